@@ -1,0 +1,1 @@
+"""Redraft's library. Only the names exported here are a public interface."""

@@ -1,0 +1,3 @@
+from redraft.launcher import main
+
+main()

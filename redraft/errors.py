@@ -1,0 +1,17 @@
+"""The one error that is shown to a user as it stands."""
+
+from pydantic import ValidationError
+
+
+class RedraftError(Exception):
+    """Something the user can put right. The message names the cause and the remedy."""
+
+
+def field_problems(error: ValidationError) -> list[str]:
+    """Each fault as `path.to[0].field: what is wrong`."""
+    problems = []
+    for fault in error.errors(include_url=False):
+        path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"])
+        message = fault["msg"].removeprefix("Value error, ")
+        problems.append(f"{path.lstrip('.')}: {message}" if path else message)
+    return problems

@@ -1,0 +1,69 @@
+"""The machine's judgement of one draft."""
+
+from pydantic import Field
+
+from redraft.records.base import Meta, Offset, Record, Score, Severity, Verdict, content_id
+
+
+class Passage(Record):
+    """A stretch of one of the task's sources. Sources count from 1, as citations do."""
+
+    source: int = Field(ge=1)
+    start: Offset
+    end: Offset
+
+
+class Finding(Record):
+    """One defect. Offsets count code points, end excluded; an omission has no quote and no span."""
+
+    problem: str | None = None
+    criterion: str | None = None
+    quote: str | None = None
+    start: Offset | None = None
+    end: Offset | None = None
+    evidence: str | None = None
+    passage: Passage | None = None
+    severity: Severity | None = None
+    blocking: bool = False
+    fix: str | None = None
+    replacement: str | None = None
+    """Text that mends the defect when put in place of the span, where code is sure of it."""
+    found_by: str | None = None
+    unverified: str | None = None
+    """Why the finding cannot be relied on. Such a finding neither blocks nor drives a rewrite."""
+    meta: Meta = Field(default_factory=dict)
+
+    @property
+    def span(self) -> tuple[int, int] | None:
+        return None if self.start is None or self.end is None else (self.start, self.end)
+
+
+class CriterionResult(Record):
+    criterion: str
+    verdict: Verdict
+    score: Score | None = None
+    blocking: bool = False
+    note: str | None = None
+
+
+class Assessment(Record):
+    """An imported assessment may lack any part, the verdict included."""
+
+    verdict: Verdict | None = None
+    score: Score | None = None
+    reason: str | None = None
+    """Why the verdict is unknown."""
+    critique: str | None = None
+    criteria: tuple[CriterionResult, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    preserve: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+    """The evidence that the critic needed and did not have."""
+    confirmed_by: str | None = None
+    """The outside check or verifier that confirmed a pass."""
+    raw_reply: str | None = None
+    """A model's reply that could not be used."""
+
+    @property
+    def id(self) -> str:
+        return content_id(self.plain())

@@ -1,0 +1,32 @@
+"""What every record shares."""
+
+import hashlib
+import json
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Verdict = Literal["pass", "fail", "unknown"]
+HumanVerdict = Literal["pass", "fail"]
+Score = Annotated[float, Field(ge=0, le=1)]
+Severity = Annotated[int, Field(ge=1, le=5)]
+Offset = Annotated[int, Field(ge=0)]
+Meta = dict[str, Any]
+
+MAX_DRAFT = 200_000
+MAX_SOURCES = 2_000_000
+MAX_ROUNDS = 100
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    def plain(self) -> dict[str, Any]:
+        """JSON data without defaults, so that a field added later changes no stored record or hash."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+
+def content_id(*parts: object) -> str:
+    """A short name that depends only on JSON-serialisable content."""
+    canonical = json.dumps(parts, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(canonical.encode()).hexdigest()[:16]

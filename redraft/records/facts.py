@@ -1,0 +1,67 @@
+"""The small facts that queues and charts need, without any text.
+
+These are tuples, not pydantic records, because a process holds one for every run, round and decision.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from redraft.records.base import HumanVerdict, Verdict
+from redraft.records.decision import Action, Question
+
+
+class RoundFacts(NamedTuple):
+    number: int
+    verdict: Verdict | None
+    score: float | None
+    kept: bool
+    regression: bool = False
+    findings: int = 0
+    criteria: tuple[tuple[str, Verdict, float | None], ...] = ()
+    """Each criterion's name, verdict and score."""
+
+
+class RunFacts(NamedTuple):
+    batch: str
+    id: str
+    title: str
+    rounds: tuple[RoundFacts, ...]
+    stop_reason: str | None
+    """None while the loop is still to finish."""
+    group: str | None = None
+    critic: str | None = None
+    rubric_version: str | None = None
+    scripted: bool = False
+
+    @property
+    def final(self) -> RoundFacts | None:
+        """The last kept round."""
+        for round_ in reversed(self.rounds):
+            if round_.kept:
+                return round_
+        return None
+
+
+class DecisionFacts(NamedTuple):
+    id: str
+    run: str
+    round: int
+    reviewer: str
+    action: Action
+    verdict: HumanVerdict | None
+    question: Question = "verdict"
+    score: float | None = None
+    blind: bool = False
+    random: bool = False
+    model_labelled: bool = False
+
+
+DraftKey = tuple[str, str, int]
+"""Batch, run id and round number."""
+
+
+class Facts(NamedTuple):
+    """What analysis works from: some runs, and each reviewer's verdict decision in force on their drafts."""
+
+    runs: Sequence[RunFacts]
+    decisions: Mapping[DraftKey, Sequence[DecisionFacts]]

@@ -1,0 +1,25 @@
+"""How verdicts and stop reasons read on screen."""
+
+VERDICTS = {"pass": "Fine", "fail": "Needs work", "unknown": "Unknown"}
+
+STOP_REASONS = {
+    "verified_success": "Passed and verified",
+    "no_material_defect": "No material defect",
+    "needs_evidence": "Needs evidence",
+    "needs_human": "Needs a person",
+    "repeated_draft": "Repeated draft",
+    "repeated_defect": "Repeated defect",
+    "revision_not_better": "Revision not better",
+    "plateau": "Plateau",
+    "max_revisions": "Revision limit",
+    "cost_budget": "Cost budget",
+    "latency_budget": "Time budget",
+    "model_error": "Model error",
+    "cancelled": "Cancelled",
+    "unrecorded": "Not recorded",
+}
+
+
+def stop_label(reason: str | None) -> str:
+    """An imported run's own word is shown as it came."""
+    return "Not finished" if reason is None else STOP_REASONS.get(reason, reason)

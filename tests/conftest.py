@@ -1,0 +1,33 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test gets its own workspace folder, and no model or setting from the developer's shell."""
+    for name in [name for name in os.environ if name.startswith(("OPENAI_", "REDRAFT_"))]:
+        if name != "REDRAFT_CHROMIUM":
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("REDRAFT_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def inputs():
+    return ROOT / "tests" / "inputs"
+
+
+@pytest.fixture
+def public_data():
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the public data sets are not beside this checkout, in ../shared/data")
+    return folder
