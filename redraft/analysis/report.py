@@ -1,0 +1,81 @@
+"""The figures that `redraft stats` prints."""
+
+from collections import Counter
+from typing import Annotated, get_args
+
+from pydantic import AfterValidator
+
+from redraft.analysis.agreement import confusion, fleiss_kappa, krippendorff_alpha, share, verdict_pairs
+from redraft.analysis.verdicts import votes
+from redraft.records import Facts, Record, Verdict
+
+UNFINISHED = "unfinished"
+
+# Adding zero turns the -0.0 that a tiny negative rounds to into 0.0.
+Figure = Annotated[float, AfterValidator(lambda value: round(value, 4) + 0.0)]
+
+
+class Agreement(Record):
+    """Over drafts with both a human and a critic pass or fail. Positive means `fail`."""
+
+    n: int
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+    accuracy: Figure | None
+    kappa: Figure | None
+
+
+class Reviewers(Record):
+    """Agreement between people, over drafts that two or more of them judged."""
+
+    alpha: Figure | None
+    fleiss: Figure | None
+
+
+class PassRate(Record):
+    critic: Figure | None
+    """Over final drafts that the critic passed or failed, since an unknown is never counted as a fail."""
+    corrected: None = None
+
+
+class Report(Record):
+    runs: int
+    rounds: int
+    stop_reasons: dict[str, int]
+    """The most common first."""
+    verdicts: dict[Verdict, int]
+    """The critic's, over all rounds. A round with no verdict is in none of the three."""
+    agreement: Agreement
+    reviewers: Reviewers
+    pass_rate: PassRate
+
+
+def report(facts: Facts) -> Report:
+    verdicts = Counter(round_.verdict for run in facts.runs for round_ in run.rounds)
+    stops = Counter(UNFINISHED if run.stop_reason is None else run.stop_reason for run in facts.runs)
+    return Report(
+        runs=len(facts.runs),
+        rounds=verdicts.total(),
+        stop_reasons=dict(stops.most_common()),
+        verdicts={verdict: verdicts[verdict] for verdict in get_args(Verdict)},
+        agreement=_agreement(facts),
+        reviewers=_reviewers(facts),
+        pass_rate=_pass_rate(facts),
+    )
+
+
+def _agreement(facts: Facts) -> Agreement:
+    table = confusion(verdict_pairs(facts))
+    return Agreement(n=table.n, accuracy=table.accuracy, kappa=table.kappa, **table._asdict())
+
+
+def _reviewers(facts: Facts) -> Reviewers:
+    drafts = [votes(decisions) for decisions in facts.decisions.values()]
+    return Reviewers(alpha=krippendorff_alpha(drafts), fleiss=fleiss_kappa(drafts))
+
+
+def _pass_rate(facts: Facts) -> PassRate:
+    finals = Counter(final.verdict for run in facts.runs if (final := run.final))
+    return PassRate(critic=share(finals["pass"], finals["pass"] + finals["fail"]))
