@@ -1,0 +1,1 @@
+"""Words, sentences, quotes and differences. Offsets count code points, end excluded."""

@@ -1,0 +1,105 @@
+"""What changed between two versions, how to take part of it, and how to lay it out side by side."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+
+from redraft.text.matching import Change, Tokens, common_runs, paired_paragraphs
+from redraft.text.phrases import phrase_changes, without_shared_space
+from redraft.text.sentences import paragraph_spans
+
+__all__ = ["Change", "aligned_rows", "change_ratio", "changes", "merge"]
+
+
+def changes(old: str, new: str) -> list[Change]:
+    """The changed phrases, in order. The text outside them is the same in both versions.
+
+    Paragraphs are paired first, so that a stray word never ties unrelated paragraphs together.
+    """
+    if old == new:
+        return []
+    before, after = Tokens(old), Tokens(new)
+    found: list[Change] = []
+    i = j = 0
+    for pair in paired_paragraphs(before, after):
+        (a, b), (c, d) = before.extent(*pair[:2]), after.extent(*pair[2:])
+        found += _between_pairs(old, new, Change(i, a, j, c))
+        if old[a:b] != new[c:d]:
+            found += phrase_changes(before, after, pair)
+        i, j = b, d
+    return [*found, *_between_pairs(old, new, Change(i, len(old), j, len(new)))]
+
+
+def merge(old: str, new: str, changes: Sequence[Change], taken: Collection[int]) -> str:
+    """The old text with the changes at the `taken` positions applied."""
+    wanted = set(taken)
+    pieces, at = [], 0
+    for position, change in enumerate(changes):
+        if position in wanted:
+            pieces += [old[at : change.old_start], new[change.new_start : change.new_end]]
+            at = change.old_end
+    return "".join(pieces) + old[at:]
+
+
+def aligned_rows(old: str, new: str, changes: Sequence[Change]) -> list[Change]:
+    """Rows that cover both texts, with corresponding paragraphs side by side and no change cut in two."""
+    cuts = [(0, 0)]
+    for i, j in sorted(_row_starts(old, new, changes)):
+        if _has_text(old[cuts[-1][0] : i], new[cuts[-1][1] : j]):
+            cuts.append((i, j))
+    if len(cuts) > 1 and not _has_text(old[cuts[-1][0] :], new[cuts[-1][1] :]):
+        cuts.pop()
+    cuts.append((len(old), len(new)))
+    return [Change(a, b, c, d) for (a, c), (b, d) in pairwise(cuts)] if old or new else []
+
+
+def change_ratio(old: str, new: str) -> float:
+    """The share of the two texts' tokens that they do not have in common. Spacing counts for nothing."""
+    before, after = Tokens(old).words, Tokens(new).words
+    total = len(before) + len(after)
+    return 1 - 2 * sum(size for _, _, size in common_runs(before, after)) / total if total else 0.0
+
+
+def _has_text(*pieces: str) -> bool:
+    return any(piece.strip() for piece in pieces)
+
+
+def _between_pairs(old: str, new: str, gap: Change) -> list[Change]:
+    """Between pairs lie line breaks and, on one side at most, whole paragraphs."""
+    before, after = old[gap.old_start : gap.old_end], new[gap.new_start : gap.new_end]
+    if before == after:
+        return []
+    if not _has_text(before, after):
+        return [gap]
+    if _has_text(before):
+        return _removed_paragraphs(old, new, gap)
+    return [_mirrored(change) for change in _removed_paragraphs(new, old, _mirrored(gap))]
+
+
+def _mirrored(change: Change) -> Change:
+    return Change(*change[2:], *change[:2])
+
+
+def _removed_paragraphs(old: str, new: str, gap: Change) -> list[Change]:
+    """One change for each, with one of its line breaks, so that any choice of them leaves tidy text."""
+    a, b, c, d = without_shared_space(old, new, gap)
+    spans = paragraph_spans(old[a:b])
+    cuts = [start for start, _ in spans[1:]] if spans[0][0] == 0 else [end for _, end in spans[:-1]]
+    edges = [a, *(a + cut for cut in cuts), b]
+    return [Change(start, end, c if start == a else d, d) for start, end in pairwise(edges)]
+
+
+def _row_starts(old: str, new: str, changes: Sequence[Change]) -> Iterator[tuple[int, int]]:
+    """Places outside the changes where both texts are between paragraphs."""
+    old_spans, new_spans = paragraph_spans(old), paragraph_spans(new)
+    old_starts = [*(start for start, _ in old_spans), len(old)]
+    new_starts = {*(start for start, _ in new_spans), len(new)}
+    old_ends, new_ends = ({0, *(end for _, end in spans)} for spans in (old_spans, new_spans))
+    i = j = 0
+    for a, b, c, d in [*changes, Change(len(old), len(old), len(new), len(new))]:
+        shared = old_starts[bisect_left(old_starts, i) : bisect_right(old_starts, a)]
+        yield from ((start, start - i + j) for start in shared if start - i + j in new_starts)
+        # A paragraph added at the end brings the line break before it.
+        if a in old_ends and c in new_ends and _has_text(old[a:b], new[c:d]):
+            yield a, c
+        i, j = b, d
