@@ -1,0 +1,38 @@
+"""The web entry: navigation, routes and middleware. `streamlit run app.py` starts it."""
+
+from pathlib import Path
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from components.text import problem
+from redraft.errors import RedraftError
+from web import desk_routes
+from web.guard import Guard
+
+ROOT = Path(__file__).parent
+PAGES = (
+    ("overview", "Overview", "monitoring"),
+    ("review", "Desk", "rate_review"),
+    ("runs", "Runs", "list"),
+    ("new_run", "New run", "play_arrow"),
+    ("data", "Data", "swap_vert"),
+    ("settings", "Settings", "settings"),
+)
+
+
+def main() -> None:
+    st.set_page_config(page_title="Redraft", page_icon=str(ROOT / "components/icon.svg"), layout="wide")
+    st.logo(str(ROOT / "components/logo.svg"), size="large")
+    pages = [
+        st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:", default=name == "overview")
+        for name, title, icon in PAGES
+    ]
+    try:
+        st.navigation(pages, position="top").run()
+    except RedraftError as error:
+        problem(error)
+
+
+# A callable, not a script: beside a pages/ folder, a cold deep link would skip a script entry.
+app = st.App(main, routes=desk_routes.routes(ROOT / "components/desk"), middleware=[Middleware(Guard)])

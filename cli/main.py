@@ -1,0 +1,50 @@
+"""The `redraft` command."""
+
+import importlib
+import io
+import os
+import sys
+from typing import Any
+
+import click
+
+from redraft.errors import RedraftError
+
+COMMANDS = ("demo", "serve", "run", "import", "export", "stats", "doctor")
+
+
+class Commands(click.Group):
+    """Loads a command's module only when it is used, since some import much."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = importlib.import_module(f"cli.{'import_' if cmd_name == 'import' else cmd_name}")
+        command: click.Command = module.command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RedraftError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(2)
+        except BrokenPipeError:
+            # As after `| head`. Python would complain again when it flushes on the way out.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+
+
+@click.group(cls=Commands)
+@click.version_option(package_name="redraft")
+def redraft() -> None:
+    """Run a draft, critique and revise loop, and review what it wrote.
+
+    REDRAFT_HOME names the workspace folder.
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Exports are UTF-8 with their own line ends, whatever the console's settings.
+        sys.stdout.reconfigure(encoding="utf-8", newline="")

@@ -1,0 +1,42 @@
+"""Controls that several pages share."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+
+def url_choice(
+    label: str, param: str, options: Sequence[str], placeholder: str, show: Callable[[str], str] = str
+) -> str | None:
+    """A select box that is kept in the page's address, so that a filtered view can be linked to."""
+    key = f"choice_{param}"
+
+    def to_address() -> None:
+        if st.session_state[key] is None:
+            st.query_params.pop(param, None)
+        else:
+            st.query_params[param] = st.session_state[key]
+
+    linked = st.query_params.get(param)
+    st.session_state[key] = linked if linked in options else None
+    return st.selectbox(
+        label, options, index=None, key=key, placeholder=placeholder, format_func=show, on_change=to_address
+    )
+
+
+def batch_picker(names: Sequence[str]) -> str | None:
+    return url_choice("Batch", "batch", names, "All batches")
+
+
+def empty_state(title: str, advice: str) -> None:
+    st.space("medium")
+    with st.container(border=True, horizontal_alignment="center"):
+        st.space("medium")
+        st.subheader(title, anchor=False, text_alignment="center")
+        st.markdown(advice, text_alignment="center")
+        with st.container(horizontal=True, horizontal_alignment="center"):
+            if st.button("Start a run", type="primary", icon=":material/play_arrow:"):
+                st.switch_page("pages/new_run.py")
+            if st.button("Import runs", icon=":material/upload:"):
+                st.switch_page("pages/data.py")
+        st.space("medium")

@@ -1,0 +1,24 @@
+"""Keeps users' and models' text out of Markdown."""
+
+import re
+
+import streamlit as st
+
+_MARKS = re.compile(r"([!-/:-@\[-`{-~])")
+
+
+def plain(text: str) -> str:
+    """For labels, which Streamlit always reads as Markdown. Elsewhere use `st.text`."""
+    # The word joiner stops links, emoji codes and arrows, which are found after escapes are read.
+    return _MARKS.sub("\\\\\\1\u2060", " ".join(text.split()))
+
+
+def problem(message: object) -> None:
+    """An error whose message may quote a file."""
+    with st.container(border=True, gap="xsmall"):
+        st.markdown(":red[:material/error: **That did not work**]")
+        st.text(str(message))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,57 @@
+"""Decisions as rows, for spreadsheets and scripts."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from redraft.records import Decision, Verdict
+
+_LEADING = ("batch", "run", "round", "reviewer", "action", "verdict", "critic_verdict", "note", "blind")
+COLUMNS = (*_LEADING, *(field for field in Decision.model_fields if field not in _LEADING))
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+class DecisionRow(NamedTuple):
+    batch: str
+    decision: Decision
+    critic_verdict: Verdict | None
+
+    def cells(self) -> dict[str, Any]:
+        fields = self.decision.model_dump(mode="json")
+        fields |= {"batch": self.batch, "critic_verdict": self.critic_verdict}
+        return {column: fields[column] for column in COLUMNS}
+
+
+def json_lines(rows: Iterable[dict[str, Any]]) -> Iterator[str]:
+    for row in rows:
+        line = json.dumps(row, ensure_ascii=False)
+        # Legal in JSON, but many readers end a line at these.
+        for separator in "\x85\u2028\u2029":
+            line = line.replace(separator, f"\\u{ord(separator):04x}")
+        yield line + "\n"
+
+
+def csv_lines(rows: Iterable[DecisionRow]) -> Iterator[str]:
+    yield _csv_line(COLUMNS)
+    for row in rows:
+        yield _csv_line(map(_cell, row.cells().values()))
+
+
+def _csv_line(cells: Iterable[object]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(cells)
+    return line.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        # The apostrophe makes a spreadsheet show the cell instead of running it.
+        runs = value.lstrip().startswith(_FORMULA_STARTS) or value.startswith(("\t", "\r"))
+        return "'" + value if runs else value
+    if isinstance(value, bool):
+        return json.dumps(value)
+    if isinstance(value, dict | list):
+        return json.dumps(value, ensure_ascii=False) if value else ""
+    return value

@@ -1,0 +1,237 @@
+"""The run format: one JSON object for a run, its rounds and what people decided. See docs/formats.md."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from pydantic import ValidationError
+
+from redraft.errors import field_problems
+from redraft.exchange.rows import RowError
+from redraft.records import (
+    UNRECORDED,
+    Assessment,
+    Decision,
+    Finding,
+    Record,
+    Round,
+    Run,
+    Stop,
+    Task,
+    content_id,
+)
+from redraft.records.base import MAX_ROUNDS
+
+Data = dict[str, Any]
+R = TypeVar("R", bound=Record)
+
+_ASSESSMENT = frozenset(Assessment.model_fields)
+_TASK = frozenset(Task.model_fields) - {"prompt", "sources"}
+_STOP = {"stop_reason": "reason", "stop_detail": "detail", "stop_calls": "calls"}
+_FIELDS = {kind: frozenset(kind.model_fields) for kind in (Run, Round, Finding, Decision)}
+_SPELLING = {"number": "round", "prompt": "task"}
+
+
+class RunEntry(NamedTuple):
+    run: Run
+    decisions: Sequence[Decision] = ()
+    batch: str | None = None
+
+
+def parse_run(row: Data) -> RunEntry:
+    """Raises RowError, naming the field. Fields that the format does not know are kept in `meta`."""
+    data = _present(row, "the row")
+    batch = _name(data.pop("batch", None), "batch")
+    task = _task(data)
+    rows = _round_rows(data)
+    labels = [(each.pop("history", []), each.pop("labels", [])) for each in rows]
+    rounds = _rounds(rows)
+    stop = {field: data.pop(key) for key, field in _STOP.items() if key in data}
+    first = rounds[0].draft if rounds else None
+    known = {
+        "id": _name(data.pop("id", None), "id")
+        or content_id(task.prompt, [source.text for source in task.sources], first),
+        "group": _name(data.pop("group", None), "group"),
+        "task": task,
+        "rounds": rounds,
+        "stop": _build(Stop, {"reason": UNRECORDED} | stop, "stop_"),
+    }
+    if "stop" in data:
+        data = _into_meta(data, {"stop"}, "")
+    run = _build(Run, _with_extras_in_meta(Run, data, "") | known, "")
+    decisions = [
+        decision
+        for index, (round_, (history, standing)) in enumerate(zip(rounds, labels, strict=True))
+        for decision in _decisions(run.id, round_.number, history, standing, f"rounds[{index}].")
+    ]
+    return RunEntry(run, decisions, batch)
+
+
+def _present(value: Any, path: str) -> Data:
+    """A copy without nulls, which mean missing."""
+    if not isinstance(value, dict):
+        raise RowError(f"{path}: should be an object, in braces")
+    return {key: item for key, item in value.items() if item is not None}
+
+
+def _list(value: Any, path: str) -> list[Any]:
+    if not isinstance(value, list):
+        raise RowError(f"{path}: should be a list, in square brackets")
+    return value
+
+
+def _name(value: Any, path: str) -> str | None:
+    if value is not None and (isinstance(value, bool) or not isinstance(value, str | int)):
+        raise RowError(f"{path}: should be text or a whole number")
+    return None if value in (None, "") else str(value)
+
+
+def _build(kind: type[R], data: Data, path: str) -> R:
+    try:
+        return kind.model_validate(data)
+    except ValidationError as error:
+        problems = []
+        for problem in field_problems(error):
+            field, colon, rest = problem.partition(":")
+            named = path + _SPELLING.get(field, field) + colon + rest
+            problems.append(named if colon else f"{path.rstrip('.')}: {problem}")
+        raise RowError("; ".join(problems)) from error
+
+
+def _into_meta(data: Data, keys: set[str], path: str) -> Data:
+    meta = data.get("meta", {})
+    if not isinstance(meta, dict):
+        raise RowError(f"{path}meta: should be an object, in braces")
+    if clash := keys & meta.keys():
+        raise RowError(f"{path}{min(clash)}: is given both here and in meta. Rename one")
+    rest = {key: value for key, value in data.items() if key not in keys}
+    return rest | {"meta": meta | {key: value for key, value in data.items() if key in keys}}
+
+
+def _with_extras_in_meta(kind: type[Record], data: Data, path: str) -> Data:
+    extras = data.keys() - _FIELDS[kind]
+    return _into_meta(data, extras, path) if extras else data
+
+
+def _task(data: Data) -> Task:
+    sources = data.pop("sources") if "sources" in data else data.pop("source", [])
+    sources = [sources] if isinstance(sources, str) else _list(sources, "sources")
+    fields = {key: data.pop(key) for key in _TASK & data.keys()}
+    fields["sources"] = [_source(source, f"sources[{index}]") for index, source in enumerate(sources)]
+    return _build(Task, fields | {"prompt": data.pop("task", None)}, "")
+
+
+def _source(source: Any, path: str) -> Data:
+    if isinstance(source, str):
+        return {"text": source}
+    fields = _present(source, path)
+    return fields | {"id": _name(fields.get("id"), f"{path}.id")}
+
+
+def _round_rows(data: Data) -> list[Data]:
+    if "rounds" not in data and "draft" in data:
+        short = (_ASSESSMENT | {"draft", "labels"}) & data.keys()
+        return [{key: data.pop(key) for key in short}]
+    rows = _list(data.pop("rounds", []), "rounds")
+    if len(rows) > MAX_ROUNDS:
+        raise RowError(f"rounds: a run may have {MAX_ROUNDS} rounds, and this has {len(rows)}. Split it")
+    return [_present(row, f"rounds[{index}]") for index, row in enumerate(rows)]
+
+
+def _rounds(rows: list[Data]) -> list[Round]:
+    rounds: list[Round] = []
+    for index, row in enumerate(rows):
+        path = f"rounds[{index}]."
+        if "draft" not in row:
+            raise RowError(f"{path}draft: is missing. Give each round the text that was judged")
+        judged = {key: row.pop(key) for key in _ASSESSMENT & row.keys()}
+        known = {
+            "number": row.pop("round", rounds[-1].number + 1 if rounds else 0),
+            "assessment": _assessment(judged, path),
+        }
+        if taken := known.keys() & row.keys():
+            row = _into_meta(row, taken, path)
+        if "parent" not in row and index:
+            known["parent"] = next((each.number for each in reversed(rounds) if each.kept), None)
+        round_ = _build(Round, _with_extras_in_meta(Round, row, path) | known, path)
+        _check_round(round_, rounds, path)
+        rounds.append(round_)
+    return rounds
+
+
+def _assessment(judged: Data, path: str) -> Assessment | None:
+    findings = []
+    for index, each in enumerate(_list(judged.get("findings", []), f"{path}findings")):
+        where = f"{path}findings[{index}]"
+        findings.append(_with_extras_in_meta(Finding, _present(each, where), where + "."))
+    if isinstance(judged.get("score"), bool):
+        raise RowError(f"{path}score: should be a number from 0 to 1")
+    assessment = _build(Assessment, judged | {"findings": findings}, path)
+    return assessment if assessment != _NO_ASSESSMENT else None
+
+
+_NO_ASSESSMENT = Assessment()
+
+
+def _check_round(round_: Round, earlier: list[Round], path: str) -> None:
+    if earlier and round_.number <= earlier[-1].number:
+        raise RowError(f"{path}round: {round_.number} follows {earlier[-1].number}. Number rounds upward")
+    if round_.parent is not None and round_.parent >= round_.number:
+        raise RowError(f"{path}parent: should be the number of an earlier round")
+    for index, finding in enumerate(round_.assessment.findings if round_.assessment else ()):
+        where = f"{path}findings[{index}]"
+        if (finding.start is None) != (finding.end is None):
+            raise RowError(f"{where}: give both start and end, or neither")
+        if finding.span and not finding.span[0] <= finding.span[1] <= len(round_.draft):
+            raise RowError(
+                f"{where}: the span {finding.start}-{finding.end} is outside the draft's "
+                f"{len(round_.draft)} characters. Count code points, or leave start and end out"
+            )
+
+
+def _decisions(run: str, number: int, history: Any, labels: Any, path: str) -> list[Decision]:
+    decisions: dict[str, Decision] = {}
+    for field, rows in (("history", history), ("labels", labels)):
+        for index, row in enumerate(_list(rows, path + field)):
+            where = f"{path}{field}[{index}]"
+            label = _present(row, where)
+            label["reviewer"] = _name(label.get("reviewer"), f"{where}.reviewer") or f"unnamed-{index + 1}"
+            # Only our own exports have an action. Another tool's ids need not be unique across runs.
+            if "action" not in label and "id" in label:
+                label = _into_meta(label, {"id"}, where + ".")
+            label = _with_extras_in_meta(Decision, label, where + ".")
+            label = {"id": content_id(run, number, label), "action": "label"} | label
+            decision = _build(Decision, label | {"run": run, "round": number}, where + ".")
+            decisions.setdefault(decision.id, decision)
+    return list(decisions.values())
+
+
+def format_run(entry: RunEntry, in_force: set[str]) -> Data:
+    """`in_force` holds the ids of the decisions that nothing has superseded."""
+    run = entry.run.plain()
+    task, stop = run.pop("task", {}), run.pop("stop", {})
+    data = {"id": run.pop("id"), "batch": entry.batch, "task": task.pop("prompt", None)}
+    data["sources"] = [each if "id" in each else each["text"] for each in task.pop("sources", ())] or None
+    run["rounds"] = [_format_round(round_, entry.decisions, in_force) for round_ in entry.run.rounds]
+    data |= task | run | {key: stop.get(field) for key, field in _STOP.items()}
+    if data["stop_reason"] == UNRECORDED:
+        del data["stop_reason"]
+    return {key: value for key, value in data.items() if value is not None}
+
+
+def _format_round(round_: Round, decisions: Sequence[Decision], in_force: set[str]) -> Data:
+    fields = round_.plain()
+    data = {"round": fields.pop("number"), "parent": round_.parent, "draft": round_.draft}
+    data |= fields.pop("assessment", {}) | {"kept": round_.kept} | fields
+    history = [decision for decision in decisions if decision.round == round_.number]
+    labels = [each for each in history if each.id in in_force and each.verdict is not None]
+    if labels:
+        data["labels"] = [_format_decision(each) for each in labels]
+    if history != labels:
+        data["history"] = [_format_decision(each) for each in history]
+    return data
+
+
+def _format_decision(decision: Decision) -> Data:
+    fields = decision.plain()
+    del fields["run"], fields["round"]
+    return fields | {"blind": decision.blind, "random": decision.random}

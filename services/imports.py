@@ -1,0 +1,136 @@
+"""Storing runs that were made elsewhere."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import BinaryIO
+
+from redraft.errors import RedraftError
+from redraft.exchange.reader import read_entries
+from redraft.exchange.rows import RowError
+from redraft.exchange.run_format import RunEntry
+from redraft.records import UNRECORDED, Run
+from services.workspace import Batch, Workspace
+
+Merge = Callable[[Run, Run], Run]
+"""Given the stored run and the incoming one, what should be stored. Raises RowError on a conflict."""
+
+
+@dataclass
+class Imported:
+    batches: list[str] = field(default_factory=list)
+    runs: int = 0
+    rounds: int = 0
+    labels: int = 0
+    unchanged: int = 0
+
+    def __str__(self) -> str:
+        added = f"{self.runs:,} runs, {self.rounds:,} rounds and {self.labels:,} labels"
+        known = f" {self.unchanged:,} runs were already there." if self.unchanged else ""
+        names = ", ".join(f'"{name}"' for name in self.batches)
+        return f"Imported {added} into {names}.{known}"
+
+
+def batch_name(chosen: str | None, file_name: str) -> str:
+    name = (chosen or "").strip() or PurePath(file_name).stem
+    if not name or len(name) > 200 or not name.isprintable():
+        raise RedraftError("A batch needs a name of 1 to 200 printable characters. Choose another.")
+    return name
+
+
+def import_file(workspace: Workspace, file: BinaryIO, file_name: str, batch: str | None = None) -> Imported:
+    """The whole file is checked before anything is stored."""
+
+    def target(entry: RunEntry) -> str:
+        return batch_name(batch or entry.batch, file_name)
+
+    conflicts = Conflicts(workspace, _extended)
+
+    def check(entry: RunEntry) -> None:
+        # A run of ours may have no rounds, when its writer failed.
+        if not entry.run.rounds and entry.run.setup is None:
+            raise RowError("has no draft. Give rounds[].draft, or use `redraft run` to have one written")
+        conflicts.check(target(entry), entry.run)
+
+    by_batch = defaultdict(list)
+    for entry in read_entries(file, file_name, check):
+        by_batch[target(entry)].append(entry)
+    result = Imported()
+    for name, entries in by_batch.items():
+        store(workspace.ensure_batch(name), entries, _extended, result)
+    return result
+
+
+class Conflicts:
+    """Refuses a run that disagrees with an earlier row, or with what is stored."""
+
+    def __init__(self, workspace: Workspace, merge: Merge) -> None:
+        self._stored = {batch.name: batch for batch in workspace.batches()}
+        self._merge = merge
+        self._seen: dict[tuple[str, str], Run] = {}
+
+    def check(self, batch: str, run: Run) -> None:
+        if self._seen.setdefault((batch, run.id), run) != run:
+            raise RowError(f'an earlier row has the id "{run.id}" and other content. Give each its own id')
+        if batch in self._stored and (stored := self._stored[batch].run(run.id)):
+            self._merge(stored, run)
+
+
+def _extended(stored: Run, incoming: Run) -> Run:
+    """Adds rounds and missing assessments. What is stored never changes: someone may have judged it."""
+    remedy = "Use another batch, or another id"
+    if stored.task != incoming.task:
+        raise RowError(f'run "{stored.id}" is already stored with another task or other sources. {remedy}')
+    rounds = {round_.number: round_ for round_ in stored.rounds}
+    for round_ in incoming.rounds:
+        known = rounds.setdefault(round_.number, round_)
+        if known.draft != round_.draft:
+            raise RowError(f'run "{stored.id}" already has another draft as round {known.number}. {remedy}')
+        if known.assessment is None:
+            rounds[round_.number] = round_
+        elif round_.assessment not in (None, known.assessment):
+            raise RowError(f'run "{stored.id}" has another assessment of round {known.number}. {remedy}')
+    latest = not stored.rounds or (incoming.rounds and incoming.rounds[-1].number >= stored.rounds[-1].number)
+    says_why = incoming.stop is not None and incoming.stop.reason != UNRECORDED
+    return stored.model_copy(
+        update={
+            "rounds": tuple(rounds[number] for number in sorted(rounds)),
+            "stop": incoming.stop if latest and says_why else stored.stop,
+            "meta": incoming.meta | stored.meta,
+        }
+    )
+
+
+def store(batch: Batch, entries: Sequence[RunEntry], merge: Merge, result: Imported | None = None) -> None:
+    """Stores all of the entries or none. Storing them again changes nothing."""
+    result = result or Imported()
+    result.batches.append(batch.name)
+    with batch.importing() as pending:
+        changes = list(_changes(batch, entries, merge, result))
+        decisions = {
+            decision.id: decision
+            for entry in entries
+            for decision in entry.decisions
+            if decision.id not in batch.ledger.ids
+        }
+        result.labels += len(decisions)
+        pending.add_runs(changes)
+        pending.add_decisions(list(decisions.values()))
+
+
+def _changes(
+    batch: Batch, entries: Iterable[RunEntry], merge: Merge, result: Imported
+) -> Iterable[tuple[Run, Run | None]]:
+    for incoming in {entry.run.id: entry.run for entry in entries}.values():
+        stored = batch.run(incoming.id)
+        try:
+            run = incoming if stored is None else merge(stored, incoming)
+        except RowError as error:  # Another process stored it after the file was checked.
+            raise RedraftError(f'Nothing was stored in "{batch.name}": {error}.') from error
+        if run == stored:
+            result.unchanged += 1
+        else:
+            result.runs += stored is None
+            result.rounds += len(run.rounds) - (len(stored.rounds) if stored else 0)
+            yield run, stored

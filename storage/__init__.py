@@ -1,0 +1,1 @@
+"""The workspace on disk. The only importer of TinyDB."""

@@ -1,0 +1,112 @@
+"""A run is stored in parts, each a text document and a small fact that points at it.
+
+The first part holds the whole run as it then stood. Later parts add rounds, give an assessment to a
+round that had none, or change the task; each says how the run now stands, stopped or not.
+"""
+
+import sys
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from redraft.records import Round, RoundFacts, Run, RunFacts
+from storage.files import Doc
+
+TITLE_LENGTH = 90
+
+
+def text_of(run: Run, stored: Run | None) -> Doc:
+    """What `run` adds to what is stored."""
+    doc = run.plain()
+    if stored is not None:
+        before = stored.plain()
+        rounds = [round_ for round_ in doc.get("rounds", ()) if round_ not in before.get("rounds", ())]
+        doc = {key: value for key, value in doc.items() if key in ("id", "stop") or before.get(key) != value}
+        doc["rounds"] = rounds
+    return doc
+
+
+def run_from(texts: Iterable[Doc]) -> Run:
+    whole: Doc = {}
+    rounds: dict[int, Doc] = {}
+    for text in texts:
+        whole |= {"stop": None} | text
+        rounds |= {round_["number"]: round_ for round_ in text.get("rounds", ())}
+    return Run.model_validate(whole | {"rounds": [rounds[number] for number in sorted(rounds)]})
+
+
+def fact_of(run: Run, text: Doc) -> Doc:
+    numbers = {round_["number"] for round_ in text.get("rounds", ())}
+    fact = {
+        "run": run.id,
+        "title": _title(run),
+        "group": run.group,
+        "critic": run.critic,
+        "rubric_version": run.setup and run.setup.rubric_version,
+        "scripted": run.setup and run.setup.scripted,
+        "rounds": [_round_fact(round_) for round_ in run.rounds if round_.number in numbers],
+        "stop": run.stop and run.stop.reason,
+    }
+    return {key: value for key, value in fact.items() if value}
+
+
+def _title(run: Run) -> str:
+    # Many runs share one prompt, so the draft's opening tells them apart better.
+    text = run.title or (run.rounds and run.rounds[0].draft.strip()) or run.task.prompt or run.id
+    title = " ".join(text[: TITLE_LENGTH * 4].split())
+    return title if len(title) <= TITLE_LENGTH else title[:TITLE_LENGTH].rsplit(" ", 1)[0] + "…"
+
+
+def _round_fact(round_: Round) -> Doc:
+    fact: Doc = {"number": round_.number, "kept": round_.kept}
+    if round_.regression:
+        fact["regression"] = True
+    if assessment := round_.assessment:
+        fact |= {
+            "verdict": assessment.verdict,
+            "score": assessment.score,
+            "findings": len(assessment.findings),
+            "criteria": [[each.criterion, each.verdict, each.score] for each in assessment.criteria],
+        }
+    return fact
+
+
+def facts_from(batch: str, fact: Doc, earlier: RunFacts | None) -> RunFacts:
+    rounds = tuple(_round_facts(round_) for round_ in fact.get("rounds", ()))
+    if earlier is not None:
+        by_number = {round_.number: round_ for round_ in earlier.rounds + rounds}
+        rounds = tuple(by_number[number] for number in sorted(by_number))
+    return RunFacts(
+        batch=batch,
+        id=fact["run"],
+        title=fact["title"],
+        rounds=rounds,
+        stop_reason=shared(fact.get("stop")),
+        group=fact.get("group"),
+        critic=shared(fact.get("critic")),
+        rubric_version=shared(fact.get("rubric_version")),
+        scripted=fact.get("scripted", False),
+    )
+
+
+def _round_facts(fact: Doc) -> RoundFacts:
+    return RoundFacts(
+        number=fact["number"],
+        verdict=shared(fact.get("verdict")),
+        score=fact.get("score"),
+        kept=fact["kept"],
+        regression=fact.get("regression", False),
+        findings=fact.get("findings", 0),
+        criteria=tuple([_criterion(*each) for each in fact.get("criteria", ())]),
+    )
+
+
+@lru_cache(maxsize=8192)
+def _criterion(*result: Any) -> Any:
+    """Equal results share one tuple; there are few kinds and very many rounds."""
+    return result
+
+
+def shared(word: Any) -> Any:
+    """One copy in memory of a word that most records repeat."""
+    return word if word is None else sys.intern(word)

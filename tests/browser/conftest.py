@@ -1,0 +1,33 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.harness import Server, launch_chromium
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        browser = launch_chromium(playwright)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test on any uncaught error in the page's scripts."""
+    context = browser.new_context(viewport={"width": 1440, "height": 900})
+    errors = []
+    context.on("weberror", lambda error: errors.append(error.error))
+    yield context.new_page()
+    context.close()
+    assert not errors
+
+
+@pytest.fixture
+def server(home):
+    """A cold server on the test's empty workspace. `server.cli("import", path)` fills it."""
+    with Server(home) as server:
+        yield server
+    assert "Traceback" not in server.log.read_text()

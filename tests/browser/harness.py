@@ -1,0 +1,75 @@
+"""A real server process and a real Chromium, shared by the browser tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+QUIET_CHROMIUM = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def launch_chromium(playwright):
+    """The system's Chromium where there is one, else Playwright's own."""
+    path = os.environ.get("REDRAFT_CHROMIUM") or shutil.which("chromium")
+    return playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)
+
+
+class Server:
+    def __init__(self, home, command=(sys.executable, "-m", "redraft", "serve", "--no-browser"), cwd=ROOT):
+        self.home = Path(home)
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.env = {"REDRAFT_HOME": str(home)}
+        self.log = self.home.with_name(f"{self.home.name}-server.log")
+        self._command = [*command, "--server.port" if "streamlit" in command else "--port", str(self.port)]
+        self._cwd = cwd
+        self.process = None
+
+    def start(self):
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                self._command, cwd=self._cwd, env=os.environ | self.env, stdout=log, stderr=log
+            )
+        deadline = time.monotonic() + 120
+        while time.monotonic() < deadline and self.process.poll() is None:
+            # Only connects, so that the first request is still the test's own.
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
+                    return self
+            time.sleep(0.02)
+        self.kill()
+        raise RuntimeError(f"The server did not start:\n{self.log.read_text()}")
+
+    def kill(self):
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+
+    def cli(self, *arguments):
+        """Runs a command on the same workspace and gives its standard output."""
+        command = [sys.executable, "-m", "redraft", *map(str, arguments)]
+        done = subprocess.run(command, cwd=ROOT, env=os.environ | self.env, capture_output=True)
+        assert done.returncode == 0, done.stderr.decode()
+        return done.stdout.decode()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()

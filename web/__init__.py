@@ -1,0 +1,1 @@
+"""HTTP routes and middleware beside the Streamlit pages."""

@@ -1,0 +1,7 @@
+from pathlib import Path
+
+from starlette.routing import BaseRoute
+
+
+def routes(assets: Path) -> list[BaseRoute]:
+    return []
