@@ -1,0 +1,35 @@
+"""Draws a figure whose marks can be clicked."""
+
+from functools import partial
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from components.charts.links import Link, read_link
+
+_CLICKED = "clicked_mark"
+
+
+def clickable_chart(figure: go.Figure, key: str, alt: str) -> None:
+    # A callback, not the return value: while a job is storing runs the figure changes on every rerun,
+    # and a changed figure forgets its selection.
+    st.plotly_chart(
+        figure,
+        key=key,
+        alt=alt,
+        on_select=partial(_remember, key),
+        selection_mode="points",
+        config={"displayModeBar": False},
+    )
+
+
+def clicked_link() -> Link | None:
+    """Where the click that caused this rerun leads."""
+    link: Link | None = st.session_state.pop(_CLICKED, None)
+    return link
+
+
+def _remember(key: str) -> None:
+    for point in st.session_state[key].selection.points:
+        if data := point.get("customdata"):
+            st.session_state[_CLICKED] = read_link(data)

@@ -1,0 +1,62 @@
+"""What every chart shares: colours, layout, and text that is safe in a label."""
+
+import html
+from typing import Any, NamedTuple
+
+import plotly.graph_objects as go
+
+
+class Palette(NamedTuple):
+    primary: str
+    passed: str
+    failed: str
+    unknown: str
+    neutral: str
+    surface: str
+
+    def verdict(self, verdict: str | None) -> str:
+        colours = {"pass": self.passed, "fail": self.failed, "unknown": self.unknown}
+        return colours.get(verdict or "", self.neutral)
+
+
+LIGHT = Palette("#2F5BD3", "#1B7F5A", "#C0392F", "#A36A00", "#7B8494", "#FCFCFA")
+DARK = Palette("#7C9CF5", "#4CC596", "#F0857A", "#E2B04A", "#8B95A7", "#12151C")
+
+
+def faded(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour.removeprefix("#"))
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def label(text: str, limit: int = 60) -> str:
+    """A user's text on one line. Plotly reads HTML, `$maths$` and `%{templates}` in labels."""
+    line = " ".join(text.split())
+    if len(line) > limit:
+        line = line[: limit - 1] + "…"
+    return html.escape(line, quote=False).replace("$", "&#36;").replace("%", "&#37;")
+
+
+def percent(share: float) -> str:
+    """Never rounds "a few" to none, or "nearly all" to all."""
+    if 0 < share < 0.01:
+        return "under 1%"
+    return "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
+    """Zoom is off: these charts are for reading and clicking, and a drag would swallow the click."""
+    base = {
+        "height": height,
+        "margin": {"l": 0, "r": 0, "t": 4, "b": 0},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "hovermode": "closest",
+        "hoverlabel": {"align": "left"},
+        "showlegend": False,
+        "barcornerradius": 3,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+    }
+    result = go.Figure(traces, base | layout)
+    return result.update_xaxes(fixedrange=True, automargin=True).update_yaxes(
+        fixedrange=True, automargin=True
+    )

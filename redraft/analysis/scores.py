@@ -1,0 +1,118 @@
+"""Score by round: a median band over every run, and single runs for as many as a chart can show."""
+
+import random
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeVar
+
+import pandas as pd
+
+from redraft.analysis.verdicts import effective_verdict, overridden
+from redraft.records import Facts, RoundFacts, RunFacts, Verdict
+
+MAX_LINES = 300
+SEED = 0
+
+T = TypeVar("T")
+
+
+class Point(NamedTuple):
+    """One draft. Its score is None where the critic gave none."""
+
+    run: RunFacts
+    round: RoundFacts
+    score: float | None
+    verdict: Verdict | None
+    """The effective verdict."""
+    overridden: bool
+
+
+class Scores(NamedTuple):
+    band: pd.DataFrame
+    """A row for each round that has a score: `round`, `runs`, and the quartiles `low`, `median`, `high`."""
+    lines: Sequence[Sequence[Point]]
+    """The drafts of each scored run, or of a seeded sample of `MAX_LINES` runs."""
+    overrides: Sequence[Point]
+    """Sampled apart from the lines, since a few overrides among many runs would otherwise never show."""
+    scored_runs: int
+    scored_overrides: int
+    unscored_drafts: int
+
+
+def scores(facts: Facts, criterion: str | None = None) -> Scores:
+    """The overall score, or one criterion's. Rejected revisions count in the band: they were written too."""
+    by_round: defaultdict[int, list[float]] = defaultdict(list)
+    scored: list[RunFacts] = []
+    unscored = 0
+    for run in facts.runs:
+        before = unscored
+        for round_ in run.rounds:
+            score = round_.score if criterion is None else _score(round_, criterion)
+            if score is None:
+                unscored += 1
+            else:
+                by_round[round_.number].append(score)
+        if unscored - before < len(run.rounds):
+            scored.append(run)
+    overrides = _overrides(facts, scored, criterion)
+    return Scores(
+        band=_band(by_round),
+        lines=[[_point(facts, run, round_, criterion) for round_ in run.rounds] for run in _sample(scored)],
+        overrides=[_point(facts, run, round_, criterion) for run, round_ in _sample(overrides)],
+        scored_runs=len(scored),
+        scored_overrides=len(overrides),
+        unscored_drafts=unscored,
+    )
+
+
+def criterion_bands(runs: Sequence[RunFacts]) -> Mapping[str, pd.DataFrame]:
+    """The band of each criterion that has a score, in the order first met, which is the rubric's."""
+    found: defaultdict[str, defaultdict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for run in runs:
+        for round_ in run.rounds:
+            for name, _, score in round_.criteria:
+                if score is not None:
+                    found[name][round_.number].append(score)
+    return {name: _band(by_round) for name, by_round in found.items()}
+
+
+def _band(by_round: Mapping[int, Sequence[float]]) -> pd.DataFrame:
+    rows = [
+        (number, len(values), *pd.Series(values, dtype=float).quantile([0.25, 0.5, 0.75]))
+        for number, values in sorted(by_round.items())
+    ]
+    return pd.DataFrame(rows, columns=["round", "runs", "low", "median", "high"])
+
+
+def _score(round_: RoundFacts, criterion: str | None) -> float | None:
+    if criterion is None:
+        return round_.score
+    for name, _, score in round_.criteria:
+        if name == criterion:
+            return score
+    return None
+
+
+def _point(facts: Facts, run: RunFacts, round_: RoundFacts, criterion: str | None) -> Point:
+    decisions = facts.decisions.get((run.batch, run.id, round_.number), ())
+    verdict = effective_verdict(round_.verdict, decisions)
+    return Point(run, round_, _score(round_, criterion), verdict, overridden(round_.verdict, decisions))
+
+
+def _overrides(
+    facts: Facts, runs: Sequence[RunFacts], criterion: str | None
+) -> list[tuple[RunFacts, RoundFacts]]:
+    if not facts.decisions:
+        return []
+    return [
+        (run, round_)
+        for run in runs
+        for round_ in run.rounds
+        if (decisions := facts.decisions.get((run.batch, run.id, round_.number)))
+        and overridden(round_.verdict, decisions)
+        and _score(round_, criterion) is not None
+    ]
+
+
+def _sample(items: Sequence[T]) -> Sequence[T]:
+    return items if len(items) <= MAX_LINES else random.Random(SEED).sample(items, MAX_LINES)
