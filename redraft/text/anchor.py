@@ -133,7 +133,7 @@ def _extended(spans: list[Span], following: list[Span]) -> list[Span]:
 
 
 def _inside_words(quote: str, text: str) -> list[Span]:
-    """A phrase cut off in mid-word is still that phrase, but "30" is not in "300", nor "legal" in "illegal"."""
+    """A phrase cut off in mid-word is still that phrase. But "30" is not in "300", nor "art" in "start"."""
     quote = quote.strip()
     if len(quote.split()) < 3 or not quote[-1].isalpha():
         return []

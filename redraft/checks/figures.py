@@ -1,0 +1,182 @@
+"""Every figure in the draft is in the sources, and belongs there to the same thing."""
+
+import math
+from collections.abc import Iterator
+from itertools import groupby, permutations
+
+from redraft.checks.compare import agrees, family
+from redraft.checks.correction import correction
+from redraft.checks.evidence import Evidence, evidence_for, evidence_in, passage_of
+from redraft.checks.extract import extract_figures
+from redraft.checks.figure import Figure
+from redraft.checks.mentions import Mention, mentions
+from redraft.records import Finding, Task
+from redraft.text.anchor import closest_passage
+
+__all__ = ["Figure", "applies", "check", "extract_figures"]
+
+_SAME_SUBJECT = 0.5
+_SAME_STATEMENT = 0.7
+_MOST_NEIGHBOURS = 8
+MOST_FINDINGS = 200
+
+
+def check(task: Task, draft: str) -> list[Finding]:
+    findings = []
+    for claim, neighbours in _claims(draft) if applies(task, draft) else ():
+        if finding := _judged(task, claim, neighbours):
+            findings.append(finding)
+        if len(findings) == MOST_FINDINGS:
+            break
+    return findings
+
+
+def applies(task: Task, draft: str) -> bool:
+    return any(source.text.strip() for source in task.sources)
+
+
+def is_small_count(figure: Figure) -> bool:
+    """A writer gets "three councillors" by counting names, so its absence from the source proves nothing."""
+    if not figure.spelled or figure.kind != "amount":
+        return False
+    return figure.values[0] == 1 or (figure.unit is None and figure.values[0] <= 10)
+
+
+def _claims(draft: str) -> Iterator[tuple[Mention, list[Mention]]]:
+    """Each figure that claims something, with the others near it in its sentence."""
+    claims = (claim for claim in mentions(draft) if not claim.figure.incidental)
+    for _, group in groupby(claims, key=lambda claim: claim.sentence[0]):
+        together = list(group)
+        for at, claim in enumerate(together):
+            reach = _MOST_NEIGHBOURS // 2
+            yield claim, together[max(0, at - reach) : at] + together[at + 1 : at + 1 + reach]
+
+
+def _judged(task: Task, claim: Mention, neighbours: list[Mention]) -> Finding | None:
+    evidence = evidence_for(task)
+    support = evidence.supporting(claim)
+    if support and evidence.is_common(claim):
+        return None
+    # A figure that the sentence also states is not what this one should have been.
+    rivals = [
+        rival
+        for rival in evidence.rivals(claim)
+        if not any(agrees(other.figure, rival.figure) for other in neighbours)
+        or _is_swap(claim, rival, support)
+    ]
+    if support:
+        rival = next((rival for rival in rivals if _is_misplaced(claim, rival, support)), None)
+        return rival and _contradicted(
+            claim, rival, "belongs to something else in the source, which here gives"
+        )
+    if evidence_in(((0, task.prompt or ""),)).supporting(claim) or _is_worked_out(
+        claim, neighbours, evidence
+    ):
+        return None
+    if rival := _plain_rival(claim, rivals):
+        return _contradicted(claim, rival, "does not match the source, which gives")
+    return None if is_small_count(claim.figure) else _unsupported(task, claim, rivals)
+
+
+def _likeness(claim: Mention, fact: Mention) -> float:
+    """How much of the shorter of the two clauses the other one repeats."""
+    mine, theirs = claim.words(claim.clause), fact.words(fact.clause)
+    shared = len(mine & theirs)
+    return shared / max(1, min(len(mine), max(len(theirs), 3)))
+
+
+def _count_the_same(claim: Mention, fact: Mention) -> bool:
+    return not set(claim.figure.nouns).isdisjoint(fact.figure.nouns)
+
+
+def _plain_rival(claim: Mention, rivals: list[Mention]) -> Mention | None:
+    """The one figure that the source gives for the same thing, if there is just one."""
+    is_count = family(claim.figure) == "count" and not claim.figure.days
+    if is_count and claim.figure.nouns:
+        rivals = [rival for rival in rivals if _count_the_same(claim, rival)]
+    scored = [(_likeness(claim, rival) + 0.25 * _count_the_same(claim, rival), rival) for rival in rivals]
+    if not scored:
+        return None
+    best, winner = max(scored, key=lambda pair: pair[0])
+    least = _SAME_STATEMENT + 0.25 if is_small_count(claim.figure) else _SAME_SUBJECT
+    is_clear = all(score < best - 0.15 or agrees(winner.figure, rival.figure) for score, rival in scored)
+    return winner if best >= least and is_clear else None
+
+
+def _is_swap(claim: Mention, rival: Mention, support: list[Mention]) -> bool:
+    """In "north has 65 and south has 40", each figure is the other's rival."""
+    mine = claim.words(claim.clause)
+    return bool(support) and len(mine) > 1 and mine <= rival.words(rival.clause)
+
+
+def _is_misplaced(claim: Mention, rival: Mention, support: list[Mention]) -> bool:
+    """The claim's words fit the rival's clause, and every clause with its figure is about something else."""
+    if family(claim.figure) == "count" and claim.figure.nouns and not _count_the_same(claim, rival):
+        return False
+    mine, theirs = claim.words(claim.clause), rival.words(rival.clause)
+    if len(mine & theirs) < max(2, _SAME_STATEMENT * len(mine)) or is_small_count(claim.figure):
+        return False
+    for fact in support:
+        own = fact.words(fact.clause)
+        if (mine & own) - theirs or not (mine & theirs) - own or not own - mine - theirs:
+            return False
+    return True
+
+
+def _is_worked_out(claim: Mention, neighbours: list[Mention], evidence: Evidence) -> bool:
+    """Whether it is the sum, difference or percentage of two sound figures in its own sentence."""
+    if claim.figure.kind != "amount":
+        return False
+    sound = [each.figure for each in neighbours if each.figure.kind == "amount" and evidence.supporting(each)]
+    for first, second in permutations(sound, 2):
+        a, b = first.values[0], second.values[0]
+        if first.unit != second.unit:
+            continue
+        results = [a + b, a - b] if first.unit == claim.figure.unit or (first.days and second.days) else []
+        if family(claim.figure) == "share" and b:
+            results += [a - b] if family(first) == "share" else [100 * a / b, 100 * abs(a - b) / b]
+        if any(
+            math.isfinite(x) and agrees(claim.figure, claim.figure._replace(values=(x,), days=()))
+            for x in results
+        ):
+            return True
+    return False
+
+
+def _contradicted(claim: Mention, rival: Mention, how: str) -> Finding:
+    start, replacement = correction(claim, rival)
+    passage = passage_of(rival)
+    return _finding(claim, start, severity=5).model_copy(
+        update={
+            "problem": f"“{claim.written}” {how} “{rival.written}”.",
+            "evidence": rival.text[passage.start : passage.end],
+            "passage": passage,
+            "fix": f"Say “{replacement}”." if replacement else f"Use the source's figure, “{rival.written}”.",
+            "replacement": replacement,
+        }
+    )
+
+
+def _unsupported(task: Task, claim: Mention, rivals: list[Mention]) -> Finding:
+    sentence = claim.text[slice(*claim.near(claim.sentence))]
+    passage = closest_passage(sentence, task.sources) or (passage_of(rivals[0]) if rivals else None)
+    return _finding(claim, claim.figure.start, severity=4).model_copy(
+        update={
+            "problem": f"“{claim.written}” is not in the source.",
+            "evidence": passage and task.sources[passage.source - 1].text[passage.start : passage.end],
+            "passage": passage,
+            "fix": "Remove the claim, or use a figure that the source gives.",
+        }
+    )
+
+
+def _finding(claim: Mention, start: int, severity: int) -> Finding:
+    return Finding(
+        criterion="figures",
+        found_by="check:figures",
+        quote=claim.text[start : claim.figure.end],
+        start=start,
+        end=claim.figure.end,
+        severity=severity,
+        blocking=True,
+    )

@@ -1,0 +1,63 @@
+"""A figure together with the words that say what it is about."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from redraft.checks.extract import extract_figures
+from redraft.checks.figure import Figure
+from redraft.text.sentences import sentence_spans
+from redraft.text.words import Span, terms
+
+_CLAUSE_BREAK = re.compile(r"[;,]\s|\s(?:and|but|while|whereas)\s")
+# A record or a table can be one endless sentence.
+_REACH = 300
+
+
+class Mention(NamedTuple):
+    figure: Figure
+    text: str
+    """The whole draft or source."""
+    source: int
+    """Counting from 1; 0 for a draft or a prompt."""
+    sentence: Span
+    clause: Span
+    """The part of the sentence that is about this figure rather than its neighbours."""
+
+    @property
+    def written(self) -> str:
+        return self.text[self.figure.start : self.figure.end]
+
+    def near(self, span: Span) -> Span:
+        return max(span[0], self.figure.start - _REACH), min(span[1], self.figure.end + _REACH)
+
+    def words(self, span: Span) -> frozenset[str]:
+        """The terms of its sentence or clause, without the figure's own."""
+        start, end = self.near(span)
+        return frozenset(terms(f"{self.text[start : self.figure.start]} {self.text[self.figure.end : end]}"))
+
+
+def mentions(text: str, source: int = 0) -> list[Mention]:
+    figures = extract_figures(text)
+    sentences = sentence_spans(text) if figures else []
+    starts = [start for start, _ in sentences]
+    found = []
+    for position, group in groupby(figures, key=lambda figure: bisect_right(starts, figure.start) - 1):
+        together = list(group)
+        sentence = sentences[position][0], max(sentences[position][1], together[-1].end)
+        for figure, clause in zip(together, _clauses(text, sentence, together), strict=True):
+            found.append(Mention(figure, text, source, sentence, clause))
+    return found
+
+
+def _clauses(text: str, sentence: Span, figures: list[Figure]) -> Iterator[Span]:
+    cuts = [sentence[0]]
+    for first, second in pairwise(figures):
+        if breaks := list(_CLAUSE_BREAK.finditer(text, first.end, second.start)):
+            cuts.append(breaks[-1].start())
+    cuts.append(sentence[1])
+    for figure in figures:
+        position = bisect_right(cuts, figure.start)
+        yield cuts[position - 1], cuts[position]
