@@ -4,6 +4,7 @@ from redraft.records.assessment import Assessment, CriterionResult, Finding, Pas
 from redraft.records.base import HumanVerdict, Record, Verdict, content_id
 from redraft.records.decision import Action, Decision, Question
 from redraft.records.facts import DecisionFacts, DraftKey, Facts, RoundFacts, RunFacts
+from redraft.records.rubric import Criterion, Limits, Policy, Rubric, Scope
 from redraft.records.run import UNRECORDED, Call, Round, Run, Setup, Stop, StopReason
 from redraft.records.task import Constraints, Source, Task
 
@@ -13,6 +14,7 @@ __all__ = [
     "Assessment",
     "Call",
     "Constraints",
+    "Criterion",
     "CriterionResult",
     "Decision",
     "DecisionFacts",
@@ -20,13 +22,17 @@ __all__ = [
     "Facts",
     "Finding",
     "HumanVerdict",
+    "Limits",
     "Passage",
+    "Policy",
     "Question",
     "Record",
     "Round",
     "RoundFacts",
+    "Rubric",
     "Run",
     "RunFacts",
+    "Scope",
     "Setup",
     "Source",
     "Stop",

@@ -31,6 +31,10 @@ class Finding(Record):
     found_by: str | None = None
     unverified: str | None = None
     """Why the finding cannot be relied on. Such a finding neither blocks nor drives a rewrite."""
+    draft_id: str | None = None
+    """The content id of the draft that the span counts in."""
+    stale: bool = False
+    """It was carried to another draft, which does not have its quote."""
     meta: Meta = Field(default_factory=dict)
 
     @property
@@ -63,6 +67,12 @@ class Assessment(Record):
     """The outside check or verifier that confirmed a pass."""
     raw_reply: str | None = None
     """A model's reply that could not be used."""
+    error: str | None = None
+    """Why a needed model call gave no judgement. Such an assessment has no score."""
+    critic_model: str | None = None
+    """The model that judged the draft; None where checks alone did."""
+    sources_id: str | None = None
+    """The content id of the sources that it was made against."""
 
     @property
     def id(self) -> str:

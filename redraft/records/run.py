@@ -35,6 +35,8 @@ class Call(Record):
     input_tokens: int | None = None
     output_tokens: int | None = None
     cost: float | None = None
+    characters: int | None = None
+    """Sent and received. The token budget falls back on this where tokens are not reported."""
 
 
 class Round(Record):
@@ -51,6 +53,12 @@ class Round(Record):
     """Who wrote the draft: `given`, `writer`, `reviser` or `rules`."""
     targets: tuple[int, ...] = ()
     """Which findings of the parent round this revision was asked to mend, by position."""
+    resolved: tuple[int, ...] = ()
+    """Which findings of the parent round are gone, by position."""
+    persists: tuple[int, ...] = ()
+    """Which findings of the parent round are still there, by position."""
+    came_back: tuple[int, ...] = ()
+    """Which of this round's own findings an earlier revision had mended, by position."""
     change_ratio: Score | None = None
     calls: tuple[Call, ...] = ()
     meta: Meta = Field(default_factory=dict)
@@ -75,6 +83,13 @@ class Setup(Record):
     """The hash of each prompt template, by name."""
     scripted: bool = False
     """The model's replies came from a script."""
+    scope: str | None = None
+    max_change: Score | None = None
+    max_tokens: int | None = None
+    max_cost: float | None = None
+    max_seconds: float | None = None
+    release: str | None = None
+    warnings: tuple[str, ...] = ()
 
 
 class Run(Record):

@@ -19,6 +19,7 @@ class Task(Record):
     prompt: str | None = None
     sources: tuple[Source, ...] = ()
     constraints: Constraints = Constraints()
+    high_stakes: bool = False
 
     @field_validator("sources")
     @classmethod

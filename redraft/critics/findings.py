@@ -1,0 +1,87 @@
+"""Which findings can be relied on, and which of those matter."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from redraft.records import Finding, Rubric, Source, Task, content_id
+from redraft.text.anchor import anchored, locate
+
+_WORD = re.compile(r"\w+")
+# A remark made only of these words would fit any text at all.
+_GENERIC = frozenset(
+    """a add an and are be bit can consider could draft for in is it its little make may might more much need
+    needs not of overall part please quite section sentence should slightly some somewhat text that the this
+    to too use very wording would writing awkward better clarify clarity clear clearer compelling concise
+    detail details engaging enhance enough flow good improve improved improvement polish polished readability
+    refine rephrase revise reword rewrite stronger tighten tighter unclear vague weak work""".split()  # noqa: SIM905
+)
+
+
+def is_material(finding: Finding, rubric: Rubric) -> bool:
+    """Whether it fails the draft, and so may drive a rewrite."""
+    if finding.unverified or finding.stale:
+        return False
+    return finding.blocking or (finding.severity or 0) >= rubric.limits.min_severity
+
+
+def by_check(finding: Finding) -> bool:
+    return (finding.found_by or "").endswith(" check")
+
+
+def worst_first(findings: Sequence[Finding], rubric: Rubric) -> list[int]:
+    """The positions of the material findings. Code is trusted over a model, so checks win a tie."""
+
+    def rank(position: int) -> tuple[bool, int, bool]:
+        finding = findings[position]
+        return not finding.blocking, -(finding.severity or 0), not by_check(finding)
+
+    return sorted((at for at, finding in enumerate(findings) if is_material(finding, rubric)), key=rank)
+
+
+def verified(finding: Finding, task: Task, draft: str, rubric: Rubric) -> Finding:
+    """A model's finding, anchored to the draft, and marked if it cannot be relied on."""
+    finding = anchored(finding, draft, task.sources)
+    doubt = _doubt(finding, task, rubric)
+    serious = (finding.severity or 0) >= rubric.limits.min_severity
+    blocks = any(each.blocking and each.name == finding.criterion for each in rubric.criteria)
+    blocking = blocks and serious and doubt is None
+    return finding.model_copy(
+        update={"unverified": doubt, "blocking": blocking, "draft_id": content_id(draft)}
+    )
+
+
+def carried(finding: Finding, draft: str, sources: Sequence[Source]) -> Finding:
+    """A finding from another draft, anchored to this one, or else stale."""
+    moved = anchored(finding, draft, sources)
+    if finding.span and moved.span is None:
+        return moved.model_copy(update={"stale": True})
+    return moved.model_copy(update={"draft_id": content_id(draft)})
+
+
+def describe(findings: Iterable[Finding]) -> str:
+    """The findings as a numbered list, for a prompt."""
+    entries = []
+    for number, finding in enumerate(findings, 1):
+        details = {"Quote": finding.quote, "Evidence": finding.evidence, "Fix": finding.fix}
+        lines = [f"   {label}: {text}" for label, text in details.items() if text]
+        entries.append("\n".join([f"{number}. ({finding.criterion}) {finding.problem}", *lines]))
+    return "\n".join(entries)
+
+
+def words(text: str | None) -> frozenset[str]:
+    return frozenset(_WORD.findall((text or "").casefold()))
+
+
+def _doubt(finding: Finding, task: Task, rubric: Rubric) -> str | None:
+    if finding.quote and finding.span is None:
+        return "The quote is not in the draft."
+    if not finding.quote and not _cites_requirement(finding, task, rubric):
+        return "It quotes neither the draft, nor a requirement or source."
+    if words(finding.problem) <= _GENERIC and words(finding.fix) <= _GENERIC:
+        return "It is too vague to act on."
+    return None
+
+
+def _cites_requirement(finding: Finding, task: Task, rubric: Rubric) -> bool:
+    requirements = [task.prompt or "", *(criterion.question for criterion in rubric.criteria)]
+    return finding.passage is not None or any(locate(finding.evidence or "", text) for text in requirements)

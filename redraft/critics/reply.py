@@ -1,0 +1,98 @@
+"""The contract for a model critic's reply."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from redraft.errors import field_problems
+from redraft.models.prompting import unwrap
+from redraft.records.base import Score, Severity, Verdict
+
+
+class UnusableReply(ValueError):
+    """The message says what is wrong, for the repair attempt."""
+
+
+class ReportedFinding(BaseModel):
+    criterion: str
+    quote: str | None = None
+    problem: str = Field(min_length=1)
+    evidence: str | None = None
+    severity: Severity
+    fix: str | None = None
+
+
+class ReportedResult(BaseModel):
+    criterion: str
+    note: str | None = None
+    verdict: Verdict
+    score: Score | None = None
+
+
+class Report(BaseModel):
+    """There is no overall verdict: it is worked out from the findings that can be verified."""
+
+    findings: list[ReportedFinding] = []
+    criteria: list[ReportedResult]
+    preserve: list[str] = []
+    missing: list[str] = []
+    critique: str | None = None
+
+
+def report_schema(criteria: Sequence[str]) -> dict[str, Any]:
+    """Written out, since strict servers want every field required and small ones cannot follow `$ref`."""
+    text, maybe, name = {"type": "string"}, {"type": ["string", "null"]}, _one_of(criteria)
+    severity = {"type": "integer", "enum": [1, 2, 3, 4, 5]}
+    score = {"type": "number", "minimum": 0, "maximum": 1}
+    finding = _object(criterion=name, quote=maybe, problem=text, evidence=maybe, severity=severity, fix=text)
+    result = _object(criterion=name, note=text, verdict=_one_of(["pass", "fail", "unknown"]), score=score)
+    return _object(
+        findings=_array(finding),
+        criteria=_array(result),
+        preserve=_array(text),
+        missing=_array(text),
+        critique=text,
+    )
+
+
+def parse_report(reply: str, asked: Sequence[str], known: Sequence[str], data: Sequence[str]) -> Report:
+    """`data` is the text under review, and `known` every criterion of the rubric."""
+    # Only the whole reply counts. Searching it for JSON would find a verdict quoted from the draft.
+    try:
+        report = Report.model_validate_json(unwrap(reply))
+    except ValidationError as error:
+        raise UnusableReply("; ".join(field_problems(error)[:5])) from None
+    if any(_squeezed(unwrap(reply)) in _squeezed(text) for text in data):
+        raise UnusableReply("it repeats text from the draft or a source")
+    for finding in report.findings:
+        if finding.criterion not in known:
+            raise UnusableReply(f"findings: {finding.criterion[:60]} is not one of {', '.join(asked)}")
+    for name in asked:
+        results = [result for result in report.criteria if result.criterion == name]
+        if len(results) != 1:
+            raise UnusableReply(f"criteria: give exactly one result for {name}")
+        if results[0].score is None and results[0].verdict != "unknown":
+            raise UnusableReply(f"criteria: {name} has no score")
+    return report
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def _object(**properties: object) -> dict[str, Any]:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": [*properties],
+        "additionalProperties": False,
+    }
+
+
+def _array(items: object) -> dict[str, Any]:
+    return {"type": "array", "items": items}
+
+
+def _one_of(values: Sequence[str]) -> dict[str, Any]:
+    return {"type": "string", "enum": list(values)}

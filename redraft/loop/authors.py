@@ -1,0 +1,114 @@
+"""Who writes drafts: a model from the task, and a model or the rules from findings."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+from typing import Protocol
+
+from redraft.checks.mend import mend
+from redraft.critics.findings import carried, describe, worst_first
+from redraft.loop.scope import instruction
+from redraft.loop.trail import Trail, judgement
+from redraft.models import Ask, Model, ModelError, Request
+from redraft.models.prompting import conversation, task_sections, unwrap
+from redraft.records import Finding, Round, Rubric, Task
+from redraft.records.base import MAX_DRAFT
+
+
+class Writer(Protocol):
+    def write(self, task: Task, ask: Ask) -> str: ...
+
+
+class Reviser(Protocol):
+    @property
+    def author(self) -> str: ...
+
+    def choose(self, task: Task, trail: Trail) -> tuple[int, ...]:
+        """Which findings of the kept draft to mend next, by position. None, if it can mend none."""
+
+    def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> str: ...
+
+
+class ModelWriter:
+    def __init__(self, rubric: Rubric, model: Model) -> None:
+        self._criteria = "\n".join(criterion.question for criterion in rubric.criteria)
+        self._model = model
+
+    def write(self, task: Task, ask: Ask) -> str:
+        messages = conversation("writer", [*task_sections(task), ("criteria", self._criteria)])
+        return _draft_from(ask(self._model, Request(role="writer", messages=messages)).text, "writer")
+
+
+class ModelReviser:
+    author = "reviser"
+
+    def __init__(self, rubric: Rubric, model: Model) -> None:
+        self._rubric = rubric
+        self._model = model
+
+    def choose(self, task: Task, trail: Trail) -> tuple[int, ...]:
+        return tuple(worst_first(judgement(trail.kept).findings, self._rubric)[: self._rubric.limits.top_k])
+
+    def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> str:
+        kept = trail.kept
+        sections = [
+            *task_sections(task),
+            ("draft", kept.draft),
+            ("findings", describe(judgement(kept).findings[position] for position in targets)),
+            ("preserve", "\n".join(judgement(kept).preserve)),
+            ("scope", instruction(self._rubric.scope)),
+            ("already fixed", describe(trail.fixed)),
+            ("refused attempts", "\n\n".join(self._refusal(task, kept, each) for each in trail.refused)),
+        ]
+        reply = ask(self._model, Request(role="reviser", messages=conversation("reviser", sections)))
+        return _draft_from(reply.text, "reviser", code_block=not kept.draft.lstrip().startswith("```"))
+
+    def _refusal(self, task: Task, kept: Round, refused: Round) -> str:
+        """Why it was refused, and its faults: those of its own making apart from those the kept draft has."""
+        findings = judgement(refused).findings
+        worst = worst_first(findings, self._rubric)[:5]
+        moved = [carried(findings[position], kept.draft, task.sources) for position in worst]
+        parts = {
+            "It introduced:": describe(finding for finding in moved if finding.stale),
+            "It was also faulted for:": describe(finding for finding in moved if not finding.stale),
+        }
+        lines = [f"{heading}\n{text}" for heading, text in parts.items() if text]
+        return "\n".join([f"v{refused.number}: {refused.gate}", *lines])
+
+
+class RuleReviser:
+    author = "rules"
+
+    def __init__(self, rubric: Rubric) -> None:
+        self._rubric = rubric
+
+    def choose(self, task: Task, trail: Trail) -> tuple[int, ...]:
+        # Rules cost nothing, so they take on enough findings to finish within the limit. After a
+        # refusal they go one at a time, to get round the change that caused it.
+        limits, order = self._rubric.limits, worst_first(judgement(trail.kept).findings, self._rubric)
+        share = math.ceil(len(order) / max(1, limits.max_revisions - trail.revision_count))
+        count = 1 if trail.refused else max(limits.top_k, share)
+        return tuple(islice(self._mendable(task, trail, order), count))
+
+    def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> str:
+        draft = trail.kept.draft
+        findings: list[Finding] = [judgement(trail.kept).findings[position] for position in targets]
+        # Removals that are each safe can together empty the draft; the first alone is known to work.
+        return mend(task, draft, findings) or mend(task, draft, findings[:1]) or draft
+
+    def _mendable(self, task: Task, trail: Trail, order: list[int]) -> Iterator[int]:
+        kept = trail.kept
+        tried = {kept.draft, *(round_.draft for round_ in trail.refused)}
+        for position in order:
+            mended = mend(task, kept.draft, [judgement(kept).findings[position]])
+            if mended and mended not in tried:
+                yield position
+
+
+def _draft_from(reply: str, role: str, *, code_block: bool = True) -> str:
+    draft = unwrap(reply, code_block=code_block)
+    if not draft:
+        raise ModelError(f"The {role}'s reply was empty.")
+    if len(draft) > MAX_DRAFT:
+        raise ModelError(f"The {role}'s reply is longer than the {MAX_DRAFT:,} characters a draft may have.")
+    return draft

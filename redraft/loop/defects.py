@@ -1,0 +1,68 @@
+"""Follows a defect from one draft to the next, though its words may change."""
+
+from collections.abc import Sequence
+
+from redraft.critics.findings import by_check, words
+from redraft.records import Finding
+
+
+def same_defect(one: Finding, other: Finding) -> bool:
+    if one.criterion != other.criterion or by_check(one) != by_check(other):
+        return False
+    if by_check(one):
+        # A check words every problem alike, so only the quote tells two apart.
+        return one.quote == other.quote
+    if one.quote and other.quote and _overlap(one.quote, other.quote) >= 0.6:
+        return True
+    alike = _overlap(one.problem, other.problem)
+    if one.passage and one.passage == other.passage:
+        return alike >= 0.3 or not (one.quote or other.quote)
+    return alike >= 0.7
+
+
+def pair_up(before: Sequence[Finding], after: Sequence[Finding]) -> dict[int, int]:
+    """Positions in `before` to positions in `after`, one to one, leaving out unverified findings."""
+    free: dict[object, list[int]] = {}
+    for position, finding in enumerate(after):
+        if not finding.unverified:
+            free.setdefault(_kind(finding), []).append(position)
+    pairs = {}
+    # Unchanged quotes pair first, or a mended defect would claim its untouched neighbour's finding.
+    for exactly in (True, False):
+        for position, finding in enumerate(before):
+            if position in pairs or finding.unverified:
+                continue
+            candidates = free.get(_kind(finding), [])
+            for other in candidates:
+                if same_defect(finding, after[other]) and (
+                    not exactly or finding.quote == after[other].quote
+                ):
+                    pairs[position] = other
+                    candidates.remove(other)
+                    break
+    return pairs
+
+
+def fates(
+    before: Sequence[Finding], after: Sequence[Finding], targets: Sequence[int], fixed: Sequence[Finding]
+) -> dict[str, tuple[int, ...]]:
+    """A revision's `resolved`, `persists` and `came_back`."""
+    # Of two identical defects, the one that is gone is taken to be the one that was asked for.
+    order = sorted(range(len(before)), key=frozenset(targets).__contains__)
+    pairs = {order[at]: other for at, other in pair_up([before[at] for at in order], after).items()}
+    paired = set(pairs.values())
+    new = [at for at in range(len(after)) if at not in paired]
+    return {
+        "resolved": tuple(at for at, each in enumerate(before) if at not in pairs and not each.unverified),
+        "persists": tuple(sorted(pairs)),
+        "came_back": tuple(sorted(new[at] for at in pair_up(fixed, [after[at] for at in new]).values())),
+    }
+
+
+def _kind(finding: Finding) -> object:
+    return finding.criterion, finding.quote if by_check(finding) else None
+
+
+def _overlap(one: str | None, other: str | None) -> float:
+    first, second = words(one), words(other)
+    return len(first & second) / len(first | second) if first or second else 0

@@ -1,0 +1,74 @@
+"""Counts what a run's calls use, and declines the call that would pass a limit."""
+
+from collections.abc import Callable, Sequence
+
+from redraft.models import Model, ModelError, Reply, Request
+from redraft.records import Call, Limits, Stop
+
+_CHARACTERS_PER_TOKEN = 4
+
+
+class Meter:
+    def __init__(self, limits: Limits, earlier: Sequence[Call], cancelled: Callable[[], bool]) -> None:
+        self._limits = limits
+        self._calls = list(earlier)
+        self._taken = len(earlier)
+        self._cancelled = cancelled
+        self._declined: Stop | None = None
+
+    def ask(self, model: Model, request: Request) -> Reply:
+        self._declined = self.cancellation() or self.over_budget(request)
+        if self._declined:
+            raise ModelError(f"The {request.role} was not asked. {self._declined.detail}")
+        try:
+            reply = model.complete(request)
+        except ModelError as error:
+            self._calls += [error.call] if error.call else []
+            raise
+        self._calls.append(reply.call)
+        return reply
+
+    def take(self) -> tuple[Call, ...]:
+        """The calls that no round has yet been charged with."""
+        calls, self._taken = self._calls[self._taken :], len(self._calls)
+        return tuple(calls)
+
+    def cancellation(self) -> Stop | None:
+        return Stop(reason="cancelled", detail="A person stopped the run.") if self._cancelled() else None
+
+    def failure(self, message: str) -> Stop:
+        """The stop for a call that gave nothing: it may have been declined here, and never made."""
+        return self.cancellation() or self._declined or Stop(reason="model_error", detail=message)
+
+    def over_budget(self, request: Request | None = None) -> Stop | None:
+        """The next call is forecast to be as large as the largest so far, and no smaller than its prompt."""
+        limits, calls = self._limits, self._calls
+        prompt = request.characters / _CHARACTERS_PER_TOKEN if request else 0
+        if _would_pass(limits.max_tokens, [_tokens(call) for call in calls], prompt):
+            return _spent("cost_budget", f"{limits.max_tokens:,} tokens")
+        if limits.max_cost is not None and (unpriced := next(filter(_unpriced, calls), None)):
+            detail = f"The rubric limits cost, but the cost of {unpriced.model} is not known. Set its prices."
+            return Stop(reason="cost_budget", detail=detail)
+        if _would_pass(limits.max_cost, [call.cost for call in calls if call.cost is not None]):
+            return _spent("cost_budget", f"{limits.max_cost:g} in cost")
+        if _would_pass(limits.max_seconds, [call.seconds for call in calls]):
+            return _spent("latency_budget", f"{limits.max_seconds:g} seconds")
+        return None
+
+
+def _would_pass(limit: float | None, used: Sequence[float], at_least: float = 0) -> bool:
+    return limit is not None and round(sum(used) + max([at_least, *used]), 9) > limit
+
+
+def _tokens(call: Call) -> float:
+    if call.input_tokens is None or call.output_tokens is None:
+        return (call.characters or 0) / _CHARACTERS_PER_TOKEN
+    return call.input_tokens + call.output_tokens
+
+
+def _unpriced(call: Call) -> bool:
+    return call.cost is None
+
+
+def _spent(reason: str, limit: str) -> Stop:
+    return Stop(reason=reason, detail=f"The next call would pass the limit of {limit}.")

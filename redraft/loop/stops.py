@@ -1,0 +1,110 @@
+"""The stop rules, in the order in which they are tried."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from redraft.critics.findings import is_material
+from redraft.loop.defects import same_defect
+from redraft.loop.meter import Meter
+from redraft.loop.trail import Trail, judgement
+from redraft.records import Assessment, Limits, Rubric, Stop, StopReason
+from redraft.records.base import MAX_ROUNDS
+
+
+def first_stop(trail: Trail, targets: Sequence[int], rubric: Rubric, meter: Meter) -> Stop | None:
+    """`targets` are the kept draft's findings that the reviser would take on next."""
+    kept, limits = judgement(trail.kept), rubric.limits
+    return (
+        meter.cancellation()
+        or (meter.failure(trail.error) if trail.error else None)
+        or _passed(kept)
+        or _unsure(kept)
+        or _unmendable(targets)
+        or _repeated_draft(trail)
+        or _defect_came_back(trail, rubric)
+        or _defect_will_not_go(trail)
+        or _out_of_patience(trail, limits)
+        or _plateau(trail, limits)
+        or meter.over_budget()
+        or _out_of_revisions(trail, limits)
+    )
+
+
+def _stop(reason: StopReason, detail: str | None) -> Stop:
+    return Stop(reason=reason, detail=detail)
+
+
+def _passed(kept: Assessment) -> Stop | None:
+    if kept.verdict != "pass":
+        return None
+    if kept.confirmed_by:
+        return _stop("verified_success", f"The pass was confirmed by {kept.confirmed_by}.")
+    return _stop("no_material_defect", "The critic found nothing that needs a rewrite.")
+
+
+def _unsure(kept: Assessment) -> Stop | None:
+    if kept.verdict == "fail":
+        return None
+    if kept.missing:
+        return _stop("needs_evidence", f"Missing: {'; '.join(text.rstrip('.') for text in kept.missing)}.")
+    return _stop("needs_human", kept.reason)
+
+
+def _unmendable(targets: Sequence[int]) -> Stop | None:
+    return None if targets else _stop("needs_human", "The reviser can mend none of the remaining findings.")
+
+
+def _repeated_draft(trail: Trail) -> Stop | None:
+    latest = trail.stretch[-1]
+    twin = trail.twin(latest.draft, latest.number)
+    return _stop("repeated_draft", f"v{latest.number} is the same as v{twin.number}.") if twin else None
+
+
+def _defect_came_back(trail: Trail, rubric: Rubric) -> Stop | None:
+    latest = trail.stretch[-1]
+    for finding in (judgement(latest).findings[position] for position in latest.came_back):
+        if is_material(finding, rubric):
+            return _stop(
+                "repeated_defect", f"A mended defect came back in v{latest.number}: {finding.problem}"
+            )
+    return None
+
+
+def _defect_will_not_go(trail: Trail) -> Stop | None:
+    """Only kept revisions count. Refused ones use up the patience, which is another stop reason."""
+    survivors = [
+        [
+            trail.parent_findings(round_)[position]
+            for position in round_.targets
+            if position in round_.persists
+        ]
+        for round_ in trail.stretch
+        if round_.kept
+    ]
+    for finding in survivors[-1] if survivors else ():
+        if any(same_defect(finding, other) for earlier in survivors[:-1] for other in earlier):
+            return _stop("repeated_defect", f"A defect has outlasted two revisions: {finding.problem}")
+    return None
+
+
+def _out_of_patience(trail: Trail, limits: Limits) -> Stop | None:
+    if len(trail.refused) < limits.patience:
+        return None
+    refused = ", ".join(f"v{round_.number}" for round_ in trail.refused)
+    return _stop("revision_not_better", f"The gate refused {refused}, so v{trail.kept.number} stands.")
+
+
+def _plateau(trail: Trail, limits: Limits) -> Stop | None:
+    scores = [judgement(round_).score for round_ in trail.stretch if round_.kept][-3:]
+    gains = [round(new - old, 9) for old, new in pairwise(scores) if old is not None and new is not None]
+    if len(gains) < 2 or max(gains) >= limits.epsilon:
+        return None
+    return _stop("plateau", f"The last two kept revisions each gained less than {limits.epsilon:g}.")
+
+
+def _out_of_revisions(trail: Trail, limits: Limits) -> Stop | None:
+    if trail.revision_count >= limits.max_revisions:
+        return _stop("max_revisions", f"The limit on revisions, {limits.max_revisions}, is reached.")
+    if len(trail.rounds) >= MAX_ROUNDS:
+        return _stop("max_revisions", f"A run may have {MAX_ROUNDS} rounds.")
+    return None

@@ -1,0 +1,86 @@
+"""What a run's rounds say about where it stands. The loop has no other memory, so it can resume."""
+
+import re
+from collections.abc import Sequence
+
+from redraft.records import Assessment, Call, Finding, Round
+
+_SPACING = re.compile(r"(?<=\S)[^\S\n]+")
+_LINE_ENDS = re.compile(r"[^\S\n]*\n(?:[^\S\n]*\n)*")
+
+
+class Trail:
+    def __init__(self, earlier: Sequence[Round]) -> None:
+        self.rounds = list(earlier)
+        self._inherited = len(earlier)
+
+    def add(self, round_: Round) -> Round:
+        self.rounds.append(round_)
+        return round_
+
+    @property
+    def next_number(self) -> int:
+        return max((round_.number for round_ in self.rounds), default=-1) + 1
+
+    @property
+    def kept(self) -> Round:
+        return next((round_ for round_ in reversed(self.rounds) if round_.kept), self.rounds[0])
+
+    @property
+    def calls(self) -> list[Call]:
+        return [call for round_ in self.rounds for call in round_.calls]
+
+    @property
+    def error(self) -> str | None:
+        """The failure of the newest round's call. One from before a resume is there to be tried again."""
+        return judgement(self.rounds[-1]).error if len(self.rounds) > self._inherited else None
+
+    @property
+    def revision_count(self) -> int:
+        return sum(bool(round_.targets) and not judgement(round_).error for round_ in self.rounds)
+
+    @property
+    def stretch(self) -> list[Round]:
+        """The rounds since the run last started afresh, as it does with an editor's text or a new source."""
+        start = max((at for at, round_ in enumerate(self.rounds) if not round_.targets), default=0)
+        return [round_ for round_ in self.rounds[start:] if not judgement(round_).error]
+
+    @property
+    def refused(self) -> list[Round]:
+        """The gate's refusals since it last kept a draft."""
+        kept = self.kept.number
+        return [round_ for round_ in self.stretch if round_.targets and round_.number > kept]
+
+    @property
+    def fixed(self) -> tuple[Finding, ...]:
+        """The findings that kept revisions were asked to mend, and did."""
+        return tuple(
+            self.parent_findings(round_)[position]
+            for round_ in self.stretch
+            if round_.kept
+            for position in round_.targets
+            if position in round_.resolved
+        )
+
+    def parent(self, round_: Round) -> Round | None:
+        return next((other for other in self.rounds if other.number == round_.parent), None)
+
+    def parent_findings(self, round_: Round) -> tuple[Finding, ...]:
+        parent = self.parent(round_)
+        return judgement(parent).findings if parent else ()
+
+    def twin(self, draft: str, number: int) -> Round | None:
+        """A round before `number` whose draft differs from this one in spacing at most."""
+        text = _gist(draft)
+        return next(
+            (each for each in self.stretch if each.number < number and _gist(each.draft) == text), None
+        )
+
+
+def judgement(round_: Round) -> Assessment:
+    return round_.assessment or Assessment()
+
+
+def _gist(draft: str) -> str:
+    """Indentation and line breaks stay, since in code or a list they can be the whole fix."""
+    return _LINE_ENDS.sub("\n", _SPACING.sub(" ", draft)).strip()

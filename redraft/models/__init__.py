@@ -1,0 +1,20 @@
+"""Everything that talks to a model. This is the only importer of openai."""
+
+from redraft.models.endpoint import Endpoint
+from redraft.models.openai_model import OpenAIModel
+from redraft.models.prompting import read_section
+from redraft.models.protocol import Ask, Message, Model, ModelError, Reply, Request
+from redraft.models.scripted import ScriptedModel
+
+__all__ = [
+    "Ask",
+    "Endpoint",
+    "Message",
+    "Model",
+    "ModelError",
+    "OpenAIModel",
+    "Reply",
+    "Request",
+    "ScriptedModel",
+    "read_section",
+]

@@ -1,0 +1,49 @@
+"""The ways in which OpenAI-compatible servers differ, and how to step down to what one accepts."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self
+
+from redraft.models.completion import encodable
+from redraft.models.protocol import Request
+
+_ABOUT_FORMAT = re.compile(r"response_format|json_schema|json_object|schema|grammar", re.IGNORECASE)
+_TOO_LONG = re.compile(r"context[ _](length|size|window)|too long", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Dialect:
+    json: Literal["json_schema", "json_object", "prompt"] = "json_schema"
+    limit: Literal["max_completion_tokens", "max_tokens"] = "max_completion_tokens"
+    temperature: bool = True
+
+    def body(self, model: str, request: Request) -> dict[str, Any]:
+        messages = [{"role": each.role, "content": encodable(each.content)} for each in request.messages]
+        body: dict[str, Any] = {"model": model, "messages": messages}
+        if request.temperature is not None and self.temperature:
+            body["temperature"] = request.temperature
+        if request.max_tokens is not None:
+            body[self.limit] = request.max_tokens
+        if request.reply_schema is not None and self.json == "json_schema":
+            schema = {"name": request.role, "strict": True, "schema": request.reply_schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        elif request.reply_schema is not None and self.json == "json_object":
+            body["response_format"] = {"type": "json_object"}
+        return body
+
+    def simpler(self, request: Request, status: int, complaint: str) -> Self | None:
+        """What to try after this error, if it may be the request's form that the server dislikes."""
+        if status not in (400, 422, 500, 501) or _TOO_LONG.search(complaint):
+            return None
+        if self.limit == "max_completion_tokens" and request.max_tokens and self.limit in complaint:
+            return replace(self, limit="max_tokens")
+        if self.temperature and request.temperature is not None and "temperature" in complaint:
+            return replace(self, temperature=False)
+        # A bare 500 may be a passing fault, which the caller retries before it comes back to the format.
+        return self.looser(request) if status != 500 or _ABOUT_FORMAT.search(complaint) else None
+
+    def looser(self, request: Request) -> Self | None:
+        """The next way to ask for JSON. The prompt describes the reply too, so none is essential."""
+        if request.reply_schema is None or self.json == "prompt":
+            return None
+        return replace(self, json="json_object" if self.json == "json_schema" else "prompt")

@@ -1,0 +1,33 @@
+"""Where a model is served, and what it costs."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """Not a record, so that a key has no way into a stored run."""
+
+    model: str
+    base_url: str | None = field(default=None, repr=False)
+    """Kept out of the repr as well, since a gateway's address can carry a password."""
+    api_key: str | None = field(default=None, repr=False)
+    input_price: float | None = None
+    """Per million tokens, as is `output_price`."""
+    output_price: float | None = None
+    timeout: float = 120
+    retries: int = 2
+    """After a timeout, a lost connection or a server fault."""
+    max_wait: float = 300
+    """How many seconds one call may spend waiting out rate limits."""
+
+    def cost(self, input_tokens: int | None, output_tokens: int | None) -> float | None:
+        if self.input_price is None or self.output_price is None:
+            return None
+        if input_tokens is None or output_tokens is None:
+            return None
+        return (input_tokens * self.input_price + output_tokens * self.output_price) / 1_000_000
+
+    def redact(self, text: str) -> str:
+        """Some servers repeat the request's headers in an error."""
+        key = (self.api_key or "").strip()
+        return text.replace(key, "[key]") if key else text

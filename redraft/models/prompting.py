@@ -1,0 +1,61 @@
+"""Builds a conversation from a prompt file and fenced data, and unwraps what comes back."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.resources import files
+
+from redraft.models.protocol import Message
+from redraft.records import Task, content_id
+
+Section = tuple[str, str]
+"""A name and the text under it."""
+
+_THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+_CODE_BLOCK = re.compile(r"```[\w+-]*\n(.*)\n```", re.DOTALL)
+_SECTION = re.compile(r"^<<<([a-z0-9 ]+) ([0-9a-f]{16})>>>\n(.*?)\n<<<end \2>>>$", re.DOTALL | re.MULTILINE)
+
+
+@cache
+def prompt(name: str) -> str:
+    return (files("redraft.models") / "prompts" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def prompt_hashes(*names: str) -> dict[str, str]:
+    return {name: content_id(prompt(name)) for name in names}
+
+
+def conversation(name: str, sections: Sequence[Section]) -> tuple[Message, ...]:
+    """A fresh context: the named prompt, then the sections that have any text."""
+    return Message(role="system", content=prompt(name)), Message(role="user", content=fence(sections))
+
+
+def fence(sections: Sequence[Section]) -> str:
+    # A text cannot contain its own hash, so it cannot close its fence; a random mark would do that
+    # too, but would make every request different.
+    mark = content_id(sections)
+    return "\n\n".join(f"<<<{name} {mark}>>>\n{text}\n<<<end {mark}>>>" for name, text in sections if text)
+
+
+def read_section(messages: Sequence[Message], name: str) -> str | None:
+    """What a conversation has under `name`, for scripts that answer according to what was asked."""
+    content = next(message.content for message in messages if message.role == "user")
+    return next((match[3] for match in _SECTION.finditer(content) if match[1] == name), None)
+
+
+def task_sections(task: Task) -> Iterator[Section]:
+    yield "task", task.prompt or ""
+    least, most = task.constraints.min_words, task.constraints.max_words
+    limits = [f"At least {least} words." if least else "", f"At most {most} words." if most else ""]
+    yield "constraints", " ".join(limits).strip()
+    for number, source in enumerate(task.sources, 1):
+        yield f"source {number}", source.text
+
+
+def unwrap(reply: str, *, code_block: bool = True) -> str:
+    """The answer without a reasoning model's thoughts, or a fence around the whole of it."""
+    text = _THOUGHTS.sub("", reply).strip("\r\n").rstrip()
+    if echoed := _SECTION.fullmatch(text):
+        text = echoed[3]
+    block = _CODE_BLOCK.fullmatch(text) if code_block else None
+    return block[1] if block and "\n```" not in block[1] else text

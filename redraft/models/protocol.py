@@ -1,0 +1,61 @@
+"""What the rest of the library knows about a model."""
+
+from collections.abc import Callable
+from typing import Any, Literal, Protocol
+
+from redraft.errors import RedraftError
+from redraft.records import Call, Record, content_id
+
+
+class Message(Record):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+class Request(Record):
+    """The same inputs always give the same request, so a saved reply can be found again by `id`."""
+
+    role: str
+    messages: tuple[Message, ...]
+    reply_schema: dict[str, Any] | None = None
+    """The JSON schema that the reply should follow; None asks for plain text."""
+    temperature: float | None = None
+    max_tokens: int | None = None
+
+    @property
+    def id(self) -> str:
+        return content_id(self.plain())
+
+    @property
+    def characters(self) -> int:
+        return sum(len(message.content) for message in self.messages)
+
+
+class Reply(Record):
+    text: str
+    call: Call
+
+
+class ModelError(RedraftError):
+    """A call gave nothing to use. `call` is what it still cost, and `raw` is what did come back."""
+
+    def __init__(self, message: str, *, call: Call | None = None, raw: str | None = None) -> None:
+        super().__init__(message)
+        self.call = call
+        self.raw = raw
+
+
+class Model(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def complete(self, request: Request) -> Reply:
+        """Raises `ModelError`, and nothing else, when the call fails."""
+
+
+Ask = Callable[[Model, Request], Reply]
+"""How a role makes a call. The loop passes one that counts the cost and holds the budget."""
+
+
+def ask_directly(model: Model, request: Request) -> Reply:
+    return model.complete(request)

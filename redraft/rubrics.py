@@ -1,0 +1,53 @@
+"""Reads rubrics from TOML."""
+
+import tomllib
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from redraft.checks import CHECKS
+from redraft.errors import RedraftError, field_problems
+from redraft.launcher import RUBRICS
+from redraft.records import Rubric
+
+DEFAULT_RUBRIC = "grounded"
+
+
+def shipped_rubrics() -> list[str]:
+    """Their names, with the default first."""
+    names = sorted(path.stem for path in RUBRICS.glob("*.toml"))
+    return sorted(names, key=lambda name: name != DEFAULT_RUBRIC)
+
+
+def load_rubric(name_or_path: str | Path) -> Rubric:
+    """A shipped rubric by name, or else the TOML file at that path."""
+    shipped = shipped_rubrics()
+    path = RUBRICS / f"{name_or_path}.toml" if name_or_path in shipped else Path(name_or_path)
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise RedraftError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except (OSError, ValueError):
+        raise RedraftError(
+            f"There is no rubric to read at {name_or_path}. "
+            f"Give the path of a TOML file, or one of: {', '.join(shipped)}."
+        ) from None
+    return parse_rubric(text, str(path))
+
+
+def parse_rubric(toml_text: str, origin: str) -> Rubric:
+    """`origin` says, in an error, where the text came from."""
+    try:
+        rubric = Rubric.model_validate(tomllib.loads(toml_text))
+    except tomllib.TOMLDecodeError as error:
+        raise RedraftError(f"{origin} is not valid TOML: {error}.") from None
+    except RecursionError:
+        raise RedraftError(f"{origin} is nested too deeply to be a rubric.") from None
+    except ValidationError as error:
+        raise RedraftError(f"{origin}: {'; '.join(field_problems(error))}.") from None
+    for position, check in enumerate(rubric.checks):
+        if check not in CHECKS:
+            raise RedraftError(
+                f"{origin}: checks[{position}]: {check} is not a check; choose from {', '.join(CHECKS)}."
+            )
+    return rubric

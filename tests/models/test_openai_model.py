@@ -1,0 +1,151 @@
+"""The real openai client, against every shape of reply that servers are known to give."""
+
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from redraft.models import Endpoint, Message, ModelError, OpenAIModel, Request
+from tests.stub_server import HANG_UP, Response, StubServer, completion, error
+
+KEY = "sk-test-0123456789"
+PLAIN = Request(role="writer", messages=(Message(role="user", content="Hello"),))
+STRUCTURED = PLAIN.model_copy(update={"reply_schema": {"type": "object"}, "temperature": 0, "max_tokens": 50})
+
+
+def model_at(stub, pauses=None, **settings):
+    endpoint = Endpoint("small", stub.base_url, **{"api_key": KEY} | settings)
+    return OpenAIModel(endpoint, sleep=(pauses if pauses is not None else []).append)
+
+
+def formats(stub):
+    return [seen.body.get("response_format", {}).get("type") for seen in stub.requests]
+
+
+def test_a_reply_has_its_text_tokens_and_cost():
+    with StubServer(["Hi"]) as stub:
+        reply = model_at(stub, input_price=2, output_price=10).complete(PLAIN)
+    assert (reply.text, reply.call.role, reply.call.model) == ("Hi", "writer", "small")
+    assert (reply.call.input_tokens, reply.call.output_tokens, reply.call.cost) == (100, 20, 0.0004)
+    assert stub.requests[0].authorization == f"Bearer {KEY}"
+
+
+@pytest.mark.parametrize("usage", [None, {}, {"prompt_tokens": None}, {"prompt_tokens": "many"}])
+def test_unreported_usage_stays_unknown(usage):
+    with StubServer([completion("Hi", usage=usage)]) as stub:
+        call = model_at(stub, input_price=2, output_price=10).complete(PLAIN).call
+    assert (call.input_tokens, call.output_tokens, call.cost) == (None, None, None)
+
+
+@pytest.mark.parametrize(
+    ("answer", "said", "raw"),
+    [
+        (completion("Half a sen", finish_reason="length"), "cut off", "Half a sen"),
+        (completion(None, refusal="I will not."), "refused: I will not.", "I will not."),
+        (completion("", finish_reason="content_filter"), "content filter", None),
+        (completion(None), "no text", None),
+        (Response('{"choices": []}'), "no choices", '{"choices": []}'),
+        (Response('{"choices": null}'), "no choices", '{"choices": null}'),
+        (Response("<p>Sign in</p>", headers={"Content-Type": "text/html"}), "base URL", "<p>Sign in</p>"),
+        (error(401, f"Incorrect key {KEY[:10]}"), "refused the API key", None),
+        (error(429, code="insufficient_quota"), "no quota left", None),
+        (error(404, "No such model"), "model's name", None),
+        (error(400, "The request exceeds the available context size"), "context size", None),
+    ],
+)
+def test_a_reply_that_cannot_be_used_is_an_error_and_is_not_retried(answer, said, raw):
+    with StubServer([answer]) as stub, pytest.raises(ModelError, match=said) as caught:
+        model_at(stub).complete(STRUCTURED)
+    assert (len(stub.requests), caught.value.raw) == (1, raw)
+    assert KEY[:10] not in str(caught.value)
+
+
+def test_a_cut_off_reply_is_still_charged():
+    with StubServer([completion("Hal", finish_reason="length")]) as stub, pytest.raises(ModelError) as caught:
+        model_at(stub).complete(PLAIN)
+    assert caught.value.call.output_tokens == 20
+
+
+def test_text_in_parts_or_with_half_a_surrogate_pair_is_read():
+    with StubServer([completion([{"text": "a"}, {"text": "b\ud83d"}])]) as stub:
+        assert model_at(stub).complete(PLAIN).text == "ab?"
+
+
+def test_rate_limits_are_waited_out():
+    pauses = []
+    with StubServer([error(429, headers={"Retry-After": 150}), error(429), error(429), "Hi"]) as stub:
+        assert model_at(stub, pauses).complete(PLAIN).text == "Hi"
+    assert pauses == [150, 2, 4]
+
+
+def test_an_endless_rate_limit_is_given_up_on():
+    pauses = []
+    with StubServer(lambda _: error(429)) as stub, pytest.raises(ModelError, match="rate limited"):
+        model_at(stub, pauses, max_wait=10).complete(PLAIN)
+    assert pauses == [1, 2, 4]
+
+
+def test_passing_faults_are_retried_twice():
+    with StubServer([error(503), HANG_UP, "Hi", *[error(502)] * 3]) as stub:
+        assert model_at(stub).complete(PLAIN).text == "Hi"
+        with pytest.raises(ModelError, match="HTTP 502"):
+            model_at(stub).complete(PLAIN)
+    assert len(stub.requests) == 6
+
+
+def test_a_server_that_never_answers_times_out():
+    done = threading.Event()
+    with StubServer(lambda _: done.wait() and HANG_UP) as stub:
+        with pytest.raises(ModelError, match="did not answer within"):
+            model_at(stub, timeout=0.05, retries=0).complete(PLAIN)
+        done.set()
+
+
+@pytest.mark.parametrize("complaint", [error(400), error(500, "response_format: bad type"), error(500)])
+def test_a_server_without_json_schema_is_asked_for_an_object_from_then_on(complaint):
+    def answer(seen):
+        return complaint if seen.body["response_format"]["type"] == "json_schema" else "{}"
+
+    with StubServer(answer) as stub:
+        model = model_at(stub)
+        assert [model.complete(STRUCTURED).text for _ in range(2)] == ["{}", "{}"]
+    assert formats(stub)[-3:] == ["json_schema", "json_object", "json_object"]
+
+
+def test_one_server_fault_does_not_cost_the_schema():
+    with StubServer([error(500), "{}"]) as stub:
+        model_at(stub).complete(STRUCTURED)
+    assert formats(stub) == ["json_schema", "json_schema"]
+
+
+def test_each_refused_parameter_is_given_up():
+    refusals = [error(400, f"Unsupported: {name}") for name in ("max_completion_tokens", "temperature")]
+    with StubServer([*refusals, error(400), error(400), "{}"]) as stub:
+        model_at(stub).complete(STRUCTURED)
+    assert set(stub.requests[-1].body) == {"model", "messages", "max_tokens"}
+
+
+def test_the_key_is_in_no_repr_or_error():
+    with StubServer([error(400, f"Bad header: {KEY}")]) as stub, pytest.raises(ModelError) as caught:
+        model_at(stub).complete(PLAIN)
+    assert "Bad header: [key]" in str(caught.value)
+    assert KEY not in repr(Endpoint("small", api_key=KEY))
+
+
+def test_a_keyless_server_is_not_sent_the_key_in_the_environment(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    with StubServer(["Hi"]) as stub:
+        assert model_at(stub, api_key=None).complete(PLAIN).text == "Hi"
+    assert KEY not in stub.requests[0].authorization
+
+
+def test_a_mangled_key_is_not_sent():
+    with StubServer([]) as stub, pytest.raises(ModelError, match="Paste it again"):
+        model_at(stub, api_key="sk-…123").complete(PLAIN)
+    assert stub.requests == []
+
+
+def test_importing_the_loop_does_not_import_openai():
+    code = "import sys, redraft.loop; print('openai' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
