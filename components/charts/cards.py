@@ -45,7 +45,7 @@ def stops_card(loop: Loop) -> None:
 def revisions_card(loop: Loop) -> None:
     if loop.revisions:
         with st.card("Revisions per run", help="Rejected revisions count. Click a bar to list its runs."):
-            chart = revisions_figure(loop.revisions, _palette(), 120)
+            chart = revisions_figure(loop.revisions, _palette(), 130)
             clickable_chart(chart, "revisions", "Runs by their number of revisions")
 
 
@@ -85,7 +85,7 @@ def _caveats(scores: Scores) -> Iterator[str]:
             "the median and counts use all."
         )
     if len(scores.overrides) < scores.scored_overrides:
-        yield f"Marking a random {len(scores.overrides)} of {scores.scored_overrides:,} overrides."
+        yield f"Those runs hold {len(scores.overrides):,} of the {scores.scored_overrides:,} overrides."
     if scores.unscored_drafts:
         yield f"Not drawn: {counted(scores.unscored_drafts, 'draft')} with no score."
     yield "Click any mark to open its runs."

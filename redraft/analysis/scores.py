@@ -3,17 +3,18 @@
 import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from itertools import accumulate
+from typing import NamedTuple
 
 import pandas as pd
 
 from redraft.analysis.verdicts import effective_verdict, overridden
 from redraft.records import Facts, RoundFacts, RunFacts, Verdict
 
-MAX_LINES = 300
+MAX_LINES = 200
+MAX_POINTS = 1500
+FEW_OVERRIDES = 25
 SEED = 0
-
-T = TypeVar("T")
 
 
 class Point(NamedTuple):
@@ -31,9 +32,9 @@ class Scores(NamedTuple):
     band: pd.DataFrame
     """A row for each round that has a score: `round`, `runs`, and the quartiles `low`, `median`, `high`."""
     lines: Sequence[Sequence[Point]]
-    """The drafts of each scored run, or of a seeded sample of `MAX_LINES` runs."""
+    """The drafts of each scored run, or of a seeded sample of them."""
     overrides: Sequence[Point]
-    """Sampled apart from the lines, since a few overrides among many runs would otherwise never show."""
+    """All of them while they are few, which a sample would miss; else the lines' own, in proportion."""
     scored_runs: int
     scored_overrides: int
     unscored_drafts: int
@@ -54,11 +55,13 @@ def scores(facts: Facts, criterion: str | None = None) -> Scores:
                 by_round[round_.number].append(score)
         if unscored - before < len(run.rounds):
             scored.append(run)
+    sample = _sample(scored)
     overrides = _overrides(facts, scored, criterion)
+    marked = overrides if len(overrides) <= FEW_OVERRIDES else _overrides(facts, sample, criterion)
     return Scores(
         band=_band(by_round),
-        lines=[[_point(facts, run, round_, criterion) for round_ in run.rounds] for run in _sample(scored)],
-        overrides=[_point(facts, run, round_, criterion) for run, round_ in _sample(overrides)],
+        lines=[[_point(facts, run, round_, criterion) for round_ in run.rounds] for run in sample],
+        overrides=[_point(facts, run, round_, criterion) for run, round_ in marked],
         scored_runs=len(scored),
         scored_overrides=len(overrides),
         unscored_drafts=unscored,
@@ -114,5 +117,8 @@ def _overrides(
     ]
 
 
-def _sample(items: Sequence[T]) -> Sequence[T]:
-    return items if len(items) <= MAX_LINES else random.Random(SEED).sample(items, MAX_LINES)
+def _sample(runs: Sequence[RunFacts]) -> Sequence[RunFacts]:
+    """The browser's time goes by points, so long runs get fewer lines."""
+    chosen = random.Random(SEED).sample(runs, min(len(runs), MAX_LINES))
+    totals = accumulate(len(run.rounds) for run in chosen)
+    return [run for run, points in zip(chosen, totals, strict=True) if points <= MAX_POINTS]

@@ -27,7 +27,9 @@ R = TypeVar("R", bound=Record)
 _ASSESSMENT = frozenset(Assessment.model_fields)
 _TASK = frozenset(Task.model_fields) - {"prompt", "sources"}
 _STOP = {"stop_reason": "reason", "stop_detail": "detail", "stop_calls": "calls"}
-_FIELDS = {kind: frozenset(kind.model_fields) for kind in (Run, Round, Finding, Decision)}
+_FIELDS: dict[type[Record], frozenset[str]] = {
+    kind: frozenset(kind.model_fields) for kind in (Run, Round, Finding, Decision)
+}
 _SPELLING = {"number": "round", "prompt": "task"}
 
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from redraft.analysis.scores import MAX_LINES, criterion_bands, scores
+from redraft.analysis.scores import MAX_LINES, MAX_POINTS, criterion_bands, scores
 from tests.analysis.builders import draft, facts, run, said, scored
 
 
@@ -33,6 +33,18 @@ def test_an_override_outside_the_sample_is_still_marked():
     left_out = min({each.id for each in runs} - {line[0].run.id for line in scores(facts(runs)).lines})
     (point,) = scores(facts(runs, {(left_out, 0): said("pass")})).overrides
     assert (point.run.id, point.verdict) == (left_out, "pass")
+
+
+def test_many_overrides_are_marked_only_on_the_sampled_runs():
+    runs = [scored(str(i), 0.5) for i in range(1000)]
+    result = scores(facts(runs, {(each.id, 0): said("pass") for each in runs}))
+    assert result.overrides == [point for (point,) in result.lines]
+    assert result.scored_overrides == 1000
+
+
+def test_long_runs_get_fewer_lines():
+    result = scores(facts(scored(str(i), *[0.5] * 100) for i in range(50)))
+    assert sum(map(len, result.lines)) == MAX_POINTS
 
 
 def test_an_override_of_an_unscored_draft_has_no_mark():

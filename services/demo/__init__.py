@@ -1,0 +1,1 @@
+"""The sample workspace that `redraft demo` serves."""

@@ -1,0 +1,103 @@
+"""The demo's batches, made by putting each piece through the real loop."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from redraft.loop import Roles, roles_for, run_loop
+from redraft.models import ScriptedModel
+from redraft.records import Action, Decision, Round, Rubric, Run, Source, Stop, Task, Verdict, content_id
+from redraft.rubrics import load_rubric
+from services.demo.script import Label, Piece, read_pieces
+
+
+class SampleBatch(NamedTuple):
+    name: str
+    runs: list[Run]
+    decisions: list[Decision]
+
+
+def sample_batches() -> list[SampleBatch]:
+    scripted, checked = scripted_pieces(), read_pieces("checks")
+    return [
+        _batch("Scripted model", scripted, [_scripted_run(piece) for piece in scripted]),
+        _batch("No-key checks", checked, [_checked_run(piece) for piece in checked]),
+    ]
+
+
+def scripted_pieces() -> list[Piece]:
+    """The first is the one that the desk opens on."""
+    return read_pieces("news", "abstracts", "products", "support")
+
+
+def _checked_run(piece: Piece) -> Run:
+    rubric = load_rubric(piece.rubric)
+    return _run(piece, rubric, roles_for(rubric, "checks"), [])
+
+
+def _scripted_run(piece: Piece) -> Run:
+    rounds: list[Round] = []
+
+    def revision(_request: object) -> str:
+        kept = next(round_ for round_ in reversed(rounds) if round_.kept)
+        return piece.turns[len(rounds)].revised(kept.draft)
+
+    models = {
+        "writer": ScriptedModel([], "scripted writer"),
+        "critic": ScriptedModel(piece.critic_replies(), "scripted critic"),
+        "reviser": ScriptedModel(revision, "scripted reviser"),
+    }
+    rubric = load_rubric(piece.rubric)
+    return _run(piece, rubric, roles_for(rubric, "model", models.__getitem__), rounds)
+
+
+def _run(piece: Piece, rubric: Rubric, roles: Roles, rounds: list[Round]) -> Run:
+    """`rounds` fills as the loop goes, so that the scripted reviser can see which draft was kept."""
+    task = Task(prompt=piece.task, sources=tuple(Source(text=text) for text in piece.sources))
+    stop = None
+    for event in run_loop(task, roles, rubric, draft=piece.draft):
+        if isinstance(event, Round):
+            rounds.append(event)
+        elif isinstance(event, Stop):
+            stop = event
+    return Run(
+        id=piece.id,
+        title=piece.title,
+        task=task,
+        critic=roles.critic_name,
+        setup=roles.setup,
+        rounds=tuple(rounds),
+        stop=stop,
+    )
+
+
+def _batch(name: str, pieces: Sequence[Piece], runs: list[Run]) -> SampleBatch:
+    decisions = [each for piece, run in zip(pieces, runs, strict=True) for each in _decisions(piece, run)]
+    return SampleBatch(name, runs, decisions)
+
+
+def _decisions(piece: Piece, run: Run) -> Iterator[Decision]:
+    for turn, round_ in zip(piece.turns, run.rounds, strict=False):
+        if (label := turn.label) and round_.assessment:
+            yield Decision(
+                id=content_id("sample", run.id, round_.number),
+                run=run.id,
+                round=round_.number,
+                reviewer=label.by,
+                action=_action(label, round_.assessment.verdict),
+                verdict=label.verdict,
+                score=label.score,
+                note=label.note,
+                assessment=round_.assessment.id,
+                rubric_version=run.setup.rubric_version if run.setup else None,
+                model_labelled=True,
+            )
+
+
+def _action(label: Label, critic: Verdict | None) -> Action:
+    if label.verdict is None:
+        return "cant_judge"
+    if label.score is not None:
+        return "override"
+    if critic not in ("pass", "fail"):
+        return "label"
+    return "accept" if label.verdict == critic else "reject"

@@ -1,0 +1,134 @@
+import json
+import re
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+MARKUP = "<i>x</i> $5 **b**"
+
+
+def draft(score, verdict="fail", **more):
+    criteria = [{"criterion": MARKUP, "verdict": verdict, "score": score}]
+    return {"draft": f"Scored {score}.", "verdict": verdict, "score": score, "criteria": criteria} | more
+
+
+RUNS = [
+    {
+        "id": "harbour & co",
+        "title": MARKUP,
+        "critic": "![x](/missing.png)",
+        "rounds": [draft(0.5), draft(0.1, kept=False)],
+        "stop_reason": "revision_not_better",
+    },
+    {
+        "id": "library",
+        "rounds": [draft(0.7), draft(0.9, "pass", labels=[{"reviewer": "r1", "verdict": "fail"}])],
+        "stop_reason": "revision_not_better",
+    },
+    {"id": "tram", "rounds": [draft(0.3)], "stop_reason": MARKUP},
+]
+
+
+@pytest.fixture
+def store(server, tmp_path):
+    def import_runs(runs, batch):
+        file = tmp_path / "runs.jsonl"
+        file.write_text("\n".join(map(json.dumps, runs)), encoding="utf-8")
+        server.cli("import", file, "--batch", batch)
+
+    return import_runs
+
+
+def chart(page, key):
+    return page.locator(f".st-key-{key}")
+
+
+def marks(page, key, trace):
+    """`trace` counts from the end, where the median is drawn last, after overrides and rejections."""
+    return chart(page, key).locator(f".scatterlayer .trace:nth-last-child({trace}) .point")
+
+
+def point_at(page, mark):
+    """Plotly takes the mouse on a layer above its marks, and clicks whatever it shows a hover label for."""
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    mark.hover(force=True)
+    label = page.locator(".hovertext")
+    expect(label).to_have_count(1)
+    return label
+
+
+def follow(page, mark):
+    point_at(page, mark)
+    page.mouse.down()
+    page.mouse.up()
+    page.wait_for_url(re.compile(r"/(runs|review)\?.*(round|stop|revisions|verdict)="))
+    address = urlsplit(page.url)
+    return address.path, dict(parse_qsl(address.query))
+
+
+def test_an_empty_overview_says_what_to_do_and_fills_once_runs_arrive(page, server, store):
+    page.goto(server.url)
+    expect(page.get_by_text("No runs to chart yet")).to_be_visible()
+    store([{"rounds": [{"draft": "No score.", "verdict": "fail"}]}], "plain")
+    page.reload()
+    expect(page.get_by_text("These runs have no scores.")).to_be_visible()
+    assert follow(page, chart(page, "verdicts").locator(".point path").nth(1)) == (
+        "/runs",
+        {"verdict": "fail"},
+    )
+
+
+def test_each_mark_opens_its_runs(page, server, store):
+    store(RUNS, "news")
+    stop = chart(page, "stops").locator(".point path").first
+    for mark, path, query in [
+        (stop, "/runs", {"stop": "revision_not_better"}),
+        (chart(page, "revisions").locator(".point path").last, "/runs", {"revisions": "1"}),
+        (marks(page, "scores", 1).last, "/runs", {"round": "1"}),
+        (marks(page, "scores", 2), "/review", {"run": "library", "round": "1"}),
+        (marks(page, "scores", 3), "/review", {"run": "harbour & co", "round": "1"}),
+        (marks(page, "criteria", 1).first, "/runs", {"round": "0"}),
+    ]:
+        page.goto(f"{server.url}/?batch=news")
+        opened, given = follow(page, mark)
+        assert opened == path
+        assert given.items() >= (query | {"batch": "news"}).items()
+
+
+def test_the_same_mark_works_again_after_coming_back(page, server, store):
+    store(RUNS, "news")
+    page.goto(server.url)
+    for _ in range(2):
+        bar = chart(page, "stops").locator(".point path").first
+        assert follow(page, bar) == ("/runs", {"stop": "revision_not_better"})
+        page.get_by_role("link", name="Overview").click()
+
+
+def test_a_click_counts_although_runs_were_stored_since_the_chart_was_drawn(page, server, store):
+    store(RUNS, "news")
+    page.goto(server.url)
+    rejected = marks(page, "scores", 3)
+    expect(rejected).to_have_count(1)
+    store(RUNS[1:], "later")
+    assert follow(page, rejected)[1]["run"] == "harbour & co"
+
+
+def test_users_text_shows_as_typed_and_the_main_charts_fit_the_window(page, server, store):
+    store(RUNS, "news")
+    page.goto(server.url)
+    expect(chart(page, "stops").locator(".ytick").last).to_have_text(MARKUP)
+    expect(chart(page, "criteria").locator(".annotation-text")).to_have_text(MARKUP)
+    expect(point_at(page, marks(page, "scores", 3))).to_contain_text(MARKUP)
+    pooled = page.get_by_text("Pools 2 critics").inner_text()
+    assert "![x](/missing.png)" in pooled.replace("\u2060", "")
+    for key in ("scores", "stops", "revisions"):
+        expect(chart(page, key)).to_be_in_viewport(ratio=1)
+
+
+def test_a_criterion_can_be_shown_run_by_run(page, server, store):
+    store(RUNS, "news")
+    page.goto(server.url)
+    page.get_by_role("combobox", name="Criterion").click()
+    page.get_by_role("option", name=MARKUP).click()
+    assert follow(page, marks(page, "criterion_scores", 3))[1]["run"] == "harbour & co"
