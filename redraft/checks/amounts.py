@@ -143,6 +143,7 @@ def _as_range(text: str, low: Figure, high: Figure) -> list[Figure]:
         return [low, high._replace(values=(year, *high.values), days=(Day(year),), borrows=True)]
     if joint in ("and", "or", "to") and low.days:
         return [low, high]
+    low_has_prefix, high_has_prefix = low.start < low.number[0], high.start < high.number[0]
     scale = _SCALE.search(text, *high.number)
     if scale and not _SCALE.search(text, *low.number):
         factor = _scale(text, scale.start(), is_money=True)[0]
@@ -150,8 +151,8 @@ def _as_range(text: str, low: Figure, high: Figure) -> list[Figure]:
             low = low._replace(
                 values=(low.values[0] * factor, *low.values), step=low.step * factor, borrows=True
             )
-    if low.unit is None and high.unit and high.start == high.number[0]:
+    if low.unit is None and high.unit and not high_has_prefix:
         low = low._replace(unit=high.unit, days=(), borrows=True)
-    elif high.unit is None and low.unit and low.start < low.number[0] and joint not in ("and", "or"):
+    elif high.unit is None and low.unit and low_has_prefix and joint not in ("and", "or"):
         high = high._replace(unit=low.unit, days=(), borrows=True)
     return [low, high]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from rapidfuzz import fuzz
 
-from redraft.checks.citations import markers
+from redraft.checks.markers import numbers, read_markers
 from redraft.critics.findings import by_check, is_material
 from redraft.loop.scope import out_of_scope
 from redraft.loop.trail import judgement
@@ -81,7 +81,12 @@ def _dropped_citation(old: str, new: str, faults: Sequence[Finding]) -> str | No
 
 
 def _citations(text: str) -> list[tuple[Span, int]]:
-    return [((marker.start, marker.end), number) for marker in markers(text) for number in marker.numbers]
+    return [
+        ((marker.start, marker.end), number)
+        for marker in read_markers(text, ())
+        for name in marker.names
+        for number in numbers(name) or ()
+    ]
 
 
 def _dropped_preserved(old: str, new: str, preserve: Sequence[str], faults: Sequence[Finding]) -> str | None:
