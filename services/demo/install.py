@@ -1,0 +1,38 @@
+"""Puts the samples in a workspace of their own."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from redraft.exchange.run_format import RunEntry
+from redraft.records import Run, content_id
+from services.demo.samples import SampleBatch
+from services.imports import store
+from services.workspace import Workspace
+
+
+def install(samples: Sequence[SampleBatch]) -> Path:
+    """Gives the workspace's folder. Installing again changes nothing, so a visitor's decisions stay."""
+    # Stored drafts never change, so other samples get another folder.
+    workspace = Workspace(user_data_path("redraft-demo", appauthor=False) / _edition(samples))
+    for name, runs, decisions in samples:
+        entries = [RunEntry(run, [each for each in decisions if each.run == run.id]) for run in runs]
+        store(workspace.ensure_batch(name), entries, merge=lambda stored, _: stored)
+    return workspace.folder
+
+
+def _edition(samples: Sequence[SampleBatch]) -> str:
+    return content_id(
+        [
+            (name, [_untimed(run) for run in runs], [decision.plain() for decision in decisions])
+            for name, runs, decisions in samples
+        ]
+    )
+
+
+def _untimed(run: Run) -> str:
+    """Without the calls, whose timings differ at every start."""
+    return run.model_dump_json(
+        exclude={"rounds": {"__all__": {"calls"}}, "stop": {"calls"}}, exclude_defaults=True
+    )
