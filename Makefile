@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint smoke chromium
+
+demo: .venv/installed
+	$(BIN)/redraft demo $(ARGS)
+
+test: .venv/installed-dev chromium
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/installed-dev node_modules/.package-lock.json
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run lint
+
+# Installs Redraft outside the checkout, from a wheel and from a git URL.
+smoke: .venv/installed-dev chromium
+	$(BIN)/python -m tests.smoke
+
+chromium: .venv/installed-dev
+	@$(BIN)/python -m tests.browser.install
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Redraft needs Python 3.11 or newer. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/installed-dev: requirements-dev.txt .venv/installed
+	$(BIN)/python -m pip install --disable-pip-version-check --requirement requirements-dev.txt
+	@touch $@
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci
