@@ -3,7 +3,8 @@
 import math
 
 from redraft.checks.figure import Day, Figure
-from redraft.checks.units import PERCENT, converted
+from redraft.checks.units import PERCENT, UNITS, converted
+from redraft.text.words import terms
 
 _ROUNDING = 0.05
 """How far dropping written digits may move a figure: 15.4% to 15%, but not 4.4 million to 4 million."""
@@ -11,6 +12,7 @@ _SILENT_ROUNDING = 0.015
 """How far an unhedged round number may be from the truth, since it reads as exact."""
 _HEDGED = 0.12
 _BOUND = 1.35
+_ANNIVERSARY = tuple(terms("anniversary"))
 
 
 def agrees(claim: Figure, fact: Figure) -> bool:
@@ -71,6 +73,8 @@ def _values_as(claim: Figure, fact: Figure) -> list[float]:
         return [value * (100 if claim.unit else 0.01) for value in fact.values] + list(fact.values)
     # A bare number, as in a table or "aged 25", may have any unit; "25 members" has none.
     is_count = bare.nouns and set(bare.nouns).isdisjoint(measured.nouns)
+    if bare.nouns[:1] == _ANNIVERSARY and measured.unit == UNITS["year"]:
+        return list(fact.values)
     return [] if is_count or (bare.incidental and bare.spelled) else list(fact.values)
 
 

@@ -52,6 +52,11 @@ def times(text: str) -> Iterator[Figure]:
             yield Figure(*match.span(), "time", _minutes(match), borrows=bool(match["range"]))
 
 
+def names_month(text: str, month: int) -> bool:
+    """Whether the month stands in the text with no year after it."""
+    return bool(re.search(rf"\b{_NAMES.split()[month - 1]}\b(?!(?: {_DAY})?,? {_YEAR})", text))
+
+
 def _numeric_days(written: str) -> tuple[Day, ...]:
     first, second, third = map(int, re.findall(r"\d+", written))
     if first > 99:

@@ -31,7 +31,10 @@ class Evidence:
         }
         facts = [self._facts[at] for at in sorted(positions) if self._bears_out(at, claim)]
         year = claim.figure.days[0].year if claim.figure.kind == "date" else None
-        return [] if year and ("year", year) not in self._by_key else facts
+        return [] if year and not self.has_year(year) else facts
+
+    def has_year(self, year: int) -> bool:
+        return ("year", year) in self._by_key
 
     def is_common(self, claim: Mention) -> bool:
         """Whether the figure occurs too often in the sources to say what it belongs to."""
@@ -52,7 +55,7 @@ class Evidence:
             return False
         if exactly(claim.figure, fact.figure):
             return True
-        # Some number in a long source is near any round one, so a near miss must also be about the same thing.
+        # Some number in a long source is near any round one, so a near miss must be about the same thing.
         if fact.figure.incidental:
             return False
         if claim.figure.unit and fact.figure.unit:

@@ -35,6 +35,8 @@ _JOINED_AFTER = re.compile(r"[A-Za-z_]|\.\d|/7\b|-(?!Day|Year|Step)[A-Z][a-z]")
 _NAME_BEFORE = re.compile(r"(?:[\w,] [A-Z]\w*|\b[a-z]*[A-Z]\w*[A-Z]\w*|\b[a-z]+[A-Z]\w*) $")
 _SENTENCE_OPENING_NAME = re.compile(r"\b([A-Z][a-z]+) $")
 _TOP_OF_SCALE = re.compile(r"(?:\bout of (?:a possible )?|[\d ]/ ?|scale of (?:\w+ to )?)$")
+_ABOUT_ITSELF = re.compile(r"\b(?:summar\w+|here(?: is|['’]s))\b[^.\n]*$", re.IGNORECASE)
+_WORD_COUNT = re.compile(r"[ -]words?\b")
 _OWN_PARTS = """
     reasons ways things steps points options tips factors examples methods questions ideas passages sources
     sentences paragraphs words takeaways aspects issues themes approaches categories types kinds reviews
@@ -98,6 +100,8 @@ def _claims_nothing(text: str, figure: Figure, before: str) -> bool:
         return False
     if _JOINED_AFTER.match(text, figure.end) or _LABEL.search(before):
         return True
+    if _is_own_length(text, figure):
+        return True
     if figure.values[0] in (5, 10, 100) and _TOP_OF_SCALE.search(before):
         return True
     if (
@@ -109,6 +113,14 @@ def _claims_nothing(text: str, figure: Figure, before: str) -> bool:
     if figure.values[0] <= 12 and not _DISCOURSE.isdisjoint(figure.nouns):
         return True
     return not figure.days and not figure.spelled and _is_in_name(text, figure, before)
+
+
+def _is_own_length(text: str, figure: Figure) -> bool:
+    """As in "Here is a summary in 80 words", or "(80 words)" at the end."""
+    if not (unit := _WORD_COUNT.match(text, figure.end)):
+        return False
+    is_aside = text[: figure.start].endswith("(") and text.startswith(")", unit.end())
+    return is_aside or bool(_ABOUT_ITSELF.search(text, max(0, figure.start - 120), figure.start))
 
 
 def _is_in_name(text: str, figure: Figure, before: str) -> bool:

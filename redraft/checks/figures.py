@@ -1,11 +1,13 @@
 """Every figure in the draft is in the sources, and belongs there to the same thing."""
 
 import math
+import re
 from collections.abc import Iterator
 from itertools import groupby, permutations
 
 from redraft.checks.compare import agrees, family
 from redraft.checks.correction import correction
+from redraft.checks.dates import names_month
 from redraft.checks.evidence import Evidence, evidence_for, evidence_in, passage_of
 from redraft.checks.extract import extract_figures
 from redraft.checks.figure import Figure
@@ -18,6 +20,8 @@ __all__ = ["Figure", "applies", "check", "extract_figures"]
 _SAME_SUBJECT = 0.5
 _SAME_STATEMENT = 0.7
 _MOST_NEIGHBOURS = 8
+_DAYS_A_WEEK = re.compile(r"days? (?:a|per|of the) week\b")
+_WEEKDAY = re.compile(r"\b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day")
 MOST_FINDINGS = 200
 
 
@@ -75,7 +79,21 @@ def _judged(task: Task, claim: Mention, neighbours: list[Mention]) -> Finding | 
         return None
     if rival := _plain_rival(claim, rivals):
         return _contradicted(claim, rival, "does not match the source, which gives")
-    return None if is_small_count(claim.figure) else _unsupported(task, claim, rivals)
+    if is_small_count(claim.figure) or _is_pieced_together(task, claim, evidence):
+        return None
+    return _unsupported(task, claim, rivals)
+
+
+def _is_pieced_together(task: Task, claim: Mention, evidence: Evidence) -> bool:
+    """A writer gets "six days a week" from opening hours, and "May 2015" from a month and a year apart."""
+    figure, texts = claim.figure, [source.text for source in task.sources]
+    if figure.kind == "date":
+        year, month, day = figure.days[0]
+        if day or not year or not month:
+            return False
+        return evidence.has_year(year) and any(names_month(text, month) for text in texts)
+    is_weekly = _DAYS_A_WEEK.search(claim.text, figure.start, figure.end + len(" of the week"))
+    return bool(is_weekly) and any(map(_WEEKDAY.search, texts))
 
 
 def _likeness(claim: Mention, fact: Mention) -> float:
@@ -92,6 +110,9 @@ def _count_the_same(claim: Mention, fact: Mention) -> bool:
 def _plain_rival(claim: Mention, rivals: list[Mention]) -> Mention | None:
     """The one figure that the source gives for the same thing, if there is just one."""
     is_count = family(claim.figure) == "count" and not claim.figure.days
+    if is_count and claim.figure.spelled and claim.figure.values[0] == 1:
+        # "One date" is usually one of the source's "10 dates", and no rival to them.
+        return None
     if is_count and claim.figure.nouns:
         rivals = [rival for rival in rivals if _count_the_same(claim, rival)]
     scored = [(_likeness(claim, rival) + 0.25 * _count_the_same(claim, rival), rival) for rival in rivals]
@@ -113,6 +134,11 @@ def _is_misplaced(claim: Mention, rival: Mention, support: list[Mention]) -> boo
     """The claim's words fit the rival's clause, and every clause with its figure is about something else."""
     if family(claim.figure) == "count" and claim.figure.nouns and not _count_the_same(claim, rival):
         return False
+    if family(claim.figure) == "year" and not rival.figure.days:
+        return False
+    # A time that a table gives day after day outweighs one remark.
+    if claim.figure.kind == "time" and len(support) > 2:
+        return False
     mine, theirs = claim.words(claim.clause), rival.words(rival.clause)
     if len(mine & theirs) < max(2, _SAME_STATEMENT * len(mine)) or is_small_count(claim.figure):
         return False
@@ -124,10 +150,15 @@ def _is_misplaced(claim: Mention, rival: Mention, support: list[Mention]) -> boo
 
 
 def _is_worked_out(claim: Mention, neighbours: list[Mention], evidence: Evidence) -> bool:
-    """Whether it is the sum, difference or percentage of two sound figures in its own sentence."""
+    """Whether it is a conversion, sum, difference or percentage of sound figures in its own sentence."""
     if claim.figure.kind != "amount":
         return False
     sound = [each.figure for each in neighbours if each.figure.kind == "amount" and evidence.supporting(each)]
+    roughly = claim.figure._replace(hedge="about")
+    if any(
+        each.unit and roughly.unit and each.unit != roughly.unit and agrees(roughly, each) for each in sound
+    ):
+        return True
     for first, second in permutations(sound, 2):
         a, b = first.values[0], second.values[0]
         if first.unit != second.unit:

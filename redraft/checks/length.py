@@ -23,7 +23,8 @@ _LIMIT = re.compile(
 )
 # "Sentences under 20 words" limits a part of the draft, which a count of the whole cannot judge.
 _PART_BEFORE = re.compile(
-    r"\b(?:each|every|sentences|paragraphs|bullets|(?:with|plus|and|keep) (?:a|the) (?:headline|title|subject))\b"
+    r"\b(?:each|every|sentences|paragraphs|bullets"
+    r"|(?:with|plus|and|keep) (?:a|the) (?:headline|title|subject))\b"
     r"[^.;\n]*$",
     re.IGNORECASE,
 )

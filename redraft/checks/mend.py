@@ -10,6 +10,8 @@ from redraft.text.sentences import LIST_MARKER, paragraph_spans, sentence_spans
 from redraft.text.words import Span, count_words
 
 _NUMBERED = re.compile(r"^([ \t]*)(\d{1,3})(?=[.)][ \t])", re.MULTILINE)
+_ARTICLE = re.compile(r"\b(?:[Aa]n?)(?= $)")
+_VOWEL_SOUND = re.compile(r"[$£€]?(?:8|1[18](?:,\d{3})*(?!,?\d))|eight|eleven|April|August|October")
 
 
 def mend(task: Task, draft: str, findings: Sequence[Finding]) -> str | None:
@@ -22,7 +24,7 @@ def mend(task: Task, draft: str, findings: Sequence[Finding]) -> str | None:
     doomed: list[Span] = []
     for span, finding in placed:
         if finding.replacement is not None:
-            edits[span] = finding.replacement
+            edits |= {span: finding.replacement, **_article(draft, span[0], finding.replacement)}
         elif span in citations:
             edits[_with_space(draft, span)] = ""
         else:
@@ -32,6 +34,17 @@ def mend(task: Task, draft: str, findings: Sequence[Finding]) -> str | None:
         if text != draft and _says_something(text, ids):
             return text
     return None
+
+
+def _article(draft: str, at: int, replacement: str) -> dict[Span, str]:
+    """Keeps "an 8-month lease" from becoming "an 6-month lease"."""
+    article = _ARTICLE.search(draft, max(0, at - 3), at)
+    if article is None or replacement.startswith("["):
+        return {}
+    # A capital A in mid-sentence is a name, as in "Plan A".
+    if article[0] == "A" and draft[: article.start()].rstrip(" ")[-1:].isalnum():
+        return {}
+    return {article.span(): article[0][0] + ("n" if _VOWEL_SOUND.match(replacement) else "")}
 
 
 def _with_space(draft: str, span: Span) -> Span:

@@ -34,7 +34,7 @@ _FRACTIONS = "¼½¾⅓⅔⅛⅜⅝⅞"
 DIGITS = (
     r"(?:\d{1,3}[ -])?\d/(?:[2348]|16)(?![\d/])"
     rf"|(?:\d{{1,3}}[ ]?)?[{_FRACTIONS}]"
-    r"|\d{1,3}(?:[\u00a0\u202f\u2009'’]\d{3}|[ ]\d00(?=[ ]000)|[ ]000){1,5}(?!\d)(?:[.,]\d{1,9})?"
+    r"|\d{1,3}(?:[ \u00a0\u202f\u2009'’]\d{3}){1,5}(?!\d)(?:[.,]\d{1,9})?"
     r"|\d{1,3}(?:,\d{2,3}){0,5},\d{3}(?!\d)(?:\.\d{1,9})?"
     r"|\d{1,3}(?:\.\d{3}){1,5},\d{1,9}|\d{1,3}(?:\.\d{3}){2,5}(?!\d)"
     r"|\d{1,24}(?:\.\d{1,18}|,\d{1,2}(?!,?\d))?"
@@ -72,4 +72,7 @@ def digit_readings(written: str) -> tuple[tuple[float, ...], float]:
     # Much of Europe writes 1,200 as 1.200.
     if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", written):
         return (float(plain), float(plain.replace(".", ""))), step
+    # In a table, "12 500" may as well be two numbers.
+    if re.fullmatch(r"\d+(?: [1-9][\d.]+)+", written):
+        return (float(plain), *map(float, written.split())), step
     return (float(plain),), step

@@ -9,6 +9,8 @@ LIST_MARKER = regex.compile(r"(?:[-*+•–]|\#{1,6}|\(?(?:\d{1,3}|[a-z])[.)])[ 
 _CLOSERS = r"""["'”’»)\]」』）*_]*+"""
 _CITATIONS = r"(?:[ ]?\[\d[\d,; –-]{0,30}\])*+"
 _END = regex.compile(
+    # Scraped text often loses the space between sentences.
+    r"(?<=\s\p{Ll}{3,20})[.!?](?=\p{Lu}\p{Ll}+\s)|"
     rf"(?P<stop>[.!?…؟।]++){_CLOSERS}{_CITATIONS}(*SKIP)(?=\s)|[。！？]++{_CLOSERS}{_CITATIONS}"
 )
 _NEXT = regex.compile(r"\s*+(.?)", regex.DOTALL)
