@@ -2,13 +2,14 @@
 
 import threading
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from redraft.records import Decision, Run, RunFacts
 from storage import parts
 from storage.files import Doc, StateFile, WriteLock
+from storage.job import JobLock
 from storage.ledger import Entry, Ledger
 from storage.table import Address, Table
 
@@ -22,6 +23,8 @@ class Batch:
         self.run_version = 0
         """Grows whenever a run changes."""
         self.job = StateFile(folder / "job.json")
+        self.job_lock = JobLock(folder)
+        self.intake_lock = WriteLock(folder / "intake.lock")
 
         self._texts = Table(folder / "texts")
         self._facts = Table(folder / "runs")
@@ -87,16 +90,21 @@ class Batch:
 
     def update(self, run_id: str, change: Callable[[Run], Run]) -> Run:
         """Applies `change` to the run as it stands inside the lock."""
+        return self.update_many({run_id: change})[0]
+
+    def update_many(self, changes: Mapping[str, Callable[[Run], Run]]) -> list[Run]:
+        """As `update`, for several runs at the price of one write."""
         with self._runs_lock.held():
             self.refresh()
-            stored = self.run(run_id)
-            if stored is None:
-                raise KeyError(run_id)
-            run = change(stored)
-            if run != stored:
-                self._write_parts([(run, stored)], {})
-                self.refresh()
-            return run
+            pairs = []
+            for run_id, change in changes.items():
+                stored = self.run(run_id)
+                if stored is None:
+                    raise KeyError(run_id)
+                pairs.append((change(stored), stored))
+            self._write_parts([(run, stored) for run, stored in pairs if run != stored], {})
+            self.refresh()
+            return [run for run, _ in pairs]
 
     @contextmanager
     def importing(self) -> Iterator["Import"]:

@@ -1,0 +1,98 @@
+import sys
+import time
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from cli import options
+from redraft.records.base import MAX_ROUNDS
+from redraft.records.job import CriticKind, Progress
+from redraft.records.settings import MAX_CONCURRENCY
+from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
+from services import jobs
+from services.workspace import Workspace, current
+
+INTERRUPTED = 130
+
+
+@click.command("run")
+@options.input_file
+@click.option("--batch", help="The batch to start or resume. The default is FILE's stem.")
+@click.option(
+    "--rubric", default=DEFAULT_RUBRIC, show_default=True, help="A shipped rubric's name, or a TOML file."
+)
+@click.option(
+    "--critic",
+    type=click.Choice(get_args(CriticKind)),
+    help="The default is model where one is configured, else checks.",
+)
+@click.option(
+    "--max-revisions",
+    type=click.IntRange(0, MAX_ROUNDS - 1),
+    help="0 only assesses. The default is the rubric's.",
+)
+@click.option(
+    "--concurrency",
+    type=click.IntRange(1, MAX_CONCURRENCY),
+    help="How many runs may wait on a model at once. The default is the one in Settings.",
+)
+def command(
+    file: Path,
+    batch: str | None,
+    rubric: str,
+    critic: CriticKind | None,
+    max_revisions: int | None,
+    concurrency: int | None,
+) -> None:
+    """Run the loop on each task in FILE. Running a batch again resumes it."""
+    workspace = current()
+    limits = {} if max_revisions is None else {"max_revisions": max_revisions}
+    settings = jobs.choose_settings(workspace, load_rubric(rubric), critic, **limits)
+    with file.open("rb") as stream:
+        submitted = jobs.submit_file(workspace, stream, file.name, settings, batch, concurrency)
+    for warning in jobs.warnings(settings):
+        click.echo(f"Warning: {warning}", err=True)
+    if not submitted.started:
+        click.echo("Every run had already finished.", err=True)
+    interrupted = _follow(workspace, submitted.batch)
+    progress = jobs.progress(workspace, submitted.batch)
+    _summarise(progress)
+    if interrupted or None in progress.stops:
+        sys.exit(INTERRUPTED if interrupted else 1)
+
+
+def _follow(workspace: Workspace, batch: str) -> bool:
+    """Shows progress until the job ends. True if Ctrl-C ended it."""
+    try:
+        _show_progress(workspace, batch)
+    except KeyboardInterrupt:
+        jobs.cancel(workspace, batch)
+        click.echo("\nCancelling once the calls under way are saved. Ctrl-C again quits now.", err=True)
+        while not jobs.wait(workspace, batch, 0.2):  # On Windows, Ctrl-C cannot break an untimed wait.
+            pass
+        return True
+    return False
+
+
+def _show_progress(workspace: Workspace, batch: str) -> None:
+    """One line that is rewritten on a terminal; elsewhere, a line every few seconds."""
+    terminal, due, done = sys.stderr.isatty(), 0.0, False
+    while not done:
+        done = jobs.wait(workspace, batch, 0.25)
+        if terminal or done or time.monotonic() >= due:
+            progress, due = jobs.progress(workspace, batch), time.monotonic() + 5
+            line = f"{progress.stopped:,} of {progress.total:,} runs done"
+            click.echo(f"\r{line}" if terminal else line, err=True, nl=done or not terminal)
+
+
+def _summarise(progress: Progress) -> None:
+    click.echo(
+        f'Batch "{progress.batch}": {progress.total - progress.resumable:,} of {progress.total:,} runs finished.'
+    )
+    for reason, runs in sorted(progress.stops.items(), key=lambda item: -item[1]):
+        click.echo(f"{runs:>7,}  {reason or 'unfinished'}")
+    if progress.error:
+        click.echo(progress.error, err=True)
+    if progress.resumable:
+        click.echo(f"The same command resumes the other {progress.resumable:,}.", err=True)

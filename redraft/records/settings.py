@@ -1,0 +1,56 @@
+"""Which models a workspace uses. There is no field for a key, so none can be stored."""
+
+from typing import Literal, NamedTuple
+from urllib.parse import urlsplit
+
+from pydantic import Field, field_validator
+
+from redraft.records.base import Record
+
+MAX_CONCURRENCY = 64
+
+
+class Price(Record):
+    """Per million tokens."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+
+
+class ModelSettings(Record):
+    base_url: str | None = None
+    model: str | None = None
+    roles: dict[str, str] = Field(default_factory=dict)
+    prices: dict[str, Price] = Field(default_factory=dict)
+    concurrency: int = Field(default=8, ge=1, le=MAX_CONCURRENCY)
+
+    @field_validator("base_url")
+    @classmethod
+    def _storable(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname:
+            raise ValueError("should look like http://127.0.0.1:8080/v1")
+        if "@" in parts.netloc or parts.query or parts.fragment:
+            raise ValueError("is stored, so it may hold no password or query; use OPENAI_BASE_URL for that")
+        return url.rstrip("/")
+
+
+class Connection(NamedTuple):
+    """The settings in effect, as they may be shown."""
+
+    address: str
+    model: str
+    key_from: Literal["settings", "environment"] | None
+    key_withheld: bool
+    """The environment has a key, but for another endpoint."""
+    configured: bool
+
+
+class Probe(NamedTuple):
+    """How one model answered a connection test."""
+
+    model: str
+    worked: bool
+    detail: str

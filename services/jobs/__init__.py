@@ -1,0 +1,20 @@
+"""Running the loop on batches, in the background. Pages start, cancel and read; they never call a model."""
+
+from services.jobs.batch_settings import choose_settings, default_critic, warnings
+from services.jobs.control import cancel, progress, resume, resume_run, unsettled, wait
+from services.jobs.intake import Submitted, submit_file, submit_task
+
+__all__ = [
+    "Submitted",
+    "cancel",
+    "choose_settings",
+    "default_critic",
+    "progress",
+    "resume",
+    "resume_run",
+    "submit_file",
+    "submit_task",
+    "unsettled",
+    "wait",
+    "warnings",
+]

@@ -1,0 +1,87 @@
+"""Choosing a batch's settings, holding it to them, and casting its roles from them."""
+
+from collections.abc import Iterator, Mapping
+
+from redraft.errors import RedraftError
+from redraft.loop import Roles, roles_for
+from redraft.models import Endpoint, Model, OpenAIModel
+from redraft.records import Rubric
+from redraft.records.job import BatchSettings, CriticKind
+from services import settings as model_settings
+from services.workspace import Batch, Workspace
+
+
+def default_critic(workspace: Workspace) -> CriticKind:
+    return "model" if model_settings.connection(workspace).configured else "checks"
+
+
+def choose_settings(
+    workspace: Workspace, rubric: Rubric, critic: CriticKind | None = None, **limits: float | None
+) -> BatchSettings:
+    """`limits` replace the rubric's own, by name."""
+    try:
+        rubric = rubric.with_limits(**limits)
+    except ValueError as error:
+        raise RedraftError(f"{error}.") from None
+    critic = critic or default_critic(workspace)
+    configured = model_settings.connection(workspace).configured
+    if critic == "model" and not configured:
+        remedy = model_settings.HOW_TO_CONFIGURE
+        raise RedraftError(f"The model critic needs a model: {remedy}. The checks critic needs none.")
+    names = model_settings.model_names(workspace, rubric) if configured else {}
+    if critic != "model":
+        names = {role: name for role, name in names.items() if role == "writer"}
+    return BatchSettings(rubric=rubric, critic=critic, models=names)
+
+
+def without_writer(settings: BatchSettings) -> BatchSettings:
+    """For given drafts under a critic that calls no model, so that the batch resumes with no endpoint."""
+    return settings if settings.critic == "model" else settings.model_copy(update={"models": {}})
+
+
+def cast(settings: BatchSettings, models: Mapping[str, Model] | None = None) -> Roles:
+    """Without `models`, the roles are only good for what they say about themselves."""
+    models = models or {role: OpenAIModel(Endpoint(name)) for role, name in settings.models.items()}
+    return roles_for(settings.rubric, settings.critic, models.__getitem__ if models else None)
+
+
+def warnings(settings: BatchSettings) -> tuple[str, ...]:
+    return cast(settings).setup.warnings
+
+
+def stored_settings(batch: Batch) -> BatchSettings | None:
+    """None for a batch that was imported."""
+    doc = batch.job.read().get("settings")
+    return None if doc is None else BatchSettings.model_validate(doc)
+
+
+def objection(batch: Batch | None, wanted: BatchSettings) -> str | None:
+    """Why runs with these settings cannot join the batch."""
+    if batch is None or not batch.runs:
+        return None
+    stored = stored_settings(batch)
+    if stored is None:
+        return f'The batch "{batch.name}" holds imported runs. Name another batch.'
+    if differences := "; ".join(_differences(stored, wanted)):
+        return (
+            f'The batch "{batch.name}" was run with other settings ({differences}). '
+            "Use those to resume it, or name another batch."
+        )
+    return None
+
+
+def _differences(stored: BatchSettings, wanted: BatchSettings) -> Iterator[str]:
+    old, new = _by_name(stored), _by_name(wanted)
+    # A role that only one side has is no conflict: a writer joins with the first task that needs one.
+    for name in (name for name in old if name in new and old[name] != new[name]):
+        yield f"{name} {old[name]}, not {new[name]}"
+    same_limits = wanted.rubric.model_copy(update={"limits": stored.rubric.limits})
+    if stored.rubric.name == wanted.rubric.name and stored.rubric != same_limits:
+        yield f"another version of the rubric {stored.rubric.name}"
+
+
+def _by_name(settings: BatchSettings) -> dict[str, object]:
+    values = settings.model_dump(exclude={"rubric", "models"}) | settings.rubric.limits.model_dump()
+    values |= {f"{role} model": name for role, name in settings.models.items()}
+    named = {"rubric": settings.rubric.name} | values
+    return {name: "unset" if value is None else value for name, value in named.items()}

@@ -1,0 +1,129 @@
+"""Starting, resuming, cancelling and watching jobs, from any process."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from redraft.errors import RedraftError
+from redraft.models import Endpoint
+from redraft.records import Run
+from redraft.records.job import RESUMABLE, BatchSettings, Progress
+from services import settings as model_settings
+from services.jobs.batch_settings import stored_settings
+from services.jobs.job import Job
+from services.workspace import Batch, Workspace, batch_named
+
+_jobs: dict[Path, Job] = {}
+"""This process's latest job for each batch folder."""
+
+
+def resume(workspace: Workspace, name: str, concurrency: int | None = None) -> int:
+    """Takes up the batch's unfinished, cancelled and failed runs in the background, and says how many."""
+    batch = batch_named(workspace, name)
+    run_ids = [run.id for run in batch.runs.copy().values() if run.stop_reason in RESUMABLE]
+    start(workspace, batch, run_ids, concurrency)
+    return len(run_ids)
+
+
+def resume_run(
+    workspace: Workspace, name: str, run_id: str, change: Callable[[Run], Run] = lambda run: run
+) -> None:
+    """Stores `change` to one run and carries that run on in the background, whatever had stopped it.
+
+    To allow it more revisions than the batch's limit, have `change` raise `setup.max_revisions`.
+    """
+    batch = batch_named(workspace, name)
+    if run_id not in batch.runs:
+        raise RedraftError(f'The batch "{name}" has no run "{run_id}". Choose one from the Runs page.')
+    _endpoints(workspace, _settings_of(batch))  # Refuses before the run is touched.
+    running = batch.job_lock.taken()
+
+    def reopen(run: Run) -> Run:
+        if running and run.stop is None:
+            raise RedraftError("This run is still in the loop. Wait until it stops, or cancel its batch.")
+        return change(run).model_copy(update={"stop": None})
+
+    batch.update(run_id, reopen)
+    start(workspace, batch, [run_id])
+
+
+def start(workspace: Workspace, batch: Batch, run_ids: Iterable[str], concurrency: int | None = None) -> None:
+    """Hands the runs to the batch's job, which is started here unless some process has it running."""
+    queue = list(run_ids)
+    if not queue:
+        return
+    settings = _settings_of(batch)
+    endpoints = _endpoints(workspace, settings)
+    # Without calls to wait for, more threads would only take turns, and starve the pages.
+    workers = (concurrency or model_settings.saved(workspace).concurrency) if endpoints else 1
+    ours = False
+    try:
+        with batch.job.editing() as state:
+            if ours := batch.job_lock.acquire():
+                state.update(queue=[], cancel=False)
+            state["queue"] = [*state.get("queue", ()), *queue]
+    except RedraftError:
+        if ours:
+            batch.job_lock.release()
+        raise
+    if ours:
+        job = _jobs[batch.folder] = Job(batch, settings, endpoints, workers)
+        job.start()
+
+
+def cancel(workspace: Workspace, name: str) -> None:
+    """Calls that are under way finish and are saved; no other is made."""
+    with batch_named(workspace, name).job.editing() as state:
+        state["cancel"] = True
+
+
+def wait(workspace: Workspace, name: str, timeout: float | None = None) -> bool:
+    """True once this process has no job running on the batch."""
+    job = _jobs.get(batch_named(workspace, name).folder)
+    return job is None or job.done.wait(timeout)
+
+
+def progress(workspace: Workspace, name: str) -> Progress:
+    batch = batch_named(workspace, name)
+    running = batch.job_lock.taken()
+    batch.refresh()  # After the look at the lock, so that a job that has ended is seen whole.
+    runs, job = batch.runs.copy(), _jobs.get(batch.folder)
+    steps = job.steps.copy() if job else {}
+    failed = next((run.id for run in runs.values() if run.stop_reason == "model_error"), None)
+    return Progress(
+        batch=name,
+        stops=Counter(run.stop_reason for run in runs.values()),
+        running=running,
+        cancelling=running and bool(batch.job.read().get("cancel")),
+        steps=tuple((runs[run_id].title, step) for run_id, step in steps.items() if run_id in runs),
+        error=(job.error if job else None) or _stop_detail(batch, failed),
+    )
+
+
+def unsettled(workspace: Workspace) -> list[str]:
+    """The batches that are running or can be resumed, newest first."""
+    return [
+        batch.name
+        for batch in reversed(workspace.batches())
+        if "settings" in batch.job.read()
+        and any(run.stop_reason in RESUMABLE for run in batch.runs.copy().values())
+    ]
+
+
+def _stop_detail(batch: Batch, run_id: str | None) -> str | None:
+    run = batch.run(run_id) if run_id else None
+    return run.stop.detail if run and run.stop else None
+
+
+def _settings_of(batch: Batch) -> BatchSettings:
+    settings = stored_settings(batch)
+    if settings is None:
+        raise RedraftError(
+            f'The batch "{batch.name}" was not run here, so it has no loop to resume. '
+            "Start a new run from its draft."
+        )
+    return settings
+
+
+def _endpoints(workspace: Workspace, settings: BatchSettings) -> dict[str, Endpoint]:
+    return {role: model_settings.endpoint(workspace, name) for role, name in settings.models.items()}

@@ -1,0 +1,74 @@
+"""Takes one stored run through the loop, and folds what happens back into it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from redraft.loop import Step, run_loop
+from redraft.models import Model
+from redraft.records import Call, Round, Run, Stop
+from redraft.records.job import BatchSettings
+from services.jobs.batch_settings import cast
+from services.jobs.journal import Journal, Journalled
+
+CANCELLED = Stop(reason="cancelled", detail="A person stopped the run.")
+_AUTHORS = ("writer", "reviser")
+
+
+def events_of(
+    run: Run,
+    settings: BatchSettings,
+    models: Mapping[str, Model],
+    journal: Journal,
+    cancelled: Callable[[], bool],
+) -> Iterator[Step | Round | Stop]:
+    """The loop's events as they should be stored, with each call charged once."""
+    owed = [call for call in run.stop.calls if not journal.holds(call)] if run.stop else []
+    charged = [call for round_ in run.rounds for call in round_.calls]
+
+    def settle(calls: Sequence[Call]) -> tuple[Call, ...]:
+        due = (*owed, *(call for call in calls if not (call in journal.replayed and call in charged)))
+        owed.clear()
+        return due
+
+    journalled = {role: Journalled(model, journal) for role, model in models.items()}
+    for event in _loop(run, settings, journalled, cancelled):
+        if isinstance(event, Step):
+            yield event
+            continue
+        if isinstance(event, Stop):
+            if event.reason == "model_error":
+                journal.discard(lambda call: True)
+        elif event.assessment and event.assessment.error:
+            if cancelled():
+                # Being interrupted is no verdict on the draft, and the journal can bring it back.
+                yield CANCELLED.model_copy(update={"calls": settle(event.calls)})
+                return
+            journal.discard(lambda call: call.role not in _AUTHORS)
+        journal.close_round()
+        yield event.model_copy(update={"calls": settle(event.calls)})
+
+
+def _loop(
+    run: Run, settings: BatchSettings, models: Mapping[str, Model], cancelled: Callable[[], bool]
+) -> Iterator[Step | Round | Stop]:
+    if run.setup:  # A run that is sent back may have been granted more revisions than its batch.
+        rubric = settings.rubric.with_limits(max_revisions=run.setup.max_revisions)
+        settings = settings.model_copy(update={"rubric": rubric})
+    roles = cast(settings, models)
+    if len(run.rounds) == 1 and run.rounds[0].assessment is None:
+        return run_loop(run.task, roles, settings.rubric, draft=run.rounds[0].draft, cancelled=cancelled)
+    return run_loop(run.task, roles, settings.rubric, earlier=run.rounds, cancelled=cancelled)
+
+
+def folded(run: Run, events: Sequence[Round | Stop]) -> Run:
+    """The run with the events added. A round that someone else stored meanwhile is never replaced."""
+    for event in events:
+        if isinstance(event, Stop):
+            run = run.model_copy(update={"stop": event})
+            continue
+        if known := run.round(event.number):
+            if known.assessment or known.draft != event.draft:
+                break
+            event = event.model_copy(update={"author": known.author, "meta": known.meta | event.meta})
+        others = (round_ for round_ in run.rounds if round_.number != event.number)
+        run = run.model_copy(update={"rounds": (*others, event), "stop": None})
+    return run

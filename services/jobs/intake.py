@@ -1,0 +1,152 @@
+"""From a file or a pasted task to stored runs, with a job started on them."""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import BinaryIO, NamedTuple
+
+from redraft.errors import RedraftError
+from redraft.exchange.reader import read_entries
+from redraft.exchange.rows import RowError
+from redraft.exchange.run_format import RunEntry, parse_run
+from redraft.records import Constraints, Decision, Round, Run, content_id
+from redraft.records.job import BatchSettings
+from services import imports
+from services.jobs import control
+from services.jobs.batch_settings import cast, objection, stored_settings, without_writer
+from services.settings import HOW_TO_CONFIGURE
+from services.workspace import Batch, Workspace
+
+
+class Submitted(NamedTuple):
+    batch: str
+    runs: tuple[str, ...]
+    started: int
+    """How many runs the job took on. The batch's others had finished before."""
+
+
+def submit_file(
+    workspace: Workspace,
+    file: BinaryIO,
+    file_name: str,
+    settings: BatchSettings,
+    batch: str | None = None,
+    concurrency: int | None = None,
+) -> Submitted:
+    """Checks the whole file, stores its tasks and starts or resumes their batch in the background."""
+    name = imports.batch_name(batch, file_name)
+    known = workspace.batch(name)
+    if reason := objection(known, settings):
+        raise RedraftError(reason)
+    if known and known.job_lock.taken():
+        raise RedraftError(f'The batch "{name}" is already running. Wait for it, or cancel it on New run.')
+    conflicts = imports.Conflicts(workspace, _same_task)
+
+    def check(entry: RunEntry) -> None:
+        _check_runnable(entry.run, settings)
+        conflicts.check(name, _as_task(entry).run)
+
+    entries = [_as_task(entry) for entry in read_entries(file, file_name, check)]
+    _store(workspace, name, entries, settings)
+    run_ids = tuple(dict.fromkeys(entry.run.id for entry in entries))
+    return Submitted(name, run_ids, control.resume(workspace, name, concurrency))
+
+
+def submit_task(
+    workspace: Workspace,
+    settings: BatchSettings,
+    prompt: str,
+    sources: Sequence[str] = (),
+    draft: str = "",
+    constraints: Constraints | None = None,
+) -> Submitted:
+    """Runs one task, in a batch of pasted tasks that has these settings. Blank text counts as not given."""
+    row = {
+        "task": prompt if prompt.strip() else None,
+        "sources": [source for source in sources if source.strip()],
+        "draft": draft if draft.strip() else None,
+        "constraints": (constraints or Constraints()).plain(),
+    }
+    try:
+        entry = _as_task(parse_run(row | {"id": content_id(row)}))
+        _check_runnable(entry.run, settings)
+    except RowError as error:
+        raise RedraftError(f"Nothing was started. This task: {error}.") from None
+    names = (f"Pasted tasks {number}".removesuffix(" 1") for number in count(1))
+    name = next(name for name in names if _has_room(workspace.batch(name), entry.run, settings))
+    control.start(workspace, _store(workspace, name, [entry], settings), [entry.run.id])
+    return Submitted(name, (entry.run.id,), 1)
+
+
+def _has_room(batch: Batch | None, run: Run, settings: BatchSettings) -> bool:
+    if batch is None:
+        return True
+    stored = stored_settings(batch)
+    # A job that is running cannot gain a writer, and one that is stopping would cancel the task.
+    unfit = stored is not None and bool(stored.models) != bool(_needed(settings, [run]).models)
+    stopping = batch.job.read().get("cancel") and batch.job_lock.taken()
+    return not (objection(batch, settings) or unfit or stopping)
+
+
+def _check_runnable(run: Run, settings: BatchSettings) -> None:
+    least, most = run.task.constraints.min_words, run.task.constraints.max_words
+    if least and most and least > most:
+        raise RowError(f"asks for at least {least} words and at most {most}. Change one of the limits")
+    if run.rounds:
+        return
+    if not (run.task.prompt or "").strip():
+        raise RowError("has neither a task nor a draft. Give one of them")
+    if "writer" not in settings.models:
+        raise RowError(
+            f"has no draft, and there is no model to write one. Give a draft, or {HOW_TO_CONFIGURE}"
+        )
+
+
+def _as_task(entry: RunEntry) -> RunEntry:
+    """The first draft and what people said of it. Another critic's verdicts and revisions are left out."""
+    first = entry.run.rounds[:1]
+    rounds = tuple(Round(number=0, draft=each.draft, author="given", meta=each.meta) for each in first)
+    run = entry.run.model_copy(update={"rounds": rounds, "stop": None, "critic": None, "setup": None})
+    return RunEntry(run, [_as_label(each) for each in entry.decisions if each.round == first[0].number])
+
+
+def _as_label(decision: Decision) -> Decision:
+    """An accept or a reject answered another critic, so only its verdict carries over."""
+    action = "label" if decision.verdict else decision.action
+    return decision.model_copy(
+        update={"round": 0, "action": action, "assessment": None, "rubric_version": None}
+    )
+
+
+def _same_task(stored: Run, incoming: Run) -> Run:
+    # A person may have added sources since.
+    task = stored.task.model_copy(update={"sources": stored.task.sources[: len(incoming.task.sources)]})
+    given = [round_.draft for round_ in stored.rounds[:1] if round_.author == "given"]
+    if task != incoming.task or given != [round_.draft for round_ in incoming.rounds]:
+        raise RowError(
+            f'run "{stored.id}" is already stored with another task, sources or draft. '
+            "Use another batch, or another id"
+        )
+    return stored
+
+
+def _needed(settings: BatchSettings, runs: Sequence[Run]) -> BatchSettings:
+    return without_writer(settings) if all(run.rounds for run in runs) else settings
+
+
+def _store(workspace: Workspace, name: str, entries: Sequence[RunEntry], settings: BatchSettings) -> Batch:
+    settings = _needed(settings, [entry.run for entry in entries])
+    roles = cast(settings)
+    ours = {"critic": roles.critic_name, "setup": roles.setup}
+    batch = workspace.ensure_batch(name)
+    # Held until the runs are stored, so that two processes cannot claim a new batch with different settings.
+    with batch.intake_lock.held():
+        batch.refresh()
+        if reason := objection(batch, settings):
+            raise RedraftError(reason)
+        with batch.job.editing() as state:
+            if not batch.runs or settings.models:
+                state["settings"] = settings.plain()
+        imports.store(
+            batch, [each._replace(run=each.run.model_copy(update=ours)) for each in entries], _same_task
+        )
+    return batch

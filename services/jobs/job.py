@@ -1,0 +1,149 @@
+"""A running job: workers take runs through the loop, while one thread saves and takes orders.
+
+Orders come through the batch's job file, so any process can give them: `queue` holds the ids of runs to
+take on, and `cancel` asks for a stop.
+"""
+
+import logging
+import threading
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import partial
+from queue import SimpleQueue
+
+from redraft.errors import RedraftError
+from redraft.loop import Step
+from redraft.models import Endpoint, ModelError, OpenAIModel
+from redraft.records import Round, Run, Stop
+from redraft.records.job import RESUMABLE, BatchSettings
+from services.jobs.events import CANCELLED, events_of, folded
+from services.jobs.journal import Journal
+from services.workspace import Batch
+from storage.job import ReplyFile
+
+_TICK = 0.1
+"""Seconds between saves. One write then serves many runs, and the journal covers the gap."""
+_log = logging.getLogger(__name__)
+
+
+class Job:
+    """The caller has taken the batch's job lock, and the job releases it."""
+
+    def __init__(
+        self, batch: Batch, settings: BatchSettings, endpoints: Mapping[str, Endpoint], concurrency: int
+    ) -> None:
+        self.steps: dict[str, str] = {}
+        self.error: str | None = None
+        self.done = threading.Event()
+        self._batch = batch
+        self._settings = settings
+        self._models = {role: OpenAIModel(each, sleep=self._sleep) for role, each in endpoints.items()}
+        self._cancelled = threading.Event()
+        self._open: set[str] = set()
+        self._waiting: SimpleQueue[Run | None] = SimpleQueue()
+        self._events: SimpleQueue[tuple[str, Round | Stop | None]] = SimpleQueue()
+        self._idle = threading.Event()
+        # Daemons, not an executor: an exit must not wait for a slow model, and is as safe as a crash.
+        self._workers = [threading.Thread(target=self._work, daemon=True) for _ in range(concurrency)]
+
+    def start(self) -> None:
+        for thread in (*self._workers, threading.Thread(target=self._supervise, daemon=True)):
+            thread.start()
+
+    def _supervise(self) -> None:
+        try:
+            while self._take_orders():
+                self._idle.wait(_TICK)
+                self._idle.clear()
+                self._save()
+        except Exception as error:
+            self._report(error)
+            self._cancelled.set()
+            self._dismiss_workers()
+            for worker in self._workers:
+                worker.join()
+            self._batch.job_lock.release()
+        else:
+            self._dismiss_workers()
+        self.done.set()
+
+    def _dismiss_workers(self) -> None:
+        for _ in self._workers:
+            self._waiting.put(None)
+
+    def _take_orders(self) -> bool:
+        """False once there is nothing left to do."""
+        orders = self._batch.job.read()
+        if orders.get("cancel"):
+            self._cancelled.set()
+        if self._open and not orders.get("queue"):
+            return True
+        with self._batch.job.editing() as state:
+            queue = state.pop("queue", [])
+            if not queue and not self._open:
+                # Under the file's lock, so that a run queued now finds either this job or none.
+                self._batch.job_lock.release()
+                return False
+        self._take_on([run_id for run_id in dict.fromkeys(queue) if run_id not in self._open])
+        return True
+
+    def _take_on(self, run_ids: list[str]) -> None:
+        def reopen(run: Run) -> Run:
+            if (run.stop and run.stop.reason) not in RESUMABLE:
+                return run
+            reopened.append(run)
+            return run.model_copy(update={"stop": None})
+
+        reopened: list[Run] = []
+        self._batch.update_many(dict.fromkeys(run_ids, reopen))
+        for run in reopened:
+            self._open.add(run.id)
+            self._waiting.put(run)
+
+    def _save(self) -> None:
+        by_run: dict[str, list[Round | Stop]] = defaultdict(list)
+        for _ in range(self._events.qsize()):
+            run_id, event = self._events.get()
+            if event is not None:
+                by_run[run_id].append(event)
+            if not isinstance(event, Round):
+                self._open.discard(run_id)
+        if not by_run:
+            return
+        changes = {run_id: partial(folded, events=events) for run_id, events in by_run.items()}
+        for run in self._batch.update_many(changes):
+            if run.stop and run.stop.reason not in RESUMABLE:
+                ReplyFile(self._batch.folder, run.id).remove()
+
+    def _work(self) -> None:
+        while run := self._waiting.get():
+            try:
+                self._refine(run)
+            except Exception as error:  # The run stays unfinished, and the others go on.
+                self._report(error)
+                self._events.put((run.id, None))
+            self.steps.pop(run.id, None)
+            if not self.steps and self._waiting.empty():
+                self._idle.set()
+
+    def _refine(self, run: Run) -> None:
+        if self._cancelled.is_set():
+            self._events.put((run.id, run.stop or CANCELLED))
+            return
+        journal = Journal(ReplyFile(self._batch.folder, run.id))
+        for event in events_of(run, self._settings, self._models, journal, self._cancelled.is_set):
+            if isinstance(event, Step):
+                self.steps[run.id] = event.message
+            else:
+                self._events.put((run.id, event))
+
+    def _sleep(self, seconds: float) -> None:
+        if self._cancelled.wait(seconds):
+            raise ModelError("The run was cancelled while it waited to try a call again.")
+
+    def _report(self, error: Exception) -> None:
+        if isinstance(error, RedraftError):
+            self.error = str(error)
+        else:
+            _log.error("A job met an unexpected error.", exc_info=error)
+            self.error = f"Redraft met an unexpected {type(error).__name__}. Its log has the details."

@@ -1,0 +1,74 @@
+"""Saves each reply before the loop sees it, so that a resumed run does not pay for it again."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from redraft.models import Model, Reply, Request
+from redraft.records import Call, Record
+from storage.job import ReplyFile
+
+
+class Saved(Record):
+    request: str
+    model: str
+    reply: Reply
+
+
+class Journal:
+    """One run's replies. A failed call is not saved, so it is made again."""
+
+    def __init__(self, file: ReplyFile) -> None:
+        self._file = file
+        self._saved = [Saved.model_validate(doc) for doc in file.read()]
+        # Each is replayed once: a request that is repeated on purpose wants a second opinion.
+        self._unplayed = list(self._saved)
+        self._recent: list[Saved] = []
+        self._lock = threading.Lock()
+        self.replayed: list[Call] = []
+
+    def complete(self, model: Model, request: Request) -> Reply:
+        saved = self._replay(request.id, model.name)
+        if saved is None:
+            saved = Saved(request=request.id, model=model.name, reply=model.complete(request))
+            with self._lock:
+                self._keep([*self._saved, saved])
+        self._recent.append(saved)
+        return saved.reply
+
+    def holds(self, call: Call) -> bool:
+        return any(saved.reply.call == call for saved in self._saved)
+
+    def close_round(self) -> None:
+        self._recent = []
+
+    def discard(self, unusable: Callable[[Call], bool]) -> None:
+        """Forgets replies of the round in hand, or resuming would fail on them for ever."""
+        if dropped := [saved for saved in self._recent if unusable(saved.reply.call)]:
+            self._keep([saved for saved in self._saved if saved not in dropped])
+
+    def _replay(self, request: str, model: str) -> Saved | None:
+        with self._lock:
+            for saved in self._unplayed:
+                if (saved.request, saved.model) == (request, model):
+                    self._unplayed.remove(saved)
+                    self.replayed.append(saved.reply.call)
+                    return saved
+        return None
+
+    def _keep(self, saved: list[Saved]) -> None:
+        self._file.write([each.plain() for each in saved])
+        self._saved = saved
+
+
+@dataclass(frozen=True)
+class Journalled:
+    model: Model
+    journal: Journal
+
+    @property
+    def name(self) -> str:
+        return self.model.name
+
+    def complete(self, request: Request) -> Reply:
+        return self.journal.complete(self.model, request)

@@ -1,0 +1,119 @@
+"""Model settings: what was saved in Settings, else the environment. Keys stay in this process's memory."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import get_args
+
+from pydantic import ValidationError
+
+from redraft.errors import RedraftError, field_problems
+from redraft.models import Endpoint, Message, ModelError, OpenAIModel, Request
+from redraft.records import Rubric
+from redraft.records.rubric import Role
+from redraft.records.settings import Connection, ModelSettings, Probe
+from services.workspace import Workspace
+
+OPENAI_URL = "https://api.openai.com/v1"
+DEFAULT_MODEL = "gpt-4o-mini"
+ROLES: tuple[Role, ...] = get_args(Role)
+HOW_TO_CONFIGURE = "set OPENAI_API_KEY or OPENAI_BASE_URL, or use the Settings page"
+
+_typed_keys: dict[tuple[Path, str], str] = {}
+"""By workspace and base URL, so that changing the URL cannot send a key somewhere new."""
+
+
+def saved(workspace: Workspace) -> ModelSettings:
+    return ModelSettings.model_validate(workspace.settings.read().get("models", {}))
+
+
+def save(workspace: Workspace, fields: Mapping[str, object], key: str = "") -> None:
+    """`fields` are those of `ModelSettings`. An empty `key` leaves the endpoint's key as it is."""
+    try:
+        settings = ModelSettings.model_validate(fields)
+    except ValidationError as error:
+        raise RedraftError(f"Nothing was saved. {'; '.join(field_problems(error))}.") from None
+    workspace.create()
+    with workspace.settings.editing() as state:
+        state["models"] = settings.plain()
+    if key.strip():
+        _typed_keys[workspace.folder, _base_url(settings)] = key.strip()
+
+
+def forget_key(workspace: Workspace) -> None:
+    _typed_keys.pop((workspace.folder, _base_url(saved(workspace))), None)
+
+
+def connection(workspace: Workspace) -> Connection:
+    settings = saved(workspace)
+    url = _base_url(settings)
+    typed, inherited = _typed_keys.get((workspace.folder, url)), _environment_key(url)
+    return Connection(
+        address=_without_secrets(url),
+        model=_default_model(settings),
+        key_from="settings" if typed else "environment" if inherited else None,
+        key_withheld=bool(_variable("OPENAI_API_KEY")) and not (typed or inherited),
+        # A server of one's own may need no key.
+        configured=bool(typed or inherited) or url != OPENAI_URL,
+    )
+
+
+def model_names(workspace: Workspace, rubric: Rubric | None = None) -> dict[str, str]:
+    """For each role: the rubric's choice, else the role's own setting, else the default model."""
+    settings = saved(workspace)
+    chosen = rubric.models if rubric else {}
+    return {role: chosen.get(role) or settings.roles.get(role) or _default_model(settings) for role in ROLES}
+
+
+def endpoint(workspace: Workspace, model: str) -> Endpoint:
+    if not connection(workspace).configured:
+        raise RedraftError(f"This needs the model {model}, and no endpoint is set up: {HOW_TO_CONFIGURE}.")
+    settings = saved(workspace)
+    url, price = _base_url(settings), settings.prices.get(model)
+    return Endpoint(
+        model,
+        url,
+        _typed_keys.get((workspace.folder, url)) or _environment_key(url),
+        input_price=price.input if price else None,
+        output_price=price.output if price else None,
+    )
+
+
+def probe_models(workspace: Workspace) -> list[Probe]:
+    """The connection test: one short call to each model that has a role."""
+    return [_probe(endpoint(workspace, name)) for name in dict.fromkeys(model_names(workspace).values())]
+
+
+def _probe(target: Endpoint) -> Probe:
+    request = Request(role="test", messages=(Message(role="user", content="Reply with the one word OK."),))
+    try:
+        reply = OpenAIModel(replace(target, timeout=30, retries=0, max_wait=0)).complete(request)
+    except ModelError as error:
+        return Probe(target.model, False, str(error))
+    return Probe(target.model, True, f"{target.model} answered in {reply.call.seconds:.2f} s.")
+
+
+def _variable(name: str) -> str | None:
+    return os.environ.get(name, "").strip() or None
+
+
+def _environment_url() -> str:
+    return (_variable("OPENAI_BASE_URL") or OPENAI_URL).rstrip("/")
+
+
+def _environment_key(url: str) -> str | None:
+    return _variable("OPENAI_API_KEY") if url == _environment_url() else None
+
+
+def _base_url(settings: ModelSettings) -> str:
+    return settings.base_url or _environment_url()
+
+
+def _default_model(settings: ModelSettings) -> str:
+    return settings.model or _variable("REDRAFT_MODEL") or DEFAULT_MODEL
+
+
+def _without_secrets(url: str) -> str:
+    scheme, slashes, rest = url.partition("?")[0].rpartition("://")
+    return scheme + slashes + rest.rpartition("@")[2]
