@@ -1,1 +1,29 @@
+"""Find a run, and open it on the desk."""
+
 import streamlit as st
+
+from components.controls import batch_picker, empty_state
+from components.run_filters import no_matches, run_filters
+from components.run_list import run_list
+from services.runs import catalogue, search
+from services.workspace import current
+
+workspace = current()
+
+heading, picker = st.columns([3, 1], vertical_alignment="center")
+heading.title("Runs", anchor=False)
+with picker:
+    batch = batch_picker(workspace.batch_names())
+
+known = catalogue(workspace, batch)
+if not known.runs:
+    empty_state("No runs yet", "Start a run or import your own, then search and filter them here.")
+    st.stop()
+
+text, filters = run_filters(known.stop_reasons)
+with st.spinner("Searching"):
+    found = search(workspace, batch, text, filters)
+if found:
+    run_list(found, len(known.runs), filters.round)
+else:
+    no_matches(len(known.runs))

@@ -1,0 +1,104 @@
+"""One page of runs, each leading to the desk."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import streamlit as st
+
+from components.charts.links import Link
+from components.run_filters import REVIEW_STATES, number_in_address
+from components.table import Cell, Column, Row, Word, cell, link_table
+from components.text import counted
+from redraft.analysis.listing import Listed
+from redraft.records import UNRECORDED, RoundFacts, RunFacts
+from redraft.records.wording import VERDICTS, stop_label
+
+PAGE_SIZE = 25
+_MAX_SCORES = 4
+_COLUMNS = (
+    Column("Run", 33),
+    Column("Batch", 13),
+    Column("Score by round", 17),
+    Column("Final draft", 11),
+    Column("Stop reason", 12),
+    Column("Review", 14),
+)
+
+
+def run_list(runs: Sequence[Listed], total: int, round_: int | None) -> None:
+    """`round_` is the round that the desk should open on."""
+    pages = math.ceil(len(runs) / PAGE_SIZE)
+    page = max(1, min(number_in_address("page") or 1, pages))
+    start = (page - 1) * PAGE_SIZE
+    shown = runs[start : start + PAGE_SIZE]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        found = counted(total, "run") if len(runs) == total else f"{len(runs):,} of {counted(total, 'run')}"
+        extent = f", showing {start + 1:,}–{start + len(shown):,}" if pages > 1 else ""
+        st.caption(f"{found}{extent}. Click one to open it on the desk.", width="stretch")
+        _pager(page, pages, "pager_above")
+    link_table("Runs", _COLUMNS, [_row(each, round_) for each in shown], key="runs")
+    with st.container(horizontal_alignment="right"):
+        _pager(page, pages, "pager_below")
+
+
+def _pager(page: int, pages: int, key: str) -> None:
+    def to_address() -> None:
+        st.query_params["page"] = st.session_state[key]
+
+    if pages > 1:
+        st.session_state[key] = page
+        st.pagination(pages, key=key, on_change=to_address)
+
+
+def _row(listed: Listed, round_: int | None) -> Row:
+    run = listed.run
+    query = {"batch": run.batch, "run": run.id} | ({} if round_ is None else {"round": str(round_)})
+    unsaid = run.stop_reason in (None, UNRECORDED)
+    cells = [
+        cell(run.title, run.id),
+        cell(run.batch, "Scripted replies" if run.scripted else ""),
+        _scores(run),
+        _verdict(listed),
+        cell(stop_label(run.stop_reason), tone="quiet" if unsaid else "plain"),
+        _review(listed),
+    ]
+    return Row(Link("review", query), cells)
+
+
+def _scores(run: RunFacts) -> Cell:
+    rejected = sum(not round_.kept for round_ in run.rounds)
+    detail = counted(len(run.rounds), "draft") + (f", {rejected} rejected" if rejected else "")
+    if all(round_.score is None for round_ in run.rounds):
+        return cell("No scores", detail, "quiet")
+    return Cell(list(_path(run.rounds)), detail)
+
+
+def _path(rounds: Sequence[RoundFacts]) -> Iterator[Word]:
+    scores = [
+        Word("–" if each.score is None else f"{each.score:.2f}", "plain" if each.kept else "struck")
+        for each in rounds
+    ]
+    if len(scores) > _MAX_SCORES:
+        scores[1:-2] = [Word("…", "quiet")]
+    yield scores[0]
+    for score in scores[1:]:
+        yield from (Word("›", "quiet"), score)
+
+
+def _verdict(listed: Listed) -> Cell:
+    if listed.verdict is None:
+        return cell("No verdict", tone="quiet")
+    critic = listed.run.final.verdict if listed.run.final else None
+    detail = "" if critic == listed.verdict else f"Critic: {VERDICTS[critic]}" if critic else "On review"
+    return cell(VERDICTS[listed.verdict], detail, listed.verdict)
+
+
+def _review(listed: Listed) -> Cell:
+    if listed.progress == "unreviewed":
+        return cell(REVIEW_STATES["unreviewed"], tone="quiet")
+    state = "Reviewed" if listed.progress == "reviewed" else f"{listed.reviewed} of {len(listed.run.rounds)}"
+    if listed.overridden:
+        state += ", overridden"
+    elif listed.progress == "partial":
+        state += " reviewed"
+    return cell(state, "Model-labelled" if listed.model_labelled else "")

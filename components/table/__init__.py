@@ -1,0 +1,61 @@
+"""A table whose rows lead to another page. Its script sets every cell as text, never as markup."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from components.charts.links import Link
+
+Tone = Literal["plain", "quiet", "pass", "fail", "unknown", "struck"]
+
+_SCRIPT = Path(__file__).with_name("table.js").read_text(encoding="utf-8")
+_STYLE = Path(__file__).with_name("table.css").read_text(encoding="utf-8")
+
+
+class Column(NamedTuple):
+    name: str
+    percent: int
+    """Its share of the table's width."""
+
+
+class Word(NamedTuple):
+    text: str
+    tone: Tone = "plain"
+
+
+class Cell(NamedTuple):
+    words: Sequence[Word]
+    detail: str = ""
+    """A second, quieter line."""
+
+
+class Row(NamedTuple):
+    link: Link
+    cells: Sequence[Cell]
+
+
+def cell(text: str, detail: str = "", tone: Tone = "plain") -> Cell:
+    return Cell([Word(text, tone)], detail)
+
+
+def link_table(label: str, columns: Sequence[Column], rows: Sequence[Row], key: str) -> None:
+    data = {
+        "label": label,
+        "columns": [column._asdict() for column in columns],
+        "rows": [_row_data(row) for row in rows],
+    }
+    table = st.components.v2.component("link_table", css=_STYLE, js=_SCRIPT)
+    if opened := table(key=key, data=data, on_open_change=lambda: None).open:
+        link = Link(**opened)
+        st.switch_page(f"pages/{link.page}.py", query_params=link.query)
+
+
+def _row_data(row: Row) -> dict[str, object]:
+    return {
+        "link": row.link._asdict(),
+        "href": f"{row.link.page}?{urlencode(row.link.query)}",
+        "cells": [{"words": [word._asdict() for word in words], "detail": more} for words, more in row.cells],
+    }

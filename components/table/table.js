@@ -1,0 +1,60 @@
+/**
+ * @typedef {{words: {text: string, tone: string}[], detail: string}} Cell
+ * @typedef {{link: object, href: string, cells: Cell[]}} Row
+ * @typedef {{label: string, columns: {name: string, percent: number}[], rows: Row[]}} Table
+ */
+
+/**
+ * @param {string} tag
+ * @param {string} className
+ * @param {(Node | string)[]} children
+ */
+function element(tag, className, ...children) {
+  const node = document.createElement(tag);
+  node.className = className;
+  node.append(...children);
+  return node;
+}
+
+/**
+ * @param {Cell} cell
+ * @param {string | null} href
+ */
+function drawCell({ words, detail }, href) {
+  const line = element(href ? "a" : "div", "line", ...words.map(({ text, tone }) => element("bdi", tone, text)));
+  if (href) line.setAttribute("href", href);
+  const cell = element("td", "", line);
+  if (detail) cell.append(element("div", "detail", element("bdi", "", detail)));
+  cell.title = `${words.map(({ text }) => text).join(" ")}\n${detail}`.trim();
+  return cell;
+}
+
+/**
+ * @param {Row} row
+ * @param {(link: object) => void} open
+ */
+function drawRow({ link, href, cells }, open) {
+  const row = element("tr", "", ...cells.map((cell, index) => drawCell(cell, index ? null : href)));
+  row.dataset.testid = "row";
+  row.addEventListener("click", (event) => {
+    // With a modifier the browser opens a tab. Without, a page switch is quicker than a reload.
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    open(link);
+  });
+  return row;
+}
+
+/** @param {{data: Table, parentElement: ShadowRoot, setTriggerValue: (name: string, value: object) => void}} component */
+export default function drawTable({ data, parentElement, setTriggerValue }) {
+  const headings = data.columns.map(({ name, percent }) => {
+    const heading = element("th", "", name);
+    heading.style.width = `${percent}%`;
+    return heading;
+  });
+  const rows = data.rows.map((row) => drawRow(row, (link) => setTriggerValue("open", link)));
+  const table = element("table", "", element("thead", "", element("tr", "", ...headings)), element("tbody", "", ...rows));
+  table.setAttribute("aria-label", data.label);
+  parentElement.querySelector(".frame")?.remove();
+  parentElement.append(element("div", "frame", table));
+}

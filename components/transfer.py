@@ -1,0 +1,84 @@
+"""The Data page's parts: a file in, files out, and the batches that are stored."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import BinaryIO, NamedTuple
+
+import streamlit as st
+
+from components.charts.links import Link
+from components.table import Column, Row, cell, link_table
+from components.text import counted
+from redraft.analysis.listing import BatchSummary
+
+_EXAMPLE = """{"id": "brief-7", "task": "Write a headline.", "rounds": [\
+{"draft": "Library opens with 20 desks", "verdict": "fail", "score": 0.4, "critique": "The source says 12."}, \
+{"draft": "Library opens with 12 desks", "verdict": "pass", "score": 0.9}]}
+"""
+_COLUMNS = (Column("Batch", 46), Column("Runs", 18), Column("Drafts", 18), Column("Drafts reviewed", 18))
+
+
+class Upload(NamedTuple):
+    file: BinaryIO
+    name: str
+    batch: str | None
+
+
+def upload_form() -> Upload | None:
+    """The file, once Import is pressed."""
+    file = st.file_uploader("File of runs", type=["jsonl", "ndjson", "json", "csv"])
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        batch = st.text_input("Batch name", placeholder="The file's name, unless its rows name a batch")
+        pressed = st.button("Import", type="primary", icon=":material/upload:", disabled=file is None)
+    with st.expander("What a file looks like"):
+        st.caption("One run a line. Only the drafts are required, and importing twice adds nothing.")
+        st.code(_EXAMPLE, language="json", wrap_lines=True)
+    if file is None or not pressed:
+        return None
+    file.seek(0)
+    return Upload(file, file.name, batch.strip() or None)
+
+
+def imported_note(summary: object, batches: Sequence[str]) -> None:
+    query = {"batch": batches[0]} if len(batches) == 1 else {}
+    with st.container(border=True, gap="xsmall"):
+        st.markdown(":green[:material/check_circle: **Stored**]")
+        st.text(str(summary))
+        with st.container(horizontal=True):
+            st.page_link("pages/review.py", label="Review", icon=":material/rate_review:", query_params=query)
+            st.page_link("pages/overview.py", label="Chart", icon=":material/monitoring:", query_params=query)
+
+
+def download(label: str, batch: str | None, suffix: str, lines: Callable[[], Iterable[str]]) -> None:
+    """The file is made only when it is asked for."""
+    stem = re.sub(r"\W+", "-", batch or "").strip("-")[:80] or "redraft"
+    spreadsheet = suffix.endswith(".csv")
+    st.download_button(
+        label,
+        # Excel reads a CSV as UTF-8 only after a byte order mark.
+        data=lambda: "".join(lines()).encode("utf-8-sig" if spreadsheet else "utf-8"),
+        file_name=f"{stem}-{suffix}",
+        mime="text/csv" if spreadsheet else "application/jsonl",
+        icon=":material/download:",
+        on_click="ignore",
+    )
+
+
+def batch_list(batches: Sequence[BatchSummary]) -> None:
+    st.subheader("Batches", anchor=False)
+    if batches:
+        link_table("Batches", _COLUMNS, [_row(batch) for batch in batches], key="batches")
+    else:
+        st.caption("None yet. Import a file above, or write drafts on the New run page.")
+
+
+def _row(batch: BatchSummary) -> Row:
+    cells = [
+        cell(batch.name, "Scripted replies" if batch.scripted else ""),
+        cell(
+            f"{batch.runs:,}", f"{counted(batch.unfinished, 'run')} not finished" if batch.unfinished else ""
+        ),
+        cell(f"{batch.drafts:,}"),
+        cell(f"{batch.reviewed:,} of {batch.drafts:,}", tone="plain" if batch.reviewed else "quiet"),
+    ]
+    return Row(Link("runs", {"batch": batch.name}), cells)
