@@ -39,7 +39,7 @@ class ByScore(NamedTuple):
 
 
 def rule(task: Task, kept: Round, revision: Round, rubric: Rubric, tiebreak: Tiebreak, ask: Ask) -> Ruling:
-    if broken := regression(kept, revision, rubric):
+    if broken := regression(task, kept, revision, rubric):
         return Ruling(False, broken, regression=True)
     old, new = judgement(kept), judgement(revision)
     if new.score is None:

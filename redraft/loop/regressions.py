@@ -10,7 +10,7 @@ from redraft.checks.markers import numbers, read_markers
 from redraft.critics.findings import by_check, is_material
 from redraft.loop.scope import out_of_scope
 from redraft.loop.trail import judgement
-from redraft.records import Assessment, Finding, Round, Rubric
+from redraft.records import Assessment, Finding, Round, Rubric, Task
 from redraft.text.anchor import locate
 from redraft.text.sentences import sentence_spans
 from redraft.text.words import Span
@@ -27,7 +27,7 @@ _RECOGNISABLE = 60
 """How alike, out of 100, a new sentence must be to count as an old one reworded."""
 
 
-def regression(kept: Round, revision: Round, rubric: Rubric) -> str | None:
+def regression(task: Task, kept: Round, revision: Round, rubric: Rubric) -> str | None:
     """What the revision broke, as a sentence."""
     old, new, before = kept.draft, revision.draft, judgement(kept)
     faults = [finding for finding in before.findings if is_material(finding, rubric)]
@@ -36,7 +36,7 @@ def regression(kept: Round, revision: Round, rubric: Rubric) -> str | None:
         ("It is empty." if not new.strip() else None)
         or _broken_criterion(before, judgement(revision))
         or _new_blocking_defect(before, judgement(revision))
-        or _dropped_citation(old, new, faults)
+        or _dropped_citation(task, old, new, faults)
         or _dropped_preserved(old, new, before.preserve, faults)
         or _guess(old, new, faults)
         or out_of_scope(old, revision, rubric.scope, faults, targets)
@@ -62,10 +62,10 @@ def _new_blocking_defect(before: Assessment, after: Assessment) -> str | None:
     return None
 
 
-def _dropped_citation(old: str, new: str, faults: Sequence[Finding]) -> str | None:
+def _dropped_citation(task: Task, old: str, new: str, faults: Sequence[Finding]) -> str | None:
     """A citation may go if it was itself at fault, or along with a sentence that had to go."""
-    still_cited = Counter(number for _, number in _citations(new))
-    cited = _citations(old)
+    still_cited = Counter(number for _, number in _citations(task, new))
+    cited = _citations(task, old)
     lost = Counter(number for _, number in cited) - still_cited
     if not lost:
         return None
@@ -80,12 +80,14 @@ def _dropped_citation(old: str, new: str, faults: Sequence[Finding]) -> str | No
     return f"It drops the citation [{min(+lost)}]." if +lost else None
 
 
-def _citations(text: str) -> list[tuple[Span, int]]:
+def _citations(task: Task, text: str) -> list[tuple[Span, int]]:
+    """Each with its source's number, whether it was cited by number or by id."""
+    ids = {source.id.casefold(): [at] for at, source in enumerate(task.sources, 1) if source.id}
     return [
         ((marker.start, marker.end), number)
-        for marker in read_markers(text, ())
+        for marker in read_markers(text, ids)
         for name in marker.names
-        for number in numbers(name) or ()
+        for number in ids.get(name.casefold()) or numbers(name) or ()
     ]
 
 

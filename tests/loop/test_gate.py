@@ -1,0 +1,83 @@
+import pytest
+
+from redraft.loop import roles_for
+from redraft.models import ScriptedModel
+from redraft.records import Scope, Source, Task
+from tests.loop.driving import RUBRIC, TASK, finish
+from tests.stub_server import finding, report
+
+HYPE = finding("It is amazing", "coverage")
+
+
+def ruling(old, new, before=None, after=None, scope=None, task=TASK):
+    """The revision as the gate leaves it. Unless told otherwise, the critic thinks it perfect."""
+    rubric = RUBRIC.with_limits(max_revisions=1).model_copy(update={"scope": scope or Scope()})
+    model = ScriptedModel([before or report(HYPE), new, after or report()])
+    return finish(roles_for(rubric, "model", lambda _role: model), rubric, task, draft=old).rounds[1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "options", "why"),
+    [
+        ("It cost £20 million. It is amazing.", "It cost £25 million.", {}, "blocking criterion figures"),
+        (
+            "It is amazing. It is a wall.",
+            "It is a gold wall.",
+            {"before": report(HYPE, score=0.1), "after": report(finding("gold"), score=0.9)},
+            "blocking criterion support",
+        ),
+        ("It has 99 gates. It has 7 owls.", "It has 300 bats.", {"before": report()}, "adds a blocking"),
+        ("It is a wall [1]. It is amazing.", "It is a wall.", {}, "drops the citation [1]"),
+        (
+            "Mind the gap. It is amazing.",
+            "Take care.",
+            {"before": report(HYPE, preserve=["Mind the gap"])},
+            "preserved",
+        ),
+        ("I could not find the date. It is amazing.", "It opened last spring.", {}, "guess"),
+        (
+            "A wall.\n\nIt is amazing.",
+            "One wall.\n\nIt stands.",
+            {"scope": Scope(edits="paragraph")},
+            "paragraph",
+        ),
+        ("A wall. It is amazing.", "One wall. It stands.", {"scope": Scope(edits="sentence")}, "sentence"),
+        ("A wall. It is amazing.", "Stones stand here.", {"scope": Scope(max_change=0.3)}, "allows 30%"),
+    ],
+)
+def test_a_regression_is_refused_whatever_its_score(old, new, options, why):
+    revision = ruling(old, new, **options)
+    assert (revision.kept, revision.regression) == (False, True)
+    assert why in revision.gate
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "options"),
+    [
+        ("A wall stands. It is amazing [1].", "A wall stands.", {}),
+        ("It is a wall [4].", "It is a wall.", {"before": report()}),
+        ("A wall. It is amazing.", "A wall.", {"before": report(HYPE, preserve=["It is amazing", "Absent"])}),
+        ("I could not find the date. It is amazing.", "I could not confirm the date.", {}),
+        ("I could not find the cost.", "It cost £20 million.", {"before": report(finding("could not find"))}),
+        ("A wall. It is amazing. Go.", "A wall. It stands. Go.", {"scope": Scope(edits="sentence")}),
+    ],
+)
+def test_a_change_that_a_finding_called_for_is_no_regression(old, new, options):
+    assert ruling(old, new, **options).kept
+
+
+@pytest.mark.parametrize(("new", "kept"), [("It is a wall.", False), ("It is a wall [1].", True)])
+def test_a_citation_by_id_is_held_like_one_by_number(new, kept):
+    task = Task(sources=(Source(id="minutes", text="It is a wall."),))
+    assert ruling("It is a wall [minutes]. It is amazing.", new, task=task).kept is kept
+
+
+@pytest.mark.parametrize(("score", "kept"), [(0.4, False), (0.5, False), (0.505, False), (0.6, True)])
+def test_between_two_fails_the_score_must_rise_by_the_minimum(score, kept):
+    after = report(finding("wall", "coverage"), score=score)
+    revision = ruling("A wall. It is amazing.", "A wall.", report(HYPE, score=0.5), after)
+    assert (revision.kept, revision.regression) == (kept, False)
+
+
+def test_a_pass_beats_a_fail_with_a_higher_score():
+    assert ruling("A wall. It is amazing.", "A wall.", report(HYPE, score=0.9), report(score=0.6)).kept

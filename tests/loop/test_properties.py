@@ -1,0 +1,97 @@
+"""What holds however the models behave."""
+
+import json
+from random import Random
+from typing import get_args
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from redraft.loop import roles_for
+from redraft.models import ModelError, ScriptedModel, read_section
+from redraft.records import Run, Source, StopReason, Task
+from tests.loop.driving import RUBRIC, TASK, finish
+from tests.stub_server import finding, report
+
+SENTENCES = [
+    "It cost £20 million [1].",
+    "It cost £30 million.",
+    "It is pink.",
+    "Owls nest there [1].",
+    "It has 46 steps [2].",
+    "I could not find its age.",
+    "Nobody objects.",
+]
+LIMITS = st.fixed_dictionaries(
+    {
+        "max_revisions": st.integers(0, 8),
+        "patience": st.integers(1, 4),
+        "top_k": st.integers(1, 3),
+        "max_cost": st.none() | st.integers(1, 20),
+        "max_seconds": st.none() | st.integers(2, 40),
+    }
+)
+
+
+def some_draft(random):
+    return " ".join(random.sample(SENTENCES, random.randint(1, 4)))
+
+
+def erratic(random):
+    def answer(request):
+        if random.random() < 0.06:
+            return random.choice([ModelError("Down."), "", "{}"])
+        if request.role != "critic":
+            return some_draft(random)
+        quotes = random.choices([*read_section(request.messages, "draft").split(), "absent"], k=3)
+        found = [
+            finding(quote, random.choice(["support", "coverage"]), random.randint(2, 5)) for quote in quotes
+        ]
+        return report(*found[: random.randint(0, 3)], score=random.random())
+
+    return ScriptedModel(answer, seconds=2, cost=1)
+
+
+def run(seed, limits):
+    rubric, model = RUBRIC.with_limits(**limits), erratic(Random(seed))
+    return finish(roles_for(rubric, "model", lambda _role: model), rubric)
+
+
+@settings(max_examples=200)
+@given(st.integers(), LIMITS)
+def test_the_loop_ends_within_every_limit(seed, limits):
+    rounds, stop = run(seed, limits)
+    calls = [call for part in (*rounds, stop) for call in part.calls]
+    assert stop.reason in get_args(StopReason)
+    assert len(rounds) <= limits["max_revisions"] + 1
+    assert limits["max_cost"] is None or sum(call.cost for call in calls) <= limits["max_cost"]
+    assert limits["max_seconds"] is None or sum(call.seconds for call in calls) <= limits["max_seconds"]
+
+
+@settings(max_examples=200)
+@given(st.integers(), LIMITS)
+def test_a_refused_draft_is_never_revised_or_returned(seed, limits):
+    rounds, stop = run(seed, limits)
+    if not rounds:
+        assert stop.reason == "model_error"
+        return
+    kept, rank = rounds[0], ["fail", "unknown", "pass"].index
+    for revision in rounds[1:]:
+        assert revision.parent == kept.number
+        if revision.kept:
+            old, new = kept.assessment, revision.assessment
+            assert (rank(new.verdict), new.score) > (rank(old.verdict), old.score)
+            assert not revision.regression
+            kept = revision
+    assert Run(id="run", task=TASK, rounds=tuple(rounds), stop=stop).final == kept
+    assert kept.draft not in {each.draft for each in rounds[: kept.number] if not each.kept}
+
+
+def test_the_rules_finish_public_drafts_and_empty_none(public_data):
+    roles = roles_for(RUBRIC, "checks")
+    paths = sorted((public_data / "grounding").glob("*.jsonl"))
+    assert paths
+    for row in (json.loads(line) for path in paths for line in path.read_bytes().splitlines()[::5]):
+        task = Task(prompt=row["task"], sources=tuple(Source(text=text) for text in row["sources"]))
+        rounds, _ = finish(roles, task=task, draft=row["rounds"][0]["draft"])
+        assert all(round_.draft.strip() for round_ in rounds), row["id"]
