@@ -4,6 +4,8 @@ import re
 
 import streamlit as st
 
+from redraft.records.wording import counted as counted
+
 _MARKS = re.compile(r"([!-/:-@\[-`{-~])")
 
 
@@ -18,7 +20,3 @@ def problem(message: object) -> None:
     with st.container(border=True, gap="xsmall"):
         st.markdown(":red[:material/error: **That did not work**]")
         st.text(str(message))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

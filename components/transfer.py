@@ -11,10 +11,11 @@ from components.table import Column, Row, cell, link_table
 from components.text import counted
 from redraft.analysis.listing import BatchSummary
 
-_EXAMPLE = """{"id": "brief-7", "task": "Write a headline.", "rounds": [\
-{"draft": "Library opens with 20 desks", "verdict": "fail", "score": 0.4, "critique": "The source says 12."}, \
-{"draft": "Library opens with 12 desks", "verdict": "pass", "score": 0.9}]}
-"""
+_EXAMPLE = (
+    '{"id": "brief-7", "task": "Write a headline.", "rounds": ['
+    '{"draft": "Library gets 20 desks", "verdict": "fail", "score": 0.4, "critique": "The source says 12."}, '
+    '{"draft": "Library gets 12 desks", "verdict": "pass", "score": 0.9}]}'
+)
 _COLUMNS = (Column("Batch", 46), Column("Runs", 18), Column("Drafts", 18), Column("Drafts reviewed", 18))
 
 

@@ -11,6 +11,7 @@ from redraft.exchange.reader import read_entries
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry
 from redraft.records import UNRECORDED, Run
+from redraft.records.wording import counted
 from services.workspace import Batch, Workspace
 
 Merge = Callable[[Run, Run], Run]
@@ -26,8 +27,9 @@ class Imported:
     unchanged: int = 0
 
     def __str__(self) -> str:
-        added = f"{self.runs:,} runs, {self.rounds:,} rounds and {self.labels:,} labels"
-        known = f" {self.unchanged:,} runs were already there." if self.unchanged else ""
+        runs, rounds = counted(self.runs, "run"), counted(self.rounds, "round")
+        added = f"{runs}, {rounds} and {counted(self.labels, 'label')}"
+        known = f" Already there: {counted(self.unchanged, 'run')}." if self.unchanged else ""
         names = ", ".join(f'"{name}"' for name in self.batches)
         return f"Imported {added} into {names}.{known}"
 

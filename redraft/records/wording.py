@@ -23,3 +23,7 @@ STOP_REASONS = {
 def stop_label(reason: str | None) -> str:
     """An imported run's own word is shown as it came."""
     return "Not finished" if reason is None else STOP_REASONS.get(reason, reason)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
