@@ -13,12 +13,15 @@ _MONTH = rf"(?:(?:{'|'.join(sorted(_FULL))})\b|{_SHORT})"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?(?![\w%]|[.,:]\d)"
 _YEAR = r"(?:1\d|2[01])\d\d(?!\w|[.,]\d{3})"
 _TO = r"(?: ?[-–—] ?| (?:to|and|until|through) )"
+# "April 18 and 19 at noon" has two days, but "April 18 and 19 people came" has one.
+_LAST_DAY = rf"{_DAY}(?:[.,;)]|$| (?:as|at|in|for|with|when)\b)"
 _DATE = re.compile(
     rf"(?<![\w$£€])(?<!\d[.,:])(?=[\dJFMASONDjfasond])(?:"
     rf"(?P<iso>{_YEAR}[-/]\d\d?[-/]\d\d?)(?!\d)"
     rf"|(?P<numeric>\d\d?[-/.]\d\d?[-/.]{_YEAR}|\d\d?/\d\d?/\d\d(?![\d/]))"
     rf"|(?:(?:(?P<from>{_DAY}){_TO})?(?P<day>{_DAY})(?: of)?\s(?P<month>{_MONTH})(?! {_DAY})"
-    rf"|(?P<month_first>{_MONTH})\s(?:the )?(?P<day_after>{_DAY})(?: ?[-–] ?(?P<until>{_DAY})(?! {_MONTH}))?"
+    rf"|(?P<month_first>{_MONTH})\s(?:the )?(?P<day_after>{_DAY})"
+    rf"(?:(?: ?[-–] ?|{_TO}(?={_LAST_DAY}))(?P<until>{_DAY})(?! {_MONTH}))?"
     rf"|(?P<month_alone>{_MONTH})(?=(?:,| of)?\s{_YEAR})"
     rf")(?:(?:,| of)?\s(?P<year>{_YEAR}))?)"
 )

@@ -119,7 +119,8 @@ def _plain_rival(claim: Mention, rivals: list[Mention]) -> Mention | None:
     if not scored:
         return None
     best, winner = max(scored, key=lambda pair: pair[0])
-    least = _SAME_STATEMENT + 0.25 if is_small_count(claim.figure) else _SAME_SUBJECT
+    is_casual = is_small_count(claim.figure) or (is_count and is_small_count(winner.figure))
+    least = _SAME_STATEMENT + 0.25 if is_casual else _SAME_SUBJECT
     is_clear = all(score < best - 0.15 or agrees(winner.figure, rival.figure) for score, rival in scored)
     return winner if best >= least and is_clear else None
 

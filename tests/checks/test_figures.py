@@ -62,6 +62,7 @@ SOUND = [
     ("It opened on 04/03/2021.", "It opened on the 4th of March, 2021."),
     ("The fair runs from 3 to 5 June.", "The fair runs June 3-5."),
     ("Prices rise in 2024. Letters go out in December.", "Letters go out in December 2024."),
+    ("All 407 parks are free on April 18-19.", "Parks are free on April 18 and 19 as a treat."),
     ("The plan covers 2023 and 2024.", "The plan covers 2023-24."),
     ("Open 09:00-17:00.", "Open 9-5pm."),
     ("Doors shut at noon.", "Doors shut at 12 p.m. sharp."),
@@ -86,6 +87,11 @@ SOUND = [
 @pytest.mark.parametrize(("source", "draft"), SOUND)
 def test_a_sound_draft_has_no_finding(source, draft):
     assert figures.check(task(source), draft) == []
+
+
+def test_a_passing_count_in_the_source_is_not_offered_as_a_correction():
+    [finding] = figures.check(task("He left the child with the two men."), "The jury had 12 men.")
+    assert finding.replacement is None
 
 
 CORRECTED = [
