@@ -87,9 +87,8 @@ def _show_progress(workspace: Workspace, batch: str) -> None:
 
 
 def _summarise(progress: Progress) -> None:
-    click.echo(
-        f'Batch "{progress.batch}": {progress.total - progress.resumable:,} of {progress.total:,} runs finished.'
-    )
+    finished = progress.total - progress.resumable
+    click.echo(f'Batch "{progress.batch}": {finished:,} of {progress.total:,} runs finished.')
     for reason, runs in sorted(progress.stops.items(), key=lambda item: -item[1]):
         click.echo(f"{runs:>7,}  {reason or 'unfinished'}")
     if progress.error:

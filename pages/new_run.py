@@ -1,1 +1,92 @@
+"""Start the loop on a pasted task or a file, and watch it. The work itself is done by background jobs."""
+
 import streamlit as st
+
+from components.new_run import options
+from components.new_run.progress import progress_card
+from components.new_run.tasks import Pasted, Upload, pasted_task, uploaded_tasks
+from components.text import problem
+from redraft.errors import RedraftError
+from redraft.records.job import BatchSettings
+from services import jobs
+from services.settings import connection
+from services.workspace import current
+
+workspace = current()
+has_model = connection(workspace).configured
+
+
+def show_jobs() -> None:
+    # The address names what was last started, so a reloaded tab finds it again.
+    latest = st.query_params.get("batch")
+    watched: list[str] = st.session_state.setdefault("watched", [])
+    watched += [name for name in jobs.unsettled(workspace) if name not in watched]
+    known = workspace.batch_names()
+    names = [name for name in dict.fromkeys([latest, *watched]) if name and name in known]
+    polling = any(jobs.progress(workspace, name).running for name in names)
+
+    @st.fragment(run_every=1 if polling else None)
+    def cards() -> None:
+        states = [jobs.progress(workspace, name) for name in names]
+        for state in states:
+            if order := progress_card(state, st.query_params.get("run") if state.batch == latest else None):
+                obey(order, state.batch)
+        if polling != any(state.running for state in states):
+            st.rerun()
+
+    cards()
+
+
+def obey(order: str, batch: str) -> None:
+    try:
+        (jobs.cancel if order == "cancel" else jobs.resume)(workspace, batch)
+    except RedraftError as error:
+        problem(error)
+    else:
+        st.rerun()
+
+
+def choose_settings() -> BatchSettings | None:
+    if (rubric := options.rubric_choice()) is None:
+        return None
+    critic = options.critic_choice(has_model)
+    options.criteria(rubric, critic)
+    try:
+        settings = jobs.choose_settings(workspace, rubric, critic, **options.limits_choice(rubric))
+    except RedraftError as error:
+        problem(error)
+        return None
+    options.cast_note(settings, jobs.warnings(settings))
+    return settings
+
+
+def start(given: Pasted | Upload, settings: BatchSettings | None) -> None:
+    if settings is None:
+        raise RedraftError("Nothing was started. Choose a valid rubric and limits first.")
+    if isinstance(given, Pasted):
+        batch, run = jobs.submit_task(workspace, settings, *given)
+        st.query_params.from_dict({"batch": batch, "run": run})
+    else:
+        given.file.seek(0)
+        submitted = jobs.submit_file(workspace, given.file, given.file.name, settings, given.batch)
+        st.query_params.from_dict({"batch": submitted.batch})
+
+
+st.title("New run", anchor=False)
+board = st.container()
+what, how = st.columns([3, 2], gap="large")
+with how:
+    chosen = choose_settings()
+with what:
+    one, many = st.tabs(["Paste one task", "Upload many"])
+    with one:
+        pasted = pasted_task(has_model)
+    with many:
+        upload = uploaded_tasks()
+    if given := pasted or upload:
+        try:
+            start(given, chosen)
+        except RedraftError as error:
+            problem(error)
+with board:
+    show_jobs()

@@ -1,1 +1,30 @@
+"""Which endpoint and models runs use, and what they cost."""
+
 import streamlit as st
+
+from components.model_settings import connection_note, probe_results, settings_form
+from services import settings
+from services.workspace import current
+
+workspace = current()
+connection = settings.connection(workspace)
+
+st.title("Settings", anchor=False)
+if connection_note(connection):
+    settings.forget_key(workspace)
+    st.rerun()
+
+edition = st.session_state.setdefault("settings_edition", 0)
+if entered := settings_form(settings.saved(workspace), connection, settings.model_names(workspace), edition):
+    settings.save(workspace, entered.fields, entered.key)
+    st.session_state.update(settings_edition=edition + 1, just_saved="test" if entered.test else "save")
+    st.rerun()
+
+# Taken out of the state first, so that no rerun repeats the test's calls.
+match st.session_state.pop("just_saved", None):
+    case "test":
+        with st.spinner("Asking each model for one word"):
+            probes = settings.probe_models(workspace)
+        probe_results(probes)
+    case "save":
+        st.success("Saved. Batches that have begun keep their models.", icon=":material/check:")

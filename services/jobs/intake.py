@@ -19,7 +19,6 @@ from services.workspace import Batch, Workspace
 
 class Submitted(NamedTuple):
     batch: str
-    runs: tuple[str, ...]
     started: int
     """How many runs the job took on. The batch's others had finished before."""
 
@@ -47,8 +46,7 @@ def submit_file(
 
     entries = [_as_task(entry) for entry in read_entries(file, file_name, check)]
     _store(workspace, name, entries, settings)
-    run_ids = tuple(dict.fromkeys(entry.run.id for entry in entries))
-    return Submitted(name, run_ids, control.resume(workspace, name, concurrency))
+    return Submitted(name, control.resume(workspace, name, concurrency))
 
 
 def submit_task(
@@ -58,8 +56,8 @@ def submit_task(
     sources: Sequence[str] = (),
     draft: str = "",
     constraints: Constraints | None = None,
-) -> Submitted:
-    """Runs one task, in a batch of pasted tasks that has these settings. Blank text counts as not given."""
+) -> tuple[str, str]:
+    """Runs one task in a batch of pasted tasks that has these settings, and gives the batch and run id."""
     row = {
         "task": prompt if prompt.strip() else None,
         "sources": [source for source in sources if source.strip()],
@@ -74,7 +72,7 @@ def submit_task(
     names = (f"Pasted tasks {number}".removesuffix(" 1") for number in count(1))
     name = next(name for name in names if _has_room(workspace.batch(name), entry.run, settings))
     control.start(workspace, _store(workspace, name, [entry], settings), [entry.run.id])
-    return Submitted(name, (entry.run.id,), 1)
+    return name, entry.run.id
 
 
 def _has_room(batch: Batch | None, run: Run, settings: BatchSettings) -> bool:

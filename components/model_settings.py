@@ -1,0 +1,111 @@
+"""The form for model settings, and how the connection stands."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import pandas as pd
+import streamlit as st
+
+from components.text import plain
+from redraft.records.settings import MAX_CONCURRENCY, Connection, ModelSettings, Probe
+
+_KEYS = {
+    "settings": "Uses the key typed here, until the server stops.",
+    "environment": "Uses the key in `OPENAI_API_KEY`.",
+    None: "Sends no key.",
+}
+
+
+class Entered(NamedTuple):
+    fields: Mapping[str, object]
+    """Those of `ModelSettings`, not yet validated."""
+    key: str
+    test: bool
+
+
+def connection_note(connection: Connection) -> bool:
+    """True if the user asks for the typed key to be forgotten."""
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        if connection.configured:
+            where = f"**{plain(connection.model)}** at {plain(connection.address)}"
+            note = f":blue-badge[Model set] &nbsp; {where}. {_KEYS[connection.key_from]}"
+        else:
+            note = (
+                ":gray-badge[No model] &nbsp; Runs use the checks and the rule-based reviser. "
+                "For a model critic, give an OpenAI key, or the base URL of any compatible server."
+            )
+        if connection.key_withheld:
+            note += " The key in `OPENAI_API_KEY` is for another endpoint, so it is not sent."
+        st.markdown(note, width="stretch")
+        return connection.key_from == "settings" and st.button("Forget the key")
+
+
+def settings_form(
+    saved: ModelSettings, connection: Connection, models: Mapping[str, str], edition: int
+) -> Entered | None:
+    """A new `edition` starts the form afresh from what is saved, with the key's field empty."""
+    with st.form(f"models_{edition}", border=False):
+        left, middle, right = st.columns(3, border=True)
+        with left:
+            endpoint, key = _endpoint(saved, connection)
+        with middle:
+            cast = _models(saved, connection, list(models))
+        with right:
+            prices = _prices(saved, list(models.values()))
+        with st.container(horizontal=True):
+            save = st.form_submit_button("Save", type="primary")
+            test = st.form_submit_button("Save and test the connection", icon=":material/network_check:")
+    return Entered(endpoint | cast | {"prices": prices}, key, test) if save or test else None
+
+
+def _endpoint(saved: ModelSettings, connection: Connection) -> tuple[dict[str, object], str]:
+    st.subheader("Endpoint", anchor=False)
+    hint = "Empty: OPENAI_BASE_URL, else OpenAI" if saved.base_url else connection.address
+    url = st.text_input("Base URL", saved.base_url or "", placeholder=hint)
+    key = st.text_input("API key", type="password", placeholder="Unchanged" if connection.key_from else None)
+    st.caption(
+        "A key typed here is held only in the server's memory: it is never saved, and is gone after a "
+        "restart. It goes only to the base URL that it was typed with."
+    )
+    concurrency = st.number_input("Runs at a time", 1, MAX_CONCURRENCY, saved.concurrency)
+    return {"base_url": url.strip() or None, "concurrency": concurrency}, key
+
+
+def _models(saved: ModelSettings, connection: Connection, roles: Sequence[str]) -> dict[str, object]:
+    st.subheader("Models", anchor=False)
+    model = st.text_input("Default model", saved.model or "", placeholder=connection.model)
+    names = {
+        role: st.text_input(role.title(), saved.roles.get(role, ""), placeholder="The default model").strip()
+        for role in roles
+    }
+    st.caption("A critic tends to favour its own model's work. A rubric's models come before these.")
+    return {"model": model.strip() or None, "roles": {role: name for role, name in names.items() if name}}
+
+
+def _prices(saved: ModelSettings, in_use: Sequence[str]) -> dict[str, dict[str, float]]:
+    st.subheader("Prices", anchor=False)
+    known = {name: price.plain() for name, price in saved.prices.items()}
+    rows = [{"model": name} | known.get(name, {}) for name in dict.fromkeys([*in_use, *known])]
+    table = st.data_editor(
+        pd.DataFrame(rows, columns=["model", "input", "output"]).astype({"input": float, "output": float}),
+        num_rows="dynamic",
+        hide_index=True,
+        placeholder="Unknown",
+        column_config={
+            "model": st.column_config.TextColumn("Model", required=True),
+            "input": st.column_config.NumberColumn("Input", min_value=0),
+            "output": st.column_config.NumberColumn("Output", min_value=0),
+        },
+    )
+    st.caption("Per million tokens, in one currency. Without prices, a model's cost is unknown, never zero.")
+    entered = {
+        str(row["model"]).strip(): {side: row[side] for side in ("input", "output") if pd.notna(row[side])}
+        for row in table.dropna(subset="model").to_dict("records")
+    }
+    return {name: price for name, price in entered.items() if price}
+
+
+def probe_results(probes: Sequence[Probe]) -> None:
+    for probe in probes:
+        show, icon = (st.success, "check") if probe.worked else (st.error, "error")
+        show(plain(probe.detail), icon=f":material/{icon}:")

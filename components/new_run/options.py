@@ -1,0 +1,89 @@
+"""How to run it: the rubric, the critic and the limits."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from components.text import plain, problem
+from redraft.errors import RedraftError
+from redraft.records import Rubric
+from redraft.records.base import MAX_ROUNDS
+from redraft.records.job import BatchSettings, CriticKind
+from redraft.rubrics import load_rubric, parse_rubric, shipped_rubrics
+
+_OWN = "Upload your own…"
+_CRITICS: dict[CriticKind, str] = {"checks": "Checks only", "model": "Checks and a model"}
+
+
+def rubric_choice() -> Rubric | None:
+    """None while an uploaded rubric is missing or faulty."""
+    name = st.selectbox("Rubric", [*shipped_rubrics(), _OWN])
+    if name != _OWN:
+        return load_rubric(name)
+    file = st.file_uploader("Rubric file", type="toml", max_upload_size=1)
+    try:
+        return parse_rubric(file.getvalue().decode("utf-8-sig"), file.name) if file else None
+    except UnicodeDecodeError:
+        problem("The rubric is not UTF-8 text. Save it as UTF-8.")
+    except RedraftError as error:
+        problem(error)
+    return None
+
+
+def critic_choice(has_model: bool) -> CriticKind:
+    kinds = [kind for kind in _CRITICS if has_model or kind != "model"]
+    default = kinds.index("model" if has_model else "checks")
+    critic = st.radio("Critic", kinds, default, format_func=_CRITICS.__getitem__, horizontal=True)
+    if not has_model:
+        st.page_link("pages/settings.py", label="Connect a model to judge the rest", icon=":material/link:")
+    return critic
+
+
+def criteria(rubric: Rubric, critic: CriticKind) -> None:
+    """Says who answers each criterion, so that a pass from checks alone is not taken for more."""
+    with st.expander(f"Criteria ({len(rubric.criteria)})", expanded=True), st.container(gap="xsmall"):
+        for criterion in rubric.criteria:
+            judge = ":blue-badge[model]" if critic == "model" else ":gray-badge[not judged]"
+            badges = ":green-badge[check]" if criterion.name in rubric.checks else judge
+            badges += " :orange-badge[blocking]" if criterion.blocking else ""
+            st.markdown(f":small[{plain(criterion.question)}] {badges}")
+
+
+def limits_choice(rubric: Rubric) -> dict[str, float | None]:
+    """By the names of the rubric's limits, and starting from its values."""
+    limits, version = rubric.limits, rubric.version
+    revisions = st.number_input(
+        "Revision limit",
+        0,
+        MAX_ROUNDS - 1,
+        limits.max_revisions,
+        key=f"revisions_{version}",
+        help="0 only assesses.",
+    )
+    with st.expander("Budgets for each run"):
+        tokens = st.number_input("Tokens", 1, step=1000, value=None, placeholder=_hint(limits.max_tokens))
+        cost = st.number_input(
+            "Cost",
+            0.0,
+            step=0.01,
+            format="%g",
+            value=None,
+            placeholder=_hint(limits.max_cost),
+            help="Needs the models' prices, in Settings.",
+        )
+        seconds = st.number_input(
+            "Seconds in model calls", 1, value=None, placeholder=_hint(limits.max_seconds)
+        )
+    chosen = {"max_revisions": revisions, "max_tokens": tokens, "max_cost": cost, "max_seconds": seconds}
+    return {name: value for name, value in chosen.items() if value is not None}
+
+
+def _hint(limit: float | None) -> str:
+    return "No limit" if limit is None else f"{limit:,} (the rubric's)"
+
+
+def cast_note(settings: BatchSettings, warnings: Sequence[str]) -> None:
+    if settings.models:
+        st.caption(" · ".join(f"{role.title()}: {plain(name)}" for role, name in settings.models.items()))
+    for warning in warnings:
+        st.warning(f"{plain(warning)} Give the critic its own model in Settings.", icon=":material/warning:")
