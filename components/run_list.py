@@ -14,13 +14,13 @@ from redraft.records import UNRECORDED, RoundFacts, RunFacts
 from redraft.records.wording import VERDICTS, stop_label
 
 PAGE_SIZE = 25
-_MAX_SCORES = 4
+_MAX_SCORES = 5
 _COLUMNS = (
-    Column("Run", 33),
-    Column("Batch", 13),
-    Column("Score by round", 17),
+    Column("Run", 30),
+    Column("Batch", 12),
+    Column("Score by round", 20),
     Column("Final draft", 11),
-    Column("Stop reason", 12),
+    Column("Stop reason", 13),
     Column("Review", 14),
 )
 
@@ -31,14 +31,14 @@ def run_list(runs: Sequence[Listed], total: int, round_: int | None) -> None:
     page = max(1, min(number_in_address("page") or 1, pages))
     start = (page - 1) * PAGE_SIZE
     shown = runs[start : start + PAGE_SIZE]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        found = counted(total, "run") if len(runs) == total else f"{len(runs):,} of {counted(total, 'run')}"
-        extent = f", showing {start + 1:,}–{start + len(shown):,}" if pages > 1 else ""
-        st.caption(f"{found}{extent}. Click one to open it on the desk.", width="stretch")
+    found = counted(total, "run") if len(runs) == total else f"{len(runs):,} of {counted(total, 'run')}"
+    extent = f", showing {start + 1:,}–{start + len(shown):,}" if pages > 1 else ""
+    summary, pager = st.columns(2, vertical_alignment="center")
+    summary.caption(f"{found}{extent}. Click one to open it on the desk.")
+    with pager:
         _pager(page, pages, "pager_above")
     link_table("Runs", _COLUMNS, [_row(each, round_) for each in shown], key="runs")
-    with st.container(horizontal_alignment="right"):
-        _pager(page, pages, "pager_below")
+    _pager(page, pages, "pager_below")
 
 
 def _pager(page: int, pages: int, key: str) -> None:
@@ -47,7 +47,9 @@ def _pager(page: int, pages: int, key: str) -> None:
 
     if pages > 1:
         st.session_state[key] = page
-        st.pagination(pages, key=key, on_change=to_address)
+        # Left to fit its content, it measures itself too narrow and hides page numbers.
+        room = st.container(horizontal_alignment="right").container(width=80 + 40 * min(pages, 8))
+        room.pagination(pages, key=key, on_change=to_address, width="stretch")
 
 
 def _row(listed: Listed, round_: int | None) -> Row:
@@ -79,7 +81,7 @@ def _path(rounds: Sequence[RoundFacts]) -> Iterator[Word]:
         for each in rounds
     ]
     if len(scores) > _MAX_SCORES:
-        scores[1:-2] = [Word("…", "quiet")]
+        scores[2:-2] = [Word("…", "quiet")]
     yield scores[0]
     for score in scores[1:]:
         yield from (Word("›", "quiet"), score)

@@ -11,10 +11,11 @@ from services.workspace import current
 
 workspace = current()
 
-heading, picker = st.columns([3, 1], vertical_alignment="center")
+heading, picker = st.columns([4.26, 1])
 heading.title("Overview", anchor=False)
 with picker:
-    batch = batch_picker(workspace.batch_names())
+    names = workspace.batch_names()
+    batch = batch_picker(names) if names else None
 
 if link := clicked_link():
     st.switch_page(f"pages/{link.page}.py", query_params=({"batch": batch} if batch else {}) | link.query)

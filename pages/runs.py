@@ -10,10 +10,11 @@ from services.workspace import current
 
 workspace = current()
 
-heading, picker = st.columns([3, 1], vertical_alignment="center")
+heading, picker = st.columns([4.26, 1])
 heading.title("Runs", anchor=False)
 with picker:
-    batch = batch_picker(workspace.batch_names())
+    names = workspace.batch_names()
+    batch = batch_picker(names) if names else None
 
 known = catalogue(workspace, batch)
 if not known.runs:

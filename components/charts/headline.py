@@ -80,10 +80,13 @@ def _agreement(review: Review) -> Figure:
 
 
 def _caveats(source: Provenance, runs: int) -> Iterator[str]:
+    pooled = []
     if len(source.critics) > 1:
-        yield f"Pools {len(source.critics):,} critics ({_names(source.critics)})."
+        pooled.append(f"{len(source.critics):,} critics ({_names(source.critics)})")
     if len(source.rubric_versions) > 1:
-        yield f"Pools {len(source.rubric_versions):,} rubric versions ({_names(source.rubric_versions)})."
+        pooled.append(f"{len(source.rubric_versions):,} rubric versions")
+    if pooled:
+        yield f"Pools {' and '.join(pooled)}."
     if source.scripted:
         yield f"Scripted model replies: {source.scripted:,} of {counted(runs, 'run')}."
     if source.model_labelled:
