@@ -5,12 +5,12 @@ import streamlit as st
 from components.new_run import options
 from components.new_run.progress import progress_card
 from components.new_run.tasks import Pasted, Upload, pasted_task, uploaded_tasks
-from components.text import problem
+from components.text import counted, problem
 from redraft.errors import RedraftError
 from redraft.records.job import BatchSettings
 from services import jobs
 from services.settings import connection
-from services.workspace import current
+from services.workspace import batch_named, current
 
 workspace = current()
 has_model = connection(workspace).configured
@@ -29,7 +29,9 @@ def show_jobs() -> None:
     def cards() -> None:
         states = [jobs.progress(workspace, name) for name in names]
         for state in states:
-            if order := progress_card(state, st.query_params.get("run") if state.batch == latest else None):
+            run_id = st.query_params.get("run") if state.batch == latest else None
+            run = batch_named(workspace, state.batch).run(run_id) if run_id else None
+            if order := progress_card(state, run):
                 obey(order, state.batch)
         if polling != any(state.running for state in states):
             st.rerun()
@@ -50,13 +52,15 @@ def choose_settings() -> BatchSettings | None:
     if (rubric := options.rubric_choice()) is None:
         return None
     critic = options.critic_choice(has_model)
+    beside_critic = st.container()
     options.criteria(rubric, critic)
     try:
         settings = jobs.choose_settings(workspace, rubric, critic, **options.limits_choice(rubric))
     except RedraftError as error:
         problem(error)
         return None
-    options.cast_note(settings, jobs.warnings(settings))
+    with beside_critic:
+        options.cast_note(settings, jobs.warnings(settings))
     return settings
 
 
@@ -66,10 +70,14 @@ def start(given: Pasted | Upload, settings: BatchSettings | None) -> None:
     if isinstance(given, Pasted):
         batch, run = jobs.submit_task(workspace, settings, *given)
         st.query_params.from_dict({"batch": batch, "run": run})
+        st.toast("Submitted. The result appears at the top of the page.")
     else:
         given.file.seek(0)
         submitted = jobs.submit_file(workspace, given.file, given.file.name, settings, given.batch)
         st.query_params.from_dict({"batch": submitted.batch})
+        st.toast(
+            f"Started {counted(submitted.started, 'run')}." if submitted.started else "Already finished."
+        )
 
 
 st.title("New run", anchor=False)

@@ -43,8 +43,8 @@ def test_the_public_sales_set_finishes_with_no_key(public_data):
 @pytest.mark.parametrize(
     ("row", "flags", "said"),
     [
-        ('{"task": "Write."}', [], "row 2: has no draft, and there is no model"),
-        ('{"sources": ["A."]}', [], "row 2: has neither a task nor a draft"),
+        ('{"task": "Write."}', [], "row 2: there is no draft, and no model"),
+        ('{"sources": ["A."]}', [], "row 2: there is neither a task nor a draft"),
         ("{", [], "row 2: is not valid JSON"),
         ("", ["--critic", "model"], "OPENAI_API_KEY"),
         ("", ["--rubric", "nothing"], "one of: grounded"),

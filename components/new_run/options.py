@@ -35,7 +35,9 @@ def critic_choice(has_model: bool) -> CriticKind:
     default = kinds.index("model" if has_model else "checks")
     critic = st.radio("Critic", kinds, default, format_func=_CRITICS.__getitem__, horizontal=True)
     if not has_model:
-        st.page_link("pages/settings.py", label="Connect a model to judge the rest", icon=":material/link:")
+        st.page_link(
+            "pages/settings.py", label="Connect a model to judge every criterion", icon=":material/link:"
+        )
     return critic
 
 

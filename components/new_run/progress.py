@@ -5,29 +5,54 @@ from typing import Literal
 import streamlit as st
 
 from components.text import counted, plain
+from redraft.records import Round, Run
 from redraft.records.job import Progress
-from redraft.records.wording import stop_label
-
-_STEPS_SHOWN = 3
+from redraft.records.wording import VERDICTS, stop_label
 
 
-def progress_card(progress: Progress, run: str | None) -> Literal["cancel", "resume"] | None:
-    """Gives what was pressed. `run` is the one that the desk should open at."""
+def progress_card(progress: Progress, run: Run | None) -> Literal["cancel", "resume"] | None:
+    """Gives what was pressed. `run` is a pasted task, whose result is shown."""
     with st.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{plain(progress.batch)}** &nbsp; {_state(progress)}", width="stretch")
-            _links(progress.batch, run)
+            _links(progress.batch, run.id if run else None)
             order = _order(progress)
         done = progress.stopped if progress.running else progress.total - progress.resumable
         stops = [
             f"{plain(stop_label(reason))}: {runs:,}" for reason, runs in progress.stops.items() if reason
         ]
         st.progress(done / progress.total, " · ".join([f"{done:,} of {progress.total:,} done", *stops]))
-        for title, step in progress.steps[:_STEPS_SHOWN]:
-            st.caption(f"{plain(step)}: {plain(title)}")
+        if progress.running:
+            st.caption(_activity(progress))
         if progress.error:
             st.markdown(f":red[:material/error:] {plain(progress.error)}")
+        if run:
+            _result(run)
     return order
+
+
+def _activity(progress: Progress) -> str:
+    """Always one line, so that the form below stays still."""
+    if not progress.steps:
+        return "You can close this tab: the batch carries on."
+    (title, step), others = progress.steps[0], len(progress.steps) - 1
+    return f"{plain(step)}: {plain(title)}" + (f" · and {counted(others, 'other run')}" if others else "")
+
+
+def _result(run: Run) -> None:
+    if not (run.stop and run.final):
+        return
+    trail = " → ".join(map(_round_badge, run.rounds))
+    st.markdown(f"**This task** &nbsp; {trail} &nbsp; :small[{plain(run.stop.detail or '')}]")
+    with st.container(height=150 if len(run.final.draft) > 800 else "content", border=False):
+        st.text(run.final.draft)
+
+
+def _round_badge(round_: Round) -> str:
+    verdict = round_.assessment.verdict if round_.assessment else None
+    colour = {"pass": "green", "fail": "red"}.get(verdict or "", "gray")
+    words = VERDICTS[verdict] if verdict else "Not assessed"
+    return f":{colour}-badge[v{round_.number} {words}{'' if round_.kept else ', refused'}]"
 
 
 def _state(progress: Progress) -> str:

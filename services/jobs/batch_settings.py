@@ -1,6 +1,6 @@
 """Choosing a batch's settings, holding it to them, and casting its roles from them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from redraft.errors import RedraftError
 from redraft.loop import Roles, roles_for
@@ -31,7 +31,17 @@ def choose_settings(
     names = model_settings.model_names(workspace, rubric) if configured else {}
     if critic != "model":
         names = {role: name for role, name in names.items() if role == "writer"}
+    if critic == "model" and rubric.limits.max_cost is not None:
+        _require_prices(workspace, names.values())
     return BatchSettings(rubric=rubric, critic=critic, models=names)
+
+
+def _require_prices(workspace: Workspace, models: Iterable[str]) -> None:
+    """Or every run would pay for one call, and then stop because its cost is unknown."""
+    if unpriced := sorted(set(models) - model_settings.saved(workspace).prices.keys()):
+        raise RedraftError(
+            f"A cost budget needs prices for {', '.join(unpriced)}. Set them in Settings, or limit tokens."
+        )
 
 
 def without_writer(settings: BatchSettings) -> BatchSettings:

@@ -68,7 +68,7 @@ def submit_task(
         entry = _as_task(parse_run(row | {"id": content_id(row)}))
         _check_runnable(entry.run, settings)
     except RowError as error:
-        raise RedraftError(f"Nothing was started. This task: {error}.") from None
+        raise RedraftError(f"Nothing was started: {error}.") from None
     names = (f"Pasted tasks {number}".removesuffix(" 1") for number in count(1))
     name = next(name for name in names if _has_room(workspace.batch(name), entry.run, settings))
     control.start(workspace, _store(workspace, name, [entry], settings), [entry.run.id])
@@ -88,15 +88,15 @@ def _has_room(batch: Batch | None, run: Run, settings: BatchSettings) -> bool:
 def _check_runnable(run: Run, settings: BatchSettings) -> None:
     least, most = run.task.constraints.min_words, run.task.constraints.max_words
     if least and most and least > most:
-        raise RowError(f"asks for at least {least} words and at most {most}. Change one of the limits")
+        raise RowError(
+            f"the task asks for at least {least} words and at most {most}. Change one of the limits"
+        )
     if run.rounds:
         return
     if not (run.task.prompt or "").strip():
-        raise RowError("has neither a task nor a draft. Give one of them")
+        raise RowError("there is neither a task nor a draft. Give one of them")
     if "writer" not in settings.models:
-        raise RowError(
-            f"has no draft, and there is no model to write one. Give a draft, or {HOW_TO_CONFIGURE}"
-        )
+        raise RowError(f"there is no draft, and no model to write one. Give a draft, or {HOW_TO_CONFIGURE}")
 
 
 def _as_task(entry: RunEntry) -> RunEntry:

@@ -125,6 +125,11 @@ def test_a_failed_critic_is_asked_again_and_the_revision_is_not_paid_for_twice(s
     assert not list((current().batch("b").folder / "replies").iterdir())
 
 
+def test_a_cost_budget_is_refused_while_prices_are_unknown(stub):
+    with pytest.raises(RedraftError, match="needs prices for stub"):
+        settings(max_cost=1)
+
+
 def test_an_empty_draft_from_the_writer_is_not_replayed(stub):
     stub.script.instead = lambda seen: "<think>Hm.</think>"
     submit(TASK)
