@@ -38,7 +38,7 @@ def _catalogue(workspace: Workspace, batch: str | None, version: object) -> Cata
 def search(workspace: Workspace, batch: str | None, text: str, filters: Filters) -> Sequence[Listed]:
     """The runs that pass the filters and hold every word, or "quoted phrase", of the text."""
     runs = catalogue(workspace, batch).runs
-    if terms := frozenset(filter(None, (_folded(phrase or word) for phrase, word in _TERM.findall(text)))):
+    if terms := frozenset(_one_line(phrase or word) for phrase, word in _TERM.findall(_folded(text))) - {""}:
         ids = {
             each.name: _holding(each, terms, each.run_version) for each in chosen_batches(workspace, batch)
         }
@@ -50,9 +50,12 @@ def search(workspace: Workspace, batch: str | None, text: str, filters: Filters)
 def _holding(batch: Batch, terms: frozenset[str], version: int) -> frozenset[str]:
     """Reads the text from disk for each new search, since an index would keep all of it in memory."""
     missing: dict[str, list[str]] = {}
+    has_phrase = any(" " in term for term in terms)
     for run_id, part in batch.texts():
         if wanted := missing.setdefault(run_id, list(terms)):
             text = _folded("\0".join(filter(None, _searched(part))))
+            if has_phrase:  # Only a phrase can cross a line break, and this step is slow.
+                text = _one_line(text)
             missing[run_id] = [term for term in wanted if term not in text]
     return frozenset(run_id for run_id, wanted in missing.items() if not wanted)
 
@@ -66,7 +69,11 @@ def _searched(part: Doc) -> Iterator[str | None]:
 
 
 def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def batch_summaries(workspace: Workspace) -> list[BatchSummary]:
