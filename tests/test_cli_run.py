@@ -87,6 +87,7 @@ def test_a_stopped_batch_repeats_only_the_calls_that_never_came_back(tmp_path, n
             process.send_signal(getattr(signal, name))
             any(b"Cancelling" in line for line in process.stderr)
             answer.set()
+            process.stderr.read()
         assert (stalled, process.returncode) == (True, code)
         result = run(tasks, env=stub.environment)
 

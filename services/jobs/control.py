@@ -73,8 +73,11 @@ def start(workspace: Workspace, batch: Batch, run_ids: Iterable[str], concurrenc
 
 def cancel(workspace: Workspace, name: str) -> None:
     """Calls that are under way finish and are saved; no other is made."""
-    with batch_named(workspace, name).job.editing() as state:
+    batch = batch_named(workspace, name)
+    with batch.job.editing() as state:
         state["cancel"] = True
+        if job := _jobs.get(batch.folder):  # Another process's job reads the order a moment later.
+            job.cancelled.set()
 
 
 def wait(workspace: Workspace, name: str, timeout: float | None = None) -> bool:

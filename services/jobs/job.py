@@ -38,7 +38,7 @@ class Job:
         self._batch = batch
         self._settings = settings
         self._models = {role: OpenAIModel(each, sleep=self._sleep) for role, each in endpoints.items()}
-        self._cancelled = threading.Event()
+        self.cancelled = threading.Event()
         self._open: set[str] = set()
         self._waiting: SimpleQueue[Run | None] = SimpleQueue()
         self._events: SimpleQueue[tuple[str, Round | Stop | None]] = SimpleQueue()
@@ -58,7 +58,7 @@ class Job:
                 self._save()
         except Exception as error:
             self._report(error)
-            self._cancelled.set()
+            self.cancelled.set()
             self._dismiss_workers()
             for worker in self._workers:
                 worker.join()
@@ -75,7 +75,7 @@ class Job:
         """False once there is nothing left to do."""
         orders = self._batch.job.read()
         if orders.get("cancel"):
-            self._cancelled.set()
+            self.cancelled.set()
         if self._open and not orders.get("queue"):
             return True
         with self._batch.job.editing() as state:
@@ -127,18 +127,18 @@ class Job:
                 self._idle.set()
 
     def _refine(self, run: Run) -> None:
-        if self._cancelled.is_set():
+        if self.cancelled.is_set():
             self._events.put((run.id, run.stop or CANCELLED))
             return
         journal = Journal(ReplyFile(self._batch.folder, run.id))
-        for event in events_of(run, self._settings, self._models, journal, self._cancelled.is_set):
+        for event in events_of(run, self._settings, self._models, journal, self.cancelled.is_set):
             if isinstance(event, Step):
                 self.steps[run.id] = event.message
             else:
                 self._events.put((run.id, event))
 
     def _sleep(self, seconds: float) -> None:
-        if self._cancelled.wait(seconds):
+        if self.cancelled.wait(seconds):
             raise ModelError("The run was cancelled while it waited to try a call again.")
 
     def _report(self, error: Exception) -> None:

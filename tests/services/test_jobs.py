@@ -8,7 +8,7 @@ from redraft.errors import RedraftError
 from redraft.records import Source
 from redraft.rubrics import load_rubric
 from services import imports, jobs
-from services.jobs import job
+from services.jobs import control, job
 from services.workspace import current
 from storage.workspace import Workspace
 from tests.stub_server import StubServer, error, play_roles
@@ -157,7 +157,7 @@ def test_another_view_cancels_a_job_that_holds_its_cap_and_its_lock(stub, home):
     with pytest.raises(RedraftError, match="still in the loop"):
         jobs.resume_run(elsewhere, "b", "a")
     jobs.cancel(elsewhere, "b")
-    assert not jobs.wait(current(), "b", 1)
+    assert control._jobs[current().batch("b").folder].cancelled.wait(30)
     answer.set()
     assert finished().rounds == ()
     assert jobs.progress(elsewhere, "b").stops == {"cancelled": 5}

@@ -1,0 +1,72 @@
+import json
+import threading
+
+from playwright.sync_api import expect
+
+from tests.stub_server import StubServer, play_roles
+
+
+def exported(server):
+    return [json.loads(line) for line in server.cli("export", "runs").splitlines()]
+
+
+def test_a_pasted_task_is_mended_with_no_key(server, page):
+    page.goto(f"{server.url}/new_run")
+    start = page.get_by_role("button", name="Start the run")
+    start.click()
+    expect(page.get_by_text("neither a task nor a draft")).to_be_visible()
+
+    page.get_by_label("Source 1").fill("The council will spend £20 million on the harbour.")
+    page.get_by_role("button", name="Add a source").click()
+    page.get_by_label("Source 2").fill("Work starts in spring.")
+    page.get_by_role("textbox", name="Draft").fill("The council will spend £30 million on the harbour.")
+    start.click()
+    expect(page.get_by_text("Finished", exact=True)).to_be_visible()
+    expect(page.get_by_text("v1 Fine")).to_be_visible()
+
+    (run,) = exported(server)
+    assert len(run["sources"]) == 2
+    assert run["rounds"][-1]["draft"] == "The council will spend £20 million on the harbour."
+    page.get_by_role("link", name="Open on the desk").click()
+    page.wait_for_url(lambda url: "/review" in url and run["id"] in url)
+
+
+def test_a_model_is_connected_and_a_batch_is_cancelled_and_resumed(server, page, inputs):
+    answer = threading.Event()
+
+    def held_back(seen):
+        if seen.role:
+            answer.wait(60)
+        return play_roles(seen)
+
+    with StubServer(held_back) as stub:
+        page.goto(f"{server.url}/settings")
+        page.get_by_label("Base URL").fill(stub.base_url)
+        page.get_by_label("API key", exact=True).fill("typed-secret")
+        page.get_by_label("Default model").fill("stub")
+        page.get_by_role("button", name="Save and test").click()
+        expect(page.get_by_text("stub answered in")).to_be_visible()
+        expect(page.get_by_label("API key", exact=True)).to_have_value("")
+
+        page.goto(f"{server.url}/new_run")
+        expect(page.get_by_text("is also the writer")).to_be_visible()
+        page.get_by_role("tab", name="Upload many").click()
+        page.locator("input[type=file]").set_input_files(inputs / "drafts.csv")
+        page.get_by_role("button", name="Start the batch").click()
+        expect(page.get_by_text("and 2 other runs")).to_be_visible()
+
+        page.goto(f"{server.url}/new_run")  # A new session finds the job.
+        page.get_by_role("button", name="Cancel").click()
+        expect(page.get_by_text("Waiting for calls under way")).to_be_visible()
+        answer.set()
+        resume = page.get_by_role("button", name="Resume")
+        expect(resume).to_be_visible()
+        resume.click()
+        expect(page.get_by_text("Finished", exact=True)).to_be_visible()
+
+    bodies = [json.dumps(seen.body) for seen in stub.requests]
+    assert len(bodies) == len(set(bodies))
+    assert {seen.authorization for seen in stub.requests} == {"Bearer typed-secret"}
+    assert [run["rounds"][-1]["verdict"] for run in exported(server)] == ["pass"] * 3
+    files = [server.log, *(path for path in server.home.rglob("*") if path.is_file())]
+    assert not any(b"typed-secret" in path.read_bytes() for path in files)
