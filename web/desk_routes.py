@@ -1,7 +1,70 @@
+"""The desk's scripts, and the calls that they make. These routes are private to the desk."""
+
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar
 
-from starlette.routing import BaseRoute
+from pydantic import ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import BaseRoute, Route
+
+from redraft.errors import RedraftError, field_problems
+from redraft.records import Record
+from services.desk import decide, items
+from services.workspace import Workspace, current
+
+R = TypeVar("R", bound=Record)
+
+_MOST_BYTES = 16 * 1024 * 1024
+# Named here, since Windows takes these from a registry that often has them wrong.
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 
-def routes(assets: Path) -> list[BaseRoute]:
-    return []
+def routes(folder: Path) -> list[BaseRoute]:
+    return [
+        _call("items", items.ItemsRequest, items.items),
+        _call("pair", items.PairRequest, items.pair),
+        _call("decisions", decide.DecisionsRequest, decide.decide),
+        _assets(folder / "assets"),
+    ]
+
+
+def _assets(folder: Path) -> Route:
+    files = {path.name: path for path in folder.iterdir() if path.suffix in _MEDIA_TYPES}
+
+    def asset(request: Request) -> Response:
+        if (path := files.get(request.path_params["name"])) is None:
+            return Response(status_code=404)
+        return FileResponse(path, media_type=_MEDIA_TYPES[path.suffix], headers={"Cache-Control": "no-cache"})
+
+    return Route("/desk/assets/{name}", asset)
+
+
+def _call(name: str, kind: type[R], service: Callable[[Workspace, R], Record]) -> Route:
+    def answer(body: bytes) -> Response:
+        try:
+            result = service(current(), kind.model_validate_json(body))
+        except ValidationError as error:
+            return _refusal(f"The request is not valid: {'; '.join(field_problems(error)[:5])}.", 400)
+        except RedraftError as error:
+            return _refusal(error, 400)
+        return Response(result.model_dump_json(exclude_none=True), media_type="application/json")
+
+    async def endpoint(request: Request) -> Response:
+        # Another site's page cannot set a header without a preflight, which is never granted.
+        if request.headers.get("x-redraft") != "desk":
+            return _refusal("This route is for the desk.", 403)
+        body = bytearray()
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > _MOST_BYTES:
+                return _refusal(f"A request may have {_MOST_BYTES:,} bytes.", 413)
+        return await run_in_threadpool(answer, bytes(body))
+
+    return Route(f"/desk/{name}", endpoint, methods=["POST"])
+
+
+def _refusal(message: Any, status: int) -> Response:
+    return JSONResponse({"error": str(message)}, status)

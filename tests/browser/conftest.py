@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.desk import Desk
 from tests.browser.harness import Server, launch_chromium
 
 expect.set_options(timeout=30_000)
@@ -31,3 +32,8 @@ def server(home):
     with Server(home) as server:
         yield server
     assert "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture
+def desk(page, server):
+    return Desk(page, server)

@@ -1,0 +1,20 @@
+"""The desk: one component, whose scripts and styles are the files in `assets/`."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+# Streamlit runs a component's script from a blob: address, where it cannot import its neighbours.
+_LOADER = """
+export default function (component) {
+  const desk = import(new URL("desk/assets/main.js", document.baseURI).href);
+  desk.then(({ mount }) => mount(component.parentElement, component.data));
+  return () => desk.then(({ unmount }) => unmount(component.parentElement));
+}
+"""
+
+
+def desk(batches: Sequence[str], reviewer: str, scope: str) -> None:
+    """The batch, mode, run and reviewer are read from the page's address; these are the fallbacks."""
+    component = st.components.v2.component("desk", js=_LOADER)
+    component(key="desk", data={"batches": list(batches), "reviewer": reviewer, "scope": scope})

@@ -1,0 +1,115 @@
+/** Moving about and looking: the commands that every mode has. */
+
+import { addressOf } from "./address.js";
+import { dialog, h, kbd } from "./dom.js";
+import { recentDialog } from "./history.js";
+import { described } from "./words.js";
+
+/** @typedef {import("./screen.js").Screen} Screen */
+
+/** @param {Screen} screen */
+export function commonCommands(screen) {
+  const { desk } = screen;
+  const { view } = desk;
+  const rounds = view?.run.rounds ?? [];
+  const at = rounds.findIndex((round) => round.number === view?.round.number);
+  const toRound = (/** @type {Round | undefined} */ round) =>
+    view && round && /** @type {Ref} */ ([view.run.id, round.number]);
+  /** @type {(key: string, label: string, ref: Ref | undefined) => Command} */
+  const goes = (key, label, ref) => ({ key, label, disabled: !ref, run: () => ref && desk.go(ref) });
+  /** @type {(key: string, label: string, kind: "finding" | "change", by: number) => Command} */
+  const steps = (key, label, kind, by) => ({ key, label, repeats: true, run: () => screen.step(kind, by) });
+  const last = desk.ledger.undoable.at(-1);
+  return {
+    previous: goes("ArrowLeft", "Previous", view ? view.item.previous : last && [last.run, last.round]),
+    next: goes("ArrowRight", "Next", view?.item.next),
+    previousRound: goes("[", "Earlier round", toRound(rounds[at - 1])),
+    nextRound: goes("]", "Later round", toRound(rounds[at + 1])),
+    nextFinding: steps("j", "Next finding", "finding", 1),
+    previousFinding: steps("k", "Previous finding", "finding", -1),
+    nextChange: steps(".", "Next change", "change", 1),
+    previousChange: steps(",", "Previous change", "change", -1),
+    versus: {
+      key: "v",
+      label: "Other version",
+      disabled: rounds.length < 3,
+      run: () => view && nextVersion(screen, view),
+    },
+    inline: { key: "i", label: "Inline", disabled: !view?.other, run: () => screen.toggle("inline") },
+    sources: {
+      key: "s",
+      label: "Sources",
+      disabled: !view?.run.task.sources.length,
+      run: () => screen.toggle("sources"),
+    },
+    note: { key: "t", label: "Write a note", disabled: !view, run: () => screen.note.focus() },
+    undo: { key: "u", label: "Undo", disabled: !toUndo(screen), run: () => undo(screen) },
+    recent: { key: "h", label: "History", run: () => recentDialog(screen) },
+    link: { key: "l", label: "Copy link", disabled: !view, run: () => copyLink(screen) },
+    help: { key: "?", label: "Help", run: () => help(screen) },
+  };
+}
+
+/** @param {Screen} screen @param {View} view */
+function nextVersion({ desk }, { run, round, other }) {
+  const others = run.rounds.map((each) => each.number).filter((number) => number !== round.number);
+  desk.compareWith(others[(others.indexOf(other?.number ?? -1) + 1) % others.length]);
+}
+
+/** The reviewer's answer on this item if there is one, else their latest anywhere. @param {Screen} screen */
+function toUndo({ desk: { view, ledger } }) {
+  const own =
+    view && ledger.inForce(view.run, view.round.number).filter((each) => each.reviewer === ledger.reviewer);
+  const latest = ledger.undoable.at(-1);
+  return latest && latest.run === view?.run.id && latest.round === view.round.number
+    ? latest
+    : (own?.at(-1) ?? latest);
+}
+
+/** @param {Screen} screen */
+async function undo(screen) {
+  const { desk } = screen;
+  const decision = toUndo(screen);
+  if (!decision || !desk.ready) return;
+  const { run, round, question, id, note } = decision;
+  const here = () => desk.view?.run.id === run && desk.view.round.number === round;
+  if (!desk.queue.held([run, round])) await desk.go([run, round]);
+  desk.record({ run, round, question, action: "undo", supersedes: id, seconds: undefined });
+  if (here()) screen.paintDecisions();
+  else desk.go([run, round]);
+  if (note && here() && !screen.note.value) screen.note.set(note);
+  screen.say(`Undone: ${described(decision)}.`);
+}
+
+/** @param {Screen} screen */
+function copyLink(screen) {
+  const {
+    sitting: { batch, mode },
+    view,
+  } = screen.desk;
+  screen.copy(addressOf({ batch, mode }, view?.item.ref), "Link copied.");
+}
+
+/** @param {Screen} screen */
+function help(screen) {
+  const keys = screen.allCommands().map(({ key, label }) => h("li", {}, kbd(key), label));
+  const body = [
+    h(
+      "p",
+      {},
+      "Accept and Reject are about the critic's verdict, not the draft. Each button says what your answer then means for the draft.",
+    ),
+    h(
+      "p",
+      { class: "prose" },
+      h("del", {}, "Struck through"),
+      " is only in the earlier version, ",
+      h("ins", {}, "underlined"),
+      " only in the later, and ",
+      h("mark", { "data-badge": 1 }, "numbered"),
+      " is a finding.",
+    ),
+    h("ul", { class: "keys" }, keys),
+  ];
+  dialog(screen.root, "Keys", body);
+}

@@ -1,0 +1,215 @@
+/** One sitting: which item is on screen, how to get to another, and the way to record a decision. */
+
+import { Refusal, call, explained } from "./api.js";
+import { Ledger } from "./ledger.js";
+import { Queue, keyOf } from "./queue.js";
+
+const RETRY = 2000;
+
+export class Desk {
+  /** @type {View | undefined} */
+  view;
+  /** Why there is no view. @type {{finished?: boolean, problem?: string}} */
+  vacancy = {};
+  /** False from the moment that the item is to change until the new one has been painted. */
+  ready = false;
+  /** @type {import("./screen.js").Screen | undefined} */
+  screen;
+  #shownAt = 0;
+  /** Counts moves, so that a slow answer cannot replace a later one. */
+  #move = 0;
+
+  /** @param {Sitting} sitting @param {import("./outbox.js").Outbox} outbox */
+  constructor(sitting, outbox) {
+    this.sitting = sitting;
+    this.outbox = outbox;
+    this.stash = outbox.stash;
+    this.ledger = new Ledger(sitting.reviewer);
+    this.queue = new Queue(sitting, (run, round) => this.decided(run, round));
+    const ours = (/** @type {Letter} */ { sitting: { batch, reviewer } }) =>
+      batch === sitting.batch && reviewer === sitting.reviewer;
+    for (const letter of outbox.pending.filter(ours)) this.ledger.add(letter.decision);
+  }
+
+  /** @param {Run} run @param {number} round */
+  decided(run, round) {
+    return Boolean(this.ledger.answer(run, round, "verdict"));
+  }
+
+  /** @param {string} [run] @param {number} [round] */
+  async start(run, round) {
+    // What an earlier tab left unsent goes first, or its items would come up again.
+    await this.outbox.send();
+    await this.#attempt(async () => {
+      const answer = await this.queue.fetch(run, round);
+      this.queue.done = answer.done;
+      this.ledger.inherit(answer.undoable);
+      return answer.at;
+    });
+  }
+
+  /** Paints what is held at once, then shows anything that has changed since it was fetched. @param {Ref} ref */
+  async go(ref) {
+    if (!this.queue.held(ref)) return this.#attempt(async () => (await this.queue.fetch(...ref)).at);
+    this.#show(ref);
+    await this.reload();
+  }
+
+  /** Shows the run as it now stands, if that differs. */
+  async reload() {
+    const view = this.view;
+    if (!view) return;
+    await this.queue.fetch(...view.item.ref).catch(() => {});
+    const fresh = this.queue.held(view.item.ref);
+    if (this.view !== view || !fresh) return;
+    const moved =
+      JSON.stringify([fresh.run.rounds, fresh.run.stop]) !== JSON.stringify([view.run.rounds, view.run.stop]);
+    if (moved) return this.#show(view.item.ref);
+    Object.assign(view, fresh);
+    this.screen?.paintDecisions();
+    this.queue.refill(view.item.ref);
+  }
+
+  async advance() {
+    const current = this.view?.item.ref;
+    const next = this.queue.upcoming(current);
+    if (next && this.queue.held(next)) return this.#show(next);
+    await this.#attempt(async () => {
+      await this.outbox.send();
+      const answer = await this.queue.fetch(current?.[0], current?.[1], 16);
+      if (!this.outbox.pending.length) this.queue.done = answer.done;
+      const ref = this.queue.upcoming(current);
+      return ref && (this.queue.held(ref) ? ref : (await this.queue.fetch(...ref)).at);
+    });
+  }
+
+  /** @param {number} number */
+  async compareWith(number) {
+    const view = this.view;
+    const other = view?.run.rounds.find((round) => round.number === number);
+    if (!view || !other) return;
+    try {
+      const comparison = await call("pair", {
+        sitting: this.sitting,
+        run: view.run.id,
+        rounds: [view.round.number, number],
+      });
+      Object.assign(view, { other, comparison, change: undefined });
+    } catch (error) {
+      this.screen?.say(explained(error));
+    }
+    if (this.view === view) this.screen?.paint();
+  }
+
+  /** Records a decision on the painted item, unless `fields` names another. @param {Partial<Decision>} fields */
+  record(fields) {
+    const view = this.view;
+    const decision = /** @type {Decision} */ ({
+      id: newId(),
+      run: view?.run.id,
+      round: view?.round.number,
+      reviewer: this.sitting.reviewer,
+      question: "verdict",
+      time: new Date().toISOString(),
+      seconds: Math.round(performance.now() - this.#shownAt) / 1000,
+      ...fields,
+    });
+    const held = this.queue.held([decision.run, decision.round]) ?? view;
+    const counted = () => Number(Boolean(held?.item.position && this.decided(held.run, decision.round)));
+    const before = counted();
+    this.ledger.add(decision);
+    this.queue.done += counted() - before;
+    this.outbox.post(this.sitting, decision, held?.run.title ?? decision.run);
+    afterPaint(() => this.outbox.send());
+    return decision;
+  }
+
+  /** Text that is kept across reloads for the item on screen. @param {string} name */
+  scrap(name) {
+    const key = `scrap:${JSON.stringify([this.sitting, this.view?.item.ref, name])}`;
+    return {
+      get: () => this.stash.get(key),
+      set: (/** @type {unknown} */ value) => this.stash.set(key, value),
+    };
+  }
+
+  stop() {
+    this.#move++;
+    this.ready = false;
+    this.screen = undefined;
+  }
+
+  /** @param {() => Promise<Ref | undefined>} find */
+  async #attempt(find, quietly = false) {
+    const move = ++this.#move;
+    if (!quietly) this.ready = false;
+    const again = (/** @type {() => void} */ retry) =>
+      setTimeout(() => move === this.#move && retry(), RETRY);
+    try {
+      const ref = await find();
+      if (move !== this.#move || !this.screen) return;
+      if (ref) return this.#show(ref);
+      this.#vacate({ finished: true });
+      // A running batch, or another reviewer, may bring more.
+      again(() =>
+        this.#attempt(
+          async () => (await this.queue.fetch(undefined, undefined, 16), this.#firstHeld()),
+          true,
+        ),
+      );
+    } catch (error) {
+      if (move !== this.#move) return;
+      if (!quietly) this.#vacate({ problem: explained(error) });
+      if (!(error instanceof Refusal)) again(() => this.#attempt(find, quietly));
+    }
+  }
+
+  #firstHeld() {
+    const ref = this.queue.upcoming();
+    return ref && this.queue.held(ref) && ref;
+  }
+
+  /** @param {Desk["vacancy"]} vacancy */
+  #vacate(vacancy) {
+    const same = !this.view && JSON.stringify(vacancy) === JSON.stringify(this.vacancy);
+    this.view = undefined;
+    this.vacancy = vacancy;
+    this.ready = true;
+    if (!same) this.screen?.paint();
+  }
+
+  /** @param {Ref} ref */
+  #show(ref) {
+    const held = this.queue.held(ref);
+    const numbered = (/** @type {number | undefined} */ number) =>
+      held?.run.rounds.find((round) => round.number === number);
+    const round = numbered(ref[1]);
+    if (!held || !round) return;
+    const move = ++this.#move;
+    const fresh = !this.view || keyOf(this.view.item.ref) !== keyOf(ref);
+    this.ready = false;
+    this.view = { ...held, round, other: numbered(held.item.against), comparison: held.item.comparison };
+    this.screen?.paint(fresh);
+    afterPaint(() => {
+      if (move !== this.#move) return;
+      this.ready = true;
+      if (fresh) this.#shownAt = performance.now();
+      this.queue.refill(ref);
+    });
+  }
+}
+
+/** An animation frame comes just before the paint, and a message posted from it just after. @param {() => void} then */
+function afterPaint(then) {
+  requestAnimationFrame(() => {
+    const channel = new MessageChannel();
+    channel.port1.onmessage = then;
+    channel.port2.postMessage(null);
+  });
+}
+
+/** `randomUUID` exists only on secure origins. */
+const newId = () =>
+  Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(16).padStart(8, "0")).join(
+    "",
+  );

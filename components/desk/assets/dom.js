@@ -1,0 +1,106 @@
+/** Builds elements. Strings only ever become text nodes, so a draft cannot turn into markup. */
+
+/** @type {Record<string, string>} */
+const KEY_NAMES = { ArrowLeft: "←", ArrowRight: "→", " ": "Space", Escape: "Esc" };
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, unknown>} attributes Functions become listeners; false and undefined are left out.
+ * @param {Child[]} children
+ */
+export function h(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), /** @type {any} */ (value));
+    else if (value !== undefined && value !== false)
+      element.setAttribute(name, value === true ? "" : String(value));
+  }
+  append(element, children);
+  return element;
+}
+
+/** @param {Element} parent @param {Child[]} children */
+function append(parent, children) {
+  for (const child of children) {
+    if (Array.isArray(child)) append(parent, child);
+    else if (child || child === 0) parent.append(typeof child === "number" ? String(child) : child);
+  }
+}
+
+/**
+ * Replaces a region's content, and keeps the focus on the control with the same `data-focus`.
+ * @param {HTMLElement} region @param {Child[]} children
+ */
+export function fill(region, ...children) {
+  const active = /** @type {ShadowRoot} */ (region.getRootNode()).activeElement;
+  const focus = region.contains(active) && active?.getAttribute("data-focus");
+  region.replaceChildren();
+  append(region, children);
+  if (focus) find(region, `[data-focus="${CSS.escape(focus)}"]`)?.focus({ preventScroll: true });
+}
+
+/** @param {ParentNode} parent @param {string} selector @returns {HTMLElement | null} */
+export const find = (parent, selector) => parent.querySelector(selector);
+
+/** @param {string} key */
+export const kbd = (key) => h("kbd", {}, KEY_NAMES[key] ?? key);
+
+/** @param {Command} command @param {Record<string, unknown>} attributes */
+export function button(command, attributes = {}) {
+  const { key, label, run, disabled } = command;
+  const own = { type: "button", disabled, onclick: () => run(), "data-focus": key || label };
+  return h("button", { ...own, ...attributes }, key && kbd(key), label);
+}
+
+/**
+ * @param {string} label @param {[string, string][]} options Each a value and its text.
+ * @param {string} chosen @param {(value: string) => void} choose
+ */
+export function select(label, options, chosen, choose) {
+  const list = options.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
+  const element = h("select", { "aria-label": label, "data-focus": label }, list);
+  element.addEventListener("change", () => {
+    // Left in focus, it would swallow the next key.
+    element.blur();
+    choose(element.value);
+  });
+  return element;
+}
+
+/**
+ * A modal form. `submit` returns a complaint to keep it open.
+ * @param {HTMLElement} parent @param {string} title @param {Child} body
+ * @param {{label: string, submit: (data: FormData) => string | void}} [action]
+ */
+export function dialog(parent, title, body, action) {
+  const complaint = h("p", { class: "complaint", role: "alert" });
+  const close = button({ key: "Escape", label: action ? "Cancel" : "Close", run: () => element.close() });
+  const confirm = action && h("button", { type: "submit", class: "primary" }, kbd("Enter"), action.label);
+  const form = h(
+    "form",
+    { novalidate: true },
+    h("h2", {}, title),
+    body,
+    complaint,
+    h("div", { class: "row" }, confirm, close),
+  );
+  const element = h("dialog", { "aria-label": title, onclose: () => element.remove() }, form);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    complaint.textContent = action?.submit(new FormData(form)) ?? "";
+    if (!complaint.textContent) element.close();
+  });
+  form.addEventListener("keydown", (event) => {
+    if (isEnter(event) && event.target instanceof HTMLTextAreaElement) {
+      event.preventDefault();
+      form.requestSubmit();
+    }
+  });
+  parent.append(element);
+  element.showModal();
+  return element;
+}
+
+/** Enter also ends an input method's composition, which must not submit. @param {KeyboardEvent} event */
+export const isEnter = (event) => event.key === "Enter" && !event.shiftKey && !event.isComposing;

@@ -1,0 +1,116 @@
+/** The two bars above the texts: the sitting, then the run and its versions. */
+
+import { addressOf } from "./address.js";
+import { button, dialog, h, select } from "./dom.js";
+import { GLYPHS, VERDICTS, described, scored } from "./words.js";
+
+/** @typedef {import("./screen.js").Screen} Screen */
+
+/** @param {Screen} screen */
+export function sittingBar(screen) {
+  const { sitting } = screen.desk;
+  const batches = [...new Set([sitting.batch, ...screen.batches])];
+  return [
+    select(
+      "Batch",
+      batches.map((name) => [name, name]),
+      sitting.batch,
+      (batch) => screen.sit({ ...sitting, batch }),
+    ),
+    button(
+      { key: "", label: `Reviewing as ${sitting.reviewer}`, run: () => askName(screen) },
+      { class: "quiet" },
+    ),
+  ];
+}
+
+/** @param {Screen} screen */
+function askName(screen) {
+  const { sitting } = screen.desk;
+  const field = h("input", { name: "name", value: sitting.reviewer, maxlength: 200, autofocus: true });
+  dialog(
+    screen.root,
+    "Who is reviewing?",
+    h("label", {}, "The name that your decisions are stored under", field),
+    {
+      label: "Use this name",
+      submit: () => {
+        const reviewer = field.value.trim();
+        if (!reviewer) return "Give a name.";
+        screen.desk.stash.set("reviewer", reviewer);
+        screen.sit({ ...sitting, reviewer });
+      },
+    },
+  );
+  field.select();
+}
+
+/** @param {Screen} screen */
+export function progress({ desk: { queue, view } }) {
+  const number = (/** @type {number} */ count) => count.toLocaleString("en");
+  return [
+    view?.item.position && h("b", {}, `${number(view.item.position)} of ${number(queue.total)}`),
+    h("progress", { max: queue.total || 1, value: queue.done, "aria-label": "Decided" }),
+    h("span", { class: "faint" }, `${number(queue.done)} decided`),
+  ];
+}
+
+/** @param {Screen} screen @param {View} view */
+export function runBar(screen, view) {
+  const { run } = view;
+  const { previousRound, nextRound } = screen.commands;
+  const step = (/** @type {Command} */ command) =>
+    run.rounds.length > 1 &&
+    button({ ...command, label: "" }, { class: "quiet", "aria-label": command.label });
+  const link = addressOf({ batch: screen.desk.sitting.batch, mode: screen.desk.sitting.mode }, view.item.ref);
+  return [
+    h("h1", { dir: "auto", title: run.title }, h("a", { href: link, "data-focus": "link" }, run.title)),
+    run.setup?.scripted &&
+      h("span", { class: "tag", title: "The model's replies were written in advance" }, "Scripted"),
+    run.stop_label &&
+      run.stop?.reason !== "unrecorded" &&
+      h(
+        "span",
+        { class: "tag", title: run.stop?.detail },
+        run.stop ? `Stopped: ${run.stop_label}` : run.stop_label,
+      ),
+    h(
+      "nav",
+      { class: "versions", "aria-label": "Versions" },
+      step(previousRound),
+      h(
+        "div",
+        {},
+        run.rounds.map((round) => chip(screen, view, round)),
+      ),
+      step(nextRound),
+    ),
+  ];
+}
+
+/** @param {Screen} screen @param {View} view @param {Round} round */
+function chip({ desk }, view, round) {
+  const { verdict, score } = round.assessment ?? {};
+  const answer = desk.ledger.answer(view.run, round.number, "verdict");
+  const final = round.number === view.run.final && view.run.rounds.length > 1;
+  const title = [
+    verdict ? VERDICTS[verdict] : "No verdict",
+    !round.kept && "refused by the gate",
+    answer && `you: ${described(answer)}`,
+  ];
+  return h(
+    "button",
+    {
+      type: "button",
+      class: ["chip", !round.kept && "refused", answer && "answered"].filter(Boolean).join(" "),
+      "aria-current": round.number === view.round.number && "true",
+      "data-focus": `v${round.number}`,
+      title: title.filter(Boolean).join(", "),
+      onclick: () => desk.go([view.run.id, round.number]),
+    },
+    h("b", {}, `v${round.number}`),
+    verdict && h("span", { class: verdict }, GLYPHS[verdict]),
+    score !== undefined && scored(score),
+    final && h("small", {}, "final"),
+  );
+}

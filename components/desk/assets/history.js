@@ -1,0 +1,58 @@
+/** What people decided: on this draft, and lately by this reviewer. */
+
+import { button, dialog, h } from "./dom.js";
+import { described, when } from "./words.js";
+
+/** @typedef {import("./screen.js").Screen} Screen */
+
+/** @param {Screen} screen @param {View} view */
+export function history({ desk: { ledger } }, { run, round }) {
+  const all = ledger.history(run, round.number);
+  if (!all.length) return undefined;
+  const standing = new Set(ledger.inForce(run, round.number));
+  const entries = all.toReversed().map((decision) => {
+    const who = [
+      decision.reviewer,
+      decision.model_labelled && "model-labelled",
+      decision.time && when(decision.time),
+    ];
+    return h(
+      "li",
+      {},
+      h(standing.has(decision) || decision.action === "undo" ? "b" : "s", {}, described(decision)),
+      decision.note && h("p", { class: "typed" }, decision.note),
+      h("p", { class: "faint small" }, who.filter(Boolean).join(" · ")),
+    );
+  });
+  return [
+    h("h3", {}, `History of v${round.number}`),
+    h("ul", { class: "history", "data-testid": "history" }, entries),
+  ];
+}
+
+/** @param {Screen} screen */
+export function recentDialog({ desk, root }) {
+  const rows = desk.ledger.undoable
+    .slice(-20)
+    .toReversed()
+    .map((decision) => {
+      const title = desk.queue.held([decision.run, decision.round])?.run.title ?? decision.run;
+      const open = () => {
+        box.close();
+        desk.go([decision.run, decision.round]);
+      };
+      return h(
+        "li",
+        {},
+        button({ key: "", label: `v${decision.round} of ${title}`, run: open }, { class: "link" }),
+        h("span", { class: "faint" }, described(decision)),
+      );
+    });
+  const box = dialog(
+    root,
+    "Your latest decisions",
+    rows.length
+      ? h("ul", { class: "recent" }, rows)
+      : h("p", {}, "You have decided nothing in this batch yet."),
+  );
+}

@@ -1,0 +1,57 @@
+/** The decisions as this tab knows them: the server's, then those made here. Mirrors storage/ledger.py. */
+
+export class Ledger {
+  /** By run. @type {Map<string, Decision[]>} */
+  #made = new Map();
+  /** What Undo steps back through, the latest last. @type {Decision[]} */
+  undoable = [];
+
+  /** @param {string} reviewer */
+  constructor(reviewer) {
+    this.reviewer = reviewer;
+  }
+
+  /** @param {Decision} decision */
+  add(decision) {
+    this.#made.set(decision.run, [...(this.#made.get(decision.run) ?? []), decision]);
+    this.undoable = this.undoable.filter(({ id }) => id !== decision.id && id !== decision.supersedes);
+    if (decision.action !== "undo") this.undoable.push(decision);
+  }
+
+  /** Takes back one that the server refused. @param {Decision} decision */
+  forget(decision) {
+    const others = (/** @type {Decision[]} */ all) => all.filter(({ id }) => id !== decision.id);
+    this.#made.set(decision.run, others(this.#made.get(decision.run) ?? []));
+    this.undoable = others(this.undoable);
+  }
+
+  /** Puts decisions from before this tab under those made in it. @param {Decision[]} earlier */
+  inherit(earlier) {
+    const known = new Set([...this.#made.values()].flat().flatMap((each) => [each.id, each.supersedes]));
+    this.undoable.unshift(...earlier.filter(({ id }) => !known.has(id)));
+  }
+
+  /** Oldest first. @param {Run} run @param {number} round */
+  history(run, round) {
+    const stored = new Set(run.decisions.map(({ id }) => id));
+    const made = (this.#made.get(run.id) ?? []).filter(({ id }) => !stored.has(id));
+    return [...run.decisions, ...made].filter((decision) => decision.round === round);
+  }
+
+  /** @param {Run} run @param {number} round */
+  inForce(run, round) {
+    const history = this.history(run, round);
+    const undone = new Set(history.filter(({ action }) => action === "undo").map((undo) => undo.supersedes));
+    const standing = history.filter(({ id, action }) => action !== "undo" && !undone.has(id));
+    return [
+      ...new Map(standing.map((each) => [JSON.stringify([each.reviewer, each.question]), each])).values(),
+    ];
+  }
+
+  /** This reviewer's answer in force. @param {Run} run @param {number} round @param {string} question */
+  answer(run, round, question) {
+    return this.inForce(run, round).find(
+      (each) => each.reviewer === this.reviewer && each.question === question,
+    );
+  }
+}

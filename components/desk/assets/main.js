@@ -1,0 +1,80 @@
+/** Puts the desk into its component. Streamlit calls `mount` again whenever its data or theme changes. */
+
+import { readAddress } from "./address.js";
+import { Desk } from "./desk.js";
+import { find, h } from "./dom.js";
+import { listenForKeys } from "./keys.js";
+import { Outbox } from "./outbox.js";
+import { Screen } from "./screen.js";
+import { Stash } from "./stash.js";
+
+const STYLES = ["frame.css", "prose.css", "panels.css"];
+
+/** @type {WeakMap<ShadowRoot, AbortController>} */
+const mounted = new WeakMap();
+/** It outlives the component, and goes on sending while the person is on another page. @type {Outbox | undefined} */
+let outbox;
+
+/** @param {ShadowRoot} parent @param {Fallbacks} fallbacks */
+export async function mount(parent, fallbacks) {
+  if (mounted.has(parent)) return;
+  const life = new AbortController();
+  mounted.set(parent, life);
+  const root = h("div", { class: "desk" });
+  await Promise.all(STYLES.map((name) => loadStyle(parent, name)));
+  if (life.signal.aborted) return;
+  parent.append(root);
+  life.signal.addEventListener("abort", () => root.remove());
+  dismissConnectionErrors(life.signal);
+  open(root, fallbacks, life.signal);
+}
+
+/** @param {ShadowRoot} parent */
+export function unmount(parent) {
+  mounted.get(parent)?.abort();
+  mounted.delete(parent);
+}
+
+/** @param {ShadowRoot} parent @param {string} name */
+const loadStyle = (parent, name) =>
+  new Promise((onload) =>
+    parent.append(h("link", { rel: "stylesheet", href: new URL(name, import.meta.url), onload })),
+  );
+
+/** @param {HTMLElement} root @param {Fallbacks} fallbacks @param {AbortSignal} signal */
+function open(root, fallbacks, signal) {
+  const box = (outbox ??= new Outbox(new Stash(fallbacks.scope)));
+  /** @type {Screen | undefined} */
+  let screen;
+
+  /** @param {Sitting} sitting @param {string} [run] @param {number} [round] */
+  function sit(sitting, run, round) {
+    screen?.desk.stop();
+    box.stash.set("batch", sitting.batch);
+    screen = new Screen(root, new Desk(sitting, box), fallbacks.batches, sit);
+    screen.desk.start(run, round);
+  }
+
+  box.changed = (refused) => {
+    for (const letter of refused) screen?.desk.ledger.forget(letter.decision);
+    if (refused.length) screen?.paintDecisions();
+    screen?.paintSaveState();
+  };
+  listenForKeys(root, () => screen?.allCommands() ?? [], signal);
+  signal.addEventListener("abort", () => screen?.desk.stop());
+  const { sitting, run, round } = readAddress(fallbacks, box.stash);
+  sit(sitting, run, round);
+}
+
+/**
+ * Streamlit answers a lost server with a modal box. The desk works on without one, and says so itself.
+ * @param {AbortSignal} signal
+ */
+function dismissConnectionErrors(signal) {
+  const observer = new MutationObserver(() => {
+    const box = find(document, '[role="dialog"]');
+    if (box?.textContent?.includes("Connection error")) find(box, '[aria-label="Close"]')?.click();
+  });
+  observer.observe(document.body, { childList: true, subtree: true });
+  signal.addEventListener("abort", () => observer.disconnect());
+}

@@ -1,0 +1,82 @@
+/** Whether decisions are safe, and what stands in for an item when there is none. */
+
+import { addressOf } from "./address.js";
+import { button, h } from "./dom.js";
+import { counted, described } from "./words.js";
+
+/** @typedef {import("./screen.js").Screen} Screen */
+
+/** @param {Screen} screen @param {number} pending */
+export function alerts({ desk: { outbox } }, pending) {
+  const kept = outbox.stash.overflow.size ? "only while this tab is open" : "in this browser";
+  return [
+    pending > 0 &&
+      outbox.trouble &&
+      h(
+        "p",
+        { class: "alert warn" },
+        `${counted(pending, "decision")} not saved yet, and kept ${kept}. ${outbox.trouble}`,
+      ),
+    outbox.refused.map((letter) => refusal(letter, () => outbox.dismiss(letter))),
+  ];
+}
+
+/** @param {Letter} letter @param {() => void} dismiss */
+function refusal({ sitting, decision, title, refused }, dismiss) {
+  const link = h(
+    "a",
+    { href: addressOf(sitting, [decision.run, decision.round]) },
+    `v${decision.round} of ${title}`,
+  );
+  const note = decision.note && ` Your note: ${decision.note}`;
+  const text = h(
+    "span",
+    {},
+    h("b", {}, "Not saved: "),
+    `“${described(decision)}” on `,
+    link,
+    `. ${refused}`,
+    note,
+  );
+  return h(
+    "p",
+    { class: "alert fail", "data-testid": "refused" },
+    text,
+    button({ key: "", label: "Dismiss", run: dismiss }),
+  );
+}
+
+/** @param {Screen} screen */
+export function vacancy(screen) {
+  const {
+    vacancy: { finished, problem },
+    queue,
+    sitting,
+  } = screen.desk;
+  if (problem) {
+    const resume = button({
+      key: "",
+      label: "Go to the queue",
+      run: () => screen.sit({ ...sitting, mode: "label" }),
+    });
+    return [h("h1", {}, "Nothing to show"), h("p", { class: "typed" }, problem), resume];
+  }
+  if (!finished) return h("p", { class: "faint" }, "Opening…");
+  const page = (/** @type {string} */ path, /** @type {string} */ label) =>
+    h("a", { href: `${path}?${new URLSearchParams({ batch: sitting.batch })}` }, label);
+  return [
+    h(
+      "h1",
+      { "data-testid": "finished" },
+      queue.total ? "You have been through this batch" : "Nothing to review here yet",
+    ),
+    h(
+      "p",
+      {},
+      queue.total
+        ? "Anything new will appear here. Meanwhile, choose another batch above, or look at the results."
+        : "Drafts appear here as soon as the critic has assessed them.",
+    ),
+    h("p", { class: "row" }, page("./", "Open the Overview"), page("runs", "List its runs")),
+  ];
+}

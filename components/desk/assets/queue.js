@@ -1,0 +1,76 @@
+/** Holds the next items, so that a key paints without waiting for the server. */
+
+import { call } from "./api.js";
+
+const ENOUGH = 8;
+const KEPT = 80;
+
+/** @param {Ref} ref */
+export const keyOf = ([run, round]) => `${round}:${run}`;
+
+export class Queue {
+  total = 0;
+  done = 0;
+  /** @type {Ref[]} */
+  #ahead = [];
+  /** In order of arrival. @type {Map<string, Item>} */
+  #items = new Map();
+  /** @type {Map<string, Run>} */
+  #runs = new Map();
+  #refilling = false;
+
+  /** @param {Sitting} sitting @param {(run: Run, round: number) => boolean} decided */
+  constructor(sitting, decided) {
+    this.sitting = sitting;
+    this.decided = decided;
+  }
+
+  /** @param {Ref} ref */
+  held(ref) {
+    const [item, run] = [this.#items.get(keyOf(ref)), this.#runs.get(ref[0])];
+    return item && run && { item, run };
+  }
+
+  /** The first known item that is still to decide. @param {Ref} [current] */
+  upcoming(current) {
+    const from = current ? this.#ahead.findIndex((ref) => keyOf(ref) === keyOf(current)) + 1 : 0;
+    return this.#waiting(this.#ahead.slice(from))[0];
+  }
+
+  /** With no run, the server says where the reviewer left off. @param {string} [run] @param {number} [round] */
+  async fetch(run, round, count = 0) {
+    const held = [...this.#items.values()].map(({ ref }) => ref).filter((ref) => count && this.held(ref));
+    /** @type {Items} */
+    const answer = await call("items", { sitting: this.sitting, run, round, held, count });
+    for (const each of answer.runs) renew(this.#runs, each.id, each);
+    for (const each of answer.items) renew(this.#items, keyOf(each.ref), each);
+    this.#ahead = [...(answer.at ? [answer.at] : []), ...answer.ahead];
+    this.total = answer.total;
+    return answer;
+  }
+
+  /** Fetches more once few are left. A failure is left for the next call, or for the moment of need. @param {Ref} current */
+  async refill(current) {
+    const from = this.#ahead.findIndex((ref) => keyOf(ref) === keyOf(current));
+    const ready = this.#waiting(this.#ahead.slice(from + 1)).filter((ref) => this.held(ref));
+    if (this.#refilling || (from >= 0 && ready.length >= ENOUGH)) return;
+    this.#refilling = true;
+    await this.fetch(...current, ENOUGH * 2).catch(() => {});
+    this.#refilling = false;
+  }
+
+  /** The server does not yet know of decisions that are in the outbox. @param {Ref[]} refs */
+  #waiting(refs) {
+    return refs.filter(([id, round]) => {
+      const run = this.#runs.get(id);
+      return !run || !this.decided(run, round);
+    });
+  }
+}
+
+/** @template T @param {Map<string, T>} recent @param {string} key @param {T} value */
+function renew(recent, key, value) {
+  recent.delete(key);
+  recent.set(key, value);
+  if (recent.size > KEPT) recent.delete(recent.keys().next().value ?? "");
+}

@@ -1,0 +1,233 @@
+/** The desk's regions, and when each is drawn again. */
+
+import { writeAddress } from "./address.js";
+import { commonCommands } from "./commands.js";
+import { critique } from "./critique.js";
+import { button, fill, find, h } from "./dom.js";
+import { progress, runBar, sittingBar } from "./header.js";
+import { history } from "./history.js";
+import { Note } from "./note.js";
+import { alerts, vacancy } from "./notices.js";
+import { provenance } from "./provenance.js";
+import { sources, taskLine } from "./sources.js";
+import { texts } from "./texts.js";
+import { verdictCommands } from "./verdict.js";
+
+/** A scrolling region takes the focus, so that it can be scrolled by keyboard. @param {string} name @param {string} label */
+const pane = (name, label) => h("section", { class: `pane ${name}`, tabindex: 0, "aria-label": label });
+
+export class Screen {
+  parts = {
+    sitting: h("div", { class: "row" }),
+    progress: h("div", { class: "row progress" }),
+    tools: h("div", { class: "row tools" }),
+    saved: h("span", { class: "saved", "data-testid": "save-state" }),
+    alerts: h("div", { role: "alert" }),
+    run: h("div", { class: "bar run" }),
+    task: h("div", { class: "task", tabindex: 0, role: "note", "aria-label": "Task" }),
+    texts: pane("texts", "Drafts"),
+    sources: pane("sources", "Sources"),
+    side: pane("side", "Critique"),
+    critique: h("div"),
+    history: h("div", { class: "stack" }),
+    provenance: h("div", { class: "stack" }),
+    vacancy: h("div", { class: "vacancy" }),
+    answers: h("div", { class: "row answers" }),
+    moves: h("div", { class: "row" }),
+    said: h("div", { class: "said", role: "status" }),
+  };
+  note = new Note(this);
+  #saveState = "";
+
+  /**
+   * @param {HTMLElement} root @param {import("./desk.js").Desk} desk
+   * @param {string[]} batches @param {(sitting: Sitting) => void} sit
+   */
+  constructor(root, desk, batches, sit) {
+    Object.assign(desk, { screen: this });
+    this.root = root;
+    this.desk = desk;
+    this.batches = batches;
+    this.sit = sit;
+    const p = this.parts;
+    p.side.append(p.critique, p.history, p.provenance);
+    const reading = h("div", { class: "reading" }, p.task, h("div", { class: "panes" }, p.texts, p.sources));
+    this.item = h(
+      "div",
+      { class: "item", "data-testid": "item", onclick: (/** @type {Event} */ event) => this.#click(event) },
+      p.run,
+      h("div", { class: "body" }, reading, p.side),
+    );
+    this.stage = h("div", { class: "stage" });
+    const footer = h("div", { class: "bar footer" }, p.answers, this.note.element, p.moves);
+    fill(
+      root,
+      h("div", { class: "bar top" }, p.sitting, p.progress, p.said, p.tools, p.saved),
+      p.alerts,
+      this.stage,
+      footer,
+    );
+    fill(p.sitting, sittingBar(this));
+    this.commands = commonCommands(this);
+    this.paint();
+    this.paintSaveState();
+  }
+
+  get inline() {
+    return Boolean(this.desk.stash.get("inline"));
+  }
+
+  /** With no other version to show, the sources take its place unless they were put away. */
+  get showsSources() {
+    const { view, stash } = this.desk;
+    return (
+      Boolean(view?.run.task.sources.length) && Boolean(stash.get(this.#sourcesKey)) === Boolean(view?.other)
+    );
+  }
+
+  get #sourcesKey() {
+    return this.desk.view?.other ? "sources" : "no-sources";
+  }
+
+  /** @returns {Command[]} */
+  allCommands() {
+    const { view } = this.desk;
+    return [...(view ? verdictCommands(this, view) : []), ...Object.values(this.commands)];
+  }
+
+  /** @param {"inline" | "sources"} what */
+  toggle(what) {
+    const key = what === "sources" ? this.#sourcesKey : what;
+    const { stash } = this.desk;
+    stash.set(key, !stash.get(key));
+    if (what === "inline") stash.set("sources", false);
+    this.paint();
+  }
+
+  /** @param {boolean} arrived Whether this is another item than before. */
+  paint(arrived = false) {
+    const {
+      view,
+      sitting,
+      vacancy: { finished },
+    } = this.desk;
+    const p = this.parts;
+    if (view || finished) writeAddress(sitting, view?.item.ref);
+    const shown = view ? this.item : p.vacancy;
+    if (this.stage.firstChild !== shown) this.stage.replaceChildren(shown);
+    this.note.element.hidden = !view;
+    this.commands = commonCommands(this);
+    if (view) this.#paintItem(view, arrived);
+    else fill(p.vacancy, vacancy(this));
+    this.paintDecisions();
+  }
+
+  /** @param {View} view @param {boolean} arrived */
+  #paintItem(view, arrived) {
+    const p = this.parts;
+    if (arrived) {
+      // Before the content changes, while setting this needs no layout.
+      for (const each of [p.task, p.texts, p.sources, p.side]) each.scrollTop = 0;
+      this.note.restore();
+    }
+    Object.assign(this.item.dataset, { run: view.run.id, round: view.round.number });
+    fill(p.task, taskLine(view.run.task));
+    p.task.hidden = !p.task.firstChild;
+    fill(p.texts, texts(this, view));
+    p.sources.hidden = !this.showsSources;
+    fill(p.sources, this.showsSources && sources(view));
+    fill(p.critique, critique(this, view));
+    fill(p.provenance, provenance(view));
+    if (view.finding !== undefined) this.point("finding", view.finding);
+  }
+
+  /** Everything that a decision can change without changing the item. */
+  paintDecisions() {
+    const { view, ledger } = this.desk;
+    const p = this.parts;
+    const c = (this.commands = commonCommands(this));
+    const toggled = (/** @type {Command} */ command, /** @type {boolean} */ on) =>
+      button(command, { class: "quiet", "aria-pressed": String(on) });
+    const quiet = (/** @type {Command} */ command) => button(command, { class: "quiet" });
+    fill(p.progress, progress(this));
+    fill(
+      p.tools,
+      toggled(c.sources, this.showsSources),
+      toggled(c.inline, this.inline),
+      [c.recent, c.link, c.help].map(quiet),
+    );
+    fill(p.moves, [c.undo, c.previous, c.next].map(quiet));
+    if (!view) return fill(p.answers);
+    fill(p.run, runBar(this, view));
+    fill(p.history, history(this, view));
+    const given = ledger.answer(view.run, view.round.number, "verdict");
+    const key =
+      given &&
+      {
+        accept: "1",
+        reject: "2",
+        override: "3",
+        cant_judge: "0",
+        label: given.verdict === "pass" ? "g" : "f",
+      }[given.action];
+    const answers = verdictCommands(this, view).map((command) =>
+      button(command, { "aria-pressed": String(command.key === key) }),
+    );
+    fill(p.answers, h("span", { class: "caption" }, "Critic"), answers);
+    if (view.run.rounds.length > 6)
+      find(p.run, "[aria-current]")?.scrollIntoView({ inline: "center", block: "nearest" });
+  }
+
+  paintSaveState() {
+    const { outbox } = this.desk;
+    const pending = outbox.pending.length;
+    const state = JSON.stringify([pending, outbox.trouble, outbox.refused.length]);
+    if (state === this.#saveState) return;
+    this.#saveState = state;
+    this.parts.saved.dataset.pending = String(pending);
+    fill(this.parts.saved, pending ? `${pending} pending` : "✓ Saved");
+    fill(this.parts.alerts, alerts(this, pending));
+  }
+
+  /** @param {Child} message */
+  say(message) {
+    fill(this.parts.said, h("span", {}, message));
+  }
+
+  /** @param {string} text @param {string} done */
+  async copy(text, done) {
+    try {
+      await navigator.clipboard.writeText(text);
+      this.say(done);
+    } catch {
+      this.say("The browser would not copy. Allow this site to use the clipboard.");
+    }
+  }
+
+  /** @param {"finding" | "change"} kind @param {number} by */
+  step(kind, by) {
+    const { view } = this.desk;
+    const count = (kind === "finding" ? view?.round.assessment?.findings : view?.comparison?.changes)?.length;
+    if (view && count) this.point(kind, ((view[kind] ?? (by > 0 ? -1 : 0)) + by + count) % count);
+  }
+
+  /** Brings a finding or a change into view wherever it is drawn. @param {"finding" | "change"} kind @param {number} index */
+  point(kind, index) {
+    if (this.desk.view) this.desk.view[kind] = index;
+    for (const each of this.item.querySelectorAll(`.current-${kind}`))
+      each.classList.remove(`current-${kind}`);
+    const selector = `[data-${kind}="${index}"], [data-${kind}s~="${index}"]`;
+    for (const each of this.item.querySelectorAll(selector)) each.classList.add(`current-${kind}`);
+    for (const each of [this.parts.texts, this.parts.sources, this.parts.side])
+      find(each, selector)?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Event} event */
+  #click(event) {
+    const near = (/** @type {string} */ name) =>
+      /** @type {Element} */ (event.target).closest(`[${name}]`)?.getAttribute(name);
+    const [finding, change] = [near("data-finding") ?? near("data-findings"), near("data-change")];
+    if (finding) this.point("finding", parseInt(finding));
+    if (change) this.point("change", Number(change));
+  }
+}

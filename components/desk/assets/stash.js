@@ -1,0 +1,46 @@
+/** The browser's storage for one workspace. Each value has its own key, so two tabs never overwrite each other. */
+
+export class Stash {
+  /** What the browser would not store, which then lasts only as long as the tab. @type {Map<string, unknown>} */
+  overflow = new Map();
+
+  /** @param {string} scope */
+  constructor(scope) {
+    this.prefix = `redraft:${scope}:`;
+  }
+
+  /** @param {string} key @returns {any} */
+  get(key) {
+    try {
+      return this.overflow.get(key) ?? JSON.parse(localStorage.getItem(this.prefix + key) ?? "null");
+    } catch {
+      return null;
+    }
+  }
+
+  /** An empty value removes the key. @param {string} key @param {unknown} value */
+  set(key, value) {
+    this.overflow.delete(key);
+    try {
+      localStorage.removeItem(this.prefix + key);
+      if (value) localStorage.setItem(this.prefix + key, JSON.stringify(value));
+    } catch {
+      if (value) this.overflow.set(key, value);
+    }
+  }
+
+  /** @param {string} start */
+  all(start) {
+    const keys = [...this.#storedKeys(), ...this.overflow.keys()].filter((key) => key.startsWith(start));
+    return keys.map((key) => this.get(key)).filter(Boolean);
+  }
+
+  #storedKeys() {
+    try {
+      const ours = Object.keys(localStorage).filter((key) => key.startsWith(this.prefix));
+      return ours.map((key) => key.slice(this.prefix.length));
+    } catch {
+      return [];
+    }
+  }
+}

@@ -1,0 +1,186 @@
+// What the server sends: see services/desk/views.py and redraft/records. A missing value is left out.
+
+type Verdict = "pass" | "fail" | "unknown";
+type HumanVerdict = "pass" | "fail";
+/** Run id and round number. */
+type Ref = [string, number];
+/** Start and end in the earlier text, then in the later one, in code points. */
+type Change = [number, number, number, number];
+
+interface Sitting {
+  batch: string;
+  mode: string;
+  reviewer: string;
+}
+interface Fallbacks {
+  batches: string[];
+  reviewer: string;
+  scope: string;
+}
+interface Source {
+  text: string;
+  id?: string;
+}
+interface Task {
+  prompt?: string;
+  sources: Source[];
+  constraints: { min_words?: number; max_words?: number };
+}
+interface Passage {
+  source: number;
+  start: number;
+  end: number;
+}
+
+interface Finding {
+  problem?: string;
+  criterion?: string;
+  quote?: string;
+  start?: number;
+  end?: number;
+  evidence?: string;
+  passage?: Passage;
+  severity?: number;
+  blocking: boolean;
+  fix?: string;
+  found_by?: string;
+  unverified?: string;
+  stale: boolean;
+}
+interface CriterionResult {
+  criterion: string;
+  verdict: Verdict;
+  score?: number;
+  blocking: boolean;
+  note?: string;
+}
+interface Assessment {
+  verdict?: Verdict;
+  score?: number;
+  reason?: string;
+  critique?: string;
+  criteria: CriterionResult[];
+  findings: Finding[];
+  preserve: string[];
+  missing: string[];
+  confirmed_by?: string;
+  raw_reply?: string;
+  error?: string;
+}
+interface Call {
+  role: string;
+  model: string;
+  seconds: number;
+  input_tokens?: number;
+  output_tokens?: number;
+  cost?: number;
+}
+interface Round {
+  number: number;
+  draft: string;
+  parent?: number;
+  assessment?: Assessment;
+  assessment_id?: string;
+  kept: boolean;
+  gate?: string;
+  regression: boolean;
+  author?: string;
+  targets: number[];
+  resolved: number[];
+  persists: number[];
+  came_back: number[];
+  change_ratio?: number;
+  calls: Call[];
+}
+interface Setup {
+  rubric: string;
+  rubric_version: string;
+  max_revisions: number;
+  models: Record<string, string>;
+  prompts: Record<string, string>;
+  scripted: boolean;
+  scope?: string;
+  max_tokens?: number;
+  max_cost?: number;
+  max_seconds?: number;
+  release?: string;
+  warnings: string[];
+}
+interface Decision {
+  id: string;
+  run: string;
+  round: number;
+  reviewer: string;
+  action: string;
+  question: string;
+  verdict?: HumanVerdict;
+  note?: string;
+  score?: number;
+  scores?: Record<string, number>;
+  severity?: number;
+  supersedes?: string;
+  assessment?: string;
+  time?: string;
+  seconds?: number;
+  model_labelled?: boolean;
+}
+interface Run {
+  id: string;
+  title: string;
+  task: Task;
+  rounds: Round[];
+  decisions: Decision[];
+  critic?: string;
+  setup?: Setup;
+  stop?: { reason: string; detail?: string; calls: Call[] };
+  stop_label?: string;
+  final?: number;
+}
+interface Comparison {
+  changes: Change[];
+  rows: Change[];
+}
+interface Item {
+  ref: Ref;
+  position?: number;
+  previous?: Ref;
+  next?: Ref;
+  against?: number;
+  comparison?: Comparison;
+}
+interface Items {
+  at?: Ref;
+  ahead: Ref[];
+  items: Item[];
+  runs: Run[];
+  total: number;
+  done: number;
+  undoable: Decision[];
+}
+
+/** What is on screen. `other` is the version beside the judged one. */
+interface View {
+  item: Item;
+  run: Run;
+  round: Round;
+  other?: Round;
+  comparison?: Comparison;
+  finding?: number;
+  change?: number;
+}
+interface Letter {
+  sitting: Sitting;
+  decision: Decision;
+  title: string;
+  order: number;
+  refused?: string;
+}
+/** Something a person can do, by key or by mouse. `repeats` lets a held key do it again. */
+interface Command {
+  key: string;
+  label: string;
+  run: () => void;
+  repeats?: boolean;
+  disabled?: boolean;
+}
+type Child = Node | string | number | false | null | undefined | Child[];

@@ -1,0 +1,40 @@
+/** How verdicts, scores and decisions read on screen. */
+
+/** @type {Record<Verdict, string>} */
+export const VERDICTS = { pass: "Fine", fail: "Needs work", unknown: "Unknown" };
+/** @type {Record<Verdict, string>} */
+export const GLYPHS = { pass: "✓", fail: "✗", unknown: "?" };
+/** @type {Record<HumanVerdict, string>} */
+export const SAYS = { pass: "draft is fine", fail: "needs work" };
+
+/** @type {Record<string, string>} */
+const ACTIONS = {
+  accept: "Accepted",
+  reject: "Rejected",
+  override: "Overrode",
+  label: "Labelled",
+  cant_judge: "Can't judge",
+  undo: "Undid a decision",
+};
+
+/** @param {number} score */
+export const scored = (score) => score.toFixed(2);
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {Decision} decision */
+export function described(decision) {
+  const verdict = decision.verdict ? `: ${SAYS[decision.verdict]}` : "";
+  const details = [
+    decision.score !== undefined && `score ${scored(decision.score)}`,
+    ...Object.entries(decision.scores ?? {}).map(([name, score]) => `${name} ${scored(score)}`),
+    decision.severity && `severity ${decision.severity}`,
+  ].filter(Boolean);
+  return `${ACTIONS[decision.action] ?? decision.action}${verdict}${details.length ? ` (${details.join(", ")})` : ""}`;
+}
+
+const CLOCK = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** An imported time may be in any form. @param {string} time */
+export const when = (time) => (Number.isNaN(Date.parse(time)) ? time : CLOCK.format(new Date(time)));

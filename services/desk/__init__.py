@@ -1,0 +1,1 @@
+"""What the desk shows, in what order, and what it may store."""

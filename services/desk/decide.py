@@ -1,0 +1,98 @@
+"""Checks and stores the decisions that a browser sends. Sending one again changes nothing."""
+
+from typing import Any
+
+from pydantic import Field, ValidationError
+
+from redraft.errors import RedraftError, field_problems
+from redraft.records import Decision, Record, Round
+from services.desk.items import stored_round, stored_run
+from services.desk.sitting import Sitting
+from services.workspace import Batch, Workspace, batch_named
+from storage.files import DamagedFile, SaveFailed
+
+
+class Sent(Record):
+    sitting: Sitting
+    decision: dict[str, Any]
+    """Checked apart from its envelope, so that one bad decision does not hold up those behind it."""
+
+
+class DecisionsRequest(Record):
+    sent: tuple[Sent, ...] = Field(max_length=200)
+
+
+class Receipt(Record):
+    refused: str | None = None
+    """Why it can never be stored."""
+
+
+class Receipts(Record):
+    receipts: tuple[Receipt, ...]
+    """In the order sent. Those past the end were not stored, and should be sent again."""
+    failure: str | None = None
+
+
+def decide(workspace: Workspace, request: DecisionsRequest) -> Receipts:
+    receipts: list[Receipt] = []
+    for sent in request.sent:
+        try:
+            _store(workspace, sent)
+        except (SaveFailed, DamagedFile) as error:
+            return Receipts(receipts=tuple(receipts), failure=str(error))
+        except RedraftError as error:
+            receipts.append(Receipt(refused=str(error)))
+        else:
+            receipts.append(Receipt())
+    return Receipts(receipts=tuple(receipts))
+
+
+def _store(workspace: Workspace, sent: Sent) -> None:
+    decision = _parsed(sent)
+    batch = batch_named(workspace, sent.sitting.batch)
+    run = stored_run(batch, decision.run)
+    round_ = stored_round(run, decision.round)
+    with batch.deciding() as store:
+        if decision.id in batch.ledger.ids:
+            return
+        _check_verdict(decision, round_)
+        known = {
+            "supersedes": _superseded(batch, decision),
+            "rubric_version": run.setup.rubric_version if run.setup else None,
+        }
+        store(decision.model_copy(update=known))
+
+
+def _parsed(sent: Sent) -> Decision:
+    # How a label was taken decides which figures it enters, so the browser has no say in it.
+    ours = {"reviewer": sent.sitting.reviewer, "blind": False, "random": False, "model_labelled": False}
+    try:
+        return Decision.model_validate(sent.decision | ours | {"meta": {}})
+    except ValidationError as error:
+        raise RedraftError(f"The decision is not valid: {'; '.join(field_problems(error))}.") from None
+
+
+def _check_verdict(decision: Decision, round_: Round) -> None:
+    assessment = round_.assessment
+    if decision.assessment not in (None, assessment.id if assessment else None):
+        raise RedraftError("It answers an assessment that this draft does not have. Decide it again.")
+    if decision.action not in ("accept", "reject"):
+        return
+    critic = assessment.verdict if assessment else None
+    if critic not in ("pass", "fail"):
+        raise RedraftError("The critic gave no verdict to accept or reject. Say good or needs work instead.")
+    if (decision.verdict == critic) != (decision.action == "accept"):
+        raise RedraftError(f"The critic's verdict is {critic}, which does not fit. Decide it again.")
+
+
+def _superseded(batch: Batch, decision: Decision) -> str | None:
+    """The reviewer's answer that is in force, whatever their browser last knew."""
+    if decision.action == "undo":
+        history = batch.ledger.history.get((decision.run, decision.round), ())
+        own = {entry.facts.id for entry in history if entry.facts.reviewer == decision.reviewer}
+        if decision.supersedes not in own:
+            raise RedraftError("It undoes a decision that is not yours, or was never stored.")
+        return decision.supersedes
+    standing = (entry.facts for entry in batch.ledger.in_force(decision.run, decision.round))
+    same = (decision.reviewer, decision.question)
+    return next((each.id for each in standing if (each.reviewer, each.question) == same), None)

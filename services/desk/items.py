@@ -1,0 +1,138 @@
+"""The item on screen and the next few, so that the browser can paint the moment a key is pressed."""
+
+from itertools import islice
+
+from pydantic import Field
+
+from redraft.errors import RedraftError
+from redraft.records import Decision, Record, Round, Run
+from services.desk.queue import Queue, queue_for
+from services.desk.sitting import Ref, Sitting
+from services.desk.views import Comparison, RunView, compare_rounds, counterpart, run_view
+from services.workspace import Batch, Workspace, batch_named
+
+_UNDOABLE = 20
+# Long drafts are sent ahead only while they are cheap, or the item on screen would wait for them.
+_MOST_CHARACTERS = 150_000
+
+
+class ItemsRequest(Record):
+    sitting: Sitting
+    run: str | None = None
+    """None resumes where the reviewer left off."""
+    round: int | None = None
+    held: tuple[Ref, ...] = Field(default=(), max_length=200)
+    """What the browser already has."""
+    count: int = Field(default=12, ge=0, le=50)
+
+
+class Item(Record):
+    ref: Ref
+    position: int | None
+    previous: Ref | None
+    next: Ref | None
+    against: int | None = None
+    comparison: Comparison | None = None
+
+
+class Items(Record):
+    at: Ref | None
+    ahead: tuple[Ref, ...]
+    items: tuple[Item, ...]
+    runs: tuple[RunView, ...]
+    total: int
+    done: int
+    undoable: tuple[Decision, ...]
+    """The reviewer's latest decisions, oldest first."""
+
+
+class PairRequest(Record):
+    sitting: Sitting
+    run: str
+    rounds: tuple[int, int]
+
+
+def items(workspace: Workspace, request: ItemsRequest) -> Items:
+    batch = batch_named(workspace, request.sitting.batch)
+    queue = queue_for(batch, request.sitting)
+    at = _linked(batch, queue, request) if request.run is not None else next(queue.waiting(None), None)
+    ahead = [ref for ref in islice(queue.waiting(at), request.count) if ref != at]
+    runs: dict[str, Run] = {}
+    found: list[Item] = []
+    for ref in [at, *ahead] if at else []:
+        if ref in request.held:
+            continue
+        if sum(map(_size, runs.values())) > _MOST_CHARACTERS:
+            break
+        if ref.run not in runs:
+            runs[ref.run] = stored_run(batch, ref.run)
+        found.append(_item(queue, runs[ref.run], ref))
+    return Items(
+        at=at,
+        ahead=tuple(ahead),
+        items=tuple(found),
+        runs=tuple(run_view(batch, run) for run in runs.values()),
+        total=len(queue),
+        done=queue.done_count,
+        undoable=() if request.held else _undoable(batch, queue, request.sitting),
+    )
+
+
+def pair(workspace: Workspace, request: PairRequest) -> Comparison:
+    run = stored_run(batch_named(workspace, request.sitting.batch), request.run)
+    return compare_rounds(*(stored_round(run, number) for number in request.rounds))
+
+
+def stored_run(batch: Batch, run_id: str) -> Run:
+    run = batch.run(run_id)
+    if run is None:
+        raise RedraftError(f'The batch "{batch.name}" has no run "{run_id}". Look for it on the Runs page.')
+    return run
+
+
+def stored_round(run: Run, number: int) -> Round:
+    round_ = run.round(number)
+    if round_ is None:
+        raise RedraftError(f'The run "{run.id}" has no round {number}. Open it from the Runs page.')
+    return round_
+
+
+def _linked(batch: Batch, queue: Queue, request: ItemsRequest) -> Ref:
+    facts = batch.runs.get(request.run or "")
+    refs = [Ref(facts.id, each.number) for each in facts.rounds] if facts else []
+    if request.round is None and refs:
+        return next((ref for ref in refs if queue.position(ref) and not queue.done(ref)), refs[0])
+    if named := next((ref for ref in refs if ref.round == request.round), None):
+        return named
+    run = stored_run(batch, request.run or "")
+    if not run.rounds:
+        why = run.stop.detail if run.stop and run.stop.detail else "It is still to be written."
+        raise RedraftError(f'The run "{run.id}" has no draft. {why}')
+    return Ref(run.id, stored_round(run, request.round or 0).number)
+
+
+def _item(queue: Queue, run: Run, ref: Ref) -> Item:
+    round_ = stored_round(run, ref.round)
+    other = counterpart(run, round_)
+    previous, next_ = queue.neighbours(ref)
+    return Item(
+        ref=ref,
+        position=queue.position(ref),
+        previous=previous,
+        next=next_,
+        against=other.number if other else None,
+        comparison=compare_rounds(round_, other) if other else None,
+    )
+
+
+def _size(run: Run) -> int:
+    return sum(len(each.draft) for each in run.rounds) + sum(len(each.text) for each in run.task.sources)
+
+
+def _undoable(batch: Batch, queue: Queue, sitting: Sitting) -> tuple[Decision, ...]:
+    return tuple(
+        batch.decision(entry)
+        for ref in reversed(queue.latest_first[:_UNDOABLE])
+        for entry in batch.ledger.in_force(*ref)
+        if entry.facts.reviewer == sitting.reviewer
+    )

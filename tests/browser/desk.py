@@ -1,0 +1,68 @@
+"""The desk as a test drives it."""
+
+import json
+from urllib.parse import urlencode
+
+from playwright.sync_api import expect
+
+_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))"
+
+
+def write_runs(path, runs):
+    path.write_text("".join(json.dumps(run) + "\n" for run in runs))
+    return path
+
+
+def simple_runs(count):
+    return [
+        {"id": f"r{at}", "rounds": [{"draft": f"Draft number {at}.", "verdict": "fail", "score": 0.5}]}
+        for at in range(count)
+    ]
+
+
+class Desk:
+    def __init__(self, page, server):
+        self.page = page
+        self.server = server
+        self.item = page.get_by_test_id("item")
+        self.draft = page.get_by_test_id("draft")
+        self.save_state = page.get_by_test_id("save-state")
+
+    def load(self, runs, batch="b"):
+        self.server.cli("import", write_runs(self.server.home.with_name(f"{batch}.jsonl"), runs))
+        return self
+
+    def open(self, **query):
+        query = {"mode": "label", "batch": "b", "reviewer": "r1"} | query
+        self.page.goto(f"{self.server.url}/review?{urlencode(query)}")
+        return self.painted()
+
+    def painted(self):
+        expect(self.item).to_be_visible()
+        self.page.evaluate(_FRAMES)
+        return self
+
+    def shows(self, run, round_=0):
+        expect(self.item).to_have_attribute("data-run", run)
+        expect(self.item).to_have_attribute("data-round", str(round_))
+        return self.painted()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.page.evaluate(_FRAMES)
+        return self
+
+    def type(self, text):
+        self.page.keyboard.type(text)
+        return self
+
+    def pending(self, count):
+        expect(self.save_state).to_have_attribute("data-pending", str(count))
+        return self
+
+    def decisions(self, *fields):
+        """Those in force, once everything is on disk."""
+        self.pending(0)
+        rows = [json.loads(line) for line in self.server.cli("export", "decisions").splitlines()]
+        return [tuple(row[field] for field in fields) for row in rows] if fields else rows
