@@ -47,8 +47,8 @@ def _pager(page: int, pages: int, key: str) -> None:
 
     if pages > 1:
         st.session_state[key] = page
-        # Left to fit its content, it measures itself too narrow and hides page numbers.
-        room = st.container(horizontal_alignment="right").container(width=80 + 40 * min(pages, 8))
+        # It hides page numbers unless it has room for five, however few there are.
+        room = st.container(horizontal_alignment="right").container(width=240 if pages <= 5 else 380)
         room.pagination(pages, key=key, on_change=to_address, width="stretch")
 
 
