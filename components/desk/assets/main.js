@@ -8,7 +8,7 @@ import { Outbox } from "./outbox.js";
 import { Screen } from "./screen.js";
 import { Stash } from "./stash.js";
 
-const STYLES = ["frame.css", "prose.css", "panels.css"];
+const STYLES = ["controls.css", "frame.css", "prose.css", "panels.css"];
 
 /** @type {WeakMap<ShadowRoot, AbortController>} */
 const mounted = new WeakMap();
