@@ -21,7 +21,11 @@ function element(tag, className, ...children) {
  * @param {string | null} href
  */
 function drawCell({ words, detail }, href) {
-  const line = element(href ? "a" : "div", "line", ...words.map(({ text, tone }) => element("bdi", tone, text)));
+  const line = element(
+    href ? "a" : "div",
+    "line",
+    ...words.map(({ text, tone }) => element("bdi", tone, text)),
+  );
   if (href) line.setAttribute("href", href);
   const cell = element("td", "", line);
   if (detail) cell.append(element("div", "detail", element("bdi", "", detail)));
@@ -53,7 +57,12 @@ export default function drawTable({ data, parentElement, setTriggerValue }) {
     return heading;
   });
   const rows = data.rows.map((row) => drawRow(row, (link) => setTriggerValue("open", link)));
-  const table = element("table", "", element("thead", "", element("tr", "", ...headings)), element("tbody", "", ...rows));
+  const table = element(
+    "table",
+    "",
+    element("thead", "", element("tr", "", ...headings)),
+    element("tbody", "", ...rows),
+  );
   table.setAttribute("aria-label", data.label);
   parentElement.querySelector(".frame")?.remove();
   parentElement.append(element("div", "frame", table));

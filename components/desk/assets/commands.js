@@ -2,6 +2,7 @@
 
 import { addressOf } from "./address.js";
 import { dialog, h, kbd } from "./dom.js";
+import { sourceDialog } from "./evidence.js";
 import { recentDialog } from "./history.js";
 import { described } from "./words.js";
 
@@ -41,6 +42,12 @@ export function commonCommands(screen) {
       label: "Sources",
       disabled: !view?.run.task.sources.length,
       run: () => screen.toggle("sources"),
+    },
+    addSource: {
+      key: "+",
+      label: "Add a source",
+      disabled: view?.run.stop?.reason !== "needs_evidence",
+      run: () => view && sourceDialog(screen, view),
     },
     note: { key: "t", label: "Write a note", disabled: !view, run: () => screen.note.focus() },
     undo: { key: "u", label: "Undo", disabled: !toUndo(screen), run: () => undo(screen) },

@@ -5,6 +5,7 @@ import { Ledger } from "./ledger.js";
 import { Queue, keyOf } from "./queue.js";
 
 const RETRY = 2000;
+const WATCH = 1000;
 
 export class Desk {
   /** @type {View | undefined} */
@@ -195,7 +196,17 @@ export class Desk {
       this.ready = true;
       if (fresh) this.#shownAt = performance.now();
       this.queue.refill(ref);
+      if (!held.run.stop) this.#watch(move);
     });
+  }
+
+  /** A run that is still in the loop gains rounds while it is on screen. @param {number} move */
+  #watch(move) {
+    setTimeout(async () => {
+      if (move !== this.#move) return;
+      await this.reload();
+      this.#watch(move);
+    }, WATCH);
   }
 }
 

@@ -71,7 +71,7 @@ export function select(label, options, chosen, choose) {
 /**
  * A modal form. `submit` returns a complaint to keep it open.
  * @param {HTMLElement} parent @param {string} title @param {Child} body
- * @param {{label: string, submit: (data: FormData) => string | void}} [action]
+ * @param {{label: string, submit: (data: FormData) => string | void | Promise<string | void>}} [action]
  */
 export function dialog(parent, title, body, action) {
   const complaint = h("p", { class: "complaint", role: "alert" });
@@ -86,13 +86,16 @@ export function dialog(parent, title, body, action) {
     h("div", { class: "row" }, confirm, close),
   );
   const element = h("dialog", { "aria-label": title, onclose: () => element.remove() }, form);
-  form.addEventListener("submit", (event) => {
+  form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    complaint.textContent = action?.submit(new FormData(form)) ?? "";
+    if (!action || !confirm || confirm.disabled) return;
+    confirm.disabled = true;
+    complaint.textContent = (await action.submit(new FormData(form))) ?? "";
+    confirm.disabled = false;
     if (!complaint.textContent) element.close();
   });
   form.addEventListener("keydown", (event) => {
-    if (isEnter(event) && event.target instanceof HTMLTextAreaElement) {
+    if (isEnter(event) && event.target instanceof HTMLTextAreaElement && !event.target.dataset.lines) {
       event.preventDefault();
       form.requestSubmit();
     }

@@ -74,6 +74,7 @@ export function runBar(screen, view) {
         { class: "tag", title: run.stop?.detail },
         run.stop ? `Stopped: ${run.stop_label}` : run.stop_label,
       ),
+    !screen.commands.addSource.disabled && button(screen.commands.addSource),
     h(
       "nav",
       { class: "versions", "aria-label": "Versions" },

@@ -1,0 +1,39 @@
+"""Gives a run the source that it was missing, and carries it on."""
+
+from pydantic import Field
+
+from redraft.errors import RedraftError
+from redraft.records import Record, Run, Source
+from redraft.records.base import MAX_SOURCES
+from services import jobs
+from services.desk.sitting import Sitting
+from services.workspace import Workspace
+
+
+class SourceRequest(Record):
+    sitting: Sitting
+    run: str
+    text: str
+    name: str | None = Field(default=None, max_length=200)
+
+
+class Resumed(Record):
+    sources: int
+
+
+def add_source(workspace: Workspace, request: SourceRequest) -> Resumed:
+    if not request.text.strip():
+        raise RedraftError("The source is empty. Paste its text.")
+    sources: list[Source] = []
+
+    def extended(run: Run) -> Run:
+        sources.extend(run.task.sources)
+        # A request that is sent twice adds the source once.
+        if all(source.text != request.text for source in sources):
+            sources.append(Source(text=request.text, id=(request.name or "").strip() or None))
+        if sum(len(source.text) for source in sources) > MAX_SOURCES:
+            raise RedraftError(f"A run may have {MAX_SOURCES:,} characters of sources. Add a shorter part.")
+        return run.model_copy(update={"task": run.task.model_copy(update={"sources": tuple(sources)})})
+
+    jobs.resume_run(workspace, request.sitting.batch, request.run, extended)
+    return Resumed(sources=len(sources))
