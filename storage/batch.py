@@ -29,6 +29,7 @@ class Batch:
         self._texts = Table(folder / "texts")
         self._facts = Table(folder / "runs")
         self._decisions = Table(folder / "decisions")
+        self._copies = Table(folder / "copies")
         # Two locks, so that a long import does not hold up reviewers.
         self._runs_lock = WriteLock(folder / "runs.lock")
         self._decisions_lock = WriteLock(folder / "decisions.lock")
@@ -40,7 +41,7 @@ class Batch:
 
     @property
     def tables(self) -> tuple[Table, ...]:
-        return self._texts, self._facts, self._decisions
+        return self._texts, self._facts, self._decisions, self._copies
 
     def refresh(self) -> None:
         with self._view_lock:
@@ -78,8 +79,10 @@ class Batch:
         return parts.run_from(map(self._texts.get, addresses)) if addresses else None
 
     def decision(self, entry: Entry) -> Decision:
-        doc = self._decisions.get(entry.address)
-        return Decision.model_validate({key: value for key, value in doc.items() if key != "commit"})
+        doc = {key: value for key, value in self._decisions.get(entry.address).items() if key != "commit"}
+        if "text" in doc:
+            doc["text"] = self._copies.get(Address(*doc["text"]))["text"]
+        return Decision.model_validate(doc)
 
     def history(self, run_id: str, round_: int) -> list[Decision]:
         return [self.decision(entry) for entry in self.ledger.history.get((run_id, round_), ())]
@@ -130,13 +133,22 @@ class Batch:
         addresses = self._texts.append(texts())
         self._facts.append(fact | {"text": at} for fact, at in zip(facts, addresses, strict=True))
 
+    def _write_decisions(self, decisions: Iterable[Decision], mark: Doc) -> None:
+        """A decision's text goes first, to a table of its own, so that start-up need not read it."""
+        docs = [decision.plain() | mark for decision in decisions]
+        if bulky := [doc for doc in docs if "text" in doc]:
+            addresses = self._copies.append({"decision": doc["id"], "text": doc["text"]} for doc in bulky)
+            for doc, address in zip(bulky, addresses, strict=True):
+                doc["text"] = address
+        self._decisions.append(docs)
+
     @contextmanager
     def deciding(self) -> Iterator[Callable[[Decision], None]]:
         """Holds the decisions' lock with the view up to date, and gives the function that stores one."""
 
         def store(decision: Decision) -> None:
             if decision.id not in self.ledger.ids:
-                self._decisions.append([decision.plain()])
+                self._write_decisions([decision], {})
                 self.refresh()
 
         with self._decisions_lock.held():
@@ -159,5 +171,5 @@ class Import:
 
     def add_decisions(self, decisions: list[Decision]) -> None:
         with self._batch._decisions_lock.held():
-            self._batch._decisions.append(decision.plain() | self.mark for decision in decisions)
+            self._batch._write_decisions(decisions, self.mark)
         self.used |= bool(decisions)

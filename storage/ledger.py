@@ -23,6 +23,8 @@ class Ledger:
         """Each reviewer's verdict decision in force."""
         self.decided: dict[tuple[str, Question], dict[tuple[str, int], None]] = {}
         """The drafts on which a reviewer has answered a question, the latest last."""
+        self.copies: dict[tuple[str, int], Entry] = {}
+        """The latest decision in force on the copy, whoever made it."""
 
     def add(self, address: Address, doc: Doc) -> None:
         facts = DecisionFacts(
@@ -37,6 +39,7 @@ class Ledger:
             blind=doc.get("blind", False),
             random=doc.get("random", False),
             model_labelled=doc.get("model_labelled", False),
+            finding=doc.get("finding"),
         )
         if facts.id in self.ids:
             return
@@ -45,7 +48,12 @@ class Ledger:
         entry = Entry(facts, address, doc["supersedes"] if facts.action == "undo" else None)
         self.history[draft] = (*self.history.get(draft, ()), entry)
 
-        standing = [each.facts for each in self.in_force(*draft)]
+        entries = self.in_force(*draft)
+        standing = [each.facts for each in entries]
+        if copies := [each for each in entries if each.facts.question == "copy"]:
+            self.copies[draft] = copies[-1]
+        else:
+            self.copies.pop(draft, None)
         self.verdicts[draft] = tuple(each for each in standing if each.question == "verdict")
         decided = self.decided.setdefault((facts.reviewer, facts.question), {})
         decided.pop(draft, None)
@@ -53,12 +61,12 @@ class Ledger:
             decided[draft] = None
 
     def in_force(self, run: str, round_: int) -> list[Entry]:
-        """Each reviewer's latest answer to each question. An undo brings back the answer before."""
+        """Each reviewer's latest answer to each question, oldest first. An undo restores the one before."""
         history = self.history.get((run, round_), ())
         undone = {entry.undoes for entry in history}
         latest = {
-            (entry.facts.reviewer, entry.facts.question): entry
-            for entry in history
+            entry.facts.slot: at
+            for at, entry in enumerate(history)
             if entry.undoes is None and entry.facts.id not in undone
         }
-        return list(latest.values())
+        return [history[at] for at in sorted(latest.values())]

@@ -61,6 +61,8 @@ def _round_fact(round_: Round) -> Doc:
     fact: Doc = {"number": round_.number, "kept": round_.kept}
     if round_.regression:
         fact["regression"] = True
+    if round_.author == "editor":
+        fact["by_editor"] = True
     if assessment := round_.assessment:
         fact |= {
             "verdict": assessment.verdict,
@@ -98,6 +100,7 @@ def _round_facts(fact: Doc) -> RoundFacts:
         regression=fact.get("regression", False),
         findings=fact.get("findings", 0),
         criteria=tuple([_criterion(*each) for each in fact.get("criteria", ())]),
+        by_editor=fact.get("by_editor", False),
     )
 
 

@@ -12,7 +12,7 @@ from starlette.routing import BaseRoute, Route
 
 from redraft.errors import RedraftError, field_problems
 from redraft.records import Record
-from services.desk import decide, evidence, items
+from services.desk import decide, evidence, items, proof
 from services.workspace import Workspace, current
 
 R = TypeVar("R", bound=Record)
@@ -27,6 +27,7 @@ def routes(folder: Path) -> list[BaseRoute]:
         _call("items", items.ItemsRequest, items.items),
         _call("pair", items.PairRequest, items.pair),
         _call("decisions", decide.DecisionsRequest, decide.decide),
+        _call("proof", proof.ProofRequest, proof.proof),
         _call("source", evidence.SourceRequest, evidence.add_source),
         _assets(folder / "assets"),
     ]

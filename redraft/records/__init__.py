@@ -1,7 +1,7 @@
 """Frozen records. This package imports nothing else of ours."""
 
 from redraft.records.assessment import Assessment, CriterionResult, Finding, Passage
-from redraft.records.base import HumanVerdict, Record, Verdict, content_id
+from redraft.records.base import HumanVerdict, Offset, Record, Verdict, content_id
 from redraft.records.decision import Action, Decision, Question
 from redraft.records.facts import DecisionFacts, DraftKey, Facts, RoundFacts, RunFacts
 from redraft.records.rubric import Criterion, Limits, Policy, Rubric, Scope
@@ -23,6 +23,7 @@ __all__ = [
     "Finding",
     "HumanVerdict",
     "Limits",
+    "Offset",
     "Passage",
     "Policy",
     "Question",

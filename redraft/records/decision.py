@@ -4,14 +4,40 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from redraft.records.base import HumanVerdict, Meta, Offset, Record, Score, Severity
+from redraft.records.base import MAX_DRAFT, HumanVerdict, Meta, Offset, Record, Score, Severity
 
-Question = Literal["verdict"]
-Action = Literal["accept", "reject", "override", "label", "cant_judge", "undo"]
+Question = Literal["verdict", "finding", "missed", "complete", "copy"]
+Action = Literal[
+    "accept",
+    "reject",
+    "override",
+    "label",
+    "cant_judge",
+    "real",
+    "false_alarm",
+    "wrong_severity",
+    "missed",
+    "all_marked",
+    "approve",
+    "send_back",
+    "discard",
+    "undo",
+]
+_STATE_A_VERDICT: tuple[Action, ...] = ("accept", "reject", "override", "label")
+_ANSWERS: dict[Question, tuple[Action, ...]] = {
+    "verdict": (*_STATE_A_VERDICT, "cant_judge"),
+    "finding": ("real", "false_alarm", "wrong_severity"),
+    "missed": ("missed",),
+    "complete": ("all_marked",),
+    "copy": ("approve", "send_back", "discard"),
+}
 
 
 class Decision(Record):
-    """`label` states a verdict without reference to the critic's, as imported labels do."""
+    """`label` states a verdict without reference to the critic's, as imported labels do.
+
+    A decision on the copy names the run's newest round, so that a further round reopens the question.
+    """
 
     id: str = Field(min_length=1, max_length=100)
     run: str
@@ -25,6 +51,20 @@ class Decision(Record):
     scores: dict[str, Score] = Field(default_factory=dict)
     """Corrected scores, by criterion."""
     severity: Severity | None = None
+    finding: Offset | None = None
+    """The position of the finding that it marks."""
+    quote: str | None = None
+    """The text of a missed defect. An omission has only a note."""
+    start: Offset | None = None
+    end: Offset | None = None
+    text: str | None = Field(default=None, max_length=MAX_DRAFT)
+    """The copy that was approved or sent back."""
+    original: Offset | None = None
+    """The round that the editor started from."""
+    version: Offset | None = None
+    """The round whose draft the copy is, unless it was merged or edited."""
+    waiver: str | None = Field(default=None, max_length=20_000)
+    """Why the copy was approved over a blocking finding."""
     supersedes: str | None = None
     assessment: str | None = None
     rubric_version: str | None = None
@@ -37,13 +77,20 @@ class Decision(Record):
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
-        states_verdict = self.action in ("accept", "reject", "override", "label")
-        if states_verdict and self.verdict is None:
-            raise ValueError("verdict is missing; give pass or fail")
-        if not states_verdict and self.verdict is not None:
-            raise ValueError(f"{self.action} takes no verdict")
-        if self.action == "override" and not (self.note or "").strip():
-            raise ValueError("an override needs a reason in its note")
-        if self.action == "undo" and self.supersedes is None:
-            raise ValueError("an undo must name the decision that it supersedes")
+        action, explained = self.action, bool((self.note or "").strip())
+        faults = {
+            f"{action} does not answer the question {self.question}": (
+                action != "undo" and action not in _ANSWERS[self.question]
+            ),
+            "verdict is missing; give pass or fail": action in _STATE_A_VERDICT and self.verdict is None,
+            f"{action} takes no verdict": action not in _STATE_A_VERDICT and self.verdict is not None,
+            "an override needs a reason in its note": action == "override" and not explained,
+            "an undo must name the decision that it supersedes": action == "undo" and self.supersedes is None,
+            "finding is missing; give its position": action in _ANSWERS["finding"] and self.finding is None,
+            "severity is missing; give the right one": action == "wrong_severity" and self.severity is None,
+            "a missed defect needs a quote or a note": action == "missed" and not (self.quote or explained),
+            "text is missing; give the copy": action in ("approve", "send_back") and self.text is None,
+        }
+        if fault := next((message for message, holds in faults.items() if holds), None):
+            raise ValueError(fault)
         return self

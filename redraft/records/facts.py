@@ -19,6 +19,7 @@ class RoundFacts(NamedTuple):
     findings: int = 0
     criteria: tuple[tuple[str, Verdict, float | None], ...] = ()
     """Each criterion's name, verdict and score."""
+    by_editor: bool = False
 
 
 class RunFacts(NamedTuple):
@@ -54,6 +55,12 @@ class DecisionFacts(NamedTuple):
     blind: bool = False
     random: bool = False
     model_labelled: bool = False
+    finding: int | None = None
+
+    @property
+    def slot(self) -> tuple[object, ...]:
+        """A later decision on the draft supersedes the one with the same slot. Missed defects add up."""
+        return self.reviewer, self.question, self.id if self.question == "missed" else self.finding
 
 
 DraftKey = tuple[str, str, int]

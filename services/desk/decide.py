@@ -5,9 +5,10 @@ from typing import Any
 from pydantic import Field, ValidationError
 
 from redraft.errors import RedraftError, field_problems
-from redraft.records import Decision, Record, Round
-from services.desk.items import stored_round, stored_run
+from redraft.records import Decision, DecisionFacts, Record
 from services.desk.sitting import Sitting
+from services.desk.stored import stored_run
+from services.desk.vetting import vetted
 from services.workspace import Batch, Workspace, batch_named
 from storage.files import DamagedFile, SaveFailed
 
@@ -25,6 +26,8 @@ class DecisionsRequest(Record):
 class Receipt(Record):
     refused: str | None = None
     """Why it can never be stored."""
+    notice: str | None = None
+    """What the reviewer should know of a decision that was stored."""
 
 
 class Receipts(Record):
@@ -37,30 +40,24 @@ def decide(workspace: Workspace, request: DecisionsRequest) -> Receipts:
     receipts: list[Receipt] = []
     for sent in request.sent:
         try:
-            _store(workspace, sent)
+            receipts.append(_store(workspace, sent))
         except (SaveFailed, DamagedFile) as error:
             return Receipts(receipts=tuple(receipts), failure=str(error))
         except RedraftError as error:
             receipts.append(Receipt(refused=str(error)))
-        else:
-            receipts.append(Receipt())
     return Receipts(receipts=tuple(receipts))
 
 
-def _store(workspace: Workspace, sent: Sent) -> None:
+def _store(workspace: Workspace, sent: Sent) -> Receipt:
     decision = _parsed(sent)
     batch = batch_named(workspace, sent.sitting.batch)
-    run = stored_run(batch, decision.run)
-    round_ = stored_round(run, decision.round)
+    if decision.id in batch.ledger.ids:
+        return Receipt()
+    # Outside the lock, since checking a long text should not hold up other reviewers.
+    decision = vetted(batch, stored_run(batch, decision.run), decision)
     with batch.deciding() as store:
-        if decision.id in batch.ledger.ids:
-            return
-        _check_verdict(decision, round_)
-        known = {
-            "supersedes": _superseded(batch, decision),
-            "rubric_version": run.setup.rubric_version if run.setup else None,
-        }
-        store(decision.model_copy(update=known))
+        store(decision.model_copy(update={"supersedes": _superseded(batch, decision)}))
+    return Receipt()
 
 
 def _parsed(sent: Sent) -> Decision:
@@ -72,19 +69,6 @@ def _parsed(sent: Sent) -> Decision:
         raise RedraftError(f"The decision is not valid: {'; '.join(field_problems(error))}.") from None
 
 
-def _check_verdict(decision: Decision, round_: Round) -> None:
-    assessment = round_.assessment
-    if decision.assessment not in (None, assessment.id if assessment else None):
-        raise RedraftError("It answers an assessment that this draft does not have. Decide it again.")
-    if decision.action not in ("accept", "reject"):
-        return
-    critic = assessment.verdict if assessment else None
-    if critic not in ("pass", "fail"):
-        raise RedraftError("The critic gave no verdict to accept or reject. Say good or needs work instead.")
-    if (decision.verdict == critic) != (decision.action == "accept"):
-        raise RedraftError(f"The critic's verdict is {critic}, which does not fit. Decide it again.")
-
-
 def _superseded(batch: Batch, decision: Decision) -> str | None:
     """The reviewer's answer that is in force, whatever their browser last knew."""
     if decision.action == "undo":
@@ -94,5 +78,5 @@ def _superseded(batch: Batch, decision: Decision) -> str | None:
             raise RedraftError("It undoes a decision that is not yours, or was never stored.")
         return decision.supersedes
     standing = (entry.facts for entry in batch.ledger.in_force(decision.run, decision.round))
-    same = (decision.reviewer, decision.question)
-    return next((each.id for each in standing if (each.reviewer, each.question) == same), None)
+    slot = DecisionFacts(*(getattr(decision, name) for name in DecisionFacts._fields)).slot
+    return next((each.id for each in standing if each.slot == slot), None)

@@ -5,15 +5,19 @@ from itertools import islice
 from pydantic import Field
 
 from redraft.errors import RedraftError
-from redraft.records import Decision, Record, Round, Run
+from redraft.records import Decision, Record, Run
+from services.desk.proof import Proof, first_proof
 from services.desk.queue import Queue, queue_for
 from services.desk.sitting import Ref, Sitting
-from services.desk.views import Comparison, RunView, compare_rounds, counterpart, run_view
+from services.desk.stored import stored_round, stored_run
+from services.desk.views import Comparison, RunView, compare, compare_rounds, counterpart, run_view
 from services.workspace import Batch, Workspace, batch_named
 
 _UNDOABLE = 20
 # Long drafts are sent ahead only while they are cheap, or the item on screen would wait for them.
 _MOST_CHARACTERS = 150_000
+# A longer text is painted first, and its checks follow.
+_QUICK_TO_CHECK = 20_000
 
 
 class ItemsRequest(Record):
@@ -33,6 +37,7 @@ class Item(Record):
     next: Ref | None
     against: int | None = None
     comparison: Comparison | None = None
+    proof: Proof | None = None
 
 
 class Items(Record):
@@ -66,7 +71,7 @@ def items(workspace: Workspace, request: ItemsRequest) -> Items:
             break
         if ref.run not in runs:
             runs[ref.run] = stored_run(batch, ref.run)
-        found.append(_item(queue, runs[ref.run], ref))
+        found.append(_item(batch, request.sitting, queue, runs[ref.run], ref))
     return Items(
         at=at,
         ahead=tuple(ahead),
@@ -83,27 +88,12 @@ def pair(workspace: Workspace, request: PairRequest) -> Comparison:
     return compare_rounds(*(stored_round(run, number) for number in request.rounds))
 
 
-def stored_run(batch: Batch, run_id: str) -> Run:
-    run = batch.run(run_id)
-    if run is None:
-        raise RedraftError(f'The batch "{batch.name}" has no run "{run_id}". Look for it on the Runs page.')
-    return run
-
-
-def stored_round(run: Run, number: int) -> Round:
-    round_ = run.round(number)
-    if round_ is None:
-        raise RedraftError(f'The run "{run.id}" has no round {number}. Open it from the Runs page.')
-    return round_
-
-
 def _linked(batch: Batch, queue: Queue, request: ItemsRequest) -> Ref:
     facts = batch.runs.get(request.run or "")
-    refs = [Ref(facts.id, each.number) for each in facts.rounds] if facts else []
-    if request.round is None and refs:
-        return next((ref for ref in refs if queue.position(ref) and not queue.done(ref)), refs[0])
-    if named := next((ref for ref in refs if ref.round == request.round), None):
-        return named
+    if facts and facts.rounds and request.round is None:
+        return queue.opening(facts)
+    if facts and any(each.number == request.round for each in facts.rounds):
+        return Ref(facts.id, request.round or 0)
     run = stored_run(batch, request.run or "")
     if not run.rounds:
         why = run.stop.detail if run.stop and run.stop.detail else "It is still to be written."
@@ -111,18 +101,18 @@ def _linked(batch: Batch, queue: Queue, request: ItemsRequest) -> Ref:
     return Ref(run.id, stored_round(run, request.round or 0).number)
 
 
-def _item(queue: Queue, run: Run, ref: Ref) -> Item:
+def _item(batch: Batch, sitting: Sitting, queue: Queue, run: Run, ref: Ref) -> Item:
     round_ = stored_round(run, ref.round)
-    other = counterpart(run, round_)
     previous, next_ = queue.neighbours(ref)
-    return Item(
-        ref=ref,
-        position=queue.position(ref),
-        previous=previous,
-        next=next_,
-        against=other.number if other else None,
-        comparison=compare_rounds(round_, other) if other else None,
-    )
+    item = Item(ref=ref, position=queue.position(ref), previous=previous, next=next_)
+    if sitting.mode == "edit":
+        final = run.final or round_
+        proof = first_proof(batch, run, round_, final) if len(final.draft) <= _QUICK_TO_CHECK else None
+        comparison = proof.comparison if proof else compare(round_.draft, final.draft)
+        return item.model_copy(update={"against": final.number, "comparison": comparison, "proof": proof})
+    if other := counterpart(run, round_):
+        return item.model_copy(update={"against": other.number, "comparison": compare_rounds(round_, other)})
+    return item
 
 
 def _size(run: Run) -> int:
@@ -134,5 +124,5 @@ def _undoable(batch: Batch, queue: Queue, sitting: Sitting) -> tuple[Decision, .
         batch.decision(entry)
         for ref in reversed(queue.latest_first[:_UNDOABLE])
         for entry in batch.ledger.in_force(*ref)
-        if entry.facts.reviewer == sitting.reviewer
+        if (entry.facts.reviewer, entry.facts.question) == (sitting.reviewer, sitting.question)
     )

@@ -5,10 +5,10 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import StringConstraints
 
-from redraft.records import Record, content_id
+from redraft.records import Question, Record, content_id
 from services.workspace import Workspace
 
-Mode = Literal["label"]
+Mode = Literal["label", "edit"]
 Reviewer = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 
 
@@ -16,6 +16,11 @@ class Sitting(Record):
     batch: str
     mode: Mode = "label"
     reviewer: Reviewer
+
+    @property
+    def question(self) -> Question:
+        """The one whose answer takes an item off the queue."""
+        return "copy" if self.mode == "edit" else "verdict"
 
 
 class Ref(NamedTuple):

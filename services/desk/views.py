@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from redraft.editing.draft import changes_between
 from redraft.records import Assessment, Decision, Record, Round, Run, Setup, Stop, Task
 from redraft.records.wording import stop_label
 from redraft.text.anchor import anchored
-from redraft.text.diff import Change, aligned_rows, changes
+from redraft.text.diff import Change, aligned_rows
 from services.workspace import Batch
 
 # Browsers lay out a grid of a few thousand rows at most.
@@ -74,7 +75,7 @@ def counterpart(run: Run, round_: Round) -> Round | None:
 
 
 def compare(old: str, new: str) -> Comparison:
-    found = changes(old, new)
+    found = changes_between(old, new)
     rows = aligned_rows(old, new, found)
     step = len(rows) // _MOST_ROWS + 1
     groups = (rows[at : at + step] for at in range(0, len(rows), step))

@@ -1,0 +1,1 @@
+"""What an editor should know about a text before it goes out."""

@@ -1,0 +1,173 @@
+"""Reasons to look twice at a revision, which no finding gives."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from redraft.checks.extract import extract_figures
+from redraft.checks.markers import markers
+from redraft.editing.draft import Editing, changes_between
+from redraft.records import Finding, Record, Round
+from redraft.text.diff import Change
+from redraft.text.sentences import sentence_spans
+from redraft.text.spans import overlap, projected, touching
+from redraft.text.words import Span
+
+_CAVEAT = re.compile(
+    r"\b(?:not yet|subject to|according to|depending on|provided that|as long as|up to|at least|no more than"
+    r"|may|might|could|unless|except|only|however|although|unconfirmed|provisional(?:ly)?|preliminary"
+    r"|estimated|approximately|alleged(?:ly)?|reportedly|possibl[ey]|likely|expected to|not guaranteed"
+    r"|(?:do|does|did|is|are|was|were|has|have|can|could|will) ?(?:not|n['’]t))\b(?! \d{4})",
+    re.IGNORECASE,
+)
+_RANKS = {"fail": 0, "unknown": 1, "pass": 2}
+
+
+class Caution(Record):
+    kind: Literal["unasked", "caveat", "citation", "figure", "worse"]
+    message: str
+    change: int | None = None
+    """The position of the change that it is about."""
+
+
+def change_cautions(editing: Editing, proposal: str, version: Round | None) -> list[Caution]:
+    """`version` is the round that the proposal is; an editor's own words need nobody's asking."""
+    old = editing.original.draft
+    changes = changes_between(old, proposal)
+    mirrored = [Change(*each[2:], *each[:2]) for each in changes]
+    found = [
+        *(_unasked(editing, version, changes) if version else ()),
+        *_caveats(old, proposal, changes),
+        *_citations(editing, old, proposal, changes, mirrored),
+        *_figures(old, proposal, changes, mirrored),
+    ]
+    return sorted(found, key=lambda caution: caution.change or 0)
+
+
+def worse_than_earlier(editing: Editing, version: Round | None) -> list[Caution]:
+    if version is None:
+        return []
+    better = [each for each in editing.run.rounds if each.number < version.number and _beats(each, version)]
+    if not better:
+        return []
+    best = next((each for each in better if not any(_beats(other, each) for other in better)), better[0])
+    message = f"v{version.number} ({_standing(version)}) is worse than v{best.number} ({_standing(best)})."
+    return [Caution(kind="worse", message=message)]
+
+
+def _beats(one: Round, other: Round) -> bool:
+    first, second = one.assessment, other.assessment
+    # A revision that broke something is no better for its score.
+    if first is None or second is None or one.regression:
+        return False
+    if first.verdict and second.verdict and first.verdict != second.verdict:
+        return _RANKS[first.verdict] > _RANKS[second.verdict]
+    return first.score is not None and second.score is not None and first.score > second.score
+
+
+def _standing(round_: Round) -> str:
+    verdict, score = (
+        (round_.assessment.verdict, round_.assessment.score) if round_.assessment else (None, None)
+    )
+    return ", ".join(filter(None, [verdict, None if score is None else f"{score:.2f}"]))
+
+
+def _unasked(editing: Editing, version: Round, changes: Sequence[Change]) -> Iterator[Caution]:
+    lineage, old = editing.lineage(version), editing.original.draft
+    # A critique in prose may have asked for anything.
+    if any(_prose_only(each) for each in lineage):
+        return
+    sentences = sentence_spans(old)
+    asked: dict[bool, set[int]] = {True: set(), False: set()}
+    for round_ in lineage:
+        back = changes_between(round_.draft, old)
+        for marked in editing.findings(round_):
+            span = marked.finding.span and _widened(projected(marked.finding.span, back), sentences)
+            asked[marked.dismissed].update(_answering(marked.finding, span, changes))
+    for at, change in enumerate(changes):
+        words = old[change.old_start : change.old_end] + version.draft[change.new_start : change.new_end]
+        if at not in asked[False] and words.strip():
+            who = "only a false alarm" if at in asked[True] else "no finding"
+            yield Caution(kind="unasked", change=at, message=f"{_verb(change)}, and {who} asked for it.")
+
+
+def _prose_only(round_: Round) -> bool:
+    assessment = round_.assessment
+    return assessment is None or (not assessment.findings and assessment.verdict != "pass")
+
+
+def _widened(span: Span, sentences: Sequence[Span]) -> Span:
+    """Mending a phrase often takes the rest of its sentence, or words just after it."""
+    near = [each for each in sentences if overlap(each, span)] or [span]
+    return min(span[0], near[0][0]) - 1, max(span[1], near[-1][1]) + 1
+
+
+def _answering(finding: Finding, span: Span | None, changes: Sequence[Change]) -> Sequence[int]:
+    if span:
+        # The margin is for insertions. A neighbouring sentence that goes with its space was not asked for.
+        inner = (span[0] + 1, span[1] - 1)
+        near = ((at, changes[at][:2]) for at in touching(span, changes))
+        return [at for at, (start, end) in near if start == end or overlap((start, end), inner)]
+    if finding.criterion == "length":
+        return range(len(changes))
+    return [at for at, (a, b, c, d) in enumerate(changes) if d - c > b - a]
+
+
+def _verb(change: Change) -> str:
+    if change.new_start == change.new_end:
+        return "Deleted"
+    return "Added" if change.old_start == change.old_end else "Reworded"
+
+
+def _caveats(old: str, new: str, changes: Sequence[Change]) -> Iterator[Caution]:
+    for at, (a, b, c, d) in enumerate(changes):
+        # The margin takes in a phrase that the change cuts through, such as "is [not] yet".
+        before = [
+            match.group() for match in _CAVEAT.finditer(old, max(a - 12, 0), b + 12) if _in(match, a, b)
+        ]
+        if before and not any(_in(match, c, d) for match in _CAVEAT.finditer(new, max(c - 12, 0), d + 12)):
+            yield Caution(kind="caveat", change=at, message=f"Removes a caveat: “{before[0]}”.")
+
+
+def _in(match: re.Match[str], start: int, end: int) -> bool:
+    return overlap(match.span(), (start, end))
+
+
+def _by_change(text: str, spans: Sequence[Span], changes: Sequence[Change]) -> dict[int, list[str]]:
+    held: dict[int, list[str]] = {}
+    for span in spans:
+        for at in touching(span, changes)[:1]:
+            held.setdefault(at, []).append(text[span[0] : span[1]])
+    return held
+
+
+def _citations(
+    editing: Editing, old: str, new: str, changes: Sequence[Change], mirrored: Sequence[Change]
+) -> Iterator[Caution]:
+    ids = [source.id.casefold() for source in editing.run.task.sources if source.id]
+    added = _by_change(new, markers(new, ids), mirrored)
+    for at, removed in _by_change(old, markers(old, ids), changes).items():
+        if lost := Counter(removed) - Counter(added.get(at, ())):
+            yield Caution(kind="citation", change=at, message=f"Removes the citation {', '.join(lost)}.")
+
+
+def _figures(old: str, new: str, changes: Sequence[Change], mirrored: Sequence[Change]) -> Iterator[Caution]:
+    if not changes:
+        return
+    meanings: dict[str, object] = {}
+    sides = []
+    for text, side in ((old, changes), (new, mirrored)):
+        figures = [each for each in extract_figures(text) if not each.incidental]
+        meanings |= {text[each.start : each.end]: (each.values[:1], each.days, each.unit) for each in figures}
+        sides.append(_by_change(text, [(each.start, each.end) for each in figures], side))
+    for at in sorted(sides[0].keys() | sides[1].keys()):
+        before, after = sides[0].get(at, []), sides[1].get(at, [])
+        gone = ", ".join(each for each in before if meanings[each] not in map(meanings.get, after))
+        come = ", ".join(each for each in after if meanings[each] not in map(meanings.get, before))
+        if gone and come:
+            yield Caution(kind="figure", change=at, message=f"Changes a figure: {gone} to {come}.")
+        elif gone or come:
+            yield Caution(
+                kind="figure", change=at, message=f"{'Removes' if gone else 'Adds'} a figure: {gone or come}."
+            )

@@ -1,0 +1,71 @@
+"""What is still wrong with a text that an editor has merged or retyped."""
+
+from collections.abc import Iterator
+
+from redraft.critics import ChecksCritic
+from redraft.critics.findings import by_check
+from redraft.editing.draft import Editing, changes_between
+from redraft.editing.marks import Marked
+from redraft.records import Assessment, Finding, Round
+from redraft.text.spans import overlap, projected, touching
+
+
+def recheck(editing: Editing, text: str) -> Assessment:
+    return ChecksCritic(editing.rubric).assess(editing.run.task, text)
+
+
+def open_findings(editing: Editing, text: str, checked: Assessment) -> list[Finding]:
+    """Anchored to `text`, the blocking ones first. Checks are run again; a model's findings are carried."""
+    nearest = editing.nearest(text)
+    versions = {each.number: each for each in (nearest, editing.original, editing.run.final) if each}
+    carried = [each for version in versions.values() for each in _carried(editing, version, nearest, text)]
+    dismissed = [each.finding for each in carried if each.dismissed]
+    rerun = {f"{result.criterion} check" for result in checked.criteria}
+    # People's word comes first, so that a finding which they regraded keeps its new severity.
+    candidates = [
+        *(each.finding for each in carried if each.confirmed and not _outdated(each.finding, checked, rerun)),
+        *checked.findings,
+        *(each.finding for each in carried if each.mark is None and each.finding.found_by not in rerun),
+    ]
+    found: list[Finding] = []
+    for finding in candidates:
+        if not any(_same(finding, other) for other in dismissed):
+            twin = next((at for at, other in enumerate(found) if _same(finding, other)), None)
+            if twin is None:
+                found.append(finding)
+            elif finding.blocking and finding.found_by != found[twin].found_by:
+                found[twin] = finding
+    return sorted(found, key=lambda finding: not finding.blocking)
+
+
+def _carried(editing: Editing, version: Round, nearest: Round, text: str) -> Iterator[Marked]:
+    """The version's findings whose words are still in the text."""
+    changes = changes_between(version.draft, text)
+    for marked in editing.findings(version):
+        finding = marked.finding
+        if not marked.confirmed and (finding.unverified or finding.stale):
+            continue
+        if finding.span is None:
+            # Nothing in the text shows whether an omission was made good, so the nearest version speaks.
+            if version is nearest or marked.dismissed or (marked.confirmed and not changes):
+                yield marked
+        elif not touching(finding.span, changes):
+            # Words that the nearest version shares were judged again there.
+            judged = not touching(finding.span, changes_between(version.draft, nearest.draft))
+            if version is nearest or marked.mark or not judged:
+                start, end = projected(finding.span, changes)
+                yield Marked(finding.model_copy(update={"start": start, "end": end}), marked.mark)
+
+
+def _outdated(finding: Finding, checked: Assessment, rerun: set[str]) -> bool:
+    """A check's finding on the whole text, such as its length, that the check no longer makes."""
+    whole = finding.span is None and by_check(finding) and finding.found_by in rerun
+    return whole and not any(_same(finding, other) for other in checked.findings)
+
+
+def _same(one: Finding, other: Finding) -> bool:
+    if one.span and other.span:
+        return one.span == other.span or (one.criterion == other.criterion and overlap(one.span, other.span))
+    if one.span or other.span:
+        return False
+    return one.problem == other.problem or (by_check(one) and one.found_by == other.found_by)

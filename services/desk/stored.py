@@ -1,0 +1,19 @@
+"""Finds what a request from the desk names, or says why not."""
+
+from redraft.errors import RedraftError
+from redraft.records import Round, Run
+from services.workspace import Batch
+
+
+def stored_run(batch: Batch, run_id: str) -> Run:
+    run = batch.run(run_id)
+    if run is None:
+        raise RedraftError(f'The batch "{batch.name}" has no run "{run_id}". Look for it on the Runs page.')
+    return run
+
+
+def stored_round(run: Run, number: int) -> Round:
+    round_ = run.round(number)
+    if round_ is None:
+        raise RedraftError(f'The run "{run.id}" has no round {number}. Open it from the Runs page.')
+    return round_
