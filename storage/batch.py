@@ -41,7 +41,7 @@ class Batch:
 
     @property
     def tables(self) -> tuple[Table, ...]:
-        return self._texts, self._facts, self._decisions, self._copies
+        return self._texts, self._facts, self._copies, self._decisions
 
     def refresh(self) -> None:
         with self._view_lock:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from redraft.errors import RedraftError
 from redraft.records import Decision, Record, Run
+from services import settings
 from services.desk.proof import Proof, first_proof
 from services.desk.queue import Queue, queue_for
 from services.desk.sitting import Ref, Sitting
@@ -49,6 +50,8 @@ class Items(Record):
     done: int
     undoable: tuple[Decision, ...]
     """The reviewer's latest decisions, oldest first."""
+    can_revise: bool
+    """Whether there is a model to send a text back to."""
 
 
 class PairRequest(Record):
@@ -79,6 +82,7 @@ def items(workspace: Workspace, request: ItemsRequest) -> Items:
         runs=tuple(run_view(batch, run) for run in runs.values()),
         total=len(queue),
         done=queue.done_count,
+        can_revise=settings.connection(workspace).configured,
         undoable=() if request.held else _undoable(batch, queue, request.sitting),
     )
 

@@ -4,6 +4,7 @@ import { addressOf } from "./address.js";
 import { dialog, h, kbd } from "./dom.js";
 import { sourceDialog } from "./evidence.js";
 import { recentDialog } from "./history.js";
+import { refOf } from "./ledger.js";
 import { described } from "./words.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
@@ -22,7 +23,7 @@ export function commonCommands(screen) {
   const steps = (key, label, kind, by) => ({ key, label, repeats: true, run: () => screen.step(kind, by) });
   const last = desk.ledger.undoable.at(-1);
   return {
-    previous: goes("ArrowLeft", "Previous", view ? view.item.previous : last && [last.run, last.round]),
+    previous: goes("ArrowLeft", "Previous", view ? view.item.previous : last && refOf(last)),
     next: goes("ArrowRight", "Next", view?.item.next),
     previousRound: goes("[", "Earlier round", toRound(rounds[at - 1])),
     nextRound: goes("]", "Later round", toRound(rounds[at + 1])),
@@ -33,10 +34,15 @@ export function commonCommands(screen) {
     versus: {
       key: "v",
       label: "Other version",
-      disabled: rounds.length < 3,
+      disabled: rounds.length < (view?.copy ? 2 : 3),
       run: () => view && nextVersion(screen, view),
     },
-    inline: { key: "i", label: "Inline", disabled: !view?.other, run: () => screen.toggle("inline") },
+    inline: {
+      key: "i",
+      label: "Inline",
+      disabled: !view?.other || desk.editing,
+      run: () => screen.toggle("inline"),
+    },
     sources: {
       key: "s",
       label: "Sources",
@@ -58,19 +64,20 @@ export function commonCommands(screen) {
 }
 
 /** @param {Screen} screen @param {View} view */
-function nextVersion({ desk }, { run, round, other }) {
-  const others = run.rounds.map((each) => each.number).filter((number) => number !== round.number);
-  desk.compareWith(others[(others.indexOf(other?.number ?? -1) + 1) % others.length]);
+function nextVersion(screen, { run, round, other, copy }) {
+  const numbers = run.rounds.map((each) => each.number).filter((number) => copy || number !== round.number);
+  const next =
+    numbers[(numbers.indexOf(Number(copy ? copy.state.proposal : other?.number)) + 1) % numbers.length];
+  if (copy) screen.offer(next);
+  else screen.desk.compareWith(next);
 }
 
-/** The reviewer's answer on this item if there is one, else their latest anywhere. @param {Screen} screen */
+/** The reviewer's latest decision if it is on this item; else their answer on it; else their latest anywhere. @param {Screen} screen */
 function toUndo({ desk: { view, ledger } }) {
-  const own =
-    view && ledger.inForce(view.run, view.round.number).filter((each) => each.reviewer === ledger.reviewer);
   const latest = ledger.undoable.at(-1);
-  return latest && latest.run === view?.run.id && latest.round === view.round.number
-    ? latest
-    : (own?.at(-1) ?? latest);
+  if (!view || (latest && String(refOf(latest)) === String(view.item.ref))) return latest;
+  const answer = view.copy ? ledger.copy(view.run) : ledger.answer(view.run, view.round.number, "verdict");
+  return answer?.reviewer === ledger.reviewer ? answer : latest;
 }
 
 /** @param {Screen} screen */
@@ -78,13 +85,16 @@ async function undo(screen) {
   const { desk } = screen;
   const decision = toUndo(screen);
   if (!decision || !desk.ready) return;
-  const { run, round, question, id, note } = decision;
-  const here = () => desk.view?.run.id === run && desk.view.round.number === round;
-  if (!desk.queue.held([run, round])) await desk.go([run, round]);
-  desk.record({ run, round, question, action: "undo", supersedes: id, seconds: undefined });
-  if (here()) screen.paintDecisions();
-  else desk.go([run, round]);
-  if (note && here() && !screen.note.value) screen.note.set(note);
+  const { run, round, original, question, id, note } = decision;
+  const ref = refOf(decision);
+  const here = () => String(desk.view?.item.ref) === String(ref);
+  if (!desk.queue.held(ref)) await desk.go(ref);
+  desk.record({ run, round, original, question, action: "undo", supersedes: id, seconds: undefined });
+  if (here()) {
+    desk.view?.copy?.outdate();
+    screen.paint();
+  } else desk.go(ref);
+  if (note && question !== "missed" && here() && !screen.note.value) screen.note.set(note);
   screen.say(`Undone: ${described(decision)}.`);
 }
 

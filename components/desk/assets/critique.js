@@ -1,6 +1,7 @@
 /** What the critic said of the judged draft. */
 
 import { button, h } from "./dom.js";
+import { markButtons, missedSection, ownMarks } from "./marking.js";
 import { excerpt } from "./sources.js";
 import { GLYPHS, VERDICTS, counted, scored } from "./words.js";
 
@@ -24,7 +25,7 @@ export function critique(screen, view) {
   );
   const body = assessment
     ? assessed(screen, view, assessment)
-    : h("p", { class: "faint" }, "Nothing has assessed this draft.");
+    : [h("p", { class: "faint" }, "Nothing has assessed this draft."), missedSection(screen, view)];
   return [h("div", { class: "heads" }, head), h("div", { class: "stack" }, gate(view.round), body)];
 }
 
@@ -59,6 +60,7 @@ function assessed(screen, view, assessment) {
     confirmed && h("p", { class: "aside" }, `Confirmed by ${confirmed}.`),
     criteria.length > 0 && h("ul", { class: "criteria", "aria-label": "Criteria" }, criteria.map(criterion)),
     findings.length > 0 && findingList(screen, view, findings),
+    missedSection(screen, view),
     listed("Missing evidence", missing),
     listed("To preserve", preserve),
     raw &&
@@ -81,6 +83,7 @@ function criterion({ criterion: name, verdict, score, blocking, note }) {
 /** @param {Screen} screen @param {View} view @param {Finding[]} findings */
 function findingList(screen, view, findings) {
   const { nextFinding, previousFinding } = screen.commands;
+  const marks = ownMarks(screen, view);
   const step = (/** @type {Command} */ command) =>
     button({ ...command, label: "" }, { class: "quiet", "aria-label": command.label });
   return [
@@ -94,20 +97,20 @@ function findingList(screen, view, findings) {
     h(
       "ol",
       { class: "findings" },
-      findings.map((finding, index) => card(view, finding, index)),
+      findings.map((finding, index) => card(screen, view, finding, index, marks.get(index))),
     ),
   ];
 }
 
-/** @param {View} view @param {Finding} finding @param {number} index */
-function card(view, finding, index) {
+/** @param {Screen} screen @param {View} view @param {Finding} finding @param {number} index @param {Decision} [mark] */
+function card(screen, view, finding, index, mark) {
   const { problem, quote, evidence, passage, fix, severity, blocking, unverified, stale, start } = finding;
   const doubt =
     unverified ?? (stale || (quote && start === undefined) ? "The quote is not in the draft." : undefined);
   const weight = [blocking && "Blocking", severity && `severity ${severity}`].filter(Boolean).join(", ");
   return h(
     "li",
-    { "data-finding": index, class: doubt && "doubted" },
+    { "data-finding": index, class: mark?.action === "false_alarm" ? "dismissed" : doubt && "doubted" },
     h(
       "div",
       { class: "row" },
@@ -127,6 +130,7 @@ function card(view, finding, index) {
       { class: "faint small" },
       [finding.found_by && `Found by the ${finding.found_by}`, fate(view, index)].filter(Boolean).join(" · "),
     ),
+    markButtons(screen, view, index, mark),
   );
 }
 

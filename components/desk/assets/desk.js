@@ -1,7 +1,8 @@
 /** One sitting: which item is on screen, how to get to another, and the way to record a decision. */
 
 import { Refusal, call, explained } from "./api.js";
-import { Ledger } from "./ledger.js";
+import { Copy } from "./copy.js";
+import { Ledger, refOf } from "./ledger.js";
 import { Queue, keyOf } from "./queue.js";
 
 const RETRY = 2000;
@@ -32,9 +33,13 @@ export class Desk {
     for (const letter of outbox.pending.filter(ours)) this.ledger.add(letter.decision);
   }
 
+  get editing() {
+    return this.sitting.mode === "edit";
+  }
+
   /** @param {Run} run @param {number} round */
   decided(run, round) {
-    return Boolean(this.ledger.answer(run, round, "verdict"));
+    return Boolean(this.editing ? this.ledger.copy(run) : this.ledger.answer(run, round, "verdict"));
   }
 
   /** @param {string} [run] @param {number} [round] */
@@ -102,8 +107,8 @@ export class Desk {
     if (this.view === view) this.screen?.paint();
   }
 
-  /** Records a decision on the painted item, unless `fields` names another. @param {Partial<Decision>} fields */
-  record(fields) {
+  /** Records a decision on the painted item, unless `fields` names another. @param {Partial<Decision>} fields @param {string} [scrap] The key of the unsaved work that it settles. */
+  record(fields, scrap) {
     const view = this.view;
     const decision = /** @type {Decision} */ ({
       id: newId(),
@@ -115,12 +120,12 @@ export class Desk {
       seconds: Math.round(performance.now() - this.#shownAt) / 1000,
       ...fields,
     });
-    const held = this.queue.held([decision.run, decision.round]) ?? view;
+    const held = this.queue.held(refOf(decision)) ?? view;
     const counted = () => Number(Boolean(held?.item.position && this.decided(held.run, decision.round)));
     const before = counted();
     this.ledger.add(decision);
     this.queue.done += counted() - before;
-    this.outbox.post(this.sitting, decision, held?.run.title ?? decision.run);
+    this.outbox.post(this.sitting, decision, held?.run.title ?? decision.run, scrap);
     afterPaint(() => this.outbox.send());
     return decision;
   }
@@ -129,6 +134,7 @@ export class Desk {
   scrap(name) {
     const key = `scrap:${JSON.stringify([this.sitting, this.view?.item.ref, name])}`;
     return {
+      key,
       get: () => this.stash.get(key),
       set: (/** @type {unknown} */ value) => this.stash.set(key, value),
     };
@@ -190,6 +196,7 @@ export class Desk {
     const fresh = !this.view || keyOf(this.view.item.ref) !== keyOf(ref);
     this.ready = false;
     this.view = { ...held, round, other: numbered(held.item.against), comparison: held.item.comparison };
+    if (this.editing) this.view.copy = new Copy(this, this.view);
     this.screen?.paint(fresh);
     afterPaint(() => {
       if (move !== this.#move) return;

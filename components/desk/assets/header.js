@@ -2,7 +2,7 @@
 
 import { addressOf } from "./address.js";
 import { button, dialog, h, select } from "./dom.js";
-import { GLYPHS, VERDICTS, described, scored } from "./words.js";
+import { GLYPHS, MODES, VERDICTS, described, scored } from "./words.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
 
@@ -16,6 +16,9 @@ export function sittingBar(screen) {
       batches.map((name) => [name, name]),
       sitting.batch,
       (batch) => screen.sit({ ...sitting, batch }),
+    ),
+    select("Mode", Object.entries(MODES), sitting.mode, (mode) =>
+      screen.sit({ ...sitting, mode }, screen.desk.view?.run.id),
     ),
     button(
       { key: "", label: `Reviewing as ${sitting.reviewer}`, run: () => askName(screen) },

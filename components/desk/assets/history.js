@@ -1,15 +1,21 @@
 /** What people decided: on this draft, and lately by this reviewer. */
 
 import { button, dialog, h } from "./dom.js";
+import { refOf } from "./ledger.js";
 import { described, when } from "./words.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
 
 /** @param {Screen} screen @param {View} view */
 export function history({ desk: { ledger } }, { run, round }) {
-  const all = ledger.history(run, round.number);
+  const last = run.rounds[run.rounds.length - 1].number;
+  const about = (/** @type {(run: Run, round: number) => Decision[]} */ of) => [
+    ...of(run, round.number),
+    ...(last === round.number ? [] : of(run, last).filter(({ question }) => question === "copy")),
+  ];
+  const all = about(ledger.history.bind(ledger));
   if (!all.length) return undefined;
-  const standing = new Set(ledger.inForce(run, round.number));
+  const standing = new Set(about(ledger.inForce.bind(ledger)));
   const entries = all.toReversed().map((decision) => {
     const who = [
       decision.reviewer,
@@ -21,6 +27,7 @@ export function history({ desk: { ledger } }, { run, round }) {
       {},
       h(standing.has(decision) || decision.action === "undo" ? "b" : "s", {}, described(decision)),
       decision.note && h("p", { class: "typed" }, decision.note),
+      decision.waiver && h("p", { class: "typed" }, `Waiver: ${decision.waiver}`),
       h("p", { class: "faint small" }, who.filter(Boolean).join(" · ")),
     );
   });
@@ -36,15 +43,15 @@ export function recentDialog({ desk, root }) {
     .slice(-20)
     .toReversed()
     .map((decision) => {
-      const title = desk.queue.held([decision.run, decision.round])?.run.title ?? decision.run;
+      const title = desk.queue.held(refOf(decision))?.run.title ?? decision.run;
       const open = () => {
         box.close();
-        desk.go([decision.run, decision.round]);
+        desk.go(refOf(decision));
       };
       return h(
         "li",
         {},
-        button({ key: "", label: `v${decision.round} of ${title}`, run: open }, { class: "link" }),
+        button({ key: "", label: `v${refOf(decision)[1]} of ${title}`, run: open }, { class: "link" }),
         h("span", { class: "faint" }, described(decision)),
       );
     });

@@ -1,5 +1,12 @@
 /** The decisions as this tab knows them: the server's, then those made here. Mirrors storage/ledger.py. */
 
+/** A later decision supersedes the one with the same slot. Missed defects add up. @param {Decision} decision */
+const slotOf = ({ reviewer, question, id, finding }) =>
+  JSON.stringify([reviewer, question, question === "missed" ? id : finding]);
+
+/** The item on which a decision was made. @param {Decision} decision @returns {Ref} */
+export const refOf = ({ run, round, original }) => [run, original ?? round];
+
 export class Ledger {
   /** By run. @type {Map<string, Decision[]>} */
   #made = new Map();
@@ -43,9 +50,20 @@ export class Ledger {
     const history = this.history(run, round);
     const undone = new Set(history.filter(({ action }) => action === "undo").map((undo) => undo.supersedes));
     const standing = history.filter(({ id, action }) => action !== "undo" && !undone.has(id));
-    return [
-      ...new Map(standing.map((each) => [JSON.stringify([each.reviewer, each.question]), each])).values(),
-    ];
+    const latest = new Map(standing.map((each) => [slotOf(each), each]));
+    return standing.filter((each) => latest.get(slotOf(each)) === each);
+  }
+
+  /** The latest word on which text goes out, whoever gave it. A further round reopens the question. @param {Run} run */
+  copy(run) {
+    return this.inForce(run, run.rounds[run.rounds.length - 1].number).findLast(
+      ({ question }) => question === "copy",
+    );
+  }
+
+  /** Whether this tab has decided anything on the run. @param {string} run */
+  touched(run) {
+    return this.#made.has(run);
   }
 
   /** This reviewer's answer in force. @param {Run} run @param {number} round @param {string} question */

@@ -8,7 +8,7 @@ import { Outbox } from "./outbox.js";
 import { Screen } from "./screen.js";
 import { Stash } from "./stash.js";
 
-const STYLES = ["controls.css", "frame.css", "prose.css", "panels.css"];
+const STYLES = ["controls.css", "frame.css", "prose.css", "panels.css", "editing.css"];
 
 /** @type {WeakMap<ShadowRoot, AbortController>} */
 const mounted = new WeakMap();
@@ -57,7 +57,7 @@ function open(root, fallbacks, signal) {
 
   box.changed = (refused) => {
     for (const letter of refused) screen?.desk.ledger.forget(letter.decision);
-    if (refused.length) screen?.paintDecisions();
+    if (refused.length) screen?.paint();
     screen?.paintSaveState();
   };
   listenForKeys(root, () => screen?.allCommands() ?? [], signal);

@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 
-/** @typedef {{start: number, end: number, index: number}} Span */
+/** @typedef {{start: number, end: number, index: number, badge?: string}} Span */
 
 /** The server counts code points, and JavaScript counts UTF-16 units. @param {string} text */
 export function slicer(text) {
@@ -11,23 +11,24 @@ export function slicer(text) {
     points ? points.slice(start, end).join("") : text.slice(start, end);
 }
 
-/** @param {Finding[]} findings @returns {Span[]} */
+/** @param {{start?: number, end?: number}[]} findings @returns {Span[]} */
 export const findingSpans = (findings) =>
   findings.flatMap(({ start, end }, index) =>
     start !== undefined && end !== undefined ? [{ start, end, index }] : [],
   );
 
 export class Marker {
-  /** @param {string} text @param {Span[]} findings */
-  constructor(text, findings = []) {
+  /** @param {string} text @param {Span[]} spans @param {"finding" | "open"} kind What the spans' indexes count. */
+  constructor(text, spans = [], kind = "finding") {
     this.slice = slicer(text);
-    this.findings = findings;
+    this.spans = spans;
+    this.kind = kind;
   }
 
   /** Findings may overlap, so the text is cut wherever one starts or ends. @param {number} start @param {number} end */
   between(start, end) {
     if (start >= end) return [];
-    const near = this.findings.filter((span) => span.start < end && span.end > start);
+    const near = this.spans.filter((span) => span.start < end && span.end > start);
     const inside = near.flatMap((span) => [span.start, span.end]).filter((at) => at > start && at < end);
     const cuts = [...new Set([start, ...inside, end])].sort((one, other) => one - other);
     return cuts.slice(1).map((to, at) => this.#piece(cuts[at], to, near));
@@ -37,9 +38,9 @@ export class Marker {
   #piece(start, end, near) {
     const covering = near.filter((span) => span.start <= start && span.end >= end);
     if (!covering.length) return this.slice(start, end);
-    const badges = covering.filter((span) => span.end === end).map((span) => span.index + 1);
+    const badges = covering.filter((span) => span.end === end).map((span) => span.badge ?? span.index + 1);
     const attributes = {
-      "data-findings": covering.map((span) => span.index).join(" "),
+      [`data-${this.kind}s`]: covering.map((span) => span.index).join(" "),
       "data-badge": badges.join(",") || undefined,
     };
     return h("mark", attributes, this.slice(start, end));

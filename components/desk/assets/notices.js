@@ -2,12 +2,15 @@
 
 import { addressOf } from "./address.js";
 import { button, h } from "./dom.js";
-import { counted, described } from "./words.js";
+import { refOf } from "./ledger.js";
+import { MODES, counted, described } from "./words.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
 
 /** @param {Screen} screen @param {number} pending */
-export function alerts({ desk: { outbox } }, pending) {
+export function alerts(screen, pending) {
+  const { outbox, stash } = screen.desk;
+  const read = () => (stash.set("notice", null), screen.paintSaveState());
   const kept = outbox.stash.overflow.size ? "only while this tab is open" : "in this browser";
   return [
     pending > 0 &&
@@ -17,17 +20,22 @@ export function alerts({ desk: { outbox } }, pending) {
         { class: "alert warn" },
         `${counted(pending, "decision")} not saved yet, and kept ${kept}. ${outbox.trouble}`,
       ),
-    outbox.refused.map((letter) => refusal(letter, () => outbox.dismiss(letter))),
+    outbox.refused.map((letter) => refusal(screen, letter)),
+    stash.get("notice") &&
+      h(
+        "p",
+        { class: "alert warn", "data-testid": "notice" },
+        h("span", {}, stash.get("notice")),
+        button({ key: "", label: "Dismiss", run: read }),
+      ),
   ];
 }
 
-/** @param {Letter} letter @param {() => void} dismiss */
-function refusal({ sitting, decision, title, refused }, dismiss) {
-  const link = h(
-    "a",
-    { href: addressOf(sitting, [decision.run, decision.round]) },
-    `v${decision.round} of ${title}`,
-  );
+/** @param {Screen} screen @param {Letter} letter */
+function refusal(screen, letter) {
+  const { sitting, decision, title, refused } = letter;
+  const rescue = () => screen.copy(decision.text ?? "", "Your text is on the clipboard.");
+  const link = h("a", { href: addressOf(sitting, refOf(decision)) }, `v${refOf(decision)[1]} of ${title}`);
   const note = decision.note && ` Your note: ${decision.note}`;
   const text = h(
     "span",
@@ -42,7 +50,8 @@ function refusal({ sitting, decision, title, refused }, dismiss) {
     "p",
     { class: "alert fail", "data-testid": "refused" },
     text,
-    button({ key: "", label: "Dismiss", run: dismiss }),
+    decision.text && button({ key: "", label: "Copy your text", run: rescue }, { class: "end" }),
+    button({ key: "", label: "Dismiss", run: () => screen.desk.outbox.dismiss(letter) }),
   );
 }
 
@@ -57,7 +66,7 @@ export function vacancy(screen) {
     const resume = button({
       key: "",
       label: "Go to the queue",
-      run: () => screen.sit({ ...sitting, mode: "label" }),
+      run: () => screen.sit({ ...sitting, mode: sitting.mode in MODES ? sitting.mode : "label" }),
     });
     return [h("h1", {}, "Nothing to show"), h("p", { class: "typed" }, problem), resume];
   }

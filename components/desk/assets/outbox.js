@@ -10,7 +10,8 @@ export class Outbox {
   trouble;
   /** @type {(refused: Letter[]) => void} */
   changed = () => {};
-  #sending = false;
+  /** @type {Promise<void> | undefined} */
+  #sending;
 
   /** @param {import("./stash.js").Stash} stash */
   constructor(stash) {
@@ -29,10 +30,10 @@ export class Outbox {
     return this.stash.all("refused:");
   }
 
-  /** @param {Sitting} sitting @param {Decision} decision @param {string} title */
-  post(sitting, decision, title) {
+  /** @param {Sitting} sitting @param {Decision} decision @param {string} title @param {string} [scrap] Where the browser keeps unsaved work that this decision settles. */
+  post(sitting, decision, title, scrap) {
     const order = (this.pending.at(-1)?.order ?? 0) + 1;
-    this.stash.set(`outbox:${decision.id}`, { sitting, decision, title, order });
+    this.stash.set(`outbox:${decision.id}`, { sitting, decision, title, order, scrap });
     this.changed([]);
   }
 
@@ -42,16 +43,16 @@ export class Outbox {
     this.changed([]);
   }
 
-  async send() {
-    if (this.#sending) return;
-    const letters = this.pending.slice(0, AT_ONCE);
+  /** Settles once nothing is pending, or sending has failed. */
+  send() {
+    return (this.#sending ??= this.#drain().finally(() => (this.#sending = undefined)));
+  }
+
+  async #drain() {
     // Another tab may have sent them.
-    if (!letters.length) return this.changed([]);
-    this.#sending = true;
-    const refused = await this.#deliver(letters);
-    this.#sending = false;
-    this.changed(refused);
-    if (!this.trouble) this.send();
+    if (!this.pending.length) return this.changed([]);
+    do this.changed(await this.#deliver(this.pending.slice(0, AT_ONCE)));
+    while (!this.trouble && this.pending.length);
   }
 
   /** @param {Letter[]} letters @returns {Promise<Letter[]>} */
@@ -62,7 +63,9 @@ export class Outbox {
       });
       this.trouble = answer.failure;
       return letters.slice(0, answer.receipts.length).flatMap((letter, at) => {
-        const refused = answer.receipts[at].refused;
+        const { refused, notice } = answer.receipts[at];
+        if (notice) this.stash.set("notice", notice);
+        if (letter.scrap && !refused) this.stash.set(letter.scrap, null);
         if (refused) this.stash.set(`refused:${letter.decision.id}`, { ...letter, refused });
         this.stash.set(`outbox:${letter.decision.id}`, null);
         return refused ? [letter] : [];

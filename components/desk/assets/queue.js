@@ -11,6 +11,7 @@ export const keyOf = ([run, round]) => `${round}:${run}`;
 export class Queue {
   total = 0;
   done = 0;
+  canRevise = false;
   /** @type {Ref[]} */
   #ahead = [];
   /** In order of arrival. @type {Map<string, Item>} */
@@ -46,6 +47,7 @@ export class Queue {
     for (const each of answer.items) renew(this.#items, keyOf(each.ref), each);
     this.#ahead = [...(answer.at ? [answer.at] : []), ...answer.ahead];
     this.total = answer.total;
+    this.canRevise = answer.can_revise;
     return answer;
   }
 

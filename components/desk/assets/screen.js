@@ -4,17 +4,24 @@ import { writeAddress } from "./address.js";
 import { commonCommands } from "./commands.js";
 import { critique } from "./critique.js";
 import { button, fill, find, h } from "./dom.js";
+import { editCommands, standing } from "./editing.js";
 import { progress, runBar, sittingBar } from "./header.js";
 import { history } from "./history.js";
+import { markingCommands, missedOn } from "./marking.js";
 import { Note } from "./note.js";
 import { alerts, vacancy } from "./notices.js";
+import { proofTexts } from "./proof.js";
 import { provenance } from "./provenance.js";
+import { outcome, publishCommands } from "./publish.js";
 import { sources, taskLine } from "./sources.js";
 import { texts } from "./texts.js";
 import { verdictCommands } from "./verdict.js";
 
 /** A scrolling region takes the focus, so that it can be scrolled by keyboard. @param {string} name @param {string} label */
 const pane = (name, label) => h("section", { class: `pane ${name}`, tabindex: 0, "aria-label": label });
+
+/** @param {string} kind @param {number} index */
+const pointedAt = (kind, index) => `[data-${kind}="${index}"], [data-${kind}s~="${index}"]`;
 
 export class Screen {
   parts = {
@@ -26,6 +33,7 @@ export class Screen {
     run: h("div", { class: "bar run" }),
     task: h("div", { class: "task", tabindex: 0, role: "note", "aria-label": "Task" }),
     texts: pane("texts", "Drafts"),
+    standing: h("section", { class: "standing", "aria-label": "State of the final text" }),
     sources: pane("sources", "Sources"),
     side: pane("side", "Critique"),
     critique: h("div"),
@@ -33,6 +41,7 @@ export class Screen {
     provenance: h("div", { class: "stack" }),
     vacancy: h("div", { class: "vacancy" }),
     answers: h("div", { class: "row answers" }),
+    publishing: h("div", { class: "row answers publishing" }),
     moves: h("div", { class: "row" }),
     said: h("div", { class: "said", role: "status" }),
   };
@@ -41,7 +50,7 @@ export class Screen {
 
   /**
    * @param {HTMLElement} root @param {import("./desk.js").Desk} desk
-   * @param {string[]} batches @param {(sitting: Sitting) => void} sit
+   * @param {string[]} batches @param {(sitting: Sitting, run?: string) => void} sit
    */
   constructor(root, desk, batches, sit) {
     Object.assign(desk, { screen: this });
@@ -51,7 +60,13 @@ export class Screen {
     this.sit = sit;
     const p = this.parts;
     p.side.append(p.critique, p.history, p.provenance);
-    const reading = h("div", { class: "reading" }, p.task, h("div", { class: "panes" }, p.texts, p.sources));
+    const reading = h(
+      "div",
+      { class: "reading" },
+      p.task,
+      h("div", { class: "panes" }, p.texts, p.sources),
+      p.standing,
+    );
     this.item = h(
       "div",
       { class: "item", "data-testid": "item", onclick: (/** @type {Event} */ event) => this.#click(event) },
@@ -59,7 +74,7 @@ export class Screen {
       h("div", { class: "body" }, reading, p.side),
     );
     this.stage = h("div", { class: "stage" });
-    const footer = h("div", { class: "bar footer" }, p.answers, this.note.element, p.moves);
+    const footer = h("div", { class: "bar footer" }, p.answers, this.note.element, p.moves, p.publishing);
     fill(
       root,
       h("div", { class: "bar top" }, p.sitting, p.progress, p.said, p.tools, p.saved),
@@ -92,7 +107,31 @@ export class Screen {
   /** @returns {Command[]} */
   allCommands() {
     const { view } = this.desk;
-    return [...(view ? verdictCommands(this, view) : []), ...Object.values(this.commands)];
+    return [
+      ...(view?.copy ? publishCommands(this, view, view.copy) : []),
+      ...Object.values(this.editCommands ?? {}),
+      ...(view ? [...verdictCommands(this, view), ...markingCommands(this, view)] : []),
+      ...Object.values(this.commands),
+    ];
+  }
+
+  get editCommands() {
+    const { view } = this.desk;
+    return view?.copy && editCommands(this, view, view.copy);
+  }
+
+  /** @param {number} index */
+  toggleChange(index) {
+    this.desk.view?.copy?.toggle(index);
+    this.paintCopy();
+    this.point("change", index);
+  }
+
+  /** @param {number | string} proposal */
+  async offer(proposal) {
+    const { view } = this.desk;
+    if (view) view.change = undefined;
+    await view?.copy?.offer(proposal);
   }
 
   /** @param {"inline" | "sources"} what */
@@ -133,12 +172,25 @@ export class Screen {
     Object.assign(this.item.dataset, { run: view.run.id, round: view.round.number });
     fill(p.task, taskLine(view.run.task));
     p.task.hidden = !p.task.firstChild;
-    fill(p.texts, texts(this, view));
+    fill(p.texts, view.copy ? proofTexts(this, view, view.copy) : texts(this, view));
+    p.standing.hidden = !view.copy;
+    if (view.copy) fill(p.standing, standing(this, view.copy));
     p.sources.hidden = !this.showsSources;
     fill(p.sources, this.showsSources && sources(view));
     fill(p.critique, critique(this, view));
     fill(p.provenance, provenance(view));
-    if (view.finding !== undefined) this.point("finding", view.finding);
+    this.#showPointers(view);
+  }
+
+  /** What depends on the final text. The field that is being typed in stays as it is. */
+  paintCopy() {
+    const { view } = this.desk;
+    if (!view?.copy) return;
+    const typing = view.copy.state.typing && find(this.parts.texts, ".editor");
+    if (!typing) fill(this.parts.texts, proofTexts(this, view, view.copy));
+    fill(this.parts.standing, standing(this, view.copy));
+    this.#showPointers(view);
+    this.paintDecisions();
   }
 
   /** Everything that a decision can change without changing the item. */
@@ -153,10 +205,20 @@ export class Screen {
     fill(
       p.tools,
       toggled(c.sources, this.showsSources),
-      toggled(c.inline, this.inline),
+      !this.desk.editing && toggled(c.inline, this.inline),
       [c.recent, c.link, c.help].map(quiet),
     );
     fill(p.moves, [c.undo, c.previous, c.next].map(quiet));
+    fill(
+      p.publishing,
+      view?.copy && [
+        h("span", { class: "caption" }, "Copy"),
+        publishCommands(this, view, view.copy).map((each) =>
+          button(each, { class: each.key === "p" && "primary" }),
+        ),
+        outcome(this, view),
+      ],
+    );
     if (!view) return fill(p.answers);
     fill(p.run, runBar(this, view));
     fill(p.history, history(this, view));
@@ -181,7 +243,12 @@ export class Screen {
   paintSaveState() {
     const { outbox } = this.desk;
     const pending = outbox.pending.length;
-    const state = JSON.stringify([pending, outbox.trouble, outbox.refused.length]);
+    const state = JSON.stringify([
+      pending,
+      outbox.trouble,
+      outbox.refused.length,
+      outbox.stash.get("notice"),
+    ]);
     if (state === this.#saveState) return;
     this.#saveState = state;
     this.parts.saved.dataset.pending = String(pending);
@@ -207,19 +274,31 @@ export class Screen {
   /** @param {"finding" | "change"} kind @param {number} by */
   step(kind, by) {
     const { view } = this.desk;
-    const count = (kind === "finding" ? view?.round.assessment?.findings : view?.comparison?.changes)?.length;
-    if (view && count) this.point(kind, ((view[kind] ?? (by > 0 ? -1 : 0)) + by + count) % count);
+    if (!view) return;
+    const findings = (view.round.assessment?.findings.length ?? 0) + missedOn(this, view).length;
+    const count = kind === "finding" ? findings : (view.copy?.count ?? view.comparison?.changes.length);
+    if (count) this.point(kind, ((view[kind] ?? (by > 0 ? -1 : 0)) + by + count) % count);
   }
 
   /** Brings a finding or a change into view wherever it is drawn. @param {"finding" | "change"} kind @param {number} index */
   point(kind, index) {
-    if (this.desk.view) this.desk.view[kind] = index;
-    for (const each of this.item.querySelectorAll(`.current-${kind}`))
-      each.classList.remove(`current-${kind}`);
-    const selector = `[data-${kind}="${index}"], [data-${kind}s~="${index}"]`;
-    for (const each of this.item.querySelectorAll(selector)) each.classList.add(`current-${kind}`);
+    const { view } = this.desk;
+    if (!view) return;
+    view[kind] = index;
+    if (view.copy && kind === "change") fill(this.parts.standing, standing(this, view.copy));
+    this.#showPointers(view);
     for (const each of [this.parts.texts, this.parts.sources, this.parts.side])
-      find(each, selector)?.scrollIntoView({ block: "nearest" });
+      find(each, pointedAt(kind, index))?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {View} view */
+  #showPointers(view) {
+    for (const kind of /** @type {const} */ (["finding", "change"])) {
+      const [name, index] = [`current-${kind}`, view[kind]];
+      if (index === undefined) continue;
+      for (const each of this.item.querySelectorAll(`.${name}`)) each.classList.remove(name);
+      for (const each of this.item.querySelectorAll(pointedAt(kind, index))) each.classList.add(name);
+    }
   }
 
   /** @param {Event} event */
@@ -227,7 +306,10 @@ export class Screen {
     const near = (/** @type {string} */ name) =>
       /** @type {Element} */ (event.target).closest(`[${name}]`)?.getAttribute(name);
     const [finding, change] = [near("data-finding") ?? near("data-findings"), near("data-change")];
-    if (finding) this.point("finding", parseInt(finding));
-    if (change) this.point("change", Number(change));
+    const target = /** @type {Element} */ (event.target);
+    if (finding && !target.closest("button")) this.point("finding", parseInt(finding));
+    if (change && target.closest('[data-testid="final"] [data-change]:not(.caution)'))
+      this.toggleChange(Number(change));
+    else if (change) this.point("change", Number(change));
   }
 }

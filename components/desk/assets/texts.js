@@ -1,14 +1,15 @@
 /** The judged draft beside another version, or the two as one text. The judged draft is always on the left. */
 
 import { button, h, select } from "./dom.js";
-import { Marker, changed, findingSpans, rowSide, rowsOf } from "./marks.js";
+import { draftMarker } from "./marking.js";
+import { Marker, changed, rowSide, rowsOf } from "./marks.js";
 import { counted } from "./words.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
 
 /** @param {Screen} screen @param {View} view */
 export function texts(screen, view) {
-  const judged = new Marker(view.round.draft, findingSpans(view.round.assessment?.findings ?? []));
+  const judged = draftMarker(screen, view);
   const title = h("h2", {}, h("b", {}, `v${view.round.number}`), " the draft you judge");
   if (!view.other || !view.comparison || screen.showsSources) {
     return [h("div", { class: "heads" }, h("div", { class: "head" }, title)), alone(view, judged)];
@@ -65,7 +66,7 @@ function sideBySide(rows, markers, judgedSide) {
 
 /** @param {View} view @param {ReturnType<typeof rowsOf>} rows @param {Marker[]} markers */
 function inline(view, rows, markers) {
-  const side = markers[1].findings.length ? 2 : 0;
+  const side = markers[1].spans.length ? 2 : 0;
   const both = (/** @type {number} */ index, /** @type {Change} */ change) => [
     change[0] < change[1] && changed(markers[0], 0, index, change),
     change[2] < change[3] && changed(markers[1], 2, index, change),

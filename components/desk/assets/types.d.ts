@@ -118,6 +118,14 @@ interface Decision {
   score?: number;
   scores?: Record<string, number>;
   severity?: number;
+  finding?: number;
+  quote?: string;
+  start?: number;
+  end?: number;
+  text?: string;
+  original?: number;
+  version?: number;
+  waiver?: string;
   supersedes?: string;
   assessment?: string;
   time?: string;
@@ -140,7 +148,18 @@ interface Comparison {
   changes: Change[];
   rows: Change[];
 }
+interface Caution {
+  message: string;
+  change?: number;
+}
+interface Proof {
+  comparison: Comparison;
+  cautions: Caution[];
+  open: Finding[];
+  checks: string[];
+}
 interface Item {
+  proof?: Proof;
   ref: Ref;
   position?: number;
   previous?: Ref;
@@ -156,6 +175,7 @@ interface Items {
   total: number;
   done: number;
   undoable: Decision[];
+  can_revise: boolean;
 }
 
 /** What is on screen. `other` is the version beside the judged one. */
@@ -167,8 +187,12 @@ interface View {
   comparison?: Comparison;
   finding?: number;
   change?: number;
+  /** Only in edit mode. */
+  copy?: import("./copy.js").Copy;
+  unfolded?: boolean;
 }
 interface Letter {
+  scrap?: string;
   sitting: Sitting;
   decision: Decision;
   title: string;

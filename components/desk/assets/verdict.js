@@ -40,7 +40,9 @@ export function answer(screen, view, fields) {
   const { desk } = screen;
   if (!desk.ready || desk.view !== view) return;
   const decision = desk.record({ assessment: view.round.assessment_id, note: screen.note.take(), ...fields });
-  desk.advance();
+  // An editor stays until the copy is settled.
+  if (view.copy) screen.paintDecisions();
+  else desk.advance();
   const explain = async () => {
     await desk.go(view.item.ref);
     screen.note.focus();

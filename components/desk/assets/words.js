@@ -7,6 +7,8 @@ export const GLYPHS = { pass: "✓", fail: "✗", unknown: "?" };
 /** @type {Record<HumanVerdict, string>} */
 export const SAYS = { pass: "draft is fine", fail: "needs work" };
 
+export const MODES = { label: "Label", edit: "Edit" };
+
 /** @type {Record<string, string>} */
 const ACTIONS = {
   accept: "Accepted",
@@ -14,6 +16,14 @@ const ACTIONS = {
   override: "Overrode",
   label: "Labelled",
   cant_judge: "Can't judge",
+  real: "Real",
+  false_alarm: "False alarm",
+  wrong_severity: "Real, but regraded",
+  missed: "Marked a missed defect",
+  all_marked: "Marked everything",
+  approve: "Approved",
+  send_back: "Sent back",
+  discard: "Discarded",
   undo: "Undid a decision",
 };
 
@@ -27,6 +37,9 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 export function described(decision) {
   const verdict = decision.verdict ? `: ${SAYS[decision.verdict]}` : "";
   const details = [
+    decision.finding !== undefined && `finding ${decision.finding + 1}`,
+    decision.version !== undefined && `v${decision.version}`,
+    decision.waiver && "with a waiver",
     decision.score !== undefined && `score ${scored(decision.score)}`,
     ...Object.entries(decision.scores ?? {}).map(([name, score]) => `${name} ${scored(score)}`),
     decision.severity && `severity ${decision.severity}`,

@@ -1,0 +1,106 @@
+/** Shaping the final text: its commands, and the strip that says how it stands. */
+
+import { button, find, h } from "./dom.js";
+import { counted } from "./words.js";
+
+/** @typedef {import("./screen.js").Screen} Screen */
+/** @typedef {import("./copy.js").Copy} Copy */
+
+/** @param {Screen} screen @param {View} view @param {Copy} copy */
+export function editCommands(screen, view, copy) {
+  const current = Math.min(view.change ?? 0, copy.count - 1);
+  const idle = !copy.count || copy.state.typing;
+  const painting = (/** @type {() => void} */ change) => () => {
+    if (!screen.desk.ready) return;
+    change();
+    screen.paint();
+  };
+  return {
+    toggle: {
+      key: " ",
+      label: copy.taken(current) ? "Leave" : "Take",
+      disabled: idle,
+      run: () => screen.desk.ready && screen.toggleChange(current),
+    },
+    takeAll: { key: "a", label: "Take all", disabled: idle, run: painting(() => copy.all(true)) },
+    leaveAll: { key: "z", label: "Leave all", disabled: idle, run: painting(() => copy.all(false)) },
+    edit: { key: "e", label: "Edit", run: () => startTyping(screen, view, copy) },
+    unfold: { key: "o", label: "Unfold", run: painting(() => (view.unfolded = !view.unfolded)) },
+  };
+}
+
+/** The caret starts at the change in hand. @param {Screen} screen @param {View} view @param {Copy} copy */
+function startTyping(screen, view, copy) {
+  const start = copy.merged.comparison.changes[view.change ?? -1]?.[2] ?? 0;
+  const caret = Array.from(copy.text).slice(0, start).join("").replaceAll("\r\n", "\n").length;
+  copy.type(true);
+  screen.paint();
+  const field = /** @type {HTMLTextAreaElement} */ (find(screen.parts.texts, ".editor"));
+  field.setSelectionRange(caret, caret);
+  field.focus();
+}
+
+/** @param {Screen} screen @param {Copy} copy */
+export function standing(screen, copy) {
+  const { previousChange, nextChange } = screen.commands;
+  const edit = screen.editCommands;
+  const { open = [], cautions = [], checks = [] } = copy.proof ?? {};
+  const steps = [previousChange, nextChange].map((command) =>
+    button({ ...command, label: "", disabled: !copy.count }, { class: "quiet", "aria-label": command.label }),
+  );
+  const taken = copy.count - copy.state.left.length;
+  const warned = new Set(
+    cautions.flatMap(({ change }) => (change !== undefined && copy.taken(change) ? [change] : [])),
+  );
+  const bar = h(
+    "div",
+    { class: "row" },
+    h(
+      "b",
+      { "data-testid": "taken" },
+      copy.count ? `${taken} of ${counted(copy.count, "change")} taken` : "No changes",
+    ),
+    steps,
+    edit && [edit.toggle, edit.takeAll, edit.leaveAll].map((command) => button(command, { class: "quiet" })),
+    h("span", { class: "end", role: "status", "data-testid": "checked" }, verdict(copy, warned.size, checks)),
+  );
+  const lines = [
+    cautions.map(
+      ({ change, message }) => change === undefined && h("li", {}, h("b", { class: "warn" }, "! "), message),
+    ),
+    open.map((finding, index) => unfixed(screen, finding, index)),
+  ];
+  return [bar, h("ul", { class: copy.stale && "stale", "data-testid": "warnings" }, lines)];
+}
+
+/** @param {Copy} copy @param {number} warned @param {string[]} checks */
+function verdict({ stale, trouble, proof }, warned, checks) {
+  if (stale)
+    return h(
+      "span",
+      { class: trouble ? "warn" : "faint", title: trouble },
+      trouble ? "Not checked" : "Checking…",
+    );
+  const unfixed = proof?.open.length ?? 0;
+  const parts = [
+    unfixed && `${counted(unfixed, "finding")} unfixed`,
+    warned && `${counted(warned, "change")} to look at`,
+  ];
+  const title = checks.length ? `Checked again: ${checks.join(", ")}` : "No check applies to this text";
+  if (unfixed || warned) return h("b", { class: "warn", title }, parts.filter(Boolean).join(" · "));
+  return checks.length
+    ? h("b", { class: "pass", title }, "✓ Checks pass")
+    : h("span", { class: "faint" }, title);
+}
+
+/** @param {Screen} screen @param {Finding} finding @param {number} index */
+function unfixed(screen, { blocking, problem, quote }, index) {
+  const show = () =>
+    find(screen.parts.texts, `[data-opens~="${index}"]`)?.scrollIntoView({ block: "center" });
+  return h(
+    "li",
+    { class: "typed", onclick: show },
+    h("b", { class: blocking ? "fail" : "warn" }, blocking ? "! Unfixed, blocking: " : "! Unfixed: "),
+    problem ?? `“${quote}”`,
+  );
+}
