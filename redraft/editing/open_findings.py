@@ -20,8 +20,8 @@ def open_findings(editing: Editing, text: str, checked: Assessment) -> list[Find
     versions = {each.number: each for each in (nearest, editing.original, editing.run.final) if each}
     carried = [each for version in versions.values() for each in _carried(editing, version, nearest, text)]
     dismissed = [each.finding for each in carried if each.dismissed]
+    regraded = [each.finding for each in carried if each.mark == "wrong_severity"]
     rerun = {f"{result.criterion} check" for result in checked.criteria}
-    # People's word comes first, so that a finding which they regraded keeps its new severity.
     candidates = [
         *(each.finding for each in carried if each.confirmed and not _outdated(each.finding, checked, rerun)),
         *checked.findings,
@@ -33,7 +33,7 @@ def open_findings(editing: Editing, text: str, checked: Assessment) -> list[Find
             twin = next((at for at, other in enumerate(found) if _same(finding, other)), None)
             if twin is None:
                 found.append(finding)
-            elif finding.blocking and finding.found_by != found[twin].found_by:
+            elif finding.blocking and found[twin] not in regraded:
                 found[twin] = finding
     return sorted(found, key=lambda finding: not finding.blocking)
 

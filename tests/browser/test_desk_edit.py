@@ -1,0 +1,143 @@
+import random
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+SOURCE = "The council will spend £20 million on the wall. The grant is not yet confirmed."
+DRAFT = "🙂 The council will spend £30 million.\n\nLocals are thrilled.\n\nThe grant is not yet confirmed."
+REVISION = "🙂 The council will spend £20 million.\n\nLocals are thrilled."
+FINDINGS = [
+    {"quote": "£30 million", "problem": "Wrong figure.", "severity": 5, "criterion": "figures"},
+    {"quote": "thrilled", "problem": "Informal.", "severity": 2},
+]
+
+
+def run(name, draft=DRAFT, revision=REVISION, findings=FINDINGS):
+    rounds = [{"draft": draft, "verdict": "fail", "findings": findings}, {"draft": revision}]
+    return {"id": name, "sources": [SOURCE], "rounds": rounds}
+
+
+@pytest.fixture
+def editor(desk):
+    return desk.load([run("a"), run("b"), run("c")]).open(mode="edit")
+
+
+def final(desk):
+    return desk.page.get_by_test_id("final").text_content()
+
+
+def test_changes_are_taken_or_left_and_the_merged_text_is_approved(editor):
+    assert final(editor) == REVISION
+    expect(editor.page.locator('[data-says*="no finding asked for it"]')).to_be_visible()
+    editor.press(",", " ")
+    merged = DRAFT.replace("£30", "£20")
+    assert final(editor) == merged
+    editor.press("p").shows("b").press("p").shows("c").press("x")
+    expect(editor.page.get_by_test_id("finished")).to_be_visible()
+    assert editor.decisions("run", "action", "text", "version") == [
+        ("a", "approve", merged, None),
+        ("b", "approve", REVISION, 1),
+        ("c", "discard", None, None),
+    ]
+
+
+def test_taking_all_gives_the_revision_and_leaving_all_the_draft(desk):
+    chance, words = random.Random(7), ["wall", "the", "vote.", "\n\n", "\r\n", "🙂", "é", "<b>", "\t", "日本"]
+    pairs = []
+    for _ in range(12):
+        old = chance.choices(words, k=40)
+        new = [chance.choice([*words, ""]) if chance.random() < 0.2 else word for word in old]
+        pairs.append((" ".join(old), " ".join(new)))
+    desk.load([run(str(at), *pair, []) for at, pair in enumerate(pairs)]).open(mode="edit")
+    for at, (draft, revision) in enumerate(pairs):
+        desk.shows(str(at))
+        assert (final(desk.press("z")), final(desk.press("a")), desk.draft.text_content()) == (
+            draft,
+            revision,
+            draft,
+        )
+        desk.press("ArrowRight")
+
+
+def test_a_hand_edit_is_checked_survives_a_reload_and_needs_a_waiver(editor):
+    editor.press("e", "Control+End").type(" It costs £99 million, p")
+    expect(editor.page.get_by_test_id("warnings")).to_contain_text("£99 million")
+    editor.page.reload()
+    typed = f"{REVISION} It costs £99 million, p"
+    expect(editor.page.get_by_role("textbox", name="Final text")).to_have_value(typed)
+    editor.page.get_by_role("button", name="Done").click()
+    editor.press("p")
+    expect(editor.page.get_by_role("dialog")).to_be_visible()
+    editor.press("Enter")
+    expect(editor.page.get_by_role("dialog")).to_contain_text("A waiver needs a reason")
+    editor.type("The clerk confirmed it.").press("Enter").shows("b")
+    assert editor.decisions("text", "waiver") == [(typed, "The clerk confirmed it.")]
+
+    editor.press("u").shows("a")
+    assert (final(editor), editor.decisions()) == (typed, [])
+
+
+def test_findings_are_marked_and_a_false_alarm_needs_no_waiver(editor):
+    editor.press("z", "n", "d", "ArrowDown", "Tab", "Enter")
+    editor.press("m", "ArrowDown", "ArrowDown", "Tab").type("Nobody says so.").press("Enter")
+    editor.press("m", "End", "Tab").type("No date.").press("Enter", "=", "1", "p").shows("b")
+    rows = editor.decisions("action", "finding", "severity", "quote", "note")
+    assert rows[:5] == [
+        ("false_alarm", 0, None, None, None),
+        ("wrong_severity", 1, 1, None, None),
+        ("missed", None, None, "Locals are thrilled.", "Nobody says so."),
+        ("missed", None, None, None, "No date."),
+        ("all_marked", None, None, None, None),
+    ]
+    assert [row[0] for row in rows[5:]] == ["accept", "approve"]
+
+
+def test_a_selection_is_marked_in_code_points(editor):
+    editor.draft.get_by_text("Locals").dblclick(position={"x": 30, "y": 10})
+    editor.press("m", "Enter")
+    start = DRAFT.index("Locals")
+    assert editor.decisions("quote", "start", "end") == [("Locals", start, start + 6)]
+
+
+def test_long_unchanged_stretches_fold_and_keep_their_text(desk):
+    middle = "\n\n".join(f"Paragraph {'x' * at} says nothing new. " * 8 for at in range(12))
+    desk.load([run("a", f"Old.\n\n{middle}", f"New.\n\n{middle}", [])]).open(mode="edit")
+    assert final(desk) == f"New.\n\n{middle}"
+    desk.page.get_by_role("button", name="11 paragraphs unchanged").click()
+    expect(desk.draft.get_by_text(f"Paragraph {'x' * 11}")).to_be_visible()
+
+
+def test_copy_made_while_the_server_is_down_arrives_once_from_another_tab(editor):
+    editor.server.kill()
+    editor.press("e").type("New: ").press("Escape", "p").shows("b").press("x").pending(2)
+    closed, editor.page = editor.page, editor.page.context.new_page()
+    closed.close()
+    editor.server.start()
+    reopened = type(editor)(editor.page, editor.server).open(mode="edit").shows("c")
+    assert reopened.decisions("action", "text") == [("approve", f"New: {REVISION}"), ("discard", None)]
+
+
+def test_an_approval_of_an_outdated_run_is_refused_with_its_text(editor):
+    longer = run("a")
+    longer["rounds"].append({"draft": "A third version."})
+    editor.load([longer]).press("p")
+    refusal = editor.page.get_by_test_id("refused")
+    expect(refusal).to_contain_text("gained a round")
+    expect(refusal.get_by_role("button", name="Copy your text")).to_be_visible()
+    assert editor.decisions() == []
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_desk_fits_a_small_screen_and_axe_finds_nothing_serious(desk, scheme):
+    desk.page.set_viewport_size({"width": 1280, "height": 720})
+    desk.page.emulate_media(color_scheme=scheme)
+    desk.load([run("a")])
+    for mode, keys in [("label", ["y", "3"]), ("edit", [",", " ", "n", "e", "Escape", "s", "m"])]:
+        desk.open(mode=mode)
+        for button in desk.page.locator(".footer button").all():
+            expect(button).to_be_in_viewport(ratio=1)
+        for key in ["j", *keys]:
+            found = Axe().run(desk.press(key).page, [".stBidiComponentIsolated"]).response
+            serious = [each for each in found["violations"] if each["impact"] in ("serious", "critical")]
+            assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
