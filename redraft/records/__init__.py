@@ -4,8 +4,10 @@ from redraft.records.assessment import Assessment, CriterionResult, Finding, Pas
 from redraft.records.base import HumanVerdict, Offset, Record, Verdict, content_id
 from redraft.records.decision import Action, Decision, Question
 from redraft.records.facts import DecisionFacts, DraftKey, Facts, RoundFacts, RunFacts
+from redraft.records.plan import Plan, PlanStep
 from redraft.records.rubric import Criterion, Limits, Policy, Rubric, Scope
-from redraft.records.run import UNRECORDED, Call, Round, Run, Setup, Stop, StopReason
+from redraft.records.run import UNRECORDED, Call, Execution, Round, Run, Setup, Stop, StopReason
+from redraft.records.strategy import Strategy
 from redraft.records.task import Constraints, Source, Task
 
 __all__ = [
@@ -19,12 +21,15 @@ __all__ = [
     "Decision",
     "DecisionFacts",
     "DraftKey",
+    "Execution",
     "Facts",
     "Finding",
     "HumanVerdict",
     "Limits",
     "Offset",
     "Passage",
+    "Plan",
+    "PlanStep",
     "Policy",
     "Question",
     "Record",
@@ -38,6 +43,7 @@ __all__ = [
     "Source",
     "Stop",
     "StopReason",
+    "Strategy",
     "Task",
     "Verdict",
     "content_id",

@@ -1,8 +1,13 @@
 """The machine's judgement of one draft."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from redraft.records.base import Meta, Offset, Record, Score, Severity, Verdict, content_id
+
+ClaimVerdict = Literal["supported", "unsupported", "no_claim", "unknown"]
+Side = Literal["old", "new"]
 
 
 class Passage(Record):
@@ -50,6 +55,53 @@ class CriterionResult(Record):
     note: str | None = None
 
 
+class Vote(Record):
+    """What one member of a panel made of the draft, leaving aside what the checks found."""
+
+    critic: str
+    model: str
+    verdict: Verdict
+    score: Score | None = None
+    critique: str | None = None
+    error: str | None = None
+    raw_reply: str | None = None
+
+
+class Claim(Record):
+    """A sentence of the draft, and what the verifier made of it beside one passage."""
+
+    text: str
+    start: Offset
+    end: Offset
+    verdict: ClaimVerdict
+    passage: Passage | None = None
+    note: str | None = None
+
+
+class OutsideRun(Record):
+    """How an outside check's command ended."""
+
+    name: str
+    exit_code: int | None = None
+    """None if it ran out of time."""
+    output: str = ""
+    """The end of what it printed."""
+    seconds: float
+
+    @property
+    def passed(self) -> bool:
+        return self.exit_code == 0
+
+
+class Pick(Record):
+    """The pairwise judge's answer in one order. `old` is the kept draft, and `new` its revision."""
+
+    first: Side
+    winner: Literal["old", "new", "tie", "unknown"]
+    note: str | None = None
+    raw_reply: str | None = None
+
+
 class Assessment(Record):
     """An imported assessment may lack any part, the verdict included."""
 
@@ -73,6 +125,11 @@ class Assessment(Record):
     """The model that judged the draft; None where checks alone did."""
     sources_id: str | None = None
     """The content id of the sources that it was made against."""
+    votes: tuple[Vote, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    outside: tuple[OutsideRun, ...] = ()
+    scores: tuple[Score, ...] = ()
+    """Every score of a draft that was scored repeatedly. `score` is their mean."""
 
     @property
     def id(self) -> str:

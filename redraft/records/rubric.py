@@ -1,18 +1,22 @@
 """Versioned criteria, checks and loop limits."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
 from redraft.records.base import MAX_ROUNDS, Record, Score, Severity, content_id
+from redraft.records.strategy import Strategy
 
-Role = Literal["writer", "critic", "reviser"]
+Role = Literal["writer", "critic", "reviser", "verifier", "judge"]
 Edits = Literal["anywhere", "paragraph", "sentence"]
 Release = Literal["human_approval", "automatic"]
+Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]*$", max_length=60)]
+MAX_PANEL = 9
+MAX_REPEATS = 9
 
 
 class Criterion(Record):
-    name: str = Field(pattern=r"^[a-z][a-z0-9_-]*$", max_length=60)
+    name: Name
     question: str = Field(min_length=1, max_length=2_000)
     weight: float = Field(default=1, gt=0, le=1_000)
     blocking: bool = False
@@ -49,18 +53,71 @@ class Policy(Record):
     """Under `figures`, the share of the other drafts that go to the model too."""
 
 
+class Member(Record):
+    name: Name
+    focus: str = Field(default="", max_length=2_000)
+    """The role that it reads in."""
+    model: str | None = Field(default=None, min_length=1)
+    """None for the critic's model."""
+
+    @property
+    def role(self) -> str:
+        """The role whose model it uses."""
+        return f"{self.name} critic" if self.model else "critic"
+
+
+class Panel(Record):
+    members: tuple[Member, ...] = Field(min_length=2, max_length=MAX_PANEL)
+    quorum: int | None = Field(default=None, ge=1)
+    """How many votes a verdict needs. None for more than half of the members."""
+
+    @model_validator(mode="after")
+    def _workable(self) -> Self:
+        names = [member.name for member in self.members]
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise ValueError(f"two members are named {twice}; rename one")
+        if self.needed > len(names):
+            raise ValueError(f"a quorum of {self.needed} is more than the {len(names)} members; lower it")
+        return self
+
+    @property
+    def needed(self) -> int:
+        return self.quorum or len(self.members) // 2 + 1
+
+
+class Verification(Record):
+    criterion: Name = "support"
+    """The one that the verifier answers, in the critic's place."""
+    max_claims: int = Field(default=60, ge=1, le=5_000)
+    passage_size: int = Field(default=2_000, ge=200, le=100_000)
+
+
+class Gate(Record):
+    """How to choose between two drafts with the same verdict."""
+
+    by: Literal["score", "pairwise"] = "score"
+    repeats: int = Field(default=1, ge=1, le=MAX_REPEATS)
+    """How many times the model critic scores each draft."""
+
+
 class Rubric(Record):
     name: str = Field(min_length=1, max_length=100)
     description: str = ""
     criteria: tuple[Criterion, ...] = Field(min_length=1, max_length=50)
     checks: tuple[str, ...] = ()
     """Each check answers the criterion of the same name."""
+    outside_checks: tuple[Name, ...] = ()
+    """Names from the operator's own file. Each answers the criterion of the same name."""
     needs_sources: bool = False
     release: Release = "human_approval"
     models: dict[Role, str] = Field(default_factory=dict)
     limits: Limits = Limits()
     scope: Scope = Scope()
     policy: Policy = Policy()
+    strategy: Strategy = Strategy()
+    panel: Panel | None = None
+    verification: Verification | None = None
+    gate: Gate = Gate()
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -68,14 +125,53 @@ class Rubric(Record):
         for position, name in enumerate(names):
             if name in names[:position]:
                 raise ValueError(f"criteria[{position}].name: {name} is used twice; rename one")
-        for position, check in enumerate(self.checks):
-            if check not in names:
-                raise ValueError(f"checks[{position}]: no criterion is named {check}; add one")
+        answered = self._answered()
+        for position, (field, name) in enumerate(answered):
+            if name not in names:
+                raise ValueError(f"{field}: no criterion is named {name}; add one")
+            if rival := next((other for other, same in answered[:position] if same == name), None):
+                raise ValueError(f"{field}: {rival} already answers {name}; name another criterion")
         return self
+
+    def _answered(self) -> list[tuple[str, str]]:
+        """Each field that takes a criterion from the model critic, with that criterion's name."""
+        return [
+            *((f"checks[{at}]", name) for at, name in enumerate(self.checks)),
+            *((f"outside_checks[{at}]", name) for at, name in enumerate(self.outside_checks)),
+            *([("verification.criterion", self.verification.criterion)] if self.verification else []),
+        ]
+
+    @property
+    def critic_criteria(self) -> tuple[Criterion, ...]:
+        """Those that are left to the model critic."""
+        answered = {name for _, name in self._answered()}
+        return tuple(each for each in self.criteria if each.name not in answered)
 
     @property
     def version(self) -> str:
         return content_id(self.plain())
+
+    def changed(self, **fields: object) -> Self:
+        """Raises `ValidationError` if the result is not a valid rubric."""
+        return self.model_validate(dict(self) | fields)
+
+    def with_verification(self) -> Self:
+        """With the claim verifier on, and a criterion for it if there is none."""
+        if self.verification:
+            return self
+        question = "Is every claim stated in the sources, or plainly implied by them?"
+        return self.changed(criteria=self._criteria_with("support", question), verification=Verification())
+
+    def with_outside_check(self, name: str) -> Self:
+        if name in self.outside_checks:
+            return self
+        criteria = self._criteria_with(name, f"Does the draft pass the {name} check?")
+        return self.changed(criteria=criteria, outside_checks=(*self.outside_checks, name))
+
+    def _criteria_with(self, name: str, question: str) -> tuple[Criterion, ...]:
+        if any(criterion.name == name for criterion in self.criteria):
+            return self.criteria
+        return (*self.criteria, Criterion(name=name, question=question, weight=3, blocking=True))
 
     def with_limits(self, **changes: float | None) -> Self:
         """Raises `ValueError`, naming the limit, if a change is not valid."""

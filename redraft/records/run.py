@@ -1,11 +1,14 @@
 """One task's whole trajectory."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
-from redraft.records.assessment import Assessment
+from redraft.records.assessment import Assessment, Passage, Pick
 from redraft.records.base import MAX_DRAFT, Meta, Offset, Record, Score
+from redraft.records.plan import Plan
+from redraft.records.sampling import Candidate, Tally
+from redraft.records.strategy import Strategy
 from redraft.records.task import Task
 
 StopReason = Literal[
@@ -49,8 +52,12 @@ class Round(Record):
     """The gate's reason for keeping or refusing this revision, as a sentence."""
     regression: bool = False
     """The gate refused it for breaking something that was right."""
+    picks: tuple[Pick, ...] = ()
+    """The pairwise judge's answers, one for each order."""
+    gate_error: str | None = None
+    """Why the judge's call failed. The revision is not kept, and does not count as refused."""
     author: str | None = None
-    """Who wrote the draft: `given`, `writer`, `reviser` or `rules`."""
+    """Who wrote the draft: `given`, `writer`, `reviser`, `rules` or `verifier`."""
     targets: tuple[int, ...] = ()
     """Which findings of the parent round this revision was asked to mend, by position."""
     resolved: tuple[int, ...] = ()
@@ -60,6 +67,10 @@ class Round(Record):
     came_back: tuple[int, ...] = ()
     """Which of this round's own findings an earlier revision had mended, by position."""
     change_ratio: Score | None = None
+    candidates: tuple[Candidate, ...] = ()
+    """Under best-of-N, every draft that competed to be this round, this one included."""
+    tally: Tally | None = None
+    """Under self-consistency, the vote that this round came from."""
     calls: tuple[Call, ...] = ()
     meta: Meta = Field(default_factory=dict)
 
@@ -70,6 +81,56 @@ class Stop(Record):
     detail: str | None = None
     calls: tuple[Call, ...] = ()
     """Calls that were paid for and led to no round."""
+
+
+class Evidence(Record):
+    quote: str
+    passage: Passage | None = None
+    """None when the quote is in no source."""
+
+
+class StepResult(Record):
+    step: str
+    status: Literal["done", "failed", "skipped"]
+    detail: str
+    rounds: tuple[Round, ...] = ()
+    """Its attempts. Their calls are charged to the execution."""
+    evidence: tuple[Evidence, ...] = ()
+    """What the first attempt says that it relied on."""
+
+    @property
+    def final(self) -> Round | None:
+        return next((round_ for round_ in reversed(self.rounds) if round_.kept), None)
+
+
+class Execution(Record):
+    """A plan, and how far it has been carried out."""
+
+    plan: Plan
+    tally: Tally | None = None
+    waiting: bool = False
+    """No step runs until a person approves the plan."""
+    approved_by: str | None = None
+    proposed: Plan | None = None
+    """The model's plan, where a person changed it."""
+    results: tuple[StepResult, ...] = ()
+    calls: tuple[Call, ...] = ()
+    """For the plan and its steps."""
+
+    def result(self, step: str) -> StepResult | None:
+        return next((result for result in self.results if result.step == step), None)
+
+    def approved(self, by: str, plan: Plan | None = None) -> Self:
+        """With `plan`, the person's version takes the place of the model's."""
+        edit = {"plan": plan, "proposed": self.plan} if plan and plan != self.plan else {}
+        return self.model_copy(update={"waiting": False, "approved_by": by, **edit})
+
+
+class StepOf(Record):
+    """The run whose plan this run is a step of."""
+
+    batch: str
+    run: str
 
 
 class Setup(Record):
@@ -89,6 +150,12 @@ class Setup(Record):
     max_cost: float | None = None
     max_seconds: float | None = None
     release: str | None = None
+    strategy: Strategy | None = None
+    """None where the first draft was given, or simply written."""
+    gate: str | None = None
+    quorum: int | None = None
+    outside_checks: dict[str, str] = Field(default_factory=dict)
+    """The hash of each one's command, by name."""
     warnings: tuple[str, ...] = ()
 
 
@@ -99,6 +166,8 @@ class Run(Record):
     group: str | None = None
     critic: str | None = None
     setup: Setup | None = None
+    execution: Execution | None = None
+    step_of: StepOf | None = None
     rounds: tuple[Round, ...] = ()
     stop: Stop | None = None
     """None while the loop is still to finish."""
@@ -108,6 +177,11 @@ class Run(Record):
     def final(self) -> Round | None:
         """The last kept round."""
         return next((round_ for round_ in reversed(self.rounds) if round_.kept), None)
+
+    @property
+    def calls(self) -> list[Call]:
+        """Every call that was made for it, each once."""
+        return [call for part in (self.execution, *self.rounds, self.stop) if part for call in part.calls]
 
     def round(self, number: int) -> Round | None:
         return next((round_ for round_ in self.rounds if round_.number == number), None)

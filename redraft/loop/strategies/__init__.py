@@ -1,0 +1,20 @@
+"""Other ways to spend calls on a first draft. Each ends in round 0, which the loop then revises as usual."""
+
+from redraft.loop.strategies.best_of_n import best_of_n
+from redraft.loop.strategies.consistency import majority_answer
+from redraft.loop.strategies.execution import plan_and_execute
+from redraft.loop.strategies.requirements import held_to, success_criteria
+from redraft.loop.strategies.work import Event, Opening, Step, Work, with_strategy
+
+__all__ = [
+    "Event",
+    "Opening",
+    "Step",
+    "Work",
+    "best_of_n",
+    "held_to",
+    "majority_answer",
+    "plan_and_execute",
+    "success_criteria",
+    "with_strategy",
+]

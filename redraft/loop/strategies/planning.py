@@ -1,0 +1,83 @@
+"""Gets a valid plan from the writer's model: one plan, or the one that most samples agree on."""
+
+from collections.abc import Generator
+
+from pydantic import ValidationError
+
+from redraft.critics.findings import words
+from redraft.errors import field_problems
+from redraft.loop.strategies.voting import Ballot, count
+from redraft.loop.strategies.work import Step, Work, strict_object
+from redraft.models import ModelError
+from redraft.models.prompting import Section
+from redraft.records import Execution, Plan, PlanStep
+
+_TEXT = {"type": "string"}
+_TEXTS = {"type": "array", "items": _TEXT}
+_STEP = strict_object(id=_TEXT, instruction=_TEXT, expected=_TEXT, depends_on=_TEXTS)
+_SCHEMA = strict_object(steps={"type": "array", "items": _STEP}, success_criteria=_TEXTS)
+# Nearly every instruction has these, so they say nothing of whether two agree.
+_FILLER = words(
+    "a an and the of on in to for with that what how it its is are write give say describe explain"
+)
+
+
+def make_plan(work: Work) -> Generator[Step, None, Execution]:
+    strategy, faults = work.strategy, list[str]()
+
+    def ballot() -> Ballot[Plan]:
+        """An invalid plan gets one repair attempt."""
+        refusal: list[Section] = []
+        for _ in range(2):
+            reply = _ask(work, refusal)
+            try:
+                return Ballot(reply, _parse(reply, strategy.max_steps))
+            except ValueError as fault:
+                faults.append(str(fault))
+                refusal = [("refused plan", reply), ("why refused", str(fault))]
+        return Ballot(reply, None)
+
+    ballots = yield from work.sample("plan", ballot)
+    result = count(ballots, strategy.samples, same_plan, Plan.outline)
+    if result is None:
+        raise ModelError(f"The planner's plan could not be used, twice: {faults[-1]}.")
+    plan, vote = result
+    return Execution(
+        plan=plan,
+        tally=vote if strategy.samples > 1 else None,
+        waiting=strategy.approve_plan or vote.tie,
+        calls=work.take(),
+    )
+
+
+def _ask(work: Work, refusal: list[Section]) -> str:
+    sections = [("step limit", f"At most {work.strategy.max_steps} steps."), *refusal]
+    sampled = work.strategy.samples > 1
+    return work.write(
+        work.moves.task, "planner", sections, sampled=sampled, role="planner", reply_schema=_SCHEMA
+    )
+
+
+def _parse(reply: str, max_steps: int) -> Plan:
+    try:
+        plan = Plan.model_validate_json(reply, extra="ignore")
+    except ValidationError as error:
+        raise ValueError("; ".join(field_problems(error)[:5])) from None
+    if len(plan.steps) > max_steps:
+        raise ValueError(f"it has {len(plan.steps)} steps, and the limit is {max_steps}")
+    return plan
+
+
+def same_plan(one: Plan, other: Plan) -> bool:
+    """Samples never match word for word, so this asks for the same shape and, step by step, similar words."""
+    return _shape(one) == _shape(other) and all(map(_alike, one.steps, other.steps))
+
+
+def _shape(plan: Plan) -> list[set[int]]:
+    positions = {step.id: position for position, step in enumerate(plan.steps)}
+    return [{positions[name] for name in step.depends_on} for step in plan.steps]
+
+
+def _alike(one: PlanStep, other: PlanStep) -> bool:
+    ours, theirs = (words(f"{step.instruction} {step.expected}") - _FILLER for step in (one, other))
+    return len(ours & theirs) * 2 >= min(len(ours), len(theirs))

@@ -1,0 +1,90 @@
+"""A critic that also holds a text to a plan: to a step's expected result, or to the success criteria."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from redraft.critics import Context, Critic, RubricCritic
+from redraft.critics.protocol import FIRST_LOOK
+from redraft.loop.moves import Moves
+from redraft.models import Model, Reply, Request
+from redraft.records import Assessment, Criterion, Finding, Limits, Plan, Rubric, Task
+
+_WORST_FIRST = ("fail", "unknown", "pass")
+
+
+def held_to(moves: Moves, requirements: Mapping[str, str], gaps: Sequence[Finding] = ()) -> Moves:
+    """`requirements` are statements that must be true of the text, by criterion name."""
+    critic = _Exacting(moves.roles.critic, requirements, moves.rubric.limits, tuple(gaps))
+    return replace(moves, roles=replace(moves.roles, critic=critic))
+
+
+def success_criteria(plan: Plan) -> dict[str, str]:
+    return {f"success-{number}": text for number, text in enumerate(plan.success_criteria, 1)}
+
+
+@dataclass(frozen=True)
+class _Exacting:
+    critic: Critic
+    requirements: Mapping[str, str]
+    limits: Limits
+    gaps: tuple[Finding, ...]
+    """Defects that are known beforehand: parts that were never written."""
+
+    @property
+    def name(self) -> str:
+        return self.critic.name
+
+    def assess(self, task: Task, draft: str, context: Context = FIRST_LOOK) -> Assessment:
+        judges: dict[str, Model] = {}
+
+        def ask(model: Model, request: Request) -> Reply:
+            if request.role == "critic":
+                judges[model.name] = model
+            return context.ask(model, request)
+
+        assessment = self.critic.assess(task, draft, context._replace(ask=ask))
+        if not judges:
+            note = "Not checked against the plan, since that takes a model or a person."
+            assessment = assessment.model_copy(update={"critique": _joined(assessment.critique, note)})
+        elif not assessment.error:
+            # By name, since a panel's calls come in no fixed order.
+            judge = RubricCritic(self._rubric(), judges[min(judges)])
+            assessment = _merged(assessment, judge.assess(task, draft, Context(ask=context.ask)))
+        if not self.gaps:
+            return assessment
+        failed = {"verdict": "fail", "reason": None, "confirmed_by": None}
+        return assessment.model_copy(update={**failed, "findings": self.gaps + assessment.findings})
+
+    def _rubric(self) -> Rubric:
+        criteria = tuple(
+            Criterion(
+                name=name, question=f"Is this true of the draft? {' '.join(text.split())}", blocking=True
+            )
+            for name, text in self.requirements.items()
+        )
+        return Rubric(name="plan", criteria=criteria, limits=self.limits)
+
+
+def _merged(general: Assessment, planned: Assessment) -> Assessment:
+    """The worse verdict stands, and the two scores count equally."""
+    verdict = min(general.verdict or "unknown", planned.verdict or "unknown", key=_WORST_FIRST.index)
+    scores = [each.score for each in (general, planned) if each.score is not None]
+    against_plan = planned.critique and f"Against the plan: {planned.critique}"
+    return general.model_copy(
+        update={
+            "verdict": verdict,
+            "score": round(sum(scores) / len(scores), 6) if scores and not planned.error else None,
+            "reason": (general.reason or planned.reason) if verdict == "unknown" else None,
+            "critique": _joined(general.critique, against_plan),
+            "criteria": general.criteria + planned.criteria,
+            "findings": general.findings + planned.findings,
+            "missing": general.missing + planned.missing,
+            "confirmed_by": general.confirmed_by if verdict == "pass" else None,
+            "error": planned.error,
+            "raw_reply": planned.raw_reply,
+        }
+    )
+
+
+def _joined(*texts: str | None) -> str | None:
+    return " ".join(filter(None, texts)) or None
