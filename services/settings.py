@@ -8,11 +8,12 @@ from typing import get_args
 
 from pydantic import ValidationError
 
+from redraft.critics.commands import operator_commands, operator_file
 from redraft.errors import RedraftError, field_problems
 from redraft.models import Endpoint, Message, ModelError, OpenAIModel, Request
 from redraft.records import Rubric
 from redraft.records.rubric import Role
-from redraft.records.settings import Connection, ModelSettings, Probe
+from redraft.records.settings import Connection, ModelSettings, OutsideChecks, Probe
 from services.workspace import Workspace
 
 OPENAI_URL = "https://api.openai.com/v1"
@@ -63,7 +64,22 @@ def model_names(workspace: Workspace, rubric: Rubric | None = None) -> dict[str,
     """For each role: the rubric's choice, else the role's own setting, else the default model."""
     settings = saved(workspace)
     chosen = rubric.models if rubric else {}
-    return {role: chosen.get(role) or settings.roles.get(role) or _default_model(settings) for role in ROLES}
+    names: dict[str, str] = {
+        role: chosen.get(role) or settings.roles.get(role) or _default_model(settings) for role in ROLES
+    }
+    members = rubric.panel.members if rubric and rubric.panel else ()
+    return names | {member.role: member.model for member in members if member.model}
+
+
+def outside_checks(workspace: Workspace) -> OutsideChecks:
+    """What the operator's file defines. Only names and time limits leave here, never a command."""
+    path = operator_file()
+    if path.exists() and path.resolve().is_relative_to(workspace.folder.resolve()):
+        raise RedraftError(
+            f"{path} defines commands, so it may not be inside the workspace, which the app writes to. "
+            "Move it, and set REDRAFT_CHECKS to its path."
+        )
+    return OutsideChecks(str(path), {name: each.timeout for name, each in operator_commands().items()})
 
 
 def endpoint(workspace: Workspace, model: str) -> Endpoint:

@@ -43,7 +43,8 @@ class Seen:
     @property
     def role(self):
         system = self.messages[0].content
-        return next((role for role in ("writer", "critic", "reviser") if system == prompt(role)), None)
+        roles = ("writer", "critic", "reviser", "verifier", "judge")
+        return next((role for role in roles if system.startswith(prompt(role))), None)
 
     def section(self, name):
         return read_section(self.messages, name)
@@ -95,6 +96,12 @@ def play_roles(seen):
         return report(*(finding(word, criteria[0], fix="Remove it.") for word in hype), criteria=criteria)
     if seen.role == "reviser":
         return _revised(seen.section("draft"), seen.section("findings"))
+    if seen.role == "verifier":
+        stated = seen.section("claim").rstrip(".") in seen.section("passage")
+        return {"reason": "Compared word for word.", "verdict": "supported" if stated else "unsupported"}
+    if seen.role == "judge":
+        a, b = (sum(map(seen.section(name).count, HYPE)) for name in ("draft a", "draft b"))
+        return {"reason": "Counted the hype.", "better": "tie" if a == b else "a" if a < b else "b"}
     return "OK"
 
 

@@ -1,4 +1,4 @@
-"""One assessment from what the checks found and what a model reported."""
+"""One assessment from what the checks and the verifier found, and what a model reported."""
 
 from collections.abc import Sequence
 
@@ -25,11 +25,13 @@ def combine(checked: Assessment, report: Report, task: Task, draft: str, rubric:
         verdict=verdict,
         score=overall_score(results, rubric),
         reason=reason,
-        critique=_critique(checked, report),
+        critique=critique_after(checked, report.critique),
         criteria=tuple(results),
         findings=tuple(findings),
         preserve=tuple(text for text in report.preserve if text.strip()),
         missing=() if verdict == "pass" else missing,
+        claims=checked.claims,
+        outside=checked.outside,
     )
 
 
@@ -47,11 +49,13 @@ def _result(
     result = CriterionResult(
         criterion=criterion.name, verdict="fail" if failed else "pass", blocking=criterion.blocking
     )
-    if criterion.name in rubric.checks:
+    if criterion not in rubric.critic_criteria:
         # Whatever the model says of such a criterion, it can only add findings to the check's.
         ran = next((each for each in checked.criteria if each.criterion == criterion.name), None)
         if ran is None and not failed:
             return None
+        if ran and criterion.name not in rubric.checks:
+            return ran.model_copy(update={"verdict": "fail"}) if failed else ran
         score = findings_score(finding for finding in own if not finding.unverified)
         note = ran.note if ran and ran.score == score else None
         return result.model_copy(update={"score": score, "note": note})
@@ -68,7 +72,7 @@ def _without_material_finding(said: ReportedResult, findings: Sequence[Finding])
 
 
 def _why_unsure(results: Sequence[CriterionResult], report: Report, checked: Assessment) -> str | None:
-    if checked.missing:
+    if checked.missing or any(result.verdict == "unknown" for result in checked.criteria):
         return checked.reason
     unsure = [result.criterion for result in results if result.verdict == "unknown"]
     unproven = [
@@ -79,7 +83,7 @@ def _why_unsure(results: Sequence[CriterionResult], report: Report, checked: Ass
     return f"The critic could not judge {', '.join(unsure)}." if unsure else None
 
 
-def _critique(checked: Assessment, report: Report) -> str | None:
+def critique_after(checked: Assessment, said: str | None) -> str | None:
     """The model is told not to repeat the checks, so alone its words could read as a pass."""
     failed = ", ".join(result.criterion for result in checked.criteria if result.verdict == "fail")
-    return f"{f'Failed by the checks: {failed}.' if failed else ''} {report.critique or ''}".strip() or None
+    return f"{f'Failed by the checks: {failed}.' if failed else ''} {said or ''}".strip() or None

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from redraft.records import Finding, Rubric, Source, Task, content_id
 from redraft.text.anchor import anchored, locate
 
+VERIFIER = "verifier"
+
 _WORD = re.compile(r"\w+")
 # A remark made only of these words would fit any text at all.
 _GENERIC = frozenset(
@@ -26,6 +28,10 @@ def is_material(finding: Finding, rubric: Rubric) -> bool:
 
 def by_check(finding: Finding) -> bool:
     return (finding.found_by or "").endswith(" check")
+
+
+def by_verifier(finding: Finding) -> bool:
+    return finding.found_by == VERIFIER
 
 
 def worst_first(findings: Sequence[Finding], rubric: Rubric) -> list[int]:

@@ -1,13 +1,15 @@
 """The contract for a model critic's reply."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
 from redraft.errors import field_problems
 from redraft.models.prompting import unwrap
 from redraft.records.base import Score, Severity, Verdict
+
+Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class UnusableReply(ValueError):
@@ -56,15 +58,26 @@ def report_schema(criteria: Sequence[str]) -> dict[str, Any]:
     )
 
 
-def parse_report(reply: str, asked: Sequence[str], known: Sequence[str], data: Sequence[str]) -> Report:
-    """`data` is the text under review, and `known` every criterion of the rubric."""
+def choice_schema(field: str, choices: Sequence[str]) -> dict[str, Any]:
+    """The reason comes first, so that the choice can follow from it."""
+    return _object(reason={"type": "string"}, **{field: _one_of(choices)})
+
+
+def parse_reply(shape: type[Shape], reply: str, data: Sequence[str]) -> Shape:
+    """`data` is the text under review."""
     # Only the whole reply counts. Searching it for JSON would find a verdict quoted from the draft.
     try:
-        report = Report.model_validate_json(unwrap(reply))
+        parsed = shape.model_validate_json(unwrap(reply))
     except ValidationError as error:
         raise UnusableReply("; ".join(field_problems(error)[:5])) from None
     if any(_squeezed(unwrap(reply)) in _squeezed(text) for text in data):
         raise UnusableReply("it repeats text from the draft or a source")
+    return parsed
+
+
+def parse_report(reply: str, asked: Sequence[str], known: Sequence[str], data: Sequence[str]) -> Report:
+    """`known` is every criterion of the rubric."""
+    report = parse_reply(Report, reply, data)
     for finding in report.findings:
         if finding.criterion not in known:
             raise UnusableReply(f"findings: {finding.criterion[:60]} is not one of {', '.join(asked)}")

@@ -1,93 +1,65 @@
-"""The checks, then one model answering the rest of the rubric in a fresh context."""
+"""One model answering, in a fresh context, the criteria that nothing more trusted answers."""
 
-from redraft.critics.checks_critic import ChecksCritic
+from functools import partial
+
+from redraft.critics.asking import answer
 from redraft.critics.combine import combine
 from redraft.critics.findings import describe
-from redraft.critics.policy import worth_a_call
 from redraft.critics.protocol import FIRST_LOOK, Context
-from redraft.critics.reply import Report, UnusableReply, parse_report, report_schema
-from redraft.models import Ask, Message, Model, ModelError, Request
+from redraft.critics.reply import parse_report, report_schema
+from redraft.critics.stages import StagedCritic, interrupted
+from redraft.models import Message, Model, ModelError, Request
 from redraft.models.prompting import conversation, prompt, task_sections
 from redraft.records import Assessment, Rubric, Task
 
-_KEPT_REPLY = 20_000
-
 
 class RubricCritic:
-    def __init__(self, rubric: Rubric, model: Model) -> None:
+    def __init__(self, rubric: Rubric, model: Model, focus: str = "") -> None:
+        """`focus` is the role that it reads in, as a member of a panel."""
         self.name = model.name
         self._rubric = rubric
         self._model = model
-        self._checks = ChecksCritic(rubric)
-        self._asked = [each for each in rubric.criteria if each.name not in rubric.checks]
+        self._focus = focus
+        self._asked = rubric.critic_criteria
 
     def assess(self, task: Task, draft: str, context: Context = FIRST_LOOK) -> Assessment:
-        checked = self._checks.assess(task, draft)
-        if not self._asked or not draft.strip():
-            return checked
-        if not worth_a_call(self._rubric.policy, task, draft, checked, context.parent):
-            return checked
-        try:
-            report = self._report(self._request(task, draft, checked, context), task, draft, context.ask)
-        except ModelError as error:
-            return _without_model(checked, error)
-        assessment = combine(checked, report, task, draft, self._rubric)
-        return assessment.model_copy(update={"critic_model": self._model.name})
+        """The checks, then this model."""
+        return StagedCritic(self._rubric, models=[self]).assess(task, draft, context)
 
-    def _request(self, task: Task, draft: str, checked: Assessment, context: Context) -> Request:
-        sections = [
-            *task_sections(task),
-            ("criteria", "\n".join(f"{each.name}: {each.question}" for each in self._asked)),
-            ("found by checks", describe(checked.findings)),
-            ("already fixed", describe(context.fixed)),
-            ("draft", draft),
-        ]
-        schema = report_schema([each.name for each in self._asked])
-        return Request(
-            role="critic", messages=conversation("critic", sections), reply_schema=schema, temperature=0
-        )
-
-    def _report(self, request: Request, task: Task, draft: str, ask: Ask) -> Report:
-        first = ask(self._model, request).text
-        try:
-            return self._parse(first, task, draft)
-        except UnusableReply as fault:
-            repair = _with_repair(request, first, fault)
-        try:
-            second = ask(self._model, repair).text
-        except ModelError as error:
-            raise ModelError(str(error), raw=first) from None
-        try:
-            return self._parse(second, task, draft)
-        except UnusableReply as fault:
-            raise ModelError(f"The critic's reply could not be used, twice: {fault}.", raw=second) from None
-
-    def _parse(self, reply: str, task: Task, draft: str) -> Report:
-        return parse_report(
-            reply,
+    def judge(self, task: Task, draft: str, so_far: Assessment, context: Context) -> Assessment:
+        if not self._asked:
+            return so_far
+        parse = partial(
+            parse_report,
             asked=[each.name for each in self._asked],
             known=[each.name for each in self._rubric.criteria],
             data=[draft, *(source.text for source in task.sources)],
         )
+        try:
+            report = answer(self._model, self._request(task, draft, so_far, context), parse, context.ask)
+        except ModelError as error:
+            return interrupted(so_far, error)
+        assessment = combine(so_far, report, task, draft, self._rubric)
+        return assessment.model_copy(update={"critic_model": self._model.name})
 
-
-def _with_repair(request: Request, reply: str, fault: UnusableReply) -> Request:
-    exchange = (
-        Message(role="assistant", content=reply[:_KEPT_REPLY]),
-        Message(role="user", content=f"{prompt('repair')}\n{fault}"),
-    )
-    return request.model_copy(update={"messages": request.messages + exchange})
-
-
-def _without_model(checked: Assessment, error: ModelError) -> Assessment:
-    """A failed check still stands, but half an assessment can neither pass a draft nor score it."""
-    failed = checked.verdict == "fail"
-    return Assessment(
-        verdict="fail" if failed else "unknown",
-        reason=None if failed else str(error),
-        critique=checked.critique if failed else None,
-        criteria=checked.criteria,
-        findings=checked.findings,
-        error=str(error),
-        raw_reply=error.raw and error.raw[:_KEPT_REPLY],
-    )
+    def _request(self, task: Task, draft: str, so_far: Assessment, context: Context) -> Request:
+        # A command's output has timings in it, so a resumed run would not find this request's saved reply.
+        found = (
+            each.model_copy(update={"evidence": None})
+            if each.criterion in self._rubric.outside_checks
+            else each
+            for each in so_far.findings
+        )
+        sections = [
+            ("your role", self._focus),
+            *task_sections(task),
+            ("criteria", "\n".join(f"{each.name}: {each.question}" for each in self._asked)),
+            ("found by checks", describe(found)),
+            ("already fixed", describe(context.fixed)),
+            ("draft", draft),
+        ]
+        system, user = conversation("critic", sections)
+        if self._focus:
+            system = Message(role="system", content=f"{system.content}\n{prompt('panellist')}")
+        schema = report_schema([each.name for each in self._asked])
+        return Request(role="critic", messages=(system, user), reply_schema=schema, temperature=0)

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Protocol
 
 from redraft.checks.mend import mend
-from redraft.critics.findings import carried, describe, worst_first
+from redraft.critics.findings import VERIFIER, by_check, by_verifier, carried, describe, worst_first
 from redraft.loop.scope import instruction
 from redraft.loop.trail import Trail, judgement
 from redraft.models import Ask, Model, ModelError, Request
@@ -47,7 +47,7 @@ class ModelReviser:
         self._model = model
 
     def choose(self, task: Task, trail: Trail) -> tuple[int, ...]:
-        return tuple(worst_first(judgement(trail.kept).findings, self._rubric)[: self._rubric.limits.top_k])
+        return tuple(_rewritable(trail, self._rubric)[: self._rubric.limits.top_k])
 
     def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> str:
         kept = trail.kept
@@ -85,7 +85,7 @@ class RuleReviser:
     def choose(self, task: Task, trail: Trail) -> tuple[int, ...]:
         # Rules cost nothing, so they take on enough findings to finish within the limit. After a
         # refusal they go one at a time, to get round the change that caused it.
-        limits, order = self._rubric.limits, worst_first(judgement(trail.kept).findings, self._rubric)
+        limits, order = self._rubric.limits, _rewritable(trail, self._rubric)
         share = math.ceil(len(order) / max(1, limits.max_revisions - trail.revision_count))
         count = 1 if trail.refused else max(limits.top_k, share)
         return tuple(islice(self._mendable(task, trail, order), count))
@@ -103,6 +103,33 @@ class RuleReviser:
             mended = mend(task, kept.draft, [judgement(kept).findings[position]])
             if mended and mended not in tried:
                 yield position
+
+
+class ClaimRemover(RuleReviser):
+    """Takes out what the verifier found unsupported. A model asked to mend it would invent something else."""
+
+    author = VERIFIER
+
+    def choose(self, task: Task, trail: Trail) -> tuple[int, ...]:
+        findings = judgement(trail.kept).findings
+        order = worst_first(findings, self._rubric)
+        # A wrong figure may be all that is wrong with its sentence, so it gets its chance to be corrected.
+        correctable = [span for at in order if by_check(findings[at]) and (span := findings[at].span)]
+        claims = [
+            at
+            for at in order
+            if by_verifier(claim := findings[at])
+            and not any((claim.start or 0) <= start < (claim.end or 0) for start, _ in correctable)
+        ]
+        tried = any(each.author == self.author for each in trail.refused)
+        removable = tuple(self._mendable(task, trail, claims))
+        together = mend(task, trail.kept.draft, [findings[at] for at in removable])
+        return removable if together and not tried else removable[:1]
+
+
+def _rewritable(trail: Trail, rubric: Rubric) -> list[int]:
+    findings = judgement(trail.kept).findings
+    return [at for at in worst_first(findings, rubric) if not by_verifier(findings[at])]
 
 
 def _draft_from(reply: str, role: str, *, code_block: bool = True) -> str:

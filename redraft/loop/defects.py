@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from redraft.critics.findings import by_check, words
+from redraft.critics.findings import by_check, by_verifier, words
 from redraft.records import Finding
 
 
 def same_defect(one: Finding, other: Finding) -> bool:
     if one.criterion != other.criterion or by_check(one) != by_check(other):
         return False
-    if by_check(one):
-        # A check words every problem alike, so only the quote tells two apart.
+    if by_check(one) or (by_verifier(one) and by_verifier(other)):
+        # These word every problem alike, so only the quote tells two apart.
         return one.quote == other.quote
     if one.quote and other.quote and _overlap(one.quote, other.quote) >= 0.6:
         return True

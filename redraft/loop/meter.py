@@ -1,5 +1,6 @@
 """Counts what a run's calls use, and declines the call that would pass a limit."""
 
+import threading
 from collections.abc import Callable, Sequence
 
 from redraft.models import Model, ModelError, Reply, Request
@@ -15,18 +16,38 @@ class Meter:
         self._taken = len(earlier)
         self._cancelled = cancelled
         self._declined: Stop | None = None
+        self._pending: list[tuple[str, str]] = []
+        self._turn = threading.Condition()
 
     def ask(self, model: Model, request: Request) -> Reply:
-        self._declined = self.cancellation() or self.over_budget(request)
-        if self._declined:
-            raise ModelError(f"The {request.role} was not asked. {self._declined.detail}")
+        """May be called from several threads at once."""
+        with self._turn:
+            self._turn.wait_for(lambda: self._has_room_beside_pending(request))
+            if declined := self.cancellation() or self.over_budget(request):
+                self._declined = declined
+                raise ModelError(f"The {request.role} was not asked. {declined.detail}")
+            self._pending.append((request.role, model.name))
+        call = None
         try:
             reply = model.complete(request)
+            call = reply.call
         except ModelError as error:
-            self._calls += [error.call] if error.call else []
+            call = error.call
             raise
-        self._calls.append(reply.call)
+        finally:
+            with self._turn:
+                self._calls += [call] if call else []
+                self._pending.remove((request.role, model.name))
+                self._turn.notify_all()
         return reply
+
+    def _has_room_beside_pending(self, request: Request) -> bool:
+        """Under a budget, a call waits for those under way unless all of them are forecast to fit."""
+        limits = self._limits
+        if not self._pending or not (limits.max_tokens or limits.max_cost or limits.max_seconds):
+            return True
+        measured = {(call.role, call.model) for call in self._calls}
+        return measured.issuperset(self._pending) and not self.over_budget(request, len(self._pending) + 1)
 
     def take(self) -> tuple[Call, ...]:
         """The calls that no round has yet been charged with."""
@@ -40,24 +61,24 @@ class Meter:
         """The stop for a call that gave nothing: it may have been declined here, and never made."""
         return self.cancellation() or self._declined or Stop(reason="model_error", detail=message)
 
-    def over_budget(self, request: Request | None = None) -> Stop | None:
+    def over_budget(self, request: Request | None = None, count: int = 1) -> Stop | None:
         """The next call is forecast to be as large as the largest so far, and no smaller than its prompt."""
         limits, calls = self._limits, self._calls
         prompt = request.characters / _CHARACTERS_PER_TOKEN if request else 0
-        if _would_pass(limits.max_tokens, [_tokens(call) for call in calls], prompt):
+        if _would_pass(limits.max_tokens, [_tokens(call) for call in calls], count, prompt):
             return _spent("cost_budget", f"{limits.max_tokens:,} tokens")
         if limits.max_cost is not None and (unpriced := next(filter(_unpriced, calls), None)):
             detail = f"The rubric limits cost, but the cost of {unpriced.model} is not known. Set its prices."
             return Stop(reason="cost_budget", detail=detail)
-        if _would_pass(limits.max_cost, [call.cost for call in calls if call.cost is not None]):
+        if _would_pass(limits.max_cost, [call.cost for call in calls if call.cost is not None], count):
             return _spent("cost_budget", f"{limits.max_cost:g} in cost")
-        if _would_pass(limits.max_seconds, [call.seconds for call in calls]):
+        if _would_pass(limits.max_seconds, [call.seconds for call in calls], count):
             return _spent("latency_budget", f"{limits.max_seconds:g} seconds")
         return None
 
 
-def _would_pass(limit: float | None, used: Sequence[float], at_least: float = 0) -> bool:
-    return limit is not None and round(sum(used) + max([at_least, *used]), 9) > limit
+def _would_pass(limit: float | None, used: Sequence[float], count: int, at_least: float = 0) -> bool:
+    return limit is not None and round(sum(used) + count * max([at_least, *used]), 9) > limit
 
 
 def _tokens(call: Call) -> float:

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from redraft.critics import Context
-from redraft.critics.findings import carried
+from redraft.critics.findings import by_verifier, carried
 from redraft.errors import RedraftError
 from redraft.loop.defects import fates
 from redraft.loop.gate import Ruling, rule
 from redraft.loop.meter import Meter
 from redraft.loop.roles import Roles
 from redraft.loop.trail import Trail, judgement
+from redraft.models import ModelError
 from redraft.records import Assessment, Round, Rubric, Task, content_id
 from redraft.records.base import MAX_DRAFT, MAX_ROUNDS
 from redraft.text.diff import change_ratio
@@ -34,16 +35,19 @@ class Moves:
         return Round(number=0, draft=draft or "", author="given")
 
     def choose_targets(self) -> tuple[int, ...]:
-        return self.roles.reviser.choose(self.task, self.trail)
+        removals = self.roles.remover.choose(self.task, self.trail) if self.roles.remover else ()
+        return removals or self.roles.reviser.choose(self.task, self.trail)
 
     def revise(self, targets: tuple[int, ...]) -> Round:
         kept = self.trail.kept
-        draft = self.roles.reviser.revise(self.task, self.trail, targets, self.meter.ask)
+        removing = any(by_verifier(judgement(kept).findings[position]) for position in targets)
+        reviser = (self.roles.remover if removing else None) or self.roles.reviser
+        draft = reviser.revise(self.task, self.trail, targets, self.meter.ask)
         return Round(
             number=self.trail.next_number,
             parent=kept.number,
             draft=draft,
-            author=self.roles.reviser.author,
+            author=reviser.author,
             targets=targets,
             change_ratio=round(change_ratio(kept.draft, draft), 4),
         )
@@ -54,15 +58,26 @@ class Moves:
 
     def gate(self, revision: Round) -> Round:
         kept, after = self.trail.kept, judgement(revision)
-        if twin := self.trail.twin(revision.draft, revision.number):
-            ruling = Ruling(False, f"It is the same as v{twin.number}.")
-        else:
-            ruling = rule(self.task, kept, revision, self.rubric, self.roles.tiebreak, self.meter.ask)
+        try:
+            ruling = self._ruling(revision)
+        except ModelError as error:
+            ruling = Ruling(False, f"It could not be compared with v{kept.number}. {error}")
+            revision = revision.model_copy(update={"gate_error": str(error)})
         # Where the critic's call failed, the absence of a finding says nothing.
         before = judgement(kept).findings
         outcome = {} if after.error else fates(before, after.findings, revision.targets, self.trail.fixed)
-        ruled = {"kept": ruling.kept, "gate": ruling.reason, "regression": ruling.regression}
+        ruled = {
+            "kept": ruling.kept,
+            "gate": ruling.reason,
+            "regression": ruling.regression,
+            "picks": ruling.picks,
+        }
         return revision.model_copy(update={**ruled, **outcome, "calls": revision.calls + self.meter.take()})
+
+    def _ruling(self, revision: Round) -> Ruling:
+        if twin := self.trail.twin(revision.draft, revision.number):
+            return Ruling(False, f"It is the same as v{twin.number}.")
+        return rule(self.task, self.trail.kept, revision, self.rubric, self.roles.tiebreak, self.meter.ask)
 
     def _assessment(self, round_: Round) -> Assessment:
         if not round_.targets:
@@ -72,7 +87,8 @@ class Moves:
             findings = tuple(
                 carried(each, round_.draft, self.task.sources) for each in judgement(twin).findings
             )
-            return judgement(twin).model_copy(update={"findings": findings})
+            claims = judgement(twin).claims if twin.draft == round_.draft else ()
+            return judgement(twin).model_copy(update={"findings": findings, "claims": claims})
         context = Context(self.trail.kept.assessment, self.trail.fixed, self.meter.ask)
         return self.roles.critic.assess(self.task, round_.draft, context)
 

@@ -1,12 +1,11 @@
 """The ways in which a revision can break what was right. Any one refuses it, whatever its score."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from rapidfuzz import fuzz
 
-from redraft.checks.markers import numbers, read_markers
+from redraft.critics.claims import ABSTENTION, citations
 from redraft.critics.findings import by_check, is_material
 from redraft.loop.scope import out_of_scope
 from redraft.loop.trail import judgement
@@ -15,14 +14,6 @@ from redraft.text.anchor import locate
 from redraft.text.sentences import sentence_spans
 from redraft.text.words import Span
 
-_ABSTENTION = re.compile(
-    r"\b(?:I|we)(?: (?:could|can|do|did|am|are|was|were))?(?: ?not|n?['’]t| unable to)(?: able to)?"
-    r" (?:find|confirm|verify|determine|tell|know|locate)\b"
-    r"|\b(?:sources?|documents?|documentation|policy|policies|records?|minutes|manual|guide|notes|report)"
-    r" (?:do|does|did)(?: not|n['’]t) (?:say|state|mention|specify|give)\b"
-    r"|\bno information (?:on|about)\b|\bnot (?:stated|specified|mentioned|given) in\b",
-    re.IGNORECASE,
-)
 _RECOGNISABLE = 60
 """How alike, out of 100, a new sentence must be to count as an old one reworded."""
 
@@ -64,8 +55,8 @@ def _new_blocking_defect(before: Assessment, after: Assessment) -> str | None:
 
 def _dropped_citation(task: Task, old: str, new: str, faults: Sequence[Finding]) -> str | None:
     """A citation may go if it was itself at fault, or along with a sentence that had to go."""
-    still_cited = Counter(number for _, number in _citations(task, new))
-    cited = _citations(task, old)
+    still_cited = Counter(number for _, number in citations(task, new))
+    cited = citations(task, old)
     lost = Counter(number for _, number in cited) - still_cited
     if not lost:
         return None
@@ -78,17 +69,6 @@ def _dropped_citation(task: Task, old: str, new: str, faults: Sequence[Finding])
         if with_sentence or _touches(span, wrong):
             lost[number] -= 1
     return f"It drops the citation [{min(+lost)}]." if +lost else None
-
-
-def _citations(task: Task, text: str) -> list[tuple[Span, int]]:
-    """Each with its source's number, whether it was cited by number or by id."""
-    ids = {source.id.casefold(): [at] for at, source in enumerate(task.sources, 1) if source.id}
-    return [
-        ((marker.start, marker.end), number)
-        for marker in read_markers(text, ids)
-        for name in marker.names
-        for number in ids.get(name.casefold()) or numbers(name) or ()
-    ]
 
 
 def _dropped_preserved(old: str, new: str, preserve: Sequence[str], faults: Sequence[Finding]) -> str | None:
@@ -108,9 +88,9 @@ def _guess(old: str, new: str, faults: Sequence[Finding]) -> str | None:
     right = [
         old[start:end]
         for start, end in sentence_spans(old)
-        if _ABSTENTION.search(old, start, end) and not _touches((start, end), flagged)
+        if ABSTENTION.search(old, start, end) and not _touches((start, end), flagged)
     ]
-    remaining = [sentence for sentence in _sentences(new) if _ABSTENTION.search(sentence)]
+    remaining = [sentence for sentence in _sentences(new) if ABSTENTION.search(sentence)]
     if len(remaining) >= len(right) or not _added_sentences(old, new):
         return None
     gone = next((sentence for sentence in right if sentence not in remaining), right[0])

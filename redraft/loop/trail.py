@@ -33,17 +33,17 @@ class Trail:
     @property
     def error(self) -> str | None:
         """The failure of the newest round's call. One from before a resume is there to be tried again."""
-        return judgement(self.rounds[-1]).error if len(self.rounds) > self._inherited else None
+        return _failure(self.rounds[-1]) if len(self.rounds) > self._inherited else None
 
     @property
     def revision_count(self) -> int:
-        return sum(bool(round_.targets) and not judgement(round_).error for round_ in self.rounds)
+        return sum(bool(round_.targets) and not _failure(round_) for round_ in self.rounds)
 
     @property
     def stretch(self) -> list[Round]:
         """The rounds since the run last started afresh, as it does with an editor's text or a new source."""
         start = max((at for at, round_ in enumerate(self.rounds) if not round_.targets), default=0)
-        return [round_ for round_ in self.rounds[start:] if not judgement(round_).error]
+        return [round_ for round_ in self.rounds[start:] if not _failure(round_)]
 
     @property
     def refused(self) -> list[Round]:
@@ -79,6 +79,10 @@ class Trail:
 
 def judgement(round_: Round) -> Assessment:
     return round_.assessment or Assessment()
+
+
+def _failure(round_: Round) -> str | None:
+    return judgement(round_).error or round_.gate_error
 
 
 def _gist(draft: str) -> str:

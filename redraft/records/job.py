@@ -8,7 +8,7 @@ from pydantic import Field
 from redraft.records.base import Record
 from redraft.records.rubric import Rubric
 
-CriticKind = Literal["checks", "model"]
+CriticKind = Literal["checks", "verifier", "model"]
 RESUMABLE = (None, "cancelled", "model_error")
 """The stop reasons of the runs that a resumed batch takes up again."""
 

@@ -48,6 +48,12 @@ class Connection(NamedTuple):
     configured: bool
 
 
+class OutsideChecks(NamedTuple):
+    file: str
+    timeouts: dict[str, float]
+    """Seconds, by the check's name."""
+
+
 class Probe(NamedTuple):
     """How one model answered a connection test."""
 

@@ -2,8 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from redraft.errors import RedraftError
+from pydantic import ValidationError
+
+from redraft.critics.commands import command_named
+from redraft.errors import RedraftError, field_problems
 from redraft.loop import Roles, roles_for
+from redraft.loop.roles import model_roles
 from redraft.models import Endpoint, Model, OpenAIModel
 from redraft.records import Rubric
 from redraft.records.job import BatchSettings, CriticKind
@@ -20,18 +24,23 @@ def choose_settings(
 ) -> BatchSettings:
     """`limits` replace the rubric's own, by name."""
     try:
-        rubric = rubric.with_limits(**limits)
+        rubric = (rubric.with_verification() if critic == "verifier" else rubric).with_limits(**limits)
+    except ValidationError as error:
+        raise RedraftError(f"{'; '.join(field_problems(error))}.") from None
     except ValueError as error:
         raise RedraftError(f"{error}.") from None
     critic = critic or default_critic(workspace)
     configured = model_settings.connection(workspace).configured
-    if critic == "model" and not configured:
+    if critic != "checks" and not configured:
         remedy = model_settings.HOW_TO_CONFIGURE
-        raise RedraftError(f"The model critic needs a model: {remedy}. The checks critic needs none.")
-    names = model_settings.model_names(workspace, rubric) if configured else {}
-    if critic != "model":
-        names = {role: name for role, name in names.items() if role == "writer"}
-    if critic == "model" and rubric.limits.max_cost is not None:
+        raise RedraftError(f"The {critic} critic needs a model: {remedy}. The checks critic needs none.")
+    if rubric.outside_checks:
+        model_settings.outside_checks(workspace)  # Refuses a file that is inside the workspace.
+    for name in rubric.outside_checks:
+        command_named(name)
+    known = model_settings.model_names(workspace, rubric)
+    names = {role: known[role] for role in model_roles(rubric, critic)} if configured else {}
+    if critic != "checks" and rubric.limits.max_cost is not None:
         _require_prices(workspace, names.values())
     return BatchSettings(rubric=rubric, critic=critic, models=names)
 
@@ -46,7 +55,7 @@ def _require_prices(workspace: Workspace, models: Iterable[str]) -> None:
 
 def without_writer(settings: BatchSettings) -> BatchSettings:
     """For given drafts under a critic that calls no model, so that the batch resumes with no endpoint."""
-    return settings if settings.critic == "model" else settings.model_copy(update={"models": {}})
+    return settings.model_copy(update={"models": {}}) if settings.critic == "checks" else settings
 
 
 def cast(settings: BatchSettings, models: Mapping[str, Model] | None = None) -> Roles:

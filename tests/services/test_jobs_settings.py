@@ -39,7 +39,7 @@ def test_the_rubric_comes_before_the_role_before_the_default(monkeypatch):
     monkeypatch.setenv("REDRAFT_MODEL", "default")
     settings.save(current(), {"roles": {"critic": "role", "writer": "role"}})
     rubric = load_rubric("grounded").model_copy(update={"models": {"writer": "rubric"}})
-    assert list(settings.model_names(current(), rubric).values()) == ["rubric", "role", "default"]
+    assert list(settings.model_names(current(), rubric).values())[:3] == ["rubric", "role", "default"]
 
 
 def test_a_model_without_prices_has_no_cost():

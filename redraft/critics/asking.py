@@ -1,0 +1,65 @@
+"""How every model critic asks: for JSON, with one attempt at repair."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from threading import Thread
+from typing import TypeVar
+
+from redraft.critics.reply import UnusableReply
+from redraft.models import Ask, Message, Model, ModelError, Request
+from redraft.models.prompting import prompt
+
+KEPT_REPLY = 20_000
+
+T = TypeVar("T")
+Each = TypeVar("Each")
+
+
+class Unusable(ModelError):
+    """The model answered twice, and neither reply could be used."""
+
+
+def answer(model: Model, request: Request, parse: Callable[[str], T], ask: Ask) -> T:
+    first = ask(model, request).text
+    try:
+        return parse(first)
+    except UnusableReply as fault:
+        repair = _with_repair(request, first, fault)
+    try:
+        second = ask(model, repair).text
+    except ModelError as error:
+        raise ModelError(str(error), raw=first) from None
+    try:
+        return parse(second)
+    except UnusableReply as fault:
+        raise Unusable(f"The {request.role}'s reply could not be used, twice: {fault}.", raw=second) from None
+
+
+def raw_reply(error: ModelError) -> str | None:
+    return error.raw and error.raw[:KEPT_REPLY]
+
+
+def together(work: Callable[[Each], T], items: Sequence[Each]) -> list[T]:
+    """Results are in the items' order. Daemons, not an executor: an exit must not wait for a slow model."""
+
+    def run(item: Each, future: Future[T]) -> None:
+        try:
+            future.set_result(work(item))
+        except BaseException as error:
+            future.set_exception(error)
+
+    futures: list[Future[T]] = [Future() for _ in items]
+    threads = [Thread(target=run, args=pair, daemon=True) for pair in zip(items, futures, strict=True)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    return [future.result() for future in futures]
+
+
+def _with_repair(request: Request, reply: str, fault: UnusableReply) -> Request:
+    exchange = (
+        Message(role="assistant", content=reply[:KEPT_REPLY]),
+        Message(role="user", content=f"{prompt('repair')}\n{fault}"),
+    )
+    return request.model_copy(update={"messages": request.messages + exchange})

@@ -1,0 +1,50 @@
+"""Asks a model which of two drafts is better, once in each order."""
+
+from functools import partial
+from typing import Literal
+
+from pydantic import BaseModel
+
+from redraft.critics.asking import Unusable, answer, raw_reply
+from redraft.critics.reply import choice_schema, parse_reply
+from redraft.models import Ask, Model, Request
+from redraft.models.prompting import conversation, task_sections
+from redraft.records import Rubric, Task
+from redraft.records.assessment import Pick, Side
+
+_SCHEMA = choice_schema("better", ["a", "b", "tie"])
+
+
+class _Choice(BaseModel):
+    reason: str | None = None
+    better: Literal["a", "b", "tie"]
+
+
+class PairwiseJudge:
+    def __init__(self, rubric: Rubric, model: Model) -> None:
+        self._criteria = "\n".join(criterion.question for criterion in rubric.criteria)
+        self._model = model
+
+    def compare(self, task: Task, old: str, new: str, ask: Ask) -> tuple[Pick, Pick]:
+        """The judge is never told which is the revision. A call that fails raises `ModelError`."""
+        return self._pick(task, {"old": old, "new": new}, ask), self._pick(
+            task, {"new": new, "old": old}, ask
+        )
+
+    def _pick(self, task: Task, drafts: dict[Side, str], ask: Ask) -> Pick:
+        first, second = drafts
+        sections = [
+            *task_sections(task),
+            ("criteria", self._criteria),
+            ("draft a", drafts[first]),
+            ("draft b", drafts[second]),
+        ]
+        messages = conversation("judge", sections)
+        request = Request(role="judge", messages=messages, reply_schema=_SCHEMA, temperature=0)
+        parse = partial(parse_reply, _Choice, data=[text for _, text in sections])
+        try:
+            choice = answer(self._model, request, parse, ask)
+        except Unusable as error:
+            return Pick(first=first, winner="unknown", note=str(error), raw_reply=raw_reply(error))
+        winner = "tie" if choice.better == "tie" else first if choice.better == "a" else second
+        return Pick.model_validate({"first": first, "winner": winner, "note": choice.reason})
