@@ -3,6 +3,8 @@
 import json
 from typing import NamedTuple
 
+_SHOWN = 300
+
 
 class Completion(NamedTuple):
     text: str
@@ -22,10 +24,21 @@ def read_completion(body: str) -> Completion:
     refusal = _text(_at(choice, "message", "refusal"))
     return Completion(
         body if choice is None else text or refusal,
-        _problem(choice, text, refusal),
+        # A gateway that has already sent its 200 can only report a failure in the body.
+        f"reported an error: {complaint(body)}" if _at(data, "error") else _problem(choice, text, refusal),
         _count(_at(data, "usage", "prompt_tokens")),
         _count(_at(data, "usage", "completion_tokens")),
     )
+
+
+def complaint(body: str) -> str:
+    """An error's own words, on one short line."""
+    try:
+        error = _at(json.loads(body), "error")
+    except (ValueError, RecursionError):
+        error = None
+    said = _text(_at(error, "message")) or _text(error) or encodable(body)
+    return " ".join(said.split())[:_SHOWN]
 
 
 def encodable(text: str) -> str:
@@ -37,11 +50,13 @@ def _problem(choice: object, text: str, refusal: str) -> str | None:
     if choice is None:
         return "answered with no choices."
     if refusal:
-        return f"refused: {refusal[:300]}"
+        return f"refused: {refusal[:_SHOWN]}"
     if _at(choice, "finish_reason") == "length":
         return "was cut off at its length limit. Shorten the task or use a model with more room."
     if _at(choice, "finish_reason") == "content_filter":
         return "was stopped by the provider's content filter."
+    if _at(choice, "finish_reason") == "error":
+        return "broke off with an error. Try again."
     return None if text.strip() else "answered with no text."
 
 

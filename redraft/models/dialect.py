@@ -8,7 +8,6 @@ from redraft.models.completion import encodable
 from redraft.models.protocol import Request
 
 _ABOUT_FORMAT = re.compile(r"response_format|json_schema|json_object|schema|grammar", re.IGNORECASE)
-_TOO_LONG = re.compile(r"context[ _](length|size|window)|too long", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ class Dialect:
 
     def simpler(self, request: Request, status: int, complaint: str) -> Self | None:
         """What to try after this error, if it may be the request's form that the server dislikes."""
-        if status not in (400, 422, 500, 501) or _TOO_LONG.search(complaint):
+        if status not in (400, 422, 500, 501):
             return None
         if self.limit == "max_completion_tokens" and request.max_tokens and self.limit in complaint:
             return replace(self, limit="max_tokens")

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+_SHORTEST_SECRET = 16
+
 
 @dataclass(frozen=True)
 class Endpoint:
@@ -31,3 +33,7 @@ class Endpoint:
         """Some servers repeat the request's headers in an error."""
         key = (self.api_key or "").strip()
         return text.replace(key, "[key]") if key else text
+
+    def redact_reply(self, text: str) -> str:
+        """A local server's key is often a word, such as "ollama", which a draft may rightly use."""
+        return self.redact(text) if len((self.api_key or "").strip()) >= _SHORTEST_SECRET else text

@@ -3,38 +3,23 @@
 openai is imported at the first call, because importing it takes longer than the server takes to start.
 """
 
-import re
+import threading
 import time
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from redraft.models.completion import Completion, encodable, read_completion
+from redraft.models.answer import Answer, retry_after
+from redraft.models.completion import Completion, read_completion
 from redraft.models.dialect import Dialect
 from redraft.models.endpoint import Endpoint
 from redraft.models.protocol import ModelError, Reply, Request
 from redraft.records import Call
 
 if TYPE_CHECKING:
-    from openai import OpenAI
+    from openai.resources.chat.completions import CompletionsWithRawResponse as Client
 
-_QUOTA = re.compile(r"insufficient_quota|billing_hard_limit|billing_not_active")
-_SHOWN = 300
-
-
-class _Answer(NamedTuple):
-    status: int | None
-    """None when nothing came back; `body` then says why."""
-    body: str
-    retry_after: float | None = None
-
-    @property
-    def rate_limited(self) -> bool:
-        return self.status == 429 and not _QUOTA.search(self.body)
-
-    @property
-    def passing_fault(self) -> bool:
-        return self.status is None or self.status in (408, 409) or self.status >= 500
+_connecting = threading.Lock()
 
 
 class OpenAIModel:
@@ -50,10 +35,7 @@ class OpenAIModel:
         client = _client(self._endpoint)
         started = time.monotonic()
         answer = self._persist(client, request)
-        if answer.status == 200:
-            completion = read_completion(answer.body)
-        else:
-            completion = Completion("", self._explain(answer))
+        completion = self._read(answer)
         call = self._call(request, completion, time.monotonic() - started)
         if completion.problem is None:
             return Reply(text=completion.text, call=call)
@@ -61,13 +43,17 @@ class OpenAIModel:
         message = f"The {request.role}'s model, {self.name}, {redact(completion.problem)}"
         raise ModelError(message, call=call, raw=redact(completion.text) or None)
 
-    def _persist(self, client: "OpenAI", request: Request) -> _Answer:
+    def _persist(self, client: "Client", request: Request) -> Answer:
         """The first good answer, or the one after which there is nothing left to try."""
-        dialect, faults, limits, waited = self._dialect, 0, 0, 0.0
+        dialect = first = self._dialect
+        faults, limits, waited = 0, 0, 0.0
         while True:
             answer = self._post(client, dialect, request)
             if answer.status == 200:
-                self._dialect = dialect
+                if dialect != first:  # Or a slow call would undo what another thread has learnt.
+                    self._dialect = dialect
+                return answer
+            if answer.too_long:
                 return answer
             if answer.rate_limited:
                 pause = answer.retry_after or min(2.0**limits, 30)
@@ -85,35 +71,28 @@ class OpenAIModel:
             else:
                 return answer
 
-    def _post(self, client: "OpenAI", dialect: Dialect, request: Request) -> _Answer:
+    def _post(self, client: "Client", dialect: Dialect, request: Request) -> Answer:
+        import httpx2
         import openai
 
         try:
-            # The parsed form hides the body when it is not the shape that the client expects.
-            raw = client.chat.completions.with_raw_response.create(**dialect.body(self.name, request))
+            # As `extra_body` the request skips the client's walk over its types, most of a call's CPU time.
+            raw = client.create(model=self.name, messages=[], extra_body=dialect.body(self.name, request))
         except openai.APIStatusError as error:
-            retry_after = _seconds(error.response.headers.get("retry-after"))
-            return _Answer(error.status_code, error.response.text, retry_after)
+            return Answer(error.status_code, error.response.text, retry_after(error.response.headers))
         except openai.APITimeoutError:
-            return _Answer(None, f"did not answer within {self._endpoint.timeout:g} seconds.")
-        except (openai.OpenAIError, ValueError):
-            return _Answer(None, "could not be reached. Check the base URL and that the server is running.")
-        return _Answer(200, raw.http_response.text)
+            return Answer(None, f"did not answer within {self._endpoint.timeout:g} seconds.")
+        except (openai.OpenAIError, ValueError) as error:
+            problem = "could not be reached. Check the base URL and that the server is running."
+            return Answer(None, problem, sent=not isinstance(error.__cause__, httpx2.ConnectError))
+        return Answer(200, raw.http_response.text)
 
-    def _explain(self, answer: _Answer) -> str:
-        if answer.status is None:
-            return answer.body
-        if answer.status in (401, 403):
-            # The body is left out because it usually quotes part of the key.
-            return f"refused the API key (HTTP {answer.status}). Check the key and what it may use."
-        if answer.rate_limited:
-            return "is still rate limited. Run the batch again later."
-        if answer.status == 429:
-            return "has no quota left. Add credit to the account, or use another key."
-        said = " ".join(encodable(self._endpoint.redact(answer.body)).split())[:_SHOWN]
-        if answer.status == 404:
-            return f"was not found (HTTP 404). Check the model's name and the base URL. It said: {said}"
-        return f"answered HTTP {answer.status}: {said}"
+    def _read(self, answer: Answer) -> Completion:
+        if answer.status == 200:
+            return read_completion(self._endpoint.redact_reply(answer.body))
+        problem = answer._replace(body=self._endpoint.redact(answer.body)).explain()
+        used = 0 if answer.turned_away else None
+        return Completion("", problem, used, used)
 
     def _call(self, request: Request, completion: Completion, seconds: float) -> Call:
         return Call(
@@ -127,23 +106,25 @@ class OpenAIModel:
         )
 
 
-@lru_cache(maxsize=16)
-def _client(endpoint: Endpoint) -> "OpenAI":
-    """Shared between runs, so that a batch reuses its connections."""
-    import httpx2
-    import openai
-
+def _client(endpoint: Endpoint) -> "Client":
+    """Shared between runs and roles, so that a batch reuses its connections."""
     # Given no key, the client would send the one in the environment to whatever server this is.
     key = (endpoint.api_key or "").strip() or "no-key"
     if not (key.isascii() and key.isprintable()):
         raise ModelError("The API key has characters that no key has. Paste it again.")
+    # The cache alone would let each of a batch's first calls build a client of its own.
+    with _connecting:
+        return _connect(endpoint.base_url or None, key, endpoint.timeout)
+
+
+@lru_cache(maxsize=16)
+def _connect(base_url: str | None, key: str, timeout: float) -> "Client":
+    import httpx2
+    import openai
+
     try:
-        return openai.OpenAI(
-            api_key=key, base_url=endpoint.base_url or None, timeout=endpoint.timeout, max_retries=0
-        )
+        client = openai.OpenAI(api_key=key, base_url=base_url, timeout=timeout, max_retries=0)
     except (httpx2.InvalidURL, ValueError):
         raise ModelError("The base URL is not valid. It looks like http://127.0.0.1:8080/v1.") from None
-
-
-def _seconds(header: str | None) -> float | None:
-    return float(header) if header and re.fullmatch(r"[0-9]+(\.[0-9]+)?", header) else None
+    # The parsed form hides the body when it is not the shape that the client expects.
+    return client.chat.completions.with_raw_response

@@ -3,7 +3,11 @@
 import subprocess
 import sys
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from email.utils import formatdate
 
+import openai
 import pytest
 
 from redraft.models import Endpoint, Message, ModelError, OpenAIModel, Request
@@ -51,7 +55,19 @@ def test_unreported_usage_stays_unknown(usage):
         (error(401, f"Incorrect key {KEY[:10]}"), "refused the API key", None),
         (error(429, code="insufficient_quota"), "no quota left", None),
         (error(404, "No such model"), "model's name", None),
-        (error(400, "The request exceeds the available context size"), "context size", None),
+        (error(403), "refused the API key", None),
+        (error(402, "Insufficient balance"), "no quota left", None),
+        (error(400, "It exceeds the context size"), "Shorten the sources.* said: It exceeds", None),
+        (error(500, "Requested tokens exceed context window"), "Shorten the sources", None),
+        (error(429, "Request too large for this model's tokens per minute"), "Shorten the sources", None),
+        (
+            Response('{"error": "Upstream is down"}'),
+            "error: Upstream is down",
+            '{"error": "Upstream is down"}',
+        ),
+        (completion("Half a sen", finish_reason="error"), "broke off", "Half a sen"),
+        (Response('{"choices": [{"message": null}]}'), "no text", None),
+        (Response("[]"), "no choices", "[]"),
     ],
 )
 def test_a_reply_that_cannot_be_used_is_an_error_and_is_not_retried(answer, said, raw):
@@ -77,6 +93,67 @@ def test_rate_limits_are_waited_out():
     with StubServer([error(429, headers={"Retry-After": 150}), error(429), error(429), "Hi"]) as stub:
         assert model_at(stub, pauses).complete(PLAIN).text == "Hi"
     assert pauses == [150, 2, 4]
+
+
+def test_a_wait_may_be_given_in_milliseconds_or_as_a_date():
+    waits = [{"retry-after-ms": 250}, {"Retry-After": formatdate(time.time() + 200)}, {"Retry-After": "soon"}]
+    pauses = []
+    with StubServer([*(error(429, headers=each) for each in waits), "Hi"]) as stub:
+        model_at(stub, pauses).complete(PLAIN)
+    assert pauses == [0.25, pytest.approx(170, abs=30), 4]
+
+
+@pytest.mark.parametrize(
+    ("answer", "cost"),
+    [(error(401), 0), (error(429), 0), (error(503), 0), (error(500), None), (HANG_UP, None)],
+)
+def test_only_a_request_that_was_turned_away_is_known_to_be_free(answer, cost):
+    with StubServer([answer]) as stub, pytest.raises(ModelError) as caught:
+        model_at(stub, input_price=2, output_price=10, retries=0, max_wait=0).complete(PLAIN)
+    assert caught.value.call.cost == cost
+
+
+def test_a_server_that_is_down_costs_nothing():
+    with StubServer([]) as stub:
+        model = model_at(stub, input_price=2, output_price=10)
+    with pytest.raises(ModelError, match="could not be reached") as caught:
+        model.complete(PLAIN)
+    assert caught.value.call.cost == 0
+
+
+def test_first_calls_at_the_same_moment_share_one_client(monkeypatch):
+    built, build = [], openai.OpenAI
+
+    def slowly(**options):
+        built.append(options)
+        time.sleep(0.05)
+        return build(**options)
+
+    monkeypatch.setattr(openai, "OpenAI", slowly)
+    with StubServer(lambda _: "Hi") as stub, ThreadPoolExecutor(8) as pool:
+        models = [model_at(stub, input_price=price, timeout=99) for price in range(8)]
+        assert {reply.text for reply in pool.map(lambda model: model.complete(PLAIN), models)} == {"Hi"}
+    assert len(built) == 1
+
+
+def test_a_slow_call_does_not_undo_a_fallback():
+    arrived, learnt = threading.Event(), threading.Event()
+
+    def answer(seen):
+        if "response_format" not in seen.body:
+            arrived.set()
+            return learnt.wait(10) and "Hi"
+        return error(400) if seen.body["response_format"]["type"] == "json_schema" else "{}"
+
+    with StubServer(answer) as stub, ThreadPoolExecutor(1) as pool:
+        model = model_at(stub)
+        slow = pool.submit(model.complete, PLAIN)
+        arrived.wait(10)
+        model.complete(STRUCTURED)
+        learnt.set()
+        slow.result()
+        model.complete(STRUCTURED)
+    assert formats(stub) == [None, "json_schema", "json_object", "json_object"]
 
 
 def test_an_endless_rate_limit_is_given_up_on():
@@ -131,6 +208,12 @@ def test_the_key_is_in_no_repr_or_error():
         model_at(stub).complete(PLAIN)
     assert "Bad header: [key]" in str(caught.value)
     assert KEY not in repr(Endpoint("small", api_key=KEY))
+
+
+@pytest.mark.parametrize(("key", "text"), [(KEY, "Use [key]."), ("ollama", "Use ollama.")])
+def test_a_secret_key_is_taken_out_of_a_reply_and_a_placeholder_is_not(key, text):
+    with StubServer([f"Use {key}."]) as stub:
+        assert model_at(stub, api_key=key).complete(PLAIN).text == text
 
 
 def test_a_keyless_server_is_not_sent_the_key_in_the_environment(monkeypatch):

@@ -1,0 +1,81 @@
+"""What came back from one HTTP request: whether to try again, and what to tell the user."""
+
+import re
+import time
+from collections.abc import Mapping
+from email.utils import mktime_tz, parsedate_tz
+from typing import NamedTuple
+
+from redraft.models.completion import complaint
+
+_TOO_LONG = re.compile(r"context[ _](length|size|window)|(?<!took )too long|request too large", re.IGNORECASE)
+_QUOTA = re.compile(r"insufficient_quota|billing_hard_limit|billing_not_active")
+_NUMBER = re.compile(r"[0-9]{1,12}(\.[0-9]+)?")
+
+
+class Answer(NamedTuple):
+    status: int | None
+    """None when nothing came back; `body` then says why."""
+    body: str
+    retry_after: float | None = None
+    sent: bool = True
+    """False when no connection was made."""
+
+    @property
+    def out_of_quota(self) -> bool:
+        return self.status == 402 or (self.status == 429 and bool(_QUOTA.search(self.body)))
+
+    @property
+    def too_long(self) -> bool:
+        """OpenAI answers 429 to a prompt that is larger than a whole minute's allowance."""
+        return self.status == 413 or (
+            self.status in (400, 422, 429, 500) and bool(_TOO_LONG.search(self.body))
+        )
+
+    @property
+    def rate_limited(self) -> bool:
+        return self.status == 429 and not (self.out_of_quota or self.too_long)
+
+    @property
+    def passing_fault(self) -> bool:
+        return self.status is None or self.status in (408, 409) or self.status >= 500
+
+    @property
+    def turned_away(self) -> bool:
+        """No model ran, so nothing was used. After a timeout or a server's fault, one may have."""
+        if self.status is None:
+            return not self.sent
+        return self.status == 503 or (400 <= self.status < 500 and self.status != 408)
+
+    def explain(self) -> str:
+        """Worded to follow the model's name."""
+        if self.status is None:
+            return self.body
+        if self.status in (401, 403):
+            # The body is left out because it usually quotes part of the key.
+            return f"refused the API key (HTTP {self.status}). Check the key and what it may use."
+        if self.rate_limited:
+            return "is still rate limited. Try again later."
+        if self.out_of_quota:
+            return "has no quota left. Add credit to the account, or use another key."
+        said = complaint(self.body)
+        if self.too_long:
+            remedy = "Shorten the sources or use a model with more room."
+            return f"was sent more than it can read. {remedy} It said: {said}"
+        if self.status == 404:
+            return f"was not found (HTTP 404). Check the model's name and the base URL. It said: {said}"
+        return f"answered HTTP {self.status}: {said}"
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """In seconds. Servers give milliseconds, seconds or a date."""
+    milliseconds, when = headers.get("retry-after-ms", ""), headers.get("retry-after", "")
+    if _NUMBER.fullmatch(milliseconds):
+        return float(milliseconds) / 1000
+    if _NUMBER.fullmatch(when):
+        return float(when)
+    try:
+        date = parsedate_tz(when)
+        return max(0, mktime_tz(date) - time.time()) if date else None
+    except (ValueError, OverflowError):
+        return None
