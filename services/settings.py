@@ -11,12 +11,12 @@ from pydantic import ValidationError
 from redraft.critics.commands import operator_commands, operator_file
 from redraft.errors import RedraftError, field_problems
 from redraft.models import Endpoint, Message, ModelError, OpenAIModel, Request
+from redraft.models.endpoint import OPENAI_URL
 from redraft.records import Rubric
 from redraft.records.rubric import Role
 from redraft.records.settings import Connection, ModelSettings, OutsideChecks, Probe
 from services.workspace import Workspace
 
-OPENAI_URL = "https://api.openai.com/v1"
 DEFAULT_MODEL = "gpt-4o-mini"
 ROLES: tuple[Role, ...] = get_args(Role)
 HOW_TO_CONFIGURE = "set OPENAI_API_KEY or OPENAI_BASE_URL, or use the Settings page"

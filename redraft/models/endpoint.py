@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+OPENAI_URL = "https://api.openai.com/v1"
 _SHORTEST_SECRET = 16
 
 

@@ -1,0 +1,109 @@
+"""From the caller's functions and models to the loop's roles."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from redraft.api.functions import FunctionModel, FunctionReviser, wanted_by
+from redraft.api.model import Model
+from redraft.critics.pairwise import PairwiseJudge
+from redraft.errors import RedraftError
+from redraft.loop import Roles, roles_for
+from redraft.loop.authors import ModelReviser, RuleReviser
+from redraft.loop.gate import ByJudge
+from redraft.models import ModelError, Reply, Request
+from redraft.models.prompting import prompt_hashes
+from redraft.records import Rubric, Task
+from redraft.records.job import CriticKind
+
+Player = Model | str | Callable[..., object]
+"""A model, a model's name, or a plain function."""
+_Cast = Mapping[str, Model | FunctionModel]
+
+
+def cast_roles(players: Mapping[str, Player | None], rubric: Rubric, task: Task, *, drafted: bool) -> Roles:
+    cast = {
+        role: _model(player, role.rpartition(" ")[2], rubric, task)
+        for role, player in _with_defaults(players, rubric, drafted).items()
+    }
+    _check(cast, rubric, drafted)
+    kind: CriticKind = "model" if _critics(cast) else "verifier" if "verifier" in cast else "checks"
+    roles = roles_for(rubric, kind, {"reviser": _Rules(), **cast}.__getitem__)
+    return _with_reviser_and_judge(roles, cast, rubric)
+
+
+class _Rules:
+    """Holds the reviser's place where there is a critic and no reviser."""
+
+    name = RuleReviser.author
+
+    def complete(self, request: Request) -> Reply:
+        raise ModelError("The rules make no calls.")
+
+
+def _with_defaults(players: Mapping[str, Player | None], rubric: Rubric, drafted: bool) -> dict[str, Player]:
+    """A role that was left out goes to the model that the rubric names, if the run has a use for it."""
+    given = {role: player for role, player in players.items() if player is not None}
+    idle = {"writer": drafted, "verifier": not rubric.verification, "judge": rubric.gate.by != "pairwise"}
+    named: dict[str, Player] = {role: name for role, name in rubric.models.items() if not idle.get(role)}
+    named |= {each.role: each.model for each in rubric.panel.members if each.model} if rubric.panel else {}
+    writer = given.get("writer") or rubric.models.get("writer")
+    return ({"reviser": writer} if isinstance(writer, Model | str) else {}) | named | given
+
+
+def _model(player: Player, role: str, rubric: Rubric, task: Task) -> Model | FunctionModel:
+    if isinstance(player, Model | str):
+        return Model(player) if isinstance(player, str) else player
+    if not callable(player):
+        kind = type(player).__name__
+        panel = " A panel is a dict of them, by name." if role == "critic" else ""
+        raise RedraftError(
+            f"The {role} is a {kind}. Give a function, a redraft.Model or a model's name.{panel}"
+        )
+    return FunctionModel(player, role, wanted_by(player, role), rubric, task)
+
+
+def _critics(cast: _Cast) -> list[Model | FunctionModel]:
+    return [model for role, model in cast.items() if role.endswith("critic")]
+
+
+def _check(cast: _Cast, rubric: Rubric, drafted: bool) -> None:
+    if not drafted and "writer" not in cast:
+        raise RedraftError("There is nothing to refine. Give a draft, or a writer to write one.")
+    if _critics(cast) and not rubric.critic_criteria:
+        raise RedraftError(f"The rubric {rubric.name} leaves no criterion to the critic. Add one.")
+    unpriced = [role for role, model in cast.items() if not (isinstance(model, Model) and model.priced)]
+    if rubric.limits.max_cost is not None and unpriced:
+        raise RedraftError(
+            f"max_cost cannot be held, since the {unpriced[0]}'s cost is not known. "
+            "Give a redraft.Model with prices, or use max_tokens or max_seconds."
+        )
+    if rubric.strategy.kind == "plan" and not drafted:
+        if not _takes(cast["writer"], "messages"):
+            raise RedraftError("A plan needs a model as its writer, or a function that takes `messages`.")
+        # Or it would seem to pass success criteria that it never read.
+        if not all(_takes(critic, "messages", "criteria") for critic in _critics(cast)):
+            raise RedraftError(
+                "A plan brings its own criteria. Let the critic take `criteria` or `messages`."
+            )
+
+
+def _takes(model: Model | FunctionModel, *names: str) -> bool:
+    return isinstance(model, Model) or any(name in model.wanted for name in names)
+
+
+def _with_reviser_and_judge(roles: Roles, cast: _Cast, rubric: Rubric) -> Roles:
+    """The app has these two only beside a model critic. Here any critic may have either, or neither."""
+    reviser = cast.get("reviser")
+    if isinstance(reviser, FunctionModel):
+        roles = replace(roles, reviser=FunctionReviser(reviser))
+    else:
+        roles = replace(roles, reviser=ModelReviser(rubric, reviser) if reviser else RuleReviser(rubric))
+    if "judge" in cast:
+        roles = replace(roles, tiebreak=ByJudge(PairwiseJudge(rubric, cast["judge"])))
+    added = {role: cast[role].name for role in ("reviser", "judge") if role in cast}
+    record = {
+        "models": roles.setup.models | added,
+        "prompts": roles.setup.prompts | prompt_hashes(*added),
+        "gate": "pairwise" if "judge" in cast else roles.setup.gate,
+    }
+    return replace(roles, setup=roles.setup.model_copy(update=record))

@@ -1,0 +1,126 @@
+"""A plain function in a model's place, so that it meets the same contract, gate and budgets."""
+
+import inspect
+import logging
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+
+from redraft.api.returns import Nonsense, as_choice, as_report, as_ruling, as_text
+from redraft.errors import RedraftError
+from redraft.loop.authors import ModelReviser
+from redraft.loop.trail import Trail, judgement
+from redraft.models import Ask, ModelError, Reply, Request, read_section
+from redraft.models.completion import encodable
+from redraft.records import Call, Rubric, Task
+
+_OFFERED = {
+    "writer": ("task", "sources"),
+    "critic": ("draft", "task", "sources", "criteria"),
+    "reviser": ("draft", "findings", "preserve", "task", "sources"),
+    "verifier": ("claim", "passage"),
+    "judge": ("a", "b", "task", "sources"),
+}
+_AS_MODEL = ("messages", "schema", "temperature")
+_SECTIONS = {"a": "draft a", "b": "draft b"}
+_log = logging.getLogger("redraft")
+
+
+@dataclass(frozen=True)
+class FunctionModel:
+    function: Callable[..., object]
+    role: str
+    wanted: tuple[str, ...]
+    """The arguments that the function names."""
+    rubric: Rubric
+    task: Task
+    given: Mapping[str, object] = field(default_factory=dict)
+    """Arguments that are records, which a request holds only as prose."""
+
+    @property
+    def name(self) -> str:
+        name = getattr(self.function, "__name__", "")
+        return f"{name}()" if name.isidentifier() else f"{self.role} function"
+
+    def complete(self, request: Request) -> Reply:
+        arguments = {name: self._argument(name, request) for name in self.wanted}
+        started = time.monotonic()
+        try:
+            text = encodable(self._reply(self.function(**arguments), request))
+        except Nonsense as fault:
+            problem = str(fault)
+        except Exception as error:
+            _log.warning("The %s raised an exception.", self.role, exc_info=True)
+            problem = f"raised {type(error).__name__}: {error}"
+        else:
+            return Reply(text=text, call=self._call(request, text, started))
+        message = encodable(f"The {self.role}, {self.name}, {problem}")
+        raise ModelError(message, call=self._call(request, "", started))
+
+    def _argument(self, name: str, request: Request) -> object:
+        match name:
+            case "messages":
+                return [message.model_dump() for message in request.messages]
+            case "schema":
+                return request.reply_schema
+            case "temperature":
+                return request.temperature
+            case "sources":
+                return [source.text for source in self.task.sources]
+            case "criteria":
+                return self._criteria(request)
+        if name in self.given:
+            return self.given[name]
+        return read_section(request.messages, _SECTIONS.get(name, name)) or ""
+
+    def _criteria(self, request: Request) -> dict[str, str]:
+        """The rubric's, or else a plan's, which have a line each."""
+        own = {each.name: each.question for each in self.rubric.critic_criteria}
+        asked = read_section(request.messages, "criteria") or ""
+        lines = [line.partition(": ") for line in asked.splitlines()]
+        return own if lines[0][0] in own else {name: question for name, _, question in lines}
+
+    def _reply(self, value: object, request: Request) -> str:
+        if "messages" in self.wanted and isinstance(value, str):
+            return value
+        if self.role == "critic":
+            return as_report(value, list(self._criteria(request)))
+        return {"verifier": as_ruling, "judge": as_choice}.get(self.role, as_text)(value)
+
+    def _call(self, request: Request, text: str, started: float) -> Call:
+        """Tokens and cost stay unknown, since the function may have called a model."""
+        seconds, characters = round(time.monotonic() - started, 3), request.characters + len(text)
+        return Call(role=request.role, model=self.name, seconds=seconds, characters=characters)
+
+
+class FunctionReviser(ModelReviser):
+    def __init__(self, model: FunctionModel) -> None:
+        super().__init__(model.rubric, model)
+        self._function = model
+
+    def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> str:
+        kept = judgement(trail.kept)
+        given = {"findings": [kept.findings[at] for at in targets], "preserve": list(kept.preserve)}
+        informed = replace(self._function, given=given)
+        return super().revise(task, trail, targets, lambda _, request: ask(informed, request))
+
+
+def wanted_by(function: Callable[..., object], role: str) -> tuple[str, ...]:
+    """Arguments go by name, so that more can be offered without breaking a function."""
+    if inspect.iscoroutinefunction(function):
+        raise RedraftError(f"The {role} is async. Wrap it in a plain function that calls asyncio.run.")
+    offered = (*_OFFERED[role], *_AS_MODEL)
+    remedy = f"Name its parameters from: {', '.join(offered)}."
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        raise RedraftError(f"The {role}'s parameters cannot be read. Wrap it. {remedy}") from None
+    wanted: list[str] = []
+    for each in parameters:
+        if each.kind is each.VAR_KEYWORD:
+            wanted += _OFFERED[role]
+        elif each.name in offered and each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY):
+            wanted.append(each.name)
+        elif each.default is each.empty and each.kind is not each.VAR_POSITIONAL:
+            raise RedraftError(f"The {role} takes `{each.name}`, and is given nothing by that name. {remedy}")
+    return tuple(dict.fromkeys(wanted))

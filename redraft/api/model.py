@@ -1,0 +1,50 @@
+"""A model for a role, set up from its arguments and the environment."""
+
+import math
+import os
+
+from redraft.errors import RedraftError
+from redraft.models import Endpoint, OpenAIModel
+from redraft.models.endpoint import OPENAI_URL
+
+
+class Model(OpenAIModel):
+    """A model at an OpenAI-compatible endpoint. Prices are per million tokens, and `timeout` is in seconds.
+
+    `base_url` defaults to `OPENAI_BASE_URL`, else to OpenAI's. `OPENAI_API_KEY` is sent only to that default.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        base_url: str | None = None,
+        api_key: str | None = None,
+        input_price: float | None = None,
+        output_price: float | None = None,
+        timeout: float = 120,
+    ) -> None:
+        if not (isinstance(name, str) and name.strip()):
+            raise RedraftError("A model needs a name. Give the one that its server knows it by.")
+        prices = (input_price, output_price)
+        self.priced = prices != (None, None)
+        if self.priced and not all(map(_is_amount, prices)):
+            raise RedraftError("Give input_price and output_price together, as numbers of 0 or more.")
+        if not (_is_amount(timeout) and timeout):
+            raise RedraftError("timeout should be a number of seconds, above 0.")
+        usual = (os.environ.get("OPENAI_BASE_URL", "").strip() or OPENAI_URL).rstrip("/")
+        url = (base_url or usual).rstrip("/")
+        key = api_key or (os.environ.get("OPENAI_API_KEY", "").strip() if url == usual else None)
+        if url == OPENAI_URL and not key:
+            raise RedraftError(
+                f"The model {name} has no endpoint. Set OPENAI_API_KEY or OPENAI_BASE_URL, "
+                "or give redraft.Model an api_key or a base_url."
+            )
+        super().__init__(Endpoint(name, url, key, input_price, output_price, timeout))
+
+    def __repr__(self) -> str:
+        return f"Model({self.name!r})"
+
+
+def _is_amount(value: object) -> bool:
+    return isinstance(value, int | float) and 0 <= value < math.inf

@@ -1,0 +1,122 @@
+"""`refine`: one task through the loop."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from redraft.api.casting import Player, cast_roles
+from redraft.api.result import Result
+from redraft.checks import CHECKS
+from redraft.errors import RedraftError, field_problems
+from redraft.loop import Roles, run_loop
+from redraft.loop.strategies import with_strategy
+from redraft.records import Execution, Limits, Round, Rubric, Run, Stop, Task, content_id
+from redraft.records.strategy import StrategyKind
+from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
+
+
+def refine(
+    task: str | None = None,
+    *,
+    draft: str | None = None,
+    sources: str | Sequence[str] = (),
+    rubric: str | os.PathLike[str] | Rubric = DEFAULT_RUBRIC,
+    writer: Player | None = None,
+    critic: Player | Mapping[str, Player] | None = None,
+    reviser: Player | None = None,
+    verifier: Player | None = None,
+    judge: Player | None = None,
+    outside_checks: str | Sequence[str] = (),
+    strategy: StrategyKind | None = None,
+    samples: int | None = None,
+    min_words: int | None = None,
+    max_words: int | None = None,
+    high_stakes: bool = False,
+    **limits: float | None,
+) -> Result:
+    """Drafts, assesses and revises until a stop rule holds. Nothing is stored.
+
+    Each role is a plain function, a `Model` or a model's name, and a mapping of critics is a panel. `limits`
+    replace the rubric's own. Bad arguments raise `RedraftError` before any call; a role that fails
+    ends the run with the stop reason `model_error`.
+    """
+    players = {"writer": writer, "reviser": reviser, "verifier": verifier, "judge": judge}
+    if isinstance(critic, Mapping):
+        players |= {f"{name} critic": member for name, member in critic.items()}
+    else:
+        players["critic"] = critic
+    try:
+        brief = Task(
+            prompt=task,
+            sources=[{"text": text} for text in _several(sources, "sources")],
+            constraints={"min_words": min_words, "max_words": max_words},
+            high_stakes=high_stakes,
+        )
+        rules = _limited(_loaded(rubric), limits)
+        rules = rules.changed(strategy=rules.strategy.changed(strategy, samples=samples))
+        rules = rules.with_verification() if verifier is not None else rules
+        rules = rules.changed(gate=rules.gate.plain() | {"by": "pairwise"}) if judge is not None else rules
+        rules = _with_panel(rules, critic) if isinstance(critic, Mapping) else rules
+        for name in _several(outside_checks, "outside_checks"):
+            rules = rules.with_outside_check(name)
+        if draft is not None:
+            Round.model_validate({"number": 0, "draft": draft}, strict=True)
+    except ValidationError as error:
+        problems = "; ".join(field_problems(error))
+        raise RedraftError(f"{problems.replace('prompt: ', 'task: ')}.") from None
+    if draft is None and not (task or "").strip():
+        raise RedraftError("There is nothing to refine. Give a draft, or a task and a writer.")
+    if draft is not None and (samples or strategy not in (None, "revise")):
+        raise RedraftError("A strategy writes the first draft. Leave out the draft, or the strategy.")
+    return _run(brief, draft, cast_roles(players, rules, brief, drafted=draft is not None), rules)
+
+
+def _run(task: Task, draft: str | None, roles: Roles, rubric: Rubric) -> Result:
+    events = list(run_loop(task, roles, rubric, draft=draft))
+    rounds = tuple(each for each in events if isinstance(each, Round))
+    run = Run(
+        id=content_id(task.plain(), [each.draft for each in rounds], rubric.version),
+        task=task,
+        critic=roles.critic_name,
+        setup=with_strategy(roles.setup, rubric.strategy) if draft is None else roles.setup,
+        execution=next((each for each in reversed(events) if isinstance(each, Execution)), None),
+        rounds=rounds,
+    )
+    return Result(run, next(each for each in events if isinstance(each, Stop)))
+
+
+def _several(texts: object, argument: str) -> list[str]:
+    if isinstance(texts, bytes | Mapping) or not isinstance(texts, Sequence):
+        raise RedraftError(f"{argument} should be a string, or a list of strings.")
+    return [texts] if isinstance(texts, str) else list(texts)
+
+
+def _loaded(rubric: object) -> Rubric:
+    if isinstance(rubric, str | os.PathLike):
+        return load_rubric(rubric if isinstance(rubric, str) else Path(rubric))
+    if not isinstance(rubric, Rubric):
+        raise RedraftError(
+            "rubric should be a shipped rubric's name, a TOML file's path or a redraft.Rubric."
+        )
+    if stray := next((name for name in rubric.checks if name not in CHECKS), None):
+        raise RedraftError(f"The rubric's {stray} is not a check; choose from {', '.join(CHECKS)}.")
+    return rubric
+
+
+def _limited(rubric: Rubric, limits: Mapping[str, float | None]) -> Rubric:
+    if stray := next((name for name in limits if name not in Limits.model_fields), None):
+        raise RedraftError(
+            f"refine has no argument {stray}. The limits are {', '.join(Limits.model_fields)}."
+        )
+    return rubric.changed(limits=rubric.limits.model_dump() | dict(limits))
+
+
+def _with_panel(rubric: Rubric, critics: Mapping[str, Player | None]) -> Rubric:
+    """A member that the rubric also names keeps its focus, and the rubric's quorum stands."""
+    if None in critics.values():
+        raise RedraftError("A panel's member is None. Give a function, a redraft.Model or a model's name.")
+    focus = {member.name: member.focus for member in rubric.panel.members} if rubric.panel else {}
+    members = [{"name": name, "model": name, "focus": focus.get(name, "")} for name in critics]
+    return rubric.changed(panel={"members": members, "quorum": rubric.panel and rubric.panel.quorum})
