@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint smoke chromium
+.PHONY: demo test test-models lint smoke chromium
 
 demo: .venv/installed
 	$(BIN)/redraft demo $(ARGS)
 
 test: .venv/installed-dev chromium
 	$(BIN)/python -m pytest $(ARGS)
+
+# Takes tasks through a real llama-server, which it installs with a small model.
+test-models: .venv/installed-models
+	$(BIN)/python -m tests.real_models.install
+	$(BIN)/python -m pytest -m models tests/real_models $(ARGS)
 
 lint: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
@@ -33,6 +38,10 @@ $(BIN)/python:
 
 .venv/installed-dev: requirements-dev.txt .venv/installed
 	$(BIN)/python -m pip install --disable-pip-version-check --requirement requirements-dev.txt
+	@touch $@
+
+.venv/installed-models: requirements-models.txt .venv/installed-dev
+	$(BIN)/python -m pip install --disable-pip-version-check --requirement requirements-models.txt
 	@touch $@
 
 node_modules/.package-lock.json: package.json package-lock.json
