@@ -7,13 +7,22 @@ import pandas as pd
 import streamlit as st
 
 from components.text import plain
-from redraft.records.settings import MAX_CONCURRENCY, Connection, ModelSettings, Probe
+from redraft.records.settings import MAX_CONCURRENCY, Connection, ModelSettings, OutsideChecks, Probe
 
 _KEYS = {
     "settings": "Uses the key typed here, until the server stops.",
     "environment": "Uses the key in `OPENAI_API_KEY`.",
     None: "Sends no key.",
 }
+_ROLES = {
+    "verifier": "Checks one claim against one passage in each call, so a cheap model will do.",
+    "judge": "Compares two drafts, for the pairwise gate.",
+}
+_EXAMPLE = """\
+[checks.lint]
+command = ["ruff", "check", "draft.py"]
+file = "draft.py"
+timeout = 30"""
 
 
 class Entered(NamedTuple):
@@ -75,7 +84,9 @@ def _models(saved: ModelSettings, connection: Connection, roles: Sequence[str]) 
     st.subheader("Models", anchor=False)
     model = st.text_input("Default model", saved.model or "", placeholder=connection.model)
     names = {
-        role: st.text_input(role.title(), saved.roles.get(role, ""), placeholder="The default model").strip()
+        role: st.text_input(
+            role.title(), saved.roles.get(role, ""), placeholder="The default model", help=_ROLES.get(role)
+        ).strip()
         for role in roles
     }
     st.caption("A critic tends to favour its own model's work. A rubric's models come before these.")
@@ -97,12 +108,28 @@ def _prices(saved: ModelSettings, in_use: Sequence[str]) -> dict[str, dict[str, 
             "output": st.column_config.NumberColumn("Output", min_value=0),
         },
     )
-    st.caption("Per million tokens, in one currency. Without prices, a model's cost is unknown, never zero.")
+    st.caption(
+        "Per million tokens, in one currency. Without prices, a model's cost is unknown, never zero. "
+        "Add a row for any other model that a rubric or a panel names."
+    )
     entered = {
         str(row["model"]).strip(): {side: row[side] for side in ("input", "output") if pd.notna(row[side])}
         for row in table.dropna(subset="model").to_dict("records")
     }
     return {name: price for name, price in entered.items() if price}
+
+
+def outside_checks_note(checks: OutsideChecks) -> None:
+    st.subheader("Outside checks", anchor=False)
+    st.caption(
+        "Commands, such as a test suite, whose failure overrides any model. They cannot be set from a "
+        f"browser: whoever runs the server defines them in {plain(checks.file)}."
+        + ("" if checks.timeouts else " It has none yet. For example:")
+    )
+    for name, seconds in checks.timeouts.items():
+        st.markdown(f":green-badge[{plain(name)}] may take {seconds:g} s")
+    if not checks.timeouts:
+        st.code(_EXAMPLE, language="toml", width="content")
 
 
 def probe_results(probes: Sequence[Probe]) -> None:

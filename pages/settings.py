@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from components.model_settings import connection_note, probe_results, settings_form
+from components.model_settings import connection_note, outside_checks_note, probe_results, settings_form
+from components.text import problem
+from redraft.errors import RedraftError
 from services import settings
 from services.workspace import current
 
@@ -28,3 +30,8 @@ match st.session_state.pop("just_saved", None):
         probe_results(probes)
     case "save":
         st.success("Saved. Batches that have begun keep their models.", icon=":material/check:")
+
+try:
+    outside_checks_note(settings.outside_checks(workspace))
+except RedraftError as error:
+    problem(error)

@@ -17,6 +17,7 @@ def home(tmp_path, monkeypatch):
         if name != "REDRAFT_CHROMIUM":
             monkeypatch.delenv(name)
     monkeypatch.setenv("REDRAFT_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("REDRAFT_CHECKS", str(tmp_path / "checks.toml"))
     return tmp_path / "home"
 
 

@@ -1,22 +1,37 @@
 """How to run it: the rubric, the critic and the limits."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import streamlit as st
 
+from components.new_run.scrutiny import scrutiny_choice
 from components.text import plain, problem
 from redraft.errors import RedraftError
-from redraft.records import Rubric
+from redraft.records import Rubric, content_id
 from redraft.records.base import MAX_ROUNDS
 from redraft.records.job import BatchSettings, CriticKind
 from redraft.rubrics import load_rubric, parse_rubric, shipped_rubrics
 
 _OWN = "Upload your own…"
-_CRITICS: dict[CriticKind, str] = {"checks": "Checks only", "model": "Checks and a model"}
+_CRITICS: dict[CriticKind, str] = {
+    "checks": "Checks only",
+    "verifier": "Checks and a verifier",
+    "model": "Checks and a model",
+}
 
 
 def rubric_choice() -> Rubric | None:
-    """None while an uploaded rubric is missing or faulty."""
+    """None while an uploaded rubric is missing or faulty, or a change to it is not valid."""
+    rubric = _named_or_uploaded()
+    try:
+        return scrutiny_choice(rubric) if rubric else None
+    except RedraftError as error:
+        problem(error)
+        return None
+
+
+def _named_or_uploaded() -> Rubric | None:
     name = st.selectbox("Rubric", [*shipped_rubrics(), _OWN])
     if name != _OWN:
         return load_rubric(name)
@@ -31,7 +46,7 @@ def rubric_choice() -> Rubric | None:
 
 
 def critic_choice(has_model: bool) -> CriticKind:
-    kinds = [kind for kind in _CRITICS if has_model or kind != "model"]
+    kinds = [kind for kind in _CRITICS if has_model or kind == "checks"]
     default = kinds.index("model" if has_model else "checks")
     critic = st.radio("Critic", kinds, default, format_func=_CRITICS.__getitem__, horizontal=True)
     if not has_model:
@@ -43,17 +58,31 @@ def critic_choice(has_model: bool) -> CriticKind:
 
 def criteria(rubric: Rubric, critic: CriticKind) -> None:
     """Says who answers each criterion, so that a pass from checks alone is not taken for more."""
+    if critic == "verifier":
+        with suppress(ValueError):  # Choosing the settings reports it.
+            rubric = rubric.with_verification()
     with st.expander(f"Criteria ({len(rubric.criteria)})", expanded=True), st.container(gap="xsmall"):
         for criterion in rubric.criteria:
-            judge = ":blue-badge[model]" if critic == "model" else ":gray-badge[not judged]"
-            badges = ":green-badge[check]" if criterion.name in rubric.checks else judge
-            badges += " :orange-badge[blocking]" if criterion.blocking else ""
+            blocking = criterion.blocking or criterion.name in rubric.outside_checks
+            badges = _answerer(criterion.name, rubric, critic) + " :orange-badge[blocking]" * blocking
             st.markdown(f":small[{plain(criterion.question)}] {badges}")
+
+
+def _answerer(criterion: str, rubric: Rubric, critic: CriticKind) -> str:
+    if criterion in rubric.checks:
+        return ":green-badge[check]"
+    if criterion in rubric.outside_checks:
+        return ":green-badge[outside check]"
+    if critic != "checks" and rubric.verification and rubric.verification.criterion == criterion:
+        return ":violet-badge[verifier]"
+    if critic != "model":
+        return ":gray-badge[not judged]"
+    return ":blue-badge[panel]" if rubric.panel else ":blue-badge[model]"
 
 
 def limits_choice(rubric: Rubric) -> dict[str, float | None]:
     """By the names of the rubric's limits, and starting from its values."""
-    limits, version = rubric.limits, rubric.version
+    limits, version = rubric.limits, content_id(rubric.name, rubric.limits.plain())
     revisions = st.number_input(
         "Revision limit",
         0,
@@ -86,6 +115,8 @@ def _hint(limit: float | None) -> str:
 
 def cast_note(settings: BatchSettings, warnings: Sequence[str]) -> None:
     if settings.models:
-        st.caption(" · ".join(f"{role.title()}: {plain(name)}" for role, name in settings.models.items()))
-    for warning in warnings:
-        st.warning(f"{plain(warning)} Give the critic its own model in Settings.", icon=":material/warning:")
+        st.caption(
+            " · ".join(f"{plain(role.capitalize())}: {plain(name)}" for role, name in settings.models.items())
+        )
+    if warnings:
+        st.warning(f"{plain(' '.join(warnings))} Choose another in Settings.", icon=":material/warning:")

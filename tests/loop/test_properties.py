@@ -1,6 +1,8 @@
 """What holds however the models behave."""
 
 import json
+from collections import Counter
+from functools import partial
 from random import Random
 from typing import get_args
 
@@ -31,25 +33,39 @@ LIMITS = st.fixed_dictionaries(
         "max_seconds": st.none() | st.integers(2, 40),
     }
 )
+MEMBERS = [{"name": name, "focus": name} for name in "abcd"]
+PANELS = st.builds(
+    lambda size, quorum: {"members": MEMBERS[:size], "quorum": quorum},
+    st.integers(2, 4),
+    st.none() | st.integers(1, 2),
+)
+SCRUTINY = st.fixed_dictionaries(
+    {
+        "panel": st.none() | PANELS,
+        "verification": st.sampled_from([None, {}]),
+        "gate": st.fixed_dictionaries(
+            {"by": st.sampled_from(["score", "pairwise"]), "repeats": st.integers(1, 3)}
+        ),
+    }
+)
 
 
 def some_draft(random):
     return " ".join(random.sample(SENTENCES, random.randint(1, 4)))
 
 
-def erratic(random):
-    def answer(request):
-        if random.random() < 0.06:
-            return random.choice([ModelError("Down."), "", "{}"])
-        if request.role != "critic":
-            return some_draft(random)
-        quotes = random.choices([*read_section(request.messages, "draft").split(), "absent"], k=3)
-        found = [
-            finding(quote, random.choice(["support", "coverage"]), random.randint(2, 5)) for quote in quotes
-        ]
-        return report(*found[: random.randint(0, 3)], score=random.random())
+def erratic_line(random, request):
+    if random.random() < 0.06:
+        return random.choice([ModelError("Down."), "", "{}"])
+    if request.role != "critic":
+        return some_draft(random)
+    quotes = random.choices([*read_section(request.messages, "draft").split(), "absent"], k=3)
+    found = [finding(quote, random.choice(["support", "coverage"]), random.randint(2, 5)) for quote in quotes]
+    return report(*found[: random.randint(0, 3)], score=random.random())
 
-    return ScriptedModel(answer, seconds=2, cost=1)
+
+def erratic(random):
+    return ScriptedModel(partial(erratic_line, random), seconds=2, cost=1)
 
 
 def run(seed, limits):
@@ -85,6 +101,50 @@ def test_a_refused_draft_is_never_revised_or_returned(seed, limits):
             kept = revision
     assert Run(id="run", task=TASK, rounds=tuple(rounds), stop=stop).final == kept
     assert kept.draft not in {each.draft for each in rounds[: kept.number] if not each.kept}
+
+
+def fickle(seed):
+    """Answers from the request and how often it was made, so that parallel calls stay seeded."""
+    asked = Counter()
+
+    def answer(request):
+        asked[request.id] += 1
+        random = Random(f"{seed} {request.id} {asked[request.id]}")
+        if request.role not in ("verifier", "judge"):
+            return erratic_line(random, request)
+        if random.random() < 0.04:
+            return random.choice([ModelError("Down."), "{}"])
+        verdict = random.choice(["supported"] * 6 + ["unsupported", "unsupported", "no_claim", "unknown"])
+        return {"verdict": verdict, "better": random.choice(["a", "b", "a", "b", "tie"])}
+
+    return ScriptedModel(answer, seconds=2, cost=1)
+
+
+@settings(max_examples=300)
+@given(st.integers(), LIMITS, SCRUTINY, st.sampled_from(["model", "model", "verifier"]))
+def test_every_critic_and_gate_ends_within_budget_on_a_kept_draft(seed, limits, scrutiny, critic):
+    rubric, model = RUBRIC.changed(**scrutiny).with_limits(**limits), fickle(seed)
+    rubric = rubric.with_verification() if critic == "verifier" else rubric
+    rounds, stop = finish(
+        roles_for(rubric, critic, lambda _role: model), rubric, draft=some_draft(Random(seed))
+    )
+    calls = [call for part in (*rounds, stop) for call in part.calls]
+    assert len(rounds) <= limits["max_revisions"] + 1
+    assert limits["max_cost"] is None or sum(call.cost for call in calls) <= limits["max_cost"]
+    assert limits["max_seconds"] is None or sum(call.seconds for call in calls) <= limits["max_seconds"]
+    kept = rounds[0]
+    for revision in rounds[1:]:
+        assert revision.parent == kept.number
+        assert not revision.picks or revision.kept == all(pick.winner == "new" for pick in revision.picks)
+        if revision.author == "verifier":
+            assert set(revision.draft.split()) <= set(kept.draft.split())
+        if revision.kept:
+            assert not (revision.regression or revision.gate_error or revision.assessment.error)
+            kept = revision
+    assert Run(id="run", task=TASK, rounds=tuple(rounds), stop=stop).final == kept
+    if stop.reason in ("verified_success", "no_material_defect"):
+        assert not any(each.blocking for each in kept.assessment.findings)
+        assert {claim.verdict for claim in kept.assessment.claims} <= {"supported", "no_claim"}
 
 
 def test_the_rules_finish_public_drafts_and_empty_none(public_data):
