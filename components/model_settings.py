@@ -83,11 +83,12 @@ def _endpoint(saved: ModelSettings, connection: Connection) -> tuple[dict[str, o
 def _models(saved: ModelSettings, connection: Connection, roles: Sequence[str]) -> dict[str, object]:
     st.subheader("Models", anchor=False)
     model = st.text_input("Default model", saved.model or "", placeholder=connection.model)
+    cells = [cell for _ in roles[::2] for cell in st.columns(2)]
     names = {
-        role: st.text_input(
+        role: cell.text_input(
             role.title(), saved.roles.get(role, ""), placeholder="The default model", help=_ROLES.get(role)
         ).strip()
-        for role in roles
+        for role, cell in zip(roles, cells, strict=False)
     }
     st.caption("A critic tends to favour its own model's work. A rubric's models come before these.")
     return {"model": model.strip() or None, "roles": {role: name for role, name in names.items() if name}}

@@ -86,4 +86,5 @@ def _why_unsure(results: Sequence[CriterionResult], report: Report, checked: Ass
 def critique_after(checked: Assessment, said: str | None) -> str | None:
     """The model is told not to repeat the checks, so alone its words could read as a pass."""
     failed = ", ".join(result.criterion for result in checked.criteria if result.verdict == "fail")
-    return f"{f'Failed by the checks: {failed}.' if failed else ''} {said or ''}".strip() or None
+    who = "the checks or the verifier" if checked.claims else "the checks"
+    return f"{f'Failed by {who}: {failed}.' if failed else ''} {said or ''}".strip() or None

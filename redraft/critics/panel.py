@@ -144,10 +144,14 @@ def _merged(by_member: Mapping[str, Sequence[Finding]]) -> list[Finding]:
             group[name] = finding
     return [
         max(group.values(), key=lambda each: each.severity or 0).model_copy(
-            update={"found_by": f"{' and '.join(group)} critic{'s' if len(group) > 1 else ''}"}
+            update={"found_by": _credit(*group)}
         )
         for group in groups
     ]
+
+
+def _credit(*names: str) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]} critics" if names[1:] else f"{names[0]} critic"
 
 
 def _same(one: Finding, other: Finding) -> bool:

@@ -19,6 +19,7 @@ from redraft.records import Assessment, CriterionResult, Finding, Passage, Rubri
 from redraft.records.assessment import Claim, ClaimVerdict
 from redraft.records.rubric import Verification
 from redraft.records.wording import counted
+from redraft.text.anchor import closest_passage
 
 _AT_ONCE = 4
 _SCHEMA = choice_schema("verdict", ["supported", "unsupported", "no_claim", "unknown"])
@@ -48,7 +49,7 @@ class ClaimVerifier:
             return interrupted(so_far, error)
         if all(claim.verdict == "no_claim" for claim in claims):
             return so_far
-        findings = [self._finding(claim, draft) for claim in claims if claim.verdict == "unsupported"]
+        findings = [self._finding(claim, task, draft) for claim in claims if claim.verdict == "unsupported"]
         return with_result(so_far, self._result(claims, findings), findings, self._rubric)
 
     def _ruled(
@@ -85,14 +86,15 @@ class ClaimVerifier:
         except ModelError as error:
             return error
 
-    def _finding(self, claim: Claim, draft: str) -> Finding:
+    def _finding(self, claim: Claim, task: Task, draft: str) -> Finding:
         return Finding(
             criterion=self._criterion.name,
             problem=f"The source does not support this. {claim.note or ''}".strip(),
             quote=claim.text,
             start=claim.start,
             end=claim.end,
-            passage=claim.passage,
+            # One sentence, since the whole passage is too long to read beside a finding.
+            passage=closest_passage(claim.text, task.sources),
             severity=max(4, self._rubric.limits.min_severity),
             blocking=self._criterion.blocking,
             fix="Remove the sentence.",

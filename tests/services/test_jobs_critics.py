@@ -81,13 +81,12 @@ def test_a_cancelled_run_resumes_without_repeating_a_call(cut):
     assert bodies(stub) == bodies(whole)
 
 
-def test_after_a_judge_fails_only_its_call_is_made_again():
+@pytest.mark.parametrize("role", ["verifier", "critic", "judge"])
+def test_after_a_failure_only_that_call_is_made_again(role):
     faults = [error(401)]
     with (
         StubServer() as whole,
-        StubServer(
-            lambda seen: faults.pop() if faults and seen.role == "judge" else play_roles(seen)
-        ) as stub,
+        StubServer(lambda seen: faults.pop() if faults and seen.role == role else play_roles(seen)) as stub,
     ):
         finished(whole, "whole")
         assert finished(stub, "cut").stop.reason == "model_error"

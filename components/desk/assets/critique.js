@@ -3,6 +3,7 @@
 import { button, h } from "./dom.js";
 import { markButtons, missedSection, ownMarks } from "./marking.js";
 import { excerpt } from "./sources.js";
+import { picks, workings } from "./votes.js";
 import { GLYPHS, VERDICTS, counted, scored } from "./words.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
@@ -26,7 +27,10 @@ export function critique(screen, view) {
   const body = assessment
     ? assessed(screen, view, assessment)
     : [h("p", { class: "faint" }, "Nothing has assessed this draft."), missedSection(screen, view)];
-  return [h("div", { class: "heads" }, head), h("div", { class: "stack" }, gate(view.round), body)];
+  return [
+    h("div", { class: "heads" }, head),
+    h("div", { class: "stack" }, gate(view.round), picks(view.round), body),
+  ];
 }
 
 /** @param {Round} round */
@@ -61,6 +65,7 @@ function assessed(screen, view, assessment) {
     criteria.length > 0 && h("ul", { class: "criteria", "aria-label": "Criteria" }, criteria.map(criterion)),
     findings.length > 0 && findingList(screen, view, findings),
     missedSection(screen, view),
+    workings(view.run.task, assessment),
     listed("Missing evidence", missing),
     listed("To preserve", preserve),
     raw &&

@@ -54,7 +54,38 @@ interface CriterionResult {
   blocking: boolean;
   note?: string;
 }
+interface Vote {
+  critic: string;
+  model: string;
+  verdict: Verdict;
+  score?: number;
+  critique?: string;
+  error?: string;
+  raw_reply?: string;
+}
+interface Claim {
+  text: string;
+  verdict: "supported" | "unsupported" | "no_claim" | "unknown";
+  passage?: Passage;
+  note?: string;
+}
+interface OutsideRun {
+  name: string;
+  exit_code?: number;
+  output: string;
+  seconds: number;
+}
+interface JudgePick {
+  first: "old" | "new";
+  winner: "old" | "new" | "tie" | "unknown";
+  note?: string;
+  raw_reply?: string;
+}
 interface Assessment {
+  votes: Vote[];
+  claims: Claim[];
+  outside: OutsideRun[];
+  scores: number[];
   verdict?: Verdict;
   score?: number;
   reason?: string;
@@ -84,6 +115,7 @@ interface Round {
   kept: boolean;
   gate?: string;
   regression: boolean;
+  picks: JudgePick[];
   author?: string;
   targets: number[];
   resolved: number[];
@@ -104,6 +136,9 @@ interface Setup {
   max_cost?: number;
   max_seconds?: number;
   release?: string;
+  gate?: string;
+  quorum?: number;
+  outside_checks: Record<string, string>;
   warnings: string[];
 }
 interface Decision {
