@@ -1,14 +1,20 @@
 import sys
 import time
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import click
+from pydantic import ValidationError
 
 from cli import options
+from redraft.errors import RedraftError, field_problems
+from redraft.records import Rubric
 from redraft.records.base import MAX_ROUNDS
 from redraft.records.job import CriticKind, Progress
+from redraft.records.plan import MAX_STEPS
 from redraft.records.settings import MAX_CONCURRENCY
+from redraft.records.strategy import MAX_SAMPLES, MAX_STEP_RETRIES, StrategyKind
+from redraft.records.wording import counted
 from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
 from services import jobs
 from services.workspace import Workspace, current
@@ -37,6 +43,24 @@ INTERRUPTED = 130
     type=click.IntRange(1, MAX_CONCURRENCY),
     help="How many runs may wait on a model at once. The default is the one in Settings.",
 )
+@click.option(
+    "--strategy",
+    "kind",
+    type=click.Choice(get_args(StrategyKind)),
+    help="How a task with no draft gets its first one. The default is the rubric's.",
+)
+@click.option(
+    "--samples", type=click.IntRange(1, MAX_SAMPLES), help="How many candidates, answers or plans to ask for."
+)
+@click.option("--max-steps", type=click.IntRange(1, MAX_STEPS), help="The most steps that a plan may have.")
+@click.option(
+    "--step-retries",
+    type=click.IntRange(0, MAX_STEP_RETRIES),
+    help="How often a step is retried on a blocking finding.",
+)
+@click.option(
+    "--approve-plan/--no-approve-plan", default=None, help="Whether each plan waits for a person, on New run."
+)
 def command(
     file: Path,
     batch: str | None,
@@ -44,22 +68,36 @@ def command(
     critic: CriticKind | None,
     max_revisions: int | None,
     concurrency: int | None,
+    **strategy: Any,
 ) -> None:
     """Run the loop on each task in FILE. Running a batch again resumes it."""
     workspace = current()
     limits = {} if max_revisions is None else {"max_revisions": max_revisions}
-    settings = jobs.choose_settings(workspace, load_rubric(rubric), critic, **limits)
+    settings = jobs.choose_settings(
+        workspace, _with_strategy(load_rubric(rubric), strategy), critic, **limits
+    )
     with file.open("rb") as stream:
         submitted = jobs.submit_file(workspace, stream, file.name, settings, batch, concurrency)
-    for warning in jobs.warnings(settings):
+    for warning in filter(None, (*jobs.warnings(settings), submitted.note)):
         click.echo(f"Warning: {warning}", err=True)
-    if not submitted.started:
+    if not (submitted.started or jobs.waiting_plans(workspace, submitted.batch)):
         click.echo("Every run had already finished.", err=True)
     interrupted = _follow(workspace, submitted.batch)
     progress = jobs.progress(workspace, submitted.batch)
     _summarise(progress)
+    if waiting := len(jobs.waiting_plans(workspace, submitted.batch)):
+        click.echo(
+            f"To approve: {counted(waiting, 'plan')}. Run `redraft serve`, and open New run.", err=True
+        )
     if interrupted or None in progress.stops:
         sys.exit(INTERRUPTED if interrupted else 1)
+
+
+def _with_strategy(rubric: Rubric, flags: dict[str, Any]) -> Rubric:
+    try:
+        return rubric.model_copy(update={"strategy": rubric.strategy.changed(**flags)})
+    except ValidationError as error:
+        raise RedraftError(f"{'; '.join(field_problems(error))}. See `redraft run --help`.") from None
 
 
 def _follow(workspace: Workspace, batch: str) -> bool:

@@ -3,12 +3,16 @@
 import streamlit as st
 
 from components.new_run import options
-from components.new_run.progress import progress_card
+from components.new_run.plans import plan_review
+from components.new_run.progress import Order, progress_card
+from components.new_run.strategy import strategy_choice
 from components.new_run.tasks import Pasted, Upload, pasted_task, uploaded_tasks
-from components.text import counted, problem
+from components.text import counted, plain, problem
 from redraft.errors import RedraftError
+from redraft.records import Plan
 from redraft.records.job import BatchSettings
 from services import jobs
+from services.desk.sitting import default_reviewer
 from services.settings import connection
 from services.workspace import batch_named, current
 
@@ -24,6 +28,7 @@ def show_jobs() -> None:
     known = workspace.batch_names()
     names = [name for name in dict.fromkeys([latest, *watched]) if name and name in known]
     polling = any(jobs.progress(workspace, name).running for name in names)
+    waiting = {name: jobs.waiting_plans(workspace, name) for name in names}
 
     @st.fragment(run_every=1 if polling else None)
     def cards() -> None:
@@ -31,17 +36,37 @@ def show_jobs() -> None:
         for state in states:
             run_id = st.query_params.get("run") if state.batch == latest else None
             run = batch_named(workspace, state.batch).run(run_id) if run_id else None
-            if order := progress_card(state, run):
+            if order := progress_card(state, run, len(waiting[state.batch])):
                 obey(order, state.batch)
         if polling != any(state.running for state in states):
             st.rerun()
 
     cards()
+    for name, runs in waiting.items():
+        if runs and (approved := plan_review(name, runs)):
+            approve(name, approved)
 
 
-def obey(order: str, batch: str) -> None:
+def obey(order: Order, batch: str) -> None:
     try:
-        (jobs.cancel if order == "cancel" else jobs.resume)(workspace, batch)
+        if order == "resume":
+            jobs.resume(workspace, batch)
+        else:
+            (jobs.cancel if order == "cancel" else jobs.dismiss)(workspace, batch)
+    except RedraftError as error:
+        problem(error)
+        return
+    if order == "dismiss":
+        st.session_state["watched"] = [name for name in st.session_state["watched"] if name != batch]
+        if st.query_params.get("batch") == batch:
+            st.query_params.clear()
+    st.rerun()
+
+
+def approve(batch: str, plans: dict[str, Plan | None]) -> None:
+    try:
+        for run_id, plan in plans.items():
+            jobs.approve_plan(workspace, batch, run_id, default_reviewer(), plan)
     except RedraftError as error:
         problem(error)
     else:
@@ -53,9 +78,12 @@ def choose_settings() -> BatchSettings | None:
         return None
     critic = options.critic_choice(has_model)
     beside_critic = st.container()
+    strategy = strategy_choice(rubric, has_model)
     options.criteria(rubric, critic)
     try:
-        settings = jobs.choose_settings(workspace, rubric, critic, **options.limits_choice(rubric))
+        settings = jobs.choose_settings(
+            workspace, rubric.changed(strategy=strategy), critic, **options.limits_choice(rubric)
+        )
     except RedraftError as error:
         problem(error)
         return None
@@ -78,6 +106,8 @@ def start(given: Pasted | Upload, settings: BatchSettings | None) -> None:
         st.toast(
             f"Started {counted(submitted.started, 'run')}." if submitted.started else "Already finished."
         )
+        if submitted.note:
+            st.warning(plain(submitted.note), icon=":material/warning:")
 
 
 st.title("New run", anchor=False)

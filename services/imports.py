@@ -99,6 +99,7 @@ def _extended(stored: Run, incoming: Run) -> Run:
         update={
             "rounds": tuple(rounds[number] for number in sorted(rounds)),
             "stop": incoming.stop if latest and says_why else stored.stop,
+            "execution": stored.execution if stored.rounds else incoming.execution or stored.execution,
             "meta": incoming.meta | stored.meta,
         }
     )

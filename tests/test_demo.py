@@ -4,7 +4,7 @@ import pytest
 
 from redraft.rubrics import load_rubric
 from services.demo.samples import sample_batches, scripted_pieces
-from services.demo.script import Turn, read_pieces
+from services.demo.script import Turn, read_pieces, strategy_pieces
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +24,7 @@ def checked(batches):
 
 @pytest.fixture(scope="module")
 def runs(batches):
-    return [run for batch in batches for run in batch.runs]
+    return [run for batch in batches[:2] for run in batch.runs]
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +53,7 @@ def test_the_samples_are_the_same_every_time(batches):
 
 
 def test_runs_say_whether_they_were_scripted(batches, scripted, checked):
-    assert [batch.name for batch in batches] == ["Scripted model", "No-key checks"]
+    assert [batch.name for batch in batches[:2]] == ["Scripted model", "No-key checks"]
     assert all(run.setup.scripted for run in scripted.values())
     assert not any(run.setup.scripted or run.setup.models for run in checked.values())
 
@@ -86,7 +86,7 @@ def test_scores_mostly_rise(runs):
 
 
 def test_each_batch_opens_on_an_undecided_draft_with_findings_and_a_revision(batches):
-    for batch in batches:
+    for batch in batches[:2]:
         first = batch.runs[0]
         assert 2 <= len(first.rounds[0].assessment.findings) <= 3
         assert first.final.assessment.verdict == "pass"
@@ -153,3 +153,16 @@ def test_the_script_scores_what_its_rubric_asks(piece):
 def test_an_edit_must_match_exactly_once(draft):
     with pytest.raises(ValueError, match="exactly once"):
         Turn(edits=(("wet", "damp"),)).revised(draft)
+
+
+def test_the_strategies_are_shown_at_work(batches):
+    (best, vote, planned), steps = batches[2].runs, batches[3].runs
+    candidates = best.rounds[0].candidates
+    top_score = max(candidates, key=lambda each: each.assessment.score)
+    assert not top_score.chosen and "required check figures" in top_score.reason
+    assert [len(choice.replies) for choice in vote.rounds[0].tally.choices] == [3, 1, 1]
+    assert [len(step.rounds) for step in steps] == [1, 1, 2]
+    assert all(each.passage for result in planned.execution.results for each in result.evidence)
+    assert all(run.setup.scripted and run.stop.reason == "no_material_defect" for run in batches[2].runs)
+    for piece, run in zip(strategy_pieces(), batches[2].runs, strict=True):
+        assert len(run.calls) == len(piece.writer_replies()) + len(piece.turns) + len(piece.revisions)

@@ -6,18 +6,21 @@ import streamlit as st
 
 from components.text import counted, plain
 from redraft.records import Round, Run
-from redraft.records.job import Progress
+from redraft.records.job import RESUMABLE, Progress
 from redraft.records.wording import VERDICTS, stop_label
 
+Order = Literal["cancel", "resume", "dismiss"]
 
-def progress_card(progress: Progress, run: Run | None) -> Literal["cancel", "resume"] | None:
-    """Gives what was pressed. `run` is a pasted task, whose result is shown."""
+
+def progress_card(progress: Progress, run: Run | None, plans: int = 0) -> Order | None:
+    """Gives what was pressed. `run` is a pasted task, whose result is shown; `plans` wait for approval."""
     with st.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{plain(progress.batch)}** &nbsp; {_state(progress)}", width="stretch")
-            _links(progress.batch, run.id if run else None)
+            st.markdown(f"**{plain(progress.batch)}** &nbsp; {_state(progress, plans)}", width="stretch")
+            if plans < progress.total:
+                _links(progress.batch, run.id if run and run.rounds else None)
             order = _order(progress)
-        done = progress.stopped if progress.running else progress.total - progress.resumable
+        done = progress.stopped if progress.running else progress.total - progress.resumable - plans
         stops = [
             f"{plain(stop_label(reason))}: {runs:,}" for reason, runs in progress.stops.items() if reason
         ]
@@ -41,11 +44,27 @@ def _activity(progress: Progress) -> str:
 
 def _result(run: Run) -> None:
     if not (run.stop and run.final):
+        if run.stop and run.stop.reason not in RESUMABLE:
+            st.markdown(f"**This task** &nbsp; :small[{plain(run.stop.detail or '')}]")
         return
     trail = " → ".join(map(_round_badge, run.rounds))
     st.markdown(f"**This task** &nbsp; {trail} &nbsp; :small[{plain(run.stop.detail or '')}]")
+    if origin := _origin(run):
+        st.caption(plain(origin))
     with st.container(height=150 if len(run.final.draft) > 800 else "content", border=False):
         st.text(run.final.draft)
+
+
+def _origin(run: Run) -> str | None:
+    """What the strategy did for v0."""
+    first = run.rounds[0]
+    if run.execution:
+        done = sum(result.status == "done" for result in run.execution.results)
+        return f"Written to a plan: {done} of {counted(len(run.execution.plan.steps), 'step')} done."
+    if first.tally:
+        votes = "; ".join(f"{choice.answer} ({len(choice.replies)})" for choice in first.tally.choices)
+        return f"{first.tally.outcome} Votes: {votes}"
+    return f"v0 is the best of {counted(len(first.candidates), 'candidate')}." if first.candidates else None
 
 
 def _round_badge(round_: Round) -> str:
@@ -55,11 +74,13 @@ def _round_badge(round_: Round) -> str:
     return f":{colour}-badge[v{round_.number} {words}{'' if round_.kept else ', refused'}]"
 
 
-def _state(progress: Progress) -> str:
+def _state(progress: Progress, plans: int) -> str:
     if progress.running:
         return ":orange-badge[Waiting for calls under way]" if progress.cancelling else ":blue-badge[Running]"
     if None in progress.stops:
-        return ":orange-badge[Interrupted]"
+        return ":orange-badge[Halted]" if progress.error else ":orange-badge[Interrupted]"
+    if plans:
+        return f":orange-badge[{counted(plans, 'plan')} to approve]"
     return ":orange-badge[Stopped early]" if progress.resumable else ":green-badge[Finished]"
 
 
@@ -73,9 +94,13 @@ def _links(batch: str, run: str | None) -> None:
     )
 
 
-def _order(progress: Progress) -> Literal["cancel", "resume"] | None:
+def _order(progress: Progress) -> Order | None:
+    batch = progress.batch
     if progress.running:
-        pressed = st.button("Cancel", key=f"cancel_{progress.batch}", disabled=progress.cancelling)
-        return "cancel" if pressed else None
-    label = f"Resume {counted(progress.resumable, 'run')}"
-    return "resume" if progress.resumable and st.button(label, key=f"resume_{progress.batch}") else None
+        return "cancel" if st.button("Cancel", key=f"cancel_{batch}", disabled=progress.cancelling) else None
+    if progress.resumable and st.button(
+        f"Resume {counted(progress.resumable, 'run')}", key=f"resume_{batch}"
+    ):
+        return "resume"
+    hint = "Takes it off this page. Its runs stay, and submitting the same tasks resumes it."
+    return "dismiss" if st.button("Dismiss", key=f"dismiss_{batch}", type="tertiary", help=hint) else None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from redraft.errors import field_problems
 from redraft.exchange.rows import RowError
@@ -30,6 +30,11 @@ _STOP = {"stop_reason": "reason", "stop_detail": "detail", "stop_calls": "calls"
 _FIELDS: dict[type[Record], frozenset[str]] = {
     kind: frozenset(kind.model_fields) for kind in (Run, Round, Finding, Decision)
 }
+_COMMON_WORDS: dict[type[Record], dict[str, TypeAdapter[Any]]] = {
+    kind: {name: TypeAdapter(kind.model_fields[name].rebuild_annotation()) for name in names}
+    for kind, names in ((Run, ("execution", "step_of")), (Round, ("candidates", "tally")))
+}
+"""Fields whose names another tool may use for something else, which then goes into `meta`."""
 _SPELLING = {"number": "round", "prompt": "task"}
 
 
@@ -111,7 +116,17 @@ def _into_meta(data: Data, keys: set[str], path: str) -> Data:
 
 def _with_extras_in_meta(kind: type[Record], data: Data, path: str) -> Data:
     extras = data.keys() - _FIELDS[kind]
+    shapes = _COMMON_WORDS.get(kind, {})
+    extras |= {name for name in shapes.keys() & data.keys() if not _fits(shapes[name], data[name])}
     return _into_meta(data, extras, path) if extras else data
+
+
+def _fits(shape: TypeAdapter[Any], value: Any) -> bool:
+    try:
+        shape.validate_python(value)
+    except ValidationError:
+        return False
+    return True
 
 
 def _task(data: Data) -> Task:

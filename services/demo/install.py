@@ -34,5 +34,6 @@ def _edition(samples: Sequence[SampleBatch]) -> str:
 def _untimed(run: Run) -> str:
     """Without the calls, whose timings differ at every start."""
     return run.model_dump_json(
-        exclude={"rounds": {"__all__": {"calls"}}, "stop": {"calls"}}, exclude_defaults=True
+        exclude={"rounds": {"__all__": {"calls"}}, "stop": {"calls"}, "execution": {"calls"}},
+        exclude_defaults=True,
     )

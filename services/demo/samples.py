@@ -4,10 +4,24 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from redraft.loop import Roles, roles_for, run_loop
+from redraft.loop.strategies import with_strategy
+from redraft.loop.strategies.step_runs import step_runs, steps_batch
 from redraft.models import ScriptedModel
-from redraft.records import Action, Decision, Round, Rubric, Run, Source, Stop, Task, Verdict, content_id
+from redraft.records import (
+    Action,
+    Decision,
+    Execution,
+    Round,
+    Rubric,
+    Run,
+    Source,
+    Stop,
+    Task,
+    Verdict,
+    content_id,
+)
 from redraft.rubrics import load_rubric
-from services.demo.script import Label, Piece, read_pieces
+from services.demo.script import Label, Piece, StrategyPiece, read_pieces, strategy_pieces
 
 
 class SampleBatch(NamedTuple):
@@ -21,7 +35,25 @@ def sample_batches() -> list[SampleBatch]:
     return [
         _batch("Scripted model", scripted, [_scripted_run(piece) for piece in scripted]),
         _batch("No-key checks", checked, [_checked_run(piece) for piece in checked]),
+        *_strategy_batches("Scripted strategies"),
     ]
+
+
+def _strategy_batches(name: str) -> list[SampleBatch]:
+    runs = [_strategy_run(piece) for piece in strategy_pieces()]
+    steps = [step for run in runs for step in step_runs(name, run)]
+    return [SampleBatch(name, runs, []), SampleBatch(steps_batch(name), steps, [])]
+
+
+def _strategy_run(piece: StrategyPiece) -> Run:
+    scripts = {
+        "writer": piece.writer_replies(),
+        "critic": piece.critic_replies(),
+        "reviser": list(piece.revisions),
+    }
+    models = {role: ScriptedModel(replies, f"scripted {role}") for role, replies in scripts.items()}
+    rubric = load_rubric(piece.rubric).changed(strategy=piece.strategy)
+    return _run(piece, rubric, roles_for(rubric, "model", models.__getitem__), [])
 
 
 def scripted_pieces() -> list[Piece]:
@@ -53,18 +85,21 @@ def _scripted_run(piece: Piece) -> Run:
 def _run(piece: Piece, rubric: Rubric, roles: Roles, rounds: list[Round]) -> Run:
     """`rounds` fills as the loop goes, so that the scripted reviser can see which draft was kept."""
     task = Task(prompt=piece.task, sources=tuple(Source(text=text) for text in piece.sources))
-    stop = None
-    for event in run_loop(task, roles, rubric, draft=piece.draft):
+    stop = execution = None
+    for event in run_loop(task, roles, rubric, draft=piece.draft or None):
         if isinstance(event, Round):
             rounds.append(event)
         elif isinstance(event, Stop):
             stop = event
+        elif isinstance(event, Execution):
+            execution = event
     return Run(
         id=piece.id,
         title=piece.title,
         task=task,
         critic=roles.critic_name,
-        setup=roles.setup,
+        setup=with_strategy(roles.setup, rubric.strategy),
+        execution=execution,
         rounds=tuple(rounds),
         stop=stop,
     )

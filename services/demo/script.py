@@ -4,15 +4,16 @@ A piece says what the scripted model replies and how a draft is labelled. It nev
 that: verdicts, overall scores, gate results and stop reasons are the engine's.
 """
 
+import json
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
 from redraft.critics.reply import Report, ReportedFinding, ReportedResult
-from redraft.records import HumanVerdict, Record, Verdict
+from redraft.records import HumanVerdict, Plan, Record, Strategy, Verdict
 from redraft.records.base import Score
 from redraft.rubrics import DEFAULT_RUBRIC
 
@@ -91,6 +92,36 @@ class Piece(Record):
         )
 
 
+class Written(Record):
+    """A candidate, an answer, or a step's part with its evidence."""
+
+    text: Prose
+    evidence: tuple[str, ...] = ()
+
+
+class StrategyPiece(Piece):
+    """Its first draft is left to a strategy. Its turns are the critic's replies, in the order asked for."""
+
+    draft: Prose = ""
+    strategy: Strategy
+    plan: Plan | None = None
+    written: tuple[Written, ...]
+    revisions: tuple[Prose, ...] = ()
+    turns: tuple[Turn, ...] = Field(default=(), alias="report")
+
+    def writer_replies(self) -> list[str]:
+        if self.plan is None:
+            return [each.text for each in self.written]
+        return [json.dumps(each.plain()) for each in (self.plan, *self.written)]
+
+
 def read_pieces(*names: str) -> list[Piece]:
-    files = (tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8")) for name in names)
-    return [Piece.model_validate(piece) for file in files for piece in file["piece"]]
+    return [Piece.model_validate(piece) for name in names for piece in _tables(name)]
+
+
+def strategy_pieces() -> list[StrategyPiece]:
+    return [StrategyPiece.model_validate(piece) for piece in _tables("strategies")]
+
+
+def _tables(name: str) -> Any:
+    return tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))["piece"]

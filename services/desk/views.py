@@ -3,7 +3,9 @@
 from typing import Any
 
 from redraft.editing.draft import changes_between
-from redraft.records import Assessment, Decision, Record, Round, Run, Setup, Stop, Task
+from redraft.loop.strategies.step_runs import step_run_id, steps_batch
+from redraft.records import Assessment, Decision, Execution, Record, Round, Run, Setup, Stop, Task
+from redraft.records.run import StepOf
 from redraft.records.wording import stop_label
 from redraft.text.anchor import anchored
 from redraft.text.diff import Change, aligned_rows
@@ -28,6 +30,10 @@ class RunView(Record):
     stop: Stop | None = None
     stop_label: str | None = None
     final: int | None = None
+    execution: Execution | None = None
+    step_runs: dict[str, tuple[str, str]] | None = None
+    """The batch and run in which each step of the plan is reviewed."""
+    step_of: StepOf | None = None
 
 
 class Comparison(Record):
@@ -49,7 +55,15 @@ def run_view(batch: Batch, run: Run) -> RunView:
         stop=run.stop,
         stop_label=stop_label(run.stop.reason if run.stop else None),
         final=run.final.number if run.final else None,
+        execution=run.execution,
+        step_runs=_step_runs(batch.name, run),
+        step_of=run.step_of,
     )
+
+
+def _step_runs(batch: str, run: Run) -> dict[str, tuple[str, str]] | None:
+    attempted = [result.step for result in run.execution.results if result.rounds] if run.execution else []
+    return {step: (steps_batch(batch), step_run_id(run.id, step)) for step in attempted} or None
 
 
 def _round_view(round_: Round, task: Task) -> RoundView:

@@ -1,14 +1,26 @@
 """Running the loop on batches, in the background. Pages start, cancel and read; they never call a model."""
 
 from services.jobs.batch_settings import choose_settings, default_critic, warnings
-from services.jobs.control import cancel, progress, resume, resume_run, unsettled, wait
+from services.jobs.control import (
+    approve_plan,
+    cancel,
+    dismiss,
+    progress,
+    resume,
+    resume_run,
+    unsettled,
+    wait,
+    waiting_plans,
+)
 from services.jobs.intake import Submitted, submit_file, submit_task
 
 __all__ = [
     "Submitted",
+    "approve_plan",
     "cancel",
     "choose_settings",
     "default_critic",
+    "dismiss",
     "progress",
     "resume",
     "resume_run",
@@ -16,5 +28,6 @@ __all__ = [
     "submit_task",
     "unsettled",
     "wait",
+    "waiting_plans",
     "warnings",
 ]

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from redraft.errors import RedraftError
 from redraft.models import Endpoint
-from redraft.records import Run
+from redraft.records import Plan, Run
 from redraft.records.job import RESUMABLE, BatchSettings, Progress
 from services import settings as model_settings
 from services.jobs.batch_settings import stored_settings
 from services.jobs.job import Job
+from services.jobs.plans import waiting_runs
 from services.workspace import Batch, Workspace, batch_named
 
 _jobs: dict[Path, Job] = {}
@@ -20,7 +21,9 @@ _jobs: dict[Path, Job] = {}
 def resume(workspace: Workspace, name: str, concurrency: int | None = None) -> int:
     """Takes up the batch's unfinished, cancelled and failed runs in the background, and says how many."""
     batch = batch_named(workspace, name)
-    run_ids = [run.id for run in batch.runs.copy().values() if run.stop_reason in RESUMABLE]
+    runs = [run for run in batch.runs.copy().values() if run.stop_reason in RESUMABLE]
+    # Failed runs go last, so that one which alone is turned away cannot halt the batch every time.
+    run_ids = [run.id for run in sorted(runs, key=lambda run: run.stop_reason == "model_error")]
     start(workspace, batch, run_ids, concurrency)
     return len(run_ids)
 
@@ -47,6 +50,22 @@ def resume_run(
     start(workspace, batch, [run_id])
 
 
+def waiting_plans(workspace: Workspace, name: str) -> list[Run]:
+    """The runs whose plan a person has to approve."""
+    return list(waiting_runs(batch_named(workspace, name)))
+
+
+def approve_plan(workspace: Workspace, name: str, run_id: str, by: str, plan: Plan | None = None) -> None:
+    """Carries out the run's plan in the background, or `plan` in its place."""
+
+    def approved(run: Run) -> Run:
+        if not (run.execution and run.execution.waiting):
+            raise RedraftError("This run has no plan waiting; someone may have approved it. Reload the page.")
+        return run.model_copy(update={"execution": run.execution.approved(by, plan)})
+
+    resume_run(workspace, name, run_id, approved)
+
+
 def start(workspace: Workspace, batch: Batch, run_ids: Iterable[str], concurrency: int | None = None) -> None:
     """Hands the runs to the batch's job, which is started here unless some process has it running."""
     queue = list(run_ids)
@@ -60,14 +79,14 @@ def start(workspace: Workspace, batch: Batch, run_ids: Iterable[str], concurrenc
     try:
         with batch.job.editing() as state:
             if ours := batch.job_lock.acquire():
-                state.update(queue=[], cancel=False)
+                state.update(queue=[], cancel=False, halted=None, dismissed=False)
             state["queue"] = [*state.get("queue", ()), *queue]
     except RedraftError:
         if ours:
             batch.job_lock.release()
         raise
     if ours:
-        job = _jobs[batch.folder] = Job(batch, settings, endpoints, workers)
+        job = _jobs[batch.folder] = Job(workspace, batch, settings, endpoints, workers)
         job.start()
 
 
@@ -78,6 +97,15 @@ def cancel(workspace: Workspace, name: str) -> None:
         state["cancel"] = True
         if job := _jobs.get(batch.folder):  # Another process's job reads the order a moment later.
             job.cancelled.set()
+
+
+def dismiss(workspace: Workspace, name: str) -> None:
+    """Takes a stopped batch off the list of unsettled ones. Its runs stay, and it can still be resumed."""
+    batch = batch_named(workspace, name)
+    with batch.job.editing() as state:
+        if batch.job_lock.taken():
+            raise RedraftError(f'The batch "{name}" is running. Cancel it first.')
+        state["dismissed"] = True
 
 
 def wait(workspace: Workspace, name: str, timeout: float | None = None) -> bool:
@@ -93,24 +121,27 @@ def progress(workspace: Workspace, name: str) -> Progress:
     runs, job = batch.runs.copy(), _jobs.get(batch.folder)
     steps = job.steps.copy() if job else {}
     failed = next((run.id for run in runs.values() if run.stop_reason == "model_error"), None)
+    orders = batch.job.read()
     return Progress(
         batch=name,
         stops=Counter(run.stop_reason for run in runs.values()),
         running=running,
-        cancelling=running and bool(batch.job.read().get("cancel")),
+        cancelling=running and bool(orders.get("cancel")),
         steps=tuple((runs[run_id].title, step) for run_id, step in steps.items() if run_id in runs),
-        error=(job.error if job else None) or _stop_detail(batch, failed),
+        error=(job.error if job else None) or orders.get("halted") or _stop_detail(batch, failed),
     )
 
 
 def unsettled(workspace: Workspace) -> list[str]:
-    """The batches that are running or can be resumed, newest first."""
-    return [
-        batch.name
-        for batch in reversed(workspace.batches())
-        if "settings" in batch.job.read()
-        and any(run.stop_reason in RESUMABLE for run in batch.runs.copy().values())
-    ]
+    """The batches that are running, can be resumed or have a plan waiting, newest first."""
+    return [batch.name for batch in reversed(workspace.batches()) if _unsettled(batch)]
+
+
+def _unsettled(batch: Batch) -> bool:
+    state = batch.job.read()
+    if "settings" not in state or state.get("dismissed"):
+        return False
+    return any(run.stop_reason in RESUMABLE for run in batch.runs.copy().values()) or any(waiting_runs(batch))
 
 
 def _stop_detail(batch: Batch, run_id: str | None) -> str | None:

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from redraft.loop import Step, run_loop
+from redraft.loop import run_loop
+from redraft.loop.strategies import Event
+from redraft.loop.trail import judgement
 from redraft.models import Model
-from redraft.records import Call, Round, Run, Stop
+from redraft.records import Call, Execution, Round, Run, Stop
 from redraft.records.job import BatchSettings
 from services.jobs.batch_settings import cast
 from services.jobs.journal import Journal, Journalled
 
 CANCELLED = Stop(reason="cancelled", detail="A person stopped the run.")
-_AUTHORS = ("writer", "reviser")
 
 
 def events_of(
@@ -19,7 +20,7 @@ def events_of(
     models: Mapping[str, Model],
     journal: Journal,
     cancelled: Callable[[], bool],
-) -> Iterator[Step | Round | Stop]:
+) -> Iterator[Event]:
     """The loop's events as they should be stored, with each call charged once."""
     owed = [call for call in run.stop.calls if not journal.holds(call)] if run.stop else []
     charged = [call for round_ in run.rounds for call in round_.calls]
@@ -31,39 +32,44 @@ def events_of(
 
     journalled = {role: Journalled(model, journal) for role, model in models.items()}
     for event in _loop(run, settings, journalled, cancelled):
-        if isinstance(event, Step):
-            yield event
-            continue
-        if isinstance(event, Stop):
-            if event.reason == "model_error":
-                journal.discard(lambda call: True)
-        elif event.assessment and event.assessment.error:
+        if isinstance(event, Round) and (judgement(event).error or event.gate_error):
             if cancelled():
                 # Being interrupted is no verdict on the draft, and the journal can bring it back.
                 yield CANCELLED.model_copy(update={"calls": settle(event.calls)})
                 return
-            journal.discard(lambda call: call.role not in _AUTHORS)
-        journal.close_round()
-        yield event.model_copy(update={"calls": settle(event.calls)})
+            journal.discard()
+        elif isinstance(event, Stop) and event.reason == "model_error":
+            journal.discard()
+        journal.close_move()
+        yield (
+            event.model_copy(update={"calls": settle(event.calls)})
+            if isinstance(event, Round | Stop)
+            else event
+        )
 
 
 def _loop(
     run: Run, settings: BatchSettings, models: Mapping[str, Model], cancelled: Callable[[], bool]
-) -> Iterator[Step | Round | Stop]:
+) -> Iterator[Event]:
     if run.setup:  # A run that is sent back may have been granted more revisions than its batch.
         rubric = settings.rubric.with_limits(max_revisions=run.setup.max_revisions)
         settings = settings.model_copy(update={"rubric": rubric})
     roles = cast(settings, models)
     if len(run.rounds) == 1 and run.rounds[0].assessment is None:
         return run_loop(run.task, roles, settings.rubric, draft=run.rounds[0].draft, cancelled=cancelled)
-    return run_loop(run.task, roles, settings.rubric, earlier=run.rounds, cancelled=cancelled)
+    return run_loop(
+        run.task, roles, settings.rubric, earlier=run.rounds, execution=run.execution, cancelled=cancelled
+    )
 
 
-def folded(run: Run, events: Sequence[Round | Stop]) -> Run:
+def folded(run: Run, events: Sequence[Execution | Round | Stop]) -> Run:
     """The run with the events added. A round that someone else stored meanwhile is never replaced."""
     for event in events:
         if isinstance(event, Stop):
             run = run.model_copy(update={"stop": event})
+            continue
+        if isinstance(event, Execution):
+            run = run.model_copy(update={"execution": event})
             continue
         if known := run.round(event.number):
             if known.assessment or known.draft != event.draft:

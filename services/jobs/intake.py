@@ -8,11 +8,14 @@ from redraft.errors import RedraftError
 from redraft.exchange.reader import read_entries
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry, parse_run
+from redraft.loop.strategies import with_strategy
 from redraft.records import Constraints, Decision, Round, Run, content_id
 from redraft.records.job import BatchSettings
+from redraft.records.wording import counted
 from services import imports
 from services.jobs import control
 from services.jobs.batch_settings import cast, objection, stored_settings, without_writer
+from services.jobs.plans import check_room_for_steps
 from services.settings import HOW_TO_CONFIGURE
 from services.workspace import Batch, Workspace
 
@@ -21,6 +24,8 @@ class Submitted(NamedTuple):
     batch: str
     started: int
     """How many runs the job took on. The batch's others had finished before."""
+    note: str | None = None
+    """Says so, where given drafts leave the strategy nothing to do."""
 
 
 def submit_file(
@@ -34,7 +39,7 @@ def submit_file(
     """Checks the whole file, stores its tasks and starts or resumes their batch in the background."""
     name = imports.batch_name(batch, file_name)
     known = workspace.batch(name)
-    if reason := objection(known, settings):
+    if reason := _other_strategy(known, settings) or objection(known, settings):
         raise RedraftError(reason)
     if known and known.job_lock.taken():
         raise RedraftError(f'The batch "{name}" is already running. Wait for it, or cancel it on New run.')
@@ -46,7 +51,24 @@ def submit_file(
 
     entries = [_as_task(entry) for entry in read_entries(file, file_name, check)]
     _store(workspace, name, entries, settings)
-    return Submitted(name, control.resume(workspace, name, concurrency))
+    return Submitted(name, control.resume(workspace, name, concurrency), _unused_strategy(entries, settings))
+
+
+def _other_strategy(batch: Batch | None, settings: BatchSettings) -> str | None:
+    stored = stored_settings(batch) if batch and batch.runs else None
+    if not (batch and stored) or stored.rubric.strategy == settings.rubric.strategy:
+        return None
+    return (
+        f'The batch "{batch.name}" was run with the strategy {stored.rubric.strategy}, '
+        f"not {settings.rubric.strategy}. Use that to resume it, or name another batch."
+    )
+
+
+def _unused_strategy(entries: Sequence[RunEntry], settings: BatchSettings) -> str | None:
+    kind, given = settings.rubric.strategy.kind, sum(bool(entry.run.rounds) for entry in entries)
+    if kind == "revise" or not given:
+        return None
+    return f"{kind} writes first drafts, so it is not used for {counted(given, 'task')} with a draft."
 
 
 def submit_task(
@@ -69,6 +91,11 @@ def submit_task(
         _check_runnable(entry.run, settings)
     except RowError as error:
         raise RedraftError(f"Nothing was started: {error}.") from None
+    if entry.run.rounds and settings.rubric.strategy.kind != "revise":
+        raise RedraftError(
+            "Nothing was started: this strategy writes the first draft itself. "
+            "Clear the draft, or choose the strategy One draft."
+        )
     names = (f"Pasted tasks {number}".removesuffix(" 1") for number in count(1))
     name = next(name for name in names if _has_room(workspace.batch(name), entry.run, settings))
     control.start(workspace, _store(workspace, name, [entry], settings), [entry.run.id])
@@ -103,7 +130,8 @@ def _as_task(entry: RunEntry) -> RunEntry:
     """The first draft and what people said of it. Another critic's verdicts and revisions are left out."""
     first = entry.run.rounds[:1]
     rounds = tuple(Round(number=0, draft=each.draft, author="given", meta=each.meta) for each in first)
-    run = entry.run.model_copy(update={"rounds": rounds, "stop": None, "critic": None, "setup": None})
+    unset = dict.fromkeys(("stop", "critic", "setup", "execution", "step_of"))
+    run = entry.run.model_copy(update={"rounds": rounds, **unset})
     return RunEntry(run, [_as_label(each) for each in entry.decisions if each.round == first[0].number])
 
 
@@ -134,7 +162,14 @@ def _needed(settings: BatchSettings, runs: Sequence[Run]) -> BatchSettings:
 def _store(workspace: Workspace, name: str, entries: Sequence[RunEntry], settings: BatchSettings) -> Batch:
     settings = _needed(settings, [entry.run for entry in entries])
     roles = cast(settings)
-    ours = {"critic": roles.critic_name, "setup": roles.setup}
+    written = with_strategy(roles.setup, settings.rubric.strategy)
+
+    def ours(entry: RunEntry) -> RunEntry:
+        setup = roles.setup if entry.run.rounds else written
+        return entry._replace(run=entry.run.model_copy(update={"critic": roles.critic_name, "setup": setup}))
+
+    if settings.rubric.strategy.kind == "plan":
+        check_room_for_steps(workspace, name)
     batch = workspace.ensure_batch(name)
     # Held until the runs are stored, so that two processes cannot claim a new batch with different settings.
     with batch.intake_lock.held():
@@ -144,7 +179,5 @@ def _store(workspace: Workspace, name: str, entries: Sequence[RunEntry], setting
         with batch.job.editing() as state:
             if not batch.runs or settings.models:
                 state["settings"] = settings.plain()
-        imports.store(
-            batch, [each._replace(run=each.run.model_copy(update=ours)) for each in entries], _same_task
-        )
+        imports.store(batch, list(map(ours, entries)), _same_task)
     return batch

@@ -5,6 +5,7 @@ take on, and `cancel` asks for a stop.
 """
 
 import logging
+import re
 import threading
 from collections import defaultdict
 from collections.abc import Mapping
@@ -14,15 +15,20 @@ from queue import SimpleQueue
 from redraft.errors import RedraftError
 from redraft.loop import Step
 from redraft.models import Endpoint, ModelError, OpenAIModel
-from redraft.records import Round, Run, Stop
+from redraft.records import Execution, Round, Run, Stop
 from redraft.records.job import RESUMABLE, BatchSettings
 from services.jobs.events import CANCELLED, events_of, folded
 from services.jobs.journal import Journal
-from services.workspace import Batch
+from services.jobs.plans import publish_steps
+from services.workspace import Batch, Workspace
 from storage.job import ReplyFile
 
 _TICK = 0.1
 """Seconds between saves. One write then serves many runs, and the journal covers the gap."""
+_LOCKED_OUT = re.compile(
+    r"^The API key has |^The [^,]+'s model, [^,]+, (refused the API key|has no quota left)"
+)
+"""The failures that every other run would meet too."""
 _log = logging.getLogger(__name__)
 
 
@@ -30,18 +36,25 @@ class Job:
     """The caller has taken the batch's job lock, and the job releases it."""
 
     def __init__(
-        self, batch: Batch, settings: BatchSettings, endpoints: Mapping[str, Endpoint], concurrency: int
+        self,
+        workspace: Workspace,
+        batch: Batch,
+        settings: BatchSettings,
+        endpoints: Mapping[str, Endpoint],
+        concurrency: int,
     ) -> None:
         self.steps: dict[str, str] = {}
         self.error: str | None = None
         self.done = threading.Event()
+        self._halted: str | None = None
+        self._workspace = workspace
         self._batch = batch
         self._settings = settings
         self._models = {role: OpenAIModel(each, sleep=self._sleep) for role, each in endpoints.items()}
         self.cancelled = threading.Event()
         self._open: set[str] = set()
         self._waiting: SimpleQueue[Run | None] = SimpleQueue()
-        self._events: SimpleQueue[tuple[str, Round | Stop | None]] = SimpleQueue()
+        self._events: SimpleQueue[tuple[str, Execution | Round | Stop | None]] = SimpleQueue()
         self._idle = threading.Event()
         # Daemons, not an executor: an exit must not wait for a slow model, and is as safe as a crash.
         self._workers = [threading.Thread(target=self._work, daemon=True) for _ in range(concurrency)]
@@ -81,6 +94,7 @@ class Job:
         with self._batch.job.editing() as state:
             queue = state.pop("queue", [])
             if not queue and not self._open:
+                state["halted"] = self._halted
                 # Under the file's lock, so that a run queued now finds either this job or none.
                 self._batch.job_lock.release()
                 return False
@@ -101,17 +115,19 @@ class Job:
             self._waiting.put(run)
 
     def _save(self) -> None:
-        by_run: dict[str, list[Round | Stop]] = defaultdict(list)
+        by_run: dict[str, list[Execution | Round | Stop]] = defaultdict(list)
         for _ in range(self._events.qsize()):
             run_id, event = self._events.get()
             if event is not None:
                 by_run[run_id].append(event)
-            if not isinstance(event, Round):
+            if event is None or isinstance(event, Stop):
                 self._open.discard(run_id)
         if not by_run:
             return
         changes = {run_id: partial(folded, events=events) for run_id, events in by_run.items()}
-        for run in self._batch.update_many(changes):
+        runs = self._batch.update_many(changes)
+        publish_steps(self._workspace, self._batch.name, runs)
+        for run in runs:
             if run.stop and run.stop.reason not in RESUMABLE:
                 ReplyFile(self._batch.folder, run.id).remove()
 
@@ -130,12 +146,17 @@ class Job:
         if self.cancelled.is_set():
             self._events.put((run.id, run.stop or CANCELLED))
             return
+        if self._halted:  # It stays as it was, for the batch to take up when it is resumed.
+            self._events.put((run.id, run.stop))
+            return
         journal = Journal(ReplyFile(self._batch.folder, run.id))
         for event in events_of(run, self._settings, self._models, journal, self.cancelled.is_set):
             if isinstance(event, Step):
                 self.steps[run.id] = event.message
-            else:
-                self._events.put((run.id, event))
+                continue
+            if isinstance(event, Stop) and _LOCKED_OUT.match(event.detail or ""):
+                self._halted = f"{event.detail} The batch was halted, and can be resumed."
+            self._events.put((run.id, event))
 
     def _sleep(self, seconds: float) -> None:
         if self.cancelled.wait(seconds):

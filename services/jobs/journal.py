@@ -1,10 +1,9 @@
 """Saves each reply before the loop sees it, so that a resumed run does not pay for it again."""
 
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from redraft.models import Model, Reply, Request
+from redraft.models import Model, ModelError, Reply, Request
 from redraft.records import Call, Record
 from storage.job import ReplyFile
 
@@ -24,13 +23,18 @@ class Journal:
         # Each is replayed once: a request that is repeated on purpose wants a second opinion.
         self._unplayed = list(self._saved)
         self._recent: list[Saved] = []
+        self._unanswered = False
         self._lock = threading.Lock()
         self.replayed: list[Call] = []
 
     def complete(self, model: Model, request: Request) -> Reply:
         saved = self._replay(request.id, model.name)
         if saved is None:
-            saved = Saved(request=request.id, model=model.name, reply=model.complete(request))
+            try:
+                saved = Saved(request=request.id, model=model.name, reply=model.complete(request))
+            except ModelError:
+                self._unanswered = True
+                raise
             with self._lock:
                 self._keep([*self._saved, saved])
         self._recent.append(saved)
@@ -39,13 +43,17 @@ class Journal:
     def holds(self, call: Call) -> bool:
         return any(saved.reply.call == call for saved in self._saved)
 
-    def close_round(self) -> None:
-        self._recent = []
+    def close_move(self) -> None:
+        """The loop has gone on, so the replies so far were of use."""
+        self._recent, self._unanswered = [], False
 
-    def discard(self, unusable: Callable[[Call], bool]) -> None:
-        """Forgets replies of the round in hand, or resuming would fail on them for ever."""
-        if dropped := [saved for saved in self._recent if unusable(saved.reply.call)]:
-            self._keep([saved for saved in self._saved if saved not in dropped])
+    def discard(self) -> None:
+        """Forgets the failed move's replies, or resuming would fail on them for ever.
+
+        Where a call went unanswered, that explains the failure, and the replies are kept.
+        """
+        if self._recent and not self._unanswered:
+            self._keep([saved for saved in self._saved if not any(saved is each for each in self._recent)])
 
     def _replay(self, request: str, model: str) -> Saved | None:
         with self._lock:

@@ -5,6 +5,7 @@ import { dialog, h, kbd } from "./dom.js";
 import { sourceDialog } from "./evidence.js";
 import { recentDialog } from "./history.js";
 import { refOf } from "./ledger.js";
+import { originCommand } from "./origin.js";
 import { described } from "./words.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
@@ -55,6 +56,7 @@ export function commonCommands(screen) {
       disabled: view?.run.stop?.reason !== "needs_evidence",
       run: () => view && sourceDialog(screen, view),
     },
+    origin: originCommand(screen),
     note: { key: "t", label: "Write a note", disabled: !view, run: () => screen.note.focus() },
     undo: { key: "u", label: "Undo", disabled: !toUndo(screen), run: () => undo(screen) },
     recent: { key: "h", label: "History", run: () => recentDialog(screen) },

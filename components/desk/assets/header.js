@@ -77,6 +77,7 @@ export function runBar(screen, view) {
         { class: "tag", title: run.stop?.detail },
         run.stop ? `Stopped: ${run.stop_label}` : run.stop_label,
       ),
+    !screen.commands.origin.disabled && button(screen.commands.origin),
     !screen.commands.addSource.disabled && button(screen.commands.addSource),
     h(
       "nav",

@@ -8,7 +8,15 @@ import { Outbox } from "./outbox.js";
 import { Screen } from "./screen.js";
 import { Stash } from "./stash.js";
 
-const STYLES = ["controls.css", "frame.css", "prose.css", "panels.css", "editing.css"];
+const STYLES = [
+  "controls.css",
+  "frame.css",
+  "prose.css",
+  "panels.css",
+  "votes.css",
+  "editing.css",
+  "origin.css",
+];
 
 /** @type {WeakMap<ShadowRoot, AbortController>} */
 const mounted = new WeakMap();

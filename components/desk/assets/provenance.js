@@ -1,6 +1,7 @@
 /** How the run was set up, why it stopped and what it cost. */
 
 import { h } from "./dom.js";
+import { methods } from "./votes.js";
 import { counted } from "./words.js";
 
 /** @type {Record<string, string>} */
@@ -31,13 +32,22 @@ export function provenance({ run, round }) {
     ["Rubric", setup && `${setup.rubric} ${setup.rubric_version.slice(0, 8)}`],
     ["Models", setup && pairs(setup.models)],
     ["Prompts", setup && pairs(setup.prompts)],
+    ["Gate", setup && methods(setup)],
+    ["Strategy", setup?.strategy?.kind],
     ["Scope", setup?.scope],
     [
       "Limits",
       setup && [counted(setup.max_revisions, "revision"), ...(budget ?? [])].filter(Boolean).join(", "),
     ],
     ["Release", setup?.release && (RELEASES[setup.release] ?? setup.release)],
-    ["Calls", usage([...run.rounds.flatMap((each) => each.calls), ...(stop?.calls ?? [])])],
+    [
+      "Calls",
+      usage([
+        ...(run.execution?.calls ?? []),
+        ...run.rounds.flatMap((each) => each.calls),
+        ...(stop?.calls ?? []),
+      ]),
+    ],
   ];
   const rows = facts.map(([name, value]) => value && [h("dt", {}, name), h("dd", { class: "typed" }, value)]);
   return [

@@ -39,28 +39,32 @@ def carry_out(work: Work, execution: Execution, step: PlanStep) -> Generator[Ste
 
     def record(round_: Round) -> None:
         trail.add(round_)
-        if error := judgement(round_).error:
+        if error := judgement(round_).error or round_.gate_error:
             raise ModelError(error)
+
+    def defects() -> list[Finding]:
+        """An outside check, such as a test suite, is for the whole piece. No part could pass it alone."""
+        found = blocking(judgement(trail.kept))
+        return [finding for finding in found if finding.criterion not in moves.rubric.outside_checks]
 
     yield Step(f"Writing step {step.id}")
     part = _write(work, execution, step, task)
     yield Step(f"Assessing step {step.id}")
     record(work.uncharged(moves.assess(Round(number=0, draft=part.text, author="writer"))))
     for _ in range(work.strategy.step_retries):
-        kept = judgement(trail.kept)
         # All at once, whatever the rubric's top_k: any one that is left fails the step.
-        targets = tuple(kept.findings.index(finding) for finding in blocking(kept))
+        targets = tuple(map(judgement(trail.kept).findings.index, defects()))
         if not (targets and moves.choose_targets()):
             break
         yield Step(f"Retrying step {step.id}")
         retry = moves.revise(targets)
         yield Step(f"Assessing step {step.id} again")
         record(work.uncharged(moves.gate(work.uncharged(moves.assess(retry)))))
-    defects = blocking(judgement(trail.kept))
+    left = defects()
     return StepResult(
         step=step.id,
-        status="failed" if defects else "done",
-        detail=f"A blocking defect remains: {defects[0].problem}" if defects else _done(trail),
+        status="failed" if left else "done",
+        detail=f"A blocking defect remains: {left[0].problem}" if left else _done(trail),
         rounds=tuple(trail.rounds),
         evidence=tuple(_located(quote, task) for quote in part.evidence if quote.strip()),
     )

@@ -1,0 +1,147 @@
+"""Plans that wait for a person: read one, change it, and let it run."""
+
+import re
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+
+import streamlit as st
+from pydantic import ValidationError
+
+from components.text import counted, plain, problem
+from redraft.errors import field_problems
+from redraft.records import Execution, Plan, Run, content_id
+from redraft.records.plan import MAX_STEPS
+from redraft.records.sampling import Tally
+
+_WIDTHS = (1.3, 4, 4, 2.4, 1)
+_STEP_FAULT = re.compile(r"steps\[(\d+)\]\.(instruction|expected): .* at least 1 .*")
+
+
+def plan_review(batch: str, runs: Sequence[Run]) -> dict[str, Plan | None]:
+    """The runs whose plan was approved just now, each with its edited plan if it has one."""
+    by_id = {run.id: run for run in runs}
+    with st.container(border=True, gap="small"):
+        st.markdown(f"**Approve a plan** &nbsp; :small[{plain(batch)}]")
+        run = runs[0]
+        if len(runs) > 1:
+            labels = {each.id: f"{each.id}: {each.title or each.task.prompt or ''}"[:150] for each in runs}
+            run = by_id[
+                st.selectbox("Run", list(by_id), format_func=labels.__getitem__, key=f"plan_of_{batch}")
+            ]
+        if run.execution is None:
+            return {}
+        st.text(run.task.prompt or "")
+        if run.execution.tally:
+            _votes(run.execution.tally)
+        key = content_id(batch, run.id)
+        edited = _editor(run.execution, key)
+        with st.container(horizontal=True):
+            approve = st.button("Approve and run", key=f"approve_{key}", type="primary")
+            untied = [each.id for each in runs if not _tied(each)]
+            label = f"Approve {counted(len(untied), 'plan')} as proposed"
+            hint = "Edits made here are not used, and a plan whose vote was tied goes on waiting."
+            if len(untied) > 1 and st.button(label, key=f"approve_all_{batch}", help=hint):
+                return dict.fromkeys(untied)
+        try:
+            return {run.id: Plan.model_validate(edited)} if approve else {}
+        except ValidationError as error:
+            problem(f"The plan cannot run: {_worded(field_problems(error)[0])}.")
+            return {}
+
+
+def _tied(run: Run) -> bool:
+    return bool(run.execution and run.execution.tally and run.execution.tally.tie)
+
+
+def _worded(fault: str) -> str:
+    if match := _STEP_FAULT.fullmatch(fault):
+        return f"step {int(match[1]) + 1} has an empty field; fill it in, or remove the step"
+    if fault.startswith("success_criteria"):
+        return "give 1 to 10 success criteria, each on a line of at most 1,500 characters"
+    return fault
+
+
+def _votes(tally: Tally) -> None:
+    with st.expander(plain(tally.outcome), expanded=tally.tie):
+        for position, choice in enumerate(tally.choices):
+            st.caption(counted(len(choice.replies), "vote") + ("" if position else ", and set out below"))
+            st.text(choice.answer)
+
+
+def _editor(execution: Execution, key: str) -> dict[str, Any]:
+    proposed = {step.id: step for step in execution.plan.steps}
+    ids: list[str] = st.session_state.setdefault(f"steps_{key}", list(proposed))
+    for column, heading in zip(
+        st.columns(_WIDTHS), ("Step", "What to write", "Expected result", "Needs"), strict=False
+    ):
+        column.caption(heading)
+    steps = []
+    for position, name in enumerate(ids):
+        step, own = proposed.get(name), f"{key}_{name}"
+        title, what, expected, needs, tools = st.columns(_WIDTHS, vertical_alignment="center")
+        title.text(f"{position + 1}. {name}")
+        others = [other for other in ids if other != name]
+        given = [other for other in (step.depends_on if step else ()) if other in others]
+        hidden: dict[str, Any] = {"label_visibility": "collapsed"}
+        steps.append(
+            {
+                "id": name,
+                "instruction": what.text_area(
+                    f"What step {position + 1} writes",
+                    step.instruction if step else "",
+                    68,
+                    key=f"what_{own}",
+                    **hidden,
+                ),
+                "expected": expected.text_area(
+                    f"Expected of step {position + 1}",
+                    step.expected if step else "",
+                    68,
+                    key=f"expected_{own}",
+                    **hidden,
+                ),
+                "depends_on": needs.multiselect(
+                    f"Step {position + 1} needs",
+                    others,
+                    given,
+                    key=f"needs_{own}",
+                    placeholder="No other step",
+                    **hidden,
+                ),
+            }
+        )
+        with tools:
+            _step_tools(ids, position, own)
+    fresh = next(
+        name for number in count(len(ids) + 1) if (name := f"step-{number}") not in (*ids, *proposed)
+    )
+    full = len(ids) >= MAX_STEPS
+    st.button(
+        "Add a step",
+        f"add_{key}",
+        on_click=ids.append,
+        args=(fresh,),
+        type="tertiary",
+        icon=":material/add:",
+        disabled=full,
+    )
+    written = "\n".join(" ".join(each.split()) for each in execution.plan.success_criteria)
+    criteria = st.text_area("Success criteria, one to a line", written, key=f"criteria_{key}")
+    return {"steps": steps, "success_criteria": [line for line in criteria.splitlines() if line.strip()]}
+
+
+def _step_tools(ids: list[str], position: int, key: str) -> None:
+    def move_up() -> None:
+        ids.insert(position - 1, ids.pop(position))
+
+    with st.container(gap=None):
+        st.button("Move up", f"up_{key}", on_click=move_up, type="tertiary", disabled=not position)
+        st.button(
+            "Remove",
+            f"remove_{key}",
+            on_click=ids.remove,
+            args=(ids[position],),
+            type="tertiary",
+            disabled=len(ids) == 1,
+        )

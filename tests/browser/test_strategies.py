@@ -1,0 +1,92 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.desk import Desk, write_runs
+from tests.browser.harness import Server
+from tests.strategies.playing import COST, STEPS, play, playing
+from tests.stub_server import StubServer, error
+
+TASK = {"id": "a", "task": "Report it.", "sources": [f"{COST} {STEPS}"]}
+
+
+@pytest.fixture
+def stub():
+    with StubServer(lambda seen: server.script(seen)) as server:
+        server.script = play
+        yield server
+
+
+@pytest.fixture
+def server(home, stub):
+    server = Server(home)
+    server.env |= stub.environment
+    with server:
+        yield server
+    assert "Traceback" not in server.log.read_text()
+
+
+def test_candidates_and_a_tied_vote_are_shown_on_the_desk(stub, server, page, tmp_path):
+    stub.script = playing(writer=["<b>It</b> cost £30 million.", COST, STEPS], answer=["Yes", "No"])
+    file = write_runs(tmp_path / "b.jsonl", [TASK])
+    server.cli("run", file, "--strategy", "best_of_n")
+    server.cli("run", file, "--strategy", "self_consistency", "--samples", "2", "--batch", "v")
+    desk = Desk(page, server).open().press("q")
+    loser = page.get_by_role("region", name="Candidate 1")
+    expect(loser).to_contain_text("<b>It</b> cost £30 million.")
+    expect(loser).to_contain_text("fails the required check figures")
+    expect(page.get_by_role("region", name="Candidate 2")).to_contain_text("Chosen as v0")
+
+    desk.open(batch="v")
+    page.get_by_role("button", name="Votes: a tie").click()
+    expect(page.get_by_role("dialog", name="Votes")).to_contain_text("tied 2 ways")
+
+
+def test_a_plan_is_edited_approved_and_reviewed_step_by_step(server, page):
+    page.goto(f"{server.url}/new_run")
+    page.get_by_role("combobox", name="Strategy").click()
+    page.get_by_role("option", name="Plan and execute").click()
+    page.get_by_text("Let me approve or edit the plan first").click()
+    page.get_by_role("textbox", name="Task").fill(TASK["task"])
+    page.get_by_label("Source 1").fill(TASK["sources"][0])
+    page.get_by_role("button", name="Start the run").click()
+
+    page.get_by_role("button", name="Add a step").click()
+    expect(page.get_by_label("What step 4 writes")).to_be_visible()
+    page.get_by_role("button", name="Approve and run").click()
+    expect(page.get_by_text("step 4 has an empty field")).to_be_visible()
+    page.get_by_label("What step 4 writes").fill("Write news.")
+    page.get_by_label("Expected of step 4").fill("That it is new.")
+    page.get_by_role("button", name="Remove").nth(1).click()
+    expect(page.get_by_label("What step 3 writes")).to_have_value("Write news.")
+    page.get_by_role("button", name="Approve and run").click()
+    expect(page.get_by_text("3 of 3 steps done")).to_be_visible()
+
+    page.get_by_role("link", name="Open on the desk").click()
+    desk = Desk(page, server).painted().press("q")
+    expect(page.get_by_role("dialog", name="Plan")).to_contain_text("Edited and approved")
+    page.get_by_role("button", name="Review step 3").click()
+    expect(desk.draft).to_have_text("It is new.")
+    page.get_by_role("button", name="The whole piece").click()
+    expect(desk.draft).to_contain_text("There is a wall.")
+    desk.painted().press("q")
+    page.get_by_role("button", name="Review step 2").click()
+    expect(desk.draft).to_have_text(STEPS)
+    desk.painted().press("1")
+    assert desk.decisions("batch", "verdict") == [("Pasted tasks (steps)", "pass")]
+
+
+def test_a_halted_batch_says_why_and_can_be_dismissed(stub, server, page, tmp_path):
+    stub.script = lambda seen: error(401)
+    file = write_runs(tmp_path / "b.jsonl", [TASK | {"id": str(at)} for at in range(30)])
+    page.goto(f"{server.url}/new_run")
+    page.get_by_role("tab", name="Upload many").click()
+    page.locator("input[type=file]").set_input_files(file)
+    page.get_by_role("button", name="Start the batch").click()
+    expect(page.get_by_text("Halted", exact=True)).to_be_visible()
+    expect(page.get_by_text("refused the API key")).to_be_visible()
+    page.get_by_role("button", name="Dismiss").click()
+    expect(page.get_by_text("Halted", exact=True)).to_be_hidden()
+    page.reload()
+    expect(page.get_by_role("button", name="Start the run")).to_be_visible()
+    expect(page.get_by_role("button", name="Resume")).to_be_hidden()
+    assert len(server.cli("export", "runs").splitlines()) == 30
