@@ -44,6 +44,8 @@ def main() -> int:
     print(f"{TASKS} tasks, {len(arrivals)} calls, {AT_A_TIME} at a time: ideal {ideal:.2f} s")
     print(f"first call to exit: {working:.2f} s ({working / ideal - 1:+.1%}; the target is {TARGET:+.0%})")
     print(f"with start-up:      {whole:.2f} s ({whole / ideal - 1:+.1%})")
+    used = os.times()
+    print(f"CPU time of the command: {used.children_user + used.children_system:.2f} s")
     return int(working > ideal * (1 + TARGET))
 
 

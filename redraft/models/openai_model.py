@@ -76,8 +76,7 @@ class OpenAIModel:
         import openai
 
         try:
-            # As `extra_body` the request skips the client's walk over its types, most of a call's CPU time.
-            raw = client.create(model=self.name, messages=[], extra_body=dialect.body(self.name, request))
+            raw = client.create(**dialect.body(self.name, request))
         except openai.APIStatusError as error:
             return Answer(error.status_code, error.response.text, retry_after(error.response.headers))
         except openai.APITimeoutError:

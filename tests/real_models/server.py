@@ -28,7 +28,8 @@ def llama_server(log):
         "--ctx-size": CONTEXT,
         "--parallel": 1,
         "--seed": 1,
-        # A model this small can ramble until its context is full.
+        # A model this small can ramble until its context is full. A request's schema replaces the grammar.
+        "--grammar": 'root ::= [A-Z] [A-Za-z0-9£, ]{10,120} "."',
         "--repeat-penalty": 1.15,
         "--repeat-last-n": 512,
         "--temp": 0,
