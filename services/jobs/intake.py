@@ -177,6 +177,7 @@ def _store(workspace: Workspace, name: str, entries: Sequence[RunEntry], setting
         if reason := objection(batch, settings):
             raise RedraftError(reason)
         with batch.job.editing() as state:
+            state["dismissed"] = False
             if not batch.runs or settings.models:
                 state["settings"] = settings.plain()
         imports.store(batch, list(map(ours, entries)), _same_task)

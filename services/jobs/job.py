@@ -17,6 +17,8 @@ from redraft.loop import Step
 from redraft.models import Endpoint, ModelError, OpenAIModel
 from redraft.records import Execution, Round, Run, Stop
 from redraft.records.job import RESUMABLE, BatchSettings
+from services import settings as model_settings
+from services.jobs.batch_settings import settings_for
 from services.jobs.events import CANCELLED, events_of, folded
 from services.jobs.journal import Journal
 from services.jobs.plans import publish_steps
@@ -39,7 +41,7 @@ class Job:
         self,
         workspace: Workspace,
         batch: Batch,
-        settings: BatchSettings,
+        settings: BatchSettings | None,
         endpoints: Mapping[str, Endpoint],
         concurrency: int,
     ) -> None:
@@ -50,7 +52,7 @@ class Job:
         self._workspace = workspace
         self._batch = batch
         self._settings = settings
-        self._models = {role: OpenAIModel(each, sleep=self._sleep) for role, each in endpoints.items()}
+        self._models = {each.model: OpenAIModel(each, sleep=self._sleep) for each in endpoints.values()}
         self.cancelled = threading.Event()
         self._open: set[str] = set()
         self._waiting: SimpleQueue[Run | None] = SimpleQueue()
@@ -125,9 +127,11 @@ class Job:
         if not by_run:
             return
         changes = {run_id: partial(folded, events=events) for run_id, events in by_run.items()}
-        runs = self._batch.update_many(changes)
+        # Steps first: once its stop is saved, nothing would come back to a run for them.
+        planned = [run_id for run_id, events in by_run.items() if Execution in map(type, events)]
+        runs = (changes[run.id](run) for run in map(self._batch.run, planned) if run)
         publish_steps(self._workspace, self._batch.name, runs)
-        for run in runs:
+        for run in self._batch.update_many(changes):
             if run.stop and run.stop.reason not in RESUMABLE:
                 ReplyFile(self._batch.folder, run.id).remove()
 
@@ -150,13 +154,22 @@ class Job:
             self._events.put((run.id, run.stop))
             return
         journal = Journal(ReplyFile(self._batch.folder, run.id))
-        for event in events_of(run, self._settings, self._models, journal, self.cancelled.is_set):
+        settings = settings_for(self._workspace, self._settings, run)
+        models = {role: self._model(name) for role, name in settings.models.items()}
+        for event in events_of(run, settings, models, journal, self.cancelled.is_set):
             if isinstance(event, Step):
                 self.steps[run.id] = event.message
                 continue
             if isinstance(event, Stop) and _LOCKED_OUT.match(event.detail or ""):
                 self._halted = f"{event.detail} The batch was halted, and can be resumed."
             self._events.put((run.id, event))
+
+    def _model(self, name: str) -> OpenAIModel:
+        """A run that is imported or sent back may need a model that its batch has no role for."""
+        if name not in self._models:
+            endpoint = model_settings.endpoint(self._workspace, name)
+            self._models.setdefault(name, OpenAIModel(endpoint, sleep=self._sleep))
+        return self._models[name]
 
     def _sleep(self, seconds: float) -> None:
         if self.cancelled.wait(seconds):
