@@ -44,8 +44,9 @@ def test_a_batch_is_written_judged_revised_stored_and_exported(base_url, tmp_pat
     ran = runner.invoke(command, ["run", str(tasks), "--max-revisions", "1", "--concurrency", "1"])
 
     assert ran.exit_code == 0, ran.output
-    exported = runner.invoke(command, ["export", "runs"]).stdout
-    given, written = sorted(map(json.loads, exported.splitlines()), key=lambda run: run["id"])
+    exported = runner.invoke(command, ["export", "runs"], catch_exceptions=False)
+    assert exported.exit_code == 0, exported.output
+    given, written = sorted(map(json.loads, exported.stdout.splitlines()), key=lambda run: run["id"])
     assert given["rounds"][0]["verdict"] == "fail", "No model outvotes a failed check."
     assert [call["role"] for call in written["rounds"][0]["calls"]][:2] == ["writer", "critic"]
     assert_sound(given)
