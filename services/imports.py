@@ -13,6 +13,7 @@ from redraft.exchange.run_format import RunEntry
 from redraft.records import UNRECORDED, Run
 from redraft.records.wording import counted
 from services.workspace import Batch, Workspace
+from storage.bulk import collector_paused
 
 Merge = Callable[[Run, Run], Run]
 """Given the stored run and the incoming one, what should be stored. Raises RowError on a conflict."""
@@ -41,6 +42,7 @@ def batch_name(chosen: str | None, file_name: str) -> str:
     return name
 
 
+@collector_paused()
 def import_file(workspace: Workspace, file: BinaryIO, file_name: str, batch: str | None = None) -> Imported:
     """The whole file is checked before anything is stored."""
 
@@ -73,7 +75,8 @@ class Conflicts:
         self._seen: dict[tuple[str, str], Run] = {}
 
     def check(self, batch: str, run: Run) -> None:
-        if self._seen.setdefault((batch, run.id), run) != run:
+        earlier = self._seen.setdefault((batch, run.id), run)
+        if earlier is not run and earlier != run:
             raise RowError(f'an earlier row has the id "{run.id}" and other content. Give each its own id')
         if batch in self._stored and (stored := self._stored[batch].run(run.id)):
             self._merge(stored, run)

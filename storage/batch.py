@@ -8,9 +8,11 @@ from pathlib import Path
 
 from redraft.records import Decision, Run, RunFacts
 from storage import parts
+from storage.bulk import collector_paused
 from storage.files import Doc, StateFile, WriteLock
 from storage.job import JobLock
 from storage.ledger import Entry, Ledger
+from storage.seen import Seen
 from storage.table import Address, Table
 
 
@@ -24,6 +26,9 @@ class Batch:
         """Grows whenever a run changes."""
         self.job = StateFile(folder / "job.json")
         self.job_lock = JobLock(folder)
+        self.labelling = StateFile(folder / "labelling.json")
+        self.reservations = StateFile(folder / "reservations.json")
+        self.seen = Seen(folder)
         self.intake_lock = WriteLock(folder / "intake.lock")
 
         self._texts = Table(folder / "texts")
@@ -36,15 +41,15 @@ class Batch:
         self._view_lock = threading.RLock()
         self._addresses: dict[str, tuple[Address, ...]] = {}
         self._committed: set[str] = set()
-        self._uncommitted_runs: dict[str, list[Doc]] = {}
+        self._uncommitted_runs: dict[str, list[tuple[RunFacts, Address]]] = {}
         self._uncommitted_decisions: dict[str, list[tuple[Address, Doc]]] = {}
 
     @property
     def tables(self) -> tuple[Table, ...]:
-        return self._texts, self._facts, self._copies, self._decisions
+        return self._texts, self._facts, self.seen.table, self._copies, self._decisions
 
     def refresh(self) -> None:
-        with self._view_lock:
+        with self._view_lock, collector_paused():
             for _, fact in self._facts.tail():
                 self._follow_run(fact)
             for address, doc in self._decisions.tail():
@@ -53,17 +58,22 @@ class Batch:
     def _follow_run(self, fact: Doc) -> None:
         if "committed" in fact:
             self._committed.add(fact["committed"])
-            for waiting in self._uncommitted_runs.pop(fact["committed"], ()):
-                self._follow_run(waiting)
+            for part, text in self._uncommitted_runs.pop(fact["committed"], ()):
+                self._add_part(part, text)
             for address, doc in self._uncommitted_decisions.pop(fact["committed"], ()):
                 self._follow_decision(address, doc)
-        elif self._waits(fact):
-            self._uncommitted_runs.setdefault(fact["commit"], []).append(fact)
+            return
+        # Made compact at once: a whole import waits for its commit record.
+        part, text = parts.facts_from(self.name, fact), Address(*fact["text"])
+        if self._waits(fact):
+            self._uncommitted_runs.setdefault(fact["commit"], []).append((part, text))
         else:
-            run_id = fact["run"]
-            self._addresses[run_id] = (*self._addresses.get(run_id, ()), Address(*fact["text"]))
-            self.runs[run_id] = parts.facts_from(self.name, fact, self.runs.get(run_id))
-            self.run_version += 1
+            self._add_part(part, text)
+
+    def _add_part(self, part: RunFacts, text: Address) -> None:
+        self._addresses[part.id] = (*self._addresses.get(part.id, ()), text)
+        self.runs[part.id] = parts.joined(self.runs.get(part.id), part)
+        self.run_version += 1
 
     def _follow_decision(self, address: Address, doc: Doc) -> None:
         if self._waits(doc):

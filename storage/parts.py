@@ -7,6 +7,7 @@ round that had none, or change the task; each says how the run now stands, stopp
 import sys
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import starmap
 from typing import Any
 
 from redraft.records import Round, RoundFacts, Run, RunFacts
@@ -63,6 +64,8 @@ def _round_fact(round_: Round) -> Doc:
         fact["regression"] = True
     if round_.author == "editor":
         fact["by_editor"] = True
+    if round_.assessment and round_.assessment.split:
+        fact["split"] = True
     if assessment := round_.assessment:
         fact |= {
             "verdict": assessment.verdict,
@@ -73,16 +76,19 @@ def _round_fact(round_: Round) -> Doc:
     return fact
 
 
-def facts_from(batch: str, fact: Doc, earlier: RunFacts | None) -> RunFacts:
-    rounds = tuple(_round_facts(round_) for round_ in fact.get("rounds", ()))
-    if earlier is not None:
-        by_number = {round_.number: round_ for round_ in earlier.rounds + rounds}
-        rounds = tuple(by_number[number] for number in sorted(by_number))
+def joined(earlier: RunFacts | None, part: RunFacts) -> RunFacts:
+    if earlier is None:
+        return part
+    by_number = {round_.number: round_ for round_ in earlier.rounds + part.rounds}
+    return part._replace(rounds=tuple(by_number[number] for number in sorted(by_number)))
+
+
+def facts_from(batch: str, fact: Doc) -> RunFacts:
     return RunFacts(
         batch=batch,
         id=fact["run"],
         title=fact["title"],
-        rounds=rounds,
+        rounds=tuple(map(_round_facts, fact.get("rounds", ()))),
         stop_reason=shared(fact.get("stop")),
         group=fact.get("group"),
         critic=shared(fact.get("critic")),
@@ -99,8 +105,9 @@ def _round_facts(fact: Doc) -> RoundFacts:
         kept=fact["kept"],
         regression=fact.get("regression", False),
         findings=fact.get("findings", 0),
-        criteria=tuple([_criterion(*each) for each in fact.get("criteria", ())]),
+        criteria=tuple(starmap(_criterion, fact.get("criteria", ()))),
         by_editor=fact.get("by_editor", False),
+        split=fact.get("split", False),
     )
 
 

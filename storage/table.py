@@ -3,9 +3,13 @@
 import json
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
+
+from pydantic_core import to_json
 
 from storage.files import DamagedFile, Doc, make_folder, open_db
 
@@ -30,11 +34,20 @@ def _read_cached(path: Path, size: int) -> dict[int, Doc]:
     return _read(path)
 
 
+def _size(doc: Doc) -> int:
+    """As it will be written. pydantic's encoder is the quicker, but refuses half of a surrogate pair."""
+    try:
+        return len(to_json(doc, ensure_ascii=True))
+    except ValueError:
+        return len(json.dumps(doc))
+
+
 class Table:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._followed = Address(0, 0)
         self._followed_size = 0
+        self._written = 0
 
     def path(self, segment: int) -> Path:
         return self.folder / f"{segment:06}.json"
@@ -46,6 +59,14 @@ class Table:
             return []
         return sorted(int(name[:-5]) for name in names if name.endswith(".json") and name[:-5].isdigit())
 
+    def _sizes_from(self, first: int) -> list[tuple[int, int]]:
+        """Each segment from `first` on, with its size. Listing the folder costs more as the table grows."""
+        sizes: list[tuple[int, int]] = []
+        with suppress(FileNotFoundError):
+            for segment in count(first):
+                sizes.append((segment, self.path(segment).stat().st_size))
+        return sizes or [(each, self.path(each).stat().st_size) for each in self.segments() if each > first]
+
     def append(self, docs: Iterable[Doc]) -> list[Address]:
         """The caller holds this table's lock. Each document is on disk when this returns."""
         segment, size = self._writable()
@@ -56,15 +77,15 @@ class Table:
                 addresses += self._insert(segment, chunk)
                 segment, size, chunk = segment + 1, 0, []
             chunk.append(doc)
-            size += len(json.dumps(doc, separators=(",", ":")))
+            size += _size(doc)
         return addresses + self._insert(segment, chunk)
 
     def _writable(self) -> tuple[int, int]:
-        segments = self.segments()
-        if not segments:
+        sizes = self._sizes_from(self._written) or self._sizes_from(0)
+        if not sizes:
             return 1, 0
-        newest = segments[-1]
-        size = self.path(newest).stat().st_size
+        newest, size = sizes[-1]
+        self._written = newest
         return (newest, size) if size < SEGMENT_BYTES else (newest + 1, 0)
 
     def _insert(self, segment: int, docs: list[Doc]) -> list[Address]:
@@ -89,10 +110,7 @@ class Table:
     def tail(self) -> Iterator[tuple[Address, Doc]]:
         """What any process has added since the last call."""
         # Listed before reading, so a segment is complete by the time that its successor is seen.
-        for segment in self.segments():
-            if segment < self._followed.segment:
-                continue
-            size = self.path(segment).stat().st_size
+        for segment, size in self._sizes_from(self._followed.segment):
             if (segment, size) == (self._followed.segment, self._followed_size):
                 continue
             for doc_id, doc in _read(self.path(segment)).items():

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from redraft.analysis.verdicts import human_verdict
+from redraft.analysis.verdicts import human_verdict, judged_drafts
 from redraft.records import Facts, HumanVerdict, Verdict
 
 Votes = tuple[int, int]
@@ -51,10 +51,7 @@ def confusion(pairs: Iterable[tuple[Verdict | None, HumanVerdict | None]]) -> Co
 
 def verdict_pairs(facts: Facts) -> Iterator[tuple[Verdict | None, HumanVerdict | None]]:
     """The critic's and the human verdict on each draft that has a decision."""
-    for run in facts.runs:
-        for round_ in run.rounds:
-            if decisions := facts.decisions.get((run.batch, run.id, round_.number)):
-                yield round_.verdict, human_verdict(decisions)
+    return ((round_.verdict, human_verdict(decisions)) for _, round_, decisions in judged_drafts(facts))
 
 
 def krippendorff_alpha(drafts: Sequence[Votes]) -> float | None:

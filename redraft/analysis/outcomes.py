@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from redraft.analysis.agreement import Confusion, confusion, share
-from redraft.analysis.verdicts import effective_verdict, human_verdict, overridden
+from redraft.analysis.verdicts import effective_verdict, human_verdict, judged_drafts, overridden
 from redraft.records import Facts, HumanVerdict, RunFacts, Verdict
 
 
@@ -102,18 +102,16 @@ def _review(facts: Facts, critic_finals: Tally) -> Review:
     overrides = 0
     # Most drafts have no decision, so start from the critic's tally and move only those that do.
     finals = Counter[Verdict | None](dict(zip(("pass", "fail", "unknown", None), critic_finals, strict=True)))
-    for run in facts.runs if facts.decisions else ():
-        for round_ in run.rounds:
-            if decisions := facts.decisions.get((run.batch, run.id, round_.number)):
-                human = human_verdict(decisions)
-                pairs.append((round_.verdict, human))
-                overrides += overridden(round_.verdict, decisions)
-                if round_ is run.final:
-                    finals[round_.verdict] -= 1
-                    finals[effective_verdict(round_.verdict, decisions)] += 1
-                    if run.stop_reason == "no_material_defect":
-                        # The stop reason itself says "pass", even if an imported round has no verdict.
-                        no_defect.append(("pass", human))
+    for run, round_, decisions in judged_drafts(facts):
+        human = human_verdict(decisions)
+        pairs.append((round_.verdict, human))
+        overrides += overridden(round_.verdict, decisions)
+        if round_ is run.final:
+            finals[round_.verdict] -= 1
+            finals[effective_verdict(round_.verdict, decisions)] += 1
+            if run.stop_reason == "no_material_defect":
+                # The stop reason itself says "pass", even if an imported round has no verdict.
+                no_defect.append(("pass", human))
     return Review(confusion(pairs), confusion(no_defect), overrides, _tally(finals))
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from redraft.analysis.verdicts import effective_verdict, overridden
+from redraft.analysis.verdicts import effective_verdict, judged_drafts, overridden
 from redraft.records import Facts, RoundFacts, RunFacts, Verdict
 
 MAX_LINES = 200
@@ -56,8 +56,9 @@ def scores(facts: Facts, criterion: str | None = None) -> Scores:
         if unscored - before < len(run.rounds):
             scored.append(run)
     sample = _sample(scored)
-    overrides = _overrides(facts, scored, criterion)
-    marked = overrides if len(overrides) <= FEW_OVERRIDES else _overrides(facts, sample, criterion)
+    overrides = _overrides(facts, criterion)
+    few = len(overrides) <= FEW_OVERRIDES
+    marked = overrides if few else _overrides(facts._replace(runs=sample), criterion)
     return Scores(
         band=_band(by_round),
         lines=[[_point(facts, run, round_, criterion) for round_ in run.rounds] for run in sample],
@@ -102,18 +103,11 @@ def _point(facts: Facts, run: RunFacts, round_: RoundFacts, criterion: str | Non
     return Point(run, round_, _score(round_, criterion), verdict, overridden(round_.verdict, decisions))
 
 
-def _overrides(
-    facts: Facts, runs: Sequence[RunFacts], criterion: str | None
-) -> list[tuple[RunFacts, RoundFacts]]:
-    if not facts.decisions:
-        return []
+def _overrides(facts: Facts, criterion: str | None) -> list[tuple[RunFacts, RoundFacts]]:
     return [
         (run, round_)
-        for run in runs
-        for round_ in run.rounds
-        if (decisions := facts.decisions.get((run.batch, run.id, round_.number)))
-        and overridden(round_.verdict, decisions)
-        and _score(round_, criterion) is not None
+        for run, round_, decisions in judged_drafts(facts)
+        if overridden(round_.verdict, decisions) and _score(round_, criterion) is not None
     ]
 
 

@@ -1,22 +1,39 @@
 """What a draft's verdict is, once people have spoken."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from redraft.records import DecisionFacts, HumanVerdict, Verdict
+from redraft.records import DecisionFacts, Facts, HumanVerdict, RoundFacts, RunFacts, Verdict
+
+
+def judged_drafts(facts: Facts) -> Iterator[tuple[RunFacts, RoundFacts, Sequence[DecisionFacts]]]:
+    """Each draft that has a decision in force, in the runs' order."""
+    # Most runs have none, and this is the cheaper test.
+    judged = {run for _, run, _ in facts.decisions}
+    for run in facts.runs if judged else ():
+        if run.id in judged:
+            for round_ in run.rounds:
+                if decisions := facts.decisions.get((run.batch, run.id, round_.number)):
+                    yield run, round_, decisions
 
 
 def votes(decisions: Sequence[DecisionFacts]) -> tuple[int, int]:
-    """How many said pass, and how many fail. "Can't judge" is neither."""
-    stated = [decision.verdict for decision in decisions]
+    """How many said pass, and how many fail. "Can't judge" is neither, and an adjudication is no vote."""
+    stated = [decision.verdict for decision in decisions if decision.question == "verdict"]
     return stated.count("pass"), stated.count("fail")
 
 
 def human_verdict(decisions: Sequence[DecisionFacts]) -> HumanVerdict | None:
-    """The majority of the decisions in force on one draft. A tie is unresolved."""
+    """The adjudicated verdict, else the majority of the decisions in force. A tie is unresolved."""
+    if decisions and decisions[-1].question == "adjudication":
+        return decisions[-1].verdict
     passes, fails = votes(decisions)
     if passes == fails:
         return None
     return "pass" if passes > fails else "fail"
+
+
+def disputed(decisions: Sequence[DecisionFacts]) -> bool:
+    return len(decisions) > 1 and all(votes(decisions))
 
 
 def effective_verdict(critic: Verdict | None, decisions: Sequence[DecisionFacts]) -> Verdict | None:

@@ -5,7 +5,6 @@ import csv
 import io
 import json
 import math
-import re
 from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any, BinaryIO, NamedTuple
@@ -14,7 +13,7 @@ from redraft.errors import RedraftError
 from redraft.records.base import MAX_SOURCES
 
 MAX_DEPTH = 64
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_CUT_EMOJI = ": holds half of a surrogate pair, from a cut emoji. Remove or complete it"
 
 
 class RowError(ValueError):
@@ -96,20 +95,29 @@ def _checked(number: int, data: Any) -> Row:
     return Row(number, RowError(fault.lstrip(".")) if fault else data)
 
 
-def _unstorable(value: Any, depth: int) -> str | None:
+def _unstorable(container: dict[str, Any] | list[Any], depth: int) -> str | None:
     """The path to the first value that JSON or UTF-8 cannot carry, with the reason."""
-    if isinstance(value, str):
-        if not value.isascii() and _SURROGATE.search(value):
-            return ": holds half of a surrogate pair, from a cut emoji. Remove or complete it"
-    elif isinstance(value, float):
-        if not math.isfinite(value):
-            return ": is NaN or infinite. Leave a missing value out, or write null"
-    elif isinstance(value, dict | list):
-        if depth > MAX_DEPTH:
-            return f": is nested more than {MAX_DEPTH} levels deep. Flatten it"
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            if fault := _unstorable(key, depth):
-                return fault
-            if fault := _unstorable(item, depth + 1):
-                return (f"[{key}]" if isinstance(key, int) else f".{key}") + fault
+    if depth > MAX_DEPTH:
+        return f": is nested more than {MAX_DEPTH} levels deep. Flatten it"
+    if isinstance(container, dict) and not _encodes("".join(container)):
+        return _CUT_EMOJI
+    # Only a container costs a call: this loop sees every value of every row.
+    for key, item in container.items() if isinstance(container, dict) else enumerate(container):
+        kind, fault = type(item), None
+        if kind is str and not (item.isascii() or _encodes(item)):
+            fault = _CUT_EMOJI
+        elif kind is float and not math.isfinite(item):
+            fault = ": is NaN or infinite. Leave a missing value out, or write null"
+        elif kind is dict or kind is list:
+            fault = _unstorable(item, depth + 1)
+        if fault:
+            return (f"[{key}]" if isinstance(key, int) else f".{key}") + fault
     return None
+
+
+def _encodes(text: str) -> bool:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return True

@@ -32,7 +32,10 @@ _FIELDS: dict[type[Record], frozenset[str]] = {
 }
 _COMMON_WORDS: dict[type[Record], dict[str, TypeAdapter[Any]]] = {
     kind: {name: TypeAdapter(kind.model_fields[name].rebuild_annotation()) for name in names}
-    for kind, names in ((Run, ("execution", "step_of")), (Round, ("candidates", "tally")))
+    for kind, names in (
+        (Run, ("execution", "step_of")),
+        (Round, ("candidates", "tally", "sent_back", "on_request")),
+    )
 }
 """Fields whose names another tool may use for something else, which then goes into `meta`."""
 _SPELLING = {"number": "round", "prompt": "task"}
@@ -115,9 +118,10 @@ def _into_meta(data: Data, keys: set[str], path: str) -> Data:
 
 
 def _with_extras_in_meta(kind: type[Record], data: Data, path: str) -> Data:
-    extras = data.keys() - _FIELDS[kind]
-    shapes = _COMMON_WORDS.get(kind, {})
-    extras |= {name for name in shapes.keys() & data.keys() if not _fits(shapes[name], data[name])}
+    extras = set() if _FIELDS[kind].issuperset(data) else data.keys() - _FIELDS[kind]
+    for name, shape in _COMMON_WORDS.get(kind, {}).items():
+        if name in data and not _fits(shape, data[name]):
+            extras.add(name)
     return _into_meta(data, extras, path) if extras else data
 
 

@@ -96,3 +96,13 @@ def test_a_batch_name_never_chooses_its_folder(home):
     folders = {workspace.ensure_batch(name).folder for name in ("../up", "News", "news", "会议")}
     assert len(folders) == 4
     assert {folder.parent for folder in folders} == {home / "batches"}
+
+
+def test_two_handles_on_a_table_keep_up_with_each_others_segments(tmp_path):
+    one, other = Table(tmp_path / "t"), Table(tmp_path / "t")
+    seen = []
+    for turn, writer in enumerate([one, other, other, one, other]):
+        writer.append({"n": 3 * turn + at, "text": "é" * (SEGMENT_BYTES // 9)} for at in range(3))
+        seen += [doc["n"] for _, doc in one.tail()]
+    assert seen == [doc["n"] for _, doc in other.scan()] == list(range(15))
+    assert len(one.segments()) == 8
