@@ -10,7 +10,7 @@ import click
 
 from redraft.errors import RedraftError
 
-COMMANDS = ("demo", "serve", "run", "import", "export", "stats", "doctor")
+COMMANDS = ("demo", "serve", "run", "revise", "import", "export", "stats", "doctor")
 
 
 class Commands(click.Group):

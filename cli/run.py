@@ -1,5 +1,6 @@
 import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, get_args
 
@@ -8,6 +9,7 @@ from pydantic import ValidationError
 
 from cli import options
 from redraft.errors import RedraftError, field_problems
+from redraft.exchange.documents import is_document
 from redraft.records import Rubric
 from redraft.records.base import MAX_ROUNDS
 from redraft.records.job import CriticKind, Progress
@@ -24,6 +26,13 @@ INTERRUPTED = 130
 
 @click.command("run")
 @options.input_file
+@click.option(
+    "--source",
+    "sources",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A document that the draft in FILE may rely on. Repeat it for each one.",
+)
 @click.option("--batch", help="The batch to start or resume. The default is FILE's stem.")
 @click.option(
     "--rubric", default=DEFAULT_RUBRIC, show_default=True, help="A shipped rubric's name, or a TOML file."
@@ -63,6 +72,7 @@ INTERRUPTED = 130
 )
 def command(
     file: Path,
+    sources: tuple[Path, ...],
     batch: str | None,
     rubric: str,
     critic: CriticKind | None,
@@ -70,19 +80,30 @@ def command(
     concurrency: int | None,
     **strategy: Any,
 ) -> None:
-    """Run the loop on each task in FILE. Running a batch again resumes it."""
+    """Run the loop on each task in FILE. Running a batch again resumes it.
+
+    FILE holds tasks as JSON Lines, JSON or CSV, or is one draft as .docx, .md, .txt or a text PDF.
+    """
+    if sources and not is_document(file.name):
+        raise RedraftError(
+            f"--source goes with a document, and {file.name} holds tasks. Give each row its sources."
+        )
     workspace = current()
     limits = {} if max_revisions is None else {"max_revisions": max_revisions}
     settings = jobs.choose_settings(
         workspace, _with_strategy(load_rubric(rubric), strategy), critic, **limits
     )
-    with file.open("rb") as stream:
-        submitted = jobs.submit_file(workspace, stream, file.name, settings, batch, concurrency)
+    with ExitStack() as opened:
+        first, *cited = [(opened.enter_context(path.open("rb")), path.name) for path in (file, *sources)]
+        if is_document(file.name):
+            submitted = jobs.submit_documents(workspace, [first], cited, settings, batch, concurrency)
+        else:
+            submitted = jobs.submit_file(workspace, *first, settings, batch, concurrency)
     for warning in filter(None, (*jobs.warnings(settings), submitted.note)):
         click.echo(f"Warning: {warning}", err=True)
     if not (submitted.started or jobs.waiting_plans(workspace, submitted.batch)):
         click.echo("Every run had already finished.", err=True)
-    interrupted = _follow(workspace, submitted.batch)
+    interrupted = follow(workspace, submitted.batch)
     progress = jobs.progress(workspace, submitted.batch)
     _summarise(progress)
     if waiting := len(jobs.waiting_plans(workspace, submitted.batch)):
@@ -100,7 +121,7 @@ def _with_strategy(rubric: Rubric, flags: dict[str, Any]) -> Rubric:
         raise RedraftError(f"{'; '.join(field_problems(error))}. See `redraft run --help`.") from None
 
 
-def _follow(workspace: Workspace, batch: str) -> bool:
+def follow(workspace: Workspace, batch: str) -> bool:
     """Shows progress until the job ends. True if Ctrl-C ended it."""
     try:
         _show_progress(workspace, batch)

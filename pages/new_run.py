@@ -5,13 +5,14 @@ import streamlit as st
 from components.new_run import options
 from components.new_run.plans import plan_review
 from components.new_run.progress import Order, progress_card
+from components.new_run.sent_back import waiting_requests
 from components.new_run.strategy import strategy_choice
-from components.new_run.tasks import Pasted, Upload, pasted_task, uploaded_tasks
+from components.new_run.tasks import Documents, Pasted, Upload, pasted_task, uploaded_tasks
 from components.text import counted, plain, problem
 from redraft.errors import RedraftError
 from redraft.records import Plan
 from redraft.records.job import BatchSettings
-from services import jobs
+from services import jobs, send_back
 from services.desk.sitting import default_reviewer
 from services.settings import connection
 from services.workspace import batch_named, current
@@ -45,6 +46,22 @@ def show_jobs() -> None:
     for name, runs in waiting.items():
         if runs and (approved := plan_review(name, runs)):
             approve(name, approved)
+
+
+def show_sent_back() -> None:
+    if not (requests := send_back.waiting(workspace)) or not waiting_requests(requests, has_model):
+        return
+    try:
+        started, problems = send_back.start_waiting(workspace)
+    except RedraftError as error:
+        problem(error)
+        return
+    # A short job may end before the page looks, and its card should show all the same.
+    st.session_state.setdefault("watched", []).extend(request.batch for request in started)
+    for each in problems:
+        problem(each)
+    if not problems:
+        st.rerun()
 
 
 def obey(order: Order, batch: str) -> None:
@@ -92,7 +109,7 @@ def choose_settings() -> BatchSettings | None:
     return settings
 
 
-def start(given: Pasted | Upload, settings: BatchSettings | None) -> None:
+def start(given: Pasted | Upload | Documents, settings: BatchSettings | None) -> None:
     if settings is None:
         raise RedraftError("Nothing was started. Choose a valid rubric and limits first.")
     if isinstance(given, Pasted):
@@ -100,8 +117,13 @@ def start(given: Pasted | Upload, settings: BatchSettings | None) -> None:
         st.query_params.from_dict({"batch": batch, "run": run})
         st.toast("Submitted. The result appears at the top of the page.")
     else:
-        given.file.seek(0)
-        submitted = jobs.submit_file(workspace, given.file, given.file.name, settings, given.batch)
+        if isinstance(given, Documents):
+            submitted = jobs.submit_documents(
+                workspace, given.drafts, given.sources, settings, given.batch, prompt=given.prompt
+            )
+        else:
+            given.file.seek(0)
+            submitted = jobs.submit_file(workspace, given.file, given.file.name, settings, given.batch)
         st.query_params.from_dict({"batch": submitted.batch})
         st.toast(
             f"Started {counted(submitted.started, 'run')}." if submitted.started else "Already finished."
@@ -127,4 +149,5 @@ with what:
         except RedraftError as error:
             problem(error)
 with board:
+    show_sent_back()
     show_jobs()

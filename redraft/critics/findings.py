@@ -70,7 +70,8 @@ def describe(findings: Iterable[Finding]) -> str:
     for number, finding in enumerate(findings, 1):
         details = {"Quote": finding.quote, "Evidence": finding.evidence, "Fix": finding.fix}
         lines = [f"   {label}: {text}" for label, text in details.items() if text]
-        entries.append("\n".join([f"{number}. ({finding.criterion}) {finding.problem}", *lines]))
+        heading = [f"{number}.", finding.criterion and f"({finding.criterion})", finding.problem]
+        entries.append("\n".join([" ".join(filter(None, heading)), *lines]))
     return "\n".join(entries)
 
 

@@ -75,8 +75,8 @@ def _standing(round_: Round) -> str:
 
 def _unasked(editing: Editing, version: Round, changes: Sequence[Change]) -> Iterator[Caution]:
     lineage, old = editing.lineage(version), editing.original.draft
-    # A critique in prose may have asked for anything.
-    if any(_prose_only(each) for each in lineage):
+    # A critique in prose, or an editor's note, may have asked for anything.
+    if any(_prose_only(each) or (each.sent_back and each.sent_back.note) for each in lineage):
         return
     sentences = sentence_spans(old)
     asked: dict[bool, set[int]] = {True: set(), False: set()}
@@ -94,6 +94,8 @@ def _unasked(editing: Editing, version: Round, changes: Sequence[Change]) -> Ite
 
 def _prose_only(round_: Round) -> bool:
     assessment = round_.assessment
+    if round_.sent_back:
+        return False
     return assessment is None or (not assessment.findings and assessment.verdict != "pass")
 
 

@@ -1,17 +1,11 @@
 """One run on an editor's desk."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from redraft.editing.marks import Marked, marked_findings
+from redraft.loop.false_alarms import repeats_false_alarm
 from redraft.records import Decision, Round, Rubric, Run
-from redraft.text import diff
-
-
-@lru_cache(maxsize=32)
-def changes_between(old: str, new: str) -> tuple[diff.Change, ...]:
-    """An editor compares the same few texts again at every keystroke."""
-    return tuple(diff.changes(old, new))
+from redraft.text.diff import changes_between as changes_between
 
 
 class Editing:
@@ -22,10 +16,23 @@ class Editing:
         self._in_force = in_force
         self._findings: dict[int, list[Marked]] = {}
 
+    def marks(self, round_: Round) -> list[Marked]:
+        """The findings, with what people said of them on this very round."""
+        return marked_findings(self.run, round_, self._in_force)
+
     def findings(self, round_: Round) -> list[Marked]:
+        """As `marks`, with the instructions and false alarms that an editor sent back."""
         if round_.number not in self._findings:
-            self._findings[round_.number] = marked_findings(self.run, round_, self._in_force)
+            asked = round_.sent_back.findings if round_.sent_back else ()
+            found = [self._inherited(each, round_) for each in self.marks(round_)]
+            self._findings[round_.number] = found + [Marked(each, "real") for each in asked]
         return self._findings[round_.number]
+
+    def _inherited(self, marked: Marked, round_: Round) -> Marked:
+        sent = [each for each in self.run.rounds if each.sent_back and each.number <= round_.number]
+        if sent and marked.mark is None and repeats_false_alarm(marked.finding, round_.draft, sent[-1]):
+            return marked._replace(mark="false_alarm")
+        return marked
 
     def lineage(self, version: Round) -> list[Round]:
         """The drafts that were revised on the way from the original to `version`."""

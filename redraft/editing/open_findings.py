@@ -21,16 +21,16 @@ def open_findings(editing: Editing, text: str, checked: Assessment) -> list[Find
     carried = [each for version in versions.values() for each in _carried(editing, version, nearest, text)]
     dismissed = [each.finding for each in carried if each.dismissed]
     regraded = [each.finding for each in carried if each.mark == "wrong_severity"]
-    rerun = {f"{result.criterion} check" for result in checked.criteria}
+    rerun = _rerun(checked)
     candidates = [
-        *(each.finding for each in carried if each.confirmed and not _outdated(each.finding, checked, rerun)),
+        *(each.finding for each in carried if each.confirmed and not outdated(each.finding, checked)),
         *checked.findings,
         *(each.finding for each in carried if each.mark is None and each.finding.found_by not in rerun),
     ]
     found: list[Finding] = []
     for finding in candidates:
-        if not any(_same(finding, other) for other in dismissed):
-            twin = next((at for at, other in enumerate(found) if _same(finding, other)), None)
+        if not any(same_finding(finding, other) for other in dismissed):
+            twin = next((at for at, other in enumerate(found) if same_finding(finding, other)), None)
             if twin is None:
                 found.append(finding)
             elif finding.blocking and found[twin] not in regraded:
@@ -57,13 +57,17 @@ def _carried(editing: Editing, version: Round, nearest: Round, text: str) -> Ite
                 yield Marked(finding.model_copy(update={"start": start, "end": end}), marked.mark)
 
 
-def _outdated(finding: Finding, checked: Assessment, rerun: set[str]) -> bool:
+def _rerun(checked: Assessment) -> set[str]:
+    return {f"{result.criterion} check" for result in checked.criteria}
+
+
+def outdated(finding: Finding, checked: Assessment) -> bool:
     """A check's finding on the whole text, such as its length, that the check no longer makes."""
-    whole = finding.span is None and by_check(finding) and finding.found_by in rerun
-    return whole and not any(_same(finding, other) for other in checked.findings)
+    whole = finding.span is None and by_check(finding) and finding.found_by in _rerun(checked)
+    return whole and not any(same_finding(finding, other) for other in checked.findings)
 
 
-def _same(one: Finding, other: Finding) -> bool:
+def same_finding(one: Finding, other: Finding) -> bool:
     if one.span and other.span:
         return one.span == other.span or (one.criterion == other.criterion and overlap(one.span, other.span))
     if one.span or other.span:

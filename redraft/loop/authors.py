@@ -9,9 +9,9 @@ from redraft.checks.mend import mend
 from redraft.critics.findings import VERIFIER, by_check, by_verifier, carried, describe, worst_first
 from redraft.loop.scope import instruction
 from redraft.loop.trail import Trail, judgement
-from redraft.models import Ask, Model, ModelError, Request
-from redraft.models.prompting import conversation, task_sections, unwrap
-from redraft.records import Finding, Round, Rubric, Task
+from redraft.models import Ask, Message, Model, ModelError, Request
+from redraft.models.prompting import Section, conversation, prompt, task_sections, unwrap
+from redraft.records import Finding, Round, Rubric, SentBack, Task
 from redraft.records.base import MAX_DRAFT
 
 
@@ -50,18 +50,28 @@ class ModelReviser:
         return tuple(_rewritable(trail, self._rubric)[: self._rubric.limits.top_k])
 
     def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> str:
-        kept = trail.kept
+        kept, asked = trail.kept, trail.instructions
+        refusals = (self._refusal(task, kept, trail.heeded(each)) for each in trail.refused)
         sections = [
             *task_sections(task),
             ("draft", kept.draft),
-            ("findings", describe(judgement(kept).findings[position] for position in targets)),
-            ("preserve", "\n".join(judgement(kept).preserve)),
-            ("scope", instruction(self._rubric.scope)),
+            *(_editors_brief(asked, kept) if asked else self._critics_brief(trail, targets)),
             ("already fixed", describe(trail.fixed)),
-            ("refused attempts", "\n\n".join(self._refusal(task, kept, each) for each in trail.refused)),
+            ("refused attempts", "\n\n".join(refusals)),
         ]
-        reply = ask(self._model, Request(role="reviser", messages=conversation("reviser", sections)))
+        system, user = conversation("reviser", sections)
+        if trail.request:
+            system = Message(role="system", content=f"{system.content}\n{prompt('sent_back')}")
+        reply = ask(self._model, Request(role="reviser", messages=(system, user)))
         return _draft_from(reply.text, "reviser", code_block=not kept.draft.lstrip().startswith("```"))
+
+    def _critics_brief(self, trail: Trail, targets: tuple[int, ...]) -> Iterator[Section]:
+        assessment = judgement(trail.kept)
+        yield "findings", describe(assessment.findings[position] for position in targets)
+        yield "preserve", "\n".join(assessment.preserve)
+        yield "scope", instruction(self._rubric.scope)
+        if earlier := trail.request and trail.request.sent_back:
+            yield "editor asked before", f"{earlier.note or ''}\n{describe(earlier.findings)}".strip()
 
     def _refusal(self, task: Task, kept: Round, refused: Round) -> str:
         """Why it was refused, and its faults: those of its own making apart from those the kept draft has."""
@@ -111,7 +121,7 @@ class ClaimRemover(RuleReviser):
     author = VERIFIER
 
     def choose(self, task: Task, trail: Trail) -> tuple[int, ...]:
-        findings = judgement(trail.kept).findings
+        findings = judgement(trail.heeded(trail.kept)).findings
         order = worst_first(findings, self._rubric)
         # A wrong figure may be all that is wrong with its sentence, so it gets its chance to be corrected.
         correctable = [span for at in order if by_check(findings[at]) and (span := findings[at].span)]
@@ -127,8 +137,20 @@ class ClaimRemover(RuleReviser):
         return removable if together and not tried else removable[:1]
 
 
+def _editors_brief(asked: SentBack, kept: Round) -> Iterator[Section]:
+    """The critic did not know what the editor wants, so it may have asked to preserve those very words."""
+    faulted = [finding.quote for finding in asked.findings if finding.quote]
+    preserve = () if asked.note else judgement(kept).preserve
+    yield "editor note", asked.note or ""
+    yield "findings", describe(asked.findings)
+    yield (
+        "preserve",
+        "\n".join(text for text in preserve if not any(quote in text or text in quote for quote in faulted)),
+    )
+
+
 def _rewritable(trail: Trail, rubric: Rubric) -> list[int]:
-    findings = judgement(trail.kept).findings
+    findings = judgement(trail.heeded(trail.kept)).findings
     return [at for at in worst_first(findings, rubric) if not by_verifier(findings[at])]
 
 

@@ -30,7 +30,8 @@ def run_loop(
     time that moves on. The latest belongs in `Run.execution`, and is passed back to carry on.
     """
     trail = Trail(earlier)
-    meter = Meter(rubric.limits, [*(execution.calls if execution else ()), *trail.calls], cancelled)
+    planning = execution.calls if execution and not trail.request else ()
+    meter = Meter(rubric.limits, [*planning, *trail.calls], cancelled, lambda: trail.owes_revision)
     work = Work(Moves(task, roles, rubric, trail, meter))
     try:
         stop = (yield from _open(work, draft, execution)) or (yield from _refine(work.moves))
@@ -62,7 +63,7 @@ def _refine(moves: Moves) -> Generator[Step | Round, None, Stop]:
     trail = moves.trail
     while True:
         targets = moves.choose_targets()
-        if stop := first_stop(trail, targets, moves.rubric, moves.meter):
+        if stop := moves.unable() or first_stop(trail, targets, moves.rubric, moves.meter):
             return stop
         yield Step(f"Revising v{trail.kept.number}")
         revision = moves.revise(targets)

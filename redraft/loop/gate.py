@@ -64,6 +64,9 @@ def rule(task: Task, kept: Round, revision: Round, rubric: Rubric, tiebreak: Tie
     if broken := regression(task, kept, revision, rubric):
         return Ruling(False, broken, regression=True)
     old, new = judgement(kept), judgement(revision)
+    if revision.on_request and not new.error:
+        # The critic was not told what the editor wants, so its score cannot say whether this is better.
+        return Ruling(True, "An editor asked for it, and it breaks nothing that was right.")
     if new.score is None:
         return Ruling(False, "It has no score, so nothing shows that it is better.")
     before, after = old.verdict or "unknown", new.verdict or "unknown"

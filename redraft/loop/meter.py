@@ -10,7 +10,15 @@ _CHARACTERS_PER_TOKEN = 4
 
 
 class Meter:
-    def __init__(self, limits: Limits, earlier: Sequence[Call], cancelled: Callable[[], bool]) -> None:
+    def __init__(
+        self,
+        limits: Limits,
+        earlier: Sequence[Call],
+        cancelled: Callable[[], bool],
+        exempt: Callable[[], bool] = lambda: False,
+    ) -> None:
+        """While `exempt` holds, calls are counted and none is declined for what it uses."""
+        self._exempt = exempt
         self._limits = limits
         self._calls = list(earlier)
         self._taken = len(earlier)
@@ -63,6 +71,8 @@ class Meter:
 
     def over_budget(self, request: Request | None = None, count: int = 1) -> Stop | None:
         """The next call is forecast to be as large as the largest so far, and no smaller than its prompt."""
+        if self._exempt():
+            return None
         limits, calls = self._limits, self._calls
         prompt = request.characters / _CHARACTERS_PER_TOKEN if request else 0
         if _would_pass(limits.max_tokens, [_tokens(call) for call in calls], count, prompt):

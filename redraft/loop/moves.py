@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from redraft.critics import Context
 from redraft.critics.findings import by_verifier, carried
 from redraft.errors import RedraftError
+from redraft.loop.authors import ModelReviser
 from redraft.loop.defects import fates
 from redraft.loop.gate import Ruling, rule
 from redraft.loop.meter import Meter
 from redraft.loop.roles import Roles
 from redraft.loop.trail import Trail, judgement
 from redraft.models import ModelError
-from redraft.records import Assessment, Round, Rubric, Task, content_id
+from redraft.records import Assessment, Round, Rubric, Stop, Task, content_id
 from redraft.records.base import MAX_DRAFT, MAX_ROUNDS
 from redraft.text.diff import change_ratio
 
@@ -27,6 +28,9 @@ class Moves:
     def opening(self, draft: str | None) -> Round | None:
         """The round to assess before anything is revised, unless the kept draft's assessment holds."""
         if self.trail.rounds:
+            last = self.trail.rounds[-1]
+            if last.sent_back and last.assessment is None:
+                return last
             return None if self._holds(self.trail.kept.assessment) else self._kept_again()
         if draft is None and self.roles.writer:
             return Round(number=0, draft=self.roles.writer.write(self.task, self.meter.ask), author="writer")
@@ -34,7 +38,14 @@ class Moves:
             raise RedraftError(f"A draft may have {MAX_DRAFT:,} characters. Shorten or split it.")
         return Round(number=0, draft=draft or "", author="given")
 
+    def unable(self) -> Stop | None:
+        if self.trail.instructions and not isinstance(self.roles.reviser, ModelReviser):
+            return Stop(reason="needs_human", detail="It takes a model to follow an editor's instructions.")
+        return None
+
     def choose_targets(self) -> tuple[int, ...]:
+        if self.trail.instructions:  # The critic's findings have their turn afterwards.
+            return ()
         removals = self.roles.remover.choose(self.task, self.trail) if self.roles.remover else ()
         return removals or self.roles.reviser.choose(self.task, self.trail)
 
@@ -49,12 +60,14 @@ class Moves:
             draft=draft,
             author=reviser.author,
             targets=targets,
+            on_request=self.trail.instructions is not None,
             change_ratio=round(change_ratio(kept.draft, draft), 4),
         )
 
     def assess(self, round_: Round) -> Round:
         assessment = self._assessment(round_).model_copy(update={"sources_id": self._sources_id()})
-        return round_.model_copy(update={"assessment": assessment, "calls": self.meter.take()})
+        calls = round_.calls + self.meter.take()
+        return round_.model_copy(update={"assessment": assessment, "calls": calls})
 
     def gate(self, revision: Round) -> Round:
         kept, after = self.trail.kept, judgement(revision)
@@ -77,10 +90,11 @@ class Moves:
     def _ruling(self, revision: Round) -> Ruling:
         if twin := self.trail.twin(revision.draft, revision.number):
             return Ruling(False, f"It is the same as v{twin.number}.")
-        return rule(self.task, self.trail.kept, revision, self.rubric, self.roles.tiebreak, self.meter.ask)
+        kept, revision = self.trail.heeded(self.trail.kept), self.trail.heeded(revision)
+        return rule(self.task, kept, revision, self.rubric, self.roles.tiebreak, self.meter.ask)
 
     def _assessment(self, round_: Round) -> Assessment:
-        if not round_.targets:
+        if not round_.is_revision:
             return self.roles.critic.assess(self.task, round_.draft, Context(ask=self.meter.ask))
         if twin := self.trail.twin(round_.draft, round_.number):
             # Asking again would pay for the same answer, or let noise make a draft beat itself.
@@ -102,7 +116,13 @@ class Moves:
         if len(self.trail.rounds) >= MAX_ROUNDS:
             raise RedraftError(f"A run may have {MAX_ROUNDS} rounds. Start a new run from its final draft.")
         kept = self.trail.kept
-        return Round(number=self.trail.next_number, parent=kept.number, draft=kept.draft, author=kept.author)
+        return Round(
+            number=self.trail.next_number,
+            parent=kept.number,
+            draft=kept.draft,
+            author=kept.author,
+            sent_back=kept.sent_back,
+        )
 
     def _sources_id(self) -> str:
         return content_id([source.text for source in self.task.sources])

@@ -22,15 +22,19 @@ def regression(task: Task, kept: Round, revision: Round, rubric: Rubric) -> str 
     """What the revision broke, as a sentence."""
     old, new, before = kept.draft, revision.draft, judgement(kept)
     faults = [finding for finding in before.findings if is_material(finding, rubric)]
+    asked = kept.sent_back if revision.on_request else None
+    faults += asked.findings if asked else ()
+    # A note may ask for any passage to go or change, and its writer outranks the critic.
+    noted = bool(asked and asked.note)
     targets = [before.findings[position] for position in revision.targets]
     return (
         ("It is empty." if not new.strip() else None)
         or _broken_criterion(before, judgement(revision))
         or _new_blocking_defect(before, judgement(revision))
-        or _dropped_citation(task, old, new, faults)
-        or _dropped_preserved(old, new, before.preserve, faults)
+        or _dropped_citation(task, old, new, faults, trimming=noted)
+        or _dropped_preserved(old, new, () if noted else before.preserve, faults)
         or _guess(old, new, faults)
-        or out_of_scope(old, revision, rubric.scope, faults, targets)
+        or (None if asked else out_of_scope(old, revision, rubric.scope, faults, targets))
     )
 
 
@@ -53,7 +57,9 @@ def _new_blocking_defect(before: Assessment, after: Assessment) -> str | None:
     return None
 
 
-def _dropped_citation(task: Task, old: str, new: str, faults: Sequence[Finding]) -> str | None:
+def _dropped_citation(
+    task: Task, old: str, new: str, faults: Sequence[Finding], *, trimming: bool
+) -> str | None:
     """A citation may go if it was itself at fault, or along with a sentence that had to go."""
     still_cited = Counter(number for _, number in citations(task, new))
     cited = citations(task, old)
@@ -61,7 +67,7 @@ def _dropped_citation(task: Task, old: str, new: str, faults: Sequence[Finding])
     if not lost:
         return None
     removed, flagged = _removed_sentences(old, new), _spans(faults)
-    trimming = any(finding.criterion == "length" for finding in faults)
+    trimming = trimming or any(finding.criterion == "length" for finding in faults)
     wrong = _spans(finding for finding in faults if finding.criterion == "citations")
     for span, number in cited:
         sentence = next((each for each in removed if _touches(each, [span])), None)

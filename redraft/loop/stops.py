@@ -13,13 +13,11 @@ from redraft.records.base import MAX_ROUNDS
 
 def first_stop(trail: Trail, targets: Sequence[int], rubric: Rubric, meter: Meter) -> Stop | None:
     """`targets` are the kept draft's findings that the reviser would take on next."""
-    kept, limits = judgement(trail.kept), rubric.limits
+    limits = rubric.limits
     return (
         meter.cancellation()
         or (meter.failure(trail.error) if trail.error else None)
-        or _passed(kept)
-        or _unsure(kept)
-        or _unmendable(targets)
+        or (None if trail.instructions else _nothing_to_revise(trail, targets, rubric))
         or _repeated_draft(trail)
         or _defect_came_back(trail, rubric)
         or _defect_will_not_go(trail)
@@ -32,6 +30,19 @@ def first_stop(trail: Trail, targets: Sequence[int], rubric: Rubric, meter: Mete
 
 def _stop(reason: StopReason, detail: str | None) -> Stop:
     return Stop(reason=reason, detail=detail)
+
+
+def _nothing_to_revise(trail: Trail, targets: Sequence[int], rubric: Rubric) -> Stop | None:
+    kept = judgement(trail.kept)
+    return _passed(kept) or _unsure(kept) or _only_false_alarms(trail, rubric) or _unmendable(targets)
+
+
+def _only_false_alarms(trail: Trail, rubric: Rubric) -> Stop | None:
+    """Not a pass: the critic still fails the draft, and its figures must say so."""
+    found, heeded = (judgement(each).findings for each in (trail.kept, trail.heeded(trail.kept)))
+    if found == heeded or any(is_material(finding, rubric) for finding in heeded):
+        return None
+    return _stop("needs_human", "The critic faults only what an editor called a false alarm.")
 
 
 def _passed(kept: Assessment) -> Stop | None:
@@ -61,7 +72,7 @@ def _repeated_draft(trail: Trail) -> Stop | None:
 
 
 def _defect_came_back(trail: Trail, rubric: Rubric) -> Stop | None:
-    latest = trail.stretch[-1]
+    latest = trail.heeded(trail.stretch[-1])
     for finding in (judgement(latest).findings[position] for position in latest.came_back):
         if is_material(finding, rubric):
             return _stop(
@@ -103,7 +114,7 @@ def _plateau(trail: Trail, limits: Limits) -> Stop | None:
 
 
 def _out_of_revisions(trail: Trail, limits: Limits) -> Stop | None:
-    if trail.revision_count >= limits.max_revisions:
+    if trail.revision_count >= limits.max_revisions and not trail.owes_revision:
         return _stop("max_revisions", f"The limit on revisions, {limits.max_revisions}, is reached.")
     if len(trail.rounds) >= MAX_ROUNDS:
         return _stop("max_revisions", f"A run may have {MAX_ROUNDS} rounds.")

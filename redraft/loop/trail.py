@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from redraft.records import Assessment, Call, Finding, Round
+from redraft.loop.false_alarms import without_false_alarms
+from redraft.records import Assessment, Call, Finding, Round, SentBack
 
 _SPACING = re.compile(r"(?<=\S)[^\S\n]+")
 _LINE_ENDS = re.compile(r"[^\S\n]*\n(?:[^\S\n]*\n)*")
@@ -15,6 +16,9 @@ class Trail:
         self._inherited = len(earlier)
 
     def add(self, round_: Round) -> Round:
+        if self.rounds and self.rounds[-1].number == round_.number:  # An editor's text, now assessed.
+            self.rounds.pop()
+            self._inherited = min(self._inherited, len(self.rounds))
         self.rounds.append(round_)
         return round_
 
@@ -27,8 +31,35 @@ class Trail:
         return next((round_ for round_ in reversed(self.rounds) if round_.kept), self.rounds[0])
 
     @property
+    def request(self) -> Round | None:
+        """The text that an editor last sent back."""
+        return next((round_ for round_ in reversed(self.rounds) if round_.sent_back), None)
+
+    @property
+    def instructions(self) -> SentBack | None:
+        """What an editor asked for, until a revision that answers it is kept."""
+        asked = self.kept.sent_back if self.rounds else None
+        return asked if asked and asked.asks else None
+
+    @property
+    def owes_revision(self) -> bool:
+        """An editor gets one revision, whatever the limits."""
+        answered = any(round_.on_request and not _failure(round_) for round_ in self._allowance)
+        return self.instructions is not None and not answered
+
+    def heeded(self, round_: Round) -> Round:
+        """The round with its false alarms set aside, in their places."""
+        return without_false_alarms(round_, self.request) if self.request else round_
+
+    @property
+    def _allowance(self) -> list[Round]:
+        """The rounds that count against the limits. Sending a run back starts the count again."""
+        sent = [round_.sent_back for round_ in self.rounds]
+        return self.rounds[sent.index(self.request.sent_back) :] if self.request else self.rounds
+
+    @property
     def calls(self) -> list[Call]:
-        return [call for round_ in self.rounds for call in round_.calls]
+        return [call for round_ in self._allowance for call in round_.calls]
 
     @property
     def error(self) -> str | None:
@@ -37,19 +68,19 @@ class Trail:
 
     @property
     def revision_count(self) -> int:
-        return sum(bool(round_.targets) and not _failure(round_) for round_ in self.rounds)
+        return sum(round_.is_revision and not _failure(round_) for round_ in self._allowance)
 
     @property
     def stretch(self) -> list[Round]:
         """The rounds since the run last started afresh, as it does with an editor's text or a new source."""
-        start = max((at for at, round_ in enumerate(self.rounds) if not round_.targets), default=0)
+        start = max((at for at, round_ in enumerate(self.rounds) if not round_.is_revision), default=0)
         return [round_ for round_ in self.rounds[start:] if not _failure(round_)]
 
     @property
     def refused(self) -> list[Round]:
         """The gate's refusals since it last kept a draft."""
         kept = self.kept.number
-        return [round_ for round_ in self.stretch if round_.targets and round_.number > kept]
+        return [round_ for round_ in self.stretch if round_.is_revision and round_.number > kept]
 
     @property
     def fixed(self) -> tuple[Finding, ...]:

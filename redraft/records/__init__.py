@@ -7,6 +7,7 @@ from redraft.records.facts import DecisionFacts, DraftKey, Facts, RoundFacts, Ru
 from redraft.records.plan import Plan, PlanStep
 from redraft.records.rubric import Criterion, Limits, Policy, Rubric, Scope
 from redraft.records.run import UNRECORDED, Call, Execution, Round, Run, Setup, Stop, StopReason
+from redraft.records.sent_back import SentBack
 from redraft.records.strategy import Strategy
 from redraft.records.task import Constraints, Source, Task
 
@@ -39,6 +40,7 @@ __all__ = [
     "Run",
     "RunFacts",
     "Scope",
+    "SentBack",
     "Setup",
     "Source",
     "Stop",

@@ -8,6 +8,7 @@ from redraft.records.assessment import Assessment, Passage, Pick
 from redraft.records.base import MAX_DRAFT, Meta, Offset, Record, Score
 from redraft.records.plan import Plan
 from redraft.records.sampling import Candidate, Tally
+from redraft.records.sent_back import SentBack
 from redraft.records.strategy import Strategy
 from redraft.records.task import Task
 
@@ -57,7 +58,11 @@ class Round(Record):
     gate_error: str | None = None
     """Why the judge's call failed. The revision is not kept, and does not count as refused."""
     author: str | None = None
-    """Who wrote the draft: `given`, `writer`, `reviser`, `rules` or `verifier`."""
+    """Who wrote the draft: `given`, `writer`, `reviser`, `rules`, `verifier` or `editor`."""
+    sent_back: SentBack | None = None
+    """The instructions that came with an editor's text."""
+    on_request: bool = False
+    """It is a revision to the instructions of its parent, and so has no targets."""
     targets: tuple[int, ...] = ()
     """Which findings of the parent round this revision was asked to mend, by position."""
     resolved: tuple[int, ...] = ()
@@ -73,6 +78,11 @@ class Round(Record):
     """Under self-consistency, the vote that this round came from."""
     calls: tuple[Call, ...] = ()
     meta: Meta = Field(default_factory=dict)
+
+    @property
+    def is_revision(self) -> bool:
+        """The loop made it from its parent. Any other round starts afresh."""
+        return bool(self.targets) or self.on_request
 
 
 class Stop(Record):

@@ -2,13 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from redraft.text.matching import Change, Tokens, common_runs, paired_paragraphs
 from redraft.text.phrases import phrase_changes, without_shared_space
 from redraft.text.sentences import paragraph_spans
 
-__all__ = ["Change", "aligned_rows", "change_ratio", "changes", "merge"]
+__all__ = ["Change", "aligned_rows", "change_ratio", "changes", "changes_between", "merge"]
 
 
 def changes(old: str, new: str) -> list[Change]:
@@ -103,3 +104,9 @@ def _row_starts(old: str, new: str, changes: Sequence[Change]) -> Iterator[tuple
         if a in old_ends and c in new_ends and _has_text(old[a:b], new[c:d]):
             yield a, c
         i, j = b, d
+
+
+@lru_cache(maxsize=32)
+def changes_between(old: str, new: str) -> tuple[Change, ...]:
+    """`changes`, remembered: the same few texts are compared for every finding and at every keystroke."""
+    return tuple(changes(old, new))

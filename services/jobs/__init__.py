@@ -2,6 +2,7 @@
 
 from services.jobs.batch_settings import choose_settings, default_critic, warnings
 from services.jobs.control import (
+    StillRunning,
     approve_plan,
     cancel,
     dismiss,
@@ -12,9 +13,11 @@ from services.jobs.control import (
     wait,
     waiting_plans,
 )
+from services.jobs.documents import submit_documents
 from services.jobs.intake import Submitted, submit_file, submit_task
 
 __all__ = [
+    "StillRunning",
     "Submitted",
     "approve_plan",
     "cancel",
@@ -24,6 +27,7 @@ __all__ = [
     "progress",
     "resume",
     "resume_run",
+    "submit_documents",
     "submit_file",
     "submit_task",
     "unsettled",

@@ -1,18 +1,25 @@
 """Choosing a batch's settings, holding it to them, and casting its roles from them."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cache
 
 from pydantic import ValidationError
 
 from redraft.critics.commands import command_named
 from redraft.errors import RedraftError, field_problems
 from redraft.loop import Roles, roles_for
+from redraft.loop.authors import ModelReviser
 from redraft.loop.roles import model_roles
+from redraft.loop.trail import Trail
 from redraft.models import Endpoint, Model, OpenAIModel
-from redraft.records import Rubric
+from redraft.records import Rubric, Run
 from redraft.records.job import BatchSettings, CriticKind
+from redraft.rubrics import DEFAULT_RUBRIC, load_rubric, shipped_rubrics
 from services import settings as model_settings
 from services.workspace import Batch, Workspace
+
+_shipped = cache(load_rubric)
 
 
 def default_critic(workspace: Workspace) -> CriticKind:
@@ -61,7 +68,13 @@ def without_writer(settings: BatchSettings) -> BatchSettings:
 def cast(settings: BatchSettings, models: Mapping[str, Model] | None = None) -> Roles:
     """Without `models`, the roles are only good for what they say about themselves."""
     models = models or {role: OpenAIModel(Endpoint(name)) for role, name in settings.models.items()}
-    return roles_for(settings.rubric, settings.critic, models.__getitem__ if models else None)
+    roles = roles_for(settings.rubric, settings.critic, models.__getitem__ if models else None)
+    # A run that was sent back has a model to revise it, whatever its critic.
+    return (
+        replace(roles, reviser=ModelReviser(settings.rubric, models["reviser"]))
+        if "reviser" in models
+        else roles
+    )
 
 
 def warnings(settings: BatchSettings) -> tuple[str, ...]:
@@ -72,6 +85,31 @@ def stored_settings(batch: Batch) -> BatchSettings | None:
     """None for a batch that was imported."""
     doc = batch.job.read().get("settings")
     return None if doc is None else BatchSettings.model_validate(doc)
+
+
+def taken_up(batch: Batch) -> list[str]:
+    """The runs that a person resumed singly. Of an imported batch, the loop may have no others."""
+    return list(batch.job.read().get("taken_up", ()))
+
+
+def imported_rubric(run: Run) -> Rubric:
+    """The shipped rubric that the run names, or else the default."""
+    named = run.setup.rubric if run.setup else None
+    return _shipped(named if named and named in shipped_rubrics() else DEFAULT_RUBRIC)
+
+
+def settings_for(workspace: Workspace, stored: BatchSettings | None, run: Run) -> BatchSettings:
+    """What one run is carried on with. Those of an imported run are never stored, and bind no batch."""
+    if stored is None:
+        critic: CriticKind | None = "checks" if run.critic == "checks" else None
+        stored = without_writer(choose_settings(workspace, imported_rubric(run), critic))
+    trail = Trail(run.rounds)
+    if trail.request is None or "reviser" in stored.models:
+        return stored
+    if not (trail.owes_revision or model_settings.connection(workspace).configured):
+        return stored
+    reviser = model_settings.model_names(workspace, stored.rubric)["reviser"]
+    return stored.model_copy(update={"models": stored.models | {"reviser": reviser}})
 
 
 def objection(batch: Batch | None, wanted: BatchSettings) -> str | None:

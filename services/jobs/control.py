@@ -6,10 +6,10 @@ from pathlib import Path
 
 from redraft.errors import RedraftError
 from redraft.models import Endpoint
-from redraft.records import Plan, Run
+from redraft.records import Plan, Run, RunFacts
 from redraft.records.job import RESUMABLE, BatchSettings, Progress
 from services import settings as model_settings
-from services.jobs.batch_settings import stored_settings
+from services.jobs.batch_settings import settings_for, stored_settings, taken_up
 from services.jobs.job import Job
 from services.jobs.plans import waiting_runs
 from services.workspace import Batch, Workspace, batch_named
@@ -18,10 +18,14 @@ _jobs: dict[Path, Job] = {}
 """This process's latest job for each batch folder."""
 
 
+class StillRunning(RedraftError):
+    """The run is in the loop already."""
+
+
 def resume(workspace: Workspace, name: str, concurrency: int | None = None) -> int:
     """Takes up the batch's unfinished, cancelled and failed runs in the background, and says how many."""
     batch = batch_named(workspace, name)
-    runs = [run for run in batch.runs.copy().values() if run.stop_reason in RESUMABLE]
+    runs = [run for run in _ours(batch).values() if run.stop_reason in RESUMABLE]
     # Failed runs go last, so that one which alone is turned away cannot halt the batch every time.
     run_ids = [run.id for run in sorted(runs, key=lambda run: run.stop_reason == "model_error")]
     start(workspace, batch, run_ids, concurrency)
@@ -33,18 +37,22 @@ def resume_run(
 ) -> None:
     """Stores `change` to one run and carries that run on in the background, whatever had stopped it.
 
-    To allow it more revisions than the batch's limit, have `change` raise `setup.max_revisions`.
+    It may be imported. For more revisions than the batch's limit, have `change` raise `setup.max_revisions`.
     """
     batch = batch_named(workspace, name)
     if run_id not in batch.runs:
         raise RedraftError(f'The batch "{name}" has no run "{run_id}". Choose one from the Runs page.')
-    _endpoints(workspace, _settings_of(batch))  # Refuses before the run is touched.
-    running = batch.job_lock.taken()
+    stored = stored_settings(batch)
 
     def reopen(run: Run) -> Run:
-        if running and run.stop is None:
-            raise RedraftError("This run is still in the loop. Wait until it stops, or cancel its batch.")
-        return change(run).model_copy(update={"stop": None})
+        if run.stop is None and batch.job_lock.taken():
+            raise StillRunning("This run is still in the loop. Wait until it stops, or cancel its batch.")
+        run = change(run).model_copy(update={"stop": None})
+        _endpoints(workspace, settings_for(workspace, stored, run))  # Refuses before the run is touched.
+        # Noted first, so that a crash cannot leave it open with nothing to resume it.
+        with batch.job.editing() as state:
+            state["taken_up"] = list(dict.fromkeys([*state.get("taken_up", ()), run_id]))
+        return run
 
     batch.update(run_id, reopen)
     start(workspace, batch, [run_id])
@@ -71,10 +79,13 @@ def start(workspace: Workspace, batch: Batch, run_ids: Iterable[str], concurrenc
     queue = list(run_ids)
     if not queue:
         return
-    settings = _settings_of(batch)
-    endpoints = _endpoints(workspace, settings)
+    settings = stored_settings(batch)
+    endpoints = _endpoints(workspace, settings) if settings else {}
+    calls = endpoints or (
+        set(queue) <= set(taken_up(batch)) and model_settings.connection(workspace).configured
+    )
     # Without calls to wait for, more threads would only take turns, and starve the pages.
-    workers = (concurrency or model_settings.saved(workspace).concurrency) if endpoints else 1
+    workers = (concurrency or model_settings.saved(workspace).concurrency) if calls else 1
     ours = False
     try:
         with batch.job.editing() as state:
@@ -118,7 +129,7 @@ def progress(workspace: Workspace, name: str) -> Progress:
     batch = batch_named(workspace, name)
     running = batch.job_lock.taken()
     batch.refresh()  # After the look at the lock, so that a job that has ended is seen whole.
-    runs, job = batch.runs.copy(), _jobs.get(batch.folder)
+    runs, job = _ours(batch) or batch.runs.copy(), _jobs.get(batch.folder)
     steps = job.steps.copy() if job else {}
     failed = next((run.id for run in runs.values() if run.stop_reason == "model_error"), None)
     orders = batch.job.read()
@@ -139,9 +150,9 @@ def unsettled(workspace: Workspace) -> list[str]:
 
 def _unsettled(batch: Batch) -> bool:
     state = batch.job.read()
-    if "settings" not in state or state.get("dismissed"):
+    if not ("settings" in state or "taken_up" in state) or state.get("dismissed"):
         return False
-    return any(run.stop_reason in RESUMABLE for run in batch.runs.copy().values()) or any(waiting_runs(batch))
+    return any(run.stop_reason in RESUMABLE for run in _ours(batch).values()) or any(waiting_runs(batch))
 
 
 def _stop_detail(batch: Batch, run_id: str | None) -> str | None:
@@ -149,14 +160,10 @@ def _stop_detail(batch: Batch, run_id: str | None) -> str | None:
     return run.stop.detail if run and run.stop else None
 
 
-def _settings_of(batch: Batch) -> BatchSettings:
-    settings = stored_settings(batch)
-    if settings is None:
-        raise RedraftError(
-            f'The batch "{batch.name}" was not run here, so it has no loop to resume. '
-            "Start a new run from its draft."
-        )
-    return settings
+def _ours(batch: Batch) -> dict[str, RunFacts]:
+    """The runs that the loop may take on. An imported run that says `cancelled` is another tool's."""
+    runs = batch.runs.copy()
+    return runs if "settings" in batch.job.read() else {run_id: runs[run_id] for run_id in taken_up(batch)}
 
 
 def _endpoints(workspace: Workspace, settings: BatchSettings) -> dict[str, Endpoint]:

@@ -51,15 +51,24 @@ def events_of(
 def _loop(
     run: Run, settings: BatchSettings, models: Mapping[str, Model], cancelled: Callable[[], bool]
 ) -> Iterator[Event]:
-    if run.setup:  # A run that is sent back may have been granted more revisions than its batch.
+    if run.setup:  # A run may have been granted more revisions than its batch.
         rubric = settings.rubric.with_limits(max_revisions=run.setup.max_revisions)
         settings = settings.model_copy(update={"rubric": rubric})
     roles = cast(settings, models)
-    if len(run.rounds) == 1 and run.rounds[0].assessment is None:
+    if [(each.number, each.assessment, each.sent_back) for each in run.rounds] == [(0, None, None)]:
         return run_loop(run.task, roles, settings.rubric, draft=run.rounds[0].draft, cancelled=cancelled)
+    earlier = [_distrusted(round_) for round_ in run.rounds]
     return run_loop(
-        run.task, roles, settings.rubric, earlier=run.rounds, execution=run.execution, cancelled=cancelled
+        run.task, roles, settings.rubric, earlier=earlier, execution=run.execution, cancelled=cancelled
     )
+
+
+def _distrusted(round_: Round) -> Round:
+    """An imported assessment does not say which sources it saw, so the loop must make its own."""
+    if round_.assessment is None or round_.assessment.sources_id:
+        return round_
+    assessment = round_.assessment.model_copy(update={"sources_id": "unrecorded"})
+    return round_.model_copy(update={"assessment": assessment})
 
 
 def folded(run: Run, events: Sequence[Execution | Round | Stop]) -> Run:

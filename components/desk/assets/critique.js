@@ -2,6 +2,7 @@
 
 import { button, h } from "./dom.js";
 import { markButtons, missedSection, ownMarks } from "./marking.js";
+import { request } from "./request.js";
 import { excerpt } from "./sources.js";
 import { picks, workings } from "./votes.js";
 import { GLYPHS, VERDICTS, counted, scored } from "./words.js";
@@ -29,7 +30,7 @@ export function critique(screen, view) {
     : [h("p", { class: "faint" }, "Nothing has assessed this draft."), missedSection(screen, view)];
   return [
     h("div", { class: "heads" }, head),
-    h("div", { class: "stack" }, gate(view.round), picks(view.round), body),
+    h("div", { class: "stack" }, request(screen, view), gate(view.round), picks(view.round), body),
   ];
 }
 

@@ -1,0 +1,115 @@
+"""From an editor's text, note and marks to the round that the loop resumes from."""
+
+from collections.abc import Iterator, Sequence
+
+from redraft.editing.draft import Editing, changes_between
+from redraft.editing.marks import Marked
+from redraft.editing.open_findings import outdated, recheck, same_finding
+from redraft.records import Decision, Finding, Round, SentBack, content_id
+from redraft.text.diff import Change, change_ratio
+from redraft.text.spans import projected, touching
+from redraft.text.words import Span
+
+
+def editors_round(editing: Editing, decision: Decision) -> Round:
+    """Unassessed: the loop has the critic judge the text like any other."""
+    run, text = editing.run, decision.text or ""
+    parent = editing.nearest(text) if decision.version is None else run.round(decision.version)
+    marks = _latest(list(_marks(editing, text)))
+    sent_back = SentBack(
+        decision=decision.id,
+        reviewer=decision.reviewer,
+        note=(decision.note or "").strip() or None,
+        findings=tuple(each.finding for each in marks if each.confirmed),
+        false_alarms=tuple(each.finding for each in marks if each.dismissed),
+    )
+    return Round(
+        number=run.rounds[-1].number + 1,
+        parent=parent.number if parent else None,
+        draft=text,
+        author="editor",
+        sent_back=sent_back,
+        change_ratio=round(change_ratio(parent.draft, text), 4) if parent else None,
+    )
+
+
+def _marks(editing: Editing, text: str) -> Iterator[Marked]:
+    """What people said of any version, oldest first, less the defects that the text has mended."""
+    checked = recheck(editing, text)
+    for round_ in editing.run.rounds:
+        for position, marked in enumerate(editing.marks(round_)):
+            if marked.mark is None:
+                continue
+            finding = marked.finding
+            span = finding.span and _followed(editing, marked, finding.span, round_.draft, text)
+            if finding.span:
+                mended = span is None
+            else:
+                mended = outdated(finding, checked) or _made_good(editing, round_, position, finding, text)
+            if marked.dismissed or not mended:
+                yield marked._replace(finding=_moved(finding, span, text))
+
+
+def _followed(editing: Editing, marked: Marked, span: Span, old: str, text: str) -> Span | None:
+    """Where the faulted words are in the text, unless they were changed."""
+    changes, words = changes_between(old, text), old[span[0] : span[1]]
+    start, end = projected(span, changes)
+    if not touching(span, changes):
+        return start, end
+    if old.count(words) == text.count(words) == 1:
+        return text.index(words), text.index(words) + len(words)
+    # The reviser never knew of a missed defect, so a small change of its making is about something else.
+    by_reviser = any(text[start:end] in each.draft for each in editing.run.rounds)
+    still_there = marked.dismissed or (marked.mark == "missed" and by_reviser)
+    return (start, end) if still_there and _mostly_survives(span, changes) else None
+
+
+def _mostly_survives(span: Span, changes: Sequence[Change]) -> bool:
+    inside = (changes[at] for at in touching(span, changes))
+    altered = sum(max(each.old_end - each.old_start, each.new_end - each.new_start) for each in inside)
+    return altered * 4 < span[1] - span[0]
+
+
+def _made_good(editing: Editing, round_: Round, position: int, omission: Finding, text: str) -> bool:
+    """No words show this, so an omission is sent unless the critic saw it go or it was acted on before."""
+    if text == round_.draft:
+        return False
+    asked = [
+        each
+        for each in editing.run.rounds
+        if each.sent_back and any(same_finding(omission, other) for other in each.sent_back.findings)
+        if each.number > round_.number
+    ]
+    if asked:
+        return text != asked[-1].draft
+    version = editing.nearest(text)
+    return any(
+        each.parent == round_.number and position in each.resolved
+        for each in (version, *editing.lineage(version))
+    )
+
+
+def _moved(finding: Finding, span: Span | None, text: str) -> Finding:
+    """A person has vouched for it, so the critic's doubts about it go."""
+    start, end = span or (None, None)
+    place = {"start": start, "end": end, "quote": text[start:end] if span else finding.quote}
+    settled: dict[str, object] = {
+        "unverified": None,
+        "stale": False,
+        "meta": {},
+        "draft_id": content_id(text),
+    }
+    return finding.model_copy(update=place | settled)
+
+
+def _latest(marks: Sequence[Marked]) -> list[Marked]:
+    """A defect that was marked on several versions counts once, as it was last marked."""
+
+    def replaces(later: Marked, earlier: Marked) -> bool:
+        one, other = later.finding, earlier.finding
+        alike = (one.problem, one.criterion) == (other.problem, other.criterion)
+        return alike and (one.span, one.quote) == (other.span, other.quote)
+
+    return [
+        each for at, each in enumerate(marks) if not any(replaces(other, each) for other in marks[at + 1 :])
+    ]

@@ -1,0 +1,55 @@
+"""Knows a finding that an editor called a false alarm when the critic makes it again."""
+
+from collections.abc import Sequence
+
+from redraft.loop.defects import same_defect
+from redraft.records import Finding, Round
+from redraft.text.diff import changes_between
+from redraft.text.spans import overlap, projected, touching
+
+_DISMISSED = "An editor called it a false alarm."
+
+
+def repeats_false_alarm(finding: Finding, draft: str, request: Round) -> bool:
+    """`finding` is anchored in `draft`, and `request` is the round that an editor sent back."""
+    alarms = request.sent_back.false_alarms if request.sent_back else ()
+    return any(_repeats(alarm, request.draft, finding, draft) for alarm in alarms)
+
+
+def _repeats(alarm: Finding, old: str, finding: Finding, new: str) -> bool:
+    same_words = bool(alarm.quote) and alarm.quote == finding.quote
+    if alarm.span is None or finding.span is None:
+        if alarm.quote or finding.quote:
+            return same_words
+        return alarm.problem == finding.problem or same_defect(alarm, finding)
+    changes = changes_between(old, new)
+    if not overlap(projected(alarm.span, changes), finding.span):
+        # Words that occur once may have moved. The same words in a second place are another matter.
+        return same_words and old.count(alarm.quote or "") == new.count(alarm.quote or "") == 1
+    if touching(alarm.span, changes):
+        return same_words or same_defect(alarm, finding)
+    return same_words or alarm.criterion in (None, finding.criterion)
+
+
+def without_false_alarms(round_: Round, request: Round) -> Round:
+    """The round as the loop acts on it. This is never stored: what the critic said stays on record."""
+    assessment = round_.assessment
+    if assessment is None:
+        return round_
+    findings = tuple(
+        each.model_copy(update={"unverified": _DISMISSED, "blocking": False})
+        if repeats_false_alarm(each, round_.draft, request)
+        else each
+        for each in assessment.findings
+    )
+    criteria = tuple(
+        each.model_copy(update={"verdict": "pass"}) if _cleared(each.criterion, findings) else each
+        for each in assessment.criteria
+    )
+    heeded = assessment.model_copy(update={"findings": findings, "criteria": criteria})
+    return round_.model_copy(update={"assessment": heeded})
+
+
+def _cleared(criterion: str, findings: Sequence[Finding]) -> bool:
+    own = [each for each in findings if each.criterion == criterion]
+    return any(each.unverified == _DISMISSED for each in own) and not any(each.blocking for each in own)
