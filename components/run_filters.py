@@ -16,6 +16,12 @@ REVIEW_STATES = {
     "reviewed": "Reviewed",
     "overridden": "Overridden",
 }
+COPY_STATES = {
+    "undecided": "Undecided",
+    "approved": "Approved",
+    "sent_back": "Sent back",
+    "discarded": "Discarded",
+}
 _VERDICTS = VERDICTS | {NO_VERDICT: "No verdict"}
 
 
@@ -41,7 +47,7 @@ def run_filters(stop_reasons: Sequence[str]) -> tuple[str, Filters]:
     # A linked reason that no run has should show no runs, not all of them.
     linked = st.query_params.get("stop")
     stops = [*stop_reasons, linked] if linked and linked not in stop_reasons else stop_reasons
-    search, first, second, third = st.columns([2.2, 1, 1, 1])
+    search, first, second, third, fourth = st.columns([2.4, 1, 1, 1, 1])
     with search:
         text = search_box()
     with first:
@@ -50,7 +56,9 @@ def run_filters(stop_reasons: Sequence[str]) -> tuple[str, Filters]:
         stop = url_choice("Stop reason", "stop", stops, "Any reason", _stop_name)
     with third:
         review = url_choice("Review", "review", list(REVIEW_STATES), "Any state", REVIEW_STATES.__getitem__)
-    filters = Filters(verdict, stop, review, number_in_address("revisions"), number_in_address("round"))
+    with fourth:
+        copy = url_choice("Copy", "copy", list(COPY_STATES), "Any state", COPY_STATES.__getitem__)
+    filters = Filters(verdict, stop, review, number_in_address("revisions"), number_in_address("round"), copy)
     _linked_filters(filters)
     _first_page_after_change((st.query_params.get("batch"), text, filters))
     return text, filters

@@ -1,13 +1,13 @@
 """One page of runs, each leading to the desk."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import streamlit as st
 
 from components.charts.links import Link
-from components.run_filters import REVIEW_STATES, number_in_address
-from components.table import Cell, Column, Row, Word, cell, link_table
+from components.run_filters import COPY_STATES, REVIEW_STATES, number_in_address
+from components.table import Cell, Column, Row, Tone, Word, cell, link_table
 from components.text import counted
 from redraft.analysis.listing import Listed
 from redraft.records import UNRECORDED, RoundFacts, RunFacts
@@ -16,17 +16,21 @@ from redraft.records.wording import VERDICTS, stop_label
 PAGE_SIZE = 25
 _MAX_SCORES = 5
 _COLUMNS = (
-    Column("Run", 30),
-    Column("Batch", 12),
-    Column("Score by round", 20),
-    Column("Final draft", 11),
+    Column("Run", 25),
+    Column("Batch", 11),
+    Column("Score by round", 17),
+    Column("Final draft", 10),
     Column("Stop reason", 13),
-    Column("Review", 14),
+    Column("Review", 13),
+    Column("Copy", 11),
 )
+_COPY_TONES: dict[str, Tone] = {"approved": "pass", "sent_back": "unknown", "undecided": "quiet"}
 
 
-def run_list(runs: Sequence[Listed], total: int, round_: int | None) -> None:
-    """`round_` is the round that the desk should open on."""
+def run_list(
+    runs: Sequence[Listed], total: int, round_: int | None, showing: Callable[[Sequence[Listed]], None]
+) -> None:
+    """`round_` is the round that the desk should open on. `showing` is told of the rows before they are sent."""
     pages = math.ceil(len(runs) / PAGE_SIZE)
     page = max(1, min(number_in_address("page") or 1, pages))
     start = (page - 1) * PAGE_SIZE
@@ -34,9 +38,10 @@ def run_list(runs: Sequence[Listed], total: int, round_: int | None) -> None:
     found = counted(total, "run") if len(runs) == total else f"{len(runs):,} of {counted(total, 'run')}"
     extent = f", showing {start + 1:,}–{start + len(shown):,}" if pages > 1 else ""
     summary, pager = st.columns(2, vertical_alignment="center")
-    summary.caption(f"{found}{extent}. Click one to open it on the desk.")
+    summary.caption(f"{found}{extent}. Click one to open it on the desk, or Edit to finish its text.")
     with pager:
         _pager(page, pages, "pager_above")
+    showing(shown)
     link_table("Runs", _COLUMNS, [_row(each, round_) for each in shown], key="runs")
     _pager(page, pages, "pager_below")
 
@@ -63,6 +68,7 @@ def _row(listed: Listed, round_: int | None) -> Row:
         _verdict(listed),
         cell(stop_label(run.stop_reason), tone="quiet" if unsaid else "plain"),
         _review(listed),
+        _copy(listed),
     ]
     return Row(Link("review", query), cells)
 
@@ -104,3 +110,10 @@ def _review(listed: Listed) -> Cell:
     elif listed.progress == "partial":
         state += " reviewed"
     return cell(state, "Model-labelled" if listed.model_labelled else "")
+
+
+def _copy(listed: Listed) -> Cell:
+    run = listed.run
+    state = cell(COPY_STATES[listed.copy], tone=_COPY_TONES.get(listed.copy, "plain"))
+    edit = Link("review", {"mode": "edit", "batch": run.batch, "run": run.id})
+    return state._replace(detail="Edit", link=edit) if run.rounds else state

@@ -1,5 +1,6 @@
 """The Data page's parts: a file in, files out, and the batches that are stored."""
 
+import io
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import BinaryIO, NamedTuple
@@ -52,17 +53,37 @@ def imported_note(summary: object, batches: Sequence[str]) -> None:
 
 def download(label: str, batch: str | None, suffix: str, lines: Callable[[], Iterable[str]]) -> None:
     """The file is made only when it is asked for."""
-    stem = re.sub(r"\W+", "-", batch or "").strip("-")[:80] or "redraft"
     spreadsheet = suffix.endswith(".csv")
     st.download_button(
         label,
         # Excel reads a CSV as UTF-8 only after a byte order mark.
         data=lambda: "".join(lines()).encode("utf-8-sig" if spreadsheet else "utf-8"),
-        file_name=f"{stem}-{suffix}",
+        file_name=_file_name(batch, suffix),
         mime="text/csv" if spreadsheet else "application/jsonl",
         icon=":material/download:",
         on_click="ignore",
     )
+
+
+def zip_download(label: str, batch: str | None, write: Callable[[BinaryIO], object], empty: bool) -> None:
+    def data() -> bytes:
+        write(file := io.BytesIO())
+        return file.getvalue()
+
+    st.download_button(
+        label,
+        data=data,
+        file_name=_file_name(batch, "final.zip"),
+        mime="application/zip",
+        icon=":material/download:",
+        on_click="ignore",
+        disabled=empty,
+    )
+
+
+def _file_name(batch: str | None, suffix: str) -> str:
+    stem = re.sub(r"\W+", "-", batch or "").strip("-")[:80] or "redraft"
+    return f"{stem}-{suffix}"
 
 
 def batch_list(batches: Sequence[BatchSummary]) -> None:

@@ -13,9 +13,10 @@ from redraft.errors import RedraftError
 from redraft.records import Plan
 from redraft.records.job import BatchSettings
 from services import jobs, send_back
-from services.desk.sitting import default_reviewer
+from services.labelling.seen import note_seen
 from services.settings import connection
 from services.workspace import batch_named, current
+from web.identity import reviewer
 
 workspace = current()
 has_model = connection(workspace).configured
@@ -37,6 +38,8 @@ def show_jobs() -> None:
         for state in states:
             run_id = st.query_params.get("run") if state.batch == latest else None
             run = batch_named(workspace, state.batch).run(run_id) if run_id else None
+            if run:
+                note_seen(workspace, reviewer(), [(state.batch, run.id)])
             if order := progress_card(state, run, len(waiting[state.batch])):
                 obey(order, state.batch)
         if polling != any(state.running for state in states):
@@ -83,7 +86,7 @@ def obey(order: Order, batch: str) -> None:
 def approve(batch: str, plans: dict[str, Plan | None]) -> None:
     try:
         for run_id, plan in plans.items():
-            jobs.approve_plan(workspace, batch, run_id, default_reviewer(), plan)
+            jobs.approve_plan(workspace, batch, run_id, reviewer(), plan)
     except RedraftError as error:
         problem(error)
     else:

@@ -5,12 +5,14 @@ import streamlit as st
 from components.controls import batch_picker, empty_state
 from components.run_filters import no_matches, run_filters
 from components.run_list import run_list
+from services.labelling.seen import note_seen
 from services.runs import catalogue, search
 from services.workspace import current
+from web.identity import reviewer
 
 workspace = current()
 
-heading, picker = st.columns([4.26, 1])
+heading, picker = st.columns([5.5, 1])
 heading.title("Runs", anchor=False)
 with picker:
     names = workspace.batch_names()
@@ -25,6 +27,11 @@ text, filters = run_filters(known.stop_reasons)
 with st.spinner("Searching"):
     found = search(workspace, batch, text, filters)
 if found:
-    run_list(found, len(known.runs), filters.round)
+    run_list(
+        found,
+        len(known.runs),
+        filters.round,
+        lambda rows: note_seen(workspace, reviewer(), [(row.run.batch, row.run.id) for row in rows]),
+    )
 else:
     no_matches(len(known.runs))

@@ -1,20 +1,29 @@
 """Which text of a run goes out."""
 
-from functools import cache
-
+from redraft.analysis.listing import CopyState
 from redraft.editing.draft import Editing
 from redraft.records import Decision, Round, Rubric, Run, RunFacts
-from redraft.rubrics import DEFAULT_RUBRIC, load_rubric, shipped_rubrics
-from services.jobs.batch_settings import stored_settings
+from services.jobs.batch_settings import imported_rubric, stored_settings
 from services.workspace import Batch
+from storage.ledger import Entry
 
-_shipped = cache(load_rubric)
+_STATES: dict[str, CopyState] = {"approve": "approved", "send_back": "sent_back", "discard": "discarded"}
 
 
 def copy_decision(batch: Batch, run: RunFacts) -> Decision | None:
     """The latest Approve, Send back or Discard by anyone, unless the run has gained a round since."""
-    entry = batch.ledger.copies.get((run.id, run.rounds[-1].number)) if run.rounds else None
+    entry = _copy_entry(batch, run)
     return batch.decision(entry) if entry else None
+
+
+def copy_state(batch: Batch, run: RunFacts) -> CopyState:
+    """As `copy_decision`, without reading the disk."""
+    entry = _copy_entry(batch, run)
+    return _STATES[entry.facts.action] if entry else "undecided"
+
+
+def _copy_entry(batch: Batch, run: RunFacts) -> Entry | None:
+    return batch.ledger.copies.get((run.id, run.rounds[-1].number)) if run.rounds else None
 
 
 def decisions_in_force(batch: Batch, run: Run) -> list[Decision]:
@@ -31,5 +40,4 @@ def rubric_of(batch: Batch, run: Run) -> Rubric:
     """An imported run is checked by the shipped rubric that it names, or else by the default."""
     if settings := stored_settings(batch):
         return settings.rubric
-    named = run.setup.rubric if run.setup else None
-    return _shipped(named if named and named in shipped_rubrics() else DEFAULT_RUBRIC)
+    return imported_rubric(run)

@@ -1,10 +1,18 @@
-"""Taking runs and decisions out, a line at a time."""
+"""Taking runs and decisions out, a line at a time, and final texts as a zip."""
 
+from collections import Counter
 from collections.abc import Iterator
-from typing import Literal
+from typing import IO, Literal, NamedTuple
 
+from redraft.errors import RedraftError
 from redraft.exchange.decisions import DecisionRow, csv_lines, json_lines
+from redraft.exchange.final_copy import FinalCopy
+from redraft.exchange.final_zip import Packed, write_zip
 from redraft.exchange.run_format import RunEntry, format_run
+from redraft.records import RunFacts
+from redraft.records.wording import counted
+from services.copy import copy_decision, copy_state, editing_of
+from services.desk.orders import original_of
 from services.workspace import Batch, Workspace, chosen_batches
 
 DecisionFormat = Literal["jsonl", "csv"]
@@ -35,3 +43,77 @@ def _decision_rows(batch: Batch) -> Iterator[DecisionRow]:
         for round_ in run.rounds:
             for entry in batch.ledger.in_force(run.id, round_.number):
                 yield DecisionRow(batch.name, batch.decision(entry), round_.verdict)
+
+
+class FinalCount(NamedTuple):
+    approved: int
+    unapproved: int
+    left_out: Counter[str]
+    """How many runs, for each reason."""
+
+    @property
+    def total(self) -> int:
+        return self.approved + self.unapproved
+
+    def __str__(self) -> str:
+        held = counted(self.approved, "approved run")
+        if self.unapproved:
+            held += f", and {self.unapproved:,} marked as not approved"
+        reasons = ", ".join(f"{runs:,} {reason}" for reason, runs in self.left_out.most_common())
+        return (
+            f"{held}. Left out {counted(self.left_out.total(), 'run')}: {reasons}." if reasons else f"{held}."
+        )
+
+
+def count_final(workspace: Workspace, batch: str | None, undecided: bool) -> FinalCount:
+    """What `export_final` would hold, without reading any text."""
+    batches = chosen_batches(workspace, batch)
+    return _count(
+        Counter(_standing(each, run) for each in batches for run in list(each.runs.values())), undecided
+    )
+
+
+def export_final(workspace: Workspace, batch: str | None, undecided: bool, file: IO[bytes]) -> FinalCount:
+    """Writes the zip. With `undecided`, it also holds the loop's final draft of each undecided run."""
+    if not (expected := count_final(workspace, batch, undecided)).total:
+        raise RedraftError(
+            f"There is nothing to export: {expected} Approve runs in the desk's edit mode"
+            + (", or add --include-undecided." if expected.left_out["undecided"] else ".")
+        )
+    seen: Counter[str] = Counter()
+
+    def copies() -> Iterator[Packed]:
+        for each in chosen_batches(workspace, batch):
+            for run in list(each.runs.values()):
+                seen[standing := _standing(each, run)] += 1
+                if standing == "approved" or (undecided and standing == "undecided"):
+                    yield _packed(each, run)
+
+    write_zip(file, copies())
+    return _count(seen, undecided)
+
+
+def _standing(batch: Batch, run: RunFacts) -> str:
+    if (state := copy_state(batch, run)) != "undecided":
+        return state.replace("_", " ")
+    if run.stop_reason is None:
+        return "not finished"
+    return state if run.final else "with no draft"
+
+
+def _count(standings: Counter[str], undecided: bool) -> FinalCount:
+    return FinalCount(
+        standings.pop("approved", 0), standings.pop("undecided", 0) if undecided else 0, standings
+    )
+
+
+def _packed(batch: Batch, facts: RunFacts) -> Packed:
+    run, decision = batch.run(facts.id), copy_decision(batch, facts)
+    assert run is not None
+    approval = decision if decision and decision.action == "approve" else None
+    number = original_of(facts) if approval is None or approval.original is None else approval.original
+    editing = editing_of(batch, run, run.round(number) or run.rounds[0])
+    if approval:
+        return Packed(batch.name, FinalCopy(editing, approval.text or "", approval.reviewer), approval)
+    draft = (run.final or editing.original).draft
+    return Packed(batch.name, FinalCopy(editing, draft, banner="NOT APPROVED"), None)

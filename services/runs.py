@@ -8,6 +8,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from redraft.analysis.listing import BatchSummary, Filters, Listed, listed, stop_word
+from redraft.records import RunFacts
+from services.copy import copy_state
 from services.facts import facts
 from services.workspace import Batch, Workspace, chosen_batches
 from storage.files import Doc
@@ -30,9 +32,13 @@ def _catalogue(workspace: Workspace, batch: str | None, version: object) -> Cata
     """`version` is here only as part of the cache's key."""
     source = facts(workspace, batch)
     stops = Counter(map(stop_word, source.runs))
-    return Catalogue(
-        [listed(run, source.decisions) for run in source.runs], [stop for stop, _ in stops.most_common()]
-    )
+    edited = {each.name: each for each in chosen_batches(workspace, batch) if each.ledger.copies}
+
+    def entry(run: RunFacts) -> Listed:
+        found = listed(run, source.decisions)
+        return found._replace(copy=copy_state(edited[run.batch], run)) if run.batch in edited else found
+
+    return Catalogue(list(map(entry, source.runs)), [stop for stop, _ in stops.most_common()])
 
 
 def search(workspace: Workspace, batch: str | None, text: str, filters: Filters) -> Sequence[Listed]:

@@ -11,8 +11,9 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from redraft.errors import RedraftError, field_problems
+from redraft.exchange.unreadable import MAX_BYTES
 from redraft.records import Record
-from services.desk import decide, evidence, items, proof
+from services.desk import decide, evidence, items, proof, word
 from services.workspace import Workspace, current
 
 R = TypeVar("R", bound=Record)
@@ -29,6 +30,8 @@ def routes(folder: Path) -> list[BaseRoute]:
         _call("decisions", decide.DecisionsRequest, decide.decide),
         _call("proof", proof.ProofRequest, proof.proof),
         _call("source", evidence.SourceRequest, evidence.add_source),
+        _call("word", word.WordRequest, word.word_file),
+        _post("document", _document, MAX_BYTES),
         _assets(folder / "assets"),
     ]
 
@@ -45,9 +48,17 @@ def _assets(folder: Path) -> Route:
 
 
 def _call(name: str, kind: type[R], service: Callable[[Workspace, R], Record]) -> Route:
-    def answer(body: bytes) -> Response:
+    return _post(name, lambda _, body: service(current(), kind.model_validate_json(body)), _MOST_BYTES)
+
+
+def _document(request: Request, body: bytes) -> Record:
+    return evidence.read_source(body, request.query_params.get("name", ""))
+
+
+def _post(name: str, service: Callable[[Request, bytes], Record], most_bytes: int) -> Route:
+    def answer(request: Request, body: bytes) -> Response:
         try:
-            result = service(current(), kind.model_validate_json(body))
+            result = service(request, body)
         except ValidationError as error:
             return _refusal(f"The request is not valid: {'; '.join(field_problems(error)[:5])}.", 400)
         except RedraftError as error:
@@ -61,9 +72,9 @@ def _call(name: str, kind: type[R], service: Callable[[Workspace, R], Record]) -
         body = bytearray()
         async for chunk in request.stream():
             body += chunk
-            if len(body) > _MOST_BYTES:
-                return _refusal(f"A request may have {_MOST_BYTES:,} bytes.", 413)
-        return await run_in_threadpool(answer, bytes(body))
+            if len(body) > most_bytes:
+                return _refusal(f"A request may have {most_bytes:,} bytes.", 413)
+        return await run_in_threadpool(answer, request, bytes(body))
 
     return Route(f"/desk/{name}", endpoint, methods=["POST"])
 

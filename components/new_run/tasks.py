@@ -1,12 +1,17 @@
-"""What to run: one pasted task, or a file of them."""
+"""What to run: one pasted task, a file of them, or documents."""
 
 from typing import NamedTuple
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from components.text import counted, plain, problem
+from redraft.errors import RedraftError
+from redraft.exchange.documents import Role, is_document, read_document
 from redraft.records import Constraints
 
+_DOCUMENTS = ".docx, .md, .txt or text PDF"
+_TASK_FILES = (".jsonl", ".ndjson", ".json", ".csv")
 _EXAMPLE = """\
 id,task,source,draft
 b1,Summarise the notice.,The pool reopens on 4 May.,The pool reopens on 14 May."""
@@ -24,6 +29,13 @@ class Upload(NamedTuple):
     batch: str
 
 
+class Documents(NamedTuple):
+    drafts: list[tuple[UploadedFile, str]]
+    sources: list[tuple[UploadedFile, str]]
+    prompt: str
+    batch: str
+
+
 def pasted_task(has_model: bool) -> Pasted | None:
     """The task, at the moment that its button is pressed."""
     prompt = st.text_area("Task", height=68, placeholder="Write a 100-word brief from the minutes.")
@@ -36,6 +48,7 @@ def pasted_task(has_model: bool) -> Pasted | None:
         if has_model
         else "The text to check and mend.",
     )
+    _fill_from_file("draft", "draft")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         least = st.number_input("Fewest words", 1, value=None, placeholder="No limit", width=150)
         most = st.number_input("Most words", 1, value=None, placeholder="No limit", width=150)
@@ -55,22 +68,86 @@ def _sources() -> list[str]:
                 st.button(
                     "Remove", key=f"remove_{slot}", type="tertiary", on_click=slots.remove, args=(slot,)
                 )
-    st.button(
-        "Add a source", type="tertiary", icon=":material/add:", on_click=slots.append, args=(max(slots) + 1,)
-    )
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            _fill_from_file(f"source_{slot}", "source")
+            if number == len(slots):
+                st.button(
+                    "Add a source",
+                    type="tertiary",
+                    icon=":material/add:",
+                    on_click=slots.append,
+                    args=(max(slots) + 1,),
+                )
     return texts
 
 
-def uploaded_tasks() -> Upload | None:
-    file = st.file_uploader("Tasks, as JSON Lines, JSON or CSV", type=["jsonl", "ndjson", "json", "csv"])
-    st.caption("Each row needs a `task` or a `draft`. JSON rows may give several `sources`. For example:")
-    st.code(_EXAMPLE, language=None)
+def _fill_from_file(field: str, role: Role) -> None:
+    """Puts a document's text in the field, where it can be read over before the run starts."""
+    key = f"{field}_file"
+
+    def read() -> None:
+        st.session_state[f"{key}_said"] = None, None
+        if file := st.session_state[key]:
+            try:
+                document = read_document(file, file.name, role)
+            except RedraftError as error:
+                st.session_state[f"{key}_said"] = str(error), None
+            else:
+                st.session_state[field] = document.text
+                st.session_state[f"{key}_said"] = None, document.note
+
+    with st.popover(
+        f"Read the {role} from a file", type="tertiary", icon=":material/upload_file:", key=f"{key}_menu"
+    ):
+        st.file_uploader(
+            f"A {_DOCUMENTS}. Its text replaces what is in the box.", key=key, on_change=read, width=440
+        )
+        error, note = st.session_state.get(f"{key}_said", (None, None))
+        if error:
+            problem(error)
+        if note:
+            st.warning(plain(note), icon=":material/warning:")
+
+
+def uploaded_tasks() -> Upload | Documents | None:
+    # No filter on the type, so that an old .doc is told how to become a .docx.
+    files = st.file_uploader("Drafts as documents, or one file of tasks", accept_multiple_files=True)
+    documents = bool(files) and all(is_document(file.name) for file in files)
+    tasks = len(files) == 1 and files[0].name.lower().endswith(_TASK_FILES)
+    sources, prompt = [], ""
+    if documents:
+        sources = st.file_uploader(
+            "Sources that every draft may rely on (optional)", accept_multiple_files=True
+        )
+        st.caption(
+            f"Every draft gets {counted(len(sources), 'source')}."
+            if sources
+            else "With no source, figures cannot be checked."
+        )
+        prompt = st.text_input("What the drafts were meant to do (optional)")
+    else:
+        if files and not tasks:
+            problem(f"Choose documents, each a {_DOCUMENTS}, or else one JSON Lines, JSON or CSV file.")
+        st.caption(f"Each {_DOCUMENTS} becomes one draft, and you can then add sources.")
+        st.caption(
+            "Tasks come as JSON Lines, JSON or CSV. Each row needs a `task` or a `draft`. "
+            "JSON rows may give several `sources`. For example:"
+        )
+        st.code(_EXAMPLE, language=None)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         batch = st.text_input(
-            "Batch", placeholder="The file's name", help="Running a batch again resumes it.", width=320
+            "Batch",
+            key="upload_batch",
+            placeholder="Documents" if len(files) > 1 else "The file's name",
+            help="Running a batch again resumes it.",
+            width=320,
         )
         st.space("stretch")
         pressed = st.button(
-            "Start the batch", type="primary", icon=":material/play_arrow:", disabled=not file
+            "Start the batch", type="primary", icon=":material/play_arrow:", disabled=not (documents or tasks)
         )
-    return Upload(file, batch) if file and pressed else None
+    if pressed and documents:
+        return Documents(
+            [(each, each.name) for each in files], [(each, each.name) for each in sources], prompt, batch
+        )
+    return Upload(files[0], batch) if pressed and tasks else None

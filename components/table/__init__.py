@@ -30,6 +30,8 @@ class Cell(NamedTuple):
     words: Sequence[Word]
     detail: str = ""
     """A second, quieter line."""
+    link: Link | None = None
+    """Where the second line leads, if not where its row does."""
 
 
 class Row(NamedTuple):
@@ -54,8 +56,12 @@ def link_table(label: str, columns: Sequence[Column], rows: Sequence[Row], key: 
 
 
 def _row_data(row: Row) -> dict[str, object]:
-    return {
-        "link": row.link._asdict(),
-        "href": f"{row.link.page}?{urlencode(row.link.query)}",
-        "cells": [{"words": [word._asdict() for word in words], "detail": more} for words, more in row.cells],
-    }
+    cells = [
+        {"words": [word._asdict() for word in words], "detail": more, **(_target(link) if link else {})}
+        for words, more, link in row.cells
+    ]
+    return {"cells": cells, **_target(row.link)}
+
+
+def _target(link: Link) -> dict[str, object]:
+    return {"link": link._asdict(), "href": f"{link.page}?{urlencode(link.query)}"}

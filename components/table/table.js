@@ -1,5 +1,5 @@
 /**
- * @typedef {{words: {text: string, tone: string}[], detail: string}} Cell
+ * @typedef {{words: {text: string, tone: string}[], detail: string, link?: object, href?: string}} Cell
  * @typedef {{link: object, href: string, cells: Cell[]}} Row
  * @typedef {{label: string, columns: {name: string, percent: number}[], rows: Row[]}} Table
  */
@@ -20,7 +20,7 @@ function element(tag, className, ...children) {
  * @param {Cell} cell
  * @param {string | null} href
  */
-function drawCell({ words, detail }, href) {
+function drawCell({ words, detail, href: own }, href) {
   const line = element(
     href ? "a" : "div",
     "line",
@@ -28,7 +28,9 @@ function drawCell({ words, detail }, href) {
   );
   if (href) line.setAttribute("href", href);
   const cell = element("td", "", line);
-  if (detail) cell.append(element("div", "detail", element("bdi", "", detail)));
+  const second = element(own ? "a" : "bdi", own ? "own" : "", detail);
+  if (own) second.setAttribute("href", own);
+  if (detail) cell.append(element("div", "detail", second));
   cell.title = `${words.map(({ text }) => text).join(" ")}\n${detail}`.trim();
   return cell;
 }
@@ -44,7 +46,8 @@ function drawRow({ link, href, cells }, open) {
     // With a modifier the browser opens a tab. Without, a page switch is quicker than a reload.
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    open(link);
+    const own = /** @type {Element} */ (event.target).closest(".own")?.closest("td");
+    open((own && cells[own.cellIndex].link) ?? link);
   });
   return row;
 }

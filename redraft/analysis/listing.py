@@ -9,6 +9,7 @@ from redraft.records import DecisionFacts, DraftKey, RunFacts, Verdict
 
 NO_VERDICT = "none"
 Progress = Literal["unreviewed", "partial", "reviewed"]
+CopyState = Literal["approved", "sent_back", "discarded", "undecided"]
 
 
 class Listed(NamedTuple):
@@ -19,6 +20,7 @@ class Listed(NamedTuple):
     """How many of its drafts have a decision in force."""
     overridden: bool = False
     model_labelled: bool = False
+    copy: CopyState = "undecided"
 
     @property
     def progress(self) -> Progress:
@@ -37,6 +39,7 @@ class Filters(NamedTuple):
     revisions: int | None = None
     round: int | None = None
     """Only runs that have this round."""
+    copy: str | None = None
 
     def admit(self, listed: Listed) -> bool:
         run = listed.run
@@ -47,6 +50,7 @@ class Filters(NamedTuple):
                 self.review is None
                 or (listed.overridden if self.review == "overridden" else self.review == listed.progress)
             )
+            and self.copy in (None, listed.copy)
             and self.revisions in (None, len(run.rounds) - 1)
             and (self.round is None or any(each.number == self.round for each in run.rounds))
         )

@@ -34,14 +34,15 @@ def json_lines(rows: Iterable[dict[str, Any]]) -> Iterator[str]:
 
 
 def csv_lines(rows: Iterable[DecisionRow]) -> Iterator[str]:
-    yield _csv_line(COLUMNS)
+    yield csv_row(COLUMNS)
     for row in rows:
-        yield _csv_line(map(_cell, row.cells().values()))
+        yield csv_row(row.cells().values())
 
 
-def _csv_line(cells: Iterable[object]) -> str:
+def csv_row(cells: Iterable[object]) -> str:
+    """One line, in which no cell runs as a formula."""
     line = io.StringIO()
-    csv.writer(line).writerow(cells)
+    csv.writer(line).writerow(map(_cell, cells))
     return line.getvalue()
 
 

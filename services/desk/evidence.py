@@ -1,8 +1,11 @@
 """Gives a run the source that it was missing, and carries it on."""
 
+import io
+
 from pydantic import Field
 
 from redraft.errors import RedraftError
+from redraft.exchange.documents import read_document
 from redraft.records import Record, Run, Source
 from redraft.records.base import MAX_SOURCES
 from services import jobs
@@ -21,9 +24,20 @@ class Resumed(Record):
     sources: int
 
 
+class SourceText(Record):
+    text: str
+    note: str | None
+
+
+def read_source(data: bytes, name: str) -> SourceText:
+    """Stores nothing: the person reads the text over first."""
+    document = read_document(io.BytesIO(data), name, "source")
+    return SourceText(text=document.text, note=document.note)
+
+
 def add_source(workspace: Workspace, request: SourceRequest) -> Resumed:
     if not request.text.strip():
-        raise RedraftError("The source is empty. Paste its text.")
+        raise RedraftError("The source is empty. Paste its text, or choose a file.")
     sources: list[Source] = []
 
     def extended(run: Run) -> Run:

@@ -1,6 +1,6 @@
 """From a file or a pasted task to stored runs, with a job started on them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from typing import BinaryIO, NamedTuple
 
@@ -38,6 +38,19 @@ def submit_file(
 ) -> Submitted:
     """Checks the whole file, stores its tasks and starts or resumes their batch in the background."""
     name = imports.batch_name(batch, file_name)
+    return submit_entries(
+        workspace, name, lambda check: read_entries(file, file_name, check), settings, concurrency
+    )
+
+
+def submit_entries(
+    workspace: Workspace,
+    name: str,
+    read: Callable[[Callable[[RunEntry], None]], Iterable[RunEntry]],
+    settings: BatchSettings,
+    concurrency: int | None,
+) -> Submitted:
+    """`read` is given the check that each of its entries must pass."""
     known = workspace.batch(name)
     if reason := _other_strategy(known, settings) or objection(known, settings):
         raise RedraftError(reason)
@@ -49,7 +62,7 @@ def submit_file(
         _check_runnable(entry.run, settings)
         conflicts.check(name, _as_task(entry).run)
 
-    entries = [_as_task(entry) for entry in read_entries(file, file_name, check)]
+    entries = [_as_task(entry) for entry in read(check)]
     _store(workspace, name, entries, settings)
     return Submitted(name, control.resume(workspace, name, concurrency), _unused_strategy(entries, settings))
 

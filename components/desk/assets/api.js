@@ -6,15 +6,30 @@ const PATIENCE = 30_000;
 export class Refusal extends Error {}
 
 /** @param {string} name @param {object} body @returns {Promise<any>} */
-export async function call(name, body) {
-  const response = await fetch(new URL(`../${name}`, import.meta.url), {
+export function call(name, body) {
+  // Half of a pasted emoji cannot be stored, and would get the whole request refused.
+  const json = JSON.stringify(body, (_, value) =>
+    typeof value === "string" ? value.replace(/\p{Cs}/gu, "\uFFFD") : value,
+  );
+  return post(name, json, "application/json", PATIENCE);
+}
+
+/** @param {string} name @param {File} file */
+export const upload = (name, file) =>
+  post(
+    `${name}?${new URLSearchParams({ name: file.name })}`,
+    file,
+    "application/octet-stream",
+    PATIENCE * 10,
+  );
+
+/** @param {string} path @param {BodyInit} body @param {string} type @param {number} patience @returns {Promise<any>} */
+async function post(path, body, type, patience) {
+  const response = await fetch(new URL(`../${path}`, import.meta.url), {
     method: "POST",
-    headers: { "Content-Type": "application/json", "X-Redraft": "desk" },
-    // Half of a pasted emoji cannot be stored, and would get the whole request refused.
-    body: JSON.stringify(body, (_, value) =>
-      typeof value === "string" ? value.replace(/\p{Cs}/gu, "\uFFFD") : value,
-    ),
-    signal: AbortSignal.timeout(PATIENCE),
+    headers: { "Content-Type": type, "X-Redraft": "desk" },
+    body,
+    signal: AbortSignal.timeout(patience),
   });
   const answer = await response.json();
   if (!response.ok) throw new Refusal(answer.error);

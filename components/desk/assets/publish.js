@@ -1,6 +1,7 @@
 /** Which text goes out? */
 
 import { dialog, h } from "./dom.js";
+import { wordDialog } from "./word.js";
 import { counted, described } from "./words.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
@@ -21,6 +22,7 @@ export function publishCommands(screen, view, copy) {
       run: () => publish(screen, view, { action: "discard" }),
     },
     { key: "c", label: "Copy", run: () => screen.copy(copy.text, "Final text copied.") },
+    { key: "w", label: "Word…", run: () => wordDialog(screen, view, copy) },
   ];
 }
 
@@ -72,7 +74,7 @@ async function approve(screen, view, copy) {
 
 /** @param {Screen} screen @param {View} view @param {Copy} copy */
 function sendBack(screen, view, copy) {
-  const marks = screen.desk.ledger.inForce(view.run, view.round.number);
+  const marks = view.run.rounds.flatMap(({ number }) => screen.desk.ledger.inForce(view.run, number));
   const count = (/** @type {string[]} */ ...actions) =>
     marks.filter(({ action }) => actions.includes(action)).length;
   const [real, missed] = [count("real", "wrong_severity"), count("missed")];

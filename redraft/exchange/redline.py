@@ -1,0 +1,99 @@
+"""Two versions of a text as one stream of kept, deleted and inserted pieces, with comments' edges."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from redraft.text.diff import Change, changes
+from redraft.text.words import Span
+
+Fate = Literal["kept", "deleted", "inserted"]
+
+_LINE_END = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
+_FORBIDDEN = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Comment(NamedTuple):
+    text: str
+    author: str
+    span: Span | None = None
+    """None puts it on the first paragraph."""
+    on_final: bool = False
+    """The span counts in the final text, and not in the original."""
+
+
+class Piece(NamedTuple):
+    text: str
+    fate: Fate
+
+
+class Edge(NamedTuple):
+    comment: int
+    opens: bool
+
+
+def writable(text: str) -> str:
+    """The text as a Word file can hold it: one kind of line end, and U+FFFD for what XML forbids."""
+    return _FORBIDDEN.sub("\ufffd", _LINE_END.sub("\n", text))
+
+
+def redline(original: str, final: str, comments: Sequence[Comment]) -> Iterator[Piece | Edge]:
+    """Without its inserted pieces this is `writable(original)`, and without its deleted ones the final."""
+    old, new = _Side(original), _Side(final)
+    for number, comment in enumerate(comments):
+        # An empty original has no words to hold a comment.
+        side = new if comment.on_final or not old.text.strip() else old
+        side.anchor(number, comment.span if comment.on_final == (side is new) else None)
+    stream = list(_stream(old, new))
+    yield from stream
+    # What is left had no text at all to lie on.
+    placed = {each.comment for each in stream if isinstance(each, Edge)}
+    for number in sorted(set(range(len(comments))) - placed):
+        yield from (Edge(number, True), Edge(number, False))
+
+
+class _Side:
+    def __init__(self, text: str) -> None:
+        self.text = writable(text)
+        self.opening: dict[int, list[Edge]] = defaultdict(list)
+        self.closing: dict[int, list[Edge]] = defaultdict(list)
+        self._dropped = [match.start() for match in re.finditer("\r\n", text)]
+
+    def anchor(self, number: int, span: Span | None) -> None:
+        if span is None:
+            first = re.search(r"\S.*", self.text)
+            start, end = first.span() if first else (0, len(self.text))
+        else:
+            start, end = (min(at - bisect_left(self._dropped, at), len(self.text)) for at in span)
+        if start == end:  # A point between two characters takes one of them.
+            start, end = (start - 1, end) if start else (0, min(1, len(self.text)))
+        if start < end:
+            self.opening[start].append(Edge(number, True))
+            self.closing[end].append(Edge(number, False))
+
+
+def _stream(old: _Side, new: _Side) -> Iterator[Piece | Edge]:
+    cuts = {side: sorted({*side.opening, *side.closing}) for side in (old, new)}
+
+    def stretch(fate: Fate, size: int, *starts: tuple[_Side, int]) -> Iterator[Piece | Edge]:
+        inner = {
+            cut - at
+            for side, at in starts
+            for cut in cuts[side][bisect_right(cuts[side], at) : bisect_left(cuts[side], at + size)]
+        }
+        text, origin = starts[0][0].text, starts[0][1]
+        for start, end in pairwise(sorted({0, size, *inner})):
+            yield from (edge for side, at in starts for edge in side.opening.get(at + start, ()))
+            yield Piece(text[origin + start : origin + end], fate)
+            yield from (edge for side, at in starts for edge in side.closing.get(at + end, ()))
+
+    i = j = 0
+    last = Change(len(old.text), len(old.text), len(new.text), len(new.text))
+    for a, b, c, d in [*changes(old.text, new.text), last]:
+        yield from stretch("kept", a - i, (old, i), (new, j))
+        yield from stretch("deleted", b - a, (old, a))
+        yield from stretch("inserted", d - c, (new, c))
+        i, j = b, d

@@ -1,0 +1,36 @@
+"""The text on an editor's screen as a Word file."""
+
+from base64 import b64encode
+
+from pydantic import Field
+
+from redraft.exchange.final_copy import FinalCopy
+from redraft.exchange.final_zip import safe_stem
+from redraft.records import Offset, Record
+from redraft.records.base import MAX_DRAFT
+from services.copy import editing_of
+from services.desk.sitting import Sitting
+from services.desk.stored import stored_round, stored_run
+from services.workspace import Workspace, batch_named
+
+
+class WordRequest(Record):
+    sitting: Sitting
+    run: str
+    original: Offset
+    text: str = Field(max_length=MAX_DRAFT)
+    tracked: bool
+
+
+class WordFile(Record):
+    name: str
+    base64: str
+
+
+def word_file(workspace: Workspace, request: WordRequest) -> WordFile:
+    batch = batch_named(workspace, request.sitting.batch)
+    run = stored_run(batch, request.run)
+    editing = editing_of(batch, run, stored_round(run, request.original))
+    copy = FinalCopy(editing, request.text, request.sitting.reviewer)
+    data, ending = (copy.tracked(), ".tracked.docx") if request.tracked else (copy.clean(), ".docx")
+    return WordFile(name=safe_stem(run.id) + ending, base64=b64encode(data).decode())

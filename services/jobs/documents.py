@@ -1,0 +1,77 @@
+"""From documents to a batch: each is a draft, and they share their sources."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+from pathlib import PurePath
+from typing import BinaryIO
+
+from redraft.errors import RedraftError
+from redraft.exchange.documents import Document, Role, read_document
+from redraft.exchange.reader import MAX_REPORTED
+from redraft.exchange.rows import RowError
+from redraft.exchange.run_format import RunEntry, parse_run
+from redraft.records.job import BatchSettings
+from services.imports import batch_name
+from services.jobs.intake import Submitted, submit_entries
+from services.workspace import Workspace
+
+Named = tuple[BinaryIO, str]
+
+
+def submit_documents(
+    workspace: Workspace,
+    drafts: Sequence[Named],
+    sources: Sequence[Named],
+    settings: BatchSettings,
+    batch: str | None = None,
+    concurrency: int | None = None,
+    prompt: str = "",
+) -> Submitted:
+    """Reads every file before it stores any. A run's id is its file's name, without the ending."""
+    problems: list[str] = []
+    given, cited = _read(drafts, "draft", problems), _read(sources, "source", problems)
+    _refuse(problems)
+    shared = {
+        "task": prompt.strip() or None,
+        "sources": [{"id": each.name, "text": each.text} for each in cited],
+    }
+
+    def entries(check: Callable[[RunEntry], None]) -> Iterator[RunEntry]:
+        for id_, document in _by_id(given).items():
+            try:
+                check(entry := parse_run(shared | {"id": id_, "draft": document.text}))
+            except RowError as error:
+                problems.append(f"{document.name}: {str(error).removesuffix(', or another id')}.")
+            else:
+                yield entry
+        _refuse(problems)
+
+    name = batch_name(batch, given[0].name if len(given) == 1 else "Documents")
+    submitted = submit_entries(workspace, name, entries, settings, concurrency)
+    notes = filter(None, (submitted.note, *(each.note for each in (*given, *cited))))
+    return submitted._replace(note=" ".join(notes) or None)
+
+
+def _read(files: Sequence[Named], role: Role, problems: list[str]) -> list[Document]:
+    documents = []
+    for file, name in files:
+        try:
+            documents.append(read_document(file, name, role))
+        except RedraftError as error:
+            problems.append(str(error))
+    return documents
+
+
+def _refuse(problems: Sequence[str]) -> None:
+    if problems:
+        raise RedraftError("\n  ".join(["Nothing was started.", *problems[:MAX_REPORTED]]))
+
+
+def _by_id(documents: Sequence[Document]) -> dict[str, Document]:
+    """In order of name, so that the same files resume the same runs however they are chosen."""
+    found: dict[str, Document] = {}
+    for document in sorted(documents, key=lambda each: (each.name, each.text)):
+        stem = PurePath(document.name).stem
+        ids = (stem if number == 1 else f"{stem} ({number})" for number in count(1))
+        found[next(id_ for id_ in ids if id_ not in found)] = document
+    return found
