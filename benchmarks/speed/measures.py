@@ -1,0 +1,120 @@
+"""Each measure starts its own server, and gives rows of the table."""
+
+import re
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+from benchmarks.speed.tab import Keys, Tab
+from benchmarks.speed.table import Cell, Limits, percentile
+from benchmarks.speed.workspaces import BATCH, Workspaces
+from storage.table import Table
+from storage.workspace import Workspace
+from tests.browser.harness import Server
+
+KEYS = {"label": "1", "edit": "p"}
+READING_SECONDS = 3
+"""How long the desk stays open before the Overview is asked for."""
+
+START: Limits = {1000: 4, 10_000: 4, 100_000: 8}
+IMPORT: Limits = {10_000: 6, 100_000: 60}
+OVERVIEW: Limits = {1000: 1, 10_000: 1, 100_000: 2}
+MEMORY: Limits = {1000: 300, 10_000: 300, 100_000: 700}
+
+
+@dataclass
+class Bench:
+    browser: object
+    workspaces: Workspaces
+    keys: int
+    repeats: int
+
+    def importing(self, size: int) -> Iterator[Cell]:
+        done = self.workspaces.import_anew(size)
+        yield Cell("Import", done.seconds, "s", IMPORT.get(size))
+        yield Cell("Import, CPU time", done.cpu_seconds, "s")
+        yield Cell("Import, peak memory", done.megabytes, "MB")
+
+    def starting(self, size: int) -> Iterator[Cell]:
+        """One visit, repeated: start the server, open the desk, and go to the Overview twice."""
+        desk, first, again, memory = zip(*(self._visit(size) for _ in range(self.repeats)), strict=True)
+        yield Cell("Server start to usable desk", median(desk), "s", START.get(size))
+        yield Cell("Overview drawn, first visit", median(first) / 1000, "s", OVERVIEW.get(size))
+        yield Cell("Overview drawn, after a further decision", median(again) / 1000, "s", OVERVIEW.get(size))
+        yield Cell("Server memory, peak", max(memory), "MB", MEMORY.get(size))
+
+    def _visit(self, size: int) -> tuple[float, float, float, float]:
+        server = Server(self.workspaces.copy(size))
+        with Tab(self.browser) as tab:
+            started = time.monotonic()
+            with server:
+                tab.open_desk(server, "label")
+                desk = time.monotonic() - started
+                tab.press(KEYS["label"], 1)
+                time.sleep(READING_SECONDS)
+                first = tab.follow("Overview", "charts")
+                tab.follow("Desk", "item")
+                tab.press(KEYS["label"], 1)
+                return desk, first, tab.follow("Overview", "charts"), _peak_megabytes(server.process.pid)
+
+    def deciding(self, size: int) -> Iterator[Cell]:
+        for mode, key in KEYS.items():
+            home = self.workspaces.copy(size)
+            before = _stored_decisions(home)
+            with Server(home) as server, Tab(self.browser) as tab:
+                tab.open_desk(server, mode)
+                keys = tab.press(key, self.keys)
+            # The server was killed, so these are what it had put on disk.
+            _expect(_stored_decisions(home) - before, self.keys)
+            yield from _painted(mode, keys, p50=30, p95=50)
+            yield Cell(f"Key to frame presented, {mode}, p95", percentile(keys.presented, 95), "ms")
+            yield Cell(f"Key to confirmed on disk, {mode}, p95", percentile(keys.saved, 95), "ms", 300)
+
+    def baseline(self) -> Iterator[Cell]:
+        home = self.workspaces.for_baseline(self.keys + 1)
+        page = str(Path(__file__).with_name("baseline.py"))
+        command = (sys.executable, "-m", "streamlit", "run", page, "--server.headless=true")
+        with Server(home, command) as server, Tab(self.browser) as tab:
+            tab.open(server.url)
+            tab.page.get_by_role("button", name="Accept").wait_for()
+            time.sleep(1)
+            keys = tab.press(KEYS["label"], self.keys)
+        _expect(len((home / "decisions.jsonl").read_text().splitlines()), self.keys)
+        yield from _painted("baseline", keys)
+
+    def long_draft(self) -> Iterator[Cell]:
+        home = self.workspaces.with_long_drafts(self.repeats)
+        for mode in KEYS:
+            goals = ("item", "checks") if mode == "edit" else ("item",)
+            with Server(home) as server, Tab(self.browser) as tab:
+                tab.open_desk(server, mode)
+                times = []
+                for number in range(self.repeats):
+                    time.sleep(READING_SECONDS)
+                    times.append(tab.choose_batch(f"long-{number}", *goals))
+            opened, *checked = (median(each) / 1000 for each in zip(*times, strict=True))
+            yield Cell(f"20,000 words and 200 findings opened, {mode}", opened, "s", 1)
+            yield from (Cell("The same, with its checks shown", each, "s") for each in checked)
+
+
+def _painted(name: str, keys: Keys, p50: float | None = None, p95: float | None = None) -> Iterator[Cell]:
+    yield Cell(f"Key to next item painted, {name}, p50", percentile(keys.painted, 50), "ms", p50)
+    yield Cell(f"Key to next item painted, {name}, p95", percentile(keys.painted, 95), "ms", p95)
+    yield Cell(f"Pace kept, {name}", keys.a_second, "keys/s")
+
+
+def _stored_decisions(home: Path) -> int:
+    batch = next(each for each in Workspace(home).catalogued() if each.name == BATCH)
+    return sum(1 for _ in Table(batch.folder / "decisions").scan())
+
+
+def _expect(stored: int, pressed: int) -> None:
+    if stored != pressed:
+        raise RuntimeError(f"{pressed} keys were pressed, and {stored} decisions are on disk.")
+
+
+def _peak_megabytes(pid: int) -> float:
+    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) * 1024 / 1e6
