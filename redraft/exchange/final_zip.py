@@ -78,6 +78,7 @@ def write_zip(file: IO[bytes], copies: Iterable[Packed]) -> None:
                 if approval
                 else ("not approved", None, None, None, None)
             )
-            index.append(csv_row((batch, run.id, run.title, *decided, *names)))
+            title = run.title or copy.text.strip().partition("\n")[0][:100]
+            index.append(csv_row((batch, run.id, title, *decided, *names)))
         # Excel reads a CSV as UTF-8 only after a byte order mark.
         archive.writestr("index.csv", "".join(index).encode("utf-8-sig"))
