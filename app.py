@@ -15,6 +15,7 @@ PAGES = (
     ("overview", "Overview", "monitoring"),
     ("review", "Desk", "rate_review"),
     ("runs", "Runs", "list"),
+    ("labelling", "Labelling", "fact_check"),
     ("new_run", "New run", "play_arrow"),
     ("data", "Data", "swap_vert"),
     ("settings", "Settings", "settings"),

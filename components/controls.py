@@ -28,6 +28,13 @@ def batch_picker(names: Sequence[str]) -> str | None:
     return url_choice("Batch", "batch", names, "All batches")
 
 
+def one_batch(names: Sequence[str]) -> str:
+    """For a page whose figures must not pool batches."""
+    if st.query_params.get("batch") not in names:
+        st.query_params["batch"] = names[0]
+    return url_choice("Batch", "batch", names, names[0]) or names[0]
+
+
 def empty_state(title: str, advice: str) -> None:
     st.space("medium")
     with st.container(border=True, horizontal_alignment="center"):

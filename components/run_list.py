@@ -30,7 +30,7 @@ _COPY_TONES: dict[str, Tone] = {"approved": "pass", "sent_back": "unknown", "und
 def run_list(
     runs: Sequence[Listed], total: int, round_: int | None, showing: Callable[[Sequence[Listed]], None]
 ) -> None:
-    """`round_` is the round that the desk should open on. `showing` is told of the rows before they are sent."""
+    """`round_` is the round that the desk should open on. `showing` hears of the rows before they go."""
     pages = math.ceil(len(runs) / PAGE_SIZE)
     page = max(1, min(number_in_address("page") or 1, pages))
     start = (page - 1) * PAGE_SIZE

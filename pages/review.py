@@ -4,13 +4,17 @@ import streamlit as st
 
 from components.controls import empty_state
 from components.desk import desk
-from services.desk.sitting import browser_scope, default_reviewer
+from services.desk.sitting import browser_scope
 from services.workspace import current
+from web import identity
 
 workspace = current()
 
 if batches := workspace.batch_names():
-    desk(batches, default_reviewer(), browser_scope(workspace))
+    if renamed := desk(batches, identity.reviewer(), browser_scope(workspace)):
+        identity.remember(renamed)
+    elif "reviewer" in st.query_params:
+        identity.remember(identity.reviewer())
 else:
     st.title("Desk", anchor=False)
     empty_state(

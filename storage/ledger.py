@@ -20,7 +20,9 @@ class Ledger:
         self.history: dict[tuple[str, int], tuple[Entry, ...]] = {}
         """Every decision on a draft, by run and round, oldest first."""
         self.verdicts: dict[tuple[str, int], tuple[DecisionFacts, ...]] = {}
-        """Each reviewer's verdict decision in force."""
+        """Each reviewer's verdict decision in force, and the latest adjudication."""
+        self.blind: dict[tuple[str, int], tuple[DecisionFacts, ...]] = {}
+        """Each reviewer's first blind pass or fail that was not undone."""
         self.decided: dict[tuple[str, Question], dict[tuple[str, int], None]] = {}
         """The drafts on which a reviewer has answered a question, the latest last."""
         self.copies: dict[tuple[str, int], Entry] = {}
@@ -40,6 +42,7 @@ class Ledger:
             random=doc.get("random", False),
             model_labelled=doc.get("model_labelled", False),
             finding=doc.get("finding"),
+            sample=shared(doc.get("sample")),
         )
         if facts.id in self.ids:
             return
@@ -54,11 +57,19 @@ class Ledger:
             self.copies[draft] = copies[-1]
         else:
             self.copies.pop(draft, None)
-        self.verdicts[draft] = tuple(each for each in standing if each.question == "verdict")
+        rulings = [each for each in standing if each.question == "adjudication" and each.verdict]
+        self.verdicts[draft] = (*(each for each in standing if each.question == "verdict"), *rulings[-1:])
+        if facts.blind or entry.undoes:
+            self.blind[draft] = self._first_blind(draft)
         decided = self.decided.setdefault((facts.reviewer, facts.question), {})
         decided.pop(draft, None)
         if any((each.reviewer, each.question) == (facts.reviewer, facts.question) for each in standing):
             decided[draft] = None
+
+    def _first_blind(self, draft: tuple[str, int]) -> tuple[DecisionFacts, ...]:
+        undone = {entry.undoes for entry in self.history[draft]}
+        labels = (each.facts for each in reversed(self.history[draft]) if each.facts.id not in undone)
+        return tuple({each.reviewer: each for each in labels if each.blind and each.verdict}.values())
 
     def in_force(self, run: str, round_: int) -> list[Entry]:
         """Each reviewer's latest answer to each question, oldest first. An undo restores the one before."""

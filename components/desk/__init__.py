@@ -7,14 +7,20 @@ import streamlit as st
 # Streamlit runs a component's script from a blob: address, where it cannot import its neighbours.
 _LOADER = """
 export default function (component) {
+  const report = (reviewer) => component.setTriggerValue("reviewer", reviewer);
   const desk = import(new URL("desk/assets/main.js", document.baseURI).href);
-  desk.then(({ mount }) => mount(component.parentElement, component.data));
+  desk.then(({ mount }) => mount(component.parentElement, component.data, report));
   return () => desk.then(({ unmount }) => unmount(component.parentElement));
 }
 """
 
 
-def desk(batches: Sequence[str], reviewer: str, scope: str) -> None:
-    """The batch, mode, run and reviewer are read from the page's address; these are the fallbacks."""
+def desk(batches: Sequence[str], reviewer: str, scope: str) -> str | None:
+    """The batch, mode, run and reviewer are read from the page's address; these are the fallbacks.
+
+    Gives the reviewer's new name, if it has just changed.
+    """
     component = st.components.v2.component("desk", js=_LOADER)
-    component(key="desk", data={"batches": list(batches), "reviewer": reviewer, "scope": scope})
+    data = {"batches": list(batches), "reviewer": reviewer, "scope": scope}
+    renamed: str | None = component(key="desk", data=data, on_reviewer_change=lambda: None).reviewer
+    return renamed

@@ -132,5 +132,11 @@ class Assessment(Record):
     """Every score of a draft that was scored repeatedly. `score` is their mean."""
 
     @property
+    def split(self) -> bool:
+        """Some of its critics passed the draft, and another critic or a check failed it."""
+        said = {vote.verdict for vote in self.votes} | {self.verdict}
+        return {"pass", "fail"} <= said
+
+    @property
     def id(self) -> str:
         return content_id(self.plain())

@@ -5,8 +5,9 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from redraft.records.base import MAX_DRAFT, HumanVerdict, Meta, Offset, Record, Score, Severity
+from redraft.records.labelling import Sample
 
-Question = Literal["verdict", "finding", "missed", "complete", "copy"]
+Question = Literal["verdict", "finding", "missed", "complete", "copy", "adjudication", "preference"]
 Action = Literal[
     "accept",
     "reject",
@@ -21,11 +22,15 @@ Action = Literal[
     "approve",
     "send_back",
     "discard",
+    "prefer",
+    "no_preference",
     "undo",
 ]
 _STATE_A_VERDICT: tuple[Action, ...] = ("accept", "reject", "override", "label")
 _ANSWERS: dict[Question, tuple[Action, ...]] = {
     "verdict": (*_STATE_A_VERDICT, "cant_judge"),
+    "adjudication": (*_STATE_A_VERDICT, "cant_judge"),
+    "preference": ("prefer", "no_preference"),
     "finding": ("real", "false_alarm", "wrong_severity"),
     "missed": ("missed",),
     "complete": ("all_marked",),
@@ -60,9 +65,9 @@ class Decision(Record):
     text: str | None = Field(default=None, max_length=MAX_DRAFT)
     """The copy that was approved or sent back."""
     original: Offset | None = None
-    """The round that the editor started from."""
+    """The round that the editor started from, or that this one was compared with."""
     version: Offset | None = None
-    """The round whose draft the copy is, unless it was merged or edited."""
+    """The round whose draft the copy is, unless it was merged or edited; or the round that was preferred."""
     waiver: str | None = Field(default=None, max_length=20_000)
     """Why the copy was approved over a blocking finding."""
     supersedes: str | None = None
@@ -72,6 +77,8 @@ class Decision(Record):
     seconds: float | None = Field(default=None, ge=0)
     blind: bool = False
     random: bool = False
+    sample: Sample | None = None
+    """Which drafts a random one was drawn from. Where it is not given, the final ones."""
     model_labelled: bool = False
     meta: Meta = Field(default_factory=dict)
 

@@ -4,10 +4,12 @@ These are tuples, not pydantic records, because a process holds one for every ru
 """
 
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from redraft.records.base import HumanVerdict, Verdict
 from redraft.records.decision import Action, Question
+from redraft.records.labelling import Sample
 
 
 class RoundFacts(NamedTuple):
@@ -20,6 +22,8 @@ class RoundFacts(NamedTuple):
     criteria: tuple[tuple[str, Verdict, float | None], ...] = ()
     """Each criterion's name, verdict and score."""
     by_editor: bool = False
+    split: bool = False
+    """Its critics disagreed."""
 
 
 class RunFacts(NamedTuple):
@@ -56,6 +60,7 @@ class DecisionFacts(NamedTuple):
     random: bool = False
     model_labelled: bool = False
     finding: int | None = None
+    sample: Sample | None = None
 
     @property
     def slot(self) -> tuple[object, ...]:
@@ -72,3 +77,6 @@ class Facts(NamedTuple):
 
     runs: Sequence[RunFacts]
     decisions: Mapping[DraftKey, Sequence[DecisionFacts]]
+    """An adjudication, where there is one, is among them."""
+    blind: Mapping[DraftKey, Sequence[DecisionFacts]] = MappingProxyType({})
+    """Each reviewer's first blind pass or fail, whatever they said later."""

@@ -1,16 +1,15 @@
 """The item on screen and the next few, so that the browser can paint the moment a key is pressed."""
 
-from itertools import islice
-
 from pydantic import Field
 
 from redraft.errors import RedraftError
 from redraft.records import Decision, Record, Run
 from services import settings
+from services.desk.blind import Blind
 from services.desk.proof import Proof, first_proof
 from services.desk.queue import Queue, queue_for
 from services.desk.sitting import Ref, Sitting
-from services.desk.stored import stored_round, stored_run
+from services.desk.stored import sighted_run, stored_round, stored_run
 from services.desk.views import Comparison, RunView, compare, compare_rounds, counterpart, run_view
 from services.workspace import Batch, Workspace, batch_named
 
@@ -48,6 +47,10 @@ class Items(Record):
     runs: tuple[RunView, ...]
     total: int
     done: int
+    passed_over: int
+    """How many the reviewer cannot judge blind. It is counted only near the queue's end."""
+    rationed: bool
+    """Items are reserved for a while, so the browser must not sit on them."""
     undoable: tuple[Decision, ...]
     """The reviewer's latest decisions, oldest first."""
     can_revise: bool
@@ -61,34 +64,54 @@ class PairRequest(Record):
 
 
 def items(workspace: Workspace, request: ItemsRequest) -> Items:
-    batch = batch_named(workspace, request.sitting.batch)
-    queue = queue_for(batch, request.sitting)
-    at = _linked(batch, queue, request) if request.run is not None else next(queue.waiting(None), None)
-    ahead = [ref for ref in islice(queue.waiting(at), request.count) if ref != at]
+    sitting, batch = request.sitting, batch_named(workspace, request.sitting.batch)
+    blind = Blind(batch, sitting) if sitting.blind else None
+    queue = queue_for(workspace, batch, sitting, blind)
+    named = blind.masked if blind else Ref._make
+    at = (
+        None
+        if request.run is None
+        else blind.unmasked(request.run)
+        if blind
+        else _linked(batch, queue, request)
+    )
+    offered = queue.offer(at, request.count)
     runs: dict[str, Run] = {}
-    found: list[Item] = []
-    for ref in [at, *ahead] if at else []:
-        if ref in request.held:
-            continue
+    found: dict[Ref, Item] = {}
+    for ref in (ref for ref in offered if named(ref) not in request.held):
         if sum(map(_size, runs.values())) > _MOST_CHARACTERS:
             break
         if ref.run not in runs:
             runs[ref.run] = stored_run(batch, ref.run)
-        found.append(_item(batch, request.sitting, queue, runs[ref.run], ref))
+        previous, next_ = (each and named(each) for each in queue.neighbours(ref, offered))
+        found[ref] = Item(ref=named(ref), position=queue.position(ref), previous=previous, next=next_)
+    if blind:
+        batch.seen.add(
+            sitting.reviewer, drafts=[(ref.run, each) for ref in found for each in blind.shown(ref)]
+        )
+        views = [blind.view(runs[ref.run], ref) for ref in found]
+        whole = [_with_other_side(item, view) for item, view in zip(found.values(), views, strict=True)]
+    else:
+        batch.seen.add(sitting.reviewer, runs)
+        views = [run_view(batch, run) for run in runs.values()]
+        whole = [_with_comparison(batch, sitting, runs[ref.run], item) for ref, item in found.items()]
+    undoable = () if request.held else _undoable(batch, queue, sitting)
     return Items(
-        at=at,
-        ahead=tuple(ahead),
-        items=tuple(found),
-        runs=tuple(run_view(batch, run) for run in runs.values()),
+        at=named(offered[0]) if offered else None,
+        ahead=tuple(map(named, offered[1:])),
+        items=tuple(whole),
+        runs=tuple(views),
         total=len(queue),
         done=queue.done_count,
+        passed_over=queue.passed_over if len(offered) < 2 else 0,
+        rationed=queue.rationed,
         can_revise=settings.connection(workspace).configured,
-        undoable=() if request.held else _undoable(batch, queue, request.sitting),
+        undoable=tuple(map(blind.masked_decision, undoable)) if blind else undoable,
     )
 
 
 def pair(workspace: Workspace, request: PairRequest) -> Comparison:
-    run = stored_run(batch_named(workspace, request.sitting.batch), request.run)
+    run = sighted_run(batch_named(workspace, request.sitting.batch), request.sitting, request.run)
     return compare_rounds(*(stored_round(run, number) for number in request.rounds))
 
 
@@ -105,10 +128,14 @@ def _linked(batch: Batch, queue: Queue, request: ItemsRequest) -> Ref:
     return Ref(run.id, stored_round(run, request.round or 0).number)
 
 
-def _item(batch: Batch, sitting: Sitting, queue: Queue, run: Run, ref: Ref) -> Item:
-    round_ = stored_round(run, ref.round)
-    previous, next_ = queue.neighbours(ref)
-    item = Item(ref=ref, position=queue.position(ref), previous=previous, next=next_)
+def _with_other_side(item: Item, view: RunView) -> Item:
+    if len(view.rounds) < 2:
+        return item
+    return item.model_copy(update={"against": 1, "comparison": compare_rounds(*view.rounds)})
+
+
+def _with_comparison(batch: Batch, sitting: Sitting, run: Run, item: Item) -> Item:
+    round_ = stored_round(run, item.ref.round)
     if sitting.mode == "edit":
         final = run.final or round_
         proof = first_proof(batch, run, round_, final) if len(final.draft) <= _QUICK_TO_CHECK else None
@@ -126,7 +153,8 @@ def _size(run: Run) -> int:
 def _undoable(batch: Batch, queue: Queue, sitting: Sitting) -> tuple[Decision, ...]:
     return tuple(
         batch.decision(entry)
-        for ref in reversed(queue.latest_first[:_UNDOABLE])
+        for ref in reversed(queue.latest_first(_UNDOABLE))
         for entry in batch.ledger.in_force(*ref)
         if (entry.facts.reviewer, entry.facts.question) == (sitting.reviewer, sitting.question)
+        and entry.facts.blind == sitting.blind
     )

@@ -9,7 +9,7 @@ from redraft.records import Finding, Offset, Record, Round, Run
 from redraft.records.base import MAX_DRAFT
 from services.copy import editing_of
 from services.desk.sitting import Sitting
-from services.desk.stored import stored_round, stored_run
+from services.desk.stored import sighted_run, stored_round
 from services.desk.views import Comparison, compare
 from services.workspace import Batch, Workspace, batch_named
 
@@ -34,7 +34,7 @@ class Proof(Record):
 
 def proof(workspace: Workspace, request: ProofRequest) -> Proof:
     batch = batch_named(workspace, request.sitting.batch)
-    run = stored_run(batch, request.run)
+    run = sighted_run(batch, request.sitting, request.run)
     editing = editing_of(batch, run, stored_round(run, request.original))
     proposal = request.proposal
     return _proof(

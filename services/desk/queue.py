@@ -1,58 +1,93 @@
-"""The order in which drafts come to a reviewer."""
+"""One reviewer's way through an order. It stores nothing: the decisions say where they left off."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
-from itertools import chain
+from collections.abc import Iterator
+from itertools import chain, islice
 
 from redraft.records import RunFacts
-from services.desk.sitting import Mode, Ref, Sitting
-from services.workspace import Batch
-
-
-class Order:
-    def __init__(self, refs: Iterable[Ref]) -> None:
-        self.refs = list(refs)
-        self.places = {ref: place for place, ref in enumerate(self.refs)}
+from services.desk.blind import Blind
+from services.desk.orders import order_for, original_of
+from services.desk.sitting import Ref, Sitting
+from services.labelling.plan import DEFAULT_SIZE, draw, plan_of
+from services.labelling.reservations import reserve
+from services.workspace import Batch, Workspace
 
 
 class Queue:
-    """One reviewer's way through an order. It stores nothing: the decisions say where they left off."""
-
-    def __init__(self, order: Order, done: Callable[[Ref], bool], latest_first: list[Ref]) -> None:
-        self._order = order
-        self.done = done
-        self.latest_first = latest_first
-        """The drafts on which this reviewer has answered the queue's question."""
+    def __init__(self, batch: Batch, sitting: Sitting) -> None:
+        self._batch = batch
+        self._sitting = sitting
+        self._plan = plan_of(batch)
+        self._order = order_for(batch, sitting)
+        self._decided = batch.ledger.decided.get((sitting.reviewer, sitting.question), {}).copy()
 
     def __len__(self) -> int:
         return len(self._order.refs)
 
     @property
+    def rationed(self) -> bool:
+        return self._plan.reviewers is not None
+
+    @property
     def done_count(self) -> int:
-        return sum(ref in self._order.places for ref in self.latest_first)
+        return len(self._decided.keys() & self._order.places.keys())
+
+    @property
+    def passed_over(self) -> int:
+        """How many items are kept from this reviewer because they have seen them."""
+        return 0
+
+    def latest_first(self, count: int) -> list[Ref]:
+        """The drafts on which this reviewer last answered the queue's question."""
+        return [Ref(*at) for at in islice(reversed(self._decided), count)]
+
+    def done(self, ref: Ref) -> bool:
+        return ref in self._decided
 
     def position(self, ref: Ref) -> int | None:
         place = self._order.places.get(self._listed(ref))
         return None if place is None else place + 1
 
-    def neighbours(self, ref: Ref) -> tuple[Ref | None, Ref | None]:
-        place = self._place(ref)
-        before = place - 1 if self.position(ref) else place
-        refs = self._order.refs
-        return refs[before] if before >= 0 else None, refs[place + 1] if place + 1 < len(refs) else None
+    def neighbours(self, ref: Ref, offered: list[Ref]) -> tuple[Ref | None, Ref | None]:
+        """Where items are shared out or blind, the arrows stay among those that are this reviewer's."""
+        if self.rationed or self._sitting.blind:
+            earlier = [self._listed(each) for each in reversed(self.latest_first(50)) if self.position(each)]
+            refs = list(dict.fromkeys([*earlier, *offered]))
+            before, after = refs.index(ref) - 1, refs.index(ref) + 1
+        else:
+            refs, place = self._order.refs, self._place(ref)
+            before, after = place - 1 if self.position(ref) else place, place + 1
+        return refs[before] if before >= 0 else None, refs[after] if after < len(refs) else None
 
-    def waiting(self, after: Ref | None) -> Iterator[Ref]:
-        """What is still to decide: first what follows, then what was skipped."""
-        after = after or next(iter(self.latest_first), None)
-        start = self._place(after) + 1 if after else 0
-        refs = self._order.refs
-        following = (refs[place] for place in chain(range(start, len(refs)), range(start)))
-        return (ref for ref in following if not self.done(ref))
+    def offer(self, at: Ref | None, count: int) -> list[Ref]:
+        """`at`, or else where the reviewer left off, and up to `count` that are still to decide."""
+        waiting = (ref for ref in self._waiting(at) if ref != at)
+        if not self.rationed:
+            return list(islice(chain([at] if at else [], waiting), count + 1))
+        work = f"{'blind ' * self._sitting.blind}{self._sitting.question}"
+        wanted = chain([at] if at and not self.done(at) else [], waiting)
+        granted = reserve(
+            self._batch, (work, self._sitting.reviewer), wanted, count + 1, self._room, self._plan.minutes
+        )
+        return list(dict.fromkeys([at, *granted])) if at else granted
 
     def opening(self, run: RunFacts) -> Ref:
         """Where a link to the run leads."""
         refs = [Ref(run.id, each.number) for each in run.rounds]
         return next((ref for ref in refs if self.position(ref) and not self.done(ref)), refs[0])
+
+    def _waiting(self, after: Ref | None) -> Iterator[Ref]:
+        """First what follows, then what was skipped."""
+        after = after or next(iter(self.latest_first(1)), None)
+        start = self._place(after) + 1 if after else 0
+        refs = self._order.refs
+        following = (refs[place] for place in chain(range(start, len(refs)), range(start)))
+        return (ref for ref in following if not self.done(ref))
+
+    def _room(self, ref: Ref, holders: set[str]) -> bool:
+        standing = self._batch.ledger.verdicts.get(ref, ())
+        return len(holders | {each.reviewer for each in standing if each.verdict}) < (
+            self._plan.reviewers or 1
+        )
 
     def _listed(self, ref: Ref) -> Ref:
         return ref
@@ -67,51 +102,74 @@ class Queue:
 class EditQueue(Queue):
     """Each run once. A run has one final text, so one editor's decision settles it for all."""
 
-    def __init__(self, batch: Batch, order: Order, latest_first: list[Ref]) -> None:
-        super().__init__(order, self._settled, latest_first)
-        self._batch = batch
-
     @property
     def done_count(self) -> int:
         runs = self._batch.runs
         return sum(runs[run].rounds[-1].number == round_ for run, round_ in self._batch.ledger.copies.copy())
 
+    def done(self, ref: Ref) -> bool:
+        run = self._batch.runs[ref.run]
+        return run.stop_reason is None or (run.id, run.rounds[-1].number) in self._batch.ledger.copies
+
     def opening(self, run: RunFacts) -> Ref:
         return Ref(run.id, original_of(run))
 
-    def _settled(self, ref: Ref) -> bool:
-        run = self._batch.runs[ref.run]
-        return run.stop_reason is None or (run.id, run.rounds[-1].number) in self._batch.ledger.copies
+    def _room(self, ref: Ref, holders: set[str]) -> bool:
+        return not holders
 
     def _listed(self, ref: Ref) -> Ref:
         return self.opening(self._batch.runs[ref.run])
 
 
-def queue_for(batch: Batch, sitting: Sitting) -> Queue:
-    order = _order(batch, sitting.mode, batch.run_version)
-    decided = batch.ledger.decided.get((sitting.reviewer, sitting.question), {}).copy()
-    latest_first = [Ref(*at) for at in reversed(decided)]
-    if sitting.mode == "edit":
-        return EditQueue(batch, order, latest_first)
-    return Queue(order, decided.__contains__, latest_first)
+class DisputeQueue(Queue):
+    """The drafts on which people disagree. One adjudication settles a draft."""
+
+    @property
+    def done_count(self) -> int:
+        return sum(map(self.done, self._order.refs))
+
+    def done(self, ref: Ref) -> bool:
+        standing = self._batch.ledger.verdicts.get(ref, ())
+        return super().done(ref) or any(each.question == "adjudication" and each.verdict for each in standing)
+
+    def _room(self, ref: Ref, holders: set[str]) -> bool:
+        return not holders
 
 
-def original_of(run: RunFacts) -> int:
-    """The round that an editor starts from: the text that was last sent back, or else the first draft."""
-    return next((each.number for each in reversed(run.rounds) if each.by_editor), run.rounds[0].number)
+class BlindQueue(Queue):
+    """An item that the reviewer has seen is left for someone else, and nothing takes its place."""
+
+    def __init__(self, batch: Batch, sitting: Sitting, blind: Blind) -> None:
+        super().__init__(batch, sitting)
+        self._blind = blind
+        self._decided = {ref: None for ref in self._decided if sitting.reviewer in self._answered(Ref(*ref))}
+
+    @property
+    def passed_over(self) -> int:
+        return sum(ref not in self._decided and not self._blind.holds(ref) for ref in self._order.refs)
+
+    def done(self, ref: Ref) -> bool:
+        return super().done(ref) or not self._blind.holds(ref)
+
+    def _room(self, ref: Ref, holders: set[str]) -> bool:
+        stated = {name for name, action in self._answered(ref).items() if action != "cant_judge"}
+        return len(holders | stated) < (self._plan.reviewers or 1)
+
+    def _answered(self, ref: Ref) -> dict[str, str]:
+        """Each blind answer's action, by reviewer."""
+        ledger, question = self._batch.ledger, self._sitting.question
+        first = ledger.blind.get(ref, ()) if question == "verdict" else ()
+        standing = (entry.facts for entry in ledger.in_force(*ref))
+        return {
+            each.reviewer: each.action
+            for each in (*standing, *first)
+            if each.blind and each.question == question
+        }
 
 
-@lru_cache(maxsize=4)
-def _order(batch: Batch, mode: Mode, version: int) -> Order:
-    """`version` is here only as part of the cache's key."""
-    runs = list(batch.runs.values())
-    if mode == "edit":
-        return Order(Ref(run.id, original_of(run)) for run in runs if run.rounds)
-    return Order(ref for run in runs for ref in _to_label(run))
-
-
-def _to_label(run: RunFacts) -> list[Ref]:
-    """The assessed drafts. A run that came with no assessment at all is there to be labelled too."""
-    assessed = [each for each in run.rounds if each.verdict or each.score is not None or each.findings]
-    rounds = assessed or (run.rounds if run.stop_reason else ())
-    return [Ref(run.id, each.number) for each in rounds]
+def queue_for(workspace: Workspace, batch: Batch, sitting: Sitting, blind: Blind | None) -> Queue:
+    if sitting.mode == "audit" and sitting.sample not in plan_of(batch).audits:
+        draw(workspace, batch.name, sitting.sample, DEFAULT_SIZE)
+    if blind:
+        return BlindQueue(batch, sitting, blind)
+    return {"copy": EditQueue, "adjudication": DisputeQueue}.get(sitting.question, Queue)(batch, sitting)

@@ -1,14 +1,15 @@
 """Who is at the desk, and what they are working through."""
 
 import getpass
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, Self
 
-from pydantic import StringConstraints
+from pydantic import StringConstraints, model_validator
 
 from redraft.records import Question, Record, content_id
+from redraft.records.labelling import Sample
 from services.workspace import Workspace
 
-Mode = Literal["label", "edit"]
+Mode = Literal["label", "edit", "audit", "compare"]
 Reviewer = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 
 
@@ -16,11 +17,28 @@ class Sitting(Record):
     batch: str
     mode: Mode = "label"
     reviewer: Reviewer
+    order: Literal["", "worst", "uncertain", "split", "disputed", "first"] = ""
+    """Of label mode's queue; or `first`, for the audit of first drafts."""
+
+    @model_validator(mode="after")
+    def _order_fits(self) -> Self:
+        if self.order and self.mode != ("audit" if self.order == "first" else "label"):
+            raise ValueError(f"{self.mode} mode has no order {self.order}; leave it out")
+        return self
+
+    @property
+    def blind(self) -> bool:
+        return self.mode in ("audit", "compare")
+
+    @property
+    def sample(self) -> Sample:
+        return "first" if self.order == "first" else "final"
 
     @property
     def question(self) -> Question:
         """The one whose answer takes an item off the queue."""
-        return "copy" if self.mode == "edit" else "verdict"
+        questions: dict[str, Question] = {"edit": "copy", "compare": "preference", "disputed": "adjudication"}
+        return questions.get(self.order or self.mode, "verdict")
 
 
 class Ref(NamedTuple):

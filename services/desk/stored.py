@@ -2,6 +2,7 @@
 
 from redraft.errors import RedraftError
 from redraft.records import Round, Run
+from services.desk.sitting import Sitting
 from services.workspace import Batch
 
 
@@ -9,6 +10,13 @@ def stored_run(batch: Batch, run_id: str) -> Run:
     run = batch.run(run_id)
     if run is None:
         raise RedraftError(f'The batch "{batch.name}" has no run "{run_id}". Look for it on the Runs page.')
+    return run
+
+
+def sighted_run(batch: Batch, sitting: Sitting, run_id: str) -> Run:
+    """For an answer that will tell the reviewer something of the run's findings or revisions."""
+    run = stored_run(batch, run_id)
+    batch.seen.add(sitting.reviewer, [run.id])
     return run
 
 

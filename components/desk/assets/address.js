@@ -2,7 +2,8 @@
 
 /** @param {Partial<Sitting>} sitting @param {Ref} [ref] */
 export function addressOf(sitting, ref) {
-  const query = new URLSearchParams({ ...sitting, ...(ref && { run: ref[0], round: String(ref[1]) }) });
+  const fields = { ...sitting, ...(ref && { run: ref[0], round: String(ref[1]) }) };
+  const query = new URLSearchParams(Object.entries(fields).filter(([, value]) => value));
   return `${location.origin}${location.pathname}?${query}`;
 }
 
@@ -14,7 +15,8 @@ export function readAddress(fallbacks, stash) {
   const sitting = {
     batch: query.get("batch") || lastBatch || fallbacks.batches[0],
     mode: query.get("mode") || "label",
-    reviewer: query.get("reviewer")?.trim() || stash.get("reviewer") || fallbacks.reviewer,
+    order: query.get("order") ?? "",
+    reviewer: query.get("reviewer")?.trim() || fallbacks.reviewer,
   };
   const round = /^\d+$/.test(query.get("round") ?? "") ? Number(query.get("round")) : undefined;
   return { sitting, run: query.get("run") || undefined, round };

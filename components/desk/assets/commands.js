@@ -14,7 +14,7 @@ import { described } from "./words.js";
 export function commonCommands(screen) {
   const { desk } = screen;
   const { view } = desk;
-  const rounds = view?.run.rounds ?? [];
+  const rounds = (!desk.blind && view?.run.rounds) || [];
   const at = rounds.findIndex((round) => round.number === view?.round.number);
   const toRound = (/** @type {Round | undefined} */ round) =>
     view && round && /** @type {Ref} */ ([view.run.id, round.number]);
@@ -41,7 +41,7 @@ export function commonCommands(screen) {
     inline: {
       key: "i",
       label: "Inline",
-      disabled: !view?.other || desk.editing,
+      disabled: !view?.other || desk.editing || desk.blind,
       run: () => screen.toggle("inline"),
     },
     sources: {
@@ -60,7 +60,7 @@ export function commonCommands(screen) {
     note: { key: "t", label: "Write a note", disabled: !view, run: () => screen.note.focus() },
     undo: { key: "u", label: "Undo", disabled: !toUndo(screen), run: () => undo(screen) },
     recent: { key: "h", label: "History", run: () => recentDialog(screen) },
-    link: { key: "l", label: "Copy link", disabled: !view, run: () => copyLink(screen) },
+    link: { key: "l", label: "Copy link", disabled: !view || desk.blind, run: () => copyLink(screen) },
     help: { key: "?", label: "Help", run: () => help(screen) },
   };
 }
@@ -75,11 +75,12 @@ function nextVersion(screen, { run, round, other, copy }) {
 }
 
 /** The reviewer's latest decision if it is on this item; else their answer on it; else their latest anywhere. @param {Screen} screen */
-function toUndo({ desk: { view, ledger } }) {
+function toUndo({ desk }) {
+  const { view, ledger } = desk;
   const latest = ledger.undoable.at(-1);
   if (!view || (latest && String(refOf(latest)) === String(view.item.ref))) return latest;
-  const answer = view.copy ? ledger.copy(view.run) : ledger.answer(view.run, view.round.number, "verdict");
-  return answer?.reviewer === ledger.reviewer ? answer : latest;
+  const answer = desk.answer(view.run, view.round.number);
+  return answer?.reviewer === ledger.reviewer && !answer.blind ? answer : latest;
 }
 
 /** @param {Screen} screen */
@@ -111,7 +112,10 @@ function copyLink(screen) {
 
 /** @param {Screen} screen */
 function help(screen) {
-  const keys = screen.allCommands().map(({ key, label }) => h("li", {}, kbd(key), label));
+  const keys = screen
+    .allCommands()
+    .filter(({ disabled }) => !(disabled && screen.desk.blind))
+    .map(({ key, label }) => h("li", {}, kbd(key), label));
   const body = [
     h(
       "p",

@@ -28,9 +28,19 @@ export class Desk {
     this.stash = outbox.stash;
     this.ledger = new Ledger(sitting.reviewer);
     this.queue = new Queue(sitting, (run, round) => this.decided(run, round));
-    const ours = (/** @type {Letter} */ { sitting: { batch, reviewer } }) =>
-      batch === sitting.batch && reviewer === sitting.reviewer;
+    const ours = (/** @type {Letter} */ { sitting: { batch, reviewer, mode } }) =>
+      batch === sitting.batch && reviewer === sitting.reviewer && mode === sitting.mode;
     for (const letter of outbox.pending.filter(ours)) this.ledger.add(letter.decision);
+  }
+
+  get blind() {
+    return ["audit", "compare"].includes(this.sitting.mode);
+  }
+
+  /** Which question the verdict keys answer. */
+  get question() {
+    if (this.sitting.mode === "compare") return "preference";
+    return this.sitting.order === "disputed" ? "adjudication" : "verdict";
   }
 
   get editing() {
@@ -39,7 +49,12 @@ export class Desk {
 
   /** @param {Run} run @param {number} round */
   decided(run, round) {
-    return Boolean(this.editing ? this.ledger.copy(run) : this.ledger.answer(run, round, "verdict"));
+    return Boolean(this.answer(run, round));
+  }
+
+  /** The decision that takes an item off this queue. @param {Run} run @param {number} round */
+  answer(run, round) {
+    return this.editing ? this.ledger.copy(run) : this.ledger.answer(run, round, this.question);
   }
 
   /** @param {string} [run] @param {number} [round] */
@@ -79,7 +94,7 @@ export class Desk {
   async advance() {
     const current = this.view?.item.ref;
     const next = this.queue.upcoming(current);
-    if (next && this.queue.held(next)) return this.#show(next);
+    if (next && this.queue.held(next) && !this.queue.lapsed) return this.#show(next);
     await this.#attempt(async () => {
       await this.outbox.send();
       const answer = await this.queue.fetch(current?.[0], current?.[1], 16);
@@ -115,7 +130,7 @@ export class Desk {
       run: view?.run.id,
       round: view?.round.number,
       reviewer: this.sitting.reviewer,
-      question: "verdict",
+      question: this.question,
       time: new Date().toISOString(),
       seconds: Math.round(performance.now() - this.#shownAt) / 1000,
       ...fields,

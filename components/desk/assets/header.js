@@ -2,7 +2,7 @@
 
 import { addressOf } from "./address.js";
 import { button, dialog, h, select } from "./dom.js";
-import { GLYPHS, MODES, VERDICTS, described, scored } from "./words.js";
+import { GLYPHS, MODES, ORDERS, VERDICTS, described, scored } from "./words.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
 
@@ -17,13 +17,15 @@ export function sittingBar(screen) {
       sitting.batch,
       (batch) => screen.sit({ ...sitting, batch }),
     ),
-    select("Mode", Object.entries(MODES), sitting.mode, (mode) =>
-      screen.sit({ ...sitting, mode }, screen.desk.view?.run.id),
-    ),
-    button(
-      { key: "", label: `Reviewing as ${sitting.reviewer}`, run: () => askName(screen) },
-      { class: "quiet" },
-    ),
+    select("Mode", Object.entries(MODES), sitting.mode, (mode) => {
+      const sighted = !screen.desk.blind && ["label", "edit"].includes(mode);
+      screen.sit({ ...sitting, mode, order: "" }, sighted ? screen.desk.view?.run.id : undefined);
+    }),
+    sitting.mode in ORDERS &&
+      select("Order", Object.entries(ORDERS[sitting.mode]), sitting.order, (order) =>
+        screen.sit({ ...sitting, order }),
+      ),
+    button({ key: "", label: `As ${sitting.reviewer}`, run: () => askName(screen) }, { class: "quiet" }),
   ];
 }
 
@@ -40,7 +42,6 @@ function askName(screen) {
       submit: () => {
         const reviewer = field.value.trim();
         if (!reviewer) return "Give a name.";
-        screen.desk.stash.set("reviewer", reviewer);
         screen.sit({ ...sitting, reviewer });
       },
     },

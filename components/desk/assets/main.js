@@ -23,8 +23,8 @@ const mounted = new WeakMap();
 /** It outlives the component, and goes on sending while the person is on another page. @type {Outbox | undefined} */
 let outbox;
 
-/** @param {ShadowRoot} parent @param {Fallbacks} fallbacks */
-export async function mount(parent, fallbacks) {
+/** @param {ShadowRoot} parent @param {Fallbacks} fallbacks @param {(reviewer: string) => void} report Tells the pages who is here. */
+export async function mount(parent, fallbacks, report) {
   if (mounted.has(parent)) return;
   const life = new AbortController();
   mounted.set(parent, life);
@@ -34,7 +34,7 @@ export async function mount(parent, fallbacks) {
   parent.append(root);
   life.signal.addEventListener("abort", () => root.remove());
   dismissConnectionErrors(life.signal);
-  open(root, fallbacks, life.signal);
+  open(root, fallbacks, report, life.signal);
 }
 
 /** @param {ShadowRoot} parent */
@@ -49,16 +49,19 @@ const loadStyle = (parent, name) =>
     parent.append(h("link", { rel: "stylesheet", href: new URL(name, import.meta.url), onload })),
   );
 
-/** @param {HTMLElement} root @param {Fallbacks} fallbacks @param {AbortSignal} signal */
-function open(root, fallbacks, signal) {
+/** @param {HTMLElement} root @param {Fallbacks} fallbacks @param {(reviewer: string) => void} report @param {AbortSignal} signal */
+function open(root, fallbacks, report, signal) {
   const box = (outbox ??= new Outbox(new Stash(fallbacks.scope)));
   /** @type {Screen | undefined} */
   let screen;
+  let known = fallbacks.reviewer;
 
   /** @param {Sitting} sitting @param {string} [run] @param {number} [round] */
   function sit(sitting, run, round) {
     screen?.desk.stop();
     box.stash.set("batch", sitting.batch);
+    document.cookie = `redraft_reviewer=${encodeURIComponent(sitting.reviewer)}; max-age=31536000; samesite=lax`;
+    if (sitting.reviewer !== known) report((known = sitting.reviewer));
     screen = new Screen(root, new Desk(sitting, box), fallbacks.batches, sit);
     screen.desk.start(run, round);
   }

@@ -49,8 +49,8 @@ export class Note {
     if (event.key !== "Escape" && !isEnter(event)) return;
     event.preventDefault();
     this.field.blur();
-    const { view, ledger } = this.screen.desk;
-    const standing = view && ledger.answer(view.run, view.round.number, "verdict");
+    const { view, ledger, blind, question } = this.screen.desk;
+    const standing = view && !blind && ledger.answer(view.run, view.round.number, question);
     if (!standing || event.key === "Escape" || !this.value.trim()) return;
     const { action, verdict, score, scores, severity } = standing;
     answer(this.screen, view, { action, verdict, score, scores, severity });

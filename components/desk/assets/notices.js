@@ -66,7 +66,7 @@ export function vacancy(screen) {
     const resume = button({
       key: "",
       label: "Go to the queue",
-      run: () => screen.sit({ ...sitting, mode: sitting.mode in MODES ? sitting.mode : "label" }),
+      run: () => screen.sit({ ...sitting, mode: sitting.mode in MODES ? sitting.mode : "label", order: "" }),
     });
     return [h("h1", {}, "Nothing to show"), h("p", { class: "typed" }, problem), resume];
   }
@@ -77,15 +77,34 @@ export function vacancy(screen) {
     h(
       "h1",
       { "data-testid": "finished" },
-      queue.total ? "You have been through this batch" : "Nothing to review here yet",
+      queue.total ? "Nothing is left for you here" : "Nothing to review here yet",
     ),
+    h("p", {}, queue.total ? whatRemains(queue) : (AWAITED[sitting.order] ?? AWAITED[sitting.mode])),
     h(
       "p",
-      {},
-      queue.total
-        ? "Anything new will appear here. Meanwhile, choose another batch above, or look at the results."
-        : "Drafts appear here as soon as the critic has assessed them.",
+      { class: "row" },
+      page("./", "Open the Overview"),
+      page("labelling", "See everyone's progress"),
+      page("runs", "List its runs"),
     ),
-    h("p", { class: "row" }, page("./", "Open the Overview"), page("runs", "List its runs")),
   ];
+}
+
+/** By order, or else by mode. @type {Record<string, string>} */
+const AWAITED = {
+  label: "Drafts appear here as soon as the critic has assessed them.",
+  edit: "Runs appear here as soon as they have a draft.",
+  audit: "Drafts appear here once their runs have stopped.",
+  compare: "Runs appear here once they have stopped with a kept revision.",
+  split: "No draft of this batch has been passed by one critic and failed by another.",
+  disputed: "No draft of this batch has been passed by one person and failed by another.",
+};
+
+/** @param {import("./queue.js").Queue} queue */
+function whatRemains({ passedOver, rationed, done, total }) {
+  if (passedOver)
+    return `${counted(passedOver, "item")} of this sample must go to someone else, because you have already been shown the verdict or another draft.`;
+  return rationed && done < total
+    ? "The rest have their reviewers, or are reserved. Any that come free will appear here."
+    : "Anything new will appear here. Meanwhile, choose another batch above, or look at the results.";
 }

@@ -4,6 +4,8 @@ import { call } from "./api.js";
 
 const ENOUGH = 8;
 const KEPT = 80;
+/** Milliseconds; less than the shortest reservation that the Labelling page offers. */
+const TRUSTED = 45_000;
 
 /** @param {Ref} ref */
 export const keyOf = ([run, round]) => `${round}:${run}`;
@@ -12,6 +14,9 @@ export class Queue {
   total = 0;
   done = 0;
   canRevise = false;
+  passedOver = 0;
+  rationed = false;
+  #fetchedAt = 0;
   /** @type {Ref[]} */
   #ahead = [];
   /** In order of arrival. @type {Map<string, Item>} */
@@ -32,6 +37,11 @@ export class Queue {
     return item && run && { item, run };
   }
 
+  /** After a pause, what was reserved may have gone to someone else. */
+  get lapsed() {
+    return this.rationed && Date.now() - this.#fetchedAt > TRUSTED;
+  }
+
   /** The first known item that is still to decide. @param {Ref} [current] */
   upcoming(current) {
     const from = current ? this.#ahead.findIndex((ref) => keyOf(ref) === keyOf(current)) + 1 : 0;
@@ -47,6 +57,9 @@ export class Queue {
     for (const each of answer.items) renew(this.#items, keyOf(each.ref), each);
     this.#ahead = [...(answer.at ? [answer.at] : []), ...answer.ahead];
     this.total = answer.total;
+    this.passedOver = answer.passed_over;
+    this.rationed = answer.rationed;
+    this.#fetchedAt = Date.now();
     this.canRevise = answer.can_revise;
     return answer;
   }

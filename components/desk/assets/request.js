@@ -22,7 +22,7 @@ export function request(screen, view) {
     dropped.length > 0 &&
       h("p", { class: "faint small" }, `${counted(dropped.length, "false alarm")} dropped`),
     answers.map((answer) => outcome(screen, answer)),
-    run.stop && !answers.some(({ kept }) => kept) && h("p", { class: "typed faint" }, run.stop.detail),
+    run.stop && !answers.length && h("p", { class: "typed faint" }, run.stop.detail),
   );
 }
 

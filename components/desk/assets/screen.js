@@ -1,6 +1,7 @@
 /** The desk's regions, and when each is drawn again. */
 
 import { writeAddress } from "./address.js";
+import { blindBar, blindCommands, blindTexts } from "./blind.js";
 import { commonCommands } from "./commands.js";
 import { critique } from "./critique.js";
 import { button, fill, find, h } from "./dom.js";
@@ -59,7 +60,11 @@ export class Screen {
     this.batches = batches;
     this.sit = sit;
     const p = this.parts;
-    p.side.append(p.critique, p.history, p.provenance);
+    // An adjudicator starts from what the others said.
+    p.side.append(
+      ...(desk.question === "adjudication" ? [p.history, p.critique] : [p.critique, p.history]),
+      p.provenance,
+    );
     const reading = h(
       "div",
       { class: "reading" },
@@ -106,7 +111,8 @@ export class Screen {
 
   /** @returns {Command[]} */
   allCommands() {
-    const { view } = this.desk;
+    const { view, blind } = this.desk;
+    if (view && blind) return [...blindCommands(this, view), ...Object.values(this.commands)];
     return [
       ...(view?.copy ? publishCommands(this, view, view.copy) : []),
       ...Object.values(this.editCommands ?? {}),
@@ -169,14 +175,23 @@ export class Screen {
       for (const each of [p.task, p.texts, p.sources, p.side]) each.scrollTop = 0;
       this.note.restore();
     }
-    Object.assign(this.item.dataset, { run: view.run.id, round: view.round.number });
+    const { blind } = this.desk;
+    Object.assign(
+      this.item.dataset,
+      blind ? { token: view.run.id } : { run: view.run.id, round: view.round.number },
+    );
     fill(p.task, taskLine(view.run.task));
     p.task.hidden = !p.task.firstChild;
-    fill(p.texts, view.copy ? proofTexts(this, view, view.copy) : texts(this, view));
+    fill(
+      p.texts,
+      blind ? blindTexts(view) : view.copy ? proofTexts(this, view, view.copy) : texts(this, view),
+    );
     p.standing.hidden = !view.copy;
     if (view.copy) fill(p.standing, standing(this, view.copy));
     p.sources.hidden = !this.showsSources;
     fill(p.sources, this.showsSources && sources(view));
+    p.side.hidden = blind;
+    if (blind) return;
     fill(p.critique, critique(this, view));
     fill(p.provenance, provenance(view));
     this.#showPointers(view);
@@ -205,7 +220,7 @@ export class Screen {
     fill(
       p.tools,
       toggled(c.sources, this.showsSources),
-      !this.desk.editing && toggled(c.inline, this.inline),
+      !this.desk.editing && !this.desk.blind && toggled(c.inline, this.inline),
       [c.recent, c.link, c.help].map(quiet),
     );
     fill(p.moves, [c.undo, c.previous, c.next].map(quiet));
@@ -220,9 +235,16 @@ export class Screen {
       ],
     );
     if (!view) return fill(p.answers);
+    if (this.desk.blind) {
+      fill(p.run, blindBar(this, view));
+      return fill(
+        p.answers,
+        blindCommands(this, view).map((command) => button(command)),
+      );
+    }
     fill(p.run, runBar(this, view));
     fill(p.history, history(this, view));
-    const given = ledger.answer(view.run, view.round.number, "verdict");
+    const given = ledger.answer(view.run, view.round.number, this.desk.question);
     const key =
       given &&
       {
@@ -235,7 +257,11 @@ export class Screen {
     const answers = verdictCommands(this, view).map((command) =>
       button(command, { "aria-pressed": String(command.key === key) }),
     );
-    fill(p.answers, h("span", { class: "caption" }, "Critic"), answers);
+    fill(
+      p.answers,
+      h("span", { class: "caption" }, this.desk.question === "verdict" ? "Critic" : "Ruling"),
+      answers,
+    );
     if (view.run.rounds.length > 6)
       find(p.run, "[aria-current]")?.scrollIntoView({ inline: "center", block: "nearest" });
   }

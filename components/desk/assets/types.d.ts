@@ -10,6 +10,7 @@ type Change = [number, number, number, number];
 interface Sitting {
   batch: string;
   mode: string;
+  order: string;
   reviewer: string;
 }
 interface Fallbacks {
@@ -106,6 +107,12 @@ interface Call {
   output_tokens?: number;
   cost?: number;
 }
+interface SentBack {
+  reviewer: string;
+  note?: string;
+  findings: Finding[];
+  false_alarms: Finding[];
+}
 interface Round {
   number: number;
   draft: string;
@@ -117,6 +124,8 @@ interface Round {
   regression: boolean;
   picks: JudgePick[];
   author?: string;
+  sent_back?: SentBack;
+  on_request: boolean;
   targets: number[];
   resolved: number[];
   persists: number[];
@@ -165,6 +174,7 @@ interface Decision {
   assessment?: string;
   time?: string;
   seconds?: number;
+  blind?: boolean;
   model_labelled?: boolean;
 }
 interface Run {
@@ -211,6 +221,8 @@ interface Items {
   done: number;
   undoable: Decision[];
   can_revise: boolean;
+  passed_over: number;
+  rationed: boolean;
 }
 
 /** What is on screen. `other` is the version beside the judged one. */

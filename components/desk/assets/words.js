@@ -7,7 +7,18 @@ export const GLYPHS = { pass: "✓", fail: "✗", unknown: "?" };
 /** @type {Record<HumanVerdict, string>} */
 export const SAYS = { pass: "draft is fine", fail: "needs work" };
 
-export const MODES = { label: "Label", edit: "Edit" };
+export const MODES = { label: "Label", edit: "Edit", audit: "Audit", compare: "Compare" };
+/** By mode. @type {Record<string, Record<string, string>>} */
+export const ORDERS = {
+  label: {
+    "": "In order",
+    worst: "Worst first",
+    uncertain: "Most uncertain",
+    split: "Critics disagree",
+    disputed: "People disagree",
+  },
+  audit: { "": "Final drafts", first: "First drafts" },
+};
 
 /** @type {Record<string, string>} */
 const ACTIONS = {
@@ -24,6 +35,10 @@ const ACTIONS = {
   approve: "Approved",
   send_back: "Sent back",
   discard: "Discarded",
+  left: "Preferred A",
+  right: "Preferred B",
+  prefer: "Preferred",
+  no_preference: "No preference",
   undo: "Undid a decision",
 };
 
@@ -35,10 +50,14 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 
 /** @param {Decision} decision */
 export function described(decision) {
+  if (decision.action === "prefer" && decision.original === undefined)
+    return ACTIONS[decision.version ? "right" : "left"];
   const verdict = decision.verdict ? `: ${SAYS[decision.verdict]}` : "";
   const details = [
     decision.finding !== undefined && `finding ${decision.finding + 1}`,
     decision.version !== undefined && `v${decision.version}`,
+    decision.question === "adjudication" && "as adjudicator",
+    decision.blind && "blind",
     decision.waiver && "with a waiver",
     decision.score !== undefined && `score ${scored(decision.score)}`,
     ...Object.entries(decision.scores ?? {}).map(([name, score]) => `${name} ${scored(score)}`),

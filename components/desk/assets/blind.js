@@ -1,0 +1,85 @@
+/** The blind modes: a verdict on a text alone, and a preference between two. */
+
+import { h } from "./dom.js";
+import { Marker, rowSide, rowsOf } from "./marks.js";
+import { described } from "./words.js";
+
+/** @typedef {import("./screen.js").Screen} Screen */
+
+/** @param {Screen} screen @param {View} view @returns {Command[]} */
+export function blindCommands(screen, view) {
+  const { desk } = screen;
+  const given = desk.answer(view.run, 0);
+  // The first blind answer is the one that counts, so a slip is mended by Undo.
+  const disabled = Boolean(given && given.action !== "cant_judge");
+  const gives = (
+    /** @type {string} */ key,
+    /** @type {string} */ label,
+    /** @type {Partial<Decision>} */ fields,
+  ) => ({
+    key,
+    label,
+    disabled,
+    run: () => {
+      if (!desk.ready || desk.view !== view) return;
+      const decision = desk.record({ note: screen.note.take(), ...fields });
+      desk.advance();
+      screen.say(`${described(decision)}.`);
+    },
+  });
+  if (desk.sitting.mode === "compare")
+    return [
+      gives("a", "A is better", { action: "left" }),
+      gives("b", "B is better", { action: "right" }),
+      gives("0", "No preference", { action: "no_preference" }),
+    ];
+  return [
+    gives("g", "Good: draft is fine", { action: "label", verdict: "pass" }),
+    gives("f", "Needs work", { action: "label", verdict: "fail" }),
+    gives("0", "Can't judge", { action: "cant_judge" }),
+  ];
+}
+
+/** @param {View} view */
+export function blindTexts({ round, other, comparison }) {
+  const head = (/** @type {string} */ title) => h("div", { class: "head" }, h("h2", {}, h("b", {}, title)));
+  if (!other || !comparison) {
+    const draft = h("div", { class: "cell", "data-testid": "draft" }, round.draft);
+    return [h("div", { class: "heads" }, head("The draft")), h("div", { class: "prose single" }, draft)];
+  }
+  const rows = rowsOf(comparison);
+  // Both sides are marked alike, since struck-through text would read as the earlier.
+  const column = (/** @type {string} */ text, /** @type {0 | 2} */ side) => {
+    const marker = new Marker(text);
+    const draw = (/** @type {number} */ index, /** @type {Change} */ change) =>
+      h("span", { class: "differs", "data-change": index }, marker.between(change[side], change[side + 1]));
+    return h(
+      "div",
+      {
+        class: "column",
+        style: `grid-row: span ${rows.length || 1}`,
+        "data-testid": side ? "other" : "draft",
+      },
+      rows.map((row) => h("div", { class: "cell" }, rowSide(marker, side, row, draw))),
+    );
+  };
+  return [
+    h("div", { class: "heads" }, head("A"), head("B")),
+    h("div", { class: "prose pair" }, column(round.draft, 0), column(other.draft, 2)),
+  ];
+}
+
+/** @param {Screen} screen @param {View} view */
+export function blindBar({ desk }, { run }) {
+  const given = desk.answer(run, 0);
+  const advice =
+    desk.sitting.mode === "compare"
+      ? "One is the first draft and one the final, in a random order. Which would you rather send out?"
+      : "Drawn at random. The critic's verdict is withheld, so that yours is your own.";
+  return [
+    h("h1", {}, run.title),
+    h("span", { class: "faint" }, advice),
+    given &&
+      h("span", { class: "tag end", "data-testid": "given" }, `${described(given)}. Undo to change it.`),
+  ];
+}

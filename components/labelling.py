@@ -1,0 +1,136 @@
+"""The Labelling page's sections."""
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+from scipy.stats import binomtest
+
+from components.text import counted
+from redraft.records.labelling import AuditProgress, Labelling, LabellingProgress, Person, Preferences, Sample
+
+_PURPOSE: dict[Sample, tuple[str, str]] = {
+    "final": ("Audit of final drafts", "Tells you how many of the finished drafts people would pass."),
+    "first": ("Audit of first drafts", "Holds more fails, so it shows sooner whether the critic finds them."),
+}
+_PEOPLE = (
+    "Reviewer",
+    "Labels",
+    "Blind",
+    "Can't judge",
+    "Adjudicated",
+    "Comparisons",
+    "Copy decided",
+    "Reserved",
+)
+
+
+def _desk_link(label: str, batch: str, **query: str) -> None:
+    st.page_link(
+        "pages/review.py",
+        label=label,
+        icon=":material/arrow_forward:",
+        query_params={"batch": batch, **query},
+    )
+
+
+def audit_card(
+    batch: str,
+    sample: Sample,
+    audit: AuditProgress | None,
+    population: int,
+    draw: Callable[[int, int | None], None],
+) -> None:
+    title, purpose = _PURPOSE[sample]
+    with st.container(border=True, height="stretch"):
+        st.subheader(title, anchor=False)
+        st.caption(purpose)
+        if audit:
+            left = audit.drawn - audit.answered
+            text = f"{audit.answered:,} of {audit.drawn:,} have a blind label; {left:,} unanswered"
+            st.progress(audit.answered / max(audit.drawn, 1), text)
+            st.caption(f"Drawn from {counted(audit.population, 'run')} with seed {audit.seed}.")
+            _desk_link("Label them blind", batch, mode="audit", order="first" if sample == "first" else "")
+        if not population:
+            st.markdown("No run has stopped yet, so there is nothing to draw from.")
+        elif not audit or audit.drawn < population:
+            _draw_form(sample, audit, population, draw)
+
+
+def _draw_form(
+    sample: Sample, audit: AuditProgress | None, population: int, draw: Callable[[int, int | None], None]
+) -> None:
+    drawn = audit.drawn if audit else 0
+    with (
+        st.form(f"draw_{sample}_{drawn}", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        size = st.number_input("Drafts in all", drawn + 1, population, min(drawn + 100, population))
+        seed = None if audit else st.number_input("Seed", 0, 10**9, None, placeholder="Random")
+        if st.form_submit_button("Draw more" if audit else "Draw the sample"):
+            draw(size, seed)
+            st.rerun()
+
+
+def comparison_card(batch: str, preferences: Preferences) -> None:
+    final, first, neither, comparable = preferences
+    with st.container(border=True, height="stretch"):
+        st.subheader("First draft or final?", anchor=False)
+        st.caption("People choose between the two without knowing which is which.")
+        if final + first:
+            low, high = binomtest(final, final + first).proportion_ci(method="wilson")
+            lead = "the final draft" if low > 0.5 else "the first draft" if high < 0.5 else None
+            st.markdown(f"**People prefer {lead}.**" if lead else "**No measurable preference yet.**")
+            st.caption(
+                f"The final draft won {final:,} of {counted(final + first, 'run')}: "
+                f"{final / (final + first):.0%} (95% interval {low:.0%} to {high:.0%})."
+                f" No preference in {neither:,} more."
+            )
+        if comparable:
+            done = final + first + neither
+            st.progress(done / comparable, f"{done:,} of {counted(comparable, 'revised run')} compared")
+            _desk_link("Compare them blind", batch, mode="compare")
+        else:
+            st.markdown("No run of this batch has a kept revision to compare.")
+
+
+def disputes_card(batch: str, progress: LabellingProgress) -> None:
+    with st.container(border=True, height="stretch"):
+        st.subheader("Where people disagree", anchor=False)
+        st.caption("An adjudicator's ruling settles a draft, and leaves each person's label as it was.")
+        if progress.disputed:
+            text = f"{progress.adjudicated:,} of {counted(progress.disputed, 'draft')} adjudicated"
+            st.progress(progress.adjudicated / progress.disputed, text)
+            _desk_link("Adjudicate", batch, mode="label", order="disputed")
+        else:
+            st.markdown("No draft has been passed by one person and failed by another.")
+
+
+def people(progress: LabellingProgress) -> None:
+    st.subheader("Progress", anchor=False)
+    enough = counted(progress.plan.reviewers or 1, "label")
+    text = f"{progress.complete:,} of {counted(progress.drafts, 'draft')} have at least {enough}"
+    st.progress(progress.complete / max(progress.drafts, 1), text)
+    if progress.people:
+        st.dataframe(_people_frame(progress.people), hide_index=True)
+
+
+def _people_frame(everyone: list[Person]) -> pd.DataFrame:
+    return pd.DataFrame(everyone, columns=list(_PEOPLE))
+
+
+def sharing_form(batch: str, plan: Labelling, save: Callable[[int | None, float], None]) -> None:
+    st.subheader("Share out the work", anchor=False)
+    with st.form(f"sharing_{batch}", border=False):
+        reviewers = st.number_input(
+            "Reviewers for each draft", 1, 100, plan.reviewers, placeholder="Everyone"
+        )
+        minutes = st.number_input(
+            "Minutes until a reservation expires", 1, 1_440, max(round(plan.minutes), 1)
+        )
+        st.caption(
+            "With a number, each person is given drafts that still need a label, and holds them for a while."
+        )
+        if st.form_submit_button("Save"):
+            save(reviewers, minutes)
+            st.rerun()

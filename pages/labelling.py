@@ -1,0 +1,40 @@
+"""Organise a batch's labelling: audits, comparisons, disputes and who does what."""
+
+from functools import partial
+from typing import get_args
+
+import streamlit as st
+
+from components import labelling
+from components.controls import empty_state, one_batch
+from redraft.records.labelling import Sample
+from services.labelling.plan import draw, share_out
+from services.labelling.progress import progress
+from services.workspace import current
+
+workspace = current()
+
+heading, picker = st.columns([4.26, 1])
+heading.title("Labelling", anchor=False)
+if not (names := workspace.batch_names()):
+    empty_state("Nothing to label yet", "Start a run or import your own, then draw a blind audit of it here.")
+    st.stop()
+with picker:
+    batch = one_batch(names)
+
+now = progress(workspace, batch)
+for column, sample in zip(st.columns(2), get_args(Sample), strict=True):
+    with column:
+        labelling.audit_card(
+            batch, sample, now.audits.get(sample), now.population, partial(draw, workspace, batch, sample)
+        )
+left, right = st.columns(2)
+with left:
+    labelling.comparison_card(batch, now.preferences)
+with right:
+    labelling.disputes_card(batch, now)
+left, right = st.columns([2.4, 1], gap="large")
+with left:
+    labelling.people(now)
+with right:
+    labelling.sharing_form(batch, now.plan, partial(share_out, workspace, batch))

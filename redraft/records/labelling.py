@@ -1,0 +1,70 @@
+"""How a batch's labelling is shared out, and how far it has got."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from redraft.records.base import Record
+
+Sample = Literal["final", "first"]
+
+
+class Audit(Record):
+    """The runs whose seeded hash is at most the cutoff.
+
+    A rule, not a list, so that the sample stays uniform when the batch grows or more are drawn.
+    """
+
+    seed: int
+    cutoff: float = Field(ge=0, le=1)
+
+
+class Labelling(Record):
+    reviewers: int | None = Field(default=None, ge=1, le=100)
+    """How many people label each draft. None sends every draft to everyone."""
+    minutes: float = Field(default=10, gt=0, le=1_440)
+    """How long a draft stays reserved for a reviewer who has gone quiet."""
+    audits: dict[Sample, Audit] = Field(default_factory=dict)
+    secret: str | None = None
+    """Makes the tokens that stand for drafts in blind modes."""
+
+
+class AuditProgress(NamedTuple):
+    seed: int
+    population: int
+    drawn: int
+    answered: int
+    """With at least one blind pass or fail."""
+
+
+class Person(NamedTuple):
+    name: str
+    labels: int
+    blind: int
+    cant_judge: int
+    adjudicated: int
+    preferences: int
+    copies: int
+    reserved: int
+
+
+class Preferences(NamedTuple):
+    """Runs, by what most of those who compared them blind preferred."""
+
+    final: int
+    first: int
+    neither: int
+    comparable: int
+
+
+class LabellingProgress(NamedTuple):
+    plan: Labelling
+    drafts: int
+    complete: int
+    """Drafts with as many labels as the plan asks, or with one where it asks for no number."""
+    disputed: int
+    adjudicated: int
+    population: int
+    audits: dict[Sample, AuditProgress]
+    preferences: Preferences
+    people: list[Person]

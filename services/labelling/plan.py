@@ -1,0 +1,88 @@
+"""A batch's labelling plan: how many people label each draft, and its audit samples."""
+
+import hashlib
+import secrets
+from collections.abc import Callable
+from functools import lru_cache
+
+from pydantic import ValidationError
+
+from redraft.errors import RedraftError, field_problems
+from redraft.records import RunFacts
+from redraft.records.labelling import Audit, Labelling, Sample
+from services.workspace import Batch, Workspace, batch_named
+
+DEFAULT_SIZE = 100
+
+
+def plan_of(batch: Batch) -> Labelling:
+    return Labelling.model_validate(batch.labelling.read())
+
+
+def share_out(workspace: Workspace, name: str, reviewers: int | None, minutes: float) -> None:
+    _change(batch_named(workspace, name), lambda _: {"reviewers": reviewers, "minutes": minutes})
+
+
+def draw(workspace: Workspace, name: str, sample: Sample, size: int, seed: int | None = None) -> None:
+    """Draws the sample, or enlarges it to `size`. It never shrinks, and its seed never changes."""
+    batch = batch_named(workspace, name)
+    if size < 1:
+        raise RedraftError("A sample needs at least one draft. Give a larger size.")
+
+    def drawn(plan: Labelling) -> dict[str, object]:
+        earlier = plan.audits.get(sample)
+        if earlier and seed not in (None, earlier.seed):
+            raise RedraftError(
+                f"This sample was drawn with seed {earlier.seed}, and a redraw could pick a flattering one. "
+                "Leave the seed out to enlarge it."
+            )
+        audit = earlier or Audit(seed=secrets.randbelow(10**9) if seed is None else seed, cutoff=0)
+        ranks = sorted(rank(audit.seed, sample, run.id) for run in population(batch))
+        cutoff = max(audit.cutoff, ranks[size - 1] if size < len(ranks) else 1)
+        return {"audits": plan.audits | {sample: Audit(seed=audit.seed, cutoff=cutoff)}}
+
+    _change(batch, drawn)
+
+
+def secret_of(batch: Batch) -> str:
+    return plan_of(batch).secret or _change(batch, lambda _: {}).secret or ""
+
+
+def population(batch: Batch) -> list[RunFacts]:
+    """A run that is still in the loop has no final draft yet."""
+    return [run for run in list(batch.runs.values()) if run.stop_reason and run.final]
+
+
+def sampled(batch: Batch, sample: Sample) -> tuple[tuple[str, int], ...]:
+    """Each draft's run and round. The order is random too, so that stopping early leaves a fair sample."""
+    audit = plan_of(batch).audits.get(sample)
+    return _sampled(batch, sample, audit, batch.run_version) if audit else ()
+
+
+def rank(*parts: object) -> float:
+    """Uniform from 0 to 1, and the same on every machine."""
+    digest = hashlib.sha256(":".join(map(str, parts)).encode()).digest()
+    return int.from_bytes(digest[:6]) / 2**48
+
+
+@lru_cache(maxsize=8)
+def _sampled(batch: Batch, sample: Sample, audit: Audit, version: int) -> tuple[tuple[str, int], ...]:
+    """`version` is here only as part of the cache's key."""
+    ranked = ((rank(audit.seed, sample, run.id), run) for run in population(batch))
+    chosen = sorted((each for each in ranked if each[0] <= audit.cutoff), key=lambda each: each[0])
+    return tuple(
+        (run.id, (run.final if sample == "final" and run.final else run.rounds[0]).number)
+        for _, run in chosen
+    )
+
+
+def _change(batch: Batch, changes: Callable[[Labelling], dict[str, object]]) -> Labelling:
+    with batch.labelling.editing() as state:
+        state.setdefault("secret", secrets.token_hex(16))
+        try:
+            plan = Labelling.model_validate(state | changes(Labelling.model_validate(state)))
+        except ValidationError as error:
+            raise RedraftError(f"{'; '.join(field_problems(error))}.") from None
+        state.clear()
+        state.update(plan.plain())
+    return plan

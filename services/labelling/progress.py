@@ -1,0 +1,70 @@
+"""How far a batch's labelling has got, overall and for each person."""
+
+from collections import Counter, defaultdict
+from typing import get_args
+
+from redraft.analysis.verdicts import disputed, votes
+from redraft.records.labelling import AuditProgress, LabellingProgress, Person, Preferences, Sample
+from services.desk.orders import comparable, to_label
+from services.labelling.plan import plan_of, population, sampled
+from services.labelling.reservations import reserved_by
+from services.workspace import Batch, Workspace, batch_named
+
+
+def progress(workspace: Workspace, name: str) -> LabellingProgress:
+    batch = batch_named(workspace, name)
+    plan, verdicts, stopped = plan_of(batch), batch.ledger.verdicts.copy(), len(population(batch))
+    drafts = [ref for run in list(batch.runs.values()) for ref in to_label(run)]
+    disputes = [each for each in verdicts.values() if disputed(each)]
+    audits: dict[Sample, AuditProgress] = {}
+    for sample in get_args(Sample):
+        if audit := plan.audits.get(sample):
+            drawn = sampled(batch, sample)
+            answered = sum(any(votes(batch.ledger.blind.get(draft, ()))) for draft in drawn)
+            audits[sample] = AuditProgress(audit.seed, stopped, len(drawn), answered)
+    return LabellingProgress(
+        plan=plan,
+        drafts=len(drafts),
+        complete=sum(sum(votes(verdicts.get(ref, ()))) >= (plan.reviewers or 1) for ref in drafts),
+        disputed=len(disputes),
+        adjudicated=sum(any(each.question == "adjudication" for each in standing) for standing in disputes),
+        population=stopped,
+        audits=audits,
+        preferences=preferences(batch),
+        people=_people(batch),
+    )
+
+
+def preferences(batch: Batch) -> Preferences:
+    refs = comparable(batch, batch.run_version)
+    outcomes: Counter[int] = Counter()
+    for ref in (ref for ref in refs if ref in batch.ledger.history):
+        entries = batch.ledger.in_force(*ref)
+        picks = [
+            batch.decision(each)
+            for each in entries
+            if each.facts.question == "preference" and each.facts.blind
+        ]
+        lead = sum((each.version == each.round) - (each.version == each.original) for each in picks)
+        if picks:
+            outcomes[(lead > 0) - (lead < 0)] += 1
+    return Preferences(final=outcomes[1], first=outcomes[-1], neither=outcomes[0], comparable=len(refs))
+
+
+def _people(batch: Batch) -> list[Person]:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for (reviewer, question), drafts in batch.ledger.decided.copy().items():
+        counts[reviewer][question] = len(drafts)
+    for standing in batch.ledger.verdicts.copy().values():
+        for each in standing:
+            counts[each.reviewer]["cant_judge"] += each.action == "cant_judge" and each.question == "verdict"
+    for standing in batch.ledger.blind.copy().values():
+        for each in standing:
+            counts[each.reviewer]["blind"] += 1
+    for reviewer in reserved_by(batch):
+        counts[reviewer]["reserved"] += 1
+    columns = ("verdict", "blind", "cant_judge", "adjudication", "preference", "copy", "reserved")
+    people = (
+        Person(name, *(own[column] for column in columns)) for name, own in counts.items() if own.total()
+    )
+    return sorted(people, key=lambda person: (-person.labels, person.name))

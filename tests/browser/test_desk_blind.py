@@ -1,0 +1,71 @@
+from playwright.sync_api import expect
+
+
+def secretive(at):
+    finding = {"quote": "text", "problem": "SECRET finding"}
+    first = {"draft": f"SECRET first text {at}.", "verdict": "fail", "score": 0.1234, "findings": [finding]}
+    labels = [{"reviewer": "SECRET colleague", "verdict": "fail", "note": "SECRET note"}]
+    final = {
+        "draft": f"Plain text {at}.",
+        "verdict": "pass",
+        "score": 0.9876,
+        "critique": "SECRET",
+        "labels": labels,
+    }
+    rounds = [first, final, {"draft": "SECRET refused", "kept": False}]
+    return {
+        "id": f"SECRET-{at}",
+        "task": "Write.",
+        "critic": "SECRET",
+        "stop_reason": "SECRET",
+        "rounds": rounds,
+    }
+
+
+def test_nothing_but_the_draft_reaches_an_auditors_browser(desk, page):
+    traffic, responses = [], []
+    page.on("response", lambda response: responses.append(response))
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: traffic.append(str(frame))))
+    desk.load([secretive(at) for at in range(3)]).open(mode="audit")
+    assert desk.item.evaluate("item => Object.keys(item.dataset).sort()") == ["testid", "token"]
+    answered = []
+    for key in "gf0":
+        answered.append(desk.draft.text_content())
+        desk.press("1", "[", key).pending(0)
+    expect(page.get_by_test_id("finished")).to_be_visible()
+
+    calls = [
+        each.text() for each in list(responses) if each.request.resource_type in ("fetch", "xhr", "document")
+    ]
+    everything = " ".join([*traffic, *calls, page.url, page.evaluate("JSON.stringify(localStorage)")])
+    assert traffic
+    assert all(draft in everything for draft in answered)
+    assert not [word for word in ("SECRET", "0.9876", "0.1234") if word in everything]
+    ours = [
+        row
+        for row in desk.decisions("reviewer", "run", "round", "verdict", "blind", "random")
+        if row[0] == "r1"
+    ]
+    runs = [f"SECRET-{draft[-2]}" for draft in answered]
+    expected = [
+        ("r1", run, 1, verdict, True, True) for run, verdict in zip(runs, ["pass", "fail", None], strict=True)
+    ]
+    assert sorted(ours) == sorted(expected)
+
+
+def test_a_slip_is_undone_and_a_comparison_is_reported(desk, page):
+    desk.load([secretive(0)]).open(mode="compare")
+    wrong, right = "ba" if desk.draft.text_content().startswith("Plain") else "ab"
+    desk.press(wrong)
+    expect(page.get_by_test_id("finished")).to_be_visible()
+    desk.press("u").painted().press(right).pending(0)
+    page.get_by_role("link", name="See everyone's progress").click()
+    expect(page.get_by_text("The final draft won 1 of 1 run")).to_be_visible()
+
+
+def test_the_runs_page_counts_as_seeing(desk, page):
+    desk.load([secretive(0)]).open(mode="audit")
+    page.get_by_role("link", name="Runs").first.click()
+    expect(page.get_by_text("SECRET first text 0.")).to_be_visible()
+    page.goto(f"{desk.server.url}/review?mode=audit")
+    expect(page.get_by_text("1 item of this sample must go to someone else")).to_be_visible()
