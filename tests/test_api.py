@@ -41,7 +41,7 @@ def test_the_public_surface():
     assert all(getattr(redraft, name).__name__ == name for name in redraft.__all__)
     assert " ".join(inspect.signature(refine).parameters) == (
         "task draft sources rubric writer critic reviser verifier judge outside_checks strategy samples "
-        "min_words max_words high_stakes limits"
+        "approve_plan min_words max_words high_stakes limits"
     )
     assert " ".join(inspect.signature(Model).parameters) == (
         "name base_url api_key input_price output_price timeout"
@@ -190,6 +190,26 @@ def test_a_plan_is_carried_out_and_its_criteria_reach_the_critic():
     )
     assert (result.draft, result.verdict) == (CALM, "pass")
     assert asked[-1].endswith("It is calm.")
+
+
+def test_a_plan_is_edited_or_stopped_before_any_step_runs():
+    step = {"id": "news", "instruction": "Give the news.", "expected": "The day.", "depends_on": []}
+
+    def planned(approve):
+        replies, told = [json.dumps({"steps": [step], "success_criteria": ["It is calm."]}), CALM], []
+        writer = lambda messages: told.append(str(messages)) or replies.pop(0)  # noqa: E731
+        options = {
+            "strategy": "plan",
+            "writer": writer,
+            "critic": lambda criteria: [],
+            "approve_plan": approve,
+        }
+        return refined(task="Write.", draft=None, **options), told
+
+    result, told = planned(lambda plan: plan | {"steps": [step | {"instruction": "Name the day."}]})
+    assert (result.draft, "Name the day." in told[1]) == (CALM, True)
+    result, told = planned(lambda plan: None)
+    assert (result.stop_reason, len(told)) == ("needs_human", 1)
 
 
 def test_a_function_that_takes_messages_stands_in_for_a_model():

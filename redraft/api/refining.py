@@ -1,8 +1,9 @@
 """`refine`: one task through the loop."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -12,9 +13,11 @@ from redraft.checks import CHECKS
 from redraft.errors import RedraftError, field_problems
 from redraft.loop import Roles, run_loop
 from redraft.loop.strategies import with_strategy
-from redraft.records import Execution, Limits, Round, Rubric, Run, Stop, Task, content_id
+from redraft.records import Execution, Limits, Plan, Round, Rubric, Run, Stop, Task, content_id
 from redraft.records.strategy import StrategyKind
 from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
+
+PlanApproval = Callable[[dict[str, Any]], dict[str, Any] | None]
 
 
 def refine(
@@ -31,6 +34,7 @@ def refine(
     outside_checks: str | Sequence[str] = (),
     strategy: StrategyKind | None = None,
     samples: int | None = None,
+    approve_plan: PlanApproval | None = None,
     min_words: int | None = None,
     max_words: int | None = None,
     high_stakes: bool = False,
@@ -70,11 +74,26 @@ def refine(
         raise RedraftError("There is nothing to refine. Give a draft, or a task and a writer.")
     if draft is not None and (samples or strategy not in (None, "revise")):
         raise RedraftError("A strategy writes the first draft. Leave out the draft, or the strategy.")
-    return _run(brief, draft, cast_roles(players, rules, brief, drafted=draft is not None), rules)
+    if approve_plan:
+        if rules.strategy.kind != "plan":
+            raise RedraftError('approve_plan needs a plan. Give strategy="plan".')
+        rules = rules.changed(strategy=rules.strategy.plain() | {"approve_plan": True})
+    return _run(
+        brief, draft, cast_roles(players, rules, brief, drafted=draft is not None), rules, approve_plan
+    )
 
 
-def _run(task: Task, draft: str | None, roles: Roles, rubric: Rubric) -> Result:
+def _run(task: Task, draft: str | None, roles: Roles, rubric: Rubric, approve: PlanApproval | None) -> Result:
     events = list(run_loop(task, roles, rubric, draft=draft))
+    planned = next((each for each in events if isinstance(each, Execution) and each.waiting), None)
+    if approve and planned and planned.plan and (answer := approve(planned.plan.model_dump(mode="json"))):
+        try:
+            approved = planned.approved("approve_plan", Plan.model_validate(answer))
+        except ValidationError as error:
+            raise RedraftError(
+                f"approve_plan gave no valid plan: {'; '.join(field_problems(error))}."
+            ) from None
+        events = [approved, *run_loop(task, roles, rubric, execution=approved)]
     rounds = tuple(each for each in events if isinstance(each, Round))
     run = Run(
         id=content_id(task.plain(), [each.draft for each in rounds], rubric.version),

@@ -51,7 +51,8 @@ def report_schema(criteria: Sequence[str]) -> dict[str, Any]:
     result = _object(criterion=name, note=text, verdict=_one_of(["pass", "fail", "unknown"]), score=score)
     return _object(
         findings=_array(finding),
-        criteria=_array(result),
+        # Without bounds, a small model repeats results until it is cut off.
+        criteria=_array(result) | {"minItems": len(criteria), "maxItems": len(criteria)},
         preserve=_array(text),
         missing=_array(text),
         critique=text,

@@ -7,6 +7,8 @@ from redraft.models import Model, ModelError, Reply, Request
 from redraft.records import Call, Limits, Stop
 
 _CHARACTERS_PER_TOKEN = 4
+# Servers refuse a cap above their model's own, which is at least this.
+_LONGEST_CAP = 4_096
 
 
 class Meter:
@@ -35,12 +37,15 @@ class Meter:
                 self._declined = declined
                 raise ModelError(f"The {request.role} was not asked. {declined.detail}")
             self._pending.append((request.role, model.name))
+            cap = self._tokens_left(request)
         call = None
         try:
-            reply = model.complete(request)
+            reply = model.complete(request.model_copy(update={"max_tokens": cap}) if cap else request)
             call = reply.call
         except ModelError as error:
             call = error.call
+            if cap and call and (call.output_tokens or 0) >= cap:
+                self._declined = _spent("cost_budget", f"{self._limits.max_tokens:,} tokens")
             raise
         finally:
             with self._turn:
@@ -48,6 +53,14 @@ class Meter:
                 self._pending.remove((request.role, model.name))
                 self._turn.notify_all()
         return reply
+
+    def _tokens_left(self, request: Request) -> int | None:
+        """For the reply, once the budget is near its end. One rambling reply could otherwise overshoot it."""
+        if self._limits.max_tokens is None or self._exempt():
+            return None
+        used = sum(map(_tokens, self._calls)) + request.characters / _CHARACTERS_PER_TOKEN
+        left = max(int(self._limits.max_tokens - used), 1)
+        return left if left < _LONGEST_CAP else None
 
     def _has_room_beside_pending(self, request: Request) -> bool:
         """Under a budget, a call waits for those under way unless all of them are forecast to fit."""

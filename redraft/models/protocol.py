@@ -24,7 +24,8 @@ class Request(Record):
 
     @property
     def id(self) -> str:
-        return content_id(self.plain())
+        # The cap depends on which parallel calls came back first.
+        return content_id(self.model_copy(update={"max_tokens": None}).plain())
 
     @property
     def characters(self) -> int:

@@ -6,6 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from redraft.loop import roles_for
+from redraft.models import ModelError, ScriptedModel
+from redraft.records import Call
 from tests.loop.driving import RUBRIC, finish, served_roles, through_client
 from tests.stub_server import StubServer, error, finding, play_roles, report
 
@@ -67,6 +70,15 @@ def test_the_loop_stops_and_says_why(reason, limits, script, kept):
 def test_a_revision_that_the_budget_leaves_unassessed_is_stored_and_not_kept():
     outcome = through_client([rated(0.5, HUGE), B], RUBRIC.with_limits(max_cost=0.3), draft=A)
     assert (outcome.stop.reason, outcome.kept) == ("cost_budget", [True, False])
+
+
+def test_a_reply_is_cut_off_at_the_end_of_the_token_budget():
+    rubric = RUBRIC.with_limits(max_tokens=2_000)
+    call = Call(role="critic", model="scripted", seconds=0, input_tokens=900, output_tokens=2_000)
+    model = ScriptedModel([ModelError("The reply was cut off.", call)])
+    outcome = finish(roles_for(rubric, "model", lambda _role: model), rubric, draft=A)
+    assert outcome.stop.reason == "cost_budget"
+    assert 0 < model.requests[0].max_tokens < 2_000
 
 
 def test_the_time_limit_stops_a_slow_model():
