@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from redraft.checks import CHECKS, applies
 from redraft.critics.findings import is_material, worst_first
 from redraft.critics.protocol import FIRST_LOOK, Context
-from redraft.critics.scoring import findings_score, overall_score
+from redraft.critics.scoring import findings_score, overall_score, with_thresholds
 from redraft.records import Assessment, Criterion, CriterionResult, Finding, Rubric, Task, Verdict, content_id
 
 _NEEDS_SOURCE = "A source to check the draft against"
@@ -23,13 +23,13 @@ class ChecksCritic:
             for criterion in self._rubric.criteria
             if criterion.name in self._rubric.checks and applies(criterion.name, task, draft)
         }
-        results = [self._result(criterion, found) for criterion, found in checked.items()]
-        findings = [finding for found in checked.values() for finding in found]
+        results = [self._result(criterion, own) for criterion, own in checked.items()]
+        findings = [finding for own in checked.values() for finding in own]
         missing = (_NEEDS_SOURCE,) if self._rubric.needs_sources and not task.sources else ()
         failed = any(result.verdict == "fail" for result in results)
         reason = None if failed else _why_unsure(draft, results, missing)
         verdict: Verdict = "fail" if failed else "unknown" if reason else "pass"
-        return Assessment(
+        found = Assessment(
             verdict=verdict,
             score=overall_score(results, self._rubric),
             reason=reason,
@@ -38,6 +38,7 @@ class ChecksCritic:
             findings=tuple(findings),
             missing=missing,
         )
+        return with_thresholds(found, self._rubric) if draft.strip() else found
 
     def _result(self, criterion: Criterion, findings: Sequence[Finding]) -> CriterionResult:
         failed = any(is_material(finding, self._rubric) for finding in findings)

@@ -9,7 +9,7 @@ from redraft.critics.protocol import FIRST_LOOK, Context
 from redraft.critics.reply import parse_report, report_schema
 from redraft.critics.stages import StagedCritic, interrupted
 from redraft.models import Message, Model, ModelError, Request
-from redraft.models.prompting import conversation, prompt, task_sections
+from redraft.models.prompting import Section, conversation, prompt, task_sections
 from redraft.records import Assessment, Rubric, Task
 
 
@@ -54,12 +54,26 @@ class RubricCritic:
             ("your role", self._focus),
             *task_sections(task),
             ("criteria", "\n".join(f"{each.name}: {each.question}" for each in self._asked)),
+            *example_sections(self._rubric),
             ("found by checks", describe(found)),
             ("already fixed", describe(context.fixed)),
             ("draft", draft),
         ]
         system, user = conversation("critic", sections)
-        if self._focus:
-            system = Message(role="system", content=f"{system.content}\n{prompt('panellist')}")
+        for name, wanted in (("panellist", self._focus), ("examples", self._rubric.examples)):
+            if wanted:
+                system = Message(role="system", content=f"{system.content}\n{prompt(name)}")
         schema = report_schema([each.name for each in self._asked])
         return Request(role="critic", messages=(system, user), reply_schema=schema, temperature=0)
+
+
+def example_sections(rubric: Rubric) -> list[Section]:
+    return [
+        (f"example {number} {part}", text)
+        for number, each in enumerate(rubric.examples, 1)
+        for part, text in (
+            ("source", each.source),
+            ("draft", each.draft),
+            ("verdict", f"{each.verdict}: {each.why}"),
+        )
+    ]

@@ -1,8 +1,8 @@
-"""From results per criterion to one score."""
+"""From results per criterion to one score, and from a score to a verdict."""
 
 from collections.abc import Iterable, Sequence
 
-from redraft.records import CriterionResult, Finding, Rubric
+from redraft.records import Assessment, CriterionResult, Finding, Rubric
 
 
 def overall_score(results: Sequence[CriterionResult], rubric: Rubric) -> float | None:
@@ -18,6 +18,44 @@ def overall_score(results: Sequence[CriterionResult], rubric: Rubric) -> float |
 def findings_score(findings: Iterable[Finding]) -> float:
     """Never reaches 0, so mending one of very many findings still shows as a gain."""
     return _rounded(1 / (1 + sum((finding.severity or 3) / 5 for finding in findings)))
+
+
+def with_thresholds(found: Assessment, rubric: Rubric) -> Assessment:
+    """With the verdict that the rubric's thresholds give to its score, if the rubric has any."""
+    bounds, score = rubric.thresholds, found.score
+    if bounds is None or score is None or is_settled(found, rubric):
+        return found
+    verdict = bounds.verdict(score)
+    if verdict == found.verdict != "unknown":
+        return found
+    where = {
+        "pass": f"reaches the rubric's pass mark of {bounds.pass_at:g}",
+        "fail": f"is under the rubric's fail mark of {bounds.fail_under:g}",
+        "unknown": f"is between the rubric's marks for a fail and a pass, "
+        f"{bounds.fail_under:g} and {bounds.pass_at:g}",
+    }
+    said = f"The score of {score:.3g} {where[verdict]}."
+    return found.model_copy(
+        update={
+            "verdict": verdict,
+            "reason": said if verdict == "unknown" else None,
+            "critique": f"{said} {found.critique or ''}".strip(),
+        }
+    )
+
+
+def is_settled(found: Assessment, rubric: Rubric) -> bool:
+    """No score outvotes a blocking failure, or stands in for a judgement that could not be made."""
+    if found.error or (found.verdict == "unknown" and found.missing):
+        return True
+    blocking = [result for result in found.criteria if result.blocking]
+    if found.verdict == "unknown":
+        return any(each.verdict == "unknown" and each.criterion not in rubric.checks for each in blocking)
+    return found.verdict == "fail" and (
+        any(each.verdict == "fail" and each.criterion in rubric.checks for each in blocking)
+        or any(each.blocking and not each.unverified and not each.stale for each in found.findings)
+        or any(not run.passed for run in found.outside)
+    )
 
 
 def _rounded(score: float) -> float:

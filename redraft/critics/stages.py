@@ -7,7 +7,7 @@ from redraft.critics.asking import raw_reply
 from redraft.critics.checks_critic import ChecksCritic
 from redraft.critics.policy import worth_a_call
 from redraft.critics.protocol import FIRST_LOOK, Context
-from redraft.critics.scoring import overall_score
+from redraft.critics.scoring import overall_score, with_thresholds
 from redraft.models import ModelError
 from redraft.records import Assessment, CriterionResult, Finding, Rubric, Task
 
@@ -26,7 +26,8 @@ class StagedCritic:
     def __init__(self, rubric: Rubric, commands: Sequence[Stage] = (), models: Sequence[Stage] = ()) -> None:
         self.name = " + ".join(stage.name for stage in models) or ChecksCritic.name
         self._rubric = rubric
-        self._checks = ChecksCritic(rubric)
+        # Thresholds apply once, to the score of all the stages together.
+        self._checks = ChecksCritic(rubric.model_copy(update={"thresholds": None}))
         self._commands = commands
         self._models = models
 
@@ -37,6 +38,7 @@ class StagedCritic:
         found = _through(self._commands, task, draft, found, context)
         if self._models and worth_a_call(self._rubric.policy, task, draft, found, context.parent):
             found = _through(self._models, task, draft, found, context)
+        found = with_thresholds(found, self._rubric)
         return found.model_copy(update={"confirmed_by": self._confirmation(found)})
 
     def _confirmation(self, found: Assessment) -> str | None:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
-from redraft.records.base import MAX_ROUNDS, Record, Score, Severity, content_id
+from redraft.records.base import MAX_ROUNDS, HumanVerdict, Record, Score, Severity, Verdict, content_id
 from redraft.records.strategy import Strategy
 
 Role = Literal["writer", "critic", "reviser", "verifier", "judge"]
@@ -13,6 +13,7 @@ Release = Literal["human_approval", "automatic"]
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]*$", max_length=60)]
 MAX_PANEL = 9
 MAX_REPEATS = 9
+MAX_EXAMPLES = 20
 
 
 class Criterion(Record):
@@ -100,6 +101,31 @@ class Gate(Record):
     """How many times the model critic scores each draft."""
 
 
+class Thresholds(Record):
+    """The score decides the verdict."""
+
+    pass_at: Score
+    fail_under: Score
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.fail_under > self.pass_at:
+            raise ValueError(f"fail_under ({self.fail_under}) is above pass_at ({self.pass_at}); lower it")
+        return self
+
+    def verdict(self, score: float) -> Verdict:
+        return "pass" if score >= self.pass_at else "fail" if score < self.fail_under else "unknown"
+
+
+class Example(Record):
+    """A draft that has been judged, for the model critic to learn the standard from."""
+
+    draft: str = Field(min_length=1, max_length=4_000)
+    verdict: HumanVerdict
+    why: str = Field(min_length=1, max_length=2_000)
+    source: str = Field(default="", max_length=4_000)
+
+
 class Rubric(Record):
     name: str = Field(min_length=1, max_length=100)
     description: str = ""
@@ -118,6 +144,8 @@ class Rubric(Record):
     panel: Panel | None = None
     verification: Verification | None = None
     gate: Gate = Gate()
+    thresholds: Thresholds | None = None
+    examples: tuple[Example, ...] = Field(default=(), max_length=MAX_EXAMPLES)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
