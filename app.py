@@ -7,7 +7,7 @@ from starlette.middleware import Middleware
 
 from components.text import problem
 from redraft.errors import RedraftError
-from web import desk_routes
+from web import desk_routes, warm_up
 from web.guard import Guard
 
 ROOT = Path(__file__).parent
@@ -16,6 +16,7 @@ PAGES = (
     ("review", "Desk", "rate_review"),
     ("runs", "Runs", "list"),
     ("labelling", "Labelling", "fact_check"),
+    ("critic", "Critic", "balance"),
     ("new_run", "New run", "play_arrow"),
     ("data", "Data", "swap_vert"),
     ("settings", "Settings", "settings"),
@@ -36,4 +37,9 @@ def main() -> None:
 
 
 # A callable, not a script: beside a pages/ folder, a cold deep link would skip a script entry.
-app = st.App(main, routes=desk_routes.routes(ROOT / "components/desk"), middleware=[Middleware(Guard)])
+app = st.App(
+    main,
+    routes=desk_routes.routes(ROOT / "components/desk"),
+    middleware=[Middleware(Guard)],
+    lifespan=warm_up.lifespan,
+)

@@ -23,6 +23,8 @@ class Ledger:
         """Each reviewer's verdict decision in force, and the latest adjudication."""
         self.blind: dict[tuple[str, int], tuple[DecisionFacts, ...]] = {}
         """Each reviewer's first blind pass or fail that was not undone."""
+        self.blind_version = 0
+        """Grows whenever a blind label, or the adjudication of one, may have changed."""
         self.decided: dict[tuple[str, Question], dict[tuple[str, int], None]] = {}
         """The drafts on which a reviewer has answered a question, the latest last."""
         self.copies: dict[tuple[str, int], Entry] = {}
@@ -61,6 +63,8 @@ class Ledger:
         self.verdicts[draft] = (*(each for each in standing if each.question == "verdict"), *rulings[-1:])
         if facts.blind or entry.undoes:
             self.blind[draft] = self._first_blind(draft)
+        if draft in self.blind and (facts.blind or entry.undoes or facts.question == "adjudication"):
+            self.blind_version += 1
         decided = self.decided.setdefault((facts.reviewer, facts.question), {})
         decided.pop(draft, None)
         if any((each.reviewer, each.question) == (facts.reviewer, facts.question) for each in standing):

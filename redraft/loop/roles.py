@@ -114,6 +114,7 @@ def _setup(rubric: Rubric, cast: Mapping[str, Model], commands: Mapping[str, Com
         max_cost=rubric.limits.max_cost,
         max_seconds=rubric.limits.max_seconds,
         release=rubric.release,
+        trust_bar=rubric.trust_bar,
         gate="pairwise" if "judge" in cast else "score",
         quorum=panel.needed if panel else None,
         outside_checks={name: content_id(each.command, each.file) for name, each in commands.items()},

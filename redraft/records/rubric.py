@@ -13,6 +13,7 @@ Release = Literal["human_approval", "automatic"]
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]*$", max_length=60)]
 MAX_PANEL = 9
 MAX_REPEATS = 9
+TRUST_BAR = 0.85
 MAX_EXAMPLES = 20
 
 
@@ -136,6 +137,8 @@ class Rubric(Record):
     """Names from the operator's own file. Each answers the criterion of the same name."""
     needs_sources: bool = False
     release: Release = "human_approval"
+    trust_bar: float = Field(default=TRUST_BAR, ge=0.5, lt=1)
+    """The agreement with people that the critic must show to be trusted."""
     models: dict[Role, str] = Field(default_factory=dict)
     limits: Limits = Limits()
     scope: Scope = Scope()

@@ -160,6 +160,7 @@ class Setup(Record):
     max_cost: float | None = None
     max_seconds: float | None = None
     release: str | None = None
+    trust_bar: Score | None = None
     strategy: Strategy | None = None
     """None where the first draft was given, or simply written."""
     gate: str | None = None

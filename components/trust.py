@@ -1,0 +1,59 @@
+"""Says how far the critic can be trusted, wherever its scores show."""
+
+from typing import Literal
+
+import streamlit as st
+
+from components.text import plain
+from redraft.analysis.trust import Gap, Status, Trust, TrustReport
+
+Colour = Literal["green", "red", "orange"]
+LOOKS: dict[Status, tuple[Colour, str]] = {
+    "trusted": ("green", ":material/verified:"),
+    "not_trusted": ("red", ":material/gpp_bad:"),
+    "more_labels": ("orange", ":material/help:"),
+}
+_WORST_FIRST: tuple[Status, ...] = ("not_trusted", "more_labels", "trusted")
+
+
+def trust_badge(trust: Trust) -> None:
+    colour, icon = LOOKS[trust.status]
+    st.badge(trust.tag, color=colour, icon=icon, help=trust.sentence)
+
+
+def trust_line(report: TrustReport, batch: str | None) -> None:
+    """One line for the least trusted of the critics, with a link to the Critic page."""
+    if not report.critics:
+        return
+    worst = min(report.critics, key=lambda each: _WORST_FIRST.index(each.status))
+    sentence = worst.sentence
+    if len(report.critics) > 1:
+        trusted = sum(each.status == "trusted" for each in report.critics)
+        sentence = (
+            f"These scores come from {len(report.critics)} critics or rubric versions; {trusted} trusted."
+        )
+    elif worst.model_labelled:
+        sentence += " Its labels include model-labelled ones."
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        trust_badge(worst)
+        st.caption(sentence, width="content")
+        _link(batch)
+
+
+def trust_banner(report: TrustReport, batch: str | None) -> None:
+    """`trust_line`, under an alarm for each critic whose pass rate is far from people's."""
+    for each in report.gaps:
+        if each.wide:
+            gap_alarm(each, named=len(report.critics) > 1)
+    trust_line(report, batch)
+
+
+def gap_alarm(gap: Gap, *, named: bool) -> None:
+    name = f"{plain(gap.name)}. " if named else ""
+    st.error(f"**{gap.sentence}**  \n:small[{name}{gap.detail}]", icon=":material/report:")
+
+
+def _link(batch: str | None) -> None:
+    st.page_link(
+        "pages/critic.py", label=":small[:primary[See why]]", query_params={"batch": batch} if batch else None
+    )
