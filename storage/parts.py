@@ -5,12 +5,13 @@ round that had none, or change the task; each says how the run now stands, stopp
 """
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import starmap
 from typing import Any
 
-from redraft.records import Round, RoundFacts, Run, RunFacts
+from redraft.records import Call, Round, RoundFacts, Run, RunFacts
+from redraft.records.facts import Usage
 from storage.files import Doc
 
 TITLE_LENGTH = 90
@@ -45,10 +46,27 @@ def fact_of(run: Run, text: Doc) -> Doc:
         "critic": run.critic,
         "rubric_version": run.setup and run.setup.rubric_version,
         "scripted": run.setup and run.setup.scripted,
-        "rounds": [_round_fact(round_) for round_ in run.rounds if round_.number in numbers],
+        "rounds": [_round_fact(run, round_) for round_ in run.rounds if round_.number in numbers],
         "stop": run.stop and run.stop.reason,
+        "usage": _usage(calls) if (calls := run.calls) or _needs_no_model(run) else None,
+        "step_of": run.step_of and run.step_of.batch,
     }
     return {key: value for key, value in fact.items() if value}
+
+
+def _needs_no_model(run: Run) -> bool:
+    """Only then does the absence of calls mean that there were none."""
+    return run.setup is not None and not run.setup.models and not run.step_of
+
+
+def _usage(calls: Sequence[Call]) -> list[float | None]:
+    tokens = _total([count for call in calls for count in (call.input_tokens, call.output_tokens)])
+    seconds = round(sum(call.seconds for call in calls), 4)
+    return [len(calls), seconds, tokens, _total([call.cost for call in calls])]
+
+
+def _total(parts: Sequence[float | None]) -> float | None:
+    return None if None in parts else sum(filter(None, parts))
 
 
 def _title(run: Run) -> str:
@@ -58,7 +76,7 @@ def _title(run: Run) -> str:
     return title if len(title) <= TITLE_LENGTH else title[:TITLE_LENGTH].rsplit(" ", 1)[0] + "…"
 
 
-def _round_fact(round_: Round) -> Doc:
+def _round_fact(run: Run, round_: Round) -> Doc:
     fact: Doc = {"number": round_.number, "kept": round_.kept}
     if round_.regression:
         fact["regression"] = True
@@ -73,6 +91,25 @@ def _round_fact(round_: Round) -> Doc:
             "findings": len(assessment.findings),
             "criteria": [[each.criterion, each.verdict, each.score] for each in assessment.criteria],
         }
+        if blocking := [each.criterion for each in assessment.criteria if each.blocking]:
+            fact["blocking"] = blocking
+    if round_.calls:
+        fact["usage"] = _usage(round_.calls)
+    return fact if round_ is run.rounds[0] else fact | _revision_fact(run, round_)
+
+
+def _revision_fact(run: Run, round_: Round) -> Doc:
+    fact: Doc = {}
+    if round_.parent is not None:
+        fact["parent"] = round_.parent
+        parent = run.round(round_.parent)
+        if run.setup and parent and parent.draft == round_.draft and round_.change_ratio is None:
+            fact["reassessed"] = True
+    # After a failed call, nothing says what became of the findings.
+    if round_.targets and (round_.resolved or round_.persists):
+        fact["targets"] = [len(round_.targets), len(set(round_.targets) & set(round_.resolved))]
+    if round_.change_ratio is not None:
+        fact["change"] = round_.change_ratio
     return fact
 
 
@@ -94,6 +131,8 @@ def facts_from(batch: str, fact: Doc) -> RunFacts:
         critic=shared(fact.get("critic")),
         rubric_version=shared(fact.get("rubric_version")),
         scripted=fact.get("scripted", False),
+        usage=Usage(*fact["usage"]) if "usage" in fact else None,
+        step_of=shared(fact.get("step_of")),
     )
 
 
@@ -105,14 +144,20 @@ def _round_facts(fact: Doc) -> RoundFacts:
         kept=fact["kept"],
         regression=fact.get("regression", False),
         findings=fact.get("findings", 0),
-        criteria=tuple(starmap(_criterion, fact.get("criteria", ()))),
+        criteria=tuple(starmap(_shared_tuple, fact.get("criteria", ()))),
         by_editor=fact.get("by_editor", False),
         split=fact.get("split", False),
+        blocking=_shared_tuple(*fact["blocking"]) if "blocking" in fact else (),
+        parent=fact.get("parent"),
+        reassessed="reassessed" in fact,
+        targets=_shared_tuple(*fact["targets"]) if "targets" in fact else None,
+        change_ratio=fact.get("change"),
+        usage=Usage(*fact["usage"]) if "usage" in fact else None,
     )
 
 
 @lru_cache(maxsize=8192)
-def _criterion(*result: Any) -> Any:
+def _shared_tuple(*result: Any) -> Any:
     """Equal results share one tuple; there are few kinds and very many rounds."""
     return result
 

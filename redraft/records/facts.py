@@ -12,6 +12,15 @@ from redraft.records.decision import Action, Question
 from redraft.records.labelling import Sample
 
 
+class Usage(NamedTuple):
+    """What some model calls used. A total is None unless every one of them reported its part."""
+
+    calls: int = 0
+    seconds: float = 0
+    tokens: int | None = 0
+    cost: float | None = 0
+
+
 class RoundFacts(NamedTuple):
     number: int
     verdict: Verdict | None
@@ -24,6 +33,15 @@ class RoundFacts(NamedTuple):
     by_editor: bool = False
     split: bool = False
     """Its critics disagreed."""
+    blocking: tuple[str, ...] = ()
+    """The names of those criteria that block."""
+    parent: int | None = None
+    reassessed: bool = False
+    """It is its parent's text, judged again."""
+    targets: tuple[int, int] | None = None
+    """How many findings the revision was asked to mend, and how many of those are gone."""
+    change_ratio: float | None = None
+    usage: Usage | None = None
 
 
 class RunFacts(NamedTuple):
@@ -37,6 +55,10 @@ class RunFacts(NamedTuple):
     critic: str | None = None
     rubric_version: str | None = None
     scripted: bool = False
+    usage: Usage | None = None
+    """All its calls, a plan's included. None where they were not recorded."""
+    step_of: str | None = None
+    """For a step of a plan, the batch of the run that it belongs to."""
 
     @property
     def final(self) -> RoundFacts | None:
