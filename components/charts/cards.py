@@ -9,7 +9,7 @@ from components.charts.bands import MAX_PANELS, criteria_figure
 from components.charts.bars import revisions_figure, stops_figure, verdicts_figure
 from components.charts.clicks import clickable_chart
 from components.charts.style import DARK, LIGHT, Palette
-from components.charts.trajectories import trajectory_figure
+from components.charts.trajectories import held_links, trajectory_figure
 from components.text import counted
 from redraft.analysis.outcomes import Loop, Tally
 from redraft.analysis.scores import SEED, Scores
@@ -72,7 +72,7 @@ def criteria_card(bands: Mapping[str, pd.DataFrame], scores_of: Callable[[str], 
 
 def _trajectories(scores: Scores, key: str) -> None:
     chart = trajectory_figure(scores, _palette(), _TALL)
-    clickable_chart(chart, key, "Score by round for each run, with the median")
+    clickable_chart(chart, key, "Score by round for each run, with the median", held_links(scores))
     st.caption(" ".join(_caveats(scores)))
 
 

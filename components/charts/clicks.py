@@ -1,5 +1,6 @@
 """Draws a figure whose marks can be clicked."""
 
+from collections.abc import Mapping
 from functools import partial
 
 import plotly.graph_objects as go
@@ -10,14 +11,14 @@ from components.charts.links import Link, read_link
 _CLICKED = "clicked_mark"
 
 
-def clickable_chart(figure: go.Figure, key: str, alt: str) -> None:
+def clickable_chart(figure: go.Figure, key: str, alt: str, held: Mapping[str, Link] | None = None) -> None:
     # A callback, not the return value: while a job is storing runs the figure changes on every rerun,
     # and a changed figure forgets its selection.
     st.plotly_chart(
         figure,
         key=key,
         alt=alt,
-        on_select=partial(_remember, key),
+        on_select=partial(_remember, key, held),
         selection_mode="points",
         config={"displayModeBar": False},
     )
@@ -29,7 +30,7 @@ def clicked_link() -> Link | None:
     return link
 
 
-def _remember(key: str) -> None:
+def _remember(key: str, held: Mapping[str, Link] | None) -> None:
     for point in st.session_state[key].selection.points:
         if data := point.get("customdata"):
-            st.session_state[_CLICKED] = read_link(data)
+            st.session_state[_CLICKED] = read_link(data, held)

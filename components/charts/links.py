@@ -1,7 +1,16 @@
-"""Where a mark leads. A link travels to the browser and back as its mark's `customdata`."""
+"""Where a mark leads. A link to a list travels to the browser and back as its mark's `customdata`.
 
+A link to one draft stays on the server: a score beside a run's id would spoil a blind audit of that run.
+"""
+
+import hashlib
 import json
+import secrets
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
+
+_KEY = secrets.token_bytes(16)
+_TOKEN = "#"
 
 
 class Link(NamedTuple):
@@ -13,9 +22,15 @@ def to_runs(**filters: object) -> str:
     return json.dumps(Link("runs", {name: str(value) for name, value in filters.items()}))
 
 
-def to_draft(batch: str, run: str, round_: int) -> str:
-    return json.dumps(Link("review", {"batch": batch, "run": run, "round": str(round_)}))
+def to_draft(batch: str, run: str, round_: int) -> Link:
+    return Link("review", {"batch": batch, "run": run, "round": str(round_)})
 
 
-def read_link(data: str) -> Link:
-    return Link(*json.loads(data))
+def token(link: Link) -> str:
+    """Stands for the link in the browser. Keyed, since ids are easy to guess."""
+    return _TOKEN + hashlib.blake2s(json.dumps(link).encode(), key=_KEY, digest_size=8).hexdigest()
+
+
+def read_link(data: str, held: Mapping[str, Link] | None = None) -> Link | None:
+    """`held` has the links that stayed on the server, by token."""
+    return (held or {}).get(data) if data.startswith(_TOKEN) else Link(*json.loads(data))

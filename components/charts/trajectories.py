@@ -1,23 +1,19 @@
 """Score by round for each run, over the median band. All runs share a few traces, which keeps it fast."""
 
-import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import plotly.graph_objects as go
 
 from components.charts.bands import SCORE_AXIS, median, round_axis, shading
-from components.charts.links import to_draft
-from components.charts.style import Palette, faded, figure, label
-from redraft.analysis.scores import Point, Scores
-from redraft.records.wording import VERDICTS, stop_label
-
-Segment = tuple[Point, Point]
+from components.charts.links import Link, to_draft, token
+from components.charts.style import Palette, faded, figure
+from redraft.analysis.scores import Point, Scores, Segment, segments
 
 
 def trajectory_figure(scores: Scores, palette: Palette, height: int) -> go.Figure:
     points = [point for line in scores.lines for point in line if point.score is not None]
-    steps = [step for line in scores.lines for step in _steps(line)]
+    steps = [step for line in scores.lines for step in segments(line)]
     opacity = max(0.12, min(0.5, 2.2 / len(scores.lines) ** 0.5))
     traces = [
         shading(scores.band, palette),
@@ -46,20 +42,17 @@ def trajectory_figure(scores: Scores, palette: Palette, height: int) -> go.Figur
     )
 
 
-def _steps(line: Sequence[Point]) -> Iterator[Segment]:
-    """Joins each draft to the kept one before it. A missing score leaves a gap, never a dip to zero."""
-    kept: Point | None = None
-    for point in line:
-        if kept and kept.score is not None and point.score is not None:
-            yield kept, point
-        if point.round.kept:
-            kept = point
+def held_links(scores: Scores) -> dict[str, Link]:
+    points = (point for line in (*scores.lines, scores.overrides) for point in line)
+    return {token(link): link for link in map(_link, points)}
+
+
+def _link(point: Point) -> Link:
+    return to_draft(point.run.batch, point.run.id, point.round.number)
 
 
 def _x(point: Point) -> float:
-    """Runs often share a score, so each is set a little to one side, clear of the median's mark."""
-    side, distance = divmod(zlib.crc32(repr((point.run.batch, point.run.id)).encode()) % 2000, 1000)
-    return round(point.round.number + (1 if side else -1) * (0.04 + 0.16 * distance / 1000), 4)
+    return round(point.round.number + point.aside, 4)
 
 
 def _lines(steps: Iterable[Segment], **line: Any) -> go.Scatter:
@@ -80,18 +73,15 @@ def _marks(name: str, points: Sequence[Point], **marker: Any) -> go.Scatter:
         marker=marker,
         hoverinfo="text",
         hovertext=[_hover(point) for point in points],
-        customdata=[to_draft(point.run.batch, point.run.id, point.round.number) for point in points],
+        customdata=[token(_link(point)) for point in points],
     )
 
 
 def _hover(point: Point) -> str:
-    run, round_ = point.run, point.round
-    lines = [f"<b>{label(run.title)}</b>", f"Round {round_.number}: {point.score:.2f}"]
-    if point.verdict:
-        lines.append(f"Verdict: {VERDICTS[point.verdict]}")
+    """Nothing that names the run: whoever opens this page may still have to judge it blind."""
+    lines = [f"<b>Round {point.round.number}: {point.score:.2f}</b>"]
     if point.overridden:
         lines.append("Overridden on review")
-    if not round_.kept:
-        lines.append("Rejected: it broke something that was right" if round_.regression else "Rejected")
-    lines.append(f"{label(run.batch, 30)} · {label(stop_label(run.stop_reason), 30)}")
+    if not point.round.kept:
+        lines.append("Rejected: it broke something that was right" if point.round.regression else "Rejected")
     return "<br>".join(lines)

@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -26,6 +26,11 @@ class Point(NamedTuple):
     verdict: Verdict | None
     """The effective verdict."""
     overridden: bool
+    aside: float
+    """Runs often share a score, so each is drawn this far to one side of its round, clear of the median."""
+
+
+Segment = tuple[Point, Point]
 
 
 class Scores(NamedTuple):
@@ -59,14 +64,32 @@ def scores(facts: Facts, criterion: str | None = None) -> Scores:
     overrides = _overrides(facts, criterion)
     few = len(overrides) <= FEW_OVERRIDES
     marked = overrides if few else _overrides(facts._replace(runs=sample), criterion)
+    places: dict[int, int] = {}
+
+    def point(run: RunFacts, round_: RoundFacts) -> Point:
+        decisions = facts.decisions.get((run.batch, run.id, round_.number), ())
+        verdict, changed = effective_verdict(round_.verdict, decisions), overridden(round_.verdict, decisions)
+        aside = _aside(places.setdefault(id(run), len(places)))
+        return Point(run, round_, _score(round_, criterion), verdict, changed, aside)
+
     return Scores(
         band=_band(by_round),
-        lines=[[_point(facts, run, round_, criterion) for round_ in run.rounds] for run in sample],
-        overrides=[_point(facts, run, round_, criterion) for run, round_ in marked],
+        lines=[[point(run, round_) for round_ in run.rounds] for run in sample],
+        overrides=[point(run, round_) for run, round_ in marked],
         scored_runs=len(scored),
         scored_overrides=len(overrides),
         unscored_drafts=unscored,
     )
+
+
+def segments(line: Sequence[Point]) -> Iterator[Segment]:
+    """Joins each draft to the kept one before it. A missing score leaves a gap, never a dip to zero."""
+    kept: Point | None = None
+    for point in line:
+        if kept and kept.score is not None and point.score is not None:
+            yield kept, point
+        if point.round.kept:
+            kept = point
 
 
 def criterion_bands(runs: Sequence[RunFacts]) -> Mapping[str, pd.DataFrame]:
@@ -97,10 +120,9 @@ def _score(round_: RoundFacts, criterion: str | None) -> float | None:
     return None
 
 
-def _point(facts: Facts, run: RunFacts, round_: RoundFacts, criterion: str | None) -> Point:
-    decisions = facts.decisions.get((run.batch, run.id, round_.number), ())
-    verdict = effective_verdict(round_.verdict, decisions)
-    return Point(run, round_, _score(round_, criterion), verdict, overridden(round_.verdict, decisions))
+def _aside(place: int) -> float:
+    """By place and not by id, which must not be traceable. Steps of the golden ratio spread evenly."""
+    return (-1 if place % 2 else 1) * (0.04 + 0.16 * (place * 0.618 % 1))
 
 
 def _overrides(facts: Facts, criterion: str | None) -> list[tuple[RunFacts, RoundFacts]]:

@@ -6,7 +6,7 @@ from components.charts.bands import criteria_figure
 from components.charts.bars import MAX_STOP_BARS, stops_figure
 from components.charts.links import Link, read_link
 from components.charts.style import LIGHT, label, percent
-from components.charts.trajectories import trajectory_figure
+from components.charts.trajectories import held_links, trajectory_figure
 from redraft.analysis.scores import criterion_bands, scores
 from tests.analysis.builders import draft, facts, run, said, scored
 
@@ -39,7 +39,18 @@ def test_a_rejected_revision_branches_off_and_marks_differ_by_shape():
     marks = [trace(figure, name) for name in ("Kept draft", "Rejected revision", "Overridden on review")]
     assert [each.y for each in marks] == [(0.5, 0.9), (0.2,), (0.9,)]
     assert len({each.marker.symbol for each in marks}) == 3
-    assert read_link(marks[1].customdata[0]) == Link("review", {"batch": "b", "run": "a", "round": "1"})
+
+
+def test_a_mark_names_no_run_and_only_the_server_can_follow_it():
+    rounds = draft(0, "fail", 0.5), draft(1, "fail", 0.2, kept=False)
+    drawn = scores(facts([run("SECRET", *rounds, batch="SECRET batch")]))
+    figure = trajectory_figure(drawn, LIGHT, 300)
+    assert "SECRET" not in figure.to_json()
+    mark = trace(figure, "Rejected revision").customdata[0]
+    assert read_link(mark) is None
+    assert read_link(mark, held_links(drawn)) == Link(
+        "review", {"batch": "SECRET batch", "run": "SECRET", "round": "1"}
+    )
 
 
 def test_the_axis_says_how_many_runs_reached_each_round():
@@ -51,7 +62,6 @@ def test_users_text_is_escaped_in_every_label():
     runs = [run(MARKUP, draft(0, score=0.5, criteria=((MARKUP, "pass", 1),)), stop=MARKUP, batch=MARKUP)]
     stops = stops_figure(Counter([MARKUP]), LIGHT, 200)
     labels = [
-        *trace(chart(runs), "Kept draft").hovertext,
         *stops.data[0].hovertext,
         *stops.layout.yaxis.ticktext,
         criteria_figure(criterion_bands(runs), LIGHT).layout.annotations[0].text,
