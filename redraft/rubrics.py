@@ -1,8 +1,10 @@
-"""Reads rubrics from TOML."""
+"""Reads and writes rubrics as TOML."""
 
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 
+import tomli_w
 from pydantic import ValidationError
 
 from redraft.checks import CHECKS
@@ -19,8 +21,8 @@ def shipped_rubrics() -> list[str]:
     return sorted(names, key=lambda name: name != DEFAULT_RUBRIC)
 
 
-def load_rubric(name_or_path: str | Path) -> Rubric:
-    """A shipped rubric by name, or else the TOML file at that path."""
+def load_rubric(name_or_path: str | Path, offered: Sequence[str] = ()) -> Rubric:
+    """A shipped rubric by name, or else the TOML file at that path. `offered` are names for an error to list."""
     shipped = shipped_rubrics()
     path = RUBRICS / f"{name_or_path}.toml" if name_or_path in shipped else Path(name_or_path)
     try:
@@ -30,7 +32,7 @@ def load_rubric(name_or_path: str | Path) -> Rubric:
     except (OSError, ValueError):
         raise RedraftError(
             f"There is no rubric to read at {name_or_path}. "
-            f"Give the path of a TOML file, or one of: {', '.join(shipped)}."
+            f"Give the path of a TOML file, or one of: {', '.join(offered or shipped)}."
         ) from None
     return parse_rubric(text, str(path))
 
@@ -45,6 +47,22 @@ def parse_rubric(toml_text: str, origin: str) -> Rubric:
         raise RedraftError(f"{origin} is nested too deeply to be a rubric.") from None
     except ValidationError as error:
         raise RedraftError(f"{origin}: {'; '.join(field_problems(error))}.") from None
+    return check_rubric(rubric, origin)
+
+
+def read_rubric(data: bytes, origin: str) -> Rubric:
+    try:
+        return parse_rubric(data.decode("utf-8-sig"), origin)
+    except UnicodeDecodeError:
+        raise RedraftError(f"{origin} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def rubric_toml(rubric: Rubric) -> str:
+    """It reads back as the same version."""
+    return tomli_w.dumps(rubric.plain())
+
+
+def check_rubric(rubric: Rubric, origin: str) -> Rubric:
     for position, check in enumerate(rubric.checks):
         if check not in CHECKS:
             raise RedraftError(

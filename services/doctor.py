@@ -24,6 +24,9 @@ class Health:
 def examine(workspace: Workspace) -> Health:
     health = Health()
     _read_file(workspace.settings.path, health)
+    if _read_table(workspace.rubrics.table, health):
+        with _noting(str(workspace.rubrics.table.folder), health):
+            workspace.rubrics.entries()
     if _read_table(workspace.catalogue, health):
         with _noting(str(workspace.catalogue.folder), health):
             batches = workspace.catalogued()

@@ -96,6 +96,7 @@ def _extended(stored: Run, incoming: Run) -> Run:
             rounds[round_.number] = round_
         elif round_.assessment not in (None, known.assessment):
             raise RowError(f'run "{stored.id}" has another assessment of round {known.number}. {remedy}')
+        rounds[round_.number] = rounds[round_.number].with_replays(known.replays).with_replays(round_.replays)
     latest = not stored.rounds or (incoming.rounds and incoming.rounds[-1].number >= stored.rounds[-1].number)
     says_why = incoming.stop is not None and incoming.stop.reason != UNRECORDED
     return stored.model_copy(

@@ -8,6 +8,7 @@ from pathlib import Path
 from redraft.errors import RedraftError
 from storage.batch import Batch
 from storage.files import SaveFailed, StateFile, WriteLock, make_folder
+from storage.rubrics import RubricLog
 from storage.table import Table
 
 FORMAT = 1
@@ -21,6 +22,7 @@ class Workspace:
         self._format = StateFile(folder / "workspace.json")
         self._check_format()
         self.settings = StateFile(folder / "settings.json")
+        self.rubrics = RubricLog(folder)
         self.catalogue = Table(folder / "catalogue")
         self._lock = WriteLock(folder / "catalogue.lock")
         self._view_lock = threading.RLock()

@@ -44,24 +44,26 @@ class Report(BaseModel):
 
 def report_schema(criteria: Sequence[str]) -> dict[str, Any]:
     """Written out, since strict servers want every field required and small ones cannot follow `$ref`."""
-    text, maybe, name = {"type": "string"}, {"type": ["string", "null"]}, _one_of(criteria)
+    text, maybe, name = {"type": "string"}, {"type": ["string", "null"]}, one_of(criteria)
     severity = {"type": "integer", "enum": [1, 2, 3, 4, 5]}
     score = {"type": "number", "minimum": 0, "maximum": 1}
-    finding = _object(criterion=name, quote=maybe, problem=text, evidence=maybe, severity=severity, fix=text)
-    result = _object(criterion=name, note=text, verdict=_one_of(["pass", "fail", "unknown"]), score=score)
-    return _object(
-        findings=_array(finding),
+    finding = object_of(
+        criterion=name, quote=maybe, problem=text, evidence=maybe, severity=severity, fix=text
+    )
+    result = object_of(criterion=name, note=text, verdict=one_of(["pass", "fail", "unknown"]), score=score)
+    return object_of(
+        findings=array_of(finding),
         # Without bounds, a small model repeats results until it is cut off.
-        criteria=_array(result) | {"minItems": len(criteria), "maxItems": len(criteria)},
-        preserve=_array(text),
-        missing=_array(text),
+        criteria=array_of(result) | {"minItems": len(criteria), "maxItems": len(criteria)},
+        preserve=array_of(text),
+        missing=array_of(text),
         critique=text,
     )
 
 
 def choice_schema(field: str, choices: Sequence[str]) -> dict[str, Any]:
     """The reason comes first, so that the choice can follow from it."""
-    return _object(reason={"type": "string"}, **{field: _one_of(choices)})
+    return object_of(reason={"type": "string"}, **{field: one_of(choices)})
 
 
 def parse_reply(shape: type[Shape], reply: str, data: Sequence[str]) -> Shape:
@@ -95,7 +97,7 @@ def _squeezed(text: str) -> str:
     return "".join(text.split())
 
 
-def _object(**properties: object) -> dict[str, Any]:
+def object_of(**properties: object) -> dict[str, Any]:
     return {
         "type": "object",
         "properties": properties,
@@ -104,9 +106,9 @@ def _object(**properties: object) -> dict[str, Any]:
     }
 
 
-def _array(items: object) -> dict[str, Any]:
+def array_of(items: object) -> dict[str, Any]:
     return {"type": "array", "items": items}
 
 
-def _one_of(values: Sequence[str]) -> dict[str, Any]:
+def one_of(values: Sequence[str]) -> dict[str, Any]:
     return {"type": "string", "enum": list(values)}

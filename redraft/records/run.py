@@ -1,5 +1,6 @@
 """One task's whole trajectory."""
 
+from collections.abc import Iterable
 from typing import Literal, Self
 
 from pydantic import Field
@@ -43,6 +44,16 @@ class Call(Record):
     """Sent and received. The token budget falls back on this where tokens are not reported."""
 
 
+class Replayed(Record):
+    """A further assessment of a draft. It steered nothing, and its calls are not the run's."""
+
+    rubric: str
+    rubric_version: str
+    critic: str
+    assessment: Assessment
+    calls: tuple[Call, ...] = ()
+
+
 class Round(Record):
     number: Offset
     draft: str = Field(max_length=MAX_DRAFT)
@@ -77,7 +88,14 @@ class Round(Record):
     tally: Tally | None = None
     """Under self-consistency, the vote that this round came from."""
     calls: tuple[Call, ...] = ()
+    replays: tuple[Replayed, ...] = ()
     meta: Meta = Field(default_factory=dict)
+
+    def with_replays(self, more: Iterable[Replayed]) -> Self:
+        """One that it already has is not added again."""
+        known = [(each.rubric_version, each.critic, each.assessment) for each in self.replays]
+        new = [each for each in more if (each.rubric_version, each.critic, each.assessment) not in known]
+        return self.model_copy(update={"replays": (*self.replays, *new)}) if new else self
 
     @property
     def is_revision(self) -> bool:

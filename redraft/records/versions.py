@@ -1,0 +1,166 @@
+"""A rubric's versions, the replays that tried them, and who released which."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from redraft.records.base import Record
+from redraft.records.rubric import Rubric
+
+Origin = Literal["shipped", "edited", "uploaded", "refitted", "reworded"]
+Outcome = Literal["recommended", "no_gain", "worse", "too_few"]
+Method = Literal["refit", "reword"]
+RECORDED = "recorded"
+"""In place of a critic: the assessments that a batch already has."""
+
+
+class Version(Record):
+    rubric: Rubric
+    origin: Origin
+    base: str | None = None
+    """The version that was released when this one was made."""
+    by: str | None = None
+    time: str | None = None
+    note: str | None = None
+
+    @property
+    def id(self) -> str:
+        return self.rubric.version
+
+
+class Figure(Record):
+    """With its 95% interval, where one can be had."""
+
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+
+class Showing(Record):
+    """How one version did on the held-out drafts."""
+
+    balanced: Figure | None = None
+    """The mean of its agreement on people's fails and on their passes. An unknown earns half."""
+    fails_found: Figure | None = None
+    passes_found: Figure | None = None
+    unknown: int = 0
+
+
+class CriterionChange(Record):
+    criterion: str
+    current: float | None = None
+    candidate: float | None = None
+    gain: Figure | None = None
+    worse: str | None = None
+    """How it got worse, if it did."""
+
+
+class Comparison(Record):
+    outcome: Outcome
+    summary: str
+    fails: int
+    passes: int
+    groups: int
+    unjudged: int = 0
+    """Drafts that were left out, because a call failed."""
+    current: Showing
+    candidate: Showing
+    gain: Figure | None = None
+    mended: int = 0
+    broken: int = 0
+    blocking: tuple[CriterionChange, ...] = ()
+
+
+class Replay(Record):
+    name: str
+    base: str
+    candidate: str
+    batch: str
+    critic: str
+    result: Comparison
+    model_labelled: int = 0
+    by: str
+    time: str
+
+
+class Release(Record):
+    name: str
+    version: str
+    action: Literal["release", "roll_back"]
+    by: str = Field(min_length=1, max_length=200)
+    time: str
+    previous: str | None = None
+    reason: str | None = None
+    evidence: Replay | None = None
+
+
+class History(NamedTuple):
+    """All that a workspace knows of one rubric, oldest first."""
+
+    name: str
+    versions: dict[str, Version]
+    releases: tuple[Release, ...]
+    replays: tuple[Replay, ...]
+    current: Version | None
+    """None for a new rubric that nobody has released."""
+
+    def was_released(self, version: str) -> bool:
+        named = any(version in (each.version, each.previous) for each in self.releases)
+        return named or self.versions[version].origin == "shipped"
+
+    @property
+    def candidates(self) -> list[Version]:
+        """The newest first."""
+        return [each for each in reversed(self.versions.values()) if not self.was_released(each.id)]
+
+    def evidence(self, version: str) -> Replay | None:
+        """Its latest replay against the version now in use."""
+        pair = (self.current and self.current.id, version)
+        return next((each for each in reversed(self.replays) if (each.base, each.candidate) == pair), None)
+
+    def needs_reason(self, version: str) -> bool:
+        evidence = self.evidence(version)
+        return self.current is not None and not (evidence and evidence.result.outcome == "recommended")
+
+    def label(self, version: str) -> str:
+        return f"v{[*self.versions].index(version) + 1} ({version[:8]})"
+
+    @property
+    def in_use(self) -> str:
+        """Which version a new run gets, and on whose word."""
+        if self.current is None:
+            return f"{self.name}, not yet released"
+        if not self.releases:
+            return f"{self.name} {self.label(self.current.id)}, as shipped"
+        last = self.releases[-1]
+        verb = "released" if last.action == "release" else "restored"
+        return f"{self.name} {self.label(last.version)}, {verb} by {last.by} on {last.time[:10]}"
+
+
+class Estimate(NamedTuple):
+    """What is still to be paid for. Tokens and cost are rough."""
+
+    calls: int = 0
+    tokens: int = 0
+    cost: float | None = 0
+    """None where a model has no price."""
+
+    def __str__(self) -> str:
+        if not self.calls:
+            return "No model calls."
+        price = (
+            "Set prices in Settings to see the cost" if self.cost is None else f"Cost: about {self.cost:.3g}"
+        )
+        return f"{self.calls:,} model call{'s' * (self.calls != 1)}, about {self.tokens:,} tokens. {price}."
+
+
+class Work(Record):
+    """How far the latest proposal or replay of a rubric has got."""
+
+    step: str = ""
+    done: int = 0
+    total: int = 0
+    candidate: str | None = None
+    note: str | None = None
+    error: str | None = None
+    running: bool = False

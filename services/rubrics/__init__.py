@@ -1,0 +1,1 @@
+"""A workspace's rubrics: their versions and releases, and the trials of candidates."""

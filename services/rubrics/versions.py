@@ -1,0 +1,171 @@
+"""A workspace's rubrics: reading them, and each action that changes them."""
+
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from redraft.critics.commands import command_named
+from redraft.errors import RedraftError
+from redraft.records import Rubric
+from redraft.records.versions import History, Origin, Release, Replay, Version
+from redraft.rubrics import check_rubric, load_rubric, shipped_rubrics
+from services.workspace import Workspace
+
+_shipped = cache(load_rubric)
+
+
+def names(workspace: Workspace) -> list[str]:
+    """The shipped ones first."""
+    stored = (each.rubric.name for each in workspace.rubrics.entries() if isinstance(each, Version))
+    return list(dict.fromkeys([*shipped_rubrics(), *stored]))
+
+
+def released(workspace: Workspace) -> list[History]:
+    """The rubrics that a run can use."""
+    return [found for name in names(workspace) if (found := history(workspace, name)).current]
+
+
+def history(workspace: Workspace, name: str) -> History:
+    entries = workspace.rubrics.entries()
+    versions = {e.id: e for e in entries if isinstance(e, Version) and e.rubric.name == name}
+    releases = tuple(e for e in entries if isinstance(e, Release) and e.name == name)
+    replays = tuple(e for e in entries if isinstance(e, Replay) and e.name == name)
+    current = None
+    # Until a person releases a version, the rubric follows the shipped one through upgrades.
+    if name in shipped_rubrics():
+        current = versions[_shipped(name).version] = Version(rubric=_shipped(name), origin="shipped")
+    if not versions:
+        raise RedraftError(f"There is no rubric named {name}. Choose one of: {', '.join(names(workspace))}.")
+    return History(name, versions, releases, replays, versions[releases[-1].version] if releases else current)
+
+
+def version_of(found: History, wanted: str | None = None) -> Version:
+    """`wanted` is `v2`, or the start of a hash. None is the version in use."""
+    if wanted is None:
+        if found.current is None:
+            raise RedraftError(
+                f"No version of {found.name} has been released. Release one on the Rubrics page."
+            )
+        return found.current
+    numbered = enumerate(found.versions.values(), 1)
+    matches = [
+        v for at, v in numbered if wanted == f"v{at}" or (len(wanted) >= 4 and v.id.startswith(wanted))
+    ]
+    if len(matches) != 1:
+        known = ", ".join(map(found.label, found.versions))
+        raise RedraftError(f"{found.name} has no version {wanted}. Choose one of: {known}.")
+    return matches[0]
+
+
+def resolve(workspace: Workspace, reference: str) -> tuple[Rubric, str]:
+    """The rubric that `NAME`, `NAME@VERSION` or a file's path stands for, and words that say which."""
+    known = names(workspace)
+    name, _, wanted = reference.rpartition("@")
+    if reference in known:
+        found = history(workspace, reference)
+        return version_of(found).rubric, found.in_use
+    if name in known:
+        found = history(workspace, name)
+        version = version_of(found, wanted)
+        return version.rubric, f"{name} {found.label(version.id)}"
+    rubric = load_rubric(Path(reference), known)
+    return rubric, f"{rubric.name} ({rubric.version[:8]}), from {reference}"
+
+
+def save(workspace: Workspace, rubric: Rubric, by: str, origin: Origin = "edited", note: str = "") -> Version:
+    """Stores a candidate, which no run uses until it is released. Saving it again changes nothing."""
+    check_rubric(rubric, "Nothing was saved")
+    if rubric.name != rubric.name.strip() or not rubric.name.isprintable() or "@" in rubric.name:
+        raise RedraftError("A rubric's name is one line, with no @ and no space at either end. Change it.")
+    for name in rubric.outside_checks:
+        command_named(name)
+    workspace.create()
+    with workspace.rubrics.writing() as store:
+        base = None
+        if rubric.name in names(workspace):
+            found = history(workspace, rubric.name)
+            if rubric.version in found.versions:
+                return found.versions[rubric.version]
+            base = found.current
+            for shipped in _unstored(workspace, found):
+                store(shipped)
+        version = Version(
+            rubric=rubric, origin=origin, base=base and base.id, by=person(by), time=now(), note=note or None
+        )
+        store(version)
+    return version
+
+
+def create(workspace: Workspace, name: str, like: Rubric, by: str) -> Version:
+    """A new rubric, starting as a copy."""
+    if not 0 < len(name := name.strip()) <= 100:
+        raise RedraftError("A rubric needs a name of 1 to 100 characters. Give one.")
+    if name in names(workspace):
+        raise RedraftError(f"There is already a rubric named {name}. Choose another name.")
+    return save(workspace, like.changed(name=name), by, note=f"A copy of {like.name}.")
+
+
+def release(workspace: Workspace, name: str, version: str, by: str, reason: str = "") -> Release:
+    """Takes a reason, unless a replay against the version in use recommends it."""
+    return _put_in_use(workspace, name, version, "release", by, reason)
+
+
+def roll_back(workspace: Workspace, name: str, version: str | None, by: str, reason: str = "") -> Release:
+    """To a version that was in use before. None is the one before this."""
+    return _put_in_use(workspace, name, version, "roll_back", by, reason)
+
+
+def _put_in_use(
+    workspace: Workspace,
+    name: str,
+    wanted: str | None,
+    action: Literal["release", "roll_back"],
+    by: str,
+    reason: str,
+) -> Release:
+    by = person(by)
+    workspace.create()
+    with workspace.rubrics.writing() as store:
+        found = history(workspace, name)
+        if wanted is None and not (wanted := found.releases[-1].previous if found.releases else None):
+            raise RedraftError(f"{name} has no earlier version to roll back to.")
+        version = version_of(found, wanted).id
+        label, evidence = f"{name} {found.label(version)}", found.evidence(version)
+        if found.current and version == found.current.id:
+            raise RedraftError(f"{label} is already in use.")
+        if action == "roll_back" and not found.was_released(version):
+            raise RedraftError(f"{label} was never in use, so it cannot be rolled back to. Release it.")
+        if action == "release" and found.needs_reason(version) and not reason.strip():
+            why = "is not recommended" if evidence else "has not been replayed against the version in use"
+            raise RedraftError(f"{label} {why}. To release it all the same, give a reason.")
+        for shipped in _unstored(workspace, found):
+            store(shipped)
+        record = Release(
+            name=name,
+            version=version,
+            action=action,
+            by=by,
+            time=now(),
+            previous=found.current and found.current.id,
+            reason=reason.strip() or None,
+            evidence=evidence,
+        )
+        store(record)
+    return record
+
+
+def _unstored(workspace: Workspace, found: History) -> list[Version]:
+    """The shipped version is stored with the first change, so that an upgrade cannot take it away."""
+    stored = {each.id for each in workspace.rubrics.entries() if isinstance(each, Version)}
+    return [each for each in found.versions.values() if each.id not in stored]
+
+
+def person(name: str) -> str:
+    if not 0 < len(name := name.strip()) <= 200:
+        raise RedraftError("This is recorded under a person's name. Give yours, in up to 200 characters.")
+    return name
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
