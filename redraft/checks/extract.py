@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 from redraft.checks.amounts import amounts
 from redraft.checks.dates import dates, times
@@ -46,6 +47,12 @@ _DISCOURSE = frozenset(terms(_OWN_PARTS))
 
 def extract_figures(text: str) -> list[Figure]:
     """The figures in order, incidental ones included. Links and citation markers hold none."""
+    return list(_figures(text))
+
+
+# The checks and the warnings on changes read the same text in turn.
+@lru_cache(maxsize=8)
+def _figures(text: str) -> list[Figure]:
     rest = _blanked(text, [*markers(text), *(match.span() for match in _NOT_PROSE.finditer(text))])
     found: list[Figure] = []
     readers: tuple[Callable[[str], Iterable[Figure]], ...] = (_phones, dates, times, amounts)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby, permutations
 
 from redraft.checks.compare import agrees, family
@@ -26,6 +27,12 @@ MOST_FINDINGS = 200
 
 
 def check(task: Task, draft: str) -> list[Finding]:
+    return list(_findings(task, draft))
+
+
+# The desk checks a text when it fetches it ahead, and again when it is approved.
+@lru_cache(maxsize=32)
+def _findings(task: Task, draft: str) -> list[Finding]:
     findings = []
     for claim, neighbours in _claims(draft) if applies(task, draft) else ():
         if finding := _judged(task, claim, neighbours):

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -36,7 +37,13 @@ class Mention(NamedTuple):
     def words(self, span: Span) -> frozenset[str]:
         """The terms of its sentence or clause, without the figure's own."""
         start, end = self.near(span)
-        return frozenset(terms(f"{self.text[start : self.figure.start]} {self.text[self.figure.end : end]}"))
+        return _terms_in(f"{self.text[start : self.figure.start]} {self.text[self.figure.end : end]}")
+
+
+# A figure's clause is compared with each of its rivals'.
+@lru_cache(maxsize=4096)
+def _terms_in(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
 
 
 def mentions(text: str, source: int = 0) -> list[Mention]:

@@ -1,6 +1,7 @@
 """What is still wrong with a text that an editor has merged or retyped."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from redraft.critics import ChecksCritic
 from redraft.critics.findings import by_check
@@ -8,6 +9,8 @@ from redraft.editing.draft import Editing, changes_between
 from redraft.editing.marks import Marked
 from redraft.records import Assessment, Finding, Round
 from redraft.text.spans import overlap, projected, touching
+
+_STRETCH = 1000
 
 
 def recheck(editing: Editing, text: str) -> Assessment:
@@ -19,7 +22,7 @@ def open_findings(editing: Editing, text: str, checked: Assessment) -> list[Find
     nearest = editing.nearest(text)
     versions = {each.number: each for each in (nearest, editing.original, editing.run.final) if each}
     carried = [each for version in versions.values() for each in _carried(editing, version, nearest, text)]
-    dismissed = [each.finding for each in carried if each.dismissed]
+    dismissed = _Findings(each.finding for each in carried if each.dismissed)
     regraded = [each.finding for each in carried if each.mark == "wrong_severity"]
     rerun = _rerun(checked)
     candidates = [
@@ -27,15 +30,39 @@ def open_findings(editing: Editing, text: str, checked: Assessment) -> list[Find
         *checked.findings,
         *(each.finding for each in carried if each.mark is None and each.finding.found_by not in rerun),
     ]
-    found: list[Finding] = []
+    found = _Findings()
     for finding in candidates:
-        if not any(same_finding(finding, other) for other in dismissed):
-            twin = next((at for at, other in enumerate(found) if same_finding(finding, other)), None)
-            if twin is None:
-                found.append(finding)
-            elif finding.blocking and found[twin] not in regraded:
-                found[twin] = finding
-    return sorted(found, key=lambda finding: not finding.blocking)
+        if dismissed.twin(finding) is None:
+            twin = found.twin(finding)
+            if twin is None or (finding.blocking and found.listed[twin] not in regraded):
+                found.put(finding, twin)
+    return sorted(found.listed, key=lambda finding: not finding.blocking)
+
+
+class _Findings:
+    """Filed by where they are in the text, so that a long draft's need not all be compared in pairs."""
+
+    def __init__(self, findings: Iterable[Finding] = ()) -> None:
+        self.listed: list[Finding] = []
+        self._near: defaultdict[int, list[int]] = defaultdict(list)
+        for finding in findings:
+            self.put(finding)
+
+    def put(self, finding: Finding, replacing: int | None = None) -> None:
+        at = len(self.listed) if replacing is None else replacing
+        self.listed[at : at + 1] = [finding]
+        for stretch in _stretches(finding):
+            self._near[stretch].append(at)
+
+    def twin(self, finding: Finding) -> int | None:
+        """The position of the first that is the same defect."""
+        near = sorted({at for stretch in _stretches(finding) for at in self._near[stretch]})
+        return next((at for at in near if same_finding(finding, self.listed[at])), None)
+
+
+def _stretches(finding: Finding) -> Iterable[int]:
+    span = finding.span
+    return range(span[0] // _STRETCH, span[1] // _STRETCH + 1) if span else (-1,)
 
 
 def _carried(editing: Editing, version: Round, nearest: Round, text: str) -> Iterator[Marked]:

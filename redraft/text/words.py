@@ -1,6 +1,7 @@
 """Tokens that never split a grapheme, and the words among them."""
 
 import unicodedata
+from functools import lru_cache
 
 import regex
 
@@ -51,4 +52,9 @@ def count_words(text: str) -> int:
 def terms(text: str) -> list[str]:
     """The words that carry meaning, in order, reduced so that "opens" and "opened" are equal."""
     words = _TERM.findall(unicodedata.normalize("NFC", text).casefold())
-    return [_SUFFIX.sub("", word) for word in words if word not in FUNCTION_WORDS]
+    return [_stem(word) for word in words if word not in FUNCTION_WORDS]
+
+
+@lru_cache(maxsize=8192)
+def _stem(word: str) -> str:
+    return _SUFFIX.sub("", word)

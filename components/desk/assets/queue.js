@@ -2,7 +2,9 @@
 
 import { call } from "./api.js";
 
-const ENOUGH = 8;
+const ENOUGH = 12;
+/** Few, since the server checks each one while decisions wait to be saved. */
+const AT_ONCE = 4;
 const KEPT = 80;
 /** Milliseconds; less than the shortest reservation that the Labelling page offers. */
 const TRUSTED = 45_000;
@@ -24,6 +26,8 @@ export class Queue {
   /** @type {Map<string, Run>} */
   #runs = new Map();
   #refilling = false;
+  /** @type {Ref | undefined} */
+  #current;
 
   /** @param {Sitting} sitting @param {(run: Run, round: number) => boolean} decided */
   constructor(sitting, decided) {
@@ -66,12 +70,16 @@ export class Queue {
 
   /** Fetches more once few are left. A failure is left for the next call, or for the moment of need. @param {Ref} current */
   async refill(current) {
+    this.#current = current;
     const from = this.#ahead.findIndex((ref) => keyOf(ref) === keyOf(current));
     const ready = this.#waiting(this.#ahead.slice(from + 1)).filter((ref) => this.held(ref));
     if (this.#refilling || (from >= 0 && ready.length >= ENOUGH)) return;
     this.#refilling = true;
-    await this.fetch(...current, ENOUGH * 2).catch(() => {});
+    const count = Math.min(ready.length, ENOUGH) + AT_ONCE;
+    const answer = await this.fetch(...current, count).catch(() => {});
     this.#refilling = false;
+    // Only while whole steps arrive: a short queue, or long drafts, would never reach enough.
+    if (answer && answer.items.length >= AT_ONCE) await this.refill(this.#current ?? current);
   }
 
   /** The server does not yet know of decisions that are in the outbox. @param {Ref[]} refs */
