@@ -2,6 +2,7 @@
 
 import { Refusal, call, explained } from "./api.js";
 import { Copy } from "./copy.js";
+import { afterPaint } from "./dom.js";
 import { Ledger, refOf } from "./ledger.js";
 import { Queue, keyOf } from "./queue.js";
 
@@ -230,15 +231,6 @@ export class Desk {
       this.#watch(move);
     }, WATCH);
   }
-}
-
-/** An animation frame comes just before the paint, and a message posted from it just after. @param {() => void} then */
-function afterPaint(then) {
-  requestAnimationFrame(() => {
-    const channel = new MessageChannel();
-    channel.port1.onmessage = then;
-    channel.port2.postMessage(null);
-  });
 }
 
 /** `randomUUID` exists only on secure origins. */

@@ -2,6 +2,8 @@
 
 /** @type {Record<string, string>} */
 const KEY_NAMES = { ArrowLeft: "←", ArrowRight: "→", " ": "Space", Escape: "Esc" };
+/** Kept apart from the listeners, so that `update` can swap them. @type {WeakMap<Element, Record<string, Function>>} */
+const handlers = new WeakMap();
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -12,12 +14,18 @@ const KEY_NAMES = { ArrowLeft: "←", ArrowRight: "→", " ": "Space", Escape: "
 export function h(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") element.addEventListener(name.slice(2), /** @type {any} */ (value));
+    if (typeof value === "function") listen(element, name.slice(2), value);
     else if (value !== undefined && value !== false)
       element.setAttribute(name, value === true ? "" : String(value));
   }
   append(element, children);
   return element;
+}
+
+/** @param {Element} element @param {string} type @param {Function} handler */
+function listen(element, type, handler) {
+  handlers.set(element, { ...handlers.get(element), [type]: handler });
+  element.addEventListener(type, (event) => handlers.get(element)?.[type]?.(event));
 }
 
 /** @param {Element} parent @param {Child[]} children */
@@ -38,6 +46,28 @@ export function fill(region, ...children) {
   region.replaceChildren();
   append(region, children);
   if (focus) find(region, `[data-focus="${CSS.escape(focus)}"]`)?.focus({ preventScroll: true });
+}
+
+/**
+ * As `fill`, but content that would look the same stays, and saves its layout. It takes the new handlers,
+ * so these must not refer to their own elements.
+ * @param {HTMLElement} region @param {Child[]} children
+ */
+export function update(region, ...children) {
+  const wanted = /** @type {HTMLElement} */ (region.cloneNode());
+  append(wanted, children);
+  if (!wanted.isEqualNode(region)) return fill(region, /** @type {Child[]} */ ([...wanted.childNodes]));
+  const shown = region.querySelectorAll("*");
+  wanted.querySelectorAll("*").forEach((each, at) => handlers.set(shown[at], handlers.get(each) ?? {}));
+}
+
+/** An animation frame comes just before the paint, and a message posted from it just after. @param {() => void} then */
+export function afterPaint(then) {
+  requestAnimationFrame(() => {
+    const channel = new MessageChannel();
+    channel.port1.onmessage = then;
+    channel.port2.postMessage(null);
+  });
 }
 
 /** @param {ParentNode} parent @param {string} selector @returns {HTMLElement | null} */

@@ -4,7 +4,7 @@ import { writeAddress } from "./address.js";
 import { blindBar, blindCommands, blindTexts } from "./blind.js";
 import { commonCommands } from "./commands.js";
 import { critique } from "./critique.js";
-import { button, fill, find, h } from "./dom.js";
+import { afterPaint, button, fill, find, h, update } from "./dom.js";
 import { editCommands, standing } from "./editing.js";
 import { progress, runBar, sittingBar } from "./header.js";
 import { history } from "./history.js";
@@ -157,7 +157,8 @@ export class Screen {
       vacancy: { finished },
     } = this.desk;
     const p = this.parts;
-    if (view || finished) writeAddress(sitting, view?.item.ref);
+    // Later, since the browser does much work for a new address.
+    if (view || finished) afterPaint(() => this.desk.screen && writeAddress(sitting, view?.item.ref));
     const shown = view ? this.item : p.vacancy;
     if (this.stage.firstChild !== shown) this.stage.replaceChildren(shown);
     this.note.element.hidden = !view;
@@ -180,7 +181,7 @@ export class Screen {
       this.item.dataset,
       blind ? { token: view.run.id } : { run: view.run.id, round: view.round.number },
     );
-    fill(p.task, taskLine(view.run.task));
+    update(p.task, taskLine(view.run.task));
     p.task.hidden = !p.task.firstChild;
     fill(
       p.texts,
@@ -217,14 +218,14 @@ export class Screen {
       button(command, { class: "quiet", "aria-pressed": String(on) });
     const quiet = (/** @type {Command} */ command) => button(command, { class: "quiet" });
     fill(p.progress, progress(this));
-    fill(
+    update(
       p.tools,
       toggled(c.sources, this.showsSources),
       !this.desk.editing && !this.desk.blind && toggled(c.inline, this.inline),
       [c.recent, c.link, c.help].map(quiet),
     );
-    fill(p.moves, [c.undo, c.previous, c.next].map(quiet));
-    fill(
+    update(p.moves, [c.undo, c.previous, c.next].map(quiet));
+    update(
       p.publishing,
       view?.copy && [
         h("span", { class: "caption" }, "Copy"),
@@ -234,10 +235,10 @@ export class Screen {
         outcome(this, view),
       ],
     );
-    if (!view) return fill(p.answers);
+    if (!view) return update(p.answers);
     if (this.desk.blind) {
       fill(p.run, blindBar(this, view));
-      return fill(
+      return update(
         p.answers,
         blindCommands(this, view).map((command) => button(command)),
       );
@@ -257,7 +258,7 @@ export class Screen {
     const answers = verdictCommands(this, view).map((command) =>
       button(command, { "aria-pressed": String(command.key === key) }),
     );
-    fill(
+    update(
       p.answers,
       h("span", { class: "caption" }, this.desk.question === "verdict" ? "Critic" : "Ruling"),
       answers,
