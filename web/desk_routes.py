@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from redraft.errors import RedraftError, field_problems
@@ -39,10 +39,13 @@ def routes(folder: Path) -> list[BaseRoute]:
 def _assets(folder: Path) -> Route:
     files = {path.name: path for path in folder.iterdir() if path.suffix in _MEDIA_TYPES}
 
-    def asset(request: Request) -> Response:
+    # Not a FileResponse: its trips to the thread pool cost more than reading these small files.
+    async def asset(request: Request) -> Response:
         if (path := files.get(request.path_params["name"])) is None:
             return Response(status_code=404)
-        return FileResponse(path, media_type=_MEDIA_TYPES[path.suffix], headers={"Cache-Control": "no-cache"})
+        return Response(
+            path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix], headers={"Cache-Control": "no-cache"}
+        )
 
     return Route("/desk/assets/{name}", asset)
 

@@ -9,6 +9,7 @@ from redraft.records import RoundFacts, RunFacts
 from services.desk.sitting import Ref, Sitting
 from services.labelling.plan import rank, sampled
 from services.workspace import Batch
+from storage.bulk import collector_paused
 
 _BADNESS = {"fail": 0, "unknown": 1, None: 1, "pass": 2}
 
@@ -50,6 +51,7 @@ def comparable(batch: Batch, version: int) -> list[Ref]:
 
 
 @lru_cache(maxsize=6)
+@collector_paused()
 def _order(batch: Batch, mode: str, order: str, version: int) -> Order:
     """`version` is here only as part of the cache's key."""
     runs = list(batch.runs.values())

@@ -1,0 +1,26 @@
+"""Does the slow first steps while the browser is still loading Streamlit, when the server would be idle."""
+
+import sys
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from importlib import import_module
+
+from redraft.errors import RedraftError
+from services.workspace import current
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    # Saving a decision makes dozens of system calls, and after each waits this long for a busy thread.
+    sys.setswitchinterval(0.001)
+    threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
+    yield
+
+
+def _warm_up() -> None:
+    # Streamlit imports these during the first run of any page.
+    for name in ("pandas", "PIL.Image"):
+        import_module(name)
+    with suppress(RedraftError):  # The first page meets the same fault, and shows it.
+        current().batches()
