@@ -1,0 +1,1 @@
+"""Measures a critic against people's verdicts on drafts with sources. See docs/checks.md."""
