@@ -75,7 +75,7 @@ def test_a_revision_that_the_budget_leaves_unassessed_is_stored_and_not_kept():
 def test_a_reply_is_cut_off_at_the_end_of_the_token_budget():
     rubric = RUBRIC.with_limits(max_tokens=2_000)
     call = Call(role="critic", model="scripted", seconds=0, input_tokens=900, output_tokens=2_000)
-    model = ScriptedModel([ModelError("The reply was cut off.", call)])
+    model = ScriptedModel([ModelError("The reply was cut off.", call=call)])
     outcome = finish(roles_for(rubric, "model", lambda _role: model), rubric, draft=A)
     assert outcome.stop.reason == "cost_budget"
     assert 0 < model.requests[0].max_tokens < 2_000
