@@ -10,7 +10,7 @@ import click
 
 from redraft.errors import RedraftError
 
-COMMANDS = ("demo", "serve", "run", "revise", "import", "export", "stats", "doctor")
+COMMANDS = ("demo", "serve", "run", "revise", "import", "export", "stats", "report", "doctor")
 
 
 class Commands(click.Group):

@@ -65,6 +65,19 @@ def download(label: str, batch: str | None, suffix: str, lines: Callable[[], Ite
     )
 
 
+def report_download(batch: str | None, page: Callable[[], str]) -> None:
+    st.download_button(
+        "Report",
+        data=page,
+        file_name=_file_name(batch, "report.html"),
+        mime="text/html",
+        icon=":material/download:",
+        help="One HTML file to print or send. You can no longer audit its three examples blind.",
+        on_click="ignore",
+        width="stretch",
+    )
+
+
 def zip_download(label: str, batch: str | None, write: Callable[[BinaryIO], object], empty: bool) -> None:
     def data() -> bytes:
         write(file := io.BytesIO())

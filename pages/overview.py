@@ -1,4 +1,4 @@
-"""Is the loop working? Scores by round, why runs stopped, and what that suggests."""
+"""Is the loop working? Trust first, then scores by round, why runs stopped, and a diagnosis by role."""
 
 import streamlit as st
 
@@ -6,12 +6,19 @@ from components.charts import cards
 from components.charts.clicks import clicked_link
 from components.charts.headline import headline_figures, pattern_notes, provenance_note
 from components.controls import batch_picker, empty_state
+from components.diagnosis import diagnosis_cards
+from components.report.document import report_html
+from components.transfer import report_download
+from components.trust import trust_banner
 from services.overview import overview
+from services.report import briefing
+from services.trust import trust_of
 from services.workspace import current
+from web.identity import reviewer
 
 workspace = current()
 
-heading, picker = st.columns([4.26, 1])
+heading, picker, button = st.columns([8, 2, 1], vertical_alignment="bottom")
 heading.title("Overview", anchor=False)
 with picker:
     names = workspace.batch_names()
@@ -32,7 +39,12 @@ if not loop.runs:
 
 with heading:
     provenance_note(view.outcomes)
-headline_figures(view.outcomes)
+with button:
+    reader = reviewer()
+    report_download(batch, lambda: report_html(briefing(workspace, batch, reader)))
+
+trust_banner(trust_of(workspace, batch), batch)
+headline_figures(view.outcomes, view.rates)
 pattern_notes(view.patterns)
 
 wide, narrow = st.columns([5, 3])
@@ -45,4 +57,8 @@ with narrow:
     cards.stops_card(loop)
     cards.revisions_card(loop)
 
+# Above the criteria, but worked out after them, since it takes longest.
+by_role = st.container()
 cards.criteria_card(view.criteria, view.scores)
+with by_role:
+    diagnosis_cards(view.diagnosis)

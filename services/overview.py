@@ -1,35 +1,75 @@
 """The Overview's figures, worked out once for each state of the workspace."""
 
+import random
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
 import pandas as pd
 
+from redraft.analysis.diagnosis import Diagnosis, diagnosis, rates, without_steps
+from redraft.analysis.intervals import Estimate, group_of, mean
 from redraft.analysis.outcomes import outcomes
 from redraft.analysis.patterns import patterns
-from redraft.analysis.scores import Scores, criterion_bands, scores
-from redraft.records import Facts
+from redraft.analysis.revisions import revisions_of
+from redraft.analysis.scores import SEED, Scores, criterion_bands, scores
+from redraft.records import Facts, RunFacts
+from redraft.text.diff import change_ratio
 from services.facts import facts
-from services.workspace import Workspace
+from services.workspace import Workspace, batch_named
+
+_SAMPLED_RUNS = 100
+_SAMPLED_CHARACTERS = 1_000_000
 
 
 class Overview:
     """The costly parts wait until they are asked for, so the top of the page is drawn first."""
 
-    def __init__(self, source: Facts) -> None:
-        self._facts = source
+    def __init__(self, workspace: Workspace, source: Facts) -> None:
+        self._workspace = workspace
+        self.facts = without_steps(source)
         self._scores: dict[str | None, Scores] = {}
-        self.outcomes = outcomes(source)
+        self.outcomes = outcomes(self.facts, steps=len(source.runs) - len(self.facts.runs))
+        self.rates = rates(self.facts)
         self.patterns = patterns(self.outcomes)
 
     def scores(self, criterion: str | None = None) -> Scores:
         if criterion not in self._scores:
-            self._scores[criterion] = scores(self._facts, criterion)
+            self._scores[criterion] = scores(self.facts, criterion)
         return self._scores[criterion]
 
     @cached_property
     def criteria(self) -> Mapping[str, pd.DataFrame]:
-        return criterion_bands(self._facts.runs)
+        return criterion_bands(self.facts.runs)
+
+    @cached_property
+    def diagnosis(self) -> Diagnosis:
+        found = diagnosis(self.facts)
+        if found.reviser.change_ratio.n or not found.reviser.revisions:
+            return found
+        revised = [run for run in self.facts.runs if len(run.rounds) > 1]
+        sample = random.Random(SEED).sample(revised, min(len(revised), _SAMPLED_RUNS))
+        measured = _change_ratio(self._workspace, tuple(sample))
+        unknown = found.reviser.revisions - measured.n
+        reviser = found.reviser._replace(
+            change_ratio=measured._replace(unknown=unknown), change_sampled=unknown > 0
+        )
+        return found._replace(reviser=reviser)
+
+
+@lru_cache(maxsize=4)
+def _change_ratio(workspace: Workspace, runs: tuple[RunFacts, ...]) -> Estimate:
+    """Imports seldom record it, and comparing every draft would make importing several times slower."""
+    ratios, characters = [], 0
+    for facts_ in runs:
+        run = batch_named(workspace, facts_.batch).run(facts_.id)
+        drafts = {each.number: each.draft for each in run.rounds} if run else {}
+        for each in revisions_of([facts_], [0]) if drafts else ():
+            old, new = drafts[each.parent.number], drafts[each.round.number]
+            ratios.append((group_of(facts_), change_ratio(old, new)))
+            characters += len(old) + len(new)
+        if characters > _SAMPLED_CHARACTERS:
+            break
+    return mean(ratios)
 
 
 def overview(workspace: Workspace, batch: str | None) -> Overview:
@@ -39,4 +79,4 @@ def overview(workspace: Workspace, batch: str | None) -> Overview:
 @lru_cache(maxsize=4)
 def _overview(workspace: Workspace, batch: str | None, version: object) -> Overview:
     """`version` is here only as part of the cache's key."""
-    return Overview(facts(workspace, batch))
+    return Overview(workspace, facts(workspace, batch))

@@ -64,6 +64,8 @@ class Provenance(NamedTuple):
     scripted: int
     labels: int
     model_labelled: int
+    steps: int = 0
+    """Steps of plans, left out since their runs are counted."""
 
 
 class Outcomes(NamedTuple):
@@ -72,9 +74,9 @@ class Outcomes(NamedTuple):
     provenance: Provenance
 
 
-def outcomes(facts: Facts) -> Outcomes:
+def outcomes(facts: Facts, steps: int = 0) -> Outcomes:
     loop = _loop(facts.runs)
-    return Outcomes(loop, _review(facts, loop.final), _provenance(facts))
+    return Outcomes(loop, _review(facts, loop.final), _provenance(facts)._replace(steps=steps))
 
 
 def _tally(verdicts: Iterable[Verdict | None] | Counter[Verdict | None]) -> Tally:

@@ -1,0 +1,100 @@
+"""Fills the report's template."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from components.report.examples import card
+from components.report.plots import plot
+from redraft.analysis import readings
+from redraft.analysis.briefing import Briefing
+from redraft.analysis.headline import caveats, figures
+from redraft.analysis.intervals import percent
+from redraft.analysis.outcomes import Loop
+from redraft.records.wording import counted, stop_label
+
+_MAX_BARS = 10
+_MAX_PANELS = 12
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters.update(percent=percent, counted=counted, cells=readings.purchase_cells)
+
+
+class Bar(NamedTuple):
+    name: str
+    runs: int
+    passed: bool = False
+
+
+def report_html(brief: Briefing) -> str:
+    scores, found = brief.scores, brief.diagnosis
+    title, *standfirst = _headline(brief)
+    return _TEMPLATES.get_template("report.html").render(
+        brief=brief,
+        subject=brief.batches[0] if len(brief.batches) == 1 else f"{len(brief.batches):,} batches",
+        title=title,
+        standfirst=standfirst,
+        caveats=list(caveats(brief.outcomes)),
+        figures=figures(brief.outcomes, brief.rates)[1:],
+        trajectories=plot(scores.band, 680, 230, scores.lines) if scores.scored_runs else None,
+        panels=[(name, plot(band, 215, 120)) for name, band in list(brief.criteria.items())[:_MAX_PANELS]],
+        stops=_stops(brief.outcomes.loop),
+        revisions=_revisions(brief.outcomes.loop),
+        sections=readings.sections(found),
+        costs=readings.costs(found.loop),
+        readings=readings,
+        examples=list(map(card, brief.examples)),
+    )
+
+
+def _headline(brief: Briefing) -> list[str]:
+    """What people found comes before what the critic claims."""
+    rates, trust, loop = brief.rates, brief.trust, brief.diagnosis.loop
+    said = []
+    if rates.gap and rates.gap.wide:
+        critic, people = rates.gap.critic.percent, rates.gap.people.percent
+        said.append(f"The critic passes {critic} of reviewed drafts. Reviewers pass {people}.")
+    if trust.corrected:
+        scope = "In the audited batches only: " if set(trust.corrected.batches) != set(brief.batches) else ""
+        said.append(scope + trust.corrected.sentence)
+    if brief.diagnosis.reviser.revisions and rates.first.n and rates.final.n:
+        first, final = rates.first.percent, rates.final.percent
+        said.append(f"The critic passes {first} of first drafts, and {final} after revision.")
+    elif rates.final.n and not said:
+        said.append(f"The critic passes {rates.final.percent} of final drafts.")
+    said = said or [f"{counted(brief.outcomes.loop.runs, 'run')}, with no pass or fail from a critic."]
+    if trust.critics:
+        statuses = {each.status for each in trust.critics}
+        which = "The critic" if len(trust.critics) == 1 else "At least one of the critics"
+        if "not_trusted" in statuses:
+            said.append(f"{which} cannot be trusted to judge alone.")
+        elif "more_labels" in statuses:
+            said.append(f"{which} has yet to earn trust, so read its verdicts as claims.")
+        else:
+            said.append("A blind audit bears these verdicts out.")
+    return said + [each.sentence for each in readings.costs(loop).readings[:1]]
+
+
+def _stops(loop: Loop) -> list[Bar]:
+    passes = ("verified_success", "no_material_defect")
+    return _few(
+        [Bar(stop_label(why), runs, why in passes) for why, runs in loop.stops.most_common()], "Other"
+    )
+
+
+def _revisions(loop: Loop) -> list[Bar]:
+    return _few(
+        [Bar(counted(count, "revision"), runs) for count, runs in sorted(loop.revisions.items())], "More"
+    )
+
+
+def _few(bars: list[Bar], rest: str) -> list[Bar]:
+    if len(bars) <= _MAX_BARS:
+        return bars
+    return [*bars[: _MAX_BARS - 1], Bar(rest, sum(bar.runs for bar in bars[_MAX_BARS - 1 :]))]

@@ -1,0 +1,128 @@
+"""Which runs a report shows, by a fixed rule, and their before and after cut to a page's worth."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from redraft.analysis.verdicts import human_verdict
+from redraft.records import Facts, HumanVerdict, RoundFacts, RunFacts
+from redraft.text.diff import changes
+
+COUNT = 3
+LENGTH = 900
+"""About how many characters of each draft are shown."""
+_CONTEXT = 140
+
+Kind = Literal["typical", "best", "missed", "failure", "other"]
+
+
+class Shown(NamedTuple):
+    """One draft, and what people made of it."""
+
+    round: RoundFacts
+    people: HumanVerdict | None
+    model_labelled: bool
+
+    @property
+    def verdict(self) -> str | None:
+        return self.people or self.round.verdict
+
+
+class Choice(NamedTuple):
+    kind: Kind
+    run: RunFacts
+    before: Shown
+    final: Shown
+    after: Shown | None
+    """The final draft; where that is still the first, the last revision that the gate refused."""
+
+    @property
+    def gain(self) -> float:
+        first, last = self.before.round.score, self.final.round.score
+        return 0 if first is None or last is None else last - first
+
+
+class Piece(NamedTuple):
+    text: str
+    changed: bool = False
+
+
+def choose(facts: Facts) -> list[Choice]:
+    """The median and the largest gain among mended runs, then a failure. Other runs fill any gap."""
+    runs = sorted(_candidates(facts), key=lambda each: each.gain)
+    mended = [each for each in runs if each.final.verdict == "pass" and each.before.verdict == "fail"]
+    chosen = [mended[(len(mended) - 1) // 2]._replace(kind="typical")] if mended else []
+    if len(mended) > 1:
+        chosen.append(mended[-1]._replace(kind="best" if mended[-1].gain > 0 else "other"))
+    failure = _failure([each for each in runs if each.final.verdict == "fail"])
+    taken = {id(each.run) for each in (*chosen, *failure)}
+    texts = {each.run.title for each in (*chosen, *failure)}
+    # Revised runs first, then passes, since a failure is already there.
+    rest = sorted(runs, key=lambda each: (each.after is None, each.final.verdict != "pass"))
+    for repeats in (False, True):
+        for each in rest:
+            if len(chosen) + len(failure) == COUNT:
+                break
+            if id(each.run) not in taken and (repeats or each.run.title not in texts):
+                chosen.append(each)
+                taken.add(id(each.run))
+                texts.add(each.run.title)
+    return chosen + failure
+
+
+def _failure(failed: Sequence[Choice]) -> list[Choice]:
+    """One that the critic let through matters most, as nothing else would have caught it."""
+    revised = [each for each in failed if each.after] or failed
+    missed = [each._replace(kind="missed") for each in revised if each.final.round.verdict == "pass"]
+    pool = missed or [each._replace(kind="failure") for each in revised]
+    return [pool[len(pool) // 2]] if pool else []
+
+
+def _candidates(facts: Facts) -> Iterator[Choice]:
+    def shown(run: RunFacts, round_: RoundFacts) -> Shown:
+        decisions = facts.decisions.get((run.batch, run.id, round_.number), ())
+        return Shown(round_, human_verdict(decisions), any(each.model_labelled for each in decisions))
+
+    finished = [run for run in facts.runs if run.stop_reason is not None]
+    # An editor's own text shows nothing about the loop.
+    unaided = [run for run in finished if not any(each.by_editor for each in run.rounds)]
+    for run in unaided:
+        if final := run.final:
+            first = run.rounds[0]
+            after = run.rounds[-1] if final is first else final
+            last = None if after is first else shown(run, after)
+            yield Choice("other", run, shown(run, first), shown(run, final), last)
+
+
+def side_by_side(old: str, new: str) -> tuple[list[Piece], list[Piece]]:
+    """Both texts with their changes marked. Long ones lose what is far from a change, then their end."""
+    before: list[Piece] = []
+    after: list[Piece] = []
+    long, at = max(len(old), len(new)) > LENGTH, 0
+    for change in changes(old, new):
+        same = Piece(_abridged(old[at : change.old_start], not at) if long else old[at : change.old_start])
+        before += [same, Piece(old[change.old_start : change.old_end], True)]
+        after += [same, Piece(new[change.new_start : change.new_end], True)]
+        at = change.old_end
+    rest = Piece(old[at:])
+    return _capped([*before, rest]), _capped([*after, rest])
+
+
+def opening(text: str, length: int) -> str:
+    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + " […]"
+
+
+def _abridged(text: str, leading: bool) -> str:
+    if len(text) <= 3 * _CONTEXT:
+        return text
+    return f"{'[…]' if leading else opening(text, _CONTEXT)} {text[-_CONTEXT:].split(' ', 1)[-1]}"
+
+
+def _capped(pieces: Sequence[Piece]) -> list[Piece]:
+    kept, room = [], LENGTH
+    for piece in pieces:
+        if len(piece.text) > room:
+            return [*kept, piece._replace(text=opening(piece.text, room))]
+        if piece.text:
+            kept.append(piece)
+        room -= len(piece.text)
+    return kept

@@ -1,0 +1,37 @@
+"""Gathers the report from the Overview's own figures, so that the two cannot disagree."""
+
+from datetime import date
+
+from redraft.analysis.briefing import Briefing, Example
+from redraft.analysis.examples import choose
+from redraft.errors import RedraftError
+from services.labelling.seen import note_seen
+from services.overview import overview
+from services.trust import trust_of
+from services.workspace import Workspace, batch_named
+
+
+def briefing(workspace: Workspace, batch: str | None, reader: str | None = None) -> Briefing:
+    """The examples hold verdicts, so `reader` can no longer audit them blind."""
+    view = overview(workspace, batch)
+    if not view.facts.runs:
+        raise RedraftError("There are no runs to report on. Add some with `redraft run` or `redraft import`.")
+    examples = [
+        Example(choice, run)
+        for choice in choose(view.facts)
+        if (run := batch_named(workspace, choice.run.batch).run(choice.run.id))
+    ]
+    if reader is not None:
+        note_seen(workspace, reader, [(each.choice.run.batch, each.run.id) for each in examples])
+    return Briefing(
+        batches=list(dict.fromkeys(run.batch for run in view.facts.runs)),
+        day=date.today(),
+        outcomes=view.outcomes,
+        rates=view.rates,
+        patterns=view.patterns,
+        trust=trust_of(workspace, batch),
+        scores=view.scores(),
+        criteria=view.criteria,
+        diagnosis=view.diagnosis,
+        examples=examples,
+    )
