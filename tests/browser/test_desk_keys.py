@@ -109,3 +109,12 @@ def test_an_override_needs_a_verdict_and_a_reason_and_an_unknown_has_nothing_to_
         ("override", "pass", 0.9, "Too harsh by 1"),
         ("label", "fail", None, None),
     ]
+
+
+def test_a_button_that_stays_in_place_decides_the_item_now_on_screen(desk):
+    desk.load(simple_runs(3)).open()
+    accept = desk.page.get_by_role("button", name="Accept").element_handle()
+    for following in ("r1", "r2"):
+        accept.click()
+        desk.shows(following)
+    assert desk.decisions("run", "action") == [("r0", "accept"), ("r1", "accept")]
