@@ -3,20 +3,32 @@
 from redraft.records import DecisionFacts, DraftKey, Facts, RunFacts
 from services.labelling.plan import sampled
 from services.workspace import Batch, Workspace, chosen_batches
+from storage.experiments import arm_batches
 
 
-def facts(workspace: Workspace, batch: str | None) -> Facts:
-    """A snapshot of one batch, or of all."""
+def facts(workspace: Workspace, batch: str | None, *, arms: bool = False) -> Facts:
+    """A snapshot of one batch, or of all. All leaves out those that are `set_aside`, unless `arms`."""
+    aside = set() if arms else set_aside(workspace, batch)
     runs: list[RunFacts] = []
     decisions: dict[DraftKey, tuple[DecisionFacts, ...]] = {}
     blind: dict[DraftKey, tuple[DecisionFacts, ...]] = {}
     for each in chosen_batches(workspace, batch):
+        if each.name in aside:
+            continue
         runs += each.runs.copy().values()
         for (run, round_), standing in each.ledger.verdicts.copy().items():
             if standing:
                 decisions[each.name, run, round_] = standing
         blind |= _blind(each)
     return Facts(runs, decisions, blind)
+
+
+def set_aside(workspace: Workspace, batch: str | None) -> set[str]:
+    """Experiments' arms repeat the same tasks, and would drown other batches that are pooled with them."""
+    if batch is not None or not (arms := arm_batches(workspace)):
+        return set()
+    names = set(workspace.batch_names())
+    return names & arms if names - arms else set()
 
 
 def _blind(batch: Batch) -> dict[DraftKey, tuple[DecisionFacts, ...]]:

@@ -36,7 +36,7 @@ class ModelWriter:
 
     def write(self, task: Task, ask: Ask) -> str:
         messages = conversation("writer", [*task_sections(task), ("criteria", self._criteria)])
-        return _draft_from(ask(self._model, Request(role="writer", messages=messages)).text, "writer")
+        return draft_from(ask(self._model, Request(role="writer", messages=messages)).text, "writer")
 
 
 class ModelReviser:
@@ -63,7 +63,7 @@ class ModelReviser:
         if trail.request:
             system = Message(role="system", content=f"{system.content}\n{prompt('sent_back')}")
         reply = ask(self._model, Request(role="reviser", messages=(system, user)))
-        return _draft_from(reply.text, "reviser", code_block=not kept.draft.lstrip().startswith("```"))
+        return draft_from(reply.text, "reviser", code_block=not kept.draft.lstrip().startswith("```"))
 
     def _critics_brief(self, trail: Trail, targets: tuple[int, ...]) -> Iterator[Section]:
         assessment = judgement(trail.kept)
@@ -154,7 +154,7 @@ def _rewritable(trail: Trail, rubric: Rubric) -> list[int]:
     return [at for at in worst_first(findings, rubric) if not by_verifier(findings[at])]
 
 
-def _draft_from(reply: str, role: str, *, code_block: bool = True) -> str:
+def draft_from(reply: str, role: str, *, code_block: bool = True) -> str:
     draft = unwrap(reply, code_block=code_block)
     if not draft:
         raise ModelError(f"The {role}'s reply was empty.")

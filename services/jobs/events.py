@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from redraft.loop import run_loop
+from redraft.loop.improve import improve_once
 from redraft.loop.strategies import Event
 from redraft.loop.trail import judgement
 from redraft.models import Model
@@ -31,7 +32,7 @@ def events_of(
         return due
 
     journalled = {role: Journalled(model, journal) for role, model in models.items()}
-    for event in _loop(run, settings, journalled, cancelled):
+    for event in loop_of(run, settings, journalled, cancelled):
         if isinstance(event, Round) and (judgement(event).error or event.gate_error):
             if cancelled():
                 # Being interrupted is no verdict on the draft, and the journal can bring it back.
@@ -48,13 +49,15 @@ def events_of(
         )
 
 
-def _loop(
+def loop_of(
     run: Run, settings: BatchSettings, models: Mapping[str, Model], cancelled: Callable[[], bool]
 ) -> Iterator[Event]:
     if run.setup:  # A run may have been granted more revisions than its batch.
         rubric = settings.rubric.with_limits(max_revisions=run.setup.max_revisions)
         settings = settings.model_copy(update={"rubric": rubric})
     roles = cast(settings, models)
+    if settings.improve and len(run.rounds) == 1:
+        return improve_once(run.task, run.rounds[0], models["reviser"], roles, settings.rubric, cancelled)
     if [(each.number, each.assessment, each.sent_back) for each in run.rounds] == [(0, None, None)]:
         return run_loop(run.task, roles, settings.rubric, draft=run.rounds[0].draft, cancelled=cancelled)
     earlier = [_distrusted(round_) for round_ in run.rounds]

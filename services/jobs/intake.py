@@ -59,11 +59,11 @@ def submit_entries(
     conflicts = imports.Conflicts(workspace, _same_task)
 
     def check(entry: RunEntry) -> None:
-        _check_runnable(entry.run, settings)
-        conflicts.check(name, _as_task(entry).run)
+        check_runnable(entry.run, settings)
+        conflicts.check(name, as_task(entry).run)
 
-    entries = [_as_task(entry) for entry in read(check)]
-    _store(workspace, name, entries, settings)
+    entries = [as_task(entry) for entry in read(check)]
+    store_tasks(workspace, name, entries, settings)
     return Submitted(name, control.resume(workspace, name, concurrency), _unused_strategy(entries, settings))
 
 
@@ -100,8 +100,8 @@ def submit_task(
         "constraints": (constraints or Constraints()).plain(),
     }
     try:
-        entry = _as_task(parse_run(row | {"id": content_id(row)}))
-        _check_runnable(entry.run, settings)
+        entry = as_task(parse_run(row | {"id": content_id(row)}))
+        check_runnable(entry.run, settings)
     except RowError as error:
         raise RedraftError(f"Nothing was started: {error}.") from None
     if entry.run.rounds and settings.rubric.strategy.kind != "revise":
@@ -111,7 +111,7 @@ def submit_task(
         )
     names = (f"Pasted tasks {number}".removesuffix(" 1") for number in count(1))
     name = next(name for name in names if _has_room(workspace.batch(name), entry.run, settings))
-    control.start(workspace, _store(workspace, name, [entry], settings), [entry.run.id])
+    control.start(workspace, store_tasks(workspace, name, [entry], settings), [entry.run.id])
     return name, entry.run.id
 
 
@@ -125,7 +125,7 @@ def _has_room(batch: Batch | None, run: Run, settings: BatchSettings) -> bool:
     return not (objection(batch, settings) or unfit or stopping)
 
 
-def _check_runnable(run: Run, settings: BatchSettings) -> None:
+def check_runnable(run: Run, settings: BatchSettings) -> None:
     least, most = run.task.constraints.min_words, run.task.constraints.max_words
     if least and most and least > most:
         raise RowError(
@@ -139,7 +139,7 @@ def _check_runnable(run: Run, settings: BatchSettings) -> None:
         raise RowError(f"there is no draft, and no model to write one. Give a draft, or {HOW_TO_CONFIGURE}")
 
 
-def _as_task(entry: RunEntry) -> RunEntry:
+def as_task(entry: RunEntry) -> RunEntry:
     """The first draft and what people said of it. Another critic's verdicts and revisions are left out."""
     first = entry.run.rounds[:1]
     rounds = tuple(Round(number=0, draft=each.draft, author="given", meta=each.meta) for each in first)
@@ -172,7 +172,9 @@ def _needed(settings: BatchSettings, runs: Sequence[Run]) -> BatchSettings:
     return without_writer(settings) if all(run.rounds for run in runs) else settings
 
 
-def _store(workspace: Workspace, name: str, entries: Sequence[RunEntry], settings: BatchSettings) -> Batch:
+def store_tasks(
+    workspace: Workspace, name: str, entries: Sequence[RunEntry], settings: BatchSettings
+) -> Batch:
     settings = _needed(settings, [entry.run for entry in entries])
     roles = cast(settings)
     written = with_strategy(roles.setup, settings.rubric.strategy)

@@ -1,0 +1,1 @@
+"""What the Experiments page draws with."""

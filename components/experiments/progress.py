@@ -1,0 +1,37 @@
+"""An experiment that is running, or that stopped early."""
+
+from typing import Literal
+
+import streamlit as st
+
+from components.text import counted, plain
+from redraft.records.experiment import Experiment, Standing
+
+
+def progress_card(experiment: Experiment, state: Standing) -> Literal["cancel", "resume"] | None:
+    """Gives what was pressed. A finished experiment has no card."""
+    if not state.running and state.done >= state.total:
+        return None
+    with st.container(border=True, gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(
+                f"{_badge(state)} &nbsp; {state.done:,} of {state.total:,} runs finished", width="stretch"
+            )
+            if state.running:
+                pressed = st.button("Cancel", disabled=state.cancelling)
+            else:
+                pressed = st.button(f"Resume {counted(state.total - state.done, 'run')}", key="resume")
+        if state.error:
+            st.markdown(f":red[:material/error:] {plain(state.error)}")
+        if state.running:
+            for arm in experiment.arms:
+                done = min(state.finished[arm.kind], state.tasks)
+                st.progress(done / state.tasks, f"{arm.title}: {done:,} of {state.tasks:,}")
+            st.caption("You can close this tab: the experiment carries on. The results appear when it stops.")
+    return ("cancel" if state.running else "resume") if pressed else None
+
+
+def _badge(state: Standing) -> str:
+    if state.running:
+        return ":orange-badge[Waiting for calls under way]" if state.cancelling else ":blue-badge[Running]"
+    return ":orange-badge[Stopped early]"

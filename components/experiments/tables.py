@@ -1,0 +1,24 @@
+"""Small tables of figures."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import streamlit as st
+
+from components.text import plain
+from redraft.records.experiment import DESIGNS, ArmKind
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Cells are read as Markdown, so a user's text must come through `plain`."""
+    cells = list(rows)
+    by_column = {name: [row[at] for row in cells] for at, name in enumerate(columns)}
+    st.table(by_column, border="horizontal", hide_index=True)
+
+
+def skipped_note(skipped: Mapping[ArmKind, str]) -> None:
+    by_reason: dict[str, list[str]] = {}
+    for kind, reason in skipped.items():
+        by_reason.setdefault(reason, []).append(DESIGNS[kind].title)
+    if by_reason:
+        lines = (f"**Left out: {' · '.join(arms)}.** {plain(reason)}" for reason, arms in by_reason.items())
+        st.info("  \n".join(lines), icon=":material/block:")

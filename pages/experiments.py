@@ -1,0 +1,100 @@
+"""Is the loop worth its cost? The same tasks through several arms, compared in pairs."""
+
+import streamlit as st
+
+from components.controls import url_choice
+from components.experiments import findings, setup
+from components.experiments.progress import progress_card
+from components.text import problem
+from redraft.errors import RedraftError
+from services import experiments
+from services.rubrics.versions import released, resolve
+from services.settings import connection
+from services.workspace import current
+
+workspace = current()
+
+
+def new_experiment() -> None:
+    form, estimate = st.columns([2, 3], gap="large")
+    with form:
+        rubrics = [each.name for each in released(workspace)]
+        chosen = setup.choices(rubrics, connection(workspace).configured)
+    with estimate:
+        if chosen.file is None:
+            setup.file_guide()
+            return
+        try:
+            chosen.file.seek(0)
+            planned = experiments.plan(
+                workspace,
+                chosen.file,
+                chosen.file.name,
+                resolve(workspace, chosen.rubric)[0],
+                name=chosen.name,
+                arms=chosen.arms,
+                stronger=chosen.stronger,
+                max_revisions=chosen.max_revisions,
+                fresh=chosen.fresh,
+            )
+            if not setup.confirmed(planned.experiment, planned.warnings):
+                return
+            experiments.start(workspace, planned)
+        except RedraftError as error:
+            problem(error)
+            return
+    st.query_params.from_dict({"experiment": planned.experiment.name})
+    st.rerun()
+
+
+def show_progress(name: str) -> bool:
+    """True while it runs."""
+    experiment = experiments.experiment_named(workspace, name)
+    polling = experiments.standing(workspace, name).running
+
+    @st.fragment(run_every=1 if polling else None)
+    def card() -> None:
+        state = experiments.standing(workspace, name)
+        if order := progress_card(experiment, state):
+            try:
+                (experiments.resume if order == "resume" else experiments.cancel)(workspace, name)
+            except RedraftError as error:
+                problem(error)
+                return
+        if order or polling != state.running:
+            st.rerun()
+
+    card()
+    return polling
+
+
+def show_results(name: str) -> None:
+    experiment, summary = experiments.experiment_named(workspace, name), st.container()
+    view = findings.view_choice(experiment, experiments.subsets(workspace, name))
+    results = experiments.results(workspace, name, *view)
+    with summary:
+        findings.summary(results)
+    findings.comparisons(results)
+
+
+names = experiments.names(workspace)
+heading, picker, button = st.columns([6, 2.4, 1.6], vertical_alignment="bottom")
+heading.title("Experiments", anchor=False)
+
+if not names or "new" in st.query_params:
+    if names and button.button("Back to results", icon=":material/arrow_back:", width="stretch"):
+        st.query_params.pop("new")
+        st.rerun()
+    heading.caption("Is the loop worth its cost? Put the same tasks through arms that differ in one thing.")
+    new_experiment()
+    st.stop()
+
+if button.button("New experiment", icon=":material/add:", width="stretch"):
+    st.query_params["new"] = "1"
+    st.rerun()
+if st.query_params.get("experiment") not in names:
+    st.query_params["experiment"] = names[0]
+with picker:
+    shown = url_choice("Experiment", "experiment", names, names[0]) or names[0]
+if not show_progress(shown):
+    show_results(shown)

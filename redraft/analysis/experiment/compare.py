@@ -1,0 +1,213 @@
+"""Compares arms in pairs, on the same tasks, resampling whole groups."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from redraft.analysis.experiment.measures import MEASURES, SUCCESS_SOURCES, SuccessSource, Values, steers
+from redraft.analysis.experiment.results import (
+    ArmResult,
+    Comparison,
+    Figure,
+    Outcome,
+    Paired,
+    Results,
+    Section,
+    Subset,
+)
+from redraft.analysis.intervals import Estimate, Rate, paired_difference, rate
+from redraft.records.experiment import Arm, ArmKind, Experiment
+from redraft.records.wording import counted
+
+FEW_GROUPS = 10
+_Pair = tuple[Hashable, float | None, float | None]
+
+
+class Trial(NamedTuple):
+    """One task, and how each arm did on it."""
+
+    id: str
+    group: str | None
+    tags: Sequence[str]
+    arms: Mapping[ArmKind, Values]
+
+    @property
+    def unit(self) -> Hashable:
+        return self.group or (self.id,)
+
+    def within(self, subset: Subset) -> bool:
+        return subset.name in (self.tags if subset.by == "tag" else [self.group])
+
+
+def subsets(trials: Sequence[Trial]) -> list[Subset]:
+    tags, groups = {tag for each in trials for tag in each.tags}, {each.group for each in trials}
+    return [
+        *(Subset(by="tag", name=name) for name in sorted(tags)),
+        *(Subset(by="group", name=name) for name in sorted(filter(None, groups))),
+    ]
+
+
+def results(
+    experiment: Experiment,
+    trials: Sequence[Trial],
+    spent: Values,
+    source: SuccessSource | None = None,
+    against: Arm | None = None,
+    subset: Subset | None = None,
+) -> Results:
+    """Each arm is set against the one that it differs from in one thing, unless `against` names another."""
+    source = source or _best_source(experiment, trials)
+    part = [each for each in trials if each.within(subset)] if subset else None
+    pairs = [(against or experiment.arm(arm.design.baseline), arm) for arm in experiment.arms]
+    return Results(
+        name=experiment.name,
+        tasks=len(trials),
+        groups=_groups(trials),
+        scripted=experiment.scripted,
+        success_source=source,
+        subset=subset,
+        arms=tuple(_alone(arm, trials, source) for arm in experiment.arms),
+        skipped=experiment.skipped,
+        comparisons=tuple(
+            _Sides(old, new, source).compared(trials, part) for old, new in pairs if old and old != new
+        ),
+        forecast=experiment.forecast,
+        spent=spent,
+    )
+
+
+def _best_source(experiment: Experiment, trials: Sequence[Trial]) -> SuccessSource:
+    """The most trusted that reaches half of the tasks: for people, the same tasks in every arm."""
+    judged = sum(
+        all(each.arms[arm.kind].get("success_people") is not None for arm in experiment.arms)
+        for each in trials
+    )
+    if 2 * judged >= len(trials):
+        return "people"
+    with_answers = sum("success_reference" in each.arms["single"] for each in trials)
+    return "reference" if 2 * with_answers >= len(trials) else "checks"
+
+
+def _alone(arm: Arm, trials: Sequence[Trial], source: SuccessSource) -> ArmResult:
+    name, values = f"success_{source}", [(each.unit, each.arms[arm.kind]) for each in trials]
+    finished = [each for _, each in values if each["calls"] is not None]
+    amounts = {
+        key: [each[key] for each in finished] for key, measure in MEASURES.items() if measure.unit != "rate"
+    }
+    return ArmResult(
+        arm=arm.kind,
+        title=arm.title,
+        batch=arm.batch,
+        models=arm.settings.models,
+        success=_rate((unit, each[name]) for unit, each in values if name in each),
+        per_task={key: None if None in known else _mean(known).value for key, known in amounts.items()},
+    )
+
+
+class _Sides(NamedTuple):
+    old: Arm
+    new: Arm
+    source: SuccessSource
+
+    def compared(self, trials: Sequence[Trial], part: Sequence[Trial] | None) -> Comparison:
+        full = self._section(trials)
+        return Comparison(
+            arm=self.new.kind,
+            baseline=self.old.kind,
+            full=full,
+            subset=None if part is None else self._section(part),
+            warnings=tuple(self._warnings(trials, full)),
+        )
+
+    def _pairs(self, trials: Sequence[Trial], name: str) -> list[_Pair]:
+        sides = ((each.unit, each.arms[self.old.kind], each.arms[self.new.kind]) for each in trials)
+        return [(unit, old[name], new[name]) for unit, old, new in sides if name in old and name in new]
+
+    def _section(self, trials: Sequence[Trial]) -> Section:
+        pairs = {name: self._pairs(trials, name) for name in MEASURES}
+        measures = {name: self._paired(name, each) for name, each in pairs.items() if each}
+        success = f"success_{self.source}"
+        known = [(unit, old, new) for unit, old, new in pairs[success] if old is not None]
+        return Section(
+            tasks=len(trials),
+            groups=_groups(trials),
+            headline=self._headline(measures[success].outcome if success in measures else "unknown"),
+            measures=measures,
+            regressions=_rate((unit, None if new is None else not new) for unit, old, new in known if old),
+            fixes=_rate((unit, new) for unit, old, new in known if not old),
+        )
+
+    def _paired(self, name: str, pairs: Sequence[_Pair]) -> Paired:
+        measure, difference = MEASURES[name], paired_difference(pairs)
+        # Both sides over the same tasks, so that they differ by exactly the difference.
+        whole = [(unit, None, None) if None in (old, new) else (unit, old, new) for unit, old, new in pairs]
+        olds, news = [(unit, old) for unit, old, _ in whole], [(unit, new) for unit, _, new in whole]
+        baseline, arm = (
+            _rate(side) if measure.unit == "rate" else _mean([value for _, value in side])
+            for side in (olds, news)
+        )
+        return Paired(
+            source=measure.source,
+            steered=bool(self._steered) and steers(name, self.new.settings.rubric),
+            baseline=baseline,
+            arm=arm,
+            difference=_figure(difference),
+            outcome=_outcome(difference, measure.good),
+        )
+
+    @property
+    def _steered(self) -> list[str]:
+        return [arm.title for arm in (self.new, self.old) if arm.design.steered]
+
+    def _headline(self, outcome: Outcome) -> str:
+        new, old = f"“{self.new.title}”", f"“{self.old.title}”"
+        does = "passes the checks" if self.source == "checks" else "succeeds"
+        if outcome == "unknown":
+            return f"No task has been scored by {SUCCESS_SOURCES[self.source]} in both {new} and {old}."
+        if outcome == "no_measurable_difference":
+            return f"No measurable gain from {new} over {old}."
+        return f"{new} {does} {'more' if outcome == 'better' else 'less'} often than {old}."
+
+    def _warnings(self, trials: Sequence[Trial], full: Section) -> Iterator[str]:
+        if self.source == "checks" and self._steered:
+            names = " and ".join(f"“{title}”" for title in self._steered)
+            yield (
+                f"The checks that score success also steered {names}, "
+                "so passing them does not show that the text is better."
+            )
+        if failed := full.measures["calls"].difference.unknown:
+            yield (
+                f"For {counted(failed, 'task')}, one of the two arms failed or has not finished. "
+                "That is counted as unknown, never as a failure."
+            )
+        pairs = self._pairs(trials, f"success_{self.source}")
+        groups = len({unit for unit, old, new in pairs if None not in (old, new)})
+        if 0 < groups < FEW_GROUPS:
+            yield f"This rests on only {counted(groups, 'independent group')}, so its intervals are rough."
+
+
+def _outcome(difference: Estimate, good: int) -> Outcome:
+    if difference.value is None:
+        return "unknown"
+    if not difference.beyond_noise:
+        return "no_measurable_difference"
+    if not good:
+        return "higher" if difference.value > 0 else "lower"
+    return "better" if difference.value * good > 0 else "worse"
+
+
+def _groups(trials: Sequence[Trial]) -> int:
+    return len({each.unit for each in trials})
+
+
+def _rate(outcomes: Iterable[tuple[Hashable, float | None]]) -> Figure:
+    return _figure(rate((unit, None if value is None else bool(value)) for unit, value in outcomes))
+
+
+def _mean(values: Sequence[float | None]) -> Figure:
+    known = [value for value in values if value is not None]
+    return Figure(value=fmean(known) if known else None, n=len(known), unknown=len(values) - len(known))
+
+
+def _figure(found: Rate | Estimate) -> Figure:
+    return Figure(value=found.value, n=found.n, unknown=found.unknown, low=found.low, high=found.high)

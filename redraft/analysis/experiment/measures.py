@@ -1,0 +1,135 @@
+"""Scores what one arm made of one task. Nothing here asks a model, or reads a model critic's verdict."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
+from typing import Literal, NamedTuple
+
+from redraft.analysis.experiment.expected import Expected, abstains
+from redraft.checks import CHECKS, applies
+from redraft.critics.checks_critic import ChecksCritic
+from redraft.critics.claims import citations
+from redraft.critics.findings import is_material
+from redraft.loop.trail import judgement
+from redraft.records import Call, Round, Rubric, Run, Task
+from redraft.records.job import RESUMABLE
+from redraft.text.words import count_words
+
+SuccessSource = Literal["people", "reference", "checks"]
+SUCCESS_SOURCES: Mapping[SuccessSource, str] = {
+    "people": "people",
+    "reference": "reference answers",
+    "checks": "the checks",
+}
+"""The most trusted first."""
+Values = dict[str, float | None]
+"""By measure. None is unknown, and a measure that does not apply to the draft is absent."""
+
+_ASKS_TO_CITE = re.compile(r"\bcit(?:e|es|ing|ations?)\b", re.IGNORECASE)
+
+
+class Measure(NamedTuple):
+    title: str
+    source: str
+    unit: Literal["rate", "count", "seconds", "money"] = "rate"
+    good: Literal[-1, 0, 1] = 1
+    """Which way is better. 0 for what is only reported as higher or lower."""
+
+
+MEASURES: Mapping[str, Measure] = {
+    "success_people": Measure("Success", "people"),
+    "success_reference": Measure("Success", "reference answers"),
+    "success_checks": Measure("Success", "the checks"),
+    "groundedness": Measure("Groundedness", "the figures check"),
+    "citation_validity": Measure("Citation validity", "the citations check"),
+    "correct_abstention": Measure("Correct abstention", "tasks marked unanswerable"),
+    "needless_abstention": Measure("Needless abstention", "tasks with an answer", good=-1),
+    "words": Measure("Length in words", "the final draft", "count", 0),
+    "calls": Measure("Calls", "the call log", "count", 0),
+    "tokens": Measure("Tokens", "the call log", "count", 0),
+    "latency": Measure("Latency", "time spent in calls", "seconds", 0),
+    "cost": Measure("Cost", "tokens and prices", "money", 0),
+}
+
+
+class Output(NamedTuple):
+    final: Round
+    calls: Sequence[Call]
+
+
+def output_of(run: Run | None) -> Output | None:
+    """What the arm itself made, before any editor. None if it failed, was cancelled or has not finished."""
+    if run is None:
+        return None
+    rounds = list(takewhile(lambda round_: round_.sent_back is None, run.rounds))
+    edited = len(rounds) < len(run.rounds)
+    final = next((round_ for round_ in reversed(rounds) if round_.kept), None)
+    if final is None or (not edited and (run.stop and run.stop.reason) in RESUMABLE):
+        return None
+    return Output(final, [call for round_ in rounds for call in round_.calls] if edited else run.calls)
+
+
+def scored(task: Task, right: Expected, output: Output | None, rubric: Rubric) -> Values:
+    """Every measure but people's verdict, which changes while the rest does not."""
+    if output is None:
+        absent = _inapplicable(task, right)
+        return {name: None for name in MEASURES if name not in absent}
+    draft = output.final.draft
+    met = right.met_by(draft)
+    values: Values = {
+        "success_reference": met,
+        "success_checks": _passes_checks(task, output.final, rubric),
+        "groundedness": _clean("figures", task, draft, rubric),
+        "correct_abstention": met,
+        # A right answer may go on to say what else is not known.
+        "needless_abstention": abstains(draft) and not (right.decides and met),
+        "words": count_words(draft),
+        **usage(output.calls),
+    }
+    cites = bool(citations(task, draft))
+    if cites or _ASKS_TO_CITE.search(task.prompt or ""):
+        values["citation_validity"] = cites and _clean("citations", task, draft, rubric)
+    absent = _inapplicable(task, right)
+    return {name: value for name, value in values.items() if name not in absent}
+
+
+def usage(calls: Sequence[Call]) -> Values:
+    return {
+        "calls": len(calls),
+        "tokens": _total([count for call in calls for count in (call.input_tokens, call.output_tokens)]),
+        "latency": sum(call.seconds for call in calls),
+        "cost": _total([call.cost for call in calls]),
+    }
+
+
+def steers(measure: str, rubric: Rubric) -> bool:
+    """Whether the code that scores the measure is among the rubric's checks."""
+    check = {"groundedness": "figures", "citation_validity": "citations"}.get(measure)
+    return measure == "success_checks" or check in rubric.checks
+
+
+def _inapplicable(task: Task, right: Expected) -> set[str]:
+    applicable = {
+        "success_reference": right.decides,
+        "groundedness": applies("figures", task, ""),
+        "citation_validity": applies("citations", task, ""),
+        "correct_abstention": right.answerable is False,
+        "needless_abstention": right.answerable or bool(right.reference),
+    }
+    return {name for name, does in applicable.items() if not does}
+
+
+def _passes_checks(task: Task, final: Round, rubric: Rubric) -> bool | None:
+    found = ChecksCritic(rubric.model_copy(update={"thresholds": None})).assess(task, final.draft)
+    outside = [each.passed for each in judgement(final).outside]
+    if found.verdict == "fail" or not all(outside) or not final.draft.strip():
+        return False
+    return True if found.verdict == "pass" or (outside and not found.missing) else None
+
+
+def _clean(check: str, task: Task, draft: str, rubric: Rubric) -> bool:
+    return not any(is_material(finding, rubric) for finding in CHECKS[check](task, draft))
+
+
+def _total(parts: Sequence[float | None]) -> float | None:
+    return None if None in parts else sum(filter(None, parts))

@@ -1,0 +1,89 @@
+"""An experiment's results, as `redraft experiment show --json` prints them."""
+
+from typing import Literal
+
+from redraft.analysis.experiment.measures import SuccessSource
+from redraft.records import Record
+from redraft.records.experiment import ArmKind, Forecast
+
+Outcome = Literal["better", "worse", "higher", "lower", "no_measurable_difference", "unknown"]
+
+
+class Figure(Record):
+    """With its 95% interval. The `unknown` are not among the `n`."""
+
+    value: float | None
+    n: int
+    unknown: int = 0
+    low: float | None = None
+    high: float | None = None
+
+
+class Paired(Record):
+    """One measure, over the tasks for which both arms have a value."""
+
+    source: str
+    steered: bool
+    """The check that scores it also steered one of the two arms."""
+    baseline: Figure
+    arm: Figure
+    difference: Figure
+    outcome: Outcome
+
+
+class Section(Record):
+    """A comparison over some of the tasks."""
+
+    tasks: int
+    groups: int
+    headline: str
+    measures: dict[str, Paired]
+    """A measure that applies to none of the tasks is left out."""
+    regressions: Figure
+    """Of the baseline's successes, the share that the arm fails."""
+    fixes: Figure
+    """Of the baseline's failures, the share in which the arm succeeds."""
+
+
+class Comparison(Record):
+    arm: ArmKind
+    baseline: ArmKind
+    full: Section
+    subset: Section | None
+    warnings: tuple[str, ...]
+
+
+class ArmResult(Record):
+    arm: ArmKind
+    title: str
+    batch: str
+    models: dict[str, str]
+    success: Figure
+    per_task: dict[str, float | None]
+    """Mean words, calls, tokens, latency and cost. A shared draft counts in every arm that uses it."""
+
+
+class Subset(Record):
+    by: Literal["group", "tag"]
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.by} {self.name}"
+
+
+class Results(Record):
+    name: str
+    tasks: int
+    groups: int
+    scripted: bool
+    success_source: SuccessSource
+    subset: Subset | None
+    arms: tuple[ArmResult, ...]
+    skipped: dict[ArmKind, str]
+    comparisons: tuple[Comparison, ...]
+    forecast: Forecast
+    spent: dict[str, float | None]
+    """Calls, tokens, latency and cost, each call counted once, those of failed runs too."""
+
+    def title(self, kind: ArmKind) -> str:
+        return next(each.title for each in self.arms if each.arm == kind)

@@ -1,0 +1,199 @@
+"""An experiment's figures in words, the same on the page and on the command line."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from redraft.analysis.experiment.forecast import UNWRITTEN_WORDS
+from redraft.analysis.experiment.measures import MEASURES, SUCCESS_SOURCES
+from redraft.analysis.experiment.results import ArmResult, Figure, Outcome, Results, Section
+from redraft.analysis.intervals import percent
+from redraft.records.experiment import Experiment, Forecast, Range
+from redraft.records.wording import counted
+
+SCRIPTED = "The replies, timings and costs come from a script, and say nothing about any real model."
+CIRCULAR = (
+    "Success is scored by the same checks that steered the revisions, so a gain is to be expected and "
+    "does not show that the text is better. Give the tasks reference answers, or have people judge each arm."
+)
+STEERED = "† The check that scores this also steered one of the two arms, which flatters that arm."
+ARM_COLUMNS = ("Arm", "Success", "95% interval", "Scored", "Unknown", "Words", "Calls", "Latency", "Cost")
+FORECAST_COLUMNS = ("Arm", "Calls", "Tokens", "Cost")
+_READINGS: Mapping[Outcome, str] = {
+    "better": "Better",
+    "worse": "Worse",
+    "higher": "Higher",
+    "lower": "Lower",
+    "no_measurable_difference": "No measurable difference",
+    "unknown": "Unknown",
+}
+
+
+class Line(NamedTuple):
+    """One row of a comparison."""
+
+    title: str
+    source: str
+    baseline: str
+    arm: str
+    difference: str
+    pairs: str
+    reading: str
+
+
+def amount(value: float | None, unit: str, sign: str = "") -> str:
+    if value is None:
+        return "unknown"
+    if unit == "rate":
+        text = f"{100 * value:{sign}.0f}"
+    elif unit == "money":
+        text = f"{value:{sign},.{2 if abs(value) >= 1 or not value else 3 if abs(value) >= 0.01 else 5}f}"
+    else:
+        text = f"{value:{sign},.{2 if unit == 'seconds' else 0 if abs(value) >= 100 else 1}f}"
+    text = text.lstrip("+-") if not text.strip("+-0.") else text.replace("-", "−")
+    return text + " s" * (unit == "seconds")
+
+
+def forecast_rows(experiment: Experiment) -> list[tuple[str, ...]]:
+    parts = [*((arm.title, arm.forecast) for arm in experiment.arms), ("In all", experiment.forecast)]
+    return [(title, *_forecast(each)) for title, each in parts]
+
+
+def forecast_notes(experiment: Experiment) -> Iterator[str]:
+    if not experiment.forecast.calls.high:
+        yield "No model is called, so this costs nothing."
+        return
+    yield (
+        "The low end has every draft pass at once. The high end uses every revision, and asks again for "
+        "every verdict. Tokens are guessed from characters, and leave out a model's hidden reasoning."
+    )
+    if experiment.given_drafts < experiment.tasks:
+        least, most = UNWRITTEN_WORDS
+        yield f"A draft with no word limit is taken to have {least} to {most} words."
+    if experiment.unpriced:
+        yield f"The cost is unknown: Settings has no price for {', '.join(experiment.unpriced)}."
+
+
+def verdict(results: Results) -> str:
+    """Over the full set, whatever subset is shown."""
+    found = (
+        (each, each.full.measures.get(f"success_{results.success_source}")) for each in results.comparisons
+    )
+    outcomes = {each.arm: paired.outcome for each, paired in found if paired and paired.outcome != "unknown"}
+    if not outcomes:
+        return f"No two arms have been scored by {SUCCESS_SOURCES[results.success_source]} on the same task."
+    gains, losses = (
+        [f"“{results.title(arm)}”" for arm, outcome in outcomes.items() if outcome == way]
+        for way in ("better", "worse")
+    )
+    what = "in passing the checks" if results.success_source == "checks" else "in success"
+    gained = (
+        f"A measurable gain {what} from {_listed(gains)}."
+        if gains
+        else f"No measurable gain {what} from any arm."
+    )
+    return gained + (f" A loss from {_listed(losses)}." if losses else "")
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
+def basis(results: Results) -> str:
+    return (
+        f"{counted(results.tasks, 'task')} in {counted(results.groups, 'independent group')}. "
+        f"Success is scored by {SUCCESS_SOURCES[results.success_source]}."
+    )
+
+
+def spending(results: Results) -> str:
+    spent, (calls, tokens, cost) = results.spent, _forecast(results.forecast)
+    used = "unknown" if spent["tokens"] is None else f"{spent['tokens']:,.0f}"
+    return (
+        f"Spent in all: calls {spent['calls']:,.0f} (estimate {calls}); tokens {used} (estimate {tokens}); "
+        f"cost {amount(spent['cost'], 'money')} (estimate {cost})."
+    )
+
+
+def arm_row(arm: ArmResult) -> tuple[str, ...]:
+    success = arm.success
+    return (
+        arm.title,
+        percent(success.value),
+        f"{percent(success.low)} to {percent(success.high)}" if success.n else "–",
+        f"{success.n:,}",
+        f"{success.unknown:,}",
+        *(amount(arm.per_task[key], MEASURES[key].unit) for key in ("words", "calls", "latency", "cost")),
+    )
+
+
+def evidence(section: Section, results: Results) -> str:
+    """The statistic beneath a headline."""
+    success = section.measures.get(f"success_{results.success_source}")
+    if success is None or not success.difference.n:
+        return "There is nothing to compare yet."
+    gap, calls = success.difference, section.measures["calls"]
+    mended, broken = (round((each.value or 0) * each.n) for each in (section.fixes, section.regressions))
+    return (
+        f"{percent(success.arm.value)} against {percent(success.baseline.value)}, by {success.source}: "
+        f"{amount(gap.value, 'rate', '+')} points (95% interval {_interval(gap, 'rate')}; "
+        f"{counted(gap.n, 'pair')}, {gap.unknown:,} unknown). It mends {mended:,} and breaks {broken:,}, "
+        f"at {amount(calls.arm.value, 'count')} calls a task against {amount(calls.baseline.value, 'count')}."
+    )
+
+
+def lines(section: Section, results: Results) -> dict[str, Line]:
+    """By measure, with the regressions after the rates."""
+    rates: dict[str, Line] = {}
+    amounts: dict[str, Line] = {}
+    for name, paired in section.measures.items():
+        measure, gap = MEASURES[name], paired.difference
+        is_rate = measure.unit == "rate"
+        old, new = (
+            _rate(side) if is_rate else amount(side.value, measure.unit) if side.n else "–"
+            for side in (paired.baseline, paired.arm)
+        )
+        change = (
+            f"{amount(gap.value, measure.unit, '+')}{' points' * is_rate} ({_interval(gap, measure.unit)})"
+        )
+        (rates if is_rate else amounts)[name] = Line(
+            measure.title,
+            paired.source + " †" * paired.steered,
+            old,
+            new,
+            change if gap.n else "–",
+            _pairs(gap),
+            _READINGS[paired.outcome],
+        )
+    lost, success = section.regressions, rates.get(f"success_{results.success_source}")
+    if success:
+        broken = f"Breaks {round((lost.value or 0) * lost.n):,} of {lost.n:,} successes" if lost.n else "–"
+        rates["regressions"] = Line(
+            "Regressions", success.source, "–", _rate(lost), "–", _pairs(lost), broken
+        )
+    return rates | amounts
+
+
+def _pairs(figure: Figure) -> str:
+    return f"{figure.n:,}" + (f", {figure.unknown:,} unknown" if figure.unknown else "")
+
+
+def _rate(figure: Figure) -> str:
+    return f"{percent(figure.value)} ({percent(figure.low)} to {percent(figure.high)})" if figure.n else "–"
+
+
+def _interval(figure: Figure, unit: str) -> str:
+    if figure.low is None:
+        return "no interval"
+    return " to ".join(amount(end, unit, "+").removesuffix(" s") for end in (figure.low, figure.high))
+
+
+def _forecast(forecast: Forecast) -> tuple[str, str, str]:
+    def ends(span: Range, money: bool = False) -> str:
+        both = (amount(end, "money") if money else f"{end:,.0f}" for end in (span.low, span.high))
+        return " to ".join(dict.fromkeys(both))
+
+    return (
+        ends(forecast.calls),
+        ends(forecast.tokens),
+        ends(forecast.cost, True) if forecast.cost else "unknown",
+    )

@@ -1,0 +1,43 @@
+"""The naive baseline: "improve this", once, with no critique to follow and no gate to pass."""
+
+from collections.abc import Callable, Iterator
+
+from redraft.loop.authors import draft_from
+from redraft.loop.chain import run_loop
+from redraft.loop.meter import Meter
+from redraft.loop.moves import Moves
+from redraft.loop.roles import Roles
+from redraft.loop.strategies import Event, Step
+from redraft.loop.trail import Trail
+from redraft.models import Model, ModelError, Request
+from redraft.models.prompting import conversation, task_sections
+from redraft.records import Round, Rubric, Task
+from redraft.text.diff import change_ratio
+
+
+def improve_once(
+    task: Task, first: Round, model: Model, roles: Roles, rubric: Rubric, cancelled: Callable[[], bool]
+) -> Iterator[Event]:
+    """Both drafts are assessed, for the record. The model is told nothing of that."""
+    trail, meter = Trail([first]), Meter(rubric.limits, first.calls, cancelled)
+    moves = Moves(task, roles, rubric, trail, meter)
+    if first.assessment is None:
+        yield trail.add(moves.assess(first))
+    yield Step(f"Rewriting v{first.number}")
+    messages = conversation("improve", [*task_sections(task), ("draft", first.draft)])
+    try:
+        reply = meter.ask(model, Request(role="reviser", messages=messages))
+        draft = draft_from(reply.text, "reviser", code_block=not first.draft.lstrip().startswith("```"))
+    except ModelError as error:
+        yield meter.failure(str(error)).model_copy(update={"calls": meter.take()})
+        return
+    rewrite = Round(
+        number=trail.next_number,
+        parent=first.number,
+        draft=draft,
+        author="reviser",
+        gate="This arm has no gate: the rewrite is always kept.",
+        change_ratio=round(change_ratio(first.draft, draft), 4),
+    )
+    yield trail.add(moves.assess(rewrite))
+    yield from run_loop(task, roles, rubric, earlier=trail.rounds, cancelled=cancelled)

@@ -1,0 +1,114 @@
+"""An experiment: the same tasks through arms that differ in one thing. Each arm is an ordinary batch."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from redraft.records.base import Record
+from redraft.records.job import BatchSettings
+
+ArmKind = Literal["single", "improve", "critique", "verify", "best_of_3", "best_of_3_revise", "stronger"]
+
+
+class Design(NamedTuple):
+    title: str
+    change: str
+    """The one thing in which it differs from its baseline."""
+    baseline: ArmKind | None = "single"
+    shares_draft: bool = False
+    """It starts from its baseline's draft."""
+    steered: bool = False
+    """The checks had a say in which draft it kept."""
+
+
+DESIGNS: Mapping[ArmKind, Design] = {
+    "single": Design("Single pass", "The first draft as it is.", baseline=None),
+    "improve": Design(
+        "Improve this", "One rewrite of the same draft, with no critique and no gate.", shares_draft=True
+    ),
+    "critique": Design(
+        "Critique and revise", "The same draft through the whole loop.", shares_draft=True, steered=True
+    ),
+    "verify": Design(
+        "Verification only",
+        "The same draft, with figures corrected and unsupported claims removed.",
+        shares_draft=True,
+        steered=True,
+    ),
+    "best_of_3": Design("Best of 3", "Three first drafts, of which the critic picks one.", steered=True),
+    "best_of_3_revise": Design(
+        "Best of 3, revised",
+        "One revision of the draft that best of 3 picked.",
+        baseline="best_of_3",
+        shares_draft=True,
+        steered=True,
+    ),
+    "stronger": Design("Stronger model", "One first draft by another model."),
+}
+"""In the order in which they run: each after its baseline."""
+
+
+class Range(Record):
+    low: float
+    high: float
+
+
+class Forecast(Record):
+    """What some work should use. The cost is None where a model has no price."""
+
+    calls: Range
+    tokens: Range
+    cost: Range | None = None
+
+
+class Arm(Record):
+    kind: ArmKind
+    batch: str
+    settings: BatchSettings
+    forecast: Forecast
+
+    @property
+    def design(self) -> Design:
+        return DESIGNS[self.kind]
+
+    @property
+    def title(self) -> str:
+        by_rules = self.kind == "critique" and self.settings.critic == "checks"
+        return "Checks and rules" if by_rules else self.design.title
+
+
+class Experiment(Record):
+    """Fixed when it starts. Its tasks are those of its first arm, the single pass."""
+
+    name: str
+    tasks: int
+    given_drafts: int = 0
+    arms: tuple[Arm, ...] = Field(min_length=1)
+    skipped: dict[ArmKind, str] = Field(default_factory=dict)
+    """Why each arm that was asked for cannot run."""
+    forecast: Forecast
+    unpriced: tuple[str, ...] = ()
+    """The models that would be called and have no price."""
+    scripted: bool = False
+
+    def arm(self, kind: str | None) -> Arm | None:
+        return next((arm for arm in self.arms if arm.kind == kind), None)
+
+
+class Standing(NamedTuple):
+    """How far an experiment has got."""
+
+    finished: Mapping[ArmKind, int]
+    tasks: int
+    running: bool
+    cancelling: bool
+    error: str | None
+
+    @property
+    def done(self) -> int:
+        return sum(self.finished.values())
+
+    @property
+    def total(self) -> int:
+        return self.tasks * len(self.finished)

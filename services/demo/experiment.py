@@ -1,0 +1,169 @@
+"""The demo's experiment: every arm through the real loop, with scripted models.
+
+The script says what each model replies. Which draft is kept, and every figure, is worked out as usual.
+"""
+
+import json
+import tomllib
+from collections.abc import Callable
+from itertools import cycle
+from pathlib import Path
+from typing import Literal
+
+from redraft.critics.reply import Report, ReportedFinding, ReportedResult
+from redraft.exchange.run_format import RunEntry
+from redraft.loop.roles import model_roles
+from redraft.loop.strategies import Step, with_strategy
+from redraft.models import Model, Request, ScriptedModel, read_section
+from redraft.records import Record, Run, Source, Task
+from redraft.records.experiment import DESIGNS, Arm, ArmKind, Experiment
+from redraft.records.job import BatchSettings
+from redraft.records.settings import Price
+from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
+from services.experiments.arms import assembled, opening, recast, recipe
+from services.experiments.stored import save, stored
+from services.imports import store
+from services.jobs.batch_settings import cast
+from services.jobs.events import folded, loop_of
+from services.workspace import Workspace
+
+NAME = "Scripted help desk"
+_ABSTAINS = "I could not find that in the notice."
+_PADDING = "Thank you for your excellent question, and do get in touch again."
+_STRONGER = "scripted stronger writer"
+_PRICES = {_STRONGER: Price(input=5, output=15)}
+_USUAL_PRICE = Price(input=0.5, output=1.5)
+
+Said = Literal["right", "wrong"]
+
+
+class _Question(Record):
+    ask: str
+    reference: str | None = None
+    """None where the notice does not say."""
+    right: str = _ABSTAINS
+    wrong: str
+    drafts: tuple[Said, Said, Said]
+    """The writer's first reply is the single pass, and all three are best of 3's candidates."""
+    improved: Said | None = None
+    """None leaves the answer as it was."""
+    stronger: Said = "right"
+    fools_critic: bool = False
+
+
+class _Notice(Record):
+    id: str
+    text: str
+    question: tuple[_Question, ...]
+
+
+def install_experiment(workspace: Workspace) -> None:
+    if stored(workspace, NAME):
+        return
+    text = (Path(__file__).parent / "pieces" / "experiment.toml").read_text(encoding="utf-8")
+    notices = map(_Notice.model_validate, tomllib.loads(text)["notice"])
+    scripts = [
+        (_task(notice, number, question), question)
+        for notice in notices
+        for number, question in enumerate(notice.question, 1)
+    ]
+    experiment = _experiment([task for task, _ in scripts])
+    done: dict[ArmKind | None, list[Run]] = {}
+    for arm in experiment.arms:
+        starts = [opening(arm.kind, run) for run in done.get(arm.design.baseline, ())]
+        done[arm.kind] = [
+            _run(arm, start or task, question)
+            for start, (task, question) in zip(starts or [None] * len(scripts), scripts, strict=True)
+        ]
+        entries = list(map(RunEntry, done[arm.kind]))
+        store(workspace.ensure_batch(arm.batch), entries, merge=lambda known, _: known)
+    save(workspace, experiment)
+
+
+def _task(notice: _Notice, number: int, question: _Question) -> Run:
+    kind = (
+        "no answer"
+        if question.reference is None
+        else "figures"
+        if any(map(str.isdigit, question.reference))
+        else "words"
+    )
+    return Run(
+        id=f"{notice.id}-{number}",
+        title=question.ask,
+        group=notice.id,
+        task=Task(prompt=question.ask, sources=(Source(text=notice.text),)),
+        meta={"reference": question.reference, "answerable": question.reference is not None, "tags": [kind]},
+    )
+
+
+def _experiment(tasks: list[Run]) -> Experiment:
+    shipped, settings = load_rubric(DEFAULT_RUBRIC), {}
+    for kind in DESIGNS:
+        rubric, critic = recipe(kind, shipped, has_model=True)
+        rubric = rubric.with_verification() if critic == "verifier" else rubric
+        models = {role: f"scripted {role}" for role in model_roles(rubric, critic)}
+        chosen = BatchSettings(rubric=rubric, critic=critic, models=models)
+        settings[kind] = recast(kind, chosen, "scripted reviser", _STRONGER)
+    prices = {name: _USUAL_PRICE for each in settings.values() for name in each.models.values()} | _PRICES
+    return assembled(NAME, settings, tasks, prices).model_copy(update={"scripted": True})
+
+
+def _run(arm: Arm, run: Run, question: _Question) -> Run:
+    replies = _replies(arm.kind, question)
+    models: dict[str, Model] = {
+        role: ScriptedModel(replies[role], name, seconds=2.5, cost=0.002)
+        if name == _STRONGER
+        else ScriptedModel(replies[role], name, seconds=0.8, cost=0.0003)
+        for role, name in arm.settings.models.items()
+    }
+    roles = cast(arm.settings, models)
+    setup = with_strategy(roles.setup, arm.settings.rubric.strategy)
+    run = run.model_copy(update={"critic": roles.critic_name, "setup": setup})
+    events = loop_of(run, arm.settings, models, lambda: False)
+    return folded(run, [event for event in events if not isinstance(event, Step)])
+
+
+def _replies(kind: ArmKind, question: _Question) -> dict[str, Callable[[Request], str]]:
+    texts = {"right": question.right, "wrong": question.wrong}
+    drafts = cycle([question.stronger] if kind == "stronger" else question.drafts)
+
+    def noticed(request: Request, section: str) -> bool:
+        return read_section(request.messages, section) == question.wrong and not question.fools_critic
+
+    def improved(request: Request) -> str:
+        answer = texts[question.improved] if question.improved else read_section(request.messages, "draft")
+        return f"{answer} {_PADDING}"
+
+    def ruling(request: Request) -> str:
+        verdict = "unsupported" if noticed(request, "claim") else "supported"
+        return json.dumps({"reason": "Compared with the notice.", "verdict": verdict})
+
+    return {
+        "writer": lambda _: texts[next(drafts)],
+        "reviser": improved if kind == "improve" else lambda _: question.right,
+        "critic": lambda request: _report(question.wrong if noticed(request, "draft") else None),
+        "verifier": ruling,
+    }
+
+
+def _report(faulted: str | None) -> str:
+    findings = [
+        ReportedFinding(
+            criterion="support",
+            quote=faulted,
+            problem="The notice does not bear this answer out.",
+            severity=5,
+            fix="Answer from the notice, or say that it does not cover the question.",
+        )
+    ] * bool(faulted)
+    return Report(
+        findings=findings,
+        criteria=[
+            ReportedResult(
+                criterion="support", verdict="fail" if faulted else "pass", score=0.2 if faulted else 1
+            ),
+            ReportedResult(criterion="coverage", verdict="pass", score=0.9),
+        ],
+        critique="The answer is not the notice's." if faulted else "The answer agrees with the notice.",
+    ).model_dump_json()

@@ -1,0 +1,20 @@
+"""The same tasks through several arms: plan and price it, run it in the background, compare the arms."""
+
+from services.experiments.control import cancel, resume, standing, start, wait
+from services.experiments.plan import Planned, plan
+from services.experiments.scoring import results, subsets
+from services.experiments.stored import experiment_named, names
+
+__all__ = [
+    "Planned",
+    "cancel",
+    "experiment_named",
+    "names",
+    "plan",
+    "results",
+    "resume",
+    "standing",
+    "start",
+    "subsets",
+    "wait",
+]

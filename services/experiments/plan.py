@@ -1,0 +1,131 @@
+"""From a file of tasks to an experiment and its estimate. Nothing is stored, and no model is called."""
+
+from collections.abc import Collection, Sequence
+from pathlib import PurePath
+from typing import BinaryIO, NamedTuple
+
+from redraft.analysis.experiment.expected import expected
+from redraft.errors import RedraftError
+from redraft.exchange.reader import read_entries
+from redraft.exchange.rows import RowError
+from redraft.exchange.run_format import RunEntry
+from redraft.records import Rubric, Run
+from redraft.records.experiment import DESIGNS, ArmKind, Experiment
+from redraft.records.job import BatchSettings
+from redraft.records.wording import counted
+from services import jobs
+from services import settings as model_settings
+from services.experiments.arms import assembled, recast, recipe
+from services.experiments.stored import stored
+from services.jobs.intake import as_task, check_runnable
+from services.workspace import Workspace
+
+MAX_NAME = 100
+
+
+class Planned(NamedTuple):
+    experiment: Experiment
+    tasks: Sequence[RunEntry]
+    warnings: Sequence[str]
+
+
+def plan(
+    workspace: Workspace,
+    file: BinaryIO,
+    file_name: str,
+    rubric: Rubric,
+    *,
+    name: str | None = None,
+    arms: Collection[ArmKind] = tuple(DESIGNS),
+    stronger: str = "",
+    max_revisions: int | None = None,
+    fresh: bool = False,
+) -> Planned:
+    """An arm brings its baseline along. `fresh` sets aside the file's drafts, to have new ones written."""
+    name = (name or "").strip() or PurePath(file_name).stem
+    if not 1 <= len(name) <= MAX_NAME or not name.isprintable():
+        raise RedraftError(f"An experiment needs a name of 1 to {MAX_NAME} printable characters.")
+    has_model = model_settings.connection(workspace).configured
+    if fresh and not has_model:
+        raise RedraftError(f"New first drafts need a model: {model_settings.HOW_TO_CONFIGURE}.")
+    rubric = rubric if max_revisions is None else rubric.with_limits(max_revisions=max_revisions)
+    cast, stronger = model_settings.model_names(workspace, rubric), stronger.strip()
+
+    def settings(kind: ArmKind) -> BatchSettings:
+        chosen = jobs.choose_settings(workspace, *recipe(kind, rubric, has_model))
+        return recast(kind, chosen, cast["reviser"], stronger)
+
+    entries = _tasks(file, file_name, settings("single"), fresh)
+    tasks = [entry.run for entry in entries]
+    wanted = {"single", *arms, *(DESIGNS[kind].baseline for kind in arms)}
+    why_not = {
+        kind: _obstacle(kind, tasks, has_model, stronger, cast["writer"])
+        for kind in DESIGNS
+        if kind in wanted
+    }
+    skipped = {kind: reason for kind, reason in why_not.items() if reason}
+    runnable = {kind: settings(kind) for kind in why_not if kind not in skipped}
+    if len(runnable) < 2:
+        reasons = " ".join(f"{DESIGNS[kind].title}: {reason}" for kind, reason in skipped.items())
+        raise RedraftError(f"There is nothing to compare the single pass with. {reasons or 'Add an arm.'}")
+    experiment = assembled(name, runnable, tasks, model_settings.saved(workspace).prices)
+    check_free(workspace, experiment)
+    return Planned(experiment.model_copy(update={"skipped": skipped}), entries, _warnings(experiment, tasks))
+
+
+def check_free(workspace: Workspace, experiment: Experiment) -> None:
+    if stored(workspace, experiment.name):
+        raise RedraftError(
+            f'There is already an experiment "{experiment.name}". Show or resume it, or use another name.'
+        )
+    for arm in experiment.arms:
+        if (batch := workspace.batch(arm.batch)) and batch.runs:
+            raise RedraftError(f'There is already a batch "{arm.batch}". Give the experiment another name.')
+
+
+def _tasks(file: BinaryIO, file_name: str, single: BatchSettings, fresh: bool) -> list[RunEntry]:
+    tasks: dict[str, RunEntry] = {}
+
+    def take(entry: RunEntry) -> None:
+        task = RunEntry(entry.run.model_copy(update={"rounds": ()})) if fresh else entry
+        task = as_task(task)
+        check_runnable(task.run, single)
+        try:
+            expected(task.run.meta)
+        except ValueError as error:
+            raise RowError(str(error)) from None
+        if tasks.setdefault(task.run.id, task).run != task.run:
+            raise RowError(
+                f'an earlier row has the id "{task.run.id}" and other content. Give each its own id'
+            )
+
+    for _ in read_entries(file, file_name, take):
+        pass
+    return list(tasks.values())
+
+
+def _obstacle(kind: ArmKind, tasks: Sequence[Run], has_model: bool, stronger: str, writer: str) -> str | None:
+    if kind in ("single", "critique"):
+        return None
+    if not has_model:
+        return f"It needs a model: {model_settings.HOW_TO_CONFIGURE}."
+    if kind == "verify" and not any(run.task.sources for run in tasks):
+        return "No task has a source to verify claims against."
+    if kind not in ("improve", "verify") and any(run.rounds for run in tasks):
+        return (
+            "It writes its own drafts, so it would differ from a given draft in its writer too. "
+            "Have new first drafts written (--fresh)."
+        )
+    if kind == "stronger" and stronger in ("", writer):
+        return f"It needs the name of a model other than the writer, {writer} (--stronger)."
+    return None
+
+
+def _warnings(experiment: Experiment, tasks: Sequence[Run]) -> list[str]:
+    warnings = [each for arm in experiment.arms for each in jobs.warnings(arm.settings)]
+    if without := sum(not expected(run.meta).decides for run in tasks):
+        warnings.append(
+            f"There is no reference answer for {without:,} of {counted(len(tasks), 'task')}. Only people and "
+            "the checks can score success there, and the checks also steer most arms."
+        )
+    return list(dict.fromkeys(warnings))

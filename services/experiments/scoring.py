@@ -1,0 +1,114 @@
+"""Reads the arms' batches, and scores what each made of each task."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from redraft.analysis.experiment import compare
+from redraft.analysis.experiment.compare import Trial
+from redraft.analysis.experiment.expected import expected
+from redraft.analysis.experiment.measures import SuccessSource, Values, output_of, scored, usage
+from redraft.analysis.experiment.results import Results, Subset
+from redraft.analysis.verdicts import human_verdict
+from redraft.errors import RedraftError
+from redraft.records import Call
+from redraft.records.experiment import ArmKind, Experiment
+from services.experiments.stored import experiment_named
+from services.workspace import Batch, Workspace, batch_named
+
+_MAX_LISTED = 20
+
+
+class _Scored(NamedTuple):
+    trials: Sequence[Trial]
+    finals: Mapping[tuple[ArmKind, str], int]
+    """The round that each arm's run of each task ended on."""
+    spent: Values
+
+
+def results(
+    workspace: Workspace,
+    name: str,
+    source: SuccessSource | None = None,
+    against: ArmKind | None = None,
+    subset: Subset | None = None,
+) -> Results:
+    experiment = experiment_named(workspace, name)
+    if against and not experiment.arm(against):
+        kinds = ", ".join(arm.kind for arm in experiment.arms)
+        raise RedraftError(f'The experiment "{name}" has no arm {against}. Choose one of {kinds}.')
+    if subset and subset not in (known := subsets(workspace, name)):
+        others = [f'"{each.name}"' for each in known if each.by == subset.by][:_MAX_LISTED]
+        remedy = f"Choose one such as {', '.join(others)}." if others else f"Its tasks have no {subset.by}s."
+        raise RedraftError(f'No task of "{name}" has the {subset.by} "{subset.name}". {remedy}')
+    batches = _batches(workspace, experiment).values()
+    decisions = tuple(len(batch.ledger.ids) for batch in batches)
+    return _results(workspace, name, source, against, subset, (_version(workspace, name), decisions))
+
+
+def subsets(workspace: Workspace, name: str) -> list[Subset]:
+    return compare.subsets(_scored(workspace, name, _version(workspace, name)).trials)
+
+
+def _batches(workspace: Workspace, experiment: Experiment) -> dict[ArmKind, Batch]:
+    return {arm.kind: batch for arm in experiment.arms if (batch := workspace.batch(arm.batch))}
+
+
+def _version(workspace: Workspace, name: str) -> object:
+    batches = _batches(workspace, experiment_named(workspace, name))
+    return tuple((kind, batch.run_version) for kind, batch in batches.items())
+
+
+@lru_cache(maxsize=8)
+def _results(
+    workspace: Workspace,
+    name: str,
+    source: SuccessSource | None,
+    against: ArmKind | None,
+    subset: Subset | None,
+    version: object,
+) -> Results:
+    """`version` is here only as part of the cache's key."""
+    experiment = experiment_named(workspace, name)
+    found, batches = _scored(workspace, name, _version(workspace, name)), _batches(workspace, experiment)
+
+    def by_people(kind: ArmKind, run_id: str) -> bool | None:
+        if (number := found.finals.get((kind, run_id))) is None:
+            return None
+        decisions = batches[kind].ledger.verdicts.get((run_id, number), ())
+        verdict = human_verdict([each for each in decisions if not each.model_labelled])
+        return None if verdict is None else verdict == "pass"
+
+    trials = [
+        trial._replace(
+            arms={
+                kind: each | {"success_people": by_people(kind, trial.id)}
+                for kind, each in trial.arms.items()
+            }
+        )
+        for trial in found.trials
+    ]
+    return compare.results(experiment, trials, found.spent, source, experiment.arm(against), subset)
+
+
+@lru_cache(maxsize=4)
+def _scored(workspace: Workspace, name: str, version: object) -> _Scored:
+    experiment = experiment_named(workspace, name)
+    batches, single = _batches(workspace, experiment), experiment.arms[0]
+    trials, finals, spent = [], {}, list[Call]()
+    # Runs that someone later added to the batch are no part of the experiment.
+    for run_id in list(batch_named(workspace, single.batch).runs)[: experiment.tasks]:
+        runs = {kind: run for kind, batch in batches.items() if (run := batch.run(run_id))}
+        first, right = runs["single"], expected(runs["single"].meta)
+        outputs = {arm.kind: output_of(runs.get(arm.kind)) for arm in experiment.arms}
+        values = {}
+        for arm in experiment.arms:
+            output = outputs[arm.kind]
+            if output:
+                finals[arm.kind, run_id] = output.final.number
+                shared = arm.design.shares_draft and arm.design.baseline and outputs[arm.design.baseline]
+                output = output._replace(calls=[*shared.calls, *output.calls]) if shared else output
+            values[arm.kind] = scored(first.task, right, output, single.settings.rubric)
+        spent += [call for run in runs.values() for call in run.calls]
+        trials.append(Trial(run_id, first.group, right.tags, values))
+    return _Scored(trials, finals, usage(spent))

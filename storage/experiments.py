@@ -1,0 +1,34 @@
+"""A folder for each experiment, with one small file: its record, and orders for whoever runs it."""
+
+from pathlib import Path
+
+from redraft.records import content_id
+from storage.files import SaveFailed, StateFile, make_folder
+from storage.job import JobLock
+from storage.workspace import Workspace
+
+
+class ExperimentFolder:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.state = StateFile(folder / "experiment.json")
+        self.lock = JobLock(folder)
+
+    def create(self) -> None:
+        try:
+            make_folder(self.folder)
+        except OSError as error:
+            raise SaveFailed(error) from error
+
+
+def experiment_folder(workspace: Workspace, name: str) -> ExperimentFolder:
+    return ExperimentFolder(workspace.folder / "experiments" / content_id(name))
+
+
+def experiment_folders(workspace: Workspace) -> list[ExperimentFolder]:
+    return [ExperimentFolder(path.parent) for path in workspace.folder.glob("experiments/*/experiment.json")]
+
+
+def arm_batches(workspace: Workspace) -> set[str]:
+    records = (folder.state.read()["record"] for folder in experiment_folders(workspace))
+    return {arm["batch"] for record in records for arm in record["arms"]}
