@@ -21,7 +21,12 @@ export function commonCommands(screen) {
   /** @type {(key: string, label: string, ref: Ref | undefined) => Command} */
   const goes = (key, label, ref) => ({ key, label, disabled: !ref, run: () => ref && desk.go(ref) });
   /** @type {(key: string, label: string, kind: "finding" | "change", by: number) => Command} */
-  const steps = (key, label, kind, by) => ({ key, label, repeats: true, run: () => screen.step(kind, by) });
+  const steps = (key, label, kind, by) => ({
+    key,
+    label,
+    repeats: true,
+    run: () => screen.pointer.step(kind, by),
+  });
   const last = desk.ledger.undoable.at(-1);
   return {
     previous: goes("ArrowLeft", "Previous", view ? view.item.previous : last && refOf(last)),

@@ -31,7 +31,7 @@ function findingCommands(screen, view, index) {
   const disabled = index >= findingsOf(view).length;
   const marks = (/** @type {Partial<Decision>} */ fields) => {
     if (!record(screen, view, { question: "finding", finding: index, ...fields })) return;
-    screen.point("finding", Math.min(index + 1, findingsOf(view).length - 1));
+    screen.pointer.point("finding", Math.min(index + 1, findingsOf(view).length - 1));
   };
   return [
     { key: "y", label: "Real", disabled, run: () => marks({ action: "real" }) },

@@ -2,27 +2,26 @@
 
 import { writeAddress } from "./address.js";
 import { blindBar, blindCommands, blindTexts } from "./blind.js";
+import { answers, moves, publishing, tools } from "./buttons.js";
 import { commonCommands } from "./commands.js";
 import { critique } from "./critique.js";
-import { afterPaint, button, fill, find, h, update } from "./dom.js";
+import { afterPaint, fill, find, h, update } from "./dom.js";
 import { editCommands, standing } from "./editing.js";
 import { progress, runBar, sittingBar } from "./header.js";
 import { history } from "./history.js";
-import { markingCommands, missedOn } from "./marking.js";
+import { markingCommands } from "./marking.js";
 import { Note } from "./note.js";
 import { alerts, vacancy } from "./notices.js";
+import { Pointer } from "./pointer.js";
 import { proofTexts } from "./proof.js";
 import { provenance } from "./provenance.js";
-import { outcome, publishCommands } from "./publish.js";
+import { publishCommands } from "./publish.js";
 import { sources, taskLine } from "./sources.js";
 import { texts } from "./texts.js";
 import { verdictCommands } from "./verdict.js";
 
 /** A scrolling region takes the focus, so that it can be scrolled by keyboard. @param {string} name @param {string} label */
 const pane = (name, label) => h("section", { class: `pane ${name}`, tabindex: 0, "aria-label": label });
-
-/** @param {string} kind @param {number} index */
-const pointedAt = (kind, index) => `[data-${kind}="${index}"], [data-${kind}s~="${index}"]`;
 
 export class Screen {
   parts = {
@@ -47,6 +46,7 @@ export class Screen {
     said: h("div", { class: "said", role: "status" }),
   };
   note = new Note(this);
+  pointer = new Pointer(this);
   #saveState = "";
 
   /**
@@ -74,7 +74,11 @@ export class Screen {
     );
     this.item = h(
       "div",
-      { class: "item", "data-testid": "item", onclick: (/** @type {Event} */ event) => this.#click(event) },
+      {
+        class: "item",
+        "data-testid": "item",
+        onclick: (/** @type {Event} */ event) => this.pointer.click(event),
+      },
       p.run,
       h("div", { class: "body" }, reading, p.side),
     );
@@ -130,7 +134,7 @@ export class Screen {
   toggleChange(index) {
     this.desk.view?.copy?.toggle(index);
     this.paintCopy();
-    this.point("change", index);
+    this.pointer.point("change", index);
   }
 
   /** @param {number | string} proposal */
@@ -195,7 +199,7 @@ export class Screen {
     if (blind) return;
     fill(p.critique, critique(this, view));
     fill(p.provenance, provenance(view));
-    this.#showPointers(view);
+    this.pointer.show(view);
   }
 
   /** What depends on the final text. The field that is being typed in stays as it is. */
@@ -205,64 +209,24 @@ export class Screen {
     const typing = view.copy.state.typing && find(this.parts.texts, ".editor");
     if (!typing) fill(this.parts.texts, proofTexts(this, view, view.copy));
     fill(this.parts.standing, standing(this, view.copy));
-    this.#showPointers(view);
+    this.pointer.show(view);
     this.paintDecisions();
   }
 
   /** Everything that a decision can change without changing the item. */
   paintDecisions() {
-    const { view, ledger } = this.desk;
+    const { view, blind } = this.desk;
     const p = this.parts;
-    const c = (this.commands = commonCommands(this));
-    const toggled = (/** @type {Command} */ command, /** @type {boolean} */ on) =>
-      button(command, { class: "quiet", "aria-pressed": String(on) });
-    const quiet = (/** @type {Command} */ command) => button(command, { class: "quiet" });
+    this.commands = commonCommands(this);
     fill(p.progress, progress(this));
-    update(
-      p.tools,
-      toggled(c.sources, this.showsSources),
-      !this.desk.editing && !this.desk.blind && toggled(c.inline, this.inline),
-      [c.recent, c.link, c.help].map(quiet),
-    );
-    update(p.moves, [c.undo, c.previous, c.next].map(quiet));
-    update(
-      p.publishing,
-      view?.copy && [
-        h("span", { class: "caption" }, "Copy"),
-        publishCommands(this, view, view.copy).map((each) =>
-          button(each, { class: each.key === "p" && "primary" }),
-        ),
-        outcome(this, view),
-      ],
-    );
-    if (!view) return update(p.answers);
-    if (this.desk.blind) {
-      fill(p.run, blindBar(this, view));
-      return update(
-        p.answers,
-        blindCommands(this, view).map((command) => button(command)),
-      );
-    }
+    update(p.tools, tools(this));
+    update(p.moves, moves(this));
+    update(p.publishing, view?.copy && publishing(this, view, view.copy));
+    update(p.answers, view && answers(this, view));
+    if (!view) return;
+    if (blind) return fill(p.run, blindBar(this, view));
     fill(p.run, runBar(this, view));
     fill(p.history, history(this, view));
-    const given = ledger.answer(view.run, view.round.number, this.desk.question);
-    const key =
-      given &&
-      {
-        accept: "1",
-        reject: "2",
-        override: "3",
-        cant_judge: "0",
-        label: given.verdict === "pass" ? "g" : "f",
-      }[given.action];
-    const answers = verdictCommands(this, view).map((command) =>
-      button(command, { "aria-pressed": String(command.key === key) }),
-    );
-    update(
-      p.answers,
-      h("span", { class: "caption" }, this.desk.question === "verdict" ? "Critic" : "Ruling"),
-      answers,
-    );
     if (view.run.rounds.length > 6)
       find(p.run, "[aria-current]")?.scrollIntoView({ inline: "center", block: "nearest" });
   }
@@ -296,47 +260,5 @@ export class Screen {
     } catch {
       this.say("The browser would not copy. Allow this site to use the clipboard.");
     }
-  }
-
-  /** @param {"finding" | "change"} kind @param {number} by */
-  step(kind, by) {
-    const { view } = this.desk;
-    if (!view) return;
-    const findings = (view.round.assessment?.findings.length ?? 0) + missedOn(this, view).length;
-    const count = kind === "finding" ? findings : (view.copy?.count ?? view.comparison?.changes.length);
-    if (count) this.point(kind, ((view[kind] ?? (by > 0 ? -1 : 0)) + by + count) % count);
-  }
-
-  /** Brings a finding or a change into view wherever it is drawn. @param {"finding" | "change"} kind @param {number} index */
-  point(kind, index) {
-    const { view } = this.desk;
-    if (!view) return;
-    view[kind] = index;
-    if (view.copy && kind === "change") fill(this.parts.standing, standing(this, view.copy));
-    this.#showPointers(view);
-    for (const each of [this.parts.texts, this.parts.sources, this.parts.side])
-      find(each, pointedAt(kind, index))?.scrollIntoView({ block: "nearest" });
-  }
-
-  /** @param {View} view */
-  #showPointers(view) {
-    for (const kind of /** @type {const} */ (["finding", "change"])) {
-      const [name, index] = [`current-${kind}`, view[kind]];
-      if (index === undefined) continue;
-      for (const each of this.item.querySelectorAll(`.${name}`)) each.classList.remove(name);
-      for (const each of this.item.querySelectorAll(pointedAt(kind, index))) each.classList.add(name);
-    }
-  }
-
-  /** @param {Event} event */
-  #click(event) {
-    const near = (/** @type {string} */ name) =>
-      /** @type {Element} */ (event.target).closest(`[${name}]`)?.getAttribute(name);
-    const [finding, change] = [near("data-finding") ?? near("data-findings"), near("data-change")];
-    const target = /** @type {Element} */ (event.target);
-    if (finding && !target.closest("button")) this.point("finding", parseInt(finding));
-    if (change && target.closest('[data-testid="final"] [data-change]:not(.caution)'))
-      this.toggleChange(Number(change));
-    else if (change) this.point("change", Number(change));
   }
 }
