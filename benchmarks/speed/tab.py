@@ -1,16 +1,21 @@
 """A browser tab with an empty cache, and what can be timed in it. Times are in milliseconds."""
 
 import random
+import sys
 import time
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
+
+from playwright.sync_api import Error
 
 from benchmarks.speed.runs import REVIEWER
 from benchmarks.speed.workspaces import BATCH
 
 KEYS_A_SECOND = 4
 _SHORTEST_REPORTED = 16
+_REACTION = 0.05
+"""The least time from a paint to the next key. The desk ignores a key that comes with the paint."""
 
 
 class Keys(NamedTuple):
@@ -29,7 +34,9 @@ class Tab:
     def __enter__(self):
         return self
 
-    def __exit__(self, *_) -> None:
+    def __exit__(self, failure, *_) -> None:
+        if failure and issubclass(failure, Error):
+            print("The page said:", *self.page.locator(".desk, .stMain").all_inner_texts(), file=sys.stderr)
         self.page.close()
 
     def open(self, url: str) -> None:
@@ -48,7 +55,7 @@ class Tab:
         for number in range(count):
             # 250 ms is exactly 15 frames, so even keys would all meet the same moment of a frame.
             due = started + number / KEYS_A_SECOND + chance.uniform(0, 1 / 60)
-            time.sleep(max(0, due - time.monotonic()))
+            time.sleep(max(_REACTION, due - time.monotonic()))
             page.keyboard.press(key)
             page.evaluate("probe.within(keys.last, 30)")
         pace = min(KEYS_A_SECOND, count / (time.monotonic() - started))

@@ -98,7 +98,9 @@ export class Desk {
     if (next && this.queue.held(next) && !this.queue.lapsed) return this.#show(next);
     await this.#attempt(async () => {
       await this.outbox.send();
-      const answer = await this.queue.fetch(current?.[0], current?.[1], 16);
+      // Few, as someone is waiting; but the server still offers what is decided and unsent.
+      const count = Math.min(16, 2 + this.outbox.pending.length);
+      const answer = await this.queue.fetch(current?.[0], current?.[1], count);
       if (!this.outbox.pending.length) this.queue.done = answer.done;
       const ref = this.queue.upcoming(current);
       return ref && (this.queue.held(ref) ? ref : (await this.queue.fetch(...ref)).at);
