@@ -9,12 +9,16 @@ from components.new_run.sent_back import waiting_requests
 from components.new_run.strategy import strategy_choice
 from components.new_run.tasks import Documents, Pasted, Upload, pasted_task, uploaded_tasks
 from components.text import counted, plain, problem
+from components.trust import release_note, trust_line
 from redraft.errors import RedraftError
 from redraft.records import Plan
 from redraft.records.job import BatchSettings
 from services import jobs, send_back
 from services.labelling.seen import note_seen
+from services.release import release, release_state
+from services.rubrics import versions
 from services.settings import connection
+from services.trust import trust_of
 from services.workspace import batch_named, current
 from web.identity import reviewer
 
@@ -42,6 +46,8 @@ def show_jobs() -> None:
                 note_seen(workspace, reviewer(), [(state.batch, run.id)])
             if order := progress_card(state, run, len(waiting[state.batch])):
                 obey(order, state.batch)
+            if not state.running:
+                show_standing(state.batch)
         if polling != any(state.running for state in states):
             st.rerun()
 
@@ -49,6 +55,13 @@ def show_jobs() -> None:
     for name, runs in waiting.items():
         if runs and (approved := plan_review(name, runs)):
             approve(name, approved)
+
+
+def show_standing(batch: str) -> None:
+    trust_line(trust_of(workspace, batch), batch)
+    if (state := release_state(workspace, batch)) and release_note(batch, state):
+        release(workspace, batch_named(workspace, batch))
+        st.rerun()
 
 
 def show_sent_back() -> None:
@@ -94,7 +107,7 @@ def approve(batch: str, plans: dict[str, Plan | None]) -> None:
 
 
 def choose_settings() -> BatchSettings | None:
-    if (rubric := options.rubric_choice()) is None:
+    if (rubric := options.rubric_choice(versions.released(workspace))) is None:
         return None
     critic = options.critic_choice(has_model)
     beside_critic = st.container()

@@ -22,7 +22,7 @@ def shipped_rubrics() -> list[str]:
 
 
 def load_rubric(name_or_path: str | Path, offered: Sequence[str] = ()) -> Rubric:
-    """A shipped rubric by name, or else the TOML file at that path. `offered` are names for an error to list."""
+    """A shipped rubric by name, or else the TOML file at that path. An error lists `offered`."""
     shipped = shipped_rubrics()
     path = RUBRICS / f"{name_or_path}.toml" if name_or_path in shipped else Path(name_or_path)
     try:

@@ -3,6 +3,7 @@
 from redraft.analysis.listing import CopyState
 from redraft.editing.draft import Editing
 from redraft.records import Decision, Round, Rubric, Run, RunFacts
+from redraft.records.decision import AUTOMATIC
 from services.jobs.batch_settings import imported_rubric, stored_settings
 from services.workspace import Batch
 from storage.ledger import Entry
@@ -22,6 +23,11 @@ def copy_state(batch: Batch, run: RunFacts) -> CopyState:
     return _STATES[entry.facts.action] if entry else "undecided"
 
 
+def released_by_critic(batch: Batch, run: RunFacts) -> bool:
+    entry = _copy_entry(batch, run)
+    return entry is not None and entry.facts.reviewer == AUTOMATIC
+
+
 def _copy_entry(batch: Batch, run: RunFacts) -> Entry | None:
     return batch.ledger.copies.get((run.id, run.rounds[-1].number)) if run.rounds else None
 
@@ -37,7 +43,7 @@ def editing_of(batch: Batch, run: Run, original: Round) -> Editing:
 
 
 def rubric_of(batch: Batch, run: Run) -> Rubric:
-    """An imported run is checked by the shipped rubric that it names, or else by the default."""
+    """An imported run is checked by the rubric that it names, or else by the default."""
     if settings := stored_settings(batch):
         return settings.rubric
-    return imported_rubric(run)
+    return imported_rubric(batch.rubrics, run)

@@ -12,13 +12,16 @@ from storage.bulk import collector_paused
 from storage.files import Doc, StateFile, WriteLock
 from storage.job import JobLock
 from storage.ledger import Entry, Ledger
+from storage.rubrics import RubricLog
 from storage.seen import Seen
 from storage.table import Address, Table
 
 
 class Batch:
-    def __init__(self, name: str, folder: Path) -> None:
+    def __init__(self, name: str, folder: Path, rubrics: RubricLog) -> None:
         self.name = name
+        self.rubrics = rubrics
+        """The workspace's, for runs that were imported with no rubric of their own."""
         self.folder = folder
         self.runs: dict[str, RunFacts] = {}
         self.ledger = Ledger()

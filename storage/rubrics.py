@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from redraft.records import content_id
+from redraft.records import Rubric, content_id
 from redraft.records.versions import Release, Replay, Version
 from storage.files import SaveFailed, StateFile, WriteLock, make_folder
 from storage.job import JobLock
@@ -28,6 +28,12 @@ class RubricLog:
             for _, doc in self.table.tail():
                 self._entries.append(_KINDS[doc["kind"]].model_validate(doc["record"]))
             return tuple(self._entries)
+
+    def released(self, name: str) -> Rubric | None:
+        """The version that a person last put in use."""
+        entries = self.entries()
+        last = next((e for e in reversed(entries) if isinstance(e, Release) and e.name == name), None)
+        return last and next(e.rubric for e in entries if isinstance(e, Version) and e.id == last.version)
 
     @contextmanager
     def writing(self) -> Iterator[Callable[[Entry], object]]:

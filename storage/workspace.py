@@ -50,7 +50,8 @@ class Workspace:
     def _follow_catalogue(self) -> None:
         with self._view_lock:
             for _, doc in self.catalogue.tail():
-                self._batches[doc["name"]] = Batch(doc["name"], self.folder / "batches" / doc["folder"])
+                folder = self.folder / "batches" / doc["folder"]
+                self._batches[doc["name"]] = Batch(doc["name"], folder, self.rubrics)
 
     def catalogued(self) -> list[Batch]:
         """Every batch, oldest first, without reading it."""

@@ -10,20 +10,22 @@ from components.text import plain, problem
 from redraft.errors import RedraftError
 from redraft.records import Rubric, content_id
 from redraft.records.base import MAX_ROUNDS
-from redraft.records.job import BatchSettings, CriticKind
-from redraft.rubrics import load_rubric, parse_rubric, shipped_rubrics
+from redraft.records.job import WITHOUT_ENDPOINT, BatchSettings, CriticKind
+from redraft.records.versions import History
+from redraft.rubrics import read_rubric
 
 _OWN = "Upload your own…"
 _CRITICS: dict[CriticKind, str] = {
     "checks": "Checks only",
+    "local": "Checks and a local model",
     "verifier": "Checks and a verifier",
     "model": "Checks and a model",
 }
 
 
-def rubric_choice() -> Rubric | None:
+def rubric_choice(released: Sequence[History]) -> Rubric | None:
     """None while an uploaded rubric is missing or faulty, or a change to it is not valid."""
-    rubric = _named_or_uploaded()
+    rubric = _named_or_uploaded(released)
     try:
         return scrutiny_choice(rubric) if rubric else None
     except RedraftError as error:
@@ -31,22 +33,22 @@ def rubric_choice() -> Rubric | None:
         return None
 
 
-def _named_or_uploaded() -> Rubric | None:
-    name = st.selectbox("Rubric", [*shipped_rubrics(), _OWN])
-    if name != _OWN:
-        return load_rubric(name)
+def _named_or_uploaded(released: Sequence[History]) -> Rubric | None:
+    named = {each.name: each for each in released}
+    found = named.get(st.selectbox("Rubric", [*named, _OWN]))
+    if found and found.current:
+        st.caption(plain(found.in_use))
+        return found.current.rubric
     file = st.file_uploader("Rubric file", type="toml", max_upload_size=1)
     try:
-        return parse_rubric(file.getvalue().decode("utf-8-sig"), file.name) if file else None
-    except UnicodeDecodeError:
-        problem("The rubric is not UTF-8 text. Save it as UTF-8.")
+        return read_rubric(file.getvalue(), file.name) if file else None
     except RedraftError as error:
         problem(error)
     return None
 
 
 def critic_choice(has_model: bool) -> CriticKind:
-    kinds = [kind for kind in _CRITICS if has_model or kind == "checks"]
+    kinds = [kind for kind in _CRITICS if has_model or kind in WITHOUT_ENDPOINT]
     default = kinds.index("model" if has_model else "checks")
     critic = st.radio("Critic", kinds, default, format_func=_CRITICS.__getitem__, horizontal=True)
     if not has_model:
@@ -58,7 +60,7 @@ def critic_choice(has_model: bool) -> CriticKind:
 
 def criteria(rubric: Rubric, critic: CriticKind) -> None:
     """Says who answers each criterion, so that a pass from checks alone is not taken for more."""
-    if critic == "verifier":
+    if critic in ("local", "verifier"):
         with suppress(ValueError):  # Choosing the settings reports it.
             rubric = rubric.with_verification()
     with st.expander(f"Criteria ({len(rubric.criteria)})", expanded=True), st.container(gap="xsmall"):
@@ -114,6 +116,11 @@ def _hint(limit: float | None) -> str:
 
 
 def cast_note(settings: BatchSettings, warnings: Sequence[str]) -> None:
+    if settings.local_model:
+        st.caption(
+            f"{plain(settings.local_model)} reads each claim on this machine. "
+            "It needs no key, and is downloaded on first use."
+        )
     if settings.models:
         st.caption(
             " · ".join(f"{plain(role.capitalize())}: {plain(name)}" for role, name in settings.models.items())

@@ -1,0 +1,78 @@
+"""A refit, and two bad candidates, replayed on each public grounding set with the checks critic.
+
+Run it with `python -m benchmarks.refit FOLDER`, where FOLDER holds the sets in the run format.
+"""
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from redraft.records import Rubric
+from redraft.records.rubric import Thresholds
+from redraft.records.versions import Comparison
+from redraft.rubrics import DEFAULT_RUBRIC
+from redraft.tuning.wording import points
+from services.imports import import_file
+from services.rubrics import trials, versions
+from services.workspace import Workspace
+
+BY = "benchmark"
+
+
+def candidates(
+    file: Path, folder: Path, critic: str = "checks"
+) -> Iterator[tuple[str, Rubric, Comparison | None]]:
+    """There is no comparison where the refit proposes no change."""
+    workspace = Workspace(folder)
+    with file.open("rb") as rows:
+        trial = trials.Trial(DEFAULT_RUBRIC, import_file(workspace, rows, file.name).batches[0], critic)
+    current = versions.resolve(workspace, DEFAULT_RUBRIC)[0]
+    tried = {
+        "refit": trials.propose(workspace, trial, "refit", BY).rubric,
+        "pass at 0": current.changed(thresholds=Thresholds(pass_at=0, fail_under=0)),
+        "no figures check": current.changed(checks=[each for each in current.checks if each != "figures"]),
+    }
+    for name, rubric in tried.items():
+        version = versions.save(workspace, rubric, BY).id
+        yield name, rubric, None if rubric == current else trials.replay(workspace, trial, version, BY).result
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--critic", default="checks")
+    given = parser.parse_args()
+    if not (files := sorted(given.folder.glob("*.jsonl"))):
+        parser.error(f"{given.folder} holds no .jsonl file")
+    print("| Set | Candidate | Held out | In use | Candidate | Unknown | Change | Outcome |")
+    print("| --- " * 8 + "|")
+    wrongly_recommended = False
+    for file in files:
+        with tempfile.TemporaryDirectory() as folder:
+            for name, rubric, result in candidates(file, Path(folder), given.critic):
+                print(f"| {' | '.join([file.stem, *_cells(name, rubric, result)])} |", flush=True)
+                wrongly_recommended |= name != "refit" and bool(result and result.outcome == "recommended")
+    return int(wrongly_recommended)
+
+
+def _cells(name: str, rubric: Rubric, result: Comparison | None) -> list[str]:
+    if name == "refit" and result:
+        mark = f"pass at {rubric.thresholds.pass_at:g}, " if rubric.thresholds else ""
+        name = f"refit: {mark}severity {rubric.limits.min_severity}"
+    if result is None or result.gain is None:
+        return [name, *[""] * 5, result.outcome if result else "no change proposed"]
+    sides = (result.current, result.candidate)
+    return [
+        name,
+        str(result.fails + result.passes),
+        *(f"{side.balanced.value:.1%}" if side.balanced else "" for side in sides),
+        " to ".join(str(side.unknown) for side in sides),
+        points(result.gain).replace(" points", "").replace("95% interval ", ""),
+        result.outcome.replace("_", " "),
+    ]
+
+
+if __name__ == "__main__":
+    sys.exit(main())

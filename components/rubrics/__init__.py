@@ -1,0 +1,1 @@
+"""What the Rubrics page draws with."""

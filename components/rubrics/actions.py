@@ -1,0 +1,91 @@
+"""The controls that start a trial, and that put a version in use."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import streamlit as st
+
+from components.text import plain, problem
+from redraft.errors import RedraftError
+from redraft.records.versions import RECORDED, Estimate, Work
+
+_CRITICS = {"checks": "Checks only", "verifier": "Checks and a verifier", "model": "Checks and a model"}
+
+
+class Offer(NamedTuple):
+    key: str
+    """Changes with whatever the cost depends on."""
+    estimate: Callable[[], Estimate]
+    start: Callable[[], None]
+
+
+def critic_choice(kinds: Sequence[str], recorded: str | None, batch: str) -> str:
+    labels: Mapping[str, str] = _CRITICS | {RECORDED: f"Recorded scores of {recorded}"}
+    return st.selectbox(
+        "Judged by",
+        [*([RECORDED] if recorded else []), *kinds],
+        format_func=lambda kind: labels.get(kind, kind.capitalize()),
+        key=f"judge_{batch}",
+        help="Recorded scores cost nothing, and can try only thresholds and the least severity.",
+    )
+
+
+def priced_button(label: str, offer: Offer, *, disabled: bool = False, hint: str | None = None) -> None:
+    """Starts at once what is free. What is not shows its cost, and waits for a second press."""
+    try:
+        if st.button(label, disabled=disabled, help=hint, width="stretch"):
+            with st.spinner("Counting the calls"):
+                estimate = offer.estimate()
+            st.session_state["quote"] = (offer.key, estimate)
+            if not estimate.calls:
+                _take(offer)
+        quoted, estimate = st.session_state.get("quote", (None, None))
+        if quoted == offer.key and not disabled:
+            st.info(plain(f"This takes {estimate}"), icon=":material/payments:")
+            if st.button("Make the calls", type="primary", key=f"pay_{offer.key}"):
+                _take(offer)
+    except RedraftError as error:
+        problem(error)
+
+
+def _take(offer: Offer) -> None:
+    del st.session_state["quote"]
+    offer.start()
+    st.session_state["awaited"] = True
+    st.rerun()
+
+
+def work_card(read: Callable[[], Work], cancel: Callable[[], None]) -> None:
+    @st.fragment(run_every=1)
+    def card() -> None:
+        if not (work := read()).running:
+            st.rerun()
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            count = f": {work.done:,} of {work.total:,}" if work.total > 1 else ""
+            st.progress(work.done / (work.total or 1), f"{work.step}{count}")
+            if st.button("Cancel"):
+                cancel()
+
+    card()
+
+
+def signed_form(
+    label: str, key: str, name: str, act: Callable[[str, str], object], *, must_say_why: bool
+) -> None:
+    """`act` is given the person's name and their reason."""
+    with st.form(key, border=False, enter_to_submit=False):
+        who, why, go = st.columns([2, 4, 2], vertical_alignment="bottom")
+        by = who.text_input("Your name", name, max_chars=200, key=f"by_{key}")
+        reason = why.text_input(
+            "Reason" if must_say_why else "Reason, if any", max_chars=2_000, key=f"why_{key}"
+        )
+        pressed = go.form_submit_button(
+            label, type="secondary" if must_say_why else "primary", width="stretch"
+        )
+    if pressed:
+        try:
+            act(by, reason)
+        except RedraftError as error:
+            problem(error)
+        else:
+            st.rerun()

@@ -1,0 +1,160 @@
+"""A rubric as a form."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from pydantic import ValidationError
+
+from components.new_run.scrutiny import scrutiny_choice
+from components.new_run.strategy import strategy_choice
+from redraft.checks import CHECKS
+from redraft.errors import RedraftError, field_problems
+from redraft.records import Record, Rubric
+from redraft.records.base import MAX_ROUNDS
+
+Fields = dict[str, Any]
+_column = st.column_config
+_RELEASES = {"human_approval": "A person approves it", "automatic": "It goes out, if the critic is trusted"}
+_POLICIES = {
+    "always": "For every draft",
+    "high_stakes": "For high-stakes tasks",
+    "figures": "For drafts with figures",
+}
+
+
+def rubric_form(rubric: Rubric) -> Rubric:
+    """The rubric as edited. Raises `RedraftError` where that is not valid, once the whole form is drawn."""
+    key = rubric.version
+    fields: Fields = {"description": st.text_input("What it is for", rubric.description, key=f"about_{key}")}
+    criteria = _criteria(rubric, key)
+    left, right = st.columns(2, gap="large")
+    with left:
+        fields |= _verdict(rubric, key)
+    with right:
+        fields |= _loop(rubric, key)
+        scrutinised = st.container()
+    with st.expander(f"Worked examples for the model critic ({len(rubric.examples)})"):
+        fields["examples"] = _examples(rubric, key)
+    with scrutinised:
+        fields["strategy"] = strategy_choice(rubric, has_model=True)
+        edited = scrutiny_choice(rubric)
+    # Turning on the verifier or an outside check adds its criterion; deleting a criterion drops its command.
+    had = {each.name for each in rubric.criteria} | {each.get("name") for each in criteria}
+    criteria += [each.model_dump() for each in edited.criteria if each.name not in had]
+    outside = [name for name in edited.outside_checks if name in {each.get("name") for each in criteria}]
+    fields["limits"] = (
+        rubric.limits.model_dump() | fields["limits"] | {"min_severity": fields.pop("severity")}
+    )
+    try:
+        return edited.changed(criteria=criteria, outside_checks=outside, **fields)
+    except ValidationError as error:
+        raise RedraftError(f"{'; '.join(field_problems(error))}.") from None
+
+
+def _rows(records: Sequence[Record], columns: Fields, key: str, height: int | None = None) -> list[Fields]:
+    frame = pd.DataFrame([each.model_dump() for each in records], columns=list(columns))
+    table = st.data_editor(
+        frame if records else frame.astype("string"),
+        key=key,
+        num_rows="dynamic",
+        hide_index=True,
+        row_height=height,
+        column_config=columns,
+    )
+    rows = ({str(k): v for k, v in row.items() if not pd.isna(v)} for row in table.to_dict("records"))
+    return [row for row in rows if row]
+
+
+def _criteria(rubric: Rubric, key: str) -> list[Fields]:
+    columns = {
+        "name": _column.TextColumn("Criterion", width=110, help="Small letters, digits, - and _."),
+        "question": _column.TextColumn("What the critic is asked", width=820),
+        "weight": _column.NumberColumn("Weight", default=1, width=60),
+        "blocking": _column.CheckboxColumn("Blocking", default=False, width=60),
+    }
+    return _rows(rubric.criteria, columns, f"criteria_{key}")
+
+
+def _examples(rubric: Rubric, key: str) -> list[Fields]:
+    columns = {
+        "draft": _column.TextColumn("Draft", width="large"),
+        "verdict": _column.SelectboxColumn("Verdict", options=["pass", "fail"], width="small"),
+        "why": _column.TextColumn("Why", width="medium"),
+        "source": _column.TextColumn("Source, if it needs one", width="medium"),
+    }
+    return _rows(rubric.examples, columns, f"examples_{key}", 70)
+
+
+def _verdict(rubric: Rubric, key: str) -> Fields:
+    st.markdown("**The verdict**")
+    hint = "Code answers the criterion of the same name."
+    checks = st.multiselect("Checks", list(CHECKS), rubric.checks, key=f"checks_{key}", help=hint)
+    bounds, (one, two, three) = rubric.thresholds, st.columns(3)
+    marks = {
+        name: column.number_input(
+            label,
+            0.0,
+            1.0,
+            getattr(bounds, name, None),
+            0.05,
+            "%g",
+            key=f"{name}_{key}",
+            placeholder="Not set",
+            help="A score between the two is unknown. No score outvotes a blocking failure.",
+        )
+        for column, name, label in ((one, "pass_at", "Pass at"), (two, "fail_under", "Fail under"))
+    }
+    given = [mark for mark in marks.values() if mark is not None]
+    hint = "A finding below this fails nothing."
+    severity = three.number_input(
+        "Least severity", 1, 5, rubric.limits.min_severity, key=f"least_{key}", help=hint
+    )
+    one, two = st.columns(2)
+    return {
+        "checks": checks,
+        "thresholds": {"pass_at": given[0], "fail_under": given[-1]} if given else None,
+        "severity": severity,
+        "release": _choice(one, "After a pass", _RELEASES, rubric.release, f"release_{key}"),
+        "trust_bar": two.number_input(
+            "Agreement that earns trust", 0.5, None, rubric.trust_bar, 0.01, "%g", key=f"bar_{key}"
+        ),
+        "policy": rubric.policy.model_dump()
+        | {"call": _choice(st, "Call the model critic", _POLICIES, rubric.policy.call, f"policy_{key}")},
+        "needs_sources": st.toggle(
+            "A draft with no source cannot pass", rubric.needs_sources, key=f"needs_{key}"
+        ),
+    }
+
+
+def _loop(rubric: Rubric, key: str) -> Fields:
+    st.markdown("**The loop**")
+    counts = {
+        "max_revisions": ("Revision limit", 0, MAX_ROUNDS - 1),
+        "patience": ("Refusals in a row", 1, None),
+        "top_k": ("Findings a revision", 1, None),
+    }
+    limits = {
+        name: column.number_input(label, least, most, getattr(rubric.limits, name), key=f"{name}_{key}")
+        for column, (name, (label, least, most)) in zip(st.columns(3), counts.items(), strict=True)
+    }
+    one, two = st.columns(2)
+    edits = {"anywhere": "Anything", "paragraph": "Faulted paragraphs", "sentence": "Faulted sentences"}
+    scope = {
+        "edits": _choice(one, "A revision may change", edits, rubric.scope.edits, f"edits_{key}"),
+        "max_change": two.number_input(
+            "At most this share of the text",
+            0.0,
+            1.0,
+            float(rubric.scope.max_change),
+            0.1,
+            "%g",
+            key=f"most_{key}",
+        ),
+    }
+    return {"limits": limits, "scope": scope}
+
+
+def _choice(place: Any, label: str, options: dict[str, str], now: str, key: str) -> str:
+    return str(place.selectbox(label, list(options), list(options).index(now), options.__getitem__, key=key))

@@ -1,0 +1,116 @@
+"""Versions, their differences and their replays, drawn as text."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+import streamlit as st
+
+from components.text import counted, plain
+from redraft.records import Rubric
+from redraft.records.versions import History, Replay
+from redraft.text.diff import changes
+from redraft.tuning.differences import differences
+from redraft.tuning.wording import basis, figure_rows, standing
+
+_STYLE = """<style>
+.rubric-table { width: 100%; border-collapse: collapse; table-layout: fixed; font-size: .875rem; }
+.rubric-table th { text-align: left; font-weight: 600; opacity: .7; }
+.rubric-table :is(th, td) { padding: .4rem .75rem .4rem 0;
+  border-bottom: 1px solid #8883; vertical-align: top; }
+.rubric-table td div { max-height: 9rem; overflow: auto; white-space: pre-wrap; overflow-wrap: anywhere; }
+.rubric-table del { background: #c0392f2b; }
+.rubric-table ins { background: #1b7f5a2b; text-decoration: none; }
+</style>"""
+
+
+def _table(columns: dict[str, int], rows: Iterable[Sequence[str]]) -> None:
+    """The cells are HTML, so each text must have been escaped. Streamlit's own tables read Markdown."""
+    head = "".join(f'<th style="width:{width}%">{name}</th>' for name, width in columns.items())
+    body = "".join(f"<tr>{''.join(f'<td><div>{cell}</div></td>' for cell in row)}</tr>" for row in rows)
+    st.html(
+        f'{_STYLE}<table class="rubric-table"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+    )
+
+
+def _text_table(columns: dict[str, int], rows: Iterable[Sequence[str | None]]) -> None:
+    _table(columns, ([escape(cell or "") for cell in row] for row in rows))
+
+
+def _marked(text: str, spans: Iterable[tuple[int, int]], tag: str) -> str:
+    pieces, at = [], 0
+    for start, end in spans:
+        pieces += [escape(text[at:start]), f"<{tag}>{escape(text[start:end])}</{tag}>"]
+        at = end
+    return "".join(pieces) + escape(text[at:]) if text else "<i>not set</i>"
+
+
+def difference_table(found: History, old: Rubric, new: Rubric) -> None:
+    rows = []
+    for field, before, after in differences(old, new):
+        changed = changes(before or "", after or "")
+        removed = _marked(before or "", ((each.old_start, each.old_end) for each in changed), "del")
+        added = _marked(after or "", ((each.new_start, each.new_end) for each in changed), "ins")
+        rows.append((escape(field), removed, added))
+    if rows:
+        _table({"Field": 28, found.label(old.version): 36, found.label(new.version): 36}, rows)
+    else:
+        st.markdown("They are the same.")
+
+
+def replay_card(found: History, replay: Replay) -> None:
+    result = replay.result
+    show = {"recommended": st.success, "worse": st.error}.get(result.outcome, st.warning)
+    show(f"**{plain(result.summary)}**")
+    st.markdown(f":small[{plain(basis(replay))}]")
+    columns = {"": 36, f"In use: {found.label(replay.base)}": 32, found.label(replay.candidate): 32}
+    _text_table(columns, figure_rows(result))
+    tried = len({each.candidate for each in found.replays if each.batch == replay.batch})
+    st.caption(
+        "Balanced agreement counts passes and fails equally. A coin scores 50%, and so does unknown. "
+        "Brackets are 95% intervals, resampled by group. Thresholds suit the critic that they were fitted to."
+        + f" {counted(tried, 'candidate')} were tried on these labels; the more, the likelier a fluke."
+        * (tried > 1)
+    )
+    others = {(each.batch, each.critic): each for each in found.replays if each.candidate == replay.candidate}
+    for each in others.values():
+        if each != replay:
+            where = f"Against {found.label(each.base)}, on {each.batch}, judged by {each.critic}"
+            st.caption(plain(f"{where}. {each.result.summary}"))
+
+
+def version_table(found: History) -> None:
+    _text_table(
+        {"Version": 13, "Standing": 19, "Made": 24, "Note": 44},
+        (
+            (
+                found.label(key),
+                standing(found, key),
+                each.origin.capitalize() + (f" by {each.by}, {_when(each.time)}" if each.time else ""),
+                each.note,
+            )
+            for key, each in reversed(found.versions.items())
+        ),
+    )
+
+
+def release_table(found: History) -> None:
+    if not found.releases:
+        st.caption("Nobody has released a version yet.")
+        return
+    _text_table(
+        {"When": 14, "What": 18, "Who": 12, "Reason": 22, "Evidence": 34},
+        (
+            (
+                _when(each.time),
+                f"{'Released' if each.action == 'release' else 'Rolled back to'} {found.label(each.version)}",
+                each.by,
+                each.reason,
+                f"{each.evidence.result.summary} {basis(each.evidence)}" if each.evidence else "Not replayed",
+            )
+            for each in reversed(found.releases)
+        ),
+    )
+
+
+def _when(time: str) -> str:
+    return f"{time[:10]} {time[11:16]} UTC"

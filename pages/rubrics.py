@@ -1,0 +1,223 @@
+"""Edit a rubric, improve it from people's decisions, and release or roll back its versions."""
+
+from functools import partial
+from typing import get_args
+
+import streamlit as st
+
+from components.controls import url_choice
+from components.rubrics import actions, views
+from components.rubrics.actions import Offer
+from components.rubrics.form import rubric_form
+from components.text import counted, plain, problem
+from redraft.errors import RedraftError
+from redraft.records import content_id
+from redraft.records.job import CriticKind
+from redraft.records.versions import History, Method, Version
+from redraft.rubrics import read_rubric, rubric_toml
+from redraft.tuning.wording import standing
+from services.rubrics import labels, trials, versions, work
+from services.rubrics.judging import is_paid
+from services.rubrics.trials import Trial
+from services.settings import connection
+from services.workspace import current
+from web.identity import reviewer
+
+workspace = current()
+has_model = connection(workspace).configured
+TABS = ("Improve and release", "Edit", "History")
+
+
+def show(version: Version) -> None:
+    st.query_params["rubric"] = version.rubric.name
+    st.session_state["saved"] = version.id
+    st.rerun()
+
+
+def add_rubric(like: Version) -> None:
+    try:
+        with st.form("copy", border=False):
+            name = st.text_input(f"Name for a copy of {plain(like.rubric.name)}", max_chars=100)
+            if st.form_submit_button("Make the rubric"):
+                show(versions.create(workspace, name, like.rubric, reviewer()))
+        hint = "It becomes a candidate for the rubric that it names."
+        file = st.file_uploader("Or a TOML file", type="toml", max_upload_size=1, help=hint)
+        if file and st.button("Add the file"):
+            show(versions.save(workspace, read_rubric(file.getvalue(), file.name), reviewer(), "uploaded"))
+    except RedraftError as error:
+        problem(error)
+
+
+def choose_trial(found: History) -> Trial | None:
+    if not (stocks := labels.stocks(workspace)):
+        st.markdown("No draft has a person's verdict yet. Label some, or import runs with labels.")
+        st.page_link("pages/review.py", label="Open the desk", icon=":material/rate_review:")
+        return None
+    batch = st.selectbox("Labels from", list(stocks))
+    learning, held_out, recorded = stocks[batch]
+    st.caption(
+        f"{counted(learning, 'draft')} to learn from. {held_out:,} more are held out, to test the result."
+    )
+    kinds = [kind for kind in get_args(CriticKind) if has_model or not is_paid(kind)]
+    return Trial(found.name, batch, actions.critic_choice(kinds, recorded, batch))
+
+
+def proposal(found: History, trial: Trial, method: Method) -> Offer:
+    return Offer(
+        content_id(trial, method, found.in_use),
+        partial(trials.estimate_proposal, workspace, trial, method),
+        partial(work.start_proposal, workspace, trial, method, reviewer()),
+    )
+
+
+def improve(found: History, busy: bool) -> Trial | None:
+    st.subheader("Improve from decisions", anchor=False)
+    if found.current is None:
+        st.markdown("Release a first version. Candidates are then tried against it.")
+        return None
+    if trial := choose_trial(found):
+        hint = "Finds the pass mark and least severity that agree best with people."
+        actions.priced_button(
+            "Refit the thresholds", proposal(found, trial, "refit"), disabled=busy, hint=hint
+        )
+        hint = (
+            "A model rewords criteria and picks worked examples."
+            if has_model
+            else "Connect a model in Settings."
+        )
+        offer = proposal(found, trial, "reword")
+        actions.priced_button("Reword with a model", offer, disabled=busy or not has_model, hint=hint)
+    return trial
+
+
+def pick(label: str, found: History, keys: list[str], key: str, index: int = 0) -> Version:
+    names = {each: f"{found.label(each)} · {standing(found, each)}" for each in keys}
+    return found.versions[
+        st.selectbox(label, keys, index, names.__getitem__, key=f"{key}_{content_id(names)}")
+    ]
+
+
+def candidate(found: History, trial: Trial | None, busy: bool) -> None:
+    if not (keys := [each.id for each in found.candidates]):
+        st.subheader("No candidate yet", anchor=False)
+        st.markdown(
+            "Propose one from people's decisions, or edit the rubric. Runs change only when you release it."
+        )
+        return
+    wanted = st.session_state.get("candidate")
+    picker, replayer = st.columns([2, 1], vertical_alignment="top")
+    with picker:
+        chosen = pick(
+            "Candidate", found, keys, f"candidate_{wanted}", keys.index(wanted) if wanted in keys else 0
+        )
+    st.session_state["candidate"] = chosen.id
+    if trial:
+        offer = Offer(
+            content_id(trial, chosen.id, found.in_use),
+            partial(trials.estimate_replay, workspace, trial, chosen.id),
+            partial(work.start_replay, workspace, trial, chosen.id, reviewer()),
+        )
+        with replayer:
+            st.space(12)
+            actions.priced_button("Replay on held-out labels", offer, disabled=busy)
+    if evidence := found.evidence(chosen.id):
+        views.replay_card(found, evidence)
+    elif found.current:
+        st.info("It has not been replayed against the version in use, so nobody knows whether it is better.")
+    against = found.needs_reason(chosen.id)
+    release = partial(versions.release, workspace, found.name, chosen.id)
+    label = "Release anyway" if against else "Release"
+    actions.signed_form(label, f"release_{chosen.id}", reviewer(), release, must_say_why=against)
+    if chosen.note:
+        st.caption(plain(chosen.note))
+    if found.current:
+        views.difference_table(found, found.current.rubric, chosen.rubric)
+
+
+def edit(found: History, start: Version) -> None:
+    keys = list(reversed(found.versions))
+    with st.columns([1, 2])[0]:
+        start = pick("Start from", found, keys, "start", keys.index(start.id))
+    try:
+        edited = rubric_form(start.rubric)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            note = st.text_input("What changed, and why", max_chars=2_000, key=f"note_{start.id}")
+            pressed = st.button("Save as a candidate", type="primary")
+        if pressed and edited.version in found.versions:
+            st.info(f"Nothing new to save: this is {found.label(edited.version)}.")
+        elif pressed:
+            show(versions.save(workspace, edited, reviewer(), note=note))
+    except RedraftError as error:
+        problem(error)
+
+
+def history(found: History) -> None:
+    views.version_table(found)
+    st.subheader("Releases", anchor=False)
+    views.release_table(found)
+    keys = list(reversed(found.versions))
+    if earlier := [key for key in keys if found.was_released(key) and found.versions[key] != found.current]:
+        picker, form = st.columns([1, 3], vertical_alignment="top")
+        with picker:
+            target = pick("Roll back to", found, earlier, "back")
+        with form:
+            roll_back = partial(versions.roll_back, workspace, found.name, target.id)
+            actions.signed_form("Roll back", f"back_{target.id}", reviewer(), roll_back, must_say_why=False)
+    if len(keys) > 1:
+        st.subheader("Compare", anchor=False)
+        left, right, last = st.columns([2, 2, 1], vertical_alignment="bottom")
+        with left:
+            old = pick("From", found, keys, "old", 1)
+        with right:
+            new = pick("To", found, keys, "new")
+        with last:
+            download(new, f"Download {found.label(new.id)}")
+        views.difference_table(found, old.rubric, new.rubric)
+
+
+def download(version: Version, label: str) -> None:
+    text, name = rubric_toml(version.rubric), f"rubric-{version.id[:8]}.toml"
+    st.download_button(label, text, name, "application/toml", icon=":material/download:", width="stretch")
+
+
+names = versions.names(workspace)
+if st.query_params.get("rubric") not in names:
+    st.query_params["rubric"] = names[0]
+heading, picker, adder, saver = st.columns([3.2, 1.3, 0.9, 1], vertical_alignment="bottom")
+heading.title("Rubrics", anchor=False)
+with picker:
+    found = versions.history(workspace, url_choice("Rubric", "rubric", names, names[0]) or names[0])
+latest = found.current or found.candidates[0]
+with adder.popover("New rubric", width="stretch", key=f"new_{len(names)}_{len(found.versions)}"):
+    add_rubric(latest)
+with saver:
+    download(latest, "Download TOML")
+st.markdown(f"New runs use **{plain(found.in_use)}**." if found.current else f"**{plain(found.in_use)}**.")
+
+state = work.progress(workspace, found.name)
+finished = not state.running and st.session_state.pop("awaited", False)
+if fresh := st.session_state.pop("saved", None) or (finished and state.candidate):
+    st.session_state.update(candidate=fresh, rubric_tab=TABS[0])
+    if fresh in found.versions and found.was_released(fresh):
+        st.toast(f"That is {found.label(fresh)}, which is in History.")
+with st.container():
+    if state.running:
+        actions.work_card(
+            partial(work.progress, workspace, found.name), partial(work.cancel, workspace, found.name)
+        )
+    elif state.error:
+        problem(state.error)
+    elif finished and state.note:
+        st.info(state.note)
+
+trying, editing, past = st.tabs(TABS, key="rubric_tab", on_change="rerun")
+with trying:
+    left, right = st.columns([1, 2.5], gap="large")
+    with left:
+        chosen_trial = improve(found, state.running)
+    with right:
+        candidate(found, chosen_trial, state.running)
+with editing:
+    edit(found, latest)
+with past:
+    history(found)

@@ -1,0 +1,45 @@
+"""Labelled drafts, and which of them a proposal may see."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from redraft.records import Assessment, Decision, HumanVerdict, Rubric, Task, content_id
+
+
+class Case(NamedTuple):
+    run: str
+    round: int
+    group: str
+    task: Task
+    draft: str
+    human: HumanVerdict
+    recorded: Assessment | None = None
+    """The assessment that steered the loop, which is the one that people marked."""
+    decisions: Sequence[Decision] = ()
+    critic: str | None = None
+
+
+class Split(NamedTuple):
+    learning: list[Case]
+    held_out: list[Case]
+
+
+def is_held_out(group: str) -> bool:
+    """By the group's name alone. No seed, batch, version or later label can move it to the other side."""
+    return int(content_id("held out", group), 16) % 2 == 1
+
+
+def split(cases: Sequence[Case]) -> Split:
+    held_out = [case for case in cases if is_held_out(case.group)]
+    hidden = {case.draft for case in held_out}
+    # The same text can come under two groups.
+    return Split([c for c in cases if not is_held_out(c.group) and c.draft not in hidden], held_out)
+
+
+def unseen_by(rubrics: Sequence[Rubric], cases: Sequence[Case]) -> list[Case]:
+    """Without the groups that a worked example was copied from, as a person may do by hand."""
+    examples = {each.draft.strip() for rubric in rubrics for each in rubric.examples}
+    # A short example could be part of any draft, so it counts only where it is the whole of one.
+    excerpts = [text for text in examples if len(text) >= 60]
+    shown = {c.group for c in cases if c.draft.strip() in examples or any(e in c.draft for e in excerpts)}
+    return [case for case in cases if case.group not in shown]

@@ -1,0 +1,184 @@
+"""Whether a candidate agrees with people better than the version in use, on the same drafts."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import sqrt
+from statistics import fmean
+
+from redraft.analysis.intervals import Estimate, Rate, mean, percent, rate
+from redraft.records import Assessment, HumanVerdict, Rubric, Verdict
+from redraft.records.versions import Comparison, CriterionChange, Figure, Outcome, Showing
+from redraft.tuning.cases import Case
+
+Side = tuple[Rubric, Sequence[Assessment]]
+
+LEAST = 10
+"""Of people's passes, of their fails, and of groups."""
+_MORE_UNKNOWN, _UNJUDGED, _CRITERION_SLACK = 0.10, 0.10, 0.02
+
+
+def credit(said: Verdict | None, human: HumanVerdict) -> float:
+    """An unknown earns what a coin would, so that neither guessing nor declining is a way to gain."""
+    return float(said == human) if said in ("pass", "fail") else 0.5
+
+
+def compare(labelled: Sequence[Case], current: Side, candidate: Side) -> Comparison:
+    judged = [at for at in range(len(labelled)) if not (current[1][at].error or candidate[1][at].error)]
+    cases = [labelled[at] for at in judged]
+    old, new = ([side[1][at] for at in judged] for side in (current, candidate))
+    humans = [case.human for case in cases]
+    gains = [credit(b.verdict, h) - credit(a.verdict, h) for a, b, h in zip(old, new, humans, strict=True)]
+    figures = Comparison(
+        outcome="too_few",
+        summary="",
+        fails=humans.count("fail"),
+        passes=humans.count("pass"),
+        groups=len({case.group for case in cases}),
+        unjudged=len(labelled) - len(cases),
+        current=_showing(cases, old),
+        candidate=_showing(cases, new),
+        gain=_balanced(cases, humans, gains),
+        mended=sum(gain > 0 for gain in gains),
+        broken=sum(gain < 0 for gain in gains),
+        blocking=tuple(
+            _change(name, cases, (current[0], old), (candidate[0], new)) for name in _blocking(current[0])
+        ),
+    )
+    outcome, summary = _advice(figures)
+    return figures.model_copy(update={"outcome": outcome, "summary": summary})
+
+
+def _advice(figures: Comparison) -> tuple[Outcome, str]:
+    gain, drafts = figures.gain, figures.fails + figures.passes
+    if worse := next((each for each in figures.blocking if each.worse), None):
+        return "worse", f"Not recommended: the blocking criterion {worse.criterion} {worse.worse}."
+    if figures.unjudged > _UNJUDGED * (drafts + figures.unjudged):
+        return (
+            "too_few",
+            f"Not recommended yet: calls failed on {figures.unjudged:,} drafts. Replay it again.",
+        )
+    if min(figures.fails, figures.passes, figures.groups) < LEAST or gain is None:
+        return "too_few", (
+            f"Not recommended yet: too few held-out labels to tell. It takes {LEAST} fails, "
+            f"{LEAST} passes and {LEAST} groups, "
+            f"and there are {figures.fails:,}, {figures.passes:,} and {figures.groups:,}."
+        )
+    if gain.high is not None and gain.high < 0:
+        return "worse", "Not recommended: it agrees with people less than the version in use."
+    if gain.low is None or gain.low <= 0:
+        return "no_gain", "Not recommended: no measurable gain over the version in use."
+    old, new = figures.current.unknown / drafts, figures.candidate.unknown / drafts
+    if new - old > _MORE_UNKNOWN:
+        return (
+            "no_gain",
+            f"Not recommended: it leaves {percent(new)} of drafts unknown, up from {percent(old)}.",
+        )
+    if (balanced := figures.candidate.balanced) is None or (balanced.low or 0) <= 0.5:
+        return (
+            "no_gain",
+            "Not recommended: it beats the version in use, but is not clearly better than a coin.",
+        )
+    return (
+        "recommended",
+        "Recommended: it agrees with people more, beyond noise, and no blocking criterion is worse.",
+    )
+
+
+def _balanced(
+    cases: Sequence[Case], truths: Sequence[HumanVerdict], values: Sequence[float]
+) -> Figure | None:
+    """The mean of the fails' mean and the passes' mean."""
+    sides = {t: [v for v, truth in zip(values, truths, strict=True) if truth == t] for t in set(truths)}
+    if len(sides) < 2:
+        return None
+    means = {truth: fmean(side) for truth, side in sides.items()}
+    centre = fmean(means.values())
+    # Each draft's influence on that figure. Their plain mean is the figure, and has its sampling error.
+    influences = [
+        (case.group, centre + (value - means[truth]) * len(values) / (2 * len(sides[truth])))
+        for case, truth, value in zip(cases, truths, values, strict=True)
+    ]
+    found = mean(influences)
+    if found.low is None or found.high is None:
+        return _figure(found)
+    # Resampling cannot imagine a loss where it has seen none, so one lucky group would look certain.
+    margin = _margin(influences, centre)
+    return _figure(found._replace(low=min(found.low, centre - margin), high=max(found.high, centre + margin)))
+
+
+def _margin(values: Sequence[tuple[str, float]], centre: float) -> float:
+    """Of the cluster-robust t interval."""
+    from scipy.stats import t
+
+    residuals: dict[str, float] = defaultdict(float)
+    for group, value in values:
+        residuals[group] += value - centre
+    groups = len(residuals)
+    error = sqrt(sum(each**2 for each in residuals.values()) * groups / (groups - 1)) / len(values)
+    return float(t.ppf(0.975, groups - 1)) * error
+
+
+def _figure(found: Estimate | Rate) -> Figure | None:
+    if found.value is None:
+        return None
+    low, high = (None if each is None else round(each, 9) for each in (found.low, found.high))
+    return Figure(value=round(found.value, 9), low=low, high=high)
+
+
+def _showing(cases: Sequence[Case], found: Sequence[Assessment]) -> Showing:
+    pairs = [(case, each.verdict) for case, each in zip(cases, found, strict=True)]
+    fails, passes = (
+        _figure(rate((case.group, said == human) for case, said in pairs if case.human == human))
+        for human in ("fail", "pass")
+    )
+    return Showing(
+        balanced=_balanced(cases, [c.human for c in cases], [credit(said, c.human) for c, said in pairs]),
+        fails_found=fails,
+        passes_found=passes,
+        unknown=sum(said not in ("pass", "fail") for _, said in pairs),
+    )
+
+
+def _blocking(rubric: Rubric) -> list[str]:
+    return [each.name for each in rubric.criteria if each.blocking or each.name in rubric.outside_checks]
+
+
+def _change(name: str, cases: Sequence[Case], current: Side, candidate: Side) -> CriterionChange:
+    truths = [_truth(name, case) for case in cases]
+    old, new = (
+        [credit(_said(name, each), truth) for each, truth in zip(side[1], truths, strict=True)]
+        for side in (current, candidate)
+    )
+    before, after = (_balanced(cases, truths, each) for each in (old, new))
+    gain = _balanced(cases, truths, [b - a for a, b in zip(old, new, strict=True)])
+    checked = [name in (*rubric.checks, *rubric.outside_checks) for rubric, _ in (current, candidate)]
+    worse = None
+    if name not in _blocking(candidate[0]):
+        worse = "is gone, or no longer blocks"
+    elif checked == [True, False]:
+        worse = "has lost its check"
+    elif gain and (gain.value < -_CRITERION_SLACK or (gain.high or 0) < 0):
+        worse = "agrees with people less"
+    return CriterionChange(
+        criterion=name,
+        current=before and before.value,
+        candidate=after and after.value,
+        gain=gain,
+        worse=worse,
+    )
+
+
+def _said(name: str, found: Assessment) -> Verdict | None:
+    return next((each.verdict for each in found.criteria if each.criterion == name), None)
+
+
+def _truth(name: str, case: Case) -> HumanVerdict:
+    """People's score for the criterion, else their marks on its findings, else their verdict on the draft."""
+    if scores := [each.scores[name] for each in case.decisions if name in each.scores]:
+        return "pass" if fmean(scores) >= 0.5 else "fail"
+    findings = case.recorded.findings if case.recorded else ()
+    own = {at for at, each in enumerate(findings) if each.criterion == name}
+    marks = {(each.finding, each.action) for each in case.decisions if each.finding in own}
+    if marks and marks == {(at, "false_alarm") for at in own}:
+        return "pass"
+    return case.human

@@ -1,0 +1,60 @@
+"""The pass mark and minimum severity that best agree with people. It calls no model."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from redraft.records import Assessment, HumanVerdict, Rubric
+from redraft.records.rubric import Thresholds
+from redraft.tuning.comparison import credit
+
+Judge = Callable[[Rubric], Sequence[Assessment]]
+"""The assessments of the learning drafts under a rubric."""
+
+_MOST_CUTS = 200
+_WORTH_A_CHANGE = 0.005
+_LENIENT, _STRICT = Thresholds(pass_at=0, fail_under=0), Thresholds(pass_at=1, fail_under=1)
+
+
+def refit(rubric: Rubric, humans: Sequence[HumanVerdict], judge: Judge) -> Rubric:
+    """The rubric itself where nothing does better. `humans` must hold both passes and fails."""
+    counts = Counter(humans)
+    weights = np.array([0.5 / counts[each] for each in humans])
+
+    def credits(found: Sequence[Assessment]) -> np.ndarray:
+        return np.array([credit(each.verdict, human) for each, human in zip(found, humans, strict=True)])
+
+    def options(base: Rubric) -> Iterator[tuple[float, Rubric]]:
+        yield float(weights @ credits(judge(base))), base
+        # Asking the critic at both extremes shows which verdicts a threshold is able to move.
+        lenient, strict = (judge(base.changed(thresholds=each)) for each in (_LENIENT, _STRICT))
+        scores = np.array([np.nan if each.score is None else each.score for each in lenient])
+        above, below = credits(lenient), credits(strict)
+        cuts = _cuts(scores)
+        merits = [float(weights @ np.where(scores < cut, below, above)) for cut in cuts]
+        if merits:
+            tied = [cut for cut, merit in zip(cuts, merits, strict=True) if merit >= max(merits) - 1e-9]
+            cut = tied[len(tied) // 2]
+            yield max(merits), base.changed(thresholds=Thresholds(pass_at=cut, fail_under=cut))
+
+    now = rubric.limits.min_severity
+    best, chosen = -1.0, rubric
+    # The smallest change first, so that a larger one has to earn its place.
+    for severity in sorted(range(1, 6), key=lambda each: abs(each - now)):
+        for merit, option in options(rubric.with_limits(min_severity=severity)):
+            if merit > best + _WORTH_A_CHANGE:
+                best, chosen = merit, option
+    return chosen
+
+
+def _cuts(scores: np.ndarray) -> list[float]:
+    """A short number between each two neighbouring scores."""
+    pairs = list(pairwise(np.unique(scores[~np.isnan(scores)]).tolist()))
+    return [_between(low, high) for low, high in pairs[:: len(pairs) // _MOST_CUTS + 1]]
+
+
+def _between(low: float, high: float) -> float:
+    middles = (round((low + high) / 2, places) for places in range(2, 8))
+    return next((middle for middle in middles if low < middle <= high), high)

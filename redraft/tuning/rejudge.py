@@ -1,0 +1,43 @@
+"""What an assessment comes to under other thresholds or another minimum severity, with no model call."""
+
+from redraft.critics.findings import is_material
+from redraft.critics.scoring import with_thresholds
+from redraft.records import Assessment, CriterionResult, Finding, Rubric, Verdict
+
+
+def asks_the_same(one: Rubric, other: Rubric) -> bool:
+    """Whether a critic would be asked the same under both, so that its answers serve for either."""
+    unasked = ("thresholds", "limits", "scope", "strategy", "release", "description")
+    return one.model_copy(update={name: getattr(other, name) for name in unasked}) == other
+
+
+def rejudged(found: Assessment, rubric: Rubric) -> Assessment:
+    """A panel's vote and an imported verdict cannot be taken again, so only thresholds move those."""
+    if found.error or not found.criteria:
+        return with_thresholds(found, rubric)
+    findings, results = found.findings, found.criteria
+    if not found.votes:
+        findings = tuple(_finding(each, rubric) for each in findings)
+        results = tuple(_result(each, findings, rubric) for each in results)
+    said = {each.verdict for each in results}
+    verdict: Verdict = (
+        "fail" if "fail" in said else "unknown" if "unknown" in said or found.missing else "pass"
+    )
+    reason = (found.reason or "The critic could not judge every criterion.") if verdict == "unknown" else None
+    changed = {"verdict": verdict, "reason": reason, "findings": findings, "criteria": results}
+    return with_thresholds(found.model_copy(update=changed), rubric)
+
+
+def _finding(finding: Finding, rubric: Rubric) -> Finding:
+    if finding.found_by != "critic" or finding.unverified:
+        return finding
+    blocks = any(each.blocking and each.name == finding.criterion for each in rubric.criteria)
+    serious = (finding.severity or 0) >= rubric.limits.min_severity
+    return finding.model_copy(update={"blocking": blocks and serious})
+
+
+def _result(result: CriterionResult, findings: tuple[Finding, ...], rubric: Rubric) -> CriterionResult:
+    own = [each for each in findings if each.criterion == result.criterion and not each.unverified]
+    if any(is_material(each, rubric) for each in own):
+        return result.model_copy(update={"verdict": "fail"})
+    return result.model_copy(update={"verdict": "pass"}) if own and result.verdict == "fail" else result

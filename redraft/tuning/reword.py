@@ -1,0 +1,140 @@
+"""A model rewords the criteria and picks worked examples, from where people corrected the critic."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, zip_longest
+
+from pydantic import BaseModel, Field
+
+from redraft.critics.asking import answer
+from redraft.critics.findings import describe, words
+from redraft.critics.reply import UnusableReply, array_of, object_of, one_of, parse_reply
+from redraft.errors import RedraftError
+from redraft.models import Model, Request
+from redraft.models.prompting import Section, conversation
+from redraft.models.protocol import ask_directly
+from redraft.records import Rubric
+from redraft.records.rubric import Example
+from redraft.text.sentences import sentence_spans
+from redraft.tuning.cases import Case
+
+_CASES, _NEW_EXAMPLES, _ALL_EXAMPLES = 16, 4, 8
+_DRAFT, _SOURCE, _REVIEW = 3_000, 2_000, 2_000
+_MARKS = {"false_alarm": "False alarm", "wrong_severity": "Wrong severity", "missed": "Missed defect"}
+
+
+class _Question(BaseModel):
+    criterion: str
+    question: str = Field(min_length=1, max_length=2_000)
+
+
+class _Chosen(BaseModel):
+    case: int
+    why: str = Field(min_length=1, max_length=2_000)
+
+
+class _Proposal(BaseModel):
+    summary: str = Field(max_length=2_000)
+    criteria: list[_Question] = []
+    examples: list[_Chosen] = []
+
+
+def lessons(cases: Sequence[Case]) -> list[Case]:
+    """The cases with most to teach, passes and fails in turn, so that the rubric is not pushed one way."""
+
+    def worth(case: Case) -> int:
+        said = case.recorded.verdict if case.recorded else None
+        split = len({each.verdict for each in case.decisions if each.verdict}) > 1
+        return 2 * (said != case.human) + min(3, len(list(_remarks(case)))) + split
+
+    ranked = sorted(filter(worth, cases), key=worth, reverse=True)
+    sides = ([case for case in ranked if case.human == verdict] for verdict in ("fail", "pass"))
+    return [case for case in chain(*zip_longest(*sides)) if case and case.draft.strip()][:_CASES]
+
+
+def request_for(rubric: Rubric, shown: Sequence[Case]) -> Request:
+    if not rubric.critic_criteria:
+        raise RedraftError(
+            f"Checks answer every criterion of {rubric.name}, so none can be reworded. Refit it."
+        )
+    if not shown:
+        raise RedraftError("People agreed with the critic and left no notes. Label more drafts at the desk.")
+    sections: list[Section] = [
+        ("criteria", "\n".join(f"{each.name}: {each.question}" for each in rubric.critic_criteria))
+    ]
+    for number, case in enumerate(shown, 1):
+        parts = {
+            "task": (case.task.prompt or "")[:_SOURCE],
+            "source": _source(case),
+            "draft": case.draft[:_DRAFT],
+            "review": _review(case),
+        }
+        sections += [(f"case {number} {part}", text) for part, text in parts.items()]
+    text, names = {"type": "string"}, [each.name for each in rubric.critic_criteria]
+    schema = object_of(
+        summary=text,
+        criteria=array_of(object_of(criterion=one_of(names), question=text)),
+        examples=array_of(object_of(case={"type": "integer"}, why=text)),
+    )
+    return Request(
+        role="critic", messages=conversation("rubric", sections), reply_schema=schema, temperature=0
+    )
+
+
+def reword(rubric: Rubric, shown: Sequence[Case], model: Model) -> tuple[Rubric, str]:
+    """With the model's account of it. An example's text and verdict come from the case, never the model."""
+
+    def parse(reply: str) -> _Proposal:
+        proposal = parse_reply(_Proposal, reply, [case.draft for case in shown])
+        names = [each.name for each in rubric.critic_criteria]
+        if any(each.criterion not in names for each in proposal.criteria):
+            raise UnusableReply(f"criteria: reword only {', '.join(names)}")
+        if any(not 1 <= each.case <= len(shown) for each in proposal.examples):
+            raise UnusableReply(f"examples: cases run from 1 to {len(shown)}")
+        return proposal
+
+    proposal = answer(model, request_for(rubric, shown), parse, ask_directly)
+    questions = {each.criterion: each.question.strip() for each in proposal.criteria}
+    criteria = [
+        c.model_copy(update={"question": questions.get(c.name) or c.question}) for c in rubric.criteria
+    ]
+    examples = {each.draft: each for each in rubric.examples}
+    for chosen in proposal.examples[:_NEW_EXAMPLES]:
+        case = shown[chosen.case - 1]
+        draft = case.draft[:_DRAFT]
+        examples[draft] = Example(draft=draft, verdict=case.human, why=chosen.why, source=_source(case))
+    kept = [*examples.values()][-max(_ALL_EXAMPLES, len(rubric.examples)) :]
+    return rubric.changed(criteria=criteria, examples=kept), proposal.summary
+
+
+def _source(case: Case) -> str:
+    """All of a short source. Of a long one, the sentences closest to the draft, in their order."""
+    text = "\n".join(source.text for source in case.task.sources)
+    if len(text) <= _SOURCE:
+        return text
+    said, room, kept = words(case.draft), _SOURCE, []
+    for start, end in sorted(sentence_spans(text), key=lambda s: -len(said & words(text[s[0] : s[1]]))):
+        if end - start + 3 <= room:
+            kept.append((start, end))
+            room -= end - start + 3
+    return " … ".join(text[start:end] for start, end in sorted(kept)) or text[:_SOURCE]
+
+
+def _review(case: Case) -> str:
+    votes = [each.verdict for each in case.decisions if each.question == "verdict" and each.verdict]
+    found = case.recorded
+    lines = [
+        f"People: {case.human} ({votes.count('pass')} passed it, {votes.count('fail')} failed it)",
+        f"Critic: {(found and found.verdict) or 'no verdict'}",
+        *_remarks(case),
+        f"The critic's findings:\n{describe(found.findings)}" if found and found.findings else "",
+    ]
+    return "\n".join(filter(None, lines))[:_REVIEW]
+
+
+def _remarks(case: Case) -> Iterator[str]:
+    for each in case.decisions:
+        about = f"finding {each.finding + 1}" if each.finding is not None else each.quote
+        severity = f"severity {each.severity}" if each.severity else None
+        if each.action in _MARKS or each.note:
+            said = "; ".join(filter(None, (about, severity, each.note)))
+            yield f"{_MARKS.get(each.action, 'Note')}: {said}"

@@ -1,0 +1,65 @@
+"""How a replay reads, on the page and in the terminal alike."""
+
+from redraft.analysis.intervals import percent
+from redraft.records.versions import Comparison, Figure, History, Replay
+from redraft.records.wording import counted
+
+_OUTCOMES = {
+    "recommended": "Candidate, recommended",
+    "no_gain": "Candidate, no gain",
+    "worse": "Candidate, worse",
+    "too_few": "Candidate, too few labels",
+}
+
+
+def standing(found: History, version: str) -> str:
+    if found.current and version == found.current.id:
+        return "In use"
+    if found.was_released(version):
+        return "Used before"
+    evidence = found.evidence(version)
+    return _OUTCOMES[evidence.result.outcome] if evidence else "Candidate, not replayed"
+
+
+def share(figure: Figure | None) -> str:
+    if figure is None or figure.low is None or figure.high is None:
+        return percent(figure.value if figure else None)
+    return f"{percent(figure.value)} ({percent(max(figure.low, 0))} to {percent(min(figure.high, 1))})"
+
+
+def points(gain: Figure) -> str:
+    if gain.low is None or gain.high is None:
+        return f"{gain.value * 100:+.1f} points"
+    return f"{gain.value * 100:+.1f} points (95% interval {gain.low * 100:+.1f} to {gain.high * 100:+.1f})"
+
+
+def basis(replay: Replay) -> str:
+    result = replay.result
+    sentences = [
+        f"Balanced agreement changes by {points(result.gain)}." if result.gain else "",
+        f"It does better on {counted(result.mended, 'draft')} and worse on {result.broken:,}, of "
+        f'{result.fails + result.passes:,} held out of "{replay.batch}" in {counted(result.groups, "group")}'
+        f", as judged by {replay.critic}.",
+        f"Calls failed on {result.unjudged:,} more." if result.unjudged else "",
+        f"Model-labelled: {counted(replay.model_labelled, 'draft')}." if replay.model_labelled else "",
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def figure_rows(result: Comparison) -> list[tuple[str, str, str]]:
+    """Each figure's name, and its value under the version in use and under the candidate."""
+    old, new, drafts = result.current, result.candidate, result.fails + result.passes
+    return [
+        ("Balanced agreement", share(old.balanced), share(new.balanced)),
+        (f"Fails found, of {result.fails:,}", share(old.fails_found), share(new.fails_found)),
+        (f"Passes found, of {result.passes:,}", share(old.passes_found), share(new.passes_found)),
+        (f"Left unknown, of {drafts:,}", f"{old.unknown:,}", f"{new.unknown:,}"),
+        *(
+            (
+                f"Blocking: {each.criterion}",
+                percent(each.current),
+                percent(each.candidate) + ", worse" * bool(each.worse),
+            )
+            for each in result.blocking
+        ),
+    ]

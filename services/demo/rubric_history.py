@@ -1,0 +1,28 @@
+"""Gives the demo's default rubric a past: a release, a roll-back, and candidates with their replays."""
+
+from redraft.records.rubric import Thresholds
+from redraft.rubrics import DEFAULT_RUBRIC
+from services.rubrics import labels, trials, versions
+from services.rubrics.trials import Trial
+from services.workspace import Workspace
+
+_BY = "Demo"
+
+
+def add_history(workspace: Workspace) -> None:
+    """Through the real services, so every figure is measured. A history that is there is left alone."""
+    found = versions.history(workspace, DEFAULT_RUBRIC)
+    if len(found.versions) > 1:
+        return
+    shipped = versions.version_of(found).rubric
+    longer = versions.save(workspace, shipped.with_limits(max_revisions=5), _BY, note="Two more revisions.")
+    versions.release(workspace, shipped.name, longer.id, _BY, "A sample release, to try a longer loop.")
+    versions.roll_back(workspace, shipped.name, None, _BY, "A sample roll-back.")
+
+    batch = next(iter(labels.stocks(workspace)))
+    trial = Trial(shipped.name, batch, trials.default_critic(workspace, batch))
+    lenient = shipped.changed(thresholds=Thresholds(pass_at=0.1, fail_under=0.1)).with_limits(min_severity=5)
+    bad = versions.save(workspace, lenient, _BY, note="Lets nearly everything through.")
+    for version in (bad, trials.propose(workspace, trial, "refit", _BY)):
+        if version.rubric != shipped:
+            trials.replay(workspace, trial, version.id, _BY)

@@ -1,0 +1,144 @@
+"""Assessing labelled drafts under any version of a rubric, paying for no request twice."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple, cast
+
+from redraft.errors import RedraftError
+from redraft.loop import roles_for
+from redraft.models import Model, OpenAIModel, Reply, Request, ScriptedModel
+from redraft.records import Assessment, Call, Rubric, content_id
+from redraft.records.job import CriticKind
+from redraft.records.versions import RECORDED, Estimate
+from redraft.tuning.cases import Case
+from redraft.tuning.rejudge import rejudged
+from services import settings as model_settings
+from services.jobs import choose_settings
+from services.jobs.journal import Journal, Journalled
+from services.workspace import Batch, Workspace
+from storage.files import Doc
+from storage.job import ReplyFile
+
+_CHARACTERS_A_TOKEN, _REPLY_TOKENS = 4, 300
+
+
+class Judged(NamedTuple):
+    assessment: Assessment
+    critic: str
+    calls: tuple[Call, ...] = ()
+    """Those that were paid for just now."""
+
+
+def is_paid(critic: str) -> bool:
+    return critic in ("model", "verifier")
+
+
+class _Unsaved(ReplyFile):
+    def write(self, docs: list[Doc]) -> None:
+        """A rehearsal's replies are made up."""
+
+
+class _Counted:
+    """Notes the calls that get past the journal."""
+
+    def __init__(self, model: Model, paid: list[tuple[Request, Call]]) -> None:
+        self.name = model.name
+        self._model = model
+        self._paid = paid
+
+    def complete(self, request: Request) -> Reply:
+        reply = self._model.complete(request)
+        self._paid.append((request, reply.call))
+        return reply
+
+
+class Bench:
+    """With `rehearsal`, no model is called and nothing is saved: it only counts what would be asked."""
+
+    def __init__(self, workspace: Workspace, batch: Batch, critic: str, *, rehearsal: bool = False) -> None:
+        self._workspace = workspace
+        self._folder = batch.folder / "replays"
+        self._critic = critic
+        self._rehearsal = rehearsal
+        self._models: dict[str, Model] = {}
+        self._asked: list[tuple[Request, Call]] = []
+
+    def judge(self, rubric: Rubric) -> Callable[[Case], Judged]:
+        if self._critic == RECORDED:
+            return lambda case: Judged(
+                rejudged(case.recorded or Assessment(), rubric), case.critic or RECORDED
+            )
+        if self._rehearsal:  # An estimate runs no command.
+            rest = [each for each in rubric.criteria if each.name not in rubric.outside_checks]
+            rubric = rubric.model_copy(update={"criteria": tuple(rest), "outside_checks": ()})
+        settings = choose_settings(self._workspace, rubric, cast(CriticKind, self._critic))
+        if not is_paid(self._critic):
+            free = roles_for(settings.rubric, settings.critic).critic
+            return lambda case: Judged(free.assess(case.task, case.draft), free.name)
+
+        def paid(case: Case) -> Judged:
+            journal, asked = self._journal(content_id(case.run, case.round)), list[tuple[Request, Call]]()
+            models = {
+                role: Journalled(_Counted(self._model(name), asked), journal)
+                for role, name in settings.models.items()
+            }
+            critic = roles_for(settings.rubric, settings.critic, models.__getitem__).critic
+            found = critic.assess(case.task, case.draft)
+            if found.error:
+                journal.discard()
+            self._asked += asked
+            return Judged(found, critic.name, tuple(call for _, call in asked))
+
+        return paid
+
+    def proposer(self, rubric: Rubric) -> Journalled:
+        name = model_settings.model_names(self._workspace, rubric)["critic"]
+        return Journalled(
+            _Counted(self._model(name), self._asked), self._journal(f"proposal {rubric.version}")
+        )
+
+    def rehearse(self, rubrics: Iterable[Rubric], cases: Sequence[Case]) -> None:
+        """A request that an earlier rubric makes too is counted once, as it would be paid for once."""
+        seen: set[str] = set()
+        counted = self._asked
+        for judge in map(self.judge, rubrics if is_paid(self._critic) else ()):
+            self._asked = []
+            for case in cases:
+                judge(case)
+            counted += [each for each in self._asked if each[0].id + each[1].model not in seen]
+            seen |= {request.id + call.model for request, call in self._asked}
+        self._asked = counted
+
+    def estimate(self) -> Estimate:
+        prices = model_settings.saved(self._workspace).prices
+        sent = [(call.model, request.characters // _CHARACTERS_A_TOKEN) for request, call in self._asked]
+        cost = None
+        if all(model in prices for model, _ in sent):
+            cost = sum(n * prices[m].input + _REPLY_TOKENS * prices[m].output for m, n in sent) / 1e6
+        return Estimate(len(sent), sum(tokens + _REPLY_TOKENS for _, tokens in sent), cost)
+
+    def _journal(self, name: str) -> Journal:
+        return Journal((_Unsaved if self._rehearsal else ReplyFile)(self._folder, name))
+
+    def _model(self, name: str) -> Model:
+        if name not in self._models:
+            endpoint = model_settings.endpoint(self._workspace, name)
+            self._models[name] = ScriptedModel(_stand_in, name) if self._rehearsal else OpenAIModel(endpoint)
+        return self._models[name]
+
+
+def _stand_in(request: Request) -> dict[str, Any]:
+    """The least reply that fits the schema, so that a rehearsal goes on to the critic's later calls."""
+    if request.reply_schema is None:
+        raise RedraftError(f"The cost of the {request.role}'s calls cannot be estimated.")
+    return dict(_least(request.reply_schema, 0))
+
+
+def _least(schema: dict[str, Any], position: int) -> Any:
+    if "enum" in schema:
+        return schema["enum"][position]
+    if schema["type"] == "array":
+        return [_least(schema["items"], at) for at in range(schema.get("minItems", 0))]
+    if schema["type"] == "object":
+        fields = schema["properties"].items()
+        return {name: _least(each, position if name == "criterion" else 0) for name, each in fields}
+    return "" if schema["type"] == "string" else 1

@@ -1,0 +1,68 @@
+"""A batch's labelled drafts, as a rubric's proposals and replays need them."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from redraft.analysis.verdicts import human_verdict
+from redraft.records import HumanVerdict, RoundFacts, RunFacts
+from redraft.tuning.cases import Case, is_held_out
+from services.workspace import Batch, Workspace
+
+
+class Stock(NamedTuple):
+    """What a batch has to offer, without reading any text."""
+
+    learning: int
+    held_out: int
+    recorded: str | None
+    """The critic of most of its scored, labelled drafts, unless that is the checks, which are free."""
+
+
+def _labelled(batch: Batch) -> list[tuple[RunFacts, RoundFacts, HumanVerdict]]:
+    verdicts = batch.ledger.verdicts.copy()
+    return [
+        (run, round_, human)
+        for run in batch.runs.copy().values()
+        for round_ in run.rounds
+        if (human := human_verdict(verdicts.get((run.id, round_.number), ())))
+    ]
+
+
+def _group(run: RunFacts) -> str:
+    return run.group or run.id
+
+
+def critic_of(run: RunFacts) -> str:
+    return run.critic or "an imported critic"
+
+
+def stocks(workspace: Workspace) -> dict[str, Stock]:
+    """For each batch that has a human verdict, the best stocked first."""
+    found = {batch.name: stock(batch) for batch in workspace.batches() if batch.ledger.verdicts}
+    ranked = sorted(found.items(), key=lambda item: -item[1].learning - item[1].held_out)
+    return {name: each for name, each in ranked if each.learning or each.held_out}
+
+
+def stock(batch: Batch) -> Stock:
+    labelled = _labelled(batch)
+    held_out = sum(is_held_out(_group(run)) for run, _, _ in labelled)
+    critics = Counter(critic_of(run) for run, round_, _ in labelled if round_.score is not None)
+    usual = next((name for name, _ in critics.most_common(1) if name != "checks"), None)
+    return Stock(len(labelled) - held_out, held_out, usual)
+
+
+def cases(batch: Batch, rubric: str | None = None) -> list[Case]:
+    """With `rubric`, runs that name another rubric are left out."""
+    found = []
+    for facts, number, human in ((run, each.number, human) for run, each, human in _labelled(batch)):
+        run = batch.run(facts.id)
+        if (
+            run
+            and (round_ := run.round(number))
+            and not (rubric and run.setup and run.setup.rubric != rubric)
+        ):
+            entries = batch.ledger.in_force(run.id, number)
+            decisions = [batch.decision(each) for each in entries if each.facts.question != "copy"]
+            judged = (human, round_.assessment, decisions, critic_of(facts))
+            found.append(Case(run.id, number, _group(facts), run.task, round_.draft, *judged))
+    return found

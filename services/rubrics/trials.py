@@ -1,0 +1,210 @@
+"""Proposing a candidate from one half of a batch's labels, and replaying it on the other."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import NamedTuple
+
+from redraft.critics.asking import together
+from redraft.errors import RedraftError
+from redraft.models import ModelError
+from redraft.records import Assessment, Rubric, Run
+from redraft.records.rubric import Thresholds
+from redraft.records.run import Replayed
+from redraft.records.versions import RECORDED, Estimate, Method, Replay, Version
+from redraft.tuning.cases import Case, Split, split, unseen_by
+from redraft.tuning.comparison import compare
+from redraft.tuning.refit import refit
+from redraft.tuning.rejudge import asks_the_same, rejudged
+from redraft.tuning.reword import lessons, request_for, reword
+from services import settings as model_settings
+from services.rubrics import labels, versions
+from services.rubrics.judging import Bench, Judged, is_paid
+from services.workspace import Batch, Workspace, batch_named
+
+Report = Callable[[str, int, int], None]
+"""Hears the step and how far it has got. It raises to stop the work."""
+
+_LEAST_TO_FIT, _FAILURES_IN_A_ROW = 3, 5
+
+
+class Trial(NamedTuple):
+    name: str
+    batch: str
+    critic: str
+    """A kind of critic, or `RECORDED`."""
+
+
+def _quietly(step: str, done: int, total: int) -> None:
+    pass
+
+
+def default_critic(workspace: Workspace, batch: str) -> str:
+    """One that costs nothing."""
+    return RECORDED if labels.stock(batch_named(workspace, batch)).recorded else "checks"
+
+
+def _setting(workspace: Workspace, trial: Trial) -> tuple[Rubric, Batch, Split]:
+    current = versions.version_of(versions.history(workspace, trial.name)).rubric
+    batch = batch_named(workspace, trial.batch)
+    if trial.critic != RECORDED:
+        cases = labels.cases(batch)
+    elif critic := labels.stock(batch).recorded:
+        cases = [each for each in labels.cases(batch, trial.name) if each.critic == critic and each.recorded]
+    else:
+        raise RedraftError(f'"{batch.name}" has no recorded scores from a model. Choose another critic.')
+    if not cases:
+        which = f" that was judged under {trial.name}" if trial.critic == RECORDED else ""
+        raise RedraftError(
+            f'"{batch.name}" has no labelled draft{which}. Label some, or choose another batch.'
+        )
+    return current, batch, split(cases)
+
+
+def estimate_proposal(workspace: Workspace, trial: Trial, method: Method) -> Estimate:
+    current, batch, (learning, _) = _setting(workspace, trial)
+    bench = Bench(workspace, batch, trial.critic, rehearsal=True)
+    if method == "reword":
+        bench.proposer(current).complete(request_for(current, lessons(learning)))
+    else:
+        bench.rehearse([current], learning)
+    return bench.estimate()
+
+
+def propose(
+    workspace: Workspace, trial: Trial, method: Method, by: str, report: Report = _quietly
+) -> Version:
+    """Gives the version in use where nothing better is found. The held-out half goes no further than here."""
+    current, batch, (learning, _) = _setting(workspace, trial)
+    bench = Bench(workspace, batch, trial.critic)
+    if method == "reword":
+        report("Asking the model for a proposal", 0, 1)
+        shown, model = lessons(learning), bench.proposer(current)
+        try:
+            candidate, summary = reword(current, shown, model)
+        except ModelError:
+            model.journal.discard()
+            raise
+        note = f'Reworded by {model.name} from {len(shown)} drafts of "{batch.name}". {summary}'
+        return versions.save(workspace, candidate, by, "reworded", note)
+    humans = [case.human for case in learning]
+    if min(humans.count("pass"), humans.count("fail")) < _LEAST_TO_FIT:
+        raise RedraftError(
+            f"A refit needs {_LEAST_TO_FIT} passes and {_LEAST_TO_FIT} fails outside the held-out half, and "
+            f'"{batch.name}" has {humans.count("pass")} and {humans.count("fail")}. Label more drafts.'
+        )
+    step = partial(report, "Assessing the drafts to learn from")
+    found: dict[Thresholds | None, list[Judged]] = {}
+
+    def under(rubric: Rubric) -> list[Assessment]:
+        # Thresholds change no request, so a model is paid for the first of these alone.
+        if (bounds := rubric.thresholds) not in found:
+            found[bounds] = _assess(
+                workspace, bench.judge(current.changed(thresholds=bounds)), learning, trial, step
+            )
+        made = [each.assessment for each in found[bounds]]
+        return made if rubric.limits == current.limits else [rejudged(each, rubric) for each in made]
+
+    candidate, critic = refit(current, humans, under), found[current.thresholds][0].critic
+    note = f'Refitted on {len(learning):,} labelled drafts of "{batch.name}", judged by {critic}.'
+    return versions.save(workspace, candidate, by, "refitted", note)
+
+
+def _contest(workspace: Workspace, trial: Trial, version: str) -> tuple[Rubric, Rubric, Batch, list[Case]]:
+    current, batch, (_, held_out) = _setting(workspace, trial)
+    candidate = versions.version_of(versions.history(workspace, trial.name), version).rubric
+    if candidate == current:
+        raise RedraftError("That version is the one in use. Choose another to replay against it.")
+    if trial.critic == RECORDED and not asks_the_same(current, candidate):
+        raise RedraftError(
+            "This version asks the critic something new, which the recorded assessments cannot answer. "
+            "Choose a critic that judges the drafts again."
+        )
+    if not (cases := unseen_by([current, candidate], held_out)):
+        raise RedraftError(f'No labelled draft of "{batch.name}" is held out. Label drafts of more runs.')
+    return current, candidate, batch, cases
+
+
+def estimate_replay(workspace: Workspace, trial: Trial, version: str) -> Estimate:
+    current, candidate, batch, cases = _contest(workspace, trial, version)
+    bench = Bench(workspace, batch, trial.critic, rehearsal=True)
+    bench.rehearse([current, candidate], cases)
+    return bench.estimate()
+
+
+def replay(workspace: Workspace, trial: Trial, version: str, by: str, report: Report = _quietly) -> Replay:
+    by = versions.person(by)
+    current, candidate, batch, cases = _contest(workspace, trial, version)
+    bench, sides = Bench(workspace, batch, trial.critic), []
+    for rubric, which in ((current, "the version in use"), (candidate, "the candidate")):
+        judged = _assess(workspace, bench.judge(rubric), cases, trial, partial(report, f"Replaying {which}"))
+        _keep(batch, rubric, cases, judged)
+        sides.append([each.assessment for each in judged])
+    record = Replay(
+        name=trial.name,
+        base=current.version,
+        candidate=candidate.version,
+        batch=batch.name,
+        critic=judged[0].critic,
+        result=compare(cases, (current, sides[0]), (candidate, sides[1])),
+        model_labelled=sum(any(each.model_labelled for each in case.decisions) for case in cases),
+        by=by,
+        time=versions.now(),
+    )
+    with workspace.rubrics.writing() as store:
+        store(record)
+    return record
+
+
+def _assess(
+    workspace: Workspace,
+    judge: Callable[[Case], Judged],
+    cases: Sequence[Case],
+    trial: Trial,
+    report: Callable[[int, int], None],
+) -> list[Judged]:
+    waiting: SimpleQueue[int] = SimpleQueue()
+    for position in range(len(cases)):
+        waiting.put(position)
+    done: dict[int, Judged] = {}
+    errors: list[str] = []
+
+    def work(_: int) -> None:
+        with suppress(Empty):
+            while len(errors) < _FAILURES_IN_A_ROW:
+                report(len(done), len(cases))
+                position = waiting.get_nowait()
+                done[position] = judged = judge(cases[position])
+                if judged.assessment.error and is_paid(trial.critic):
+                    errors.append(judged.assessment.error)
+                else:
+                    errors.clear()
+
+    together(work, range(model_settings.saved(workspace).concurrency if is_paid(trial.critic) else 1))
+    if len(done) < len(cases) or len(errors) == len(cases):
+        cause = next(each.assessment.error for each in done.values() if each.assessment.error)
+        raise RedraftError(f"{cause} Replies so far are kept, so starting again pays only for the rest.")
+    return [done[position] for position in range(len(cases))]
+
+
+def _keep(batch: Batch, rubric: Rubric, cases: Sequence[Case], judged: Sequence[Judged]) -> None:
+    """Beside the assessment that steered the loop, never in its place."""
+    made: dict[str, dict[int, Replayed]] = {}
+    for case, (assessment, critic, calls) in zip(cases, judged, strict=True):
+        made.setdefault(case.run, {})[case.round] = Replayed(
+            rubric=rubric.name,
+            rubric_version=rubric.version,
+            critic=critic,
+            assessment=assessment,
+            calls=calls,
+        )
+
+    def add(run: Run) -> Run:
+        new = made[run.id]
+        rounds = (
+            each.with_replays([new[each.number]]) if each.number in new else each for each in run.rounds
+        )
+        return run.model_copy(update={"rounds": tuple(rounds)})
+
+    batch.update_many(dict.fromkeys(made, add))
