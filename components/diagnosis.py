@@ -42,3 +42,4 @@ def _purchases(rows: Sequence[Purchase]) -> None:
     cells = [list(map(_text, readings.purchase_cells(row))) for row in rows]
     table = {name: [row[at] for row in cells] for at, name in enumerate(readings.PURCHASE_COLUMNS)}
     st.table(table, border="horizontal", hide_index=True)
+    st.caption(readings.PURCHASE_NOTE)

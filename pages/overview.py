@@ -4,12 +4,13 @@ import streamlit as st
 
 from components.charts import cards
 from components.charts.clicks import clicked_link
-from components.charts.headline import headline_figures, pattern_notes, provenance_note
-from components.controls import batch_picker, empty_state
+from components.charts.headline import corrected_note, headline_figures, pattern_notes, provenance_note
+from components.controls import arms_note, batch_picker, empty_state
 from components.diagnosis import diagnosis_cards
 from components.report.document import report_html
 from components.transfer import report_download
 from components.trust import trust_banner
+from services.facts import set_aside
 from services.overview import overview
 from services.report import briefing
 from services.trust import trust_of
@@ -39,11 +40,14 @@ if not loop.runs:
 
 with heading:
     provenance_note(view.outcomes)
+    arms_note(len(set_aside(workspace, batch)))
 with button:
     reader = reviewer()
     report_download(batch, lambda: report_html(briefing(workspace, batch, reader)))
 
-trust_banner(trust_of(workspace, batch), batch)
+trust = trust_of(workspace, batch)
+trust_banner(trust, batch)
+corrected_note(trust.corrected, batch)
 headline_figures(view.outcomes, view.rates)
 pattern_notes(view.patterns)
 

@@ -14,7 +14,7 @@ from components.text import counted
 from redraft.analysis.outcomes import Loop, Tally
 from redraft.analysis.scores import SEED, Scores
 
-_TALL = 370
+_TALL = 355
 _HOW_TO_READ = (
     "Each line is a run, and round 0 is its first draft. The median and its band cover every scored draft, "
     "rejected ones too. A diamond marks a draft whose assessment was corrected or reversed on review. "
@@ -45,7 +45,7 @@ def stops_card(loop: Loop) -> None:
 def revisions_card(loop: Loop) -> None:
     if loop.revisions:
         with st.card("Revisions per run", help="Rejected revisions count. Click a bar to list its runs."):
-            chart = revisions_figure(loop.revisions, _palette(), 130)
+            chart = revisions_figure(loop.revisions, _palette(), 115)
             clickable_chart(chart, "revisions", "Runs by their number of revisions")
 
 

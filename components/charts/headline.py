@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from components.text import plain
+from redraft.analysis.corrected import Corrected
 from redraft.analysis.diagnosis import Rates
 from redraft.analysis.headline import caveats, figures
 from redraft.analysis.outcomes import Outcomes
@@ -18,6 +19,12 @@ def headline_figures(outcomes: Outcomes, rates: Rates) -> None:
             value = f":red[{figure.value}]" if figure.alarming else figure.value
             st.metric(figure.name, value, help=figure.meaning)
             st.caption("  \n".join(figure.basis))
+
+
+def corrected_note(corrected: Corrected | None, batch: str | None) -> None:
+    if corrected:
+        scope = "" if batch else "; audited batches only"
+        st.markdown(f"**{corrected.sentence}** :small[:gray[{corrected.detail}{scope}]]")
 
 
 def pattern_notes(patterns: Sequence[Pattern]) -> None:

@@ -35,15 +35,25 @@ class Bar(NamedTuple):
 def report_html(brief: Briefing) -> str:
     scores, found = brief.scores, brief.diagnosis
     title, *standfirst = _headline(brief)
+    # A page of identical statements would bury those that say something.
+    wide = {gap.name for gap in brief.trust.gaps if gap.wide}
+    untested = [
+        each
+        for each in brief.trust.critics
+        if each.status == "more_labels" and not each.agreement.n and each.name not in wide
+    ]
+    untested = untested if len(untested) > 1 else []
     return _TEMPLATES.get_template("report.html").render(
         brief=brief,
         subject=brief.batches[0] if len(brief.batches) == 1 else f"{len(brief.batches):,} batches",
         title=title,
         standfirst=standfirst,
+        tested=[each for each in brief.trust.critics if each not in untested],
+        untested=untested,
         caveats=list(caveats(brief.outcomes)),
         figures=figures(brief.outcomes, brief.rates)[1:],
         trajectories=plot(scores.band, 680, 230, scores.lines) if scores.scored_runs else None,
-        panels=[(name, plot(band, 215, 120)) for name, band in list(brief.criteria.items())[:_MAX_PANELS]],
+        panels=[(name, plot(band, 165, 105)) for name, band in list(brief.criteria.items())[:_MAX_PANELS]],
         stops=_stops(brief.outcomes.loop),
         revisions=_revisions(brief.outcomes.loop),
         sections=readings.sections(found),

@@ -9,7 +9,7 @@ import pandas as pd
 from redraft.analysis.scores import Point, segments
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 30, 6, 8, 32
-_TICK_WIDTH = 48
+_TICK_WIDTH = 45
 
 Spot = tuple[float, float]
 

@@ -8,9 +8,9 @@ from redraft.records import Facts, HumanVerdict, RoundFacts, RunFacts
 from redraft.text.diff import changes
 
 COUNT = 3
-LENGTH = 900
+LENGTH = 750
 """About how many characters of each draft are shown."""
-_CONTEXT = 140
+_CONTEXT = 100
 
 Kind = Literal["typical", "best", "missed", "failure", "other"]
 
@@ -103,7 +103,7 @@ def side_by_side(old: str, new: str) -> tuple[list[Piece], list[Piece]]:
         before += [same, Piece(old[change.old_start : change.old_end], True)]
         after += [same, Piece(new[change.new_start : change.new_end], True)]
         at = change.old_end
-    rest = Piece(old[at:])
+    rest = Piece(opening(old[at:], 2 * _CONTEXT) if long and before else old[at:])
     return _capped([*before, rest]), _capped([*after, rest])
 
 

@@ -26,7 +26,10 @@ def figures(outcomes: Outcomes, rates: Rates) -> list[Figure]:
     people = _figure("Reviewers pass", gap.people if gap else Rate(0, 0), both)
     if gap:
         beside = f"{gap.people.percent} vs {gap.critic.percent}"
-        people = people._replace(name="Reviewers pass vs critic", value=beside, alarming=gap.wide)
+        basis = [f"Reviewers: {people.basis[0]}", *people.basis[1:]]
+        people = people._replace(
+            name="Passes: reviewers vs critic", value=beside, basis=basis, alarming=gap.wide
+        )
     sizes = [f"{counted(loop.rounds, 'draft')} in all", f"{loop.rejected:,} rejected by the gate"]
     return [
         Figure("Runs", f"{loop.runs:,}", sizes),

@@ -17,8 +17,10 @@ PURCHASE_COLUMNS = (
     "Calls",
     "Cost",
 )
+PURCHASE_NOTE = "Ranges are 95% intervals. A rejected revision gains nothing, and is still paid for."
+_INTERVAL = "95% interval "
 _LITTLE = 0.1
-"""A round that adds less than this share of all the passes gained has bought little."""
+"""Later rounds that add less than this share of all the passes gained have bought little."""
 
 
 class Reading(NamedTuple):
@@ -104,7 +106,7 @@ def _loop(loop: Worth, revisions: int) -> Iterator[Reading]:
     if loop.mended.n:
         yield _rate(loop.mended, "Of runs that began with a fail, {} end in a pass.", "Mended")
     yield gain_reading(loop.gain)
-    yield _spend(loop.rejected, "Rejected revisions", "The gate rejects {} revisions for each success.")
+    yield _spend(loop.rejected, "Rejected revisions", "Revisions rejected for each success: {}.")
 
 
 def gain_reading(gain: Estimate) -> Reading:
@@ -112,7 +114,7 @@ def gain_reading(gain: Estimate) -> Reading:
         sentence = "The final draft scores {} against the first."
     else:
         sentence = "No measurable gain over the first draft: {} in score."
-    return _mean(gain, sentence, "Gain over the first draft", "+.2f")
+    return _mean(gain, sentence, "Gain over the first draft", "+z.2f")
 
 
 def costs(loop: Worth) -> Section:
@@ -129,9 +131,11 @@ def _costs(loop: Worth) -> Iterator[Reading]:
             "No model was called, so these runs cost nothing.", counted(loop.finished, "finished run")
         )
         return
-    yield _spend(loop.cost, "Cost", "A success costs {}, in the currency of your prices.")
-    yield _spend(loop.calls, "Calls", "A success takes {} model calls.")
-    yield _spend(loop.tokens, "Tokens", "A success takes {} tokens.")
+    cost = _spend(loop.cost, "Cost", "A success costs {}, in the currency of the models' prices.")
+    why = ". It takes a price and a token count for every call" if loop.cost.unknown else ""
+    yield cost._replace(detail=cost.detail + why)
+    yield _spend(loop.calls, "Calls", "Model calls for each success: {}.")
+    yield _spend(loop.tokens, "Tokens", "Tokens for each success: {}.")
     seconds = loop.seconds
     over = "Where it is known, a" if seconds.unknown else "A"
     yield Reading(
@@ -142,8 +146,11 @@ def _costs(loop: Worth) -> Iterator[Reading]:
 
 
 def success_note(loop: Worth) -> str:
-    basis = f"on review for {loop.reviewed:,} of {loop.finished:,}, else" if loop.reviewed else "so far only"
-    return f"A success is a final draft that passes: {basis} by the critic's word. Failures are paid for too."
+    basis = "by the critic's word alone"
+    if loop.reviewed:
+        rest = ", else by the critic's word" if loop.reviewed < loop.finished else ""
+        basis = f"on review for {loop.reviewed:,} of {loop.finished:,}{rest}"
+    return f"A success is a final draft that passes: {basis}. Successes bear the cost of failures too."
 
 
 def _spend(spend: Spend, name: str, sentence: str) -> Reading:
@@ -153,9 +160,11 @@ def _spend(spend: Spend, name: str, sentence: str) -> Reading:
         detail = f"Not known for {spend.unknown:,} of {counted(spend.runs + spend.unknown, 'run')}" + (
             f". {detail}" if spend.total else ""
         )
-        return Reading(f"{name} per success: unknown.", detail, known=False)
+        return Reading(
+            f"{name} for each success {'is' if name == 'Cost' else 'are'} unknown.", detail, known=False
+        )
     if spend.per_success is None:
-        return Reading(f"{name} per success: there is no success yet.", detail, known=False)
+        return Reading(f"{name} for each success: there is no success yet.", detail, known=False)
     return Reading(sentence.format(amount(spend.per_success)), f"{detail}; 0 unknown")
 
 
@@ -180,9 +189,12 @@ def purchase_cells(row: Purchase) -> list[Reading]:
     return [
         Reading(f"{row.place} and later" if row.place == MAX_ROWS else str(row.place)),
         Reading(f"{row.runs:,}"),
-        Reading(percent(row.mended.value), row.mended.detail),
+        Reading(percent(row.mended.value), row.mended.detail.replace(_INTERVAL, "")),
         Reading(f"{row.lost:,}"),
-        Reading("unknown" if gain.value is None else f"{gain.value:+.2f}", _spread(gain, "+.2f")),
+        Reading(
+            "unknown" if gain.value is None else f"{gain.value:+z.2f}",
+            _spread(gain, "+z.2f").replace(_INTERVAL, ""),
+        ),
         Reading(amount(row.calls)),
         Reading(amount(row.cost)),
     ]

@@ -5,6 +5,8 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from storage.workspace import Workspace
+
 MARKUP = "<i>x</i> $5 **b**"
 
 
@@ -119,7 +121,7 @@ def test_users_text_shows_as_typed_and_the_main_charts_fit_the_window(page, serv
     page.goto(server.url)
     expect(chart(page, "stops").locator(".ytick").last).to_have_text(MARKUP)
     expect(chart(page, "criteria").locator(".annotation-text")).to_have_text(MARKUP)
-    expect(point_at(page, marks(page, "scores", 3))).to_contain_text(MARKUP)
+    expect(point_at(page, marks(page, "scores", 3))).to_have_text("Round 1: 0.10Rejected")
     pooled = page.get_by_text("Pools 2 critics").inner_text()
     assert "![x](/missing.png)" in pooled.replace("\u2060", "")
     for key in ("scores", "stops", "revisions"):
@@ -132,3 +134,44 @@ def test_a_criterion_can_be_shown_run_by_run(page, server, store):
     page.get_by_role("combobox", name="Criterion").click()
     page.get_by_role("option", name=MARKUP).click()
     assert follow(page, marks(page, "criterion_scores", 3))[1]["run"] == "harbour & co"
+
+
+def seen(home, runs):
+    batch = Workspace(home).batch("news")
+    batch.seen.refresh()
+    return {run["id"] for run in runs if batch.seen.verdicts("ada", run["id"])}
+
+
+def test_the_page_names_no_run_and_the_report_counts_its_examples_as_seen(page, server, store, home):
+    labels = [{"reviewer": "r1", "verdict": "fail"}]
+    runs = [
+        {
+            "id": f"SECRET-{at}",
+            "title": f"SECRET title {at}",
+            "group": f"SECRET group {at}",
+            "rounds": [draft(0.4321), draft(0.9, "pass", labels=labels if at < 12 else [])],
+        }
+        for at in range(20)
+    ]
+    store(runs, "news")
+    traffic, responses = [], []
+    page.on("response", lambda response: responses.append(response))
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: traffic.append(str(frame))))
+    page.goto(f"{server.url}/?reviewer=ada")
+    expect(page.get_by_text("The critic passes 100% of these drafts. People pass 0%.")).to_be_in_viewport()
+    expect(page.get_by_text("Cost, calls, tokens and latency are unknown.")).to_be_visible()
+    page.get_by_role("combobox", name="Criterion").click()
+    page.get_by_role("option", name=MARKUP).click()
+    expect(marks(page, "criterion_scores", 1)).to_have_count(2)
+    fetched = [each.text() for each in list(responses) if each.request.resource_type in ("fetch", "xhr")]
+    everything = " ".join([*traffic, *fetched, page.content()])
+    assert "0.4321" in everything
+    assert "SECRET" not in everything
+    assert not seen(home, runs)
+
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Report").click()
+    assert download.value.suggested_filename == "redraft-report.html"
+    shown = re.findall(r"SECRET title (\d+)", download.value.path().read_text(encoding="utf-8"))
+    assert len(shown) == 3
+    assert seen(home, runs) == {f"SECRET-{at}" for at in shown}
