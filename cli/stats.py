@@ -1,32 +1,78 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from textwrap import fill
 
 import click
 
 from cli import options
 from redraft.analysis.report import Report, report
+from redraft.analysis.trust import TrustReport
 from services import workspace
 from services.facts import facts
+from services.release import release_state
+from services.trust import trust_of
 
 
 @click.command("stats")
 @options.one_batch
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for scripts.")
 def command(batch: str | None, as_json: bool) -> None:
-    """Report how runs ended, and how far people agree with the critic."""
-    figures = report(facts(workspace.current(), batch))
+    """Report how runs ended, and whether the critic can be trusted."""
+    opened = workspace.current()
+    figures = report(facts(opened, batch, arms=True))
+    names = opened.batch_names() if batch is None else [batch]
     if as_json:
         click.echo(figures.model_dump_json())
+        if figures.pass_rate.corrected and (note := _partial(trust_of(opened, batch), names)):
+            click.echo(note, err=True)
     elif figures.runs:
-        click.echo("\n".join(_lines(figures)))
+        trust = trust_of(opened, batch)
+        releases = (
+            f"{_printable(name)}: {each.sentence}" for name in names if (each := release_state(opened, name))
+        )
+        click.echo("\n".join([*_trust(trust, names), *releases, *_lines(figures)]))
     else:
         click.echo("No runs yet. Add some with `redraft run FILE` or `redraft import FILE`.")
+
+
+def _trust(trust: TrustReport, batches: Sequence[str]) -> Iterator[str]:
+    gaps = {gap.name: gap for gap in trust.gaps}
+    for each in trust.critics:
+        yield f"{each.tag}: {_printable(each.name)}"
+        if (gap := gaps.get(each.name)) and gap.wide:
+            yield from map(_indented, (gap.sentence, gap.detail))
+        yield _indented(each.sentence)
+        if each.agreement.n:
+            yield _indented(each.detail)
+        yield ""
+    if trust.corrected:
+        yield "Corrected pass rate"
+        lines = trust.corrected.sentence, f"{trust.corrected.detail}.", _partial(trust, batches)
+        yield from map(_indented, filter(None, lines))
+        yield ""
+    if len(trust.critics) > 1:
+        yield f"The figures below pool {len(trust.critics):,} critics or rubric versions."
+
+
+def _partial(trust: TrustReport, batches: Sequence[str]) -> str | None:
+    if trust.corrected is None or len(trust.corrected.batches) == len(batches):
+        return None
+    audited = ", ".join(map(_printable, trust.corrected.batches))
+    return f"The corrected pass rate covers only the audited batches: {audited}."
+
+
+def _indented(text: str) -> str:
+    return fill(text, 100, initial_indent="  ", subsequent_indent="  ")
+
+
+def _printable(text: str) -> str:
+    return text if text.isprintable() else repr(text)
 
 
 def _lines(figures: Report) -> Iterator[str]:
     yield f"Runs: {figures.runs:,}    Rounds: {figures.rounds:,}"
     yield "\nWhy runs stopped"
     for reason, runs in figures.stop_reasons.items():
-        yield _share(reason if reason.isprintable() else repr(reason), runs, figures.runs)
+        yield _share(_printable(reason), runs, figures.runs)
     yield "\nThe critic's verdicts, over all rounds"
     for verdict, rounds in figures.verdicts.items():
         yield _share(verdict, rounds, figures.rounds)

@@ -114,6 +114,9 @@ def _review(listed: Listed) -> Cell:
 
 def _copy(listed: Listed) -> Cell:
     run = listed.run
-    state = cell(COPY_STATES[listed.copy], tone=_COPY_TONES.get(listed.copy, "plain"))
+    state = cell(
+        "Released by critic" if listed.automatic else COPY_STATES[listed.copy],
+        tone=_COPY_TONES.get(listed.copy, "plain"),
+    )
     edit = Link("review", {"mode": "edit", "batch": run.batch, "run": run.id})
     return state._replace(detail="Edit", link=edit) if run.rounds else state

@@ -1,11 +1,16 @@
 """Says how far the critic can be trusted, wherever its scores show."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import streamlit as st
 
+from components.controls import url_choice
 from components.text import plain
+from redraft.analysis.labels import CriticId
 from redraft.analysis.trust import Gap, Status, Trust, TrustReport
+from redraft.records import content_id
+from redraft.records.release import Release
 
 Colour = Literal["green", "red", "orange"]
 LOOKS: dict[Status, tuple[Colour, str]] = {
@@ -51,6 +56,26 @@ def trust_banner(report: TrustReport, batch: str | None) -> None:
 def gap_alarm(gap: Gap, *, named: bool) -> None:
     name = f"{plain(gap.name)}. " if named else ""
     st.error(f"**{gap.sentence}**  \n:small[{name}{gap.detail}]", icon=":material/report:")
+
+
+def critic_picker(critics: Sequence[Trust], wanted: CriticId | None) -> Trust:
+    """Always exactly one, since figures must not pool critics. It is kept in the page's address."""
+    by_id = {content_id(*each.critic): each for each in critics}
+    if wanted:
+        st.query_params["critic"] = content_id(*wanted)
+    if st.query_params.get("critic") not in by_id:
+        st.query_params["critic"] = next(iter(by_id))
+    label = "Critic and rubric version" + (f" (one of {len(critics):,})" if len(critics) > 1 else "")
+    chosen = url_choice(label, "critic", list(by_id), critics[0].name, lambda key: by_id[key].name)
+    return by_id[chosen] if chosen else critics[0]
+
+
+def release_note(batch: str, state: Release) -> bool:
+    """True if the waiting runs are to be released now."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        colour = "orange" if state.withheld else "gray"
+        st.markdown(f":{colour}[:material/outbox:] **{plain(batch)}.** {state.sentence}", width="content")
+        return bool(state.ready) and st.button("Release them", key=f"release_{batch}")
 
 
 def _link(batch: str | None) -> None:

@@ -1,10 +1,60 @@
 """Can the critic be trusted? Its verdicts and findings, measured against people's."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
-from components.trust import trust_banner
-from services.trust import trust_of
-from services.workspace import current
+from components.controls import batch_picker, empty_state
+from components.critic import details, verdicts
+from components.critic.standing import pass_rates, trust_statement
+from components.trust import critic_picker, release_note
+from redraft.analysis.labels import Labelled
+from services import critic as service
+from services.labelling.seen import note_seen
+from services.release import release, release_state
+from services.workspace import batch_named, current
+from web.identity import reviewer
 
-st.title("Critic", anchor=False)
-trust_banner(trust_of(current(), None), None)
+workspace = current()
+
+
+def showing(drafts: Sequence[Labelled]) -> None:
+    note_seen(workspace, reviewer(), [(each.run.batch, each.run.id) for each in drafts])
+
+
+heading, who, picker = st.columns([2.3, 2, 1])
+heading.title("Critic", anchor=False)
+with picker:
+    names = workspace.batch_names()
+    batch = batch_picker(names) if names else None
+
+if not (critics := service.critics(workspace, batch)):
+    empty_state(
+        "No critic to measure yet",
+        "Start a run, or import runs with their verdicts. Then label some drafts blind, and this page shows "
+        "whether the critic can be trusted. To see it filled in first, use `redraft demo`.",
+    )
+    st.stop()
+with who:
+    trust = critic_picker(critics, service.critic_behind(workspace, batch, st.query_params.pop("run", None)))
+
+standing = service.standing(workspace, batch, trust)
+trust_statement(trust, standing)
+for name in standing.batches:
+    if (state := release_state(workspace, name)) and release_note(name, state):
+        release(workspace, batch_named(workspace, name))
+        st.rerun()
+pass_rates(standing)
+
+kind = verdicts.kind_choice(standing) if standing.gap else "all"
+if standing.gap:
+    verdicts.verdicts(standing.kinds[kind], standing.drafts[kind], showing)
+    verdicts.blind_and_sighted(standing.kinds)
+
+with st.spinner("Reading the critiques"):
+    detail = service.detail(workspace, batch, trust.critic, kind)
+if detail.capped:
+    st.caption(detail.capped)
+if standing.gap or detail.finders:
+    details.against_labels(detail, trust.bar)
+details.on_its_own(detail)

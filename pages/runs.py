@@ -2,11 +2,14 @@
 
 import streamlit as st
 
-from components.controls import batch_picker, empty_state
+from components.controls import arms_note, batch_picker, empty_state
 from components.run_filters import no_matches, run_filters
 from components.run_list import run_list
+from components.trust import trust_banner
+from services.facts import set_aside
 from services.labelling.seen import note_seen
 from services.runs import catalogue, search
+from services.trust import trust_of
 from services.workspace import current
 from web.identity import reviewer
 
@@ -18,11 +21,15 @@ with picker:
     names = workspace.batch_names()
     batch = batch_picker(names) if names else None
 
+with heading:
+    arms_note(len(set_aside(workspace, batch)))
+
 known = catalogue(workspace, batch)
 if not known.runs:
     empty_state("No runs yet", "Start a run or import your own, then search and filter them here.")
     st.stop()
 
+trust_banner(trust_of(workspace, batch), batch)
 text, filters = run_filters(known.stop_reasons)
 with st.spinner("Searching"):
     found = search(workspace, batch, text, filters)

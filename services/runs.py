@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from redraft.analysis.listing import BatchSummary, Filters, Listed, listed, stop_word
 from redraft.records import RunFacts
-from services.copy import copy_state
+from services.copy import copy_state, released_by_critic
 from services.facts import facts
 from services.workspace import Batch, Workspace, chosen_batches
 from storage.files import Doc
@@ -36,7 +36,9 @@ def _catalogue(workspace: Workspace, batch: str | None, version: object) -> Cata
 
     def entry(run: RunFacts) -> Listed:
         found = listed(run, source.decisions)
-        return found._replace(copy=copy_state(edited[run.batch], run)) if run.batch in edited else found
+        if (stored := edited.get(run.batch)) is None:
+            return found
+        return found._replace(copy=copy_state(stored, run), automatic=released_by_critic(stored, run))
 
     return Catalogue(list(map(entry, source.runs)), [stop for stop, _ in stops.most_common()])
 

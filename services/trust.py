@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from redraft.analysis.corrected import corrected
-from redraft.analysis.labels import CriticId, by_critic, critic_of, labelled
+from redraft.analysis.labels import CriticId, by_critic, labelled
 from redraft.analysis.trust import Trust, TrustReport, gap, trust
-from redraft.records import Facts, RunFacts
+from redraft.records import Facts
 from redraft.records.rubric import TRUST_BAR
 from services.facts import facts
 from services.workspace import Workspace, batch_named
@@ -15,11 +15,6 @@ from services.workspace import Workspace, batch_named
 def trust_of(workspace: Workspace, batch: str | None) -> TrustReport:
     """The critics of one batch, or of all. Each one's standing draws on every batch that it judged."""
     return _report(workspace, batch, workspace.version)
-
-
-def trust_in(workspace: Workspace, run: RunFacts) -> Trust | None:
-    """The standing of this run's critic; None if it has judged nothing. Sighted labels cost no new sums."""
-    return standings(workspace).get(critic_of(run))
 
 
 def standings(workspace: Workspace) -> Mapping[CriticId, Trust]:
@@ -41,7 +36,7 @@ def _report(workspace: Workspace, batch: str | None, version: object) -> TrustRe
 
 @lru_cache(maxsize=2)
 def _standings(workspace: Workspace, version: object) -> Mapping[CriticId, Trust]:
-    critics = by_critic(facts(workspace, None))
+    critics = by_critic(facts(workspace, None, arms=True))
     return {critic: _standing(workspace, critic, own) for critic, own in critics.items()}
 
 

@@ -29,7 +29,7 @@ def runs(batches):
 
 @pytest.fixture(scope="module")
 def decisions(batches):
-    return [decision for batch in batches for decision in batch.decisions]
+    return [decision for batch in batches[:2] for decision in batch.decisions]
 
 
 every_script = pytest.mark.parametrize("piece", scripted_pieces(), ids=lambda piece: piece.id)

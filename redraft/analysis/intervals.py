@@ -5,7 +5,7 @@ resampling is a seeded Bayesian bootstrap: the same data always give the same in
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from math import sqrt
 from typing import NamedTuple
 
@@ -155,14 +155,23 @@ def _mean(groups: list[_Totals]) -> tuple[float | None, int]:
     return (sum(total for total, _ in groups) / n if n else None), n
 
 
-def _resampled(groups: list[_Totals], seed: int, prior: tuple[_Totals, ...] = ()) -> tuple[float, float]:
-    """Each of the `prior` is half a group at one extreme, as in Jeffreys' interval, so 0% and 100% get width."""
+def _resampled(groups: list[_Totals], seed: int, prior: Sequence[_Totals] = ()) -> tuple[float, float]:
+    totals, sizes = resampled_sums(groups, seed, prior).T
+    low, high = np.quantile(totals / sizes, TAILS)
+    return float(low), float(high)
+
+
+def resampled_sums(
+    groups: Iterable[tuple[float, ...]], seed: int = 0, prior: Iterable[Sequence[float]] = ()
+) -> NDArray[np.float64]:
+    """The groups' counts added up under random weights, a row for each draw.
+
+    Each of the `prior` is half a group at one extreme, as in Jeffreys' interval, so 0% and 100% get width.
+    """
     # The weights of equal groups add up to one gamma draw, so the cost follows the kinds of group.
     kinds = [*sorted(Counter(groups).items()), *((each, 0.5) for each in prior)]
-    totals, shapes = np.array([kind for kind, _ in kinds], dtype=float), [shape for _, shape in kinds]
+    counts, shapes = np.array([kind for kind, _ in kinds], dtype=float), [shape for _, shape in kinds]
     random = np.random.default_rng(seed)
-    sums: NDArray[np.float64] = np.concatenate(
-        [random.standard_gamma(shapes, (_CHUNK, len(shapes))) @ totals for _ in range(DRAWS // _CHUNK)]
+    return np.concatenate(
+        [random.standard_gamma(shapes, (_CHUNK, len(shapes))) @ counts for _ in range(DRAWS // _CHUNK)]
     )
-    low, high = np.quantile(sums[:, 0] / sums[:, 1], TAILS)
-    return float(low), float(high)

@@ -21,6 +21,8 @@ class Listed(NamedTuple):
     overridden: bool = False
     model_labelled: bool = False
     copy: CopyState = "undecided"
+    automatic: bool = False
+    """The critic approved its copy, and no person."""
 
     @property
     def progress(self) -> Progress:

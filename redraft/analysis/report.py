@@ -34,10 +34,19 @@ class Reviewers(Record):
     fleiss: Figure | None
 
 
+class CorrectedRate(Record):
+    """Over the final drafts of the batches that have been audited."""
+
+    estimate: Figure
+    low: Figure
+    high: Figure
+    n: int
+
+
 class PassRate(Record):
     critic: Figure | None
     """Over final drafts that the critic passed or failed, since an unknown is never counted as a fail."""
-    corrected: None = None
+    corrected: CorrectedRate | None = None
 
 
 class Report(Record):
@@ -77,5 +86,14 @@ def _reviewers(facts: Facts) -> Reviewers:
 
 
 def _pass_rate(facts: Facts) -> PassRate:
+    # Here, since the desk imports this module and has no need of numpy.
+    from redraft.analysis.corrected import corrected
+
     finals = Counter(final.verdict for run in facts.runs if (final := run.final))
-    return PassRate(critic=share(finals["pass"], finals["pass"] + finals["fail"]))
+    audit = corrected(facts)
+    return PassRate(
+        critic=share(finals["pass"], finals["pass"] + finals["fail"]),
+        corrected=CorrectedRate(estimate=audit.estimate, low=audit.low, high=audit.high, n=audit.n)
+        if audit
+        else None,
+    )

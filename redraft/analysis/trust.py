@@ -57,7 +57,7 @@ class Trust(NamedTuple):
     @property
     def detail(self) -> str:
         if not self.agreement.n:
-            return f"No blind labels drawn at random. The bar is {percent(self.bar)} agreement."
+            return f"Trust is earned only on blind labels drawn at random, and there are none."
         marked = f"; {self.model_labelled:,} model-labelled" if self.model_labelled else ""
         fails, passes = self.fails_found, self.passes_found
         return (
@@ -83,9 +83,14 @@ class Gap(NamedTuple):
         return apart and abs((critic.value or 0) - (people.value or 0)) >= WIDE_GAP
 
     @property
+    def who(self) -> str:
+        return "Reviewers" if self.model_labelled else "People"
+
+    @property
     def sentence(self) -> str:
-        who = "Reviewers" if self.model_labelled else "People"
-        return f"The critic passes {self.critic.percent} of these drafts. {who} pass {self.people.percent}."
+        return (
+            f"The critic passes {self.critic.percent} of these drafts. {self.who} pass {self.people.percent}."
+        )
 
     @property
     def detail(self) -> str:
@@ -174,8 +179,8 @@ def _refuted(facts: Facts, bar: float) -> tuple[Status, str] | None:
     agreed = agreement(drafts)
     rest = ", even if it is right about every other draft" if agreed.n < at_best.n else ""
     return "not_trusted", (
-        f"The critic agrees with reviewers on {agreed.percent} of {counted(agreed.n, 'draft')} labelled blind, "
-        f"clearly under the bar of {percent(bar)}{rest}."
+        f"The critic agrees with reviewers on {agreed.percent} of {counted(agreed.n, 'draft')} "
+        f"labelled blind, clearly under the bar of {percent(bar)}{rest}."
     )
 
 

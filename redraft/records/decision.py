@@ -26,6 +26,8 @@ Action = Literal[
     "no_preference",
     "undo",
 ]
+AUTOMATIC = "critic (automatic release)"
+"""Stands as the reviewer of an approval that no person gave."""
 _STATE_A_VERDICT: tuple[Action, ...] = ("accept", "reject", "override", "label")
 _ANSWERS: dict[Question, tuple[Action, ...]] = {
     "verdict": (*_STATE_A_VERDICT, "cant_judge"),

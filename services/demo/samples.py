@@ -3,24 +3,20 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from redraft.loop import Roles, roles_for, run_loop
-from redraft.loop.strategies import with_strategy
+from redraft.loop import roles_for
 from redraft.loop.strategies.step_runs import step_runs, steps_batch
 from redraft.models import ScriptedModel
 from redraft.records import (
     Action,
     Decision,
-    Execution,
     Round,
-    Rubric,
     Run,
-    Source,
-    Stop,
-    Task,
     Verdict,
     content_id,
 )
 from redraft.rubrics import load_rubric
+from services.demo.audited import audited_batch
+from services.demo.playing import played
 from services.demo.script import Label, Piece, StrategyPiece, read_pieces, strategy_pieces
 
 
@@ -36,6 +32,7 @@ def sample_batches() -> list[SampleBatch]:
         _batch("Scripted model", scripted, [_scripted_run(piece) for piece in scripted]),
         _batch("No-key checks", checked, [_checked_run(piece) for piece in checked]),
         *_strategy_batches("Scripted strategies"),
+        SampleBatch(*audited_batch()),
     ]
 
 
@@ -53,7 +50,7 @@ def _strategy_run(piece: StrategyPiece) -> Run:
     }
     models = {role: ScriptedModel(replies, f"scripted {role}") for role, replies in scripts.items()}
     rubric = load_rubric(piece.rubric).changed(strategy=piece.strategy)
-    return _run(piece, rubric, roles_for(rubric, "model", models.__getitem__), [])
+    return played(piece, rubric, roles_for(rubric, "model", models.__getitem__), [])
 
 
 def scripted_pieces() -> list[Piece]:
@@ -63,46 +60,19 @@ def scripted_pieces() -> list[Piece]:
 
 def _checked_run(piece: Piece) -> Run:
     rubric = load_rubric(piece.rubric)
-    return _run(piece, rubric, roles_for(rubric, "checks"), [])
+    return played(piece, rubric, roles_for(rubric, "checks"), [])
 
 
 def _scripted_run(piece: Piece) -> Run:
     rounds: list[Round] = []
 
-    def revision(_request: object) -> str:
-        kept = next(round_ for round_ in reversed(rounds) if round_.kept)
-        return piece.turns[len(rounds)].revised(kept.draft)
-
     models = {
         "writer": ScriptedModel([], "scripted writer"),
         "critic": ScriptedModel(piece.critic_replies(), "scripted critic"),
-        "reviser": ScriptedModel(revision, "scripted reviser"),
+        "reviser": ScriptedModel(lambda _: piece.revision(rounds), "scripted reviser"),
     }
     rubric = load_rubric(piece.rubric)
-    return _run(piece, rubric, roles_for(rubric, "model", models.__getitem__), rounds)
-
-
-def _run(piece: Piece, rubric: Rubric, roles: Roles, rounds: list[Round]) -> Run:
-    """`rounds` fills as the loop goes, so that the scripted reviser can see which draft was kept."""
-    task = Task(prompt=piece.task, sources=tuple(Source(text=text) for text in piece.sources))
-    stop = execution = None
-    for event in run_loop(task, roles, rubric, draft=piece.draft or None):
-        if isinstance(event, Round):
-            rounds.append(event)
-        elif isinstance(event, Stop):
-            stop = event
-        elif isinstance(event, Execution):
-            execution = event
-    return Run(
-        id=piece.id,
-        title=piece.title,
-        task=task,
-        critic=roles.critic_name,
-        setup=with_strategy(roles.setup, rubric.strategy),
-        execution=execution,
-        rounds=tuple(rounds),
-        stop=stop,
-    )
+    return played(piece, rubric, roles_for(rubric, "model", models.__getitem__), rounds)
 
 
 def _batch(name: str, pieces: Sequence[Piece], runs: list[Run]) -> SampleBatch:

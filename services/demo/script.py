@@ -7,13 +7,14 @@ that: verdicts, overall scores, gate results and stop reasons are the engine's.
 import json
 import re
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
 from redraft.critics.reply import Report, ReportedFinding, ReportedResult
-from redraft.records import HumanVerdict, Plan, Record, Strategy, Verdict
+from redraft.records import HumanVerdict, Plan, Record, Round, Strategy, Verdict
 from redraft.records.base import Score
 from redraft.rubrics import DEFAULT_RUBRIC
 
@@ -69,6 +70,11 @@ class Piece(Record):
     findings: dict[str, ReportedFinding] = Field(default_factory=dict, alias="finding")
     turns: tuple[Turn, ...] = Field(default=(), alias="round")
 
+    def revision(self, rounds: Sequence[Round]) -> str:
+        """The reviser's reply, after the rounds so far."""
+        kept = next(round_ for round_ in reversed(rounds) if round_.kept)
+        return self.turns[len(rounds)].revised(kept.draft)
+
     def critic_replies(self) -> list[str]:
         """A repeated draft has no critique, because the loop does not ask about it again."""
         replies: list[str] = []
@@ -116,12 +122,12 @@ class StrategyPiece(Piece):
 
 
 def read_pieces(*names: str) -> list[Piece]:
-    return [Piece.model_validate(piece) for name in names for piece in _tables(name)]
+    return [Piece.model_validate(piece) for name in names for piece in piece_tables(name)]
 
 
 def strategy_pieces() -> list[StrategyPiece]:
-    return [StrategyPiece.model_validate(piece) for piece in _tables("strategies")]
+    return [StrategyPiece.model_validate(piece) for piece in piece_tables("strategies")]
 
 
-def _tables(name: str) -> Any:
+def piece_tables(name: str) -> Any:
     return tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))["piece"]

@@ -9,6 +9,7 @@ from services.desk.blind import Blind
 from services.desk.proof import Proof, first_proof
 from services.desk.queue import Queue, queue_for
 from services.desk.sitting import Ref, Sitting
+from services.desk.standing import trust_tag
 from services.desk.stored import sighted_run, stored_round, stored_run
 from services.desk.views import Comparison, RunView, compare, compare_rounds, counterpart, run_view
 from services.workspace import Batch, Workspace, batch_named
@@ -93,7 +94,7 @@ def items(workspace: Workspace, request: ItemsRequest) -> Items:
         whole = [_with_other_side(item, view) for item, view in zip(found.values(), views, strict=True)]
     else:
         batch.seen.add(sitting.reviewer, runs)
-        views = [run_view(batch, run) for run in runs.values()]
+        views = [run_view(batch, run, trust_tag(workspace, batch.runs[run.id])) for run in runs.values()]
         whole = [_with_comparison(batch, sitting, runs[ref.run], item) for ref, item in found.items()]
     undoable = () if request.held else _undoable(batch, queue, sitting)
     return Items(

@@ -9,6 +9,7 @@ from redraft.records.run import StepOf
 from redraft.records.wording import stop_label
 from redraft.text.anchor import anchored
 from redraft.text.diff import Change, aligned_rows
+from services.desk.standing import TrustTag
 from services.workspace import Batch
 
 # Browsers lay out a grid of a few thousand rows at most.
@@ -26,6 +27,7 @@ class RunView(Record):
     rounds: tuple[RoundView, ...]
     decisions: tuple[Decision, ...] = ()
     critic: str | None = None
+    trust: TrustTag | None = None
     setup: Setup | None = None
     stop: Stop | None = None
     stop_label: str | None = None
@@ -43,7 +45,7 @@ class Comparison(Record):
     rows: tuple[Change, ...]
 
 
-def run_view(batch: Batch, run: Run) -> RunView:
+def run_view(batch: Batch, run: Run, trust: TrustTag | None = None) -> RunView:
     return RunView(
         id=run.id,
         title=batch.runs[run.id].title,
@@ -51,6 +53,7 @@ def run_view(batch: Batch, run: Run) -> RunView:
         rounds=tuple(_round_view(round_, run.task) for round_ in run.rounds),
         decisions=tuple(each for round_ in run.rounds for each in batch.history(run.id, round_.number)),
         critic=run.critic,
+        trust=trust,
         setup=run.setup,
         stop=run.stop,
         stop_label=stop_label(run.stop.reason if run.stop else None),

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from typing import get_args
 
 from redraft.analysis.verdicts import disputed, votes
+from redraft.records.decision import AUTOMATIC
 from redraft.records.labelling import AuditProgress, LabellingProgress, Person, Preferences, Sample
 from services.desk.orders import comparable, to_label
 from services.labelling.plan import plan_of, population, sampled
@@ -65,6 +66,8 @@ def _people(batch: Batch) -> list[Person]:
         counts[reviewer]["reserved"] += 1
     columns = ("verdict", "blind", "cant_judge", "adjudication", "preference", "copy", "reserved")
     people = (
-        Person(name, *(own[column] for column in columns)) for name, own in counts.items() if own.total()
+        Person(name, *(own[column] for column in columns))
+        for name, own in counts.items()
+        if own.total() and name != AUTOMATIC
     )
     return sorted(people, key=lambda person: (-person.labels, person.name))

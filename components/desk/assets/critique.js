@@ -24,6 +24,7 @@ export function critique(screen, view) {
     ),
     assessment?.score !== undefined &&
       h("span", { class: "score", title: "Score, from 0 to 1" }, scored(assessment.score)),
+    assessment && trustTag(screen, view.run),
   );
   const body = assessment
     ? assessed(screen, view, assessment)
@@ -32,6 +33,17 @@ export function critique(screen, view) {
     h("div", { class: "heads" }, head),
     h("div", { class: "stack" }, request(screen, view), gate(view.round), picks(view.round), body),
   ];
+}
+
+/** @param {Screen} screen @param {Run} run */
+function trustTag({ desk }, { trust, id }) {
+  if (!trust) return undefined;
+  const href = `critic?${new URLSearchParams({ batch: desk.sitting.batch, run: id })}`;
+  return h(
+    "a",
+    { class: `trust ${trust.status}`, href, title: trust.sentence, "data-testid": "trust" },
+    trust.label,
+  );
 }
 
 /** @param {Round} round */

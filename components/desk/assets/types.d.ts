@@ -184,6 +184,7 @@ interface Run {
   rounds: Round[];
   decisions: Decision[];
   critic?: string;
+  trust?: { status: string; label: string; sentence: string };
   setup?: Setup;
   stop?: { reason: string; detail?: string; calls: Call[] };
   stop_label?: string;

@@ -1,0 +1,1 @@
+"""The Critic page's sections."""

@@ -1,0 +1,181 @@
+"""The rest of the Critic page: where the critic goes wrong, how it behaves, and what sways it."""
+
+import streamlit as st
+
+from components.critic.charts import severity_figure, show, time_figure
+from components.critic.figures import figure_table, interval, number, palette, rate_cell, rate_row
+from components.critic.verdicts import calibration_table
+from components.text import counted
+from redraft.analysis.bias import Judging, Length, Retest
+from redraft.analysis.calibration import Between
+from redraft.analysis.critic_view import Detail
+from redraft.analysis.critiques import Habits
+from redraft.analysis.intervals import Rate
+
+_STEADY_ALPHA = 0.667
+
+
+def against_labels(detail: Detail, bar: float) -> None:
+    _criteria(detail)
+    if detail.members:
+        with st.card("By member of the panel"):
+            calibration_table("Member", detail.members)
+    _findings(detail)
+    left, right = st.columns([3, 2])
+    with left, st.card("Agreement over time", height="stretch"):
+        if detail.periods:
+            first, last = detail.periods[0].agreement, detail.periods[-1].agreement
+            moved = "a real change" if _apart(first, last) else "which is within noise"
+            st.markdown(
+                f"From {first.percent} on the earliest labels to {last.percent} on the latest, {moved}."
+            )
+            show(time_figure(detail.periods, bar, palette()), "time", "Agreement, in the order of labelling")
+            dated = any(each.days for each in detail.periods)
+            st.caption(
+                "Drafts in the order " + ("labelled." if dated else "stored: these labels have no dates.")
+            )
+        else:
+            st.caption("Too few labelled drafts to show a trend.")
+    with right, st.card("Between reviewers", height="stretch"):
+        _between(detail.between)
+
+
+def on_its_own(detail: Detail) -> None:
+    st.subheader("How it behaves", anchor=False)
+    left, right = st.columns(2)
+    with left, st.card("What it says", height="stretch"):
+        _habits(detail.habits)
+    with right, st.card("Does length sway it?", height="stretch"):
+        _length(detail.length, detail.judging)
+    left, right = st.columns(2)
+    with left, st.card("Does it give the same score twice?", height="stretch"):
+        _retest(detail.retest)
+    with right, st.card("Does order sway the judge?", height="stretch"):
+        _position(detail.judging)
+
+
+def _apart(one: Rate, other: Rate) -> bool:
+    known = one.n > 0 and other.n > 0
+    return known and ((one.low or 0) > (other.high or 0) or (other.low or 0) > (one.high or 0))
+
+
+def _criteria(detail: Detail) -> None:
+    with st.card("By question" if detail.tasks else "By criterion"):
+        if detail.tasks:
+            st.markdown("Each of these was asked of many drafts. The critic does worst on the first.")
+            calibration_table("Question", detail.tasks)
+        elif detail.criteria:
+            calibration_table("Criterion", detail.criteria)
+            st.caption(
+                "Read from corrected scores, marked findings and passes. A fail that names no criterion is "
+                "unknown here, so recall looks better than it is unless reviewers correct the scores."
+            )
+        else:
+            st.caption("Nothing to show by criterion yet. On the desk, mark findings or override a score.")
+
+
+def _findings(detail: Detail) -> None:
+    with st.card("Its findings"):
+        if not detail.finders:
+            st.caption(
+                "No finding is marked yet. On the desk, mark each as real or false, and add what was missed."
+            )
+            return
+        whole = detail.finders[0]
+        said = [f"{whole.precision.percent} of its marked findings are real."] * bool(whole.precision.n)
+        said += [f"It finds {whole.recall.percent} of the real defects."] * bool(whole.recall.n)
+        st.markdown(" ".join(said))
+        figure_table(
+            ("Found by", "Precision: its findings that are real", "Recall: its share of all real defects"),
+            (
+                (e.finder or "All together", rate_cell(e.precision), rate_cell(e.recall))
+                for e in detail.finders
+            ),
+        )
+        st.caption(
+            "Unmarked findings are unknown, and count for nothing. Recall counts only drafts in which a "
+            "reviewer marked everything."
+            + (" The marks include model-labelled ones." if detail.marks_by_model else "")
+        )
+
+
+def _between(between: Between) -> None:
+    if not between.drafts:
+        st.caption(
+            "No draft has two labels yet. Ask for more reviewers for each draft on the Labelling page."
+        )
+        return
+    if between.alpha is not None and between.alpha < _STEADY_ALPHA:
+        st.markdown("Reviewers often disagree, which limits how well any critic can match them.")
+    elif between.alpha is not None:
+        st.markdown("Reviewers agree well enough for their labels to be a yardstick.")
+    rate_row("of the drafts with several labels are unanimous", between.unanimous)
+    with st.container(horizontal=True):
+        st.metric("Krippendorff’s alpha", number(between.alpha))
+        st.metric("Fleiss’ kappa", number(between.fleiss))
+    st.caption(f"{counted(between.reviewers, 'reviewer')}, {counted(between.drafts, 'draft')}. Chance is 0.")
+
+
+def _habits(habits: Habits) -> None:
+    rate_row("of all drafts get an objection", habits.objects)
+    if not habits.severities:
+        st.caption("It reported no separate findings, so there is no evidence, fix or severity to count.")
+        return
+    means = {"Findings": habits.findings, "Evidence items": habits.evidence, "Fixes": habits.fixes}
+    for column, (name, each) in zip(st.columns(3), means.items(), strict=True):
+        floored = each._replace(low=each.low and max(each.low, 0))
+        column.metric(name, number(each.value), delta_description=interval(floored))
+    st.caption(f"Each per critique, over {counted(habits.findings.n, 'critique')}.")
+    show(severity_figure(habits.severities, palette()), "severity", "Findings by severity")
+
+
+def _retest(retest: Retest | None) -> None:
+    if retest is None:
+        st.caption("No draft was scored twice. Set `repeats` in the rubric’s `[gate]` to find out.")
+        return
+    spread = retest.variance
+    st.markdown(
+        f"Asked again, its score moves by about **{retest.deviation:.2f}**, and by {retest.widest:.2f} at most."
+        if retest.widest
+        else "Asked again, it gave the same score every time."
+    )
+    st.caption(
+        f"Test-retest variance: {number(spread.value, 4)} · {interval(spread, 4)} · "
+        f"{counted(spread.n, 'draft')}"
+    )
+
+
+def _position(judging: Judging | None) -> None:
+    if judging is None:
+        st.caption('Nothing was judged in pairs. Set `by = "pairwise"` in the rubric’s `[gate]` to find out.')
+        return
+    first = judging.first
+    side = "first" if (first.low or 0) > 0.5 else "second" if first.n and (first.high or 0) < 0.5 else None
+    st.markdown(f"Yes: it favours the draft shown {side}." if side else "No bias shows beyond noise so far.")
+    rate_row("of its picks go to the draft shown first; a fair judge gives half", first)
+    rate_row("of pairs get the same pick in both orders", judging.same)
+    if judging.right_both.n:
+        rate_row("of pairs get the reviewers’ pick with the kept draft first", judging.right_first)
+        rate_row("get it with the order swapped", judging.right_swapped)
+        rate_row("get it in both orders", judging.right_both)
+
+
+def _length(length: Length | None, judging: Judging | None) -> None:
+    if length is None:
+        st.caption("Too few drafts of different lengths to tell.")
+    else:
+        shorter, longer = length.shorter, length.longer
+        if _apart(shorter.critic, longer.critic):
+            which = "longer" if (longer.critic.value or 0) > (shorter.critic.value or 0) else "shorter"
+            st.markdown(f"It passes {which} drafts more often. That is bias unless reviewers do too.")
+        else:
+            st.markdown("Its pass rates for short and long drafts are within noise of each other.")
+        halves = {f"Up to {int(length.words):,} words": shorter, "Longer": longer}
+        figure_table(
+            ("Drafts", "Critic passes", "Reviewers pass"),
+            ((name, *map(rate_cell, half)) for name, half in halves.items()),
+        )
+    if judging and judging.longer.n:
+        rate_row("of the pairwise judge’s picks go to the longer draft", judging.longer)
+    if judging and judging.people_longer.n:
+        rate_row("of reviewers’ picks do", judging.people_longer)

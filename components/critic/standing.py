@@ -1,0 +1,89 @@
+"""The top of the Critic page: the verdict on the critic, and the pass rates that it rests on."""
+
+import streamlit as st
+
+from components.critic.charts import Bar, pass_rates_figure, show
+from components.critic.figures import palette
+from components.text import counted, plain
+from components.trust import LOOKS
+from redraft.analysis.corrected import Corrected
+from redraft.analysis.critic_view import AuditState, Standing
+from redraft.analysis.intervals import Rate
+from redraft.analysis.trust import Gap, Trust
+
+_BOXES = {"trusted": st.success, "not_trusted": st.error, "more_labels": st.warning}
+_MOST_AUDITS = 6
+
+
+def trust_statement(trust: Trust, standing: Standing) -> None:
+    notes = [trust.detail]
+    if len(trust.batches) > 1:
+        notes.append(f"This draws on all {len(trust.batches):,} batches under this rubric version.")
+    if standing.scripted:
+        notes.append("Its replies were scripted.")
+    body = f"**{trust.title}.** {trust.sentence}  \n:small[{' '.join(notes)}]"
+    _BOXES[trust.status](body, icon=LOOKS[trust.status][1])
+
+
+def pass_rates(standing: Standing) -> None:
+    left, right = st.columns([3, 2])
+    with left, st.container(border=True, height="stretch", gap="xsmall"):
+        if standing.gap:
+            _gap(standing.gap)
+        else:
+            st.subheader("Nobody has checked this critic yet", anchor=False)
+            st.markdown(
+                "A critic can pass most drafts and be wrong about most of them. Label a random sample without "
+                "seeing its verdicts, and this page shows how often it agrees with you, what it misses, and "
+                "how many of your drafts are really good. Audit first: a draft whose verdict you have seen "
+                "must go to someone else."
+            )
+    with right, st.container(border=True, height="stretch", gap="xsmall"):
+        _corrected(standing.corrected, len(standing.batches))
+        for audit in standing.audits[:_MOST_AUDITS]:
+            _audit(audit, named=len(standing.batches) > 1)
+        if not any(each.unanswered for each in standing.audits):
+            st.page_link(
+                "pages/labelling.py",
+                label="Enlarge the audit" if standing.audits else "Draw a blind audit",
+                icon=":material/fact_check:",
+                query_params={"batch": standing.batches[0]},
+            )
+
+
+def _bar(name: str, rate: Rate, colour: str) -> Bar:
+    return Bar(name, rate.value or 0, rate.low or 0, rate.high or 0, colour)
+
+
+def _gap(gap: Gap) -> None:
+    colours = palette()
+    st.subheader(f":red[{gap.sentence}]" if gap.wide else gap.sentence, anchor=False)
+    bars = [
+        _bar("The critic passes", gap.critic, colours.failed if gap.wide else colours.neutral),
+        _bar(f"{gap.who} pass", gap.people, colours.primary),
+    ]
+    show(pass_rates_figure(bars, colours), "gap", gap.sentence)
+    st.caption(f"Over every labelled draft, however it was chosen. {gap.detail}")
+
+
+def _corrected(corrected: Corrected | None, batches: int) -> None:
+    st.markdown("**Corrected pass rate**")
+    if corrected is None:
+        st.markdown("Not known. It needs blind labels on final drafts that were drawn at random.")
+        return
+    st.subheader(corrected.sentence, anchor=False)
+    partial = len(corrected.batches) < batches
+    only = f" Only the audited batches count: {plain(', '.join(corrected.batches))}." if partial else ""
+    st.caption(f"{corrected.detail}.{only}")
+
+
+def _audit(audit: AuditState, *, named: bool) -> None:
+    where = f" of {plain(audit.batch)}" if named else ""
+    text = f"Audit{where}: {audit.unanswered:,} of {counted(audit.drawn, f'{audit.sample} draft')} unanswered"
+    if audit.unanswered:
+        query = {"batch": audit.batch, "mode": "audit"} | (
+            {"order": "first"} if audit.sample == "first" else {}
+        )
+        st.page_link("pages/review.py", label=text, icon=":material/arrow_forward:", query_params=query)
+    else:
+        st.caption(f"{text}.")

@@ -1,0 +1,164 @@
+"""The confusion matrix, the drafts in each cell, and the rates that follow from it."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+
+import streamlit as st
+
+from components.charts.links import to_draft
+from components.charts.style import faded
+from components.critic.figures import basis, figure_table, interval, number, number_cell, palette, rate_cell
+from components.table import Column, Row, cell, link_table
+from components.text import counted
+from redraft.analysis.calibration import CELLS, Calibration, Cell, in_cell
+from redraft.analysis.critic_view import Standing
+from redraft.analysis.labels import LabelKind, Labelled
+from redraft.analysis.verdicts import votes
+
+KINDS: dict[LabelKind, str] = {
+    "all": "All labels",
+    "random": "Blind, at random",
+    "blind": "Blind",
+    "sighted": "Sighted",
+}
+_NAMES: dict[Cell, str] = {
+    "tp": "Caught",
+    "fn": "Missed",
+    "fp": "False alarms",
+    "tn": "Rightly passed",
+}
+_PAGE_SIZE = 10
+_COLUMNS = (Column("Draft", 52), Column("Batch", 18), Column("Score", 10), Column("Labels", 20))
+Showing = Callable[[Sequence[Labelled]], None]
+
+
+def kind_choice(standing: Standing) -> LabelKind:
+    heading, choice = st.columns(2, vertical_alignment="bottom")
+    heading.subheader("Its verdicts, against reviewers’", anchor=False)
+    kinds = [kind for kind in KINDS if standing.drafts[kind]] or ["all"]
+    with choice.container(horizontal_alignment="right"):
+        return st.segmented_control(
+            "Which labels count",
+            kinds,
+            default=kinds[0],
+            required=True,
+            format_func=KINDS.__getitem__,
+            label_visibility="collapsed",
+        )
+
+
+def verdicts(found: Calibration, drafts: Sequence[Labelled], showing: Showing) -> None:
+    """`showing` hears of the drafts whose verdicts are about to be listed."""
+    left, right = st.columns([2, 3])
+    with left, st.container(border=True, height="stretch", gap="xsmall"):
+        opened = _matrix(found)
+        by_model = sum(each.model_labelled for each in drafts)
+        st.caption(
+            f"Click a cell for its drafts. {found.agreement.unknown:,} more had an unknown verdict or a tie."
+            + (f" {by_model:,} of {counted(len(drafts), 'draft')} are model-labelled." if by_model else "")
+        )
+    with right, st.container(border=True, height="stretch", gap="xsmall"):
+        _rates(found)
+    if opened:
+        critic, human = CELLS[opened]
+        title = f"{_NAMES[opened]}: the critic says {critic}, reviewers say {human}"
+        st.dialog(title, width="large")(_drafts)(in_cell(drafts, opened), opened, showing)
+
+
+def _matrix(found: Calibration) -> Cell | None:
+    counts, colours, opened = found.table._asdict(), palette(), None
+    rules = [
+        '[class*="st-key-cell_"] button { height: 84px } [class*="st-key-cell_"] strong { font-size: 26px }'
+    ]
+    for name, count in counts.items():
+        tint = faded(
+            colours.passed if name[0] == "t" else colours.failed, 0.05 + 0.45 * count / (found.table.n or 1)
+        )
+        rules.append(f".st-key-cell_{name} button {{ background: {tint} }}")
+    st.html(f"<style>{' '.join(rules)}</style>")
+    widths = [1, 1.6, 1.6]
+    for column, text in zip(
+        st.columns(widths, gap="xsmall")[1:], ("Critic fails", "Critic passes"), strict=True
+    ):
+        column.caption(text, text_alignment="center")
+    rows: dict[str, tuple[Cell, Cell]] = {"Reviewers fail": ("tp", "fn"), "Reviewers pass": ("fp", "tn")}
+    for text, cells in rows.items():
+        side, *columns = st.columns(widths, gap="xsmall", vertical_alignment="center")
+        side.caption(text)
+        for column, name in zip(columns, cells, strict=True):
+            label = f"**{counts[name]:,}**  \n{_NAMES[name]}"
+            if column.button(
+                label, key=f"cell_{name}", width="stretch", disabled=not counts[name], wrap=True
+            ):
+                opened = name
+    return opened
+
+
+def _rates(found: Calibration) -> None:
+    lines = (
+        ("It agrees with reviewers on {} of drafts.", "Agreement", found.agreement),
+        ("It catches {} of the drafts that reviewers fail.", "Recall", found.recall),
+        ("When it fails a draft, it is right {} of the time.", "Precision", found.precision),
+        ("It fails {} of the drafts that reviewers pass.", "Phantom-issue rate", found.phantom),
+    )
+    for sentence, name, rate in lines:
+        said = sentence.format(f"**{rate.percent}**") if rate.n else f"{name} has no drafts to count yet."
+        st.markdown(f"{said}  \n:gray[:small[{name}: {basis(rate)}]]")
+    kappa = found.kappa
+    if kappa.value is None:
+        said = "With only one verdict in play, its agreement cannot be told from chance."
+    else:
+        said = f"Where guessing scores 0 and perfect agreement 1, it scores **{number(kappa.value)}**."
+    st.markdown(f"{said}  \n:gray[:small[Cohen’s kappa: {counted(kappa.n, 'draft')} · {interval(kappa)}]]")
+
+
+def _drafts(drafts: Sequence[Labelled], name: Cell, showing: Showing) -> None:
+    st.caption(f"{counted(len(drafts), 'draft')}. Click one to open it on the desk.")
+    table, pages = st.container(), math.ceil(len(drafts) / _PAGE_SIZE)
+    page = st.pagination(pages, key=f"page_{name}_{pages}") if pages > 1 else 1
+    shown = drafts[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
+    showing(shown)
+    with table:
+        link_table("Drafts", _COLUMNS, [_row(each) for each in shown], key="cell_drafts")
+
+
+def _row(draft: Labelled) -> Row:
+    run, round_ = draft.run, draft.round
+    passes, fails = votes(draft.labels)
+    cells = [
+        cell(run.title, f"v{round_.number} of {run.id}"),
+        cell(run.batch),
+        cell("–" if round_.score is None else f"{round_.score:.2f}"),
+        cell(f"{passes} pass, {fails} fail", "Model-labelled" if draft.model_labelled else ""),
+    ]
+    return Row(to_draft(run.batch, run.id, round_.number), cells)
+
+
+def calibration_table(heading: str, rows: Mapping[str, Calibration]) -> None:
+    figure_table(
+        (heading, "Agreement", "Kappa", "Recall", "Precision", "Phantom issues"),
+        (
+            (
+                name,
+                rate_cell(e.agreement),
+                number_cell(e.kappa),
+                *map(rate_cell, (e.recall, e.precision, e.phantom)),
+            )
+            for name, e in rows.items()
+        ),
+    )
+
+
+def blind_and_sighted(kinds: Mapping[LabelKind, Calibration]) -> None:
+    blind, sighted = kinds["blind"].agreement, kinds["sighted"].agreement
+    if blind.n and sighted.n:
+        said = f"Reviewers agree with it {blind.percent} of the time blind, and {sighted.percent} sighted."
+    elif blind.n:
+        said = "Every label was given blind, so none leans toward the critic."
+    else:
+        said = "Every label was given beside its verdict. Such labels lean toward it, and earn no trust."
+    with st.card("Blind and sighted"):
+        st.markdown(said)
+        apart: tuple[LabelKind, ...] = ("random", "blind", "sighted")
+        names = KINDS | {"blind": "Blind, however chosen"}
+        calibration_table("Labels", {names[kind]: kinds[kind] for kind in apart if kinds[kind].table.n})

@@ -1,0 +1,26 @@
+"""How automatic release stands in one batch."""
+
+from typing import NamedTuple
+
+from redraft.records.wording import counted
+
+
+class Release(NamedTuple):
+    released: int
+    ready: int
+    """Passes from before the critic was trusted, which can now go."""
+    withheld: int
+    reason: str | None
+
+    @property
+    def sentence(self) -> str:
+        parts = [f"The critic released {counted(self.released, 'run')} without a person."] * bool(
+            self.released
+        )
+        if self.ready:
+            parts.append(f"The critic is now trusted, and can release {counted(self.ready, 'waiting run')}.")
+        if self.withheld:
+            parts.append(
+                f"Automatic release is withheld from {counted(self.withheld, 'run')}: {self.reason}."
+            )
+        return " ".join(parts) or "Release is automatic, and no run is waiting for it."

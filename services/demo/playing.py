@@ -1,0 +1,29 @@
+"""Puts one piece through the real loop."""
+
+from redraft.loop import Roles, run_loop
+from redraft.loop.strategies import with_strategy
+from redraft.records import Execution, Round, Rubric, Run, Source, Stop, Task
+from services.demo.script import Piece
+
+
+def played(piece: Piece, rubric: Rubric, roles: Roles, rounds: list[Round]) -> Run:
+    """`rounds` fills as the loop goes, so that the scripted reviser can see which draft was kept."""
+    task = Task(prompt=piece.task, sources=tuple(Source(text=text) for text in piece.sources))
+    stop = execution = None
+    for event in run_loop(task, roles, rubric, draft=piece.draft or None):
+        if isinstance(event, Round):
+            rounds.append(event)
+        elif isinstance(event, Stop):
+            stop = event
+        elif isinstance(event, Execution):
+            execution = event
+    return Run(
+        id=piece.id,
+        title=piece.title,
+        task=task,
+        critic=roles.critic_name,
+        setup=with_strategy(roles.setup, rubric.strategy),
+        execution=execution,
+        rounds=tuple(rounds),
+        stop=stop,
+    )

@@ -1,0 +1,206 @@
+import io
+import json
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from click.testing import CliRunner
+
+from cli.main import redraft
+from redraft.exchange.run_format import RunEntry
+from redraft.records import Assessment, Decision, Round, Run, Setup, Stop
+from redraft.records.decision import AUTOMATIC
+from redraft.rubrics import load_rubric
+from services import critic, jobs
+from services.demo.audited import BATCH, audited_batch, audited_pieces, draw_audits
+from services.desk.items import ItemsRequest, items
+from services.facts import facts
+from services.imports import store
+from services.labelling.plan import sampled
+from services.labelling.progress import progress
+from services.release import release, release_state
+from services.trust import trust_of
+from services.workspace import current
+from tests.browser.harness import ROOT
+
+RANDOM = {"blind": True, "random": True}
+
+
+def label(run, verdict, reviewer="ann", round=0, **how):
+    fields = {"run": run, "round": round, "reviewer": reviewer, "action": "label", "verdict": verdict}
+    return Decision(id=f"{run}-{round}-{reviewer}-{verdict}", **fields, **how)
+
+
+def filled(cells, batch="b", version="v1", bar=None, how=RANDOM):
+    """`cells` counts the runs for each "critic human" pair of verdicts; a dash is no label."""
+    setup = Setup(rubric="house", rubric_version=version, max_revisions=0, trust_bar=bar)
+    entries = []
+    for at, pair in enumerate(Counter(cells).elements()):
+        said, human = pair.split()
+        rounds = (Round(number=0, draft=f"Draft {at}.", assessment=Assessment(verdict=said)),)
+        run = Run(id=str(at), critic="judge", setup=setup, rounds=rounds, stop=Stop(reason="unrecorded"))
+        entries.append(RunEntry(run, [] if human == "-" else [label(run.id, human, **how)]))
+    store(current().ensure_batch(batch), entries, merge=lambda stored, _: stored)
+    return trust_of(current(), batch)
+
+
+def decided(batch, *decisions):
+    with current().batch(batch).deciding() as save:
+        for decision in decisions:
+            save(decision)
+
+
+GOOD = {"pass pass": 25, "fail fail": 15}
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "status"),
+    [
+        (GOOD, {}, "trusted"),
+        (GOOD, {"bar": 0.95}, "more_labels"),
+        (GOOD, {"how": {"blind": True}}, "more_labels"),
+        (GOOD, {"how": {"random": True}}, "more_labels"),
+        (GOOD, {"how": RANDOM | {"sample": "first"}}, "trusted"),
+        ({"pass -": 5}, {}, "more_labels"),
+        ({"pass pass": 200, "fail fail": 9}, {}, "more_labels"),
+        ({"pass pass": 200, "fail fail": 8, "pass fail": 4}, {}, "more_labels"),
+        ({"pass pass": 200, "pass fail": 10}, {}, "not_trusted"),
+        ({"pass pass": 15, "fail fail": 15, "pass fail": 10, "fail pass": 10}, {}, "not_trusted"),
+        ({"pass fail": 30, "pass -": 10}, {"how": {"blind": True}}, "not_trusted"),
+        ({"pass fail": 30, "pass -": 500}, {"how": {"blind": True}}, "more_labels"),
+    ],
+)
+def test_what_earns_and_loses_trust(cells, options, status):
+    assert filled(cells, **options).critics[0].status == status
+
+
+def test_the_labels_asked_for_do_settle_it():
+    needed = filled({"pass pass": 10, "fail fail": 9, "pass fail": 1}).critics[0].needed
+    times = -(-needed // 20)
+    assert 10 <= needed <= 60
+    more = filled({"pass pass": 10 * times, "fail fail": 9 * times, "pass fail": times}, "more")
+    assert more.critics[0].status == "trusted"
+
+
+def test_trust_crosses_batches_and_never_rubric_versions():
+    filled(GOOD)
+    assert filled({"pass -": 3}, "same").critics[0].status == "trusted"
+    assert filled({"pass -": 3}, "edited", version="v2").critics[0].status == "more_labels"
+    assert len(trust_of(current(), None).critics) == 2
+
+
+@pytest.mark.parametrize("how", [{}, {"blind": True}, {"random": True}, RANDOM | {"sample": "first"}])
+def test_only_an_audit_of_final_drafts_corrects_the_pass_rate(how):
+    assert filled(GOOD, how=how).corrected is None
+
+
+def test_the_corrected_rate_uses_first_blind_labels_and_the_critics_verdicts_on_the_rest():
+    filled({"pass pass": 5, "pass fail": 5, "fail fail": 10, "pass -": 70, "fail -": 10})
+    decided("b", label("0", "fail"))
+    corrected = json.loads(CliRunner().invoke(redraft, ["stats", "--json"]).stdout)["pass_rate"]["corrected"]
+    assert list(corrected) == ["estimate", "low", "high", "n"]
+    assert corrected["low"] < corrected["estimate"] == 0.4 < corrected["high"]
+    assert corrected["n"] == 20
+
+
+def test_the_stories_gap_leads_the_stats(public_data):
+    CliRunner().invoke(redraft, ["import", str(public_data / "runs/stories.jsonl")])
+    lines = CliRunner().invoke(redraft, ["stats"]).stdout.splitlines()
+    assert lines[0].startswith("Critic not trusted: gpt4")
+    assert lines[1].strip() == "The critic passes 79% of these drafts. People pass 15%."
+
+
+def test_a_big_batch_is_sampled_and_says_so(monkeypatch):
+    monkeypatch.setattr(critic, "MOST_RUNS", 10)
+    (trust,) = filled(GOOD).critics
+    detail = critic.detail(current(), "b", trust.critic, "all")
+    assert detail.habits.objects.n == 10
+    assert "10 of the 40 runs" in detail.capped
+
+
+def desk_tag(mode):
+    request = ItemsRequest(sitting={"batch": "b", "reviewer": mode, "mode": mode})
+    return items(current(), request).runs[0].trust
+
+
+def test_the_desk_follows_the_standing_and_tells_an_auditor_nothing():
+    filled({"pass -": 3})
+    assert desk_tag("label").label == "Uncalibrated"
+    filled(GOOD, "audited")
+    assert (desk_tag("label").label, desk_tag("audit")) == ("Trusted", None)
+
+
+def test_the_desks_tag_loads_neither_scipy_nor_pandas():
+    code = "import sys, services.desk.items, services.trust; print({'scipy', 'pandas'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
+
+
+def run_batch(name, good, bad=0, mode="automatic"):
+    rows = [
+        {"id": str(at), "sources": ["It costs £20."], "draft": f"It costs £{20 if at < good else 30}."}
+        for at in range(good + bad)
+    ]
+    rubric = load_rubric("grounded").changed(release=mode)
+    settings = jobs.choose_settings(current(), rubric, "checks", max_revisions=0)
+    file = io.BytesIO("\n".join(map(json.dumps, rows)).encode())
+    jobs.submit_file(current(), file, "tasks.jsonl", settings, name)
+    assert jobs.wait(current(), name, 60)
+    return release_state(current(), name)
+
+
+def audit(name, **how):
+    decided(name, *(label(str(at), "pass" if at < 14 else "fail", **RANDOM, **how) for at in range(28)))
+
+
+def test_release_is_withheld_until_the_critic_is_trusted():
+    state = run_batch("first", 14, 14)
+    assert state[:3] == (0, 0, 14) and "withheld" in state.sentence
+    audit("first")
+    assert run_batch("second", 3, 2)[:3] == (3, 0, 0)
+    second = current().batch("second")
+    assert {each.facts.reviewer for each in second.ledger.copies.values()} == {AUTOMATIC}
+    assert not facts(current(), "second").decisions and not progress(current(), "second").people
+
+    discard = Decision(id="x", run="1", round=0, reviewer="ed", action="discard", question="copy")
+    decided("first", label("0", "fail", "ed"), discard)
+    assert release_state(current(), "first")[:3] == (0, 12, 0)
+    for _ in range(2):
+        release(current(), current().batch("first"))
+        assert release_state(current(), "first")[:3] == (12, 0, 0)
+
+
+def test_a_models_labels_release_nothing():
+    run_batch("first", 14, 14)
+    audit("first", model_labelled=True)
+    state = run_batch("second", 3)
+    assert state[:3] == (0, 0, 3) and "model-labelled" in state.sentence
+
+
+def test_a_trusted_critic_releases_nothing_unasked():
+    run_batch("first", 14, 14, "human_approval")
+    audit("first")
+    assert run_batch("second", 3, mode="human_approval") is None
+    assert not current().batch("second").ledger.copies
+
+
+def test_the_demo_fills_the_page_and_leaves_a_visitor_work():
+    _, runs, decisions = audited_batch()
+    for piece, run in zip(audited_pieces(), runs, strict=True):
+        assert len(run.rounds) == len(piece.turns) and run.stop.reason != "model_error"
+        assert len(piece.turns[0].marks) == len(run.rounds[0].assessment.findings)
+    batch = current().ensure_batch(BATCH)
+    entries = [RunEntry(run, [each for each in decisions if each.run == run.id]) for run in runs]
+    store(batch, entries, merge=lambda stored, _: stored)
+    draw_audits(current())
+    assert all(each.model_labelled for each in decisions)
+    assert all((each.run, each.round) in sampled(batch, each.sample) for each in decisions if each.random)
+    (trust,) = critic.critics(current(), BATCH)
+    standing = critic.standing(current(), BATCH, trust)
+    assert standing.corrected.model_labelled and all(each.unanswered for each in standing.audits)
+    detail = critic.detail(current(), BATCH, trust.critic, "all")
+    assert all(
+        (detail.criteria, detail.finders, detail.periods, detail.retest, detail.judging, detail.length)
+    )
+    assert progress(current(), BATCH).disputed == 2
+    assert items(current(), ItemsRequest(sitting={"batch": BATCH, "reviewer": "me", "mode": "audit"})).at
