@@ -9,7 +9,7 @@ demo: .venv/installed
 test: .venv/installed-dev chromium
 	$(BIN)/python -m pytest $(ARGS)
 
-# Takes tasks through a real llama-server, which it installs with a small model.
+# Takes tasks through a real llama-server, which it installs with a small model, and the local critic.
 test-models: .venv/installed-models
 	$(BIN)/python -m tests.real_models.install
 	$(BIN)/python -m pytest -m models tests/real_models $(ARGS)
@@ -40,7 +40,7 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --disable-pip-version-check --requirement requirements-dev.txt
 	@touch $@
 
-.venv/installed-models: requirements-models.txt .venv/installed-dev
+.venv/installed-models: requirements-models.txt requirements-local.txt .venv/installed-dev
 	$(BIN)/python -m pip install --disable-pip-version-check --requirement requirements-models.txt
 	@touch $@
 

@@ -7,7 +7,14 @@ import pandas as pd
 import streamlit as st
 
 from components.text import plain
-from redraft.records.settings import MAX_CONCURRENCY, Connection, ModelSettings, OutsideChecks, Probe
+from redraft.records.settings import (
+    MAX_CONCURRENCY,
+    Connection,
+    LocalState,
+    ModelSettings,
+    OutsideChecks,
+    Probe,
+)
 
 _KEYS = {
     "settings": "Uses the key typed here, until the server stops.",
@@ -17,6 +24,11 @@ _KEYS = {
 _ROLES = {
     "verifier": "Checks one claim against one passage in each call, so a cheap model will do.",
     "judge": "Compares two drafts, for the pairwise gate.",
+}
+_LOCAL = {
+    "not_installed": ':gray-badge[Not installed] &nbsp; Run `pip install "redraft[local]"` on the server.',
+    "not_downloaded": ":orange-badge[Not downloaded] &nbsp; The first run with the local critic fetches it.",
+    "ready": ":green-badge[Ready] &nbsp; It runs on this machine, with no key. Choose it on New run.",
 }
 _EXAMPLE = """\
 [checks.lint]
@@ -50,7 +62,7 @@ def connection_note(connection: Connection) -> bool:
 
 
 def settings_form(
-    saved: ModelSettings, connection: Connection, models: Mapping[str, str], edition: int
+    saved: ModelSettings, connection: Connection, models: Mapping[str, str], local: LocalState, edition: int
 ) -> Entered | None:
     """A new `edition` starts the form afresh from what is saved, with the key's field empty."""
     with st.form(f"models_{edition}", border=False):
@@ -61,6 +73,8 @@ def settings_form(
             cast = _models(saved, connection, list(models))
         with right:
             prices = _prices(saved, list(models.values()))
+        with st.container(border=True):
+            cast |= _local(saved, local)
         with st.container(horizontal=True):
             save = st.form_submit_button("Save", type="primary")
             test = st.form_submit_button("Save and test the connection", icon=":material/network_check:")
@@ -92,6 +106,18 @@ def _models(saved: ModelSettings, connection: Connection, roles: Sequence[str]) 
     }
     st.caption("A critic tends to favour its own model's work. A rubric's models come before these.")
     return {"model": model.strip() or None, "roles": {role: name for role, name in names.items() if name}}
+
+
+def _local(saved: ModelSettings, local: LocalState) -> dict[str, object]:
+    field, state = st.columns([1, 2], vertical_alignment="bottom", gap="medium")
+    name = field.text_input(
+        "Local critic's model",
+        saved.local_model or "",
+        placeholder="Empty: the default" if saved.local_model else local.model,
+        help="An entailment (NLI) model: its name on Hugging Face, or a folder on the server.",
+    )
+    state.markdown(_LOCAL[local.state])
+    return {"local_model": name.strip() or None}
 
 
 def _prices(saved: ModelSettings, in_use: Sequence[str]) -> dict[str, dict[str, float]]:

@@ -17,7 +17,8 @@ if connection_note(connection):
     st.rerun()
 
 edition = st.session_state.setdefault("settings_edition", 0)
-if entered := settings_form(settings.saved(workspace), connection, settings.model_names(workspace), edition):
+names, local = settings.model_names(workspace), settings.local_state(workspace)
+if entered := settings_form(settings.saved(workspace), connection, names, local, edition):
     settings.save(workspace, entered.fields, entered.key)
     st.session_state.update(settings_edition=edition + 1, just_saved="test" if entered.test else "save")
     st.rerun()

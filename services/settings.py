@@ -10,11 +10,13 @@ from pydantic import ValidationError
 
 from redraft.critics.commands import operator_commands, operator_file
 from redraft.errors import RedraftError, field_problems
+from redraft.local import files as local_files
+from redraft.local import model as local
 from redraft.models import Endpoint, Message, ModelError, OpenAIModel, Request
 from redraft.models.endpoint import OPENAI_URL
 from redraft.records import Rubric
 from redraft.records.rubric import Role
-from redraft.records.settings import Connection, ModelSettings, OutsideChecks, Probe
+from redraft.records.settings import Connection, LocalState, ModelSettings, OutsideChecks, Probe
 from services.workspace import Workspace
 
 DEFAULT_MODEL = "gpt-4o-mini"
@@ -35,6 +37,11 @@ def save(workspace: Workspace, fields: Mapping[str, object], key: str = "") -> N
         settings = ModelSettings.model_validate(fields)
     except ValidationError as error:
         raise RedraftError(f"Nothing was saved. {'; '.join(field_problems(error))}.") from None
+    if settings.local_model and settings.local_model != saved(workspace).local_model:
+        try:
+            local_files.check_name(settings.local_model)
+        except RedraftError as error:
+            raise RedraftError(f"Nothing was saved. {error}") from None
     workspace.create()
     with workspace.settings.editing() as state:
         state["models"] = settings.plain()
@@ -69,6 +76,17 @@ def model_names(workspace: Workspace, rubric: Rubric | None = None) -> dict[str,
     }
     members = rubric.panel.members if rubric and rubric.panel else ()
     return names | {member.role: member.model for member in members if member.model}
+
+
+def local_model(workspace: Workspace) -> str:
+    return local.chosen(saved(workspace).local_model)
+
+
+def local_state(workspace: Workspace) -> LocalState:
+    name = local_model(workspace)
+    if not local.installed():
+        return LocalState(name, "not_installed")
+    return LocalState(name, "ready" if local_files.at_hand(name) else "not_downloaded")
 
 
 def outside_checks(workspace: Workspace) -> OutsideChecks:

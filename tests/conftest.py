@@ -18,6 +18,7 @@ def home(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("REDRAFT_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("REDRAFT_CHECKS", str(tmp_path / "checks.toml"))
+    monkeypatch.setenv("REDRAFT_CACHE", str(tmp_path / "cache"))
     return tmp_path / "home"
 
 

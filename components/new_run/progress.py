@@ -36,6 +36,8 @@ def progress_card(progress: Progress, run: Run | None, plans: int = 0) -> Order 
 
 def _activity(progress: Progress) -> str:
     """Always one line, so that the form below stays still."""
+    if progress.preparing:
+        return plain(progress.preparing)
     if not progress.steps:
         return "You can close this tab: the batch carries on."
     (title, step), others = progress.steps[0], len(progress.steps) - 1

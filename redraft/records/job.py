@@ -8,7 +8,9 @@ from pydantic import Field
 from redraft.records.base import Record
 from redraft.records.rubric import Rubric
 
-CriticKind = Literal["checks", "verifier", "model"]
+CriticKind = Literal["checks", "local", "verifier", "model"]
+WITHOUT_ENDPOINT: tuple[CriticKind, ...] = ("checks", "local")
+"""The critics that need no key, and send nothing anywhere."""
 RESUMABLE = (None, "cancelled", "model_error")
 """The stop reasons of the runs that a resumed batch takes up again."""
 
@@ -20,6 +22,10 @@ class BatchSettings(Record):
     critic: CriticKind
     models: dict[str, str] = Field(default_factory=dict)
     """The model's name for each role that has one."""
+    improve: bool = False
+    """Each first draft is rewritten once with no critique and no gate, as a baseline for the loop."""
+    local_model: str | None = None
+    """The local critic's model, by name or folder."""
 
 
 class Progress(NamedTuple):
@@ -32,6 +38,8 @@ class Progress(NamedTuple):
     """The title of each run in hand and what it is doing. Only the job's own process knows."""
     error: str | None
     """Why the job broke off, or else why one of its runs got no answer from a model."""
+    preparing: str | None = None
+    """The download or loading of a local model that the runs are waiting for."""
 
     @property
     def total(self) -> int:

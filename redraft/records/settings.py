@@ -20,6 +20,7 @@ class Price(Record):
 class ModelSettings(Record):
     base_url: str | None = None
     model: str | None = None
+    local_model: str | None = None
     roles: dict[str, str] = Field(default_factory=dict)
     prices: dict[str, Price] = Field(default_factory=dict)
     concurrency: int = Field(default=8, ge=1, le=MAX_CONCURRENCY)
@@ -46,6 +47,13 @@ class Connection(NamedTuple):
     key_withheld: bool
     """The environment has a key, but for another endpoint."""
     configured: bool
+
+
+class LocalState(NamedTuple):
+    """The local critic's model, and what stands between it and a first run."""
+
+    model: str
+    state: Literal["not_installed", "not_downloaded", "ready"]
 
 
 class OutsideChecks(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from redraft.errors import RedraftError
+from redraft.local import model as local
 from redraft.models import Endpoint
 from redraft.records import Plan, Run, RunFacts
 from redraft.records.job import RESUMABLE, BatchSettings, Progress
@@ -133,6 +134,7 @@ def progress(workspace: Workspace, name: str) -> Progress:
     steps = job.steps.copy() if job else {}
     failed = next((run.id for run in runs.values() if run.stop_reason == "model_error"), None)
     orders = batch.job.read()
+    model = orders.get("settings", {}).get("local_model")
     return Progress(
         batch=name,
         stops=Counter(run.stop_reason for run in runs.values()),
@@ -140,6 +142,7 @@ def progress(workspace: Workspace, name: str) -> Progress:
         cancelling=running and bool(orders.get("cancel")),
         steps=tuple((runs[run_id].title, step) for run_id, step in steps.items() if run_id in runs),
         error=(job.error if job else None) or orders.get("halted") or _stop_detail(batch, failed),
+        preparing=local.named(model).activity if steps and model else None,
     )
 
 

@@ -28,7 +28,7 @@ from storage.job import ReplyFile
 _TICK = 0.1
 """Seconds between saves. One write then serves many runs, and the journal covers the gap."""
 _LOCKED_OUT = re.compile(
-    r"^The API key has |^The [^,]+'s model, [^,]+, (refused the API key|has no quota left)"
+    r"^The API key has |^The local (model|critic) |^The [^,]+'s model, [^,]+, (refused the API key|has no quota left)"
 )
 """The failures that every other run would meet too."""
 _log = logging.getLogger(__name__)
@@ -134,6 +134,10 @@ class Job:
         for run in self._batch.update_many(changes):
             if run.stop and run.stop.reason not in RESUMABLE:
                 ReplyFile(self._batch.folder, run.id).remove()
+        if not self._open and not self.cancelled.is_set():
+            from services.release import release  # It needs this package, so it cannot be imported first.
+
+            release(self._workspace, self._batch)
 
     def _work(self) -> None:
         while run := self._waiting.get():
