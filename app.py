@@ -17,7 +17,9 @@ PAGES = (
     ("runs", "Runs", "list"),
     ("labelling", "Labelling", "fact_check"),
     ("critic", "Critic", "balance"),
+    ("experiments", "Experiments", "science"),
     ("new_run", "New run", "play_arrow"),
+    ("rubrics", "Rubrics", "rule"),
     ("data", "Data", "swap_vert"),
     ("settings", "Settings", "settings"),
 )

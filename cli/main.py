@@ -10,7 +10,19 @@ import click
 
 from redraft.errors import RedraftError
 
-COMMANDS = ("demo", "serve", "run", "revise", "import", "export", "stats", "report", "doctor")
+COMMANDS = (
+    "demo",
+    "serve",
+    "run",
+    "revise",
+    "experiment",
+    "import",
+    "export",
+    "stats",
+    "rubric",
+    "report",
+    "doctor",
+)
 
 
 class Commands(click.Group):

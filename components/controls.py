@@ -28,6 +28,11 @@ def batch_picker(names: Sequence[str]) -> str | None:
     return url_choice("Batch", "batch", names, "All batches")
 
 
+def arms_note(batches: int) -> None:
+    if batches:
+        st.caption(f"Left out: the {batches:,} batches that are arms of experiments. Pick one to see it.")
+
+
 def one_batch(names: Sequence[str]) -> str:
     """For a page whose figures must not pool batches."""
     if st.query_params.get("batch") not in names:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from services.workspace import Batch, Workspace
+from storage.experiments import experiment_folders
 from storage.files import DamagedFile, open_db
 from storage.table import Table
 
@@ -24,6 +25,8 @@ class Health:
 def examine(workspace: Workspace) -> Health:
     health = Health()
     _read_file(workspace.settings.path, health)
+    for experiment in experiment_folders(workspace):
+        _read_file(experiment.state.path, health)
     if _read_table(workspace.rubrics.table, health):
         with _noting(str(workspace.rubrics.table.folder), health):
             workspace.rubrics.entries()

@@ -40,7 +40,7 @@ def gains_figure(results: Results, palette: Palette) -> go.Figure:
                 )
             )
     names = [
-        f"{results.title(each.arm)}<br><sup>against {results.title(each.baseline)}</sup>"
+        f"{results.title(each.arm)}<br><i>against {results.title(each.baseline)}</i>"
         for each in results.comparisons
     ]
     rows = len(names)

@@ -14,10 +14,10 @@ from redraft.records.base import MAX_ROUNDS
 from redraft.records.experiment import DESIGNS, ArmKind, Experiment
 
 _EXAMPLE = """\
-{"task": "When does the pool reopen?", "sources": ["The pool reopens on 4 May."],
- "group": "pool", "meta": {"reference": "4 May", "tags": ["dates"]}}
-{"task": "What will a swim cost?", "sources": ["The pool reopens on 4 May."],
- "group": "pool", "meta": {"answerable": false}}"""
+{"task": "When does the pool reopen?", "sources": ["The pool reopens on 4 May."], \
+"group": "pool", "meta": {"reference": "4 May", "tags": ["dates"]}}
+{"task": "What will a swim cost?", "sources": ["The pool reopens on 4 May."], \
+"group": "pool", "meta": {"answerable": false}}"""
 _FIELDS = (
     ("`draft`", "A first draft. Without one, the model writes it"),
     ("`group`", "Tasks that share a source, and so are not independent"),
@@ -67,7 +67,7 @@ def file_guide() -> None:
             "Each row needs a `task` and its `sources`. Give reference answers if you can: "
             "no model sees them, so they can judge every arm fairly. Write one row a line."
         )
-        st.code(_EXAMPLE, language="json")
+        st.code(_EXAMPLE, language="json", wrap_lines=True)
         table(("Optional field", "Holds"), _FIELDS)
 
 

@@ -32,7 +32,7 @@ DESIGNS: Mapping[ArmKind, Design] = {
     ),
     "verify": Design(
         "Verification only",
-        "The same draft, with figures corrected and unsupported claims removed.",
+        "The same draft, checked claim by claim.",
         shares_draft=True,
         steered=True,
     ),

@@ -7,6 +7,9 @@ from platformdirs import user_data_path
 
 from redraft.exchange.run_format import RunEntry
 from redraft.records import Run, content_id
+from services.demo.audited import draw_audits
+from services.demo.experiment import install_experiment
+from services.demo.rubric_history import add_history
 from services.demo.samples import SampleBatch
 from services.imports import store
 from services.workspace import Workspace
@@ -19,6 +22,9 @@ def install(samples: Sequence[SampleBatch]) -> Path:
     for name, runs, decisions in samples:
         entries = [RunEntry(run, [each for each in decisions if each.run == run.id]) for run in runs]
         store(workspace.ensure_batch(name), entries, merge=lambda stored, _: stored)
+    draw_audits(workspace)
+    install_experiment(workspace)
+    add_history(workspace)
     return workspace.folder
 
 

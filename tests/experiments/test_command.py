@@ -97,6 +97,7 @@ def test_with_no_key_given_drafts_meet_the_checks_and_rules(drafts):
     (comparison,) = data["comparisons"]
     assert "also steered" in comparison["warnings"][0]
     assert (comparison["full"]["tasks"], comparison["subset"]["tasks"]) == (12, 6)
+    assert comparison["warnings"][1].startswith("The subset rests on only 6")
     assert comparison["subset"]["headline"].startswith("No measurable gain")
     text = cli("show", "quiz", "--group", "notice-1").stdout
     assert "All tasks: " in text and "Only group notice-1: No measurable gain" in text

@@ -116,7 +116,7 @@ class _Sides(NamedTuple):
             baseline=self.old.kind,
             full=full,
             subset=None if part is None else self._section(part),
-            warnings=tuple(self._warnings(trials, full)),
+            warnings=tuple(self._warnings(full, trials, part or ())),
         )
 
     def _pairs(self, trials: Sequence[Trial], name: str) -> list[_Pair]:
@@ -168,7 +168,7 @@ class _Sides(NamedTuple):
             return f"No measurable gain from {new} over {old}."
         return f"{new} {does} {'more' if outcome == 'better' else 'less'} often than {old}."
 
-    def _warnings(self, trials: Sequence[Trial], full: Section) -> Iterator[str]:
+    def _warnings(self, full: Section, trials: Sequence[Trial], part: Sequence[Trial]) -> Iterator[str]:
         if self.source == "checks" and self._steered:
             names = " and ".join(f"“{title}”" for title in self._steered)
             yield (
@@ -180,10 +180,11 @@ class _Sides(NamedTuple):
                 f"For {counted(failed, 'task')}, one of the two arms failed or has not finished. "
                 "That is counted as unknown, never as a failure."
             )
-        pairs = self._pairs(trials, f"success_{self.source}")
-        groups = len({unit for unit, old, new in pairs if None not in (old, new)})
-        if 0 < groups < FEW_GROUPS:
-            yield f"This rests on only {counted(groups, 'independent group')}, so its intervals are rough."
+        for what, tasks in (("This", trials), ("The subset", part)):
+            pairs = self._pairs(tasks, f"success_{self.source}")
+            groups = len({unit for unit, old, new in pairs if None not in (old, new)})
+            if 0 < groups < FEW_GROUPS:
+                yield f"{what} rests on only {counted(groups, 'independent group')}: treat it as a hint."
 
 
 def _outcome(difference: Estimate, good: int) -> Outcome:

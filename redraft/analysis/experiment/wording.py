@@ -174,11 +174,12 @@ def lines(section: Section, results: Results) -> dict[str, Line]:
 
 
 def _pairs(figure: Figure) -> str:
-    return f"{figure.n:,}" + (f", {figure.unknown:,} unknown" if figure.unknown else "")
+    return f"{figure.n:,}" + (f" ({figure.unknown:,} unknown)" if figure.unknown else "")
 
 
 def _rate(figure: Figure) -> str:
-    return f"{percent(figure.value)} ({percent(figure.low)} to {percent(figure.high)})" if figure.n else "–"
+    ends = f"{percent(figure.low).removesuffix('%')}–{percent(figure.high)}"
+    return f"{percent(figure.value)} ({ends})" if figure.n else "–"
 
 
 def _interval(figure: Figure, unit: str) -> str:
