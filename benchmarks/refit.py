@@ -31,7 +31,7 @@ def candidates(
     current = versions.resolve(workspace, DEFAULT_RUBRIC)[0]
     tried = {
         "refit": trials.propose(workspace, trial, "refit", BY).rubric,
-        "pass at 0": current.changed(thresholds=Thresholds(pass_at=0, fail_under=0)),
+        "pass at 1": current.changed(thresholds=Thresholds(pass_at=1, fail_under=1)),
         "no figures check": current.changed(checks=[each for each in current.checks if each != "figures"]),
     }
     for name, rubric in tried.items():

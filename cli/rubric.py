@@ -70,7 +70,9 @@ def history(name: str, as_json: bool) -> None:
     for key, version in found.versions.items():
         click.echo(f"{found.label(key)}  {version.origin:<9} {standing(found, key)}")
     for each in found.releases:
-        grounds = " ".join(filter(None, [each.reason, each.evidence and each.evidence.result.summary]))
+        grounds = " ".join(
+            filter(None, [each.reason, each.evidence.result.summary if each.evidence else None])
+        )
         click.echo(f"{each.time}  {each.action} {found.label(each.version)} by {each.by}. {grounds}".strip())
 
 

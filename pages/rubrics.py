@@ -13,8 +13,9 @@ from components.text import counted, plain, problem
 from redraft.errors import RedraftError
 from redraft.records import content_id
 from redraft.records.job import CriticKind
-from redraft.records.versions import History, Method, Version
+from redraft.records.versions import RECORDED, History, Method, Version
 from redraft.rubrics import read_rubric, rubric_toml
+from redraft.tuning.rejudge import asks_the_same
 from redraft.tuning.wording import standing
 from services.rubrics import labels, trials, versions, work
 from services.rubrics.judging import is_paid
@@ -111,7 +112,11 @@ def candidate(found: History, trial: Trial | None, busy: bool) -> None:
             "Candidate", found, keys, f"candidate_{wanted}", keys.index(wanted) if wanted in keys else 0
         )
     st.session_state["candidate"] = chosen.id
-    if trial:
+    if trial and found.current:
+        if trial.critic == RECORDED and not asks_the_same(found.current.rubric, chosen.rubric):
+            trial = trial._replace(critic="model" if has_model else "checks")
+        if has_model and chosen.origin == "reworded":  # No other critic reads the new words.
+            trial = trial._replace(critic="model")
         offer = Offer(
             content_id(trial, chosen.id, found.in_use),
             partial(trials.estimate_replay, workspace, trial, chosen.id),
@@ -119,7 +124,10 @@ def candidate(found: History, trial: Trial | None, busy: bool) -> None:
         )
         with replayer:
             st.space(12)
-            actions.priced_button("Replay on held-out labels", offer, disabled=busy)
+            label = f"Replay with {actions.CRITICS.get(trial.critic, trial.critic).lower()}"
+            actions.priced_button(
+                label, offer, disabled=busy, hint="Against the version in use, on the held-out labels."
+            )
     if evidence := found.evidence(chosen.id):
         views.replay_card(found, evidence)
     elif found.current:

@@ -33,7 +33,9 @@ class RubricLog:
         """The version that a person last put in use."""
         entries = self.entries()
         last = next((e for e in reversed(entries) if isinstance(e, Release) and e.name == name), None)
-        return last and next(e.rubric for e in entries if isinstance(e, Version) and e.id == last.version)
+        if last is None:
+            return None
+        return next(e.rubric for e in entries if isinstance(e, Version) and e.id == last.version)
 
     @contextmanager
     def writing(self) -> Iterator[Callable[[Entry], object]]:

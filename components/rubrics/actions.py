@@ -9,7 +9,13 @@ from components.text import plain, problem
 from redraft.errors import RedraftError
 from redraft.records.versions import RECORDED, Estimate, Work
 
-_CRITICS = {"checks": "Checks only", "verifier": "Checks and a verifier", "model": "Checks and a model"}
+CRITICS = {
+    RECORDED: "Recorded scores",
+    "local": "Checks and a local model",
+    "checks": "Checks only",
+    "verifier": "Checks and a verifier",
+    "model": "Checks and a model",
+}
 
 
 class Offer(NamedTuple):
@@ -20,7 +26,7 @@ class Offer(NamedTuple):
 
 
 def critic_choice(kinds: Sequence[str], recorded: str | None, batch: str) -> str:
-    labels: Mapping[str, str] = _CRITICS | {RECORDED: f"Recorded scores of {recorded}"}
+    labels: Mapping[str, str] = CRITICS | {RECORDED: f"Recorded scores of {recorded}"}
     return st.selectbox(
         "Judged by",
         [*([RECORDED] if recorded else []), *kinds],

@@ -1,6 +1,5 @@
 """Gives the demo's default rubric a past: a release, a roll-back, and candidates with their replays."""
 
-from redraft.records.rubric import Thresholds
 from redraft.rubrics import DEFAULT_RUBRIC
 from services.rubrics import labels, trials, versions
 from services.rubrics.trials import Trial
@@ -21,8 +20,8 @@ def add_history(workspace: Workspace) -> None:
 
     batch = next(iter(labels.stocks(workspace)))
     trial = Trial(shipped.name, batch, trials.default_critic(workspace, batch))
-    lenient = shipped.changed(thresholds=Thresholds(pass_at=0.1, fail_under=0.1)).with_limits(min_severity=5)
-    bad = versions.save(workspace, lenient, _BY, note="Lets nearly everything through.")
-    for version in (bad, trials.propose(workspace, trial, "refit", _BY)):
-        if version.rubric != shipped:
-            trials.replay(workspace, trial, version.id, _BY)
+    unchecked = shipped.changed(checks=[each for each in shipped.checks if each != "figures"])
+    bad = versions.save(workspace, unchecked, _BY, note="Leaves the figures to the model.")
+    trials.replay(workspace, trial._replace(critic="checks"), bad.id, _BY)
+    if (refitted := trials.propose(workspace, trial, "refit", _BY)).rubric != shipped:
+        trials.replay(workspace, trial, refitted.id, _BY)

@@ -19,6 +19,7 @@ from redraft.tuning.refit import refit
 from redraft.tuning.rejudge import asks_the_same, rejudged
 from redraft.tuning.reword import lessons, request_for, reword
 from services import settings as model_settings
+from services.jobs.batch_settings import stored_settings
 from services.rubrics import labels, versions
 from services.rubrics.judging import Bench, Judged, is_paid
 from services.workspace import Batch, Workspace, batch_named
@@ -50,6 +51,11 @@ def _setting(workspace: Workspace, trial: Trial) -> tuple[Rubric, Batch, Split]:
     batch = batch_named(workspace, trial.batch)
     if trial.critic != RECORDED:
         cases = labels.cases(batch)
+    elif (ran := stored_settings(batch)) and not asks_the_same(ran.rubric, current):
+        raise RedraftError(
+            f'"{batch.name}" was run under a rubric that asks other things than {trial.name} does now. '
+            "Choose a critic that judges the drafts again."
+        )
     elif critic := labels.stock(batch).recorded:
         cases = [each for each in labels.cases(batch, trial.name) if each.critic == critic and each.recorded]
     else:

@@ -173,11 +173,11 @@ def test_the_demos_history_is_made_once():
         add_history(current())
     found = versions.history(current(), "grounded")
     assert (found.current.origin, len(found.releases)) == ("shipped", 2)
-    assert [each.result.outcome for each in found.replays] == ["no_gain", "recommended"]
+    assert [each.result.outcome for each in found.replays] == ["worse", "recommended"]
 
 
-def test_on_the_grounding_data_a_bad_candidate_is_turned_down(public_data, tmp_path):
-    file = public_data / "grounding" / "ragtruth_qa.jsonl"
+def test_on_the_grounding_data_a_refit_helps_and_bad_candidates_are_turned_down(public_data, tmp_path):
+    file = public_data / "grounding" / "ragtruth_data2txt.jsonl"
     results = {name: result for name, _, result in candidates(file, tmp_path / "trial")}
     assert results["no figures check"].outcome == "worse"
-    assert results["pass at 0"].outcome != "recommended"
+    assert (results["pass at 1"].outcome, results["refit"].outcome) == ("worse", "recommended")
