@@ -20,7 +20,7 @@ from redraft.records.assessment import Side
 from redraft.records.labelling import Sample
 from services.facts import facts
 from services.labelling.plan import rank, sampled
-from services.trust import standings
+from services.trust import standings, trust_of
 from services.workspace import Batch, Workspace, chosen_batches
 
 MOST_RUNS = 1_000
@@ -29,13 +29,15 @@ _MARKS = ("finding", "missed", "complete")
 
 
 def critics(workspace: Workspace, batch: str | None) -> list[Trust]:
-    """The most audited first, then the most labelled."""
-    known, own = standings(workspace), _split(workspace, batch, workspace.version)
+    """First any whose pass rate is far from people's, then the most audited, then the most labelled."""
+    report = trust_of(workspace, batch)
+    gaps = {each.name: each for each in report.gaps}
 
-    def weight(each: Trust) -> tuple[int, int]:
-        return each.agreement.n, len(labelled(own[each.critic]))
+    def weight(each: Trust) -> tuple[bool, int, int]:
+        own = gaps.get(each.name)
+        return bool(own and own.wide), each.agreement.n, own.people.n if own else 0
 
-    return sorted((known[critic] for critic in own if critic in known), key=weight, reverse=True)
+    return sorted(report.critics, key=weight, reverse=True)
 
 
 def critic_behind(workspace: Workspace, batch: str | None, run: str | None) -> CriticId | None:

@@ -135,7 +135,7 @@ def _retest(retest: Retest | None) -> None:
         return
     spread = retest.variance
     st.markdown(
-        f"Asked again, its score moves by about **{retest.deviation:.2f}**, and by {retest.widest:.2f} at most."
+        f"Asked again, its score moves by about **{retest.deviation:.2f}**, and {retest.widest:.2f} at most."
         if retest.widest
         else "Asked again, it gave the same score every time."
     )
@@ -147,7 +147,7 @@ def _retest(retest: Retest | None) -> None:
 
 def _position(judging: Judging | None) -> None:
     if judging is None:
-        st.caption('Nothing was judged in pairs. Set `by = "pairwise"` in the rubric’s `[gate]` to find out.')
+        st.caption('Nothing was judged in pairs. Set `by = "pairwise"` in the rubric’s `[gate]`.')
         return
     first = judging.first
     side = "first" if (first.low or 0) > 0.5 else "second" if first.n and (first.high or 0) < 0.5 else None

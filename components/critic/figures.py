@@ -22,10 +22,10 @@ def basis(rate: Rate) -> str:
 def rate_cell(rate: Rate) -> str:
     unknown = f", {rate.unknown:,} unknown" if rate.unknown else ""
     if not rate.n:
-        return f":gray[– :small[none to count{unknown}]]"
+        return f":gray[:small[none to count{unknown}]]"
     interval = f"{percent(rate.low)} to {percent(rate.high)}"
     beneath = f"{rate.count:,} of {rate.n:,}{unknown}"
-    return f"**{rate.percent}** :gray[:small[{interval}]]  \n:gray[:small[{beneath}]]"
+    return f"**{rate.percent}** :gray[:small[({interval})]]  \n:gray[:small[{beneath}]]"
 
 
 def number(value: float | None, digits: int = 2) -> str:

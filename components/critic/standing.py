@@ -13,6 +13,11 @@ from redraft.analysis.trust import Gap, Trust
 
 _BOXES = {"trusted": st.success, "not_trusted": st.error, "more_labels": st.warning}
 _MOST_AUDITS = 6
+_WHY_AUDIT = (
+    "A critic can pass most drafts and be wrong about most of them. Label a random sample without seeing its "
+    "verdicts, and this page shows how often it agrees with you, what it misses, and how many of your drafts "
+    "are really good. Audit first: a draft whose verdict you have seen must go to someone else."
+)
 
 
 def trust_statement(trust: Trust, standing: Standing) -> None:
@@ -32,12 +37,7 @@ def pass_rates(standing: Standing) -> None:
             _gap(standing.gap)
         else:
             st.subheader("Nobody has checked this critic yet", anchor=False)
-            st.markdown(
-                "A critic can pass most drafts and be wrong about most of them. Label a random sample without "
-                "seeing its verdicts, and this page shows how often it agrees with you, what it misses, and "
-                "how many of your drafts are really good. Audit first: a draft whose verdict you have seen "
-                "must go to someone else."
-            )
+            st.markdown(_WHY_AUDIT)
     with right, st.container(border=True, height="stretch", gap="xsmall"):
         _corrected(standing.corrected, len(standing.batches))
         for audit in standing.audits[:_MOST_AUDITS]:

@@ -53,8 +53,10 @@ def verdicts(found: Calibration, drafts: Sequence[Labelled], showing: Showing) -
     with left, st.container(border=True, height="stretch", gap="xsmall"):
         opened = _matrix(found)
         by_model = sum(each.model_labelled for each in drafts)
+        unknown = found.agreement.unknown
         st.caption(
-            f"Click a cell for its drafts. {found.agreement.unknown:,} more had an unknown verdict or a tie."
+            "Click a cell for its drafts. Each range on this page is a 95% interval."
+            + (f" Left out for an unknown verdict or a tie: {unknown:,}." if unknown else "")
             + (f" {by_model:,} of {counted(len(drafts), 'draft')} are model-labelled." if by_model else "")
         )
     with right, st.container(border=True, height="stretch", gap="xsmall"):

@@ -57,7 +57,7 @@ class Trust(NamedTuple):
     @property
     def detail(self) -> str:
         if not self.agreement.n:
-            return f"Trust is earned only on blind labels drawn at random, and there are none."
+            return "Trust is earned only on blind labels drawn at random, and there are none."
         marked = f"; {self.model_labelled:,} model-labelled" if self.model_labelled else ""
         fails, passes = self.fails_found, self.passes_found
         return (

@@ -55,7 +55,9 @@ def _tags(workspace: Workspace) -> Callable[[RunFacts], TrustTag]:
     from services.trust import standings
 
     tags = {
-        critic: TrustTag(status=each.status, label=_LABELS[each.status], sentence=each.sentence)
+        critic: TrustTag(
+            status=each.status, label=_LABELS[each.status], sentence=f"{each.sentence} {each.detail}"
+        )
         for critic, each in standings(workspace).items()
     }
     return lambda run: tags.get(critic_of(run), _UNAUDITED)
