@@ -17,9 +17,11 @@ from redraft.records.plan import MAX_STEPS
 from redraft.records.settings import MAX_CONCURRENCY
 from redraft.records.strategy import MAX_SAMPLES, MAX_STEP_RETRIES, StrategyKind
 from redraft.records.wording import counted
-from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
+from redraft.rubrics import DEFAULT_RUBRIC
 from services import jobs
-from services.workspace import Workspace, current
+from services.release import release, release_state
+from services.rubrics import versions
+from services.workspace import Workspace, batch_named, current
 
 INTERRUPTED = 130
 
@@ -35,12 +37,16 @@ INTERRUPTED = 130
 )
 @click.option("--batch", help="The batch to start or resume. The default is FILE's stem.")
 @click.option(
-    "--rubric", default=DEFAULT_RUBRIC, show_default=True, help="A shipped rubric's name, or a TOML file."
+    "--rubric",
+    default=DEFAULT_RUBRIC,
+    show_default=True,
+    help="NAME for its released version, NAME@VERSION, or a TOML file.",
 )
 @click.option(
     "--critic",
     type=click.Choice(get_args(CriticKind)),
-    help="The default is model where one is configured, else checks.",
+    help="local adds a model that runs on this machine and needs no key. "
+    "The default is model where one is configured, else checks.",
 )
 @click.option(
     "--max-revisions",
@@ -90,15 +96,15 @@ def command(
         )
     workspace = current()
     limits = {} if max_revisions is None else {"max_revisions": max_revisions}
-    settings = jobs.choose_settings(
-        workspace, _with_strategy(load_rubric(rubric), strategy), critic, **limits
-    )
+    chosen, which = versions.resolve(workspace, rubric)
+    settings = jobs.choose_settings(workspace, _with_strategy(chosen, strategy), critic, **limits)
     with ExitStack() as opened:
         first, *cited = [(opened.enter_context(path.open("rb")), path.name) for path in (file, *sources)]
         if is_document(file.name):
             submitted = jobs.submit_documents(workspace, [first], cited, settings, batch, concurrency)
         else:
             submitted = jobs.submit_file(workspace, *first, settings, batch, concurrency)
+    click.echo(f"Rubric: {which}.", err=True)
     for warning in filter(None, (*jobs.warnings(settings), submitted.note)):
         click.echo(f"Warning: {warning}", err=True)
     if not (submitted.started or jobs.waiting_plans(workspace, submitted.batch)):
@@ -106,6 +112,10 @@ def command(
     interrupted = follow(workspace, submitted.batch)
     progress = jobs.progress(workspace, submitted.batch)
     _summarise(progress)
+    if not interrupted:  # The critic may have earned trust since these runs finished.
+        release(workspace, batch_named(workspace, submitted.batch))
+    if state := release_state(workspace, submitted.batch):
+        click.echo(state.sentence, err=True)
     if waiting := len(jobs.waiting_plans(workspace, submitted.batch)):
         click.echo(
             f"To approve: {counted(waiting, 'plan')}. Run `redraft serve`, and open New run.", err=True
@@ -136,13 +146,15 @@ def follow(workspace: Workspace, batch: str) -> bool:
 
 def _show_progress(workspace: Workspace, batch: str) -> None:
     """One line that is rewritten on a terminal; elsewhere, a line every few seconds."""
-    terminal, due, done = sys.stderr.isatty(), 0.0, False
+    terminal, due, done, width = sys.stderr.isatty(), 0.0, False, 0
     while not done:
         done = jobs.wait(workspace, batch, 0.25)
         if terminal or done or time.monotonic() >= due:
             progress, due = jobs.progress(workspace, batch), time.monotonic() + 5
             line = f"{progress.stopped:,} of {progress.total:,} runs done"
-            click.echo(f"\r{line}" if terminal else line, err=True, nl=done or not terminal)
+            line += f". {progress.preparing}" if progress.preparing else ""
+            width = max(width, len(line))
+            click.echo(f"\r{line:<{width}}" if terminal else line, err=True, nl=done or not terminal)
 
 
 def _summarise(progress: Progress) -> None:
