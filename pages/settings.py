@@ -1,11 +1,13 @@
-"""Which endpoint and models runs use, and what they cost."""
+"""Which endpoint and models runs use, what they cost, and the API's tokens."""
 
 import streamlit as st
 
 from components.model_settings import connection_note, outside_checks_note, probe_results, settings_form
 from components.text import problem
+from components.tokens import new_secret, token_form, token_list
 from redraft.errors import RedraftError
 from services import settings
+from services.access import tokens
 from services.workspace import current
 
 workspace = current()
@@ -36,3 +38,12 @@ try:
     outside_checks_note(settings.outside_checks(workspace))
 except RedraftError as error:
     problem(error)
+
+try:
+    if (name := token_form(tokens.MAX_NAME)) is not None:
+        new_secret(tokens.create(workspace, name))
+except RedraftError as error:
+    problem(error)
+if revoked := token_list(tokens.listed(workspace)):
+    tokens.revoke(workspace, revoked.name)
+    st.rerun()

@@ -25,6 +25,7 @@ class Health:
 def examine(workspace: Workspace) -> Health:
     health = Health()
     _read_file(workspace.settings.path, health)
+    _read_file(workspace.tokens.path, health)
     for experiment in experiment_folders(workspace):
         _read_file(experiment.state.path, health)
     if _read_table(workspace.rubrics.table, health):

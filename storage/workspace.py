@@ -22,6 +22,7 @@ class Workspace:
         self._format = StateFile(folder / "workspace.json")
         self._check_format()
         self.settings = StateFile(folder / "settings.json")
+        self.tokens = StateFile(folder / "tokens.json")
         self.rubrics = RubricLog(folder)
         self.catalogue = Table(folder / "catalogue")
         self._lock = WriteLock(folder / "catalogue.lock")

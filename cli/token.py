@@ -1,0 +1,36 @@
+import click
+
+from services import workspace
+from services.access import tokens
+
+
+@click.group("token")
+def command() -> None:
+    """Make, list and revoke tokens for the HTTP API."""
+
+
+@command.command()
+@click.argument("name")
+def create(name: str) -> None:
+    """Print a new token. NAME says who uses it."""
+    click.echo(tokens.create(workspace.current(), name))
+    click.echo("Copy it now: only its hash is stored, so it cannot be shown again.", err=True)
+
+
+@command.command("list")
+def list_() -> None:
+    """Each token's name, and when it was made."""
+    if not (known := tokens.listed(workspace.current())):
+        click.echo(
+            "There are no tokens, so the API is closed. `redraft token create NAME` opens it.", err=True
+        )
+    for token in known:
+        click.echo(f"{token.name}\t{token.created}")
+
+
+@command.command()
+@click.argument("name")
+def revoke(name: str) -> None:
+    """Stop a token from working, at once."""
+    tokens.revoke(workspace.current(), name)
+    click.echo(f'Revoked "{name}".', err=True)

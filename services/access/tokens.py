@@ -1,0 +1,63 @@
+"""The API's bearer tokens. Only a hash is stored, so each secret is shown once."""
+
+import hashlib
+import hmac
+import secrets
+from datetime import UTC, datetime
+
+from redraft.errors import RedraftError
+from redraft.records.access import Token
+from services.workspace import Workspace
+from storage.files import Doc
+
+MAX_NAME = 60
+
+
+def create(workspace: Workspace, name: str) -> str:
+    """Gives the secret."""
+    name = name.strip()
+    if not name or len(name) > MAX_NAME or not name.isprintable():
+        raise RedraftError(f"A token needs a name of 1 to {MAX_NAME} printable characters, such as nightly.")
+    # The prefix lets a secret scanner recognise one that has leaked.
+    secret = f"redraft_{secrets.token_urlsafe(32)}"
+    workspace.create()
+    with workspace.tokens.editing() as state:
+        stored = state.setdefault("tokens", {})
+        if name in stored:
+            raise RedraftError(f'There is already a token "{name}". Revoke it, or choose another name.')
+        stored[name] = {"sha256": _hash(secret), "created": datetime.now(UTC).isoformat(timespec="seconds")}
+    return secret
+
+
+def listed(workspace: Workspace) -> list[Token]:
+    return [Token(name=name, created=each["created"]) for name, each in _stored(workspace).items()]
+
+
+def revoke(workspace: Workspace, name: str) -> None:
+    if (name := name.strip()) not in (stored := _stored(workspace)):
+        names = ", ".join(f'"{each}"' for each in stored)
+        remedy = f"Choose one of {names}." if names else "There are none to revoke."
+        raise RedraftError(f'There is no token "{name}". {remedy}')
+    with workspace.tokens.editing() as state:
+        state["tokens"].pop(name, None)
+
+
+def holder(workspace: Workspace, secret: str) -> Token | None:
+    """Reads the file each time, so that a revocation by any process holds at once."""
+    given = _hash(secret)
+    matches = [
+        Token(name=name, created=each["created"])
+        for name, each in _stored(workspace).items()
+        if hmac.compare_digest(each["sha256"], given)
+    ]
+    return matches[0] if matches else None
+
+
+def _stored(workspace: Workspace) -> dict[str, Doc]:
+    stored: dict[str, Doc] = workspace.tokens.read().get("tokens", {})
+    return stored
+
+
+def _hash(secret: str) -> str:
+    # 256 random bits cannot be guessed, so a slow password hash would add nothing.
+    return hashlib.sha256(secret.encode()).hexdigest()
