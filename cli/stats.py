@@ -3,7 +3,7 @@ from textwrap import fill
 
 import click
 
-from cli import options
+from cli import bars, options
 from redraft.analysis.report import Report, report
 from redraft.analysis.trust import TrustReport
 from services import workspace
@@ -15,7 +15,11 @@ from services.trust import trust_of
 @click.command("stats")
 @options.one_batch
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for scripts.")
-def command(batch: str | None, as_json: bool) -> None:
+@bars.option("--min-agreement", "Exit 1 unless the critic agrees with review on this share of drafts.")
+@bars.option("--min-pass-rate", "Exit 1 under this pass rate: the corrected one, or else the critic's.")
+def command(
+    batch: str | None, as_json: bool, min_agreement: float | None, min_pass_rate: float | None
+) -> None:
     """Report how runs ended, and whether the critic can be trusted."""
     opened = workspace.current()
     figures = report(facts(opened, batch, arms=True))
@@ -32,6 +36,10 @@ def command(batch: str | None, as_json: bool) -> None:
         click.echo("\n".join([*_trust(trust, names), *releases, *_lines(figures)]))
     else:
         click.echo("No runs yet. Add some with `redraft run FILE` or `redraft import FILE`.")
+    audited = min_pass_rate is not None and not _partial(trust_of(opened, batch), names)
+    agrees = bars.holds(bars.agreement(figures), min_agreement)
+    if not (bars.holds(bars.pass_rate(figures, audited), min_pass_rate) and agrees):
+        raise click.exceptions.Exit(1)
 
 
 def _trust(trust: TrustReport, batches: Sequence[str]) -> Iterator[str]:
