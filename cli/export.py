@@ -1,43 +1,116 @@
-import shutil
 import sys
-import tempfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Literal, get_args
 
 import click
 
 from cli import options
-from redraft.errors import RedraftError
-from services import exports, workspace
+from cli.output import written
+from redraft.exchange.decisions import DecisionRow, json_lines
+from redraft.exchange.spreadsheet import MAX_CELL, is_cut
+from redraft.records import Question
+from redraft.records.wording import counted
+from services import exports, training, workspace
+
+_FORMATS = ("jsonl", "csv", "xlsx")
+_output = click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, writable=True, allow_dash=True, path_type=Path),
+    help="The file to write. The default is standard output.",
+)
 
 
 @click.group("export")
 def command() -> None:
-    """Write runs, decisions or final texts to standard output."""
+    """Write out runs, decisions, training data or final texts."""
 
 
 @command.command()
 @options.one_batch
-def runs(batch: str | None) -> None:
+@_output
+def runs(batch: str | None, output: Path | None) -> None:
     """Runs with all their history, in the run format."""
-    sys.stdout.writelines(exports.export_runs(workspace.current(), batch))
+    _report(_write(exports.export_runs(workspace.current(), batch), output), "run", exports.NO_RUNS)
 
 
 @command.command()
 @options.one_batch
-@click.option("--format", "format_", type=click.Choice(["jsonl", "csv"]), default="jsonl", show_default=True)
-def decisions(batch: str | None, format_: exports.DecisionFormat) -> None:
-    """One row for each decision in force."""
-    sys.stdout.writelines(exports.export_decisions(workspace.current(), batch, format_))
-
-
-@command.command()
-@options.one_batch
+@_output
 @click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, writable=True, allow_dash=True, path_type=Path),
-    help="The zip to write. The default is standard output, unless that is a terminal.",
+    "--format", "format_", type=click.Choice(_FORMATS), help="The default is the file's ending, else jsonl."
 )
+@click.option(
+    "--question",
+    type=click.Choice(get_args(Question)),
+    help="Only answers to this. With verdict, each draft has one row for each reviewer.",
+)
+def decisions(batch: str | None, output: Path | None, format_: str | None, question: Question | None) -> None:
+    """One row for each decision in force."""
+    opened, tally = workspace.current(), Counter[str]()
+    ending = output.suffix.lower()[1:] if output else None
+    format_ = format_ or (ending if ending in _FORMATS else "jsonl")
+
+    def counting(rows: Iterable[DecisionRow]) -> Iterator[DecisionRow]:
+        for row in rows:
+            tally["rows"] += 1
+            tally["cut"] += format_ != "jsonl" and any(map(is_cut, row.cells().values()))
+            yield row
+
+    rows = counting(exports.decision_rows(opened, batch, question))
+    if format_ == "xlsx":
+        with written(output, binary="decisions.xlsx") as file:
+            exports.decision_workbook(rows, file)
+    else:
+        kind: Literal["csv", "jsonl"] = "csv" if format_ == "csv" else "jsonl"
+        # Excel reads a CSV as UTF-8 only after a byte order mark, which a script's pipe would trip on.
+        mark = "\ufeff" if kind == "csv" and output not in (None, Path("-")) else ""
+        _write(exports.decision_lines(rows, kind), output, mark)
+    none = f"No decision on the question {question} is in force." if question else "No decision is in force."
+    why = f"{none} Review some drafts on the desk: `redraft serve`."
+    _report(tally["rows"], "decision", why if opened.batch_names() else exports.NO_RUNS)
+    if tally["cut"]:
+        click.echo(
+            f"Cut short in {counted(tally['cut'], 'row')}, since a spreadsheet's cell holds "
+            f"{MAX_CELL:,} characters. `--format jsonl` has the whole text.",
+            err=True,
+        )
+
+
+@command.command()
+@options.one_batch
+@_output
+def pairs(batch: str | None, output: Path | None) -> None:
+    """Preference pairs, from people's choices."""
+    _training("pairs", "pair", batch, output)
+
+
+@command.command()
+@options.one_batch
+@_output
+def labels(batch: str | None, output: Path | None) -> None:
+    """Binary labels, from people's choices."""
+    _training("labels", "label", batch, output)
+
+
+@command.command("test-set")
+@options.one_batch
+@_output
+@click.option(
+    "--include-majority",
+    is_flag=True,
+    help="Add drafts that nobody adjudicated, with the majority's verdict.",
+)
+def test_set(batch: str | None, output: Path | None, include_majority: bool) -> None:
+    """Adjudicated drafts, to score another critic on."""
+    _training("majority_test_set" if include_majority else "test_set", "draft", batch, output)
+
+
+@command.command()
+@options.one_batch
+@_output
 @click.option(
     "--include-undecided",
     is_flag=True,
@@ -45,23 +118,43 @@ def decisions(batch: str | None, format_: exports.DecisionFormat) -> None:
 )
 def final(batch: str | None, output: Path | None, include_undecided: bool) -> None:
     """A zip of the approved texts: clean and tracked .docx, .txt and an index."""
-    if output is None and sys.stdout.isatty():
-        raise RedraftError("A zip cannot be shown on a terminal. Name a file, as in `-o final.zip`.")
-    if output and not output.parent.is_dir():
-        raise RedraftError(f"There is no folder {output.parent}. Make it, or name another file.")
-    # Made apart, so that a failure leaves an earlier export as it was.
-    with tempfile.TemporaryFile() as made:
-        count = exports.export_final(workspace.current(), batch, include_undecided, made)
-        made.seek(0)
-        try:
-            with click.open_file(output or "-", "wb") as target:
-                shutil.copyfileobj(made, target)
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            raise RedraftError(
-                f"Could not write {output or 'the zip'}: {error.strerror}. Name another file."
-            ) from None
+    with written(output, binary="final.zip") as file:
+        count = exports.export_final(workspace.current(), batch, include_undecided, file)
     click.echo(f"Exported {count}", err=True)
     if count.left_out["undecided"]:
         click.echo("--include-undecided adds the undecided ones, marked as not approved.", err=True)
+
+
+def _training(kind: training.Kind, noun: str, batch: str | None, output: Path | None) -> None:
+    opened, tally = workspace.current(), Counter[str]()
+
+    def lines() -> Iterator[str]:
+        for row in training.rows(opened, batch, kind):
+            tally["unprompted"] += row.get("prompt") == ""
+            yield from json_lines([row])
+
+    count = _write(lines(), output)
+    _report(count, noun, "" if count else training.why_none(opened, batch, kind))
+    if not count and kind == "test_set" and training.has_rows(opened, batch, "majority_test_set"):
+        click.echo("--include-majority adds the drafts that have reviewers' verdicts.", err=True)
+    if unprompted := tally["unprompted"]:
+        click.echo(f"The prompt is empty in {unprompted:,}, whose runs have no task or source.", err=True)
+
+
+def _write(lines: Iterable[str], output: Path | None, mark: str = "") -> int:
+    count = 0
+    if output is None:
+        for line in lines:
+            sys.stdout.write(line)
+            count += 1
+        return count
+    with written(output) as file:
+        file.write(mark.encode())
+        for line in lines:
+            file.write(line.encode())
+            count += 1
+    return count
+
+
+def _report(count: int, noun: str, why_none: str) -> None:
+    click.echo(f"Exported {counted(count, noun)}." if count else f"The export is empty. {why_none}", err=True)

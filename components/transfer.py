@@ -1,13 +1,12 @@
 """The Data page's parts: a file in, files out, and the batches that are stored."""
 
-import io
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import BinaryIO, NamedTuple
 
 import streamlit as st
 
 from components.charts.links import Link
+from components.downloads import file_name
 from components.table import Column, Row, cell, link_table
 from components.text import counted
 from redraft.analysis.listing import BatchSummary
@@ -51,52 +50,17 @@ def imported_note(summary: object, batches: Sequence[str]) -> None:
             st.page_link("pages/overview.py", label="Chart", icon=":material/monitoring:", query_params=query)
 
 
-def download(label: str, batch: str | None, suffix: str, lines: Callable[[], Iterable[str]]) -> None:
-    """The file is made only when it is asked for."""
-    spreadsheet = suffix.endswith(".csv")
-    st.download_button(
-        label,
-        # Excel reads a CSV as UTF-8 only after a byte order mark.
-        data=lambda: "".join(lines()).encode("utf-8-sig" if spreadsheet else "utf-8"),
-        file_name=_file_name(batch, suffix),
-        mime="text/csv" if spreadsheet else "application/jsonl",
-        icon=":material/download:",
-        on_click="ignore",
-    )
-
-
 def report_download(batch: str | None, page: Callable[[], str]) -> None:
     st.download_button(
         "Report",
         data=page,
-        file_name=_file_name(batch, "report.html"),
+        file_name=file_name(batch, "report.html"),
         mime="text/html",
         icon=":material/download:",
         help="One HTML file to print or send. You can no longer audit its three examples blind.",
         on_click="ignore",
         width="stretch",
     )
-
-
-def zip_download(label: str, batch: str | None, write: Callable[[BinaryIO], object], empty: bool) -> None:
-    def data() -> bytes:
-        write(file := io.BytesIO())
-        return file.getvalue()
-
-    st.download_button(
-        label,
-        data=data,
-        file_name=_file_name(batch, "final.zip"),
-        mime="application/zip",
-        icon=":material/download:",
-        on_click="ignore",
-        disabled=empty,
-    )
-
-
-def _file_name(batch: str | None, suffix: str) -> str:
-    stem = re.sub(r"\W+", "-", batch or "").strip("-")[:80] or "redraft"
-    return f"{stem}-{suffix}"
 
 
 def batch_list(batches: Sequence[BatchSummary]) -> None:

@@ -1,12 +1,16 @@
 """Bring runs in, and take runs and decisions out."""
 
+from collections.abc import Iterator
+
 import streamlit as st
 
 from components.controls import batch_picker
+from components.downloads import file_download, lines_download, section
 from components.text import problem
-from components.transfer import batch_list, download, imported_note, upload_form, zip_download
+from components.transfer import batch_list, imported_note, upload_form
 from redraft.errors import RedraftError
-from services.exports import count_final, export_decisions, export_final, export_runs
+from redraft.exchange.decisions import DecisionRow, json_lines
+from services import exports, training
 from services.imports import import_file
 from services.labelling.seen import note_all_seen
 from services.runs import batch_summaries
@@ -21,6 +25,86 @@ def seen(batch: str | None) -> Workspace:
     """A download holds verdicts, so its reader can no longer audit those runs blind."""
     note_all_seen(workspace, who, batch)
     return workspace
+
+
+def final_texts(batch: str | None) -> None:
+    section("Final texts", "Each approved text for Word, clean and tracked, and as plain text")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        button = st.container(width="content")
+        undecided = st.checkbox("Add undecided runs, marked as not approved")
+    count = exports.count_final(workspace, batch, undecided)
+    with button:
+        file_download(
+            "Final texts (zip)",
+            batch,
+            "final.zip",
+            lambda file: exports.export_final(seen(batch), batch, undecided, file),
+            not count.total,
+        )
+    st.caption(str(count))
+
+
+def history(batch: str | None) -> None:
+    section("Runs", "Every draft, critique and decision. Import reads this file back")
+    lines_download("Runs (JSONL)", batch, "runs.jsonl", lambda: exports.export_runs(seen(batch), batch))
+    st.space("xxsmall")
+    section("Decisions", "A row for each reviewer's answer, beside the critic's verdict")
+    empty = not exports.has_decisions(workspace, batch)
+
+    def rows() -> Iterator[DecisionRow]:
+        return exports.decision_rows(seen(batch), batch)
+
+    with st.container(horizontal=True):
+        file_download(
+            "Decisions (Excel)",
+            batch,
+            "decisions.xlsx",
+            lambda file: exports.decision_workbook(rows(), file),
+            empty,
+        )
+        lines_download(
+            "Decisions (CSV)", batch, "decisions.csv", lambda: exports.decision_lines(rows(), "csv"), empty
+        )
+        lines_download(
+            "Decisions (JSONL)",
+            batch,
+            "decisions.jsonl",
+            lambda: exports.decision_lines(rows(), "jsonl"),
+            empty,
+        )
+    if empty:
+        st.caption("No decision is in force. Review some drafts on the desk.")
+
+
+def training_data(batch: str | None) -> None:
+    section("Training data", "From people's choices only, as JSONL")
+    with st.container(horizontal=True):
+        needs = [
+            choices_download("Preference pairs", batch, "pairs.jsonl", "pairs"),
+            choices_download("Binary labels", batch, "labels.jsonl", "labels"),
+        ]
+    if note := " ".join(filter(None, (*needs, training.not_counted(workspace, batch)))):
+        st.caption(note)
+
+
+def critic_test_set(batch: str | None) -> None:
+    section("Critic test set", "Adjudicated drafts, to score another critic on")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        button = st.container(width="content")
+        majority = st.checkbox("Add other reviewed drafts, with the majority's verdict")
+    with button:
+        need = choices_download(
+            "Test set (JSONL)", batch, "test-set.jsonl", "majority_test_set" if majority else "test_set"
+        )
+    if need:
+        st.caption(need)
+
+
+def choices_download(label: str, batch: str | None, suffix: str, kind: training.Kind) -> str | None:
+    """Gives what is needed first, where the file would be empty."""
+    empty = not training.has_rows(workspace, batch, kind)
+    lines_download(label, batch, suffix, lambda: json_lines(training.rows(seen(batch), batch, kind)), empty)
+    return training.NEEDS[kind] if empty else None
 
 
 st.title("Data", anchor=False)
@@ -39,32 +123,9 @@ with left, st.card("Import", caption="Runs that were made elsewhere, to review a
 with right, st.card("Export", caption="Everything that is stored, in open formats"):
     if names := workspace.batch_names():
         batch = batch_picker(names)
-        st.caption("Each approved text for Word, clean and with tracked changes, and as plain text.")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            button = st.container(width="content")
-            undecided = st.checkbox("Add undecided runs, marked as not approved")
-        count = count_final(workspace, batch, undecided)
-        with button:
-            zip_download(
-                "Final texts (zip)",
-                batch,
-                lambda file: export_final(seen(batch), batch, undecided, file),
-                not count.total,
-            )
-        st.text(str(count))
-        st.caption("Every draft, critique and decision. Import reads this file back without loss.")
-        download("Runs (JSONL)", batch, "runs.jsonl", lambda: export_runs(seen(batch), batch))
-        st.caption("One row for each decision in force, beside the critic's verdict.")
-        with st.container(horizontal=True):
-            download(
-                "Decisions (CSV)", batch, "decisions.csv", lambda: export_decisions(seen(batch), batch, "csv")
-            )
-            download(
-                "Decisions (JSONL)",
-                batch,
-                "decisions.jsonl",
-                lambda: export_decisions(seen(batch), batch, "jsonl"),
-            )
+        for part in (final_texts, history, training_data, critic_test_set):
+            with st.container(gap="xsmall"):
+                part(batch)
     else:
         st.caption("Nothing to export yet. Once there are runs, download them and your decisions here.")
 

@@ -1,21 +1,22 @@
 """Taking runs and decisions out, a line at a time, and final texts as a zip."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO, Literal, NamedTuple
 
 from redraft.errors import RedraftError
-from redraft.exchange.decisions import DecisionRow, csv_lines, json_lines
+from redraft.exchange.decisions import COLUMNS, DecisionRow, csv_lines, json_lines
 from redraft.exchange.final_copy import FinalCopy
 from redraft.exchange.final_zip import Packed, write_zip
 from redraft.exchange.run_format import RunEntry, format_run
-from redraft.records import RunFacts
+from redraft.exchange.spreadsheet import write_xlsx
+from redraft.records import Question, RunFacts
 from redraft.records.wording import counted
 from services.copy import copy_decision, copy_state, editing_of
 from services.desk.orders import original_of
 from services.workspace import Batch, Workspace, chosen_batches
 
-DecisionFormat = Literal["jsonl", "csv"]
+NO_RUNS = "There are no runs yet. Add some with `redraft run FILE` or `redraft import FILE`."
 
 
 def export_runs(workspace: Workspace, batch: str | None) -> Iterator[str]:
@@ -31,17 +32,38 @@ def _entries(batch: Batch) -> Iterator[tuple[RunEntry, set[str]]]:
         yield RunEntry(run, decisions, batch.name), in_force
 
 
-def export_decisions(workspace: Workspace, batch: str | None, format_: DecisionFormat) -> Iterator[str]:
+def export_decisions(
+    workspace: Workspace, batch: str | None, format_: Literal["jsonl", "csv"]
+) -> Iterator[str]:
     """One row for each decision in force."""
-    batches = chosen_batches(workspace, batch)
-    rows = (row for each in batches for row in _decision_rows(each))
+    return decision_lines(decision_rows(workspace, batch), format_)
+
+
+def decision_lines(rows: Iterable[DecisionRow], format_: Literal["jsonl", "csv"]) -> Iterator[str]:
     return csv_lines(rows) if format_ == "csv" else json_lines(row.cells() for row in rows)
 
 
-def _decision_rows(batch: Batch) -> Iterator[DecisionRow]:
-    for run in list(batch.runs.values()):
-        for round_ in run.rounds:
-            for entry in batch.ledger.in_force(run.id, round_.number):
+def decision_workbook(rows: Iterable[DecisionRow], file: IO[bytes]) -> None:
+    write_xlsx(file, "Decisions", COLUMNS, (row.cells().values() for row in rows))
+
+
+def decision_rows(
+    workspace: Workspace, batch: str | None, question: Question | None = None
+) -> Iterator[DecisionRow]:
+    batches = chosen_batches(workspace, batch)
+    return (
+        row for each in batches for run in list(each.runs.values()) for row in rows_of(each, run, question)
+    )
+
+
+def has_decisions(workspace: Workspace, batch: str | None) -> bool:
+    return any(any(each.ledger.decided.copy().values()) for each in chosen_batches(workspace, batch))
+
+
+def rows_of(batch: Batch, run: RunFacts, question: Question | None = None) -> Iterator[DecisionRow]:
+    for round_ in run.rounds:
+        for entry in batch.ledger.in_force(run.id, round_.number):
+            if question in (None, entry.facts.question):
                 yield DecisionRow(batch.name, batch.decision(entry), round_.verdict)
 
 

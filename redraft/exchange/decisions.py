@@ -1,16 +1,14 @@
 """Decisions as rows, for spreadsheets and scripts."""
 
-import csv
-import io
 import json
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from redraft.exchange.spreadsheet import csv_row
 from redraft.records import Decision, Verdict
 
 _LEADING = ("batch", "run", "round", "reviewer", "action", "verdict", "critic_verdict", "note", "blind")
 COLUMNS = (*_LEADING, *(field for field in Decision.model_fields if field not in _LEADING))
-_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 class DecisionRow(NamedTuple):
@@ -37,22 +35,3 @@ def csv_lines(rows: Iterable[DecisionRow]) -> Iterator[str]:
     yield csv_row(COLUMNS)
     for row in rows:
         yield csv_row(row.cells().values())
-
-
-def csv_row(cells: Iterable[object]) -> str:
-    """One line, in which no cell runs as a formula."""
-    line = io.StringIO()
-    csv.writer(line).writerow(map(_cell, cells))
-    return line.getvalue()
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, str):
-        # The apostrophe makes a spreadsheet show the cell instead of running it.
-        runs = value.lstrip().startswith(_FORMULA_STARTS) or value.startswith(("\t", "\r"))
-        return "'" + value if runs else value
-    if isinstance(value, bool):
-        return json.dumps(value)
-    if isinstance(value, dict | list):
-        return json.dumps(value, ensure_ascii=False) if value else ""
-    return value

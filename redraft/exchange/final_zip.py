@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from itertools import count
 from typing import IO, NamedTuple
 
-from redraft.exchange.decisions import csv_row
 from redraft.exchange.final_copy import FinalCopy
+from redraft.exchange.spreadsheet import csv_row
 from redraft.records import Decision
 
 _COLUMNS = (

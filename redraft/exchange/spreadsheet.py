@@ -1,0 +1,98 @@
+"""Writes rows as CSV or as an Excel workbook, with no cell that runs as a formula or overflows."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from itertools import chain, count, islice
+from typing import IO, Any
+
+MAX_CELL = 32_767
+"""Excel's limit, in UTF-16 units. It spills the rest of a longer CSV cell into new, unguarded ones."""
+MAX_ROWS = 1_048_576
+_CUT = " [Cut short. The JSONL export has the whole text.]"
+# Spreadsheets drop some leading spaces and control characters before they look for a formula.
+_FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\u200b\ufeff]*[=+\-@＝＋－＠]")
+# Some split at semicolons and tabs as well as at commas.
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+# What XML cannot carry, and an underscore that would be read as the start of such an escape.
+_NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{1,4}[_\x00-\x1f\ufffe\uffff])")
+_WIDTHS = {"batch": 18, "run": 22, "reviewer": 18, "note": 45, "quote": 30, "text": 45, "time": 26}
+
+
+def csv_row(cells: Iterable[object]) -> str:
+    return ",".join(map(_csv_cell, cells)) + "\r\n"
+
+
+def _csv_cell(value: object) -> str:
+    if not isinstance(value := _flat(value), str):
+        return "" if value is None else json.dumps(value)
+    # The apostrophe makes a spreadsheet show the cell instead of running it.
+    text = ("'" if _FORMULA.match(value) else "") + _fitted(value)
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def is_cut(value: object) -> bool:
+    return isinstance(text := _flat(value), str) and not _fits(text)
+
+
+def _flat(value: object) -> object:
+    if isinstance(value, dict | list):
+        return json.dumps(value, ensure_ascii=False) if value else None
+    return value
+
+
+def _fits(text: str) -> bool:
+    """Leaves room for a CSV's apostrophe, and for a workbook's escapes of seven characters each."""
+    return len(text) < MAX_CELL // 7 or len(_escaped(text).encode("utf-16-le")) // 2 < MAX_CELL
+
+
+def _fitted(text: str) -> str:
+    if _fits(text):
+        return text
+    fits, too_long = 0, MAX_CELL
+    while too_long - fits > 1:
+        middle = (fits + too_long) // 2
+        fits, too_long = (middle, too_long) if _fits(text[:middle] + _CUT) else (fits, middle)
+    return text[:fits] + _CUT
+
+
+def _escaped(text: str) -> str:
+    return _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+
+
+def write_xlsx(file: IO[bytes], title: str, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    """Text is stored as text, so `007` and `=1+1` read as typed. A full sheet runs on to another."""
+    # Here, since it takes a fifth of a second and most exports are not workbooks.
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    def cell(value: Any) -> object:
+        if not isinstance(value := _flat(value), str):
+            return value
+        text = _escaped(_fitted(value))
+        if not text or (text[0].isalpha() and text.upper() not in ("TRUE", "FALSE")):
+            return text
+        guarded = WriteOnlyCell(sheet, text)
+        # The prefix is not shown, and keeps the cell as text when someone edits it.
+        guarded.data_type, guarded.quotePrefix = "s", True
+        return guarded
+
+    book, rest = Workbook(write_only=True), iter(rows)
+    for number in count(1):
+        if not (first := list(islice(rest, 1))) and number > 1:
+            break
+        sheet = book.create_sheet(title if number == 1 else f"{title} {number}")
+        sheet.freeze_panes = "A2"
+        names = [WriteOnlyCell(sheet, name) for name in header]
+        for column, (name, heading) in enumerate(zip(header, names, strict=True), 1):
+            sheet.column_dimensions[get_column_letter(column)].width = _WIDTHS.get(name, len(name) + 6)
+            heading.font = Font(name="Calibri", size=11, bold=True)
+        sheet.append(names)
+        used = 1
+        for row in chain(first, islice(rest, MAX_ROWS - 2)):
+            sheet.append([cell(value) for value in row])
+            used += 1
+        sheet.auto_filter.ref = f"A1:{get_column_letter(len(header))}{used}"
+    book.save(file)

@@ -1,0 +1,116 @@
+"""What people chose in one run, as rows to train a model on or to test a critic with."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from redraft.exchange.run_format import Data, RunEntry, format_run
+from redraft.models.prompting import task_sections
+from redraft.records import Decision, HumanVerdict, Round, Run, Task, content_id
+
+_MAX_ID = 500
+
+
+class Judged(NamedTuple):
+    verdict: HumanVerdict | None
+    """None for a tie."""
+    adjudicator: str | None = None
+
+
+class Choices(NamedTuple):
+    """Only what people decided. The gate, an automatic release and a model's labels have no place here."""
+
+    batch: str
+    run: Run
+    verdicts: Mapping[int, Judged]
+    """By round."""
+    comparisons: Sequence[Decision] = ()
+    approval: Decision | None = None
+    """Its `original` is set."""
+
+
+def prompt_of(task: Task) -> str:
+    """With the constraints and sources, without which a choice cannot be learnt."""
+    sections = ((name, text) for name, text in task_sections(task) if text)
+    return "\n\n".join(text if name == "task" else f"{name.capitalize()}:\n{text}" for name, text in sections)
+
+
+def pair_rows(choices: Choices) -> Iterator[Data]:
+    """Two texts make one pair at most: the most direct choice between them decides it."""
+    prompt, paired = prompt_of(choices.run.task), set()
+    for basis, chosen, rejected in _preferences(choices):
+        if chosen.strip() != rejected.strip() and (texts := frozenset((chosen, rejected))) not in paired:
+            paired.add(texts)
+            yield {"prompt": prompt, "chosen": chosen, "rejected": rejected} | _origin(choices, basis)
+
+
+def _preferences(choices: Choices) -> Iterator[tuple[str, str, str]]:
+    drafts: dict[int | None, str] = {each.number: each.draft for each in choices.run.rounds}
+    wins = Counter(
+        (each.version, each.original if each.version == each.round else each.round)
+        for each in choices.comparisons
+        if each.version in (each.round, each.original) and each.original in drafts
+    )
+    for (winner, loser), votes in wins.items():
+        if votes > wins[loser, winner]:
+            yield "comparison", drafts[winner], drafts[loser]
+    if (approval := choices.approval) and approval.original in drafts:
+        yield "approval", approval.text or "", drafts[approval.original]
+    judged = _verdicts_by_text(choices)
+    passed, failed = ([text for text in judged if judged[text] == side] for side in ("pass", "fail"))
+    for chosen, rejected in product(passed, failed):
+        yield "verdict", chosen, rejected
+
+
+def label_rows(choices: Choices) -> Iterator[Data]:
+    prompt, judged = prompt_of(choices.run.task), _verdicts_by_text(choices)
+    labels = [(text, verdict == "pass", "verdict") for text, verdict in judged.items() if verdict]
+    # A waiver admits a defect, so that text is no example to follow.
+    if (
+        (approval := choices.approval)
+        and approval.text
+        and not approval.waiver
+        and approval.text not in judged
+    ):
+        labels.append((approval.text, True, "approval"))
+    for text, label, basis in labels:
+        yield {"prompt": prompt, "completion": text, "label": label} | _origin(choices, basis)
+
+
+def _verdicts_by_text(choices: Choices) -> dict[str, HumanVerdict | None]:
+    """A text is judged again once sources are added. The prompt has them all, so the later verdict counts."""
+    rounds = (each for each in choices.run.rounds if each.number in choices.verdicts)
+    return {each.draft: choices.verdicts[each.number].verdict for each in rounds}
+
+
+def _origin(choices: Choices, basis: str) -> Data:
+    run = choices.run
+    return {"basis": basis, "batch": choices.batch, "run": run.id, "group": run.group or run.id}
+
+
+def case_rows(choices: Choices, majority: bool) -> Iterator[Data]:
+    """A run of one round for each settled draft, with nothing of the critic that first judged it."""
+    run = choices.run
+    for round_ in run.rounds:
+        verdict, adjudicator = choices.verdicts.get(round_.number, Judged(None))
+        if verdict is None or not (adjudicator or majority):
+            continue
+        origin = {"batch": choices.batch, "run": run.id, "round": round_.number}
+        case = Run(
+            id=_case_id(choices.batch, run.id, round_.number),
+            task=run.task,
+            title=run.title,
+            group=run.group or run.id,
+            rounds=(Round(number=0, draft=round_.draft),),
+            meta=origin | {"basis": "adjudication" if adjudicator else "majority"},
+        )
+        row = format_run(RunEntry(case), set())
+        row["rounds"][0]["labels"] = [{"reviewer": adjudicator or "majority", "verdict": verdict}]
+        yield row
+
+
+def _case_id(batch: str, run: str, round_: int) -> str:
+    """Unique across batches, since the set is run as one."""
+    readable = f"{batch}/{run}/{round_}"
+    return readable if len(readable) <= _MAX_ID and "/" not in batch else content_id(batch, run, round_)
