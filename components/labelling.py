@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import pandas as pd
 import streamlit as st
-from scipy.stats import binomtest
 
 from components.text import counted
-from redraft.records.labelling import AuditProgress, Labelling, LabellingProgress, Person, Preferences, Sample
+from redraft.analysis.intervals import wilson
+from redraft.records.labelling import AuditProgress, Labelling, LabellingProgress, Preferences, Sample
 
 _PURPOSE: dict[Sample, tuple[str, str]] = {
     "final": ("Audit of final drafts", "Tells you how many of the finished drafts people would pass."),
@@ -78,13 +78,13 @@ def comparison_card(batch: str, preferences: Preferences) -> None:
         st.subheader("First draft or final?", anchor=False)
         st.caption("People choose between the two without knowing which is which.")
         if final + first:
-            low, high = binomtest(final, final + first).proportion_ci(method="wilson")
+            low, high = wilson(final, final + first)
             lead = "the final draft" if low > 0.5 else "the first draft" if high < 0.5 else None
             st.markdown(f"**People prefer {lead}.**" if lead else "**No measurable preference yet.**")
             st.caption(
                 f"The final draft won {final:,} of {counted(final + first, 'run')}: "
                 f"{final / (final + first):.0%} (95% interval {low:.0%} to {high:.0%})."
-                f" No preference in {neither:,} more."
+                + (f" No preference in {neither:,} more." if neither else "")
             )
         if comparable:
             done = final + first + neither
@@ -112,11 +112,7 @@ def people(progress: LabellingProgress) -> None:
     text = f"{progress.complete:,} of {counted(progress.drafts, 'draft')} have at least {enough}"
     st.progress(progress.complete / max(progress.drafts, 1), text)
     if progress.people:
-        st.dataframe(_people_frame(progress.people), hide_index=True)
-
-
-def _people_frame(everyone: list[Person]) -> pd.DataFrame:
-    return pd.DataFrame(everyone, columns=list(_PEOPLE))
+        st.dataframe(pd.DataFrame(progress.people, columns=list(_PEOPLE)), hide_index=True)
 
 
 def sharing_form(batch: str, plan: Labelling, save: Callable[[int | None, float], None]) -> None:

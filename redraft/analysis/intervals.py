@@ -104,7 +104,7 @@ def rate(outcomes: Iterable[tuple[Hashable, bool | None]], seed: int = 0) -> Rat
 
 def mean(values: Iterable[tuple[Hashable, float | None]], seed: int = 0) -> Estimate:
     """From each item's group and number, where None is unknown."""
-    from scipy.stats import t
+    from scipy.special import stdtrit
 
     groups, unknown = _grouped(values)
     value, n = _mean(groups)
@@ -112,7 +112,7 @@ def mean(values: Iterable[tuple[Hashable, float | None]], seed: int = 0) -> Esti
         return Estimate(value, n, unknown)
     low, high = _resampled(groups, seed)
     # Resampling few groups understates the noise, by about what Student's t allows for.
-    widen = float(t.ppf(TAILS[1], len(groups) - 1)) / Z * sqrt((len(groups) + 1) / (len(groups) - 1))
+    widen = float(stdtrit(len(groups) - 1, TAILS[1])) / Z * sqrt((len(groups) + 1) / (len(groups) - 1))
     return Estimate(
         value, n, unknown, value - widen * max(value - low, 0), value + widen * max(high - value, 0)
     )
@@ -134,7 +134,8 @@ def paired_difference(
     if value is None:
         return Estimate(None, 0, unknown)
     size = n / len(groups)
-    low, high = _resampled(groups, seed, prior=((-size, size), (size, size)))
+    # A whole group each way, or four wins and no loss, which chance often gives, would count as a gain.
+    low, high = _resampled(groups, seed, prior=((-size, size), (size, size)) * 2)
     return Estimate(value, n, unknown, min(low, value), max(high, value))
 
 
