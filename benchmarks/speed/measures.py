@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -40,13 +41,14 @@ class Bench:
 
     def starting(self, size: int) -> Iterator[Cell]:
         """One visit, repeated: start the server, open the desk, and go to the Overview twice."""
-        desk, first, again, memory = zip(*(self._visit(size) for _ in range(self.repeats)), strict=True)
+        desk, *overview, memory = zip(*(self._visit(size) for _ in range(self.repeats)), strict=True)
         yield Cell("Server start to usable desk", median(desk), "s", START.get(size))
-        yield Cell("Overview drawn, first visit", median(first) / 1000, "s", OVERVIEW.get(size))
-        yield Cell("Overview drawn, after a further decision", median(again) / 1000, "s", OVERVIEW.get(size))
+        views = product(("first visit", "after a further decision"), ("charts", "whole page"))
+        for (visit, part), times in zip(views, overview, strict=True):
+            yield Cell(f"Overview drawn, {visit}, {part}", median(times) / 1000, "s", OVERVIEW.get(size))
         yield Cell("Server memory, peak", max(memory), "MB", MEMORY.get(size))
 
-    def _visit(self, size: int) -> tuple[float, float, float, float]:
+    def _visit(self, size: int) -> tuple[float, ...]:
         server = Server(self.workspaces.copy(size))
         with Tab(self.browser) as tab:
             started = time.monotonic()
@@ -55,10 +57,11 @@ class Bench:
                 desk = time.monotonic() - started
                 tab.press(KEYS["label"], 1)
                 time.sleep(READING_SECONDS)
-                first = tab.follow("Overview", "charts")
+                first = tab.follow("Overview", "charts", "page")
                 tab.follow("Desk", "item")
                 tab.press(KEYS["label"], 1)
-                return desk, first, tab.follow("Overview", "charts"), _peak_megabytes(server.process.pid)
+                again = tab.follow("Overview", "charts", "page")
+                return desk, *first, *again, _peak_megabytes(server.process.pid)
 
     def deciding(self, size: int) -> Iterator[Cell]:
         for mode, key in KEYS.items():

@@ -32,6 +32,7 @@ const CHARTS = ["scores", "stops", "revisions", "criteria"];
 const GOALS = {
   item: (before) => item() && item() !== before,
   charts: () => CHARTS.every((key) => document.querySelector(`.st-key-${key} .trace .point`)),
+  page: () => GOALS.charts() && document.querySelector('[data-test-script-state="notRunning"]'),
   checks: (before) => GOALS.item(before) && inDesk("warnings")?.matches(":not(.stale)"),
 };
 

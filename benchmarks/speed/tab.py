@@ -65,10 +65,10 @@ class Tab:
         painted, saved, presented = page.evaluate("[keys.painted, keys.saved, keys.presented]")
         return Keys(painted, saved, presented + [_SHORTEST_REPORTED] * (count - len(presented)), pace)
 
-    def follow(self, link: str, goal: str) -> float:
-        self._await("click", goal)
+    def follow(self, link: str, *goals: str) -> list[float]:
+        self._await("click", *goals)
         self.page.get_by_test_id("stTopNavLink").filter(has_text=link).click()
-        return self._times()[0]
+        return self._times()
 
     def choose_batch(self, name: str, *goals: str) -> list[float]:
         self._await("input", *goals)
