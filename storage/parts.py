@@ -71,7 +71,8 @@ def _total(parts: Sequence[float | None]) -> float | None:
 
 def _title(run: Run) -> str:
     # Many runs share one prompt, so the draft's opening tells them apart better.
-    text = run.title or (run.rounds and run.rounds[0].draft.strip()) or run.task.prompt or run.id
+    texts = (run.title, run.rounds[0].draft if run.rounds else None, run.task.prompt, run.id)
+    text = next((each.strip() for each in texts if each and not each.isspace()), "")
     title = " ".join(text[: TITLE_LENGTH * 4].split())
     return title if len(title) <= TITLE_LENGTH else title[:TITLE_LENGTH].rsplit(" ", 1)[0] + "…"
 
@@ -124,7 +125,7 @@ def facts_from(batch: str, fact: Doc) -> RunFacts:
     return RunFacts(
         batch=batch,
         id=fact["run"],
-        title=fact["title"],
+        title=fact.get("title", "Untitled"),
         rounds=tuple(map(_round_facts, fact.get("rounds", ()))),
         stop_reason=shared(fact.get("stop")),
         group=fact.get("group"),
