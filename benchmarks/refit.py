@@ -1,4 +1,4 @@
-"""A refit, and two bad candidates, replayed on each public grounding set with the checks critic.
+"""Two refits, and two bad candidates, replayed on each public grounding set with the checks critic.
 
 Run it with `python -m benchmarks.refit FOLDER`, where FOLDER holds the sets in the run format.
 """
@@ -19,6 +19,7 @@ from services.rubrics import trials, versions
 from services.workspace import Workspace
 
 BY = "benchmark"
+GUESS = 0.8
 
 
 def candidates(
@@ -34,9 +35,18 @@ def candidates(
         "pass at 1": current.changed(thresholds=Thresholds(pass_at=1, fail_under=1)),
         "no figures check": current.changed(checks=[each for each in current.checks if each != "figures"]),
     }
-    for name, rubric in tried.items():
+
+    def replayed(rubric: Rubric, against: Rubric) -> Comparison | None:
         version = versions.save(workspace, rubric, BY).id
-        yield name, rubric, None if rubric == current else trials.replay(workspace, trial, version, BY).result
+        return None if rubric == against else trials.replay(workspace, trial, version, BY).result
+
+    for name, rubric in tried.items():
+        yield name, rubric, replayed(rubric, current)
+    # The critic's own thresholds were fitted on these sets, so also start from a mark that was only guessed.
+    guessed = current.changed(thresholds=Thresholds(pass_at=GUESS, fail_under=GUESS))
+    versions.release(workspace, DEFAULT_RUBRIC, versions.save(workspace, guessed, BY).id, BY, "A guess.")
+    refitted = trials.propose(workspace, trial, "refit", BY).rubric
+    yield f"refit from {GUESS}", refitted, replayed(refitted, guessed)
 
 
 def main() -> int:
@@ -53,14 +63,16 @@ def main() -> int:
         with tempfile.TemporaryDirectory() as folder:
             for name, rubric, result in candidates(file, Path(folder), given.critic):
                 print(f"| {' | '.join([file.stem, *_cells(name, rubric, result)])} |", flush=True)
-                wrongly_recommended |= name != "refit" and bool(result and result.outcome == "recommended")
+                wrongly_recommended |= not name.startswith("refit") and bool(
+                    result and result.outcome == "recommended"
+                )
     return int(wrongly_recommended)
 
 
 def _cells(name: str, rubric: Rubric, result: Comparison | None) -> list[str]:
-    if name == "refit" and result:
+    if name.startswith("refit") and result:
         mark = f"pass at {rubric.thresholds.pass_at:g}, " if rubric.thresholds else ""
-        name = f"refit: {mark}severity {rubric.limits.min_severity}"
+        name = f"{name}: {mark}severity {rubric.limits.min_severity}"
     if result is None or result.gain is None:
         return [name, *[""] * 5, result.outcome if result else "no change proposed"]
     sides = (result.current, result.candidate)

@@ -177,7 +177,7 @@ def test_the_demos_history_is_made_once():
 
 
 def test_on_the_grounding_data_a_refit_helps_and_bad_candidates_are_turned_down(public_data, tmp_path):
-    file = public_data / "grounding" / "ragtruth_data2txt.jsonl"
+    file = public_data / "grounding" / "ragtruth_qa.jsonl"
     results = {name: result for name, _, result in candidates(file, tmp_path / "trial")}
     assert results["no figures check"].outcome == "worse"
-    assert (results["pass at 1"].outcome, results["refit"].outcome) == ("worse", "recommended")
+    assert (results["pass at 1"].outcome, results["refit from 0.8"].outcome) == ("worse", "recommended")
