@@ -7,9 +7,10 @@ from typing import Any, get_args
 import click
 from pydantic import ValidationError
 
-from cli import options
+from cli import options, reading
 from redraft.errors import RedraftError, field_problems
 from redraft.exchange.documents import is_document
+from redraft.exchange.reader import Options
 from redraft.records import Rubric
 from redraft.records.base import MAX_ROUNDS
 from redraft.records.job import CriticKind, Progress
@@ -26,7 +27,7 @@ from services.workspace import Workspace, batch_named, current
 INTERRUPTED = 130
 
 
-@click.command("run")
+@click.command("run", cls=reading.Command)
 @options.input_file
 @click.option(
     "--source",
@@ -76,8 +77,10 @@ INTERRUPTED = 130
 @click.option(
     "--approve-plan/--no-approve-plan", default=None, help="Whether each plan waits for a person, on New run."
 )
+@reading.flags
 def command(
     file: Path,
+    read_as: Options,
     sources: tuple[Path, ...],
     batch: str | None,
     rubric: str,
@@ -88,7 +91,7 @@ def command(
 ) -> None:
     """Run the loop on each task in FILE. Running a batch again resumes it.
 
-    FILE holds tasks as JSON Lines, JSON or CSV, or is one draft as .docx, .md, .txt or a text PDF.
+    FILE holds tasks in any form that import reads, or is one draft as .docx, .md, .txt or a text PDF.
     """
     if sources and not is_document(file.name):
         raise RedraftError(
@@ -103,7 +106,7 @@ def command(
         if is_document(file.name):
             submitted = jobs.submit_documents(workspace, [first], cited, settings, batch, concurrency)
         else:
-            submitted = jobs.submit_file(workspace, *first, settings, batch, concurrency)
+            submitted = jobs.submit_file(workspace, *first, settings, batch, concurrency, read_as)
     click.echo(f"Rubric: {which}.", err=True)
     for warning in filter(None, (*jobs.warnings(settings), submitted.note)):
         click.echo(f"Warning: {warning}", err=True)

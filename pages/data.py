@@ -6,12 +6,14 @@ import streamlit as st
 
 from components.controls import batch_picker
 from components.downloads import file_download, lines_download, section
-from components.text import problem
-from components.transfer import batch_list, imported_note, upload_form
-from redraft.errors import RedraftError
+from components.importing.mapping import mapping_form
+from components.importing.upload import has_upload, show_import, skip_choice, upload_form
+from components.transfer import batch_list
 from redraft.exchange.decisions import DecisionRow, json_lines
-from services import exports, training
-from services.imports import import_file
+from redraft.exchange.inbound.preview import Preview
+from redraft.exchange.reader import Options
+from services import exports, mappings, training
+from services.imports import import_file, importable
 from services.labelling.seen import note_all_seen
 from services.runs import batch_summaries
 from services.workspace import Workspace, current
@@ -107,18 +109,29 @@ def choices_download(label: str, batch: str | None, suffix: str, kind: training.
     return training.NEEDS[kind] if empty else None
 
 
+def bring_in() -> None:
+    if not (upload := upload_form()):
+        return
+    file, batch = upload.file, upload.batch
+
+    def look(options: Options) -> Preview:
+        return mappings.preview(file, file.name, options, importable(workspace, file.name, batch))
+
+    outcome = st.container()
+    options = mapping_form(file.file_id, look, mappings.shelf(workspace), quiet=upload.pressed)
+    with upload.beside_button:
+        skip_bad = skip_choice()
+    if upload.pressed:
+        with outcome:
+            show_import(lambda told: import_file(workspace, file, file.name, batch, told), options, skip_bad)
+
+
 st.title("Data", anchor=False)
-left, right = st.columns(2)
+# A chosen file needs the whole width, for its columns beside its first run.
+left, right = (st.container(), st.container()) if has_upload() else st.columns(2)
 
 with left, st.card("Import", caption="Runs that were made elsewhere, to review and chart here"):
-    if upload := upload_form():
-        try:
-            with st.spinner("Importing"):
-                imported = import_file(workspace, upload.file, upload.name, upload.batch)
-        except RedraftError as error:
-            problem(error)
-        else:
-            imported_note(imported, imported.batches)
+    bring_in()
 
 with right, st.card("Export", caption="Everything that is stored, in open formats"):
     if names := workspace.batch_names():

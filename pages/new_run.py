@@ -13,7 +13,7 @@ from components.trust import release_note, trust_line
 from redraft.errors import RedraftError
 from redraft.records import Plan
 from redraft.records.job import BatchSettings
-from services import jobs, send_back
+from services import jobs, mappings, send_back
 from services.labelling.seen import note_seen
 from services.release import release, release_state
 from services.rubrics import versions
@@ -139,7 +139,9 @@ def start(given: Pasted | Upload | Documents, settings: BatchSettings | None) ->
             )
         else:
             given.file.seek(0)
-            submitted = jobs.submit_file(workspace, given.file, given.file.name, settings, given.batch)
+            submitted = jobs.submit_file(
+                workspace, given.file, given.file.name, settings, given.batch, options=given.options
+            )
         st.query_params.from_dict({"batch": submitted.batch})
         st.toast(
             f"Started {counted(submitted.started, 'run')}." if submitted.started else "Already finished."
@@ -158,7 +160,9 @@ with what:
     with one:
         pasted = pasted_task(has_model)
     with many:
-        upload = uploaded_tasks()
+        upload = uploaded_tasks(
+            lambda file, told: mappings.preview(file, file.name, told), mappings.shelf(workspace)
+        )
     if given := pasted or upload:
         try:
             start(given, chosen)

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import BinaryIO
 
 from redraft.errors import RedraftError
-from redraft.exchange.reader import read_entries
+from redraft.exchange.reader import Check, Options, Reader
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry
 from redraft.records import UNRECORDED, Run
@@ -35,35 +35,64 @@ class Imported:
         return f"Imported {added} into {names}.{known}"
 
 
+def _names_a_batch(name: str) -> bool:
+    return 0 < len(name) <= 200 and name.isprintable()
+
+
 def batch_name(chosen: str | None, file_name: str) -> str:
-    name = (chosen or "").strip() or PurePath(file_name).stem
-    if not name or len(name) > 200 or not name.isprintable():
+    name = (chosen or "").strip() or PurePath(file_name.removesuffix(".gz")).stem
+    if not _names_a_batch(name):
         raise RedraftError("A batch needs a name of 1 to 200 printable characters. Choose another.")
     return name
 
 
-@collector_paused()
-def import_file(workspace: Workspace, file: BinaryIO, file_name: str, batch: str | None = None) -> Imported:
+def import_file(
+    workspace: Workspace,
+    file: BinaryIO,
+    file_name: str,
+    batch: str | None = None,
+    options: Options | None = None,
+) -> Imported:
     """The whole file is checked before anything is stored."""
+    return _import(workspace, Reader(file, file_name, options), batch)
 
-    def target(entry: RunEntry) -> str:
-        return batch_name(batch or entry.batch, file_name)
 
+def import_rows(
+    workspace: Workspace,
+    rows: Iterable[object],
+    name: str,
+    batch: str | None = None,
+    options: Options | None = None,
+) -> Imported:
+    """As `import_file`, for parsed JSON. `name` stands in for the file's name."""
+    return _import(workspace, Reader(list(rows), name, options), batch)
+
+
+@collector_paused()
+def _import(workspace: Workspace, reader: Reader, batch: str | None) -> Imported:
+    by_batch = defaultdict(list)
+    for entry in reader.entries(importable(workspace, reader.name, batch)):
+        by_batch[batch_name(batch or entry.batch, reader.name)].append(entry)
+    result = Imported()
+    for name, entries in by_batch.items():
+        reader.progress(1.0, f"Storing {counted(len(entries), 'run')}")
+        store(workspace.ensure_batch(name), entries, _extended, result)
+    return result
+
+
+def importable(workspace: Workspace, file_name: str, batch: str | None) -> Check:
+    """What each run of one file must pass."""
     conflicts = Conflicts(workspace, _extended)
 
     def check(entry: RunEntry) -> None:
         # A run of ours may have no rounds, when its writer failed.
         if not entry.run.rounds and entry.run.setup is None:
             raise RowError("has no draft. Give rounds[].draft, or use `redraft run` to have one written")
-        conflicts.check(target(entry), entry.run)
+        if not batch and entry.batch and not _names_a_batch(entry.batch.strip()):
+            raise RowError("batch: should be 1 to 200 printable characters")
+        conflicts.check(batch_name(batch or entry.batch, file_name), entry.run)
 
-    by_batch = defaultdict(list)
-    for entry in read_entries(file, file_name, check):
-        by_batch[target(entry)].append(entry)
-    result = Imported()
-    for name, entries in by_batch.items():
-        store(workspace.ensure_batch(name), entries, _extended, result)
-    return result
+    return check
 
 
 class Conflicts:

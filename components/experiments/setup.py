@@ -39,7 +39,7 @@ class Choices(NamedTuple):
 
 
 def choices(rubrics: Sequence[str], has_model: bool) -> Choices:
-    file = st.file_uploader("Tasks, as JSON Lines, JSON or CSV")
+    file = st.file_uploader("Tasks, as JSON Lines, JSON, CSV or Excel")
     with st.container(horizontal=True):
         name = st.text_input("Name", placeholder="The file's name")
         rubric = st.selectbox("Rubric", rubrics)

@@ -1,17 +1,23 @@
 """What to run: one pasted task, a file of them, or documents."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from components.importing.mapping import mapping_form
+from components.new_run.constraints import constraint_fields, read_constraints
 from components.text import counted, plain, problem
 from redraft.errors import RedraftError
 from redraft.exchange.documents import Role, is_document, read_document
+from redraft.exchange.inbound.files import SUFFIXES
+from redraft.exchange.inbound.preview import Preview, Shelf
+from redraft.exchange.reader import Options
 from redraft.records import Constraints
 
 _DOCUMENTS = ".docx, .md, .txt or text PDF"
-_TASK_FILES = (".jsonl", ".ndjson", ".json", ".csv")
+_TASK_FILES = tuple(f".{suffix}" for suffix in SUFFIXES)
 _EXAMPLE = """\
 id,task,source,draft
 b1,Summarise the notice.,The pool reopens on 4 May.,The pool reopens on 14 May."""
@@ -27,6 +33,7 @@ class Pasted(NamedTuple):
 class Upload(NamedTuple):
     file: UploadedFile
     batch: str
+    options: Options
 
 
 class Documents(NamedTuple):
@@ -49,12 +56,14 @@ def pasted_task(has_model: bool) -> Pasted | None:
         else "The text to check and mend.",
     )
     _fill_from_file("draft", "draft")
+    wanted = constraint_fields()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         least = st.number_input("Fewest words", 1, value=None, placeholder="No limit", width=150)
         most = st.number_input("Most words", 1, value=None, placeholder="No limit", width=150)
         st.space("stretch")
         pressed = st.button("Start the run", type="primary", icon=":material/play_arrow:")
-    return Pasted(prompt, sources, draft, Constraints(min_words=least, max_words=most)) if pressed else None
+    constraints = read_constraints(wanted | {"min_words": least, "max_words": most}) if pressed else None
+    return Pasted(prompt, sources, draft, constraints) if constraints else None
 
 
 def _sources() -> list[str]:
@@ -109,12 +118,14 @@ def _fill_from_file(field: str, role: Role) -> None:
             st.warning(plain(note), icon=":material/warning:")
 
 
-def uploaded_tasks() -> Upload | Documents | None:
+def uploaded_tasks(
+    look: Callable[[UploadedFile, Options], Preview], shelf: Shelf
+) -> Upload | Documents | None:
     # No filter on the type, so that an old .doc is told how to become a .docx.
     files = st.file_uploader("Drafts as documents, or one file of tasks", accept_multiple_files=True)
     documents = bool(files) and all(is_document(file.name) for file in files)
     tasks = len(files) == 1 and files[0].name.lower().endswith(_TASK_FILES)
-    sources, prompt = [], ""
+    sources, prompt, options = [], "", Options()
     if documents:
         sources = st.file_uploader(
             "Sources that every draft may rely on (optional)", accept_multiple_files=True
@@ -125,12 +136,14 @@ def uploaded_tasks() -> Upload | Documents | None:
             else "With no source, figures cannot be checked."
         )
         prompt = st.text_input("What the drafts were meant to do (optional)")
+    elif tasks:
+        options, _ = mapping_form(files[0].file_id, lambda told: look(files[0], told), shelf, tasks=True)
     else:
-        if files and not tasks:
-            problem(f"Choose documents, each a {_DOCUMENTS}, or else one JSON Lines, JSON or CSV file.")
+        if files:
+            problem(f"Choose documents, each a {_DOCUMENTS}, or else one JSON, CSV, TSV or Excel file.")
         st.caption(f"Each {_DOCUMENTS} becomes one draft, and you can then add sources.")
         st.caption(
-            "Tasks come as JSON Lines, JSON or CSV. Each row needs a `task` or a `draft`. "
+            "Tasks come as JSON Lines, JSON, CSV, TSV or Excel. Each row needs a `task` or a `draft`. "
             "JSON rows may give several `sources`. For example:"
         )
         st.code(_EXAMPLE, language=None)
@@ -150,4 +163,4 @@ def uploaded_tasks() -> Upload | Documents | None:
         return Documents(
             [(each, each.name) for each in files], [(each, each.name) for each in sources], prompt, batch
         )
-    return Upload(files[0], batch) if pressed and tasks else None
+    return Upload(files[0], batch, options) if pressed and tasks else None

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import BinaryIO
 from xml.parsers import expat
 
-from redraft.exchange.unreadable import MAX_BYTES, UNPACKS_TOO_LARGE, TooLong, Unreadable
+from redraft.exchange.unreadable import TooLong, Unreadable, refuse_bomb
 
 _MAX_DEPTH = 256
 _DAMAGED = "is damaged, or is not a Word file. Open it and save it again as .docx"
@@ -23,8 +23,7 @@ def docx_text(file: BinaryIO, most: int) -> str:
     """The body, and then any footnotes and endnotes. A table's row is a line, with | between its cells."""
     try:
         with zipfile.ZipFile(file) as archive:
-            if sum(each.file_size for each in archive.infolist()) > MAX_BYTES:
-                raise Unreadable(UNPACKS_TOO_LARGE)
+            refuse_bomb(archive)
             notes = [
                 name for name in ("word/footnotes.xml", "word/endnotes.xml") if name in archive.namelist()
             ]
@@ -65,9 +64,6 @@ def _parse(
     def refuse(*_: object) -> None:
         raise Unreadable(_DAMAGED)
 
-    # Only these two are unpacked a piece at a time, and Word uses no other.
-    if archive.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        refuse()
     parser = expat.ParserCreate(namespace_separator=" ")
     parser.buffer_text = True
     parser.StartDoctypeDeclHandler = refuse  # Word writes none, and entities can multiply without limit.

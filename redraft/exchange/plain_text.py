@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from redraft.exchange.unreadable import Unreadable
 
-_MARKED = (
+MARKED = (
     ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
     ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
 )
@@ -24,12 +24,12 @@ _NOT_WESTERN = re.compile(
 
 def plain_text(data: bytes) -> tuple[str, str | None]:
     """The text, and a note if its encoding was a guess."""
-    declared = next((name for marks, name in _MARKED if data.startswith(marks)), "utf-8-sig")
+    declared = next((name for marks, name in MARKED if data.startswith(marks)), "utf-8-sig")
     with suppress(UnicodeError):
         text = data.decode(declared)
         if not _binary(text):
             return text, None
-    encoding = _guess(data)
+    encoding = guess_encoding(data)
     if encoding is None or _binary(text := data.decode(encoding, errors="replace")):
         raise Unreadable("is not text, or is in an encoding that could not be told. Save it as UTF-8")
     return text, f"is not UTF-8, and was read as {encoding}. Check its accents and currency signs"
@@ -39,7 +39,7 @@ def _binary(text: str) -> bool:
     return len(_CONTROL.findall(text)) * 20 > len(text)
 
 
-def _guess(data: bytes) -> str | None:
+def guess_encoding(data: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
     # A detector has too little to go on in English with one pound sign, and would make it a Polish letter.

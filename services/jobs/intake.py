@@ -5,7 +5,7 @@ from itertools import count
 from typing import BinaryIO, NamedTuple
 
 from redraft.errors import RedraftError
-from redraft.exchange.reader import read_entries
+from redraft.exchange.reader import Options, read_entries
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry, parse_run
 from redraft.loop.strategies import with_strategy
@@ -35,11 +35,12 @@ def submit_file(
     settings: BatchSettings,
     batch: str | None = None,
     concurrency: int | None = None,
+    options: Options | None = None,
 ) -> Submitted:
     """Checks the whole file, stores its tasks and starts or resumes their batch in the background."""
     name = imports.batch_name(batch, file_name)
     return submit_entries(
-        workspace, name, lambda check: read_entries(file, file_name, check), settings, concurrency
+        workspace, name, lambda check: read_entries(file, file_name, check, options), settings, concurrency
     )
 
 

@@ -1,0 +1,1 @@
+"""A file on its way in: the upload, its mapping and a preview."""

@@ -1,0 +1,153 @@
+"""The form that says which column holds what, beside a preview that follows it."""
+
+from collections.abc import Callable
+from typing import get_args
+
+import streamlit as st
+
+from components.importing.preview import show_preview
+from components.text import plain, problem
+from redraft.errors import RedraftError
+from redraft.exchange.inbound.mapping import Mapping, parse_scale
+from redraft.exchange.inbound.preview import Preview, Shelf
+from redraft.exchange.reader import Options
+from redraft.records import content_id
+from redraft.records.base import Verdict
+
+Look = Callable[[Options], Preview]
+
+_LABELS = {
+    "draft": "Draft",
+    "critique": "Critique",
+    "revision": "Revision",
+    "verdict": "Critic's verdict",
+    "score": "Score",
+    "round": "Round number",
+    "id": "Run id",
+    "task": "Task",
+    "stop_reason": "Stop reason",
+    "label": "Person's verdict",
+    "reviewer": "Their name",
+    "group": "Group",
+}
+_FOR_TASKS = ("task", "draft", "id")
+_FOR_LANGFUSE = ("draft", "critique", "score", "verdict", "label")
+
+
+def mapping_form(
+    file_id: str, look: Look, shelf: Shelf, *, tasks: bool = False, quiet: bool = False
+) -> Options:
+    """With `tasks`, for a file of which only the first drafts count."""
+    form, shown = (st.container(), st.container()) if tasks else st.columns(2, gap="large")
+    with form:
+        top = st.container(horizontal=True, vertical_alignment="bottom")
+        with top:
+            options = Options(_saved_choice(file_id, shelf))
+        start = look(options)
+        if len(start.sheets) > 1:
+            key = f"sheet_{content_id(file_id, options.mapping.plain())}"
+            if sheet := top.selectbox("Sheet", start.sheets, None, key=key, placeholder="The clearest one"):
+                options.mapping = options.mapping.changed(Mapping(sheet=sheet))
+                start = look(options)
+        if start.langfuse and (scores := st.file_uploader("Its file of scores, if they are apart")):
+            options.scores = scores, scores.name
+            start = look(options)
+        # Another starting point gives other widgets, which take their defaults afresh.
+        key = content_id(file_id, options.mapping.plain(), start.columns)
+        preview = start
+        if start.columns:
+            if changes := _column_choices(start, key, tasks):
+                options.mapping = options.mapping.changed(Mapping(columns=changes))
+                preview = look(options)
+        elif start.first:
+            st.caption("This file is in the run format, so it has no columns to match.")
+        if (answers := _answers(preview, options.mapping, key)) != Mapping():
+            options.mapping = options.mapping.changed(answers)
+            preview = look(options)
+        with top:
+            _save(shelf, options.mapping)
+    with shown:
+        show_preview(preview, tasks, quiet)
+    return options
+
+
+def _saved_choice(file_id: str, shelf: Shelf) -> Mapping:
+    name = st.selectbox(
+        "Saved mapping",
+        list(shelf.saved),
+        index=None,
+        key=f"saved_{file_id}",
+        placeholder="None: go by the columns' names",
+        disabled=not shelf.saved,
+    )
+    if name is None:
+        return Mapping()
+    st.button("Delete", type="tertiary", on_click=shelf.forget, args=(name,))
+    return shelf.saved[name]
+
+
+def _column_choices(start: Preview, key: str, tasks: bool) -> dict[str, tuple[str, ...]]:
+    """Only what the person changed, so that the rest goes on mapping itself."""
+    changes: dict[str, tuple[str, ...]] = {}
+    fields = _FOR_LANGFUSE if start.langfuse else _FOR_TASKS if tasks else tuple(_LABELS)
+    if start.langfuse:
+        st.caption(
+            "Choose drafts and critiques by their generations' names, and the rest by the scores' names."
+        )
+    for first in range(0, len(fields), 3):
+        for field, place in zip(fields[first : first + 3], st.columns(3), strict=False):
+            found = ", ".join(start.used.get(field, ())) or None
+            choices = list(dict.fromkeys([*filter(None, [found]), *start.columns]))
+            # A box with a default cannot be cleared, so its first value goes in through the session.
+            st.session_state.setdefault(f"{key}_{field}", found)
+            chosen = place.selectbox(_LABELS[field], choices, None, key=f"{key}_{field}", placeholder="None")
+            if chosen != found:
+                changes[field] = (chosen,) if chosen else ()
+    if not start.langfuse:
+        sources = start.used.get("source", [])
+        choices = list(dict.fromkeys([*sources, *start.columns]))
+        picked = st.multiselect("Sources", choices, sources, key=f"{key}_source", placeholder="None")
+        if picked != sources:
+            changes["source"] = tuple(picked)
+    return changes
+
+
+def _answers(preview: Preview, mapping: Mapping, key: str) -> Mapping:
+    """Nothing is preselected: these are the things that must not be guessed."""
+    asked, words = preview.questions, {}
+    if asked.truth:
+        label = f"In {plain(asked.truth)}, true, yes or 1 means that the draft"
+        meaning = st.radio(label, ("passes", "fails"), None, key=f"{key}_{asked.truth}_true", horizontal=True)
+        if meaning:
+            words["true"] = "pass" if meaning == "passes" else "fail"
+    meanings: tuple[Verdict, ...] = get_args(Verdict)
+    for word in asked.words:
+        label = f"The verdict “{plain(word[:60])}” means"
+        if said := st.radio(label, meanings, None, key=f"{key}_word_{word}", horizontal=True):
+            words[word] = said
+    scale = None
+    if "score" in preview.used or asked.scale:
+        stated = "{:g}-{:g}".format(*mapping.scale) if mapping.scale else ""
+        hint = "Needed: such as 1-5 or 0-100" if asked.scale else "0-1, unless written as 7/10 or 85%"
+        text = st.text_input(
+            "Scale, from the worst score to the best", stated, key=f"{key}_scale", placeholder=hint
+        )
+        try:
+            scale = parse_scale(text) if text.strip() and text != stated else None
+        except RedraftError as error:
+            problem(error)
+    return Mapping.model_validate({"verdicts": words, "scale": scale})
+
+
+def _save(shelf: Shelf, mapping: Mapping) -> None:
+    with st.popover("Save mapping", icon=":material/bookmark_add:", disabled=mapping == Mapping()):
+        with st.form("save_mapping", border=False):
+            name = st.text_input("Name", help="The command line takes it too, as `--mapping NAME`.")
+            if not st.form_submit_button("Save"):
+                return
+        try:
+            shelf.save(name, mapping)
+        except RedraftError as error:
+            problem(error)
+        else:
+            st.success("Saved, for this and any later file.")

@@ -1,0 +1,65 @@
+"""The first run of a file, as it would be stored."""
+
+import streamlit as st
+
+from components.text import counted
+from redraft.exchange.inbound.preview import Preview
+from redraft.records import Round, Run
+
+_MOST_ROUNDS = 3
+_MOST_PROBLEMS = 4
+_VERDICTS = {"pass": ":green-badge[Pass]", "fail": ":red-badge[Fail]", "unknown": ":gray-badge[Unknown]"}
+
+
+def show_preview(preview: Preview, tasks: bool, quiet: bool) -> None:
+    """`quiet` leaves the problems to a fuller message."""
+    found = counted(preview.runs, "task" if tasks else "run")
+    found += "" if tasks else f" and {counted(preview.rounds, 'round')}"
+    where = f"the first {preview.rows:,} rows" if preview.rows else "this file"
+    st.markdown(f"**Preview** &nbsp; :gray[{found} in {where}]")
+    if not tasks and preview.columns and not (preview.rounds or preview.langfuse or "draft" in preview.used):
+        st.info("Choose the column that holds the draft.", icon=":material/arrow_back:")
+        return
+    if preview.problems and not quiet:
+        more = len(preview.problems) - _MOST_PROBLEMS
+        with st.container(border=True, gap="xsmall"):
+            st.markdown(":orange[:material/warning: **To settle first**]")
+            st.text("\n".join(preview.problems[:_MOST_PROBLEMS] + [f"And {more:,} more."] * (more > 0)))
+    if preview.first:
+        _run(preview.first, 1 if tasks else _MOST_ROUNDS, tasks)
+    if preview.notes:
+        st.text("\n".join(preview.notes))
+
+
+def _run(run: Run, most: int, tasks: bool) -> None:
+    with st.container(border=True, gap="xsmall", key="first_run"):
+        _line("Id", run.id)
+        _line("Task", run.task.prompt)
+        for number, source in enumerate(run.task.sources[:2], 1):
+            _line(f"Source {number}", source.text)
+        for round_ in run.rounds[:most]:
+            if tasks:
+                _line("Draft", round_.draft)
+            else:
+                _round(round_)
+        if len(run.rounds) > most and not tasks:
+            st.caption(f"And {counted(len(run.rounds) - most, 'more round')}.")
+
+
+def _round(round_: Round) -> None:
+    judged = round_.assessment
+    facts = [f"**Round {round_.number}**"]
+    facts.append(_VERDICTS[judged.verdict] if judged and judged.verdict else ":gray[No verdict]")
+    facts += [f"Score {judged.score:.2f}"] if judged and judged.score is not None else []
+    st.space("xxsmall")
+    st.markdown(" &nbsp; ".join(facts))
+    _line("Draft", round_.draft)
+    _line("Critique", judged.critique if judged else None)
+
+
+def _line(label: str, text: str | None) -> None:
+    if text:
+        short = " ".join(text[:1000].split())
+        with st.container(horizontal=True, wrap=False):
+            st.caption(label, width=64)
+            st.text(short[:170] + "…" * (len(short) > 170), width="stretch")
