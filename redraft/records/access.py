@@ -1,6 +1,38 @@
 """What may be shown of those who have access."""
 
+from datetime import datetime
+from typing import Literal
+
 from redraft.records.base import Record
+from redraft.records.wording import counted
+
+TeamRole = Literal["viewer", "reviewer", "admin"]
+ROLES: dict[TeamRole, str] = {
+    "viewer": "reads and downloads everything, and changes nothing",
+    "reviewer": "also decides, labels, sends back and starts runs",
+    "admin": "also manages models, rubrics, imports, deletion, experiments, labelling plans and the team",
+}
+"""Each may do all that those before it may."""
+
+
+class Person(Record):
+    name: str
+    role: TeamRole
+
+
+class Member(Person):
+    """Someone on the team, without their secrets."""
+
+    link_until: datetime | None
+    """When their unused link expires, if they have one."""
+    browsers: int
+    """How many they are signed in on."""
+
+    @property
+    def state(self) -> str:
+        signed_in = self.browsers and f"signed in on {counted(self.browsers, 'browser')}"
+        waiting = self.link_until and f"has a link until {self.link_until:%Y-%m-%d %H:%M} UTC"
+        return ", and ".join(each for each in (signed_in, waiting) if each) or "needs a new link"
 
 
 class Token(Record):
