@@ -111,7 +111,7 @@ def test_labels_are_model_labelled_and_leave_work_to_do(runs, decisions):
     assert all(each.model_labelled and each.reviewer.startswith("sample-model-") for each in decisions)
     assert 0.35 < len(decisions) / sum(len(run.rounds) for run in runs) < 0.55
     actions = Counter(each.action for each in decisions)
-    assert set(actions) == {"accept", "reject", "override", "cant_judge"}
+    assert set(actions) == {"accept", "reject", "override", "cant_judge", "label"}
     assert actions["accept"] > len(decisions) / 2
 
 

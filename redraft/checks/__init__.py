@@ -2,25 +2,23 @@
 
 from collections.abc import Callable, Mapping
 
-from redraft.checks import citations, figures, length
+from redraft.checks import citations, constraints, figures, grounding, length
 from redraft.records import Finding, Task
 
 __all__ = ["CHECKS", "Check", "applies"]
 
 Check = Callable[[Task, str], list[Finding]]
 
-CHECKS: Mapping[str, Check] = {
-    "figures": figures.check,
-    "citations": citations.check,
-    "length": length.check,
+_MODULES = {
+    "figures": figures,
+    "citations": citations,
+    "grounding": grounding,
+    "length": length,
+    "constraints": constraints,
 }
-_APPLIES: Mapping[str, Callable[[Task, str], bool]] = {
-    "figures": figures.applies,
-    "citations": citations.applies,
-    "length": length.applies,
-}
+CHECKS: Mapping[str, Check] = {name: module.check for name, module in _MODULES.items()}
 
 
 def applies(name: str, task: Task, draft: str) -> bool:
     """Whether the check has anything to judge by. If not, its silence is not a pass."""
-    return _APPLIES[name](task, draft)
+    return bool(_MODULES[name].applies(task, draft))

@@ -1,10 +1,11 @@
-"""Every citation names a source that exists, and that holds the figures it is cited for."""
+"""Every citation names a source that exists, is declared, and holds the figures that it is cited for."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import islice
 
+from redraft.checks.declared import declared_findings, in_text
 from redraft.checks.evidence import evidence_for, evidence_in, passage_of
 from redraft.checks.figures import MOST_FINDINGS, is_small_count
 from redraft.checks.markers import Marker, markers, numbers, read_markers
@@ -54,7 +55,7 @@ class _Names:
 
 def _findings(task: Task, draft: str) -> Iterator[Finding]:
     names = _Names(task)
-    found = list(read_markers(draft, names.ids))
+    found = in_text(draft, read_markers(draft, names.ids))
     for group, claims in _cited_claims(draft, found) if found else ():
         cited = [source for marker in group for name in marker.names for source in names.sources(name)]
         if None in cited:
@@ -64,6 +65,7 @@ def _findings(task: Task, draft: str) -> Iterator[Finding]:
             )
         elif cited and (finding := _miscited(names, draft, group, {at for at in cited if at}, claims)):
             yield finding
+    yield from declared_findings(task, draft, found, names.sources)
 
 
 def _cited_claims(draft: str, found: list[Marker]) -> Iterator[tuple[list[Marker], list[Mention]]]:

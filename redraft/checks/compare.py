@@ -67,7 +67,8 @@ def _values_as(claim: Figure, fact: Figure) -> list[float]:
         values = (converted(value, fact.unit, claim.unit) for value in fact.values)
         return [value for value in values if value is not None]
     measured, bare = (claim, fact) if claim.unit else (fact, claim)
-    if measured.unit is None:
+    # "Viewed 700 times" and "700 views" are one count.
+    if measured.unit is None or (measured.unit == UNITS["times"] and measured.values[0] > 20):
         return list(fact.values)
     if measured.unit == PERCENT and 0 < bare.values[0] < 1:
         return [value * (100 if claim.unit else 0.01) for value in fact.values] + list(fact.values)

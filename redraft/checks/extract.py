@@ -28,7 +28,8 @@ _FOLLOWING = re.compile(r"\+?(?:[ -][^\W\d_]{1,30}){1,3}")
 _LIST_NUMBER = re.compile(r"(?:^|\n|[.:!?;] )[ \t*#>(]*$")
 _LABEL = re.compile(
     r"(?:\b(?:step|passage|source|section|chapter|figure|fig\.|table|option|part|item|point|question|method|tip"
-    r"|paragraph|review|reviewer|version|no\.)s? (?:\d\d?(?:,|,? and|,? or| ?[-&]) ?){0,4}|#)$",
+    r"|paragraph|review|reviewer|version|no\.)s? (?:\d\d?(?:,|,? and|,? or| ?[-&]) ?){0,4}|#"
+    r"|\b(?:sources|citations|references): (?:\d\d?, ?){0,6})$",
     re.IGNORECASE,
 )
 _JOINED_BEFORE = re.compile(r"(?:[A-Za-z_]|[A-Z][A-Za-z]*-|\d[./])$")

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby, permutations
 
+from redraft.checks.arithmetic import Working, workings
 from redraft.checks.compare import agrees, family
 from redraft.checks.correction import correction
 from redraft.checks.dates import names_month
+from redraft.checks.declared import listed_at
 from redraft.checks.evidence import Evidence, evidence_for, evidence_in, passage_of
 from redraft.checks.extract import extract_figures
 from redraft.checks.figure import Figure
@@ -33,16 +35,29 @@ def check(task: Task, draft: str) -> list[Finding]:
 # The desk checks a text when it fetches it ahead, and again when it is approved.
 @lru_cache(maxsize=32)
 def _findings(task: Task, draft: str) -> list[Finding]:
-    findings = []
-    for claim, neighbours in _claims(draft) if applies(task, draft) else ():
-        if finding := _judged(task, claim, neighbours):
+    worked = list(workings(draft))
+    exempt = {each.span[0] for each in worked if each.result} | listed_at(draft)
+    findings: list[Finding] = []
+    for claim, neighbours in _claims(draft) if has_source(task) else ():
+        if claim.figure.start not in exempt and (finding := _judged(task, claim, neighbours)):
             findings.append(finding)
         if len(findings) == MOST_FINDINGS:
             break
-    return findings
+    faulted = {finding.end for finding in findings}
+    # A sum with a wrong figure in it is looked at again once that is mended.
+    sound = (each for each in worked if faulted.isdisjoint(term.figure.end for term in each.operands))
+    findings += [
+        _miscalculated(task, draft, each) for each in sound if each.problem and not _is_copied(task, each)
+    ]
+    return sorted(findings, key=lambda finding: finding.start or 0)[:MOST_FINDINGS]
 
 
 def applies(task: Task, draft: str) -> bool:
+    """With no source, there is still the draft's own arithmetic to get wrong."""
+    return has_source(task) or bool(_findings(task, draft))
+
+
+def has_source(task: Task) -> bool:
     return any(source.text.strip() for source in task.sources)
 
 
@@ -180,6 +195,34 @@ def _is_worked_out(claim: Mention, neighbours: list[Mention], evidence: Evidence
         ):
             return True
     return False
+
+
+def _is_copied(task: Task, working: Working) -> bool:
+    """One source sentence has all its figures, and may know of a basis that the draft leaves out."""
+    if working.result is None:
+        return False
+    found = (evidence_for(task).supporting(each) for each in (working.result, *working.operands))
+    return bool(set.intersection(*({(fact.source, fact.sentence) for fact in facts} for facts in found)))
+
+
+def _miscalculated(task: Task, draft: str, working: Working) -> Finding:
+    (start, end), right = working.span, working.right
+    fact = next((fact for each in working.operands for fact in evidence_for(task).supporting(each)), None)
+    passage = fact and passage_of(fact)
+    return Finding(
+        criterion="figures",
+        found_by="check:figures",
+        quote=draft[start:end],
+        start=start,
+        end=end,
+        problem=working.problem,
+        evidence=fact.text[passage.start : passage.end] if fact and passage else None,
+        passage=passage,
+        severity=5,
+        blocking=True,
+        fix=f"Say “{right}”." if right else "Make the words and the figures agree.",
+        replacement=right,
+    )
 
 
 def _contradicted(claim: Mention, rival: Mention, how: str) -> Finding:

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from redraft.checks.declared import MISMATCH
+from redraft.checks.fields import fields
 from redraft.checks.markers import markers
+from redraft.checks.reading import statements
 from redraft.records import Finding, Task
 from redraft.text.anchor import anchored
 from redraft.text.sentences import LIST_MARKER, paragraph_spans, sentence_spans
@@ -20,20 +23,28 @@ def mend(task: Task, draft: str, findings: Sequence[Finding]) -> str | None:
     placed = [(finding.span, finding) for finding in located if finding.span]
     ids = [source.id for source in task.sources if source.id]
     citations = set(markers(draft, ids))
+    sentences = {each[:2] for each in statements(draft)}
     edits: dict[Span, str] = {}
     doomed: list[Span] = []
     for span, finding in placed:
-        if finding.replacement is not None:
+        if finding.replacement == "" and span in sentences:
+            doomed.append(span)
+        elif finding.replacement is not None:
             edits |= {span: finding.replacement, **_article(draft, span[0], finding.replacement)}
-        elif span in citations:
+        elif span in citations and finding.severity != MISMATCH:
             edits[_with_space(draft, span)] = ""
-        else:
+        elif not _takes_rewording(finding):
             doomed.append(span)
     for attempt in (_removals(draft, doomed) | edits, edits):
         text = _applied(draft, attempt)
-        if text != draft and _says_something(text, ids):
+        if text != draft and _says_something(text, ids) and (fields(text) or not fields(draft)):
             return text
     return None
+
+
+def _takes_rewording(finding: Finding) -> bool:
+    """A banned word or a missing citation is no reason to lose a sentence that may be true."""
+    return finding.criterion in ("constraints", "citations")
 
 
 def _article(draft: str, at: int, replacement: str) -> dict[Span, str]:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from redraft.checks import CHECKS, applies
 from redraft.critics.findings import is_material, worst_first
 from redraft.critics.protocol import FIRST_LOOK, Context
-from redraft.critics.scoring import findings_score, overall_score, with_thresholds
+from redraft.critics.scoring import findings_score, overall_score
+from redraft.critics.weighing import weighed
 from redraft.records import Assessment, Criterion, CriterionResult, Finding, Rubric, Task, Verdict, content_id
 
 _NEEDS_SOURCE = "A source to check the draft against"
@@ -18,6 +19,12 @@ class ChecksCritic:
         self._rubric = rubric
 
     def assess(self, task: Task, draft: str, context: Context = FIRST_LOOK) -> Assessment:
+        found = self.sure_part(task, draft)
+        return weighed(found, task, draft, self._rubric) if draft.strip() else found
+
+    def sure_part(self, task: Task, draft: str) -> Assessment:
+        """What the checks are sure of, for a model to build on. It has no doubts, and no thresholds apply."""
+        task = task.under(self._rubric.constraints)
         checked = {
             criterion: _run(criterion, task, draft)
             for criterion in self._rubric.criteria
@@ -29,7 +36,7 @@ class ChecksCritic:
         failed = any(result.verdict == "fail" for result in results)
         reason = None if failed else _why_unsure(draft, results, missing)
         verdict: Verdict = "fail" if failed else "unknown" if reason else "pass"
-        found = Assessment(
+        return Assessment(
             verdict=verdict,
             score=overall_score(results, self._rubric),
             reason=reason,
@@ -38,7 +45,6 @@ class ChecksCritic:
             findings=tuple(findings),
             missing=missing,
         )
-        return with_thresholds(found, self._rubric) if draft.strip() else found
 
     def _result(self, criterion: Criterion, findings: Sequence[Finding]) -> CriterionResult:
         failed = any(is_material(finding, self._rubric) for finding in findings)
@@ -60,7 +66,7 @@ class ChecksCritic:
 
     def _left_out(self, results: Sequence[CriterionResult]) -> str:
         checked = {result.criterion for result in results}
-        idle = [name for name in self._rubric.checks if name not in checked]
+        idle = [name for name in self._rubric.checks if name not in {*checked, "constraints"}]
         unread = [each.name for each in self._rubric.criteria if each.name not in self._rubric.checks]
         sentences = [
             f"Nothing to check for {_listed(idle)}." if idle and results else "",

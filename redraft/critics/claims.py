@@ -7,19 +7,12 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from redraft.checks.markers import numbers, read_markers
+from redraft.checks.silence import ABSTENTION
 from redraft.records import Passage, Task
 from redraft.records.assessment import Claim
 from redraft.text.sentences import sentence_spans
 from redraft.text.words import Span, count_words, terms
 
-ABSTENTION = re.compile(
-    r"\b(?:I|we)(?: (?:could|can|do|did|am|are|was|were))?(?: ?not|n?['’]t| unable to)(?: able to)?"
-    r" (?:find|confirm|verify|determine|tell|know|locate)\b"
-    r"|\b(?:sources?|documents?|documentation|policy|policies|records?|minutes|manual|guide|notes|report)"
-    r" (?:do|does|did)(?: not|n['’]t) (?:say|state|mention|specify|give)\b"
-    r"|\bno information (?:on|about)\b|\bnot (?:stated|specified|mentioned|given) in\b",
-    re.IGNORECASE,
-)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 

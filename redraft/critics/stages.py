@@ -8,6 +8,7 @@ from redraft.critics.checks_critic import ChecksCritic
 from redraft.critics.policy import worth_a_call
 from redraft.critics.protocol import FIRST_LOOK, Context
 from redraft.critics.scoring import overall_score, with_thresholds
+from redraft.critics.weighing import weighed
 from redraft.models import ModelError
 from redraft.records import Assessment, CriterionResult, Finding, Rubric, Task
 
@@ -26,20 +27,31 @@ class StagedCritic:
     def __init__(self, rubric: Rubric, commands: Sequence[Stage] = (), models: Sequence[Stage] = ()) -> None:
         self.name = " + ".join(stage.name for stage in models) or ChecksCritic.name
         self._rubric = rubric
-        # Thresholds apply once, to the score of all the stages together.
-        self._checks = ChecksCritic(rubric.model_copy(update={"thresholds": None}))
+        self._checks = ChecksCritic(rubric)
         self._commands = commands
         self._models = models
 
     def assess(self, task: Task, draft: str, context: Context = FIRST_LOOK) -> Assessment:
-        found = self._checks.assess(task, draft)
+        found = self._checks.sure_part(task, draft)
         if not draft.strip():
             return found
         found = _through(self._commands, task, draft, found, context)
-        if self._models and worth_a_call(self._rubric.policy, task, draft, found, context.parent):
-            found = _through(self._models, task, draft, found, context)
-        found = with_thresholds(found, self._rubric)
+        if self._models and self._is_worth_a_call(task, draft, found, context):
+            found = _through(self._models, task.under(self._rubric.constraints), draft, found, context)
+        # Beside a model, the checks' doubts decide nothing.
+        found = (
+            with_thresholds(found, self._rubric)
+            if self._models
+            else weighed(found, task, draft, self._rubric)
+        )
         return found.model_copy(update={"confirmed_by": self._confirmation(found)})
+
+    def _is_worth_a_call(self, task: Task, draft: str, found: Assessment, context: Context) -> bool:
+        policy = self._rubric.policy
+        if policy.call == "high_stakes" and found.verdict == "pass":
+            is_doubted = weighed(found, task, draft, self._rubric).verdict != "pass"
+            found = found.model_copy(update={"verdict": "unknown"}) if is_doubted else found
+        return worth_a_call(policy, task, draft, found, context.parent)
 
     def _confirmation(self, found: Assessment) -> str | None:
         witnesses = [f"the {run.name} check" for run in found.outside]

@@ -14,7 +14,7 @@ _STRETCH = 1000
 
 
 def recheck(editing: Editing, text: str) -> Assessment:
-    return ChecksCritic(editing.rubric).assess(editing.run.task, text)
+    return ChecksCritic(editing.rubric).sure_part(editing.run.task, text)
 
 
 def open_findings(editing: Editing, text: str, checked: Assessment) -> list[Finding]:

@@ -32,7 +32,7 @@ def run_loop(
     trail = Trail(earlier)
     planning = execution.calls if execution and not trail.request else ()
     meter = Meter(rubric.limits, [*planning, *trail.calls], cancelled, lambda: trail.owes_revision)
-    work = Work(Moves(task, roles, rubric, trail, meter))
+    work = Work(Moves(task.under(rubric.constraints), roles, rubric, trail, meter))
     try:
         stop = (yield from _open(work, draft, execution)) or (yield from _refine(work.moves))
     except ModelError as error:

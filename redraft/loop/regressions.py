@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from rapidfuzz import fuzz
 
-from redraft.critics.claims import ABSTENTION, citations
+from redraft.checks.silence import ABSTENTION
+from redraft.critics.claims import citations
 from redraft.critics.findings import by_check, is_material
 from redraft.loop.scope import out_of_scope
 from redraft.loop.trail import judgement

@@ -1,12 +1,13 @@
 """Builds a conversation from a prompt file and fenced data, and unwraps what comes back."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 
 from redraft.models.protocol import Message
-from redraft.records import Task, content_id
+from redraft.records import Constraints, Task, content_id
 
 Section = tuple[str, str]
 """A name and the text under it."""
@@ -45,11 +46,24 @@ def read_section(messages: Sequence[Message], name: str) -> str | None:
 
 def task_sections(task: Task) -> Iterator[Section]:
     yield "task", task.prompt or ""
-    least, most = task.constraints.min_words, task.constraints.max_words
-    limits = [f"At least {least} words." if least else "", f"At most {most} words." if most else ""]
-    yield "constraints", " ".join(limits).strip()
+    yield "constraints", " ".join(_rules(task.constraints))
     for number, source in enumerate(task.sources, 1):
         yield f"source {number}", source.text
+
+
+def _rules(wanted: Constraints) -> Iterator[str]:
+    rules = {
+        "At least {} words.": wanted.min_words,
+        "At most {} words.": wanted.max_words,
+        "Use these terms: {}.": "; ".join(wanted.required_terms),
+        "Never use: {}.": "; ".join(wanted.banned_terms),
+        "Write {}.": "; ".join(f"{good}, not {bad}" for bad, good in wanted.terminology.items()),
+        "Have these headings: {}.": "; ".join(wanted.required_sections),
+        "Cite sources by number, as [1].": wanted.must_cite,
+        "Give only JSON that fits this schema: {}": wanted.json_schema is not None
+        and json.dumps(wanted.json_schema),
+    }
+    return (rule.format(value) for rule, value in rules.items() if value)
 
 
 def unwrap(reply: str, *, code_block: bool = True) -> str:

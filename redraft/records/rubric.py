@@ -6,6 +6,7 @@ from pydantic import Field, ValidationError, model_validator
 
 from redraft.records.base import MAX_ROUNDS, HumanVerdict, Record, Score, Severity, Verdict, content_id
 from redraft.records.strategy import Strategy
+from redraft.records.task import Constraints
 
 Role = Literal["writer", "critic", "reviser", "verifier", "judge"]
 Edits = Literal["anywhere", "paragraph", "sentence"]
@@ -135,6 +136,8 @@ class Rubric(Record):
     """Each check answers the criterion of the same name."""
     outside_checks: tuple[Name, ...] = ()
     """Names from the operator's own file. Each answers the criterion of the same name."""
+    constraints: Constraints = Constraints()
+    """For every task, besides its own."""
     needs_sources: bool = False
     release: Release = "human_approval"
     trust_bar: float = Field(default=TRUST_BAR, ge=0.5, lt=1)

@@ -1,8 +1,17 @@
 """What to write. This is all that a writer, critic or reviser is told: it has no labels and no meta."""
 
-from pydantic import Field, field_validator
+import json
+from collections.abc import Iterator
+from typing import Annotated, Any, Self
+
+from pydantic import Field, StringConstraints, field_validator
 
 from redraft.records.base import MAX_SOURCES, Record
+
+Term = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+MAX_TERMS = 500
+MAX_SCHEMA = 100_000
+_OF_THE_WHOLE = ("min_words", "max_words", "required_terms", "required_sections", "json_schema")
 
 
 class Source(Record):
@@ -13,6 +22,65 @@ class Source(Record):
 class Constraints(Record):
     min_words: int | None = Field(default=None, ge=0)
     max_words: int | None = Field(default=None, ge=1)
+    required_terms: tuple[Term, ...] = Field(default=(), max_length=MAX_TERMS)
+    banned_terms: tuple[Term, ...] = Field(default=(), max_length=MAX_TERMS)
+    terminology: dict[Term, Term] = Field(default={}, max_length=MAX_TERMS)
+    """From each term to avoid, to the house term."""
+    required_sections: tuple[Term, ...] = Field(default=(), max_length=MAX_TERMS)
+    json_schema: dict[str, Any] | None = None
+    must_cite: bool = False
+    ban_chatter: bool = False
+    ban_repetition: bool = False
+    part: bool = False
+    """The draft is one part of a longer piece, so what a rubric asks of the whole is not asked of it."""
+
+    def __hash__(self) -> int:
+        """The checks cache by task, and a dict has no hash."""
+        return hash((self.min_words, self.max_words, self.required_terms, self.banned_terms))
+
+    @field_validator("json_schema", mode="before")
+    @classmethod
+    def _usable(cls, schema: object) -> object:
+        """It may be given as JSON text, since TOML has no null."""
+        if schema is None:
+            return None
+        # Imported here, since it takes a tenth of a second and few tasks have a schema.
+        from jsonschema import Draft202012Validator, SchemaError, validators
+
+        try:
+            text = schema if isinstance(schema, str) else json.dumps(schema)
+            read = json.loads(text)
+            if len(text) > MAX_SCHEMA or not isinstance(read, dict):
+                raise ValueError(f"give a JSON object of at most {MAX_SCHEMA:,} characters")
+            validators.validator_for(read, default=Draft202012Validator).check_schema(read)
+            if outside := next((each for each in _references(read) if not each.startswith("#")), None):
+                raise ValueError(f"{outside} is outside the schema, and is never fetched; copy it into $defs")
+        except json.JSONDecodeError as error:
+            raise ValueError(f"it is not JSON ({error}); correct it") from None
+        except SchemaError as error:
+            raise ValueError(
+                f"it is not a JSON Schema ({error.json_path}: {error.message}); correct it"
+            ) from None
+        except (RecursionError, TypeError, AttributeError):
+            raise ValueError("it is not a JSON Schema, or is nested too deeply; correct it") from None
+        return read
+
+    def for_a_part(self) -> Self:
+        return self.model_validate({k: v for k, v in self if k not in _OF_THE_WHOLE} | {"part": True})
+
+    def under(self, house: "Constraints") -> Self:
+        """With a rubric's constraints added. Lists join, and otherwise the task's own setting wins."""
+        merged: dict[str, Any] = {}
+        has_limits = self.min_words is not None or self.max_words is not None
+        for name, theirs in house.for_a_part() if self.part else house:
+            mine = getattr(self, name)
+            if isinstance(theirs, tuple):
+                merged[name] = tuple(dict.fromkeys(theirs + mine))
+            elif name == "terminology":
+                merged[name] = theirs | mine
+            elif (mine is None or mine is False) and not (has_limits and name.endswith("_words")):
+                merged[name] = theirs
+        return self.model_copy(update=merged)
 
 
 class Task(Record):
@@ -27,3 +95,14 @@ class Task(Record):
         if sum(len(source.text) for source in sources) > MAX_SOURCES:
             raise ValueError(f"a run may have {MAX_SOURCES:,} characters of sources; shorten or split them")
         return sources
+
+    def under(self, house: Constraints) -> Self:
+        return self.model_copy(update={"constraints": self.constraints.under(house)})
+
+
+def _references(schema: object) -> Iterator[str]:
+    for key, value in schema.items() if isinstance(schema, dict) else ():
+        if key in ("$ref", "$dynamicRef") and isinstance(value, str):
+            yield value
+        for inner in value if isinstance(value, list) else [value]:
+            yield from _references(inner)

@@ -232,5 +232,5 @@ def test_few_drafts_that_people_passed_are_failed(public_data):
     for path in sorted((public_data / "grounding").glob("*.jsonl")):
         rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
         passed = [row for row in rows if row["rounds"][0]["labels"][0]["verdict"] == "pass"]
-        failed = sum(bool(all_findings(task(*row["sources"]), row["rounds"][0]["draft"])) for row in passed)
+        failed = sum(bool(figures.check(task(*row["sources"]), row["rounds"][0]["draft"])) for row in passed)
         assert failed / len(passed) < 0.06, path.name

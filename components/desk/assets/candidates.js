@@ -1,7 +1,7 @@
 /** The samples that the first draft was picked from: candidates side by side, or votes. */
 
 import { dialog, h } from "./dom.js";
-import { Marker, findingSpans } from "./marks.js";
+import { Marker, findingSpans, isDoubt } from "./marks.js";
 import { GLYPHS, VERDICTS, counted, scored } from "./words.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
@@ -40,11 +40,12 @@ function column({ draft, assessment, chosen, reason }, at, criteria) {
       h("span", { class: "faint" }, score === undefined ? "–" : scored(score)),
     );
   });
-  const faults = findings.map(({ problem, blocking, unverified }) =>
+  const faults = findings.map(({ problem, blocking, unverified }, index) =>
     h(
       "li",
       { class: "typed" },
-      (blocking || unverified) && h("b", {}, unverified ? "Unverified: " : "Blocking: "),
+      (blocking || unverified) &&
+        h("b", {}, isDoubt(findings[index]) ? "Doubt: " : unverified ? "Unverified: " : "Blocking: "),
       problem,
     ),
   );

@@ -1,6 +1,7 @@
 /** What the critic said of the judged draft. */
 
 import { button, h } from "./dom.js";
+import { isDoubt } from "./marks.js";
 import { markButtons, missedSection, ownMarks } from "./marking.js";
 import { request } from "./request.js";
 import { excerpt } from "./sources.js";
@@ -98,6 +99,13 @@ function criterion({ criterion: name, verdict, score, blocking, note }) {
   );
 }
 
+/** @param {Finding[]} findings */
+function tally(findings) {
+  const doubts = findings.filter(isDoubt).length;
+  const sure = findings.length - doubts;
+  return [sure && counted(sure, "finding"), doubts && counted(doubts, "doubt")].filter(Boolean).join(", ");
+}
+
 /** @param {Screen} screen @param {View} view @param {Finding[]} findings */
 function findingList(screen, view, findings) {
   const { nextFinding, previousFinding } = screen.commands;
@@ -105,13 +113,7 @@ function findingList(screen, view, findings) {
   const step = (/** @type {Command} */ command) =>
     button({ ...command, label: "" }, { class: "quiet", "aria-label": command.label });
   return [
-    h(
-      "div",
-      { class: "row" },
-      h("h3", {}, counted(findings.length, "finding")),
-      step(nextFinding),
-      step(previousFinding),
-    ),
+    h("div", { class: "row" }, h("h3", {}, tally(findings)), step(nextFinding), step(previousFinding)),
     h(
       "ol",
       { class: "findings" },
@@ -125,7 +127,10 @@ function card(screen, view, finding, index, mark) {
   const { problem, quote, evidence, passage, fix, severity, blocking, unverified, stale, start } = finding;
   const doubt =
     unverified ?? (stale || (quote && start === undefined) ? "The quote is not in the draft." : undefined);
-  const weight = [blocking && "Blocking", severity && `severity ${severity}`].filter(Boolean).join(", ");
+  const asks = isDoubt(finding);
+  const weight = [asks && "Doubt", blocking && "Blocking", severity && `severity ${severity}`]
+    .filter(Boolean)
+    .join(", ");
   return h(
     "li",
     { "data-finding": index, class: mark?.action === "false_alarm" ? "dismissed" : doubt && "doubted" },
@@ -134,11 +139,15 @@ function card(screen, view, finding, index, mark) {
       { class: "row" },
       h("span", { class: "badge" }, index + 1),
       h("b", { class: "name" }, finding.criterion),
-      h("span", { class: blocking ? "fail" : "faint" }, weight),
+      h(
+        "span",
+        { class: blocking ? "fail" : asks ? "warn" : "faint", title: asks ? doubt : undefined },
+        weight,
+      ),
     ),
     problem && h("p", { class: "typed" }, problem),
-    quote && (doubt || !problem) && h("p", { class: "typed faint" }, `“${quote}”`),
-    doubt && h("p", { class: "warn" }, `${stale ? "Stale" : "Unverified"}: ${doubt}`),
+    quote && ((doubt && !asks) || !problem) && h("p", { class: "typed faint" }, `“${quote}”`),
+    doubt && !asks && h("p", { class: "warn" }, `${stale ? "Stale" : "Unverified"}: ${doubt}`),
     passage
       ? excerpt(view.run.task, passage)
       : evidence && h("blockquote", {}, h("cite", {}, "Evidence"), h("span", { dir: "auto" }, evidence)),

@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 
-/** @typedef {{start: number, end: number, index: number, badge?: string}} Span */
+/** @typedef {{start: number, end: number, index: number, badge?: string, doubt?: boolean}} Span */
 
 /** The server counts code points, and JavaScript counts UTF-16 units. @param {string} text */
 export function slicer(text) {
@@ -11,10 +11,14 @@ export function slicer(text) {
     points ? points.slice(start, end).join("") : text.slice(start, end);
 }
 
-/** @param {{start?: number, end?: number}[]} findings @returns {Span[]} */
+/** A place that code asks a person to look at, without claiming a fault. @param {Partial<Finding>} finding */
+export const isDoubt = ({ unverified, found_by: finder = "" }) =>
+  unverified !== undefined && (finder.endsWith(" check") || finder === "verifier");
+
+/** @param {Partial<Finding>[]} findings @returns {Span[]} */
 export const findingSpans = (findings) =>
-  findings.flatMap(({ start, end }, index) =>
-    start !== undefined && end !== undefined ? [{ start, end, index }] : [],
+  findings.flatMap(({ start, end, ...rest }, index) =>
+    start !== undefined && end !== undefined ? [{ start, end, index, doubt: isDoubt(rest) }] : [],
   );
 
 export class Marker {
@@ -41,6 +45,7 @@ export class Marker {
     const badges = covering.filter((span) => span.end === end).map((span) => span.badge ?? span.index + 1);
     const attributes = {
       [`data-${this.kind}s`]: covering.map((span) => span.index).join(" "),
+      class: covering.every((span) => span.doubt) ? "doubt" : undefined,
       "data-badge": badges.join(",") || undefined,
     };
     return h("mark", attributes, this.slice(start, end));

@@ -6,10 +6,19 @@ import { Marker, slicer } from "./marks.js";
 const AROUND = 70;
 
 /** @param {Task} task */
-export function taskLine({ prompt, constraints: { min_words: least, max_words: most } }) {
+export function taskLine({ prompt, constraints }) {
+  const { min_words: least, max_words: most, terminology = {} } = constraints;
+  const terms = (/** @type {string} */ lead, /** @type {string[]} */ listed = []) =>
+    listed.length > 0 && `${lead} ${listed.map((term) => `“${term}”`).join(" ")}`;
   const limits = [
     least !== undefined && `at least ${least} words`,
     most !== undefined && `at most ${most} words`,
+    terms("must say", constraints.required_terms),
+    terms("never", constraints.banned_terms),
+    terms("house terms", Object.values(terminology)),
+    terms("sections", constraints.required_sections),
+    constraints.json_schema && "JSON to a schema",
+    constraints.must_cite && "with citations",
   ].filter(Boolean);
   if (!prompt && !limits.length) return undefined;
   return [

@@ -25,7 +25,16 @@ interface Source {
 interface Task {
   prompt?: string;
   sources: Source[];
-  constraints: { min_words?: number; max_words?: number };
+  constraints: {
+    min_words?: number;
+    max_words?: number;
+    required_terms?: string[];
+    banned_terms?: string[];
+    terminology?: Record<string, string>;
+    required_sections?: string[];
+    json_schema?: object;
+    must_cite?: boolean;
+  };
 }
 interface Passage {
   source: number;

@@ -10,7 +10,7 @@ from redraft.loop.strategies.requirements import held_to
 from redraft.loop.strategies.work import Step, Work, strict_object
 from redraft.loop.trail import Trail, judgement
 from redraft.models import ModelError
-from redraft.records import Constraints, Execution, Finding, PlanStep, Round, Task
+from redraft.records import Execution, Finding, PlanStep, Round, Task
 from redraft.records.run import Evidence, StepResult
 from redraft.text.anchor import anchored
 
@@ -23,12 +23,12 @@ class _Part(BaseModel):
 
 
 def step_task(task: Task, step: PlanStep) -> Task:
-    """Word limits are left out, since they are the whole piece's."""
+    """Word limits, required terms and the like are left out, since they are the whole piece's."""
     brief = (
         f"{step.instruction}\nExpected: {step.expected}\n"
         f"This is one part of a longer piece, and need cover nothing else. That piece's task: {task.prompt}"
     )
-    return task.model_copy(update={"prompt": brief, "constraints": Constraints()})
+    return task.model_copy(update={"prompt": brief, "constraints": task.constraints.for_a_part()})
 
 
 def carry_out(work: Work, execution: Execution, step: PlanStep) -> Generator[Step, None, StepResult]:

@@ -1,0 +1,119 @@
+"""The draft keeps to its terms, sections and schema, and has no chatter or repetition."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import regex
+
+from redraft.checks.figures import MOST_FINDINGS
+from redraft.checks.habits import chatter, repeats
+from redraft.checks.schema import schema_faults
+from redraft.records import Constraints, Finding, Task
+from redraft.text.words import UNSPACED, Span
+
+_LETTER = rf"[[\w]--[{UNSPACED}]]"
+_VERBATIM = re.compile(
+    r'```.{0,20000}?```|`[^`\n]{1,200}`|https?://\S+|“[^“”\n]{1,600}”|(?<![\w"])"[^"\n]{1,600}"(?![\w:])',
+    re.DOTALL,
+)
+_HEADING = re.compile(r"^[ \t#*_]{0,12}(?:\d{1,2}[.)] )?(?P<name>[^\n:]{1,200})(?::|$)", re.MULTILINE)
+
+
+def check(task: Task, draft: str) -> list[Finding]:
+    return list(islice(_findings(task.constraints, draft), MOST_FINDINGS)) if draft.strip() else []
+
+
+def applies(task: Task, draft: str) -> bool:
+    own = task.constraints
+    given = own.required_terms or own.banned_terms or own.terminology or own.required_sections
+    is_set = given or own.json_schema is not None or own.ban_chatter or own.ban_repetition
+    return bool(draft.strip()) and bool(is_set or check(task, draft))
+
+
+def _findings(wanted: Constraints, draft: str) -> Iterator[Finding]:
+    if wanted.json_schema is not None:
+        for place, problem in schema_faults(wanted.json_schema, draft):
+            yield _finding(draft, place, problem, "Give only JSON that fits the schema.", severity=4)
+    for term in wanted.required_terms:
+        if not any(_occurrences(term, draft)):
+            yield _finding(draft, None, f"The required term “{term}” is missing.", f"Work in “{term}”.")
+    headings = {each["name"].strip(" \t\r#*_").casefold() for each in _HEADING.finditer(draft)}
+    for section in wanted.required_sections:
+        if section.strip("#: ").casefold() not in headings:
+            yield _finding(draft, None, f"There is no “{section}” section.", f"Add a heading, “{section}”.")
+    for term in wanted.banned_terms:
+        for span in _occurrences(term, draft):
+            yield _finding(draft, span, f"“{term}” is a banned term.", "Say it another way.")
+    yield from _terminology(wanted.terminology, draft)
+    for span in chatter(draft):
+        severity = 3 if wanted.ban_chatter else 2
+        is_blank = draft[span[0] : span[1]].lower().startswith(("[insert", "[your"))
+        problem = (
+            "A placeholder was left in."
+            if is_blank
+            else "This is the model talking, and no part of the text."
+        )
+        fix, replacement = ("Fill it in.", None) if is_blank else ("Remove it.", "")
+        yield _finding(draft, span, problem, fix, replacement, severity)
+    for span, is_sentence in repeats(draft):
+        problem = "This sentence has been said already." if is_sentence else "These words repeat themselves."
+        yield _finding(draft, span, problem, "Remove the repeat.", "", 3 if wanted.ban_repetition else 2)
+
+
+def _terminology(house: dict[str, str], draft: str) -> Iterator[Finding]:
+    """Quotations, code and links keep their own wording."""
+    is_json = draft.lstrip().startswith(("{", "["))
+    spans = (
+        [each.span() for each in _VERBATIM.finditer(draft) if not (is_json and each[0][0] == '"')]
+        if house
+        else []
+    )
+    verbatim = {at for start, end in spans for at in range(start, end)}
+    for avoided, preferred in house.items():
+        # Only a rule about capitals, such as Github to GitHub, is about capitals.
+        rights = [
+            (start, end)
+            for start, end in _occurrences(preferred, draft)
+            if (len(preferred) > len(avoided)) or draft[start:end] in (preferred, _capitalised(preferred))
+        ]
+        right = {at for start, end in rights for at in range(start, end)}
+        for start, end in _occurrences(avoided, draft):
+            if start not in verbatim and not (start in right and end - 1 in right):
+                said = (
+                    _capitalised(preferred) if draft[start].isupper() and avoided[0].islower() else preferred
+                )
+                problem = f"The house term for “{draft[start:end]}” is “{preferred}”."
+                yield _finding(draft, (start, end), problem, f"Say “{said}”.", said)
+
+
+def _capitalised(term: str) -> str:
+    return term[0].upper() + term[1:] if term.islower() else term
+
+
+def _occurrences(term: str, draft: str) -> Iterator[Span]:
+    """As whole words, whatever the capitals, the spacing and the kind of apostrophe."""
+    words = (regex.sub("['’]", "['’]", regex.escape(word)) for word in term.split())
+    before, after = (regex.match(_LETTER, end, regex.V1) for end in (term[0], term[-1]))
+    pattern = (
+        (f"(?<!{_LETTER})" if before else "") + r"\s++".join(words) + (f"(?!{_LETTER})" if after else "")
+    )
+    return (match.span() for match in regex.finditer(pattern, draft, regex.V1 | regex.IGNORECASE))
+
+
+def _finding(
+    draft: str, span: Span | None, problem: str, fix: str, replacement: str | None = None, severity: int = 3
+) -> Finding:
+    start, end = span or (None, None)
+    return Finding(
+        criterion="constraints",
+        found_by="check:constraints",
+        quote=draft[start:end] if span else None,
+        start=start,
+        end=end,
+        problem=problem,
+        fix=fix,
+        replacement=replacement,
+        severity=severity,
+        blocking=severity >= 3,
+    )

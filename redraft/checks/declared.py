@@ -1,0 +1,139 @@
+"""The citations that a draft declares agree with those in its text, and an answer cites something."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from redraft.checks.fields import fields
+from redraft.checks.markers import Marker
+from redraft.checks.reading import index_for, statements
+from redraft.checks.silence import admits_silence
+from redraft.records import Finding, Task
+from redraft.text.words import Span
+
+Resolve = Callable[[str], list[int | None]]
+"""From a name such as "2", "1-3" or an id, to the sources that it stands for; None where there is none."""
+
+MISMATCH = 3
+"""The severity of these findings. Their citations may be sound, so no rule removes them."""
+_LIST_KEYS = frozenset({"citations", "sources", "references", "cited", "source_ids", "sources_used"})
+_FOUND_KEYS = frozenset({"found", "answer_found", "answered", "answerable", "has_answer"})
+_HEADING = re.compile(
+    r"^[#* \t]{0,8}(?:sources?|references|citations)(?: used| cited)?(?:\*{0,2}:\*{0,2}|\*{0,2}[ \t]{0,8}$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_NUMBERS = re.compile(r"[ \t]*\d{1,3}(?:, ?\d{1,3})*\.?\s*")
+_IN_WORDS = re.compile(r"\b(?:source|passage|document)s? \d", re.IGNORECASE)
+_ASKS = re.compile(
+    r"(?<!not )(?<!n't )(?<!n’t )(?<!never )(?<!need to )(?<!without )"
+    r"\b(?:cite|citing|(?:with|include|add) citations)\b",
+    re.I,
+)
+_FOUND = re.compile(r"\b(?:I(?: have|['’]ve)?|(?:my|the) search) (?:found|located|turned up)\b(?! no)")
+
+
+class _Entry(NamedTuple):
+    span: Span
+    name: str
+
+
+def declared_findings(task: Task, draft: str, found: list[Marker], resolve: Resolve) -> Iterator[Finding]:
+    entries, inline = _declared(draft, found)
+    cited = {source for marker in inline for name in marker.names for source in resolve(name)}
+    listed = {source for entry in entries or () for source in resolve(entry.name)}
+    marked = {marker[:2] for marker in found}
+    for span, name in entries or ():
+        sources = set(resolve(name))
+        if None in sources and span not in marked:
+            yield _finding(
+                draft, span, f"The declared source {name} does not exist.", "Take it off the list."
+            )
+        elif cited and sources - cited - {None}:
+            problem = f"Source {name} is declared, but the text never cites it."
+            yield _finding(draft, span, problem, "Cite it where it is used, or take it off the list.")
+    # A list of titles cannot be matched with the markers, so it proves nothing.
+    if listed or (entries == [] and fields(draft)):
+        for marker in inline:
+            if missing := {source for name in marker.names for source in resolve(name)} - listed - {None}:
+                listed |= missing
+                problem = f"{draft[marker.start : marker.end]} is cited in the text, but is not declared."
+                yield _finding(draft, marker[:2], problem, "Add it to the list of sources.")
+    if not (found or entries or _IN_WORDS.search(draft)):
+        yield from _uncited(task, draft)
+
+
+def in_text(draft: str, found: Iterable[Marker]) -> list[Marker]:
+    """In a draft that is JSON, a list such as [1, 2] is no marker."""
+    texts = [each for each in fields(draft) if isinstance(each.value, str)]
+    inside = {at for each in texts for at in range(each.value_start, each.end)}
+    return [marker for marker in found if marker.start in inside or not fields(draft)]
+
+
+def listed_at(draft: str) -> set[int]:
+    """Where a JSON draft's declared citations start. They are numbers, and no figures."""
+    return {each.value_start for each in fields(draft) if each.keys and each.keys[-1].lower() in _LIST_KEYS}
+
+
+def _declared(draft: str, found: list[Marker]) -> tuple[list[_Entry] | None, list[Marker]]:
+    """The entries of the draft's list of sources, if it has one, and the markers outside that."""
+    if every := fields(draft):
+        entries = [
+            _Entry((each.value_start, each.end), str(each.value).strip("[]"))
+            for each in every
+            if each.keys and each.keys[-1].lower() in _LIST_KEYS and each.value is not None
+        ]
+        own = {entry.span[0] + 1 for entry in entries}
+        has_list = entries or any(f'"{key}"' in draft for key in _LIST_KEYS)
+        inline = [marker for marker in found if marker.start not in own]
+        return entries if has_list else None, inline
+    headings = list(_HEADING.finditer(draft))
+    # "Source: [1]" under each of several paragraphs is a way of citing inline.
+    if len(headings) != 1:
+        return None, found
+    at = headings[0].end()
+    entries = [_Entry(marker[:2], name) for marker in found if marker.start >= at for name in marker.names]
+    if _NUMBERS.fullmatch(draft, at):
+        entries = [_Entry(each.span(), each[0]) for each in re.compile(r"\d+").finditer(draft, at)]
+    return entries, [marker for marker in found if marker.start < at]
+
+
+def _uncited(task: Task, draft: str) -> Iterator[Finding]:
+    flag = next((each for each in fields(draft) if each.keys and each.keys[-1].lower() in _FOUND_KEYS), None)
+    problem, fix = (
+        "The answer claims to have found something, and cites nothing.",
+        "Cite the source of each claim.",
+    )
+    if flag:
+        if flag.value is True:
+            yield _finding(draft, (flag.start, flag.end), problem, fix)
+        return
+    is_required = task.constraints.must_cite or bool(_ASKS.search(task.prompt or ""))
+    if not (is_required or _FOUND.search(draft)):
+        return
+    index, is_silent = index_for(task), admits_silence(draft)
+    for each in statements(draft):
+        if admits_silence(each.text) or not (is_required or _FOUND.match(each.text)):
+            continue
+        near = index.closest(each.stems, 1)
+        shared = len(each.stems & near[0].content) if near else 0
+        # After "I could not find it", an offer of help is no claim; and a source may itself say "I found".
+        if (is_silent and shared < 3) or (not is_required and near and "found" in near[0].words):
+            continue
+        passage = near[0].passage if near else None
+        finding = _finding(draft, each[:2], problem, fix)
+        yield finding.model_copy(update={"passage": passage, "evidence": passage and index.quoted(passage)})
+        return
+
+
+def _finding(draft: str, span: Span, problem: str, fix: str) -> Finding:
+    return Finding(
+        criterion="citations",
+        found_by="check:citations",
+        quote=draft[span[0] : span[1]],
+        start=span[0],
+        end=span[1],
+        problem=problem,
+        fix=fix,
+        severity=MISMATCH,
+        blocking=True,
+    )

@@ -1,0 +1,131 @@
+"""Names and quotations that the sources do not have."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from redraft.checks.english import rarity, stem
+from redraft.checks.flaw import Flaw
+from redraft.checks.reading import Index, Line, Statement, Word, plain_words
+from redraft.checks.silence import admits_silence
+
+_CALENDAR = re.compile(
+    r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|january|february|march|april|may|june|july|august"
+    r"|september|october|november|december|am|pm)$"
+)
+_QUOTATION = re.compile(r'“([^“”\n]{2,600})”|(?<![\w"])"(?=\S)([^"\n]{2,600})"(?!\w)')
+_SPEECH = re.compile(r"\b(?:sa(?:id|ys|ying)|told|wrote|writes|stat(?:ed|es|ing)|added|declared|called)\b")
+_OMISSION = re.compile(r"\.{3}|…|\[[^\]]{0,40}\]")
+_NAME = re.compile(r"\b(?!(?:The|An?|In|On|At)\b)[A-ZÀ-Þ][^\W\d]{1,40}(?:[ -][A-ZÀ-Þ][^\W\d]{1,40}){0,5}")
+_LEAST_QUOTED = 4
+
+
+def names(draft: str, statement: Statement, near: list[Line], index: Index, asked: Index) -> Iterator[Flaw]:
+    words = statement.words
+    # In a heading, a capital marks nothing.
+    if not any(word.matters and word.written.islower() for word in words) and len(words) > 1:
+        return
+    for run in _capitalised(draft, statement):
+        name = words[run.start : run.stop]
+        absent = [word for word in name if not _is_known(word, index) and not asked.has(word)]
+        if not absent or "".join(word.plain for word in name) in index.stems or _is_initials(name, index):
+            continue
+        start, end = name[0].start, name[-1].end - 2 * name[-1].written.endswith(("'s", "’s"))
+        said = draft[start:end]
+        if other := _in_its_place(words, run, near, index):
+            line, right = other
+            problem = f"“{said}” is not in the source, which here has “{right}”."
+            yield Flaw("name", (start, end), problem, f"Say “{right}”.", line.passage, True, right)
+        else:
+            fix = "Use the name that the source gives, or remove it."
+            yield Flaw("name", (start, end), f"The name “{said}” is not in the source.", fix)
+
+
+def quotations(draft: str, index: Index, asked: Index) -> Iterator[Flaw]:
+    """Read over the whole draft, since a quotation may hold several sentences."""
+    for match in _QUOTATION.finditer(draft):
+        parts = [
+            [stem(word) for word in plain_words(part)]
+            for part in _OMISSION.split(match[match.lastindex or 0])
+        ]
+        pairs = [pair for part in parts for pair in pairwise(part)]
+        # A question in quotation marks is usually the user's own, reworded.
+        if len(pairs) < _LEAST_QUOTED - 1 or match[0][-2] == "?" or admits_silence(match[0]):
+            continue
+        lost = sum(
+            not any(pair in each.pairs or pair in each.seams for each in (index, asked)) for pair in pairs
+        )
+        if lost:
+            around = draft[max(0, match.start() - 40) : match.start()] + draft[match.end() : match.end() + 40]
+            sure = lost >= 2 and 3 * lost >= len(pairs) and bool(_SPEECH.search(around))
+            problem = "The source does not have these words, which the draft gives as a quotation."
+            fix = "Quote the source word for word, or drop the quotation marks."
+            yield Flaw("quotation", match.span(), problem, fix, sure=sure)
+
+
+def _capitalised(draft: str, statement: Statement) -> Iterator[range]:
+    """The positions of each run of words that look like a name."""
+    words = statement.words
+    label_end = statement.start + statement.text.find(":", 0, 60)
+
+    def is_name(at: int) -> bool:
+        word = words[at]
+        if (
+            not word.matters
+            or word.written.islower()
+            or not word.written[0].isupper()
+            or word.end <= label_end
+        ):
+            return word.matters and word.written[0].islower() and not word.written.islower()
+        opens = at == 0 or any(mark in draft[words[at - 1].end : word.start] for mark in ':"“*(|')
+        if opens and word.written[1:].islower():
+            return rarity(word.plain) == 1 or (at + 1 < len(words) and _joins(draft, words, at + 1))
+        return not _CALENDAR.match(word.plain)
+
+    for found, group in groupby(range(len(words)), key=is_name):
+        run = list(group)
+        cuts = [at for at in run[1:] if draft[words[at - 1].end : words[at].start] not in (" ", "-")]
+        if found:
+            yield from (range(a, b) for a, b in pairwise([run[0], *cuts, run[-1] + 1]))
+
+
+def _joins(draft: str, words: list[Word], at: int) -> bool:
+    """Whether the word before opens a name, as in "Maria Lopez", and is not the verb in "Contact Maria"."""
+    before, word = words[at - 1 : at + 1]
+    is_next = draft[before.end : word.start] == " " and word.written[0].isupper()
+    return is_next and rarity(before.plain) > 0.45 and not before.plain.endswith(("ing", "ed", "ly"))
+
+
+def _is_known(word: Word, index: Index) -> bool:
+    """The source's "Italy" bears out "Italian", and a full name its initials."""
+    if index.has(word) or (word.written.isupper() and word.plain in index.initials):
+        return True
+    return word.plain.endswith(("an", "ans", "ese", "ish", "ic", "i")) and word.plain[:4] in index.openings
+
+
+def _is_initials(name: list[Word], index: Index) -> bool:
+    """As where the draft spells out the source's "WHO", or its "TX"."""
+    if len(name) == 1:
+        return any(name[0].plain[0] + later in index.abbreviations for later in name[0].plain[1:20])
+    initials = "".join(word.plain[0] for word in name)
+    return initials in index.abbreviations
+
+
+def _in_its_place(words: list[Word], run: range, near: list[Line], index: Index) -> tuple[Line, str] | None:
+    """The source's name, where the statement repeats a source sentence in all but the name."""
+    rest = {word.stem for at, word in enumerate(words) if word.matters and at not in run}
+    if not near or len(rest) < 2 or not rest <= near[0].content:
+        return None
+    before = [word.stem for word in words[max(0, run.start - 2) : run.start]]
+    after = [word.stem for word in words[run.stop : run.stop + 2]]
+    own = {word.stem for word in words} - {word.stem for word in words[run.start : run.stop]}
+    text, found = index.quoted(near[0].passage), set()
+    for match in _NAME.finditer(text):
+        left, name, right = (
+            [stem(word) for word in plain_words(part)]
+            for part in (text[max(0, match.start() - 60) : match.start()], match[0], text[match.end() :][:60])
+        )
+        fits = left[len(left) - len(before) :] == before and right[: len(after)] == after
+        if fits and own.isdisjoint(name) and (match.start() or len(name) > 1 or rarity(name[0]) > 0.45):
+            found.add(match[0])
+    return (near[0], found.pop()) if len(found) == 1 else None

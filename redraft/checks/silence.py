@@ -1,0 +1,25 @@
+"""How a draft says that its sources do not answer."""
+
+import re
+
+ABSTENTION = re.compile(
+    r"\b(?:I|we)(?: (?:could|can|do|did|am|are|was|were))?(?: ?not|n?['’]t| unable to)(?: able to)?"
+    r" (?:find|confirm|verify|determine|tell|know|locate)\b"
+    r"|\b(?:sources?|documents?|documentation|policy|policies|records?|minutes|manual|guide|notes|report)"
+    r" (?:do|does|did)(?: not|n['’]t) (?:say|state|mention|specify|give)\b"
+    r"|\bno information (?:on|about)\b|\bnot (?:stated|specified|mentioned|given) in\b",
+    re.IGNORECASE,
+)
+_UNANSWERED = re.compile(
+    r"\b(?:passages?|articles?|texts?|context|data|sources?)(?: \d\d?)?(?: \w+)?"
+    r" (?:do|does|did)(?: not|n['’]t)"
+    r" (?:\w+ly )?(?:say|state|mention|specify|give|provide|contain|include|address|answer)\b"
+    r"|\b(?:unable|not possible) to (?:answer|provide|determine|find)\b|\bcannot (?:answer|provide)\b"
+    r"|\bno (?:\w+ )?(?:mention|information|results?|matches)\b|\bfound no(?:thing)?\b"
+    r"|\bnot (?:\w+ly )?(?:stated|specified|mentioned)\b",
+    re.IGNORECASE,
+)
+
+
+def admits_silence(text: str) -> bool:
+    return bool(ABSTENTION.search(text) or _UNANSWERED.search(text))
