@@ -49,7 +49,9 @@ class Reader:
 
     @property
     def notes(self) -> list[str]:
-        return [*(self.file.notes if self.file else ()), *reading_notes(self.shapes, self.options.mapping)]
+        table = self.file.table if self.file else None
+        of_file = [note for part in (self.file, table) if part for note in part.notes]
+        return [*of_file, *reading_notes(self.shapes, self.options.mapping)]
 
     @property
     def problems(self) -> list[str]:
@@ -142,9 +144,7 @@ class Reader:
         if shapes.columns and "draft" not in shapes.used and all("draft" in each for each in problems):
             del lines[4:]
             lines.append(f"No column is named like a draft. Name one with --map draft=COLUMN. {columns}")
-        return "\n".join(
-            [*lines, *shapes.meanings.questions.advice(), *(self.file.notes if self.file else ())]
-        )
+        return "\n".join([*lines, *shapes.meanings.questions.advice(), *self.notes])
 
     def _nothing(self) -> str:
         if self.shapes.is_langfuse:

@@ -10,6 +10,7 @@ def upload(page, name, text):
         page.locator("input[type=file]").set_input_files(file)
     # A new file clears the last import's message, once the server has it.
     expect(page.get_by_text("That did not work")).to_have_count(0)
+    expect(page.get_by_text("in this file")).to_be_visible()
     page.get_by_role("button", name="Import").click()
 
 
@@ -28,7 +29,7 @@ def test_a_file_is_refused_then_mended_imported_and_downloaded(page, server):
     page.keyboard.press("Tab")
 
     upload(page, "bad.jsonl", good + "\n{oops")
-    expect(page.get_by_text("row 2: is not valid JSON")).to_be_visible()
+    expect(page.get_by_text("Nothing was stored")).to_contain_text("row 2: is not valid JSON")
     assert not server.home.exists()
 
     upload(page, "good.jsonl", good)

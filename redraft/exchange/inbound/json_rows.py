@@ -14,7 +14,7 @@ _TOO_DEEP = f"is nested more than {MAX_DEPTH} levels deep. Flatten it"
 _TOO_LONG = f"has a row of more than the limit of {MAX_BYTES >> 20} MB. Split it"
 _DIGITS = "holds a number with too many digits. Put it in quotation marks"
 _PADDING = " \t\r\n\ufeff\x1a"
-_BETWEEN = re.compile(f"[{_PADDING},]*")
+_BETWEEN = re.compile(f"(?:[{_PADDING},]+|(?:```|//).*\n?)*")
 
 
 def json_rows(text: TextIO, sample: str, named_json: bool) -> Iterator[Row]:
@@ -30,7 +30,8 @@ def _lines(text: TextIO) -> Iterator[Row]:
     for number, line in enumerate(iter(lambda: text.readline(MAX_BYTES), ""), 1):
         if len(line) == MAX_BYTES:
             raise Unreadable(_TOO_LONG)
-        if line := line.strip(_PADDING):
+        # A code fence comes along when rows are copied from a chat.
+        if (line := line.strip(_PADDING)) and not line.startswith(("```", "//")):
             value = _parsed(line)
             yield Row(number, line, value) if isinstance(value, RowError) else checked(number, value)
 

@@ -24,7 +24,7 @@ _WORDS = {
 _TRUE = "true t yes y 1 wahr ja vrai oui verdadero sí si vero sim waar ✓ ✔ ✅ 👍"
 _FALSE = "false f no n 0 falsch nein faux non falso não onwaar nee ✗ ✘ ❌ 👎"
 _TRUTH = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
-_BLANK = frozenset(("", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "\\n", "-", "–", "—"))
+_BLANK = frozenset(("", "na", "n/a", "n.a.", "#n/a", "<na>", "null", "none", "\\n", "-", "–", "—"))
 _NUMBER = r"([-+]?(?:\d{1,20}(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d{1,2})?)"
 _SCORE = re.compile(rf"{_NUMBER}\s*(?:(%)|(?:/|out of|of)\s*{_NUMBER})?")
 _OPPOSITE = {"pass": "fail", "fail": "pass"}
@@ -46,7 +46,7 @@ class Questions:
             lines.append(f"Say what true means in {self.truth}: --verdict true=pass or --verdict true=fail.")
         if self.scale:
             lines.append(
-                f"Give the worst and best score of {self.scale}, such as --scale 1-5 or --scale 0-100."
+                f"Give the worst and best value of {self.scale}, such as --scale 1-5 or --scale 0-100."
             )
         if self.words:
             lines.append(
@@ -112,6 +112,8 @@ class Meanings:
     def score(self, value: Any, column: str) -> float | None:
         if is_blank(value):
             return None
+        if _cell(value) == "nan":
+            raise RowError(f"{column}: is NaN. Leave a missing value empty")
         found = _SCORE.fullmatch(_cell(value))
         if not found:
             dated = ". A spreadsheet may have made a date of it" if re.match(r"\d{4}-", str(value)) else ""

@@ -42,6 +42,8 @@ class Shapes:
                 if row.fault:
                     raise row.fault
                 return Joined([row], native(self._renamed(data), self.meanings))
+            if not tabular and isinstance(data.get("rounds"), dict) and not self._mapping.columns:
+                raise RowError("rounds: should be a list, in square brackets")
             if kind := kind_of(data):
                 self.is_langfuse = True
                 self.langfuse.add(row, kind)

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any, TextIO
 
 from redraft.exchange.inbound.mapping import Mapping, slug
@@ -16,12 +16,17 @@ from redraft.exchange.unreadable import Unreadable
 from redraft.records.base import MAX_SOURCES
 
 Cells = Sequence[str]
+_UNIT = re.compile(r"\(.{1,12}\)|\[.{1,12}\]|%")
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|average|mean):?", re.IGNORECASE)
+_AMOUNT = re.compile(r"[-\d.,% ]+")
+_GUARD = re.compile(r"^'(?=[\t\r]|[\s\x00-\x1f\u200b\ufeff]*[-=+@＝＋－＠])")
 _TOP = 40
 """How many rows are searched for the header."""
 
 
 class Table:
     def __init__(self, grid: Iterable[Cells], mapping: Mapping) -> None:
+        self.notes: list[str] = []
         filled = ((number, cells) for number, cells in enumerate(grid, 1) if any(map(str.strip, cells)))
         top = list(islice(filled, _TOP))
         at, self.known = _header([cells for _, cells in top], mapping)
@@ -34,11 +39,11 @@ class Table:
         self.columns = _names(self._header)
         # A file of rejects has its formulas escaped.
         escaped = REASON in self.columns
-        for number, cells in self._rest:
+        for number, cells in self._body():
             if [cell.strip(" \ufeff") for cell in cells] == self._header or list(cells) == ["\x1a"]:
                 continue  # Files that were joined together repeat their header.
             if escaped:
-                cells = [re.sub(r"^'(?=\s*[-=+@＝＋－＠]|[\t\r\n])", "", cell) for cell in cells]
+                cells = [re.sub(_GUARD, "", cell) for cell in cells]
             data: dict[str, Any] = dict.fromkeys(self.columns)
             data.update((name, cell) for name, cell in zip(self.columns, cells, strict=False) if cell.strip())
             if extra := [cell for cell in cells[len(self.columns) :] if cell.strip()]:
@@ -46,6 +51,19 @@ class Table:
                 yield Row(number, data | {"": extra}, fault)
             else:
                 yield checked(number, data)
+
+    def _body(self) -> Iterator[tuple[int, Cells]]:
+        """Without a row of units under the header, a row of totals at the foot, or a code fence's end."""
+        marked = pairwise(chain(self._rest, [(0, [])]))
+        for position, ((number, cells), (following, _)) in enumerate(marked):
+            first, *others = [cell.strip() for cell in cells if cell.strip()]
+            sparse = len(others) + 1 < len(self._header)
+            units = not position and not cells[0].strip() and all(map(_UNIT.fullmatch, (first, *others)))
+            totals = not following and _TOTAL.fullmatch(first) and all(map(_AMOUNT.fullmatch, others))
+            if sparse and (units or totals):
+                self.notes.append(f"Row {number} holds {'units' if units else 'totals'}, and was left out.")
+            elif following or others or first != "```":
+                yield number, cells
 
 
 def _names(header: Cells) -> list[str]:
