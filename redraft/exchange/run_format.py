@@ -155,7 +155,12 @@ def _round_rows(data: Data) -> list[Data]:
     rows = _list(data.pop("rounds", []), "rounds")
     if len(rows) > MAX_ROUNDS:
         raise RowError(f"rounds: a run may have {MAX_ROUNDS} rounds, and this has {len(rows)}. Split it")
-    return [_present(row, f"rounds[{index}]") for index, row in enumerate(rows)]
+    return [_present(row, f"rounds[{index}]") | _no_parent(row) for index, row in enumerate(rows)]
+
+
+def _no_parent(row: Data) -> Data:
+    """The one null that is kept: it is how an export says that a numbered round revised nothing."""
+    return {"parent": None} if row.get("round") is not None and row.get("parent", 0) is None else {}
 
 
 def _rounds(rows: list[Data]) -> list[Round]:
