@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, cast
 
 from redraft.errors import RedraftError
-from redraft.loop import roles_for
 from redraft.models import Model, OpenAIModel, Reply, Request, ScriptedModel
 from redraft.records import Assessment, Call, Rubric, content_id
 from redraft.records.job import CriticKind
@@ -12,7 +11,7 @@ from redraft.records.versions import RECORDED, Estimate
 from redraft.tuning.cases import Case
 from redraft.tuning.rejudge import rejudged
 from services import settings as model_settings
-from services.jobs import choose_settings
+from services.jobs import batch_settings, choose_settings
 from services.jobs.journal import Journal, Journalled
 from services.workspace import Batch, Workspace
 from storage.files import Doc
@@ -81,7 +80,7 @@ class Bench:
                 role: Journalled(_Counted(self._model(name), asked), journal)
                 for role, name in settings.models.items()
             }
-            critic = roles_for(settings.rubric, settings.critic, models.__getitem__).critic
+            critic = batch_settings.cast(settings, models).critic
             found = critic.assess(case.task, case.draft)
             if found.error:
                 journal.discard()
