@@ -7,7 +7,7 @@ from starlette.middleware import Middleware
 
 from components.text import problem
 from redraft.errors import RedraftError
-from web import desk_routes, warm_up
+from web import api, desk_routes, warm_up
 from web.guard import Guard
 
 ROOT = Path(__file__).parent
@@ -41,7 +41,7 @@ def main() -> None:
 # A callable, not a script: beside a pages/ folder, a cold deep link would skip a script entry.
 app = st.App(
     main,
-    routes=desk_routes.routes(ROOT / "components/desk"),
+    routes=[*desk_routes.routes(ROOT / "components/desk"), *api.routes()],
     middleware=[Middleware(Guard)],
     lifespan=warm_up.lifespan,
 )

@@ -25,7 +25,7 @@ def create(workspace: Workspace, name: str) -> str:
         stored = state.setdefault("tokens", {})
         if name in stored:
             raise RedraftError(f'There is already a token "{name}". Revoke it, or choose another name.')
-        stored[name] = {"sha256": _hash(secret), "created": datetime.now(UTC).isoformat(timespec="seconds")}
+        stored[name] = {"sha256": hashed(secret), "created": datetime.now(UTC).isoformat(timespec="seconds")}
     return secret
 
 
@@ -44,7 +44,7 @@ def revoke(workspace: Workspace, name: str) -> None:
 
 def holder(workspace: Workspace, secret: str) -> Token | None:
     """Reads the file each time, so that a revocation by any process holds at once."""
-    given = _hash(secret)
+    given = hashed(secret)
     matches = [
         Token(name=name, created=each["created"])
         for name, each in _stored(workspace).items()
@@ -58,6 +58,6 @@ def _stored(workspace: Workspace) -> dict[str, Doc]:
     return stored
 
 
-def _hash(secret: str) -> str:
+def hashed(secret: str) -> str:
     # 256 random bits cannot be guessed, so a slow password hash would add nothing.
     return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,131 @@
+"""The HTTP API. Its routes are public, and must keep working: see docs/api.md."""
+
+import asyncio
+import json
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
+
+from pydantic import Field, ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Route
+
+from redraft.errors import RedraftError
+from redraft.exchange.rows import MAX_DEPTH
+from redraft.records import Record
+from services import pipeline
+from services.access import tokens
+from services.pipeline import NotFound, Problem, Refused
+from services.workspace import current
+
+MAX_BODY = 32 * 1024 * 1024
+MAX_WAIT = 60
+_POLL = 0.2
+_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
+_NOT_CACHED = {"Cache-Control": "no-store"}
+
+Handler = Callable[[Request], Awaitable[Response]]
+
+
+class _Sending(Record):
+    batch: str | None = None
+
+
+class _Asking(Record):
+    """In the query, since an id may hold slashes or be `..`, which no path carries through every client."""
+
+    batch: str
+    run: str
+    wait: float = Field(default=0, ge=0, le=MAX_WAIT)
+    until: pipeline.Until = "copy"
+
+
+def routes() -> list[BaseRoute]:
+    return [
+        _route("/api/runs", "POST", _add_runs),
+        _route("/api/decisions", "GET", _decisions),
+        # Without this, a mistyped address would get the app's page, with status 200.
+        Route("/api/{rest:path}", _unknown, methods=_METHODS),
+    ]
+
+
+async def _add_runs(request: Request) -> Response:
+    batch, body = _Sending.model_validate(dict(request.query_params)).batch, bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_BODY:
+            return _error(413, f"A request may have {MAX_BODY >> 20} MB. Send fewer runs at a time.")
+    stored = await run_in_threadpool(lambda: pipeline.add_runs(current(), _rows(body), batch))
+    return JSONResponse(stored.model_dump(), headers=_NOT_CACHED)
+
+
+def _rows(body: bytearray) -> list[object]:
+    try:
+        data = json.loads(body)
+    except RecursionError:
+        fault = f"The body is nested more than {MAX_DEPTH} levels deep. Flatten it."
+    except ValueError as error:
+        fault = f"The body is not JSON in UTF-8 ({error}). Send one run, or a list of runs."
+    else:
+        return data if isinstance(data, list) else [data]
+    raise Refused([Problem(message=fault)])
+
+
+async def _decisions(request: Request) -> Response:
+    asked = _Asking.model_validate(dict(request.query_params))
+    deadline, about = time.monotonic() + asked.wait, (current(), asked.batch, asked.run)
+    # Polled, since another process may store the decision. It holds no thread while it sleeps.
+    while (left := deadline - time.monotonic()) > 0 and not await request.is_disconnected():
+        if await run_in_threadpool(pipeline.decided, *about, asked.until):
+            break
+        await asyncio.sleep(min(_POLL, left))
+    # The token may have been revoked during the wait.
+    if asked.wait and (refusal := await run_in_threadpool(_unauthorised, request)):
+        return refusal
+    return JSONResponse(await run_in_threadpool(pipeline.decisions, *about), headers=_NOT_CACHED)
+
+
+async def _unknown(request: Request) -> Response:
+    return _error(404, "There is no such route. The API has POST /api/runs and GET /api/decisions.")
+
+
+def _route(path: str, method: str, handler: Handler) -> Route:
+    async def endpoint(request: Request) -> Response:
+        if request.method != method:
+            return _error(405, f"{path} takes {method}.", Allow=method)
+        try:
+            return await run_in_threadpool(_unauthorised, request) or await handler(request)
+        except ValidationError as error:
+            problems = [Problem(field=str(each["loc"][0]), message=each["msg"]) for each in error.errors()]
+            return _error(
+                400, f"The query is not valid: {problems[0].field}: {problems[0].message}.", problems
+            )
+        except Refused as error:
+            return _error(400, error, error.problems)
+        except NotFound as error:
+            return _error(404, error)
+        except pipeline.UNAVAILABLE as error:
+            return _error(503, error)
+        except RedraftError as error:
+            return _error(400, error)
+        except ClientDisconnect:
+            return _error(400, "The request was cut short. Send it again.")
+
+    return Route(path, endpoint, methods=_METHODS)
+
+
+def _unauthorised(request: Request) -> Response | None:
+    scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer" and tokens.holder(current(), secret.strip()):
+        return None
+    advice = "Send `Authorization: Bearer TOKEN`, with a token from Settings or `redraft token create NAME`."
+    refusal = _error(401, f"The token is missing, wrong or revoked. {advice}")
+    refusal.headers["WWW-Authenticate"] = "Bearer"
+    return refusal
+
+
+def _error(status: int, message: Any, problems: Sequence[Problem] = (), **headers: str) -> Response:
+    body = {"error": str(message), "problems": [each.model_dump() for each in problems]}
+    return JSONResponse(body, status, _NOT_CACHED | headers)
