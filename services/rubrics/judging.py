@@ -71,7 +71,7 @@ class Bench:
             rubric = rubric.model_copy(update={"criteria": tuple(rest), "outside_checks": ()})
         settings = choose_settings(self._workspace, rubric, cast(CriticKind, self._critic))
         if not is_paid(self._critic):
-            free = roles_for(settings.rubric, settings.critic, local_model=settings.local_model).critic
+            free = batch_settings.cast(settings).critic
             return lambda case: Judged(free.assess(case.task, case.draft), free.name)
 
         def paid(case: Case) -> Judged:
