@@ -134,7 +134,7 @@ def _attributes(index: Index) -> dict[str, list[Attribute]]:
     alike: dict[tuple[str, ...], list[tuple[int, Field]]] = defaultdict(list)
     for number, field in every:
         alike[_name(field.keys[-1], prefixes)].append((number, field))
-    table = defaultdict(list)
+    table: dict[str, list[Attribute]] = defaultdict(list)
     for name, own in alike.items():
         values = {_truth(field.value) for _, field in own}
         stems = tuple(stem(word) for word in name if word not in FUNCTION_WORDS)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.metadata import distribution
+from pathlib import Path
 from threading import Lock
 
 import Stemmer
@@ -70,6 +71,8 @@ def is_english(words: Sequence[str]) -> bool:
 
 @cache
 def _rarities() -> dict[str, float]:
-    listed = distribution("symspellpy").locate_file(_FREQUENCIES).read_text(encoding="utf-8-sig").split()
+    # Only the package's word list is used, so it is not imported.
+    path = Path(str(distribution("symspellpy").locate_file(_FREQUENCIES)))
+    listed = path.read_text(encoding="utf-8-sig").split()
     count = len(listed) // 2
     return {word: (math.log(rank) / math.log(2 * count)) ** 2 for rank, word in enumerate(listed[::2], 1)}

@@ -5,7 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from redraft.checks.markers import markers
-from redraft.critics.claims import ABSTENTION
+from redraft.checks.silence import ABSTENTION
 from redraft.records.base import Meta
 from redraft.text.words import count_words, is_word, token_spans
 
