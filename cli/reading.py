@@ -95,7 +95,7 @@ def flags(command: Callable[..., None]) -> Callable[..., None]:
             _say(f'Saved the mapping "{keep_as}".')
 
     for flag in reversed(_FLAGS):
-        run = flag(run)  # type: ignore[assignment]
+        run = flag(run)
     return run
 
 

@@ -137,7 +137,7 @@ def uploaded_tasks(
         )
         prompt = st.text_input("What the drafts were meant to do (optional)")
     elif tasks:
-        options, _ = mapping_form(files[0].file_id, lambda told: look(files[0], told), shelf, tasks=True)
+        options = mapping_form(files[0].file_id, lambda told: look(files[0], told), shelf, tasks=True)
     else:
         if files:
             problem(f"Choose documents, each a {_DOCUMENTS}, or else one JSON, CSV, TSV or Excel file.")

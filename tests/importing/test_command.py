@@ -32,7 +32,8 @@ def written(folder, text, name="loop.csv"):
         ),
         (
             "defacto",
-            "id=doc_id source=article draft=candidate critique=feedback.explanation revision=feedback.summary",
+            "id=doc_id source=article draft=candidate critique=feedback.explanation "
+            "revision=feedback.summary",
             "231 runs, 403 rounds",
         ),
     ],

@@ -57,7 +57,7 @@ class ScoreNames:
     def __init__(self, scores: Iterable[Score], mapping: Mapping, meanings: Meanings) -> None:
         self._meanings = meanings
         self.chosen = {
-            role: names[0] for role in ("score", "verdict", "label") if (names := mapping.columns.get(role))
+            role: given[0] for role in ("score", "verdict", "label") if (given := mapping.columns.get(role))
         }
         self.fault: RowError | None = None
         free = [score for score in scores if score.name not in self.chosen.values()]

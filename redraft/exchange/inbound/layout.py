@@ -86,8 +86,8 @@ def layout_of(paths: Sequence[str], plain: Sequence[str], mapping: Mapping) -> L
     for column in plain:
         if column not in taken and (named := field_of(column)) and named[0] not in mapping.columns:
             rivals[named].append(column)
-    for (name, number), columns in sorted(rivals.items(), key=lambda item: item[0][1] or 0):
-        exact = [column for column in columns if bare(column) in (name, f"{name}s")] or columns
+    for (name, number), alike in sorted(rivals.items(), key=lambda item: item[0][1] or 0):
+        exact = [column for column in alike if bare(column) in (name, f"{name}s")] or alike
         if name == "source":
             layout.sources += exact
         elif len(exact) == 1:

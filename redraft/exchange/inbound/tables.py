@@ -16,7 +16,7 @@ from redraft.exchange.unreadable import Unreadable
 from redraft.records.base import MAX_SOURCES
 
 Cells = Sequence[str]
-_UNIT = re.compile(r"\(.{1,12}\)|\[.{1,12}\]|%")
+_UNIT = re.compile(r"\(.{1,12}\)|\[.{1,12}\]|[-%]")
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|average|mean):?", re.IGNORECASE)
 _AMOUNT = re.compile(r"[-\d.,% ]+")
 _GUARD = re.compile(r"^'(?=[\t\r]|[\s\x00-\x1f\u200b\ufeff]*[-=+@＝＋－＠])")
