@@ -18,6 +18,7 @@ from redraft.records.job import BatchSettings, CriticKind
 from redraft.rubrics import DEFAULT_RUBRIC, load_rubric, shipped_rubrics
 from services import settings as model_settings
 from services.workspace import Batch, Workspace
+from storage.rubrics import RubricLog
 
 _shipped = cache(load_rubric)
 
@@ -92,17 +93,18 @@ def taken_up(batch: Batch) -> list[str]:
     return list(batch.job.read().get("taken_up", ()))
 
 
-def imported_rubric(run: Run) -> Rubric:
-    """The shipped rubric that the run names, or else the default."""
-    named = run.setup.rubric if run.setup else None
-    return _shipped(named if named and named in shipped_rubrics() else DEFAULT_RUBRIC)
+def imported_rubric(rubrics: RubricLog, run: Run) -> Rubric:
+    """The version in use of the rubric that the run names, or else of the default."""
+    named = run.setup.rubric if run.setup else DEFAULT_RUBRIC
+    name = named if named in shipped_rubrics() or rubrics.released(named) else DEFAULT_RUBRIC
+    return rubrics.released(name) or _shipped(name)
 
 
 def settings_for(workspace: Workspace, stored: BatchSettings | None, run: Run) -> BatchSettings:
     """What one run is carried on with. Those of an imported run are never stored, and bind no batch."""
     if stored is None:
         critic: CriticKind | None = "checks" if run.critic == "checks" else None
-        stored = without_writer(choose_settings(workspace, imported_rubric(run), critic))
+        stored = without_writer(choose_settings(workspace, imported_rubric(workspace.rubrics, run), critic))
     trail = Trail(run.rounds)
     if trail.request is None or "reviser" in stored.models:
         return stored
