@@ -1,5 +1,7 @@
 """From the caller's functions and models to the loop's roles."""
 
+import sys
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
@@ -7,6 +9,7 @@ from redraft.api.functions import FunctionModel, FunctionReviser, wanted_by
 from redraft.api.model import Model
 from redraft.critics.pairwise import PairwiseJudge
 from redraft.errors import RedraftError
+from redraft.local import model as local
 from redraft.loop import Roles, roles_for
 from redraft.loop.authors import ModelReviser, RuleReviser
 from redraft.loop.gate import ByJudge
@@ -20,15 +23,43 @@ Player = Model | str | Callable[..., object]
 _Cast = Mapping[str, Model | FunctionModel]
 
 
-def cast_roles(players: Mapping[str, Player | None], rubric: Rubric, task: Task, *, drafted: bool) -> Roles:
+def cast_roles(
+    players: Mapping[str, Player | None],
+    rubric: Rubric,
+    task: Task,
+    *,
+    drafted: bool,
+    local_model: str | None = None,
+) -> Roles:
     cast = {
         role: _model(player, role.rpartition(" ")[2], rubric, task)
         for role, player in _with_defaults(players, rubric, drafted).items()
+        if not (local_model and role.endswith(("critic", "verifier")))
     }
     _check(cast, rubric, drafted)
     kind: CriticKind = "model" if _critics(cast) else "verifier" if "verifier" in cast else "checks"
-    roles = roles_for(rubric, kind, {"reviser": _Rules(), **cast}.__getitem__)
+    models = {"reviser": _Rules(), **cast}.__getitem__
+    roles = roles_for(rubric, "local" if local_model else kind, models, local_model)
+    if local_model:
+        _fetch(local_model)
     return _with_reviser_and_judge(roles, cast, rubric)
+
+
+def _fetch(name: str) -> None:
+    """Before the loop, so that a long download is seen, and a failed one is raised."""
+    due = 0.0
+
+    def report(progress: str) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + 5
+            print(progress, file=sys.stderr)
+
+    local.require(name)
+    try:
+        local.named(name).fetch(report)
+    except ModelError as error:
+        raise RedraftError(str(error)) from None
 
 
 class _Rules:

@@ -11,6 +11,7 @@ from redraft.api.casting import Player, cast_roles
 from redraft.api.result import Result
 from redraft.checks import CHECKS
 from redraft.errors import RedraftError, field_problems
+from redraft.local import model as local
 from redraft.loop import Roles, run_loop
 from redraft.loop.strategies import with_strategy
 from redraft.records import Execution, Limits, Plan, Round, Rubric, Run, Stop, Task, content_id
@@ -31,6 +32,7 @@ def refine(
     reviser: Player | None = None,
     verifier: Player | None = None,
     judge: Player | None = None,
+    local_model: str | os.PathLike[str] | None = None,
     outside_checks: str | Sequence[str] = (),
     strategy: StrategyKind | None = None,
     samples: int | None = None,
@@ -44,8 +46,10 @@ def refine(
 
     Each role is a plain function, a `Model` or a model's name, and a mapping of critics is a panel. `limits`
     replace the rubric's own. Bad arguments raise `RedraftError` before any call; a role that fails
-    ends the run with the stop reason `model_error`.
+    ends the run with the stop reason `model_error`. `critic="local"` is the local verifier, whose model's
+    name or folder is `local_model`.
     """
+    on_machine = _local_model(critic, verifier, local_model)
     players = {"writer": writer, "reviser": reviser, "verifier": verifier, "judge": judge}
     if isinstance(critic, Mapping):
         players |= {f"{name} critic": member for name, member in critic.items()}
@@ -60,7 +64,7 @@ def refine(
         )
         rules = _limited(_loaded(rubric), limits)
         rules = rules.changed(strategy=rules.strategy.changed(strategy, samples=samples))
-        rules = rules.with_verification() if verifier is not None else rules
+        rules = rules.with_verification() if verifier is not None or on_machine else rules
         rules = rules.changed(gate=rules.gate.plain() | {"by": "pairwise"}) if judge is not None else rules
         rules = _with_panel(rules, critic) if isinstance(critic, Mapping) else rules
         for name in _several(outside_checks, "outside_checks"):
@@ -78,9 +82,20 @@ def refine(
         if rules.strategy.kind != "plan":
             raise RedraftError('approve_plan needs a plan. Give strategy="plan".')
         rules = rules.changed(strategy=rules.strategy.plain() | {"approve_plan": True})
-    return _run(
-        brief, draft, cast_roles(players, rules, brief, drafted=draft is not None), rules, approve_plan
-    )
+    roles = cast_roles(players, rules, brief, drafted=draft is not None, local_model=on_machine)
+    return _run(brief, draft, roles, rules, approve_plan)
+
+
+def _local_model(critic: object, verifier: object, given: object) -> str | None:
+    if critic != "local":
+        if given is not None:
+            raise RedraftError('local_model goes with the local critic. Give critic="local".')
+        return None
+    if verifier is not None:
+        raise RedraftError("The local critic is itself the verifier. Leave out one of the two.")
+    if not isinstance(given, str | os.PathLike | None):
+        raise RedraftError("local_model should be a model's name, or a folder's path.")
+    return local.chosen(None if given is None else os.fspath(given))
 
 
 def _run(task: Task, draft: str | None, roles: Roles, rubric: Rubric, approve: PlanApproval | None) -> Result:

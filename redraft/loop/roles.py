@@ -12,12 +12,14 @@ from redraft.critics.repeated import Repeated
 from redraft.critics.stages import Stage, StagedCritic
 from redraft.critics.verifier import ClaimVerifier
 from redraft.errors import RedraftError
+from redraft.local import model as local
+from redraft.local.critic import LocalCritic
 from redraft.loop.authors import ClaimRemover, ModelReviser, ModelWriter, Reviser, RuleReviser, Writer
 from redraft.loop.gate import ByJudge, ByScore, Tiebreak
 from redraft.models import Model
 from redraft.models.prompting import prompt_hashes
 from redraft.records import Rubric, Setup, content_id
-from redraft.records.job import CriticKind
+from redraft.records.job import WITHOUT_ENDPOINT, CriticKind
 
 
 @dataclass(frozen=True)
@@ -44,27 +46,38 @@ def model_roles(rubric: Rubric, critic: CriticKind) -> list[str]:
     return ["writer", *critics, "reviser", *verifier, *(["judge"] if rubric.gate.by == "pairwise" else [])]
 
 
-def roles_for(rubric: Rubric, critic: CriticKind, models: Callable[[str], Model] | None = None) -> Roles:
+def roles_for(
+    rubric: Rubric,
+    critic: CriticKind,
+    models: Callable[[str], Model] | None = None,
+    local_model: str | None = None,
+) -> Roles:
     """`models` gives the model for each of `model_roles`, and is where `rubric.models` takes effect.
 
     It may raise `KeyError` for the writer, when every task has a draft.
     """
-    if critic != "checks" and models is None:
+    if critic not in WITHOUT_ENDPOINT and models is None:
         raise RedraftError(f"The {critic} critic needs a model. Configure one, or use the checks critic.")
-    if critic == "verifier" and rubric.verification is None:
+    if critic in ("local", "verifier") and rubric.verification is None:
         raise RedraftError(f"The rubric {rubric.name} has no [verification] table. Add one.")
     cast = _cast(model_roles(rubric, critic), models) if models else {}
     commands = {name: command_named(name) for name in rubric.outside_checks}
     outside = [OutsideCheck(rubric, name, command) for name, command in commands.items()]
     # Without a model critic a score only counts findings, so any gain is real.
     by_score = ByScore(rubric.limits.min_gain if critic == "model" else 0)
+    setup = _setup(rubric, cast, commands)
+    judge: Critic = StagedCritic(rubric, outside, _model_stages(rubric, critic, cast))
+    if critic == "local":
+        name = local.chosen(local_model)
+        judge = LocalCritic(rubric, local.named(name), name, outside)
+        setup = setup.model_copy(update={"models": setup.models | {"local": name}})
     return Roles(
         writer=ModelWriter(rubric, cast["writer"]) if "writer" in cast else None,
-        critic=StagedCritic(rubric, outside, _model_stages(rubric, critic, cast)),
+        critic=judge,
         reviser=ModelReviser(rubric, cast["reviser"]) if critic == "model" else RuleReviser(rubric),
         tiebreak=ByJudge(PairwiseJudge(rubric, cast["judge"])) if "judge" in cast else by_score,
-        setup=_setup(rubric, cast, commands),
-        remover=ClaimRemover(rubric) if "verifier" in cast else None,
+        setup=setup,
+        remover=ClaimRemover(rubric) if "verifier" in cast or critic == "local" else None,
     )
 
 

@@ -8,13 +8,15 @@ from pydantic import ValidationError
 
 from redraft.critics.commands import command_named
 from redraft.errors import RedraftError, field_problems
+from redraft.local import model as local
 from redraft.loop import Roles, roles_for
 from redraft.loop.authors import ModelReviser
 from redraft.loop.roles import model_roles
 from redraft.loop.trail import Trail
 from redraft.models import Endpoint, Model, OpenAIModel
+from redraft.models.prompting import prompt_hashes
 from redraft.records import Rubric, Run
-from redraft.records.job import BatchSettings, CriticKind
+from redraft.records.job import WITHOUT_ENDPOINT, BatchSettings, CriticKind
 from redraft.rubrics import DEFAULT_RUBRIC, load_rubric, shipped_rubrics
 from services import settings as model_settings
 from services.workspace import Batch, Workspace
@@ -32,14 +34,15 @@ def choose_settings(
 ) -> BatchSettings:
     """`limits` replace the rubric's own, by name."""
     try:
-        rubric = (rubric.with_verification() if critic == "verifier" else rubric).with_limits(**limits)
+        verified = critic in ("local", "verifier")
+        rubric = (rubric.with_verification() if verified else rubric).with_limits(**limits)
     except ValidationError as error:
         raise RedraftError(f"{'; '.join(field_problems(error))}.") from None
     except ValueError as error:
         raise RedraftError(f"{error}.") from None
     critic = critic or default_critic(workspace)
     configured = model_settings.connection(workspace).configured
-    if critic != "checks" and not configured:
+    if critic not in WITHOUT_ENDPOINT and not configured:
         remedy = model_settings.HOW_TO_CONFIGURE
         raise RedraftError(f"The {critic} critic needs a model: {remedy}. The checks critic needs none.")
     if rubric.outside_checks:
@@ -48,9 +51,12 @@ def choose_settings(
         command_named(name)
     known = model_settings.model_names(workspace, rubric)
     names = {role: known[role] for role in model_roles(rubric, critic)} if configured else {}
-    if critic != "checks" and rubric.limits.max_cost is not None:
+    if critic not in WITHOUT_ENDPOINT and rubric.limits.max_cost is not None:
         _require_prices(workspace, names.values())
-    return BatchSettings(rubric=rubric, critic=critic, models=names)
+    local_model = model_settings.local_model(workspace) if critic == "local" else None
+    if local_model:
+        local.require(local_model)
+    return BatchSettings(rubric=rubric, critic=critic, models=names, local_model=local_model)
 
 
 def _require_prices(workspace: Workspace, models: Iterable[str]) -> None:
@@ -63,13 +69,19 @@ def _require_prices(workspace: Workspace, models: Iterable[str]) -> None:
 
 def without_writer(settings: BatchSettings) -> BatchSettings:
     """For given drafts under a critic that calls no model, so that the batch resumes with no endpoint."""
-    return settings.model_copy(update={"models": {}}) if settings.critic == "checks" else settings
+    calls = settings.critic not in WITHOUT_ENDPOINT or settings.improve
+    return settings if calls else settings.model_copy(update={"models": {}})
 
 
 def cast(settings: BatchSettings, models: Mapping[str, Model] | None = None) -> Roles:
     """Without `models`, the roles are only good for what they say about themselves."""
     models = models or {role: OpenAIModel(Endpoint(name)) for role, name in settings.models.items()}
-    roles = roles_for(settings.rubric, settings.critic, models.__getitem__ if models else None)
+    roles = roles_for(
+        settings.rubric, settings.critic, models.__getitem__ if models else None, settings.local_model
+    )
+    if settings.improve:
+        record = {"models": settings.models, "prompts": roles.setup.prompts | prompt_hashes("improve")}
+        roles = replace(roles, setup=roles.setup.model_copy(update=record))
     # A run that was sent back has a model to revise it, whatever its critic.
     return (
         replace(roles, reviser=ModelReviser(settings.rubric, models["reviser"]))

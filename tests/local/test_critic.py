@@ -1,0 +1,98 @@
+import pytest
+
+from redraft.local.critic import LocalCritic
+from redraft.local.reading import Reading
+from redraft.models import ModelError
+from redraft.records import Source, Task
+from redraft.rubrics import load_rubric
+from tests.local.stand_in import GOOD, INVENTED, SOURCE, StandIn
+
+
+def assess(draft, reader=None, source=SOURCE, constraints=None, **changes):
+    rubric = load_rubric("grounded").with_verification().changed(**changes)
+    task = Task(sources=[Source(text=source)] if source else [], constraints=constraints or {})
+    return LocalCritic(rubric, reader or StandIn(), "stand-in").assess(task, draft)
+
+
+def test_a_supported_draft_passes_and_is_confirmed():
+    found = assess(GOOD)
+    assert (found.verdict, found.confirmed_by, found.findings) == ("pass", "the local verifier", ())
+    assert [claim.verdict for claim in found.claims] == ["supported"]
+
+
+def test_a_sure_finding_has_a_span_a_passage_and_a_fix():
+    draft = f"{GOOD} {INVENTED}"
+    found = assess(draft)
+    (finding,) = found.findings
+    assert found.verdict == "fail" and finding.blocking and not finding.unverified
+    assert draft[finding.start : finding.end] == finding.quote == INVENTED
+    assert SOURCE[finding.passage.start : finding.passage.end] == finding.evidence
+    assert "“fishermen”" in finding.problem and "remove" in finding.fix.lower()
+
+
+def test_the_score_follows_the_model():
+    claim = "The mayor was pleased by the decision."
+    readings = [Reading(0.99, 0.001), Reading(0.3, 0.05), Reading(0.001, 0.99)]
+    scores = [assess(claim, StandIn({claim: each})).score for each in readings]
+    assert scores[0] > scores[1] > scores[2]
+
+
+def test_an_unsure_draft_has_its_doubts_ranked():
+    mild, grave = "Builders begin their task in spring.", "The mayor hailed a historic triumph."
+    reader = StandIn({mild: Reading(0.02, 0.05), grave: Reading(0.001, 0.3)})
+    found = assess(f"{mild} {grave}", reader, thresholds={"pass_at": 0.999, "fail_under": 0.001})
+    assert found.verdict == "unknown" and found.reason and found.score
+    assert [each.quote for each in found.findings] == [grave, mild]
+    assert all(each.unverified and not each.blocking for each in found.findings)
+
+
+def test_the_model_cannot_outvote_a_check():
+    wrong = GOOD.replace("20", "30")
+    found = assess(wrong, StandIn({wrong: Reading(0.999, 0)}))
+    assert (found.verdict, [each.criterion for each in found.findings]) == ("fail", ["figures"])
+    assert assess(GOOD, constraints={"max_words": 3}).verdict == "fail"
+
+
+@pytest.mark.parametrize(
+    ("draft", "source"),
+    [
+        ("Der Stadtrat lässt die Hafenmauer im Frühjahr erneuern.", SOURCE),
+        ("港の壁の工事は春に始まります。", SOURCE),
+        (INVENTED, "Der Stadtrat lässt die Hafenmauer im Frühjahr erneuern, weil sie undicht ist."),
+    ],
+)
+def test_another_language_goes_to_a_person_unread(draft, source):
+    reader = StandIn()
+    found = assess(draft, reader, source)
+    assert (found.verdict, found.findings, reader.seen) == ("unknown", (), [])
+    assert "only English" in found.reason
+
+
+def test_unread_claims_keep_a_draft_from_passing():
+    reader = StandIn()
+    found = assess(f"{GOOD} Work starts in spring.", reader, verification={"max_claims": 1})
+    assert (found.verdict, len(reader.seen)) == ("unknown", 1)
+    assert "limit on claims" in found.reason
+
+
+def test_the_limit_is_spent_on_the_likeliest_fault():
+    assert assess(f"{GOOD} {INVENTED}", verification={"max_claims": 1}).verdict == "fail"
+
+
+def test_length_alone_fails_no_draft():
+    long = " ".join(f"Berth {n} needs a new ladder." for n in range(50))
+    assert assess(long, source=long).verdict == "pass"
+
+
+def test_no_source_is_missing_evidence():
+    found = assess(GOOD, source="")
+    assert (found.verdict, found.score) == ("unknown", None) and found.missing
+
+
+def test_a_model_that_cannot_be_had_gives_no_score():
+    class Broken:
+        def read(self, pairs):
+            raise ModelError("It is gone.")
+
+    found = assess(GOOD, Broken())
+    assert (found.verdict, found.score, found.error) == ("unknown", None, "It is gone.")
