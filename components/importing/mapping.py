@@ -61,13 +61,15 @@ def mapping_form(
                 preview = look(options)
         elif start.first:
             st.caption("This file is in the run format, so it has no columns to match.")
-        if (answers := _answers(preview, options.mapping, key)) != Mapping():
+    with shown:
+        with st.container():  # One element however many questions there are, so the preview stays put.
+            answers = _answers(preview, options.mapping, key)
+        if answers != Mapping():
             options.mapping = options.mapping.changed(answers)
             preview = look(options)
-        with top:
-            _save(shelf, options.mapping)
-    with shown:
         show_preview(preview, tasks, quiet)
+    with top:
+        _save(shelf, options.mapping)
     return options
 
 
@@ -116,7 +118,7 @@ def _answers(preview: Preview, mapping: Mapping, key: str) -> Mapping:
     """Nothing is preselected: these are the things that must not be guessed."""
     asked, words = preview.questions, {}
     if asked.truth:
-        label = f"In {plain(asked.truth)}, true, yes or 1 means that the draft"
+        label = f"**When {plain(asked.truth)} is true, yes or 1,** the draft"
         meaning = st.radio(label, ("passes", "fails"), None, key=f"{key}_{asked.truth}_true", horizontal=True)
         if meaning:
             words["true"] = "pass" if meaning == "passes" else "fail"
