@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import sqrt
 from statistics import fmean
 
-from redraft.analysis.intervals import Estimate, Rate, mean, percent, rate
+from redraft.analysis.intervals import Estimate, Rate, mean, percent, rate, wilson
 from redraft.records import Assessment, HumanVerdict, Rubric, Verdict
 from redraft.records.versions import Comparison, CriterionChange, Figure, Outcome, Showing
 from redraft.tuning.cases import Case
@@ -131,8 +131,12 @@ def _showing(cases: Sequence[Case], found: Sequence[Assessment]) -> Showing:
         _figure(rate((case.group, said == human) for case, said in pairs if case.human == human))
         for human in ("fail", "pass")
     )
+    balanced = _balanced(cases, [c.human for c in cases], [credit(said, c.human) for c, said in pairs])
+    if balanced and balanced.low == balanced.high:  # No spread in a sample is not certainty.
+        low, high = wilson(balanced.value * len(cases), len(cases))
+        balanced = Figure(value=balanced.value, low=low, high=high)
     return Showing(
-        balanced=_balanced(cases, [c.human for c in cases], [credit(said, c.human) for c, said in pairs]),
+        balanced=balanced,
         fails_found=fails,
         passes_found=passes,
         unknown=sum(said not in ("pass", "fail") for _, said in pairs),

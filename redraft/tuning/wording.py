@@ -49,6 +49,8 @@ def basis(replay: Replay) -> str:
 def figure_rows(result: Comparison) -> list[tuple[str, str, str]]:
     """Each figure's name, and its value under the version in use and under the candidate."""
     old, new, drafts = result.current, result.candidate, result.fails + result.passes
+    changed = [each for each in result.blocking if each.worse or each.current != each.candidate]
+    same = len(result.blocking) - len(changed)
     return [
         ("Balanced agreement", share(old.balanced), share(new.balanced)),
         (f"Fails found, of {result.fails:,}", share(old.fails_found), share(new.fails_found)),
@@ -60,6 +62,7 @@ def figure_rows(result: Comparison) -> list[tuple[str, str, str]]:
                 percent(each.current),
                 percent(each.candidate) + ", worse" * bool(each.worse),
             )
-            for each in result.blocking
+            for each in changed
         ),
+        *([(f"Blocking criteria unchanged: {same}", "", "")] if same else []),
     ]

@@ -156,3 +156,8 @@ def test_a_text_on_both_sides_is_neither_learnt_from_nor_tested_once_it_is_an_ex
     held = [case for case in cases(40, 2) if is_held_out(case.group)]
     copied = TONE.changed(examples=[{"draft": held[0].draft, "verdict": "pass", "why": "Calm."}])
     assert unseen_by([TONE, copied], held) == held[2:]
+
+
+def test_a_perfect_score_on_few_drafts_still_has_an_interval():
+    perfect = said(cases(12), lambda n: True)
+    assert outcome(cases(12), perfect, perfect).candidate.balanced.low < 0.8
