@@ -5,9 +5,11 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from components.text import problem
+from components.text import plain, problem
 from redraft.errors import RedraftError
-from web import api, desk_routes, warm_up
+from services.access import acting
+from web import api, desk_routes, identity, warm_up
+from web.gate import Gate
 from web.guard import Guard
 
 ROOT = Path(__file__).parent
@@ -33,6 +35,9 @@ def main() -> None:
         for name, title, icon in PAGES
     ]
     try:
+        if who := acting.person():
+            name = who.name if len(who.name) <= 14 else f"{who.name[:13]}…"
+            pages.append(st.Page("pages/account.py", title=plain(name), icon=":material/account_circle:"))
         st.navigation(pages, position="top").run()
     except RedraftError as error:
         problem(error)
@@ -42,6 +47,7 @@ def main() -> None:
 app = st.App(
     main,
     routes=[*desk_routes.routes(ROOT / "components/desk"), *api.routes()],
-    middleware=[Middleware(Guard)],
+    middleware=[Middleware(Guard), Middleware(Gate)],
     lifespan=warm_up.lifespan,
 )
+identity.settle_sign_in()

@@ -21,6 +21,7 @@ COMMANDS = (
     "stats",
     "rubric",
     "report",
+    "invite",
     "token",
     "doctor",
 )

@@ -1,28 +1,36 @@
+import os
+
 import click
 
 from cli import options
-from redraft.errors import RedraftError
 from redraft.launcher import APP_ROOT
 from services import workspace
-from web.guard import LOOPBACK
+from web import exposure
 
 
 @click.command("serve")
-@click.option("--host", default="127.0.0.1", show_default=True, help="A loopback address.")
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, help="Any but a loopback address needs sign-in."
+)
 @options.port
 @options.no_browser
-def command(host: str, port: int | None, no_browser: bool) -> None:
+@click.option("--sign-in", is_flag=True, help="Ask for sign-in on a loopback address too, as behind a proxy.")
+def command(host: str, port: int | None, no_browser: bool, sign_in: bool) -> None:
     """Serve the workspace in a browser."""
+    if sign_in:
+        os.environ[exposure.SWITCH] = "1"
     serve(host, port, no_browser)
 
 
 def serve(host: str, port: int | None, no_browser: bool) -> None:
-    if host not in LOOPBACK:
-        raise RedraftError(
-            f"Redraft has no sign-in, so it will not serve your drafts on {host}. "
-            "Leave --host out, and reach it from another machine through an SSH tunnel."
-        )
+    signing_in = exposure.needs_sign_in(host)
     click.echo(f"Workspace: {workspace.current().folder}", err=True)
+    if signing_in:
+        click.echo("Sign-in is on. `redraft invite NAME` makes a link.", err=True)
+    if not exposure.is_loopback(host):
+        click.echo(
+            "Other machines can connect. Without a TLS proxy, their traffic is not encrypted.", err=True
+        )
     flags = [f"--server.address={host}", f"--browser.serverAddress={host}"]
     if port is not None:
         flags.append(f"--server.port={port}")

@@ -39,7 +39,7 @@ def audit_card(
     sample: Sample,
     audit: AuditProgress | None,
     population: int,
-    draw: Callable[[int, int | None], None],
+    draw: Callable[[int, int | None], None] | None,
 ) -> None:
     title, purpose = _PURPOSE[sample]
     with st.container(border=True, height="stretch"):
@@ -53,8 +53,10 @@ def audit_card(
             _desk_link("Label them blind", batch, mode="audit", order="first" if sample == "first" else "")
         if not population:
             st.markdown("No run has stopped yet, so there is nothing to draw from.")
-        elif not audit or audit.drawn < population:
+        elif draw and (not audit or audit.drawn < population):
             _draw_form(sample, audit, population, draw)
+        elif not audit:
+            st.markdown("No sample has been drawn yet.")
 
 
 def _draw_form(
@@ -115,18 +117,24 @@ def people(progress: LabellingProgress) -> None:
         st.dataframe(pd.DataFrame(progress.people, columns=list(_PEOPLE)), hide_index=True)
 
 
-def sharing_form(batch: str, plan: Labelling, save: Callable[[int | None, float], None]) -> None:
+def sharing_form(
+    batch: str, plan: Labelling, save: Callable[[int | None, float], None], barred: str | None
+) -> None:
     st.subheader("Share out the work", anchor=False)
     with st.form(f"sharing_{batch}", border=False):
         reviewers = st.number_input(
-            "Reviewers for each draft", 1, 100, plan.reviewers, placeholder="Everyone"
+            "Reviewers for each draft", 1, 100, plan.reviewers, placeholder="Everyone", disabled=bool(barred)
         )
         minutes = st.number_input(
-            "Minutes until a reservation expires", 1, 1_440, max(round(plan.minutes), 1)
+            "Minutes until a reservation expires",
+            1,
+            1_440,
+            max(round(plan.minutes), 1),
+            disabled=bool(barred),
         )
         st.caption(
             "With a number, each person is given drafts that still need a label, and holds them for a while."
         )
-        if st.form_submit_button("Save"):
+        if st.form_submit_button("Save", disabled=bool(barred), help=barred):
             save(reviewers, minutes)
             st.rerun()

@@ -70,12 +70,14 @@ def critic_picker(critics: Sequence[Trust], wanted: CriticId | None) -> Trust:
     return by_id[chosen] if chosen else critics[0]
 
 
-def release_note(batch: str, state: Release) -> bool:
+def release_note(batch: str, state: Release, barred: str | None = None) -> bool:
     """True if the waiting runs are to be released now."""
     with st.container(horizontal=True, vertical_alignment="center"):
         colour = "orange" if state.withheld else "gray"
         st.markdown(f":{colour}[:material/outbox:] **{plain(batch)}.** {state.sentence}", width="content")
-        return bool(state.ready) and st.button("Release them", key=f"release_{batch}")
+        return bool(state.ready) and st.button(
+            "Release them", key=f"release_{batch}", disabled=bool(barred), help=barred
+        )
 
 
 def _link(batch: str | None) -> None:

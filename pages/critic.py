@@ -10,6 +10,7 @@ from components.critic.standing import pass_rates, trust_statement
 from components.trust import critic_picker, release_note
 from redraft.analysis.labels import Labelled
 from services import critic as service
+from services.access.acting import refusal
 from services.labelling.seen import note_seen
 from services.release import release, release_state
 from services.workspace import batch_named, current
@@ -41,7 +42,7 @@ with who:
 standing = service.standing(workspace, batch, trust)
 trust_statement(trust, standing)
 for name in standing.batches:
-    if (state := release_state(workspace, name)) and release_note(name, state):
+    if (state := release_state(workspace, name)) and release_note(name, state, refusal("reviewer")):
         release(workspace, batch_named(workspace, name))
         st.rerun()
 pass_rates(standing)

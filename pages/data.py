@@ -8,11 +8,13 @@ from components.controls import batch_picker
 from components.downloads import file_download, lines_download, section
 from components.importing.mapping import mapping_form
 from components.importing.upload import has_upload, show_import, skip_choice, upload_form
+from components.team import locked
 from components.transfer import batch_list
 from redraft.exchange.decisions import DecisionRow, json_lines
 from redraft.exchange.inbound.preview import Preview
 from redraft.exchange.reader import Options
 from services import exports, mappings, training
+from services.access.acting import refusal
 from services.imports import import_file, importable
 from services.labelling.seen import note_all_seen
 from services.runs import batch_summaries
@@ -110,6 +112,9 @@ def choices_download(label: str, batch: str | None, suffix: str, kind: training.
 
 
 def bring_in() -> None:
+    if why := refusal("admin"):
+        locked("Importing", why)
+        return
     if not (upload := upload_form()):
         return
     file, batch = upload.file, upload.batch

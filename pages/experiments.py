@@ -5,17 +5,23 @@ import streamlit as st
 from components.controls import url_choice
 from components.experiments import findings, setup
 from components.experiments.progress import progress_card
+from components.team import locked
 from components.text import problem
 from redraft.errors import RedraftError
 from services import experiments
+from services.access.acting import refusal
 from services.rubrics.versions import released, resolve
 from services.settings import connection
 from services.workspace import current
 
 workspace = current()
+barred = refusal("admin")
 
 
 def new_experiment() -> None:
+    if barred:
+        locked("Starting an experiment", barred)
+        return
     form, estimate = st.columns([2, 3], gap="large")
     with form:
         rubrics = [each.name for each in released(workspace)]
@@ -55,7 +61,7 @@ def show_progress(name: str) -> bool:
     @st.fragment(run_every=1 if polling else None)
     def card() -> None:
         state = experiments.standing(workspace, name)
-        if order := progress_card(experiment, state):
+        if order := progress_card(experiment, state, barred):
             try:
                 (experiments.resume if order == "resume" else experiments.cancel)(workspace, name)
             except RedraftError as error:
@@ -89,7 +95,9 @@ if not names or "new" in st.query_params:
     new_experiment()
     st.stop()
 
-if button.button("New experiment", icon=":material/add:", width="stretch"):
+if button.button(
+    "New experiment", icon=":material/add:", width="stretch", disabled=bool(barred), help=barred
+):
     st.query_params["new"] = "1"
     st.rerun()
 if st.query_params.get("experiment") not in names:

@@ -7,7 +7,9 @@ import streamlit as st
 
 from components import labelling
 from components.controls import empty_state, one_batch
+from components.team import locked
 from redraft.records.labelling import Sample
+from services.access.acting import refusal
 from services.labelling.plan import draw, share_out
 from services.labelling.progress import progress
 from services.workspace import current
@@ -22,11 +24,18 @@ if not (names := workspace.batch_names()):
 with picker:
     batch = one_batch(names)
 
+if barred := refusal("admin"):
+    locked("Drawing samples and sharing out work", barred)
+
 now = progress(workspace, batch)
 for column, sample in zip(st.columns(2), get_args(Sample), strict=True):
     with column:
         labelling.audit_card(
-            batch, sample, now.audits.get(sample), now.population, partial(draw, workspace, batch, sample)
+            batch,
+            sample,
+            now.audits.get(sample),
+            now.population,
+            None if barred else partial(draw, workspace, batch, sample),
         )
 left, right = st.columns(2)
 with left:
@@ -37,4 +46,4 @@ left, right = st.columns([2.4, 1], gap="large")
 with left:
     labelling.people(now)
 with right:
-    labelling.sharing_form(batch, now.plan, partial(share_out, workspace, batch))
+    labelling.sharing_form(batch, now.plan, partial(share_out, workspace, batch), barred)

@@ -8,12 +8,14 @@ from components.new_run.progress import Order, progress_card
 from components.new_run.sent_back import waiting_requests
 from components.new_run.strategy import strategy_choice
 from components.new_run.tasks import Documents, Pasted, Upload, pasted_task, uploaded_tasks
+from components.team import locked
 from components.text import counted, plain, problem
 from components.trust import release_note, trust_line
 from redraft.errors import RedraftError
 from redraft.records import Plan
 from redraft.records.job import BatchSettings
 from services import jobs, mappings, send_back
+from services.access.acting import refusal
 from services.labelling.seen import note_seen
 from services.release import release, release_state
 from services.rubrics import versions
@@ -151,6 +153,9 @@ def start(given: Pasted | Upload | Documents, settings: BatchSettings | None) ->
 
 
 st.title("New run", anchor=False)
+if why := refusal("reviewer"):
+    locked("Starting a run", why)
+    st.stop()
 board = st.container()
 what, how = st.columns([3, 2], gap="large")
 with how:

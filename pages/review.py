@@ -4,6 +4,7 @@ import streamlit as st
 
 from components.controls import empty_state
 from components.desk import desk
+from services.access.acting import person
 from services.desk.sitting import browser_scope
 from services.workspace import current
 from web import identity
@@ -11,7 +12,8 @@ from web import identity
 workspace = current()
 
 if batches := workspace.batch_names():
-    if renamed := desk(batches, identity.reviewer(), browser_scope(workspace)):
+    who = person()
+    if renamed := desk(batches, identity.reviewer(), browser_scope(workspace), who.role if who else None):
         identity.remember(renamed)
     elif "reviewer" in st.query_params:
         identity.remember(identity.reviewer())

@@ -9,6 +9,7 @@ from components.controls import url_choice
 from components.rubrics import actions, views
 from components.rubrics.actions import Offer
 from components.rubrics.form import rubric_form
+from components.team import locked
 from components.text import counted, plain, problem
 from redraft.errors import RedraftError
 from redraft.records import content_id
@@ -17,6 +18,7 @@ from redraft.records.versions import RECORDED, History, Method, Version
 from redraft.rubrics import read_rubric, rubric_toml
 from redraft.tuning.rejudge import asks_the_same
 from redraft.tuning.wording import standing
+from services.access.acting import guarded, refusal
 from services.rubrics import labels, trials, versions, work
 from services.rubrics.judging import is_paid
 from services.rubrics.trials import Trial
@@ -26,6 +28,8 @@ from web.identity import reviewer
 
 workspace = current()
 has_model = connection(workspace).configured
+barred = refusal("admin")
+signed = partial(actions.signed_form, name_is_fixed=guarded())
 TABS = ("Improve and release", "Edit", "History")
 
 
@@ -73,6 +77,9 @@ def proposal(found: History, trial: Trial, method: Method) -> Offer:
 
 def improve(found: History, busy: bool) -> Trial | None:
     st.subheader("Improve from decisions", anchor=False)
+    if barred:
+        locked("Proposing, replaying and releasing", barred)
+        return None
     if found.current is None:
         st.markdown("Release a first version. Candidates are then tried against it.")
         return None
@@ -135,7 +142,8 @@ def candidate(found: History, trial: Trial | None, busy: bool) -> None:
     against = found.needs_reason(chosen.id)
     release = partial(versions.release, workspace, found.name, chosen.id)
     label = "Release anyway" if against else "Release"
-    actions.signed_form(label, f"release_{chosen.id}", reviewer(), release, must_say_why=against)
+    if not barred:
+        signed(label, f"release_{chosen.id}", reviewer(), release, must_say_why=against)
     if chosen.note:
         st.caption(plain(chosen.note))
     if found.current:
@@ -143,6 +151,8 @@ def candidate(found: History, trial: Trial | None, busy: bool) -> None:
 
 
 def edit(found: History, start: Version) -> None:
+    if barred:
+        locked("Saving changes", barred)
     keys = list(reversed(found.versions))
     with st.columns([1, 2])[0]:
         start = pick("Start from", found, keys, "start", keys.index(start.id))
@@ -150,7 +160,7 @@ def edit(found: History, start: Version) -> None:
         edited = rubric_form(start.rubric)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             note = st.text_input("What changed, and why", max_chars=2_000, key=f"note_{start.id}")
-            pressed = st.button("Save as a candidate", type="primary")
+            pressed = st.button("Save as a candidate", type="primary", disabled=bool(barred), help=barred)
         if pressed and edited.version in found.versions:
             st.info(f"Nothing new to save: this is {found.label(edited.version)}.")
         elif pressed:
@@ -164,13 +174,16 @@ def history(found: History) -> None:
     st.subheader("Releases", anchor=False)
     views.release_table(found)
     keys = list(reversed(found.versions))
-    if earlier := [key for key in keys if found.was_released(key) and found.versions[key] != found.current]:
+    earlier = [key for key in keys if found.was_released(key) and found.versions[key] != found.current]
+    if earlier and barred:
+        locked("Rolling back", barred)
+    elif earlier:
         picker, form = st.columns([1, 3], vertical_alignment="top")
         with picker:
             target = pick("Roll back to", found, earlier, "back")
         with form:
             roll_back = partial(versions.roll_back, workspace, found.name, target.id)
-            actions.signed_form("Roll back", f"back_{target.id}", reviewer(), roll_back, must_say_why=False)
+            signed("Roll back", f"back_{target.id}", reviewer(), roll_back, must_say_why=False)
     if len(keys) > 1:
         st.subheader("Compare", anchor=False)
         left, right, last = st.columns([2, 2, 1], vertical_alignment="bottom")
@@ -196,7 +209,13 @@ heading.title("Rubrics", anchor=False)
 with picker:
     found = versions.history(workspace, url_choice("Rubric", "rubric", names, names[0]) or names[0])
 latest = found.current or found.candidates[0]
-with adder.popover("New rubric", width="stretch", key=f"new_{len(names)}_{len(found.versions)}"):
+with adder.popover(
+    "New rubric",
+    width="stretch",
+    key=f"new_{len(names)}_{len(found.versions)}",
+    disabled=bool(barred),
+    help=barred,
+):
     add_rubric(latest)
 with saver:
     download(latest, "Download TOML")
@@ -211,7 +230,7 @@ if fresh := st.session_state.pop("saved", None) or (finished and state.candidate
 with st.container():
     if state.running:
         actions.work_card(
-            partial(work.progress, workspace, found.name), partial(work.cancel, workspace, found.name)
+            partial(work.progress, workspace, found.name), partial(work.cancel, workspace, found.name), barred
         )
     elif state.error:
         problem(state.error)

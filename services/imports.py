@@ -12,6 +12,7 @@ from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry
 from redraft.records import UNRECORDED, Run
 from redraft.records.wording import counted
+from services.access.acting import require
 from services.workspace import Batch, Workspace
 from storage.bulk import collector_paused
 
@@ -54,6 +55,7 @@ def import_file(
     options: Options | None = None,
 ) -> Imported:
     """The whole file is checked before anything is stored."""
+    require("admin")
     return _import(workspace, Reader(file, file_name, options), batch)
 
 
@@ -65,6 +67,7 @@ def import_rows(
     options: Options | None = None,
 ) -> Imported:
     """As `import_file`, for parsed JSON. `name` stands in for the file's name."""
+    require("admin")
     return _import(workspace, Reader(list(rows), name, options), batch)
 
 

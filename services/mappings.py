@@ -8,6 +8,7 @@ from redraft.errors import RedraftError
 from redraft.exchange.inbound.mapping import Mapping
 from redraft.exchange.inbound.preview import Preview, Shelf
 from redraft.exchange.reader import Check, Options, Reader
+from services.access.acting import require
 from services.workspace import Workspace
 from storage.files import StateFile
 
@@ -39,6 +40,7 @@ def checked_name(name: str) -> str:
 
 
 def save(workspace: Workspace, name: str, mapping: Mapping) -> None:
+    require("admin")
     name = checked_name(name)
     workspace.create()
     with _file(workspace).editing() as state:
@@ -46,6 +48,7 @@ def save(workspace: Workspace, name: str, mapping: Mapping) -> None:
 
 
 def forget(workspace: Workspace, name: str) -> None:
+    require("admin")
     with _file(workspace).editing() as state:
         state.pop(name, None)
 

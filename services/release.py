@@ -6,6 +6,7 @@ from redraft.editing.open_findings import open_findings, recheck
 from redraft.records import Decision, RunFacts, content_id
 from redraft.records.decision import AUTOMATIC
 from redraft.records.release import Release
+from services.access.acting import require
 from services.copy import editing_of
 from services.jobs.batch_settings import stored_settings
 from services.workspace import Batch, Workspace, batch_named
@@ -26,6 +27,7 @@ def release_state(workspace: Workspace, name: str) -> Release | None:
 
 def release(workspace: Workspace, batch: Batch) -> None:
     """Approves whatever may go. Doing it again changes nothing."""
+    require("reviewer")
     for run, reason in _waiting(workspace, batch) if _automatic(batch) else ():
         if reason is None and (approval := _approval(batch, run)):
             with batch.deciding() as store:

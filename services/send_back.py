@@ -11,6 +11,7 @@ from redraft.records.base import MAX_ROUNDS
 from redraft.records.job import RESUMABLE
 from redraft.records.sent_back import WaitingRequest
 from services import jobs, settings
+from services.access.acting import require
 from services.copy import copy_decision, editing_of
 from services.jobs.batch_settings import taken_up
 from services.workspace import Batch, Workspace, batch_named, chosen_batches
@@ -36,6 +37,7 @@ def waiting(workspace: Workspace, batch: str | None = None) -> list[WaitingReque
 
 def start_waiting(workspace: Workspace, batch: str | None = None) -> Started:
     """Starts them in the background. One that cannot start does not hold up the others."""
+    require("reviewer")
     result, requests = Started([], []), waiting(workspace, batch)
     if requests and not settings.connection(workspace).configured:
         raise RedraftError(f"Nothing was started, since no model is configured: {settings.HOW_TO_CONFIGURE}.")

@@ -17,6 +17,7 @@ from redraft.models.endpoint import OPENAI_URL
 from redraft.records import Rubric
 from redraft.records.rubric import Role
 from redraft.records.settings import Connection, LocalState, ModelSettings, OutsideChecks, Probe
+from services.access.acting import require
 from services.workspace import Workspace
 
 DEFAULT_MODEL = "gpt-4o-mini"
@@ -33,6 +34,7 @@ def saved(workspace: Workspace) -> ModelSettings:
 
 def save(workspace: Workspace, fields: Mapping[str, object], key: str = "") -> None:
     """`fields` are those of `ModelSettings`. An empty `key` leaves the endpoint's key as it is."""
+    require("admin")
     try:
         settings = ModelSettings.model_validate(fields)
     except ValidationError as error:
@@ -50,6 +52,7 @@ def save(workspace: Workspace, fields: Mapping[str, object], key: str = "") -> N
 
 
 def forget_key(workspace: Workspace) -> None:
+    require("admin")
     _typed_keys.pop((workspace.folder, _base_url(saved(workspace))), None)
 
 
@@ -116,6 +119,7 @@ def endpoint(workspace: Workspace, model: str) -> Endpoint:
 
 def probe_models(workspace: Workspace) -> list[Probe]:
     """The connection test: one short call to each model that has a role."""
+    require("admin")
     return [_probe(endpoint(workspace, name)) for name in dict.fromkeys(model_names(workspace).values())]
 
 

@@ -13,6 +13,7 @@ from starlette.routing import BaseRoute, Route
 from redraft.errors import RedraftError, field_problems
 from redraft.exchange.unreadable import MAX_BYTES
 from redraft.records import Record
+from services.access.acting import Forbidden, SignedOut
 from services.desk import decide, evidence, items, proof, word
 from services.workspace import Workspace, current
 
@@ -64,6 +65,8 @@ def _post(name: str, service: Callable[[Request, bytes], Record], most_bytes: in
             result = service(request, body)
         except ValidationError as error:
             return _refusal(f"The request is not valid: {'; '.join(field_problems(error)[:5])}.", 400)
+        except Forbidden as error:
+            return _refusal(error, 401 if isinstance(error, SignedOut) else 403)
         except RedraftError as error:
             return _refusal(error, 400)
         return Response(result.model_dump_json(exclude_none=True), media_type="application/json")

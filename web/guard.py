@@ -1,4 +1,4 @@
-"""Keeps other web sites out of a server that trusts whoever reaches it."""
+"""Keeps other web sites out of the server, and other machines too while sign-in is off."""
 
 from urllib.parse import urlsplit
 
@@ -6,7 +6,10 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
+from services.access import acting
+from web.exposure import is_loopback
+
+_PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-real-ip")
 
 # Streamlit runs components from blob: addresses and has inline scripts and styles. Nothing may be
 # fetched from, or sent to, anywhere else, whatever a draft contains.
@@ -17,11 +20,24 @@ POLICY = (
 )
 
 
-def _refusal(headers: Headers) -> str | None:
+def _from_elsewhere(scope: Scope, headers: Headers) -> bool:
+    # No browser speaks HTTP/1.0, but an nginx that was told to add no headers does.
+    proxied = scope.get("http_version") == "1.0" or any(name.startswith(_PROXY_HEADERS) for name in headers)
+    # The address that was really reached, since another server may have been told to run this app.
+    reached = scope.get("server") or (None,)
+    named = urlsplit(f"//{headers.get('host', '')}").hostname
+    return proxied or not is_loopback(reached[0]) or not is_loopback(named)
+
+
+def _refusal(scope: Scope) -> str | None:
+    headers = Headers(scope=scope)
     host = headers.get("host", "")
     try:
-        if urlsplit(f"//{host}").hostname not in LOOPBACK:
-            return "Redraft answers only at 127.0.0.1 or localhost."
+        if not acting.guarded() and _from_elsewhere(scope, headers):
+            return (
+                "With sign-in off, Redraft answers only at 127.0.0.1 or localhost, and through no proxy. "
+                "Run `redraft invite NAME --role admin`, then `redraft serve --sign-in`."
+            )
         # Refused here, since Streamlit would look up this machine's public address to compare it.
         if "origin" in headers and urlsplit(headers["origin"]).netloc != host:
             return "Redraft does not answer requests from other sites."
@@ -43,9 +59,10 @@ class Guard:
                 headers["Content-Security-Policy"] = POLICY
                 headers["X-Content-Type-Options"] = "nosniff"
                 headers["Referrer-Policy"] = "same-origin"
+                headers.setdefault("Cache-Control", "no-store")
             await send(message)
 
-        refusal = None if scope["type"] == "lifespan" else _refusal(Headers(scope=scope))
+        refusal = None if scope["type"] == "lifespan" else _refusal(scope)
         if refusal is None:
             await self._app(scope, receive, send_with_policy)
         elif scope["type"] == "websocket":

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from redraft.records.access import TeamRole
+
 # Streamlit runs a component's script from a blob: address, where it cannot import its neighbours.
 _LOADER = """
 export default function (component) {
@@ -15,12 +17,12 @@ export default function (component) {
 """
 
 
-def desk(batches: Sequence[str], reviewer: str, scope: str) -> str | None:
+def desk(batches: Sequence[str], reviewer: str, scope: str, role: TeamRole | None) -> str | None:
     """The batch, mode, run and reviewer are read from the page's address; these are the fallbacks.
 
-    Gives the reviewer's new name, if it has just changed.
+    With a `role`, the reviewer is signed in. Gives the reviewer's new name, if it has just changed.
     """
     component = st.components.v2.component("desk", js=_LOADER)
-    data = {"batches": list(batches), "reviewer": reviewer, "scope": scope}
+    data = {"batches": list(batches), "reviewer": reviewer, "scope": scope, "role": role}
     renamed: str | None = component(key="desk", data=data, on_reviewer_change=lambda: None).reviewer
     return renamed

@@ -8,7 +8,9 @@ from components.text import counted, plain
 from redraft.records.experiment import Experiment, Standing
 
 
-def progress_card(experiment: Experiment, state: Standing) -> Literal["cancel", "resume"] | None:
+def progress_card(
+    experiment: Experiment, state: Standing, barred: str | None
+) -> Literal["cancel", "resume"] | None:
     """Gives what was pressed. A finished experiment has no card."""
     if not state.running and state.done >= state.total:
         return None
@@ -18,9 +20,14 @@ def progress_card(experiment: Experiment, state: Standing) -> Literal["cancel", 
                 f"{_badge(state)} &nbsp; {state.done:,} of {state.total:,} runs finished", width="stretch"
             )
             if state.running:
-                pressed = st.button("Cancel", disabled=state.cancelling)
+                pressed = st.button("Cancel", disabled=state.cancelling or bool(barred), help=barred)
             else:
-                pressed = st.button(f"Resume {counted(state.total - state.done, 'run')}", key="resume")
+                pressed = st.button(
+                    f"Resume {counted(state.total - state.done, 'run')}",
+                    key="resume",
+                    disabled=bool(barred),
+                    help=barred,
+                )
         if state.error:
             st.markdown(f":red[:material/error:] {plain(state.error)}")
         if state.running:

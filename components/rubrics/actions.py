@@ -61,7 +61,7 @@ def _take(offer: Offer) -> None:
     st.rerun()
 
 
-def work_card(read: Callable[[], Work], cancel: Callable[[], None]) -> None:
+def work_card(read: Callable[[], Work], cancel: Callable[[], None], barred: str | None) -> None:
     @st.fragment(run_every=1)
     def card() -> None:
         if not (work := read()).running:
@@ -69,19 +69,25 @@ def work_card(read: Callable[[], Work], cancel: Callable[[], None]) -> None:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             count = f": {work.done:,} of {work.total:,}" if work.total > 1 else ""
             st.progress(work.done / (work.total or 1), f"{work.step}{count}")
-            if st.button("Cancel"):
+            if st.button("Cancel", disabled=bool(barred), help=barred):
                 cancel()
 
     card()
 
 
 def signed_form(
-    label: str, key: str, name: str, act: Callable[[str, str], object], *, must_say_why: bool
+    label: str,
+    key: str,
+    name: str,
+    act: Callable[[str, str], object],
+    *,
+    must_say_why: bool,
+    name_is_fixed: bool,
 ) -> None:
     """`act` is given the person's name and their reason."""
     with st.form(key, border=False, enter_to_submit=False):
         who, why, go = st.columns([2, 4, 2], vertical_alignment="bottom")
-        by = who.text_input("Your name", name, max_chars=200, key=f"by_{key}")
+        by = who.text_input("Your name", name, max_chars=200, key=f"by_{key}", disabled=name_is_fixed)
         reason = why.text_input(
             "Reason" if must_say_why else "Reason, if any", max_chars=2_000, key=f"why_{key}"
         )

@@ -122,7 +122,11 @@ def _connect(base_url: str | None, key: str, timeout: float) -> "Client":
     import openai
 
     try:
-        client = openai.OpenAI(api_key=key, base_url=base_url, timeout=timeout, max_retries=0)
+        # A redirect would take the drafts to a server that nobody configured.
+        http = openai.DefaultHttpxClient(follow_redirects=False)
+        client = openai.OpenAI(
+            api_key=key, base_url=base_url, timeout=timeout, max_retries=0, http_client=http
+        )
     except (httpx2.InvalidURL, ValueError):
         raise ModelError("The base URL is not valid. It looks like http://127.0.0.1:8080/v1.") from None
     # The parsed form hides the body when it is not the shape that the client expects.

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from redraft.errors import RedraftError
 from redraft.records.access import Token
+from services.access.acting import require
 from services.workspace import Workspace
 from storage.files import Doc
 
@@ -15,6 +16,7 @@ MAX_NAME = 60
 
 def create(workspace: Workspace, name: str) -> str:
     """Gives the secret."""
+    require("admin")
     name = name.strip()
     if not name or len(name) > MAX_NAME or not name.isprintable():
         raise RedraftError(f"A token needs a name of 1 to {MAX_NAME} printable characters, such as nightly.")
@@ -30,10 +32,12 @@ def create(workspace: Workspace, name: str) -> str:
 
 
 def listed(workspace: Workspace) -> list[Token]:
+    require("admin")
     return [Token(name=name, created=each["created"]) for name, each in _stored(workspace).items()]
 
 
 def revoke(workspace: Workspace, name: str) -> None:
+    require("admin")
     if (name := name.strip()) not in (stored := _stored(workspace)):
         names = ", ".join(f'"{each}"' for each in stored)
         remedy = f"Choose one of {names}." if names else "There are none to revoke."

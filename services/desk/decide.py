@@ -7,6 +7,7 @@ from pydantic import Field, ValidationError
 from redraft.errors import RedraftError, field_problems
 from redraft.records import Decision, DecisionFacts, Record
 from services import send_back
+from services.access.acting import require
 from services.desk.blind import Blind
 from services.desk.sitting import Sitting
 from services.desk.stored import stored_run
@@ -39,6 +40,10 @@ class Receipts(Record):
 
 
 def decide(workspace: Workspace, request: DecisionsRequest) -> Receipts:
+    # An error, not a receipt, so that the browser keeps these for the person who made them.
+    for sent in request.sent:
+        require("reviewer", sent.sitting.reviewer)
+        require("reviewer", str(sent.decision.get("reviewer", sent.sitting.reviewer)))
     outcomes: list[Decision | Receipt] = []
     failure = None
     for sent in request.sent:

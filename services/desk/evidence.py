@@ -9,6 +9,7 @@ from redraft.exchange.documents import read_document
 from redraft.records import Record, Run, Source
 from redraft.records.base import MAX_SOURCES
 from services import jobs
+from services.access.acting import require
 from services.desk.sitting import Sitting
 from services.workspace import Workspace
 
@@ -31,11 +32,13 @@ class SourceText(Record):
 
 def read_source(data: bytes, name: str) -> SourceText:
     """Stores nothing: the person reads the text over first."""
+    require("reviewer")
     document = read_document(io.BytesIO(data), name, "source")
     return SourceText(text=document.text, note=document.note)
 
 
 def add_source(workspace: Workspace, request: SourceRequest) -> Resumed:
+    require("reviewer", request.sitting.reviewer)
     if not request.text.strip():
         raise RedraftError("The source is empty. Paste its text, or choose a file.")
     sources: list[Source] = []

@@ -5,6 +5,7 @@ from pydantic import Field
 from redraft.errors import RedraftError
 from redraft.records import Decision, Record, Run
 from services import settings
+from services.access.acting import require
 from services.desk.blind import Blind
 from services.desk.proof import Proof, first_proof
 from services.desk.queue import Queue, queue_for
@@ -65,6 +66,7 @@ class PairRequest(Record):
 
 
 def items(workspace: Workspace, request: ItemsRequest) -> Items:
+    require("reviewer" if request.sitting.blind else "viewer", request.sitting.reviewer)
     sitting, batch = request.sitting, batch_named(workspace, request.sitting.batch)
     blind = Blind(batch, sitting) if sitting.blind else None
     queue = queue_for(workspace, batch, sitting, blind)
@@ -112,6 +114,7 @@ def items(workspace: Workspace, request: ItemsRequest) -> Items:
 
 
 def pair(workspace: Workspace, request: PairRequest) -> Comparison:
+    require("viewer", request.sitting.reviewer)
     run = sighted_run(batch_named(workspace, request.sitting.batch), request.sitting, request.run)
     return compare_rounds(*(stored_round(run, number) for number in request.rounds))
 

@@ -7,6 +7,7 @@ from redraft.editing.draft import Editing
 from redraft.editing.open_findings import open_findings, recheck
 from redraft.records import Finding, Offset, Record, Round, Run
 from redraft.records.base import MAX_DRAFT
+from services.access.acting import require
 from services.copy import editing_of
 from services.desk.sitting import Sitting
 from services.desk.stored import sighted_run, stored_round
@@ -33,6 +34,7 @@ class Proof(Record):
 
 
 def proof(workspace: Workspace, request: ProofRequest) -> Proof:
+    require("viewer", request.sitting.reviewer)
     batch = batch_named(workspace, request.sitting.batch)
     run = sighted_run(batch, request.sitting, request.run)
     editing = editing_of(batch, run, stored_round(run, request.original))

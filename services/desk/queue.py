@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from redraft.errors import RedraftError
 from redraft.records import RunFacts
+from services.access.acting import refusal
 from services.desk.blind import Blind
 from services.desk.orders import order_for, original_of
 from services.desk.sitting import Ref, Sitting
@@ -25,7 +27,8 @@ class Queue:
 
     @property
     def rationed(self) -> bool:
-        return self._plan.reviewers is not None
+        # A viewer reserves nothing.
+        return self._plan.reviewers is not None and not refusal("reviewer")
 
     @property
     def done_count(self) -> int:
@@ -169,6 +172,10 @@ class BlindQueue(Queue):
 
 def queue_for(workspace: Workspace, batch: Batch, sitting: Sitting, blind: Blind | None) -> Queue:
     if sitting.mode == "audit" and sitting.sample not in plan_of(batch).audits:
+        if refusal("admin"):
+            raise RedraftError(
+                "This audit has no sample yet. Ask an admin to draw one on the Labelling page."
+            )
         draw(workspace, batch.name, sitting.sample, DEFAULT_SIZE)
     if blind:
         return BlindQueue(batch, sitting, blind)

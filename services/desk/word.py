@@ -8,6 +8,7 @@ from redraft.exchange.final_copy import FinalCopy
 from redraft.exchange.final_zip import safe_stem
 from redraft.records import Offset, Record
 from redraft.records.base import MAX_DRAFT
+from services.access.acting import require
 from services.copy import editing_of
 from services.desk.sitting import Sitting
 from services.desk.stored import stored_round, stored_run
@@ -28,6 +29,7 @@ class WordFile(Record):
 
 
 def word_file(workspace: Workspace, request: WordRequest) -> WordFile:
+    require("viewer", request.sitting.reviewer)
     batch = batch_named(workspace, request.sitting.batch)
     run = stored_run(batch, request.run)
     editing = editing_of(batch, run, stored_round(run, request.original))

@@ -10,6 +10,7 @@ from redraft.exchange.run_format import RunEntry
 from redraft.records.experiment import Arm, Experiment, Standing
 from redraft.records.job import RESUMABLE
 from services import jobs
+from services.access.acting import on_behalf, require
 from services.experiments.arms import opening
 from services.experiments.plan import Planned, check_free
 from services.experiments.stored import experiment_named, save
@@ -24,6 +25,7 @@ _log = logging.getLogger(__name__)
 
 def start(workspace: Workspace, planned: Planned) -> None:
     """The first thing that stores or spends anything."""
+    require("admin")
     experiment = planned.experiment
     check_free(workspace, experiment)
     single = experiment.arms[0]
@@ -35,6 +37,7 @@ def start(workspace: Workspace, planned: Planned) -> None:
 
 def resume(workspace: Workspace, name: str) -> None:
     """Takes up whatever is unfinished, cancelled or failed. Nothing is paid for twice."""
+    require("admin")
     experiment, folder = experiment_named(workspace, name), experiment_folder(workspace, name)
     if not folder.lock.acquire():
         raise RedraftError(f'The experiment "{name}" is already running. Wait for it, or cancel it.')
@@ -44,13 +47,14 @@ def resume(workspace: Workspace, name: str) -> None:
     except RedraftError:
         folder.lock.release()
         raise
-    driver = threading.Thread(target=_drive, args=(workspace, experiment, folder), daemon=True)
+    driver = threading.Thread(target=on_behalf(_drive), args=(workspace, experiment, folder), daemon=True)
     _drivers[folder.folder] = driver
     driver.start()
 
 
 def cancel(workspace: Workspace, name: str) -> None:
     """Calls that are under way finish and are saved; no other is made."""
+    require("admin")
     experiment = experiment_named(workspace, name)
     with experiment_folder(workspace, name).state.editing() as state:
         state["cancel"] = True

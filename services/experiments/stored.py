@@ -2,6 +2,7 @@
 
 from redraft.errors import RedraftError
 from redraft.records.experiment import Experiment
+from services.access.acting import require
 from services.workspace import Workspace
 from storage.experiments import experiment_folder, experiment_folders
 
@@ -26,6 +27,7 @@ def experiment_named(workspace: Workspace, name: str) -> Experiment:
 
 
 def save(workspace: Workspace, experiment: Experiment) -> None:
+    require("admin")
     workspace.create()
     folder = experiment_folder(workspace, experiment.name)
     folder.create()

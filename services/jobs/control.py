@@ -10,6 +10,7 @@ from redraft.models import Endpoint
 from redraft.records import Plan, Run, RunFacts
 from redraft.records.job import RESUMABLE, BatchSettings, Progress
 from services import settings as model_settings
+from services.access.acting import require
 from services.jobs.batch_settings import settings_for, stored_settings, taken_up
 from services.jobs.job import Job
 from services.jobs.plans import waiting_runs
@@ -25,6 +26,7 @@ class StillRunning(RedraftError):
 
 def resume(workspace: Workspace, name: str, concurrency: int | None = None) -> int:
     """Takes up the batch's unfinished, cancelled and failed runs in the background, and says how many."""
+    require("reviewer")
     batch = batch_named(workspace, name)
     runs = [run for run in _ours(batch).values() if run.stop_reason in RESUMABLE]
     # Failed runs go last, so that one which alone is turned away cannot halt the batch every time.
@@ -40,6 +42,7 @@ def resume_run(
 
     It may be imported. For more revisions than the batch's limit, have `change` raise `setup.max_revisions`.
     """
+    require("reviewer")
     batch = batch_named(workspace, name)
     if run_id not in batch.runs:
         raise RedraftError(f'The batch "{name}" has no run "{run_id}". Choose one from the Runs page.')
@@ -66,6 +69,7 @@ def waiting_plans(workspace: Workspace, name: str) -> list[Run]:
 
 def approve_plan(workspace: Workspace, name: str, run_id: str, by: str, plan: Plan | None = None) -> None:
     """Carries out the run's plan in the background, or `plan` in its place."""
+    require("reviewer", by)
 
     def approved(run: Run) -> Run:
         if not (run.execution and run.execution.waiting):
@@ -77,6 +81,7 @@ def approve_plan(workspace: Workspace, name: str, run_id: str, by: str, plan: Pl
 
 def start(workspace: Workspace, batch: Batch, run_ids: Iterable[str], concurrency: int | None = None) -> None:
     """Hands the runs to the batch's job, which is started here unless some process has it running."""
+    require("reviewer")
     queue = list(run_ids)
     if not queue:
         return
@@ -104,6 +109,7 @@ def start(workspace: Workspace, batch: Batch, run_ids: Iterable[str], concurrenc
 
 def cancel(workspace: Workspace, name: str) -> None:
     """Calls that are under way finish and are saved; no other is made."""
+    require("reviewer")
     batch = batch_named(workspace, name)
     with batch.job.editing() as state:
         state["cancel"] = True
@@ -113,6 +119,7 @@ def cancel(workspace: Workspace, name: str) -> None:
 
 def dismiss(workspace: Workspace, name: str) -> None:
     """Takes a stopped batch off the list of unsettled ones. Its runs stay, and it can still be resumed."""
+    require("reviewer")
     batch = batch_named(workspace, name)
     with batch.job.editing() as state:
         if batch.job_lock.taken():

@@ -11,6 +11,7 @@ from redraft.exchange.reader import MAX_REPORTED
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry, parse_run
 from redraft.records.job import BatchSettings
+from services.access.acting import require
 from services.imports import batch_name
 from services.jobs.intake import Submitted, submit_entries
 from services.workspace import Workspace
@@ -28,6 +29,7 @@ def submit_documents(
     prompt: str = "",
 ) -> Submitted:
     """Reads every file before it stores any. A run's id is its file's name, without the ending."""
+    require("reviewer")
     problems: list[str] = []
     given, cited = _read(drafts, "draft", problems), _read(sources, "source", problems)
     _refuse(problems)

@@ -13,6 +13,7 @@ from redraft.records import Constraints, Decision, Round, Run, content_id
 from redraft.records.job import BatchSettings
 from redraft.records.wording import counted
 from services import imports
+from services.access.acting import Forbidden, refusal, require
 from services.jobs import control
 from services.jobs.batch_settings import cast, objection, stored_settings, without_writer
 from services.jobs.plans import check_room_for_steps
@@ -38,6 +39,7 @@ def submit_file(
     options: Options | None = None,
 ) -> Submitted:
     """Checks the whole file, stores its tasks and starts or resumes their batch in the background."""
+    require("reviewer")
     name = imports.batch_name(batch, file_name)
     return submit_entries(
         workspace, name, lambda check: read_entries(file, file_name, check, options), settings, concurrency
@@ -52,6 +54,7 @@ def submit_entries(
     concurrency: int | None,
 ) -> Submitted:
     """`read` is given the check that each of its entries must pass."""
+    require("reviewer")
     known = workspace.batch(name)
     if reason := _other_strategy(known, settings) or objection(known, settings):
         raise RedraftError(reason)
@@ -94,6 +97,7 @@ def submit_task(
     constraints: Constraints | None = None,
 ) -> tuple[str, str]:
     """Runs one task in a batch of pasted tasks that has these settings, and gives the batch and run id."""
+    require("reviewer")
     row = {
         "task": prompt if prompt.strip() else None,
         "sources": [source for source in sources if source.strip()],
@@ -176,6 +180,9 @@ def _needed(settings: BatchSettings, runs: Sequence[Run]) -> BatchSettings:
 def store_tasks(
     workspace: Workspace, name: str, entries: Sequence[RunEntry], settings: BatchSettings
 ) -> Batch:
+    require("reviewer")
+    if any(entry.decisions for entry in entries) and (why := refusal("admin")):
+        raise Forbidden(f"The file's labels would be stored under other people's names. {why}")
     settings = _needed(settings, [entry.run for entry in entries])
     roles = cast(settings)
     written = with_strategy(roles.setup, settings.rubric.strategy)

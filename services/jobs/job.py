@@ -18,6 +18,7 @@ from redraft.models import Endpoint, ModelError, OpenAIModel
 from redraft.records import Execution, Round, Run, Stop
 from redraft.records.job import RESUMABLE, BatchSettings
 from services import settings as model_settings
+from services.access.acting import on_behalf
 from services.jobs.batch_settings import settings_for
 from services.jobs.events import CANCELLED, events_of, folded
 from services.jobs.journal import Journal
@@ -59,10 +60,12 @@ class Job:
         self._events: SimpleQueue[tuple[str, Execution | Round | Stop | None]] = SimpleQueue()
         self._idle = threading.Event()
         # Daemons, not an executor: an exit must not wait for a slow model, and is as safe as a crash.
-        self._workers = [threading.Thread(target=self._work, daemon=True) for _ in range(concurrency)]
+        self._workers = [
+            threading.Thread(target=on_behalf(self._work), daemon=True) for _ in range(concurrency)
+        ]
 
     def start(self) -> None:
-        for thread in (*self._workers, threading.Thread(target=self._supervise, daemon=True)):
+        for thread in (*self._workers, threading.Thread(target=on_behalf(self._supervise), daemon=True)):
             thread.start()
 
     def _supervise(self) -> None:

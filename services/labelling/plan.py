@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from redraft.errors import RedraftError, field_problems
 from redraft.records import RunFacts
 from redraft.records.labelling import Audit, Labelling, Sample
+from services.access.acting import require
 from services.workspace import Batch, Workspace, batch_named
 
 DEFAULT_SIZE = 100
@@ -20,11 +21,13 @@ def plan_of(batch: Batch) -> Labelling:
 
 
 def share_out(workspace: Workspace, name: str, reviewers: int | None, minutes: float) -> None:
+    require("admin")
     _change(batch_named(workspace, name), lambda _: {"reviewers": reviewers, "minutes": minutes})
 
 
 def draw(workspace: Workspace, name: str, sample: Sample, size: int, seed: int | None = None) -> None:
     """Draws the sample, or enlarges it to `size`. It never shrinks, and its seed never changes."""
+    require("admin")
     batch = batch_named(workspace, name)
     if size < 1:
         raise RedraftError("A sample needs at least one draft. Give a larger size.")

@@ -19,6 +19,7 @@ from redraft.tuning.refit import refit
 from redraft.tuning.rejudge import asks_the_same, rejudged
 from redraft.tuning.reword import lessons, request_for, reword
 from services import settings as model_settings
+from services.access.acting import require
 from services.jobs.batch_settings import stored_settings
 from services.rubrics import labels, versions
 from services.rubrics.judging import Bench, Judged, is_paid
@@ -82,6 +83,7 @@ def propose(
     workspace: Workspace, trial: Trial, method: Method, by: str, report: Report = _quietly
 ) -> Version:
     """Gives the version in use where nothing better is found. The held-out half goes no further than here."""
+    require("admin", by)
     current, batch, (learning, _) = _setting(workspace, trial)
     bench = Bench(workspace, batch, trial.critic)
     if method == "reword":
@@ -140,6 +142,7 @@ def estimate_replay(workspace: Workspace, trial: Trial, version: str) -> Estimat
 
 
 def replay(workspace: Workspace, trial: Trial, version: str, by: str, report: Report = _quietly) -> Replay:
+    require("admin", by)
     by = versions.person(by)
     current, candidate, batch, cases = _contest(workspace, trial, version)
     bench, sides = Bench(workspace, batch, trial.critic), []

@@ -10,6 +10,7 @@ from redraft.errors import RedraftError
 from redraft.records import Rubric
 from redraft.records.versions import History, Origin, Release, Replay, Version
 from redraft.rubrics import check_rubric, load_rubric, shipped_rubrics
+from services.access.acting import require
 from services.workspace import Workspace
 
 _shipped = cache(load_rubric)
@@ -75,6 +76,7 @@ def resolve(workspace: Workspace, reference: str) -> tuple[Rubric, str]:
 
 def save(workspace: Workspace, rubric: Rubric, by: str, origin: Origin = "edited", note: str = "") -> Version:
     """Stores a candidate, which no run uses until it is released. Saving it again changes nothing."""
+    require("admin", by)
     check_rubric(rubric, "Nothing was saved")
     if rubric.name != rubric.name.strip() or not rubric.name.isprintable() or "@" in rubric.name:
         raise RedraftError("A rubric's name is one line, with no @ and no space at either end. Change it.")
@@ -99,6 +101,7 @@ def save(workspace: Workspace, rubric: Rubric, by: str, origin: Origin = "edited
 
 def create(workspace: Workspace, name: str, like: Rubric, by: str) -> Version:
     """A new rubric, starting as a copy."""
+    require("admin", by)
     if not 0 < len(name := name.strip()) <= 100:
         raise RedraftError("A rubric needs a name of 1 to 100 characters. Give one.")
     if name in names(workspace):
@@ -108,11 +111,13 @@ def create(workspace: Workspace, name: str, like: Rubric, by: str) -> Version:
 
 def release(workspace: Workspace, name: str, version: str, by: str, reason: str = "") -> Release:
     """Takes a reason, unless a replay against the version in use recommends it."""
+    require("admin", by)
     return _put_in_use(workspace, name, version, "release", by, reason)
 
 
 def roll_back(workspace: Workspace, name: str, version: str | None, by: str, reason: str = "") -> Release:
     """To a version that was in use before. None is the one before this."""
+    require("admin", by)
     return _put_in_use(workspace, name, version, "roll_back", by, reason)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from redraft.errors import RedraftError
 from redraft.records.versions import Method, Work
+from services.access.acting import on_behalf, require
 from services.rubrics import trials, versions
 from services.rubrics.judging import is_paid
 from services.rubrics.trials import Report, Trial
@@ -18,6 +19,7 @@ _log = logging.getLogger(__name__)
 
 def start_proposal(workspace: Workspace, trial: Trial, method: Method, by: str) -> None:
     """The replay follows at once where it is free. Otherwise it waits for a person to see its cost."""
+    require("admin", by)
 
     def task(report: Report) -> Work:
         version = trials.propose(workspace, trial, method, by, report)
@@ -33,6 +35,8 @@ def start_proposal(workspace: Workspace, trial: Trial, method: Method, by: str) 
 
 
 def start_replay(workspace: Workspace, trial: Trial, version: str, by: str) -> None:
+    require("admin", by)
+
     def task(report: Report) -> Work:
         return Work(candidate=trials.replay(workspace, trial, version, by, report).candidate)
 
@@ -50,6 +54,7 @@ def progress(workspace: Workspace, name: str) -> Work:
 
 
 def cancel(workspace: Workspace, name: str) -> None:
+    require("admin")
     if progress(workspace, name).running:
         with workspace.rubrics.job(name).editing() as state:
             state["cancel"] = True
@@ -89,7 +94,7 @@ def _start(workspace: Workspace, name: str, by: str, task: Callable[[Report], Wo
     except RedraftError:
         lock.release()
         raise
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=on_behalf(run), daemon=True).start()
 
 
 def _outcome(task: Callable[[Report], Work], report: Report) -> Work:

@@ -16,7 +16,7 @@ export function readAddress(fallbacks, stash) {
     batch: query.get("batch") || lastBatch || fallbacks.batches[0],
     mode: query.get("mode") || "label",
     order: query.get("order") ?? "",
-    reviewer: query.get("reviewer")?.trim() || fallbacks.reviewer,
+    reviewer: (!fallbacks.role && query.get("reviewer")?.trim()) || fallbacks.reviewer,
   };
   const round = /^\d+$/.test(query.get("round") ?? "") ? Number(query.get("round")) : undefined;
   return { sitting, run: query.get("run") || undefined, round };

@@ -36,9 +36,9 @@ export function answers(screen, view) {
   const key = given && (KEYS[given.action] ?? KEYS[given.verdict ?? ""]);
   return [
     caption(question === "verdict" ? "Critic" : "Ruling"),
-    verdictCommands(screen, view).map((command) =>
-      button(command, { "aria-pressed": String(command.key === key) }),
-    ),
+    screen.desk
+      .changing(verdictCommands(screen, view))
+      .map((command) => button(command, { "aria-pressed": String(command.key === key) })),
   ];
 }
 

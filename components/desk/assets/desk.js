@@ -22,8 +22,9 @@ export class Desk {
   /** Counts moves, so that a slow answer cannot replace a later one. */
   #move = 0;
 
-  /** @param {Sitting} sitting @param {import("./outbox.js").Outbox} outbox */
-  constructor(sitting, outbox) {
+  /** @param {Sitting} sitting @param {import("./outbox.js").Outbox} outbox @param {Fallbacks["role"]} role */
+  constructor(sitting, outbox, role) {
+    this.role = role;
     this.sitting = sitting;
     this.outbox = outbox;
     this.stash = outbox.stash;
@@ -32,6 +33,15 @@ export class Desk {
     const ours = (/** @type {Letter} */ { sitting: { batch, reviewer, mode } }) =>
       batch === sitting.batch && reviewer === sitting.reviewer && mode === sitting.mode;
     for (const letter of outbox.pending.filter(ours)) this.ledger.add(letter.decision);
+  }
+
+  get readOnly() {
+    return this.role === "viewer";
+  }
+
+  /** Commands that change something, which a viewer sees disabled. @param {Command[]} commands */
+  changing(commands) {
+    return this.readOnly ? commands.map((command) => ({ ...command, disabled: true })) : commands;
   }
 
   get blind() {

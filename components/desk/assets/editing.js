@@ -9,7 +9,7 @@ import { counted } from "./words.js";
 /** @param {Screen} screen @param {View} view @param {Copy} copy */
 export function editCommands(screen, view, copy) {
   const current = Math.min(view.change ?? 0, copy.count - 1);
-  const idle = !copy.count || copy.state.typing;
+  const idle = screen.desk.readOnly || !copy.count || copy.state.typing;
   const painting = (/** @type {() => void} */ change) => () => {
     if (!screen.desk.ready) return;
     change();
@@ -24,7 +24,12 @@ export function editCommands(screen, view, copy) {
     },
     takeAll: { key: "a", label: "Take all", disabled: idle, run: painting(() => copy.all(true)) },
     leaveAll: { key: "z", label: "Leave all", disabled: idle, run: painting(() => copy.all(false)) },
-    edit: { key: "e", label: "Edit", run: () => startTyping(screen, view, copy) },
+    edit: {
+      key: "e",
+      label: "Edit",
+      disabled: screen.desk.readOnly,
+      run: () => startTyping(screen, view, copy),
+    },
     unfold: { key: "o", label: "Unfold", run: painting(() => (view.unfolded = !view.unfolded)) },
   };
 }

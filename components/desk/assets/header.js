@@ -10,6 +10,9 @@ import { GLYPHS, MODES, ORDERS, VERDICTS, described, scored } from "./words.js";
 export function sittingBar(screen) {
   const { sitting } = screen.desk;
   const batches = [...new Set([sitting.batch, ...screen.batches])];
+  const modes = Object.entries(MODES).filter(
+    ([mode]) => !screen.desk.readOnly || ["label", "edit", sitting.mode].includes(mode),
+  );
   return [
     select(
       "Batch",
@@ -17,7 +20,7 @@ export function sittingBar(screen) {
       sitting.batch,
       (batch) => screen.sit({ ...sitting, batch }),
     ),
-    select("Mode", Object.entries(MODES), sitting.mode, (mode) => {
+    select("Mode", modes, sitting.mode, (mode) => {
       const sighted = !screen.desk.blind && ["label", "edit"].includes(mode);
       screen.sit({ ...sitting, mode, order: "" }, sighted ? screen.desk.view?.run.id : undefined);
     }),
@@ -25,7 +28,11 @@ export function sittingBar(screen) {
       select("Order", Object.entries(ORDERS[sitting.mode]), sitting.order, (order) =>
         screen.sit({ ...sitting, order }),
       ),
-    button({ key: "", label: `As ${sitting.reviewer}`, run: () => askName(screen) }, { class: "quiet" }),
+    screen.desk.role
+      ? h("span", { class: "faint" }, `As ${sitting.reviewer}`)
+      : button({ key: "", label: `As ${sitting.reviewer}`, run: () => askName(screen) }, { class: "quiet" }),
+    screen.desk.readOnly &&
+      h("span", { class: "tag", title: "An admin can make you a reviewer" }, "Read-only: you are a viewer"),
   ];
 }
 

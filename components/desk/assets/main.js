@@ -22,9 +22,14 @@ const STYLES = [
 const mounted = new WeakMap();
 /** It outlives the component, and goes on sending while the person is on another page. @type {Outbox | undefined} */
 let outbox;
+/** Someone else may sign in, or a role may change, while the page is open. */
+let mountedFor = "";
 
 /** @param {ShadowRoot} parent @param {Fallbacks} fallbacks @param {(reviewer: string) => void} report Tells the pages who is here. */
 export async function mount(parent, fallbacks, report) {
+  const person = JSON.stringify(fallbacks.role && [fallbacks.reviewer, fallbacks.role]);
+  if (person !== mountedFor) unmount(parent);
+  mountedFor = person;
   if (mounted.has(parent)) return;
   const life = new AbortController();
   mounted.set(parent, life);
@@ -52,6 +57,7 @@ const loadStyle = (parent, name) =>
 /** @param {HTMLElement} root @param {Fallbacks} fallbacks @param {(reviewer: string) => void} report @param {AbortSignal} signal */
 function open(root, fallbacks, report, signal) {
   const box = (outbox ??= new Outbox(new Stash(fallbacks.scope)));
+  box.owner = fallbacks.role ? fallbacks.reviewer : undefined;
   /** @type {Screen | undefined} */
   let screen;
   let known = fallbacks.reviewer;
@@ -60,9 +66,10 @@ function open(root, fallbacks, report, signal) {
   function sit(sitting, run, round) {
     screen?.desk.stop();
     box.stash.set("batch", sitting.batch);
-    document.cookie = `redraft_reviewer=${encodeURIComponent(sitting.reviewer)}; max-age=31536000; samesite=lax`;
+    if (!fallbacks.role)
+      document.cookie = `redraft_reviewer=${encodeURIComponent(sitting.reviewer)}; max-age=31536000; samesite=lax`;
     if (sitting.reviewer !== known) report((known = sitting.reviewer));
-    screen = new Screen(root, new Desk(sitting, box), fallbacks.batches, sit);
+    screen = new Screen(root, new Desk(sitting, box, fallbacks.role), fallbacks.batches, sit);
     screen.desk.start(run, round);
   }
 

@@ -28,7 +28,7 @@ export function ownMarks(screen, view) {
 
 /** @param {Screen} screen @param {View} view @param {number} index @returns {Command[]} */
 function findingCommands(screen, view, index) {
-  const disabled = index >= findingsOf(view).length;
+  const disabled = screen.desk.readOnly || index >= findingsOf(view).length;
   const marks = (/** @type {Partial<Decision>} */ fields) => {
     if (!record(screen, view, { question: "finding", finding: index, ...fields })) return;
     screen.pointer.point("finding", Math.min(index + 1, findingsOf(view).length - 1));
@@ -52,10 +52,11 @@ export const markingCommands = (screen, view) => [
 ];
 
 /** @param {Screen} screen @param {View} view @returns {Command[]} */
-const draftCommands = (screen, view) => [
-  { key: "m", label: "Missed something…", run: () => screen.desk.ready && missedDialog(screen, view) },
-  { key: "=", label: "I have marked everything", run: () => complete(screen, view) },
-];
+const draftCommands = (screen, view) =>
+  screen.desk.changing([
+    { key: "m", label: "Missed something…", run: () => screen.desk.ready && missedDialog(screen, view) },
+    { key: "=", label: "I have marked everything", run: () => complete(screen, view) },
+  ]);
 
 /** @param {Screen} screen @param {View} view @param {Partial<Decision>} fields */
 function record(screen, view, fields) {
@@ -98,7 +99,8 @@ export function missedSection(screen, view) {
         h("span", { class: "badge" }, index + 1),
         h("b", { class: "name" }, decision.quote ? "Missed" : "Missed omission"),
         decision.severity && h("span", { class: "faint" }, `severity ${decision.severity}`),
-        decision.reviewer === screen.desk.sitting.reviewer &&
+        !screen.desk.readOnly &&
+          decision.reviewer === screen.desk.sitting.reviewer &&
           button({ key: "", label: "Remove", run: undo }, { class: "link" }),
       ),
       h("p", { class: "typed" }, decision.note ?? `“${decision.quote}”`),

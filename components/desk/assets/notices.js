@@ -20,6 +20,12 @@ export function alerts(screen, pending) {
         { class: "alert warn" },
         `${counted(pending, "decision")} not saved yet, and kept ${kept}. ${outbox.trouble}`,
       ),
+    outbox.others.length > 0 &&
+      h(
+        "p",
+        { class: "alert warn" },
+        `This browser holds unsent decisions by ${outbox.others.join(", ")}. They are saved when their owner signs in here and opens the desk.`,
+      ),
     outbox.refused.map((letter) => refusal(screen, letter)),
     stash.get("notice") &&
       h(

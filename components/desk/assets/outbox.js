@@ -8,6 +8,8 @@ const AT_ONCE = 20;
 export class Outbox {
   /** Why the pending decisions are not getting through. @type {string | undefined} */
   trouble;
+  /** Who is signed in. Other people's letters wait here for them. @type {string | undefined} */
+  owner;
   /** @type {(refused: Letter[]) => void} */
   changed = () => {};
   /** @type {Promise<void> | undefined} */
@@ -22,13 +24,24 @@ export class Outbox {
 
   /** @returns {Letter[]} */
   get pending() {
-    return this.stash.all("outbox:").sort((one, other) => one.order - other.order);
+    return this.stash
+      .all("outbox:")
+      .filter(this.#own)
+      .sort((one, other) => one.order - other.order);
   }
 
   /** @returns {Letter[]} */
   get refused() {
-    return this.stash.all("refused:");
+    return this.stash.all("refused:").filter(this.#own);
   }
+
+  /** The other people who have unsent decisions in this browser. @returns {string[]} */
+  get others() {
+    const theirs = this.stash.all("outbox:").filter((letter) => !this.#own(letter));
+    return [...new Set(theirs.map((letter) => letter.sitting.reviewer))];
+  }
+
+  #own = (/** @type {Letter} */ letter) => !this.owner || letter.sitting.reviewer === this.owner;
 
   /** @param {Sitting} sitting @param {Decision} decision @param {string} title @param {string} [scrap] Where the browser keeps unsaved work that this decision settles. */
   post(sitting, decision, title, scrap) {

@@ -9,8 +9,8 @@ import { counted, described } from "./words.js";
 
 /** @param {Screen} screen @param {View} view @param {Copy} copy @returns {Command[]} */
 export function publishCommands(screen, view, copy) {
-  const running = !view.run.stop;
-  const disabled = running || !copy.text.trim();
+  const closed = !view.run.stop || screen.desk.readOnly;
+  const disabled = closed || !copy.text.trim();
   const ready = (/** @type {() => void} */ run) => () => screen.desk.ready && run();
   return [
     { key: "p", label: "Approve", disabled, run: ready(() => approve(screen, view, copy)) },
@@ -18,7 +18,7 @@ export function publishCommands(screen, view, copy) {
     {
       key: "x",
       label: "Discard",
-      disabled: running,
+      disabled: closed,
       run: () => publish(screen, view, { action: "discard" }),
     },
     { key: "c", label: "Copy", run: () => screen.copy(copy.text, "Final text copied.") },

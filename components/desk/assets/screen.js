@@ -120,7 +120,7 @@ export class Screen {
     return [
       ...(view?.copy ? publishCommands(this, view, view.copy) : []),
       ...Object.values(this.editCommands ?? {}),
-      ...(view ? [...verdictCommands(this, view), ...markingCommands(this, view)] : []),
+      ...(view ? [...this.desk.changing(verdictCommands(this, view)), ...markingCommands(this, view)] : []),
       ...Object.values(this.commands),
     ];
   }
@@ -132,6 +132,7 @@ export class Screen {
 
   /** @param {number} index */
   toggleChange(index) {
+    if (this.desk.readOnly) return;
     this.desk.view?.copy?.toggle(index);
     this.paintCopy();
     this.pointer.point("change", index);
@@ -165,7 +166,7 @@ export class Screen {
     if (view || finished) afterPaint(() => this.desk.screen && writeAddress(sitting, view?.item.ref));
     const shown = view ? this.item : p.vacancy;
     if (this.stage.firstChild !== shown) this.stage.replaceChildren(shown);
-    this.note.element.hidden = !view;
+    this.note.element.hidden = !view || this.desk.readOnly;
     this.commands = commonCommands(this);
     if (view) this.#paintItem(view, arrived);
     else fill(p.vacancy, vacancy(this));

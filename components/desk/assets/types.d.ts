@@ -17,6 +17,8 @@ interface Fallbacks {
   batches: string[];
   reviewer: string;
   scope: string;
+  /** Null while sign-in is off. */
+  role: "viewer" | "reviewer" | "admin" | null;
 }
 interface Source {
   text: string;

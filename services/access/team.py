@@ -1,0 +1,163 @@
+"""The team: who is invited, in which role, and on which browsers they are signed in."""
+
+import re
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+
+from redraft.errors import RedraftError
+from redraft.records.access import Member, Person, TeamRole
+from redraft.records.decision import AUTOMATIC
+from services.access import acting
+from services.access.acting import require
+from services.access.tokens import hashed
+from services.workspace import Workspace
+from storage.files import Doc
+from storage.key import private_key
+
+MAX_NAME = 200
+LINK_DAYS = 7
+SESSION_SECONDS = 30 * 86_400
+_DAY = 86_400
+
+
+def invite(
+    workspace: Workspace, name: str, role: TeamRole | None, address: str, days: int = LINK_DAYS
+) -> str:
+    """Gives a link that works once, in place of any that the person had. No role keeps the one they have."""
+    require("admin")
+    name = name.strip()
+    if not 0 < len(name) <= MAX_NAME or not name.isprintable() or name == AUTOMATIC:
+        raise RedraftError(f"A person needs a name of their own, of 1 to {MAX_NAME} printable characters.")
+    if not re.fullmatch(r"https?://[^\s/?#@]+/?", address):
+        raise RedraftError(
+            f'"{address}" is not a server\'s address. Give one like https://redraft.example.org.'
+        )
+    secret = secrets.token_urlsafe(32)
+    workspace.create()
+    with _editing(workspace) as people:
+        if alike := next(
+            (each for each in people if each != name and each.casefold() == name.casefold()), None
+        ):
+            raise RedraftError(f'"{alike}" is already on the team. Spell it so, or choose another name.')
+        entry = people.setdefault(name, {"role": "reviewer", "sessions": {}})
+        if role not in (None, entry["role"]):
+            _not_oneself(name)
+            entry["role"] = role
+        entry["link"] = {"sha256": hashed(secret), "until": time.time() + days * _DAY}
+    # A fragment is never sent to a server, so it reaches no proxy's log.
+    return f"{address.rstrip('/')}/sign-in#{secret}"
+
+
+def members(workspace: Workspace) -> list[Member]:
+    require("admin")
+    now = time.time()
+    return [
+        Member(
+            name=name,
+            role=entry["role"],
+            link_until=datetime.fromtimestamp(entry["link"]["until"], UTC) if _live_link(entry) else None,
+            browsers=sum(until > now for until in entry["sessions"].values()),
+        )
+        for name, entry in _people(workspace).items()
+    ]
+
+
+def change_role(workspace: Workspace, name: str, role: TeamRole) -> None:
+    require("admin")
+    name = _another_member(workspace, name)
+    with _editing(workspace) as people:
+        people.get(name, {})["role"] = role
+
+
+def revoke(workspace: Workspace, name: str) -> None:
+    """Ends their link and their sessions. Their decisions stay."""
+    require("admin")
+    name = _another_member(workspace, name)
+    with _editing(workspace) as people:
+        people.pop(name, None)
+
+
+def anyone(workspace: Workspace) -> bool:
+    return bool(_people(workspace))
+
+
+def signing_key(workspace: Workspace) -> str:
+    return private_key(workspace.folder / "session.key")
+
+
+def sign_in(workspace: Workspace, link: str) -> str:
+    """Uses up the link, and gives the new session's secret."""
+    given, session = hashed(link.strip().rpartition("#")[2]), secrets.token_urlsafe(32)
+
+    def invited(people: dict[str, Doc]) -> Doc:
+        for entry in people.values():
+            if _live_link(entry) and secrets.compare_digest(entry["link"]["sha256"], given):
+                return entry
+        raise RedraftError("This link has been used, has expired or was revoked. Ask an admin for a new one.")
+
+    invited(_people(workspace))  # So that a stranger's guess never takes the lock.
+    with _editing(workspace) as people:
+        entry, now = invited(people), time.time()
+        del entry["link"]
+        live = {key: until for key, until in entry["sessions"].items() if until > now}
+        entry["sessions"] = live | {hashed(session): now + SESSION_SECONDS}
+    return session
+
+
+def holder(workspace: Workspace, session: str) -> Person | None:
+    """Reads the file each time, so that a change by any process holds at once."""
+    key, now = hashed(session), time.time()
+    for name, entry in _people(workspace).items():
+        if entry["sessions"].get(key, 0) > now:
+            return Person(name=name, role=entry["role"])
+    return None
+
+
+def prolong(workspace: Workspace, session: str) -> None:
+    """Gives a live session its full term again. It writes at most once a day."""
+    key, now = hashed(session), time.time()
+
+    def due(entry: Doc) -> bool:
+        return bool(now < entry["sessions"].get(key, 0) < now + SESSION_SECONDS - _DAY)
+
+    if any(map(due, _people(workspace).values())):
+        with _editing(workspace) as people:
+            for entry in filter(due, people.values()):
+                entry["sessions"][key] = now + SESSION_SECONDS
+
+
+def sign_out(workspace: Workspace, session: str) -> None:
+    if holder(workspace, session):
+        with _editing(workspace) as people:
+            for entry in people.values():
+                entry["sessions"].pop(hashed(session), None)
+
+
+def _live_link(entry: Doc) -> bool:
+    return "link" in entry and entry["link"]["until"] > time.time()
+
+
+def _another_member(workspace: Workspace, name: str) -> str:
+    if (name := name.strip()) not in _people(workspace):
+        raise RedraftError(f'"{name}" is not on the team. `redraft invite --list` shows who is.')
+    _not_oneself(name)
+    return name
+
+
+def _not_oneself(name: str) -> None:
+    if (who := acting.person()) and who.name == name:
+        raise RedraftError("That could leave the team with no admin. Ask another admin to do it for you.")
+
+
+def _people(workspace: Workspace) -> dict[str, Doc]:
+    people: dict[str, Doc] = workspace.team.read().get("people", {})
+    return people
+
+
+@contextmanager
+def _editing(workspace: Workspace) -> Iterator[dict[str, Doc]]:
+    with workspace.team.editing() as state:
+        yield state.setdefault("people", {})

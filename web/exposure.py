@@ -1,0 +1,27 @@
+"""Whether a server must ask for sign-in."""
+
+import os
+
+from redraft.errors import RedraftError
+from services.access import team
+from services.workspace import current
+
+SWITCH = "REDRAFT_SIGN_IN"
+
+
+def is_loopback(host: str | None) -> bool:
+    return host in ("127.0.0.1", "localhost", "::1")
+
+
+def needs_sign_in(host: str | None) -> bool:
+    """Refuses a server that would need it, and that nobody could sign in to."""
+    # Any other word counts as yes, so that a slip cannot leave a server open.
+    asked = os.environ.get(SWITCH, "").strip().lower() not in ("", "0", "false", "no", "off")
+    if is_loopback(host) and not asked:
+        return False
+    if not team.anyone(current()):
+        why = "Sign-in is on" if asked else f"Serving on {host or 'every address'} needs sign-in"
+        raise RedraftError(
+            f"{why}, and nobody has been invited. Run `redraft invite NAME --role admin`, then start again."
+        )
+    return True
