@@ -19,6 +19,8 @@ def chance_good(task: Task, draft: str, sure: int) -> float:
     odds = _log_odds(weights, signals(task, draft) | {"sure": 0})
     # Words that the checks cannot read are no evidence of a fault.
     odds = odds if is_readable(task, draft) else min(odds, 0)
+    # The allowance for a record's wording is no excuse for a sure fault.
+    odds = max(odds, weights["bias"]) if sure else odds
     return _chance(-odds - weights["sure"] * math.log1p(sure))
 
 

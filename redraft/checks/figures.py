@@ -150,11 +150,16 @@ def _plain_rival(claim: Mention, rivals: list[Mention]) -> Mention | None:
 def _is_swap(claim: Mention, rival: Mention, support: list[Mention]) -> bool:
     """In "north has 65 and south has 40", each figure is the other's rival."""
     mine = claim.words(claim.clause)
-    return bool(support) and len(mine) > 1 and mine <= rival.words(rival.clause)
+    theirs = rival.words(rival.clause)
+    return bool(support and mine) and (mine == theirs or (len(mine) > 1 and mine <= theirs))
 
 
 def _is_misplaced(claim: Mention, rival: Mention, support: list[Mention]) -> bool:
     """The claim's words fit the rival's clause, and every clause with its figure is about something else."""
+    if rival.is_field and all(fact.is_field for fact in support):
+        said = claim.words(claim.clause)
+        is_named = rival.words(rival.clause) <= said
+        return is_named and all(said.isdisjoint(fact.words(fact.clause)) for fact in support)
     if family(claim.figure) == "count" and claim.figure.nouns and not _count_the_same(claim, rival):
         return False
     if family(claim.figure) == "year" and not rival.figure.days:
@@ -163,7 +168,8 @@ def _is_misplaced(claim: Mention, rival: Mention, support: list[Mention]) -> boo
     if claim.figure.kind == "time" and len(support) > 2:
         return False
     mine, theirs = claim.words(claim.clause), rival.words(rival.clause)
-    if len(mine & theirs) < max(2, _SAME_STATEMENT * len(mine)) or is_small_count(claim.figure):
+    least = 1 if mine == theirs else max(2, _SAME_STATEMENT * len(mine))
+    if len(mine & theirs) < least or is_small_count(claim.figure):
         return False
     for fact in support:
         own = fact.words(fact.clause)

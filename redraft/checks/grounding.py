@@ -3,9 +3,11 @@
 from itertools import islice
 
 from redraft.checks.calibration import chance_faulted
+from redraft.checks.fields import fields
 from redraft.checks.figures import MOST_FINDINGS, has_source
 from redraft.checks.flaw import Flaw
 from redraft.checks.reading import index_for
+from redraft.checks.silence import admits_silence
 from redraft.checks.support import Weighed, is_readable, weighed
 from redraft.records import Finding, Task
 
@@ -42,8 +44,11 @@ def doubts(task: Task, draft: str, settled: list[Finding]) -> list[Finding]:
 
 
 def has_open_question(task: Task, draft: str) -> bool:
-    """A name or quotation that the source lacks keeps a draft from passing, however well the rest scores."""
-    return any(each.measures["name"] or each.measures["mismatch"] for each in weighed(task, draft))
+    """A draft that says nothing, or has a name that the source lacks, cannot pass on its score."""
+    statements = weighed(task, draft)
+    if not statements:
+        return not (admits_silence(draft) or any(map(str.isdigit, draft)) or fields(draft))
+    return any(each.measures["name"] or each.measures["mismatch"] for each in statements)
 
 
 def _thin(weighed: Weighed) -> Flaw:

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from redraft.checks.extract import extract_figures
+from redraft.checks.fields import fields
 from redraft.checks.figure import Figure
 from redraft.text.sentences import sentence_spans
 from redraft.text.words import Span, terms
@@ -31,6 +32,11 @@ class Mention(NamedTuple):
     def written(self) -> str:
         return self.text[self.figure.start : self.figure.end]
 
+    @property
+    def is_field(self) -> bool:
+        """It is the whole value of a record's key."""
+        return self.text.endswith(('":', '": '), 0, self.figure.start)
+
     def near(self, span: Span) -> Span:
         return max(span[0], self.figure.start - _REACH), min(span[1], self.figure.end + _REACH)
 
@@ -48,7 +54,7 @@ def _terms_in(text: str) -> frozenset[str]:
 
 def mentions(text: str, source: int = 0) -> list[Mention]:
     figures = extract_figures(text)
-    sentences = sentence_spans(text) if figures else []
+    sentences = (_field_spans(text) if source and fields(text) else sentence_spans(text)) if figures else []
     starts = [start for start, _ in sentences]
     found = []
     for position, group in groupby(figures, key=lambda figure: bisect_right(starts, figure.start) - 1):
@@ -57,6 +63,12 @@ def mentions(text: str, source: int = 0) -> list[Mention]:
         for figure, clause in zip(together, _clauses(text, sentence, together), strict=True):
             found.append(Mention(figure, text, source, sentence, clause))
     return found
+
+
+def _field_spans(text: str) -> list[Span]:
+    """In a record, a figure is about its own key, and not about the fields beside it."""
+    inside = ((field.start, sentence_spans(text[field.start : field.end])) for field in fields(text))
+    return [(0, 0), *((at + start, at + end) for at, spans in inside for start, end in spans)]
 
 
 def _clauses(text: str, sentence: Span, figures: list[Figure]) -> Iterator[Span]:

@@ -18,6 +18,7 @@ _SPEECH = re.compile(r"\b(?:sa(?:id|ys|ying)|told|wrote|writes|stat(?:ed|es|ing)
 _OMISSION = re.compile(r"\.{3}|…|\[[^\]]{0,40}\]")
 _NAME = re.compile(r"\b(?!(?:The|An?|In|On|At)\b)[A-ZÀ-Þ][^\W\d]{1,40}(?:[ -][A-ZÀ-Þ][^\W\d]{1,40}){0,5}")
 _LEAST_QUOTED = 4
+_MOST_REPEATED = 12
 
 
 def names(draft: str, statement: Statement, near: list[Line], index: Index, asked: Index) -> Iterator[Flaw]:
@@ -25,9 +26,15 @@ def names(draft: str, statement: Statement, near: list[Line], index: Index, aske
     # In a heading, a capital marks nothing.
     if not any(word.matters and word.written.islower() for word in words) and len(words) > 1:
         return
-    for run in _capitalised(draft, statement):
+    runs = list(_capitalised(draft, statement))
+    # A name that is also a word, such as Smith, shows itself by standing where the source has a name.
+    if words[0].matters and not index.has(words[0]) and not (runs and runs[0].start < 2):
+        yield from _misplaced(draft, statement, range(1), index)
+    for run in runs:
         name = words[run.start : run.stop]
         absent = [word for word in name if not _is_known(word, index) and not asked.has(word)]
+        if not absent:
+            yield from _misplaced(draft, statement, run, index)
         if not absent or "".join(word.plain for word in name) in index.stems or _is_initials(name, index):
             continue
         start, end = name[0].start, name[-1].end - 2 * name[-1].written.endswith(("'s", "’s"))
@@ -61,6 +68,23 @@ def quotations(draft: str, index: Index, asked: Index) -> Iterator[Flaw]:
             problem = "The source does not have these words, which the draft gives as a quotation."
             fix = "Quote the source word for word, or drop the quotation marks."
             yield Flaw("quotation", match.span(), problem, fix, sure=sure)
+
+
+def _misplaced(draft: str, statement: Statement, run: range, index: Index) -> Iterator[Flaw]:
+    """The source says the rest of the statement of someone else, and never of this name."""
+    name = statement.words[run.start : run.stop]
+    own = {word.stem for word in name}
+    if not 2 <= len(rest := statement.stems - own) <= _MOST_REPEATED:
+        return
+    near = [line for line in index.closest(rest) if rest <= line.content]
+    if all(own.isdisjoint(line.stems) for line in near) and (
+        other := _in_its_place(statement.words, run, near, index)
+    ):
+        (line, right), start, end = other, name[0].start, name[-1].end
+        problem = f"The source says this of “{right}”, and not of “{draft[start:end]}”."
+        yield Flaw(
+            "name", (start, end), problem, f"Say “{right}”, if that is another person or thing.", line.passage
+        )
 
 
 def _capitalised(draft: str, statement: Statement) -> Iterator[range]:
@@ -126,6 +150,10 @@ def _in_its_place(words: list[Word], run: range, near: list[Line], index: Index)
             for part in (text[max(0, match.start() - 60) : match.start()], match[0], text[match.end() :][:60])
         )
         fits = left[len(left) - len(before) :] == before and right[: len(after)] == after
-        if fits and own.isdisjoint(name) and (match.start() or len(name) > 1 or rarity(name[0]) > 0.45):
+        if (
+            fits
+            and own.isdisjoint(name)
+            and (match.start() or len(name) > 1 or rarity(match[0].lower()) > 0.4)
+        ):
             found.add(match[0])
     return (near[0], found.pop()) if len(found) == 1 else None

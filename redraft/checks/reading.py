@@ -91,7 +91,7 @@ def plain_words(text: str) -> list[str]:
 
 
 def in_english(text: str) -> bool:
-    words = [word for word in _WORD.findall(text[:5_000]) if not word.isdigit()]
+    words = [word for word in _WORD.findall(text[:2_000]) if not word.isdigit()]
     return is_english([plain(word) for word in [each for each in words if not each[0].isupper()] or words])
 
 

@@ -51,6 +51,7 @@ class Weighed(NamedTuple):
     measures: dict[str, float]
 
 
+@lru_cache(maxsize=8)
 def is_readable(task: Task, draft: str) -> bool:
     """Whether the draft and the sources are in the one language whose words the checks can weigh."""
     return in_english(draft) and index_for(task).is_english
@@ -126,11 +127,16 @@ def _measures(
     runs = [len(list(run)) for is_new, run in groupby(content, key=set(new).__contains__) if is_new]
     close = frozenset().union(*(line.content for line in near))
     pairs = list(pairwise(word.stem for word in statement.words))
+    # A figure that the nearest passages share ties the statement to them, as a word does.
+    anchors = len(
+        {word.plain for word in statement.words if word.plain.isdigit()}
+        & {each for line in near for each in line.words}
+    )
     added = {word.plain for word in statement.words}.difference(*(line.words for line in near))
     doubted = {flaw.kind for flaw in flaws if not flaw.sure}
     return {
         "new_run": math.log1p(max(runs, default=0)),
-        "far_words": sum(word.stem not in close for word in content) / (len(content) + 2),
+        "far_words": sum(word.stem not in close for word in content) / (len(content) + 2 + 2 * anchors),
         "new_pairs": sum(pair not in index.pairs for pair in pairs) / (len(pairs) + 2),
         "name": float(not doubted.isdisjoint({"name", "quotation"})),
         "reversal": float(not doubted.isdisjoint({"negation", "opposite"})),

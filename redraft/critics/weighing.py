@@ -50,7 +50,7 @@ def _verdict(chance: float, task: Task, draft: str, rubric: Rubric) -> tuple[Ver
     if verdict == "fail":
         return "fail", "The wording strays far from the sources. The likeliest faults are listed first."
     if verdict == "unknown" or (rubric.thresholds is None and has_open_question(task, draft)):
-        return "unknown", "The checks found no sure fault, but cannot vouch for the draft. Read its doubts."
+        return "unknown", "The checks found no sure fault, but cannot vouch for the draft. It needs a reader."
     return "pass", None
 
 

@@ -160,3 +160,18 @@ def test_beside_a_model_doubts_decide_nothing():
     assert StagedCritic(rubric).assess(task, draft).verdict == "fail"
     found = StagedCritic(rubric, models=[Content()]).assess(task, draft)
     assert (found.verdict, found.findings) == ("pass", ())
+
+
+def test_a_real_name_or_figure_on_the_wrong_thing_is_caught(assess):
+    found = assess(
+        "Maria Lopez chairs the board.", "Tom Baker chairs the board. Maria Lopez keeps the books."
+    )
+    assert [each.quote for each in found.findings] == ["Maria Lopez"]
+    assert refine(draft="It has 4 stars.", sources='{"stars": 3.5, "seats": 4}').draft == "It has 3.5 stars."
+    swapped = "Acme's revenue was ${} million and its costs were ${} million."
+    source = "Acme's revenue was $9 million. Its costs were $7 million."
+    assert refine(draft=swapped.format(7, 9), sources=source).draft == swapped.format(9, 7)
+
+
+def test_a_draft_that_says_nothing_does_not_pass(assess):
+    assert assess("Here is a summary:", NEWS).verdict == "unknown"
