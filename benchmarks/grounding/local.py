@@ -113,17 +113,15 @@ def choose_marks(cases: Sequence[Case]) -> dict[str, float]:
         out: fit_cases([each for each, own in zip(cases, fold, strict=True) if own != out])
         for out in set(fold)
     }
-    read = [
-        (each, fits[own].chance_good(each.read, each.checks))
-        for each, own in zip(cases, fold, strict=True)
-        if each.read
-    ]
-    examples, scores = [each.example for each, _ in read], [score for _, score in read]
+    read = [(each, fits[own]) for each, own in zip(cases, fold, strict=True) if each.read]
+    examples = [each.example for each, _ in read]
+    scores = [numbers.chance_good(each.read, each.checks) for each, numbers in read]
+    held = [any(claim.unread or numbers.is_open(claim) for claim in each.claims) for each, numbers in read]
     options = []
-    for high, low in product(range(55, 100, 5), range(5, 50, 5)):
+    for high, low in product(range(65, 100, 5), range(5, 40, 5)):
         verdicts = [
-            "fail" if each.sure or score < low / 100 else "pass" if score >= high / 100 else "unknown"
-            for each, score in read
+            "fail" if each.sure or score < low / 100 else "unknown" if back or score < high / 100 else "pass"
+            for (each, _), score, back in zip(read, scores, held, strict=True)
         ]
         table = verdict_table(examples, scores, verdicts)
         mean = table["mean"]

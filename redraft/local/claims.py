@@ -39,7 +39,8 @@ _CONNECTIVE = regex.compile(
 _ASIDE = regex.compile(
     r"^(?:sure|certainly|of course|okay|thank you|I hope|hope this|let me know|please let me know|"
     r"if you have any|I apologi[sz]e|I['’]m (?:sorry|happy)|I['’]d be happy|\(?word count)\b"
-    r"|\bcannot be determined\b|\bnot (?:provide|give) (?:\w+ ){0,2}(?:information|details)\b"
+    r"|\bcannot be determined\b|\bimpossible to (?:answer|determine|provide an answer)\b"
+    r"|\bnot (?:provide|give) (?:\w+ ){0,2}(?:information|details)\b"
     rf"|\bnot (?:\w+ly )?(?:explained|mentioned|provided|stated|specified) in {_SOURCE}"
     rf"|\b{_SOURCE} (?:do|does|did)(?: not|n['’]t) (?:\w+ly )?(?:provide|mention|contain|say|specify|give)\b",
     regex.IGNORECASE,

@@ -112,7 +112,8 @@ class LocalCritic:
             )
         if unread := [each.unread for each in claims if each.unread]:
             return "unknown", f"Of {counted(len(claims), 'claim')}, {len(unread)} went unread. {unread[0]}"
-        if verdict == "unknown":
+        is_open = self._rubric.thresholds is None and any(self._fitted.is_open(each.claim) for each in judged)
+        if verdict == "unknown" or is_open:
             return (
                 "unknown",
                 f"The local verifier read {total}, and cannot vouch for the draft. Read its doubts.",

@@ -17,12 +17,12 @@ _COMMENTARY = frozenset(
     keys("""
     according additionally although among another appear appreciate article aspect available based because
     between certain comment complain concern consider criticize customer describe despite detail different
-    disappoint discuss due during either emphasize enjoy especially even example excellent experience explain
-    express feature find found generally given good great help high highlight however include indicate
-    information issue known like list located long look main make many mention mixed much negative no not note
-    offer one option other overall overview particularly passage people popular positive praise present provide
-    quality range receive recommend refer regard report review say said seem several show source specific state
-    suggest summary through use variety various way well whether within without yet
+    disappoint discuss due during either emphasize enjoy especially even example excellent experience
+    explain express feature find found generally given good great help high highlight however include
+    indicate information issue known like list located long look main make many mention mixed much negative
+    no not note offer one option other overall overview particularly passage people popular positive praise
+    present provide quality range receive recommend refer regard report review say said seem several show
+    source specific state suggest summary through use variety various way well whether within without yet
     """)
 )
 _OPINION = regex.compile(

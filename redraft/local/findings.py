@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from redraft.critics.findings import VERIFIER
 from redraft.local.examine import Examined
-from redraft.local.risk import Fitted
+from redraft.local.risk import WORTH_A_LOOK, Fitted
 from redraft.records import Criterion, Finding, Rubric, Task, content_id
 from redraft.records.assessment import Claim, ClaimVerdict
 from redraft.text.spans import overlap
 
 _MOST_DOUBTS = 5
-_WORTH_A_LOOK = 0.15
 _MOST_WORDS = 5
 
 
@@ -49,9 +48,7 @@ def findings(
     open_ = [each for each in judged if not any(overlap(each.claim.statement.span, span) for span in taken)]
     sure = [each for each in open_ if each.sure]
     unsure = [each for each in open_ if not each.sure]
-    doubts = [each for each in unsure if each.chance >= _WORTH_A_LOOK] or (
-        [] if sure or taken else unsure[:1]
-    )
+    doubts = [each for each in unsure if each.chance >= WORTH_A_LOOK] or ([] if sure or taken else unsure[:1])
     return [_finding(each, task, draft, criterion, rubric) for each in (*sure, *doubts[:_MOST_DOUBTS])]
 
 
@@ -71,7 +68,7 @@ def records(claims: Sequence[Examined], judged: Sequence[Judged], draft: str) ->
 def _ruling(claim: Examined, judged: Judged | None) -> tuple[ClaimVerdict, str | None]:
     if judged is None or claim.reading is None:
         return "unknown", claim.unread
-    supported = claim.reading.supports >= 0.5 and judged.chance < _WORTH_A_LOOK
+    supported = claim.reading.supports >= 0.5 and judged.chance < WORTH_A_LOOK
     verdict: ClaimVerdict = "unsupported" if judged.sure else "supported" if supported else "unknown"
     return verdict, f"The chance of a fault is about {_percent(judged.chance)}."
 

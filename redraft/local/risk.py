@@ -14,6 +14,7 @@ from redraft.local.reading import log_odds
 from redraft.records import Task
 
 Weights = Mapping[str, float]
+WORTH_A_LOOK = 0.15
 _WORST = 3
 """Only so many claims count against a draft, or a long one would fail for its length."""
 
@@ -29,6 +30,10 @@ class Fitted(NamedTuple):
     def chance_faulted(self, claim: Examined) -> float:
         """That people would mark something in it. It must have been read."""
         return _chance(_sum(self.claim, claim.signals))
+
+    def is_open(self, claim: Examined) -> bool:
+        """The model finds no support, and people often mark its like. It keeps a draft from passing."""
+        return claim.signals["unsupported"] > 0 and self.chance_faulted(claim) >= WORTH_A_LOOK
 
     def signals(self, claims: Sequence[Examined], checks: float) -> dict[str, float]:
         """Of a draft. `checks` is the checks' own log odds that it is bad."""

@@ -2,6 +2,7 @@ import pytest
 
 from redraft.local.critic import LocalCritic
 from redraft.local.reading import Reading
+from redraft.local.risk import fitted
 from redraft.models import ModelError
 from redraft.records import Source, Task
 from redraft.rubrics import load_rubric
@@ -96,3 +97,9 @@ def test_a_model_that_cannot_be_had_gives_no_score():
 
     found = assess(GOOD, Broken())
     assert (found.verdict, found.score, found.error) == ("unknown", None, "It is gone.")
+
+
+def test_one_open_claim_keeps_a_high_score_from_passing():
+    rubric, task = load_rubric("grounded").with_verification(), Task(sources=[Source(text=SOURCE)])
+    critic = LocalCritic(rubric, StandIn(), "stand-in", numbers=fitted()._replace(pass_at=0, fail_under=0))
+    assert [critic.assess(task, each).verdict for each in (GOOD, INVENTED)] == ["pass", "unknown"]

@@ -58,5 +58,6 @@ def test_a_folder_needs_safetensors_and_new_weights_are_a_new_model(tmp_path):
 
 
 def test_importing_redraft_loads_no_model_library():
-    code = "import sys, redraft.api, cli.run; print({'torch', 'transformers', 'huggingface_hub'} & set(sys.modules))"
+    heavy = {"torch", "transformers", "huggingface_hub"}
+    code = f"import sys, redraft.api, cli.run; print({heavy} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
