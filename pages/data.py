@@ -133,7 +133,9 @@ def bring_in() -> None:
 
 st.title("Data", anchor=False)
 # A chosen file needs the whole width, for its columns beside its first run.
-left, right = (st.container(), st.container()) if has_upload() else st.columns(2)
+# Columns would make the uploader anew on that change, and lose a file that is replacing another.
+halves = st.container(horizontal=not has_upload())
+left, right = halves.container(), halves.container()
 
 with left, st.card("Import", caption="Runs that were made elsewhere, to review and chart here"):
     bring_in()
