@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from redraft.checks.calibration import chance_faulted
 from redraft.checks.reading import in_english
-from redraft.checks.support import Weighed, is_readable, weighed
+from redraft.checks.support import Weighed, weighed
 from redraft.local.claims import Statement
 from redraft.local.features import paired, wording
 from redraft.local.reading import Pair, Reader, Reading, log_odds
@@ -31,7 +31,7 @@ class Examined(NamedTuple):
 def prepared(task: Task, draft: str) -> list[Examined]:
     """All that needs no model."""
     index, claims = paired(task, draft)
-    readable, sentences = is_readable(task, draft), iter(weighed(task, draft))
+    readable, sentences = index.is_english and in_english(draft), iter(weighed(task, draft))
     sentence, found = next(sentences, None), []
     for claim in claims:
         span, text = claim.statement.span, claim.statement.text

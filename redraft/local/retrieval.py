@@ -2,11 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Sequence
-from functools import lru_cache
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain, groupby, islice
 
 import regex
 
+from redraft.checks.reading import in_english
 from redraft.local.facts import Fact, facts
 from redraft.text.words import terms
 
@@ -17,6 +19,8 @@ _ROOT = 6
 _ALREADY_SAID = 0.2
 _WORTH = 0.07
 _SHORT = 10
+_MOST_HOLDERS = 200
+"""A word in more statements tells little, and looking at them all would make long sources slow."""
 
 
 def keys(text: str) -> list[str]:
@@ -40,39 +44,55 @@ class Index:
         for position, own in enumerate(self._keys):
             for key in own:
                 self._holders.setdefault(key, []).append(position)
+        by_source = groupby(range(len(self.facts)), key=lambda at: self.facts[at].passage.source)
+        self._places = {source: list(own) for source, own in by_source}
+        self._sizes = {source: sum(self._lengths[at] for at in own) for source, own in self._places.items()}
 
     def __contains__(self, key: str) -> bool:
         return key in self._holders
 
     def closest(self, claim: str, cited: Collection[int] = ()) -> list[int]:
-        """Positions in `facts`, best first. Each is chosen for what the ones before it left unsaid."""
-        weights = {key: self._rarity(key) for key in keys(claim) if key in self._holders}
-        total = sum(weights.values())
-        allowed = (
-            {at for at, fact in enumerate(self.facts) if fact.passage.source in cited} if cited else None
-        )
-        left = {at for key in weights for at in self._holders[key] if not allowed or at in allowed}
-        unsaid, chosen, words = set(weights), list[int](), _PREMISE_WORDS
+        """Positions in `facts`, best first. A claim that cites sources is held to those."""
+        sources = sorted(self._places.keys() & set(cited)) or list(self._places)
+        holders = {key: self._holding(key, set(sources)) for key in keys(claim) if key in self._holders}
+        chosen = self._covering(holders)
+        every = chain.from_iterable(self._places[source] for source in sources)
+        # Matching words misses a paraphrase, so sources that fit are read whole.
+        if sum(self._sizes[source] for source in sources) <= _PREMISE_WORDS:
+            return list(dict.fromkeys([*chosen, *every]))
+        return chosen or list(islice(every, 2))
+
+    def _holding(self, key: str, sources: set[int]) -> list[int]:
+        holders = (at for at in self._holders[key] if self.facts[at].passage.source in sources)
+        return list(islice(holders, _MOST_HOLDERS))
+
+    def _covering(self, holders: Mapping[str, list[int]]) -> list[int]:
+        """Each is chosen for what the ones before it left unsaid."""
+        weights = {key: self._rarity(key) for key in holders}
+        enough = 1000 * _WORTH * sum(weights.values())
+        unsaid, chosen, room = set(weights), list[int](), _PREMISE_WORDS
         while True:
             gains: Counter[int] = Counter()
             for key, weight in weights.items():
-                for at in self._holders[key]:
-                    if at in left and self._lengths[at] <= words:
-                        gains[at] += round(1000 * weight)
+                fitting = (at for at in holders[key] if self._lengths[at] <= room and at not in chosen)
+                gains.update(dict.fromkeys(fitting, round(1000 * weight)))
             # A short statement, such as a record's field, is worth its room for any one new word.
-            new = {at for key in unsaid for at in self._holders[key] if self._lengths[at] <= _SHORT}
-            worth = [at for at in gains if len(chosen) < 2 or at in new or gains[at] >= 1000 * _WORTH * total]
+            new = {at for key in unsaid for at in holders[key] if self._lengths[at] <= _SHORT}
+            worth = [at for at in gains if len(chosen) < 2 or at in new or gains[at] >= enough]
             # A record's other fields do not say whose they are.
             if not (worth := worth or [at for at in gains if self.facts[at].kind == "name"]):
-                break
+                return chosen
             best = max(worth, key=lambda at: (gains[at] / (20 + self._lengths[at]) ** 0.25, -at))
             said = self._keys[best] & weights.keys()
             chosen.append(best)
-            left.remove(best)
             unsaid -= said
-            words -= self._lengths[best]
+            room -= self._lengths[best]
             weights |= {key: weights[key] * _ALREADY_SAID for key in said}
-        return chosen or sorted(allowed or range(len(self.facts)))[:2]
+
+    @cached_property
+    def is_english(self) -> bool:
+        """Judged on what the model would read: a record's keys and its `false` are no language."""
+        return all(in_english(" ".join(self.facts[at].text for at in own)) for own in self._places.values())
 
     def premise(self, chosen: Sequence[int]) -> str:
         """In the sources' own order, with a field's name before the text that is quoted from it."""
