@@ -1,8 +1,10 @@
 """Storing runs that were made elsewhere."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import PurePath
 from typing import BinaryIO
 
@@ -10,11 +12,14 @@ from redraft.errors import RedraftError
 from redraft.exchange.reader import Check, Options, Reader
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry
+from redraft.exchange.spool import IN_MEMORY, Spool
 from redraft.records import UNRECORDED, Run
 from redraft.records.wording import counted
 from services.access.acting import require
 from services.workspace import Batch, Workspace
 from storage.bulk import collector_paused
+
+_AT_ONCE = 10_000
 
 Merge = Callable[[Run, Run], Run]
 """Given the stored run and the incoming one, what should be stored. Raises RowError on a conflict."""
@@ -73,13 +78,19 @@ def import_rows(
 
 @collector_paused()
 def _import(workspace: Workspace, reader: Reader, batch: str | None) -> Imported:
-    by_batch = defaultdict(list)
-    for entry in reader.entries(importable(workspace, reader.name, batch)):
-        by_batch[batch_name(batch or entry.batch, reader.name)].append(entry)
     result = Imported()
-    for name, entries in by_batch.items():
-        reader.progress(1.0, f"Storing {counted(len(entries), 'run')}")
-        store(workspace.ensure_batch(name), entries, _extended, result)
+    with ExitStack() as files:
+        by_batch: dict[str, Spool] = defaultdict(lambda: Spool(files))
+        for entry in reader.entries(importable(workspace, reader.name, batch)):
+            try:
+                by_batch[batch_name(batch or entry.batch, reader.name)].add(entry)
+            except OSError as error:
+                raise RedraftError(
+                    f"Nothing was stored: {error.strerror}. Make room in the temporary folder."
+                ) from None
+        for name, entries in by_batch.items():
+            reader.progress(1.0, f"Storing {counted(entries.count, 'run')}")
+            store(workspace.ensure_batch(name), entries, _extended, result)
     return result
 
 
@@ -104,14 +115,19 @@ class Conflicts:
     def __init__(self, workspace: Workspace, merge: Merge) -> None:
         self._stored = {batch.name: batch for batch in workspace.batches()}
         self._merge = merge
-        self._seen: dict[tuple[str, str], Run] = {}
+        self._seen: dict[tuple[str, str], Run | int] = {}
 
     def check(self, batch: str, run: Run) -> None:
-        earlier = self._seen.setdefault((batch, run.id), run)
-        if earlier is not run and earlier != run:
+        kept = run if len(self._seen) < IN_MEMORY else _digest(run)
+        earlier = self._seen.setdefault((batch, run.id), kept)
+        if earlier is not kept and earlier != (run if isinstance(earlier, Run) else kept):
             raise RowError(f'an earlier row has the id "{run.id}" and other content. Give each its own id')
         if batch in self._stored and (stored := self._stored[batch].run(run.id)):
             self._merge(stored, run)
+
+
+def _digest(run: Run) -> int:
+    return hash(run.model_dump_json())
 
 
 def _extended(stored: Run, incoming: Run) -> Run:
@@ -141,21 +157,26 @@ def _extended(stored: Run, incoming: Run) -> Run:
     )
 
 
-def store(batch: Batch, entries: Sequence[RunEntry], merge: Merge, result: Imported | None = None) -> None:
+def store(batch: Batch, entries: Iterable[RunEntry], merge: Merge, result: Imported | None = None) -> None:
     """Stores all of the entries or none. Storing them again changes nothing."""
     result = result or Imported()
     result.batches.append(batch.name)
+    remaining, runs, labels = iter(entries), set[str](), set[str]()
     with batch.importing() as pending:
-        changes = list(_changes(batch, entries, merge, result))
-        decisions = {
-            decision.id: decision
-            for entry in entries
-            for decision in entry.decisions
-            if decision.id not in batch.ledger.ids
-        }
-        result.labels += len(decisions)
-        pending.add_runs(changes)
-        pending.add_decisions(list(decisions.values()))
+        while part := list(islice(remaining, _AT_ONCE)):
+            pending.add_runs(
+                list(_changes(batch, (each for each in part if each.run.id not in runs), merge, result))
+            )
+            decisions = {
+                decision.id: decision
+                for entry in part
+                for decision in entry.decisions
+                if decision.id not in batch.ledger.ids and decision.id not in labels
+            }
+            pending.add_decisions(list(decisions.values()))
+            runs.update(entry.run.id for entry in part)
+            labels.update(decisions)
+    result.labels += len(labels)
 
 
 def _changes(
