@@ -14,7 +14,9 @@ from redraft.text.words import Span, count_words
 
 _NUMBERED = re.compile(r"^([ \t]*)(\d{1,3})(?=[.)][ \t])", re.MULTILINE)
 _ARTICLE = re.compile(r"\b(?:[Aa]n?)(?= $)")
-_VOWEL_SOUND = re.compile(r"[$£€]?(?:8|1[18](?:,\d{3})*(?!,?\d))|(?i:(?!one\b|eu|uni|us[eu])[aeiou]|hour|honest)")
+_VOWEL_SOUND = re.compile(
+    r"[$£€]?(?:8|1[18](?:,\d{3})*(?!,?\d))|(?i:(?!one\b|eu|uni|us[eu])[aeiou]|hour|honest)"
+)
 
 
 def mend(task: Task, draft: str, findings: Sequence[Finding]) -> str | None:
