@@ -35,8 +35,15 @@ def token_list(tokens: Sequence[Token]) -> Token | None:
     for token in tokens:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{plain(token.name)}** &nbsp; :gray[made {token.created[:10]}]", width="stretch")
-            with st.popover("Revoke", key=f"revoking {token.name} {token.created}"):
-                st.markdown("Programs that use this token stop working at once.")
-                if st.button("Revoke for good", type="primary", key=f"revoke {token.name} {token.created}"):
-                    chosen = token
+            if st.session_state.get("revoking") != token:
+                st.button("Revoke", key=f"revoke {token.name}", on_click=_ask, args=(token,))
+                continue
+            st.markdown("Programs that use it stop working at once.", width="content")
+            if st.button("Revoke for good", type="primary"):
+                chosen = token
+            st.button("Keep", on_click=_ask, args=(None,))
     return chosen
+
+
+def _ask(token: Token | None) -> None:
+    st.session_state["revoking"] = token
