@@ -68,7 +68,7 @@ def member_list(
                 list(ROLES),
                 format_func=str.capitalize,
                 key=key,
-                on_change=lambda name=name, key=key: change_role(name, st.session_state[key]),  # type: ignore[misc]
+                on_change=lambda name=name, key=key: change_role(name, st.session_state[key]),
                 disabled=own,
                 label_visibility="collapsed",
                 width=140,

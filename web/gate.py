@@ -1,6 +1,7 @@
 """With sign-in on, nothing reaches a page, a socket or a route until it is known who asks."""
 
 import asyncio
+import textwrap
 from contextlib import suppress
 from functools import partial
 
@@ -8,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.middleware.sessions import SessionMiddleware
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from redraft.errors import RedraftError
@@ -148,4 +149,7 @@ def _turned_away(connection: HTTPConnection, refusal: RedraftError) -> Response:
         return sign_in.form(
             status, None if signed_out else str(refusal), f"{path}?{query}" if query else path
         )
-    return JSONResponse({"error": str(refusal)}, status)
+    if connection.headers.get("x-redraft") == "desk":
+        return JSONResponse({"error": str(refusal)}, status)
+    # An open page shows this in a narrow box that does not wrap.
+    return PlainTextResponse(textwrap.fill(str(refusal), 40), status)

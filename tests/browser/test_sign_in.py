@@ -82,6 +82,10 @@ def test_an_admin_connects_a_model_and_manages_the_team_until_demoted(server, pa
     assert link.startswith(server.url)
     session = team.sign_in(server.workspace, link)
     assert team.holder(server.workspace, session).role == "reviewer"
+    page.get_by_role("combobox").last.click()
+    page.get_by_role("option", name="Viewer", exact=True).click()
+    expect(page.locator("code", has_text="/sign-in#")).to_have_count(0)
+    assert team.holder(server.workspace, session).role == "viewer"
     page.get_by_role("button", name="Revoke").last.click()
     page.get_by_role("button", name="Revoke access").click()
     expect(page.get_by_text("zoe")).to_have_count(0)
