@@ -14,7 +14,7 @@ from services.access import acting
 from services.access.acting import require
 from services.access.tokens import hashed
 from services.workspace import Workspace
-from storage.files import Doc
+from storage.files import Doc, StateFile
 from storage.key import private_key
 
 MAX_NAME = 200
@@ -152,12 +152,16 @@ def _not_oneself(name: str) -> None:
         raise RedraftError("That could leave the team with no admin. Ask another admin to do it for you.")
 
 
+def _file(workspace: Workspace) -> StateFile:
+    return StateFile(workspace.folder / "team.json")
+
+
 def _people(workspace: Workspace) -> dict[str, Doc]:
-    people: dict[str, Doc] = workspace.team.read().get("people", {})
+    people: dict[str, Doc] = _file(workspace).read().get("people", {})
     return people
 
 
 @contextmanager
 def _editing(workspace: Workspace) -> Iterator[dict[str, Doc]]:
-    with workspace.team.editing() as state:
+    with _file(workspace).editing() as state:
         yield state.setdefault("people", {})

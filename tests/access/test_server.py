@@ -102,7 +102,7 @@ def test_a_link_survives_a_preview_and_works_once(server):
     )
     assert (first.status_code, second.status_code) == (303, 401)
     assert first.headers["Set-Cookie"].endswith("httponly; samesite=lax")
-    assert link.partition("#")[2] not in server.workspace.team.path.read_text()
+    assert link.partition("#")[2] not in (server.home / "team.json").read_text()
     assert os.name == "nt" or stat.S_IMODE((server.home / "session.key").stat().st_mode) == 0o600
 
 
