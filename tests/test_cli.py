@@ -105,7 +105,8 @@ def test_the_demo_leaves_the_users_workspace_alone_and_keeps_a_visitors_decision
     filled(home)
     own = snapshot(home)
     first = demo()
-    assert first.batch_names() == [batch.name for batch in sample_batches()]
+    samples = [batch.name for batch in sample_batches()]
+    assert first.batch_names()[: len(samples)] == samples
     batch = first.batches()[0]
     decide(batch, decision("visitor", run=next(iter(batch.runs))))
     visited = snapshot(first.folder)

@@ -18,7 +18,8 @@ def add_history(workspace: Workspace) -> None:
     versions.release(workspace, shipped.name, longer.id, _BY, "A sample release, to try a longer loop.")
     versions.roll_back(workspace, shipped.name, None, _BY, "A sample roll-back.")
 
-    batch = next(iter(labels.stocks(workspace)))
+    if (batch := next(iter(labels.stocks(workspace)), None)) is None:
+        return
     trial = Trial(shipped.name, batch, trials.default_critic(workspace, batch))
     unchecked = shipped.changed(checks=[each for each in shipped.checks if each != "figures"])
     bad = versions.save(workspace, unchecked, _BY, note="Leaves the figures to the model.")

@@ -1,5 +1,6 @@
 """The nginx configuration in the manual, run as it stands but for its ports and paths."""
 
+import os
 import re
 import shutil
 import socket
@@ -45,7 +46,7 @@ def nginx(folder, upstream):
         process.wait()
 
 
-@pytest.mark.skipif(not NGINX, reason="nginx is not installed")
+@pytest.mark.skipif(not NGINX and not os.environ.get("CI"), reason="nginx is not installed")
 def test_the_desk_works_through_a_tls_proxy(browser, home, tmp_path):
     with (
         TeamServer(home, workspace=fill(current())) as server,
