@@ -31,15 +31,15 @@ def examine(workspace: Workspace) -> Health:
     if _read_table(workspace.rubrics.table, health):
         with _noting(str(workspace.rubrics.table.folder), health):
             workspace.rubrics.entries()
-    if _read_table(workspace.catalogue, health):
-        with _noting(str(workspace.catalogue.folder), health):
+    if _read_table(workspace.catalogue.table, health):
+        with _noting(str(workspace.catalogue.table.folder), health):
             batches = workspace.catalogued()
             for batch in batches:
                 _examine_batch(batch, health)
             for folder in sorted({*workspace.folder.glob("batches/*/")} - {each.folder for each in batches}):
                 # An empty one is left by a crash just before its catalogue entry.
                 if any(folder.rglob("*.json")):
-                    health.problems.append(f"{workspace.catalogue.folder} has no entry for {folder}.")
+                    health.problems.append(f"{workspace.catalogue.table.folder} has no entry for {folder}.")
     return health
 
 

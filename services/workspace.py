@@ -32,6 +32,10 @@ def current() -> Workspace:
 
 def batch_named(workspace: Workspace, name: str) -> Batch:
     batch = workspace.batch(name)
+    if batch is None and (deleted := workspace.catalogue.refusal(name)):
+        raise deleted
+    if batch and not batch.runs and (damaged := batch.damaged_files()):
+        raise RedraftError(f'No run of "{name}" can be read: {damaged[0]} is damaged. Run `redraft doctor`.')
     if batch is None or not batch.runs:
         names = ", ".join(f'"{each}"' for each in workspace.batch_names())
         remedy = f"Choose one of {names}." if names else "Run or import a file first."

@@ -6,103 +6,137 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from redraft.records import Decision, Run, RunFacts
+from redraft.records import Decision, Run
 from storage import parts
 from storage.bulk import collector_paused
-from storage.files import Doc, StateFile, WriteLock
+from storage.files import DamagedFile, Doc, Guard, StateFile, WriteLock, unguarded
 from storage.job import JobLock
-from storage.ledger import Entry, Ledger
+from storage.ledger import Entry
 from storage.rubrics import RubricLog
 from storage.seen import Seen
 from storage.table import Address, Table
+from storage.view import View
 
 
 class Batch:
-    def __init__(self, name: str, folder: Path, rubrics: RubricLog) -> None:
+    def __init__(self, name: str, folder: Path, rubrics: RubricLog, guard: Guard = unguarded) -> None:
+        """`guard` raises once the batch has been deleted. Every write passes it, inside its lock."""
         self.name = name
         self.rubrics = rubrics
         """The workspace's, for runs that were imported with no rubric of their own."""
         self.folder = folder
-        self.runs: dict[str, RunFacts] = {}
-        self.ledger = Ledger()
-        self.run_version = 0
-        """Grows whenever a run changes."""
-        self.job = StateFile(folder / "job.json")
-        self.job_lock = JobLock(folder)
-        self.labelling = StateFile(folder / "labelling.json")
-        self.reservations = StateFile(folder / "reservations.json")
-        self.seen = Seen(folder)
-        self.intake_lock = WriteLock(folder / "intake.lock")
+        self.job = StateFile(folder / "job.json", "empty", guard)
+        self.job_lock = JobLock(folder, guard)
+        self.labelling = StateFile(folder / "labelling.json", "empty", guard)
+        self.reservations = StateFile(folder / "reservations.json", "afresh", guard)
+        self.seen = Seen(folder, guard)
+        self.intake_lock = WriteLock(folder / "intake.lock", guard)
 
+        self._guard = guard
         self._texts = Table(folder / "texts")
         self._facts = Table(folder / "runs")
         self._decisions = Table(folder / "decisions")
         self._copies = Table(folder / "copies")
         # Two locks, so that a long import does not hold up reviewers.
-        self._runs_lock = WriteLock(folder / "runs.lock")
-        self._decisions_lock = WriteLock(folder / "decisions.lock")
+        self._runs_lock = WriteLock(folder / "runs.lock", guard)
+        self._decisions_lock = WriteLock(folder / "decisions.lock", guard)
         self._view_lock = threading.RLock()
-        self._addresses: dict[str, tuple[Address, ...]] = {}
-        self._committed: set[str] = set()
-        self._uncommitted_runs: dict[str, list[tuple[RunFacts, Address]]] = {}
-        self._uncommitted_decisions: dict[str, list[tuple[Address, Doc]]] = {}
+        self._unreadable: set[Address] = set()
+        self._read_before = False
+        self._show(View(name, self._copies, self._unreadable))
+
+    def _show(self, view: View) -> None:
+        self.view, self.runs, self.ledger = view, view.runs, view.ledger
+
+    @property
+    def run_version(self) -> int:
+        """Grows whenever a run changes."""
+        return self.view.version
 
     @property
     def tables(self) -> tuple[Table, ...]:
+        """Each after those that it points into."""
         return self._texts, self._facts, self.seen.table, self._copies, self._decisions
+
+    @contextmanager
+    def at_rest(self) -> Iterator[None]:
+        """Holds off every writer of the tables."""
+        with (
+            self.intake_lock.held(),
+            self._runs_lock.held(),
+            self._decisions_lock.held(),
+            self.seen.lock.held(),
+        ):
+            yield
 
     def refresh(self) -> None:
         with self._view_lock, collector_paused():
-            for _, fact in self._facts.tail():
-                self._follow_run(fact)
-            for address, doc in self._decisions.tail():
-                self._follow_decision(address, doc)
+            salvages = self.view.salvages
+            self._follow(self.view)
+            if self._read_before and self.view.salvages > salvages:
+                self._unreadable.clear()
+                for table in self.tables:
+                    table.damaged.clear()
+                self.seen.rewind()
+                self._rebuild()
+            self._read_before = True
 
-    def _follow_run(self, fact: Doc) -> None:
-        if "committed" in fact:
-            self._committed.add(fact["committed"])
-            for part, text in self._uncommitted_runs.pop(fact["committed"], ()):
-                self._add_part(part, text)
-            for address, doc in self._uncommitted_decisions.pop(fact["committed"], ()):
-                self._follow_decision(address, doc)
-            return
-        # Made compact at once: a whole import waits for its commit record.
-        part, text = parts.facts_from(self.name, fact), Address(*fact["text"])
-        if self._waits(fact):
-            self._uncommitted_runs.setdefault(fact["commit"], []).append((part, text))
-        else:
-            self._add_part(part, text)
+    def _follow(self, view: View) -> None:
+        self._facts.follow(view.follow_run, view.bridge_gap)
+        self._decisions.follow(view.follow_decision)
 
-    def _add_part(self, part: RunFacts, text: Address) -> None:
-        self._addresses[part.id] = (*self._addresses.get(part.id, ()), text)
-        self.runs[part.id] = parts.joined(self.runs.get(part.id), part)
-        self.run_version += 1
-
-    def _follow_decision(self, address: Address, doc: Doc) -> None:
-        if self._waits(doc):
-            self._uncommitted_decisions.setdefault(doc["commit"], []).append((address, doc))
-        else:
-            self.ledger.add(address, doc)
-
-    def _waits(self, doc: Doc) -> bool:
-        return "commit" in doc and doc["commit"] not in self._committed
+    def _rebuild(self) -> None:
+        """Reads the facts again, without what has been found damaged since."""
+        self._guard()
+        with self._view_lock, collector_paused():
+            view = View(self.name, self._copies, self._unreadable, self.view.version + 1)
+            for table in (self._facts, self._decisions, self._copies):
+                table.rewind()
+            self._follow(view)
+            self._show(view)
 
     def run(self, run_id: str) -> Run | None:
-        addresses = self._addresses.get(run_id)
-        return parts.run_from(map(self._texts.get, addresses)) if addresses else None
+        """None too if its text turns out to be damaged, and the run then leaves the view."""
+        if not (addresses := self.view.addresses.get(run_id)):
+            return None
+        try:
+            if (run := parts.run_from(map(self._texts.get, addresses))).id == run_id:
+                return run
+        except (DamagedFile, LookupError, TypeError, ValueError):
+            pass
+        with self._view_lock:
+            # Its neighbours go with it, or each of them would cost another reading.
+            segments = {each.segment for each in addresses}
+            near = (at for each in self.view.addresses.values() for at in each if at.segment in segments)
+            self._unreadable.update(addresses, [at for at in near if not self._texts.holds(at)])
+            self._rebuild()
+        return None
 
     def decision(self, entry: Entry) -> Decision:
-        doc = {key: value for key, value in self._decisions.get(entry.address).items() if key != "commit"}
-        if "text" in doc:
-            doc["text"] = self._copies.get(Address(*doc["text"]))["text"]
+        try:
+            doc = {key: value for key, value in self._decisions.get(entry.address).items() if key != "commit"}
+            if "text" in doc:
+                doc["text"] = self._copies.get(Address(*doc["text"]))["text"]
+        except DamagedFile:
+            self._rebuild()  # It was damaged after this process had read it.
+            raise
         return Decision.model_validate(doc)
 
     def history(self, run_id: str, round_: int) -> list[Decision]:
         return [self.decision(entry) for entry in self.ledger.history.get((run_id, round_), ())]
 
+    def damaged_files(self) -> list[Path]:
+        """Of the tables, as far as they have been read."""
+        return [path for table in self.tables for path in table.damaged_files()]
+
+    def record_salvage(self, lost: Iterable[str]) -> None:
+        """Takes these runs out for good, and has every process read the batch again."""
+        with self._runs_lock.held():
+            self._facts.append([{"salvaged": sorted(lost)}])
+
     def texts(self) -> Iterator[tuple[str, Doc]]:
         """Every stored part with its run's id, in one pass over the files."""
-        return ((text["id"], text) for _, text in self._texts.scan())
+        return ((text["id"], text) for _, text in self._texts.scan() if "id" in text)
 
     def update(self, run_id: str, change: Callable[[Run], Run]) -> Run:
         """Applies `change` to the run as it stands inside the lock."""
@@ -139,7 +173,9 @@ class Batch:
         def texts() -> Iterator[Doc]:
             for run, stored in changes:
                 text = parts.text_of(run, stored)
-                facts.append(parts.fact_of(run, text) | mark)
+                # So that a part is never read as a whole run, nor joined to what is left of a lost one.
+                part = "later" if stored else "anew" if run.id in self.view.lost else None
+                facts.append(parts.fact_of(run, text) | mark | ({"part": part} if part else {}))
                 yield text
 
         # Text first: a fact never points at something that is not there.
@@ -164,6 +200,7 @@ class Batch:
                 self._write_decisions([decision], {})
                 self.refresh()
 
+        self.seen.save()
         with self._decisions_lock.held():
             self.refresh()
             yield store

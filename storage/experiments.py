@@ -11,7 +11,7 @@ from storage.workspace import Workspace
 class ExperimentFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.state = StateFile(folder / "experiment.json")
+        self.state = StateFile(folder / "experiment.json", "empty")
         self.lock = JobLock(folder)
 
     def create(self) -> None:
@@ -26,7 +26,11 @@ def experiment_folder(workspace: Workspace, name: str) -> ExperimentFolder:
 
 
 def experiment_folders(workspace: Workspace) -> list[ExperimentFolder]:
-    return [ExperimentFolder(path.parent) for path in workspace.folder.glob("experiments/*/experiment.json")]
+    """Those whose record can be read."""
+    folders = (
+        ExperimentFolder(path.parent) for path in workspace.folder.glob("experiments/*/experiment.json")
+    )
+    return [folder for folder in folders if "record" in folder.state.read()]
 
 
 def arm_batches(workspace: Workspace) -> set[str]:

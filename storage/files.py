@@ -1,13 +1,15 @@
 """Writes that are whole or absent, and the lock that orders them."""
 
+import errno
+import hashlib
 import json
 import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from filelock import FileLock
 from tinydb import TinyDB
@@ -17,6 +19,15 @@ from redraft.errors import RedraftError
 
 Doc = dict[str, Any]
 T = TypeVar("T")
+Guard = Callable[[], None]
+"""Raises if what is about to be written no longer has a place."""
+
+# Other errors, such as too many open files, say nothing of the file.
+_UNREADABLE = (errno.EIO, errno.EACCES, errno.EISDIR)
+
+
+def unguarded() -> None:
+    pass
 
 
 class DamagedFile(RedraftError):
@@ -63,6 +74,34 @@ def make_folder(folder: Path) -> None:
         sync_folder(folder.parent)
 
 
+def write_whole(path: Path, content: bytes) -> None:
+    # One name is enough, since writers hold the lock.
+    temporary = path.with_suffix(".tmp")
+    try:
+        with temporary.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        _patiently(lambda: temporary.replace(path))
+    except OSError:
+        with suppress(OSError):  # On a full disk, it holds room that a smaller write could use.
+            temporary.unlink()
+        raise
+    sync_folder(path.parent)
+
+
+def keep_aside(path: Path) -> Path:
+    """Copies a damaged file's bytes to a name that nothing writes to. A missing file leaves an empty one."""
+    content = path.read_bytes() if path.exists() else b""
+    aside = path.with_suffix(f".damaged-{hashlib.sha256(content).hexdigest()[:8]}")
+    write_whole(aside, content)
+    return aside
+
+
+def kept_aside(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*.damaged-*"))
+
+
 class AtomicStorage(Storage):
     """TinyDB's own storage rewrites its file in place, so a crash or a second writer destroys it."""
 
@@ -74,21 +113,19 @@ class AtomicStorage(Storage):
             tables = json.loads(_patiently(self._path.read_bytes))
         except FileNotFoundError:
             return None
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             raise DamagedFile(self._path) from error
+        except OSError as error:
+            if error.errno in _UNREADABLE:
+                raise DamagedFile(self._path) from error
+            raise
         if not isinstance(tables, dict) or not isinstance(tables.get(TinyDB.default_table_name), dict):
             raise DamagedFile(self._path)
         return tables
 
     def write(self, data: dict[str, Doc]) -> None:
-        # One name is enough, since writers hold the lock. ASCII opens under any locale's default encoding.
-        temporary = self._path.with_suffix(".tmp")
-        with temporary.open("wb") as file:
-            file.write(json.dumps(data, separators=(",", ":"), allow_nan=False).encode("ascii"))
-            file.flush()
-            os.fsync(file.fileno())
-        _patiently(lambda: temporary.replace(self._path))
-        sync_folder(self._path.parent)
+        # ASCII opens under any locale's default encoding.
+        write_whole(self._path, json.dumps(data, separators=(",", ":"), allow_nan=False).encode("ascii"))
 
 
 def open_db(path: Path) -> TinyDB:
@@ -96,37 +133,84 @@ def open_db(path: Path) -> TinyDB:
     return TinyDB(path, storage=AtomicStorage)
 
 
+def read_docs(path: Path) -> dict[int, Doc]:
+    try:
+        return {doc.doc_id: doc for doc in open_db(path).all()}
+    except (TypeError, ValueError) as error:
+        raise DamagedFile(path) from error
+
+
+def write_docs(path: Path, docs: dict[int, Doc]) -> None:
+    AtomicStorage(path).write({TinyDB.default_table_name: {str(at): docs[at] for at in sorted(docs)}})
+
+
+def is_damaged(path: Path) -> bool:
+    try:
+        read_docs(path)
+    except DamagedFile:
+        return True
+    return False
+
+
 class WriteLock:
     """Excludes other threads and processes, and reports a failed write in the user's terms."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, guard: Guard = unguarded) -> None:
+        self.path = path
+        self._guard = guard
         # Threads queue here, so that only one of them polls the file lock.
         self._threads = threading.Lock()
 
     @contextmanager
     def held(self) -> Iterator[None]:
+        self._guard()  # Before too, since taking the lock would make its folder again.
         try:
-            with self._threads, FileLock(self._path).acquire(poll_interval=0.002):
+            with self._threads, FileLock(self.path).acquire(poll_interval=0.002):
+                self._guard()
                 yield
         except OSError as error:
+            self._guard()
             raise SaveFailed(error) from error
 
 
 class StateFile:
-    """One small rewritable document, for what is not history."""
+    """One small rewritable document, for what is not history.
 
-    def __init__(self, path: Path) -> None:
+    When it is damaged, it refuses all use; or it reads as `empty` and refuses changes; or it reads as
+    empty and a change starts it `afresh`, with the old bytes kept aside.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        if_damaged: Literal["refuse", "empty", "afresh"] = "refuse",
+        guard: Guard = unguarded,
+    ) -> None:
         self.path = path
-        self._lock = WriteLock(path.with_suffix(".lock"))
+        self._if_damaged = if_damaged
+        self._lock = WriteLock(path.with_suffix(".lock"), guard)
 
     def read(self) -> Doc:
-        docs = open_db(self.path).all()
-        return dict(docs[0]) if docs else {}
+        try:
+            return self.read_sound()
+        except DamagedFile:
+            if self._if_damaged == "refuse":
+                raise
+            return {}
+
+    def read_sound(self) -> Doc:
+        """For a caller that must not mistake damage for the defaults."""
+        return dict(next(iter(read_docs(self.path).values()), {}))
 
     @contextmanager
     def editing(self) -> Iterator[Doc]:
         with self._lock.held():
-            doc = self.read()
+            try:
+                doc = self.read_sound()
+            except DamagedFile:
+                if self._if_damaged != "afresh":
+                    raise
+                keep_aside(self.path)
+                doc = {}
             yield doc
-            AtomicStorage(self.path).write({TinyDB.default_table_name: {"1": doc}})
+            write_docs(self.path, {1: doc})

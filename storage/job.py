@@ -3,19 +3,31 @@
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from tinydb import TinyDB
 
+from redraft.errors import RedraftError
 from redraft.records import content_id
-from storage.files import AtomicStorage, Doc, SaveFailed, WriteLock, make_folder, open_db
+from storage.files import (
+    DamagedFile,
+    Doc,
+    Guard,
+    SaveFailed,
+    WriteLock,
+    is_damaged,
+    keep_aside,
+    make_folder,
+    read_docs,
+    unguarded,
+    write_docs,
+)
 
 
 class JobLock:
     """Held for as long as a job runs. The system frees it when the process dies."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, guard: Guard = unguarded) -> None:
         self._path = folder / "running.lock"
         # Looking at the lock takes it for a moment, which must not turn a starting job away.
-        self._turn = WriteLock(folder / "running-turn.lock")
+        self._turn = WriteLock(folder / "running-turn.lock", guard)
         self._held: FileLock | None = None
 
     def acquire(self) -> bool:
@@ -30,10 +42,13 @@ class JobLock:
             lock.release()
 
     def taken(self) -> bool:
-        with self._turn.held():
-            if lock := self._take():
-                lock.release()
-            return lock is None
+        try:
+            with self._turn.held():
+                if lock := self._take():
+                    lock.release()
+                return lock is None
+        except RedraftError:  # The folder is read-only or deleted, so no other job can be writing there.
+            return self._held is not None
 
     def _take(self) -> FileLock | None:
         lock = FileLock(self._path, thread_local=False)
@@ -52,15 +67,21 @@ class ReplyFile:
 
     def __init__(self, folder: Path, run_id: str) -> None:
         self._path = folder / "replies" / f"{content_id(run_id)}.json"
+        self._damaged = False
 
     def read(self) -> list[Doc]:
-        return [dict(doc) for doc in open_db(self._path).all()]
+        try:
+            return [dict(doc) for doc in read_docs(self._path).values()]
+        except DamagedFile:  # The calls are made again.
+            self._damaged = True
+            return []
 
     def write(self, docs: list[Doc]) -> None:
-        table = {str(number): doc for number, doc in enumerate(docs, 1)}
         try:
             make_folder(self._path.parent)
-            AtomicStorage(self._path).write({TinyDB.default_table_name: table})
+            if self._damaged and is_damaged(self._path):
+                keep_aside(self._path)
+            write_docs(self._path, dict(enumerate(docs, 1)))
         except OSError as error:
             raise SaveFailed(error) from error
 

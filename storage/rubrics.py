@@ -1,33 +1,88 @@
 """Every rubric version, replay and release of a workspace, in one append-only table."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from redraft.records import Rubric, content_id
 from redraft.records.versions import Release, Replay, Version
-from storage.files import SaveFailed, StateFile, WriteLock, make_folder
+from storage.files import (
+    Doc,
+    SaveFailed,
+    StateFile,
+    WriteLock,
+    kept_aside,
+    make_folder,
+    read_docs,
+    write_docs,
+)
 from storage.job import JobLock
-from storage.table import Table
+from storage.table import Address, Table
 
 Entry = Version | Replay | Release
 _KINDS: dict[str, type[Entry]] = {"version": Version, "replay": Replay, "release": Release}
+
+
+def entry_from(doc: Doc) -> Entry | str:
+    """A string is the id of a version that has been struck out."""
+    return (
+        str(doc["version"]) if doc["kind"] == "struck" else _KINDS[doc["kind"]].model_validate(doc["record"])
+    )
+
+
+def _rests_on(entry: Entry) -> set[str | None]:
+    if isinstance(entry, Replay):
+        return {entry.base, entry.candidate}
+    return {entry.id} if isinstance(entry, Version) else {entry.version}
 
 
 class RubricLog:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.table = Table(folder / "rubrics")
-        self._lock = WriteLock(folder / "rubrics.lock")
+        self.lock = WriteLock(folder / "rubrics.lock")
         self._view_lock = threading.Lock()
         self._entries: list[Entry] = []
+        self._salvaged = bool(kept_aside(self.table.folder))
 
     def entries(self) -> tuple[Entry, ...]:
         with self._view_lock:
-            for _, doc in self.table.tail():
-                self._entries.append(_KINDS[doc["kind"]].model_validate(doc["record"]))
-            return tuple(self._entries)
+            self.table.follow(self._follow)
+            return self._whole() if self.table.damaged or self._salvaged else tuple(self._entries)
+
+    def _follow(self, _: Address, doc: Doc) -> None:
+        if isinstance(entry := entry_from(doc), str):
+            self._entries = [each for each in self._entries if entry not in _rests_on(each)]
+        else:
+            self._entries.append(entry)
+
+    def _whole(self) -> tuple[Entry, ...]:
+        """Without what refers to a version that was lost."""
+        known = {None, *(each.id for each in self._entries if isinstance(each, Version))}
+        return tuple(
+            each.model_copy(update={"previous": None, "evidence": None})
+            if isinstance(each, Release) and each.previous not in known
+            else each
+            for each in self._entries
+            if _rests_on(each) <= known
+        )
+
+    def strike(self, versions: Collection[str]) -> None:
+        """Erases candidates that hold a deleted batch's text: the one change that a table allows."""
+        with self.lock.held():
+            names = {e.rubric.name for e in self.entries() if isinstance(e, Version) and e.id in versions}
+            for name in names:
+                self.job(name).path.unlink(missing_ok=True)  # It may name one as its result.
+            # Processes that have read the old records learn of it from these.
+            self.table.append({"kind": "struck", "version": each} for each in versions)
+            for address, doc in self.table.scan():
+                if address.segment in self.table.damaged:
+                    continue
+                if isinstance(entry := entry_from(doc), Version) and entry.id in versions:
+                    path = self.table.path(address.segment)
+                    struck = {"kind": "struck", "version": entry.id}
+                    write_docs(path, read_docs(path) | {address.doc_id: struck})
 
     def released(self, name: str) -> Rubric | None:
         """The version that a person last put in use."""
@@ -40,14 +95,14 @@ class RubricLog:
     @contextmanager
     def writing(self) -> Iterator[Callable[[Entry], object]]:
         """Holds the lock, and gives the function that stores an entry."""
-        with self._lock.held():
+        with self.lock.held():
             yield lambda entry: self.table.append(
                 [{"kind": type(entry).__name__.lower(), "record": entry.plain()}]
             )
 
     def job(self, name: str) -> StateFile:
         """The state of the work on one rubric."""
-        return StateFile(self._folder / "rubric-jobs" / content_id(name) / "job.json")
+        return StateFile(self._folder / "rubric-jobs" / content_id(name) / "job.json", "afresh")
 
     def job_lock(self, name: str) -> JobLock:
         folder = self.job(name).path.parent

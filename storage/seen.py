@@ -2,26 +2,34 @@
 
 import threading
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from storage.files import WriteLock
+from storage.files import Doc, Guard, SaveFailed, WriteLock
 from storage.table import Table
 
 
 class Seen:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, guard: Guard) -> None:
         self.table = Table(folder / "seen")
-        self._lock = WriteLock(folder / "seen.lock")
+        self.lock = WriteLock(folder / "seen.lock", guard)
         self._view_lock = threading.Lock()
         self._runs: dict[str, set[str]] = {}
         self._drafts: dict[tuple[str, str], set[int]] = {}
+        self._unsaved: list[Doc] = []
 
     def refresh(self) -> None:
         with self._view_lock:
-            for _, doc in self.table.tail():
-                self._runs.setdefault(doc["reviewer"], set()).update(doc["runs"])
-                for run, round_ in doc["drafts"]:
-                    self._drafts.setdefault((doc["reviewer"], run), set()).add(round_)
+            self.table.follow(lambda _, doc: self._note(doc))
+
+    def rewind(self) -> None:
+        with self._view_lock:
+            self.table.rewind()
+
+    def _note(self, doc: Doc) -> None:
+        self._runs.setdefault(doc["reviewer"], set()).update(doc["runs"])
+        for run, round_ in doc["drafts"]:
+            self._drafts.setdefault((doc["reviewer"], run), set()).add(round_)
 
     def verdicts(self, reviewer: str, run: str) -> bool:
         return run in self._runs.get(reviewer, ())
@@ -42,6 +50,16 @@ class Seen:
         new_runs = [run for run in runs if not self.verdicts(reviewer, run)]
         new_drafts = [[run, round_] for run, round_ in drafts if round_ not in self.drafts(reviewer, run)]
         if new_runs or new_drafts:
-            with self._lock.held():
-                self.table.append([{"reviewer": reviewer, "runs": new_runs, "drafts": new_drafts}])
-            self.refresh()
+            doc = {"reviewer": reviewer, "runs": new_runs, "drafts": new_drafts}
+            with self._view_lock:
+                # Queued first, so that a thread which finds it noted also waits for it to be written.
+                self._unsaved.append(doc)
+                self._note(doc)
+        self.save()
+
+    def save(self) -> None:
+        """What cannot be written waits in memory, so that a full or read-only workspace can be read."""
+        if self._unsaved:
+            with suppress(SaveFailed), self.lock.held():
+                written = self.table.append(self._unsaved.copy())
+                del self._unsaved[: len(written)]

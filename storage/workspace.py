@@ -1,15 +1,19 @@
 """A workspace: a folder with a format version, a catalogue of batches and a folder for each."""
 
 import re
+import shutil
 import threading
 import uuid
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from redraft.errors import RedraftError
 from storage.batch import Batch
-from storage.files import SaveFailed, StateFile, WriteLock, make_folder
+from storage.catalogue import Catalogue, Tombstone, name_file
+from storage.files import SaveFailed, StateFile, WriteLock, is_damaged, make_folder, sync_folder, write_docs
 from storage.rubrics import RubricLog
-from storage.table import Table
+from storage.table import forget_texts
 
 FORMAT = 1
 
@@ -19,15 +23,16 @@ class Workspace:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._format = StateFile(folder / "workspace.json")
+        self._format = StateFile(folder / "workspace.json", "empty")
         self._check_format()
-        self.settings = StateFile(folder / "settings.json")
+        self.settings = StateFile(folder / "settings.json", "empty")
         self.tokens = StateFile(folder / "tokens.json")
         self.rubrics = RubricLog(folder)
-        self.catalogue = Table(folder / "catalogue")
-        self._lock = WriteLock(folder / "catalogue.lock")
+        self.catalogue = Catalogue(folder)
+        self._removing = WriteLock(folder / "removing.lock")
         self._view_lock = threading.RLock()
         self._batches: dict[str, Batch] = {}
+        self._listed: dict[str, str] = {}
 
     def _check_format(self) -> None:
         if self.folder.exists() and not self.folder.is_dir():
@@ -50,9 +55,15 @@ class Workspace:
 
     def _follow_catalogue(self) -> None:
         with self._view_lock:
-            for _, doc in self.catalogue.tail():
-                folder = self.folder / "batches" / doc["folder"]
-                self._batches[doc["name"]] = Batch(doc["name"], folder, self.rubrics)
+            self.catalogue.refresh()
+            if (listed := self.catalogue.folders) is not self._listed:
+                known = {each.folder.name: each for each in self._batches.values()}
+                self._batches = {name: known.get(at) or self._open(name, at) for name, at in listed.items()}
+                self._listed = listed
+
+    def _open(self, name: str, folder: str) -> Batch:
+        guard = partial(self.catalogue.check, folder)
+        return Batch(name, self.folder / "batches" / folder, self.rubrics, guard)
 
     def catalogued(self) -> list[Batch]:
         """Every batch, oldest first, without reading it."""
@@ -77,19 +88,78 @@ class Workspace:
 
     def ensure_batch(self, name: str) -> Batch:
         self.create()
-        with self._lock.held():
+        self.finish_deleting()
+        with self.catalogue.lock.held():
             self._follow_catalogue()
             if name not in self._batches:
                 # A name may hold anything, so it only lends the folder a recognisable prefix.
                 slug = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:30] or "batch"
-                folder = f"{slug}-{uuid.uuid4().hex[:8]}"
-                make_folder(self.folder / "batches" / folder)
-                self.catalogue.append([{"name": name, "folder": folder}])
+                folder = self.folder / "batches" / f"{slug}-{uuid.uuid4().hex[:8]}"
+                make_folder(folder)
+                write_docs(name_file(folder).path, {1: {"name": name}})
+                self.catalogue.table.append([{"name": name, "folder": folder.name}])
                 self._follow_catalogue()
-        self._batches[name].refresh()
-        return self._batches[name]
+            batch = self._batches[name]
+        batch.refresh()
+        return batch
+
+    def bury(self, tombstone: Tombstone) -> None:
+        """From here on, the batches are gone for every process. `finish_deleting` removes their files."""
+        with self.catalogue.lock.held():
+            self.catalogue.table.append([{"deleted": tombstone.plain()}])
+        self._follow_catalogue()
+
+    def finish_deleting(self) -> None:
+        """Carries out every recorded deletion. Each step can be repeated, so a crash only delays it."""
+        if not (self.catalogue.unfinished() or self.remains()):
+            return
+        with self._removing.held():
+            unfinished = self.catalogue.unfinished()
+            for tombstone in unfinished:
+                for name in tombstone.experiments:
+                    _remove(self.folder / "experiments", name)
+                if tombstone.versions:
+                    self.rubrics.strike(tombstone.versions)
+            for folder in self.remains():
+                _remove(folder.parent, folder.name)
+            forget_texts()
+            with self.catalogue.lock.held():
+                self.catalogue.table.append({"finished": each.id} for each in unfinished)
+
+    def remains(self) -> list[Path]:
+        """The folders of deleted batches that are still there."""
+        folders = (self.folder / "batches" / name for name in list(self.catalogue.deleted))
+        return [folder for folder in folders if folder.exists()]
+
+    def state_files(self) -> list[Path]:
+        """Every small rewritable file, found by its place so that a new kind is never left out."""
+        folders = [self.folder, *(each.folder for each in self.catalogued())]
+        folders += [*self.folder.glob("experiments/*/"), *self.folder.glob("rubric-jobs/*/")]
+        return [path for folder in folders for path in sorted(folder.glob("*.json"))]
+
+    def damaged_files(self) -> list[Path]:
+        """What is known to be damaged, without reading any more of the tables."""
+        return [
+            *self.catalogue.table.damaged_files(),
+            *self.rubrics.table.damaged_files(),
+            *(path for batch in self.catalogued() for path in batch.damaged_files()),
+            *filter(is_damaged, self.state_files()),
+        ]
 
     @property
     def version(self) -> tuple[object, ...]:
         """Changes whenever a run or a decision is stored: a key for caches."""
         return tuple((each.folder.name, each.run_version, len(each.ledger.ids)) for each in self.batches())
+
+
+def _remove(parent: Path, name: str) -> None:
+    # Found by listing, so that no record can name a folder outside the workspace.
+    for folder in (each for each in parent.glob("*/") if each.name == name):
+        # A write that began before the tombstone ends first. Later ones are refused inside their lock.
+        for lock in folder.glob("*.lock"):
+            if lock.stem != "running":
+                with WriteLock(lock).held():
+                    pass
+        with suppress(FileNotFoundError):
+            shutil.rmtree(folder)
+        sync_folder(parent)

@@ -16,7 +16,7 @@ def test_plain_tinydb_opens_every_file(home):
     for path in home.rglob("*.json"):
         with TinyDB(path) as db:
             docs[path.parent.name] = db.all()
-    assert docs.keys() == {"home", "catalogue", "texts", "runs", "decisions"}
+    assert docs.keys() >= {"home", "catalogue", "texts", "runs", "decisions"}
     assert docs["texts"][0]["rounds"][0]["draft"] == "Café 会议 🎉"
     assert docs["decisions"][0]["note"] == "£20 million"
 

@@ -1,0 +1,89 @@
+"""Which folder holds which batch, and which batches have been deleted."""
+
+import threading
+from pathlib import Path
+
+from redraft.errors import RedraftError
+from redraft.records import Record
+from storage.files import Doc, StateFile, WriteLock
+from storage.table import Address, Table
+
+
+class Tombstone(Record):
+    """All that one deletion removes, so that any process can finish it."""
+
+    id: str
+    batches: dict[str, str]
+    """Each one's name, by folder."""
+    experiments: tuple[str, ...] = ()
+    versions: tuple[str, ...] = ()
+    by: str
+    time: str
+
+
+class BatchDeleted(RedraftError):
+    def __init__(self, name: str, tombstone: Tombstone) -> None:
+        super().__init__(
+            f'The batch "{name}" was deleted by {tombstone.by} on {tombstone.time[:10]}, '
+            "so nothing can be read from it or saved to it. Choose another batch."
+        )
+
+
+def name_file(folder: Path) -> StateFile:
+    """A batch's own note of its name, which is read only when the catalogue is damaged."""
+    return StateFile(folder / "batch.json", "empty")
+
+
+class Catalogue:
+    def __init__(self, workspace: Path) -> None:
+        self.table = Table(workspace / "catalogue")
+        self.lock = WriteLock(workspace / "catalogue.lock")
+        self.folders: dict[str, str] = {}
+        """By the batch's name, oldest first. It is replaced, never changed, so readers need no lock."""
+        self.deleted: dict[str, Tombstone] = {}
+        """By folder."""
+        self._unfinished: dict[str, Tombstone] = {}
+        self._batches = workspace / "batches"
+        self._view_lock = threading.Lock()
+
+    def refresh(self) -> None:
+        with self._view_lock:
+            damaged = len(self.table.damaged)
+            self.table.follow(self._follow)
+            if len(self.table.damaged) > damaged:
+                self.folders = self.folders | self.strays()
+
+    def _follow(self, _: Address, doc: Doc) -> None:
+        if "deleted" in doc:
+            tombstone = Tombstone.model_validate(doc["deleted"])
+            self._unfinished[tombstone.id] = tombstone
+            self.deleted |= dict.fromkeys(tombstone.batches, tombstone)
+            self.folders = {name: each for name, each in self.folders.items() if each not in self.deleted}
+        elif "finished" in doc:
+            self._unfinished.pop(doc["finished"], None)
+        else:
+            self.folders = self.folders | {doc["name"]: doc["folder"]}
+
+    def strays(self) -> dict[str, str]:
+        """Folders with runs and no entry, by a name that is free."""
+        found: dict[str, str] = {}
+        known = {*self.folders.values(), *self.deleted}
+        for folder in sorted(each.parent for each in self._batches.glob("*/texts")):
+            if folder.name not in known:
+                name = name_file(folder).read().get("name", folder.name)
+                found[folder.name if name in self.folders or name in found else name] = folder.name
+        return found
+
+    def unfinished(self) -> list[Tombstone]:
+        self.refresh()
+        return list(self._unfinished.values())
+
+    def refusal(self, name: str) -> BatchDeleted | None:
+        """Why there is no batch of this name, if the reason is a deletion."""
+        tombstones = reversed(list(self.deleted.values()))
+        return next((BatchDeleted(name, each) for each in tombstones if name in each.batches.values()), None)
+
+    def check(self, folder: str) -> None:
+        self.refresh()
+        if tombstone := self.deleted.get(folder):
+            raise BatchDeleted(tombstone.batches[folder], tombstone)
