@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from redraft.errors import field_problems
 from redraft.models.prompting import unwrap
+from redraft.models.schemas import array_of, object_of, one_of
 from redraft.records.base import Score, Severity, Verdict
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -95,20 +96,3 @@ def parse_report(reply: str, asked: Sequence[str], known: Sequence[str], data: S
 
 def _squeezed(text: str) -> str:
     return "".join(text.split())
-
-
-def object_of(**properties: object) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": [*properties],
-        "additionalProperties": False,
-    }
-
-
-def array_of(items: object) -> dict[str, Any]:
-    return {"type": "array", "items": items}
-
-
-def one_of(values: Sequence[str]) -> dict[str, Any]:
-    return {"type": "string", "enum": list(values)}

@@ -7,11 +7,12 @@ from pydantic import BaseModel, Field
 
 from redraft.critics.asking import answer
 from redraft.critics.findings import describe, words
-from redraft.critics.reply import UnusableReply, array_of, object_of, one_of, parse_reply
+from redraft.critics.reply import UnusableReply, parse_reply
 from redraft.errors import RedraftError
 from redraft.models import Model, Request
 from redraft.models.prompting import Section, conversation
 from redraft.models.protocol import ask_directly
+from redraft.models.schemas import array_of, object_of, one_of
 from redraft.records import Rubric
 from redraft.records.rubric import Example
 from redraft.text.sentences import sentence_spans

@@ -7,15 +7,16 @@ from pydantic import ValidationError
 from redraft.critics.findings import words
 from redraft.errors import field_problems
 from redraft.loop.strategies.voting import Ballot, count
-from redraft.loop.strategies.work import Step, Work, strict_object
+from redraft.loop.strategies.work import Step, Work
 from redraft.models import ModelError
 from redraft.models.prompting import Section
+from redraft.models.schemas import array_of, object_of
 from redraft.records import Execution, Plan, PlanStep
 
 _TEXT = {"type": "string"}
-_TEXTS = {"type": "array", "items": _TEXT}
-_STEP = strict_object(id=_TEXT, instruction=_TEXT, expected=_TEXT, depends_on=_TEXTS)
-_SCHEMA = strict_object(steps={"type": "array", "items": _STEP}, success_criteria=_TEXTS)
+_TEXTS = array_of(_TEXT)
+_STEP = object_of(id=_TEXT, instruction=_TEXT, expected=_TEXT, depends_on=_TEXTS)
+_SCHEMA = object_of(steps=array_of(_STEP), success_criteria=_TEXTS)
 # Nearly every instruction has these, so they say nothing of whether two agree.
 _FILLER = words(
     "a an and the of on in to for with that what how it its is are write give say describe explain"

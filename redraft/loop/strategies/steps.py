@@ -7,14 +7,15 @@ from pydantic import BaseModel, ValidationError
 
 from redraft.loop.strategies.best_of_n import blocking
 from redraft.loop.strategies.requirements import held_to
-from redraft.loop.strategies.work import Step, Work, strict_object
+from redraft.loop.strategies.work import Step, Work
 from redraft.loop.trail import Trail, judgement
 from redraft.models import ModelError
+from redraft.models.schemas import array_of, object_of
 from redraft.records import Execution, Finding, PlanStep, Round, Task
 from redraft.records.run import Evidence, StepResult
 from redraft.text.anchor import anchored
 
-_SCHEMA = strict_object(evidence={"type": "array", "items": {"type": "string"}}, text={"type": "string"})
+_SCHEMA = object_of(evidence=array_of({"type": "string"}), text={"type": "string"})
 
 
 class _Part(BaseModel):

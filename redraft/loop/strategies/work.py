@@ -94,13 +94,3 @@ class Work:
                     raise
                 break
         return samples
-
-
-def strict_object(**properties: object) -> dict[str, Any]:
-    """A JSON schema in the form that strict servers want."""
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": [*properties],
-        "additionalProperties": False,
-    }
