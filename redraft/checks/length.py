@@ -4,6 +4,7 @@ import re
 
 from redraft.checks.numerals import SPELLED, spelled_value
 from redraft.records import Finding, Task
+from redraft.records.wording import counted
 from redraft.text.words import count_words
 
 _COUNT = rf"\d{{1,3}}(?:,\d{{3}}){{1,2}}|\d{{1,7}}|{SPELLED}"
@@ -38,11 +39,14 @@ def check(task: Task, draft: str) -> list[Finding]:
     words = count_words(draft)
     if most is not None and words > most:
         return [
-            _finding(f"The draft has {_words(words)}; the limit is {most:,}.", f"Cut {_words(words - most)}.")
+            _finding(
+                f"The draft has {counted(words, 'word')}; the limit is {most:,}.",
+                f"Cut {counted(words - most, 'word')}.",
+            )
         ]
     if least is not None and words < least:
-        problem = f"The draft has {_words(words)}; it needs at least {least:,}."
-        return [_finding(problem, f"Add {_words(least - words)}.")]
+        problem = f"The draft has {counted(words, 'word')}; it needs at least {least:,}."
+        return [_finding(problem, f"Add {counted(least - words, 'word')}.")]
     return []
 
 
@@ -75,10 +79,6 @@ def _limits_a_part(match: re.Match[str]) -> bool:
 
 def _count(written: str) -> int:
     return int(written.replace(",", "")) if written[0].isdigit() else int(spelled_value(written))
-
-
-def _words(count: int) -> str:
-    return f"{count:,} word" + ("" if count == 1 else "s")
 
 
 def _finding(problem: str, fix: str, severity: int = 3) -> Finding:

@@ -8,6 +8,7 @@ from redraft.critics.protocol import FIRST_LOOK, Context
 from redraft.critics.scoring import findings_score, overall_score
 from redraft.critics.weighing import weighed
 from redraft.records import Assessment, Criterion, CriterionResult, Finding, Rubric, Task, Verdict, content_id
+from redraft.records.wording import counted, in_words
 
 _NEEDS_SOURCE = "A source to check the draft against"
 
@@ -59,7 +60,7 @@ class ChecksCritic:
     def _summary(self, results: Sequence[CriterionResult], findings: Sequence[Finding]) -> str:
         material = worst_first(findings, self._rubric)
         if not material:
-            names = _listed([result.criterion for result in results])
+            names = in_words([result.criterion for result in results], "or")
             return f"The checks found no {'material ' if findings else ''}defect in {names}."
         lead = "." if len(material) == 1 else ". The worst:"
         return f"The checks found {_counted(len(material), 'defect')}{lead} {findings[material[0]].problem}"
@@ -69,8 +70,8 @@ class ChecksCritic:
         idle = [name for name in self._rubric.checks if name not in {*checked, "constraints"}]
         unread = [each.name for each in self._rubric.criteria if each.name not in self._rubric.checks]
         sentences = [
-            f"Nothing to check for {_listed(idle)}." if idle and results else "",
-            f"Not checked, since that takes a model or a person: {_listed(unread)}." if unread else "",
+            f"Nothing to check for {in_words(idle, 'or')}." if idle and results else "",
+            f"Not checked, since that takes a model or a person: {in_words(unread, 'or')}." if unread else "",
         ]
         return " ".join(sentences).strip()
 
@@ -92,8 +93,4 @@ def _why_unsure(draft: str, results: Sequence[CriterionResult], missing: Sequenc
 
 
 def _counted(number: int, noun: str) -> str:
-    return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
-
-
-def _listed(names: Sequence[str]) -> str:
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} or {names[-1]}"
+    return counted(number, noun) if number else f"no {noun}s"

@@ -13,6 +13,7 @@ from redraft.critics.stages import Stage, interrupted
 from redraft.models import ModelError
 from redraft.records import Assessment, CriterionResult, Finding, Rubric, Task, Verdict
 from redraft.records.assessment import Vote
+from redraft.records.wording import in_words
 
 
 class PanelCritic:
@@ -151,7 +152,7 @@ def _merged(by_member: Mapping[str, Sequence[Finding]]) -> list[Finding]:
 
 
 def _credit(*names: str) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]} critics" if names[1:] else f"{names[0]} critic"
+    return f"{in_words(names)} {'critics' if names[1:] else 'critic'}"
 
 
 def _same(one: Finding, other: Finding) -> bool:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from redraft.records.base import Record
 from redraft.records.rubric import Rubric
+from redraft.records.wording import counted
 
 Origin = Literal["shipped", "edited", "uploaded", "refitted", "reworded"]
 Outcome = Literal["recommended", "no_gain", "worse", "too_few"]
@@ -151,7 +152,7 @@ class Estimate(NamedTuple):
         price = (
             "Set prices in Settings to see the cost" if self.cost is None else f"Cost: about {self.cost:.3g}"
         )
-        return f"{self.calls:,} model call{'s' * (self.calls != 1)}, about {self.tokens:,} tokens. {price}."
+        return f"{counted(self.calls, 'model call')}, about {self.tokens:,} tokens. {price}."
 
 
 class Work(Record):

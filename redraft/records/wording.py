@@ -1,4 +1,6 @@
-"""How verdicts and stop reasons read on screen."""
+"""How verdicts, stop reasons, counts and lists read on screen."""
+
+from collections.abc import Sequence
 
 VERDICTS = {"pass": "Fine", "fail": "Needs work", "unknown": "Unknown"}
 
@@ -27,3 +29,8 @@ def stop_label(reason: str | None) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def in_words(names: Sequence[str], last: str = "and") -> str:
+    """As in "a, b and c". There must be at least one name."""
+    return f"{', '.join(names[:-1])} {last} {names[-1]}" if names[1:] else names[0]

@@ -8,7 +8,7 @@ from redraft.analysis.experiment.measures import MEASURES, SUCCESS_SOURCES
 from redraft.analysis.experiment.results import ArmResult, Figure, Outcome, Results, Section
 from redraft.analysis.intervals import percent
 from redraft.records.experiment import Experiment, Forecast, Range
-from redraft.records.wording import counted
+from redraft.records.wording import counted, in_words
 
 SCRIPTED = "The replies, timings and costs come from a script, and say nothing about any real model."
 CIRCULAR = (
@@ -87,15 +87,11 @@ def verdict(results: Results) -> str:
     )
     what = "in passing the checks" if results.success_source == "checks" else "in success"
     gained = (
-        f"A measurable gain {what} from {_listed(gains)}."
+        f"A measurable gain {what} from {in_words(gains)}."
         if gains
         else f"No measurable gain {what} from any arm."
     )
-    return gained + (f" A loss from {_listed(losses)}." if losses else "")
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+    return gained + (f" A loss from {in_words(losses)}." if losses else "")
 
 
 def basis(results: Results) -> str:
