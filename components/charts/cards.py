@@ -8,7 +8,7 @@ import streamlit as st
 from components.charts.bands import MAX_PANELS, criteria_figure
 from components.charts.bars import revisions_figure, stops_figure, verdicts_figure
 from components.charts.clicks import clickable_chart
-from components.charts.style import DARK, LIGHT, Palette
+from components.charts.style import palette
 from components.charts.trajectories import held_links, trajectory_figure
 from components.text import counted
 from redraft.analysis.outcomes import Loop, Tally
@@ -31,7 +31,7 @@ def unscored_card(finals: Tally) -> None:
     """Stands in for the scores when there are none."""
     with st.card("Final drafts", caption="The verdict on review, else the critic's"):
         if any(finals):
-            clickable_chart(verdicts_figure(finals, _palette(), 280), "verdicts", "Runs by final verdict")
+            clickable_chart(verdicts_figure(finals, palette(), 280), "verdicts", "Runs by final verdict")
         st.caption(
             "These runs have no scores. Run the loop, or import a score for each round, to chart them."
         )
@@ -39,13 +39,13 @@ def unscored_card(finals: Tally) -> None:
 
 def stops_card(loop: Loop) -> None:
     with st.card("Why runs stopped", help="Click a bar to list its runs."):
-        clickable_chart(stops_figure(loop.stops, _palette(), 190), "stops", "Runs by stop reason")
+        clickable_chart(stops_figure(loop.stops, palette(), 190), "stops", "Runs by stop reason")
 
 
 def revisions_card(loop: Loop) -> None:
     if loop.revisions:
         with st.card("Revisions per run", help="Rejected revisions count. Click a bar to list its runs."):
-            chart = revisions_figure(loop.revisions, _palette(), 115)
+            chart = revisions_figure(loop.revisions, palette(), 115)
             clickable_chart(chart, "revisions", "Runs by their number of revisions")
 
 
@@ -65,13 +65,13 @@ def criteria_card(bands: Mapping[str, pd.DataFrame], scores_of: Callable[[str], 
         if criterion is not None:
             _trajectories(scores_of(criterion), key="criterion_scores")
             return
-        clickable_chart(criteria_figure(bands, _palette()), "criteria", "Median score by round and criterion")
+        clickable_chart(criteria_figure(bands, palette()), "criteria", "Median score by round and criterion")
         if len(bands) > MAX_PANELS:
             st.caption(f"The first {MAX_PANELS} of {len(bands):,} criteria.")
 
 
 def _trajectories(scores: Scores, key: str) -> None:
-    chart = trajectory_figure(scores, _palette(), _TALL)
+    chart = trajectory_figure(scores, palette(), _TALL)
     clickable_chart(chart, key, "Score by round for each run, with the median", held_links(scores))
     st.caption(" ".join(_caveats(scores)))
 
@@ -89,7 +89,3 @@ def _caveats(scores: Scores) -> Iterator[str]:
     if scores.unscored_drafts:
         yield f"Not drawn: {counted(scores.unscored_drafts, 'draft')} with no score."
     yield "Click any mark to open its runs."
-
-
-def _palette() -> Palette:
-    return DARK if st.context.theme.type == "dark" else LIGHT

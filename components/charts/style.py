@@ -4,6 +4,7 @@ import html
 from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
+import streamlit as st
 
 
 class Palette(NamedTuple):
@@ -21,6 +22,10 @@ class Palette(NamedTuple):
 
 LIGHT = Palette("#2F5BD3", "#1B7F5A", "#C0392F", "#A36A00", "#7B8494", "#FCFCFA")
 DARK = Palette("#7C9CF5", "#4CC596", "#F0857A", "#E2B04A", "#8B95A7", "#12151C")
+
+
+def palette() -> Palette:
+    return DARK if st.context.theme.type == "dark" else LIGHT
 
 
 def faded(colour: str, opacity: float) -> str:

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from components.charts.style import palette
 from components.critic.charts import severity_figure, show, time_figure
-from components.critic.figures import figure_table, interval, number, palette, rate_cell, rate_row
+from components.critic.figures import figure_table, interval, number, rate_cell, rate_row
 from components.critic.verdicts import calibration_table
 from components.text import counted
 from redraft.analysis.bias import Judging, Length, Retest

@@ -5,13 +5,8 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 import streamlit as st
 
-from components.charts.style import DARK, LIGHT, Palette
 from components.text import plain
 from redraft.analysis.intervals import Estimate, Rate, percent
-
-
-def palette() -> Palette:
-    return DARK if st.context.theme.type == "dark" else LIGHT
 
 
 def basis(rate: Rate) -> str:

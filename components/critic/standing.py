@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from components.charts.style import palette
 from components.critic.charts import Bar, pass_rates_figure, show
-from components.critic.figures import palette
 from components.text import counted, plain
 from components.trust import LOOKS
 from redraft.analysis.corrected import Corrected

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 import streamlit as st
 
 from components.charts.links import to_draft
-from components.charts.style import faded
-from components.critic.figures import basis, figure_table, interval, number, number_cell, palette, rate_cell
+from components.charts.style import faded, palette
+from components.critic.figures import basis, figure_table, interval, number, number_cell, rate_cell
 from components.table import Column, Row, cell, link_table
 from components.text import counted
 from redraft.analysis.calibration import CELLS, Calibration, Cell, in_cell
