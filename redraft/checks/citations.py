@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import islice
 
-from redraft.checks.declared import declared_findings, in_text
+from redraft.checks.declared import citation_finding, declared_findings, in_text
 from redraft.checks.evidence import evidence_for, evidence_in, passage_of
 from redraft.checks.figures import MOST_FINDINGS, is_small_count
 from redraft.checks.markers import Marker, markers, numbers, read_markers
@@ -139,17 +139,7 @@ def _finding(
     replacement: str | None,
     passage: Passage | None,
 ) -> Finding:
-    return Finding(
-        criterion="citations",
-        found_by="check:citations",
-        quote=draft[span[0] : span[1]],
-        start=span[0],
-        end=span[1],
-        problem=problem,
-        evidence=task.sources[passage.source - 1].text[passage.start : passage.end] if passage else None,
-        passage=passage,
-        severity=4,
-        blocking=True,
-        fix=f"Cite {replacement}." if replacement else "Cite a source that exists, or remove the citation.",
-        replacement=replacement,
-    )
+    fix = f"Cite {replacement}." if replacement else "Cite a source that exists, or remove the citation."
+    evidence = task.sources[passage.source - 1].text[passage.start : passage.end] if passage else None
+    finding = citation_finding(draft, span, problem, fix, severity=4)
+    return finding.model_copy(update={"evidence": evidence, "passage": passage, "replacement": replacement})

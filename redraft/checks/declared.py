@@ -45,19 +45,19 @@ def declared_findings(task: Task, draft: str, found: list[Marker], resolve: Reso
     for span, name in entries or ():
         sources = set(resolve(name))
         if None in sources and span not in marked:
-            yield _finding(
+            yield citation_finding(
                 draft, span, f"The declared source {name} does not exist.", "Take it off the list."
             )
         elif cited and sources - cited - {None}:
             problem = f"Source {name} is declared, but the text never cites it."
-            yield _finding(draft, span, problem, "Cite it where it is used, or take it off the list.")
+            yield citation_finding(draft, span, problem, "Cite it where it is used, or take it off the list.")
     # A list of titles cannot be matched with the markers, so it proves nothing.
     if listed or (entries == [] and fields(draft)):
         for marker in inline:
             if missing := {source for name in marker.names for source in resolve(name)} - listed - {None}:
                 listed |= missing
                 problem = f"{draft[marker.start : marker.end]} is cited in the text, but is not declared."
-                yield _finding(draft, marker[:2], problem, "Add it to the list of sources.")
+                yield citation_finding(draft, marker[:2], problem, "Add it to the list of sources.")
     if not (found or entries or _IN_WORDS.search(draft)):
         yield from _uncited(task, draft)
 
@@ -105,7 +105,7 @@ def _uncited(task: Task, draft: str) -> Iterator[Finding]:
     )
     if flag:
         if flag.value is True:
-            yield _finding(draft, (flag.start, flag.end), problem, fix)
+            yield citation_finding(draft, (flag.start, flag.end), problem, fix)
         return
     is_required = task.constraints.must_cite or bool(_ASKS.search(task.prompt or ""))
     if not (is_required or _FOUND.search(draft)):
@@ -120,12 +120,12 @@ def _uncited(task: Task, draft: str) -> Iterator[Finding]:
         if (is_silent and shared < 3) or (not is_required and near and "found" in near[0].words):
             continue
         passage = near[0].passage if near else None
-        finding = _finding(draft, each[:2], problem, fix)
+        finding = citation_finding(draft, each[:2], problem, fix)
         yield finding.model_copy(update={"passage": passage, "evidence": passage and index.quoted(passage)})
         return
 
 
-def _finding(draft: str, span: Span, problem: str, fix: str) -> Finding:
+def citation_finding(draft: str, span: Span, problem: str, fix: str, severity: int = MISMATCH) -> Finding:
     return Finding(
         criterion="citations",
         found_by="check:citations",
@@ -134,6 +134,6 @@ def _finding(draft: str, span: Span, problem: str, fix: str) -> Finding:
         end=span[1],
         problem=problem,
         fix=fix,
-        severity=MISMATCH,
+        severity=severity,
         blocking=True,
     )
