@@ -32,13 +32,6 @@ def _entries(batch: Batch) -> Iterator[tuple[RunEntry, set[str]]]:
         yield RunEntry(run, decisions, batch.name), in_force
 
 
-def export_decisions(
-    workspace: Workspace, batch: str | None, format_: Literal["jsonl", "csv"]
-) -> Iterator[str]:
-    """One row for each decision in force."""
-    return decision_lines(decision_rows(workspace, batch), format_)
-
-
 def decision_lines(rows: Iterable[DecisionRow], format_: Literal["jsonl", "csv"]) -> Iterator[str]:
     return csv_lines(rows) if format_ == "csv" else json_lines(row.cells() for row in rows)
 

@@ -3,7 +3,6 @@ import json
 import pytest
 
 from redraft import refine
-from redraft.critics.findings import is_doubt
 from redraft.critics.stages import StagedCritic
 from redraft.records import Source, Task
 from redraft.rubrics import load_rubric
@@ -23,7 +22,7 @@ RECORD = json.dumps(
 
 
 def sure(found):
-    return [each for each in found.findings if not is_doubt(each)]
+    return [each for each in found.findings if each.unverified is None]
 
 
 @pytest.mark.parametrize(

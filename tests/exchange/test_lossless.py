@@ -26,7 +26,7 @@ def batches(seed):
 def everything(workspace):
     return {
         "runs": "".join(exports.export_runs(workspace, None)).split("\n"),
-        "decisions": list(exports.export_decisions(workspace, None, "csv")),
+        "decisions": list(exports.decision_lines(exports.decision_rows(workspace, None), "csv")),
         **{kind: list(training.rows(workspace, None, kind)) for kind in get_args(training.Kind)},
     }
 

@@ -6,7 +6,7 @@ import pytest
 
 from redraft.exchange.run_format import RunEntry
 from services.demo.samples import sample_batches
-from services.exports import export_decisions, export_runs
+from services.exports import decision_lines, decision_rows, export_runs
 from services.imports import import_file, store
 from storage.workspace import Workspace
 from tests.storage.builders import decide, decision, filled, snapshot
@@ -39,7 +39,7 @@ def test_undone_decisions_survive_and_stay_undone(home, tmp_path):
     decide(filled(home), *history)
     copy = imported(tmp_path / "copy", exported(Workspace(home)))
     assert copy.batch("news").history("a", 0) == history
-    assert [json.loads(line)["id"] for line in export_decisions(copy, None, "jsonl")] == ["d1"]
+    assert [json.loads(line)["id"] for line in decision_lines(decision_rows(copy, None), "jsonl")] == ["d1"]
 
 
 def test_awkward_text_exports_as_typed_and_importing_again_changes_nothing(home, inputs):
@@ -68,6 +68,8 @@ def test_what_is_missing_stays_missing_and_unknown_fields_are_kept(home):
 def test_no_csv_cell_is_a_formula(home, text):
     label = {"reviewer": text, "verdict": "fail", "note": text}
     workspace = imported(home, json.dumps({"id": text, "rounds": [{"draft": "A.", "labels": [label]}]}))
-    (row,) = csv.DictReader(io.StringIO("".join(export_decisions(workspace, None, "csv")), newline=""))
+    (row,) = csv.DictReader(
+        io.StringIO("".join(decision_lines(decision_rows(workspace, None), "csv")), newline="")
+    )
     assert row["run"] == row["reviewer"] == row["note"] == f"'{text}"
-    assert json.loads(next(export_decisions(workspace, None, "jsonl")))["note"] == text
+    assert json.loads(next(decision_lines(decision_rows(workspace, None), "jsonl")))["note"] == text
