@@ -1,7 +1,6 @@
 """A draft's claims, each with the source passage that is likeliest to bear it out."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -11,9 +10,7 @@ from redraft.checks.silence import ABSTENTION
 from redraft.records import Passage, Task
 from redraft.records.assessment import Claim
 from redraft.text.sentences import sentence_spans
-from redraft.text.words import Span, count_words, terms
-
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+from redraft.text.words import Span, count_words, terms_and_numbers
 
 
 def claims_in(task: Task, draft: str, size: int) -> list[Claim]:
@@ -49,14 +46,14 @@ class _Index:
         self._holders: dict[str, list[int]] = {}
         for number, text in enumerate(texts, 1):
             for start, end in _windows(text, size):
-                for key in _keys(text[start:end]):
+                for key in terms_and_numbers(text[start:end]):
                     self._holders.setdefault(key, []).append(len(self._passages))
                 self._passages.append(Passage(source=number, start=start, end=end))
 
     def best(self, claim: str, cited: set[int]) -> Passage | None:
         """Rare words count for more. A claim that cites sources is held to those."""
         scores: Counter[int] = Counter()
-        for key in _keys(claim):
+        for key in terms_and_numbers(claim):
             holders = self._holders.get(key, ())
             for position in holders:
                 scores[position] += round(100 * math.log(1 + len(self._passages) / len(holders)))
@@ -82,7 +79,3 @@ def _windows(text: str, size: int) -> Iterator[Span]:
         if last + 1 == len(pieces):
             return
         first = max(first + 1, (first + last + 1) // 2)
-
-
-def _keys(text: str) -> set[str]:
-    return {*terms(text), *_NUMBER.findall(text)}

@@ -9,6 +9,7 @@ from redraft.errors import field_problems
 from redraft.models.prompting import unwrap
 from redraft.models.schemas import array_of, object_of, one_of
 from redraft.records.base import Score, Severity, Verdict
+from redraft.text.words import without_spaces
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -74,7 +75,7 @@ def parse_reply(shape: type[Shape], reply: str, data: Sequence[str]) -> Shape:
         parsed = shape.model_validate_json(unwrap(reply))
     except ValidationError as error:
         raise UnusableReply("; ".join(field_problems(error)[:5])) from None
-    if any(_squeezed(unwrap(reply)) in _squeezed(text) for text in data):
+    if any(without_spaces(unwrap(reply)) in without_spaces(text) for text in data):
         raise UnusableReply("it repeats text from the draft or a source")
     return parsed
 
@@ -92,7 +93,3 @@ def parse_report(reply: str, asked: Sequence[str], known: Sequence[str], data: S
         if results[0].score is None and results[0].verdict != "unknown":
             raise UnusableReply(f"criteria: {name} has no score")
     return report
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split())

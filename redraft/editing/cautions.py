@@ -9,6 +9,7 @@ from redraft.checks.extract import extract_figures
 from redraft.checks.markers import markers
 from redraft.editing.draft import Editing, changes_between
 from redraft.records import Finding, Record, Round
+from redraft.records.base import VERDICT_RANK
 from redraft.text.diff import Change
 from redraft.text.sentences import sentence_spans
 from redraft.text.spans import overlap, projected, touching
@@ -21,7 +22,6 @@ _CAVEAT = re.compile(
     r"|(?:do|does|did|is|are|was|were|has|have|can|could|will) ?(?:not|n['’]t))\b(?! \d{4})",
     re.IGNORECASE,
 )
-_RANKS = {"fail": 0, "unknown": 1, "pass": 2}
 
 
 class Caution(Record):
@@ -62,7 +62,7 @@ def _beats(one: Round, other: Round) -> bool:
     if first is None or second is None or one.regression:
         return False
     if first.verdict and second.verdict and first.verdict != second.verdict:
-        return _RANKS[first.verdict] > _RANKS[second.verdict]
+        return VERDICT_RANK[first.verdict] > VERDICT_RANK[second.verdict]
     return first.score is not None and second.score is not None and first.score > second.score
 
 

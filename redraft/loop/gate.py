@@ -10,9 +10,9 @@ from redraft.loop.trail import judgement
 from redraft.models import Ask
 from redraft.records import Round, Rubric, Task
 from redraft.records.assessment import Pick
+from redraft.records.base import VERDICT_RANK
 from redraft.records.wording import counted
 
-_RANK = {"fail": 0, "unknown": 1, "pass": 2}
 _STANDING = {"fail": "needs work", "unknown": "could not be judged", "pass": "passes"}
 
 
@@ -73,7 +73,7 @@ def rule(task: Task, kept: Round, revision: Round, rubric: Rubric, tiebreak: Tie
     if before == after:
         return _on_higher_authority(kept, revision) or tiebreak(task, kept, revision, ask)
     reason = f"It {_STANDING[after]}, where v{kept.number} {_STANDING[before]}."
-    return Ruling(_RANK[after] > _RANK[before], reason)
+    return Ruling(VERDICT_RANK[after] > VERDICT_RANK[before], reason)
 
 
 def _on_higher_authority(kept: Round, revision: Round) -> Ruling | None:

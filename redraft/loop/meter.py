@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from redraft.models import Model, ModelError, Reply, Request
 from redraft.records import Call, Limits, Stop
 
+CANCELLED = Stop(reason="cancelled", detail="A person stopped the run.")
 _CHARACTERS_PER_TOKEN = 4
 # Servers refuse a cap above their model's own, which is at least this.
 _LONGEST_CAP = 4_096
@@ -76,7 +77,7 @@ class Meter:
         return tuple(calls)
 
     def cancellation(self) -> Stop | None:
-        return Stop(reason="cancelled", detail="A person stopped the run.") if self._cancelled() else None
+        return CANCELLED if self._cancelled() else None
 
     def failure(self, message: str) -> Stop:
         """The stop for a call that gave nothing: it may have been declined here, and never made."""

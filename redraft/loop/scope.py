@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from redraft.records import Finding, Round, Scope
 from redraft.text.sentences import paragraph_spans, sentence_spans
+from redraft.text.words import without_spaces
 
 _UNITS = {"paragraph": paragraph_spans, "sentence": sentence_spans}
 
@@ -24,7 +25,7 @@ def out_of_scope(
     # An omission, or a wrong length, has no place in the text to hold the revision to.
     if scope.edits not in _UNITS or any(target.span is None for target in targets):
         return None
-    if _keeps_in_order(_protected(old, scope, faults), _squeezed(revision.draft)):
+    if _keeps_in_order(_protected(old, scope, faults), without_spaces(revision.draft)):
         return None
     return f"It changes a {scope.edits} that no finding was about."
 
@@ -35,9 +36,9 @@ def _protected(old: str, scope: Scope, faults: Sequence[Finding]) -> list[str]:
     pieces, at = [], 0
     for start, end in _UNITS[scope.edits](old):
         if any(start < last and first < end for first, last in spans):
-            pieces.append(_squeezed(old[at:start]))
+            pieces.append(without_spaces(old[at:start]))
             at = end
-    return [*pieces, _squeezed(old[at:])]
+    return [*pieces, without_spaces(old[at:])]
 
 
 def _keeps_in_order(pieces: Sequence[str], text: str) -> bool:
@@ -50,7 +51,3 @@ def _keeps_in_order(pieces: Sequence[str], text: str) -> bool:
             return False
         at += len(piece)
     return text.endswith(pieces[-1])
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split())

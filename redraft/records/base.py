@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 Verdict = Literal["pass", "fail", "unknown"]
+VERDICT_RANK = {"fail": 0, "unknown": 1, "pass": 2}
 HumanVerdict = Literal["pass", "fail"]
 Score = Annotated[float, Field(ge=0, le=1)]
 Severity = Annotated[int, Field(ge=1, le=5)]

@@ -12,12 +12,11 @@ import regex
 
 from redraft.records import Finding, Passage, Source
 from redraft.text.sentences import sentence_spans
-from redraft.text.words import Span, terms, token_spans
+from redraft.text.words import Span, terms_and_numbers, token_spans
 
 _PLAIN = str.maketrans("‘’‚‛“”„«»‐‑‒–—−", '\'\'\'\'"""""------')
 _WRAPPING = "\"'‘’“”„«»「」`"
 _ELLIPSIS = regex.compile(r"\[(?:\.{3}|…)\]|\.(?: ?\.){2,}|…")
-_NUMBER = regex.compile(r"\d+(?:[.,]\d+)*")
 _LONGEST_OMISSION = 600
 _LEAST_OVERLAP = 0.25
 
@@ -50,7 +49,7 @@ def anchored(finding: Finding, draft: str, sources: Sequence[Source]) -> Finding
 def closest_passage(text: str, sources: Sequence[Source]) -> Passage | None:
     """The source sentence that shares most with the text, rare words counting for more."""
     passages, holders = _sentence_index(tuple(source.text for source in sources))
-    wanted = sorted(_keys(text))
+    wanted = sorted(terms_and_numbers(text))
     scores: Counter[int] = Counter()
     for key in wanted:
         for position in holders.get(key, ()):
@@ -168,17 +167,13 @@ def _plain(token: str) -> str:
     return unicodedata.normalize("NFC", token.strip()).casefold().translate(_PLAIN)
 
 
-def _keys(text: str) -> set[str]:
-    return {*terms(text), *_NUMBER.findall(text)}
-
-
 @lru_cache(maxsize=4)
 def _sentence_index(texts: tuple[str, ...]) -> tuple[list[Passage], dict[str, list[int]]]:
     passages: list[Passage] = []
     holders: dict[str, list[int]] = {}
     for number, text in enumerate(texts, 1):
         for start, end in sentence_spans(text):
-            for key in _keys(text[start:end]):
+            for key in terms_and_numbers(text[start:end]):
                 holders.setdefault(key, []).append(len(passages))
             passages.append(Passage(source=number, start=start, end=end))
     return passages, holders

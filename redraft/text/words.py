@@ -21,6 +21,7 @@ _TOKEN = regex.compile(
     regex.VERBOSE | regex.V1,
 )
 _CHUNK = regex.compile(rf"(?=[{UNSPACED}])\X|[^\s—{UNSPACED}]+")
+_NUMBER = regex.compile(r"\d+(?:[.,]\d+)*")
 _WORDLIKE = regex.compile(r"[\p{L}\p{N}]")
 _TERM = regex.compile(rf"(?=[{UNSPACED}])\X|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]{{2,}}", regex.V1)
 _SUFFIX = regex.compile(r"(?<=\w{3})(?:ing|ed|ies|es|(?<!s)s|e|y)$")
@@ -44,6 +45,10 @@ def is_word(token: str) -> bool:
     return _WORDLIKE.search(token) is not None
 
 
+def without_spaces(text: str) -> str:
+    return "".join(text.split())
+
+
 def count_words(text: str) -> int:
     """Counts as an editor would: "well-kept" and "£1,200" are one word each, and a bullet is none."""
     return sum(is_word(chunk) for chunk in _CHUNK.findall(text))
@@ -53,6 +58,10 @@ def terms(text: str) -> list[str]:
     """The words that carry meaning, in order, reduced so that "opens" and "opened" are equal."""
     words = _TERM.findall(unicodedata.normalize("NFC", text).casefold())
     return [_stem(word) for word in words if word not in FUNCTION_WORDS]
+
+
+def terms_and_numbers(text: str) -> set[str]:
+    return {*terms(text), *_NUMBER.findall(text)}
 
 
 @lru_cache(maxsize=8192)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from redraft.loop import run_loop
 from redraft.loop.improve import improve_once
+from redraft.loop.meter import CANCELLED
 from redraft.loop.strategies import Event
 from redraft.loop.trail import judgement
 from redraft.models import Model
@@ -11,8 +12,6 @@ from redraft.records import Call, Execution, Round, Run, Stop
 from redraft.records.job import BatchSettings
 from services.jobs.batch_settings import cast
 from services.jobs.journal import Journal, Journalled
-
-CANCELLED = Stop(reason="cancelled", detail="A person stopped the run.")
 
 
 def events_of(

@@ -14,13 +14,14 @@ from queue import SimpleQueue
 
 from redraft.errors import RedraftError
 from redraft.loop import Step
+from redraft.loop.meter import CANCELLED
 from redraft.models import Endpoint, ModelError, OpenAIModel
 from redraft.records import Execution, Round, Run, Stop
 from redraft.records.job import RESUMABLE, BatchSettings
 from services import settings as model_settings
 from services.access.acting import on_behalf
 from services.jobs.batch_settings import settings_for
-from services.jobs.events import CANCELLED, events_of, folded
+from services.jobs.events import events_of, folded
 from services.jobs.journal import Journal
 from services.jobs.plans import publish_steps
 from services.workspace import Batch, Workspace
@@ -29,9 +30,10 @@ from storage.job import ReplyFile
 _TICK = 0.1
 """Seconds between saves. One write then serves many runs, and the journal covers the gap."""
 _LOCKED_OUT = re.compile(
-    r"^The API key has |^The local (model|critic) |^The [^,]+'s model, [^,]+, (refused the API key|has no quota left)"
+    r"^The API key has |^The local (model|critic) "
+    r"|^The [^,]+'s model, [^,]+, (refused the API key|has no quota left)"
 )
-"""The failures that every other run would meet too."""
+"""The failures that every other run would meet too. A stop keeps only the words of its failure."""
 _log = logging.getLogger(__name__)
 
 
