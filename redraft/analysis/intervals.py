@@ -85,6 +85,13 @@ def wilson(count: float, n: float) -> tuple[float, float]:
     )
 
 
+def student_t(degrees: int) -> float:
+    """What stands in for `Z` when the spread is itself estimated."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(degrees, TAILS[1]))
+
+
 def rate_of(count: int, n: int, unknown: int = 0) -> Rate:
     """For independent items, with Wilson's interval."""
     return Rate(count, n, unknown, *wilson(count, n)) if n else Rate(0, 0, unknown)
@@ -104,15 +111,13 @@ def rate(outcomes: Iterable[tuple[Hashable, bool | None]], seed: int = 0) -> Rat
 
 def mean(values: Iterable[tuple[Hashable, float | None]], seed: int = 0) -> Estimate:
     """From each item's group and number, where None is unknown."""
-    from scipy.special import stdtrit
-
     groups, unknown = _grouped(values)
     value, n = _mean(groups)
     if value is None or len(groups) < 2:
         return Estimate(value, n, unknown)
     low, high = _resampled(groups, seed)
     # Resampling few groups understates the noise, by about what Student's t allows for.
-    widen = float(stdtrit(len(groups) - 1, TAILS[1])) / Z * sqrt((len(groups) + 1) / (len(groups) - 1))
+    widen = student_t(len(groups) - 1) / Z * sqrt((len(groups) + 1) / (len(groups) - 1))
     return Estimate(
         value, n, unknown, value - widen * max(value - low, 0), value + widen * max(high - value, 0)
     )

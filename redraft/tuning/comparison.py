@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import sqrt
 from statistics import fmean
 
-from redraft.analysis.intervals import Estimate, Rate, mean, percent, rate, wilson
+from redraft.analysis.intervals import Estimate, Rate, mean, percent, rate, student_t, wilson
 from redraft.records import Assessment, HumanVerdict, Rubric, Verdict
 from redraft.records.versions import Comparison, CriterionChange, Figure, Outcome, Showing
 from redraft.tuning.cases import Case
@@ -108,14 +108,12 @@ def _balanced(
 
 def _margin(values: Sequence[tuple[str, float]], centre: float) -> float:
     """Of the cluster-robust t interval."""
-    from scipy.stats import t
-
     residuals: dict[str, float] = defaultdict(float)
     for group, value in values:
         residuals[group] += value - centre
     groups = len(residuals)
     error = sqrt(sum(each**2 for each in residuals.values()) * groups / (groups - 1)) / len(values)
-    return float(t.ppf(0.975, groups - 1)) * error
+    return student_t(groups - 1) * error
 
 
 def _figure(found: Estimate | Rate) -> Figure | None:
