@@ -11,7 +11,7 @@ from itertools import starmap
 from typing import Any
 
 from redraft.records import Call, Round, RoundFacts, Run, RunFacts
-from redraft.records.facts import Usage
+from redraft.records.facts import Usage, known_total
 from storage.files import Doc
 
 TITLE_LENGTH = 90
@@ -60,13 +60,9 @@ def _needs_no_model(run: Run) -> bool:
 
 
 def _usage(calls: Sequence[Call]) -> list[float | None]:
-    tokens = _total([count for call in calls for count in (call.input_tokens, call.output_tokens)])
+    tokens = known_total([count for call in calls for count in (call.input_tokens, call.output_tokens)])
     seconds = round(sum(call.seconds for call in calls), 4)
-    return [len(calls), seconds, tokens, _total([call.cost for call in calls])]
-
-
-def _total(parts: Sequence[float | None]) -> float | None:
-    return None if None in parts else sum(filter(None, parts))
+    return [len(calls), seconds, tokens, known_total([call.cost for call in calls])]
 
 
 def _title(run: Run) -> str:

@@ -102,3 +102,8 @@ class Facts(NamedTuple):
     """An adjudication, where there is one, is among them."""
     blind: Mapping[DraftKey, Sequence[DecisionFacts]] = MappingProxyType({})
     """Each reviewer's first blind pass or fail, whatever they said later."""
+
+
+def known_total(parts: Sequence[float | None]) -> float | None:
+    """None if any part is missing, since the rest would pass for the whole."""
+    return None if None in parts else sum(filter(None, parts))

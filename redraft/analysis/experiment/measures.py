@@ -12,6 +12,7 @@ from redraft.critics.claims import citations
 from redraft.critics.findings import is_material
 from redraft.loop.trail import judgement
 from redraft.records import Call, Round, Rubric, Run, Task
+from redraft.records.facts import known_total
 from redraft.records.job import RESUMABLE
 from redraft.text.words import count_words
 
@@ -96,9 +97,9 @@ def scored(task: Task, right: Expected, output: Output | None, rubric: Rubric) -
 def usage(calls: Sequence[Call]) -> Values:
     return {
         "calls": len(calls),
-        "tokens": _total([count for call in calls for count in (call.input_tokens, call.output_tokens)]),
+        "tokens": known_total([count for call in calls for count in (call.input_tokens, call.output_tokens)]),
         "latency": sum(call.seconds for call in calls),
-        "cost": _total([call.cost for call in calls]),
+        "cost": known_total([call.cost for call in calls]),
     }
 
 
@@ -129,7 +130,3 @@ def _passes_checks(task: Task, final: Round, rubric: Rubric) -> bool | None:
 
 def _clean(check: str, task: Task, draft: str, rubric: Rubric) -> bool:
     return not any(is_material(finding, rubric) for finding in CHECKS[check](task, draft))
-
-
-def _total(parts: Sequence[float | None]) -> float | None:
-    return None if None in parts else sum(filter(None, parts))
