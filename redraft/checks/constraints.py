@@ -107,7 +107,6 @@ def _finding(
     start, end = span or (None, None)
     return Finding(
         criterion="constraints",
-        found_by="check:constraints",
         quote=draft[start:end] if span else None,
         start=start,
         end=end,

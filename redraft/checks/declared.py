@@ -128,7 +128,6 @@ def _uncited(task: Task, draft: str) -> Iterator[Finding]:
 def citation_finding(draft: str, span: Span, problem: str, fix: str, severity: int = MISMATCH) -> Finding:
     return Finding(
         criterion="citations",
-        found_by="check:citations",
         quote=draft[span[0] : span[1]],
         start=span[0],
         end=span[1],

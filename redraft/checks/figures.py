@@ -217,7 +217,6 @@ def _miscalculated(task: Task, draft: str, working: Working) -> Finding:
     passage = fact and passage_of(fact)
     return Finding(
         criterion="figures",
-        found_by="check:figures",
         quote=draft[start:end],
         start=start,
         end=end,
@@ -261,7 +260,6 @@ def _unsupported(task: Task, claim: Mention, rivals: list[Mention]) -> Finding:
 def _finding(claim: Mention, start: int, severity: int) -> Finding:
     return Finding(
         criterion="figures",
-        found_by="check:figures",
         quote=claim.text[start : claim.figure.end],
         start=start,
         end=claim.figure.end,

@@ -65,7 +65,6 @@ def _finding(task: Task, draft: str, weighed: Weighed, flaw: Flaw) -> Finding:
     passage = flaw.passage or (weighed.near[0].passage if weighed.near else None)
     return Finding(
         criterion="grounding",
-        found_by="check:grounding",
         quote=draft[flaw.span[0] : flaw.span[1]],
         start=flaw.span[0],
         end=flaw.span[1],

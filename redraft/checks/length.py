@@ -84,7 +84,6 @@ def _count(written: str) -> int:
 def _finding(problem: str, fix: str, severity: int = 3) -> Finding:
     return Finding(
         criterion="length",
-        found_by="check:length",
         problem=problem,
         fix=fix,
         severity=severity,
