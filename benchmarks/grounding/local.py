@@ -135,7 +135,7 @@ def choose_marks(cases: Sequence[Case]) -> dict[str, float]:
 def edits(example: Example) -> list[Span]:
     sources = [source.text for source in example.task.sources]
     final = refine(example.task.prompt, draft=example.draft, sources=sources, critic="local").draft or ""
-    return [change.old for change in changes_between(example.draft, final)]
+    return [(change.old_start, change.old_end) for change in changes_between(example.draft, final)]
 
 
 def print_spread(examples: Sequence[Example], found: Sequence[Assessment]) -> None:

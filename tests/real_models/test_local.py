@@ -39,7 +39,8 @@ def test_a_record_is_read():
     good, bad = (
         redraft.refine(draft=each, sources=record, critic="local", max_revisions=0) for each in drafts
     )
-    assert (good.verdict, bad.verdict) == ("pass", "fail")
+    assert good.verdict == "pass" and bad.verdict != "pass"
+    assert "contradict" in bad.rounds[0].assessment.findings[0].problem
 
 
 def test_a_model_with_another_label_order_is_read_rightly_and_only_once(monkeypatch):
