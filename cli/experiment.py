@@ -32,14 +32,20 @@ def command() -> None:
 
 @command.command("run")
 @options.input_file
-@click.option("--name", help="The default is FILE's stem.")
-@click.option("--arm", "arms", multiple=True, type=_ARM, help="Repeat it for each. The default is all seven.")
+@click.option("--name", help="The experiment's name. The default is FILE's stem.")
+@click.option(
+    "--arm",
+    "arms",
+    multiple=True,
+    type=_ARM,
+    help="An arm to run. Repeat it for each. The default is all seven.",
+)
 @click.option("--rubric", default=DEFAULT_RUBRIC, show_default=True, help="A rubric's name, or a TOML file.")
 @click.option("--stronger", default="", metavar="MODEL", help="The model for the arm `stronger`.")
 @click.option(
     "--max-revisions",
     type=click.IntRange(1, MAX_ROUNDS - 1),
-    help="For the arms `critique` and `verify`. The default is the rubric's.",
+    help="The most revisions in the arms `critique` and `verify`. The default is the rubric's.",
 )
 @click.option("--fresh", is_flag=True, help="Set aside the drafts in FILE, and have new ones written.")
 @click.option("--yes", is_flag=True, help="Accept the estimate and run. Without it, nothing is spent.")
@@ -82,7 +88,7 @@ def show(
     tag: str | None,
     as_json: bool,
 ) -> None:
-    """Compare the arms of an experiment."""
+    """Compare the arms of the experiment NAME, as they stand."""
     if group and tag:
         raise RedraftError("One subset is shown at a time. Give --group or --tag.")
     subset = Subset(by="group", name=group) if group else Subset(by="tag", name=tag) if tag else None

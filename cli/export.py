@@ -40,12 +40,15 @@ def runs(batch: str | None, output: Path | None) -> None:
 @options.one_batch
 @_output
 @click.option(
-    "--format", "format_", type=click.Choice(_FORMATS), help="The default is the file's ending, else jsonl."
+    "--format",
+    "format_",
+    type=click.Choice(_FORMATS),
+    help="The kind of file. The default is the one that --output ends in, else jsonl.",
 )
 @click.option(
     "--question",
     type=click.Choice(get_args(Question)),
-    help="Only answers to this. With verdict, each draft has one row for each reviewer.",
+    help="Only answers to this question. With verdict, each draft has one row for each reviewer.",
 )
 def decisions(batch: str | None, output: Path | None, format_: str | None, question: Question | None) -> None:
     """One row for each decision in force."""

@@ -9,7 +9,7 @@ _ROLE = click.Choice(list(ROLES))
 
 @click.command("invite")
 @click.argument("name", required=False)
-@click.option("--role", type=_ROLE, help="The default is the role they have, or reviewer.")
+@click.option("--role", type=_ROLE, help="What NAME may do. The default is the role they have, or reviewer.")
 @click.option(
     "--url",
     envvar="REDRAFT_URL",
@@ -19,9 +19,13 @@ _ROLE = click.Choice(list(ROLES))
     help="The address at which people reach the server.",
 )
 @click.option(
-    "--days", type=click.IntRange(1, 90), default=team.LINK_DAYS, show_default=True, help="Until it expires."
+    "--days",
+    type=click.IntRange(1, 90),
+    default=team.LINK_DAYS,
+    show_default=True,
+    help="How many days the link lasts.",
 )
-@click.option("--list", "list_", is_flag=True, help="Show the team.")
+@click.option("--list", "list_", is_flag=True, help="List each person's role, link and number of browsers.")
 @click.option("--change-role", type=_ROLE, help="Give NAME this role, and make no link.")
 @click.option("--revoke", is_flag=True, help="Take NAME off the team, and sign them out at once.")
 def command(

@@ -7,6 +7,8 @@ import click
 input_file = click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 one_batch = click.option("--batch", help="Only this batch. The default is all of them.")
 port = click.option(
-    "--port", type=click.IntRange(1, 65535), help="The default is 8501, or the next free one."
+    "--port",
+    type=click.IntRange(1, 65535),
+    help="The port to serve on. The default is 8501, or the next free one.",
 )
 no_browser = click.option("--no-browser", is_flag=True, help="Do not open a browser.")

@@ -2,6 +2,7 @@ import sys
 
 import click
 
+from cli import options
 from cli.run import INTERRUPTED, follow
 from redraft.records.job import RESUMABLE
 from redraft.records.wording import counted
@@ -10,7 +11,7 @@ from services.workspace import Workspace, batch_named, current
 
 
 @click.command("revise")
-@click.option("--batch", help="Only this batch. The default is all of them.")
+@options.one_batch
 @click.option("--list", "only_list", is_flag=True, help="List the waiting requests, and run nothing.")
 def command(batch: str | None, only_list: bool) -> None:
     """Run the requests that editors sent back and that are waiting."""

@@ -23,13 +23,13 @@ _batch = click.option("--batch", required=True, help="The batch whose labels are
 _critic = click.option(
     "--critic",
     type=click.Choice([RECORDED, *get_args(CriticKind)]),
-    help="Who judges the drafts. The default is recorded where a model has scored them, else checks.",
+    help="What judges the drafts. The default is their recorded scores where a model gave any, else checks.",
 )
 _yes = click.option("--yes", is_flag=True, help="Pay for model calls without being asked.")
-_json = click.option("--json", "as_json", is_flag=True, help="Write JSON.")
+_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for scripts.")
 _author = click.option("--by", default=default_reviewer, help="Your name. The default is your login.")
 _releaser = click.option("--by", required=True, help="The person who answers for it.")
-_reason = click.option("--reason", default="", help="Why. It is kept with the record.")
+_reason = click.option("--reason", default="", help="The reason, which is kept in the rubric's history.")
 
 
 @click.group("rubric")
@@ -39,7 +39,7 @@ def command() -> None:
 
 @command.command("list")
 def list_() -> None:
-    """Each rubric, and its version in use."""
+    """List each rubric, and its version in use."""
     for name in versions.names(current()):
         click.echo(versions.history(current(), name).in_use)
 
@@ -48,7 +48,7 @@ def list_() -> None:
 @_name
 @click.argument("version", required=False)
 def show(name: str, version: str | None) -> None:
-    """A version as TOML. The default is the one in use."""
+    """Print a version of the rubric NAME as TOML. The default is the one in use."""
     click.echo(rubric_toml(versions.version_of(versions.history(current(), name), version).rubric), nl=False)
 
 
@@ -56,7 +56,7 @@ def show(name: str, version: str | None) -> None:
 @_name
 @_json
 def history(name: str, as_json: bool) -> None:
-    """Every version, release and roll-back."""
+    """List every version, release and roll-back of the rubric NAME."""
     found = versions.history(current(), name)
     if as_json:
         data = {
@@ -81,7 +81,7 @@ def history(name: str, as_json: bool) -> None:
 @click.argument("old")
 @click.argument("new")
 def diff(name: str, old: str, new: str) -> None:
-    """What differs between two versions."""
+    """Show the fields that differ between the versions OLD and NEW."""
     found = versions.history(current(), name)
     for each in differences(*(versions.version_of(found, side).rubric for side in (old, new))):
         click.echo(f"{each.field}\n  - {each.old or '(not set)'}\n  + {each.new or '(not set)'}")

@@ -41,18 +41,19 @@ INTERRUPTED = 130
     "--rubric",
     default=DEFAULT_RUBRIC,
     show_default=True,
-    help="NAME for its released version, NAME@VERSION, or a TOML file.",
+    help="The rubric: NAME for its released version, NAME@VERSION, or a TOML file.",
 )
 @click.option(
     "--critic",
     type=click.Choice(get_args(CriticKind)),
-    help="local adds a model that runs on this machine and needs no key. "
+    help="What judges the drafts: the checks alone, or with the local verifier (no key), "
+    "the claim verifier or the model critic. "
     "The default is model where one is configured, else checks.",
 )
 @click.option(
     "--max-revisions",
     type=click.IntRange(0, MAX_ROUNDS - 1),
-    help="0 only assesses. The default is the rubric's.",
+    help="The most revisions of each draft; 0 only assesses. The default is the rubric's.",
 )
 @click.option(
     "--concurrency",

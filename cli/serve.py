@@ -10,7 +10,10 @@ from web import exposure
 
 @click.command("serve")
 @click.option(
-    "--host", default="127.0.0.1", show_default=True, help="Any but a loopback address needs sign-in."
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="The address to serve on. Any but a loopback address needs sign-in.",
 )
 @options.port
 @options.no_browser

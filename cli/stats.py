@@ -15,7 +15,7 @@ from services.trust import trust_of
 @click.command("stats")
 @options.one_batch
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for scripts.")
-@bars.option("--min-agreement", "Exit 1 unless the critic agrees with review on this share of drafts.")
+@bars.option("--min-agreement", "Exit 1 unless the critic agrees with people on this share of drafts.")
 @bars.option("--min-pass-rate", "Exit 1 under this pass rate: the corrected one, or else the critic's.")
 def command(
     batch: str | None, as_json: bool, min_agreement: float | None, min_pass_rate: float | None

@@ -19,7 +19,7 @@ def create(name: str) -> None:
 
 @command.command("list")
 def list_() -> None:
-    """Each token's name, and when it was made."""
+    """List each token's name, and when it was made."""
     if not (known := tokens.listed(workspace.current())):
         click.echo(
             "There are no tokens, so the API is closed. `redraft token create NAME` opens it.", err=True
