@@ -30,6 +30,11 @@ def by_check(finding: Finding) -> bool:
     return (finding.found_by or "").endswith(" check")
 
 
+def is_doubt(finding: Finding) -> bool:
+    """A place that a check or the verifier asks a person to look at, without claiming a fault."""
+    return (by_check(finding) or by_verifier(finding)) and finding.unverified is not None
+
+
 def by_verifier(finding: Finding) -> bool:
     return finding.found_by == VERIFIER
 

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from redraft import refine
+from redraft.critics.findings import is_doubt
 from redraft.critics.stages import StagedCritic
 from redraft.records import Source, Task
 from redraft.rubrics import load_rubric
@@ -22,7 +23,7 @@ RECORD = json.dumps(
 
 
 def sure(found):
-    return [each for each in found.findings if each.unverified is None]
+    return [each for each in found.findings if not is_doubt(each)]
 
 
 @pytest.mark.parametrize(
