@@ -142,7 +142,15 @@ class Index:
 
     @cached_property
     def is_english(self) -> bool:
-        return all(in_english(text) for text in self.texts)
+        return all(in_english(text) or _has_english_keys(text) for text in self.texts)
+
+
+def _has_english_keys(text: str) -> bool:
+    """A record with no prose has few words, and many are codes or units, so half of them must do."""
+    if any(isinstance(each.value, str) and len(each.value.split()) > 5 for each in fields(text)):
+        return False
+    words = {word for each in fields(text) for key in each.keys[-1:] for word in key_words(key)}
+    return bool(words) and sum(is_english([word]) for word in words) >= len(words) / 2
 
 
 def index_for(task: Task) -> Index:

@@ -175,3 +175,8 @@ def test_a_real_name_or_figure_on_the_wrong_thing_is_caught(assess):
 
 def test_a_draft_that_says_nothing_does_not_pass(assess):
     assert assess("Here is a summary:", NEWS).verdict == "unknown"
+
+
+def test_a_small_record_is_not_taken_for_another_language(assess):
+    record = json.dumps({"sku": "A1", "weight_kg": 1.2, "cordless": False})
+    assert assess("The kettle is cordless.", record).verdict == "fail"
