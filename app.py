@@ -5,9 +5,12 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
+from components.damage import damage_banner
 from components.text import plain, problem
 from redraft.errors import RedraftError
+from services import damage
 from services.access import acting
+from services.workspace import current
 from web import api, desk_routes, identity, warm_up
 from web.gate import Gate
 from web.guard import Guard
@@ -38,7 +41,10 @@ def main() -> None:
         if who := acting.person():
             name = who.name if len(who.name) <= 14 else f"{who.name[:13]}…"
             pages.append(st.Page("pages/account.py", title=plain(name), icon=":material/account_circle:"))
-        st.navigation(pages, position="top").run()
+        page = st.navigation(pages, position="top")
+        current().batches()  # Damage is found by reading.
+        with damage_banner(lambda: damage.notice(current())):
+            page.run()
     except RedraftError as error:
         problem(error)
 

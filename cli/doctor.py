@@ -1,26 +1,41 @@
+from pathlib import Path
+
 import click
 
 from services import doctor, workspace
 
-REMEDY = """Nothing was changed. Stop Redraft and restore what is named above from a backup.
-Without one, move the damaged batch's folder out of the workspace: the other batches will open again."""
+REMEDY = """Everything else still opens. To mend what is named above, keeping the damaged bytes aside:
+  redraft doctor --salvage --from BACKUP.zip    takes what is missing from a backup
+  redraft doctor --salvage                      keeps what is whole, and gives up the rest"""
 
 
 @click.command("doctor")
+@click.option("--salvage", is_flag=True, help="Recover what is whole in damaged files, and keep them aside.")
+@click.option(
+    "--from",
+    "backup",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="With --salvage: a backup to take the missing records from.",
+)
 @click.pass_context
-def command(context: click.Context) -> None:
-    """Read everything in the workspace, and name what is damaged."""
-    health = doctor.examine(workspace.current())
+def command(context: click.Context, salvage: bool, backup: Path | None) -> None:
+    """Name what is damaged in the workspace, and what can be recovered."""
+    if backup and not salvage:
+        raise click.UsageError("--from says where a salvage looks. Add --salvage.")
     click.echo(f"Workspace: {workspace.home()}")
-    click.echo(
-        f"Files: {health.files:,}    Batches: {health.batches:,}    "
-        f"Runs: {health.runs:,}    Decisions: {health.decisions:,}"
-    )
-    for note in health.notes:
-        click.echo(f"Note: {note}")
-    for problem in health.problems:
-        click.echo(f"Damaged: {problem}")
+    for done in doctor.mend(workspace.current(), backup) if salvage else ():
+        click.echo(f"Salvaged: {done}")
+    health = doctor.examine(workspace.current())
+    report(health)
     if health.problems:
         click.echo(REMEDY)
         context.exit(1)
     click.echo("The workspace is sound.")
+
+
+def report(health: doctor.Health) -> None:
+    click.echo(health.contents)
+    for note in health.notes:
+        click.echo(f"Note: {note}")
+    for problem in health.problems:
+        click.echo(f"Damaged: {problem}")

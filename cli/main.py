@@ -23,6 +23,9 @@ COMMANDS = (
     "report",
     "invite",
     "token",
+    "backup",
+    "restore",
+    "delete",
     "doctor",
 )
 
@@ -42,7 +45,9 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            result = super().invoke(ctx)
+            _warn_of_damage()
+            return result
         except RedraftError as error:
             click.echo(f"Error: {error}", err=True)
             ctx.exit(2)
@@ -50,6 +55,13 @@ class Commands(click.Group):
             # As after `| head`. Python would complain again when it flushes on the way out.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(0)
+
+
+def _warn_of_damage() -> None:
+    from services import damage, workspace  # Not at the top, where --help would wait for it.
+
+    if notice := damage.notice(workspace.current()):
+        click.echo(f"Warning: {notice}", err=True)
 
 
 @click.group(cls=Commands)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import streamlit as st
 
 from components.controls import batch_picker
+from components.deletion import delete_section
 from components.downloads import file_download, lines_download, section
 from components.importing.mapping import mapping_form
 from components.importing.upload import has_upload, show_import, skip_choice, upload_form
@@ -13,7 +14,7 @@ from components.transfer import batch_list
 from redraft.exchange.decisions import DecisionRow, json_lines
 from redraft.exchange.inbound.preview import Preview
 from redraft.exchange.reader import Options
-from services import exports, mappings, training
+from services import deletion, exports, mappings, training
 from services.access.acting import refusal
 from services.imports import import_file, importable
 from services.labelling.seen import note_all_seen
@@ -150,3 +151,9 @@ with right, st.card("Export", caption="Everything that is stored, in open format
         st.caption("Nothing to export yet. Once there are runs, download them and your decisions here.")
 
 batch_list(batch_summaries(workspace))
+if not refusal("admin"):
+    delete_section(
+        [each.name for each in reversed(workspace.catalogued())],
+        lambda name: deletion.preview(workspace, name),
+        lambda name: deletion.delete(workspace, name, who, stop=True),
+    )

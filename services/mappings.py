@@ -16,7 +16,7 @@ PREVIEW_ROWS = 1000
 
 
 def _file(workspace: Workspace) -> StateFile:
-    return StateFile(workspace.folder / "mappings.json")
+    return StateFile(workspace.folder / "mappings.json", "empty")
 
 
 def saved(workspace: Workspace) -> dict[str, Mapping]:

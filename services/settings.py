@@ -104,6 +104,7 @@ def outside_checks(workspace: Workspace) -> OutsideChecks:
 
 
 def endpoint(workspace: Workspace, model: str) -> Endpoint:
+    workspace.settings.read_sound()  # The defaults could send text to another endpoint than was chosen.
     if not connection(workspace).configured:
         raise RedraftError(f"This needs the model {model}, and no endpoint is set up: {HOW_TO_CONFIGURE}.")
     settings = saved(workspace)

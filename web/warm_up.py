@@ -24,3 +24,4 @@ def _warm_up() -> None:
         import_module(name)
     with suppress(RedraftError):  # The first page meets the same fault, and shows it.
         current().batches()
+        current().finish_deleting()

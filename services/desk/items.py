@@ -66,6 +66,18 @@ class PairRequest(Record):
 
 
 def items(workspace: Workspace, request: ItemsRequest) -> Items:
+    """Damage that is met on the way takes its runs out of the queue, which is then read again."""
+    batch = batch_named(workspace, request.sitting.batch)
+    while True:
+        view = batch.view
+        try:
+            return _items(workspace, request)
+        except RedraftError:
+            if batch.view is view:
+                raise
+
+
+def _items(workspace: Workspace, request: ItemsRequest) -> Items:
     require("reviewer" if request.sitting.blind else "viewer", request.sitting.reviewer)
     sitting, batch = request.sitting, batch_named(workspace, request.sitting.batch)
     blind = Blind(batch, sitting) if sitting.blind else None

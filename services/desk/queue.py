@@ -12,6 +12,7 @@ from services.desk.sitting import Ref, Sitting
 from services.labelling.plan import DEFAULT_SIZE, draw, plan_of
 from services.labelling.reservations import reserve
 from services.workspace import Batch, Workspace
+from storage.files import SaveFailed
 
 
 class Queue:
@@ -68,9 +69,14 @@ class Queue:
             return list(islice(chain([at] if at else [], waiting), count + 1))
         work = f"{'blind ' * self._sitting.blind}{self._sitting.question}"
         wanted = chain([at] if at and not self.done(at) else [], waiting)
-        granted = reserve(
-            self._batch, (work, self._sitting.reviewer), wanted, count + 1, self._room, self._plan.minutes
-        )
+        try:
+            granted = reserve(
+                self._batch, (work, self._sitting.reviewer), wanted, count + 1, self._room, self._plan.minutes
+            )
+        except SaveFailed:
+            if at is None:
+                raise
+            granted = []  # Nothing can be shared out, but the run that was asked for can be read.
         return list(dict.fromkeys([at, *granted])) if at else granted
 
     def opening(self, run: RunFacts) -> Ref:

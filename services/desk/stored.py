@@ -8,6 +8,8 @@ from services.workspace import Batch
 
 def stored_run(batch: Batch, run_id: str) -> Run:
     run = batch.run(run_id)
+    if run is None and run_id in batch.view.lost:
+        raise RedraftError(f'The run "{run_id}" was in a damaged file. Run `redraft doctor` for what to do.')
     if run is None:
         raise RedraftError(f'The batch "{batch.name}" has no run "{run_id}". Look for it on the Runs page.')
     return run

@@ -1,0 +1,20 @@
+from pathlib import Path
+
+import click
+
+from cli import options
+from cli.doctor import report
+from services import backup, workspace
+
+
+@click.command("restore")
+@options.input_file
+@click.pass_context
+def command(context: click.Context, file: Path) -> None:
+    """Make a workspace from a backup. REDRAFT_HOME must be empty or absent."""
+    health = backup.restore(file, workspace.home())
+    click.echo(f"Restored to {workspace.home()}")
+    report(health)
+    if health.problems:
+        click.echo("The workspace was damaged when it was backed up. Run `redraft doctor`.")
+        context.exit(1)

@@ -1,0 +1,133 @@
+"""A workspace as one zip file, with a checksum for each member."""
+
+import hashlib
+import os
+import re
+import shutil
+import stat
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import IO, Literal
+
+from redraft.errors import RedraftError
+from redraft.records import Record
+from storage.batch import Batch
+from storage.files import SaveFailed, make_folder, sync_folder
+from storage.workspace import Workspace
+
+MANIFEST = "redraft-backup.json"
+_MOST_MANIFEST_BYTES = 64 * 1024 * 1024
+_KEPT = r"[\w-]+\.(json|count|damaged-\w+)"
+_MEMBER = re.compile(rf"([\w-]+/){{0,4}}{_KEPT}", re.ASCII)
+
+Member = tuple[Path, bytes]
+
+
+class Manifest(Record):
+    backup: Literal[1]
+    sha256: dict[str, str]
+
+
+class BadBackup(RedraftError):
+    def __init__(self, path: Path, fault: str) -> None:
+        super().__init__(f"{path} is not a sound Redraft backup: {fault}. Use another backup.")
+
+
+def _paths(folder: Path, pattern: str = "**/*") -> list[Path]:
+    """Without locks, half-written files, keys, and reservations, which would have expired."""
+    found = (each for each in sorted(folder.glob(pattern)) if re.fullmatch(_KEPT, each.name, re.ASCII))
+    return [each for each in found if each.name != "reservations.json"]
+
+
+def _read(paths: Iterable[Path]) -> Iterator[Member]:
+    for path in paths:
+        with suppress(FileNotFoundError):  # A finished run's replies are removed.
+            yield path, path.read_bytes()
+
+
+def _batch_members(batch: Batch) -> Iterator[Member]:
+    with ExitStack() as stack:
+        with suppress(SaveFailed):  # A read-only folder cannot be locked, and has no writers.
+            stack.enter_context(batch.at_rest())
+        # Only a table's newest file can still change, so writers wait for no more than these.
+        newest = [table.path(each) for table in reversed(batch.tables) for each in table.segments()[-1:]]
+        moving = dict(_read([*newest, *_paths(batch.folder, "*")]))
+        settled = [each for each in _paths(batch.folder, "*/**/*") if each not in moving]
+    yield from moving.items()
+    yield from _read(settled)
+
+
+def _members(workspace: Workspace) -> Iterator[Member]:
+    """Whatever points at something else is read before it."""
+    folder = workspace.folder
+    yield from _read([*_paths(folder, "*"), *_paths(folder / "experiments"), *_paths(folder / "rubric-jobs")])
+    yield from _read(_paths(workspace.catalogue.table.folder))
+    for batch in workspace.catalogued():
+        yield from _batch_members(batch)
+    yield from _read(_paths(workspace.rubrics.table.folder))
+
+
+def write(workspace: Workspace, file: IO[bytes]) -> None:
+    sums: dict[str, str] = {}
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        for path, content in _members(workspace):
+            name = path.relative_to(workspace.folder).as_posix()
+            archive.writestr(name, content)
+            sums[name] = hashlib.sha256(content).hexdigest()
+        archive.writestr(MANIFEST, Manifest(backup=1, sha256=sums).model_dump_json())
+    file.flush()
+    os.fsync(file.fileno())
+
+
+class Archive:
+    """Names are checked on opening, and contents as they are read."""
+
+    def __init__(self, path: Path, archive: zipfile.ZipFile) -> None:
+        self._path = path
+        self._zip = archive
+        names = archive.namelist()
+        if MANIFEST not in names or archive.getinfo(MANIFEST).file_size > _MOST_MANIFEST_BYTES:
+            raise BadBackup(path, "it has no list of its files")
+        for each in archive.infolist():
+            plain = stat.S_IFMT(each.external_attr >> 16) in (0, stat.S_IFREG)
+            if not (plain and _MEMBER.fullmatch(each.filename)):
+                raise BadBackup(path, f"its member {each.filename[:200]!r} is not a file of a workspace")
+        self._sums = Manifest.model_validate_json(archive.read(MANIFEST)).sha256
+        if sorted(names) != sorted([MANIFEST, *self._sums]):
+            raise BadBackup(path, "its files are not those that it lists")
+
+    def read(self, name: str) -> bytes:
+        """Empty if there is no such member."""
+        if name not in self._sums:
+            return b""
+        content = self._zip.read(name)
+        if hashlib.sha256(content).hexdigest() != self._sums[name]:
+            raise BadBackup(self._path, f"{name} has changed since it was written")
+        return content
+
+    def unpack(self, folder: Path, *, durably: bool) -> None:
+        needed = sum(each.file_size for each in self._zip.infolist())
+        if needed > shutil.disk_usage(folder).free:
+            raise RedraftError(f"Unpacking takes {needed / 1e6:,.1f} MB in {folder.parent}. Make room there.")
+        for name in self._sums:
+            make_folder((folder / name).parent)
+            with (folder / name).open("xb") as file:
+                file.write(self.read(name))
+                if durably:
+                    file.flush()
+                    os.fsync(file.fileno())
+        for parent in {(folder / name).parent for name in self._sums} if durably else ():
+            sync_folder(parent)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Archive]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            yield Archive(path, archive)
+    # The last three are how zipfile and pydantic refuse encryption, a strange method and a bad manifest.
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError) as error:
+        raise BadBackup(path, "it is cut short, damaged or of another kind") from error
