@@ -52,6 +52,13 @@ def test_the_samples_are_the_same_every_time(batches):
     assert sample_batches() == batches
 
 
+def test_every_scripted_call_has_tokens_time_and_cost(scripted):
+    calls = [call for run in scripted.values() for round_ in run.rounds for call in round_.calls]
+    assert calls and all(
+        call.input_tokens and call.output_tokens and call.seconds and call.cost for call in calls
+    )
+
+
 def test_runs_say_whether_they_were_scripted(batches, scripted, checked):
     assert [batch.name for batch in batches[:2]] == ["Scripted model", "No-key checks"]
     assert all(run.setup.scripted for run in scripted.values())

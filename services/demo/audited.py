@@ -6,11 +6,11 @@ from typing import Any, Literal
 from pydantic import Field
 
 from redraft.loop import roles_for
-from redraft.models import ScriptedModel
 from redraft.records import Action, Decision, HumanVerdict, Round, Run, content_id
 from redraft.records.labelling import Sample
 from redraft.records.rubric import Gate
 from redraft.rubrics import load_rubric
+from services.demo.models import DemoModel
 from services.demo.playing import played
 from services.demo.script import Piece, Turn, piece_tables
 from services.labelling.plan import draw, rank
@@ -79,11 +79,9 @@ def _run(piece: AuditedPiece) -> Run:
     ]
     picks = [f'{{"better": "{pick}"}}' for turn in piece.turns for pick in turn.judge]
     models = {
-        "critic": ScriptedModel(
-            piece.model_copy(update={"turns": looks}).critic_replies(), "scripted critic"
-        ),
-        "judge": ScriptedModel(picks, "scripted judge"),
-        "reviser": ScriptedModel(lambda _: piece.revision(rounds), "scripted reviser"),
+        "critic": DemoModel(piece.model_copy(update={"turns": looks}).critic_replies(), "scripted critic"),
+        "judge": DemoModel(picks, "scripted judge"),
+        "reviser": DemoModel(lambda _: piece.revision(rounds), "scripted reviser"),
     }
     rubric = load_rubric(piece.rubric).with_limits(patience=1).changed(gate=Gate(by="pairwise", repeats=3))
     return played(piece, rubric, roles_for(rubric, "model", models.__getitem__), rounds)

@@ -14,12 +14,13 @@ from redraft.critics.reply import Report, ReportedFinding, ReportedResult
 from redraft.exchange.run_format import RunEntry
 from redraft.loop.roles import model_roles
 from redraft.loop.strategies import Step, with_strategy
-from redraft.models import Model, Request, ScriptedModel, read_section
+from redraft.models import Model, Request, read_section
 from redraft.records import Record, Run, Source, Task
 from redraft.records.experiment import DESIGNS, Arm, ArmKind, Experiment
 from redraft.records.job import BatchSettings
 from redraft.records.settings import Price
 from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
+from services.demo.models import USUAL_PRICE, DemoModel
 from services.experiments.arms import assembled, opening, recast, recipe
 from services.experiments.stored import save, stored
 from services.imports import store
@@ -29,10 +30,9 @@ from services.workspace import Workspace
 
 NAME = "Scripted help desk"
 _ABSTAINS = "I could not find that in the notice."
-_PADDING = "Thank you for your excellent question, and do get in touch again."
+_PADDING = "Thank you for asking. I hope that answers your question."
 _STRONGER = "scripted stronger writer"
 _PRICES = {_STRONGER: Price(input=5, output=15)}
-_USUAL_PRICE = Price(input=0.5, output=1.5)
 
 Said = Literal["right", "wrong"]
 
@@ -105,16 +105,16 @@ def _experiment(tasks: list[Run]) -> Experiment:
         models = {role: f"scripted {role}" for role in model_roles(rubric, critic)}
         chosen = BatchSettings(rubric=rubric, critic=critic, models=models)
         settings[kind] = recast(kind, chosen, "scripted reviser", _STRONGER)
-    prices = {name: _USUAL_PRICE for each in settings.values() for name in each.models.values()} | _PRICES
+    prices = {name: USUAL_PRICE for each in settings.values() for name in each.models.values()} | _PRICES
     return assembled(NAME, settings, tasks, prices).model_copy(update={"scripted": True})
 
 
 def _run(arm: Arm, run: Run, question: _Question) -> Run:
     replies = _replies(arm.kind, question)
     models: dict[str, Model] = {
-        role: ScriptedModel(replies[role], name, seconds=2.5, cost=0.002)
+        role: DemoModel(replies[role], name, _PRICES[name], tokens_a_second=10)
         if name == _STRONGER
-        else ScriptedModel(replies[role], name, seconds=0.8, cost=0.0003)
+        else DemoModel(replies[role], name)
         for role, name in arm.settings.models.items()
     }
     roles = cast(arm.settings, models)

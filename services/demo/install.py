@@ -6,7 +6,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from redraft.exchange.run_format import RunEntry
-from redraft.records import Run, content_id
+from redraft.records import content_id
 from services.demo.audited import draw_audits
 from services.demo.experiment import install_experiment
 from services.demo.rubric_history import add_history
@@ -31,15 +31,7 @@ def install(samples: Sequence[SampleBatch]) -> Path:
 def _edition(samples: Sequence[SampleBatch]) -> str:
     return content_id(
         [
-            (name, [_untimed(run) for run in runs], [decision.plain() for decision in decisions])
+            (name, [run.plain() for run in runs], [decision.plain() for decision in decisions])
             for name, runs, decisions in samples
         ]
-    )
-
-
-def _untimed(run: Run) -> str:
-    """Without the calls, whose timings differ at every start."""
-    return run.model_dump_json(
-        exclude={"rounds": {"__all__": {"calls"}}, "stop": {"calls"}, "execution": {"calls"}},
-        exclude_defaults=True,
     )

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from redraft.loop import roles_for
 from redraft.loop.strategies.step_runs import step_runs, steps_batch
-from redraft.models import ScriptedModel
 from redraft.records import (
     Action,
     Decision,
@@ -16,6 +15,7 @@ from redraft.records import (
 )
 from redraft.rubrics import load_rubric
 from services.demo.audited import audited_batch
+from services.demo.models import DemoModel
 from services.demo.playing import played
 from services.demo.script import Label, Piece, StrategyPiece, read_pieces, strategy_pieces
 
@@ -48,7 +48,7 @@ def _strategy_run(piece: StrategyPiece) -> Run:
         "critic": piece.critic_replies(),
         "reviser": list(piece.revisions),
     }
-    models = {role: ScriptedModel(replies, f"scripted {role}") for role, replies in scripts.items()}
+    models = {role: DemoModel(replies, f"scripted {role}") for role, replies in scripts.items()}
     rubric = load_rubric(piece.rubric).changed(strategy=piece.strategy)
     return played(piece, rubric, roles_for(rubric, "model", models.__getitem__), [])
 
@@ -67,9 +67,9 @@ def _scripted_run(piece: Piece) -> Run:
     rounds: list[Round] = []
 
     models = {
-        "writer": ScriptedModel([], "scripted writer"),
-        "critic": ScriptedModel(piece.critic_replies(), "scripted critic"),
-        "reviser": ScriptedModel(lambda _: piece.revision(rounds), "scripted reviser"),
+        "writer": DemoModel([], "scripted writer"),
+        "critic": DemoModel(piece.critic_replies(), "scripted critic"),
+        "reviser": DemoModel(lambda _: piece.revision(rounds), "scripted reviser"),
     }
     rubric = load_rubric(piece.rubric)
     return played(piece, rubric, roles_for(rubric, "model", models.__getitem__), rounds)

@@ -1,0 +1,38 @@
+"""The demo's models: scripted replies with scripted usage, so that cost and time have figures."""
+
+from collections.abc import Callable, Sequence
+
+from redraft.models import Request, ScriptedModel
+from redraft.models.protocol import Reply
+from redraft.models.scripted import Line
+from redraft.records.settings import Price
+
+USUAL_PRICE = Price(input=0.5, output=1.5)
+_CHARACTERS_A_TOKEN = 4
+_SECONDS_TO_START = 0.5
+
+
+class DemoModel(ScriptedModel):
+    """Its tokens, time and cost follow from the length of what is sent and said."""
+
+    def __init__(
+        self,
+        replies: Sequence[Line] | Callable[[Request], Line],
+        name: str,
+        price: Price = USUAL_PRICE,
+        tokens_a_second: float = 80,
+    ) -> None:
+        super().__init__(replies, name)
+        self._price = price
+        self._tokens_a_second = tokens_a_second
+
+    def complete(self, request: Request) -> Reply:
+        reply = super().complete(request)
+        sent, said = (size // _CHARACTERS_A_TOKEN + 1 for size in (request.characters, len(reply.text)))
+        usage = {
+            "input_tokens": sent,
+            "output_tokens": said,
+            "seconds": round(_SECONDS_TO_START + said / self._tokens_a_second, 2),
+            "cost": (sent * self._price.input + said * self._price.output) / 1e6,
+        }
+        return Reply(text=reply.text, call=reply.call.model_copy(update=usage))
