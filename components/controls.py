@@ -30,7 +30,7 @@ def batch_picker(names: Sequence[str]) -> str | None:
 
 def arms_note(batches: int) -> None:
     if batches:
-        st.caption(f"Left out: the {batches:,} batches that are arms of experiments. Pick one to see it.")
+        st.caption(f"Leaves out {batches:,} arms of experiments. Open one from Experiments or Data.")
 
 
 def one_batch(names: Sequence[str]) -> str:

@@ -10,7 +10,7 @@ from redraft.analysis.readings import Reading
 from redraft.analysis.revisions import Purchase
 
 
-def diagnosis_cards(found: Diagnosis) -> None:
+def diagnosis_cards(found: Diagnosis, *, scripted: bool) -> None:
     st.subheader("Diagnosis by role", anchor=False)
     st.caption("Better, worse and mended are the critic's word, and only as good as the critic.")
     sections = readings.sections(found)
@@ -21,6 +21,8 @@ def diagnosis_cards(found: Diagnosis) -> None:
     narrow, wide = st.columns([1, 2.03])
     if costs.readings:
         with narrow, st.card(costs.title, height="stretch"):
+            if scripted:
+                st.caption(":violet-badge[Scripted] Includes costs and times from a script.")
             _readings(costs.readings)
             st.caption(readings.success_note(found.loop))
     if found.purchases:

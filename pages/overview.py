@@ -10,7 +10,7 @@ from components.diagnosis import diagnosis_cards
 from components.report.document import report_html
 from components.transfer import report_download
 from components.trust import trust_banner
-from services.facts import set_aside
+from services.facts import listed_batches, set_aside
 from services.overview import overview
 from services.report import briefing
 from services.trust import trust_of
@@ -22,7 +22,7 @@ workspace = current()
 heading, picker, button = st.columns([8, 2, 1], vertical_alignment="bottom")
 heading.title("Overview", anchor=False)
 with picker:
-    names = workspace.batch_names()
+    names = listed_batches(workspace, st.query_params.get("batch"))
     batch = batch_picker(names) if names else None
 
 if link := clicked_link():
@@ -65,4 +65,4 @@ with narrow:
 by_role = st.container()
 cards.criteria_card(view.criteria, view.scores)
 with by_role:
-    diagnosis_cards(view.diagnosis)
+    diagnosis_cards(view.diagnosis, scripted=bool(view.outcomes.provenance.scripted))

@@ -6,12 +6,13 @@ from components.controls import empty_state
 from components.desk import desk
 from services.access.acting import person
 from services.desk.sitting import browser_scope
+from services.facts import listed_batches
 from services.workspace import current
 from web import identity
 
 workspace = current()
 
-if batches := workspace.batch_names():
+if batches := listed_batches(workspace, st.query_params.get("batch")):
     who = person()
     if renamed := desk(batches, identity.reviewer(), browser_scope(workspace), who.role if who else None):
         identity.remember(renamed)

@@ -6,7 +6,7 @@ from components.controls import arms_note, batch_picker, empty_state
 from components.run_filters import no_matches, run_filters
 from components.run_list import run_list
 from components.trust import trust_banner
-from services.facts import set_aside
+from services.facts import listed_batches, set_aside
 from services.labelling.seen import note_seen
 from services.runs import catalogue, search
 from services.trust import trust_of
@@ -18,7 +18,7 @@ workspace = current()
 heading, picker = st.columns([5.5, 1])
 heading.title("Runs", anchor=False)
 with picker:
-    names = workspace.batch_names()
+    names = listed_batches(workspace, st.query_params.get("batch"))
     batch = batch_picker(names) if names else None
 
 with heading:

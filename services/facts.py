@@ -31,6 +31,12 @@ def set_aside(workspace: Workspace, batch: str | None) -> set[str]:
     return names & arms if names - arms else set()
 
 
+def listed_batches(workspace: Workspace, linked: str | None) -> list[str]:
+    """What a picker offers. An arm is reached from its experiment, and listed only while it is open."""
+    aside = set_aside(workspace, None) - {linked}
+    return [name for name in workspace.batch_names() if name not in aside]
+
+
 def _blind(batch: Batch) -> dict[DraftKey, tuple[DecisionFacts, ...]]:
     """A first draft may later be drawn as a final one too, and its label then serves that sample."""
     labels = {draft: standing for draft, standing in batch.ledger.blind.copy().items() if standing}

@@ -23,8 +23,8 @@ def headline_figures(outcomes: Outcomes, rates: Rates) -> None:
 
 def corrected_note(corrected: Corrected | None, batch: str | None) -> None:
     if corrected:
-        scope = "" if batch else "; audited batches only"
-        st.markdown(f"**{corrected.sentence}** :small[:gray[{corrected.detail}{scope}]]")
+        scope = "" if batch else "In the audited batches only: "
+        st.markdown(f"{scope}**{corrected.sentence}**  \n:small[:gray[{corrected.detail}]]")
 
 
 def pattern_notes(patterns: Sequence[Pattern]) -> None:
