@@ -92,6 +92,9 @@ def _links(batch: str, run: str | None) -> None:
         "pages/review.py", label="Open on the desk", icon=":material/rate_review:", query_params=desk
     )
     st.page_link(
+        "pages/review.py", label="Edit the copy", icon=":material/edit:", query_params=desk | {"mode": "edit"}
+    )
+    st.page_link(
         "pages/overview.py", label="Chart it", icon=":material/monitoring:", query_params={"batch": batch}
     )
 

@@ -18,6 +18,7 @@ from redraft.records import Constraints
 
 _DOCUMENTS = ".docx, .md, .txt or text PDF"
 _TASK_FILES = tuple(f".{suffix}" for suffix in SUFFIXES)
+_HIGH_STAKES = "Matters only under a rubric that saves its model critic for high-stakes tasks."
 _EXAMPLE = """\
 id,task,source,draft
 b1,Summarise the notice.,The pool reopens on 4 May.,The pool reopens on 14 May."""
@@ -28,6 +29,7 @@ class Pasted(NamedTuple):
     sources: list[str]
     draft: str
     constraints: Constraints
+    high_stakes: bool
 
 
 class Upload(NamedTuple):
@@ -60,10 +62,11 @@ def pasted_task(has_model: bool) -> Pasted | None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         least = st.number_input("Fewest words", 1, value=None, placeholder="No limit", width=150)
         most = st.number_input("Most words", 1, value=None, placeholder="No limit", width=150)
+        high_stakes = st.checkbox("High stakes", help=_HIGH_STAKES)
         st.space("stretch")
         pressed = st.button("Start the run", type="primary", icon=":material/play_arrow:")
     constraints = read_constraints(wanted | {"min_words": least, "max_words": most}) if pressed else None
-    return Pasted(prompt, sources, draft, constraints) if constraints else None
+    return Pasted(prompt, sources, draft, constraints, high_stakes) if constraints else None
 
 
 def _sources() -> list[str]:

@@ -28,7 +28,7 @@ def submit_documents(
     concurrency: int | None = None,
     prompt: str = "",
 ) -> Submitted:
-    """Reads every file before it stores any. A run's id is its file's name, without the ending."""
+    """Reads every file before it stores any. A run's id and title are its file's name, without the ending."""
     require("reviewer")
     problems: list[str] = []
     given, cited = _read(drafts, "draft", problems), _read(sources, "source", problems)
@@ -41,7 +41,7 @@ def submit_documents(
     def entries(check: Callable[[RunEntry], None]) -> Iterator[RunEntry]:
         for id_, document in _by_id(given).items():
             try:
-                check(entry := parse_run(shared | {"id": id_, "draft": document.text}))
+                check(entry := parse_run(shared | {"id": id_, "title": id_, "draft": document.text}))
             except RowError as error:
                 problems.append(f"{document.name}: {str(error).removesuffix(', or another id')}.")
             else:

@@ -95,6 +95,7 @@ def submit_task(
     sources: Sequence[str] = (),
     draft: str = "",
     constraints: Constraints | None = None,
+    high_stakes: bool = False,
 ) -> tuple[str, str]:
     """Runs one task in a batch of pasted tasks that has these settings, and gives the batch and run id."""
     require("reviewer")
@@ -103,7 +104,7 @@ def submit_task(
         "sources": [source for source in sources if source.strip()],
         "draft": draft if draft.strip() else None,
         "constraints": (constraints or Constraints()).plain(),
-    }
+    } | ({"high_stakes": True} if high_stakes else {})
     try:
         entry = as_task(parse_run(row | {"id": content_id(row)}))
         check_runnable(entry.run, settings)

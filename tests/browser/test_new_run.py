@@ -20,12 +20,13 @@ def test_a_pasted_task_is_mended_with_no_key(server, page):
     page.get_by_role("button", name="Add a source").click()
     page.get_by_label("Source 2").fill("Work starts in spring.")
     page.get_by_role("textbox", name="Draft").fill("The council will spend £30 million on the harbour.")
+    page.get_by_text("High stakes", exact=True).click()
     start.click()
     expect(page.get_by_text("Finished", exact=True)).to_be_visible()
     expect(page.get_by_text("v1 Fine")).to_be_visible()
 
     (run,) = exported(server)
-    assert len(run["sources"]) == 2
+    assert len(run["sources"]) == 2 and run["high_stakes"]
     assert run["rounds"][-1]["draft"] == "The council will spend £20 million on the harbour."
     page.get_by_role("link", name="Open on the desk").click()
     page.wait_for_url(lambda url: "/review" in url and run["id"] in url)

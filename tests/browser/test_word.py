@@ -78,3 +78,10 @@ def test_documents_start_runs(server, page):
     expect(page.get_by_text("Finished", exact=True)).to_be_visible()
     runs = map(json.loads, server.cli("export", "runs", "--batch", "Documents").splitlines())
     assert [(each["id"], each["rounds"][-1]["draft"]) for each in runs] == [("a", RIGHT), ("a (2)", RIGHT)]
+
+    page.get_by_role("link", name="Edit the copy").click()
+    for title in ("a", "a (2)"):
+        expect(page.get_by_role("heading", name=title, exact=True)).to_be_visible()
+        page.get_by_role("button", name="Approve").click()
+    page.get_by_role("link", name="Download the final texts").click()
+    expect(page.get_by_text("2 approved runs")).to_be_visible()

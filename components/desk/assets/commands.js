@@ -126,19 +126,22 @@ function help(screen) {
     .allCommands()
     .filter(({ disabled }) => !(disabled && screen.desk.blind))
     .map(({ key, label }) => h("li", {}, kbd(key), label));
+  const editing = screen.desk.sitting.mode === "edit";
   const body = [
     h(
       "p",
       {},
-      "Accept and Reject are about the critic's verdict, not the draft. Each button says what your answer then means for the draft.",
+      editing
+        ? "The text on the right is what goes out. Take or leave each change, or edit by hand, then approve it. Accept and Reject are optional here, and judge only the critic."
+        : "Accept and Reject are about the critic's verdict, not the draft. Each button says what your answer then means for the draft.",
     ),
     h(
       "p",
       { class: "prose" },
       h("del", {}, "Struck through"),
-      " is only in the earlier version, ",
+      editing ? " is taken out, " : " is only in the earlier version, ",
       h("ins", {}, "underlined"),
-      " only in the later, and ",
+      editing ? " is put in, and " : " only in the later, and ",
       h("mark", { "data-badge": 1 }, "numbered"),
       " is a finding.",
     ),

@@ -7,6 +7,14 @@ import { MODES, counted, described } from "./words.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
 
+/** How services/send_back.py begins the one notice that a change of settings makes untrue. */
+const NO_MODEL = "No model is configured";
+
+/** @param {Screen} screen */
+export function forgetNoModel({ desk: { outbox } }) {
+  if (outbox.stash.get("notice")?.startsWith(NO_MODEL)) outbox.stash.set("notice", null);
+}
+
 /** @param {Screen} screen @param {number} pending */
 export function alerts(screen, pending) {
   const { outbox, stash } = screen.desk;
@@ -89,8 +97,9 @@ export function vacancy(screen) {
     h(
       "p",
       { class: "row" },
+      sitting.mode === "edit" && queue.total > 0 && page("data", "Download the final texts"),
       page("./", "Open the Overview"),
-      page("labelling", "See everyone's progress"),
+      sitting.mode !== "edit" && page("labelling", "See everyone's progress"),
       page("runs", "List its runs"),
     ),
   ];

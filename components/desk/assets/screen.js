@@ -11,7 +11,7 @@ import { progress, runBar, sittingBar } from "./header.js";
 import { history } from "./history.js";
 import { markingCommands } from "./marking.js";
 import { Note } from "./note.js";
-import { alerts, vacancy } from "./notices.js";
+import { alerts, forgetNoModel, vacancy } from "./notices.js";
 import { Pointer } from "./pointer.js";
 import { proofTexts } from "./proof.js";
 import { provenance } from "./provenance.js";
@@ -48,6 +48,7 @@ export class Screen {
   note = new Note(this);
   pointer = new Pointer(this);
   #saveState = "";
+  #couldRevise = false;
 
   /**
    * @param {HTMLElement} root @param {import("./desk.js").Desk} desk
@@ -233,7 +234,9 @@ export class Screen {
   }
 
   paintSaveState() {
-    const { outbox } = this.desk;
+    const { outbox, queue } = this.desk;
+    if (queue.canRevise && !this.#couldRevise) forgetNoModel(this);
+    this.#couldRevise = queue.canRevise;
     const pending = outbox.pending.length;
     const state = JSON.stringify([
       pending,
