@@ -14,7 +14,7 @@ def damage_banner(notice: Callable[[], str | None]) -> Iterator[None]:
 
     def draw() -> None:
         if text := notice():
-            slot.warning(plain(text.replace("`", "")), icon=":material/report:")
+            slot.warning(plain(text), icon=":material/report:")
 
     draw()  # A page that stops early never comes back here.
     try:

@@ -35,7 +35,11 @@ def cost_of(path: Path) -> str:
 
 def notice(workspace: Workspace) -> str | None:
     """Of the damage that this process has met so far."""
-    if not (paths := workspace.damaged_files()):
+    return told(workspace, workspace.damaged_files())
+
+
+def told(workspace: Workspace, paths: list[Path]) -> str | None:
+    if not paths:
         return None
     batches = {each.folder: each.name for each in workspace.catalogued()}
 
@@ -47,4 +51,4 @@ def notice(workspace: Workspace) -> str | None:
     lines = [f"{named(path)} is damaged. {cost_of(path)}" for path in paths[:_NAMED]]
     if more := len(paths[_NAMED:]):
         lines.append(f"Also damaged: {counted(more, 'other file')}.")
-    return " ".join([*lines, "Figures and exports may be partial. Run `redraft doctor`."])
+    return " ".join([*lines, "Figures and exports may be partial. The command redraft doctor says more."])

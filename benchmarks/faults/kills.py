@@ -17,20 +17,19 @@ def _decide(workspace, number):
         raise RuntimeError(failure)
 
 
-STEPS = {"decisions": (_decide, 0.06), "imports": (work.import_part, 0.15), "runs": (work.run_batch, 0.4)}
-"""Each kind's step, and the most seconds that a process gets."""
+STEPS = {"decisions": _decide, "imports": work.import_part, "runs": work.run_batch}
 
 
 def kills(folder, total, random):
     # Undisturbed, which also loads what the children will need.
     work.run_batch(Workspace(folder / "reference"), 0)
     expected = _outcomes(Workspace(folder / "reference").batch("run-0"))
-    figures = Counter()
+    figures, seconds = Counter(), {}
     for first in range(0, total, KILLS_A_WORKSPACE):
         home, done = folder / f"kills-{first}", Counter()
         work.fill(home)
         for kind in islice(cycle(STEPS), min(KILLS_A_WORKSPACE, total - first)):
-            done[kind] += _killed(home, kind, done[kind], random)
+            done[kind] += _killed(home, kind, done[kind], seconds, random)
             figures.update({f"killed_in_{kind}": 1})
             if kind == "imports":
                 figures.update(broken_imports=_broken_imports(home, done[kind]))
@@ -45,9 +44,10 @@ def kills(folder, total, random):
     return figures
 
 
-def _killed(home, kind, first, random):
-    """How many steps were acknowledged."""
-    step, most_seconds = STEPS[kind]
+def _killed(home, kind, first, seconds, random):
+    """How many steps were acknowledged. `seconds` is how long each kind of step last took."""
+    step, whole = STEPS[kind], random.choice((0, 1, 1, 5) if kind == "decisions" else (0, 0, 1))
+    whole = whole if kind in seconds else 1
 
     def child(say):
         workspace = Workspace(home)
@@ -60,11 +60,16 @@ def _killed(home, kind, first, random):
     pid, said = work.forked(child)
     with said:
         said.readline()
-        time.sleep(random.uniform(0, most_seconds))
+        # Timed, so that the kill falls anywhere in a step however busy the machine is.
+        for _ in range(whole):
+            started = time.monotonic()
+            said.readline()
+            seconds[kind] = time.monotonic() - started
+        time.sleep(random.uniform(0, 1.2 * seconds[kind]))
         os.kill(pid, signal.SIGKILL)
         if not os.WIFSIGNALED(os.waitpid(pid, 0)[1]):
             raise RuntimeError(f"A process failed by itself during {kind}.")
-        return len(said.readlines())
+        return whole + len(said.readlines())
 
 
 def _broken_imports(home, acknowledged):

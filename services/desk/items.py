@@ -4,7 +4,7 @@ from pydantic import Field
 
 from redraft.errors import RedraftError
 from redraft.records import Decision, Record, Run
-from services import settings
+from services import damage, settings
 from services.access.acting import require
 from services.desk.blind import Blind
 from services.desk.proof import Proof, first_proof
@@ -57,6 +57,7 @@ class Items(Record):
     """The reviewer's latest decisions, oldest first."""
     can_revise: bool
     """Whether there is a model to send a text back to."""
+    damage: str | None = None
 
 
 class PairRequest(Record):
@@ -121,6 +122,7 @@ def _items(workspace: Workspace, request: ItemsRequest) -> Items:
         passed_over=queue.passed_over if len(offered) < 2 else 0,
         rationed=queue.rationed,
         can_revise=settings.connection(workspace).configured,
+        damage=damage.told(workspace, batch.damaged_files()),
         undoable=tuple(map(blind.masked_decision, undoable)) if blind else undoable,
     )
 

@@ -16,7 +16,6 @@ def test_a_failed_save_says_so_and_arrives_once_there_is_room(desk, page, server
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (10, before[1]))
     desk.open(reviewer="new").press("1").pending(1)
     expect(page.get_by_text("Could not save to the workspace")).to_be_visible()
-    page.screenshot(path="/tmp/data_shot1.png")  # SHOT
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, before)
     assert desk.decisions("run", "reviewer") == [("r0", "new")]
     expect(page.get_by_text("Could not save to the workspace")).to_have_count(0)
@@ -27,17 +26,18 @@ def test_damage_is_said_on_screen_and_the_batch_can_be_deleted(desk, page, serve
     (path,) = server.home.glob("batches/b-*/decisions/000001.json")
     os.truncate(path, 30)
     desk.open().shows("r0")
-    expect(page.get_by_role("alert").filter(has_text="Its decisions are left out")).to_be_visible()
-    page.screenshot(path="/tmp/data_shot2.png")  # SHOT
+    expect(page.get_by_test_id("damage")).to_contain_text("Its decisions are left out")
 
     page.goto(f"{server.url}/data")
+    expect(page.get_by_role("alert").filter(has_text="Its decisions are left out")).to_be_visible()
+    expect(page.get_by_role("link", name="other")).to_be_visible()
     page.get_by_text("Delete a batch").click()
-    page.get_by_role("combobox", name="Batch to delete").press_sequentially("b")
+    # Scrolling closes the list, so it is brought into view first.
+    page.get_by_role("combobox", name="Batch to delete").hover()
+    page.get_by_role("combobox", name="Batch to delete").click()
     page.get_by_role("option", name="b", exact=True).click()
     page.get_by_role("button", name="Delete for good").click()
     expect(page.get_by_text("that is not the batch's name")).to_be_visible()
-    page.get_by_text("that is not the batch's name").scroll_into_view_if_needed()  # SHOT
-    page.screenshot(path="/tmp/data_shot3.png")  # SHOT
     page.get_by_label("Type the batch's name to confirm").fill("b")
     page.get_by_role("button", name="Delete for good").click()
     expect(page.get_by_text("Deleted", exact=True)).to_be_visible()

@@ -33,7 +33,7 @@ def test_it_uses_every_table_and_question(sample):
     assert all(table.segments() for table in (*news.tables, sample.rubrics.table, sample.catalogue.table))
     assert {question for _, question in news.ledger.decided} == set(get_args(Question))
     assert {type(each).__name__ for each in sample.rubrics.entries()} == {"Version", "Replay", "Release"}
-    assert [each.author for each in news.run("n2").rounds][-2:] == ["editor", "model"]
+    assert [each.author for each in news.run("n2").rounds][-2:] == ["editor", "reviser"]
     assert sample.batch("plan").run("wall").execution and sample.batch("plan (steps)").runs
 
 

@@ -17,7 +17,7 @@ export function forgetNoModel({ desk: { outbox } }) {
 
 /** @param {Screen} screen @param {number} pending */
 export function alerts(screen, pending) {
-  const { outbox, stash } = screen.desk;
+  const { outbox, queue, stash } = screen.desk;
   const read = () => (stash.set("notice", null), screen.paintSaveState());
   const kept = outbox.stash.overflow.size ? "only while this tab is open" : "in this browser";
   return [
@@ -34,6 +34,7 @@ export function alerts(screen, pending) {
         { class: "alert warn" },
         `This browser holds unsent decisions by ${outbox.others.join(", ")}. They are saved when their owner signs in here and opens the desk.`,
       ),
+    queue.damage && h("p", { class: "alert warn", "data-testid": "damage" }, queue.damage),
     outbox.refused.map((letter) => refusal(screen, letter)),
     stash.get("notice") &&
       h(

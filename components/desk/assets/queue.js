@@ -16,6 +16,8 @@ export class Queue {
   total = 0;
   done = 0;
   canRevise = false;
+  /** What cannot be read of this batch. @type {string | undefined} */
+  damage;
   passedOver = 0;
   rationed = false;
   #fetchedAt = 0;
@@ -65,6 +67,7 @@ export class Queue {
     this.rationed = answer.rationed;
     this.#fetchedAt = Date.now();
     this.canRevise = answer.can_revise;
+    this.damage = answer.damage;
     return answer;
   }
 

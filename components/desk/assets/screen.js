@@ -241,6 +241,7 @@ export class Screen {
     const state = JSON.stringify([
       pending,
       outbox.trouble,
+      queue.damage,
       outbox.refused.length,
       outbox.stash.get("notice"),
     ]);

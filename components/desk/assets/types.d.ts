@@ -233,6 +233,7 @@ interface Items {
   done: number;
   undoable: Decision[];
   can_revise: boolean;
+  damage?: string;
   passed_over: number;
   rationed: boolean;
 }
