@@ -7,7 +7,7 @@ from typing import NamedTuple
 Limits = Mapping[int, float]
 """A target for each number of runs that has one."""
 
-_DECIMALS = {"s": 2, "ms": 0, "MB": 0, "keys/s": 1, "×": 1}
+_DECIMALS = {"s": 2, "ms": 0, "MB": 0, "keys/s": 1, "×": 1, "": 0}
 
 
 class Cell(NamedTuple):
@@ -21,7 +21,7 @@ class Cell(NamedTuple):
         return self.limit is not None and self.value > self.limit
 
     def __str__(self) -> str:
-        figure = f"{self.value:,.{_DECIMALS[self.unit]}f} {self.unit}"
+        figure = f"{self.value:,.{_DECIMALS[self.unit]}f} {self.unit}".rstrip()
         return f"**{figure}**" if self.missed else figure
 
 
@@ -42,7 +42,9 @@ def markdown(columns: Mapping[str, Sequence[Cell]]) -> str:
 
 
 def _target(row: Mapping[str, Cell]) -> str:
-    limits = {name: f"≤ {cell.limit:g} {cell.unit}" for name, cell in row.items() if cell.limit is not None}
+    limits = {
+        name: f"≤ {cell.limit:g} {cell.unit}".rstrip() for name, cell in row.items() if cell.limit is not None
+    }
     # Where sizes share a limit, the largest stands for them.
     largest = {limit: name for name, limit in limits.items()}
     if len(largest) == 1 and len(limits) == len(row):

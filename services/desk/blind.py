@@ -10,7 +10,7 @@ from services.desk.orders import order_for
 from services.desk.sitting import Ref, Sitting
 from services.desk.stored import stored_round
 from services.desk.views import RoundView, RunView
-from services.labelling.plan import rank, sampled, secret_of
+from services.labelling.plan import in_sample, rank, secret_of
 from services.labelling.seen import blind_to
 from services.workspace import Batch
 
@@ -85,7 +85,7 @@ class Blind:
             raise RedraftError("A blind item takes only your own verdict, or your preference.")
         fields |= {"run": ref.run, "round": ref.round, "question": question, "blind": blind}
         if question == "verdict":
-            samples = (each for each in get_args(Sample) if blind and ref in sampled(self._batch, each))
+            samples = (each for each in get_args(Sample) if blind and in_sample(self._batch, each, *ref))
             sample = next(samples, None)
             return fields | {"random": sample is not None, "sample": sample}
         fields["original"] = min(self.shown(ref))

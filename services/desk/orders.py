@@ -1,33 +1,27 @@
 """Which drafts a sitting works through, and in what order."""
 
-from collections.abc import Callable, Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
 from statistics import median
 
 from redraft.analysis.verdicts import disputed
 from redraft.records import RoundFacts, RunFacts
+from redraft.records.labelling import Audit, Sample
 from services.desk.sitting import Ref, Sitting
-from services.labelling.plan import rank, sampled
+from services.labelling.ordering import Key, Listing, Order, Ordering
+from services.labelling.plan import drawn_from, plan_of, rank
 from services.workspace import Batch
-from storage.bulk import collector_paused
 
 _BADNESS = {"fail": 0, "unknown": 1, None: 1, "pass": 2}
 
 
-class Order:
-    def __init__(self, refs: Iterable[Ref]) -> None:
-        self.refs = list(refs)
-        self.places = {ref: place for place, ref in enumerate(self.refs)}
-
-
-def order_for(batch: Batch, sitting: Sitting) -> Order:
+def order_for(batch: Batch, sitting: Sitting) -> Order[Ref]:
     if sitting.mode == "audit":
-        return Order(Ref(*draft) for draft in sampled(batch, sitting.sample))
+        return _audit(batch, sitting.sample, plan_of(batch).audits.get(sitting.sample)).current()
     if sitting.order == "disputed":
-        return Order(
-            Ref(*draft) for draft, standing in batch.ledger.verdicts.copy().items() if disputed(standing)
-        )
-    return _order(batch, sitting.mode, sitting.order, batch.run_version)
+        drafts = (draft for draft, standing in batch.ledger.verdicts.copy().items() if disputed(standing))
+        return Order({Ref(*draft): (place,) for place, draft in enumerate(drafts)})
+    return _ordering(batch, sitting.mode, sitting.order).current()
 
 
 def original_of(run: RunFacts) -> int:
@@ -36,37 +30,55 @@ def original_of(run: RunFacts) -> int:
 
 
 def to_label(run: RunFacts) -> list[Ref]:
+    return [Ref(run.id, each.number) for each in _labelled_rounds(run)]
+
+
+def _labelled_rounds(run: RunFacts) -> Sequence[RoundFacts]:
     """The assessed drafts. A run that came with no assessment at all is there to be labelled too."""
     assessed = [each for each in run.rounds if each.verdict or each.score is not None or each.findings]
-    rounds = assessed or (run.rounds if run.stop_reason else ())
-    return [Ref(run.id, each.number) for each in rounds]
+    return assessed or (run.rounds if run.stop_reason else ())
+
+
+def comparable(batch: Batch) -> list[Ref]:
+    """The final drafts that are not their run's first, in a random order."""
+    return _ordering(batch, "compare", "").current().refs
 
 
 @lru_cache(maxsize=4)
-def comparable(batch: Batch, version: int) -> list[Ref]:
-    """The final drafts that are not their run's first, in a random order."""
-    finals = ((run, run.final) for run in list(batch.runs.values()) if run.stop_reason)
-    refs = (Ref(run.id, final.number) for run, final in finals if final and final is not run.rounds[0])
-    return sorted(refs, key=lambda ref: rank("compare", ref.run))
+def _audit(batch: Batch, sample: Sample, audit: Audit | None) -> Ordering[Ref]:
+    def listing(run: RunFacts) -> Iterator[tuple[Key, Ref]]:
+        if audit and (found := drawn_from(run, sample, audit)):
+            yield (found[0],), Ref(run.id, found[1])
+
+    return Ordering(batch, lambda _: listing)
 
 
 @lru_cache(maxsize=6)
-@collector_paused()
-def _order(batch: Batch, mode: str, order: str, version: int) -> Order:
-    """`version` is here only as part of the cache's key."""
-    runs = list(batch.runs.values())
+def _ordering(batch: Batch, mode: str, order: str) -> Ordering[Ref]:
     if mode == "compare":
-        return Order(comparable(batch, version))
+        return Ordering(batch, lambda _: _to_compare)
     if mode == "edit":
-        return Order(Ref(run.id, original_of(run)) for run in runs if run.rounds)
-    refs = [ref for run in runs for ref in to_label(run)]
-    if not order:
-        return Order(refs)
-    rounds = {Ref(run.id, each.number): each for run in runs for each in run.rounds}
-    if order == "split":
-        return Order(ref for ref in refs if rounds[ref].split)
-    key = _worst if order == "worst" else _doubt(list(rounds.values()))
-    return Order(sorted(refs, key=lambda ref: key(rounds[ref])))
+        return Ordering(batch, lambda _: _to_edit)
+    return Ordering(batch, partial(_label_listing, order))
+
+
+def _to_compare(run: RunFacts) -> Iterator[tuple[Key, Ref]]:
+    if run.stop_reason and (final := run.final) and final is not run.rounds[0]:
+        yield (rank("compare", run.id),), Ref(run.id, final.number)
+
+
+def _to_edit(run: RunFacts) -> Iterator[tuple[Key, Ref]]:
+    if run.rounds:
+        yield (), Ref(run.id, original_of(run))
+
+
+def _label_listing(order: str, runs: list[RunFacts]) -> Listing[Ref]:
+    if order in ("", "split"):
+        return lambda run: [
+            ((), Ref(run.id, each.number)) for each in _labelled_rounds(run) if each.split or not order
+        ]
+    key = _worst if order == "worst" else _doubt([each for run in runs for each in run.rounds])
+    return lambda run: [(key(each), Ref(run.id, each.number)) for each in _labelled_rounds(run)]
 
 
 def _worst(round_: RoundFacts) -> tuple[float, ...]:

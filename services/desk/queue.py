@@ -33,7 +33,7 @@ class Queue:
 
     @property
     def done_count(self) -> int:
-        return len(self._decided.keys() & self._order.places.keys())
+        return len(self._decided.keys() & self._order.keys.keys())
 
     @property
     def passed_over(self) -> int:
@@ -48,7 +48,7 @@ class Queue:
         return ref in self._decided
 
     def position(self, ref: Ref) -> int | None:
-        place = self._order.places.get(self._listed(ref))
+        place = self._order.place(self._listed(ref))
         return None if place is None else place + 1
 
     def neighbours(self, ref: Ref, offered: list[Ref]) -> tuple[Ref | None, Ref | None]:
@@ -103,9 +103,9 @@ class Queue:
 
     def _place(self, ref: Ref) -> int:
         """A draft outside the queue stands just after its run's nearest earlier one."""
-        places, (run, round_) = self._order.places, self._listed(ref)
+        run, round_ = self._listed(ref)
         earlier = (Ref(run, number) for number in range(round_, max(round_ - 100, -1), -1))
-        return next((places[each] for each in earlier if each in places), -1)
+        return next((place for place in map(self._order.place, earlier) if place is not None), -1)
 
 
 class EditQueue(Queue):

@@ -1,5 +1,6 @@
 """The tag beside the critic's score. It must cost the desk next to nothing."""
 
+import threading
 import time
 from collections.abc import Callable
 from typing import NamedTuple
@@ -34,6 +35,7 @@ class _Known(NamedTuple):
 
 
 _known: WeakKeyDictionary[Workspace, _Known] = WeakKeyDictionary()
+_summing = threading.Lock()
 
 
 def trust_tag(workspace: Workspace, run: RunFacts) -> TrustTag:
@@ -41,12 +43,22 @@ def trust_tag(workspace: Workspace, run: RunFacts) -> TrustTag:
     version = tuple(each.ledger.blind_version for each in workspace.batches())
     if not any(version):
         return _UNAUDITED
+    # One thread does the sums. The others go on with the last ones, if there are any.
+    if _summing.acquire(blocking=workspace not in _known):
+        try:
+            _renew(workspace, version)
+        finally:
+            _summing.release()
+    return _known[workspace].tag(run)
+
+
+def _renew(workspace: Workspace, version: tuple[int, ...]) -> None:
     known, now = _known.get(workspace), time.monotonic()
     if known is None or (known.version != version and now >= known.good_until):
+        started = time.thread_time()  # Not the clock, which also counts waiting for other requests.
         tag = _tags(workspace)
-        took = time.monotonic() - now
-        known = _known[workspace] = _Known(version, now + (took * _PATIENCE if took > _SLOW else 0), tag)
-    return known.tag(run)
+        took = time.thread_time() - started
+        _known[workspace] = _Known(version, now + (took * _PATIENCE if took > _SLOW else 0), tag)
 
 
 def _tags(workspace: Workspace) -> Callable[[RunFacts], TrustTag]:

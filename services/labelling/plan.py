@@ -62,6 +62,19 @@ def sampled(batch: Batch, sample: Sample) -> tuple[tuple[str, int], ...]:
     return _sampled(batch, sample, audit, batch.run_version) if audit else ()
 
 
+def drawn_from(run: RunFacts, sample: Sample, audit: Audit) -> tuple[float, int] | None:
+    """The run's rank in the sample and the round to judge, if it is in the sample."""
+    if run.stop_reason and (final := run.final) and (own := rank(audit.seed, sample, run.id)) <= audit.cutoff:
+        return own, (final if sample == "final" else run.rounds[0]).number
+    return None
+
+
+def in_sample(batch: Batch, sample: Sample, run: str, round_: int) -> bool:
+    audit = plan_of(batch).audits.get(sample)
+    found = drawn_from(batch.runs[run], sample, audit) if audit else None
+    return found is not None and found[1] == round_
+
+
 def rank(*parts: object) -> float:
     """Uniform from 0 to 1, and the same on every machine."""
     digest = hashlib.sha256(":".join(map(str, parts)).encode()).digest()
@@ -71,12 +84,8 @@ def rank(*parts: object) -> float:
 @lru_cache(maxsize=8)
 def _sampled(batch: Batch, sample: Sample, audit: Audit, version: int) -> tuple[tuple[str, int], ...]:
     """`version` is here only as part of the cache's key."""
-    ranked = ((rank(audit.seed, sample, run.id), run) for run in population(batch))
-    chosen = sorted((each for each in ranked if each[0] <= audit.cutoff), key=lambda each: each[0])
-    return tuple(
-        (run.id, (run.final if sample == "final" and run.final else run.rounds[0]).number)
-        for _, run in chosen
-    )
+    chosen = ((found, run.id) for run in population(batch) if (found := drawn_from(run, sample, audit)))
+    return tuple((run, round_) for (_, round_), run in sorted(chosen))
 
 
 def _change(batch: Batch, changes: Callable[[Labelling], dict[str, object]]) -> Labelling:

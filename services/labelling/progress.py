@@ -21,8 +21,9 @@ def progress(workspace: Workspace, name: str) -> LabellingProgress:
     for sample in get_args(Sample):
         if audit := plan.audits.get(sample):
             drawn = sampled(batch, sample)
-            answered = sum(any(votes(batch.ledger.blind.get(draft, ()))) for draft in drawn)
-            audits[sample] = AuditProgress(audit.seed, stopped, len(drawn), answered)
+            given = [sum(votes(batch.ledger.blind.get(draft, ()))) for draft in drawn]
+            answered, complete = (sum(each >= least for each in given) for least in (1, plan.reviewers or 1))
+            audits[sample] = AuditProgress(audit.seed, stopped, len(drawn), answered, complete)
     return LabellingProgress(
         plan=plan,
         drafts=len(drafts),
@@ -37,7 +38,7 @@ def progress(workspace: Workspace, name: str) -> LabellingProgress:
 
 
 def preferences(batch: Batch) -> Preferences:
-    refs = comparable(batch, batch.run_version)
+    refs = comparable(batch)
     outcomes: Counter[int] = Counter()
     for ref in (ref for ref in refs if ref in batch.ledger.history):
         entries = batch.ledger.in_force(*ref)
@@ -62,11 +63,13 @@ def _people(batch: Batch) -> list[Person]:
     for standing in batch.ledger.blind.copy().values():
         for each in standing:
             counts[each.reviewer]["blind"] += 1
+    histories = batch.ledger.history.copy().values()
+    models = {each.facts.reviewer for entries in histories for each in entries if each.facts.model_labelled}
     for reviewer in reserved_by(batch):
         counts[reviewer]["reserved"] += 1
     columns = ("verdict", "blind", "cant_judge", "adjudication", "preference", "copy", "reserved")
     people = (
-        Person(name, *(own[column] for column in columns))
+        Person._make((name, *(own[column] for column in columns), name in models))
         for name, own in counts.items()
         if own.total() and name != AUTOMATIC
     )

@@ -1,0 +1,1 @@
+"""Many reviewers at one server. docs/figures.md gives the method."""

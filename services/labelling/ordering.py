@@ -1,0 +1,77 @@
+"""A batch's drafts in some order, kept up as its runs change.
+
+A running job changes a run several times a second, and sorting a large batch each time would stall the desk.
+"""
+
+import threading
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from itertools import zip_longest
+from typing import Any, Generic, TypeVar
+
+from redraft.records import RunFacts
+from services.workspace import Batch
+from storage.bulk import collector_paused
+
+Draft = TypeVar("Draft", bound=tuple[str, int])
+Key = tuple[Any, ...]
+Listing = Callable[[RunFacts], Iterable[tuple[Key, Draft]]]
+"""A run's drafts, each with what it is sorted by. Equals keep the order of the batch."""
+
+
+class Order(Generic[Draft]):
+    """It never changes, so threads can share it."""
+
+    def __init__(self, keys: dict[Draft, Key], refs: list[Draft] | None = None) -> None:
+        self.keys = keys
+        self.refs = sorted(keys, key=keys.__getitem__) if refs is None else refs
+
+    def place(self, ref: Draft) -> int | None:
+        key = self.keys.get(ref)
+        return None if key is None else bisect_left(self.refs, key, key=self.keys.__getitem__)
+
+    def changed(self, gone: Iterable[Draft], come: dict[Draft, Key]) -> "Order[Draft]":
+        keys, refs = self.keys.copy(), self.refs.copy()
+        for ref in gone:
+            del refs[bisect_left(refs, keys[ref], key=keys.__getitem__)], keys[ref]
+        for ref, key in come.items():
+            refs.insert(bisect_left(refs, key, key=keys.__getitem__), ref)
+            keys[ref] = key
+        return Order(keys, refs)
+
+
+class Ordering(Generic[Draft]):
+    def __init__(self, batch: Batch, listing_for: Callable[[list[RunFacts]], Listing[Draft]]) -> None:
+        """`listing_for` may look at the whole batch. It is asked again once 1% of the runs have changed."""
+        self._batch = batch
+        self._listing_for = listing_for
+        self._listing: Listing[Draft] = lambda _: ()
+        self._order: Order[Draft] = Order({})
+        self._runs: list[RunFacts] = []
+        self._version: int | None = None
+        self._changes = 0
+        # Held while sorting, or every waiting request would sort for itself.
+        self._lock = threading.Lock()
+
+    def current(self) -> Order[Draft]:
+        with self._lock:
+            if (version := self._batch.run_version) != self._version:
+                self._follow(list(self._batch.runs.values()))
+                self._version = version
+            return self._order
+
+    def _follow(self, runs: list[RunFacts]) -> None:
+        places = [at for at, (old, new) in enumerate(zip_longest(self._runs, runs)) if old is not new]
+        self._changes += len(places)
+        if self._changes > len(runs) // 100:
+            with collector_paused():
+                self._listing, self._changes = self._listing_for(runs), 0
+                self._order = Order(self._keys(runs, range(len(runs))))
+        else:
+            self._order = self._order.changed(self._keys(self._runs, places), self._keys(runs, places))
+        self._runs = runs
+
+    def _keys(self, runs: list[RunFacts], places: Iterable[int]) -> dict[Draft, Key]:
+        return {
+            ref: (*key, at, ref[1]) for at in places if at < len(runs) for key, ref in self._listing(runs[at])
+        }
