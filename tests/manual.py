@@ -39,11 +39,16 @@ def anchors(page):
 
 
 def shell_lines(page):
-    """The arguments of each `redraft` line, and the file that takes its output."""
+    """For each `redraft` line: the variables set before it, its arguments, and the file for its output."""
     script = "".join(blocks(page, "sh")).replace("\\\n", "")
-    for line in re.findall(r"^redraft (.+)$|\$\(redraft (.+)\)", script, re.MULTILINE):
-        words = shlex.split("".join(line), comments=True)
-        yield (words[:-2], words[-1]) if ">" in words else (words, None)
+    for line in script.splitlines():
+        inner = re.search(r"\$\((redraft .+)\)", line)
+        words, variables = shlex.split(inner[1] if inner else line, comments=True), {}
+        while words and "=" in words[0]:
+            name, _, value = words.pop(0).partition("=")
+            variables[name] = value
+        if words[:1] == ["redraft"]:
+            yield (variables, words[1:-2], words[-1]) if ">" in words else (variables, words[1:], None)
 
 
 def write_files(folder):

@@ -35,14 +35,15 @@ def each_page(having=bool):
 @pytest.fixture
 def stub(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))  # An example may name a path under ~.
     with StubServer() as server:
         for name, value in server.environment.items():
             monkeypatch.setenv(name, value)
         yield server
 
 
-def cli(*arguments):
-    result = CliRunner().invoke(root, arguments, catch_exceptions=False)
+def cli(*arguments, variables=None):
+    result = CliRunner().invoke(root, arguments, env=variables, catch_exceptions=False)
     assert result.exit_code == 0, f"redraft {' '.join(arguments)}\n{result.output}"
     return result.stdout
 
@@ -93,14 +94,14 @@ def test_the_python_examples_run(page, home, monkeypatch, stub):
 def test_the_shell_examples_run(page, tmp_path, stub):
     manual.write_files(tmp_path)
     manual.store_batches()
-    for words, target in manual.shell_lines(page):
+    for variables, words, target in manual.shell_lines(page):
         if words[0] in ("serve", "demo") or "--critic local" in " ".join(words):
             context, rest = descend(words)
             context.command.parse_args(context, rest)
-        elif target:
-            Path(target).write_text(cli(*words), encoding="utf-8")
-        else:
-            cli(*words)
+            continue
+        output = cli(*words, variables=variables)
+        if target:
+            Path(target).write_text(output, encoding="utf-8")
 
 
 @each_page(lambda page: blocks(page, "toml"))
