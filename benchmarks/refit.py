@@ -71,7 +71,8 @@ def main() -> int:
 
 def _cells(name: str, rubric: Rubric, result: Comparison | None) -> list[str]:
     if name.startswith("refit") and result:
-        mark = f"pass at {rubric.thresholds.pass_at:g}, " if rubric.thresholds else ""
+        bounds = rubric.thresholds
+        mark = f"fail under {bounds.fail_under:g}, pass at {bounds.pass_at:g}, " if bounds else ""
         name = f"{name}: {mark}severity {rubric.limits.min_severity}"
     if result is None or result.gain is None:
         return [name, *[""] * 5, result.outcome if result else "no change proposed"]

@@ -1,8 +1,8 @@
-"""The pass mark and minimum severity that best agree with people. It calls no model."""
+"""The thresholds and minimum severity that best agree with people. It calls no model."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -15,6 +15,10 @@ Judge = Callable[[Rubric], Sequence[Assessment]]
 
 _MOST_CUTS = 200
 _WORTH_A_CHANGE = 0.005
+# A band of unknowns must hold enough drafts to show that the mark is little better than a coin on them.
+_BAND_DRAFTS, _BAND_RIGHT, _BAND_COST = 5, 0.6, 0.01
+_MORE_UNKNOWN = 0.05
+"""Half of the rise that a replay allows, since the held-out drafts will differ."""
 _LENIENT, _STRICT = Thresholds(pass_at=0, fail_under=0), Thresholds(pass_at=1, fail_under=1)
 
 
@@ -22,6 +26,7 @@ def refit(rubric: Rubric, humans: Sequence[HumanVerdict], judge: Judge) -> Rubri
     """The rubric itself where nothing does better. `humans` must hold both passes and fails."""
     counts = Counter(humans)
     weights = np.array([0.5 / counts[each] for each in humans])
+    most_unknown = sum(each.verdict == "unknown" for each in judge(rubric)) + _MORE_UNKNOWN * len(humans)
 
     def credits(found: Sequence[Assessment]) -> np.ndarray:
         return np.array([credit(each.verdict, human) for each, human in zip(found, humans, strict=True)])
@@ -37,7 +42,11 @@ def refit(rubric: Rubric, humans: Sequence[HumanVerdict], judge: Judge) -> Rubri
         if merits:
             tied = [cut for cut, merit in zip(cuts, merits, strict=True) if merit >= max(merits) - 1e-9]
             cut = tied[len(tied) // 2]
-            yield max(merits), base.changed(thresholds=Thresholds(pass_at=cut, fail_under=cut))
+            room = most_unknown - sum(each.verdict == "unknown" for each in lenient)
+            movable = above != below
+            right = np.where(scores < cut, below, above)
+            bounds, cost = _band(cut, cuts, scores[movable], weights[movable], right[movable], room)
+            yield max(merits) - cost, base.changed(thresholds=bounds)
 
     now = rubric.limits.min_severity
     best, chosen = -1.0, rubric
@@ -47,6 +56,28 @@ def refit(rubric: Rubric, humans: Sequence[HumanVerdict], judge: Judge) -> Rubri
             if merit > best + _WORTH_A_CHANGE:
                 best, chosen = merit, option
     return chosen
+
+
+def _band(
+    mark: float,
+    cuts: Sequence[float],
+    scores: np.ndarray,
+    weights: np.ndarray,
+    right: np.ndarray,
+    room: float,
+) -> tuple[Thresholds, float]:
+    """The widest band about the mark in which it is only guessing, and the agreement that this gives up.
+
+    Maximising agreement would never leave a band, since an unknown earns no more than a guess.
+    """
+    columns = np.array([np.ones(len(scores)), weights, weights * (right - 0.5)])
+    under = {cut: columns @ (scores < cut) for cut in cuts}
+    widest, found = _BAND_DRAFTS - 1, (mark, mark, 0.0)
+    for low, high in product([c for c in cuts if c <= mark], [c for c in cuts if c >= mark]):
+        drafts, weight, cost = (under[high] - under[low]).tolist()
+        if widest < drafts <= room and cost <= min(_BAND_COST, (_BAND_RIGHT - 0.5) * weight):
+            widest, found = drafts, (low, high, cost)
+    return Thresholds(fail_under=found[0], pass_at=found[1]), found[2]
 
 
 def _cuts(scores: np.ndarray) -> list[float]:
