@@ -109,6 +109,8 @@ def command(
         else:
             submitted = jobs.submit_file(workspace, *first, settings, batch, concurrency, read_as)
     click.echo(f"Rubric: {which}.", err=True)
+    if (version := settings.rubric.version) != chosen.version:
+        click.echo(f"These options make it version {version[:8]}, which earns trust on its own.", err=True)
     for warning in filter(None, (*jobs.warnings(settings), submitted.note)):
         click.echo(f"Warning: {warning}", err=True)
     if not (submitted.started or jobs.waiting_plans(workspace, submitted.batch)):

@@ -42,15 +42,27 @@ def audit_card(
     draw: Callable[[int, int | None], None] | None,
 ) -> None:
     title, purpose = _PURPOSE[sample]
-    with st.container(border=True, height="stretch"):
-        st.subheader(title, anchor=False)
-        st.caption(purpose)
+    with st.card(title, caption=purpose, height="stretch"):
         if audit:
             left = audit.drawn - audit.answered
             text = f"{audit.answered:,} of {audit.drawn:,} have a blind label; {left:,} unanswered"
             st.progress(audit.answered / max(audit.drawn, 1), text)
-            st.caption(f"Drawn from {counted(audit.population, 'run')} with seed {audit.seed}.")
-            _desk_link("Label them blind", batch, mode="audit", order="first" if sample == "first" else "")
+            short = audit.answered - audit.complete
+            st.caption(
+                f"Drawn from {counted(audit.population, 'run')} with seed {audit.seed}."
+                + (f" Labelled, but waiting for another reviewer: {short:,}." if short else "")
+            )
+            with st.container(horizontal=True):
+                _desk_link(
+                    "Label them blind", batch, mode="audit", order="first" if sample == "first" else ""
+                )
+                if audit.answered:
+                    st.page_link(
+                        "pages/critic.py",
+                        label="See the result",
+                        icon=":material/balance:",
+                        query_params={"batch": batch},
+                    )
         if not population:
             st.markdown("No run has stopped yet, so there is nothing to draw from.")
         elif draw and (not audit or audit.drawn < population):
@@ -76,9 +88,8 @@ def _draw_form(
 
 def comparison_card(batch: str, preferences: Preferences) -> None:
     final, first, neither, comparable = preferences
-    with st.container(border=True, height="stretch"):
-        st.subheader("First draft or final?", anchor=False)
-        st.caption("People choose between the two without knowing which is which.")
+    how = "People choose between the two without knowing which is which."
+    with st.card("First draft or final?", caption=how, height="stretch"):
         if final + first:
             low, high = wilson(final, final + first)
             lead = "the final draft" if low > 0.5 else "the first draft" if high < 0.5 else None
@@ -97,9 +108,8 @@ def comparison_card(batch: str, preferences: Preferences) -> None:
 
 
 def disputes_card(batch: str, progress: LabellingProgress) -> None:
-    with st.container(border=True, height="stretch"):
-        st.subheader("Where people disagree", anchor=False)
-        st.caption("An adjudicator's ruling settles a draft, and leaves each person's label as it was.")
+    how = "An adjudicator's ruling settles a draft, and leaves each person's label as it was."
+    with st.card("Where people disagree", caption=how, height="stretch"):
         if progress.disputed:
             text = f"{progress.adjudicated:,} of {counted(progress.disputed, 'draft')} adjudicated"
             st.progress(progress.adjudicated / progress.disputed, text)
@@ -109,18 +119,17 @@ def disputes_card(batch: str, progress: LabellingProgress) -> None:
 
 
 def people(progress: LabellingProgress) -> None:
-    st.subheader("Progress", anchor=False)
     enough = counted(progress.plan.reviewers or 1, "label")
     text = f"{progress.complete:,} of {counted(progress.drafts, 'draft')} have at least {enough}"
     st.progress(progress.complete / max(progress.drafts, 1), text)
     if progress.people:
-        st.dataframe(pd.DataFrame(progress.people, columns=list(_PEOPLE)), hide_index=True)
+        rows = [(name + " (model-labelled)" * model, *counts) for name, *counts, model in progress.people]
+        st.dataframe(pd.DataFrame(rows, columns=list(_PEOPLE)), hide_index=True)
 
 
 def sharing_form(
     batch: str, plan: Labelling, save: Callable[[int | None, float], None], barred: str | None
 ) -> None:
-    st.subheader("Share out the work", anchor=False)
     with st.form(f"sharing_{batch}", border=False):
         reviewers = st.number_input(
             "Reviewers for each draft", 1, 100, plan.reviewers, placeholder="Everyone", disabled=bool(barred)

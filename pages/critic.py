@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from components.controls import batch_picker, empty_state
+from components.controls import arms_note, batch_picker, empty_state
 from components.critic import details, verdicts
 from components.critic.standing import pass_rates, trust_statement
 from components.trust import critic_picker, release_note
 from redraft.analysis.labels import Labelled
 from services import critic as service
 from services.access.acting import refusal
+from services.facts import set_aside
 from services.labelling.seen import note_seen
 from services.release import release, release_state
 from services.workspace import batch_named, current
@@ -41,11 +42,12 @@ with who:
 
 standing = service.standing(workspace, batch, trust)
 trust_statement(trust, standing)
+arms_note(len(set_aside(workspace, batch)))
 for name in standing.batches:
     if (state := release_state(workspace, name)) and release_note(name, state, refusal("reviewer")):
         release(workspace, batch_named(workspace, name))
         st.rerun()
-pass_rates(standing)
+pass_rates(standing, trust.rubric)
 
 kind = verdicts.kind_choice(standing) if standing.gap else "all"
 if standing.gap:

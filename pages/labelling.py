@@ -42,8 +42,8 @@ with left:
     labelling.comparison_card(batch, now.preferences)
 with right:
     labelling.disputes_card(batch, now)
-left, right = st.columns([2.4, 1], gap="large")
-with left:
+left, right = st.columns([2.4, 1])
+with left, st.card("Progress", height="stretch"):
     labelling.people(now)
-with right:
+with right, st.card("Share out the work", height="stretch"):
     labelling.sharing_form(batch, now.plan, partial(share_out, workspace, batch), barred)

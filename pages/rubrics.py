@@ -58,7 +58,8 @@ def choose_trial(found: History) -> Trial | None:
         st.markdown("No draft has a person's verdict yet. Label some, or import runs with labels.")
         st.page_link("pages/review.py", label="Open the desk", icon=":material/rate_review:")
         return None
-    batch = st.selectbox("Labels from", list(stocks))
+    batches, wanted = list(stocks), st.query_params.get("labels", "")
+    batch = st.selectbox("Labels from", batches, batches.index(wanted) if wanted in stocks else 0)
     learning, held_out, recorded = stocks[batch]
     st.caption(
         f"{counted(learning, 'draft')} to learn from. {held_out:,} more are held out, to test the result."
@@ -84,7 +85,7 @@ def improve(found: History, busy: bool) -> Trial | None:
         st.markdown("Release a first version. Candidates are then tried against it.")
         return None
     if trial := choose_trial(found):
-        hint = "Finds the pass mark and least severity that agree best with people."
+        hint = "Finds the marks and least severity that agree best with people."
         actions.priced_button(
             "Refit the thresholds", proposal(found, trial, "refit"), disabled=busy, hint=hint
         )
@@ -139,15 +140,15 @@ def candidate(found: History, trial: Trial | None, busy: bool) -> None:
         views.replay_card(found, evidence)
     elif found.current:
         st.info("It has not been replayed against the version in use, so nobody knows whether it is better.")
+    if chosen.note:
+        st.caption(plain(chosen.note))
+    if found.current:
+        views.difference_table(found, found.current.rubric, chosen.rubric)
     against = found.needs_reason(chosen.id)
     release = partial(versions.release, workspace, found.name, chosen.id)
     label = "Release anyway" if against else "Release"
     if not barred:
         signed(label, f"release_{chosen.id}", reviewer(), release, must_say_why=against)
-    if chosen.note:
-        st.caption(plain(chosen.note))
-    if found.current:
-        views.difference_table(found, found.current.rubric, chosen.rubric)
 
 
 def edit(found: History, start: Version) -> None:
@@ -208,6 +209,7 @@ heading, picker, adder, saver = st.columns([3.2, 1.3, 0.9, 1], vertical_alignmen
 heading.title("Rubrics", anchor=False)
 with picker:
     found = versions.history(workspace, url_choice("Rubric", "rubric", names, names[0]) or names[0])
+labels.note_examples_seen(workspace, reviewer(), (each.rubric for each in found.versions.values()))
 latest = found.current or found.candidates[0]
 with adder.popover(
     "New rubric",

@@ -13,6 +13,7 @@ from redraft.analysis.critic_view import AuditState, Detail, Standing
 from redraft.analysis.critiques import Critique, critiques_of, habits
 from redraft.analysis.intervals import group_of
 from redraft.analysis.labels import CriticId, LabelKind, Labelled, by_critic, critic_of, labelled
+from redraft.analysis.steps import without_steps
 from redraft.analysis.trust import Trust, gap
 from redraft.analysis.verdicts import votes
 from redraft.records import Decision, DraftKey, Facts, HumanVerdict, RunFacts
@@ -21,7 +22,7 @@ from redraft.records.labelling import Sample
 from services.facts import facts
 from services.labelling.plan import rank, sampled
 from services.trust import standings, trust_of
-from services.workspace import Batch, Workspace, chosen_batches
+from services.workspace import Batch, Workspace, batch_named
 
 MOST_RUNS = 1_000
 """How many runs are read for each of two purposes: to describe the critic, and to check it against marks."""
@@ -46,9 +47,10 @@ def critic_behind(workspace: Workspace, batch: str | None, run: str | None) -> C
 
 
 def standing(workspace: Workspace, batch: str | None, critic: Trust) -> Standing:
+    found = _standing(workspace, batch, critic.critic, workspace.version)
     # Drawing a sample changes no run and no decision, so this part is not cached.
-    audits = [each for stored in chosen_batches(workspace, batch) for each in _audits(stored, critic.critic)]
-    return _standing(workspace, batch, critic.critic, workspace.version)._replace(audits=audits)
+    audits = [each for name in found.batches for each in _audits(batch_named(workspace, name), critic.critic)]
+    return found._replace(audits=audits)
 
 
 def detail(workspace: Workspace, batch: str | None, critic: CriticId, kind: LabelKind) -> Detail:
@@ -58,7 +60,7 @@ def detail(workspace: Workspace, batch: str | None, critic: CriticId, kind: Labe
 @lru_cache(maxsize=2)
 def _split(workspace: Workspace, batch: str | None, version: object) -> Mapping[CriticId, Facts]:
     """`version` is here, and below, only as part of the cache's key."""
-    return by_critic(facts(workspace, batch))
+    return by_critic(without_steps(facts(workspace, batch)))
 
 
 @lru_cache(maxsize=4)

@@ -6,12 +6,13 @@ from functools import cached_property, lru_cache
 
 import pandas as pd
 
-from redraft.analysis.diagnosis import Diagnosis, diagnosis, rates, without_steps
+from redraft.analysis.diagnosis import Diagnosis, diagnosis, rates
 from redraft.analysis.intervals import Estimate, group_of, mean
 from redraft.analysis.outcomes import outcomes
 from redraft.analysis.patterns import patterns
 from redraft.analysis.revisions import revisions_of
 from redraft.analysis.scores import SEED, Scores, criterion_bands, scores
+from redraft.analysis.steps import without_steps
 from redraft.records import Facts, RunFacts
 from redraft.text.diff import change_ratio
 from services.facts import facts

@@ -5,6 +5,7 @@ from datetime import date
 from redraft.analysis.briefing import Briefing, Example
 from redraft.analysis.examples import choose
 from redraft.errors import RedraftError
+from services.facts import set_aside
 from services.labelling.seen import note_seen
 from services.overview import overview
 from services.trust import trust_of
@@ -34,4 +35,5 @@ def briefing(workspace: Workspace, batch: str | None, reader: str | None = None)
         criteria=view.criteria,
         diagnosis=view.diagnosis,
         examples=examples,
+        arms=len(set_aside(workspace, batch)),
     )

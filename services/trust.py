@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from redraft.analysis.corrected import corrected
 from redraft.analysis.labels import CriticId, by_critic, labelled
+from redraft.analysis.steps import without_steps
 from redraft.analysis.trust import Trust, TrustReport, gap, trust
 from redraft.records import Facts
 from redraft.records.rubric import TRUST_BAR
@@ -27,7 +28,7 @@ def standings(workspace: Workspace) -> Mapping[CriticId, Trust]:
 @lru_cache(maxsize=8)
 def _report(workspace: Workspace, batch: str | None, version: object) -> TrustReport:
     """`version` is here, and below, only as part of the cache's key."""
-    source = facts(workspace, batch)
+    source = without_steps(facts(workspace, batch))
     known = standings(workspace)
     own = [(known[critic], each) for critic, each in by_critic(source).items() if critic in known]
     gaps = (gap(standing.name, labelled(each)) for standing, each in own)

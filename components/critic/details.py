@@ -65,6 +65,16 @@ def _criteria(detail: Detail) -> None:
         if detail.tasks:
             st.markdown("Each of these was asked of many drafts. The critic does worst on the first.")
             calibration_table("Question", detail.tasks)
+        elif detail.criteria and not any(each.recall.n for each in detail.criteria.values()):
+            # With only passes to go on, every objection would look wrong.
+            figure_table(
+                ("Criterion", "Phantom issues: its fails among drafts that reviewers pass"),
+                ((name, rate_cell(each.phantom)) for name, each in detail.criteria.items()),
+            )
+            st.caption(
+                "No reviewer has said which criterion a draft fails, so agreement, precision and recall are "
+                "not known. On the desk, mark findings as real or override a score."
+            )
         elif detail.criteria:
             calibration_table("Criterion", detail.criteria)
             st.caption(
@@ -119,6 +129,10 @@ def _between(between: Between) -> None:
 
 def _habits(habits: Habits) -> None:
     rate_row("of all drafts get an objection", habits.objects)
+    if habits.doubts:
+        st.caption(
+            f"Not counted as findings: {counted(habits.doubts, 'doubt')}, which only ask for a reader."
+        )
     if not habits.severities:
         st.caption("It reported no separate findings, so there is no evidence, fix or severity to count.")
         return

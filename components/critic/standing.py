@@ -30,11 +30,18 @@ def trust_statement(trust: Trust, standing: Standing) -> None:
     _BOXES[trust.status](body, icon=LOOKS[trust.status][1])
 
 
-def pass_rates(standing: Standing) -> None:
+def pass_rates(standing: Standing, rubric: str | None) -> None:
     left, right = st.columns([3, 2])
     with left, st.container(border=True, height="stretch", gap="xsmall"):
         if standing.gap:
             _gap(standing.gap)
+            st.page_link(
+                "pages/rubrics.py",
+                label="Improve the rubric from these labels",
+                icon=":material/rule:",
+                query_params={"labels": standing.drafts["all"][0].run.batch}
+                | ({"rubric": rubric} if rubric else {}),
+            )
         else:
             st.subheader("Nobody has checked this critic yet", anchor=False)
             st.markdown(_WHY_AUDIT)

@@ -154,7 +154,10 @@ def calibration_table(heading: str, rows: Mapping[str, Calibration]) -> None:
 def blind_and_sighted(kinds: Mapping[LabelKind, Calibration]) -> None:
     blind, sighted = kinds["blind"].agreement, kinds["sighted"].agreement
     if blind.n and sighted.n:
-        said = f"Reviewers agree with it {blind.percent} of the time blind, and {sighted.percent} sighted."
+        said = (
+            f"Reviewers agree with it on {blind.percent} of {counted(blind.n, 'draft')} labelled blind, "
+            f"and on {sighted.percent} of {sighted.n:,} labelled beside its verdict."
+        )
     elif blind.n:
         said = "Every label was given blind, so none leans toward the critic."
     else:

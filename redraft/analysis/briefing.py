@@ -31,3 +31,5 @@ class Briefing(NamedTuple):
     criteria: Mapping[str, pd.DataFrame]
     diagnosis: Diagnosis
     examples: Sequence[Example]
+    arms: int
+    """How many batches were left out for being arms of experiments."""

@@ -103,7 +103,7 @@ def between(drafts: Sequence[Labelled]) -> Between:
     shared = [(each.run, tally) for each in drafts if sum(tally := votes(each.labels)) > 1]
     tallies = [tally for _, tally in shared]
     return Between(
-        reviewers=len({label.reviewer for each in drafts for label in each.labels if label.verdict}),
+        reviewers=len({label.reviewer for each in drafts for label in each.labels if any(votes([label]))}),
         drafts=len(shared),
         unanimous=rate((group_of(run), not all(tally)) for run, tally in shared),
         alpha=krippendorff_alpha(tallies),

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from redraft.analysis.intervals import Estimate, Rate, mean, rate
+from redraft.critics.findings import is_doubt
 from redraft.records import Assessment, Finding, Round, Run, Verdict
 from redraft.records.assessment import Pick
 
@@ -21,6 +22,8 @@ class Found(NamedTuple):
     severity: int | None
     evidence: bool
     fix: bool
+    doubt: bool = False
+    """It claims no fault. It is kept in its place because marks name findings by position."""
 
 
 class Critique(NamedTuple):
@@ -46,6 +49,8 @@ class Habits(NamedTuple):
     fixes: Estimate
     """Each per critique."""
     severities: Counter[int | None]
+    doubts: int
+    """Left out of all the above."""
 
 
 def critiques_of(run: Run, group: Hashable) -> Iterator[tuple[int, Critique]]:
@@ -60,21 +65,25 @@ def critiques_of(run: Run, group: Hashable) -> Iterator[tuple[int, Critique]]:
 def _critique(
     round_: Round, assessment: Assessment, group: Hashable, task: str, words: dict[int, int]
 ) -> Critique:
-    findings = tuple(
-        Found(_finders(each, assessment), each.criterion, each.severity, bool(each.evidence), bool(each.fix))
-        for each in assessment.findings
-    )
     return Critique(
         group,
         task,
         assessment.verdict,
         words[round_.number],
-        findings,
+        tuple(_found(each, assessment) for each in assessment.findings),
         assessment.scores,
         votes=tuple((f"{each.critic} ({each.model})", each.verdict) for each in assessment.votes),
         picks=tuple(Pick(first=each.first, winner=each.winner) for each in round_.picks),
         parent=round_.parent,
         parent_words=None if round_.parent is None else words.get(round_.parent),
+    )
+
+
+def _found(finding: Finding, assessment: Assessment) -> Found:
+    doubt = is_doubt(finding)
+    finders = (f"{finding.found_by}, doubts only",) if doubt else _finders(finding, assessment)
+    return Found(
+        finders, finding.criterion, finding.severity, bool(finding.evidence), bool(finding.fix), doubt
     )
 
 
@@ -91,11 +100,16 @@ def _finders(finding: Finding, assessment: Assessment) -> tuple[str, ...]:
 def habits(critiques: Sequence[Critique]) -> Habits:
     failed = {"fail": True, "pass": False}
     # A failed call has no findings because it has no critique, which is not a count of zero.
-    given = [each for each in critiques if each.verdict in failed or each.findings]
+    given = [
+        (each.group, [found for found in each.findings if not found.doubt])
+        for each in critiques
+        if each.verdict in failed or each.findings
+    ]
     return Habits(
         objects=rate((each.group, failed.get(each.verdict or "")) for each in critiques),
-        findings=mean((each.group, len(each.findings)) for each in given),
-        evidence=mean((each.group, sum(found.evidence for found in each.findings)) for each in given),
-        fixes=mean((each.group, sum(found.fix for found in each.findings)) for each in given),
-        severities=Counter(found.severity for each in critiques for found in each.findings),
+        findings=mean((group, len(own)) for group, own in given),
+        evidence=mean((group, sum(found.evidence for found in own)) for group, own in given),
+        fixes=mean((group, sum(found.fix for found in own)) for group, own in given),
+        severities=Counter(found.severity for _, own in given for found in own),
+        doubts=sum(found.doubt for each in critiques for found in each.findings),
     )

@@ -48,7 +48,7 @@ class Reviewed(NamedTuple):
 
 class FinderScore(NamedTuple):
     finder: str | None
-    """None for all together."""
+    """None for all together, which leaves out doubts."""
     precision: Rate
     """Its findings that are real. The unknown are unmarked or tied."""
     recall: Rate
@@ -69,7 +69,7 @@ def _score(drafts: Sequence[Reviewed], finder: str | None) -> FinderScore:
     for draft in drafts:
         group, complete = draft.critique.group, draft.complete
         for at, found in enumerate(draft.critique.findings):
-            own, real = finder is None or finder in found.finders, draft.real(at)
+            own, real = (finder in found.finders if finder else not found.doubt), draft.real(at)
             if own:
                 said.append((group, real))
             if complete and (real or (real is None and own)):
@@ -83,7 +83,9 @@ def criterion_verdict(draft: Reviewed, criterion: str) -> HumanVerdict | None:
     if scores := [each.scores[criterion] for each in draft.marks if criterion in each.scores]:
         return "pass" if sum(scores) / len(scores) >= PASS_MARK else "fail"
     marked = [
-        draft.real(at) for at, each in enumerate(draft.critique.findings) if each.criterion == criterion
+        draft.real(at)
+        for at, each in enumerate(draft.critique.findings)
+        if each.criterion == criterion and (not each.doubt or draft.real(at))
     ]
     if any(marked):
         return "fail"

@@ -45,6 +45,7 @@ class Trust(NamedTuple):
     """About how many more labels would settle it; None if it is settled, or too close to call."""
     model_labelled: int
     batches: tuple[str, ...]
+    rubric: str | None = None
 
     @property
     def title(self) -> str:
@@ -134,6 +135,7 @@ def trust(critic: CriticId, facts: Facts, rubric: str | None = None, bar: float 
         needed,
         model_labelled=sum(each.model_labelled for each in drafts if each.agrees is not None),
         batches=tuple(dict.fromkeys(run.batch for run in facts.runs)),
+        rubric=rubric,
     )
 
 
@@ -141,7 +143,7 @@ def _name(critic: CriticId, rubric: str | None) -> str:
     name = critic.critic or "Unnamed critic"
     if critic.rubric_version is None:
         return f"{name} · imported as {critic.batch}"
-    return f"{name} · {rubric or 'rubric'} {critic.rubric_version[:7]}"
+    return f"{name} · {rubric or 'rubric'} {critic.rubric_version[:8]}"
 
 
 def _settled(agreed: Rate, fails: Rate, passes: Rate, bar: float) -> tuple[Status, str] | None:

@@ -35,6 +35,8 @@ class AuditProgress(NamedTuple):
     drawn: int
     answered: int
     """With at least one blind pass or fail."""
+    complete: int
+    """With as many as the plan asks."""
 
 
 class Person(NamedTuple):
@@ -46,6 +48,7 @@ class Person(NamedTuple):
     preferences: int
     copies: int
     reserved: int
+    model_labelled: bool
 
 
 class Preferences(NamedTuple):

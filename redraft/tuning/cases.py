@@ -1,6 +1,6 @@
 """Labelled drafts, and which of them a proposal may see."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from redraft.records import Assessment, Decision, HumanVerdict, Rubric, Task, content_id
@@ -36,10 +36,17 @@ def split(cases: Sequence[Case]) -> Split:
     return Split([c for c in cases if not is_held_out(c.group) and c.draft not in hidden], held_out)
 
 
+def example_texts(rubrics: Iterable[Rubric]) -> frozenset[str]:
+    return frozenset(each.draft.strip() for rubric in rubrics for each in rubric.examples)
+
+
+def is_example(draft: str, examples: frozenset[str]) -> bool:
+    """A short example could be part of any draft, so it counts only where it is the whole of one."""
+    return draft.strip() in examples or any(len(text) >= 60 and text in draft for text in examples)
+
+
 def unseen_by(rubrics: Sequence[Rubric], cases: Sequence[Case]) -> list[Case]:
     """Without the groups that a worked example was copied from, as a person may do by hand."""
-    examples = {each.draft.strip() for rubric in rubrics for each in rubric.examples}
-    # A short example could be part of any draft, so it counts only where it is the whole of one.
-    excerpts = [text for text in examples if len(text) >= 60]
-    shown = {c.group for c in cases if c.draft.strip() in examples or any(e in c.draft for e in excerpts)}
+    examples = example_texts(rubrics)
+    shown = {case.group for case in cases if is_example(case.draft, examples)}
     return [case for case in cases if case.group not in shown]

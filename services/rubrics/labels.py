@@ -1,11 +1,14 @@
 """A batch's labelled drafts, as a rubric's proposals and replays need them."""
 
 from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from redraft.analysis.verdicts import human_verdict
-from redraft.records import HumanVerdict, RoundFacts, RunFacts
-from redraft.tuning.cases import Case, is_held_out
+from redraft.records import HumanVerdict, RoundFacts, Rubric, RunFacts
+from redraft.tuning.cases import Case, example_texts, is_example, is_held_out
+from services.labelling.seen import note_seen
 from services.workspace import Batch, Workspace
 
 
@@ -49,6 +52,21 @@ def stock(batch: Batch) -> Stock:
     critics = Counter(critic_of(run) for run, round_, _ in labelled if round_.score is not None)
     usual = next((name for name, _ in critics.most_common(1) if name != "checks"), None)
     return Stock(len(labelled) - held_out, held_out, usual)
+
+
+def note_examples_seen(workspace: Workspace, reviewer: str, rubrics: Iterable[Rubric]) -> None:
+    """A worked example shows a labelled draft with its verdict, so its reader cannot audit that run blind."""
+    if examples := example_texts(rubrics):
+        runs = ((batch, run) for batch in workspace.batches() for run, _, _ in _labelled(batch))
+        shown = [(batch.name, run.id) for batch, run in runs if _holds_example(batch, run, examples)]
+        note_seen(workspace, reviewer, shown)
+
+
+@lru_cache(maxsize=20_000)
+def _holds_example(batch: Batch, facts: RunFacts, examples: frozenset[str]) -> bool:
+    """Kept for each run, so that a new label reads no other text again."""
+    run = batch.run(facts.id)
+    return run is not None and any(is_example(each.draft, examples) for each in run.rounds)
 
 
 def cases(batch: Batch, rubric: str | None = None) -> list[Case]:

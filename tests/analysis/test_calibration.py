@@ -8,9 +8,9 @@ from sklearn.metrics import precision_score, recall_score
 
 from redraft.analysis import bias
 from redraft.analysis.calibration import Pair, calibration
-from redraft.analysis.critiques import Critique, Found, habits
+from redraft.analysis.critiques import Critique, Found, critiques_of, habits
 from redraft.analysis.marks import Reviewed, criterion_verdict, finder_scores
-from redraft.records import Decision
+from redraft.records import Assessment, Decision, Finding, Round, Run
 from redraft.records.assessment import Pick
 from tests.analysis.builders import draft
 
@@ -134,3 +134,22 @@ def test_llmbar_gives_its_published_figures(public_data, judge, subset, publishe
     found = bias.judging(duels)
     rates = found.right_first, found.right_swapped, found.right_both, found.same
     assert (found.same.n, *(each.count for each in rates)) == published
+
+
+def test_a_doubt_is_no_finding_and_keeps_its_place_for_marks():
+    doubt = Finding(problem="Look here.", found_by="grounding check", unverified="Not sure.")
+    fault = Finding(problem="Wrong sum.", found_by="figures check", severity=4)
+    round_ = Round(number=0, draft="Text.", assessment=Assessment(verdict="fail", findings=(doubt, fault)))
+    ((_, critique),) = critiques_of(Run(id="r", rounds=(round_,)), 0)
+    found = habits([critique])
+    assert (found.findings.value, found.severities, found.doubts) == (1, {4: 1}, 1)
+    marks = [
+        Decision(id=action, run="r", round=0, reviewer="ann", question="finding", action=action, finding=at)
+        for at, action in enumerate(["false_alarm", "real"])
+    ]
+    scores = finder_scores([Reviewed(draft(), critique, "fail", marks)])
+    assert {each.finder: each.precision.value for each in scores} == {
+        None: 1,
+        "figures check": 1,
+        "grounding check, doubts only": 0,
+    }

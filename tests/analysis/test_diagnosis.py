@@ -3,9 +3,10 @@ import random
 import pytest
 
 from redraft.analysis import readings
-from redraft.analysis.diagnosis import diagnosis, rates, without_steps
+from redraft.analysis.diagnosis import diagnosis, rates
 from redraft.analysis.intervals import group_of, mean, rate
 from redraft.analysis.series import groups_of, mean_by, rate_by
+from redraft.analysis.steps import without_steps
 from redraft.records import Assessment, Call, Execution, Round, Run, Stop
 from redraft.records.facts import Usage
 from redraft.records.run import Setup, StepOf

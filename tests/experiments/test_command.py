@@ -245,5 +245,6 @@ def test_the_demo_is_marked_as_scripted_and_stays_out_of_pooled_figures(drafts):
     assert data["scripted"] and len(data["arms"]) == 7
     assert all(each["success"]["n"] == data["tasks"] for each in data["arms"])
     assert {run.batch for run in facts(current(), None).runs} == {"quiz"}
+    assert "Left out: the 7 batches" in CliRunner().invoke(redraft, ["report"]).stdout
     arms = [run for run in facts(current(), None, arms=True).runs if run.batch != "quiz"]
     assert len(arms) == 7 * data["tasks"] and all(run.scripted for run in arms)

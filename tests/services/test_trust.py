@@ -11,15 +11,17 @@ from cli.main import redraft
 from redraft.exchange.run_format import RunEntry
 from redraft.records import Assessment, Decision, Round, Run, Setup, Stop
 from redraft.records.decision import AUTOMATIC
+from redraft.records.run import StepOf
 from redraft.rubrics import load_rubric
 from services import critic, jobs
 from services.demo.audited import BATCH, audited_batch, audited_pieces, draw_audits
 from services.desk.items import ItemsRequest, items
 from services.facts import facts
 from services.imports import store
-from services.labelling.plan import sampled
+from services.labelling.plan import draw, sampled, share_out
 from services.labelling.progress import progress
 from services.release import release, release_state
+from services.rubrics.labels import note_examples_seen
 from services.trust import trust_of
 from services.workspace import current
 from tests.browser.harness import ROOT
@@ -204,3 +206,30 @@ def test_the_demo_fills_the_page_and_leaves_a_visitor_work():
     )
     assert progress(current(), BATCH).disputed == 2
     assert items(current(), ItemsRequest(sitting={"batch": BATCH, "reviewer": "me", "mode": "audit"})).at
+
+
+def test_all_batches_leaves_out_the_steps_of_a_plan():
+    filled({"pass pass": 2})
+    step = current().batch("b").run("0").model_copy(update={"step_of": StepOf(batch="b", run="0")})
+    store(current().ensure_batch("steps"), [RunEntry(step, [label("0", "fail")])], merge=lambda old, _: old)
+    (judge,) = critic.critics(current(), None)
+    assert critic.detail(current(), None, judge.critic, "all").habits.objects.n == 2
+    assert trust_of(current(), None).gaps[0].people.n == 2
+    assert critic.standing(current(), "steps", judge).gap.people.n == 1
+
+
+def test_reading_a_worked_example_counts_as_seeing_its_run():
+    filled({"pass fail": 3})
+    example = {"draft": "Draft 1.", "verdict": "fail", "why": "It says nothing."}
+    note_examples_seen(current(), "bo", [load_rubric("grounded").changed(examples=[example])])
+    assert [run for run in "012" if current().batch("b").seen.verdicts("bo", run)] == ["1"]
+
+
+def test_progress_marks_models_and_counts_an_audit_against_the_quota():
+    filled({"pass pass": 3})
+    draw(current(), "b", "final", 3, 1)
+    share_out(current(), "b", 2, 10)
+    decided("b", label("0", "pass", "m", model_labelled=True, **RANDOM))
+    now = progress(current(), "b")
+    assert (now.audits["final"].answered, now.audits["final"].complete) == (3, 1)
+    assert {each.name: each.model_labelled for each in now.people} == {"ann": False, "m": True}
