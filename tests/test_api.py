@@ -40,8 +40,8 @@ def test_the_public_surface():
     assert dir(redraft) == ["Model", "RedraftError", "Result", "Rubric", "load_rubric", "refine"]
     assert all(getattr(redraft, name).__name__ == name for name in redraft.__all__)
     assert " ".join(inspect.signature(refine).parameters) == (
-        "task draft sources rubric writer critic reviser verifier judge local_model outside_checks strategy samples "
-        "approve_plan min_words max_words high_stakes limits"
+        "task draft sources rubric writer critic reviser verifier judge local_model outside_checks "
+        "strategy samples approve_plan min_words max_words high_stakes limits"
     )
     assert " ".join(inspect.signature(Model).parameters) == (
         "name base_url api_key input_price output_price timeout"

@@ -118,7 +118,8 @@ def _abridged(text: str, leading: bool) -> str:
 
 
 def _capped(pieces: Sequence[Piece]) -> list[Piece]:
-    kept, room = [], LENGTH
+    kept: list[Piece] = []
+    room = LENGTH
     for piece in pieces:
         if len(piece.text) > room:
             return [*kept, piece._replace(text=opening(piece.text, room))]

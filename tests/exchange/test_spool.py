@@ -9,7 +9,11 @@ from services.workspace import Workspace
 
 def row(at, draft="“Draft” 🙂\n"):
     labels = [{"reviewer": "r1", "verdict": "fail"}]
-    return {"id": f"r{at}", "rounds": [{"draft": draft, "score": 0.1, "labels": labels}], "meta": {"n": 10**30}}
+    return {
+        "id": f"r{at}",
+        "rounds": [{"draft": draft, "score": 0.1, "labels": labels}],
+        "meta": {"n": 10**30},
+    }
 
 
 def test_a_file_too_large_for_memory_imports_the_same(tmp_path, monkeypatch):

@@ -11,12 +11,22 @@ from tests.storage.builders import decide, decision, snapshot
 from tests.storage.sample import FORMAT_1, exported
 
 
+def without_new_fields(now, then):
+    """Exports may gain fields, and the recorded ones must never need making again."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: without_new_fields(now[key], then[key]) for key in now.keys() & then.keys()}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(without_new_fields, now, then))
+    return now
+
+
 def test_it_opens_whole_and_exports_what_is_recorded(sample, home):
     before, health = snapshot(home), examine(sample)
     assert (health.problems, health.notes) == ([], [])
     for name, text in exported(sample).items():
         recorded = (FORMAT_1 / name).read_text(encoding="utf-8")
-        assert list(map(json.loads, text.splitlines())) == list(map(json.loads, recorded.splitlines())), name
+        rows = list(map(json.loads, recorded.splitlines()))
+        assert without_new_fields(list(map(json.loads, text.splitlines())), rows) == rows, name
     assert stored_settings(sample.batch("plan")).rubric.strategy.kind == "plan"
     assert sample.batch("withdrawn") is None and sample.catalogue.refusal("withdrawn")
     assert snapshot(home) == before
