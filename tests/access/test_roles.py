@@ -9,7 +9,18 @@ import pytest
 
 from redraft.errors import RedraftError
 from redraft.records.access import Person
-from services import experiments, imports, jobs, mappings, release, send_back, settings
+from services import (
+    backup,
+    deletion,
+    doctor,
+    experiments,
+    imports,
+    jobs,
+    mappings,
+    release,
+    send_back,
+    settings,
+)
 from services.access import acting, team, tokens
 from services.access.acting import Forbidden, SignedOut, acting_as, on_behalf, require
 from services.desk import evidence
@@ -31,6 +42,7 @@ FOR_ADMINS = [
     *(versions.save, versions.create, versions.release, versions.roll_back, trials.propose, trials.replay),
     *(work.start_proposal, work.start_replay, work.cancel),
     *(experiments.start, experiments.resume, experiments.cancel),
+    *(backup.back_up, backup.restore, deletion.preview, deletion.delete, doctor.mend),
     *(tokens.create, tokens.listed, tokens.revoke, team.invite, team.members, team.change_role, team.revoke),
 ]
 
