@@ -8,6 +8,7 @@ with StubServer([error(429), "Hello"]):       # or these answers, in order
 
 import json
 import re
+import sys
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -154,6 +155,10 @@ class StubServer:
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 64
+
+    def handle_error(self, request, client_address):
+        if not isinstance(sys.exception(), ConnectionError):  # A client may be killed while it waits.
+            super().handle_error(request, client_address)
 
 
 class _Handler(BaseHTTPRequestHandler):

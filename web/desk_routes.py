@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
+from anyio import CapacityLimiter, to_thread
 from pydantic import ValidationError
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
@@ -20,13 +20,15 @@ from services.workspace import Workspace, current
 R = TypeVar("R", bound=Record)
 
 _MOST_BYTES = 16 * 1024 * 1024
+# Fetching computes, and saving waits its turn for the interpreter behind every thread that does.
+_FETCHING = 2
 # Named here, since Windows takes these from a registry that often has them wrong.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 
 def routes(folder: Path) -> list[BaseRoute]:
     return [
-        _call("items", items.ItemsRequest, items.items),
+        _call("items", items.ItemsRequest, items.items, CapacityLimiter(_FETCHING)),
         _call("pair", items.PairRequest, items.pair),
         _call("decisions", decide.DecisionsRequest, decide.decide),
         _call("proof", proof.ProofRequest, proof.proof),
@@ -51,15 +53,27 @@ def _assets(folder: Path) -> Route:
     return Route("/desk/assets/{name}", asset)
 
 
-def _call(name: str, kind: type[R], service: Callable[[Workspace, R], Record]) -> Route:
-    return _post(name, lambda _, body: service(current(), kind.model_validate_json(body)), _MOST_BYTES)
+def _call(
+    name: str,
+    kind: type[R],
+    service: Callable[[Workspace, R], Record],
+    limiter: CapacityLimiter | None = None,
+) -> Route:
+    return _post(
+        name, lambda _, body: service(current(), kind.model_validate_json(body)), _MOST_BYTES, limiter
+    )
 
 
 def _document(request: Request, body: bytes) -> Record:
     return evidence.read_source(body, request.query_params.get("name", ""))
 
 
-def _post(name: str, service: Callable[[Request, bytes], Record], most_bytes: int) -> Route:
+def _post(
+    name: str,
+    service: Callable[[Request, bytes], Record],
+    most_bytes: int,
+    limiter: CapacityLimiter | None = None,
+) -> Route:
     def answer(request: Request, body: bytes) -> Response:
         try:
             result = service(request, body)
@@ -80,7 +94,7 @@ def _post(name: str, service: Callable[[Request, bytes], Record], most_bytes: in
             body += chunk
             if len(body) > most_bytes:
                 return _refusal(f"A request may have {most_bytes:,} bytes.", 413)
-        return await run_in_threadpool(answer, request, bytes(body))
+        return await to_thread.run_sync(answer, request, bytes(body), limiter=limiter)
 
     return Route(f"/desk/{name}", endpoint, methods=["POST"])
 

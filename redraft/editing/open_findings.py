@@ -1,20 +1,28 @@
 """What is still wrong with a text that an editor has merged or retyped."""
 
-from collections import defaultdict
+from collections import OrderedDict, defaultdict
 from collections.abc import Iterable, Iterator
 
 from redraft.critics import ChecksCritic
 from redraft.critics.findings import by_check
 from redraft.editing.draft import Editing, changes_between
 from redraft.editing.marks import Marked
-from redraft.records import Assessment, Finding, Round
+from redraft.records import Assessment, Finding, Round, content_id
 from redraft.text.spans import overlap, projected, touching
 
 _STRETCH = 1000
+_REMEMBERED = 512
+# By hash, so that no source is kept. An approval usually checks the very text that was fetched ahead.
+_checked: OrderedDict[str, Assessment] = OrderedDict()
 
 
 def recheck(editing: Editing, text: str) -> Assessment:
-    return ChecksCritic(editing.rubric).sure_part(editing.run.task, text)
+    key = content_id(editing.rubric.plain(), editing.run.task.plain(), text)
+    if (found := _checked.get(key)) is None:
+        found = _checked[key] = ChecksCritic(editing.rubric).sure_part(editing.run.task, text)
+        if len(_checked) > _REMEMBERED:
+            _checked.popitem(last=False)
+    return found
 
 
 def open_findings(editing: Editing, text: str, checked: Assessment) -> list[Finding]:

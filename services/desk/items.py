@@ -119,7 +119,7 @@ def _items(workspace: Workspace, request: ItemsRequest) -> Items:
         runs=tuple(views),
         total=len(queue),
         done=queue.done_count,
-        passed_over=queue.passed_over if len(offered) < 2 else 0,
+        passed_over=queue.passed_over if len(offered) <= min(1, request.count) else 0,
         rationed=queue.rationed,
         can_revise=settings.connection(workspace).configured,
         damage=damage.told(workspace, batch.damaged_files()),
