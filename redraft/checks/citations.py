@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from redraft.checks.declared import citation_finding, declared_findings, in_text
-from redraft.checks.evidence import evidence_for, evidence_in, passage_of
+from redraft.checks.evidence import Evidence, evidence_for, evidence_in, passage_of
 from redraft.checks.figures import MOST_FINDINGS, is_small_count
 from redraft.checks.markers import Marker, markers, numbers, read_markers
 from redraft.checks.mentions import Mention, mentions
@@ -33,6 +33,7 @@ class _Names:
 
     def __init__(self, task: Task) -> None:
         self.task = task
+        self._evidence: dict[int, Evidence] = {}
         self.ids = {source.id.casefold(): at for at, source in enumerate(task.sources, 1) if source.id}
         self.numbers = {at: at for at in range(1, len(task.sources) + 1)}
         if len(task.sources) == 1:
@@ -47,6 +48,12 @@ class _Names:
             return [self.numbers.get(number) for number in cited]
         # Where no source has an id, [follow-up] is more likely a placeholder than a citation.
         return [None] if self.ids or re.match(r"(?:source|doc|ref)", key) else []
+
+    def evidence(self, source: int) -> Evidence:
+        """Each source by itself, or every new combination of them would be indexed again."""
+        if source not in self._evidence:
+            self._evidence[source] = evidence_in(((source, self.task.sources[source - 1].text),))
+        return self._evidence[source]
 
     def marker_for(self, source: int, like: Marker) -> str:
         own_id = self.task.sources[source - 1].id
@@ -117,9 +124,11 @@ def _miscited(
 ) -> Finding | None:
     """A figure that no source holds is left to the figures check."""
     task = names.task
-    in_cited = evidence_in(tuple((number, task.sources[number - 1].text) for number in sorted(cited)))
+    in_cited = [names.evidence(number) for number in cited] if claims else []
     for claim in claims:
-        if in_cited.supporting(claim) or not (elsewhere := evidence_for(task).supporting(claim)):
+        if Evidence.together_support(in_cited, claim) or not (
+            elsewhere := evidence_for(task).supporting(claim)
+        ):
             continue
         start, end = group[0].start, group[-1].end
         holders = _holders(task, claims)

@@ -26,12 +26,20 @@ class Evidence:
 
     def supporting(self, claim: Mention) -> list[Mention]:
         """The facts that bear the claim out. There may be more than are returned; see `is_common`."""
+        return [] if (year := _year_of(claim)) and not self.has_year(year) else self._agreeing(claim)
+
+    @staticmethod
+    def together_support(parts: Sequence["Evidence"], claim: Mention) -> bool:
+        """One part may give a date's day, and another its year."""
+        if (year := _year_of(claim)) and not any(part.has_year(year) for part in parts):
+            return False
+        return any(part._agreeing(claim) for part in parts)
+
+    def _agreeing(self, claim: Mention) -> list[Mention]:
         positions = {
             at for key in self._lookups(claim.figure) for at in self._by_key.get(key, ())[:_MOST_CANDIDATES]
         }
-        facts = [self._facts[at] for at in sorted(positions) if self._bears_out(at, claim)]
-        year = claim.figure.days[0].year if claim.figure.kind == "date" else None
-        return [] if year and not self.has_year(year) else facts
+        return [self._facts[at] for at in sorted(positions) if self._bears_out(at, claim)]
 
     def has_year(self, year: int) -> bool:
         return ("year", year) in self._by_key
@@ -88,8 +96,14 @@ class Evidence:
         return index
 
 
+_latest = [(Task(), Evidence(()))]
+
+
 def evidence_for(task: Task) -> Evidence:
-    return evidence_in(tuple(enumerate((source.text for source in task.sources), 1)))
+    """It is asked for each figure, and even the cache's key takes a pass over the sources."""
+    if (latest := _latest[0])[0] is not task:
+        latest = _latest[0] = task, evidence_in(tuple(enumerate((each.text for each in task.sources), 1)))
+    return latest[1]
 
 
 # Every round of a run, and both checks, ask about the same sources.
@@ -105,6 +119,10 @@ _source_mentions = lru_cache(maxsize=32)(mentions)
 def passage_of(fact: Mention) -> Passage:
     start, end = fact.near(fact.sentence)
     return Passage(source=fact.source, start=start, end=end)
+
+
+def _year_of(claim: Mention) -> int | None:
+    return claim.figure.days[0].year if claim.figure.kind == "date" else None
 
 
 def _rival_families(figure: Figure) -> tuple[str, ...]:
