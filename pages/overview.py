@@ -38,7 +38,7 @@ if not loop.runs:
     )
     st.stop()
 
-with heading:
+with heading, st.container(horizontal=True, gap="xxsmall"):
     provenance_note(view.outcomes)
     arms_note(len(set_aside(workspace, batch)))
 with button:

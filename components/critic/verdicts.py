@@ -56,7 +56,7 @@ def verdicts(found: Calibration, drafts: Sequence[Labelled], showing: Showing) -
         unknown = found.agreement.unknown
         st.caption(
             "Click a cell for its drafts. Each range on this page is a 95% interval."
-            + (f" Left out for an unknown verdict or a tie: {unknown:,}." if unknown else "")
+            + (f" It leaves out {unknown:,} with an unknown verdict or a tie." if unknown else "")
             + (f" {by_model:,} of {counted(len(drafts), 'draft')} are model-labelled." if by_model else "")
         )
     with right, st.container(border=True, height="stretch", gap="xsmall"):

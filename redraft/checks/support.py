@@ -32,12 +32,12 @@ from redraft.checks.reading import (
 from redraft.checks.silence import admits_silence
 from redraft.records import Task
 
-_COURTESY = re.compile(
-    r"(?:thanks?|dear|hi|hello|(?:kind|best|warm) (?:regards|wishes)"
-    r"|(?:I|we)(?: am| are|['’]m|['’]re) sorry)\b"
-    r"(?!(?<=thanks) to\b)[^,;:\d]{0,60}[,.!]?",
-    re.IGNORECASE,
+_POLITE = (
+    r"(?:thanks?|dear|hi|hello|(?:kind|best|warm) (?:regards|wishes)|(?:I|we)(?: am| are|['’]m|['’]re) sorry"
+    r"|(?:please )?(?:do )?(?:get in touch|let (?:me|us) know)|(?:I|we) hope (?:this|that) helps)\b"
+    r"(?!(?<=thanks) to\b)[^,;:\d]{0,60}"
 )
+_COURTESY = re.compile(rf"{_POLITE}(?:, (?:and )?{_POLITE})?[,.!]?", re.IGNORECASE)
 _SWEEPING = frozenset({"only", "except", "but", "exclusively", "solely", "all", "always", "first"})
 
 

@@ -180,3 +180,11 @@ def test_a_draft_that_says_nothing_does_not_pass(assess):
 def test_a_small_record_is_not_taken_for_another_language(assess):
     record = json.dumps({"sku": "A1", "weight_kg": 1.2, "cordless": False})
     assert assess("The kettle is cordless.", record).verdict == "fail"
+
+
+@pytest.mark.parametrize(
+    "courtesy", ["Thank you for your excellent question, and do get in touch again.", "I hope this helps!"]
+)
+def test_courtesy_claims_nothing(assess, courtesy):
+    source = "Refunds take five working days."
+    assert assess(f"{source} {courtesy}", source).verdict == "pass"
