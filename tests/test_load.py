@@ -1,15 +1,19 @@
 """A short pass of benchmarks/load. It asserts no timing."""
 
+import asyncio
 import random
 from types import SimpleNamespace
 
+from benchmarks.load.__main__ import ramp
 from benchmarks.load.reviewer import Record
 from benchmarks.load.trial import beyond_quota, trial
 from benchmarks.speed import runs
+from benchmarks.speed.table import Cell
 from benchmarks.speed.workspaces import BATCH
 from services.imports import import_rows
 from services.labelling.ordering import Ordering
 from storage.workspace import Workspace
+from web.turns import Turns
 
 
 def test_a_team_beside_a_running_batch_loses_nothing_and_keeps_to_the_quota(home):
@@ -50,3 +54,26 @@ def test_an_order_follows_changing_runs_without_sorting_them_all_again():
         assert order.refs == expected
         assert [order.place(ref) for ref in expected[::50]] == list(range(0, len(expected), 50))
     assert len(sorts) <= 4
+
+
+def test_the_ramp_closes_in_on_the_largest_team_that_is_held():
+    passes = ramp(lambda reviewers, _: [Cell("p95", reviewers, "ms", 70)], 25)
+    assert {25, 50, 100, 70, 71} <= passes.keys()
+
+
+def test_fetching_lets_a_save_go_first_but_does_not_wait_for_ever():
+    async def story():
+        turns, events = Turns(), []
+
+        async def fetch():
+            async with turns.fetching():
+                events.append("fetched")
+
+        async with turns.saving():
+            waiting = asyncio.create_task(fetch())
+            await asyncio.sleep(0)
+            events.append("saving")
+            await waiting
+        return events
+
+    assert asyncio.run(story()) == ["saving", "fetched"]

@@ -1,11 +1,12 @@
 """The desk's scripts, and the calls that they make. These routes are private to the desk."""
 
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
 from typing import Any, TypeVar
 
-from anyio import CapacityLimiter, to_thread
 from pydantic import ValidationError
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
@@ -16,21 +17,22 @@ from redraft.records import Record
 from services.access.acting import Forbidden, SignedOut
 from services.desk import decide, evidence, items, proof, word
 from services.workspace import Workspace, current
+from web.turns import Turns
 
 R = TypeVar("R", bound=Record)
+Turn = Callable[[], AbstractAsyncContextManager[None]]
 
 _MOST_BYTES = 16 * 1024 * 1024
-# Fetching computes, and saving waits its turn for the interpreter behind every thread that does.
-_FETCHING = 2
 # Named here, since Windows takes these from a registry that often has them wrong.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 
 def routes(folder: Path) -> list[BaseRoute]:
+    turns = Turns()
     return [
-        _call("items", items.ItemsRequest, items.items, CapacityLimiter(_FETCHING)),
+        _call("items", items.ItemsRequest, items.items, turns.fetching),
         _call("pair", items.PairRequest, items.pair),
-        _call("decisions", decide.DecisionsRequest, decide.decide),
+        _call("decisions", decide.DecisionsRequest, decide.decide, turns.saving),
         _call("proof", proof.ProofRequest, proof.proof),
         _call("source", evidence.SourceRequest, evidence.add_source),
         _call("word", word.WordRequest, word.word_file),
@@ -57,11 +59,9 @@ def _call(
     name: str,
     kind: type[R],
     service: Callable[[Workspace, R], Record],
-    limiter: CapacityLimiter | None = None,
+    turn: Turn = nullcontext,
 ) -> Route:
-    return _post(
-        name, lambda _, body: service(current(), kind.model_validate_json(body)), _MOST_BYTES, limiter
-    )
+    return _post(name, lambda _, body: service(current(), kind.model_validate_json(body)), _MOST_BYTES, turn)
 
 
 def _document(request: Request, body: bytes) -> Record:
@@ -72,7 +72,7 @@ def _post(
     name: str,
     service: Callable[[Request, bytes], Record],
     most_bytes: int,
-    limiter: CapacityLimiter | None = None,
+    turn: Turn = nullcontext,
 ) -> Route:
     def answer(request: Request, body: bytes) -> Response:
         try:
@@ -94,7 +94,8 @@ def _post(
             body += chunk
             if len(body) > most_bytes:
                 return _refusal(f"A request may have {most_bytes:,} bytes.", 413)
-        return await to_thread.run_sync(answer, request, bytes(body), limiter=limiter)
+        async with turn():
+            return await run_in_threadpool(answer, request, bytes(body))
 
     return Route(f"/desk/{name}", endpoint, methods=["POST"])
 

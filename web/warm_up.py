@@ -1,5 +1,6 @@
 """Does the slow first steps while the browser is still loading Streamlit, when the server would be idle."""
 
+import ctypes
 import sys
 import threading
 from collections.abc import AsyncIterator
@@ -9,13 +10,22 @@ from importlib import import_module
 from redraft.errors import RedraftError
 from services.workspace import current
 
+_M_ARENA_MAX = -8
+
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     # Saving a decision makes dozens of system calls, and after each waits this long for a busy thread.
     sys.setswitchinterval(0.001)
+    _share_one_heap()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
     yield
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap that keeps what was freed, so a busy server would grow for minutes."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_ARENA_MAX, 1)
 
 
 def _warm_up() -> None:

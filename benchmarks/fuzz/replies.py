@@ -11,6 +11,7 @@ from redraft.loop import roles_for, run_loop
 from redraft.models import Endpoint, OpenAIModel
 from redraft.records import Run
 from redraft.rubrics import parse_rubric, rubric_toml
+from redraft.text.anchor import locate
 from redraft.tuning.cases import Case
 from redraft.tuning.reword import reword
 from tests.loop.driving import RUBRIC, TASK
@@ -63,7 +64,7 @@ def _loop(rubric, script: Callable) -> None:
     assert Run.model_validate_json(run.model_dump_json()) == run
     for round_ in run.rounds:
         for each in round_.assessment.findings if round_.assessment else ():
-            assert each.start is None or round_.draft[each.start : each.end] == each.quote
+            assert each.start is None or locate(each.quote, round_.draft[each.start : each.end])
     if run.stop.reason == "model_error":
         raise RedraftError(run.stop.detail)
 

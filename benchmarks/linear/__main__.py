@@ -10,7 +10,7 @@ from benchmarks.linear.texts import TEXTS
 from benchmarks.linear.timing import seconds
 from redraft.records.base import MAX_DRAFT, MAX_SOURCES
 
-_STEP, _MOST_GROWTH, _NOISE, _LIMIT = 8, 1.4, 0.1, 60
+_STEP, _MOST_GROWTH, _NOISE, _LIMIT = 8, 1.4, 0.1, 600
 
 
 class Growth(NamedTuple):

@@ -1,0 +1,38 @@
+"""Saving goes before fetching ahead.
+
+A save makes dozens of system calls under the batch's lock, and after each it waits for the interpreter
+behind every thread that computes. Beside constant fetching, saves would queue for many seconds.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+_FETCHING = 2
+"""More than one, so that one long draft does not hold up everybody."""
+_PAUSE, _MOST_PAUSES = 0.005, 60
+
+
+class Turns:
+    """For the event loop's thread alone."""
+
+    def __init__(self) -> None:
+        self._saves = 0
+        self._fetches = asyncio.Semaphore(_FETCHING)
+
+    @asynccontextmanager
+    async def saving(self) -> AsyncIterator[None]:
+        self._saves += 1
+        try:
+            yield
+        finally:
+            self._saves -= 1
+
+    @asynccontextmanager
+    async def fetching(self) -> AsyncIterator[None]:
+        async with self._fetches:
+            for _ in range(_MOST_PAUSES):
+                if not self._saves:
+                    break
+                await asyncio.sleep(_PAUSE)
+            yield
