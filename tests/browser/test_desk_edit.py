@@ -1,4 +1,5 @@
 import random
+from itertools import islice, product
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -101,11 +102,13 @@ def test_a_selection_is_marked_in_code_points(editor):
 
 
 def test_long_unchanged_stretches_fold_and_keep_their_text(desk):
-    middle = "\n\n".join(f"Paragraph {'x' * at} says nothing new. " * 8 for at in range(12))
-    desk.load([run("a", f"Old.\n\n{middle}", f"New.\n\n{middle}", [])]).open(mode="edit")
+    # No word comes twice, since repetition is a finding, and a finding keeps its paragraph open.
+    words = map("".join, product("bdfgklmnprst", "aeiou", "lmnrt"))
+    middle = "\n\n".join(f"{' '.join(f'{word}ing' for word in islice(words, 25))}." for _ in range(12))
+    desk.load([run("a", f"Old.\n\n{middle}", f"New.\n\n{middle}", []) | {"sources": []}]).open(mode="edit")
     assert final(desk) == f"New.\n\n{middle}"
     desk.page.get_by_role("button", name="11 paragraphs unchanged").click()
-    expect(desk.draft.get_by_text(f"Paragraph {'x' * 11}")).to_be_visible()
+    expect(desk.draft.get_by_text(middle[-40:])).to_be_visible()
 
 
 def test_copy_made_while_the_server_is_down_arrives_once_from_another_tab(editor):
