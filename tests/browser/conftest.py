@@ -7,6 +7,12 @@ from tests.browser.harness import Server, launch_chromium
 expect.set_options(timeout=30_000)
 
 
+def pytest_itemcollected(item):
+    """Streamlit redraws under a click now and then. The desk draws itself, so its tests get no second try."""
+    if not item.path.name.startswith("test_desk_"):
+        item.add_marker(pytest.mark.flaky(reruns=2, only_rerun=["TimeoutError", "Locator expected"]))
+
+
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:

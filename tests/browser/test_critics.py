@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from services import settings
 from services.workspace import current
+from tests.browser.widgets import choose
 from tests.stub_server import StubServer
 
 SOURCE = "The wall is amazing. The gate is incredible. It has 46 steps."
@@ -26,8 +27,7 @@ def test_what_is_chosen_on_new_run_shows_on_the_desk(desk, page, tmp_path):
         page.get_by_text("A judge, asked in both orders").click()
         expect(page.get_by_text("Judge: stub")).to_be_visible()
         page.get_by_role("spinbutton", name="Times to score").fill("2")
-        page.get_by_role("combobox", name="Outside checks").click()
-        page.get_by_role("option", name="lint").click()
+        choose(page.get_by_role("combobox", name="Outside checks"), "lint")
         page.keyboard.press("Escape")
         expect(page.get_by_text("Does the draft pass the lint check")).to_be_visible()
         page.get_by_label("Source 1").fill(SOURCE)

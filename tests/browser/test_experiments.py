@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.harness import Server
+from tests.browser.widgets import choose, settled
 from tests.experiments import quiz
 from tests.stub_server import StubServer
 
@@ -27,14 +28,15 @@ def test_an_experiment_is_priced_confirmed_and_compared(home, page, tmp_path):
             expect(page.get_by_text("No measurable gain from “Improve this”")).to_be_visible()
             calls = len(stub.requests)
 
-            page.get_by_role("combobox", name="Subset, beside the full set").click()
-            page.get_by_role("option", name=f"tag {tag}").click()
+            choose(page.get_by_role("combobox", name="Subset, beside the full set"), f"tag {tag}")
             expect(page.get_by_text("All 12 tasks")).to_have_count(6)
             expect(page.get_by_text("6 tasks")).to_have_count(6)
             expect(page.locator("img[src=y]")).to_have_count(0)
 
+            settled(page)
             page.get_by_text("Every measure").first.click()
-            page.get_by_role("link", name="Read “Improve this”").click()
+            # By key, since the link moves while its section opens.
+            page.get_by_role("link", name="Read “Improve this”").press("Enter")
             expect(page.get_by_test_id("draft")).to_contain_text("A ticket costs")
             assert len(stub.requests) == calls
     assert "Traceback" not in server.log.read_text()

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.desk import simple_runs
+from tests.browser.widgets import choose
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can limit a running process")
@@ -32,10 +33,7 @@ def test_damage_is_said_on_screen_and_the_batch_can_be_deleted(desk, page, serve
     expect(page.get_by_role("alert").filter(has_text="Its decisions are left out")).to_be_visible()
     expect(page.get_by_role("link", name="other")).to_be_visible()
     page.get_by_text("Delete a batch").click()
-    # Scrolling closes the list, so it is brought into view first.
-    page.get_by_role("combobox", name="Batch to delete").hover()
-    page.get_by_role("combobox", name="Batch to delete").click()
-    page.get_by_role("option", name="b", exact=True).click()
+    choose(page.get_by_role("combobox", name="Batch to delete"), "b", exact=True)
     page.get_by_role("button", name="Delete for good").click()
     expect(page.get_by_text("that is not the batch's name")).to_be_visible()
     page.get_by_label("Type the batch's name to confirm").fill("b")

@@ -1,11 +1,12 @@
 from playwright.sync_api import expect
 
+from tests.browser.widgets import choose
+
 FILE = "Nr;Text;Fehler;Note\n1;**Erster** Entwurf;yes;2\n2;Zweiter;no;5\n3;Dritter;no;9\n"
 
 
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
+def pick(page, label, option):
+    choose(page.get_by_role("combobox", name=label), option, exact=True)
 
 
 def test_a_file_is_mapped_previewed_imported_and_its_mapping_reused(page, server, tmp_path):
@@ -15,12 +16,12 @@ def test_a_file_is_mapped_previewed_imported_and_its_mapping_reused(page, server
     expect(page.get_by_text("Choose the column that holds the draft")).to_be_visible()
 
     first_run = page.locator(".st-key-first_run")
-    choose(page, "Draft", "Text")
+    pick(page, "Draft", "Text")
     expect(first_run).to_contain_text("**Erster** Entwurf")
-    choose(page, "Critic's verdict", "Fehler")
+    pick(page, "Critic's verdict", "Fehler")
     page.get_by_text("fails", exact=True).click()
     expect(first_run).to_contain_text("Fail")
-    choose(page, "Score", "Note")
+    pick(page, "Score", "Note")
     page.get_by_label("Scale, from the worst").fill("1-5")
     page.keyboard.press("Enter")
     expect(first_run).to_contain_text("Score 0.25")

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from storage.workspace import Workspace
+from tests.browser.widgets import choose
 
 MARKUP = "<i>x</i> $5 **b**"
 
@@ -131,8 +132,7 @@ def test_users_text_shows_as_typed_and_the_main_charts_fit_the_window(page, serv
 def test_a_criterion_can_be_shown_run_by_run(page, server, store):
     store(RUNS, "news")
     page.goto(server.url)
-    page.get_by_role("combobox", name="Criterion").click()
-    page.get_by_role("option", name=MARKUP).click()
+    choose(page.get_by_role("combobox", name="Criterion"), MARKUP)
     assert follow(page, marks(page, "criterion_scores", 3))[1]["run"] == "harbour & co"
 
 
@@ -160,8 +160,7 @@ def test_the_page_names_no_run_and_the_report_counts_its_examples_as_seen(page, 
     page.goto(f"{server.url}/?reviewer=ada")
     expect(page.get_by_text("The critic passes 100% of these drafts. People pass 0%.")).to_be_in_viewport()
     expect(page.get_by_text("Cost, calls, tokens and latency are unknown.")).to_be_visible()
-    page.get_by_role("combobox", name="Criterion").click()
-    page.get_by_role("option", name=MARKUP).click()
+    choose(page.get_by_role("combobox", name="Criterion"), MARKUP)
     expect(marks(page, "criterion_scores", 1)).to_have_count(2)
     fetched = [each.text() for each in list(responses) if each.request.resource_type in ("fetch", "xhr")]
     everything = " ".join([*traffic, *fetched, page.content()])

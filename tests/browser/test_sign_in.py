@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from services.access import team
 from services.workspace import current
 from tests.access.serving import SECRET_TEXT, TeamServer, client, fill
+from tests.browser.widgets import choose
 from tests.stub_server import StubServer
 
 PAGES = ("Runs", "Labelling", "Critic", "Experiments", "New run", "Rubrics", "Data", "Settings")
@@ -82,8 +83,7 @@ def test_an_admin_connects_a_model_and_manages_the_team_until_demoted(server, pa
     assert link.startswith(server.url)
     session = team.sign_in(server.workspace, link)
     assert team.holder(server.workspace, session).role == "reviewer"
-    page.get_by_role("combobox").last.click()
-    page.get_by_role("option", name="Viewer", exact=True).click()
+    choose(page.get_by_role("combobox").last, "Viewer", exact=True)
     expect(page.locator("code", has_text="/sign-in#")).to_have_count(0)
     assert team.holder(server.workspace, session).role == "viewer"
     page.get_by_role("button", name="Revoke").last.click()

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.desk import Desk, write_runs
 from tests.browser.harness import Server
+from tests.browser.widgets import choose
 from tests.strategies.playing import COST, STEPS, play, playing
 from tests.stub_server import StubServer, error
 
@@ -43,8 +44,7 @@ def test_candidates_and_a_tied_vote_are_shown_on_the_desk(stub, server, page, tm
 
 def test_a_plan_is_edited_approved_and_reviewed_step_by_step(server, page):
     page.goto(f"{server.url}/new_run")
-    page.get_by_role("combobox", name="Strategy").click()
-    page.get_by_role("option", name="Plan and execute").click()
+    choose(page.get_by_role("combobox", name="Strategy"), "Plan and execute")
     page.get_by_text("Let me approve or edit the plan first").click()
     page.get_by_role("textbox", name="Task").fill(TASK["task"])
     page.get_by_label("Source 1").fill(TASK["sources"][0])
