@@ -1,5 +1,7 @@
 """Finds the application folders, in a checkout or inside the wheel, and starts the command line."""
 
+import atexit
+import gc
 import sys
 from pathlib import Path
 
@@ -9,6 +11,7 @@ RUBRICS = APP_ROOT / "rubrics"
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Or Python walks every object once more on its way out.
     sys.path.insert(0, str(APP_ROOT))
     from cli.main import redraft
 

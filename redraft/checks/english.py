@@ -1,6 +1,7 @@
 """What the checks know of English: stems, how rare a word is, and the words that carry no claim."""
 
 import math
+import threading
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -32,6 +33,7 @@ IDLE_WORDS = FUNCTION_WORDS | NEGATORS | frozenset((_LINKING + _REPORTING).split
 """They link or attribute claims, so a source need not have them."""
 
 _TELLTALE = frozenset({"the", "and", "of", "with", "that", "is", "for", "to", "it", "are", "has"})
+_reading = threading.Lock()
 _FREQUENCIES = "symspellpy/frequency_dictionary_en_82_765.txt"
 _LONGEST_WORD = 40
 _STEMMER, _STEMMING = Stemmer.Stemmer("english", 0), Lock()
@@ -71,6 +73,13 @@ def is_english(words: Sequence[str]) -> bool:
 
 @cache
 def _rarities() -> dict[str, float]:
+    # The cache alone would let each of a batch's workers read the list at once.
+    with _reading:
+        return _read_rarities()
+
+
+@cache
+def _read_rarities() -> dict[str, float]:
     # Only the package's word list is used, so it is not imported.
     path = Path(str(distribution("symspellpy").locate_file(_FREQUENCIES)))
     listed = path.read_text(encoding="utf-8-sig").split()

@@ -76,7 +76,8 @@ class OpenAIModel:
         import openai
 
         try:
-            raw = client.create(**dialect.body(self.name, request))
+            # As `extra_body`, since the client would walk its own types over every named argument.
+            raw = client.create(model=self.name, messages=[], extra_body=dialect.body(self.name, request))
         except openai.APIStatusError as error:
             return Answer(error.status_code, error.response.text, retry_after(error.response.headers))
         except openai.APITimeoutError:

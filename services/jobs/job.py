@@ -27,7 +27,7 @@ from services.jobs.plans import publish_steps
 from services.workspace import Batch, Workspace
 from storage.job import ReplyFile
 
-_TICK = 0.1
+_TICK = 0.25
 """Seconds between saves. One write then serves many runs, and the journal covers the gap."""
 _LOCKED_OUT = re.compile(
     r"^The API key has |^The local (model|critic) "
