@@ -27,6 +27,10 @@ class Desk:
         self.item = page.get_by_test_id("item")
         self.draft = page.get_by_test_id("draft")
         self.save_state = page.get_by_test_id("save-state")
+        self._fetches = []
+        page.on(
+            "requestfinished", lambda done: done.url.endswith("/desk/items") and self._fetches.append(done)
+        )
 
     def load(self, runs, batch="b"):
         self.server.cli("import", write_runs(self.server.home.with_name(f"{batch}.jsonl"), runs))
@@ -41,6 +45,15 @@ class Desk:
         expect(self.item).to_be_visible()
         self.page.evaluate(_FRAMES)
         return self
+
+    def go_offline(self, holding):
+        """Kills the server once the browser has fetched ahead as far as this run."""
+        while not any(
+            run["id"] == holding for each in list(self._fetches) for run in each.response().json()["runs"]
+        ):
+            self.page.wait_for_timeout(50)
+        self.server.kill()
+        return self.painted()
 
     def shows(self, run, round_=0):
         expect(self.item).to_have_attribute("data-run", run)

@@ -112,7 +112,7 @@ def test_long_unchanged_stretches_fold_and_keep_their_text(desk):
 
 
 def test_copy_made_while_the_server_is_down_arrives_once_from_another_tab(editor):
-    editor.server.kill()
+    editor.go_offline(holding="c")
     editor.press("e").type("New: ").press("Escape", "p").shows("b").press("x").pending(2)
     closed, editor.page = editor.page, editor.page.context.new_page()
     closed.close()

@@ -15,7 +15,7 @@ def test_every_decision_is_there_once_after_a_kill_and_a_restart(desk, server):
     server.kill()
     server.start()
     desk.open().shows("r0").press("1", "2", "0").shows("r3").pending(0)
-    server.kill()
+    desk.go_offline(holding="r5")
     desk.press("1", "2").shows("r5").pending(2)
     expect(desk.page.get_by_text("2 decisions not saved yet")).to_be_visible()
     server.start()
@@ -37,7 +37,7 @@ def test_every_decision_is_there_once_after_a_kill_and_a_restart(desk, server):
 
 def test_decisions_made_while_the_server_is_down_outlive_their_tab(desk, server):
     desk.load(simple_runs(6)).open().press("1").shows("r1").pending(0)
-    server.kill()
+    desk.go_offline(holding="r3")
     desk.press("2", "2").pending(2)
     later = Desk(desk.page.context.new_page(), server)
     desk.page.close()
