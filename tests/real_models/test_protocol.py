@@ -33,9 +33,9 @@ def test_a_reply_follows_its_schema_and_is_charged(base_url):
 def test_the_critics_schema_is_enforced_and_a_cut_off_reply_is_kept(base_url):
     schema = report_schema(["support"])
     with pytest.raises(ModelError, match="cut off") as caught:
-        ask(base_url, "Tell me a story.", reply_schema=schema, max_tokens=12)
+        ask(base_url, "Tell me a story.", reply_schema=schema, max_tokens=30)
     assert "".join(caught.value.raw.split()).startswith(f'{{"{schema["required"][0]}"')
-    assert caught.value.call.output_tokens == 12
+    assert caught.value.call.output_tokens == 30
 
 
 def test_an_overlong_prompt_names_the_remedy(base_url):
