@@ -21,12 +21,14 @@ def chance_good(task: Task, draft: str, sure: int) -> float:
     odds = odds if is_readable(task, draft) else min(odds, 0)
     # The allowance for a record's wording is no excuse for a sure fault.
     odds = max(odds, weights["bias"]) if sure else odds
-    return _chance(-odds - weights["sure"] * math.log1p(sure))
+    return chance_from(-odds - weights["sure"] * math.log1p(sure))
 
 
 def chance_faulted(task: Task, statement: Weighed) -> float:
     """That people would mark something in the statement."""
-    return _chance(_log_odds(_fitted()["statement"], statement.measures | {"record": is_from_records(task)}))
+    return chance_from(
+        _log_odds(_fitted()["statement"], statement.measures | {"record": is_from_records(task)})
+    )
 
 
 def fitted_thresholds() -> Thresholds:
@@ -37,7 +39,7 @@ def _log_odds(weights: Mapping[str, float], values: Mapping[str, float]) -> floa
     return weights["bias"] + sum(weights[name] * value for name, value in values.items())
 
 
-def _chance(log_odds: float) -> float:
+def chance_from(log_odds: float) -> float:
     return 1 / (1 + math.exp(-log_odds))
 
 

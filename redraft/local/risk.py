@@ -8,6 +8,7 @@ from importlib.resources import files
 from statistics import fmean
 from typing import NamedTuple
 
+from redraft.checks.calibration import chance_from
 from redraft.checks.calibration import chance_good as checks_chance
 from redraft.local.examine import Examined
 from redraft.local.reading import log_odds
@@ -29,7 +30,7 @@ class Fitted(NamedTuple):
 
     def chance_faulted(self, claim: Examined) -> float:
         """That people would mark something in it. It must have been read."""
-        return _chance(_sum(self.claim, claim.signals))
+        return chance_from(_sum(self.claim, claim.signals))
 
     def is_open(self, claim: Examined) -> bool:
         """The model finds no support, and people often mark its like. It keeps a draft from passing."""
@@ -48,7 +49,7 @@ class Fitted(NamedTuple):
 
     def chance_good(self, claims: Sequence[Examined], checks: float) -> float:
         """That people would pass the draft, if as many drafts are good as bad."""
-        return _chance(-(_sum(self.draft, self.signals(claims, checks)) if claims else checks))
+        return chance_from(-(_sum(self.draft, self.signals(claims, checks)) if claims else checks))
 
 
 @cache
@@ -62,7 +63,3 @@ def checks_odds(task: Task, draft: str, sure: int) -> float:
 
 def _sum(weights: Weights, signals: Mapping[str, float]) -> float:
     return sum(weight * (1 if name == "bias" else signals[name]) for name, weight in weights.items())
-
-
-def _chance(odds: float) -> float:
-    return 1 / (1 + math.exp(-odds))
