@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import cache, partial
 from itertools import islice
 from pathlib import PurePath
 from typing import BinaryIO
@@ -12,14 +13,16 @@ from redraft.errors import RedraftError
 from redraft.exchange.reader import Check, Options, Reader
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry
-from redraft.exchange.spool import IN_MEMORY, Spool
 from redraft.records import UNRECORDED, Run
 from redraft.records.wording import counted
 from services.access.acting import require
 from services.workspace import Batch, Workspace
 from storage.bulk import collector_paused
+from storage.encoding import decoded
+from storage.parts import Part, part_of, run_from
+from storage.spool import Checked, Spool
 
-_AT_ONCE = 10_000
+_AT_ONCE = 1_000
 
 Merge = Callable[[Run, Run], Run]
 """Given the stored run and the incoming one, what should be stored. Raises RowError on a conflict."""
@@ -81,22 +84,31 @@ def _import(workspace: Workspace, reader: Reader, batch: str | None) -> Imported
     result = Imported()
     with ExitStack() as files:
         by_batch: dict[str, Spool] = defaultdict(lambda: Spool(files))
-        for entry in reader.entries(importable(workspace, reader.name, batch)):
+
+        def keep(name: str, run: Checked) -> None:
             try:
-                by_batch[batch_name(batch or entry.batch, reader.name)].add(entry)
+                by_batch[name].add(*run)
             except OSError as error:
                 raise RedraftError(
                     f"Nothing was stored: {error.strerror}. Make room in the temporary folder."
                 ) from None
-        for name, entries in by_batch.items():
-            reader.progress(1.0, f"Storing {counted(entries.count, 'run')}")
-            store(workspace.ensure_batch(name), entries, _extended, result)
+
+        for _ in reader.entries(importable(workspace, reader.name, batch, keep)):
+            pass
+        for name, runs in by_batch.items():
+            reader.progress(1.0, f"Storing {counted(runs.count, 'run')}")
+            _store(workspace.ensure_batch(name), runs, _extended, result)
     return result
 
 
-def importable(workspace: Workspace, file_name: str, batch: str | None) -> Check:
-    """What each run of one file must pass."""
-    conflicts = Conflicts(workspace, _extended)
+def importable(
+    workspace: Workspace,
+    file_name: str,
+    batch: str | None,
+    keep: Callable[[str, Checked], None] = lambda name, run: None,
+) -> Check:
+    """What each run of one file must pass. One that does goes to `keep`, with its batch's name."""
+    conflicts, name_for = Conflicts(workspace, _extended), cache(partial(batch_name, file_name=file_name))
 
     def check(entry: RunEntry) -> None:
         # A run of ours may have no rounds, when its writer failed.
@@ -104,7 +116,8 @@ def importable(workspace: Workspace, file_name: str, batch: str | None) -> Check
             raise RowError("has no draft. Give rounds[].draft, or use `redraft run` to have one written")
         if not batch and entry.batch and not _names_a_batch(entry.batch.strip()):
             raise RowError("batch: should be 1 to 200 printable characters")
-        conflicts.check(batch_name(batch or entry.batch, file_name), entry.run)
+        name = name_for(batch or entry.batch)
+        keep(name, (conflicts.check(name, entry.run), entry.decisions))
 
     return check
 
@@ -115,19 +128,16 @@ class Conflicts:
     def __init__(self, workspace: Workspace, merge: Merge) -> None:
         self._stored = {batch.name: batch for batch in workspace.batches()}
         self._merge = merge
-        self._seen: dict[tuple[str, str], Run | int] = {}
+        self._seen: dict[tuple[str, str], int] = {}
 
-    def check(self, batch: str, run: Run) -> None:
-        kept = run if len(self._seen) < IN_MEMORY else _digest(run)
-        earlier = self._seen.setdefault((batch, run.id), kept)
-        if earlier is not kept and earlier != (run if isinstance(earlier, Run) else kept):
+    def check(self, batch: str, run: Run) -> Part:
+        """Gives the run as it would be stored, which is how rows are compared."""
+        part = part_of(run)
+        if self._seen.setdefault((batch, run.id), hash(part.text)) != hash(part.text):
             raise RowError(f'an earlier row has the id "{run.id}" and other content. Give each its own id')
         if batch in self._stored and (stored := self._stored[batch].run(run.id)):
             self._merge(stored, run)
-
-
-def _digest(run: Run) -> int:
-    return hash(run.model_dump_json())
+        return part
 
 
 def _extended(stored: Run, incoming: Run) -> Run:
@@ -157,40 +167,40 @@ def _extended(stored: Run, incoming: Run) -> Run:
     )
 
 
-def store(batch: Batch, entries: Iterable[RunEntry], merge: Merge, result: Imported | None = None) -> None:
+def store(batch: Batch, entries: Iterable[RunEntry], merge: Merge) -> None:
     """Stores all of the entries or none. Storing them again changes nothing."""
-    result = result or Imported()
+    _store(batch, ((part_of(entry.run), entry.decisions) for entry in entries), merge, Imported())
+
+
+def _store(batch: Batch, checked: Iterable[Checked], merge: Merge, result: Imported) -> None:
     result.batches.append(batch.name)
-    remaining, runs, labels = iter(entries), set[str](), set[str]()
+    remaining, runs, labels = iter(checked), set[str](), set[str]()
     with batch.importing() as pending:
-        while part := list(islice(remaining, _AT_ONCE)):
-            pending.add_runs(
-                list(_changes(batch, (each for each in part if each.run.id not in runs), merge, result))
-            )
+        while some := list(islice(remaining, _AT_ONCE)):
+            wholes = {part.fact["run"]: part for part, _ in some if part.fact["run"] not in runs}
+            pending.add_runs([new for part in wholes.values() if (new := _news(batch, part, merge, result))])
             decisions = {
                 decision.id: decision
-                for entry in part
-                for decision in entry.decisions
+                for _, said in some
+                for decision in said
                 if decision.id not in batch.ledger.ids and decision.id not in labels
             }
             pending.add_decisions(list(decisions.values()))
-            runs.update(entry.run.id for entry in part)
+            runs.update(wholes)
             labels.update(decisions)
     result.labels += len(labels)
 
 
-def _changes(
-    batch: Batch, entries: Iterable[RunEntry], merge: Merge, result: Imported
-) -> Iterable[tuple[Run, Run | None]]:
-    for incoming in {entry.run.id: entry.run for entry in entries}.values():
-        stored = batch.run(incoming.id)
-        try:
-            run = incoming if stored is None else merge(stored, incoming)
-        except RowError as error:  # Another process stored it after the file was checked.
-            raise RedraftError(f'Nothing was stored in "{batch.name}": {error}.') from error
-        if run == stored:
-            result.unchanged += 1
-        else:
-            result.runs += stored is None
-            result.rounds += len(run.rounds) - (len(stored.rounds) if stored else 0)
-            yield run, stored
+def _news(batch: Batch, whole: Part, merge: Merge, result: Imported) -> Part | None:
+    """What a run adds to the batch."""
+    if (stored := batch.run(whole.fact["run"])) is None:
+        result.runs += 1
+        result.rounds += len(whole.fact.get("rounds", ()))
+        return whole
+    try:
+        run = merge(stored, run_from([decoded(whole.text)]))
+    except RowError as error:  # Another process stored it after the file was checked.
+        raise RedraftError(f'Nothing was stored in "{batch.name}": {error}.') from error
+    result.unchanged += run == stored
+    result.rounds += len(run.rounds) - len(stored.rounds)
+    return None if run == stored else part_of(run, stored)

@@ -2,7 +2,7 @@
 
 import threading
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -152,7 +152,7 @@ class Batch:
                 if stored is None:
                     raise KeyError(run_id)
                 pairs.append((change(stored), stored))
-            self._write_parts([(run, stored) for run, stored in pairs if run != stored], {})
+            self._write_parts([parts.part_of(run, stored) for run, stored in pairs if run != stored], {})
             self.refresh()
             return [run for run, _ in pairs]
 
@@ -167,20 +167,14 @@ class Batch:
                 self._facts.append([{"committed": pending.mark["commit"]}])
             self.refresh()
 
-    def _write_parts(self, changes: Iterable[tuple[Run, Run | None]], mark: Doc) -> None:
-        facts: list[Doc] = []
-
-        def texts() -> Iterator[Doc]:
-            for run, stored in changes:
-                text = parts.text_of(run, stored)
-                # So that a part is never read as a whole run, nor joined to what is left of a lost one.
-                part = "later" if stored else "anew" if run.id in self.view.lost else None
-                facts.append(parts.fact_of(run, text) | mark | ({"part": part} if part else {}))
-                yield text
-
+    def _write_parts(self, written: Sequence[parts.Part], mark: Doc) -> None:
         # Text first: a fact never points at something that is not there.
-        addresses = self._texts.append(texts())
-        self._facts.append(fact | {"text": at} for fact, at in zip(facts, addresses, strict=True))
+        addresses = self._texts.append(part.text for part in written)
+        # A whole run is never joined to what is left of a lost one.
+        self._facts.append(
+            ({"part": "anew"} if part.fact["run"] in self.view.lost else {}) | part.fact | mark | {"text": at}
+            for part, at in zip(written, addresses, strict=True)
+        )
 
     def _write_decisions(self, decisions: Iterable[Decision], mark: Doc) -> None:
         """A decision's text goes first, to a table of its own, so that start-up need not read it."""
@@ -214,10 +208,9 @@ class Import:
         self.mark = {"commit": uuid.uuid4().hex[:12]}
         self.used = False
 
-    def add_runs(self, changes: list[tuple[Run, Run | None]]) -> None:
-        """Each run beside what is stored of it."""
-        self._batch._write_parts(changes, self.mark)
-        self.used |= bool(changes)
+    def add_runs(self, written: Sequence[parts.Part]) -> None:
+        self._batch._write_parts(written, self.mark)
+        self.used |= bool(written)
 
     def add_decisions(self, decisions: list[Decision]) -> None:
         with self._batch._decisions_lock.held():

@@ -2,7 +2,6 @@
 
 import errno
 import hashlib
-import json
 import os
 import threading
 import time
@@ -16,6 +15,7 @@ from tinydb import TinyDB
 from tinydb.storages import Storage
 
 from redraft.errors import RedraftError
+from storage.encoding import decoded, encoded
 
 Doc = dict[str, Any]
 T = TypeVar("T")
@@ -110,7 +110,7 @@ class AtomicStorage(Storage):
 
     def read(self) -> dict[str, Doc] | None:
         try:
-            tables = json.loads(_patiently(self._path.read_bytes))
+            tables = decoded(_patiently(self._path.read_bytes))
         except FileNotFoundError:
             return None
         except (ValueError, RecursionError) as error:
@@ -125,7 +125,7 @@ class AtomicStorage(Storage):
 
     def write(self, data: dict[str, Doc]) -> None:
         # ASCII opens under any locale's default encoding.
-        write_whole(self._path, json.dumps(data, separators=(",", ":"), allow_nan=False).encode("ascii"))
+        write_whole(self._path, encoded(data))
 
 
 def open_db(path: Path) -> TinyDB:

@@ -8,16 +8,30 @@ import sys
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import starmap
-from typing import Any
+from typing import Any, NamedTuple
 
 from redraft.records import Call, Round, RoundFacts, Run, RunFacts
 from redraft.records.facts import Usage, known_total
+from storage.encoding import encoded
 from storage.files import Doc
 
 TITLE_LENGTH = 90
 
 
-def text_of(run: Run, stored: Run | None) -> Doc:
+class Part(NamedTuple):
+    text: bytes
+    """Its JSON, which takes a fifth of the memory of its records."""
+    fact: Doc
+
+
+def part_of(run: Run, stored: Run | None = None) -> Part:
+    text = _text_of(run, stored)
+    # So that a later part is never read as a whole run.
+    kind = {"part": "later"} if stored else {}
+    return Part(encoded(text, ascii_only=False), _fact_of(run, text) | kind)
+
+
+def _text_of(run: Run, stored: Run | None) -> Doc:
     """What `run` adds to what is stored."""
     doc = run.plain()
     if stored is not None:
@@ -37,7 +51,7 @@ def run_from(texts: Iterable[Doc]) -> Run:
     return Run.model_validate(whole | {"rounds": [rounds[number] for number in sorted(rounds)]})
 
 
-def fact_of(run: Run, text: Doc) -> Doc:
+def _fact_of(run: Run, text: Doc) -> Doc:
     numbers = {round_["number"] for round_ in text.get("rounds", ())}
     fact = {
         "run": run.id,

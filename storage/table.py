@@ -3,7 +3,6 @@
 A file that cannot be read is noted and passed over, by readers and writers alike.
 """
 
-import json
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -12,8 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from pydantic_core import to_json
-
+from storage.encoding import decoded, encoded
 from storage.files import DamagedFile, Doc, is_damaged, make_folder, open_db, read_docs, write_whole
 
 SEGMENT_BYTES = 128 * 1024
@@ -31,14 +29,6 @@ def _read_cached(path: Path, size: int) -> dict[int, Doc]:
 
 
 forget_texts = _read_cached.cache_clear
-
-
-def _size(doc: Doc) -> int:
-    """As it will be written. pydantic's encoder is the quicker, but refuses half of a surrogate pair."""
-    try:
-        return len(to_json(doc, ensure_ascii=True))
-    except ValueError:
-        return len(json.dumps(doc))
 
 
 class Table:
@@ -94,8 +84,8 @@ class Table:
         except FileNotFoundError:
             return 0
 
-    def append(self, docs: Iterable[Doc]) -> list[Address]:
-        """The caller holds this table's lock. Each document is on disk when this returns."""
+    def append(self, docs: Iterable[Doc | bytes]) -> list[Address]:
+        """Takes documents, or their JSON. The caller holds this table's lock. Each is on disk on return."""
         counted = self._counted()
         segment, size = self._writable(counted)
         addresses: list[Address] = []
@@ -104,8 +94,8 @@ class Table:
             if size >= SEGMENT_BYTES:
                 addresses += self._insert(segment, chunk)
                 segment, size, chunk = addresses[-1].segment + 1, 0, []
-            chunk.append(doc)
-            size += _size(doc)
+            chunk.append(decoded(doc) if isinstance(doc, bytes) else doc)
+            size += len(doc if isinstance(doc, bytes) else encoded(doc))
         addresses += self._insert(segment, chunk)
         if addresses and addresses[-1].segment > counted:
             with suppress(OSError):  # The documents are safe, and the next append tries again.

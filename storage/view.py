@@ -75,6 +75,7 @@ class View:
         self.lost.add(run_id)
         self.runs.pop(run_id, None)
         self.addresses.pop(run_id, None)
+        self.version += 1
 
     def follow_decision(self, address: Address, doc: Doc) -> None:
         if self._waits(doc):

@@ -192,7 +192,7 @@ def _assessment(judged: Data, path: str) -> Assessment | None:
     if isinstance(judged.get("score"), bool):
         raise RowError(f"{path}score: should be a number from 0 to 1")
     assessment = _build(Assessment, judged | {"findings": findings}, path)
-    return assessment if assessment != _NO_ASSESSMENT else None
+    return assessment if assessment.verdict or assessment != _NO_ASSESSMENT else None
 
 
 _NO_ASSESSMENT = Assessment()

@@ -99,7 +99,7 @@ def test_an_editors_text_and_a_second_assessment_are_no_revisions():
 def test_steps_count_only_apart_from_their_plans_batch():
     step, plan = run("a/1", draft(), step_of="plans"), run("a", draft(), batch="plans")
     both = without_steps(facts([plan, step], {("a/1", 0): said("pass")}))
-    assert (both.runs, both.decisions) == ([plan], {})
+    assert (list(both.runs), both.decisions) == ([plan], {})
     assert without_steps(facts([step])).runs == [step]
 
 
@@ -134,7 +134,7 @@ def test_the_short_cuts_give_the_same_intervals(size):
 
 
 def stored(whole):
-    return parts.facts_from("b", parts.fact_of(whole, parts.text_of(whole, None)))
+    return parts.facts_from("b", parts.part_of(whole).fact)
 
 
 def test_no_calls_means_none_only_where_no_model_was_set_up():

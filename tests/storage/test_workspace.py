@@ -5,6 +5,7 @@ import pytest
 from tinydb import TinyDB
 
 from redraft.errors import RedraftError
+from storage.parts import part_of
 from storage.table import SEGMENT_BYTES, Table
 from storage.workspace import Workspace
 from tests.storage.builders import decide, decision, filled, opened, run, snapshot
@@ -40,14 +41,14 @@ def test_a_table_grows_by_small_segments_and_leaves_full_ones_alone(tmp_path):
 def test_an_import_is_invisible_until_committed_and_can_be_tried_again(home):
     batch = opened(home)
     with pytest.raises(KeyboardInterrupt), batch.importing() as pending:
-        pending.add_runs([(run(draft="Abandoned."), None)])
+        pending.add_runs([part_of(run(draft="Abandoned."))])
         pending.add_decisions([decision("d1")])
         raise KeyboardInterrupt
     assert Workspace(home).batch_names() == []
     assert not opened(home).ledger.ids
 
     with batch.importing() as pending:
-        pending.add_runs([(run(), None)])
+        pending.add_runs([part_of(run())])
         pending.add_decisions([decision("d1", verdict="pass")])
     assert opened(home).run("a") == run()
     assert opened(home).history("a", 0) == [decision("d1", verdict="pass")]

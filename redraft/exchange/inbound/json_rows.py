@@ -3,8 +3,11 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from typing import Any, TextIO
+
+from pydantic_core import from_json
 
 from redraft.exchange.rows import MAX_DEPTH, Row, RowError, checked
 from redraft.exchange.unreadable import MAX_BYTES, Unreadable
@@ -37,6 +40,8 @@ def _lines(text: TextIO) -> Iterator[Row]:
 
 
 def _parsed(line: str) -> Any:
+    with suppress(TypeError, ValueError):  # The standard parser is slower, and says better what is wrong.
+        return from_json(line)
     try:
         return json.loads(line)
     except RecursionError:
