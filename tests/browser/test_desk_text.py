@@ -68,3 +68,22 @@ def test_a_link_opens_its_draft_and_a_wrong_link_says_what_to_do(desk, page, ser
     expect(page.get_by_text('has no run "gone"')).to_be_visible()
     page.get_by_role("button", name="Go to the queue").click()
     expect(desk.draft).to_have_text("Another.")
+
+
+def test_a_json_source_has_a_line_for_each_key_and_stays_exact(desk, page):
+    record = {"name": '😀 "Quay", {open}: [late]', "days": [1, 2], "dishes": [{"price": 12}, {"price": 14}]}
+    source = json.dumps(record, ensure_ascii=False)
+    start = source.index('"price": 14')
+    finding = {"problem": "Wrong price.", "passage": {"source": 1, "start": start, "end": start + 11}}
+    rounds = [{"draft": "It costs 15.", "verdict": "fail", "findings": [finding]}]
+    desk.load([{"sources": [source, "[1] is no record, {nor: this}."], "rounds": rounds}]).open()
+    laid_out, prose = page.get_by_label("Sources").locator(".source").all()
+    assert laid_out.text_content() == source
+    assert [line.strip() for line in laid_out.locator(".entry").all_text_contents()[1:]] == [
+        '"days": [1, 2],',
+        '"dishes": [',
+        '{"price": 12},',
+        '{"price": 14}]}',
+    ]
+    assert "".join(laid_out.locator("mark").all_text_contents()) == '"price": 14'
+    expect(prose.locator(".entry")).to_have_count(0)

@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { Marker, slicer } from "./marks.js";
+import { isRecord, outline } from "./record.js";
 
 const AROUND = 70;
 
@@ -38,11 +39,12 @@ export function sources({ run, round }) {
       passages.filter((passage) => passage.source === at + 1),
     );
     const title = h("h2", {}, h("b", {}, `Source ${at + 1}`), source.id && ` ${source.id}`);
+    const body = isRecord(source.text) ? outline(source.text, marker) : marker.between(0, source.text.length);
     return h(
       "section",
       {},
       h("div", { class: "heads" }, h("div", { class: "head" }, title)),
-      h("div", { class: "source typed" }, marker.between(0, source.text.length)),
+      h("div", { class: "source typed" }, body),
     );
   });
 }
