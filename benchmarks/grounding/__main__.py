@@ -31,6 +31,17 @@ def report(critic: Critic, rubric: Rubric, examples: Sequence[Example]) -> list[
     return found
 
 
+def time_new_sources(critic: Critic, examples: Sequence[Example]) -> None:
+    """One draft for each source, so that no reading of a source serves twice."""
+    first, *rest = {each.task.sources: each for each in examples}.values()
+    critic.assess(first.task, first.draft)  # Loads the word list.
+    started = time.process_time()
+    for each in rest:
+        critic.assess(each.task, each.draft)
+    seconds = (time.process_time() - started) / len(rest)
+    print(f"{len(rest)} drafts with new sources, {seconds * 1000:.1f} ms each, {1 / seconds:.0f} a second.\n")
+
+
 def edits(example: Example) -> list[Span]:
     """Where the loop, with no model, changed the draft."""
     sources = [source.text for source in example.task.sources]
@@ -47,6 +58,7 @@ def main() -> None:
     fitted, held_out = split(everything)
     examples = {"held-out": held_out, "fitted": fitted, "all": everything}[arguments.groups]
     rubric = load_rubric(DEFAULT_RUBRIC)
+    time_new_sources(ChecksCritic(rubric), everything)
     found = report(ChecksCritic(rubric), rubric, examples)
     changed = [
         edits(each) if own.verdict == "fail" else [] for each, own in zip(examples, found, strict=True)

@@ -66,8 +66,8 @@ def rarity(word: str) -> float:
 
 def is_english(words: Sequence[str]) -> bool:
     """Takes plain words, best without names. Text with no words is in no other language."""
-    known = sum(word in _rarities() for word in words)
-    telltale = sum(word in _TELLTALE for word in words)
+    known = sum(map(_rarities().__contains__, words))
+    telltale = sum(map(_TELLTALE.__contains__, words))
     return known >= 0.85 * len(words) or (known >= 0.5 * len(words) and telltale >= 0.1 * len(words))
 
 

@@ -110,10 +110,7 @@ def evidence_for(task: Task) -> Evidence:
 @lru_cache(maxsize=32)
 def evidence_in(sources: tuple[tuple[int, str], ...]) -> Evidence:
     """Takes each source's number and text."""
-    return Evidence([fact for number, text in sources for fact in _source_mentions(text, number)])
-
-
-_source_mentions = lru_cache(maxsize=32)(mentions)
+    return Evidence([fact for number, text in sources for fact in mentions(text, number)])
 
 
 def passage_of(fact: Mention) -> Passage:

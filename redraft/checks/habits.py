@@ -48,6 +48,8 @@ def repeats(draft: str) -> Iterator[tuple[Span, bool]]:
 
 def _stutter(words: tuple[str, ...]) -> Span | None:
     """The positions of the needless copies of a phrase that is said three times running."""
+    if len(words) - len(set(words)) < _STUTTER:
+        return None
     for size in range(1, 7):
         run = 0
         for at in range(size, len(words) + 1):

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -52,7 +52,9 @@ def _terms_in(text: str) -> frozenset[str]:
     return frozenset(terms(text))
 
 
-def mentions(text: str, source: int = 0) -> list[Mention]:
+# Every check of figures asks about the same draft, and every round about the same sources.
+@lru_cache(maxsize=64)
+def mentions(text: str, source: int = 0) -> Sequence[Mention]:
     figures = extract_figures(text)
     sentences = (_field_spans(text) if source and fields(text) else sentence_spans(text)) if figures else []
     starts = [start for start, _ in sentences]
@@ -62,7 +64,7 @@ def mentions(text: str, source: int = 0) -> list[Mention]:
         sentence = sentences[position][0], max(sentences[position][1], together[-1].end)
         for figure, clause in zip(together, _clauses(text, sentence, together), strict=True):
             found.append(Mention(figure, text, source, sentence, clause))
-    return found
+    return tuple(found)
 
 
 def _field_spans(text: str) -> list[Span]:

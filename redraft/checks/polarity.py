@@ -1,7 +1,7 @@
 """Statements that say the reverse of the source: by a negation added or dropped, or by an opposite word."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from redraft.checks.english import IDLE_WORDS, NEGATORS, stem
 from redraft.checks.flaw import Flaw
@@ -71,8 +71,9 @@ def opposites(statement: Statement, near: list[Line], index: Index) -> Iterator[
     """A word that the nearest passages lack, where they have its opposite and the statement does not."""
     own = {word.stem for word in statement.words}
     for at, word in enumerate(statement.words):
-        rivals = _opposites_of(word.plain) - own
-        if not rivals & index.stems or any(word.stem in line.stems for line in near):
+        if not (rivals := _opposites_of(word.plain) & index.stems) or not (rivals := rivals - own):
+            continue
+        if any(word.stem in line.stems for line in near):
             continue
         around = statement.words[max(0, at - _REACH) : at + _REACH + 1]
         context = {each.stem for each in around if each.matters} - {word.stem}
@@ -110,12 +111,13 @@ def _has_same_subject(denied: str, stems: list[str], line: Line) -> bool:
     return not before or not before.isdisjoint(stems[max(0, mine - 6) : mine])
 
 
-def _opposites_of(word: str) -> set[str]:
+@lru_cache(maxsize=10_000)
+def _opposites_of(word: str) -> frozenset[str]:
     found = set(_listed().get(stem(word), ()))
     if len(word) > 4:
         found |= {prefix + stem(word) for prefix in _PREFIXES}
         found |= {stem(word[len(each) :]) for each in _PREFIXES if word.startswith(each) and len(word) > 7}
-    return found
+    return frozenset(found)
 
 
 @cache

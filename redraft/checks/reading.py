@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from heapq import nlargest
+from itertools import chain, compress, pairwise
 from typing import NamedTuple
 
 import regex
@@ -21,6 +22,8 @@ _WORD = regex.compile(
     rf"[A-Za-z]++(?:['’][A-Za-z]{{1,20}})?(?![\p{{L}}\p{{M}}])|[{UNSPACED}]|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+|\d+",
     regex.V1,
 )
+_ASCII_WORD = re.compile(r"[A-Za-z]++(?:'[A-Za-z]{1,20}+(?![A-Za-z]))?|[0-9]+")
+"""What `_WORD` comes to in ASCII, where the standard engine is three times as quick."""
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
 _CAPITALS = re.compile(r"\b(?:[A-Z]\.?){2,8}")
 _MOST_WORDS = 120
@@ -87,12 +90,16 @@ def statements(draft: str) -> list[Statement]:
 
 
 def plain_words(text: str) -> list[str]:
-    return [plain(word) for word in _WORD.findall(text)]
+    return list(map(plain, _written(text)))
 
 
 def in_english(text: str) -> bool:
-    words = [word for word in _WORD.findall(text[:2_000]) if not word.isdigit()]
-    return is_english([plain(word) for word in [each for each in words if not each[0].isupper()] or words])
+    words = [word for word in _written(text[:2_000]) if not word.isdigit()]
+    return is_english(list(map(plain, [each for each in words if not each[0].isupper()] or words)))
+
+
+def _written(text: str) -> list[str]:
+    return _ASCII_WORD.findall(text) if text.isascii() else _WORD.findall(text)
 
 
 class Index:
@@ -103,20 +110,20 @@ class Index:
         for position, line in enumerate(self.lines):
             for each in line.content:
                 self.holders[each].append(position)
-        self.stems = {each for line in self.lines for each in line.stems}
-        self.pairs = {pair for line in self.lines for pair in pairwise(line.stems)}
+        self.stems = set(chain.from_iterable(line.stems for line in self.lines))
+        self.pairs = set(chain.from_iterable(pairwise(line.stems) for line in self.lines))
         # "Wi-Fi" and "WiFi", or "car park" and "carpark", are one word.
         self.joined = {a + b for line in self.lines for a, b in pairwise(line.words)}
         self.openings = {each[:length] for each in self.stems for length in (4, 5)}
 
     def closest(self, stems: set[str], count: int = 3) -> list[Line]:
         """The lines that share most with the stems, rare ones counting for more."""
-        votes: Counter[int] = Counter()
+        votes: dict[int, int] = defaultdict(int)
         for each in sorted(stems & self.holders.keys()):
             weight = round(100 * math.log(1 + len(self.lines) / len(self.holders[each])))
             for position in self.holders[each][:_MOST_HOLDERS]:
                 votes[position] += weight
-        return [self.lines[position] for position, _ in votes.most_common(count)]
+        return [self.lines[position] for position in nlargest(count, votes, key=votes.__getitem__)]
 
     def has(self, word: Word) -> bool:
         return word.stem in self.stems or word.plain in self.joined
@@ -166,10 +173,16 @@ _index = lru_cache(maxsize=8)(Index)
 
 
 def _word(match: regex.Match[str]) -> Word:
-    word = plain(match[0])
-    return Word(*match.span(), match[0], word, stem(word), _matters(word))
+    return Word._make(match.span() + _forms(match[0]))
 
 
+@lru_cache(maxsize=20_000)
+def _forms(written: str) -> tuple[str, str, str, bool]:
+    word = plain(written)
+    return written, word, stem(word), _matters(word)
+
+
+@lru_cache(maxsize=20_000)
 def _matters(word: str) -> bool:
     return word not in IDLE_WORDS and not word.isdigit() and (len(word) > 1 or not word.isascii())
 
@@ -178,8 +191,8 @@ def _lines(number: int, text: str) -> Iterator[Line]:
     for span, words in _pieces(text):
         for at in range(0, len(words), _MOST_WORDS):
             part = words[at : at + _MOST_WORDS]
-            stems = [stem(word) for word in part]
-            content = frozenset(each for word, each in zip(part, stems, strict=True) if _matters(word))
+            stems = list(map(stem, part))
+            content = frozenset(compress(stems, map(_matters, part)))
             yield Line(number, (span[0], min(span[1], span[0] + 2_000)), part, stems, content)
 
 

@@ -1,8 +1,11 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from redraft import refine
+from redraft.checks.reading import plain_words
 from redraft.critics.findings import is_doubt
 from redraft.critics.stages import StagedCritic
 from redraft.records import Source, Task
@@ -188,3 +191,8 @@ def test_a_small_record_is_not_taken_for_another_language(assess):
 def test_courtesy_claims_nothing(assess, courtesy):
     source = "Refunds take five working days."
     assert assess(f"{source} {courtesy}", source).verdict == "pass"
+
+
+@given(st.text("ab Z'-.1_\n", max_size=60))
+def test_ascii_text_splits_into_the_same_words_as_any_other(text):
+    assert plain_words(f"{text} é") == [*plain_words(text), "e"]
