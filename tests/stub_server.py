@@ -134,6 +134,11 @@ class StubServer:
         """What points the app or the command line at this server."""
         return {"OPENAI_BASE_URL": self.base_url, "OPENAI_API_KEY": "stub-key", "REDRAFT_MODEL": "stub"}
 
+    def configure(self, monkeypatch):
+        """Points this process at the server, until the test ends."""
+        for name, value in self.environment.items():
+            monkeypatch.setenv(name, value)
+
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
         return self

@@ -235,8 +235,7 @@ def test_models_are_priced_and_the_writer_also_revises(monkeypatch):
 
 def test_the_key_in_the_environment_goes_only_to_its_own_endpoint(monkeypatch):
     with StubServer(lambda _: error(401)) as usual, StubServer(lambda _: error(401)) as other:
-        for name, value in usual.environment.items():
-            monkeypatch.setenv(name, value)
+        usual.configure(monkeypatch)
         results = [refined(critic=each) for each in ("m", Model("m", base_url=other.base_url))]
     assert [stub.requests[0].authorization for stub in (usual, other)] == ["Bearer stub-key", "Bearer no-key"]
     assert {(each.stop_reason, each.score) for each in results} == {("model_error", None)}

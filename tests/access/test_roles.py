@@ -102,8 +102,7 @@ def test_an_admin_signs_a_release_only_with_their_own_name(workspace):
 
 def test_only_an_admin_moves_the_endpoint_and_no_key_follows(workspace, monkeypatch):
     with StubServer(["OK"]) as first, StubServer(["OK"] * 2) as second, StubServer(["OK"]) as third:
-        for name, value in first.environment.items():
-            monkeypatch.setenv(name, value)
+        first.configure(monkeypatch)
         with being("rex"), pytest.raises(Forbidden):
             settings.save(workspace, {"base_url": second.base_url})
         with being("ada"):

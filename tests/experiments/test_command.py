@@ -152,8 +152,7 @@ def test_cancelling_stops_every_arm_and_resuming_repeats_no_call(tasks, monkeypa
         return quiz.play(seen)
 
     with StubServer(held_back) as stub, tasks.open("rb") as file:
-        for name, value in stub.environment.items():
-            monkeypatch.setenv(name, value)
+        stub.configure(monkeypatch)
         planned = experiments.plan(current(), file, tasks.name, load_rubric("grounded"), arms=["improve"])
         experiments.start(current(), planned)
         assert asked.wait(60) and "already running" in cli("resume", "quiz").stderr

@@ -32,8 +32,7 @@ def stub(monkeypatch):
     script = Script()
     with StubServer(script) as server:
         server.script = script
-        for name, value in server.environment.items():
-            monkeypatch.setenv(name, value)
+        server.configure(monkeypatch)
         yield server
 
 

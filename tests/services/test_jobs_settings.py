@@ -14,8 +14,7 @@ def key_sent_to(stub):
 
 def test_a_key_goes_only_to_the_endpoint_that_it_was_set_for(monkeypatch, home):
     with StubServer() as inherited, StubServer() as typed, StubServer() as third:
-        for name, value in inherited.environment.items():
-            monkeypatch.setenv(name, value)
+        inherited.configure(monkeypatch)
         assert key_sent_to(inherited) == "Bearer stub-key"
         settings.save(current(), {"base_url": typed.base_url}, "typed-key")
         assert key_sent_to(typed) == "Bearer typed-key"

@@ -36,8 +36,7 @@ def offline():
 
 
 def connect(server, monkeypatch):
-    for name, value in server.environment.items():
-        monkeypatch.setenv(name, value)
+    server.configure(monkeypatch)
     return server
 
 

@@ -113,8 +113,7 @@ def test_a_running_job_is_a_refusal_unless_it_may_be_stopped(home, monkeypatch):
         return play(seen)
 
     with StubServer(until_cancelled) as stub:
-        for name, value in stub.environment.items():
-            monkeypatch.setenv(name, value)
+        stub.configure(monkeypatch)
         chosen = jobs.choose_settings(current(), load_rubric("grounded"))
         jobs.submit_file(current(), lines(TASK), "b.jsonl", chosen)
         assert called.wait(30)

@@ -21,8 +21,7 @@ KINDS = ["best_of_n", "self_consistency", "plan"]
 def stub(monkeypatch):
     with StubServer(lambda seen: server.instead(seen) or play(seen)) as server:
         server.instead = lambda seen: None
-        for name, value in server.environment.items():
-            monkeypatch.setenv(name, value)
+        server.configure(monkeypatch)
         yield server
 
 

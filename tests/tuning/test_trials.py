@@ -46,8 +46,7 @@ def play(seen):
 def stub(monkeypatch):
     with StubServer(lambda seen: server.instead(seen) or play(seen)) as server:
         server.instead = lambda seen: None
-        for name, value in server.environment.items():
-            monkeypatch.setenv(name, value)
+        server.configure(monkeypatch)
         yield server
 
 
