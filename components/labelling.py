@@ -5,9 +5,9 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from components.text import counted
 from redraft.analysis.intervals import wilson
 from redraft.records.labelling import AuditProgress, Labelling, LabellingProgress, Preferences, Sample
+from redraft.records.wording import counted
 
 _PURPOSE: dict[Sample, tuple[str, str]] = {
     "final": ("Audit of final drafts", "Tells you how many of the finished drafts people would pass."),

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import streamlit as st
 
 from components.controls import url_choice
-from components.text import counted
 from redraft.analysis.listing import NO_VERDICT, Filters
 from redraft.analysis.report import UNFINISHED
-from redraft.records.wording import VERDICTS, stop_label
+from redraft.records.wording import VERDICTS, counted, stop_label
 
 REVIEW_STATES = {
     "unreviewed": "Not reviewed",

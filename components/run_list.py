@@ -8,10 +8,9 @@ import streamlit as st
 from components.charts.links import Link
 from components.run_filters import COPY_STATES, REVIEW_STATES, number_in_address
 from components.table import Cell, Column, Row, Tone, Word, cell, link_table
-from components.text import counted
 from redraft.analysis.listing import Listed
 from redraft.records import UNRECORDED, RoundFacts, RunFacts
-from redraft.records.wording import VERDICTS, stop_label
+from redraft.records.wording import VERDICTS, counted, stop_label
 
 PAGE_SIZE = 25
 _MAX_SCORES = 5

@@ -4,8 +4,6 @@ import re
 
 import streamlit as st
 
-from redraft.records.wording import counted as counted
-
 _MARKS = re.compile(r"([!-/:-@\[-`{-~])")
 
 

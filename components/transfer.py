@@ -7,8 +7,8 @@ import streamlit as st
 from components.charts.links import Link
 from components.downloads import file_name
 from components.table import Column, Row, cell, link_table
-from components.text import counted
 from redraft.analysis.listing import BatchSummary
+from redraft.records.wording import counted
 
 _COLUMNS = (Column("Batch", 46), Column("Runs", 18), Column("Drafts", 18), Column("Drafts reviewed", 18))
 

@@ -8,7 +8,7 @@ import streamlit as st
 from components.controls import url_choice
 from components.text import plain
 from redraft.analysis.labels import CriticId
-from redraft.analysis.trust import Gap, Status, Trust, TrustReport
+from redraft.analysis.trust import Status, Trust, TrustReport
 from redraft.records import content_id
 from redraft.records.release import Release
 
@@ -46,16 +46,15 @@ def trust_line(report: TrustReport, batch: str | None) -> None:
 
 
 def trust_banner(report: TrustReport, batch: str | None) -> None:
-    """`trust_line`, under an alarm for each critic whose pass rate is far from people's."""
-    for each in report.gaps:
-        if each.wide:
-            gap_alarm(each, named=len(report.critics) > 1)
+    gap_alarms(report)
     trust_line(report, batch)
 
 
-def gap_alarm(gap: Gap, *, named: bool) -> None:
-    name = f"{plain(gap.name)}. " if named else ""
-    st.error(f"**{gap.sentence}**  \n:small[{name}{gap.detail}]", icon=":material/report:")
+def gap_alarms(report: TrustReport) -> None:
+    """One for each critic whose pass rate is far from people's."""
+    for gap in (each for each in report.gaps if each.wide):
+        name = f"{plain(gap.name)}. " if len(report.critics) > 1 else ""
+        st.error(f"**{gap.sentence}**  \n:small[{name}{gap.detail}]", icon=":material/report:")
 
 
 def critic_picker(critics: Sequence[Trust], wanted: CriticId | None) -> Trust:

@@ -11,7 +11,7 @@ from components.trust import critic_picker, release_note
 from redraft.analysis.labels import Labelled
 from services import critic as service
 from services.access.acting import refusal
-from services.facts import set_aside
+from services.facts import listed_batches, set_aside
 from services.labelling.seen import note_seen
 from services.release import release, release_state
 from services.workspace import batch_named, current
@@ -27,7 +27,7 @@ def showing(drafts: Sequence[Labelled]) -> None:
 heading, who, picker = st.columns([2.3, 2, 1])
 heading.title("Critic", anchor=False)
 with picker:
-    names = workspace.batch_names()
+    names = listed_batches(workspace, st.query_params.get("batch"))
     batch = batch_picker(names) if names else None
 
 if not (critics := service.critics(workspace, batch)):

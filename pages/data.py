@@ -1,6 +1,7 @@
 """Bring runs in, and take runs and decisions out."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import streamlit as st
 
@@ -11,6 +12,7 @@ from components.importing.mapping import mapping_form
 from components.importing.upload import has_upload, show_import, skip_choice, upload_form
 from components.team import locked
 from components.transfer import batch_list
+from components.trust import gap_alarms
 from redraft.exchange.decisions import DecisionRow, json_lines
 from redraft.exchange.inbound.preview import Preview
 from redraft.exchange.reader import Options
@@ -19,6 +21,7 @@ from services.access.acting import refusal
 from services.imports import import_file, importable
 from services.labelling.seen import note_all_seen
 from services.runs import batch_summaries
+from services.trust import trust_of
 from services.workspace import Workspace, current
 from web.identity import reviewer
 
@@ -129,7 +132,9 @@ def bring_in() -> None:
         skip_bad = skip_choice()
     if upload.pressed:
         with outcome:
-            show_import(lambda told: import_file(workspace, file, file.name, batch, told), options, skip_bad)
+            store = partial(import_file, workspace, file, file.name, batch)
+            for name in show_import(store, options, skip_bad):
+                gap_alarms(trust_of(workspace, name))
 
 
 st.title("Data", anchor=False)

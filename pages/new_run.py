@@ -9,11 +9,12 @@ from components.new_run.sent_back import waiting_requests
 from components.new_run.strategy import strategy_choice
 from components.new_run.tasks import Documents, Pasted, Upload, pasted_task, uploaded_tasks
 from components.team import locked
-from components.text import counted, plain, problem
+from components.text import plain, problem
 from components.trust import release_note, trust_line
 from redraft.errors import RedraftError
 from redraft.records import Plan
 from redraft.records.job import BatchSettings
+from redraft.records.wording import counted
 from services import jobs, mappings, send_back
 from services.access.acting import refusal
 from services.labelling.seen import note_seen

@@ -10,11 +10,12 @@ from components.rubrics import actions, views
 from components.rubrics.actions import Offer
 from components.rubrics.form import rubric_form
 from components.team import locked
-from components.text import counted, plain, problem
+from components.text import plain, problem
 from redraft.errors import RedraftError
 from redraft.records import content_id
 from redraft.records.job import CriticKind
 from redraft.records.versions import RECORDED, History, Method, Version
+from redraft.records.wording import counted
 from redraft.rubrics import read_rubric, rubric_toml
 from redraft.tuning.rejudge import asks_the_same
 from redraft.tuning.wording import standing

@@ -10,6 +10,7 @@ from redraft.analysis.trust import Trust, TrustReport, gap, trust
 from redraft.records import Facts
 from redraft.records.rubric import TRUST_BAR
 from services.facts import facts
+from services.rubrics.versions import label_of
 from services.workspace import Workspace, batch_named
 
 
@@ -46,4 +47,6 @@ def _standing(workspace: Workspace, critic: CriticId, own: Facts) -> Trust:
     run = batch_named(workspace, first.batch).run(first.id) if critic.rubric_version else None
     if run is None or run.setup is None:
         return trust(critic, own)
-    return trust(critic, own, run.setup.rubric, run.setup.trust_bar or TRUST_BAR)
+    setup = run.setup
+    version = label_of(workspace, setup.rubric, setup.rubric_version)
+    return trust(critic, own, setup.rubric, setup.trust_bar or TRUST_BAR, version)

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from components.charts.links import to_runs
 from components.charts.style import Palette, faded, figure, label
-from components.text import counted
+from redraft.records.wording import counted
 
 SCORE_AXIS = {"range": [-0.05, 1.05], "dtick": 0.25, "tickformat": ".2f", "zeroline": False}
 MAX_PANELS = 12

@@ -8,10 +8,9 @@ import plotly.graph_objects as go
 
 from components.charts.links import to_runs
 from components.charts.style import Palette, figure, label, percent
-from components.text import counted
 from redraft.analysis.outcomes import Tally
 from redraft.analysis.report import UNFINISHED
-from redraft.records.wording import VERDICTS, stop_label
+from redraft.records.wording import VERDICTS, counted, stop_label
 
 MAX_STOP_BARS = 16
 _ROW_HEIGHT = 21

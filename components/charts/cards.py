@@ -10,9 +10,9 @@ from components.charts.bars import revisions_figure, stops_figure, verdicts_figu
 from components.charts.clicks import clickable_chart
 from components.charts.style import palette
 from components.charts.trajectories import held_links, trajectory_figure
-from components.text import counted
 from redraft.analysis.outcomes import Loop, Tally
 from redraft.analysis.scores import SEED, Scores
+from redraft.records.wording import counted
 
 _TALL = 355
 _HOW_TO_READ = (

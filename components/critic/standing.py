@@ -4,12 +4,13 @@ import streamlit as st
 
 from components.charts.style import palette
 from components.critic.charts import Bar, pass_rates_figure, show
-from components.text import counted, plain
+from components.text import plain
 from components.trust import LOOKS
 from redraft.analysis.corrected import Corrected
 from redraft.analysis.critic_view import AuditState, Standing
 from redraft.analysis.intervals import Rate
 from redraft.analysis.trust import Gap, Trust
+from redraft.records.wording import counted
 
 _BOXES = {"trusted": st.success, "not_trusted": st.error, "more_labels": st.warning}
 _MOST_AUDITS = 6

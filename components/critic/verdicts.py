@@ -9,11 +9,11 @@ from components.charts.links import to_draft
 from components.charts.style import faded, palette
 from components.critic.figures import basis, figure_table, interval, number, number_cell, rate_cell
 from components.table import Column, Row, cell, link_table
-from components.text import counted
 from redraft.analysis.calibration import CELLS, Calibration, Cell, in_cell
 from redraft.analysis.critic_view import Standing
 from redraft.analysis.labels import LabelKind, Labelled
 from redraft.analysis.verdicts import votes
+from redraft.records.wording import counted
 
 KINDS: dict[LabelKind, str] = {
     "all": "All labels",

@@ -9,11 +9,12 @@ from components.charts.style import DARK, LIGHT
 from components.controls import url_choice
 from components.experiments.chart import gains_figure
 from components.experiments.tables import skipped_note, table
-from components.text import counted, plain
+from components.text import plain
 from redraft.analysis.experiment import wording
 from redraft.analysis.experiment.measures import SUCCESS_SOURCES, SuccessSource
 from redraft.analysis.experiment.results import Comparison, Results, Section, Subset
 from redraft.records.experiment import DESIGNS, ArmKind, Experiment
+from redraft.records.wording import counted
 
 _COLOURS = {"Better": "green", "Worse": "red", "Higher": "blue", "Lower": "blue"}
 _ICONS = {"better": ":green[:material/trending_up:]", "worse": ":red[:material/trending_down:]"}

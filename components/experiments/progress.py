@@ -4,8 +4,9 @@ from typing import Literal
 
 import streamlit as st
 
-from components.text import counted, plain
+from components.text import plain
 from redraft.records.experiment import Experiment, Standing
+from redraft.records.wording import counted
 
 
 def progress_card(

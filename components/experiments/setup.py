@@ -7,11 +7,12 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from components.experiments.tables import skipped_note, table
-from components.text import counted, plain
+from components.text import plain
 from redraft.analysis.experiment import wording
 from redraft.records import content_id
 from redraft.records.base import MAX_ROUNDS
 from redraft.records.experiment import DESIGNS, ArmKind, Experiment
+from redraft.records.wording import counted
 
 _EXAMPLE = """\
 {"task": "When does the pool reopen?", "sources": ["The pool reopens on 4 May."], \

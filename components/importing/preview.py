@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from components.text import counted
 from redraft.exchange.inbound.preview import Preview
 from redraft.records import Round, Run
+from redraft.records.wording import counted
 
 _MOST_ROUNDS = 3
 _MOST_PROBLEMS = 4

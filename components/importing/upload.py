@@ -8,10 +8,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from components.text import counted, problem
+from components.text import problem
 from redraft.errors import RedraftError
 from redraft.exchange.inbound.rejects import Rejects
 from redraft.exchange.reader import Options
+from redraft.records.wording import counted
 
 _FILE = "import_file"
 _EXAMPLE = """\
@@ -59,7 +60,8 @@ def skip_choice() -> bool:
     return st.checkbox("Skip bad rows", help="Stores the good runs, and gives you the other rows as a file.")
 
 
-def show_import(store: Callable[[Options], Stored], options: Options, skip_bad: bool) -> None:
+def show_import(store: Callable[[Options], Stored], options: Options, skip_bad: bool) -> Sequence[str]:
+    """Gives the batches that were stored into."""
     rejects: list[Rejects] = []
     bar = st.progress(0.0, "Checking")
 
@@ -70,10 +72,11 @@ def show_import(store: Callable[[Options], Stored], options: Options, skip_bad: 
         stored = store(replace(options, on_progress=advance, on_rejects=rejects.append if skip_bad else None))
     except RedraftError as error:
         problem(error)
-    else:
-        _stored_note(stored, rejects)
+        return ()
     finally:
         bar.empty()
+    _stored_note(stored, rejects)
+    return stored.batches
 
 
 def _stored_note(stored: Stored, rejects: Sequence[Rejects]) -> None:

@@ -8,11 +8,12 @@ from typing import Any
 import streamlit as st
 from pydantic import ValidationError
 
-from components.text import counted, plain, problem
+from components.text import plain, problem
 from redraft.errors import field_problems
 from redraft.records import Execution, Plan, Run, content_id
 from redraft.records.plan import MAX_STEPS
 from redraft.records.sampling import Tally
+from redraft.records.wording import counted
 
 _WIDTHS = (1.3, 4, 4, 2.4, 1)
 _STEP_FAULT = re.compile(r"steps\[(\d+)\]\.(instruction|expected): .* at least 1 .*")

@@ -4,10 +4,10 @@ from typing import Literal
 
 import streamlit as st
 
-from components.text import counted, plain
+from components.text import plain
 from redraft.records import Round, Run
 from redraft.records.job import RESUMABLE, Progress
-from redraft.records.wording import VERDICTS, stop_label
+from redraft.records.wording import VERDICTS, counted, stop_label
 
 Order = Literal["cancel", "resume", "dismiss"]
 

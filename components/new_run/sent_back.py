@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from components.text import counted, plain
+from components.text import plain
 from redraft.records.sent_back import WaitingRequest
+from redraft.records.wording import counted
 
 _LISTED = 50
 

@@ -8,13 +8,14 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from components.importing.mapping import mapping_form
 from components.new_run.constraints import constraint_fields, read_constraints
-from components.text import counted, plain, problem
+from components.text import plain, problem
 from redraft.errors import RedraftError
 from redraft.exchange.documents import Role, is_document, read_document
 from redraft.exchange.inbound.files import SUFFIXES
 from redraft.exchange.inbound.preview import Preview, Shelf
 from redraft.exchange.reader import Options
 from redraft.records import Constraints
+from redraft.records.wording import counted
 
 _DOCUMENTS = ".docx, .md, .txt or text PDF"
 _TASK_FILES = tuple(f".{suffix}" for suffix in SUFFIXES)

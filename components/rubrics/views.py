@@ -5,9 +5,10 @@ from html import escape
 
 import streamlit as st
 
-from components.text import counted, plain
+from components.text import plain
 from redraft.records import Rubric
 from redraft.records.versions import History, Replay
+from redraft.records.wording import counted
 from redraft.text.diff import changes
 from redraft.tuning.differences import differences
 from redraft.tuning.wording import basis, figure_rows, standing

@@ -119,15 +119,21 @@ def gap(name: str, drafts: Sequence[Labelled]) -> Gap | None:
     )
 
 
-def trust(critic: CriticId, facts: Facts, rubric: str | None = None, bar: float = TRUST_BAR) -> Trust:
-    """`facts` holds this critic's runs alone."""
+def trust(
+    critic: CriticId,
+    facts: Facts,
+    rubric: str | None = None,
+    bar: float = TRUST_BAR,
+    version: str | None = None,
+) -> Trust:
+    """`facts` holds this critic's runs alone. `version` is what the workspace calls its rubric's version."""
     drafts = labelled(facts, "random")
     rates = agreement(drafts), found(drafts, "fail"), found(drafts, "pass")
     status, sentence = _settled(*rates, bar) or _refuted(facts, bar) or ("more_labels", "")
     needed = labels_needed(*rates, bar) if status == "more_labels" else None
     return Trust(
         critic,
-        _name(critic, rubric),
+        _name(critic, rubric, version),
         bar,
         status,
         sentence or _unsettled(*rates, bar, needed),
@@ -139,11 +145,11 @@ def trust(critic: CriticId, facts: Facts, rubric: str | None = None, bar: float 
     )
 
 
-def _name(critic: CriticId, rubric: str | None) -> str:
+def _name(critic: CriticId, rubric: str | None, version: str | None) -> str:
     name = critic.critic or "Unnamed critic"
     if critic.rubric_version is None:
         return f"{name} · imported as {critic.batch}"
-    return f"{name} · {rubric or 'rubric'} {critic.rubric_version[:8]}"
+    return f"{name} · {rubric or 'rubric'} {version or critic.rubric_version[:8]}"
 
 
 def _settled(agreed: Rate, fails: Rate, passes: Rate, bar: float) -> tuple[Status, str] | None:

@@ -41,6 +41,12 @@ def history(workspace: Workspace, name: str) -> History:
     return History(name, versions, releases, replays, versions[releases[-1].version] if releases else current)
 
 
+def label_of(workspace: Workspace, name: str, version: str) -> str | None:
+    """None for a version that the workspace does not keep, such as one that was run from a file."""
+    found = history(workspace, name) if name in names(workspace) else None
+    return found.label(version) if found and version in found.versions else None
+
+
 def version_of(found: History, wanted: str | None = None) -> Version:
     """`wanted` is `v2`, or the start of a hash. None is the version in use."""
     if wanted is None:
