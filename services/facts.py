@@ -1,6 +1,10 @@
 """The small facts that analysis works from."""
 
-from redraft.records import DecisionFacts, DraftKey, Facts, RunFacts
+from functools import lru_cache
+from itertools import chain
+
+from redraft.analysis.memo import Snapshot
+from redraft.records import DecisionFacts, DraftKey, Facts
 from services.labelling.plan import sampled
 from services.workspace import Batch, Workspace, chosen_batches
 from storage.experiments import arm_batches
@@ -9,18 +13,22 @@ from storage.experiments import arm_batches
 def facts(workspace: Workspace, batch: str | None, *, arms: bool = False) -> Facts:
     """A snapshot of one batch, or of all. All leaves out those that are `set_aside`, unless `arms`."""
     aside = set() if arms else set_aside(workspace, batch)
-    runs: list[RunFacts] = []
+    batches = tuple(each for each in chosen_batches(workspace, batch) if each.name not in aside)
+    runs = _runs(batches, tuple(each.run_version for each in batches))
     decisions: dict[DraftKey, tuple[DecisionFacts, ...]] = {}
     blind: dict[DraftKey, tuple[DecisionFacts, ...]] = {}
-    for each in chosen_batches(workspace, batch):
-        if each.name in aside:
-            continue
-        runs += each.runs.copy().values()
+    for each in batches:
         for (run, round_), standing in each.ledger.verdicts.copy().items():
             if standing:
                 decisions[each.name, run, round_] = standing
         blind |= _blind(each)
     return Facts(runs, decisions, blind)
+
+
+@lru_cache(maxsize=4)
+def _runs(batches: tuple[Batch, ...], versions: object) -> Snapshot:
+    """`versions` is here only as part of the cache's key."""
+    return Snapshot(chain.from_iterable(each.view.runs.copy().values() for each in batches))
 
 
 def set_aside(workspace: Workspace, batch: str | None) -> set[str]:

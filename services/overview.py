@@ -1,13 +1,14 @@
 """The Overview's figures, worked out once for each state of the workspace."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 
 import pandas as pd
 
 from redraft.analysis.diagnosis import Diagnosis, diagnosis, rates
 from redraft.analysis.intervals import Estimate, group_of, mean
+from redraft.analysis.memo import once
 from redraft.analysis.outcomes import outcomes
 from redraft.analysis.patterns import patterns
 from redraft.analysis.revisions import revisions_of
@@ -38,7 +39,7 @@ class Overview:
             self._scores[criterion] = scores(self.facts, criterion)
         return self._scores[criterion]
 
-    @cached_property
+    @property
     def criteria(self) -> Mapping[str, pd.DataFrame]:
         return criterion_bands(self.facts.runs)
 
@@ -47,14 +48,18 @@ class Overview:
         found = diagnosis(self.facts)
         if found.reviser.change_ratio.n or not found.reviser.revisions:
             return found
-        revised = [run for run in self.facts.runs if len(run.rounds) > 1]
-        sample = random.Random(SEED).sample(revised, min(len(revised), _SAMPLED_RUNS))
-        measured = _change_ratio(self._workspace, tuple(sample))
+        measured = _change_ratio(self._workspace, _some_revised(self.facts.runs))
         unknown = found.reviser.revisions - measured.n
         reviser = found.reviser._replace(
             change_ratio=measured._replace(unknown=unknown), change_sampled=unknown > 0
         )
         return found._replace(reviser=reviser)
+
+
+@once
+def _some_revised(runs: Sequence[RunFacts]) -> tuple[RunFacts, ...]:
+    revised = [run for run in runs if len(run.rounds) > 1]
+    return tuple(random.Random(SEED).sample(revised, min(len(revised), _SAMPLED_RUNS)))
 
 
 @lru_cache(maxsize=4)

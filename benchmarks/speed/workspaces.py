@@ -1,5 +1,6 @@
 """Generated files and workspaces, kept between runs of the benchmark."""
 
+import compileall
 import os
 import shutil
 import subprocess
@@ -35,6 +36,9 @@ class Workspaces:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.absolute()
         self.folder.mkdir(parents=True, exist_ok=True)
+        # As pip does on installing. Where Python may not write bytecode, each start would compile them.
+        for package in ("cli", "components", "redraft", "services", "storage", "web"):
+            compileall.compile_dir(ROOT / package, quiet=1)
 
     def emptied(self, name: str) -> Path:
         path = self.folder / name

@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from redraft.analysis.agreement import share
-from redraft.analysis.intervals import Estimate, Rate
+from redraft.analysis.intervals import Estimate, Rate, group_of, rate
 from redraft.analysis.labels import agreement, labelled
+from redraft.analysis.memo import once
 from redraft.analysis.revisions import Purchase, Reviser, gain, purchases, reviser, revisions_of
 from redraft.analysis.series import PASSES, groups_of, mean_by, rate_by
 from redraft.analysis.trust import Gap, gap
 from redraft.analysis.verdicts import human_verdict, judged_drafts
-from redraft.records import Facts, RoundFacts
+from redraft.records import Facts, RoundFacts, RunFacts
 
 
 class Rates(NamedTuple):
@@ -73,54 +74,75 @@ class Diagnosis(NamedTuple):
 
 
 def rates(facts: Facts) -> Rates:
-    groups, drafts = groups_of(facts.runs), labelled(facts)
-    return Rates(
-        first=rate_by(groups, [PASSES[run.rounds[0].verdict] if run.rounds else None for run in facts.runs]),
-        final=rate_by(groups, [_passes(run.final) for run in facts.runs]),
-        gap=gap("", drafts),
-        agreement=agreement(drafts),
-    )
+    drafts = labelled(facts)
+    return Rates(*_pass_rates(facts.runs), gap=gap("", drafts), agreement=agreement(drafts))
 
 
 def diagnosis(facts: Facts) -> Diagnosis:
-    groups = groups_of(facts.runs)
-    revisions = list(revisions_of(facts.runs, groups))
-    first: dict[int, bool | None] = {}
-    final: dict[int, bool] = {}
+    firsts: list[tuple[RunFacts, bool | None]] = []
+    finals: list[tuple[RunFacts, bool]] = []
     for run, round_, decisions in judged_drafts(facts):
         said = PASSES[human_verdict(decisions)]
         if round_ is run.rounds[0]:
-            first[id(run)] = said
-        if round_ is run.final and said is not None:
-            final[id(run)] = said
-    return Diagnosis(
-        _writer(facts, groups, first), reviser(revisions), _worth(facts, groups, final), purchases(revisions)
-    )
+            firsts.append((run, said))
+        if round_ is run.final and said is not None and run.stop_reason is not None:
+            finals.append((run, said))
+    found = _by_the_critic(facts.runs)
+    writer = found.writer._replace(on_review=rate((group_of(run), said) for run, said in firsts))
+    return found._replace(writer=writer, loop=_as_reviewed(found.loop, finals))
 
 
 def _passes(round_: RoundFacts | None) -> bool | None:
     return None if round_ is None else PASSES[round_.verdict]
 
 
-def _writer(facts: Facts, groups: Sequence[int], reviewed: dict[int, bool | None]) -> Writer:
-    firsts = [run.rounds[0] if run.rounds else None for run in facts.runs]
-    judged = [at for at, run in enumerate(facts.runs) if id(run) in reviewed]
-    return Writer(
-        passes=rate_by(groups, list(map(_passes, firsts))),
-        score=mean_by(groups, [None if each is None else each.score for each in firsts]),
-        on_review=rate_by([groups[at] for at in judged], [reviewed[id(facts.runs[at])] for at in judged]),
+@once
+def _pass_rates(runs: Sequence[RunFacts]) -> tuple[Rate, Rate]:
+    """Of first drafts, and of final ones."""
+    groups = groups_of(runs)
+    return (
+        rate_by(groups, [PASSES[run.rounds[0].verdict] if run.rounds else None for run in runs]),
+        rate_by(groups, [_passes(run.final) for run in runs]),
     )
 
 
-def _worth(facts: Facts, all_groups: Sequence[int], reviewed: dict[int, bool]) -> Worth:
-    runs = [run for run in facts.runs if run.stop_reason is not None]
-    groups = [group for group, run in zip(all_groups, facts.runs, strict=True) if run.stop_reason is not None]
+@once
+def _by_the_critic(runs: Sequence[RunFacts]) -> Diagnosis:
+    """As it would be if nothing had been reviewed."""
+    groups = groups_of(runs)
+    revisions = list(revisions_of(runs, groups))
+    score = mean_by(groups, [run.rounds[0].score if run.rounds else None for run in runs])
+    writer = Writer(_pass_rates(runs)[0], score, on_review=Rate(0, 0))
+    return Diagnosis(writer, reviser(revisions), _worth(runs, groups), purchases(revisions))
+
+
+def _as_reviewed(worth: Worth, finals: Sequence[tuple[RunFacts, bool]]) -> Worth:
+    """A decision on a final draft says whether its run was a success, in the critic's place."""
+    moves = [(run.usage, said - bool(_passes(run.final))) for run, said in finals]
+
+    def moved(part: str) -> Spend:
+        spend: Spend = getattr(worth, part)
+        own = (move for usage, move in moves if part == "rejected" or getattr(usage, part, None) is not None)
+        return spend._replace(successes=spend.successes + sum(own))
+
+    return worth._replace(
+        reviewed=len(finals),
+        rejected=moved("rejected"),
+        calls=moved("calls"),
+        tokens=moved("tokens"),
+        cost=moved("cost"),
+        seconds=moved("seconds"),
+    )
+
+
+def _worth(every: Sequence[RunFacts], all_groups: Sequence[int]) -> Worth:
+    runs = [run for run in every if run.stop_reason is not None]
+    groups = [group for group, run in zip(all_groups, every, strict=True) if run.stop_reason is not None]
     firsts = [run.rounds[0] if run.rounds else None for run in runs]
     finals = [run.final for run in runs]
     passes = list(map(_passes, finals))
     failing = [at for at, first in enumerate(firsts) if first and first.verdict == "fail"]
-    successes = [bool(reviewed.get(id(run), said)) for run, said in zip(runs, passes, strict=True)]
-    used = [(run.usage, success) for run, success in zip(runs, successes, strict=True) if run.usage]
+    used = [(run.usage, bool(passed)) for run, passed in zip(runs, passes, strict=True) if run.usage]
 
     def spend(part: str) -> Spend:
         known = [(value, success) for usage, success in used if (value := getattr(usage, part)) is not None]
@@ -134,8 +156,8 @@ def _worth(facts: Facts, all_groups: Sequence[int], reviewed: dict[int, bool]) -
         mended=rate_by([groups[at] for at in failing], [passes[at] for at in failing]),
         gain=mean_by(groups, list(map(gain, firsts, finals))),
         edited=sum(any(each.by_editor for each in run.rounds) for run in runs),
-        reviewed=sum(id(run) in reviewed for run in runs),
-        rejected=Spend(sum(not each.kept for each in later), len(runs), sum(successes), 0),
+        reviewed=0,
+        rejected=Spend(sum(not each.kept for each in later), len(runs), passes.count(True), 0),
         calls=spend("calls"),
         tokens=spend("tokens"),
         cost=spend("cost"),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from redraft.analysis.intervals import Rate, group_of, rate
+from redraft.analysis.memo import Snapshot, once, runs_with
 from redraft.analysis.verdicts import human_verdict
 from redraft.records import DecisionFacts, Facts, HumanVerdict, RoundFacts, RunFacts
 
@@ -42,12 +43,17 @@ def critic_of(run: RunFacts) -> CriticId:
 
 def by_critic(facts: Facts) -> dict[CriticId, Facts]:
     """Only critics that gave a verdict or a score."""
-    runs: dict[CriticId, list[RunFacts]] = {}
-    for run in facts.runs:
-        runs.setdefault(critic_of(run), []).append(run)
+    return {critic: facts._replace(runs=own) for critic, own in _runs_by_critic(facts.runs).items()}
+
+
+@once
+def _runs_by_critic(runs: Sequence[RunFacts]) -> dict[CriticId, Snapshot]:
+    split: dict[CriticId, list[RunFacts]] = {}
+    for run in runs:
+        split.setdefault(critic_of(run), []).append(run)
     return {
-        critic: facts._replace(runs=own)
-        for critic, own in runs.items()
+        critic: Snapshot(own)
+        for critic, own in split.items()
         if any(each.verdict or each.score is not None for run in own for each in run.rounds)
     }
 
@@ -59,8 +65,7 @@ def labelled(facts: Facts, kind: LabelKind = "all") -> list[Labelled]:
 
 def _labelled(facts: Facts, kind: LabelKind) -> Iterator[Labelled]:
     source = facts.blind if kind in ("blind", "random") else facts.decisions
-    judged = {run for _, run, _ in source}
-    for run in (run for run in facts.runs if run.id in judged):
+    for run in runs_with(facts.runs, source):
         for round_ in run.rounds:
             key = run.batch, run.id, round_.number
             labels = source.get(key, ())

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from redraft.analysis.agreement import Confusion, confusion, share
+from redraft.analysis.memo import once
 from redraft.analysis.verdicts import effective_verdict, human_verdict, judged_drafts, overridden
 from redraft.records import Facts, HumanVerdict, RunFacts, Verdict
 
@@ -62,8 +63,8 @@ class Provenance(NamedTuple):
     critics: tuple[str | None, ...]
     rubric_versions: tuple[str | None, ...]
     scripted: int
-    labels: int
-    model_labelled: int
+    labels: int = 0
+    model_labelled: int = 0
     steps: int = 0
     """Steps of plans, left out since their runs are counted."""
 
@@ -84,6 +85,7 @@ def _tally(verdicts: Iterable[Verdict | None] | Counter[Verdict | None]) -> Tall
     return Tally(counts["pass"], counts["fail"], counts["unknown"], counts[None])
 
 
+@once
 def _loop(runs: Sequence[RunFacts]) -> Loop:
     rejected = [round_ for run in runs for round_ in run.rounds[1:] if not round_.kept]
     return Loop(
@@ -119,10 +121,13 @@ def _review(facts: Facts, critic_finals: Tally) -> Review:
 
 def _provenance(facts: Facts) -> Provenance:
     by_model = Counter(each.model_labelled for decisions in facts.decisions.values() for each in decisions)
+    return _origins(facts.runs)._replace(labels=by_model.total(), model_labelled=by_model[True])
+
+
+@once
+def _origins(runs: Sequence[RunFacts]) -> Provenance:
     return Provenance(
-        critics=tuple(dict.fromkeys(run.critic for run in facts.runs)),
-        rubric_versions=tuple(dict.fromkeys(run.rubric_version for run in facts.runs)),
-        scripted=sum(run.scripted for run in facts.runs),
-        labels=by_model.total(),
-        model_labelled=by_model[True],
+        critics=tuple(dict.fromkeys(run.critic for run in runs)),
+        rubric_versions=tuple(dict.fromkeys(run.rubric_version for run in runs)),
+        scripted=sum(run.scripted for run in runs),
     )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from redraft.analysis.memo import once
 from redraft.analysis.verdicts import effective_verdict, judged_drafts, overridden
 from redraft.records import Facts, RoundFacts, RunFacts, Verdict
 
@@ -45,22 +46,17 @@ class Scores(NamedTuple):
     unscored_drafts: int
 
 
+class _Spread(NamedTuple):
+    band: pd.DataFrame
+    sample: Sequence[RunFacts]
+    scored_runs: int
+    unscored_drafts: int
+
+
 def scores(facts: Facts, criterion: str | None = None) -> Scores:
     """The overall score, or one criterion's. Rejected revisions count in the band: they were written too."""
-    by_round: defaultdict[int, list[float]] = defaultdict(list)
-    scored: list[RunFacts] = []
-    unscored = 0
-    for run in facts.runs:
-        before = unscored
-        for round_ in run.rounds:
-            score = round_.score if criterion is None else _score(round_, criterion)
-            if score is None:
-                unscored += 1
-            else:
-                by_round[round_.number].append(score)
-        if unscored - before < len(run.rounds):
-            scored.append(run)
-    sample = _sample(scored)
+    spread = _overall(facts.runs) if criterion is None else _spread(facts.runs, criterion)
+    sample = spread.sample
     overrides = _overrides(facts, criterion)
     few = len(overrides) <= FEW_OVERRIDES
     marked = overrides if few else _overrides(facts._replace(runs=sample), criterion)
@@ -73,13 +69,33 @@ def scores(facts: Facts, criterion: str | None = None) -> Scores:
         return Point(run, round_, _score(round_, criterion), verdict, changed, aside)
 
     return Scores(
-        band=_band(by_round),
+        band=spread.band,
         lines=[[point(run, round_) for round_ in run.rounds] for run in sample],
         overrides=[point(run, round_) for run, round_ in marked],
-        scored_runs=len(scored),
+        scored_runs=spread.scored_runs,
         scored_overrides=len(overrides),
-        unscored_drafts=unscored,
+        unscored_drafts=spread.unscored_drafts,
     )
+
+
+def _spread(runs: Sequence[RunFacts], criterion: str | None = None) -> _Spread:
+    by_round: defaultdict[int, list[float]] = defaultdict(list)
+    scored: list[RunFacts] = []
+    unscored = 0
+    for run in runs:
+        before = unscored
+        for round_ in run.rounds:
+            score = round_.score if criterion is None else _score(round_, criterion)
+            if score is None:
+                unscored += 1
+            else:
+                by_round[round_.number].append(score)
+        if unscored - before < len(run.rounds):
+            scored.append(run)
+    return _Spread(_band(by_round), _sample(scored), len(scored), unscored)
+
+
+_overall = once(_spread)
 
 
 def segments(line: Sequence[Point]) -> Iterator[Segment]:
@@ -92,6 +108,7 @@ def segments(line: Sequence[Point]) -> Iterator[Segment]:
             kept = point
 
 
+@once
 def criterion_bands(runs: Sequence[RunFacts]) -> Mapping[str, pd.DataFrame]:
     """The band of each criterion that has a score, in the order first met, which is the rubric's."""
     found: defaultdict[str, defaultdict[int, list[float]]] = defaultdict(lambda: defaultdict(list))

@@ -3,13 +3,15 @@
 from collections.abc import Hashable, Sequence
 
 from redraft.analysis.intervals import Estimate, Rate, mean, rate, rate_of
+from redraft.analysis.memo import once
 from redraft.records import RunFacts, Verdict
 
 PASSES: dict[Verdict | None, bool | None] = {"pass": True, "fail": False, "unknown": None, None: None}
 _CLUSTERS = 500
 
 
-def groups_of(runs: Sequence[RunFacts]) -> list[int]:
+@once
+def groups_of(runs: Sequence[RunFacts]) -> Sequence[int]:
     """As `intervals.group_of`, but numbered: the place of the first run of each one's group."""
     first: dict[Hashable, int] = {}
     return [first.setdefault(run.group, at) if run.group else at for at, run in enumerate(runs)]

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
+from redraft.analysis.memo import runs_with
 from redraft.records import DecisionFacts, Facts, HumanVerdict, RoundFacts, RunFacts, Verdict
 
 
 def judged_drafts(facts: Facts) -> Iterator[tuple[RunFacts, RoundFacts, Sequence[DecisionFacts]]]:
     """Each draft that has a decision in force, in the runs' order."""
-    # Most runs have none, and this is the cheaper test.
-    judged = {run for _, run, _ in facts.decisions}
-    for run in facts.runs if judged else ():
-        if run.id in judged:
-            for round_ in run.rounds:
-                if decisions := facts.decisions.get((run.batch, run.id, round_.number)):
-                    yield run, round_, decisions
+    for run in runs_with(facts.runs, facts.decisions):
+        for round_ in run.rounds:
+            if decisions := facts.decisions.get((run.batch, run.id, round_.number)):
+                yield run, round_, decisions
 
 
 def votes(decisions: Sequence[DecisionFacts]) -> tuple[int, int]:

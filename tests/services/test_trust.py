@@ -20,6 +20,7 @@ from services.facts import facts
 from services.imports import store
 from services.labelling.plan import draw, sampled, share_out
 from services.labelling.progress import progress
+from services.overview import overview
 from services.release import release, release_state
 from services.rubrics.labels import note_examples_seen
 from services.trust import trust_of
@@ -34,9 +35,9 @@ def label(run, verdict, reviewer="ann", round=0, **how):
     return Decision(id=f"{run}-{round}-{reviewer}-{verdict}", **fields, **how)
 
 
-def filled(cells, batch="b", version="v1", bar=None, how=RANDOM):
+def filled(cells, batch="b", version="v1", bar=None, how=RANDOM, rubric="house"):
     """`cells` counts the runs for each "critic human" pair of verdicts; a dash is no label."""
-    setup = Setup(rubric="house", rubric_version=version, max_revisions=0, trust_bar=bar)
+    setup = Setup(rubric=rubric, rubric_version=version, max_revisions=0, trust_bar=bar)
     entries = []
     for at, pair in enumerate(Counter(cells).elements()):
         said, human = pair.split()
@@ -233,3 +234,31 @@ def test_progress_marks_models_and_counts_an_audit_against_the_quota():
     now = progress(current(), "b")
     assert (now.audits["final"].answered, now.audits["final"].complete) == (3, 1)
     assert {each.name: each.model_labelled for each in now.people} == {"ann": False, "m": True}
+
+
+def test_a_critic_is_named_by_its_rubrics_version_where_the_workspace_keeps_it():
+    shipped = load_rubric("grounded").version
+    (known,) = filled({"pass -": 1}, "a", shipped, rubric="grounded").critics
+    (changed,) = filled({"pass -": 1}, "b", "0123456789", rubric="grounded").critics
+    (foreign,) = filled({"pass -": 1}, "c", "9876543210").critics
+    assert [each.name for each in (known, changed, foreign)] == [
+        f"judge · grounded v1 ({shipped[:8]})",
+        "judge · grounded 01234567",
+        "judge · house 98765432",
+    ]
+
+
+def test_figures_that_are_kept_follow_new_decisions_and_new_runs():
+    def figures():
+        view = overview(current(), "b")
+        loop = view.diagnosis.loop
+        return view.outcomes.loop.runs, view.rates.agreement.n, loop.reviewed, loop.rejected.successes
+
+    filled({"pass -": 3})
+    assert figures() == (3, 0, 0, 3)
+    runs = facts(current(), "b").runs
+    decided("b", label("1", "fail"))
+    assert figures() == (3, 1, 1, 2)
+    assert facts(current(), "b").runs is runs
+    filled({"pass -": 5})
+    assert figures() == (5, 1, 1, 4)
