@@ -1,5 +1,6 @@
 """Storing runs that were made elsewhere."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
@@ -10,10 +11,11 @@ from pathlib import PurePath
 from typing import BinaryIO
 
 from redraft.errors import RedraftError
+from redraft.exchange.extending import completed, extended
 from redraft.exchange.reader import Check, Options, Reader
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry
-from redraft.records import UNRECORDED, Run
+from redraft.records import Decision, DecisionFacts, Run
 from redraft.records.wording import counted
 from services.access.acting import require
 from services.workspace import Batch, Workspace
@@ -45,7 +47,10 @@ class Imported:
 
 
 def _names_a_batch(name: str) -> bool:
-    return 0 < len(name) <= 200 and name.isprintable()
+    # Python calls joiners and wide spaces unprintable, though Persian and Japanese are written with them.
+    return 0 < len(name) <= 200 and all(
+        each.isprintable() or each in "\u200c\u200d" or unicodedata.category(each) == "Zs" for each in name
+    )
 
 
 def batch_name(chosen: str | None, file_name: str) -> str:
@@ -95,9 +100,9 @@ def _import(workspace: Workspace, reader: Reader, batch: str | None) -> Imported
 
         for _ in reader.entries(importable(workspace, reader.name, batch, keep)):
             pass
+        reader.progress(1.0, f"Storing {counted(sum(runs.count for runs in by_batch.values()), 'run')}")
         for name, runs in by_batch.items():
-            reader.progress(1.0, f"Storing {counted(runs.count, 'run')}")
-            _store(workspace.ensure_batch(name), runs, _extended, result)
+            _store(workspace.ensure_batch(name), runs, extended, result)
     return result
 
 
@@ -108,7 +113,7 @@ def importable(
     keep: Callable[[str, Checked], None] = lambda name, run: None,
 ) -> Check:
     """What each run of one file must pass. One that does goes to `keep`, with its batch's name."""
-    conflicts, name_for = Conflicts(workspace, _extended), cache(partial(batch_name, file_name=file_name))
+    conflicts, name_for = Conflicts(workspace, extended), cache(partial(batch_name, file_name=file_name))
 
     def check(entry: RunEntry) -> None:
         # A run of ours may have no rounds, when its writer failed.
@@ -117,7 +122,7 @@ def importable(
         if not batch and entry.batch and not _names_a_batch(entry.batch.strip()):
             raise RowError("batch: should be 1 to 200 printable characters")
         name = name_for(batch or entry.batch)
-        keep(name, (conflicts.check(name, entry.run), entry.decisions))
+        keep(name, (conflicts.check(name, entry.run, entry.decisions), entry.decisions))
 
     return check
 
@@ -129,42 +134,35 @@ class Conflicts:
         self._stored = {batch.name: batch for batch in workspace.batches()}
         self._merge = merge
         self._seen: dict[tuple[str, str], int] = {}
+        self._labels: dict[str, dict[str, int]] = defaultdict(dict)
 
-    def check(self, batch: str, run: Run) -> Part:
+    def check(self, batch: str, run: Run, decisions: Iterable[Decision] = ()) -> Part:
         """Gives the run as it would be stored, which is how rows are compared."""
+        stored = self._stored[batch].run(run.id) if batch in self._stored else None
+        run = completed(stored, run) if stored else run
         part = part_of(run)
         if self._seen.setdefault((batch, run.id), hash(part.text)) != hash(part.text):
             raise RowError(f'an earlier row has the id "{run.id}" and other content. Give each its own id')
-        if batch in self._stored and (stored := self._stored[batch].run(run.id)):
+        if stored:
             self._merge(stored, run)
+        for decision in decisions:
+            if self._id_taken(batch, decision):
+                raise RowError(
+                    f'labels: another decision has the id "{decision.id}". Give each its own, or leave it out'
+                )
         return part
 
+    def _id_taken(self, batch: str, decision: Decision) -> bool:
+        """A decision is stored once for each id, so a second with that id would be lost."""
+        gist = _gist(decision)
+        if batch in self._stored and decision.id in (ledger := self._stored[batch].ledger).ids:
+            history = ledger.history.get((decision.run, decision.round), ())
+            return all(_gist(each.facts) != gist for each in history)
+        return self._labels[batch].setdefault(decision.id, gist) != gist
 
-def _extended(stored: Run, incoming: Run) -> Run:
-    """Adds rounds and missing assessments. What is stored never changes: someone may have judged it."""
-    remedy = "Use another batch, or another id"
-    if stored.task != incoming.task:
-        raise RowError(f'run "{stored.id}" is already stored with another task or other sources. {remedy}')
-    rounds = {round_.number: round_ for round_ in stored.rounds}
-    for round_ in incoming.rounds:
-        known = rounds.setdefault(round_.number, round_)
-        if known.draft != round_.draft:
-            raise RowError(f'run "{stored.id}" already has another draft as round {known.number}. {remedy}')
-        if known.assessment is None:
-            rounds[round_.number] = round_
-        elif round_.assessment not in (None, known.assessment):
-            raise RowError(f'run "{stored.id}" has another assessment of round {known.number}. {remedy}')
-        rounds[round_.number] = rounds[round_.number].with_replays(known.replays).with_replays(round_.replays)
-    latest = not stored.rounds or (incoming.rounds and incoming.rounds[-1].number >= stored.rounds[-1].number)
-    says_why = incoming.stop is not None and incoming.stop.reason != UNRECORDED
-    return stored.model_copy(
-        update={
-            "rounds": tuple(rounds[number] for number in sorted(rounds)),
-            "stop": incoming.stop if latest and says_why else stored.stop,
-            "execution": stored.execution if stored.rounds else incoming.execution or stored.execution,
-            "meta": incoming.meta | stored.meta,
-        }
-    )
+
+def _gist(decision: Decision | DecisionFacts) -> int:
+    return hash((decision.id, decision.run, decision.round, decision.reviewer, decision.verdict))
 
 
 def store(batch: Batch, entries: Iterable[RunEntry], merge: Merge) -> None:

@@ -38,6 +38,8 @@ _COMMON_WORDS: dict[type[Record], dict[str, TypeAdapter[Any]]] = {
     )
 }
 """Fields whose names another tool may use for something else, which then goes into `meta`."""
+_UNFINISHED = {"reason": "unfinished"}
+"""How the format writes the absence of a stop, since a row with no reason means `unrecorded`."""
 _SPELLING = {"number": "round", "prompt": "task"}
 
 
@@ -63,7 +65,7 @@ def parse_run(row: Data) -> RunEntry:
         "group": _name(data.pop("group", None), "group"),
         "task": task,
         "rounds": rounds,
-        "stop": _build(Stop, {"reason": UNRECORDED} | stop, "stop_"),
+        "stop": None if stop == _UNFINISHED else _build(Stop, {"reason": UNRECORDED} | stop, "stop_"),
     }
     if "stop" in data:
         data = _into_meta(data, {"stop"}, "")
@@ -176,8 +178,8 @@ def _rounds(rows: list[Data]) -> list[Round]:
         }
         if taken := known.keys() & row.keys():
             row = _into_meta(row, taken, path)
-        if "parent" not in row and index:
-            known["parent"] = next((each.number for each in reversed(rounds) if each.kept), None)
+        if "parent" not in row and (kept := next((each for each in reversed(rounds) if each.kept), None)):
+            known["parent"] = kept.number
         round_ = _build(Round, _with_extras_in_meta(Round, row, path) | known, path)
         _check_round(round_, rounds, path)
         rounds.append(round_)
@@ -227,14 +229,15 @@ def _decisions(run: str, number: int, history: Any, labels: Any, path: str) -> l
             label = _with_extras_in_meta(Decision, label, where + ".")
             label = {"id": content_id(run, number, label), "action": "label"} | label
             decision = _build(Decision, label | {"run": run, "round": number}, where + ".")
-            decisions.setdefault(decision.id, decision)
+            if decisions.setdefault(decision.id, decision) != decision:
+                raise RowError(f"{where}.id: another decision has it. Give each its own, or leave it out")
     return list(decisions.values())
 
 
 def format_run(entry: RunEntry, in_force: set[str]) -> Data:
     """`in_force` holds the ids of the decisions that nothing has superseded."""
     run = entry.run.plain()
-    task, stop = run.pop("task", {}), run.pop("stop", {})
+    task, stop = run.pop("task", {}), run.pop("stop", _UNFINISHED)
     data = {"id": run.pop("id"), "batch": entry.batch, "task": task.pop("prompt", None)}
     data["sources"] = [each if "id" in each else each["text"] for each in task.pop("sources", ())] or None
     run["rounds"] = [_format_round(round_, entry.decisions, in_force) for round_ in entry.run.rounds]

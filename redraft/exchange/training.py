@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from redraft.exchange.run_format import Data, RunEntry, format_run
 from redraft.models.prompting import task_sections
-from redraft.records import Decision, HumanVerdict, Round, Run, Task, content_id
+from redraft.records import UNRECORDED, Decision, HumanVerdict, Round, Run, Stop, Task, content_id
 
 _MAX_ID = 500
 
@@ -103,6 +103,7 @@ def case_rows(choices: Choices, majority: bool) -> Iterator[Data]:
             title=run.title,
             group=run.group or run.id,
             rounds=(Round(number=0, draft=round_.draft),),
+            stop=Stop(reason=UNRECORDED),
             meta=origin | {"basis": "adjudication" if adjudicator else "majority"},
         )
         row = format_run(RunEntry(case), set())

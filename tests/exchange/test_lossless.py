@@ -43,8 +43,7 @@ def survives(workspace, folder):
     # Equal bytes would also come of an export that drops a field.
     for batch, again in zip(workspace.batches(), copy.batches(), strict=True):
         for run in map(batch.run, batch.runs):
-            # An imported run cannot be resumed, so one that had not finished comes back as unrecorded.
-            assert again.run(run.id).model_copy(update={} if run.stop else {"stop": None}) == run
+            assert again.run(run.id) == run
         assert all(again.history(*draft) == batch.history(*draft) for draft in batch.ledger.history)
     return first
 
