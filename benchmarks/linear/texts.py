@@ -57,6 +57,10 @@ _PIECES: dict[str, str | Piece] = {
     "dates": lambda c: (
         f"It opens on {c.randint(1, 28)} May {c.randint(1000, 2999)} at {c.randint(1, 11)} pm. "
     ),
+    "spelled dates": lambda c: f"The {_word(c)} vote is on Tuesday the first of May at half past six. ",
+    "totals": lambda c: (
+        f"In total the wall rose {_number(c)}, by £{_number(c)} a month in Q{c.randint(1, 4)}. "
+    ),
     "opening hours": lambda c: f"Monday to Friday {c.randint(1, 11)} am to {c.randint(1, 11)} pm, ",
     "names": lambda c: f"The mayor met {_word(c).title()} Smith. ",
     "paragraphs": lambda c: f"The wall is {_word(c)}.\n\n",

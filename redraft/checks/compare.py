@@ -23,9 +23,9 @@ def agrees(claim: Figure, fact: Figure) -> bool:
     if claim.kind == fact.kind == "amount":
         return any(_close(claim, mine, theirs) for mine in claim.values for theirs in _values_as(claim, fact))
     if claim.kind == "time" and fact.kind == "amount":
-        # "Open 9 to 5" gives no sign that its numbers are hours.
-        is_bare = fact.unit is None and not fact.nouns and 0 < fact.values[0] <= 12 and not fact.incidental
-        return is_bare and any(minutes % 720 == fact.values[0] % 12 * 60 for minutes in claim.values)
+        return _is_hour_of(fact, claim)
+    if claim.kind == "amount" and fact.kind == "time" and fact.spelled:
+        return _is_hour_of(claim, fact)
     if claim.kind == "amount" and fact.kind == "date":
         return claim.unit is None and not claim.nouns and any(day.day in claim.values for day in fact.days)
     return claim.kind == fact.kind != "date" and not set(claim.values).isdisjoint(fact.values)
@@ -45,6 +45,14 @@ def family(figure: Figure) -> str:
     if figure.unit:
         return figure.unit.family
     return "year" if figure.days and not figure.nouns else "count"
+
+
+def _is_hour_of(amount: Figure, time: Figure) -> bool:
+    """The numbers of "open 9 to 5" give no sign that they are hours."""
+    is_bare = (
+        amount.unit is None and not amount.nouns and 0 < amount.values[0] <= 12 and not amount.incidental
+    )
+    return is_bare and any(minutes % 720 == amount.values[0] % 12 * 60 for minutes in time.values)
 
 
 def _within(claim: Day, fact: Day) -> bool:

@@ -6,24 +6,25 @@ from collections.abc import Iterator
 from redraft.checks.figure import Day, Figure
 
 _NAMES = "January February March April May June July August September October November December"
-_MONTHS = {name[:3].lower(): number for number, name in enumerate(_NAMES.split(), 1)}
-_FULL = [*_NAMES.split(), *_NAMES.upper().split(), *(set(_NAMES.lower().split()) - {"may", "march"})]
+MONTHS = _NAMES.split()
+_NUMBERS = {name[:3].lower(): number for number, name in enumerate(MONTHS, 1)}
+_FULL = [*MONTHS, *_NAMES.upper().split(), *(set(_NAMES.lower().split()) - {"may", "march"})]
 _SHORT = r"(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\b(?:\.(?=,? \d))?"
-_MONTH = rf"(?:(?:{'|'.join(sorted(_FULL))})\b|{_SHORT})"
+MONTH = rf"(?:(?:{'|'.join(sorted(_FULL))})\b|{_SHORT})"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?(?![\w%]|[.,:]\d)"
-_YEAR = r"(?:1\d|2[01])\d\d(?!\w|[.,]\d{3})"
+YEAR = r"(?:1\d|2[01])\d\d(?!\w|[.,]\d{3})"
 _TO = r"(?: ?[-–—] ?| (?:to|and|until|through) )"
 # "April 18 and 19 at noon" has two days, but "April 18 and 19 people came" has one.
 _LAST_DAY = rf"{_DAY}(?:[.,;)]|$| (?:as|at|in|for|with|when)\b)"
 _DATE = re.compile(
     rf"(?<![\w$£€])(?<!\d[.,:])(?=[\dJFMASONDjfasond])(?:"
-    rf"(?P<iso>{_YEAR}[-/]\d\d?[-/]\d\d?)(?!\d)"
-    rf"|(?P<numeric>\d\d?[-/.]\d\d?[-/.]{_YEAR}|\d\d?/\d\d?/\d\d(?![\d/]))"
-    rf"|(?:(?:(?P<from>{_DAY}){_TO})?(?P<day>{_DAY})(?: of)?\s(?P<month>{_MONTH})(?! {_DAY})"
-    rf"|(?P<month_first>{_MONTH})\s(?:the )?(?P<day_after>{_DAY})"
-    rf"(?:(?: ?[-–] ?|{_TO}(?={_LAST_DAY}))(?P<until>{_DAY})(?! {_MONTH}))?"
-    rf"|(?P<month_alone>{_MONTH})(?=(?:,| of)?\s{_YEAR})"
-    rf")(?:(?:,| of)?\s(?P<year>{_YEAR}))?)"
+    rf"(?P<iso>{YEAR}[-/]\d\d?[-/]\d\d?)(?!\d)"
+    rf"|(?P<numeric>\d\d?[-/.]\d\d?[-/.]{YEAR}|\d\d?/\d\d?/\d\d(?![\d/]))"
+    rf"|(?:(?:(?P<from>{_DAY}){_TO})?(?P<day>{_DAY})(?: of)?\s(?P<month>{MONTH})(?! {_DAY})"
+    rf"|(?P<month_first>{MONTH})\s(?:the )?(?P<day_after>{_DAY})"
+    rf"(?:(?: ?[-–] ?|{_TO}(?={_LAST_DAY}))(?P<until>{_DAY})(?! {MONTH}))?"
+    rf"|(?P<month_alone>{MONTH})(?=(?:,| of)?\s{YEAR})"
+    rf")(?:(?:,| of)?\s(?P<year>{YEAR}))?)"
 )
 _HALF = r"\s?(?:[ap]m\b|[ap]\.m\b(?:\.(?!\s+(?-i:[A-Z])|\s*$))?)"
 _TIME = re.compile(
@@ -48,16 +49,19 @@ def dates(text: str) -> Iterator[Figure]:
 def times(text: str) -> Iterator[Figure]:
     for match in _TIME.finditer(text):
         if match["word"]:
-            yield Figure(
-                *match.span(), "time", (0 if match[0].lower() == "midnight" else _NOON,), spelled=True
-            )
+            minutes = 0 if match[0].lower() == "midnight" else _NOON
+            yield Figure(*match.span(), "time", (minutes,), spelled=True, incidental=True)
         elif any(match.group("minute", "half", "clock", "range")):
             yield Figure(*match.span(), "time", _minutes(match), borrows=bool(match["range"]))
 
 
+def month_number(written: str) -> int:
+    return _NUMBERS[written[:3].lower()]
+
+
 def names_month(text: str, month: int) -> bool:
     """Whether the month stands in the text with no year after it."""
-    return bool(re.search(rf"\b{_NAMES.split()[month - 1]}\b(?!(?: {_DAY})?,? {_YEAR})", text))
+    return bool(re.search(rf"\b{MONTHS[month - 1]}\b(?!(?: {_DAY})?,? {YEAR})", text))
 
 
 def _numeric_days(written: str) -> tuple[Day, ...]:
@@ -71,7 +75,7 @@ def _numeric_days(written: str) -> tuple[Day, ...]:
 
 
 def _worded_dates(match: re.Match[str]) -> Iterator[Figure]:
-    month = _MONTHS[(match["month"] or match["month_first"] or match["month_alone"])[:3].lower()]
+    month = month_number(match["month"] or match["month_first"] or match["month_alone"])
     year = int(match["year"]) if match["year"] else None
 
     def figure(start: int, end: int, day: str | None, borrows: bool = False) -> Figure:

@@ -12,6 +12,7 @@ from redraft.checks.mentions import Mention, mentions
 from redraft.records import Passage, Task
 
 _MOST_CANDIDATES = 24
+_MOST_RELATED = 4
 
 
 class Evidence:
@@ -56,6 +57,26 @@ class Evidence:
                 votes.update(self._by_word.get((kind, word), ())[:_MOST_CANDIDATES])
         closest = (self._facts[at] for at, _ in votes.most_common(_MOST_CANDIDATES))
         return list(islice((fact for fact in closest if not agrees(claim.figure, fact.figure)), 8))
+
+    def related(self, claim: Mention) -> list[Mention]:
+        """Amounts that share words with the claim, and those beside them, in the sources' order."""
+        votes: Counter[int] = Counter()
+        for word in sorted(claim.words(claim.sentence)):
+            for kind in self._families:
+                votes.update(self._by_word.get((kind, word), ())[:_MOST_CANDIDATES])
+        closest = [at for at, _ in votes.most_common(_MOST_RELATED)]
+        beside = {near for at in closest for near in (at - 1, at, at + 1) if self._share_a_sentence(at, near)}
+        return [self._facts[at] for at in sorted(beside) if self._facts[at].figure.kind == "amount"]
+
+    def _share_a_sentence(self, at: int, other: int) -> bool:
+        if not 0 <= other < len(self._facts):
+            return False
+        one, two = self._facts[at], self._facts[other]
+        return (one.source, one.sentence) == (two.source, two.sentence)
+
+    @cached_property
+    def _families(self) -> list[str]:
+        return sorted({kind for kind, _ in self._by_word})
 
     def _bears_out(self, position: int, claim: Mention) -> bool:
         fact = self._facts[position]

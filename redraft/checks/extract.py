@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
+from redraft.checks import spoken
 from redraft.checks.amounts import amounts
 from redraft.checks.dates import dates, times
 from redraft.checks.figure import Figure, Hedge
@@ -56,7 +57,14 @@ def extract_figures(text: str) -> list[Figure]:
 def _figures(text: str) -> list[Figure]:
     rest = _blanked(text, [*markers(text), *(match.span() for match in _NOT_PROSE.finditer(text))])
     found: list[Figure] = []
-    readers: tuple[Callable[[str], Iterable[Figure]], ...] = (_phones, dates, times, amounts)
+    readers: tuple[Callable[[str], Iterable[Figure]], ...] = (
+        _phones,
+        spoken.dates,
+        dates,
+        spoken.times,
+        times,
+        amounts,
+    )
     for read in readers:
         figures = list(read(rest))
         found += figures
@@ -79,7 +87,7 @@ def _phones(text: str) -> Iterator[Figure]:
 
 def _in_context(text: str, figure: Figure) -> Figure:
     if figure.kind != "amount":
-        return figure._replace(incidental=figure.spelled)
+        return figure
     before = text[max(0, figure.start - 32) : figure.start]
     if hedge := _HEDGE.search(before):
         name = next(name for name in _HEDGES if hedge[name])

@@ -11,6 +11,7 @@ from redraft.checks.compare import agrees, family
 from redraft.checks.correction import correction
 from redraft.checks.dates import names_month
 from redraft.checks.declared import listed_at
+from redraft.checks.derived import is_derived
 from redraft.checks.evidence import Evidence, evidence_for, evidence_in, passage_of
 from redraft.checks.extract import extract_figures
 from redraft.checks.figure import Figure
@@ -38,7 +39,7 @@ def _findings(task: Task, draft: str) -> list[Finding]:
     worked = list(workings(draft))
     exempt = {each.span[0] for each in worked if each.result} | listed_at(draft)
     findings: list[Finding] = []
-    for claim, neighbours in _claims(draft) if has_source(task) else ():
+    for claim, neighbours in claims_in(draft) if has_source(task) else ():
         if claim.figure.start not in exempt and (finding := _judged(task, claim, neighbours)):
             findings.append(finding)
         if len(findings) == MOST_FINDINGS:
@@ -68,7 +69,7 @@ def is_small_count(figure: Figure) -> bool:
     return figure.values[0] == 1 or (figure.unit is None and figure.values[0] <= 10)
 
 
-def _claims(draft: str) -> Iterator[tuple[Mention, list[Mention]]]:
+def claims_in(draft: str) -> Iterator[tuple[Mention, list[Mention]]]:
     """Each figure that claims something, with the others near it in its sentence."""
     claims = (claim for claim in mentions(draft) if not claim.figure.incidental)
     for _, group in groupby(claims, key=lambda claim: claim.sentence[0]):
@@ -95,9 +96,9 @@ def _judged(task: Task, claim: Mention, neighbours: list[Mention]) -> Finding | 
         return rival and _contradicted(
             claim, rival, "belongs to something else in the source, which here gives"
         )
-    if evidence_in(((0, task.prompt or ""),)).supporting(claim) or _is_worked_out(
-        claim, neighbours, evidence
-    ):
+    if evidence_in(((0, task.prompt or ""),)).supporting(claim):
+        return None
+    if _is_worked_out(claim, neighbours, evidence) or is_derived(claim, neighbours, evidence):
         return None
     if rival := _plain_rival(claim, rivals):
         return _contradicted(claim, rival, "does not match the source, which gives")

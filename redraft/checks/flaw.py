@@ -6,7 +6,16 @@ from redraft.records import Passage
 from redraft.text.words import Span
 
 Kind = Literal[
-    "name", "quotation", "negation", "opposite", "attribute", "unrecorded", "hours", "count", "support"
+    "name",
+    "quotation",
+    "negation",
+    "opposite",
+    "attribute",
+    "unrecorded",
+    "hours",
+    "count",
+    "sibling",
+    "support",
 ]
 
 

@@ -24,6 +24,8 @@ _WORD = regex.compile(
 )
 _ASCII_WORD = re.compile(r"[A-Za-z]++(?:'[A-Za-z]{1,20}+(?![A-Za-z]))?|[0-9]+")
 """What `_WORD` comes to in ASCII, where the standard engine is three times as quick."""
+_FIGURE = re.compile(r"\d[A-Za-z]{1,3}\b")
+"""The letters of "8m" and "5kg" are in no dictionary, and in no other language either."""
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
 _CAPITALS = re.compile(r"\b(?:[A-Z]\.?){2,8}")
 _MOST_WORDS = 120
@@ -94,7 +96,7 @@ def plain_words(text: str) -> list[str]:
 
 
 def in_english(text: str) -> bool:
-    words = [word for word in _written(text[:2_000]) if not word.isdigit()]
+    words = [word for word in _written(_FIGURE.sub(" ", text[:2_000])) if not word.isdigit()]
     return is_english(list(map(plain, [each for each in words if not each[0].isupper()] or words)))
 
 

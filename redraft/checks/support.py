@@ -10,13 +10,14 @@ from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from redraft.checks.attributes import attributes
+from redraft.checks.derived import is_derived
 from redraft.checks.evidence import evidence_for
 from redraft.checks.fields import fields
-from redraft.checks.figures import is_small_count
+from redraft.checks.figures import claims_in, is_small_count
 from redraft.checks.flaw import Flaw
 from redraft.checks.habits import is_chatter
 from redraft.checks.hours import hours
-from redraft.checks.mentions import mentions
+from redraft.checks.mentions import Mention
 from redraft.checks.names import names, quotations
 from redraft.checks.polarity import negations, opposites
 from redraft.checks.reading import (
@@ -29,6 +30,7 @@ from redraft.checks.reading import (
     prompt_index,
     statements,
 )
+from redraft.checks.siblings import siblings
 from redraft.checks.silence import admits_silence
 from redraft.records import Task
 
@@ -60,8 +62,8 @@ def is_readable(task: Task, draft: str) -> bool:
 @lru_cache(maxsize=8)
 def weighed(task: Task, draft: str) -> list[Weighed]:
     """The statements that claim something."""
-    index, asked, every = index_for(task), prompt_index(task.prompt), statements(draft)
-    readable = is_readable(task, draft)
+    index, asked = index_for(task), prompt_index(task.prompt)
+    every, readable = _without_sound_figures(task, draft, index), is_readable(task, draft)
     placed, starts = defaultdict(list), [each.start for each in every]
     quoted = () if fields(draft) else quotations(draft, index, asked)
     for flaw in chain(quoted, _counts(task, draft)) if readable else ():
@@ -79,12 +81,32 @@ def weighed(task: Task, draft: str) -> list[Weighed]:
 
 def _counts(task: Task, draft: str) -> Iterator[Flaw]:
     """The small counts that the figures check lets by, since the writer may have counted."""
-    for claim in mentions(draft):
+    for claim, neighbours in claims_in(draft):
         figure = claim.figure
-        is_count = is_small_count(figure) and figure.values[0] > 2 and not figure.incidental
-        if is_count and not evidence_for(task).supporting(claim):
+        if is_small_count(figure) and figure.values[0] > 2 and not _is_borne_out(task, claim, neighbours):
             problem = f"The source does not give the count “{claim.written}”."
             yield Flaw("count", figure[:2], problem, "Count them in the source.")
+
+
+def _is_borne_out(task: Task, claim: Mention, neighbours: list[Mention]) -> bool:
+    evidence = evidence_for(task)
+    return bool(evidence.supporting(claim)) or is_derived(claim, neighbours, evidence)
+
+
+def _without_sound_figures(task: Task, draft: str, index: Index) -> list[Statement]:
+    """The words of "half past seven" need not be in a source that says 19:30."""
+    spans = (
+        claim.figure[:2]
+        for claim, neighbours in claims_in(draft)
+        if any(map(str.isalpha, claim.written)) and _is_borne_out(task, claim, neighbours)
+    )
+    if not (sound := {at for span in spans for at in range(*span)}):
+        return statements(draft)
+
+    def weighed_as(word: Word) -> Word:
+        return word._replace(matters=False) if word.start in sound and not index.has(word) else word
+
+    return [each._replace(words=list(map(weighed_as, each.words))) for each in statements(draft)]
 
 
 def _claims_something(statement: Statement) -> bool:
@@ -102,6 +124,7 @@ def _flaws(draft: str, statement: Statement, near: list[Line], index: Index, ask
     return [
         *recorded,
         *names(draft, statement, near, index, asked),
+        *siblings(statement, index),
         *negations(statement, prose),
         *opposites(statement, near, index),
     ]
@@ -140,6 +163,6 @@ def _measures(
         "new_pairs": sum(pair not in index.pairs for pair in pairs) / (len(pairs) + 2),
         "name": float(not doubted.isdisjoint({"name", "quotation"})),
         "reversal": float(not doubted.isdisjoint({"negation", "opposite"})),
-        "mismatch": float(not doubted.isdisjoint({"attribute", "hours", "count"})),
+        "mismatch": float(not doubted.isdisjoint({"attribute", "hours", "count", "sibling"})),
         "sweeping": float(not added.isdisjoint(_SWEEPING)),
     }

@@ -81,6 +81,19 @@ SOUND = [
     ("The north wing has 40 beds and the south wing has 65 beds.", "The south wing has 65 beds."),
     ("Sear for 3 minutes a side.Hold the edges for 1 min per side.", "Sear 3 minutes per side."),
     ("In 2019, 300 people came. In 2020, 450 people came.", "300 people came in 2019 and 450 in 2020."),
+    ("The vote is on 21 March 2026.", "The vote is on March twenty-first, 2026."),
+    ("The vote is on the thirtieth of June.", "The vote is on 30 June."),
+    ("Doors open at half past seven.", "Doors open at 7:30pm."),
+    ("Doors open at 00:45.", "Doors open at a quarter to one am."),
+    ("Doors open at seven o'clock.", "Doors open at 7."),
+    ("Sales rose by a quarter to 12 million.", "Sales rose 25% to 12 million."),
+    ("Sales were 120 in May and 150 in June.", "Sales rose 25%."),
+    ("Sales went to 120 from 150.", "Sales fell by 30."),
+    ("The north site has 30 beds. The south site has 45 beds.", "The sites have 75 beds in total."),
+    ("30 of the 120 pupils walk.", "25% of pupils walk."),
+    ("5% of pupils walk.", "1 in 20 pupils walks."),
+    ("The fee is $20 a month.", "The fee is $240 a year."),
+    ("The scheme ran from 2010 to 2022.", "The scheme ran for 12 years."),
 ]
 
 
@@ -118,6 +131,8 @@ CORRECTED = [
     ("The dose is 5 mg daily.", "The dose is 5 g daily.", None),
     ("The battery lasts 10 hours.", "The battery lasts 10 days.", None),
     ("The scheme enrolled 412 patients.", "Overall 421 patients enrolled.", "Overall 412 patients enrolled."),
+    ("The vote is on 4 March.", "The vote is on the ninth of March.", None),
+    ("Doors open at 19:30.", "Doors open at half past nine.", None),
     ("Call us on 555-010-2233.", "Call us on 555-010-2234.", None),
     ("会议预计有300人参加。", "会议预计有500人参加。", None),
     (
@@ -153,6 +168,10 @@ def test_a_wrong_figure_is_found_and_corrected(source, draft, mended):
         ("The firm sells chairs.", "The firm sold Acme 300 chairs.", "300"),
         ("The firm sells chairs.", "Nearly 90 people work there.", "90"),
         ("Tickets cost £5. Tickets cost £9.", "Tickets cost £7.", "£7"),
+        ("Sales were 150 in May and 120 in June.", "Sales rose 20%.", "20%"),
+        ("Sales were 120 in May and 150 in June.", "Sales have a margin of 25%.", "25%"),
+        ("A ward has 30 beds. A ward has 45 beds.", "A ward has 75 beds.", "75"),
+        ("30 of the 120 pupils walk.", "35% of pupils walk.", "35%"),
     ],
 )
 def test_a_figure_with_no_plain_correction_has_no_replacement(source, draft, quote):

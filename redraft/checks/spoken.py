@@ -1,0 +1,52 @@
+"""Reads dates and times that are spelled out: "the fourth of March" and "half past seven"."""
+
+import re
+from collections.abc import Iterator
+
+from redraft.checks.dates import MONTH, YEAR, month_number
+from redraft.checks.figure import Day, Figure
+from redraft.checks.numerals import ORDINALS, spelled_value
+
+_NTH = rf"(?i:(?:(?:twenty|thirty)[- ])?(?:{'|'.join(ORDINALS)})|thirtieth)"
+_DATE = re.compile(
+    rf"\b(?:(?:[Tt]he )?(?P<day>{_NTH}) of (?P<month>{MONTH})"
+    # In "by March second doses were due", the ordinal is no day.
+    rf"|(?P<month_first>{MONTH}) (?:the )?(?P<day_after>{_NTH})(?=[.,;)]|$| (?:at|in|and|when)\b| {YEAR})"
+    rf")(?:,? (?P<year>{YEAR}))?"
+)
+_HOUR = r"(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
+_TIME = re.compile(
+    r"\b(?:(?:(?P<past>half|(?:a )?quarter|five|ten|twenty(?:-five)?)[- ]past"
+    # Sales also rise "by a quarter to 12".
+    r"|(?:(?<=\bat )|(?<=\buntil ))(?P<to>(?:a )?quarter) to)"
+    rf"[- ](?P<hour>{_HOUR}|1[0-2]|[1-9])\b(?![.,:]\d)|(?P<full>{_HOUR})(?= o['’]clock| [ap]\.?m\b))"
+    r"(?: o['’]clock)?(?: ?(?P<half>[ap])(?:m|\.m)\b)?",
+    re.IGNORECASE,
+)
+_NOON = 12 * 60
+
+
+def dates(text: str) -> Iterator[Figure]:
+    for match in _DATE.finditer(text):
+        *tens, last = re.split("[- ]", (match["day"] or match["day_after"]).lower())
+        day = int(spelled_value("".join(tens))) + ORDINALS.get(last, 30)
+        year = int(match["year"]) if match["year"] else None
+        month = month_number(match["month"] or match["month_first"])
+        yield Figure(*match.span(), "date", days=(Day(year, month, day),))
+
+
+def times(text: str) -> Iterator[Figure]:
+    for match in _TIME.finditer(text):
+        written = match["hour"] or match["full"]
+        hour = int(written if written.isdigit() else spelled_value(written))
+        morning = hour % 12 * 60 + _offset(match)
+        halves = (match["half"].lower() == "p",) if match["half"] else (False, True)
+        readings = tuple((morning + _NOON * each) % (2 * _NOON) for each in halves)
+        yield Figure(*match.span(), "time", readings, spelled=True)
+
+
+def _offset(match: re.Match[str]) -> int:
+    if match["to"]:
+        return -15
+    past = (match["past"] or "").lower()
+    return 30 if past == "half" else 15 if past.endswith("quarter") else int(spelled_value(past))
