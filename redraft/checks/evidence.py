@@ -27,20 +27,27 @@ class Evidence:
 
     def supporting(self, claim: Mention) -> list[Mention]:
         """The facts that bear the claim out. There may be more than are returned; see `is_common`."""
-        return [] if (year := _year_of(claim)) and not self.has_year(year) else self._agreeing(claim)
+        return [] if self._lacks_year(claim) else list(self._agreeing(claim))
+
+    def supports(self, claim: Mention) -> bool:
+        """As `supporting`, but it stops at the first."""
+        return not self._lacks_year(claim) and any(self._agreeing(claim))
+
+    def _lacks_year(self, claim: Mention) -> bool:
+        return bool((year := _year_of(claim)) and not self.has_year(year))
 
     @staticmethod
     def together_support(parts: Sequence["Evidence"], claim: Mention) -> bool:
         """One part may give a date's day, and another its year."""
         if (year := _year_of(claim)) and not any(part.has_year(year) for part in parts):
             return False
-        return any(part._agreeing(claim) for part in parts)
+        return any(any(part._agreeing(claim)) for part in parts)
 
-    def _agreeing(self, claim: Mention) -> list[Mention]:
+    def _agreeing(self, claim: Mention) -> Iterator[Mention]:
         positions = {
             at for key in self._lookups(claim.figure) for at in self._by_key.get(key, ())[:_MOST_CANDIDATES]
         }
-        return [self._facts[at] for at in sorted(positions) if self._bears_out(at, claim)]
+        return (self._facts[at] for at in sorted(positions) if self._bears_out(at, claim))
 
     def has_year(self, year: int) -> bool:
         return ("year", year) in self._by_key

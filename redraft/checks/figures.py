@@ -81,9 +81,9 @@ def claims_in(draft: str) -> Iterator[tuple[Mention, list[Mention]]]:
 
 def _judged(task: Task, claim: Mention, neighbours: list[Mention]) -> Finding | None:
     evidence = evidence_for(task)
-    support = evidence.supporting(claim)
-    if support and evidence.is_common(claim):
+    if evidence.is_common(claim) and evidence.supports(claim):
         return None
+    support = evidence.supporting(claim)
     # A figure that the sentence also states is not what this one should have been.
     rivals = [
         rival
@@ -96,7 +96,7 @@ def _judged(task: Task, claim: Mention, neighbours: list[Mention]) -> Finding | 
         return rival and _contradicted(
             claim, rival, "belongs to something else in the source, which here gives"
         )
-    if evidence_in(((0, task.prompt or ""),)).supporting(claim):
+    if evidence_in(((0, task.prompt or ""),)).supports(claim):
         return None
     if _is_worked_out(claim, neighbours, evidence) or is_derived(claim, neighbours, evidence):
         return None
@@ -183,7 +183,7 @@ def _is_worked_out(claim: Mention, neighbours: list[Mention], evidence: Evidence
     """Whether it is a conversion, sum, difference or percentage of sound figures in its own sentence."""
     if claim.figure.kind != "amount":
         return False
-    sound = [each.figure for each in neighbours if each.figure.kind == "amount" and evidence.supporting(each)]
+    sound = [each.figure for each in neighbours if each.figure.kind == "amount" and evidence.supports(each)]
     roughly = claim.figure._replace(hedge="about")
     if any(
         each.unit and roughly.unit and each.unit != roughly.unit and agrees(roughly, each) for each in sound

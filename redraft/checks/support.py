@@ -90,7 +90,7 @@ def _counts(task: Task, draft: str) -> Iterator[Flaw]:
 
 def _is_borne_out(task: Task, claim: Mention, neighbours: list[Mention]) -> bool:
     evidence = evidence_for(task)
-    return bool(evidence.supporting(claim)) or is_derived(claim, neighbours, evidence)
+    return evidence.supports(claim) or is_derived(claim, neighbours, evidence)
 
 
 def _without_sound_figures(task: Task, draft: str, index: Index) -> list[Statement]:
