@@ -265,7 +265,7 @@ async def later(draft):
         ({"draft": None, "task": "Write."}, "or a writer"),
         ({"draft": 3}, "draft: "),
         ({"draft": b"Text."}, "draft: "),
-        ({"draft": "a" * 200_001}, "200000"),
+        ({"draft": "a" * 200_001}, "200,000"),
         ({"task": 3}, "task: "),
         ({"sources": None}, "sources should be"),
         ({"sources": [3]}, r"sources\[0\]"),

@@ -33,7 +33,7 @@ BAD_ROWS = {
     "Count code points": one_round(findings=[{"start": 2, "end": 99}]),
     "give pass or fail": one_round(labels=[{"reviewer": "r1"}]),
     "half of a surrogate pair": one_round(draft="\ud83d"),
-    "200000 characters": one_round(draft="x" * 200_001),
+    "200,000 characters": one_round(draft="x" * 200_001),
     "may have 100 rounds": json.dumps({"rounds": [{"draft": "A."}] * 101}),
     "2,000,000 characters of sources": json.dumps({"sources": ["x" * 2_000_001], "draft": "A."}),
     "64 levels": '{"draft": "A.", "meta": {"deep": ' + "[" * 70 + "]" * 70 + "}}",

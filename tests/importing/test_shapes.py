@@ -69,7 +69,7 @@ def test_rows_may_repeat_a_round_for_each_reviewer():
         (
             "id,round,draft\nx,0,A\nx,1," + "b" * 200_001,
             [],
-            "row 3: draft: String should have at most 200000",
+            "row 3: draft: may have 200,000 characters, and has 200,001. Shorten",
         ),
         ("draft,critique,draft\nA,B,C", [], 'two columns named "draft"'),
         (lines({"a": {"b": "A"}}), ["draft=a"], "a: should be text. Map a path inside it, such as a.b"),
