@@ -4,7 +4,7 @@ import streamlit as st
 
 from components.new_run import options
 from components.new_run.plans import plan_review
-from components.new_run.progress import Order, progress_card
+from components.new_run.progress import Order, batch_progress
 from components.new_run.sent_back import waiting_requests
 from components.new_run.strategy import strategy_choice
 from components.new_run.tasks import Documents, Pasted, Upload, pasted_task, uploaded_tasks
@@ -35,29 +35,32 @@ def show_jobs() -> None:
     watched: list[str] = st.session_state.setdefault("watched", [])
     watched += [name for name in jobs.unsettled(workspace) if name not in watched]
     known = workspace.batch_names()
-    names = [name for name in dict.fromkeys([latest, *watched]) if name and name in known]
-    polling = any(jobs.progress(workspace, name).running for name in names)
-    waiting = {name: jobs.waiting_plans(workspace, name) for name in names}
+    for name in dict.fromkeys([latest, *reversed(watched)]):
+        if name and name in known:
+            with st.container():
+                show_job(name, st.query_params.get("run") if name == latest else None)
+
+
+def show_job(batch: str, run_id: str | None) -> None:
+    polling, waiting = jobs.progress(workspace, batch).running, jobs.waiting_plans(workspace, batch)
 
     @st.fragment(run_every=1 if polling else None)
-    def cards() -> None:
-        states = [jobs.progress(workspace, name) for name in names]
-        for state in states:
-            run_id = st.query_params.get("run") if state.batch == latest else None
-            run = batch_named(workspace, state.batch).run(run_id) if run_id else None
-            if run:
-                note_seen(workspace, reviewer(), [(state.batch, run.id)])
-            if order := progress_card(state, run, len(waiting[state.batch])):
-                obey(order, state.batch)
+    def card() -> None:
+        state = jobs.progress(workspace, batch)
+        run = batch_named(workspace, batch).run(run_id) if run_id else None
+        if run:
+            note_seen(workspace, reviewer(), [(batch, run.id)])
+        with st.container(border=True, gap="xsmall"):
+            if order := batch_progress(state, run, len(waiting)):
+                obey(order, batch)
             if not state.running:
-                show_standing(state.batch)
-        if polling != any(state.running for state in states):
+                show_standing(batch)
+        if polling != state.running:
             st.rerun()
 
-    cards()
-    for name, runs in waiting.items():
-        if runs and (approved := plan_review(name, runs)):
-            approve(name, approved)
+    card()
+    if waiting and (approved := plan_review(batch, waiting)):
+        approve(batch, approved)
 
 
 def show_standing(batch: str) -> None:
@@ -146,9 +149,8 @@ def start(given: Pasted | Upload | Documents, settings: BatchSettings | None) ->
                 workspace, given.file, given.file.name, settings, given.batch, options=given.options
             )
         st.query_params.from_dict({"batch": submitted.batch})
-        st.toast(
-            f"Started {counted(submitted.started, 'run')}." if submitted.started else "Already finished."
-        )
+        started = f"Started {counted(submitted.started, 'run')}. Progress shows at the top of the page."
+        st.toast(started if submitted.started else "Already finished.")
         if submitted.note:
             st.warning(plain(submitted.note), icon=":material/warning:")
 

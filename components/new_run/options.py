@@ -1,4 +1,7 @@
-"""How to run it: the rubric, the critic and the limits."""
+"""How to run it: the rubric, the critic and the limits.
+
+A faulty rubric hides the choices below it. They persist, or mending it would silently drop a budget.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -50,7 +53,15 @@ def _named_or_uploaded(released: Sequence[History]) -> Rubric | None:
 def critic_choice(has_model: bool) -> CriticKind:
     kinds = [kind for kind in _CRITICS if has_model or kind in WITHOUT_ENDPOINT]
     default = kinds.index("model" if has_model else "checks")
-    critic = st.radio("Critic", kinds, default, format_func=_CRITICS.__getitem__, horizontal=True)
+    critic = st.radio(
+        "Critic",
+        kinds,
+        default,
+        format_func=_CRITICS.__getitem__,
+        horizontal=True,
+        key="critic",
+        persist_state="page",
+    )
     if not has_model:
         st.page_link(
             "pages/settings.py", label="Connect a model to judge every criterion", icon=":material/link:"
@@ -91,10 +102,19 @@ def limits_choice(rubric: Rubric) -> dict[str, float | None]:
         MAX_ROUNDS - 1,
         limits.max_revisions,
         key=f"revisions_{version}",
+        persist_state="page",
         help="0 only assesses.",
     )
     with st.expander("Budgets for each run"):
-        tokens = st.number_input("Tokens", 1, step=1000, value=None, placeholder=_hint(limits.max_tokens))
+        tokens = st.number_input(
+            "Tokens",
+            1,
+            step=1000,
+            value=None,
+            placeholder=_hint(limits.max_tokens),
+            key="max_tokens",
+            persist_state="page",
+        )
         cost = st.number_input(
             "Cost",
             0.0,
@@ -102,10 +122,17 @@ def limits_choice(rubric: Rubric) -> dict[str, float | None]:
             format="%g",
             value=None,
             placeholder=_hint(limits.max_cost),
+            key="max_cost",
+            persist_state="page",
             help="Needs the models' prices, in Settings.",
         )
         seconds = st.number_input(
-            "Seconds in model calls", 1, value=None, placeholder=_hint(limits.max_seconds)
+            "Seconds in model calls",
+            1,
+            value=None,
+            placeholder=_hint(limits.max_seconds),
+            key="max_seconds",
+            persist_state="page",
         )
     chosen = {"max_revisions": revisions, "max_tokens": tokens, "max_cost": cost, "max_seconds": seconds}
     return {name: value for name, value in chosen.items() if value is not None}

@@ -12,25 +12,22 @@ from redraft.records.wording import VERDICTS, counted, stop_label
 Order = Literal["cancel", "resume", "dismiss"]
 
 
-def progress_card(progress: Progress, run: Run | None, plans: int = 0) -> Order | None:
+def batch_progress(progress: Progress, run: Run | None, plans: int = 0) -> Order | None:
     """Gives what was pressed. `run` is a pasted task, whose result is shown; `plans` wait for approval."""
-    with st.container(border=True, gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{plain(progress.batch)}** &nbsp; {_state(progress, plans)}", width="stretch")
-            if plans < progress.total:
-                _links(progress.batch, run.id if run and run.rounds else None)
-            order = _order(progress)
-        done = progress.stopped if progress.running else progress.total - progress.resumable - plans
-        stops = [
-            f"{plain(stop_label(reason))}: {runs:,}" for reason, runs in progress.stops.items() if reason
-        ]
-        st.progress(done / progress.total, " · ".join([f"{done:,} of {progress.total:,} done", *stops]))
-        if progress.running:
-            st.caption(_activity(progress))
-        if progress.error:
-            st.markdown(f":red[:material/error:] {plain(progress.error)}")
-        if run:
-            _result(run)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{plain(progress.batch)}** &nbsp; {_state(progress, plans)}", width="stretch")
+        if plans < progress.total:
+            _links(progress.batch, run.id if run and run.rounds else None)
+        order = _order(progress)
+    done = progress.stopped if progress.running else progress.total - progress.resumable - plans
+    stops = [f"{plain(stop_label(reason))}: {runs:,}" for reason, runs in progress.stops.items() if reason]
+    st.progress(done / progress.total, " · ".join([f"{done:,} of {progress.total:,} done", *stops]))
+    if progress.running:
+        st.caption(_activity(progress))
+    if progress.error:
+        st.markdown(f":red[:material/error:] {plain(progress.error)}")
+    if run:
+        _result(run)
     return order
 
 

@@ -19,7 +19,7 @@ _MEMBERS = (
 
 
 def scrutiny_choice(rubric: Rubric) -> Rubric:
-    """The rubric as changed here."""
+    """The rubric as changed here. A faulty panel hides the choices after it, so those persist."""
     key = rubric.version
     try:
         with st.expander("Panel, verifier, gate and outside checks"):
@@ -40,6 +40,7 @@ def _outside(rubric: Rubric, key: str) -> Rubric:
         "Outside checks to add",
         offered,
         key=f"outside_{key}",
+        persist_state="page",
         placeholder="None" if offered else "None to add. Settings says how to define one.",
         disabled=not offered,
         help="Commands that run on each draft. A failure overrides any model.",
@@ -59,6 +60,7 @@ def _panel(rubric: Rubric, key: str) -> Rubric:
         num_rows="dynamic",
         hide_index=True,
         placeholder="The critic's",
+        row_height=70,  # Tall enough for a member's role to wrap.
         column_config={
             "name": st.column_config.TextColumn("Name", required=True, width=95),
             "focus": st.column_config.TextColumn("Reads as", default="", width=170),
@@ -83,7 +85,13 @@ def _panel(rubric: Rubric, key: str) -> Rubric:
 
 def _verifier(rubric: Rubric, key: str) -> Rubric:
     hint = "One cheap call for each sentence. Unsupported ones are removed, in a revision of their own."
-    wanted = st.toggle("Verify each claim", rubric.verification is not None, key=f"verify_{key}", help=hint)
+    wanted = st.toggle(
+        "Verify each claim",
+        rubric.verification is not None,
+        key=f"verify_{key}",
+        persist_state="page",
+        help=hint,
+    )
     return rubric.with_verification() if wanted else rubric.changed(verification=None)
 
 
@@ -95,6 +103,7 @@ def _gate(rubric: Rubric, key: str) -> Rubric:
         format_func=_GATES.__getitem__,
         horizontal=True,
         key=f"gate_{key}",
+        persist_state="page",
     )
     repeats = st.number_input(
         "Times to score each draft",
@@ -102,6 +111,7 @@ def _gate(rubric: Rubric, key: str) -> Rubric:
         MAX_REPEATS,
         rubric.gate.repeats,
         key=f"repeats_{key}",
+        persist_state="page",
         help="More than once measures the scorer's noise, which a gain in score must then exceed.",
     )
     return rubric.changed(gate=Gate.model_validate({"by": by, "repeats": repeats}))

@@ -34,6 +34,7 @@ def strategy_choice(rubric: Rubric, has_model: bool) -> Strategy:
         kinds.index(rubric.strategy.kind if has_model else "revise"),
         format_func=lambda kind: _KINDS[kind][0],
         key=f"strategy_{version}",
+        persist_state="page",
         disabled=not has_model,
         help="How a task with no draft gets its first one." + ("" if has_model else " It needs a model."),
     )
@@ -47,15 +48,26 @@ def strategy_choice(rubric: Rubric, has_model: bool) -> Strategy:
 def _details(start: Strategy, key: str) -> dict[str, Any]:
     if start.kind != "plan":
         label = "Candidates" if start.kind == "best_of_n" else "Samples"
-        return {"samples": st.number_input(label, 2, MAX_SAMPLES, start.samples, key=f"samples_{key}")}
+        return {
+            "samples": st.number_input(
+                label, 2, MAX_SAMPLES, start.samples, key=f"samples_{key}", persist_state="page"
+            )
+        }
     fields = {
         "samples": ("Plans to vote on", 1, MAX_SAMPLES),
         "max_steps": ("Most steps", 1, MAX_STEPS),
         "step_retries": ("Retries per step", 0, MAX_STEP_RETRIES),
     }
     chosen = {
-        name: column.number_input(label, least, most, getattr(start, name), key=f"{name}_{key}")
+        name: column.number_input(
+            label, least, most, getattr(start, name), key=f"{name}_{key}", persist_state="page"
+        )
         for column, (name, (label, least, most)) in zip(st.columns(3), fields.items(), strict=True)
     }
-    approve = st.checkbox("Let me approve or edit the plan first", start.approve_plan, key=f"approve_{key}")
+    approve = st.checkbox(
+        "Let me approve or edit the plan first",
+        start.approve_plan,
+        key=f"approve_{key}",
+        persist_state="page",
+    )
     return chosen | {"approve_plan": approve}
