@@ -1,5 +1,6 @@
 """Edit a rubric, improve it from people's decisions, and release or roll back its versions."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import get_args
 
@@ -14,10 +15,10 @@ from components.text import plain, problem
 from redraft.errors import RedraftError
 from redraft.records import content_id
 from redraft.records.job import CriticKind
-from redraft.records.versions import RECORDED, History, Method, Version
+from redraft.records.versions import RECORDED, History, Method, Release, Version
 from redraft.records.wording import counted
 from redraft.rubrics import read_rubric, rubric_toml
-from redraft.tuning.rejudge import asks_the_same
+from redraft.tuning.rejudge import asks_the_same, needs_a_model
 from redraft.tuning.wording import standing
 from services.access.acting import guarded, refusal
 from services.rubrics import labels, trials, versions, work
@@ -40,10 +41,16 @@ def show(version: Version) -> None:
     st.rerun()
 
 
+def announced(act: Callable[[str, str], Release], by: str, reason: str) -> None:
+    """Otherwise the next candidate would take the form's place, as if nothing had happened."""
+    act(by, reason)
+    st.session_state["released"] = True
+
+
 def add_rubric(like: Version) -> None:
     try:
         with st.form("copy", border=False):
-            name = st.text_input(f"Name for a copy of {plain(like.rubric.name)}", max_chars=100)
+            name = st.text_input(f"Name for a copy of {plain(like.rubric.name)}", max_chars=100, width=380)
             if st.form_submit_button("Make the rubric"):
                 show(versions.create(workspace, name, like.rubric, reviewer()))
         hint = "It becomes a candidate for the rubric that it names."
@@ -100,7 +107,8 @@ def improve(found: History, busy: bool) -> Trial | None:
     return trial
 
 
-def pick(label: str, found: History, keys: list[str], key: str, index: int = 0) -> Version:
+def pick(label: str, found: History, keys: list[str], key: str, first: str | None = None) -> Version:
+    index = keys.index(first) if first in keys else 0
     names = {each: f"{found.label(each)} · {standing(found, each)}" for each in keys}
     return found.versions[
         st.selectbox(label, keys, index, names.__getitem__, key=f"{key}_{content_id(names)}")
@@ -117,15 +125,18 @@ def candidate(found: History, trial: Trial | None, busy: bool) -> None:
     wanted = st.session_state.get("candidate")
     picker, replayer = st.columns([2, 1], vertical_alignment="top")
     with picker:
-        chosen = pick(
-            "Candidate", found, keys, f"candidate_{wanted}", keys.index(wanted) if wanted in keys else 0
-        )
+        chosen = pick("Candidate", found, keys, f"candidate_{wanted}", wanted)
     st.session_state["candidate"] = chosen.id
     if trial and found.current:
         if trial.critic == RECORDED and not asks_the_same(found.current.rubric, chosen.rubric):
             trial = trial._replace(critic="model" if has_model else "checks")
-        if has_model and chosen.origin == "reworded":  # No other critic reads the new words.
-            trial = trial._replace(critic="model")
+        if needs_a_model(found.current.rubric, chosen.rubric):
+            if has_model:
+                trial = trial._replace(critic="model")
+            else:
+                st.warning(
+                    "Only a model can replay its questions, examples or panel. Connect one in Settings."
+                )
         offer = Offer(
             content_id(trial, chosen.id, found.in_use),
             partial(trials.estimate_replay, workspace, trial, chosen.id),
@@ -134,9 +145,8 @@ def candidate(found: History, trial: Trial | None, busy: bool) -> None:
         with replayer:
             st.space(12)
             label = f"Replay with {actions.CRITICS.get(trial.critic, trial.critic).lower()}"
-            actions.priced_button(
-                label, offer, disabled=busy, hint="Against the version in use, on the held-out labels."
-            )
+            hint = plain(f'Against the version in use, on the held-out labels of "{trial.batch}".')
+            actions.priced_button(label, offer, disabled=busy, hint=hint)
     if evidence := found.evidence(chosen.id):
         views.replay_card(found, evidence)
     elif found.current:
@@ -146,7 +156,7 @@ def candidate(found: History, trial: Trial | None, busy: bool) -> None:
     if found.current:
         views.difference_table(found, found.current.rubric, chosen.rubric)
     against = found.needs_reason(chosen.id)
-    release = partial(versions.release, workspace, found.name, chosen.id)
+    release = partial(announced, partial(versions.release, workspace, found.name, chosen.id))
     label = "Release anyway" if against else "Release"
     if not barred:
         signed(label, f"release_{chosen.id}", reviewer(), release, must_say_why=against)
@@ -157,14 +167,16 @@ def edit(found: History, start: Version) -> None:
         locked("Saving changes", barred)
     keys = list(reversed(found.versions))
     with st.columns([1, 2])[0]:
-        start = pick("Start from", found, keys, "start", keys.index(start.id))
+        start = pick("Start from", found, keys, "start", start.id)
     try:
         edited = rubric_form(start.rubric)
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            note = st.text_input("What changed, and why", max_chars=2_000, key=f"note_{start.id}")
+            note = st.text_input(
+                "What changed, and why", max_chars=2_000, key=f"note_{start.id}", persist_state="page"
+            )
             pressed = st.button("Save as a candidate", type="primary", disabled=bool(barred), help=barred)
         if pressed and edited.version in found.versions:
-            st.info(f"Nothing new to save: this is {found.label(edited.version)}.")
+            st.toast(f"Nothing new to save: this is {found.label(edited.version)}.")
         elif pressed:
             show(versions.save(workspace, edited, reviewer(), note=note))
     except RedraftError as error:
@@ -182,15 +194,16 @@ def history(found: History) -> None:
     elif earlier:
         picker, form = st.columns([1, 3], vertical_alignment="top")
         with picker:
-            target = pick("Roll back to", found, earlier, "back")
+            previous = found.releases[-1].previous if found.releases else None
+            target = pick("Roll back to", found, earlier, "back", previous)
         with form:
-            roll_back = partial(versions.roll_back, workspace, found.name, target.id)
+            roll_back = partial(announced, partial(versions.roll_back, workspace, found.name, target.id))
             signed("Roll back", f"back_{target.id}", reviewer(), roll_back, must_say_why=False)
     if len(keys) > 1:
         st.subheader("Compare", anchor=False)
         left, right, last = st.columns([2, 2, 1], vertical_alignment="bottom")
         with left:
-            old = pick("From", found, keys, "old", 1)
+            old = pick("From", found, keys, "old", found.versions[keys[0]].base or keys[1])
         with right:
             new = pick("To", found, keys, "new")
         with last:
@@ -230,13 +243,17 @@ if fresh := st.session_state.pop("saved", None) or (finished and state.candidate
     st.session_state.update(candidate=fresh, rubric_tab=TABS[0])
     if fresh in found.versions and found.was_released(fresh):
         st.toast(f"That is {found.label(fresh)}, which is in History.")
+if st.session_state.pop("released", False):
+    st.session_state["rubric_tab"] = TABS[2]
+    st.toast(f"New runs now use {plain(found.in_use)}.")
 with st.container():
     if state.running:
+        st.session_state["awaited"] = True  # A reloaded tab hears the outcome too.
         actions.work_card(
             partial(work.progress, workspace, found.name), partial(work.cancel, workspace, found.name), barred
         )
     elif state.error:
-        problem(state.error)
+        problem(state.error if finished else f"The last proposal or replay stopped. {state.error}")
     elif finished and state.note:
         st.info(state.note)
 

@@ -11,6 +11,13 @@ def asks_the_same(one: Rubric, other: Rubric) -> bool:
     return one.model_copy(update={name: getattr(other, name) for name in unasked}) == other
 
 
+def needs_a_model(current: Rubric, candidate: Rubric) -> bool:
+    """Whether the candidate changes what only a model critic reads, which any other would call no gain."""
+    asked = {(each.name, each.question) for each in current.criteria}
+    reworded = any((each.name, each.question) not in asked for each in candidate.critic_criteria)
+    return reworded or (candidate.examples, candidate.panel) != (current.examples, current.panel)
+
+
 def rejudged(found: Assessment, rubric: Rubric) -> Assessment:
     """A panel's vote and an imported verdict cannot be taken again, so only thresholds move those."""
     if found.error or not found.criteria:

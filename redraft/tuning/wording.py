@@ -30,6 +30,8 @@ def share(figure: Figure | None) -> str:
 def points(gain: Figure) -> str:
     if gain.low is None or gain.high is None:
         return f"{gain.value * 100:+.1f} points"
+    if gain.low == gain.high:  # An interval with no width would read as certainty.
+        return f"{gain.value * 100:+.1f} points (no interval, since the groups do not vary)"
     return f"{gain.value * 100:+.1f} points (95% interval {gain.low * 100:+.1f} to {gain.high * 100:+.1f})"
 
 

@@ -17,6 +17,10 @@ _TICK = 0.5
 _log = logging.getLogger(__name__)
 
 
+class _Cancelled(RedraftError):
+    """What a person asked for, so no failure."""
+
+
 def start_proposal(workspace: Workspace, trial: Trial, method: Method, by: str) -> None:
     """The replay follows at once where it is free. Otherwise it waits for a person to see its cost."""
     require("admin", by)
@@ -76,9 +80,7 @@ def _start(workspace: Workspace, name: str, by: str, task: Callable[[Report], Wo
                 state["work"] = Work(step=step, done=done, total=total, running=True).plain()
                 cancelled = state.get("cancel", False)
         if cancelled:
-            raise RedraftError(
-                "Cancelled. Replies so far are kept, so starting again pays only for the rest."
-            )
+            raise _Cancelled("Cancelled. Replies so far are kept, so starting again pays only for the rest.")
 
     def run() -> None:
         try:
@@ -100,6 +102,8 @@ def _start(workspace: Workspace, name: str, by: str, task: Callable[[Report], Wo
 def _outcome(task: Callable[[Report], Work], report: Report) -> Work:
     try:
         return task(report)
+    except _Cancelled as stop:
+        return Work(note=str(stop))
     except RedraftError as error:
         return Work(error=str(error))
     except Exception as error:

@@ -10,7 +10,8 @@ from redraft.models import ScriptedModel, read_section
 from redraft.records import Assessment, Criterion, CriterionResult, Rubric, Source, Task
 from redraft.tuning.cases import Case, is_held_out, split, unseen_by
 from redraft.tuning.comparison import compare
-from redraft.tuning.rejudge import rejudged
+from redraft.tuning.rejudge import needs_a_model, rejudged
+from redraft.tuning.wording import points
 from tests.stub_server import finding, report
 
 TASK = Task(sources=(Source(text="The hall cost £20 million."),))
@@ -161,3 +162,25 @@ def test_a_text_on_both_sides_is_neither_learnt_from_nor_tested_once_it_is_an_ex
 def test_a_perfect_score_on_few_drafts_still_has_an_interval():
     perfect = said(cases(12), lambda n: True)
     assert outcome(cases(12), perfect, perfect).candidate.balanced.low < 0.8
+
+
+def test_a_gain_with_no_spread_claims_no_interval():
+    perfect = said(cases(12), lambda n: True)
+    assert points(outcome(cases(12), perfect, perfect).gain).startswith("+0.0 points (no interval")
+
+
+@pytest.mark.parametrize(
+    ("change", "needed"),
+    [
+        ({"criteria": [{"name": "tone", "question": "Is it free of hype?"}]}, True),
+        ({"examples": [{"draft": "A hall.", "verdict": "pass", "why": "Calm."}]}, True),
+        ({"panel": {"members": [{"name": "one"}, {"name": "two"}]}}, True),
+        (
+            {"criteria": [*TONE.criteria, {"name": "length", "question": "Short?"}], "checks": ["length"]},
+            False,
+        ),
+        ({"thresholds": BAND}, False),
+    ],
+)
+def test_only_what_a_model_reads_needs_one_to_replay(change, needed):
+    assert needs_a_model(TONE, TONE.changed(**change)) == needed

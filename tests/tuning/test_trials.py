@@ -155,7 +155,7 @@ def test_work_runs_in_the_background_one_at_a_time_and_can_be_cancelled(stub):
     work.cancel(current(), "house")
     time.sleep(work._TICK)
     gate.set()
-    assert finished().error.startswith("Cancelled")
+    assert finished().note.startswith("Cancelled") and not finished().error
     assert not versions.history(current(), "house").replays
 
 
