@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from tests.browser.harness import Server
 from tests.browser.widgets import choose, settled
 from tests.experiments import quiz
-from tests.stub_server import StubServer
+from tests.stub_server import StubServer, error
 
 
 def test_an_experiment_is_priced_confirmed_and_compared(home, page, tmp_path):
@@ -40,3 +40,20 @@ def test_an_experiment_is_priced_confirmed_and_compared(home, page, tmp_path):
             expect(page.get_by_test_id("draft")).to_contain_text("A ticket costs")
             assert len(stub.requests) == calls
     assert "Traceback" not in server.log.read_text()
+
+
+def test_the_headline_names_an_arm_that_could_not_be_compared(home, page, tmp_path):
+    with StubServer(lambda seen: error(400) if seen.body["model"] == "big" else quiz.play(seen)) as stub:
+        server = Server(home)
+        server.env |= stub.environment
+        with server:
+            page.goto(f"{server.url}/experiments")
+            page.get_by_label("The stronger model's name").fill("big")
+            page.keyboard.press("Enter")
+            page.locator("input[type=file]").set_input_files(
+                quiz.write(tmp_path / "quiz.jsonl", quiz.rows(4))
+            )
+            page.get_by_role("button", name="Accept the estimate and run 7 arms").click()
+            expect(
+                page.get_by_role("heading", name="Too little is scored to compare “Stronger model”.")
+            ).to_be_visible()
