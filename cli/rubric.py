@@ -12,6 +12,7 @@ from redraft.records.job import CriticKind
 from redraft.records.versions import RECORDED, Estimate, Replay
 from redraft.rubrics import load_rubric, rubric_toml
 from redraft.tuning.differences import differences
+from redraft.tuning.rejudge import needs_a_model
 from redraft.tuning.wording import basis, figure_rows, standing
 from services.desk.sitting import default_reviewer
 from services.rubrics import trials, versions
@@ -136,6 +137,12 @@ def replay(
     name: str, version: str, batch: str, critic: str | None, by: str, yes: bool, as_json: bool
 ) -> None:
     """Try a version against the one in use, on the held-out labels."""
+    found = versions.history(current(), name)
+    if not critic and needs_a_model(*(versions.version_of(found, each).rubric for each in (None, version))):
+        raise RedraftError(
+            f"Only a model reads the questions, examples or panel that {version} changes. "
+            "Give --critic model, or name another critic to try the rest."
+        )
     _replay(Trial(name, batch, critic or trials.default_critic(current(), batch)), version, by, yes, as_json)
 
 

@@ -14,7 +14,7 @@ from redraft.analysis.experiment import wording
 from redraft.analysis.experiment.measures import SUCCESS_SOURCES, SuccessSource
 from redraft.analysis.experiment.results import Comparison, Results, Section, Subset
 from redraft.records.experiment import DESIGNS, ArmKind, Experiment
-from redraft.records.wording import counted, in_words
+from redraft.records.wording import counted
 
 _COLOURS = {"Better": "green", "Worse": "red", "Higher": "blue", "Lower": "blue"}
 _ICONS = {"better": ":green[:material/trending_up:]", "worse": ":red[:material/trending_down:]"}
@@ -51,7 +51,7 @@ def view_choice(experiment: Experiment, subsets: Sequence[Subset]) -> View:
 
 def summary(results: Results) -> None:
     with st.container(gap="xsmall"):
-        st.markdown(f"#### {wording.verdict(results)}{_unscored(results)}", anchors=False)
+        st.markdown(f"#### {wording.verdict(results)}", anchors=False)
         scripted = f":violet-badge[Scripted] {wording.SCRIPTED} " * results.scripted
         st.caption(f"{scripted}{wording.basis(results)}")
     if results.success_source == "checks" and any(DESIGNS[each.arm].steered for each in results.arms):
@@ -68,21 +68,6 @@ def summary(results: Results) -> None:
     with right, st.card("What each arm gave and took", caption=per_task, height="stretch"):
         table(wording.ARM_COLUMNS, map(wording.arm_row, results.arms))
         st.caption(wording.spending(results))
-
-
-def _unscored(results: Results) -> str:
-    """Or "no gain from any arm" would be read of arms that never ran."""
-    success = f"success_{results.success_source}"
-    arms = [
-        f"“{results.title(each.arm)}”"
-        for each in results.comparisons
-        if not (paired := each.full.measures.get(success)) or paired.outcome == "unknown"
-    ]
-    return (
-        f" Too little is scored to compare {in_words(arms)}."
-        if 0 < len(arms) < len(results.comparisons)
-        else ""
-    )
 
 
 def comparisons(results: Results) -> None:

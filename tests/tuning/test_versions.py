@@ -117,3 +117,14 @@ def test_the_command_improves_releases_runs_and_rolls_back(tmp_path):
     file = tmp_path / "mine.toml"
     file.write_text(cli("rubric", "show", "grounded", "v2").stdout, encoding="utf-8")
     assert "grounded v2" in cli("rubric", "add", file).stdout
+
+
+def test_the_command_does_not_replay_new_words_with_a_critic_that_cannot_read_them(tmp_path):
+    store(lenient_rows())
+    example = '\n[[examples]]\ndraft = "It is fine."\nverdict = "fail"\nwhy = "It says nothing."\n'
+    (file := tmp_path / "mine.toml").write_text(cli("rubric", "show", "grounded").stdout + example, "utf-8")
+    assert cli("rubric", "add", file).exit_code == 0
+    replay = ("rubric", "replay", "grounded", "v2", "--batch", "labelled")
+    refused = cli(*replay)
+    assert (refused.exit_code, "--critic model" in refused.stderr) == (2, True)
+    assert cli(*replay, "--critic", "checks").exit_code == 0

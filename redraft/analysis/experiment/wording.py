@@ -91,7 +91,10 @@ def verdict(results: Results) -> str:
         if gains
         else f"No measurable gain {what} from any arm."
     )
-    return gained + (f" A loss from {in_words(losses)}." if losses else "")
+    lost = f" A loss from {in_words(losses)}." if losses else ""
+    # Or "no gain from any arm" would be read of arms that never ran.
+    unscored = [f"“{results.title(each.arm)}”" for each in results.comparisons if each.arm not in outcomes]
+    return gained + lost + (f" Too little is scored to compare {in_words(unscored)}." if unscored else "")
 
 
 def basis(results: Results) -> str:
