@@ -1,5 +1,6 @@
 """The ways in which a revision can break what was right. Any one refuses it, whatever its score."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -13,10 +14,15 @@ from redraft.loop.trail import judgement
 from redraft.records import Assessment, Finding, Round, Rubric, Task
 from redraft.text.anchor import locate
 from redraft.text.sentences import sentence_spans
-from redraft.text.words import Span
+from redraft.text.words import Span, terms_and_numbers
 
 _RECOGNISABLE = 60
 """How alike, out of 100, a new sentence must be to count as an old one reworded."""
+_CODE = re.compile(
+    r" [-+*/=!<>:]?= |\w\(|[{}]$|^(?:def|class|import|return|yield|assert)\b"
+    r"|^(?:if|elif|else|for|while)\b.*:$"
+)
+_SENTENCE_END = re.compile(r"[.!?][\"”’)]?(?: ?\[[^\[\]]{1,20}\]){0,9}$")
 
 
 def regression(task: Task, kept: Round, revision: Round, rubric: Rubric) -> str | None:
@@ -34,7 +40,7 @@ def regression(task: Task, kept: Round, revision: Round, rubric: Rubric) -> str 
         or _new_blocking_defect(before, judgement(revision))
         or _dropped_citation(task, old, new, faults, trimming=noted)
         or _dropped_preserved(old, new, () if noted else before.preserve, faults)
-        or _guess(old, new, faults)
+        or _guess(task, old, new, faults)
         or (None if asked else out_of_scope(old, revision, rubric.scope, faults, targets))
     )
 
@@ -65,17 +71,25 @@ def _dropped_citation(
     still_cited = Counter(number for _, number in citations(task, new))
     cited = citations(task, old)
     lost = Counter(number for _, number in cited) - still_cited
-    if not lost:
+    if not lost or _is_code(old):
         return None
     removed, flagged = _removed_sentences(old, new), _spans(faults)
     trimming = trimming or any(finding.criterion == "length" for finding in faults)
-    wrong = _spans(finding for finding in faults if finding.criterion == "citations")
+    markers = {old[start:end] for (start, end), _ in cited}
+    # A model critic has no `citations` criterion to fail, so it faults one by quoting it alone.
+    wrong = _spans(each for each in faults if each.criterion == "citations" or each.quote in markers)
     for span, number in cited:
         sentence = next((each for each in removed if _touches(each, [span])), None)
         with_sentence = sentence and (trimming or still_cited[number] or _touches(sentence, flagged))
         if with_sentence or _touches(span, wrong):
             lost[number] -= 1
     return f"It drops the citation [{min(+lost)}]." if +lost else None
+
+
+def _is_code(draft: str) -> bool:
+    """In bare code, `rows[1]` cites nothing. Fenced code is left out, since no marker is read there."""
+    lines = [line.strip() for part in draft.split("```")[::2] for line in part.splitlines() if line.strip()]
+    return 3 * sum(bool(_CODE.search(line)) and not _SENTENCE_END.search(line) for line in lines) > len(lines)
 
 
 def _dropped_preserved(old: str, new: str, preserve: Sequence[str], faults: Sequence[Finding]) -> str | None:
@@ -87,10 +101,8 @@ def _dropped_preserved(old: str, new: str, preserve: Sequence[str], faults: Sequ
     return None
 
 
-def _guess(old: str, new: str, faults: Sequence[Finding]) -> str | None:
+def _guess(task: Task, old: str, new: str, faults: Sequence[Finding]) -> str | None:
     """An admission of not knowing is taken to be right unless the critic faulted it."""
-    if any(finding.span is None and finding.passage for finding in faults):
-        return None
     flagged = _spans(faults)
     right = [
         old[start:end]
@@ -98,10 +110,21 @@ def _guess(old: str, new: str, faults: Sequence[Finding]) -> str | None:
         if ABSTENTION.search(old, start, end) and not _touches((start, end), flagged)
     ]
     remaining = [sentence for sentence in _sentences(new) if ABSTENTION.search(sentence)]
-    if len(remaining) >= len(right) or not _added_sentences(old, new):
+    if len(remaining) >= len(right) or not (added := _added_sentences(old, new)):
         return None
-    gone = next((sentence for sentence in right if sentence not in remaining), right[0])
-    return f"It puts a guess in place of “{gone}”"
+    gone = [sentence for sentence in right if sentence not in remaining] or right
+    if omitted := [each.passage for each in faults if each.span is None and each.passage]:
+        texts = {number: source.text for number, source in enumerate(task.sources, 1)}
+        wanted = " ".join(texts.get(at.source, "")[at.start : at.end] for at in omitted)
+        gone = [sentence for sentence in gone if _answered_without(wanted, sentence, added)]
+    return f"It puts a guess in place of “{gone[0]}”" if gone else None
+
+
+def _answered_without(passages: str, admission: str, added: Iterable[str]) -> bool:
+    """Passages that the critic found left out may hold the answer, unless it owes them nothing."""
+    given, subject = terms_and_numbers(passages), terms_and_numbers(ABSTENTION.sub("", admission))
+    said = (terms_and_numbers(sentence) for sentence in added if not ABSTENTION.search(sentence))
+    return not subject & given and any(terms & subject and not terms & given for terms in said)
 
 
 def _removed_sentences(old: str, new: str) -> list[Span]:

@@ -81,3 +81,37 @@ def test_between_two_fails_the_score_must_rise_by_the_minimum(score, kept):
 
 def test_a_pass_beats_a_fail_with_a_higher_score():
     assert ruling("A wall. It is amazing.", "A wall.", report(HYPE, score=0.9), report(score=0.6)).kept
+
+
+@pytest.mark.parametrize(
+    ("old", "kept"),
+    [
+        ("def first(rows):\n    # It is amazing\n    return rows[1]", True),
+        ("// It is amazing\nconst first = rows[1];", True),
+        ("It is amazing.\nThe wall(s) held, at p = q [1].", False),
+        ("It is amazing.\nThe wall held [1].\n```\na = b\nc = d\ne = f\n```", False),
+    ],
+)
+def test_a_subscript_in_code_is_no_citation(old, kept):
+    revision = ruling(old, old.replace("[1]", "").replace("It is amazing", "Plain"))
+    assert (revision.kept, "citation" in revision.gate) == (kept, not kept)
+
+
+@pytest.mark.parametrize(("quote", "kept"), [("[1]", True), ("is a wall [1]", False)])
+def test_a_critic_may_fault_a_citation_by_quoting_it_alone(quote, kept):
+    task = Task(sources=(Source(text="Rain fell."), Source(text="It is a wall.")))
+    assert ruling("It is a wall [1].", "It is a wall [2].", report(finding(quote)), task=task).kept is kept
+
+
+@pytest.mark.parametrize(
+    ("unknown", "new", "kept"),
+    [
+        ("who designed it", "It has 46 steps. A local firm designed it.", False),
+        ("how many steps it has", "It has 46 steps.", True),
+        ("the number of stairs", "There are 46 stairs. Do come again.", True),
+    ],
+)
+def test_an_omission_excuses_only_the_admission_that_it_answers(unknown, new, kept):
+    omission = finding(None, "coverage", problem="It omits the steps.", evidence="It has 46 steps.")
+    revision = ruling(f"I could not find {unknown}.", new, report(omission))
+    assert (revision.kept, "guess" in revision.gate) == (kept, not kept)
