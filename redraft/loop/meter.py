@@ -25,6 +25,8 @@ class Meter:
         self._limits = limits
         self._calls = list(earlier)
         self._taken = len(earlier)
+        # A stored call does not say whether it failed, so one with no tokens is taken to have.
+        self._lost = {id(call) for call in earlier if _uncounted(call)}
         self._cancelled = cancelled
         self._declined: Stop | None = None
         self._pending: list[tuple[str, str]] = []
@@ -45,6 +47,8 @@ class Meter:
             call = reply.call
         except ModelError as error:
             call = error.call
+            if call and _uncounted(call):
+                self._lost.add(id(call))
             if cap and call and (call.output_tokens or 0) >= cap:
                 self._declined = _spent("cost_budget", f"{self._limits.max_tokens:,} tokens")
             raise
@@ -91,10 +95,13 @@ class Meter:
         prompt = request.characters / _CHARACTERS_PER_TOKEN if request else 0
         if _would_pass(limits.max_tokens, [_tokens(call) for call in calls], count, prompt):
             return _spent("cost_budget", f"{limits.max_tokens:,} tokens")
-        if limits.max_cost is not None and (unpriced := next(filter(_unpriced, calls), None)):
-            detail = f"The rubric limits cost, but the cost of {unpriced.model} is not known. Set its prices."
-            return Stop(reason="cost_budget", detail=detail)
-        if _would_pass(limits.max_cost, [call.cost for call in calls if call.cost is not None], count):
+        unknown = [call for call in calls if call.cost is None]
+        unpriced = next((call for call in unknown if id(call) not in self._lost), None)
+        if limits.max_cost is not None and unpriced:
+            return _cost_unknown(unpriced)
+        # A call that timed out may have been charged, so it is forecast like one still to be made.
+        costs = [call.cost for call in calls if call.cost is not None]
+        if _would_pass(limits.max_cost, costs, count + len(unknown)):
             return _spent("cost_budget", f"{limits.max_cost:g} in cost")
         if _would_pass(limits.max_seconds, [call.seconds for call in calls], count):
             return _spent("latency_budget", f"{limits.max_seconds:g} seconds")
@@ -111,8 +118,14 @@ def _tokens(call: Call) -> float:
     return call.input_tokens + call.output_tokens
 
 
-def _unpriced(call: Call) -> bool:
-    return call.cost is None
+def _uncounted(call: Call) -> bool:
+    return call.input_tokens is None or call.output_tokens is None
+
+
+def _cost_unknown(call: Call) -> Stop:
+    remedy = "It reports no tokens, so use max_tokens instead." if _uncounted(call) else "Set its prices."
+    detail = f"The rubric limits cost, but the cost of {call.model} is not known. {remedy}"
+    return Stop(reason="cost_budget", detail=detail)
 
 
 def _spent(reason: str, limit: str) -> Stop:

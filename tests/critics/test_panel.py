@@ -94,3 +94,11 @@ def test_parallel_calls_keep_within_a_budget():
     with StubServer(lambda seen: report()) as stub:
         _, stop = finish(served_roles(stub, rubric), rubric, draft=DRAFT)
     assert (stop.reason, len(stub.requests)) == ("cost_budget", 2)
+
+
+def test_a_member_whose_server_fails_does_not_spend_the_cost_budget():
+    replies = [error(502), report(), report()]
+    rubric = panel(3, max_cost=5)
+    with StubServer(lambda seen: replies.pop(0)) as stub:
+        _, stop = finish(served_roles(stub, rubric), rubric, draft=DRAFT)
+    assert stop.reason == "no_material_defect"

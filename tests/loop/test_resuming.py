@@ -1,10 +1,12 @@
+import json
+
 import pytest
 
 from redraft.loop import roles_for
 from redraft.models import ModelError, ScriptedModel
 from redraft.records import Round, Task
-from tests.loop.driving import RUBRIC, TASK, finish
-from tests.stub_server import finding, report
+from tests.loop.driving import RUBRIC, TASK, finish, through_client
+from tests.stub_server import completion, error, finding, report
 
 DRAFT = "The wall is huge and pink."
 SCRIPT = [
@@ -60,3 +62,20 @@ def test_earlier_calls_count_against_the_budget():
     used = sum(call.characters for round_ in first.rounds for call in round_.calls) // 4
     resumed, requests = scripted(SCRIPT[3:], RUBRIC.with_limits(max_tokens=used), earlier=first.rounds)
     assert (resumed.stop.reason, requests) == ("cost_budget", [])
+
+
+@pytest.mark.parametrize(
+    ("max_cost", "rest", "reason"),
+    [(5, SCRIPT[-2:], "no_material_defect"), (0.55, SCRIPT[-2:-1], "cost_budget")],
+)
+def test_a_call_of_unknown_cost_counts_as_the_dearest_and_does_not_bar_a_resume(max_cost, rest, reason):
+    rubric = RUBRIC.with_limits(max_cost=max_cost)
+    broken = through_client([*SCRIPT[:2], error(502)], rubric, draft=DRAFT)
+    resumed = through_client(rest, rubric, earlier=broken.rounds)
+    assert (broken.stop.reason, resumed.stop.reason) == ("model_error", reason)
+
+
+def test_a_server_that_reports_no_tokens_cannot_be_held_to_a_cost():
+    reply = completion(json.dumps(SCRIPT[0]), usage=None)
+    _, stop = through_client([reply], RUBRIC.with_limits(max_cost=5), draft=DRAFT)
+    assert (stop.reason, "reports no tokens" in stop.detail) == ("cost_budget", True)
