@@ -1,6 +1,7 @@
 """A draft's claims, each with the source passage that is likeliest to bear it out."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -12,12 +13,14 @@ from redraft.records.assessment import Claim
 from redraft.text.sentences import sentence_spans
 from redraft.text.words import Span, count_words, terms_and_numbers
 
+_TURN = re.compile(r";\s|,\s(?:but|yet|although|though)\s")
+
 
 def claims_in(task: Task, draft: str, size: int) -> list[Claim]:
     """One for each sentence, all still `unknown`. A passage has at most `size` characters."""
     index = _index(tuple(source.text for source in task.sources), size)
     claims = []
-    for start, end in sentence_spans(draft):
+    for start, end in _claim_spans(draft):
         text = draft[start:end]
         if count_words(text):
             claim = Claim(text=text, start=start, end=end, verdict="unknown")
@@ -27,6 +30,16 @@ def claims_in(task: Task, draft: str, size: int) -> list[Claim]:
             found = exempt if ABSTENTION.search(text) else {"passage": index.best(text, cited)}
             claims.append(claim.model_copy(update=found))
     return claims
+
+
+def _claim_spans(draft: str) -> Iterator[Span]:
+    """An admission is not verified, so a clause that is joined to one stands as a claim of its own."""
+    for start, end in sentence_spans(draft):
+        if ABSTENTION.search(draft, start, end):
+            for turn in _TURN.finditer(draft, start, end):
+                yield start, turn.start()
+                start = turn.end()
+        yield start, end
 
 
 def citations(task: Task, text: str) -> list[tuple[Span, int]]:

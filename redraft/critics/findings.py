@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from redraft.records import Finding, Rubric, Source, Task, content_id
 from redraft.text.anchor import anchored, locate
+from redraft.text.words import terms_and_numbers
 
 VERIFIER = "verifier"
 
@@ -15,7 +16,9 @@ _GENERIC = frozenset(
     needs not of overall part please quite section sentence should slightly some somewhat text that the this
     to too use very wording would writing awkward better clarify clarity clear clearer compelling concise
     detail details engaging enhance enough flow good improve improved improvement polish polished readability
-    refine rephrase revise reword rewrite stronger tighten tighter unclear vague weak work""".split()  # noqa: SIM905
+    refine rephrase revise reword rewrite stronger tighten tighter unclear vague weak work
+    clearly lack lacking lacks n none null phrase phrased phrasing readable rewritten s with
+    worded""".split()  # noqa: SIM905
 )
 
 
@@ -95,5 +98,7 @@ def _doubt(finding: Finding, task: Task, rubric: Rubric) -> str | None:
 
 
 def _cites_requirement(finding: Finding, task: Task, rubric: Rubric) -> bool:
+    if not terms_and_numbers(finding.evidence or ""):  # Any text has a "the" or a full stop.
+        return False
     requirements = [task.prompt or "", *(criterion.question for criterion in rubric.criteria)]
     return finding.passage is not None or any(locate(finding.evidence or "", text) for text in requirements)

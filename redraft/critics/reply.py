@@ -76,7 +76,7 @@ def parse_reply(shape: type[Shape], reply: str, data: Sequence[str]) -> Shape:
     except ValidationError as error:
         raise UnusableReply("; ".join(field_problems(error)[:5])) from None
     if any(without_spaces(unwrap(reply)) in without_spaces(text) for text in data):
-        raise UnusableReply("it repeats text from the draft or a source")
+        raise UnusableReply("it repeats text from the task, the draft or a source")
     return parsed
 
 

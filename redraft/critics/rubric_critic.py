@@ -33,7 +33,7 @@ class RubricCritic:
             parse_report,
             asked=[each.name for each in self._asked],
             known=[each.name for each in self._rubric.criteria],
-            data=[draft, *(source.text for source in task.sources)],
+            data=[draft, task.prompt or "", *(source.text for source in task.sources)],
         )
         try:
             report = answer(self._model, self._request(task, draft, so_far, context), parse, context.ask)

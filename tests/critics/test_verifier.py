@@ -104,3 +104,16 @@ def test_a_critic_cannot_keep_an_unsupported_claim_and_the_reviser_never_sees_it
     assert rounds[1].assessment.score < rounds[0].assessment.score
     assert (rounds[1].draft, rounds[1].kept) == (TRUE, True)
     assert "reviser" not in {seen.role for seen in stub.requests}
+
+
+@pytest.mark.parametrize(
+    ("joined", "stays"),
+    [
+        ("The sources do not say who built it, but the builder went bankrupt.", False),
+        ("The builder went bankrupt; I could not find when.", False),
+        ("I could not find its age, but It has 46 steps.", True),
+    ],
+)
+def test_a_claim_that_is_joined_to_an_admission_is_verified(joined, stays):
+    rounds, stop, _ = verified(f"{TRUE} {joined}")
+    assert (rounds[-1].draft, stop) == (f"{TRUE} {joined}" if stays else TRUE, "verified_success")
