@@ -4,6 +4,8 @@ import json
 from typing import NamedTuple
 
 _SHOWN = 300
+_TOO_MANY_TOKENS = 2**31 - 1
+"""No call uses this many: such a count is a server's overflow, or its mark for unknown."""
 
 
 class Completion(NamedTuple):
@@ -78,4 +80,4 @@ def _text(content: object) -> str:
 
 
 def _count(value: object) -> int | None:
-    return value if type(value) is int and value >= 0 else None
+    return value if type(value) is int and 0 <= value < _TOO_MANY_TOKENS else None

@@ -1,5 +1,6 @@
 """Where a model is served, and what it costs."""
 
+import re
 from dataclasses import dataclass, field
 
 OPENAI_URL = "https://api.openai.com/v1"
@@ -33,8 +34,15 @@ class Endpoint:
     def redact(self, text: str) -> str:
         """Some servers repeat the request's headers in an error."""
         key = (self.api_key or "").strip()
-        return text.replace(key, "[key]") if key else text
+        return re.sub("".join(map(_however_escaped, key)), "[key]", text) if key else text
 
     def redact_reply(self, text: str) -> str:
         """A local server's key is often a word, such as "ollama", which a draft may rightly use."""
         return self.redact(text) if len((self.api_key or "").strip()) >= _SHORTEST_SECRET else text
+
+
+def _however_escaped(character: str) -> str:
+    """Some JSON encoders escape the / and + of a base64 key, and a critic's reply is JSON within JSON."""
+    if character.isalnum():
+        return character
+    return rf"(?:\\{{0,3}}{re.escape(character)}|\\{{1,2}}u(?i:{ord(character):04x}))"

@@ -3,22 +3,24 @@
 openai is imported at the first call, because importing it takes longer than the server takes to start.
 """
 
+import os
 import threading
 import time
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from redraft.models.answer import Answer, retry_after
 from redraft.models.completion import Completion, read_completion
 from redraft.models.dialect import Dialect
-from redraft.models.endpoint import Endpoint
+from redraft.models.endpoint import OPENAI_URL, Endpoint
 from redraft.models.protocol import ModelError, Reply, Request
 from redraft.records import Call
 
 if TYPE_CHECKING:
     from openai.resources.chat.completions import CompletionsWithRawResponse as Client
 
+_NEEDED_HEADERS = ("authorization", "content-type")
 _connecting = threading.Lock()
 
 
@@ -122,11 +124,24 @@ def _connect(base_url: str | None, key: str, timeout: float) -> "Client":
     import httpx2
     import openai
 
+    # The client would send OPENAI_CUSTOM_HEADERS, which often hold a key, to any server at all.
+    headers: dict[str, Any] = {}
+    usual = os.environ.get("OPENAI_BASE_URL", "").strip() or OPENAI_URL
+    if (base_url or usual).rstrip("/") != usual.rstrip("/"):
+        lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
+        names = {line.partition(":")[0].strip() for line in lines if ":" in line}
+        headers = {name: openai.omit for name in names if name.lower() not in _NEEDED_HEADERS}
+        headers["Authorization"] = f"Bearer {key}"
     try:
         # A redirect would take the drafts to a server that nobody configured.
         http = openai.DefaultHttpxClient(follow_redirects=False)
         client = openai.OpenAI(
-            api_key=key, base_url=base_url, timeout=timeout, max_retries=0, http_client=http
+            api_key=key,
+            base_url=base_url,
+            timeout=timeout,
+            max_retries=0,
+            http_client=http,
+            default_headers=headers,
         )
     except (httpx2.InvalidURL, ValueError):
         raise ModelError("The base URL is not valid. It looks like http://127.0.0.1:8080/v1.") from None

@@ -12,8 +12,8 @@ from redraft.records import Constraints, Task, content_id
 Section = tuple[str, str]
 """A name and the text under it."""
 
-_THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
-_CODE_BLOCK = re.compile(r"```[\w+-]*\n(.*)\n```", re.DOTALL)
+_THOUGHTS = re.compile(r"\A\s*<think>.*?</think>[ \t]*", re.DOTALL)
+_CODE_BLOCK = re.compile(r" ?```[\w+-]*[ \r]*\n(.*?)\r?\n```", re.DOTALL)
 _SECTION = re.compile(r"^<<<([a-z0-9 ]+) ([0-9a-f]{16})>>>\n(.*?)\n<<<end \2>>>$", re.DOTALL | re.MULTILINE)
 
 

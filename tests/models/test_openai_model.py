@@ -11,6 +11,7 @@ import openai
 import pytest
 
 from redraft.models import Endpoint, Message, ModelError, OpenAIModel, Request
+from tests import stub_server
 from tests.stub_server import HANG_UP, Response, StubServer, completion, error
 
 KEY = "sk-test-0123456789"
@@ -216,11 +217,39 @@ def test_a_secret_key_is_taken_out_of_a_reply_and_a_placeholder_is_not(key, text
         assert model_at(stub, api_key=key).complete(PLAIN).text == text
 
 
+def test_a_key_is_taken_out_of_a_reply_that_escapes_it():
+    key = "abcdefgh/ijklmnop+qrst"
+    body = completion(f"Use {key}.").body.replace("/", "\\/").replace("+", "\\u002B")
+    with StubServer([Response(body)]) as stub:
+        assert model_at(stub, api_key=key).complete(PLAIN).text == "Use [key]."
+
+
 def test_a_keyless_server_is_not_sent_the_key_in_the_environment(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     with StubServer(["Hi"]) as stub:
         assert model_at(stub, api_key=None).complete(PLAIN).text == "Hi"
     assert KEY not in stub.requests[0].authorization
+
+
+@pytest.mark.parametrize("usual", [True, False])
+def test_headers_from_the_environment_go_only_to_its_own_address(monkeypatch, usual):
+    received, answer = [], stub_server._Handler.do_POST
+    monkeypatch.setattr(
+        stub_server._Handler, "do_POST", lambda self: (received.append(self.headers), answer(self))
+    )
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "authorization: Bearer gateway\nX-Api-Key: gateway")
+    with StubServer(["Hi"]) as stub:
+        monkeypatch.setenv("OPENAI_BASE_URL", stub.base_url if usual else f"{stub.base_url}/other")
+        # A timeout of its own, so that no cached client is used.
+        assert model_at(stub, timeout=77 + usual).complete(PLAIN).text == "Hi"
+    sent = (received[0]["Authorization"], received[0]["X-Api-Key"])
+    assert sent == (("Bearer gateway", "gateway") if usual else (f"Bearer {KEY}", None))
+
+
+def test_an_impossible_count_of_tokens_is_unknown():
+    with StubServer([completion("Hi", usage={"prompt_tokens": 10**400, "completion_tokens": 1})]) as stub:
+        call = model_at(stub, input_price=1, output_price=1).complete(PLAIN).call
+    assert (call.input_tokens, call.output_tokens, call.cost) == (None, 1, None)
 
 
 def test_a_mangled_key_is_not_sent():

@@ -20,6 +20,8 @@ def test_the_same_inputs_give_the_same_request():
     ("reply", "answer"),
     [
         ("```json\n{}\n```\n", "{}"),
+        (" ```json \r\n{}\r\n```", "{}"),
+        ("<think>Hmm.</think> Done.", "Done."),
         ("<think>Hmm.</think>\n\nDone.", "Done."),
         (fence([("draft", "Done.")]), "Done."),
         ("    indented()\n", "    indented()"),
