@@ -280,6 +280,9 @@ async def later(draft):
         ({"critic": [no_hype]}, "dict"),
         ({"critic": {"alone": no_hype}}, "at least 2"),
         ({"critic": {"a": no_hype, "b": None}}, "Give a function"),
+        ({"critic": {"Legal": no_hype, "b": no_hype}}, "cannot be named 'Legal'"),
+        ({"min_words": 9, "max_words": 3}, "above max_words"),
+        ({"draft": None, "task": "Write.", "strategy": "plan", "approve_plan": True}, "be a function"),
         ({"critic": "a-model"}, "no endpoint"),
         ({"outside_checks": ["absent"]}, "not defined"),
         ({"strategy": "luck"}, "best_of_n"),
@@ -296,8 +299,22 @@ def test_bad_arguments_are_refused_before_any_call(arguments, said, tmp_path, mo
 
 
 @pytest.mark.parametrize(
-    "options", [{"input_price": 1}, {"input_price": -1, "output_price": 1}, {"timeout": 0}]
+    "options",
+    [{"input_price": 1}, {"input_price": -1, "output_price": 1}, {"timeout": 0}, {"api_key": b"key"}],
 )
 def test_a_model_with_bad_options_is_refused(options):
     with pytest.raises(RedraftError, match=next(iter(options))):
         Model("m", base_url="http://127.0.0.1/v1", **options)
+
+
+def test_a_key_in_a_function_s_error_is_neither_exported_nor_logged(monkeypatch, caplog):
+    key = "sk-test-0123456789"
+    monkeypatch.setenv("OPENAI_API_KEY", key)
+
+    def critic():
+        raise RuntimeError(f"Refused {key}")
+
+    result = refined(critic=critic)
+    assert "Refused [key]" in result.stop_detail
+    assert "Refused [key]" in caplog.text
+    assert key not in result.to_json() + caplog.text

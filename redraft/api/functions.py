@@ -2,7 +2,9 @@
 
 import inspect
 import logging
+import os
 import time
+import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -10,7 +12,7 @@ from redraft.api.returns import Nonsense, as_choice, as_report, as_ruling, as_te
 from redraft.errors import RedraftError
 from redraft.loop.authors import ModelReviser
 from redraft.loop.trail import Trail, judgement
-from redraft.models import Ask, ModelError, Reply, Request, read_section
+from redraft.models import Ask, Endpoint, ModelError, Reply, Request, read_section
 from redraft.models.completion import encodable
 from redraft.records import Call, Rubric, Task
 
@@ -50,11 +52,15 @@ class FunctionModel:
         except Nonsense as fault:
             problem = str(fault)
         except Exception as error:
-            _log.warning("The %s raised an exception.", self.role, exc_info=True)
+            trace = traceback.format_exc()
+            if (safe := _without_key(trace)) == trace:
+                _log.warning("The %s raised an exception.", self.role, exc_info=True)
+            else:
+                _log.warning("The %s raised an exception.\n%s", self.role, safe)
             problem = f"raised {type(error).__name__}: {error}"
         else:
             return Reply(text=text, call=self._call(request, text, started))
-        message = encodable(f"The {self.role}, {self.name}, {problem}")
+        message = encodable(_without_key(f"The {self.role}, {self.name}, {problem}"))
         raise ModelError(message, call=self._call(request, "", started))
 
     def _argument(self, name: str, request: Request) -> object:
@@ -103,6 +109,11 @@ class FunctionReviser(ModelReviser):
         given = {"findings": [kept.findings[at] for at in targets], "preserve": list(kept.preserve)}
         informed = replace(self._function, given=given)
         return super().revise(task, trail, targets, lambda _, request: ask(informed, request))
+
+
+def _without_key(text: str) -> str:
+    """A function's own client may quote the key in an error, which `to_json` would then export."""
+    return Endpoint("", api_key=os.environ.get("OPENAI_API_KEY")).redact_reply(text)
 
 
 def wanted_by(function: Callable[..., object], role: str) -> tuple[str, ...]:

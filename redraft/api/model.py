@@ -32,6 +32,9 @@ class Model(OpenAIModel):
             raise RedraftError("Give input_price and output_price together, as numbers of 0 or more.")
         if not (_is_amount(timeout) and timeout):
             raise RedraftError("timeout should be a number of seconds, above 0.")
+        for argument, value in (("base_url", base_url), ("api_key", api_key)):
+            if not isinstance(value, str | None):
+                raise RedraftError(f"{argument} should be a string. Its type is {type(value).__name__}.")
         usual = (os.environ.get("OPENAI_BASE_URL", "").strip() or OPENAI_URL).rstrip("/")
         url = (base_url or usual).rstrip("/")
         key = api_key or (os.environ.get("OPENAI_API_KEY", "").strip() if url == usual else None)

@@ -15,6 +15,7 @@ from redraft.local import model as local
 from redraft.loop import Roles, run_loop
 from redraft.loop.strategies import with_strategy
 from redraft.records import Execution, Limits, Plan, Round, Rubric, Run, Stop, Task, content_id
+from redraft.records.rubric import Member
 from redraft.records.strategy import StrategyKind
 from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
 
@@ -78,7 +79,12 @@ def refine(
         raise RedraftError("There is nothing to refine. Give a draft, or a task and a writer.")
     if draft is not None and (samples or strategy not in (None, "revise")):
         raise RedraftError("A strategy writes the first draft. Leave out the draft, or the strategy.")
+    wanted = brief.constraints
+    if wanted.min_words and wanted.max_words and wanted.min_words > wanted.max_words:
+        raise RedraftError("min_words is above max_words, so no draft could pass. Lower it.")
     if approve_plan:
+        if not callable(approve_plan):
+            raise RedraftError("approve_plan should be a function that takes the plan and returns it.")
         if rules.strategy.kind != "plan":
             raise RedraftError('approve_plan needs a plan. Give strategy="plan".')
         rules = rules.changed(strategy=rules.strategy.plain() | {"approve_plan": True})
@@ -151,6 +157,14 @@ def _with_panel(rubric: Rubric, critics: Mapping[str, Player | None]) -> Rubric:
     """A member that the rubric also names keeps its focus, and the rubric's quorum stands."""
     if None in critics.values():
         raise RedraftError("A panel's member is None. Give a function, a redraft.Model or a model's name.")
+    if len(critics) < 2:
+        raise RedraftError("A panel needs at least 2 critics. Add one, or give the critic without a dict.")
     focus = {member.name: member.focus for member in rubric.panel.members} if rubric.panel else {}
     members = [{"name": name, "model": name, "focus": focus.get(name, "")} for name in critics]
+    for member in members:  # Singly, or a bad name would also be reported as a missing member.
+        try:
+            Member.model_validate(member)
+        except ValidationError:
+            remedy = "Start with a lower-case letter, and use up to 60 of those, digits, - and _."
+            raise RedraftError(f"A panel's member cannot be named {member['name']!r}. {remedy}") from None
     return rubric.changed(panel={"members": members, "quorum": rubric.panel and rubric.panel.quorum})
