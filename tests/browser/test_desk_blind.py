@@ -63,6 +63,22 @@ def test_a_slip_is_undone_and_a_comparison_is_reported(desk, page):
     expect(page.get_by_text("The final draft won 1 of 1 run")).to_be_visible()
 
 
+def test_an_auditor_can_skip_the_first_draft_and_come_forward_after_looking_back(desk, page):
+    desk.load([secretive(at) for at in range(3)]).open(mode="audit")
+    forward = page.get_by_role("button", name="Next")
+    expect(forward).to_be_enabled()
+    first = desk.draft.text_content()
+    desk.press("g").pending(0).page.reload()
+    desk.painted().press("ArrowLeft")
+    expect(desk.draft).to_have_text(first)
+    expect(desk.painted().press("h").page.get_by_role("dialog").get_by_role("listitem")).to_contain_text(
+        first
+    )
+    desk.press("Escape")
+    forward.click()
+    expect(desk.draft).not_to_have_text(first)
+
+
 def test_the_runs_page_counts_as_seeing(desk, page):
     desk.load([secretive(0)]).open(mode="audit")
     page.get_by_role("link", name="Runs").first.click()

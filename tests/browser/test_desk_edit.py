@@ -67,7 +67,11 @@ def test_a_hand_edit_is_checked_survives_a_reload_and_needs_a_waiver(editor):
     editor.page.reload()
     typed = f"{REVISION} It costs £99 million, p"
     expect(editor.page.get_by_role("textbox", name="Final text")).to_have_value(typed)
-    editor.page.get_by_role("button", name="Done").click()
+    editor.painted().type("x")
+    typed += "x"
+    editor.draft.click()
+    editor.press("Escape")
+    assert final(editor) == typed
     editor.press("p")
     expect(editor.page.get_by_role("dialog")).to_be_visible()
     editor.press("Enter")
@@ -77,6 +81,39 @@ def test_a_hand_edit_is_checked_survives_a_reload_and_needs_a_waiver(editor):
 
     editor.press("u").shows("a")
     assert (final(editor), editor.decisions()) == (typed, [])
+
+
+def test_an_undone_discard_brings_back_the_hand_edit(editor):
+    editor.press("e").type("Mine: ").press("Escape", "x").shows("b").pending(0)
+    assert final(editor.press("u").shows("a")) == f"Mine: {REVISION}"
+
+
+def test_typing_after_an_unsent_approval_outlives_its_receipt(editor):
+    editor.page.route("**/desk/decisions", lambda route: route.abort())
+    editor.press("p").shows("b").press("u").shows("a").press("e").type("Later: ").press("Escape").pending(2)
+    editor.page.unroute("**/desk/decisions")
+    editor.pending(0).page.reload()
+    assert final(editor.shows("a")) == f"Later: {REVISION}"
+
+
+def test_a_run_that_another_editor_approved_meanwhile_shows_their_text(editor):
+    editor.press("ArrowRight").shows("b")
+    other = type(editor)(editor.page.context.new_page(), editor.server).open(mode="edit", reviewer="r2")
+    other.shows("a").press("e").type("Theirs: ").press("Escape", "p").shows("b").pending(0).page.close()
+    outcome = editor.press("ArrowLeft").page.get_by_test_id("outcome")
+    expect(outcome).to_have_text("Approved by r2")
+    assert final(editor) == f"Theirs: {REVISION}"
+    editor.painted().press("z")
+    expect(outcome).to_have_text("Approved by r2, but not this text")
+
+
+def test_a_hand_edit_leaves_other_line_ends_as_they_were(desk):
+    mixed, windows = "🙂 One.\r\n\r\nTwo.\nThree.\rFour.", "One.\r\nTwo."
+    desk.load([run("a", mixed, mixed, []), run("b", windows, windows, [])]).open(mode="edit")
+    desk.press("e").type("A ").press("Control+End", "Backspace").type("!").press("Escape")
+    assert final(desk) == f"A {mixed[:-1]}!"
+    desk.press("ArrowRight").shows("b").press("e").type("Top.\n").press("Escape")
+    assert final(desk) == f"Top.\r\n{windows}"
 
 
 def test_findings_are_marked_and_a_false_alarm_needs_no_waiver(editor):

@@ -30,7 +30,7 @@ export function commonCommands(screen) {
   const last = desk.ledger.undoable.at(-1);
   return {
     previous: goes("ArrowLeft", "Previous", view ? view.item.previous : last && refOf(last)),
-    next: goes("ArrowRight", "Next", view?.item.next),
+    next: goes("ArrowRight", "Next", desk.next),
     previousRound: goes("[", "Earlier round", toRound(rounds[at - 1])),
     nextRound: goes("]", "Later round", toRound(rounds[at + 1])),
     nextFinding: steps("j", "Next finding", "finding", 1),

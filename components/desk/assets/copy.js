@@ -124,6 +124,7 @@ export class Copy {
     Object.assign(this.state, change);
     this.merged = this.#merged();
     this.scrap.set(this.state);
+    this.desk.outbox.spare(this.scrap.key);
     this.outdate();
   }
 
@@ -138,11 +139,16 @@ export class Copy {
     return this.view.run.rounds.find((round) => round.number === proposal)?.draft ?? "";
   }
 
-  /** A run that was decided before opens on that text, even after an undo. @returns {State | undefined} */
+  /** A run that was decided before opens on that text, even after one's own undo. @returns {State | undefined} */
   #decided() {
     const { run, round, other } = this.view;
     const last = run.rounds[run.rounds.length - 1].number;
-    const text = this.desk.ledger.history(run, last).findLast((each) => each.text !== undefined)?.text;
+    const { ledger } = this.desk;
+    const standing = ledger.copy(run);
+    const text = ledger
+      .history(run, last)
+      .filter((each) => !standing?.text || each === standing || each.reviewer === ledger.reviewer)
+      .findLast((each) => each.text !== undefined)?.text;
     if (text === undefined || text === other?.draft) return undefined;
     const version = run.rounds.findLast((each) => each.draft === text)?.number;
     const own = version === undefined ? text : undefined;

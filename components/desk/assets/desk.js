@@ -29,7 +29,11 @@ export class Desk {
     this.outbox = outbox;
     this.stash = outbox.stash;
     this.ledger = new Ledger(sitting.reviewer);
-    this.queue = new Queue(sitting, (run, round) => this.decided(run, round));
+    this.queue = new Queue(
+      sitting,
+      (run, round) => this.decided(run, round),
+      () => this.view?.item.next || this.screen?.paintDecisions(),
+    );
     const ours = (/** @type {Letter} */ { sitting: { batch, reviewer, mode } }) =>
       batch === sitting.batch && reviewer === sitting.reviewer && mode === sitting.mode;
     for (const letter of outbox.pending.filter(ours)) this.ledger.add(letter.decision);
@@ -56,6 +60,14 @@ export class Desk {
 
   get editing() {
     return this.sitting.mode === "edit";
+  }
+
+  /** Where items are blind or shared out, the server names a next one only if it sent both together. */
+  get next() {
+    const item = this.view?.item;
+    return (
+      item?.next ?? (item && (this.blind || this.queue.rationed) ? this.queue.upcoming(item.ref) : undefined)
+    );
   }
 
   /** @param {Run} run @param {number} round */
@@ -96,7 +108,8 @@ export class Desk {
     if (this.view !== view || !fresh) return;
     const moved =
       JSON.stringify([fresh.run.rounds, fresh.run.stop]) !== JSON.stringify([view.run.rounds, view.run.stop]);
-    if (moved) return this.#show(view.item.ref);
+    const redecided = view.copy && this.ledger.copy(fresh.run)?.id !== this.ledger.copy(view.run)?.id;
+    if (moved || (redecided && !view.copy?.scrap.get())) return this.#show(view.item.ref);
     Object.assign(view, fresh);
     this.screen?.paintDecisions();
     this.queue.refill(view.item.ref);

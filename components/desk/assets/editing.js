@@ -30,6 +30,7 @@ export function editCommands(screen, view, copy) {
       disabled: screen.desk.readOnly,
       run: () => startTyping(screen, view, copy),
     },
+    ...(copy.state.typing && { done: { key: "Escape", label: "Done", run: () => stopTyping(screen, copy) } }),
     unfold: { key: "o", label: "Unfold", run: painting(() => (view.unfolded = !view.unfolded)) },
   };
 }
@@ -43,6 +44,13 @@ function startTyping(screen, view, copy) {
   const field = /** @type {HTMLTextAreaElement} */ (find(screen.parts.texts, ".editor"));
   field.setSelectionRange(caret, caret);
   field.focus();
+}
+
+/** @param {Screen} screen @param {Copy} copy */
+function stopTyping(screen, copy) {
+  copy.type(false);
+  screen.paint();
+  if (copy.stale) copy.check();
 }
 
 /** @param {Screen} screen @param {Copy} copy */

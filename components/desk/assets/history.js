@@ -37,13 +37,20 @@ export function history({ desk: { ledger } }, { run, round }) {
   ];
 }
 
+/** @param {string} draft */
+const opening = (draft) => draft.trim().replace(/^(.{50}).+/su, "$1…");
+
 /** @param {Screen} screen */
 export function recentDialog({ desk, root }) {
   const rows = desk.ledger.undoable
     .slice(-20)
     .toReversed()
     .map((decision) => {
-      const title = desk.queue.held(refOf(decision))?.run.title ?? decision.run;
+      const run = desk.queue.held(refOf(decision))?.run;
+      // A blind item has only a token, and its number says nothing of which version it is.
+      const label = desk.blind
+        ? opening(run?.rounds[0].draft ?? "") || "An earlier item"
+        : `v${refOf(decision)[1]} of ${run?.title ?? decision.run}`;
       const open = () => {
         box.close();
         desk.go(refOf(decision));
@@ -51,7 +58,7 @@ export function recentDialog({ desk, root }) {
       return h(
         "li",
         {},
-        button({ key: "", label: `v${refOf(decision)[1]} of ${title}`, run: open }, { class: "link" }),
+        button({ key: "", label, run: open }, { class: "link" }),
         h("span", { class: "faint" }, described(decision)),
       );
     });

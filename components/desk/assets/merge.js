@@ -39,3 +39,18 @@ export function roughComparison(one, other) {
     rows: [[0, a.length, 0, b.length]],
   };
 }
+
+/**
+ * A field turns every line break into \n, which must not count as a change. This puts the old ones back.
+ * @param {string} before @param {string} typed @param {string} lineEnd For the lines that are new.
+ */
+export function withLineEnds(before, typed, lineEnd) {
+  if (!before.includes("\r")) return typed.replaceAll("\n", lineEnd);
+  const plain = (/** @type {string} */ text) => text.replace(/\r\n?/g, "\n");
+  const [start, end, , typedEnd] = roughComparison(plain(before), typed).changes[0] ?? [0, 0, 0, 0];
+  const old = before.match(/\r\n|./gsu) ?? [];
+  const added = slicer(typed)(start, typedEnd).replaceAll("\n", lineEnd);
+  const text = old.slice(0, start).join("") + added + old.slice(end).join("");
+  // A lone \r that has come to stand before a \n would swallow it.
+  return plain(text) === typed ? text : typed;
+}

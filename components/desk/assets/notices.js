@@ -50,7 +50,10 @@ export function alerts(screen, pending) {
 function refusal(screen, letter) {
   const { sitting, decision, title, refused } = letter;
   const rescue = () => screen.copy(decision.text ?? "", "Your text is on the clipboard.");
-  const link = h("a", { href: addressOf(sitting, refOf(decision)) }, `v${refOf(decision)[1]} of ${title}`);
+  const name = ["audit", "compare"].includes(sitting.mode)
+    ? "this item"
+    : `v${refOf(decision)[1]} of ${title}`;
+  const link = h("a", { href: addressOf(sitting, refOf(decision)) }, name);
   const note = decision.note && ` Your note: ${decision.note}`;
   const text = h(
     "span",

@@ -50,6 +50,12 @@ export class Outbox {
     this.changed([]);
   }
 
+  /** Work that has gone on since a decision must outlive its receipt. @param {string} scrap */
+  spare(scrap) {
+    for (const letter of this.pending.filter((each) => each.scrap === scrap))
+      this.stash.set(`outbox:${letter.decision.id}`, { ...letter, scrap: undefined });
+  }
+
   /** @param {Letter} letter */
   dismiss(letter) {
     this.stash.set(`refused:${letter.decision.id}`, null);
@@ -78,7 +84,9 @@ export class Outbox {
       return letters.slice(0, answer.receipts.length).flatMap((letter, at) => {
         const { refused, notice } = answer.receipts[at];
         if (notice) this.stash.set("notice", notice);
-        if (letter.scrap && !refused) this.stash.set(letter.scrap, null);
+        // Read again, since it may have been spared while the letter was on its way.
+        const scrap = this.stash.get(`outbox:${letter.decision.id}`)?.scrap;
+        if (scrap && !refused) this.stash.set(scrap, null);
         if (refused) this.stash.set(`refused:${letter.decision.id}`, { ...letter, refused });
         this.stash.set(`outbox:${letter.decision.id}`, null);
         return refused ? [letter] : [];

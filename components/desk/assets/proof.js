@@ -4,6 +4,7 @@ import { button, h, select } from "./dom.js";
 import { folded } from "./folds.js";
 import { draftMarker } from "./marking.js";
 import { Marker, changed, rowSide, rowsOf } from "./marks.js";
+import { withLineEnds } from "./merge.js";
 import { counted } from "./words.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
@@ -94,8 +95,12 @@ function finalHead(screen, view, copy) {
   const commands = screen.editCommands;
   const title = h("h2", {}, h("b", {}, "Final text"));
   if (typing || !commands) {
-    const done = { key: "Escape", label: "Done", run: () => stopTyping(screen, copy) };
-    return h("div", { class: "head" }, title, button(done, { class: "quiet end" }));
+    return h(
+      "div",
+      { class: "head" },
+      title,
+      commands?.done && button(commands.done, { class: "quiet end" }),
+    );
   }
   /** @type {[string, string][]} */
   const options = view.run.rounds.map(({ number, kept }) => [
@@ -114,7 +119,6 @@ function finalHead(screen, view, copy) {
 
 /** @param {Screen} screen @param {Copy} copy */
 function editor(screen, copy) {
-  // A field turns every line break into \n, which must not count as a change.
   const before = copy.text;
   const crlf = before.includes("\r\n") && !/(?<!\r)\n/.test(before);
   const field = h("textarea", {
@@ -125,19 +129,12 @@ function editor(screen, copy) {
   });
   field.value = before;
   field.addEventListener("input", () => {
-    copy.retype(crlf ? field.value.replaceAll("\n", "\r\n") : field.value);
+    copy.retype(withLineEnds(copy.text, field.value, crlf ? "\r\n" : "\n"));
     screen.paintCopy();
   });
   field.addEventListener(
     "keydown",
-    (event) => event.key === "Escape" && !event.isComposing && stopTyping(screen, copy),
+    (event) => event.key === "Escape" && !event.isComposing && screen.editCommands?.done?.run(),
   );
   return field;
-}
-
-/** @param {Screen} screen @param {Copy} copy */
-function stopTyping(screen, copy) {
-  copy.type(false);
-  screen.paint();
-  if (copy.stale) copy.check();
 }

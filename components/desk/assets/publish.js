@@ -31,7 +31,9 @@ function publish(screen, view, fields) {
   const { desk } = screen;
   if (!desk.ready || desk.view !== view) return;
   const where = { question: "copy", round: view.run.rounds.at(-1)?.number, original: view.round.number };
-  const decision = desk.record({ ...where, note: screen.note.take(), ...fields }, view.copy?.scrap.key);
+  // A discard stores no text, so the browser keeps the editor's for an undo.
+  const settled = fields.text === undefined ? undefined : view.copy?.scrap.key;
+  const decision = desk.record({ ...where, note: screen.note.take(), ...fields }, settled);
   desk.advance();
   screen.say(`${described(decision)}.`);
 }
@@ -104,11 +106,15 @@ function sendBack(screen, view, copy) {
 }
 
 /** @param {Screen} screen @param {View} view */
-export function outcome({ desk: { ledger } }, { run }) {
+export function outcome({ desk: { ledger } }, { run, copy }) {
   const decision = ledger.copy(run);
   if (!run.stop) return h("span", { class: "faint" }, "Still in the loop");
-  return (
-    decision &&
-    h("span", { class: "tag", "data-testid": "outcome" }, `${described(decision)} by ${decision.reviewer}`)
+  if (!decision) return undefined;
+  const differs = decision.text !== undefined && decision.text !== copy?.text;
+  return h(
+    "span",
+    { class: "tag", "data-testid": "outcome" },
+    `${described(decision)} by ${decision.reviewer}`,
+    differs && h("b", { class: "warn" }, ", but not this text"),
   );
 }

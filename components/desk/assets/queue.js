@@ -31,8 +31,9 @@ export class Queue {
   /** @type {Ref | undefined} */
   #current;
 
-  /** @param {Sitting} sitting @param {(run: Run, round: number) => boolean} decided */
-  constructor(sitting, decided) {
+  /** @param {Sitting} sitting @param {(run: Run, round: number) => boolean} decided @param {() => void} refilled */
+  constructor(sitting, decided, refilled) {
+    this.refilled = refilled;
     this.sitting = sitting;
     this.decided = decided;
   }
@@ -81,6 +82,7 @@ export class Queue {
     const count = Math.min(ready.length, ENOUGH) + AT_ONCE;
     const answer = await this.fetch(...current, count).catch(() => {});
     this.#refilling = false;
+    if (answer) this.refilled();
     // Only while whole steps arrive: a short queue, or long drafts, would never reach enough.
     if (answer && answer.items.length >= AT_ONCE) await this.refill(this.#current ?? current);
   }

@@ -177,6 +177,7 @@ export class Screen {
   /** @param {View} view @param {boolean} arrived */
   #paintItem(view, arrived) {
     const p = this.parts;
+    const opening = !p.texts.firstChild;
     if (arrived) {
       // Before the content changes, while setting this needs no layout.
       for (const each of [p.task, p.texts, p.sources, p.side]) each.scrollTop = 0;
@@ -202,6 +203,8 @@ export class Screen {
     fill(p.critique, critique(this, view));
     fill(p.provenance, provenance(view));
     this.pointer.show(view);
+    // After a reload the editor goes on typing, and those keys must not approve or discard.
+    if (opening) find(p.texts, ".editor")?.focus();
   }
 
   /** What depends on the final text. The field that is being typed in stays as it is. */
