@@ -12,7 +12,8 @@ from redraft.records import Constraints, Task, content_id
 Section = tuple[str, str]
 """A name and the text under it."""
 
-_THOUGHTS = re.compile(r"\A\s*<think>.*?</think>[ \t]*", re.DOTALL)
+# Thoughts that never close hold no answer.
+_THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>[ \t]*|\Z)", re.DOTALL)
 _CODE_BLOCK = re.compile(r" ?```[\w+-]*[ \r]*\n(.*?)\r?\n```", re.DOTALL)
 _SECTION = re.compile(r"^<<<([a-z0-9 ]+) ([0-9a-f]{16})>>>\n(.*?)\n<<<end \2>>>$", re.DOTALL | re.MULTILINE)
 

@@ -23,6 +23,7 @@ def test_the_same_inputs_give_the_same_request():
         (" ```json \r\n{}\r\n```", "{}"),
         ("<think>Hmm.</think> Done.", "Done."),
         ("<think>Hmm.</think>\n\nDone.", "Done."),
+        ("<think>Hmm, perhaps", ""),
         (fence([("draft", "Done.")]), "Done."),
         ("    indented()\n", "    indented()"),
         ("```\na\n```\nand\n```\nb\n```", "```\na\n```\nand\n```\nb\n```"),
