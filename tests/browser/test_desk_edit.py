@@ -88,6 +88,14 @@ def test_an_undone_discard_brings_back_the_hand_edit(editor):
     assert final(editor.press("u").shows("a")) == f"Mine: {REVISION}"
 
 
+def test_an_undone_send_back_no_longer_says_that_the_request_is_kept(editor):
+    editor.press("b").type("Shorter.").press("Enter").shows("b")
+    notice = editor.page.get_by_test_id("notice")
+    expect(notice).to_contain_text("The request is kept")
+    editor.press("u").shows("a").pending(0)
+    expect(notice).to_have_count(0)
+
+
 def test_typing_after_an_unsent_approval_outlives_its_receipt(editor):
     editor.page.route("**/desk/decisions", lambda route: route.abort())
     editor.press("p").shows("b").press("u").shows("a").press("e").type("Later: ").press("Escape").pending(2)

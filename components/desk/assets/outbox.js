@@ -67,6 +67,13 @@ export class Outbox {
     return (this.#sending ??= this.#drain().finally(() => (this.#sending = undefined)));
   }
 
+  /** A notice is withdrawn with the decision that it is about. @param {Decision} decision @param {string} [notice] */
+  #tell({ id, supersedes }, notice) {
+    if (!notice && !(supersedes && supersedes === this.stash.get("notice-of"))) return;
+    this.stash.set("notice", notice);
+    this.stash.set("notice-of", notice && id);
+  }
+
   async #drain() {
     // Another tab may have sent them.
     if (!this.pending.length) return this.changed([]);
@@ -83,7 +90,7 @@ export class Outbox {
       this.trouble = answer.failure;
       return letters.slice(0, answer.receipts.length).flatMap((letter, at) => {
         const { refused, notice } = answer.receipts[at];
-        if (notice) this.stash.set("notice", notice);
+        if (!refused) this.#tell(letter.decision, notice);
         // Read again, since it may have been spared while the letter was on its way.
         const scrap = this.stash.get(`outbox:${letter.decision.id}`)?.scrap;
         if (scrap && !refused) this.stash.set(scrap, null);
