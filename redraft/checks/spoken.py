@@ -23,11 +23,14 @@ _TIME = re.compile(
     r"(?: o['’]clock)?(?: ?(?P<half>[ap])(?:m|\.m)\b)?",
     re.IGNORECASE,
 )
+# Few texts have either, and these find that out several times as quickly.
+_DATE_HINT = re.compile(r" of [JFMASOND]|[JFMASOND][a-z]++ (?:the )?+(?:fi|se|thi|fou|si|ei|ni|te|el|tw)")
+_TIME_HINT = re.compile(r" (?:past|quarter|o['’]clock|(?<=[a-z] )[ap]\.?m\b)|-past")
 _NOON = 12 * 60
 
 
 def dates(text: str) -> Iterator[Figure]:
-    for match in _DATE.finditer(text):
+    for match in _DATE.finditer(text) if _DATE_HINT.search(text) else ():
         *tens, last = re.split("[- ]", (match["day"] or match["day_after"]).lower())
         day = int(spelled_value("".join(tens))) + ORDINALS.get(last, 30)
         year = int(match["year"]) if match["year"] else None
@@ -36,7 +39,7 @@ def dates(text: str) -> Iterator[Figure]:
 
 
 def times(text: str) -> Iterator[Figure]:
-    for match in _TIME.finditer(text):
+    for match in _TIME.finditer(text) if _TIME_HINT.search(text.lower()) else ():
         written = match["hour"] or match["full"]
         hour = int(written if written.isdigit() else spelled_value(written))
         morning = hour % 12 * 60 + _offset(match)
