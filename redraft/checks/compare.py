@@ -1,6 +1,7 @@
 """Whether a source's figure bears out a draft's, and whether the two could be about the same thing."""
 
 import math
+from collections.abc import Iterable
 
 from redraft.checks.figure import Day, Figure
 from redraft.checks.units import PERCENT, UNITS, converted
@@ -29,6 +30,11 @@ def agrees(claim: Figure, fact: Figure) -> bool:
     if claim.kind == "amount" and fact.kind == "date":
         return claim.unit is None and not claim.nouns and any(day.day in claim.values for day in fact.days)
     return claim.kind == fact.kind != "date" and not set(claim.values).isdisjoint(fact.values)
+
+
+def is_among(claim: Figure, results: Iterable[float]) -> bool:
+    """Whether it agrees with any of these values, which are worked out in its own unit."""
+    return any(math.isfinite(x) and agrees(claim, claim._replace(values=(x,), days=())) for x in results)
 
 
 def exactly(claim: Figure, fact: Figure) -> bool:

@@ -34,7 +34,7 @@ _TIME = re.compile(
     rf"|(?=(?P<range>{_TO}\d\d?(?:[:.]\d\d)?{_HALF})))?)",
     re.IGNORECASE,
 )
-_NOON = 12 * 60
+NOON = 12 * 60
 
 
 def dates(text: str) -> Iterator[Figure]:
@@ -49,7 +49,7 @@ def dates(text: str) -> Iterator[Figure]:
 def times(text: str) -> Iterator[Figure]:
     for match in _TIME.finditer(text):
         if match["word"]:
-            minutes = 0 if match[0].lower() == "midnight" else _NOON
+            minutes = 0 if match[0].lower() == "midnight" else NOON
             yield Figure(*match.span(), "time", (minutes,), spelled=True, incidental=True)
         elif any(match.group("minute", "half", "clock", "range")):
             yield Figure(*match.span(), "time", _minutes(match), borrows=bool(match["range"]))
@@ -98,5 +98,5 @@ def _minutes(match: re.Match[str]) -> tuple[int, ...]:
     if hour > 12 or (not match["half"] and match["hour"].startswith("0")):
         return (hour % 24 * 60 + minute,)
     if match["half"]:
-        return (morning + _NOON * ("p" in match["half"].lower()),)
-    return morning, morning + _NOON
+        return (morning + NOON * ("p" in match["half"].lower()),)
+    return morning, morning + NOON

@@ -1,11 +1,10 @@
 """Figures that no source states, and that the draft rightly works out from figures that one does."""
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from redraft.checks.compare import agrees, family
+from redraft.checks.compare import agrees, family, is_among
 from redraft.checks.evidence import Evidence
 from redraft.checks.figure import Figure
 from redraft.checks.mentions import Mention
@@ -29,11 +28,7 @@ def is_derived(claim: Mention, neighbours: Sequence[Mention], evidence: Evidence
     facts = evidence.related(claim)
     pairs = [(a, b) for a, b in combinations(facts, 2) if (a.source, a.sentence) == (b.source, b.sentence)]
     results = (*_totals(claim, facts), *_rates(claim, facts), *_from_pairs(claim, pairs))
-    figure = claim.figure
-    is_result = any(
-        math.isfinite(x) and agrees(figure, figure._replace(values=(x,), days=())) for x in results
-    )
-    return is_result or _restates_a_share(claim, neighbours, facts)
+    return is_among(claim.figure, results) or _restates_a_share(claim, neighbours, facts)
 
 
 def _totals(claim: Mention, facts: Sequence[Mention]) -> Iterator[float]:

@@ -1,13 +1,12 @@
 """Every figure in the draft is in the sources, and belongs there to the same thing."""
 
-import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby, permutations
 
 from redraft.checks.arithmetic import Working, workings
-from redraft.checks.compare import agrees, family
+from redraft.checks.compare import agrees, family, is_among
 from redraft.checks.correction import correction
 from redraft.checks.dates import names_month
 from redraft.checks.declared import listed_at
@@ -196,10 +195,7 @@ def _is_worked_out(claim: Mention, neighbours: list[Mention], evidence: Evidence
         results = [a + b, a - b] if first.unit == claim.figure.unit or (first.days and second.days) else []
         if family(claim.figure) == "share" and b:
             results += [a - b] if family(first) == "share" else [100 * a / b, 100 * abs(a - b) / b]
-        if any(
-            math.isfinite(x) and agrees(claim.figure, claim.figure._replace(values=(x,), days=()))
-            for x in results
-        ):
+        if is_among(claim.figure, results):
             return True
     return False
 

@@ -12,9 +12,9 @@ from redraft.checks.flaw import Flaw
 from redraft.checks.reading import Index, Statement
 from redraft.records import Passage
 
-_WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_NUMBERS = {name: at for at, day in enumerate(_WEEK) for name in (day, day[:3])}
-_DAY = rf"(?:{'|'.join(_WEEK)})s?"
+WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_NUMBERS = {name: at for at, day in enumerate(WEEK) for name in (day, day[:3])}
+_DAY = rf"(?:{'|'.join(WEEK)})s?"
 _TO = r"(?: ?[-–—] ?| (?:to|through|thru|until|till) )"
 _ITEM = re.compile(
     rf"\b(?:(?P<first>{_DAY})(?:{_TO}(?P<last>{_DAY}))?|(?P<weekdays>weekdays?)|(?P<weekend>weekends?)"
@@ -76,7 +76,7 @@ def hours(statement: Statement, index: Index) -> Iterator[Flaw]:
 
 
 def _problem(week: dict[int, _Entry], day: int, is_shut: bool, given: _Hours | None) -> str | None:
-    name, recorded = _WEEK[day].title(), week[day].hours if day in week else []
+    name, recorded = WEEK[day].title(), week[day].hours if day in week else []
     # Midnight to midnight is written both for a day off and for one that never ends.
     if any(each.opens == each.closes for each in recorded):
         return None

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from redraft.checks.dates import MONTHS
 from redraft.checks.english import IDLE_WORDS, stem
 from redraft.checks.flaw import Flaw
+from redraft.checks.hours import WEEK
 from redraft.checks.numerals import ORDINALS
 from redraft.checks.reading import Index, Statement, plain_words
 
-_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
+_WEEKDAYS = [day.title() for day in WEEK]
 _NTH = "|".join(list(ORDINALS)[:10])
 _RELATED_LINES = 8
 

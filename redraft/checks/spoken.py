@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from redraft.checks.dates import MONTH, YEAR, month_number
+from redraft.checks.dates import MONTH, NOON, YEAR, month_number
 from redraft.checks.figure import Day, Figure
 from redraft.checks.numerals import ORDINALS, spelled_value
 
@@ -26,7 +26,6 @@ _TIME = re.compile(
 # Few texts have either, and these find that out several times as quickly.
 _DATE_HINT = re.compile(r" of [JFMASOND]|[JFMASOND][a-z]++ (?:the )?+(?:fi|se|thi|fou|si|ei|ni|te|el|tw)")
 _TIME_HINT = re.compile(r" (?:past|quarter|o['’]clock|(?<=[a-z] )[ap]\.?m\b)|-past")
-_NOON = 12 * 60
 
 
 def dates(text: str) -> Iterator[Figure]:
@@ -44,7 +43,7 @@ def times(text: str) -> Iterator[Figure]:
         hour = int(written if written.isdigit() else spelled_value(written))
         morning = hour % 12 * 60 + _offset(match)
         halves = (match["half"].lower() == "p",) if match["half"] else (False, True)
-        readings = tuple((morning + _NOON * each) % (2 * _NOON) for each in halves)
+        readings = tuple((morning + NOON * each) % (2 * NOON) for each in halves)
         yield Figure(*match.span(), "time", readings, spelled=True)
 
 
