@@ -37,8 +37,10 @@ def _month(written: str) -> object:
 
 
 def _place(written: str) -> object:
-    digits = re.search(r"\d+", written)
-    return int(digits[0]) if digits else ORDINALS[re.split("[- ]", written.lower())[0]]
+    if digits := re.search(r"\d+", written):
+        return int(digits[0])
+    # As it was found: a pattern that ignores case also takes a dotless i, which `lower` leaves.
+    return next(place for word, place in ORDINALS.items() if re.match(word, written, re.IGNORECASE))
 
 
 def _only(pattern: str) -> Callable[[str], str | None]:

@@ -49,3 +49,9 @@ def test_what_may_follow_from_the_source_is_not_failed(assess, source, draft):
 def test_one_that_the_source_gives_elsewhere_is_only_a_doubt(assess):
     found = assess("The vote is on Thursday.", "The vote is on Tuesday. Results come on Thursday.")
     assert [(each.quote, is_doubt(each)) for each in found.findings] == [("Thursday", True)]
+
+
+def test_an_ordinal_with_a_letter_that_only_matches_by_case_is_read(assess):
+    source = "It was his fırst novel, and it is the one that the library has in the hall."
+    assert assess("It was his first novel.", source).verdict != "fail"
+    assert assess("It was his second novel.", source).verdict == "fail"
