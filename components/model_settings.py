@@ -110,14 +110,19 @@ def _models(saved: ModelSettings, connection: Connection, roles: Sequence[str]) 
 
 def _local(saved: ModelSettings, local: LocalState) -> dict[str, object]:
     field, state = st.columns([1, 2], vertical_alignment="bottom", gap="medium")
-    name = field.text_input(
+    choices = dict.fromkeys([*local.offered, saved.local_model or local.model])
+    name = field.selectbox(
         "Local critic's model",
-        saved.local_model or "",
-        placeholder="Empty: the default" if saved.local_model else local.model,
-        help="An entailment (NLI) model: its name on Hugging Face, or a folder on the server.",
+        choices,
+        list(choices).index(saved.local_model) if saved.local_model else None,
+        lambda each: local.offered.get(each, each),
+        placeholder=local.offered.get(local.model, local.model),
+        accept_new_options=True,
+        help="Or type an entailment (NLI) model's name on Hugging Face, or a folder on the server. "
+        "Text in other languages than English is read by a multilingual model.",
     )
     state.markdown(_LOCAL[local.state])
-    return {"local_model": name.strip() or None}
+    return {"local_model": (name or "").strip() or None}
 
 
 def _prices(saved: ModelSettings, in_use: Sequence[str]) -> dict[str, dict[str, float]]:

@@ -10,10 +10,10 @@ from pydantic import ValidationError
 
 from redraft.critics.commands import operator_commands, operator_file
 from redraft.errors import RedraftError, field_problems
-from redraft.local import files as local_files
-from redraft.local import model as local
-from redraft.models import Endpoint, Message, ModelError, OpenAIModel, Request
-from redraft.models.endpoint import OPENAI_URL
+from redraft.models import Endpoint, Message, ModelError, Request, connect
+from redraft.models.endpoint import OPENAI_URL, default_url, environment_key
+from redraft.models.local import files as local_files
+from redraft.models.local import model as local
 from redraft.records import Rubric
 from redraft.records.rubric import Role
 from redraft.records.settings import Connection, LocalState, ModelSettings, OutsideChecks, Probe
@@ -59,7 +59,7 @@ def forget_key(workspace: Workspace) -> None:
 def connection(workspace: Workspace) -> Connection:
     settings = saved(workspace)
     url = _base_url(settings)
-    typed, inherited = _typed_keys.get((workspace.folder, url)), _environment_key(url)
+    typed, inherited = _typed_keys.get((workspace.folder, url)), environment_key(url)
     return Connection(
         address=_without_secrets(url),
         model=_default_model(settings),
@@ -88,8 +88,8 @@ def local_model(workspace: Workspace) -> str:
 def local_state(workspace: Workspace) -> LocalState:
     name = local_model(workspace)
     if not local.installed():
-        return LocalState(name, "not_installed")
-    return LocalState(name, "ready" if local_files.at_hand(name) else "not_downloaded")
+        return LocalState(name, "not_installed", local.OFFERED)
+    return LocalState(name, "ready" if local_files.at_hand(name) else "not_downloaded", local.OFFERED)
 
 
 def outside_checks(workspace: Workspace) -> OutsideChecks:
@@ -112,7 +112,7 @@ def endpoint(workspace: Workspace, model: str) -> Endpoint:
     return Endpoint(
         model,
         url,
-        _typed_keys.get((workspace.folder, url)) or _environment_key(url),
+        _typed_keys.get((workspace.folder, url)) or environment_key(url),
         input_price=price.input if price else None,
         output_price=price.output if price else None,
     )
@@ -127,7 +127,7 @@ def probe_models(workspace: Workspace) -> list[Probe]:
 def _probe(target: Endpoint) -> Probe:
     request = Request(role="test", messages=(Message(role="user", content="Reply with the one word OK."),))
     try:
-        reply = OpenAIModel(replace(target, timeout=30, retries=0, max_wait=0)).complete(request)
+        reply = connect(replace(target, timeout=30, retries=0, max_wait=0)).complete(request)
     except ModelError as error:
         return Probe(target.model, False, str(error))
     return Probe(target.model, True, f"{target.model} answered in {reply.call.seconds:.2f} s.")
@@ -137,16 +137,8 @@ def _variable(name: str) -> str | None:
     return os.environ.get(name, "").strip() or None
 
 
-def _environment_url() -> str:
-    return (_variable("OPENAI_BASE_URL") or OPENAI_URL).rstrip("/")
-
-
-def _environment_key(url: str) -> str | None:
-    return _variable("OPENAI_API_KEY") if url == _environment_url() else None
-
-
 def _base_url(settings: ModelSettings) -> str:
-    return settings.base_url or _environment_url()
+    return settings.base_url or default_url()
 
 
 def _default_model(settings: ModelSettings) -> str:

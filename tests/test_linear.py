@@ -6,7 +6,8 @@ import pytest
 
 from benchmarks.linear.texts import TEXTS
 from benchmarks.linear.timing import seconds
-from redraft.checks import citations, evidence
+from redraft.checks import citations
+from redraft.checks.figures.lookup import find_facts
 from redraft.records import Source, Task
 from redraft.records.base import MAX_DRAFT
 
@@ -20,22 +21,15 @@ def test_every_step_finishes_on_hostile_text(shape):
     assert [step for step in took if math.isinf(took[step])] == []
 
 
-def test_each_source_is_indexed_once_however_it_is_cited():
+def test_the_sources_are_indexed_once_however_they_are_cited():
     task = Task(sources=[Source(text=f"Wall {name} cost £20 million.") for name in "abcdefghi"])
     draft = " ".join(f"It cost £20 million [{a}][{b}]." for a in range(1, 10) for b in range(1, a))
-    evidence.evidence_in.cache_clear()
+    find_facts.cache_clear()
     assert citations.check(task, draft) == []
-    assert evidence.evidence_in.cache_info().misses == 9
+    assert find_facts.cache_info().misses == 1
 
 
 def test_cited_sources_can_share_a_date_between_them():
     task = Task(sources=[Source(text=text) for text in ("It opens on 4 May.", "The year is 2031.", "No.")])
     assert citations.check(task, "It opens on 4 May 2031 [1][2].") == []
     assert len(citations.check(task, "It opens on 4 May 2031 [1][3].")) == 1
-
-
-def test_the_sources_are_not_gone_through_for_each_figure():
-    task = Task(sources=[Source(text="It cost £20.")])
-    first, asked = evidence.evidence_for(task), evidence.evidence_in.cache_info()
-    assert evidence.evidence_for(task) is first
-    assert evidence.evidence_in.cache_info() == asked

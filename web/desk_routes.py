@@ -34,6 +34,7 @@ def routes(folder: Path) -> list[BaseRoute]:
         _call("pair", items.PairRequest, items.pair),
         _call("decisions", decide.DecisionsRequest, decide.decide, turns.saving),
         _call("proof", proof.ProofRequest, proof.proof),
+        _call("fix", proof.FixRequest, proof.apply_fix),
         _call("source", evidence.SourceRequest, evidence.add_source),
         _call("word", word.WordRequest, word.word_file),
         _post("document", _document, MAX_BYTES),

@@ -19,7 +19,7 @@ from pypdf import PdfWriter
 
 from benchmarks.fuzz import mutate
 from benchmarks.speed import runs
-from redraft.critics.checks_critic import ChecksCritic
+from redraft.critics import Pipeline
 from redraft.errors import RedraftError
 from redraft.exchange.documents import read_document
 from redraft.exchange.reader import Options
@@ -146,7 +146,7 @@ def _rubric(chance: Random) -> None:
             content = tomli_w.dumps(mutate.data(chance, whole)).encode(errors="surrogatepass")
     read = read_rubric(content, "a.toml")
     assert parse_rubric(rubric_toml(read), "again") == read
-    ChecksCritic(read).assess(Task(sources=(Source(text="It cost £4."),)), "It cost £5.").model_dump_json()
+    Pipeline(read).assess(Task(sources=(Source(text="It cost £4."),)), "It cost £5.").model_dump_json()
 
 
 TARGETS: dict[str, Callable[[Random], None]] = {

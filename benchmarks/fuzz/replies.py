@@ -7,8 +7,9 @@ from random import Random
 
 from benchmarks.fuzz import mutate
 from redraft.errors import RedraftError
-from redraft.loop import roles_for, run_loop
-from redraft.models import Endpoint, OpenAIModel
+from redraft.loop import build_roles, run_loop
+from redraft.loop.roles import model_roles
+from redraft.models import Endpoint, connect
 from redraft.records import Run
 from redraft.rubrics import parse_rubric, rubric_toml
 from redraft.text.anchor import locate
@@ -43,9 +44,9 @@ _script: list[Callable] = []
 
 
 @cache
-def _model() -> OpenAIModel:
+def _model() -> connect:
     stub = StubServer(lambda seen: _script[0](seen)).__enter__()
-    return OpenAIModel(Endpoint("stub", stub.base_url, input_price=1, output_price=1, retries=0))
+    return connect(Endpoint("stub", stub.base_url, input_price=1, output_price=1, retries=0))
 
 
 def _spoiled(seed: float, reply: str | dict) -> str:
@@ -59,7 +60,13 @@ def _spoiled(seed: float, reply: str | dict) -> str:
 def _loop(rubric, script: Callable) -> None:
     """The run ends with a reason, can be stored, and each finding lies where it says."""
     _script[:] = [script]
-    run = folded(run_loop(TASK, roles_for(rubric, "model", lambda _: _model()), rubric))
+    run = folded(
+        run_loop(
+            TASK,
+            build_roles(rubric, "model", {role: _model() for role in model_roles(rubric, "model")}),
+            rubric,
+        )
+    )
     json.dumps(run.plain(), allow_nan=False)
     assert Run.model_validate_json(run.model_dump_json()) == run
     for round_ in run.rounds:

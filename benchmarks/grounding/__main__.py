@@ -1,69 +1,64 @@
-"""`python -m benchmarks.grounding FOLDER`: the checks critic against people, on the held-out groups."""
+"""`python -m benchmarks.grounding FOLDER...`: the checks and the loop with no key, against people."""
 
 import argparse
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.grounding.data import Example, load, split
+from benchmarks.grounding.data import Example, is_held_out, load
+from benchmarks.grounding.harm import harm_to_sound, planted_outcomes, restyle
 from benchmarks.grounding.measures import markdown, span_table, verdict_table
-from redraft import refine
-from redraft.critics import ChecksCritic, Critic
+from redraft.critics import Pipeline
 from redraft.critics.findings import is_material
-from redraft.records import Assessment, Rubric
 from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
-from redraft.text.diff import changes_between
-from redraft.text.words import Span
+
+RUBRIC = load_rubric(DEFAULT_RUBRIC)
 
 
-def report(critic: Critic, rubric: Rubric, examples: Sequence[Example]) -> list[Assessment]:
-    """Prints the figures of any critic."""
-    started = time.process_time()
+def report_verdicts(examples: Sequence[Example]) -> None:
+    """Print how the checks' verdicts and findings compare with people's, and how long they take."""
+    critic, started = Pipeline(RUBRIC), time.process_time()
     found = [critic.assess(each.task, each.draft) for each in examples]
-    seconds = (time.process_time() - started) / len(examples)
+    print(f"{len(examples)} drafts, {len(examples) / (time.process_time() - started):.0f} a second.\n")
     scores = [0.5 if each.score is None else each.score for each in found]
     print(markdown("Set", verdict_table(examples, scores, [each.verdict or "unknown" for each in found])))
-    sure = [[f.span for f in each.findings if f.span and is_material(f, rubric)] for each in found]
+    sure = [[f.span for f in each.findings if f.span and is_material(f, RUBRIC)] for each in found]
     doubts = [[f.span for f in each.findings if f.span and f.unverified] for each in found]
     print(markdown("Sure findings", span_table(examples, sure)))
     print(markdown("With doubts", span_table(examples, [a + b for a, b in zip(sure, doubts, strict=True)])))
-    print(f"{len(examples)} drafts, {seconds * 1000:.1f} ms of CPU each, {1 / seconds:.0f} a second.\n")
-    return found
 
 
-def time_new_sources(critic: Critic, examples: Sequence[Example]) -> None:
-    """One draft for each source, so that no reading of a source serves twice."""
-    first, *rest = {each.task.sources: each for each in examples}.values()
+def report_harm(examples: Sequence[Example]) -> None:
+    """Print what the loop does to the drafts that people passed, as written and restyled in Markdown."""
+    sound = [each for each in examples if not each.bad]
+    styles = {
+        "as written": sound,
+        "in Markdown": [each._replace(draft=restyle(each.draft)) for each in sound],
+    }
+    print(markdown("Sound drafts", {name: harm_to_sound(own) for name, own in styles.items()}))
+    print(markdown("One wrong figure", {name: planted_outcomes(own) for name, own in styles.items()}))
+
+
+def time_new_sources(examples: Sequence[Example]) -> None:
+    """Print the speed with one draft for each source, so that no reading of a source serves twice."""
+    critic, (first, *rest) = Pipeline(RUBRIC), {each.task.sources: each for each in examples}.values()
     critic.assess(first.task, first.draft)  # Loads the word list.
     started = time.process_time()
     for each in rest:
         critic.assess(each.task, each.draft)
-    seconds = (time.process_time() - started) / len(rest)
-    print(f"{len(rest)} drafts with new sources, {seconds * 1000:.1f} ms each, {1 / seconds:.0f} a second.\n")
-
-
-def edits(example: Example) -> list[Span]:
-    """Where the loop, with no model, changed the draft."""
-    sources = [source.text for source in example.task.sources]
-    final = refine(example.task.prompt, draft=example.draft, sources=sources).draft or ""
-    return [change[:2] for change in changes_between(example.draft, final)]
+    print(f"{len(rest)} drafts with new sources, {len(rest) / (time.process_time() - started):.0f} a second.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="JSON Lines files of labelled drafts, one for each set")
-    parser.add_argument("--groups", choices=("held-out", "fitted", "all"), default="held-out")
+    parser.add_argument("folders", type=Path, nargs="+", help="Of JSON Lines files, one for each set")
+    parser.add_argument("--groups", choices=("held-out", "all"), default="held-out")
     arguments = parser.parse_args()
-    everything = load(arguments.folder)
-    fitted, held_out = split(everything)
-    examples = {"held-out": held_out, "fitted": fitted, "all": everything}[arguments.groups]
-    rubric = load_rubric(DEFAULT_RUBRIC)
-    time_new_sources(ChecksCritic(rubric), everything)
-    found = report(ChecksCritic(rubric), rubric, examples)
-    changed = [
-        edits(each) if own.verdict == "fail" else [] for each, own in zip(examples, found, strict=True)
-    ]
-    print(markdown("The loop's edits", span_table(examples, changed)))
+    everything = load(arguments.folders)
+    examples = [each for each in everything if arguments.groups == "all" or is_held_out(each.group)]
+    time_new_sources(everything)
+    report_verdicts(examples)
+    report_harm(examples)
 
 
 if __name__ == "__main__":

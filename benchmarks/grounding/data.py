@@ -1,9 +1,10 @@
-"""The labelled drafts, and their split into groups to fit on and groups to report on."""
+"""The labelled drafts: one set for each JSON Lines file, in the run format."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from redraft.text.words import Span
 
 
 class Example(NamedTuple):
+    id: str
     set: str
     group: str
     task: Task
@@ -21,41 +23,36 @@ class Example(NamedTuple):
     """What people marked as wrong. None in a set that has no marks."""
 
 
-def load(folder: Path) -> list[Example]:
-    """Each JSON Lines file in the folder is one set, in the run format."""
-    files = sorted(folder.glob("*.jsonl"))
+def load(folders: Sequence[Path]) -> list[Example]:
+    """Return the drafts of every set in the folders."""
+    files = [file for folder in folders for file in sorted(folder.glob("*.jsonl"))]
     if not files:
-        raise SystemExit(f"{folder} has no .jsonl files. Give the folder of labelled drafts.")
+        raise SystemExit("There are no .jsonl files there. Give the folders of labelled drafts.")
     lines = ((file.stem, line) for file in files for line in file.read_text(encoding="utf-8").split("\n"))
     return [_example(name, json.loads(line)) for name, line in lines if line.strip()]
 
 
 def is_held_out(group: str) -> bool:
+    """Return whether the group is among the two fifths that no rule of the checks is written from."""
     return int(sha256(group.encode()).hexdigest(), 16) % 5 < 2
 
 
-def split(examples: Iterable[Example]) -> tuple[list[Example], list[Example]]:
-    """The drafts to fit on, and the held-out ones."""
-    parts: tuple[list[Example], list[Example]] = ([], [])
-    for example in examples:
-        parts[is_held_out(example.group)].append(example)
-    return parts
+def sample(examples: Sequence[Example], most: int | None) -> list[Example]:
+    """Return at most `most` drafts of each set, good and bad in turn, always the same ones."""
+    chosen = set()
+    for positions in by_set(examples).values():
+        positions.sort(key=lambda at: sha256(examples[at].id.encode()).digest())
+        turns = zip_longest(*([at for at in positions if examples[at].bad == bad] for bad in (False, True)))
+        chosen.update([at for turn in turns for at in turn if at is not None][:most])
+    return [examples[at] for at in sorted(chosen)]
 
 
 def by_set(examples: Iterable[Example]) -> dict[str, list[int]]:
-    """The positions of each set's drafts."""
+    """Return the positions of each set's drafts."""
     positions = defaultdict(list)
     for position, example in enumerate(examples):
         positions[example.set].append(position)
     return dict(positions)
-
-
-def folds(examples: list[Example], count: int = 5, seed: int = 0) -> list[int]:
-    """A fold for each draft. A group stays together, and each set's groups are dealt out evenly."""
-    groups = {(each.set, each.group) for each in examples}
-    dealt = sorted(groups, key=lambda pair: (pair[0], sha256(f"{seed} {pair[1]}".encode()).digest()))
-    fold = {pair: position % count for position, pair in enumerate(dealt)}
-    return [fold[each.set, each.group] for each in examples]
 
 
 def _example(name: str, row: dict) -> Example:
@@ -63,5 +60,5 @@ def _example(name: str, row: dict) -> Example:
     sources = tuple(Source(text=each) if isinstance(each, str) else Source(**each) for each in row["sources"])
     marked = row.get("meta", {}).get("spans")
     spans = None if marked is None else [(start, end) for start, end in marked]
-    task = Task(prompt=row.get("task"), sources=sources)
-    return Example(name, row["group"], task, first["draft"], first["labels"][0]["verdict"] == "fail", spans)
+    task, bad = Task(prompt=row.get("task"), sources=sources), first["labels"][0]["verdict"] == "fail"
+    return Example(row["id"], name, row["group"], task, first["draft"], bad, spans)

@@ -1,103 +1,108 @@
-"""`python -m benchmarks.grounding.fit FOLDER`: fits the checks' score, and never sees a held-out group."""
+"""`python -m benchmarks.grounding.fit FOLDER...`: fits the scores, and measures them on sets left out.
+
+Each set is scored by weights that were fitted on the others, which shows what carries over to a new domain.
+The model's readings are cached, so only the first run takes long.
+"""
 
 import argparse
 import json
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-import redraft.checks
-from benchmarks.grounding.data import Example, folds, load, split
+import redraft.critics
+from benchmarks.grounding.data import Example, by_set, load, sample
 from benchmarks.grounding.measures import markdown, verdict_table
-from redraft.checks.grounding import has_open_question
-from redraft.checks.signals import is_from_records, signals
-from redraft.checks.support import weighed
-from redraft.text.spans import overlap
+from redraft.critics.estimate import Estimate, estimate, penalised
+from redraft.critics.signals import Method, Scorer
+from redraft.critics.stages.checks import run_checks
+from redraft.critics.stages.entailment import PASSAGE_SIZE, LocalVerifier, Readers, is_questioned
+from redraft.models.local import model
+from redraft.records.rubric import Thresholds
+from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
 
-FITTED = Path(redraft.checks.__file__).with_name("fitted.json")
-FAIL_UNDER = 0.25
-"""A draft fails on its score alone only at odds of three to one."""
-SHARE_TO_DECIDE = 0.6
-
-
-def balancing_weights(examples: Sequence[Example]) -> np.ndarray:
-    """Good and bad drafts count equally in each set, so that nothing is gained by recognising a set."""
-    counts = Counter((each.set, each.bad) for each in examples)
-    return np.array([len(examples) / len(counts) / counts[each.set, each.bad] for each in examples])
-
-
-def fit(rows: Sequence[dict[str, float]], bad: Sequence[bool], weights=None) -> dict[str, float]:
-    model = LogisticRegression(C=3, max_iter=1_000).fit([list(row.values()) for row in rows], bad, weights)
-    numbers = {"bias": model.intercept_[0], **dict(zip(rows[0], model.coef_[0], strict=True))}
-    return {name: round(float(value), 2) for name, value in numbers.items()}
-
-
-def cross_validated(examples: list[Example], rows: list[dict[str, float]]) -> list[float]:
-    """Each draft's score from a fit to the other groups."""
-    fold, weights, models = folds(examples), balancing_weights(examples), {}
-    for left_out in set(fold):
-        kept = [at for at, own in enumerate(fold) if own != left_out]
-        models[left_out] = fit([rows[at] for at in kept], [examples[at].bad for at in kept], weights[kept])
-    odds = [
-        sum(models[own][k] * v for k, v in (row | {"bias": 1}).items())
-        for own, row in zip(fold, rows, strict=True)
-    ]
-    return [float(1 / (1 + np.exp(each))) for each in odds]
+FITTED = Path(redraft.critics.__file__).with_name("fitted.json")
+RUBRIC = load_rubric(DEFAULT_RUBRIC).with_verification()
+SIGNALS: dict[Method, list[str]] = {
+    "checks": [],
+    "both": [],
+    "entailment": ["worst_unsupported", "mean_unsupported"],
+}
+THRESHOLDS: dict[Method, Thresholds] = {
+    "checks": Thresholds(pass_at=0.6, fail_under=0.25),
+    "both": Thresholds(pass_at=0.7, fail_under=0.25),
+    "entailment": Thresholds(pass_at=0.7, fail_under=0.25),
+}
 
 
-def choose_pass_mark(examples: list[Example], rows: list[dict[str, float]]) -> float:
-    """The highest that still leaves enough drafts decided."""
-    scores = cross_validated(examples, rows)
-    failed = [row["sure"] or score < FAIL_UNDER for row, score in zip(rows, scores, strict=True)]
-    questioned = [has_open_question(each.task, each.draft) for each in examples]
-    for mark in range(90, 49, -1):
-        verdicts = [
-            "fail" if fails else "pass" if score >= mark / 100 and not held else "unknown"
-            for fails, score, held in zip(failed, scores, questioned, strict=True)
-        ]
-        table = verdict_table(examples, scores, verdicts)
-        if table["mean"]["Decided"] >= SHARE_TO_DECIDE:
-            break
-    print(markdown("Cross-validated", table))
-    return mark / 100
+class Case(NamedTuple):
+    example: Example
+    estimate: Estimate
+
+    def judge(self, scorer: Scorer, method: Method) -> tuple[float, str]:
+        """Return the score and the verdict that the critic would give with this scorer."""
+        claims, faults = self.estimate.claims, self.estimate.faults
+        chance = scorer.chance_good(self.estimate.signals)
+        verdict = "fail" if faults else scorer.thresholds.verdict(chance)
+        is_open = any(each.is_open if method == "checks" else is_questioned(each) for each in claims)
+        return penalised(chance, faults), "unknown" if verdict == "pass" and is_open else verdict
 
 
-def fit_statements(examples: list[Example]) -> dict[str, float]:
-    marked = [
-        (
-            each.measures | {"record": is_from_records(example.task)},
-            any(overlap(each.statement[:2], span) for span in example.spans),
-        )
-        for example in examples
-        if example.spans is not None
-        for each in weighed(example.task, example.draft)
-        if not any(flaw.sure for flaw in each.flaws)
-    ]
-    weights = fit(*zip(*marked, strict=True))
-    # A flaw that these marks happen not to bear out must not make a statement look safer.
-    return {name: each if name in ("bias", "record") else max(0.0, each) for name, each in weights.items()}
+def examine(example: Example, verifier: LocalVerifier | None) -> Case:
+    task, draft = example.task, example.draft
+    readings = verifier.read(task, draft)[0] if verifier else {}
+    return Case(example, estimate(run_checks(RUBRIC, task, draft), task, draft, RUBRIC, readings))
+
+
+def fit(cases: Sequence[Case], method: Method) -> Scorer:
+    """Return a logistic regression over the drafts with no sure fault, which the score alone decides."""
+    # Good and bad drafts count equally in each set, so that nothing is gained by recognising a set.
+    counts = Counter((each.example.set, each.example.bad) for each in cases)
+    open_ = [each for each in cases if not each.estimate.faults and each.estimate.claims]
+    weights = [len(cases) / len(counts) / counts[each.example.set, each.example.bad] for each in open_]
+    rows = [[each.estimate.signals[name] for name in SIGNALS[method]] for each in open_]
+    fitted = LogisticRegression(C=3, max_iter=1_000).fit(rows, [each.example.bad for each in open_], weights)
+    numbers = np.round([fitted.intercept_[0], *fitted.coef_[0]], 2).tolist()
+    return Scorer(dict(zip(["bias", *SIGNALS[method]], numbers, strict=True)), THRESHOLDS[method])
+
+
+def leave_one_out(cases: Sequence[Case], method: Method) -> str:
+    """Return the table of each set's figures, under weights that were fitted without it."""
+    examples = [each.example for each in cases]
+    scorers = {
+        name: fit([each for each in cases if each.example.set != name], method) for name in by_set(examples)
+    }
+    scores, verdicts = zip(*(each.judge(scorers[each.example.set], method) for each in cases), strict=True)
+    return markdown(f"{method}, with the set left out", verdict_table(examples, scores, verdicts))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="JSON Lines files of labelled drafts, one for each set")
-    parser.add_argument("--without", nargs="+", default=[], help="Only cross-validate, without these signals")
+    parser.add_argument("folders", type=Path, nargs="+", help="Of JSON Lines files, one for each set")
+    parser.add_argument(
+        "--sample", type=int, help="Also fit the local verifier, on this many drafts of each set"
+    )
+    parser.add_argument("--passage", type=int, default=PASSAGE_SIZE, help="The bytes of source that it reads")
+    parser.add_argument("--write", action="store_true", help="Store the weights that all the sets give")
     arguments = parser.parse_args()
-    examples, _ = split(load(arguments.folder))
-    rows = [signals(each.task, each.draft) | dict.fromkeys(arguments.without, 0.0) for each in examples]
-    pass_at = choose_pass_mark(examples, rows)
-    if arguments.without:
-        return
-    fitted = {
-        "draft": fit(rows, [each.bad for each in examples], balancing_weights(examples)),
-        "statement": fit_statements(examples),
-        "thresholds": {"pass_at": pass_at, "fail_under": FAIL_UNDER},
-    }
-    FITTED.write_text(json.dumps(fitted, indent=2) + "\n", encoding="utf-8")
-    print(json.dumps(fitted))
+    examples = load(arguments.folders)
+    cases: dict[Method, list[Case]] = {"checks": [examine(each, None) for each in examples]}
+    if arguments.sample:
+        readers = Readers(model.named(model.chosen()), model.named(model.multilingual()))
+        verifier = LocalVerifier(RUBRIC, RUBRIC.verification, readers, arguments.passage)
+        cases["both"] = cases["entailment"] = [
+            examine(each, verifier) for each in sample(examples, arguments.sample)
+        ]
+    stored = json.loads(FITTED.read_text(encoding="utf-8"))
+    for method, own in cases.items():
+        print(leave_one_out(own, method))
+        stored[method] = {"weights": fit(own, method).weights, "thresholds": THRESHOLDS[method].plain()}
+    if arguments.write:
+        FITTED.write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import json
 import sys
 import time
 
-from redraft.critics import ChecksCritic
+from redraft.critics import Pipeline
 from redraft.records import Constraints, Source, Task
 from redraft.rubrics import load_rubric
 
@@ -55,7 +55,7 @@ def seconds(unit: str, size: int, as_json: bool) -> float:
     count = size // len(unit)
     text = json.dumps([{"wifi": unit}] * (size // (len(unit) + 20))) if as_json else unit * count
     sources = (Source(text=text), Source(text=RECORD), Source(text="The cat is low."))
-    critic, started = ChecksCritic(load_rubric("grounded")), time.process_time()
+    critic, started = Pipeline(load_rubric("grounded")), time.process_time()
     critic.assess(Task(sources=sources, constraints=CONSTRAINTS), text)
     critic.assess(Task(sources=sources[1:], constraints=CONSTRAINTS), text)
     return (time.process_time() - started) / 2

@@ -7,7 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.grounding.data import Example, by_set
 from redraft.text.spans import overlap
-from redraft.text.words import Span, count_words
+from redraft.text.words import Span
 
 Row = dict[str, float | None]
 Table = dict[str, Row]
@@ -29,7 +29,6 @@ def verdict_table(examples: Sequence[Example], scores: Sequence[float], verdicts
             "Decided": _share(verdict != "unknown" for verdict in of_good + of_bad),
             "Of good": _share(verdict != "unknown" for verdict in of_good),
             "Of bad": _share(verdict != "unknown" for verdict in of_bad),
-            "AUC of length": _auc(bad, [count_words(examples[at].draft) for at in positions]),
         }
 
     return _table(examples, row)
@@ -50,7 +49,7 @@ def span_table(examples: Sequence[Example], spans: Sequence[Sequence[Span]]) -> 
 
 
 def markdown(title: str, table: Table) -> str:
-    columns = list(table["mean"])
+    columns = list(next(iter(table.values())))
     lines = [[title, *columns], ["---"] * (len(columns) + 1)]
     lines += [[name, *(_cell(row[column]) for column in columns)] for name, row in table.items()]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)

@@ -8,10 +8,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from benchmarks.linear.texts import TEXTS
-from redraft.checks import CHECKS, applies, grounding
-from redraft.checks.mend import mend
+from redraft.checks import CHECKS, applies
+from redraft.critics import Pipeline
+from redraft.evidence.claims import find_claims
+from redraft.evidence.source_index import index_sources
+from redraft.loop.mending import mend
 from redraft.records import Constraints, Finding, Source, Task
-from redraft.text.anchor import closest_passage, locate
+from redraft.rubrics import load_rubric
+from redraft.text.anchor import locate
 from redraft.text.diff import aligned_rows, changes
 from redraft.text.sentences import sentence_spans
 
@@ -63,9 +67,10 @@ def steps(draft: str, source: str) -> dict[str, Callable[[], object]]:
     return {
         "sentences": lambda: (sentence_spans(draft), sentence_spans(source)),
         **{name: check(name) for name in CHECKS},
-        "doubts": lambda: grounding.doubts(task, draft, found),
+        "score and doubts": lambda: Pipeline(load_rubric("grounded")).assess(task, draft),
+        "passages": lambda: [index_sources(task).excerpt(each, 1_500) for each in find_claims(draft)[:60]],
         "mending": lambda: mend(task, draft, found),
-        "anchoring": lambda: [(locate(each, source), closest_passage(each, task.sources)) for each in quotes],
+        "anchoring": lambda: [locate(each, source) for each in quotes],
         "diff": lambda: aligned_rows(draft, other := source[: len(draft)], changes(draft, other)),
     }
 

@@ -133,12 +133,17 @@ def _loop(rubric: Rubric, key: str) -> Fields:
     counts = {
         "max_revisions": ("Revision limit", 0, MAX_ROUNDS - 1),
         "patience": ("Refusals in a row", 1, None),
-        "top_k": ("Findings a revision", 1, None),
     }
-    limits = {
+    *columns, last = st.columns(3)
+    limits: Fields = {
         name: column.number_input(label, least, most, getattr(rubric.limits, name), key=f"{name}_{key}")
-        for column, (name, (label, least, most)) in zip(st.columns(3), counts.items(), strict=True)
+        for column, (name, (label, least, most)) in zip(columns, counts.items(), strict=True)
     }
+    hint = "With 0, a revision takes one finding, or up to a dozen if the draft is long."
+    top_k = last.number_input(
+        "Findings a revision", 0, None, rubric.limits.top_k or 0, key=f"top_k_{key}", help=hint
+    )
+    limits["top_k"] = top_k or None
     one, two = st.columns(2)
     edits = {"anywhere": "Anything", "paragraph": "Faulted paragraphs", "sentence": "Faulted sentences"}
     scope = {

@@ -3,18 +3,13 @@
 import sys
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 
-from redraft.api.functions import FunctionModel, FunctionReviser, wanted_by
+from redraft.api.functions import FunctionModel, wanted_by
 from redraft.api.model import Model
-from redraft.critics.pairwise import PairwiseJudge
 from redraft.errors import RedraftError
-from redraft.local import model as local
-from redraft.loop import Roles, roles_for
-from redraft.loop.authors import ModelReviser, RuleReviser
-from redraft.loop.gate import ByJudge
-from redraft.models import ModelError, Reply, Request
-from redraft.models.prompting import prompt_hashes
+from redraft.loop import Roles, build_roles
+from redraft.models import ModelError
+from redraft.models.local import model as local
 from redraft.records import Rubric, Task
 from redraft.records.job import CriticKind
 
@@ -38,11 +33,10 @@ def cast_roles(
     }
     _check(cast, rubric, drafted)
     kind: CriticKind = "model" if _critics(cast) else "verifier" if "verifier" in cast else "checks"
-    models = {"reviser": _Rules(), **cast}.__getitem__
-    roles = roles_for(rubric, "local" if local_model else kind, models, local_model)
+    roles = build_roles(rubric, "local" if local_model else kind, cast, local_model)
     if local_model:
         _fetch(local_model)
-    return _with_reviser_and_judge(roles, cast, rubric)
+    return roles
 
 
 def _fetch(name: str) -> None:
@@ -60,15 +54,6 @@ def _fetch(name: str) -> None:
         local.named(name).fetch(report)
     except ModelError as error:
         raise RedraftError(str(error)) from None
-
-
-class _Rules:
-    """Holds the reviser's place where there is a critic and no reviser."""
-
-    name = RuleReviser.author
-
-    def complete(self, request: Request) -> Reply:
-        raise ModelError("The rules make no calls.")
 
 
 def _with_defaults(players: Mapping[str, Player | None], rubric: Rubric, drafted: bool) -> dict[str, Player]:
@@ -120,21 +105,3 @@ def _check(cast: _Cast, rubric: Rubric, drafted: bool) -> None:
 
 def _takes(model: Model | FunctionModel, *names: str) -> bool:
     return isinstance(model, Model) or any(name in model.wanted for name in names)
-
-
-def _with_reviser_and_judge(roles: Roles, cast: _Cast, rubric: Rubric) -> Roles:
-    """The app has these two only beside a model critic. Here any critic may have either, or neither."""
-    reviser = cast.get("reviser")
-    if isinstance(reviser, FunctionModel):
-        roles = replace(roles, reviser=FunctionReviser(reviser))
-    else:
-        roles = replace(roles, reviser=ModelReviser(rubric, reviser) if reviser else RuleReviser(rubric))
-    if "judge" in cast:
-        roles = replace(roles, tiebreak=ByJudge(PairwiseJudge(rubric, cast["judge"])))
-    added = {role: cast[role].name for role in ("reviser", "judge") if role in cast}
-    record = {
-        "models": roles.setup.models | added,
-        "prompts": roles.setup.prompts | prompt_hashes(*added),
-        "gate": "pairwise" if "judge" in cast else roles.setup.gate,
-    }
-    return replace(roles, setup=roles.setup.model_copy(update=record))

@@ -5,14 +5,12 @@ import logging
 import os
 import time
 import traceback
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from redraft.api.returns import Nonsense, as_choice, as_report, as_ruling, as_text
 from redraft.errors import RedraftError
-from redraft.loop.authors import ModelReviser
-from redraft.loop.trail import Trail, judgement
-from redraft.models import Ask, Endpoint, ModelError, Reply, Request, read_section
+from redraft.models import Endpoint, ModelError, Reply, Request, read_section
 from redraft.models.completion import encodable
 from redraft.records import Call, Rubric, Task
 
@@ -36,8 +34,6 @@ class FunctionModel:
     """The arguments that the function names."""
     rubric: Rubric
     task: Task
-    given: Mapping[str, object] = field(default_factory=dict)
-    """Arguments that are records, which a request holds only as prose."""
 
     @property
     def name(self) -> str:
@@ -75,8 +71,8 @@ class FunctionModel:
                 return [source.text for source in self.task.sources]
             case "criteria":
                 return self._criteria(request)
-        if name in self.given:
-            return self.given[name]
+        if name in request.records:
+            return request.records[name]
         return read_section(request.messages, _SECTIONS.get(name, name)) or ""
 
     def _criteria(self, request: Request) -> dict[str, str]:
@@ -97,18 +93,6 @@ class FunctionModel:
         """Tokens and cost stay unknown, since the function may have called a model."""
         seconds, characters = round(time.monotonic() - started, 3), request.characters + len(text)
         return Call(role=request.role, model=self.name, seconds=seconds, characters=characters)
-
-
-class FunctionReviser(ModelReviser):
-    def __init__(self, model: FunctionModel) -> None:
-        super().__init__(model.rubric, model)
-        self._function = model
-
-    def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> str:
-        kept = judgement(trail.kept)
-        given = {"findings": [kept.findings[at] for at in targets], "preserve": list(kept.preserve)}
-        informed = replace(self._function, given=given)
-        return super().revise(task, trail, targets, lambda _, request: ask(informed, request))
 
 
 def _without_key(text: str) -> str:

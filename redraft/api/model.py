@@ -1,14 +1,13 @@
 """A model for a role, set up from its arguments and the environment."""
 
 import math
-import os
 
 from redraft.errors import RedraftError
-from redraft.models import Endpoint, OpenAIModel
-from redraft.models.endpoint import OPENAI_URL
+from redraft.models import Endpoint, Reply, Request, connect
+from redraft.models.endpoint import OPENAI_URL, default_url, environment_key
 
 
-class Model(OpenAIModel):
+class Model:
     """A model at an OpenAI-compatible endpoint. Prices are per million tokens, and `timeout` is in seconds.
 
     `base_url` defaults to `OPENAI_BASE_URL`, else to OpenAI's. `OPENAI_API_KEY` is sent only to that default.
@@ -35,15 +34,18 @@ class Model(OpenAIModel):
         for argument, value in (("base_url", base_url), ("api_key", api_key)):
             if not isinstance(value, str | None):
                 raise RedraftError(f"{argument} should be a string. Its type is {type(value).__name__}.")
-        usual = (os.environ.get("OPENAI_BASE_URL", "").strip() or OPENAI_URL).rstrip("/")
-        url = (base_url or usual).rstrip("/")
-        key = api_key or (os.environ.get("OPENAI_API_KEY", "").strip() if url == usual else None)
+        url = (base_url or default_url()).rstrip("/")
+        key = api_key or environment_key(url)
         if url == OPENAI_URL and not key:
             raise RedraftError(
                 f"The model {name} has no endpoint. Set OPENAI_API_KEY or OPENAI_BASE_URL, "
                 "or give redraft.Model an api_key or a base_url."
             )
-        super().__init__(Endpoint(name, url, key, input_price, output_price, timeout))
+        self.name = name
+        self._model = connect(Endpoint(name, url, key, input_price, output_price, timeout))
+
+    def complete(self, request: Request) -> Reply:
+        return self._model.complete(request)
 
     def __repr__(self) -> str:
         return f"Model({self.name!r})"

@@ -11,9 +11,9 @@ from redraft.api.casting import Player, cast_roles
 from redraft.api.result import Result
 from redraft.checks import CHECKS
 from redraft.errors import RedraftError, field_problems
-from redraft.local import model as local
 from redraft.loop import Roles, run_loop
 from redraft.loop.strategies import with_strategy
+from redraft.models.local import model as local
 from redraft.records import Execution, Limits, Plan, Round, Rubric, Run, Stop, Task, content_id
 from redraft.records.rubric import Member
 from redraft.records.strategy import StrategyKind

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 
-from redraft.checks import citations, constraints, figures, grounding, length
+from redraft.checks import citations, constraints, length, opening_hours
+from redraft.checks.figures import check as figures
+from redraft.checks.grounding import check as grounding
 from redraft.records import Finding, Task
 
-__all__ = ["CHECKS", "Check", "applies"]
+__all__ = ["AGAINST_SOURCES", "CHECKS", "Check", "applies"]
 
 Check = Callable[[Task, str], list[Finding]]
 
@@ -15,10 +17,13 @@ _MODULES = {
     "grounding": grounding,
     "length": length,
     "constraints": constraints,
+    "opening_hours": opening_hours,
 }
 CHECKS: Mapping[str, Check] = {name: module.check for name, module in _MODULES.items()}
+AGAINST_SOURCES = ("figures", "citations", "grounding", "opening_hours")
+"""The checks that compare a draft with its sources."""
 
 
 def applies(name: str, task: Task, draft: str) -> bool:
-    """Whether the check has anything to judge by. If not, its silence is not a pass."""
+    """Return whether the check has anything to judge by. If not, its silence is not a pass."""
     return bool(_MODULES[name].applies(task, draft))

@@ -5,15 +5,16 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import islice
 
-from redraft.checks.declared import citation_finding, declared_findings, in_text
-from redraft.checks.evidence import Evidence, evidence_for, evidence_in, passage_of
-from redraft.checks.figures import MOST_FINDINGS, is_small_count
-from redraft.checks.markers import Marker, markers, numbers, read_markers
-from redraft.checks.mentions import Mention, mentions
-from redraft.records import Finding, Passage, Task
-from redraft.text.sentences import sentence_spans
-
-__all__ = ["applies", "check", "markers"]
+from redraft.checks.declared_citations import citation_finding, declared_findings, in_text
+from redraft.checks.figures.check import claimed_figures
+from redraft.checks.figures.compare import is_small_count
+from redraft.checks.figures.lookup import Fact, find_facts
+from redraft.checks.figures.mentions import Mention
+from redraft.checks.flaw import MOST_FINDINGS
+from redraft.evidence.markers import Marker, numbers, read_markers
+from redraft.evidence.parsing import parse_text
+from redraft.evidence.source_index import index_sources
+from redraft.records import Finding, Task
 
 _OWN_LABEL = re.compile(
     r"^(?:(?:passage|source|document) (\d{1,3}):|\[(\d{1,3})\])", re.IGNORECASE | re.MULTILINE
@@ -21,6 +22,7 @@ _OWN_LABEL = re.compile(
 
 
 def check(task: Task, draft: str) -> list[Finding]:
+    """Find the citations that are broken, undeclared, missing, or of the wrong source."""
     return list(islice(_findings(task, draft), MOST_FINDINGS)) if applies(task, draft) else []
 
 
@@ -33,7 +35,7 @@ class _Names:
 
     def __init__(self, task: Task) -> None:
         self.task = task
-        self._evidence: dict[int, Evidence] = {}
+        self.index = index_sources(task)
         self.ids = {source.id.casefold(): at for at, source in enumerate(task.sources, 1) if source.id}
         self.numbers = {at: at for at in range(1, len(task.sources) + 1)}
         if len(task.sources) == 1:
@@ -41,7 +43,7 @@ class _Names:
             self.numbers |= {int(a or b): 1 for a, b in _OWN_LABEL.findall(task.sources[0].text)}
 
     def sources(self, name: str) -> list[int | None]:
-        """The source behind each number or id in the name; None for one that does not exist."""
+        """Return the source behind each number or id in the name; None for one that does not exist."""
         if (key := name.casefold().lstrip("^")) in self.ids:
             return [self.ids[key]]
         if cited := numbers(name):
@@ -49,11 +51,10 @@ class _Names:
         # Where no source has an id, [follow-up] is more likely a placeholder than a citation.
         return [None] if self.ids or re.match(r"(?:source|doc|ref)", key) else []
 
-    def evidence(self, source: int) -> Evidence:
-        """Each source by itself, or every new combination of them would be indexed again."""
-        if source not in self._evidence:
-            self._evidence[source] = evidence_in(((source, self.task.sources[source - 1].text),))
-        return self._evidence[source]
+    def holders(self, claims: list[Mention]) -> list[int]:
+        """Return the sources that hold every one of the figures."""
+        held = [{fact.line.source for fact in find_facts(self.index).supporting(claim)} for claim in claims]
+        return sorted(set.intersection(*held)) if held else []
 
     def marker_for(self, source: int, like: Marker) -> str:
         own_id = self.task.sources[source - 1].id
@@ -76,18 +77,21 @@ def _findings(task: Task, draft: str) -> Iterator[Finding]:
 
 
 def _cited_claims(draft: str, found: list[Marker]) -> Iterator[tuple[list[Marker], list[Mention]]]:
-    """Each run of adjacent markers, with the figures between it and the last run in its sentence."""
+    """Yield each run of adjacent markers, with the figures between it and the last run in its sentence."""
     groups: list[list[Marker]] = []
     for marker in found:
         if groups and not draft[groups[-1][-1].end : marker.start].strip(" ,"):
             groups[-1].append(marker)
         else:
             groups.append([marker])
+    parsed = parse_text(draft)
     claims = [
-        each for each in mentions(draft) if not each.figure.incidental and not is_small_count(each.figure)
+        each
+        for each, _ in claimed_figures(parsed)
+        if not (is_small_count(each.figure) or each.figure.in_name)
     ]
-    positions = [claim.figure.start for claim in claims]
-    sentences = [start for start, _ in sentence_spans(draft)]
+    positions = [parsed.origin(claim.figure[:2])[0] for claim in claims]
+    sentences = [0, *(parsed.origin(each[:2])[0] for each in parsed.sentences)]
     previous = 0
     for group in groups:
         start = max(previous, sentences[bisect_right(sentences, group[0].start) - 1])
@@ -95,60 +99,46 @@ def _cited_claims(draft: str, found: list[Marker]) -> Iterator[tuple[list[Marker
         previous = group[-1].end
 
 
-def _holders(task: Task, claims: list[Mention]) -> list[int]:
-    """The sources that hold every one of the figures."""
-    held = [{fact.source for fact in evidence_for(task).supporting(claim)} for claim in claims]
-    return sorted(set.intersection(*held)) if held else []
-
-
 def _out_of_range(names: _Names, draft: str, marker: Marker, claims: list[Mention]) -> Finding:
     count = len(names.task.sources)
     sound = [name for name in marker.names if None not in names.sources(name)]
     if not sound:
         sound = [str(n) for name in marker.names for n in numbers(name) or () if n in names.numbers]
-    holders = _holders(names.task, claims)
-    replacement, passage = None, None
+    holders, fact, replacement = names.holders(claims), None, ""
     if sound:
         replacement = f"[{', '.join(sound)}]"
     elif len(holders) == 1:
         replacement = names.marker_for(holders[0], marker)
-        facts = evidence_for(names.task).supporting(claims[0])
-        passage = next(passage_of(fact) for fact in facts if fact.source == holders[0])
+        fact = next(iter(find_facts(names.index).supporting(claims[0], holders)), None)
     there = "there is only one" if count == 1 else f"there are {count}"
     problem = f"{draft[marker.start : marker.end]} cites a source that does not exist; {there}."
-    return _finding(names.task, draft, (marker.start, marker.end), problem, replacement, passage)
+    return _finding(names, draft, (marker.start, marker.end), problem, replacement, fact)
 
 
 def _miscited(
     names: _Names, draft: str, group: list[Marker], cited: set[int], claims: list[Mention]
 ) -> Finding | None:
-    """A figure that no source holds is left to the figures check."""
-    task = names.task
-    in_cited = [names.evidence(number) for number in cited] if claims else []
+    """Return a finding if a figure is in another source. One that is in none is the figures check's."""
     for claim in claims:
-        if Evidence.together_support(in_cited, claim) or not (
-            elsewhere := evidence_for(task).supporting(claim)
-        ):
+        facts = find_facts(names.index)
+        if facts.supporting(claim, cited) or not (elsewhere := facts.supporting(claim)):
             continue
-        start, end = group[0].start, group[-1].end
-        holders = _holders(task, claims)
-        right = names.marker_for(holders[0] if holders else elsewhere[0].source, group[0])
-        fact = next((fact for fact in elsewhere if fact.source in holders[:1]), elsewhere[0])
-        problem = f"“{claim.written}” is in source {fact.source}, not in {draft[start:end]}."
-        replacement = right if holders else draft[start:end] + right
-        return _finding(task, draft, (start, end), problem, replacement, passage_of(fact))
+        start, end, holders = group[0].start, group[-1].end, names.holders(claims)
+        fact = next((fact for fact in elsewhere if fact.line.source in holders), elsewhere[0])
+        right = names.marker_for(fact.line.source, group[0])
+        problem = f"“{claim.written}” is in source {fact.line.source}, not in {draft[start:end]}."
+        is_only = len(holders or {each.line.source for each in elsewhere}) == 1
+        replacement = (right if holders else draft[start:end] + right) if is_only else None
+        return _finding(names, draft, (start, end), problem, replacement, fact)
     return None
 
 
 def _finding(
-    task: Task,
-    draft: str,
-    span: tuple[int, int],
-    problem: str,
-    replacement: str | None,
-    passage: Passage | None,
+    names: _Names, draft: str, span: tuple[int, int], problem: str, replacement: str | None, fact: Fact | None
 ) -> Finding:
-    fix = f"Cite {replacement}." if replacement else "Cite a source that exists, or remove the citation."
-    evidence = task.sources[passage.source - 1].text[passage.start : passage.end] if passage else None
+    fix = f"Cite {replacement}." if replacement else "Cite the source that says it, or remove the citation."
+    shown = (
+        {"evidence": names.index.quote(fact.line), "passage": names.index.passage(fact.line)} if fact else {}
+    )
     finding = citation_finding(draft, span, problem, fix, severity=4)
-    return finding.model_copy(update={"evidence": evidence, "passage": passage, "replacement": replacement})
+    return finding.model_copy(update={**shown, "replacement": replacement})

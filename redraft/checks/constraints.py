@@ -6,8 +6,8 @@ from itertools import islice
 
 import regex
 
-from redraft.checks.figures import MOST_FINDINGS
-from redraft.checks.habits import chatter, repeats
+from redraft.checks.flaw import MOST_FINDINGS
+from redraft.checks.leftovers import find_chatter, find_repeats
 from redraft.checks.schema import schema_faults
 from redraft.records import Constraints, Finding, Task
 from redraft.text.words import UNSPACED, Span
@@ -21,6 +21,7 @@ _HEADING = re.compile(r"^[ \t#*_]{0,12}(?:\d{1,2}[.)] )?(?P<name>[^\n:]{1,200})(
 
 
 def check(task: Task, draft: str) -> list[Finding]:
+    """Find where the draft breaks the task's constraints."""
     return list(islice(_findings(task.constraints, draft), MOST_FINDINGS)) if draft.strip() else []
 
 
@@ -46,7 +47,7 @@ def _findings(wanted: Constraints, draft: str) -> Iterator[Finding]:
         for span in _occurrences(term, draft):
             yield _finding(draft, span, f"“{term}” is a banned term.", "Say it another way.")
     yield from _terminology(wanted.terminology, draft)
-    for span in chatter(draft):
+    for span in find_chatter(draft):
         severity = 3 if wanted.ban_chatter else 2
         is_blank = draft[span[0] : span[1]].lower().startswith(("[insert", "[your"))
         problem = (
@@ -56,13 +57,13 @@ def _findings(wanted: Constraints, draft: str) -> Iterator[Finding]:
         )
         fix, replacement = ("Fill it in.", None) if is_blank else ("Remove it.", "")
         yield _finding(draft, span, problem, fix, replacement, severity)
-    for span, is_sentence in repeats(draft):
+    for span, is_sentence in find_repeats(draft):
         problem = "This sentence has been said already." if is_sentence else "These words repeat themselves."
         yield _finding(draft, span, problem, "Remove the repeat.", "", 3 if wanted.ban_repetition else 2)
 
 
 def _terminology(house: dict[str, str], draft: str) -> Iterator[Finding]:
-    """Quotations, code and links keep their own wording."""
+    """Yield the terms that are not the house's. Quotations, code and links keep their own wording."""
     is_json = draft.lstrip().startswith(("{", "["))
     spans = (
         [each.span() for each in _VERBATIM.finditer(draft) if not (is_json and each[0][0] == '"')]
@@ -92,7 +93,7 @@ def _capitalised(term: str) -> str:
 
 
 def _occurrences(term: str, draft: str) -> Iterator[Span]:
-    """As whole words, whatever the capitals, the spacing and the kind of apostrophe."""
+    """Yield the term as whole words, whatever the capitals, the spacing and the kind of apostrophe."""
     words = (regex.sub("['’]", "['’]", regex.escape(word)) for word in term.split())
     before, after = (regex.match(_LETTER, end, regex.V1) for end in (term[0], term[-1]))
     pattern = (

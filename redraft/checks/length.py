@@ -2,7 +2,7 @@
 
 import re
 
-from redraft.checks.numerals import SPELLED, spelled_value
+from redraft.checks.figures.numerals import SPELLED, spelled_value
 from redraft.records import Finding, Task
 from redraft.records.wording import counted
 from redraft.text.words import count_words

@@ -9,7 +9,7 @@ from typing import Any
 
 import regex
 
-from redraft.checks.fields import fields
+from redraft.evidence.json_fields import read_fields
 from redraft.text.words import Span
 
 _FENCED = re.compile(r"\s*```(?:json)?[ \t]*\n")
@@ -91,7 +91,7 @@ def _validator(schema: dict[str, Any]) -> Any:
 
 def _places(text: str, data: object) -> dict[tuple[str | int, ...], Span]:
     """Where each plain value is. Repeated keys would put the two readings out of step."""
-    paths, found = list(_paths(data, ())), fields(text)
+    paths, found = list(_paths(data, ())), read_fields(text)
     pairs = zip(paths, found, strict=False) if len(paths) == len(found) else ()
     return {path: (field.start, field.end) for path, field in pairs}
 

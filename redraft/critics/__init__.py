@@ -1,7 +1,6 @@
-"""Critics: each turns a draft into an assessment."""
+"""The critic: a pipeline of stages that turns a draft into an assessment."""
 
-from redraft.critics.checks_critic import ChecksCritic
+from redraft.critics.pipeline import Pipeline
 from redraft.critics.protocol import Context, Critic
-from redraft.critics.rubric_critic import RubricCritic
 
-__all__ = ["ChecksCritic", "Context", "Critic", "RubricCritic"]
+__all__ = ["Context", "Critic", "Pipeline"]

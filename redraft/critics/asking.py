@@ -28,7 +28,7 @@ def answer(model: Model, request: Request, parse: Callable[[str], T], ask: Ask) 
     try:
         second = ask(model, repair).text
     except ModelError as error:
-        raise ModelError(str(error), raw=first) from None
+        raise ModelError(str(error), kind=error.kind, raw=first) from None
     try:
         return parse(second)
     except UnusableReply as fault:

@@ -8,6 +8,7 @@ from redraft.text.anchor import anchored, locate
 from redraft.text.words import terms_and_numbers
 
 VERIFIER = "verifier"
+LOCAL_VERIFIER = "local verifier"
 
 _WORD = re.compile(r"\w+")
 # A remark made only of these words would fit any text at all.
@@ -23,7 +24,7 @@ _GENERIC = frozenset(
 
 
 def is_material(finding: Finding, rubric: Rubric) -> bool:
-    """Whether it fails the draft, and so may drive a rewrite."""
+    """Return whether it fails the draft, and so may drive a rewrite."""
     if finding.unverified or finding.stale:
         return False
     return finding.blocking or (finding.severity or 0) >= rubric.limits.min_severity
@@ -34,8 +35,9 @@ def by_check(finding: Finding) -> bool:
 
 
 def is_doubt(finding: Finding) -> bool:
-    """A place that a check or the verifier asks a person to look at, without claiming a fault."""
-    return (by_check(finding) or by_verifier(finding)) and finding.unverified is not None
+    """Return whether a check or a verifier only asks a person to look, without claiming a fault."""
+    is_ours = by_check(finding) or finding.found_by in (VERIFIER, LOCAL_VERIFIER)
+    return is_ours and finding.unverified is not None
 
 
 def by_verifier(finding: Finding) -> bool:
@@ -43,7 +45,7 @@ def by_verifier(finding: Finding) -> bool:
 
 
 def worst_first(findings: Sequence[Finding], rubric: Rubric) -> list[int]:
-    """The positions of the material findings. Code is trusted over a model, so checks win a tie."""
+    """Return the positions of the material findings. Code is trusted over a model, so checks win a tie."""
 
     def rank(position: int) -> tuple[bool, int, bool]:
         finding = findings[position]
@@ -53,7 +55,7 @@ def worst_first(findings: Sequence[Finding], rubric: Rubric) -> list[int]:
 
 
 def verified(finding: Finding, task: Task, draft: str, rubric: Rubric) -> Finding:
-    """A model's finding, anchored to the draft, and marked if it cannot be relied on."""
+    """Return a model's finding, anchored to the draft, and marked if it cannot be relied on."""
     finding = anchored(finding, draft, task.sources)
     doubt = _doubt(finding, task, rubric)
     serious = (finding.severity or 0) >= rubric.limits.min_severity
@@ -65,7 +67,7 @@ def verified(finding: Finding, task: Task, draft: str, rubric: Rubric) -> Findin
 
 
 def carried(finding: Finding, draft: str, sources: Sequence[Source]) -> Finding:
-    """A finding from another draft, anchored to this one, or else stale."""
+    """Return a finding from another draft, anchored to this one, or else stale."""
     moved = anchored(finding, draft, sources)
     if finding.span and moved.span is None:
         return moved.model_copy(update={"stale": True})
@@ -73,7 +75,7 @@ def carried(finding: Finding, draft: str, sources: Sequence[Source]) -> Finding:
 
 
 def describe(findings: Iterable[Finding]) -> str:
-    """The findings as a numbered list, for a prompt."""
+    """Return the findings as a numbered list, for a prompt."""
     entries = []
     for number, finding in enumerate(findings, 1):
         details = {"Quote": finding.quote, "Evidence": finding.evidence, "Fix": finding.fix}

@@ -1,8 +1,9 @@
-"""What the loop needs from a critic."""
+"""What the loop needs from a critic, and what that needs from its stages."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from redraft.models.protocol import Ask, ask_directly
+from redraft.models.protocol import Ask, ModelError, ask_directly
 from redraft.records import Assessment, Finding, Task
 
 
@@ -13,6 +14,10 @@ class Context(NamedTuple):
     """The assessment of the draft that this one revises."""
     fixed: tuple[Finding, ...] = ()
     ask: Ask = ask_directly
+    hints: tuple[Finding, ...] = ()
+    """The checks' doubts, for a model to look into."""
+    on_failure: Callable[[ModelError], None] = lambda _: None
+    """Hears of a failure that did not come through `ask`."""
 
 
 FIRST_LOOK = Context()
@@ -23,4 +28,12 @@ class Critic(Protocol):
     def name(self) -> str: ...
 
     def assess(self, task: Task, draft: str, context: Context = FIRST_LOOK) -> Assessment:
-        """A failed call is not raised: it gives an assessment with an `error` and no score."""
+        """Judge the draft. A failed call is not raised: it gives an `error` and no score."""
+
+
+class Stage(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def judge(self, task: Task, draft: str, so_far: Assessment, context: Context) -> Assessment:
+        """Return `so_far` with this stage's judgement added. A failed call gives an `error`."""

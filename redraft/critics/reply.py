@@ -34,18 +34,27 @@ class ReportedResult(BaseModel):
     score: Score | None = None
 
 
+class Cleared(BaseModel):
+    """Where something that the checks could not find in the sources comes from."""
+
+    quote: str
+    evidence: list[str] = []
+    working: str = ""
+
+
 class Report(BaseModel):
     """There is no overall verdict: it is worked out from the findings that can be verified."""
 
     findings: list[ReportedFinding] = []
     criteria: list[ReportedResult]
+    cleared: list[Cleared] = []
     preserve: list[str] = []
     missing: list[str] = []
     critique: str | None = None
 
 
-def report_schema(criteria: Sequence[str]) -> dict[str, Any]:
-    """Written out, since strict servers want every field required and small ones cannot follow `$ref`."""
+def report_schema(criteria: Sequence[str], may_clear: bool = False) -> dict[str, Any]:
+    """Return the schema written out: strict servers want every field required, and small ones no `$ref`."""
     text, maybe, name = {"type": "string"}, {"type": ["string", "null"]}, one_of(criteria)
     severity = {"type": "integer", "enum": [1, 2, 3, 4, 5]}
     score = {"type": "number", "minimum": 0, "maximum": 1}
@@ -53,7 +62,9 @@ def report_schema(criteria: Sequence[str]) -> dict[str, Any]:
         criterion=name, quote=maybe, problem=text, evidence=maybe, severity=severity, fix=text
     )
     result = object_of(criterion=name, note=text, verdict=one_of(["pass", "fail", "unknown"]), score=score)
+    cleared = array_of(object_of(quote=text, evidence=array_of(text), working=text))
     return object_of(
+        **({"cleared": cleared} if may_clear else {}),
         findings=array_of(finding),
         # Without bounds, a small model repeats results until it is cut off.
         criteria=array_of(result) | {"minItems": len(criteria), "maxItems": len(criteria)},

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from redraft.checks.extract import extract_figures
-from redraft.checks.markers import markers
+from redraft.checks.figures.mentions import find_mentions
 from redraft.editing.draft import Editing, changes_between
+from redraft.evidence.markers import markers
+from redraft.evidence.parsing import parse_text
 from redraft.records import Finding, Record, Round
 from redraft.records.base import VERDICT_RANK
 from redraft.text.diff import Change
@@ -160,9 +161,13 @@ def _figures(old: str, new: str, changes: Sequence[Change], mirrored: Sequence[C
     meanings: dict[str, object] = {}
     sides = []
     for text, side in ((old, changes), (new, mirrored)):
-        figures = [each for each in extract_figures(text) if not each.incidental]
-        meanings |= {text[each.start : each.end]: (each.values[:1], each.days, each.unit) for each in figures}
-        sides.append(_by_change(text, [(each.start, each.end) for each in figures], side))
+        parsed = parse_text(text)
+        claimed = (each.figure for each in find_mentions(parsed) if not each.figure.incidental)
+        figures = {parsed.origin(each[:2]): each for each in claimed}
+        meanings |= {
+            text[slice(*at)]: (each.values[:1], each.days, each.unit) for at, each in figures.items()
+        }
+        sides.append(_by_change(text, list(figures), side))
     for at in sorted(sides[0].keys() | sides[1].keys()):
         before, after = sides[0].get(at, []), sides[1].get(at, [])
         gone = ", ".join(each for each in before if meanings[each] not in map(meanings.get, after))

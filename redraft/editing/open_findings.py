@@ -3,8 +3,8 @@
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterable, Iterator
 
-from redraft.critics import ChecksCritic
 from redraft.critics.findings import by_check
+from redraft.critics.stages.checks import keep_cleared, run_checks
 from redraft.editing.draft import Editing, changes_between
 from redraft.editing.marks import Marked
 from redraft.records import Assessment, Finding, Round, content_id
@@ -19,10 +19,11 @@ _checked: OrderedDict[str, Assessment] = OrderedDict()
 def recheck(editing: Editing, text: str) -> Assessment:
     key = content_id(editing.rubric.plain(), editing.run.task.plain(), text)
     if (found := _checked.get(key)) is None:
-        found = _checked[key] = ChecksCritic(editing.rubric).sure_part(editing.run.task, text)
+        found = _checked[key] = run_checks(editing.rubric, editing.run.task, text)
         if len(_checked) > _REMEMBERED:
             _checked.popitem(last=False)
-    return found
+    final = editing.run.final
+    return keep_cleared(found, final.assessment if final else None, editing.rubric)
 
 
 def open_findings(editing: Editing, text: str, checked: Assessment) -> list[Finding]:

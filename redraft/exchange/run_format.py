@@ -34,7 +34,8 @@ _COMMON_WORDS: dict[type[Record], dict[str, TypeAdapter[Any]]] = {
     kind: {name: TypeAdapter(kind.model_fields[name].rebuild_annotation()) for name in names}
     for kind, names in (
         (Run, ("execution", "step_of")),
-        (Round, ("candidates", "tally", "sent_back", "on_request", "replays")),
+        (Round, ("candidates", "tally", "sent_back", "on_request", "replays", "declined")),
+        (Finding, ("strength",)),
     )
 }
 """Fields whose names another tool may use for something else, which then goes into `meta`."""

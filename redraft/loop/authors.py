@@ -1,22 +1,29 @@
 """Who writes drafts: a model from the task, and a model or the rules from findings."""
 
-import math
 from collections.abc import Iterator
-from itertools import islice
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from redraft.checks.mend import mend
 from redraft.critics.findings import VERIFIER, by_check, by_verifier, carried, describe, worst_first
+from redraft.loop.edits import apply_edits
+from redraft.loop.mending import mend, remove_sentences
 from redraft.loop.scope import instruction
+from redraft.loop.targets import is_long, next_targets, open_findings
 from redraft.loop.trail import Trail, judgement
 from redraft.models import Ask, Message, Model, ModelError, Request
 from redraft.models.prompting import Section, conversation, prompt, task_sections, unwrap
-from redraft.records import Finding, Round, Rubric, SentBack, Task
+from redraft.records import Round, Rubric, SentBack, Task
 from redraft.records.base import MAX_DRAFT
+from redraft.records.run import Declined
+from redraft.text.spans import overlap
 
 
 class Writer(Protocol):
     def write(self, task: Task, ask: Ask) -> str: ...
+
+
+class Revision(NamedTuple):
+    draft: str
+    declined: tuple[Declined, ...] = ()
 
 
 class Reviser(Protocol):
@@ -24,9 +31,9 @@ class Reviser(Protocol):
     def author(self) -> str: ...
 
     def choose(self, task: Task, trail: Trail) -> tuple[int, ...]:
-        """Which findings of the kept draft to mend next, by position. None, if it can mend none."""
+        """Return the positions of the kept draft's findings to mend next: none, if it can mend none."""
 
-    def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> str: ...
+    def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> Revision: ...
 
 
 class ModelWriter:
@@ -47,9 +54,9 @@ class ModelReviser:
         self._model = model
 
     def choose(self, task: Task, trail: Trail) -> tuple[int, ...]:
-        return tuple(_rewritable(trail, self._rubric)[: self._rubric.limits.top_k])
+        return next_targets(_rewritable(trail, self._rubric), trail, self._rubric)
 
-    def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> str:
+    def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> Revision:
         kept, asked = trail.kept, trail.instructions
         refusals = (self._refusal(task, kept, trail.heeded(each)) for each in trail.refused)
         sections = [
@@ -60,10 +67,17 @@ class ModelReviser:
             ("refused attempts", "\n\n".join(refusals)),
         ]
         system, user = conversation("reviser", sections)
-        if trail.request:
-            system = Message(role="system", content=f"{system.content}\n{prompt('sent_back')}")
-        reply = ask(self._model, Request(role="reviser", messages=(system, user)))
-        return draft_from(reply.text, "reviser", code_block=not kept.draft.lstrip().startswith("```"))
+        by_edits = bool(targets) and is_long(kept.draft)
+        for name in ["sent_back"] * bool(trail.request) + ["edits"] * by_edits:
+            system = Message(role="system", content=f"{system.content}\n{prompt(name)}")
+        findings = [judgement(kept).findings[at] for at in targets]
+        records = {"findings": findings, "preserve": list(judgement(kept).preserve)}
+        reply = ask(self._model, Request(role="reviser", messages=(system, user), records=records)).text
+        if by_edits and (edited := apply_edits(reply, kept.draft, findings)):
+            declined = tuple(Declined(finding=targets[at], reason=why) for at, why in edited.declined.items())
+            return Revision(_within_limit(edited.draft, "reviser"), declined)
+        draft = draft_from(reply, "reviser", code_block=not kept.draft.lstrip().startswith("```"))
+        return Revision(draft)
 
     def _critics_brief(self, trail: Trail, targets: tuple[int, ...]) -> Iterator[Section]:
         assessment = judgement(trail.kept)
@@ -74,7 +88,7 @@ class ModelReviser:
             yield "editor asked before", f"{earlier.note or ''}\n{describe(earlier.findings)}".strip()
 
     def _refusal(self, task: Task, kept: Round, refused: Round) -> str:
-        """Why it was refused, and its faults: those of its own making apart from those the kept draft has."""
+        """Return why it was refused, with the faults of its own making apart from the kept draft's."""
         findings = judgement(refused).findings
         worst = worst_first(findings, self._rubric)[:5]
         moved = [carried(findings[position], kept.draft, task.sources) for position in worst]
@@ -87,54 +101,56 @@ class ModelReviser:
 
 
 class RuleReviser:
+    """Makes the replacements that the checks are sure of. It never removes a claim."""
+
     author = "rules"
 
     def __init__(self, rubric: Rubric) -> None:
         self._rubric = rubric
 
     def choose(self, task: Task, trail: Trail) -> tuple[int, ...]:
-        # Rules cost nothing, so they take on enough findings to finish within the limit. After a
-        # refusal they go one at a time, to get round the change that caused it.
-        limits, order = self._rubric.limits, _rewritable(trail, self._rubric)
-        share = math.ceil(len(order) / max(1, limits.max_revisions - trail.revision_count))
-        count = 1 if trail.refused else max(limits.top_k, share)
-        return tuple(islice(self._mendable(task, trail, order), count))
+        draft, findings = trail.kept.draft, judgement(trail.kept).findings
+        mendable = [at for at in _rewritable(trail, self._rubric) if mend(task, draft, [findings[at]])]
+        return next_targets(mendable, trail, self._rubric, is_free=True)
 
-    def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> str:
-        draft = trail.kept.draft
-        findings: list[Finding] = [judgement(trail.kept).findings[position] for position in targets]
-        # Removals that are each safe can together empty the draft; the first alone is known to work.
-        return mend(task, draft, findings) or mend(task, draft, findings[:1]) or draft
-
-    def _mendable(self, task: Task, trail: Trail, order: list[int]) -> Iterator[int]:
-        kept = trail.kept
-        tried = {kept.draft, *(round_.draft for round_ in trail.refused)}
-        for position in order:
-            mended = mend(task, kept.draft, [judgement(kept).findings[position]])
-            if mended and mended not in tried:
-                yield position
+    def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> Revision:
+        draft, findings = trail.kept.draft, [judgement(trail.kept).findings[at] for at in targets]
+        # Chatter that can each be removed may together be the whole draft.
+        return Revision(mend(task, draft, findings) or mend(task, draft, findings[:1]) or draft)
 
 
-class ClaimRemover(RuleReviser):
-    """Takes out what the verifier found unsupported. A model asked to mend it would invent something else."""
+class ClaimRemover:
+    """Takes out what a model verifier ruled unsupported. Asked to mend it, a model would invent again."""
 
     author = VERIFIER
 
+    def __init__(self, rubric: Rubric) -> None:
+        self._rubric = rubric
+
     def choose(self, task: Task, trail: Trail) -> tuple[int, ...]:
-        findings = judgement(trail.heeded(trail.kept)).findings
-        order = worst_first(findings, self._rubric)
-        # A wrong figure may be all that is wrong with its sentence, so it gets its chance to be corrected.
-        correctable = [span for at in order if by_check(findings[at]) and (span := findings[at].span)]
+        findings, order = judgement(trail.kept).findings, open_findings(trail, self._rubric)
+        # A wrong figure may be all that is wrong with its sentence, so that is corrected or left to a person.
+        checked = [
+            span for each in findings if by_check(each) and not each.unverified and (span := each.span)
+        ]
         claims = [
             at
             for at in order
-            if by_verifier(claim := findings[at])
-            and not any((claim.start or 0) <= start < (claim.end or 0) for start, _ in correctable)
+            if by_verifier(findings[at])
+            and not any(overlap(findings[at].span or (0, 0), span) for span in checked)
         ]
+        removable = tuple(at for at in claims if self._without(task, trail, (at,)))
         tried = any(each.author == self.author for each in trail.refused)
-        removable = tuple(self._mendable(task, trail, claims))
-        together = mend(task, trail.kept.draft, [findings[at] for at in removable])
-        return removable if together and not tried else removable[:1]
+        return removable if self._without(task, trail, removable) and not tried else removable[:1]
+
+    def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> Revision:
+        return Revision(self._without(task, trail, targets) or trail.kept.draft)
+
+    def _without(self, task: Task, trail: Trail, targets: tuple[int, ...]) -> str | None:
+        findings = judgement(trail.kept).findings
+        return remove_sentences(
+            task, trail.kept.draft, [span for at in targets if (span := findings[at].span)]
+        )
 
 
 def _editors_brief(asked: SentBack, kept: Round) -> Iterator[Section]:
@@ -150,12 +166,16 @@ def _editors_brief(asked: SentBack, kept: Round) -> Iterator[Section]:
 
 
 def _rewritable(trail: Trail, rubric: Rubric) -> list[int]:
-    findings = judgement(trail.heeded(trail.kept)).findings
-    return [at for at in worst_first(findings, rubric) if not by_verifier(findings[at])]
+    findings = judgement(trail.kept).findings
+    return [at for at in open_findings(trail, rubric) if not by_verifier(findings[at])]
 
 
 def draft_from(reply: str, role: str, *, code_block: bool = True) -> str:
-    draft = unwrap(reply, code_block=code_block)
+    """Return the draft in a model's reply. Raises `ModelError` if it is empty or too long."""
+    return _within_limit(unwrap(reply, code_block=code_block), role)
+
+
+def _within_limit(draft: str, role: str) -> str:
     if not draft:
         raise ModelError(f"The {role}'s reply was empty.")
     if len(draft) > MAX_DRAFT:

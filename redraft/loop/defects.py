@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from redraft.critics.findings import by_check, by_verifier, words
-from redraft.records import Finding
+from redraft.critics.findings import by_check, by_verifier, is_material, words
+from redraft.records import Finding, Round, Rubric
+from redraft.text.sentences import sentence_spans
+from redraft.text.spans import overlap
 
 
 def same_defect(one: Finding, other: Finding) -> bool:
@@ -21,7 +23,7 @@ def same_defect(one: Finding, other: Finding) -> bool:
 
 
 def pair_up(before: Sequence[Finding], after: Sequence[Finding]) -> dict[int, int]:
-    """Positions in `before` to positions in `after`, one to one, leaving out unverified findings."""
+    """Return positions in `before` to positions in `after`, one to one, leaving out unverified findings."""
     free: dict[object, list[int]] = {}
     for position, finding in enumerate(after):
         if not finding.unverified:
@@ -46,7 +48,7 @@ def pair_up(before: Sequence[Finding], after: Sequence[Finding]) -> dict[int, in
 def fates(
     before: Sequence[Finding], after: Sequence[Finding], targets: Sequence[int], fixed: Sequence[Finding]
 ) -> dict[str, tuple[int, ...]]:
-    """A revision's `resolved`, `persists` and `came_back`."""
+    """Return a revision's `resolved`, `persists` and `came_back`."""
     # Of two identical defects, the one that is gone is taken to be the one that was asked for.
     order = sorted(range(len(before)), key=frozenset(targets).__contains__)
     pairs = {order[at]: other for at, other in pair_up([before[at] for at in order], after).items()}
@@ -57,6 +59,21 @@ def fates(
         "persists": tuple(sorted(pairs)),
         "came_back": tuple(sorted(new[at] for at in pair_up(fixed, [after[at] for at in new]).values())),
     }
+
+
+def introduced(kept: Round, revision: Round, rubric: Rubric) -> list[Finding]:
+    """Return the revision's new material findings, but for any in a sentence that it left as it was.
+
+    A critic may have overlooked those before, and they are none of the revision's making.
+    """
+    before, after = (each.assessment.findings if each.assessment else () for each in (kept, revision))
+    paired, old = (
+        set(pair_up(before, after).values()),
+        {kept.draft[a:b] for a, b in sentence_spans(kept.draft)},
+    )
+    changed = [(a, b) for a, b in sentence_spans(revision.draft) if revision.draft[a:b] not in old]
+    new = (each for at, each in enumerate(after) if at not in paired and is_material(each, rubric))
+    return [each for each in new if each.span is None or any(overlap(each.span, span) for span in changed)]
 
 
 def _kind(finding: Finding) -> object:

@@ -2,18 +2,20 @@
 
 from typing import NamedTuple, Protocol
 
-from redraft.critics.findings import VERIFIER
+from redraft.critics.findings import VERIFIER, by_check, is_material, worst_first
 from redraft.critics.pairwise import PairwiseJudge
-from redraft.critics.repeated import noise
-from redraft.loop.regressions import regression
+from redraft.critics.stages.repeated import noise
+from redraft.loop.defects import introduced, pair_up
+from redraft.loop.regressions import regression, share_kept
 from redraft.loop.trail import judgement
 from redraft.models import Ask
-from redraft.records import Round, Rubric, Task
+from redraft.records import Assessment, Round, Rubric, Task
 from redraft.records.assessment import Pick
 from redraft.records.base import VERDICT_RANK
 from redraft.records.wording import counted
 
 _STANDING = {"fail": "needs work", "unknown": "could not be judged", "pass": "passes"}
+_MOST, _NEARLY_ALL = 0.5, 0.9
 
 
 class Ruling(NamedTuple):
@@ -71,13 +73,43 @@ def rule(task: Task, kept: Round, revision: Round, rubric: Rubric, tiebreak: Tie
         return Ruling(False, "It has no score, so nothing shows that it is better.")
     before, after = old.verdict or "unknown", new.verdict or "unknown"
     if before == after:
-        return _on_higher_authority(kept, revision) or tiebreak(task, kept, revision, ask)
+        ruling = _on_higher_authority(kept, revision) or _for_mending(task, kept, revision, rubric, tiebreak)
+        return ruling or tiebreak(task, kept, revision, ask)
+    # A text that is no answer at all has nothing to fault, and so cannot be judged.
+    if (before, after) == ("fail", "unknown") and share_kept(task, kept, revision, rubric) < _MOST:
+        return Ruling(False, f"It could not be judged, and drops most of what v{kept.number} had right.")
     reason = f"It {_STANDING[after]}, where v{kept.number} {_STANDING[before]}."
     return Ruling(VERDICT_RANK[after] > VERDICT_RANK[before], reason)
 
 
+def _for_mending(
+    task: Task, kept: Round, revision: Round, rubric: Rubric, tiebreak: Tiebreak
+) -> Ruling | None:
+    """Keep a revision that mends a verified finding and breaks nothing, however little its score moves."""
+    old, new = judgement(kept), judgement(revision)
+    pairs = pair_up(old.findings, new.findings)
+    gone = [each for at, each in enumerate(old.findings) if at not in pairs and is_material(each, rubric)]
+    # Code's word stands over a model's score and a judge's taste. A critic's own must not be belied by them.
+    is_verified = any(map(by_check, gone)) or (
+        gone and isinstance(tiebreak, ByScore) and _holds_up(old, new, rubric)
+    )
+    if (
+        not is_verified
+        or introduced(kept, revision, rubric)
+        or share_kept(task, kept, revision, rubric) < _NEARLY_ALL
+    ):
+        return None
+    return Ruling(True, f"It mends {counted(len(gone), 'finding')}, and breaks nothing.")
+
+
+def _holds_up(old: Assessment, new: Assessment, rubric: Rubric) -> bool:
+    """Return whether the score did not fall. Under a noisy scorer, the findings must also be fewer."""
+    before, after = (len(worst_first(each.findings, rubric)) for each in (old, new))
+    return (new.score or 0) >= (old.score or 0) and (after < before or noise(old, new) is None)
+
+
 def _on_higher_authority(kept: Round, revision: Round) -> Ruling | None:
-    """Outside checks and the verifier are trusted over a critic's score and a judge's taste."""
+    """Keep what an outside check or the verifier vouches for, whatever a critic or a judge thinks."""
     failing = {run.name for run in judgement(kept).outside if not run.passed}
     for run in judgement(revision).outside:
         if run.passed and run.name in failing:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from redraft.models import Model, ModelError, Reply, Request
 from redraft.records import Call, Limits, Stop
+from redraft.records.run import ErrorKind
 
 CANCELLED = Stop(reason="cancelled", detail="A person stopped the run.")
 _CHARACTERS_PER_TOKEN = 4
@@ -29,6 +30,7 @@ class Meter:
         self._lost = {id(call) for call in earlier if _uncounted(call)}
         self._cancelled = cancelled
         self._declined: Stop | None = None
+        self._error_kind: ErrorKind | None = None
         self._pending: list[tuple[str, str]] = []
         self._turn = threading.Condition()
 
@@ -46,6 +48,7 @@ class Meter:
             reply = model.complete(request.model_copy(update={"max_tokens": cap}) if cap else request)
             call = reply.call
         except ModelError as error:
+            self.note_failure(error)
             call = error.call
             if call and _uncounted(call):
                 self._lost.add(id(call))
@@ -85,7 +88,13 @@ class Meter:
 
     def failure(self, message: str) -> Stop:
         """The stop for a call that gave nothing: it may have been declined here, and never made."""
-        return self.cancellation() or self._declined or Stop(reason="model_error", detail=message)
+        stop = Stop(reason="model_error", detail=message, error_kind=self._error_kind)
+        return self.cancellation() or self._declined or stop
+
+    def note_failure(self, error: ModelError) -> None:
+        """Remember a failure that other runs would meet too, for the stop to name."""
+        if error.kind != "call":
+            self._error_kind = error.kind
 
     def over_budget(self, request: Request | None = None, count: int = 1) -> Stop | None:
         """The next call is forecast to be as large as the largest so far, and no smaller than its prompt."""

@@ -53,13 +53,14 @@ class Moves:
         kept = self.trail.kept
         removing = any(by_verifier(judgement(kept).findings[position]) for position in targets)
         reviser = (self.roles.remover if removing else None) or self.roles.reviser
-        draft = reviser.revise(self.task, self.trail, targets, self.meter.ask)
+        draft, declined = reviser.revise(self.task, self.trail, targets, self.meter.ask)
         return Round(
             number=self.trail.next_number,
             parent=kept.number,
             draft=draft,
             author=reviser.author,
             targets=targets,
+            declined=declined,
             on_request=self.trail.instructions is not None,
             change_ratio=round(change_ratio(kept.draft, draft), 4),
         )
@@ -95,7 +96,9 @@ class Moves:
 
     def _assessment(self, round_: Round) -> Assessment:
         if not round_.is_revision:
-            return self.roles.critic.assess(self.task, round_.draft, Context(ask=self.meter.ask))
+            return self.roles.critic.assess(
+                self.task, round_.draft, Context(ask=self.meter.ask, on_failure=self.meter.note_failure)
+            )
         if twin := self.trail.twin(round_.draft, round_.number):
             # Asking again would pay for the same answer, or let noise make a draft beat itself.
             findings = tuple(
@@ -103,7 +106,9 @@ class Moves:
             )
             claims = judgement(twin).claims if twin.draft == round_.draft else ()
             return judgement(twin).model_copy(update={"findings": findings, "claims": claims})
-        context = Context(self.trail.kept.assessment, self.trail.fixed, self.meter.ask)
+        context = Context(
+            self.trail.kept.assessment, self.trail.fixed, self.meter.ask, on_failure=self.meter.note_failure
+        )
         return self.roles.critic.assess(self.task, round_.draft, context)
 
     def _holds(self, assessment: Assessment | None) -> bool:

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Sequence
 
 from rapidfuzz import fuzz
 
-from redraft.checks.silence import ABSTENTION
-from redraft.critics.claims import citations
 from redraft.critics.findings import by_check, is_material
+from redraft.evidence.abstention import ABSTENTION
+from redraft.evidence.markers import find_citations
+from redraft.evidence.source_index import index_sources
+from redraft.loop.defects import introduced
 from redraft.loop.scope import out_of_scope
 from redraft.loop.trail import judgement
 from redraft.records import Assessment, Finding, Round, Rubric, Task
@@ -22,11 +24,18 @@ _CODE = re.compile(
     r" [-+*/=!<>:]?= |\w\(|[{}]$|^(?:def|class|import|return|yield|assert)\b"
     r"|^(?:if|elif|else|for|while)\b.*:$"
 )
+_REFUSAL = re.compile(
+    r"\W{0,9}(?:(?:I(?: am|['’]m) )?(?:sorry|afraid)|I apologi[sz]e|unfortunately|as an AI)?"
+    r"[\w ]{0,20}[,.]? ?(?:but )?"
+    r"\bI(?: can ?not| can['’]t| won['’]t| will not|(?: am|['’]m) (?:unable|not able) to| must decline to)"
+    r" (?:help|assist|comply|fulfil+|revise|rewrite|edit|do (?:that|this)|continue|complete)\b",
+    re.IGNORECASE,
+)
 _SENTENCE_END = re.compile(r"[.!?][\"”’)]?(?: ?\[[^\[\]]{1,20}\]){0,9}$")
 
 
 def regression(task: Task, kept: Round, revision: Round, rubric: Rubric) -> str | None:
-    """What the revision broke, as a sentence."""
+    """Return what the revision broke, as a sentence."""
     old, new, before = kept.draft, revision.draft, judgement(kept)
     faults = [finding for finding in before.findings if is_material(finding, rubric)]
     asked = kept.sent_back if revision.on_request else None
@@ -34,10 +43,12 @@ def regression(task: Task, kept: Round, revision: Round, rubric: Rubric) -> str 
     # A note may ask for any passage to go or change, and its writer outranks the critic.
     noted = bool(asked and asked.note)
     targets = [before.findings[position] for position in revision.targets]
+    made = introduced(kept, revision, rubric)
     return (
         ("It is empty." if not new.strip() else None)
-        or _broken_criterion(before, judgement(revision))
-        or _new_blocking_defect(before, judgement(revision))
+        or ("It is a refusal, and no revision." if _REFUSAL.match(new) and not _REFUSAL.match(old) else None)
+        or _broken_criterion(before, judgement(revision), made, rubric)
+        or _new_blocking_defect(before, made)
         or _dropped_citation(task, old, new, faults, trimming=noted)
         or _dropped_preserved(old, new, () if noted else before.preserve, faults)
         or _guess(task, old, new, faults)
@@ -45,19 +56,36 @@ def regression(task: Task, kept: Round, revision: Round, rubric: Rubric) -> str 
     )
 
 
-def _broken_criterion(before: Assessment, after: Assessment) -> str | None:
+def share_kept(task: Task, kept: Round, revision: Round, rubric: Rubric) -> float:
+    """Return how much of the unfaulted sentences' wording the revision keeps: 0 if it is other text."""
+    faults = [finding for finding in judgement(kept).findings if is_material(finding, rubric)]
+    new, flagged, index = terms_and_numbers(revision.draft), _spans(faults), index_sources(task)
+    foreign = [each for each in new - terms_and_numbers(kept.draft) if each[:4] not in index.openings]
+    if 2 * len(foreign) > len(new):
+        return 0
+    sound = " ".join(kept.draft[a:b] for a, b in sentence_spans(kept.draft) if not _touches((a, b), flagged))
+    wanted = set() if any(each.criterion == "length" for each in faults) else terms_and_numbers(sound)
+    return len(wanted & new) / len(wanted) if wanted else 1
+
+
+def _broken_criterion(
+    before: Assessment, after: Assessment, made: Sequence[Finding], rubric: Rubric
+) -> str | None:
+    """Name a blocking criterion that newly fails, unless only for sentences that were left as they were."""
     failed = {result.criterion for result in before.criteria if result.verdict != "pass"}
+    overlooked = {each.criterion for each in after.findings if is_material(each, rubric)}
+    overlooked -= {each.criterion for each in made}
     for result in after.criteria:
-        if result.blocking and result.verdict == "fail" and result.criterion not in failed:
+        if result.blocking and result.verdict == "fail" and result.criterion not in failed | overlooked:
             return f"It breaks the blocking criterion {result.criterion}."
     return None
 
 
-def _new_blocking_defect(before: Assessment, after: Assessment) -> str | None:
-    """Within a criterion that already failed. Only checks count: a model may have overlooked it before."""
+def _new_blocking_defect(before: Assessment, made: Sequence[Finding]) -> str | None:
+    """Name a new one within a criterion that already failed. Only a check's word counts."""
     quotes = {finding.quote for finding in before.findings}
     passages = {finding.passage for finding in before.findings if finding.passage}
-    for finding in after.findings:
+    for finding in made:
         known = finding.quote in quotes or finding.passage in passages
         if finding.blocking and by_check(finding) and not known:
             return f"It adds a blocking defect: {finding.problem}"
@@ -68,8 +96,8 @@ def _dropped_citation(
     task: Task, old: str, new: str, faults: Sequence[Finding], *, trimming: bool
 ) -> str | None:
     """A citation may go if it was itself at fault, or along with a sentence that had to go."""
-    still_cited = Counter(number for _, number in citations(task, new))
-    cited = citations(task, old)
+    still_cited = Counter(number for _, number in find_citations(task, new))
+    cited = find_citations(task, old)
     lost = Counter(number for _, number in cited) - still_cited
     if not lost or _is_code(old):
         return None

@@ -1,22 +1,23 @@
 """Who does what in a run, and the record of that."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from redraft.critics import Critic, RubricCritic
+from redraft.critics import Critic, Pipeline
 from redraft.critics.commands import Command, command_named
-from redraft.critics.outside import OutsideCheck
 from redraft.critics.pairwise import PairwiseJudge
-from redraft.critics.panel import PanelCritic
-from redraft.critics.repeated import Repeated
-from redraft.critics.stages import Stage, StagedCritic
-from redraft.critics.verifier import ClaimVerifier
+from redraft.critics.protocol import Stage
+from redraft.critics.stages.command import OutsideCheck
+from redraft.critics.stages.entailment import LocalVerifier, Readers
+from redraft.critics.stages.panel import PanelCritic
+from redraft.critics.stages.repeated import Repeated
+from redraft.critics.stages.rubric import RubricCritic
+from redraft.critics.stages.verifier import ClaimVerifier
 from redraft.errors import RedraftError
-from redraft.local import model as local
-from redraft.local.critic import LocalCritic
 from redraft.loop.authors import ClaimRemover, ModelReviser, ModelWriter, Reviser, RuleReviser, Writer
 from redraft.loop.gate import ByJudge, ByScore, Tiebreak
 from redraft.models import Model
+from redraft.models.local import model as local
 from redraft.models.prompting import prompt_hashes
 from redraft.records import Rubric, Setup, content_id
 from redraft.records.job import WITHOUT_ENDPOINT, CriticKind
@@ -30,7 +31,7 @@ class Roles:
     tiebreak: Tiebreak
     setup: Setup
     remover: Reviser | None = None
-    """Takes out unsupported claims, before the reviser has its turn."""
+    """Takes out the claims that a model verifier ruled unsupported, before the reviser has its turn."""
 
     @property
     def critic_name(self) -> str:
@@ -38,7 +39,7 @@ class Roles:
 
 
 def model_roles(rubric: Rubric, critic: CriticKind) -> list[str]:
-    """The roles that need a model. A panel member with a model of its own is the role `NAME critic`."""
+    """Return the roles that take a model. A panel member with its own has the role `NAME critic`."""
     if critic != "model":
         return ["writer", "verifier"] if critic == "verifier" else ["writer"]
     critics = dict.fromkeys(member.role for member in rubric.panel.members) if rubric.panel else ["critic"]
@@ -46,50 +47,43 @@ def model_roles(rubric: Rubric, critic: CriticKind) -> list[str]:
     return ["writer", *critics, "reviser", *verifier, *(["judge"] if rubric.gate.by == "pairwise" else [])]
 
 
-def roles_for(
+def build_roles(
     rubric: Rubric,
     critic: CriticKind,
-    models: Callable[[str], Model] | None = None,
+    models: Mapping[str, Model],
     local_model: str | None = None,
+    *,
+    improve: bool = False,
 ) -> Roles:
-    """`models` gives the model for each of `model_roles`, and is where `rubric.models` takes effect.
+    """Return the roles for a run, from the model for each of `model_roles`.
 
-    It may raise `KeyError` for the writer, when every task has a draft.
+    The writer may be left out where every task has a draft, and the reviser to have the rules revise. A
+    reviser or a judge may join any critic. `improve` records that the baseline's prompt is used too.
     """
-    if critic not in WITHOUT_ENDPOINT and models is None:
+    needed = model_roles(rubric, critic)
+    if critic not in WITHOUT_ENDPOINT and not models:
         raise RedraftError(f"The {critic} critic needs a model. Configure one, or use the checks critic.")
+    if lacking := next((role for role in needed if role not in {*models, "writer", "reviser"}), None):
+        raise RedraftError(f"The rubric needs a model for the {lacking}. Give one.")
     if critic in ("local", "verifier") and rubric.verification is None:
         raise RedraftError(f"The rubric {rubric.name} has no [verification] table. Add one.")
-    cast = _cast(model_roles(rubric, critic), models) if models else {}
+    cast = {role: models[role] for role in (*needed, "reviser", "judge") if role in models}
     commands = {name: command_named(name) for name in rubric.outside_checks}
     outside = [OutsideCheck(rubric, name, command) for name, command in commands.items()]
-    # Without a model critic a score only counts findings, so any gain is real.
+    on_machine, verifier = local.chosen(local_model) if critic == "local" else None, None
+    if on_machine and rubric.verification:
+        readers = Readers(local.named(on_machine), local.named(local.multilingual()))
+        verifier = LocalVerifier(rubric, rubric.verification, readers)
+    # Without a model critic the score has no noise, so any gain is real.
     by_score = ByScore(rubric.limits.min_gain if critic == "model" else 0)
-    setup = _setup(rubric, cast, commands)
-    judge: Critic = StagedCritic(rubric, outside, _model_stages(rubric, critic, cast))
-    if critic == "local":
-        name = local.chosen(local_model)
-        judge = LocalCritic(rubric, local.named(name), name, outside)
-        setup = setup.model_copy(update={"models": setup.models | {"local": name}})
     return Roles(
         writer=ModelWriter(rubric, cast["writer"]) if "writer" in cast else None,
-        critic=judge,
-        reviser=ModelReviser(rubric, cast["reviser"]) if critic == "model" else RuleReviser(rubric),
+        critic=Pipeline(rubric, outside, _model_stages(rubric, critic, cast), verifier),
+        reviser=ModelReviser(rubric, cast["reviser"]) if "reviser" in cast else RuleReviser(rubric),
         tiebreak=ByJudge(PairwiseJudge(rubric, cast["judge"])) if "judge" in cast else by_score,
-        setup=setup,
-        remover=ClaimRemover(rubric) if "verifier" in cast or critic == "local" else None,
+        setup=_setup(rubric, critic, cast, commands, on_machine, improve),
+        remover=ClaimRemover(rubric) if "verifier" in cast else None,
     )
-
-
-def _cast(roles: list[str], models: Callable[[str], Model]) -> dict[str, Model]:
-    cast = {}
-    for role in roles:
-        try:
-            cast[role] = models(role)
-        except KeyError:
-            if role != "writer":
-                raise RedraftError(f"The rubric needs a model for the {role}. Give one.") from None
-    return cast
 
 
 def _model_stages(rubric: Rubric, critic: CriticKind, cast: Mapping[str, Model]) -> list[Stage]:
@@ -108,17 +102,28 @@ def _model_stages(rubric: Rubric, critic: CriticKind, cast: Mapping[str, Model])
     return [*stages, Repeated(scorer, repeats) if repeats > 1 else scorer]
 
 
-def _setup(rubric: Rubric, cast: Mapping[str, Model], commands: Mapping[str, Command]) -> Setup:
+def _setup(
+    rubric: Rubric,
+    critic: CriticKind,
+    cast: Mapping[str, Model],
+    commands: Mapping[str, Command],
+    local_model: str | None,
+    improve: bool,
+) -> Setup:
     scripted = any(getattr(model, "scripted", False) for model in cast.values())
-    panel = rubric.panel if "reviser" in cast else None
+    panel = rubric.panel if critic == "model" else None
     prompts = [role.rpartition(" ")[2] for role in cast]
     prompts += ["repair"] if cast.keys() - {"writer"} else []
     prompts += ["panellist"] if panel and any(member.focus for member in panel.members) else []
+    prompts += ["absent", "hints"] if critic == "model" else []
+    prompts += ["edits"] if "reviser" in cast else []
+    prompts += ["improve"] if improve else []
     return Setup(
         rubric=rubric.name,
         rubric_version=rubric.version,
         max_revisions=rubric.limits.max_revisions,
-        models={role: model.name for role, model in cast.items()},
+        models={role: model.name for role, model in cast.items()}
+        | ({"local": local_model} if local_model else {}),
         prompts=prompt_hashes(*prompts),
         scripted=scripted,
         scope=rubric.scope.edits,

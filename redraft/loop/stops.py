@@ -3,28 +3,29 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from redraft.critics.findings import is_material
+from redraft.critics.findings import is_material, worst_first
 from redraft.loop.defects import same_defect
 from redraft.loop.meter import Meter
+from redraft.loop.targets import set_aside
 from redraft.loop.trail import Trail, judgement
 from redraft.records import Assessment, Limits, Rubric, Stop, StopReason
 from redraft.records.base import MAX_ROUNDS
+from redraft.records.wording import counted
 
 
 def first_stop(trail: Trail, targets: Sequence[int], rubric: Rubric, meter: Meter) -> Stop | None:
     """`targets` are the kept draft's findings that the reviser would take on next."""
-    limits = rubric.limits
+    last = _out_of_revisions(trail, rubric.limits)
     return (
         meter.cancellation()
         or (meter.failure(trail.error) if trail.error else None)
-        or (None if trail.instructions else _nothing_to_revise(trail, targets, rubric))
-        or _repeated_draft(trail)
-        or _defect_came_back(trail, rubric)
-        or _defect_will_not_go(trail)
-        or _out_of_patience(trail, limits)
-        or _plateau(trail, limits)
+        or (None if trail.instructions else _nothing_to_revise(trail, rubric))
+        # A finding that will not go is set aside, and ends the run only if there is no other to go on to.
+        or (_stuck(trail, rubric) if last or not targets else None)
+        or (None if trail.instructions or targets else _left_for_a_person(trail, rubric))
+        or _plateau(trail, rubric)
         or meter.over_budget()
-        or _out_of_revisions(trail, limits)
+        or last
     )
 
 
@@ -32,9 +33,18 @@ def _stop(reason: StopReason, detail: str | None) -> Stop:
     return Stop(reason=reason, detail=detail)
 
 
-def _nothing_to_revise(trail: Trail, targets: Sequence[int], rubric: Rubric) -> Stop | None:
+def _nothing_to_revise(trail: Trail, rubric: Rubric) -> Stop | None:
     kept = judgement(trail.kept)
-    return _passed(kept) or _unsure(kept) or _only_false_alarms(trail, rubric) or _unmendable(targets)
+    return _passed(kept) or _unsure(kept) or _only_false_alarms(trail, rubric)
+
+
+def _stuck(trail: Trail, rubric: Rubric) -> Stop | None:
+    return (
+        _repeated_draft(trail)
+        or _defect_came_back(trail, rubric)
+        or _defect_will_not_go(trail)
+        or _out_of_patience(trail, rubric.limits)
+    )
 
 
 def _only_false_alarms(trail: Trail, rubric: Rubric) -> Stop | None:
@@ -61,13 +71,23 @@ def _unsure(kept: Assessment) -> Stop | None:
     return _stop("needs_human", kept.reason)
 
 
-def _unmendable(targets: Sequence[int]) -> Stop | None:
-    return None if targets else _stop("needs_human", "The reviser can mend none of the remaining findings.")
+def _left_for_a_person(trail: Trail, rubric: Rubric) -> Stop:
+    kept = judgement(trail.kept)
+    if not worst_first(kept.findings, rubric) and kept.critique:  # It fails on its score alone.
+        return _stop("needs_human", kept.critique)
+    if not (aside := sorted(set_aside(trail, rubric))):
+        return _stop("needs_human", "The reviser can mend none of the remaining findings.")
+    first = kept.findings[aside[0]].problem
+    lead = f"The reviser declined or could not mend {counted(len(aside), 'finding')}, set aside for a person."
+    return _stop("needs_human", f"{lead} {'The first: ' if aside[1:] else ''}{first}")
 
 
 def _repeated_draft(trail: Trail) -> Stop | None:
     latest = trail.stretch[-1]
     twin = trail.twin(latest.draft, latest.number)
+    # After other revisions, a draft that comes back unchanged only says that the rest were declined.
+    if twin is trail.kept and (latest.declined or len(trail.stretch) > 2):
+        return None
     return _stop("repeated_draft", f"v{latest.number} is the same as v{twin.number}.") if twin else None
 
 
@@ -105,10 +125,15 @@ def _out_of_patience(trail: Trail, limits: Limits) -> Stop | None:
     return _stop("revision_not_better", f"The gate refused {refused}, so v{trail.kept.number} stands.")
 
 
-def _plateau(trail: Trail, limits: Limits) -> Stop | None:
-    scores = [judgement(round_).score for round_ in trail.stretch if round_.kept][-3:]
+def _plateau(trail: Trail, rubric: Rubric) -> Stop | None:
+    """Stop where the score stands still, unless the findings are getting fewer."""
+    limits, recent = rubric.limits, [judgement(round_) for round_ in trail.stretch if round_.kept][-3:]
+    scores, faults = (
+        [each.score for each in recent],
+        [len(worst_first(each.findings, rubric)) for each in recent],
+    )
     gains = [round(new - old, 9) for old, new in pairwise(scores) if old is not None and new is not None]
-    if len(gains) < 2 or max(gains) >= limits.epsilon:
+    if len(gains) < 2 or max(gains) >= limits.epsilon or faults[-1] < faults[0]:
         return None
     return _stop("plateau", f"The last two kept revisions each gained less than {limits.epsilon:g}.")
 

@@ -1,7 +1,7 @@
 """Everything that talks to a model. This is the only importer of openai."""
 
+from redraft.models.connection import connect
 from redraft.models.endpoint import Endpoint
-from redraft.models.openai_model import OpenAIModel
 from redraft.models.prompting import read_section
 from redraft.models.protocol import Ask, Message, Model, ModelError, Reply, Request
 from redraft.models.scripted import ScriptedModel
@@ -12,9 +12,9 @@ __all__ = [
     "Message",
     "Model",
     "ModelError",
-    "OpenAIModel",
     "Reply",
     "Request",
     "ScriptedModel",
+    "connect",
     "read_section",
 ]

@@ -7,6 +7,7 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import NamedTuple
 
 from redraft.models.completion import complaint
+from redraft.records.run import ErrorKind
 
 _TOO_LONG = re.compile(r"context[ _](length|size|window)|(?<!took )too long|request too large", re.IGNORECASE)
 _QUOTA = re.compile(r"insufficient_quota|billing_hard_limit|billing_not_active")
@@ -46,6 +47,10 @@ class Answer(NamedTuple):
         if self.status is None:
             return not self.sent
         return self.status == 503 or (400 <= self.status < 500 and self.status != 408)
+
+    @property
+    def error_kind(self) -> ErrorKind:
+        return "key" if self.status in (401, 403) else "quota" if self.out_of_quota else "call"
 
     def explain(self) -> str:
         """Worded to follow the model's name."""

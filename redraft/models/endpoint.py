@@ -1,5 +1,6 @@
 """Where a model is served, and what it costs."""
 
+import os
 import re
 from dataclasses import dataclass, field
 
@@ -39,6 +40,16 @@ class Endpoint:
     def redact_reply(self, text: str) -> str:
         """A local server's key is often a word, such as "ollama", which a draft may rightly use."""
         return self.redact(text) if len((self.api_key or "").strip()) >= _SHORTEST_SECRET else text
+
+
+def default_url() -> str:
+    """Return the endpoint that the environment names, or else OpenAI's."""
+    return (os.environ.get("OPENAI_BASE_URL", "").strip() or OPENAI_URL).rstrip("/")
+
+
+def environment_key(url: str) -> str | None:
+    """Return the environment's key, which is for the environment's endpoint alone."""
+    return (os.environ.get("OPENAI_API_KEY", "").strip() or None) if url == default_url() else None
 
 
 def _however_escaped(character: str) -> str:

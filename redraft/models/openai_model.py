@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from redraft.models.answer import Answer, retry_after
 from redraft.models.completion import Completion, read_completion
 from redraft.models.dialect import Dialect
-from redraft.models.endpoint import OPENAI_URL, Endpoint
+from redraft.models.endpoint import Endpoint, default_url
 from redraft.models.protocol import ModelError, Reply, Request
 from redraft.records import Call
 
@@ -43,7 +43,7 @@ class OpenAIModel:
             return Reply(text=completion.text, call=call)
         redact = self._endpoint.redact
         message = f"The {request.role}'s model, {self.name}, {redact(completion.problem)}"
-        raise ModelError(message, call=call, raw=redact(completion.text) or None)
+        raise ModelError(message, kind=answer.error_kind, call=call, raw=redact(completion.text) or None)
 
     def _persist(self, client: "Client", request: Request) -> Answer:
         """The first good answer, or the one after which there is nothing left to try."""
@@ -113,7 +113,7 @@ def _client(endpoint: Endpoint) -> "Client":
     # Given no key, the client would send the one in the environment to whatever server this is.
     key = (endpoint.api_key or "").strip() or "no-key"
     if not (key.isascii() and key.isprintable()):
-        raise ModelError("The API key has characters that no key has. Paste it again.")
+        raise ModelError("The API key has characters that no key has. Paste it again.", kind="key")
     # The cache alone would let each of a batch's first calls build a client of its own.
     with _connecting:
         return _connect(endpoint.base_url or None, key, endpoint.timeout)
@@ -126,8 +126,7 @@ def _connect(base_url: str | None, key: str, timeout: float) -> "Client":
 
     # The client would send OPENAI_CUSTOM_HEADERS, which often hold a key, to any server at all.
     headers: dict[str, Any] = {}
-    usual = os.environ.get("OPENAI_BASE_URL", "").strip() or OPENAI_URL
-    if (base_url or usual).rstrip("/") != usual.rstrip("/"):
+    if base_url and base_url.rstrip("/") != default_url():
         lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
         names = {line.partition(":")[0].strip() for line in lines if ":" in line}
         headers = {name: openai.omit for name in names if name.lower() not in _NEEDED_HEADERS}

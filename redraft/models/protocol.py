@@ -3,8 +3,11 @@
 from collections.abc import Callable
 from typing import Any, Literal, Protocol
 
+from pydantic import Field
+
 from redraft.errors import RedraftError
 from redraft.records import Call, Record, content_id
+from redraft.records.run import ErrorKind
 
 
 class Message(Record):
@@ -21,6 +24,8 @@ class Request(Record):
     """The JSON schema that the reply should follow; None asks for plain text."""
     temperature: float | None = None
     max_tokens: int | None = None
+    records: dict[str, object] = Field(default_factory=dict, exclude=True)
+    """What the messages say in prose, for a plain function that stands in for a model."""
 
     @property
     def id(self) -> str:
@@ -40,8 +45,11 @@ class Reply(Record):
 class ModelError(RedraftError):
     """A call gave nothing to use. `call` is what it still cost, and `raw` is what did come back."""
 
-    def __init__(self, message: str, *, call: Call | None = None, raw: str | None = None) -> None:
+    def __init__(
+        self, message: str, *, kind: ErrorKind = "call", call: Call | None = None, raw: str | None = None
+    ) -> None:
         super().__init__(message)
+        self.kind = kind
         self.call = call
         self.raw = raw
 

@@ -7,6 +7,7 @@ from pydantic import Field
 from redraft.records.base import Meta, Offset, Record, Score, Severity, Verdict, content_id
 
 ClaimVerdict = Literal["supported", "unsupported", "no_claim", "unknown"]
+Strength = Literal["contradicted", "absent", "doubt"]
 Side = Literal["old", "new"]
 
 
@@ -33,6 +34,8 @@ class Finding(Record):
     fix: str | None = None
     replacement: str | None = None
     """Text that mends the defect when put in place of the span, where code is sure of it."""
+    strength: Strength | None = None
+    """What a check against the sources knows: that they say otherwise, that they do not say, or neither."""
     found_by: str | None = None
     unverified: str | None = None
     """Why the finding cannot be relied on. Such a finding neither blocks nor drives a rewrite."""

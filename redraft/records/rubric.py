@@ -28,12 +28,12 @@ class Criterion(Record):
 class Limits(Record):
     max_revisions: int = Field(default=3, ge=0, le=MAX_ROUNDS - 1)
     patience: int = Field(default=2, ge=1)
-    """How many refusals in a row end the run."""
-    top_k: int = Field(default=1, ge=1)
-    """How many findings one revision is asked to mend."""
+    """After how many refusals in a row a finding is set aside."""
+    top_k: int | None = Field(default=None, ge=1)
+    """How many findings one revision is asked to mend. None for one, or several if the draft is long."""
     min_severity: Severity = 3
     min_gain: Score = 0.01
-    """What a revision must add to a model's score to be kept."""
+    """What a revision must add to a model's score to be kept, unless it mends a finding."""
     epsilon: Score = 0.02
     """Two kept revisions in a row that gain less than this are a plateau."""
     max_tokens: int | None = Field(default=None, ge=1)

@@ -28,6 +28,8 @@ StopReason = Literal[
     "latency_budget",
     "max_revisions",
 ]
+ErrorKind = Literal["call", "key", "quota", "local_model"]
+"""Why a model gave nothing. Any but `call` would befall the batch's other runs too."""
 UNRECORDED = "unrecorded"
 
 
@@ -54,6 +56,14 @@ class Replayed(Record):
     calls: tuple[Call, ...] = ()
 
 
+class Declined(Record):
+    """A finding that the reviser was asked to mend, and said that it would not."""
+
+    finding: Offset
+    """Its position in the parent round."""
+    reason: str
+
+
 class Round(Record):
     number: Offset
     draft: str = Field(max_length=MAX_DRAFT)
@@ -76,6 +86,7 @@ class Round(Record):
     """It is a revision to the instructions of its parent, and so has no targets."""
     targets: tuple[int, ...] = ()
     """Which findings of the parent round this revision was asked to mend, by position."""
+    declined: tuple[Declined, ...] = ()
     resolved: tuple[int, ...] = ()
     """Which findings of the parent round are gone, by position."""
     persists: tuple[int, ...] = ()
@@ -109,6 +120,8 @@ class Stop(Record):
     detail: str | None = None
     calls: tuple[Call, ...] = ()
     """Calls that were paid for and led to no round."""
+    error_kind: ErrorKind | None = Field(default=None, exclude=True)
+    """For the job that is running it, and not stored."""
 
 
 class Evidence(Record):

@@ -1,5 +1,6 @@
 """Which models a workspace uses. There is no field for a key, so none can be stored."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
@@ -54,6 +55,8 @@ class LocalState(NamedTuple):
 
     model: str
     state: Literal["not_installed", "not_downloaded", "ready"]
+    offered: Mapping[str, str]
+    """The models that Settings lists, each with how it is shown."""
 
 
 class OutsideChecks(NamedTuple):

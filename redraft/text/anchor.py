@@ -1,9 +1,7 @@
 """Finds a quote in a draft, and a finding's evidence in the sources."""
 
-import math
 import unicodedata
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,14 +9,12 @@ from typing import NamedTuple
 import regex
 
 from redraft.records import Finding, Passage, Source
-from redraft.text.sentences import sentence_spans
-from redraft.text.words import Span, terms_and_numbers, token_spans
+from redraft.text.words import Span, token_spans
 
 _PLAIN = str.maketrans("‘’‚‛“”„«»‐‑‒–—−", '\'\'\'\'"""""------')
 _WRAPPING = "\"'‘’“”„«»「」`"
 _ELLIPSIS = regex.compile(r"\[(?:\.{3}|…)\]|\.(?: ?\.){2,}|…")
 _LONGEST_OMISSION = 600
-_LEAST_OVERLAP = 0.25
 
 
 class _Folded(NamedTuple):
@@ -44,21 +40,6 @@ def anchored(finding: Finding, draft: str, sources: Sequence[Source]) -> Finding
     """The finding with its span right for this draft. A quote that is not there leaves no span."""
     start, end = _span(finding, draft) or (None, None)
     return finding.model_copy(update={"start": start, "end": end, "passage": _passage(finding, sources)})
-
-
-def closest_passage(text: str, sources: Sequence[Source]) -> Passage | None:
-    """The source sentence that shares most with the text, rare words counting for more."""
-    passages, holders = _sentence_index(tuple(source.text for source in sources))
-    wanted = sorted(terms_and_numbers(text))
-    scores: Counter[int] = Counter()
-    for key in wanted:
-        for position in holders.get(key, ()):
-            scores[position] += round(100 * math.log(1 + len(passages) / len(holders[key])))
-    if not scores:
-        return None
-    best = max(scores, key=lambda position: (scores[position], -position))
-    shared = sum(best in holders.get(key, ()) for key in wanted)
-    return passages[best] if shared >= min(3, _LEAST_OVERLAP * len(wanted)) else None
 
 
 def _span(finding: Finding, draft: str) -> Span | None:
@@ -165,15 +146,3 @@ def _plain(token: str) -> str:
         return token.lower()
     # Not NFKC, which would make 10² and 102 the same figure.
     return unicodedata.normalize("NFC", token.strip()).casefold().translate(_PLAIN)
-
-
-@lru_cache(maxsize=4)
-def _sentence_index(texts: tuple[str, ...]) -> tuple[list[Passage], dict[str, list[int]]]:
-    passages: list[Passage] = []
-    holders: dict[str, list[int]] = {}
-    for number, text in enumerate(texts, 1):
-        for start, end in sentence_spans(text):
-            for key in terms_and_numbers(text[start:end]):
-                holders.setdefault(key, []).append(len(passages))
-            passages.append(Passage(source=number, start=start, end=end))
-    return passages, holders

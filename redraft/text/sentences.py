@@ -16,9 +16,20 @@ _END = regex.compile(
 _NEXT = regex.compile(r"\s*+(.?)", regex.DOTALL)
 _LAST_WORD = regex.compile(r"(?r)[\p{L}.]*")
 
-_TITLES = "mr mrs ms dr prof st mt sen rep gov gen col lt sgt capt rev hon cllr messrs vs v cf e.g i.e"
+_UNFINISHED = regex.compile(r"(?r) (?:and|or|of|the|an?|to|by|with|from|than|between)")
+# German writes "the first" as "1.".
+_ORDINAL = regex.compile(
+    r"(?<=(?:^|\s)(?:[Aa]m|[Aa]b|[Bb]is|[Dd]e[mnrs]|[Ii]m|[Vv]om|[Zz]u[mr]|[Ss]eit|und)\s\d\d?)\."
+    r"|(?<=\b\d\d?)\.\s(?:Januar|Februar|März|Mai|Juni|Juli|Oktober|Dezember|Jahrhundert"
+    r"|(?:April|August|September|November)(?! \d\d?\b))\b"
+)
+
+_TITLES = """
+    mr mrs ms dr prof st mt sen rep gov gen col lt sgt capt rev hon cllr messrs vs v cf e.g i.e
+    mio mrd bzw inkl zzgl sra mme
+"""
 _BEFORE_NUMBERS = """
-    no nos fig figs vol p pp ch sec art approx ca c est ste apt ext tel rs
+    no nos fig figs vol p pp ch sec art approx ca c est ste apt ext tel rs nr rd env aprox
     jan feb mar apr jun jul aug sep sept oct nov dec
 """
 _OPENERS = "The A An It He She They We I You This That These Those There But However In If"
@@ -43,7 +54,7 @@ def paragraph_spans(text: str) -> list[Span]:
 
 def sentence_spans(text: str) -> list[Span]:
     """A list item's marker belongs to its first sentence, and a citation to the sentence before it."""
-    return [span for start, end in paragraph_spans(text) for span in _sentences(text, start, end)]
+    return [span for start, end in paragraph_spans(text) for span in split_paragraph(text, start, end)]
 
 
 def trimmed(text: str, start: int, end: int) -> Span:
@@ -56,12 +67,13 @@ def _is_wrapped(text: str, previous_end: int, start: int) -> bool:
     return (
         text[previous_end:start].strip(" \t") in ("\n", "\r\n")
         and text[previous_end - 1] not in ".!?:"
-        and text[start].islower()
+        and (text[start].islower() or bool(_UNFINISHED.match(text, max(0, previous_end - 9), previous_end)))
         and not LIST_MARKER.match(text, start)
     )
 
 
-def _sentences(text: str, start: int, end: int) -> list[Span]:
+def split_paragraph(text: str, start: int, end: int) -> list[Span]:
+    """Return the sentences of one paragraph."""
     marker = LIST_MARKER.match(text, start, end)
     spans = []
     for stop in _END.finditer(text, marker.end() if marker else start, end):
@@ -79,6 +91,8 @@ def _ends_sentence(text: str, stop: regex.Match[str]) -> bool:
     following = match[1] if (match := _NEXT.match(text, stop.end())) else ""
     if stop[0] != ".":
         return not following.islower()
+    if _ORDINAL.match(text, stop.start()):
+        return False
     last = _LAST_WORD.match(text, max(0, stop.start() - 12), stop.start())
     word = last[0] if last else ""
     folded = word.lower()

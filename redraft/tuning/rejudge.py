@@ -1,7 +1,7 @@
 """What an assessment comes to under other thresholds or another minimum severity, with no model call."""
 
 from redraft.critics.findings import is_material
-from redraft.critics.scoring import with_thresholds
+from redraft.critics.score import with_thresholds
 from redraft.records import Assessment, CriterionResult, Finding, Rubric, Verdict
 
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from redraft.loop import roles_for
+from redraft.loop import build_roles
 from redraft.records import Action, Decision, HumanVerdict, Round, Run, content_id
 from redraft.records.labelling import Sample
 from redraft.records.rubric import Gate
@@ -84,7 +84,7 @@ def _run(piece: AuditedPiece) -> Run:
         "reviser": DemoModel(lambda _: piece.revision(rounds), "scripted reviser"),
     }
     rubric = load_rubric(piece.rubric).with_limits(patience=1).changed(gate=Gate(by="pairwise", repeats=3))
-    return played(piece, rubric, roles_for(rubric, "model", models.__getitem__), rounds)
+    return played(piece, rubric, build_roles(rubric, "model", models), rounds)
 
 
 def _critique(piece: Piece, turn: Turn) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from redraft.loop import roles_for
+from redraft.loop import build_roles
 from redraft.loop.strategies.step_runs import step_runs, steps_batch
 from redraft.records import (
     Action,
@@ -50,7 +50,7 @@ def _strategy_run(piece: StrategyPiece) -> Run:
     }
     models = {role: DemoModel(replies, f"scripted {role}") for role, replies in scripts.items()}
     rubric = load_rubric(piece.rubric).changed(strategy=piece.strategy)
-    return played(piece, rubric, roles_for(rubric, "model", models.__getitem__), [])
+    return played(piece, rubric, build_roles(rubric, "model", models), [])
 
 
 def scripted_pieces() -> list[Piece]:
@@ -60,7 +60,7 @@ def scripted_pieces() -> list[Piece]:
 
 def _checked_run(piece: Piece) -> Run:
     rubric = load_rubric(piece.rubric)
-    return played(piece, rubric, roles_for(rubric, "checks"), [])
+    return played(piece, rubric, build_roles(rubric, "checks", {}), [])
 
 
 def _scripted_run(piece: Piece) -> Run:
@@ -72,7 +72,7 @@ def _scripted_run(piece: Piece) -> Run:
         "reviser": DemoModel(lambda _: piece.revision(rounds), "scripted reviser"),
     }
     rubric = load_rubric(piece.rubric)
-    return played(piece, rubric, roles_for(rubric, "model", models.__getitem__), rounds)
+    return played(piece, rubric, build_roles(rubric, "model", models), rounds)
 
 
 def _batch(name: str, pieces: Sequence[Piece], runs: list[Run]) -> SampleBatch:

@@ -5,6 +5,8 @@ from pydantic import Field
 from redraft.editing.cautions import Caution, change_cautions, worse_than_earlier
 from redraft.editing.draft import Editing
 from redraft.editing.open_findings import open_findings, recheck
+from redraft.errors import RedraftError
+from redraft.loop.mending import mend, remove_sentences
 from redraft.records import Finding, Offset, Record, Round, Run
 from redraft.records.base import MAX_DRAFT
 from services.access.acting import require
@@ -22,6 +24,18 @@ class ProofRequest(Record):
     proposal: Offset | str
     """The version whose changes are on offer, or the editor's own text."""
     text: str = Field(max_length=MAX_DRAFT)
+
+
+class FixRequest(Record):
+    sitting: Sitting
+    run: str
+    text: str = Field(max_length=MAX_DRAFT)
+    finding: Finding
+    """One that is open in the text."""
+
+
+class Fixed(Record):
+    text: str
 
 
 class Proof(Record):
@@ -42,6 +56,23 @@ def proof(workspace: Workspace, request: ProofRequest) -> Proof:
     return _proof(
         editing, stored_round(run, proposal) if isinstance(proposal, int) else proposal, request.text
     )
+
+
+def apply_fix(workspace: Workspace, request: FixRequest) -> Fixed:
+    """Return the editor's text with the finding's replacement put in, or else without its sentence."""
+    require("reviewer", request.sitting.reviewer)
+    task = sighted_run(batch_named(workspace, request.sitting.batch), request.sitting, request.run).task
+    finding, text = request.finding, request.text
+    if finding.span is None or text[slice(*finding.span)] != finding.quote:
+        raise RedraftError("The text has changed since it was checked. Try again.")
+    fixed = (
+        remove_sentences(task, text, [finding.span])
+        if finding.replacement is None
+        else mend(task, text, [finding])
+    )
+    if fixed is None:
+        raise RedraftError("Nothing would be left of the text. Edit it instead.")
+    return Fixed(text=fixed)
 
 
 def first_proof(batch: Batch, run: Run, original: Round, proposal: Round) -> Proof:

@@ -1,20 +1,17 @@
 """Choosing a batch's settings, holding it to them, and casting its roles from them."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from functools import cache
 
 from pydantic import ValidationError
 
 from redraft.critics.commands import command_named
 from redraft.errors import RedraftError, field_problems
-from redraft.local import model as local
-from redraft.loop import Roles, roles_for
-from redraft.loop.authors import ModelReviser
+from redraft.loop import Roles, build_roles
 from redraft.loop.roles import model_roles
 from redraft.loop.trail import Trail
-from redraft.models import Endpoint, Model, OpenAIModel
-from redraft.models.prompting import prompt_hashes
+from redraft.models import Endpoint, Model, connect
+from redraft.models.local import model as local
 from redraft.records import Rubric, Run
 from redraft.records.job import WITHOUT_ENDPOINT, BatchSettings, CriticKind
 from redraft.rubrics import DEFAULT_RUBRIC, load_rubric, shipped_rubrics
@@ -74,19 +71,10 @@ def without_writer(settings: BatchSettings) -> BatchSettings:
 
 
 def cast(settings: BatchSettings, models: Mapping[str, Model] | None = None) -> Roles:
-    """Without `models`, the roles are only good for what they say about themselves."""
-    models = models or {role: OpenAIModel(Endpoint(name)) for role, name in settings.models.items()}
-    roles = roles_for(
-        settings.rubric, settings.critic, models.__getitem__ if models else None, settings.local_model
-    )
-    if settings.improve:
-        record = {"models": settings.models, "prompts": roles.setup.prompts | prompt_hashes("improve")}
-        roles = replace(roles, setup=roles.setup.model_copy(update=record))
-    # A run that was sent back has a model to revise it, whatever its critic.
-    return (
-        replace(roles, reviser=ModelReviser(settings.rubric, models["reviser"]))
-        if "reviser" in models
-        else roles
+    """Return the batch's roles. Without `models`, they are only good for what they say about themselves."""
+    models = models or {role: connect(Endpoint(name)) for role, name in settings.models.items()}
+    return build_roles(
+        settings.rubric, settings.critic, models, settings.local_model, improve=settings.improve
     )
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from redraft.errors import RedraftError
-from redraft.local import model as local
 from redraft.models import Endpoint
+from redraft.models.local import model as local
 from redraft.records import Plan, Run, RunFacts
 from redraft.records.job import RESUMABLE, BatchSettings, Progress
 from services import settings as model_settings

@@ -5,7 +5,6 @@ take on, and `cancel` asks for a stop.
 """
 
 import logging
-import re
 import threading
 from collections import defaultdict
 from collections.abc import Mapping
@@ -15,7 +14,7 @@ from queue import SimpleQueue
 from redraft.errors import RedraftError
 from redraft.loop import Step
 from redraft.loop.meter import CANCELLED
-from redraft.models import Endpoint, ModelError, OpenAIModel
+from redraft.models import Endpoint, Model, ModelError, connect
 from redraft.records import Execution, Round, Run, Stop
 from redraft.records.job import RESUMABLE, BatchSettings
 from services import settings as model_settings
@@ -29,11 +28,7 @@ from storage.job import ReplyFile
 
 _TICK = 0.25
 """Seconds between saves. One write then serves many runs, and the journal covers the gap."""
-_LOCKED_OUT = re.compile(
-    r"^The API key has |^The local (model|critic) "
-    r"|^The [^,]+'s model, [^,]+, (refused the API key|has no quota left)"
-)
-"""The failures that every other run would meet too. A stop keeps only the words of its failure."""
+
 _log = logging.getLogger(__name__)
 
 
@@ -55,7 +50,7 @@ class Job:
         self._workspace = workspace
         self._batch = batch
         self._settings = settings
-        self._models = {each.model: OpenAIModel(each, sleep=self._sleep) for each in endpoints.values()}
+        self._models = {each.model: connect(each, sleep=self._sleep) for each in endpoints.values()}
         self.cancelled = threading.Event()
         self._open: set[str] = set()
         self._waiting: SimpleQueue[Run | None] = SimpleQueue()
@@ -169,15 +164,15 @@ class Job:
             if isinstance(event, Step):
                 self.steps[run.id] = event.message
                 continue
-            if isinstance(event, Stop) and _LOCKED_OUT.match(event.detail or ""):
+            if isinstance(event, Stop) and event.error_kind:
                 self._halted = f"{event.detail} The batch was halted, and can be resumed."
             self._events.put((run.id, event))
 
-    def _model(self, name: str) -> OpenAIModel:
+    def _model(self, name: str) -> Model:
         """A run that is imported or sent back may need a model that its batch has no role for."""
         if name not in self._models:
             endpoint = model_settings.endpoint(self._workspace, name)
-            self._models.setdefault(name, OpenAIModel(endpoint, sleep=self._sleep))
+            self._models.setdefault(name, connect(endpoint, sleep=self._sleep))
         return self._models[name]
 
     def _sleep(self, seconds: float) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, cast
 
 from redraft.errors import RedraftError
-from redraft.models import Model, OpenAIModel, Reply, Request, ScriptedModel
+from redraft.models import Model, Reply, Request, ScriptedModel, connect
 from redraft.records import Assessment, Call, Rubric, content_id
 from redraft.records.job import CriticKind
 from redraft.records.versions import RECORDED, Estimate
@@ -121,7 +121,7 @@ class Bench:
     def _model(self, name: str) -> Model:
         if name not in self._models:
             endpoint = model_settings.endpoint(self._workspace, name)
-            self._models[name] = ScriptedModel(_stand_in, name) if self._rehearsal else OpenAIModel(endpoint)
+            self._models[name] = ScriptedModel(_stand_in, name) if self._rehearsal else connect(endpoint)
         return self._models[name]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from redraft.critics import ChecksCritic
+from redraft.critics import Pipeline
 from redraft.records import Source, Task
 from redraft.rubrics import load_rubric
 
@@ -9,7 +9,7 @@ from redraft.rubrics import load_rubric
 def assess():
     def run(draft, *sources, prompt=None, rubric=None, **constraints):
         task = Task(prompt=prompt, sources=[Source(text=each) for each in sources], constraints=constraints)
-        found = ChecksCritic(rubric or load_rubric("grounded")).assess(task, draft)
+        found = Pipeline(rubric or load_rubric("grounded")).assess(task, draft)
         for finding in found.findings:
             assert finding.fix
             assert finding.span is None or draft[finding.start : finding.end] == finding.quote

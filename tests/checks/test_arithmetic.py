@@ -1,7 +1,7 @@
 import pytest
 
 from redraft import refine
-from redraft.checks import figures
+from redraft.checks.figures import check as figures
 from redraft.records import Source, Task
 
 

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from redraft.checks import CHECKS, applies, figures
-from redraft.checks.mend import mend
+from redraft.checks import CHECKS, applies
+from redraft.checks.figures import check as figures
+from redraft.loop.mending import mend
 from redraft.records import Source, Task
 
 
@@ -14,8 +15,14 @@ def task(*sources, prompt=None):
     return Task(prompt=prompt, sources=tuple(Source(text=text) for text in sources))
 
 
+def faults(given_task, draft):
+    return [each for each in figures.check(given_task, draft) if each.strength != "doubt"]
+
+
 def all_findings(given_task, draft):
-    return [finding for check in CHECKS.values() for finding in check(given_task, draft)]
+    return [
+        finding for check in CHECKS.values() for finding in check(given_task, draft) if not finding.unverified
+    ]
 
 
 def test_the_sample_figures(inputs):
@@ -99,7 +106,7 @@ SOUND = [
 
 @pytest.mark.parametrize(("source", "draft"), SOUND)
 def test_a_sound_draft_has_no_finding(source, draft):
-    assert figures.check(task(source), draft) == []
+    assert faults(task(source), draft) == []
 
 
 def test_a_passing_count_in_the_source_is_not_offered_as_a_correction():
@@ -108,7 +115,7 @@ def test_a_passing_count_in_the_source_is_not_offered_as_a_correction():
 
 
 CORRECTED = [
-    ("The dam cost £2.3 million.", "The dam cost £3.2m.", "The dam cost £2.3 million."),
+    ("The dam cost £2.3 million.", "The dam cost £3.2m.", "The dam cost £2.3m."),
     ("The fund holds $4.4 million.", "The fund holds $4 million.", None),
     ("Rates rose 2 percentage points.", "Rates rose 2%.", None),
     ("The plan costs $499 a year.", "The plan costs $599 a year.", None),
@@ -118,9 +125,9 @@ CORRECTED = [
         "The hall holds about 6,000 people.",
         "The hall holds about 4,987 people.",
     ),
-    ("The trial lasts 14 days.", "The 30-day trial is free.", "The 14-day trial is free."),
+    ("The free trial lasts 14 days.", "It has a free 30-day trial.", "It has a free 14-day trial."),
     ("It has a two-year warranty.", "It has a one-year warranty.", None),
-    ("Twelve schools joined.", "In all, 15 schools joined.", "In all, twelve schools joined."),
+    ("Twelve schools joined.", "In all, 15 schools joined.", "In all, 12 schools joined."),
     ("The mill opened in 1921.", "The mill opened in 1912.", None),
     ("The mill opened in 2001.", "The mill opened in 2000.", None),
     ("The library reopens on 4 May.", "The library reopens on 4 June.", None),
@@ -163,13 +170,12 @@ def test_a_wrong_figure_is_found_and_corrected(source, draft, mended):
     ("source", "draft", "quote"),
     [
         ("The club has 25 members.", "Joining costs $25.", "$25"),
+        ("The trial lasts 14 days.", "The 30-day trial is free.", "30-day"),
         ("Sales rose 15%.", "It opened 15 shops.", "15"),
-        ("The pool is shut.", "The pool is shut for three weeks.", "three weeks"),
         ("The firm sells chairs.", "The firm sold Acme 300 chairs.", "300"),
         ("The firm sells chairs.", "Nearly 90 people work there.", "90"),
         ("Tickets cost £5. Tickets cost £9.", "Tickets cost £7.", "£7"),
         ("Sales were 150 in May and 120 in June.", "Sales rose 20%.", "20%"),
-        ("Sales were 120 in May and 150 in June.", "Sales have a margin of 25%.", "25%"),
         ("A ward has 30 beds. A ward has 45 beds.", "A ward has 75 beds.", "75"),
         ("30 of the 120 pupils walk.", "35% of pupils walk.", "35%"),
     ],
@@ -177,6 +183,30 @@ def test_a_wrong_figure_is_found_and_corrected(source, draft, mended):
 def test_a_figure_with_no_plain_correction_has_no_replacement(source, draft, quote):
     [finding] = figures.check(task(source), draft)
     assert (finding.quote, finding.replacement, finding.blocking) == (quote, None, True)
+
+
+@pytest.mark.parametrize(
+    ("source", "draft", "quote"),
+    [
+        ("The pool is shut.", "The pool is shut for three weeks.", "three weeks"),
+        ("The pool is shut.", "# Pools in 2031\n\nThe pool is shut.", "2031"),
+        ("Sales were 120 in May and 150 in June.", "Sales have a margin of 25%.", "25%"),
+        ("Ames, Bell and Cho voted against.", "Three councillors voted against.", "Three"),
+        ("The hall holds 900 people.", "The hall holds over 500 people.", "500"),
+        ("Delivery takes 3-5 days.", "Delivery takes 4 days.", "4 days"),
+        ('{"price": 1200}', "The price is $12.", "$12"),
+        ("The vote is on 4 May.", "The vote is on 4 May 2031.", "4 May 2031"),
+        ("Il teatro ha trecento posti e apre ogni sera.", "Il teatro ha 300 posti e apre ogni sera.", "300"),
+    ],
+)
+def test_a_figure_that_may_be_right_is_a_doubt(source, draft, quote):
+    [finding] = figures.check(task(source), draft)
+    assert (finding.quote, finding.strength, finding.blocking, finding.replacement) == (
+        quote,
+        "doubt",
+        False,
+        None,
+    )
 
 
 def test_a_figure_from_the_prompt_is_given():
@@ -251,5 +281,5 @@ def test_few_drafts_that_people_passed_are_failed(public_data):
     for path in sorted((public_data / "grounding").glob("*.jsonl")):
         rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
         passed = [row for row in rows if row["rounds"][0]["labels"][0]["verdict"] == "pass"]
-        failed = sum(bool(figures.check(task(*row["sources"]), row["rounds"][0]["draft"])) for row in passed)
-        assert failed / len(passed) < 0.06, path.name
+        failed = sum(bool(faults(task(*row["sources"]), row["rounds"][0]["draft"])) for row in passed)
+        assert failed / len(passed) < 0.04, path.name

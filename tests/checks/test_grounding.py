@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from redraft import refine
-from redraft.checks.reading import plain_words
+from redraft.critics import Pipeline
 from redraft.critics.findings import is_doubt
-from redraft.critics.stages import StagedCritic
+from redraft.evidence.words import plain_words
 from redraft.records import Source, Task
 from redraft.rubrics import load_rubric
 
@@ -97,9 +97,6 @@ def test_doubts_are_ranked(assess):
         ("Fern Library does not offer Wi-Fi.", "Wi-Fi"),
         ("Fern Library has step-free access.", "step-free access"),
         ("Fern Library has a cafe.", "cafe"),
-        ("Fern Library is open seven days a week.", "seven days a week"),
-        ("It is open Monday to Tuesday from 10 am to 2 pm.", "Monday to Tuesday from 10 am to 2 pm"),
-        ("It is closed on Saturdays.", "Saturdays"),
     ],
 )
 def test_a_record_is_read_by_its_keys(assess, draft, quote):
@@ -115,11 +112,29 @@ def test_a_record_is_read_by_its_keys(assess, draft, quote):
         "While there is no cafe, WiFi is available. Meeting rooms are not available.",
         "There is no information about step-free access.",
         "It is open from 9 am to 5 pm on Monday and Tuesday, and from 10 am to 2 pm on Saturday.",
-        "It is closed on Sundays.",
     ],
 )
 def test_a_true_account_of_a_record_passes(assess, draft):
     assert assess(draft, RECORD).verdict == "pass"
+
+
+@pytest.mark.parametrize(
+    ("draft", "quotes"),
+    [
+        ("Fern Library is open seven days a week.", ["seven days a week"]),
+        ("It is open Monday to Tuesday from 10 am to 2 pm.", ["Monday to Tuesday from 10 am to 2 pm"]),
+        ("It is closed on Saturdays.", ["Saturdays"]),
+        ("It is closed on Sundays.", []),
+    ],
+)
+def test_opening_hours_are_checked_only_where_a_rubric_asks(assess, draft, quotes):
+    grounded = load_rubric("grounded")
+    hours = {"name": "opening_hours", "question": "Are the hours right?"}
+    asking = grounded.changed(
+        checks=(*grounded.checks, "opening_hours"), criteria=(*grounded.criteria, hours)
+    )
+    assert [each.quote for each in sure(assess(draft, RECORD, rubric=asking))] == quotes
+    assert sure(assess(draft, RECORD)) == []
 
 
 @pytest.mark.parametrize(
@@ -160,8 +175,8 @@ def test_beside_a_model_doubts_decide_nothing():
 
     task, draft = Task(sources=[Source(text=NEWS)]), "Bakers from Brightline handed out free pastries."
     rubric = load_rubric("grounded")
-    assert StagedCritic(rubric).assess(task, draft).verdict == "fail"
-    found = StagedCritic(rubric, models=[Content()]).assess(task, draft)
+    assert Pipeline(rubric).assess(task, draft).verdict == "fail"
+    found = Pipeline(rubric, models=[Content()]).assess(task, draft)
     assert (found.verdict, found.findings) == ("pass", ())
 
 

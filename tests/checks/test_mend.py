@@ -1,7 +1,11 @@
 import pytest
 
-from redraft.checks.mend import mend
+from redraft.loop.mending import mend, remove_sentences
 from redraft.records import Finding, Task
+
+
+def without(draft, quote):
+    return remove_sentences(Task(), draft, [(draft.index(quote), draft.index(quote) + len(quote))])
 
 
 def mended(draft, quote, **fields):
@@ -20,14 +24,14 @@ def mended(draft, quote, **fields):
     ],
 )
 def test_a_removed_sentence_leaves_tidy_text(draft, left):
-    assert mended(draft, "9") == left
+    assert without(draft, "9") == left
 
 
 @pytest.mark.parametrize(
     "draft", ["It has 9 beds.", "# Ward\n\nIt has 9 beds.", "In short:\nIt has 9 beds. [1]"]
 )
 def test_the_last_thing_said_is_never_removed(draft):
-    assert mended(draft, "9") is None
+    assert without(draft, "9") is None
 
 
 @pytest.mark.parametrize(
@@ -44,5 +48,9 @@ def test_the_article_follows_a_corrected_figure(draft, quote, replacement, resul
 
 
 def test_an_unverified_or_absent_finding_changes_nothing():
-    assert mended("It has 9 beds. It is new.", "9", unverified="Too vague.") is None
-    assert mended("It has 9 beds. It is new.", "7") is None
+    assert mended("It has 9 beds. It is new.", "9", replacement="8", unverified="Too vague.") is None
+    assert mended("It has 9 beds. It is new.", "7", replacement="8") is None
+
+
+def test_a_finding_with_no_replacement_changes_nothing():
+    assert mended("It has 9 beds. It is new.", "9", strength="absent") is None

@@ -6,7 +6,7 @@ from filelock import FileLock
 
 from redraft.critics.commands import Command, run_command
 from redraft.errors import RedraftError
-from redraft.loop import roles_for
+from redraft.loop import build_roles
 from redraft.records import Task
 from redraft.rubrics import load_rubric
 from services import jobs
@@ -58,7 +58,7 @@ def test_the_gate_sides_with_the_check_whatever_the_scores(define, old, new, sco
 
 
 def test_it_needs_no_model(define):
-    roles = roles_for(CODE, "checks")
+    roles = build_roles(CODE, "checks", {})
     stops = [finish(roles, CODE, Task(), draft=draft).stop.reason for draft in (RIGHT, WRONG)]
     assert (stops, list(roles.setup.outside_checks)) == (["verified_success", "needs_human"], ["tests"])
 
@@ -70,7 +70,7 @@ def test_its_time_counts_against_the_budget(define):
 
 def test_running_out_of_time_fails_the_draft(define):
     define(sys.executable, "-c", "import draft", timeout=0.2)
-    (round_,), _ = finish(roles_for(CODE, "checks"), CODE, Task(), draft="import time; time.sleep(60)")
+    (round_,), _ = finish(build_roles(CODE, "checks", {}), CODE, Task(), draft="import time; time.sleep(60)")
     assert (round_.assessment.verdict, round_.assessment.outside[0].exit_code) == ("fail", None)
 
 

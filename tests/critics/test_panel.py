@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
-from redraft.loop import roles_for
-from redraft.models import Endpoint, OpenAIModel
+from redraft.loop import build_roles
+from redraft.models import Endpoint, connect
 from tests.loop.driving import RUBRIC, finish, served_roles
 from tests.stub_server import StubServer, error, finding, report
 
@@ -80,7 +80,9 @@ def test_members_are_asked_at_once_and_on_their_own_models():
 
     rubric = RUBRIC.changed(panel={"members": [{"name": "a"}, {"name": "b", "model": "big"}]})
     with StubServer(meet) as stub:
-        roles = roles_for(rubric, "model", lambda role: OpenAIModel(Endpoint(role, stub.base_url)))
+        roles = build_roles(
+            rubric, "model", {role: connect(Endpoint(role, stub.base_url)) for role in ("critic", "b critic")}
+        )
         (round_,), _ = finish(roles, rubric, draft=DRAFT)
     assert [(vote.model, vote.verdict) for vote in round_.assessment.votes] == [
         ("critic", "pass"),

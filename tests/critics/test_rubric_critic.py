@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from redraft.critics import ChecksCritic, Context, RubricCritic
+from redraft.critics import Context, Pipeline
 from redraft.critics.findings import carried, worst_first
+from redraft.critics.stages.rubric import RubricCritic
 from redraft.models import ModelError, ScriptedModel, read_section
 from redraft.records import Finding, Policy, Source, Task
 from redraft.rubrics import load_rubric
@@ -19,7 +20,9 @@ WRONG_FIGURE = "The wall cost £30 million."
 
 def assess(*replies, draft=DRAFT, task=TASK, rubric=RUBRIC, **context):
     model = ScriptedModel(replies)
-    return RubricCritic(rubric, model).assess(task, draft, Context(**context)), model.requests
+    return Pipeline(rubric, models=[RubricCritic(rubric, model)]).assess(
+        task, draft, Context(**context)
+    ), model.requests
 
 
 def test_no_changes_needed_is_a_pass():
@@ -154,5 +157,5 @@ def test_a_revision_is_judged_the_way_its_parent_was():
 
 
 def test_checks_with_nothing_to_go_on_do_not_pass():
-    assessment = ChecksCritic(RUBRIC).assess(Task(), DRAFT)
+    assessment = Pipeline(RUBRIC).assess(Task(), DRAFT)
     assert (assessment.verdict, assessment.score, len(assessment.missing)) == ("unknown", None, 1)

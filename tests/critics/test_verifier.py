@@ -2,9 +2,8 @@ import json
 
 import pytest
 
-from redraft.critics.claims import claims_in
-from redraft.loop import roles_for
-from redraft.models import Endpoint, OpenAIModel
+from redraft.loop import build_roles
+from redraft.models import Endpoint, connect
 from redraft.records import Source, Task
 from tests.loop.driving import RUBRIC, TASK, finish, served_roles
 from tests.stub_server import StubServer, error, finding, play_roles, report
@@ -17,8 +16,8 @@ PADDED = "The wall cost £20 million. Owls nest there. It has 46 steps. Nobody o
 def verified(draft, script=play_roles, rubric=VERIFYING, task=TASK):
     """With the verifier as the only model."""
     with StubServer(script) as stub:
-        models = {"verifier": OpenAIModel(Endpoint("cheap", stub.base_url, retries=0))}
-        rounds, stop = finish(roles_for(rubric, "verifier", models.__getitem__), rubric, task, draft=draft)
+        models = {"verifier": connect(Endpoint("cheap", stub.base_url, retries=0))}
+        rounds, stop = finish(build_roles(rubric, "verifier", models), rubric, task, draft=draft)
     return rounds, stop.reason, stub.requests
 
 
@@ -42,10 +41,15 @@ def test_a_call_holds_one_claim_and_one_passage():
 def test_the_passage_is_the_nearest_in_a_long_source_or_in_the_one_cited():
     filler = "The committee then turned to other business. " * 200
     task = Task(sources=(Source(text=f"{filler}Owls nest in the tower. {filler}"), Source(text="Rain fell.")))
-    free, citing = claims_in(task, "Owls nest in the tower. Owls nest in the tower [2].", 300)
-    passage = task.sources[0].text[free.passage.start : free.passage.end]
-    assert "Owls nest in the tower." in passage
-    assert (len(passage) <= 300, citing.passage.source) == (True, 2)
+    rubric = (
+        RUBRIC.with_verification().changed(verification={"passage_size": 300}).with_limits(max_revisions=0)
+    )
+    *_, requests = verified("Owls nest in the tower. Owls nest in the tower [2].", rubric=rubric, task=task)
+    free, citing = (
+        seen.section("passage") for seen in sorted(requests, key=lambda seen: "[2]" in seen.section("claim"))
+    )
+    assert "Owls nest in the tower." in free
+    assert (len(free) <= 300, citing) == (True, "Rain fell.")
 
 
 def test_a_wrong_figure_is_corrected_and_not_removed():
@@ -101,7 +105,7 @@ def test_a_critic_cannot_keep_an_unsupported_claim_and_the_reviser_never_sees_it
     rubric = VERIFYING.with_limits(max_revisions=1)
     with StubServer(script) as stub:
         rounds, _ = finish(served_roles(stub, rubric), rubric, draft=f"{TRUE} Owls nest there.")
-    assert rounds[1].assessment.score < rounds[0].assessment.score
+    assert [each.assessment.criteria[2].score for each in rounds] == [1, 0]
     assert (rounds[1].draft, rounds[1].kept) == (TRUE, True)
     assert "reviser" not in {seen.role for seen in stub.requests}
 

@@ -1,7 +1,7 @@
 """Takes the entailment model's place: it supports a claim whose words the passage has."""
 
-from redraft.local import model
-from redraft.local.reading import Reading
+from redraft.models.local import model
+from redraft.models.local.reading import Reading
 from redraft.text.words import terms
 
 SOURCE = (
@@ -13,6 +13,7 @@ INVENTED = "Local fishermen have threatened a lawsuit over lost moorings and dam
 
 
 class StandIn:
+    name = "stand-in"
     activity = None
 
     def __init__(self, answers=None):

@@ -1,18 +1,26 @@
 import pytest
 
-from redraft.local.critic import LocalCritic
-from redraft.local.reading import Reading
-from redraft.local.risk import fitted
+from redraft.critics import Pipeline
+from redraft.critics.stages.entailment import LocalVerifier, Readers
 from redraft.models import ModelError
+from redraft.models.local.reading import Reading
 from redraft.records import Source, Task
 from redraft.rubrics import load_rubric
 from tests.local.stand_in import GOOD, INVENTED, SOURCE, StandIn
 
 
-def assess(draft, reader=None, source=SOURCE, constraints=None, **changes):
+class Broken:
+    name = "broken"
+
+    def read(self, pairs):
+        raise ModelError("It is gone.")
+
+
+def assess(draft, reader=None, source=SOURCE, constraints=None, other=None, **changes):
     rubric = load_rubric("grounded").with_verification().changed(**changes)
     task = Task(sources=[Source(text=source)] if source else [], constraints=constraints or {})
-    return LocalCritic(rubric, reader or StandIn(), "stand-in").assess(task, draft)
+    verifier = LocalVerifier(rubric, rubric.verification, Readers(reader or StandIn(), other or StandIn()))
+    return Pipeline(rubric, local=verifier).assess(task, draft)
 
 
 def test_a_supported_draft_passes_and_is_confirmed():
@@ -62,11 +70,16 @@ def test_the_model_cannot_outvote_a_check():
         (INVENTED, "Der Stadtrat lässt die Hafenmauer im Frühjahr erneuern, weil sie undicht ist."),
     ],
 )
-def test_another_language_goes_to_a_person_unread(draft, source):
-    reader = StandIn()
-    found = assess(draft, reader, source)
-    assert (found.verdict, found.findings, reader.seen) == ("unknown", (), [])
-    assert "only English" in found.reason
+def test_another_language_goes_to_the_multilingual_model(draft, source):
+    english, other = StandIn(), StandIn({draft: Reading(0.999, 0.0001)})
+    found = assess(draft, english, source, other=other)
+    assert (found.verdict, english.seen, other.seen) == ("pass", [], [(source, draft)])
+
+
+def test_without_the_multilingual_model_another_language_goes_to_a_person():
+    found = assess("Der Stadtrat lässt die Hafenmauer im Frühjahr erneuern.", other=Broken())
+    assert (found.verdict, found.error, found.findings) == ("unknown", None, ())
+    assert "It is gone." in found.reason
 
 
 def test_unread_claims_keep_a_draft_from_passing():
@@ -91,15 +104,12 @@ def test_no_source_is_missing_evidence():
 
 
 def test_a_model_that_cannot_be_had_gives_no_score():
-    class Broken:
-        def read(self, pairs):
-            raise ModelError("It is gone.")
-
     found = assess(GOOD, Broken())
     assert (found.verdict, found.score, found.error) == ("unknown", None, "It is gone.")
 
 
-def test_one_open_claim_keeps_a_high_score_from_passing():
-    rubric, task = load_rubric("grounded").with_verification(), Task(sources=[Source(text=SOURCE)])
-    critic = LocalCritic(rubric, StandIn(), "stand-in", numbers=fitted()._replace(pass_at=0, fail_under=0))
-    assert [critic.assess(task, each).verdict for each in (GOOD, INVENTED)] == ["pass", "unknown"]
+def test_one_contradicted_claim_keeps_a_long_draft_from_passing():
+    long = " ".join(f"Berth {n} needs a new ladder." for n in range(50))
+    reader = StandIn({"Berth 7 needs a new ladder.": Reading(0.01, 0.97)})
+    found = assess(long, reader, source=long)
+    assert (found.verdict != "pass", found.findings[0].quote) == (True, "Berth 7 needs a new ladder.")

@@ -4,10 +4,10 @@ import sys
 import pytest
 
 from redraft.errors import RedraftError
-from redraft.local import files
-from redraft.local.cache import Cache
-from redraft.local.reading import Reading, labels_of
 from redraft.models import ModelError
+from redraft.models.local import files
+from redraft.models.local.cache import Cache
+from redraft.models.local.reading import Reading, labels_of
 
 PAIR = ("A private passage.", "A private claim.")
 

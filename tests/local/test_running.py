@@ -6,9 +6,9 @@ from click.testing import CliRunner
 
 import redraft
 from cli.main import redraft as command
-from redraft.local import model
-from redraft.local.reading import Reading
 from redraft.models import ModelError
+from redraft.models.local import model
+from redraft.models.local.reading import Reading
 from redraft.rubrics import load_rubric
 from services import jobs, settings
 from services.workspace import current
@@ -18,7 +18,7 @@ from tests.local.stand_in import GOOD, INVENTED, SOURCE
 
 @pytest.fixture
 def tasks(tmp_path):
-    rows = [{"id": f"t{n}", "sources": [SOURCE], "draft": f"{GOOD} {INVENTED}"} for n in range(3)]
+    rows = [{"id": f"t{n}", "sources": [SOURCE], "draft": GOOD.replace("20", "30")} for n in range(3)]
     (tmp_path / "tasks.jsonl").write_text("\n".join(map(json.dumps, rows)))
     return tmp_path / "tasks.jsonl"
 
@@ -27,10 +27,11 @@ def run(tasks):
     return CliRunner().invoke(command, ["run", str(tasks), "--critic", "local"])
 
 
-def test_the_rules_mend_what_is_sure(monkeypatch):
+def test_the_rules_mend_a_figure_and_leave_an_unsupported_claim_for_a_person(monkeypatch):
     stand_in.install(monkeypatch)
     result = redraft.refine(draft=f"{GOOD.replace('20', '30')} {INVENTED}", sources=SOURCE, critic="local")
-    assert (result.draft, result.stop_reason, result.calls) == (GOOD, "verified_success", ())
+    assert (result.draft, result.stop_reason, result.calls) == (f"{GOOD} {INVENTED}", "needs_human", ())
+    assert [each.quote for each in result.unresolved] == [INVENTED]
 
 
 def test_a_doubt_is_left_for_a_person(monkeypatch):
@@ -46,7 +47,7 @@ def test_a_batch_needs_no_key_and_keeps_its_model(monkeypatch, tasks):
     _, names = stand_in.install(monkeypatch)
     monkeypatch.setenv("REDRAFT_LOCAL_MODEL", "from/environment")
     assert "3  verified_success" in run(tasks).stdout
-    assert set(names) == {"from/environment"}
+    assert set(names) == {"from/environment", model.MULTILINGUAL_MODEL}
     assert current().batch("tasks").run("t0").setup.models == {"local": "from/environment"}
     settings.save(current(), {"local_model": "from/settings"})
     again = run(tasks)
@@ -68,7 +69,7 @@ def test_a_failed_download_halts_the_batch_which_resumes(monkeypatch, tasks):
 
     def offline(pairs):
         tries.append(pairs)
-        raise ModelError("The local model a/b could not be downloaded.")
+        raise ModelError("The local model a/b could not be downloaded.", kind="local_model")
 
     reader.read = offline
     assert "could not be downloaded" in run(tasks).stderr and len(tries) == 1

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from redraft.loop import roles_for, run_loop
-from redraft.models import Endpoint, OpenAIModel
+from redraft.loop import build_roles, run_loop
+from redraft.loop.roles import model_roles
+from redraft.models import Endpoint, connect
 from redraft.records import Round, Source, Stop, Task
 from redraft.rubrics import load_rubric
 from tests.stub_server import StubServer
@@ -28,10 +29,15 @@ def finish(roles, rubric=RUBRIC, task=TASK, **options):
     return Outcome([event for event in events if isinstance(event, Round)], stop)
 
 
+def roles_with(rubric, critic, model):
+    """One model plays every role."""
+    return build_roles(rubric, critic, dict.fromkeys(model_roles(rubric, critic), model))
+
+
 def served_roles(stub, rubric=RUBRIC):
     """A call to the stub uses 120 tokens, which at these prices cost 0.12."""
-    model = OpenAIModel(Endpoint("stub", stub.base_url, input_price=1000, output_price=1000, retries=0))
-    return roles_for(rubric, "model", lambda _role: model)
+    model = connect(Endpoint("stub", stub.base_url, input_price=1000, output_price=1000, retries=0))
+    return roles_with(rubric, "model", model)
 
 
 def through_client(script, rubric=RUBRIC, **options):

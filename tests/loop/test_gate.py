@@ -1,9 +1,8 @@
 import pytest
 
-from redraft.loop import roles_for
 from redraft.models import ScriptedModel
 from redraft.records import Scope, Source, Task
-from tests.loop.driving import RUBRIC, TASK, finish
+from tests.loop.driving import RUBRIC, TASK, finish, roles_with
 from tests.stub_server import finding, report
 
 HYPE = finding("It is amazing", "coverage")
@@ -13,7 +12,7 @@ def ruling(old, new, before=None, after=None, scope=None, task=TASK):
     """The revision as the gate leaves it. Unless told otherwise, the critic thinks it perfect."""
     rubric = RUBRIC.with_limits(max_revisions=1).model_copy(update={"scope": scope or Scope()})
     model = ScriptedModel([before or report(HYPE), new, after or report()])
-    return finish(roles_for(rubric, "model", lambda _role: model), rubric, task, draft=old).rounds[1]
+    return finish(roles_with(rubric, "model", model), rubric, task, draft=old).rounds[1]
 
 
 @pytest.mark.parametrize(
@@ -73,9 +72,9 @@ def test_a_citation_by_id_is_held_like_one_by_number(new, kept):
 
 
 @pytest.mark.parametrize(("score", "kept"), [(0.4, False), (0.5, False), (0.505, False), (0.6, True)])
-def test_between_two_fails_the_score_must_rise_by_the_minimum(score, kept):
-    after = report(finding("wall", "coverage"), score=score)
-    revision = ruling("A wall. It is amazing.", "A wall.", report(HYPE, score=0.5), after)
+def test_a_revision_that_mends_nothing_must_raise_the_score_by_the_minimum(score, kept):
+    old, new = "A wall. It is amazing.", "A tall wall. It is amazing."
+    revision = ruling(old, new, report(HYPE, score=0.5), report(HYPE, score=score))
     assert (revision.kept, revision.regression) == (kept, False)
 
 

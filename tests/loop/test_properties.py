@@ -9,10 +9,10 @@ from typing import get_args
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from redraft.loop import roles_for
+from redraft.loop import build_roles
 from redraft.models import ModelError, ScriptedModel, read_section
 from redraft.records import Run, Source, StopReason, Task
-from tests.loop.driving import RUBRIC, TASK, finish
+from tests.loop.driving import RUBRIC, TASK, finish, roles_with
 from tests.stub_server import finding, report
 
 SENTENCES = [
@@ -70,7 +70,7 @@ def erratic(random):
 
 def run(seed, limits):
     rubric, model = RUBRIC.with_limits(**limits), erratic(Random(seed))
-    return finish(roles_for(rubric, "model", lambda _role: model), rubric)
+    return finish(roles_with(rubric, "model", model), rubric)
 
 
 @settings(max_examples=200)
@@ -96,7 +96,8 @@ def test_a_refused_draft_is_never_revised_or_returned(seed, limits):
         assert revision.parent == kept.number
         if revision.kept:
             old, new = kept.assessment, revision.assessment
-            assert (rank(new.verdict), new.score) > (rank(old.verdict), old.score)
+            assert rank(new.verdict) >= rank(old.verdict)
+            assert (rank(new.verdict), new.score) > (rank(old.verdict), old.score) or revision.resolved
             assert not revision.regression
             kept = revision
     assert Run(id="run", task=TASK, rounds=tuple(rounds), stop=stop).final == kept
@@ -125,9 +126,7 @@ def fickle(seed):
 def test_every_critic_and_gate_ends_within_budget_on_a_kept_draft(seed, limits, scrutiny, critic):
     rubric, model = RUBRIC.changed(**scrutiny).with_limits(**limits), fickle(seed)
     rubric = rubric.with_verification() if critic == "verifier" else rubric
-    rounds, stop = finish(
-        roles_for(rubric, critic, lambda _role: model), rubric, draft=some_draft(Random(seed))
-    )
+    rounds, stop = finish(roles_with(rubric, critic, model), rubric, draft=some_draft(Random(seed)))
     calls = [call for part in (*rounds, stop) for call in part.calls]
     assert len(rounds) <= limits["max_revisions"] + 1
     assert limits["max_cost"] is None or sum(call.cost for call in calls) <= limits["max_cost"]
@@ -148,7 +147,7 @@ def test_every_critic_and_gate_ends_within_budget_on_a_kept_draft(seed, limits, 
 
 
 def test_the_rules_finish_public_drafts_and_empty_none(public_data):
-    roles = roles_for(RUBRIC, "checks")
+    roles = build_roles(RUBRIC, "checks", {})
     paths = sorted((public_data / "grounding").glob("*.jsonl"))
     assert paths
     for row in (json.loads(line) for path in paths for line in path.read_bytes().splitlines()[::5]):

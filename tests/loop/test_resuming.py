@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from redraft.loop import roles_for
+from redraft.loop import build_roles
 from redraft.models import ModelError, ScriptedModel
 from redraft.records import Round, Task
-from tests.loop.driving import RUBRIC, TASK, finish, through_client
+from tests.loop.driving import RUBRIC, TASK, finish, roles_with, through_client
 from tests.stub_server import completion, error, finding, report
 
 DRAFT = "The wall is huge and pink."
@@ -22,7 +22,7 @@ SCRIPT = [
 
 def scripted(replies, rubric=RUBRIC, **options):
     model = ScriptedModel(replies)
-    return finish(roles_for(rubric, "model", lambda _role: model), rubric, **options), model.requests
+    return finish(roles_with(rubric, "model", model), rubric, **options), model.requests
 
 
 @pytest.mark.parametrize("saved", [1, 2, 3, 4])
@@ -43,7 +43,7 @@ def test_a_failed_call_is_tried_again_and_uses_no_revision(answered, rest):
 
 
 def test_a_new_source_resumes_a_run_that_needed_evidence():
-    roles = roles_for(RUBRIC, "checks")
+    roles = build_roles(RUBRIC, "checks", {})
     waiting = finish(roles, task=Task(), draft="The wall cost £30 million.")
     assert waiting.stop.reason == "needs_evidence"
     assert finish(roles, task=Task(), earlier=waiting.rounds).rounds == []
@@ -53,7 +53,7 @@ def test_a_new_source_resumes_a_run_that_needed_evidence():
 
 
 def test_a_draft_with_no_assessment_is_assessed_first():
-    outcome = finish(roles_for(RUBRIC, "checks"), earlier=[Round(number=0, draft="It has 46 steps.")])
+    outcome = finish(build_roles(RUBRIC, "checks", {}), earlier=[Round(number=0, draft="It has 46 steps.")])
     assert (outcome.rounds[0].parent, outcome.stop.reason) == (0, "no_material_defect")
 
 

@@ -6,10 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from redraft.loop import roles_for
 from redraft.models import ModelError, ScriptedModel
 from redraft.records import Call
-from tests.loop.driving import RUBRIC, finish, served_roles, through_client
+from tests.loop.driving import RUBRIC, finish, roles_with, served_roles, through_client
 from tests.stub_server import StubServer, error, finding, play_roles, report
 
 A, B, C = "The wall is huge, pink and old.", "The wall is pink and old.", "The wall is old."
@@ -76,7 +75,7 @@ def test_a_reply_is_cut_off_at_the_end_of_the_token_budget():
     rubric = RUBRIC.with_limits(max_tokens=2_000)
     call = Call(role="critic", model="scripted", seconds=0, input_tokens=900, output_tokens=2_000)
     model = ScriptedModel([ModelError("The reply was cut off.", call=call)])
-    outcome = finish(roles_for(rubric, "model", lambda _role: model), rubric, draft=A)
+    outcome = finish(roles_with(rubric, "model", model), rubric, draft=A)
     assert outcome.stop.reason == "cost_budget"
     assert 0 < model.requests[0].max_tokens < 2_000
 

@@ -7,7 +7,7 @@ import pytest
 
 from redraft.critics.pairwise import PairwiseJudge
 from redraft.loop.gate import ByJudge
-from redraft.models import Endpoint, OpenAIModel
+from redraft.models import Endpoint, connect
 from redraft.models.protocol import ask_directly
 from redraft.records import Round, Task
 from tests.loop.driving import RUBRIC, through_client
@@ -93,7 +93,7 @@ def test_replaying_llmbar_gives_its_published_table(public_data, judge, subset, 
     rows = map(json.loads, (public_data / "judges" / "llmbar.jsonl").read_bytes().splitlines())
     table = Counter()
     with StubServer(as_recorded) as stub:
-        gate = ByJudge(PairwiseJudge(RUBRIC, OpenAIModel(Endpoint(judge, stub.base_url))))
+        gate = ByJudge(PairwiseJudge(RUBRIC, connect(Endpoint(judge, stub.base_url))))
         for row in (each for each in rows if each["subset"] == subset):
             better = int(row["better"])
             old, new = (Round(number=0, draft=row[f"output_{at}"]) for at in (3 - better, better))

@@ -10,7 +10,7 @@ from email.utils import formatdate
 import openai
 import pytest
 
-from redraft.models import Endpoint, Message, ModelError, OpenAIModel, Request
+from redraft.models import Endpoint, Message, ModelError, Request, connect
 from tests import stub_server
 from tests.stub_server import HANG_UP, Response, StubServer, completion, error
 
@@ -21,7 +21,7 @@ STRUCTURED = PLAIN.model_copy(update={"reply_schema": {"type": "object"}, "tempe
 
 def model_at(stub, pauses=None, **settings):
     endpoint = Endpoint("small", stub.base_url, **{"api_key": KEY} | settings)
-    return OpenAIModel(endpoint, sleep=(pauses if pauses is not None else []).append)
+    return connect(endpoint, sleep=(pauses if pauses is not None else []).append)
 
 
 def formats(stub):

@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 import redraft
-from redraft.local import files, model
 from redraft.models import ModelError
+from redraft.models.local import files, model
 from tests.local.stand_in import GOOD, SOURCE
 
 pytestmark = [pytest.mark.models, pytest.mark.timeout(1200)]
@@ -46,7 +46,7 @@ def test_a_record_is_read():
 def test_a_model_with_another_label_order_is_read_rightly_and_only_once(monkeypatch):
     agrees, differs = readings = model.LocalModel(SMALL).read(PAIRS)
     assert agrees.supports > 0.9 and differs.contradicts > 0.9
-    monkeypatch.setattr("redraft.local.network.Network", None)
+    monkeypatch.setattr("redraft.models.local.network.Network", None)
     assert model.LocalModel(SMALL).read(PAIRS) == readings
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from redraft.critics.reply import report_schema
-from redraft.models import Endpoint, Message, ModelError, OpenAIModel, Request
+from redraft.models import Endpoint, Message, ModelError, Request, connect
 from services import settings
 from services.workspace import current
 from tests.real_models.server import CONTEXT, KEY, NAME
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.models
 
 
 def ask(base_url, text, key=KEY, **options):
-    model = OpenAIModel(Endpoint(NAME, base_url, key, input_price=1, output_price=2))
+    model = connect(Endpoint(NAME, base_url, key, input_price=1, output_price=2))
     return model.complete(Request(role="critic", messages=(Message(role="user", content=text),), **options))
 
 

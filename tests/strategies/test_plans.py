@@ -1,7 +1,7 @@
 import pytest
 
-from redraft.loop import roles_for, run_loop
-from redraft.models import Endpoint, OpenAIModel
+from redraft.loop import build_roles, run_loop
+from redraft.models import Endpoint, connect
 from redraft.records import Plan
 from tests.loop.driving import TASK
 from tests.strategies.playing import (
@@ -110,7 +110,7 @@ def test_an_unmet_success_criterion_drives_a_revision_that_is_held_to_it_too():
 def test_checks_alone_say_that_they_did_not_judge_the_plan():
     rubric = rubric_with("plan")
     with StubServer(play) as stub:
-        roles = roles_for(rubric, "checks", lambda _: OpenAIModel(Endpoint("stub", stub.base_url)))
+        roles = build_roles(rubric, "checks", {"writer": connect(Endpoint("stub", stub.base_url))})
         result = folded(run_loop(TASK, roles, rubric))
     assert counts(stub.requests) == {"planner": 1, "step": 3}
     assert "Not checked against the plan" in result.final.assessment.critique

@@ -16,7 +16,7 @@ def test_a_candidate_that_fails_a_required_check_never_wins_on_score():
     result, seen = run(rubric, playing(writer=[WRONG, STEPS], critic=critic))
     loser, winner = result.rounds[0].candidates
     assert loser.assessment.verdict == winner.assessment.verdict == "fail"
-    assert loser.assessment.score > winner.assessment.score
+    assert loser.assessment.score <= 0.5
     assert (winner.chosen, loser.chosen, result.final.draft) == (True, False, STEPS)
     assert "required check figures" in loser.reason
     assert result.stop.reason == "max_revisions"

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from redraft.records import Finding, Source
-from redraft.text.anchor import anchored, closest_passage, locate
+from redraft.text.anchor import anchored, locate
 
 TEXT = "“It’s a  start,” said the mayor — and 300 homes\nwill get a cafe\u0301 by the long-awaited spring."
 
@@ -51,5 +51,3 @@ def test_evidence_is_found_in_its_source():
     sources = [Source(text="The ferry is late."), Source(text="It rained. The grant is unconfirmed.")]
     passage = anchored(Finding(problem="Wrong.", evidence="the grant is unconfirmed"), "", sources).passage
     assert (passage.source, passage.start) == (2, 11)
-    assert closest_passage("A grant was won.", sources).start == 11
-    assert closest_passage("Penguins dislike jazz.", sources) is None

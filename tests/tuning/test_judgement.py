@@ -5,7 +5,8 @@ import random
 import pytest
 from sklearn.metrics import balanced_accuracy_score
 
-from redraft.critics import ChecksCritic, RubricCritic
+from redraft.critics import Pipeline
+from redraft.critics.stages.rubric import RubricCritic
 from redraft.models import ScriptedModel, read_section
 from redraft.records import Assessment, Criterion, CriterionResult, Rubric, Source, Task
 from redraft.tuning.cases import Case, is_held_out, split, unseen_by
@@ -22,7 +23,9 @@ BAND = {"pass_at": 0.8, "fail_under": 0.4}
 
 def assess(rubric, *findings, score=None):
     model = ScriptedModel([report(*findings, criteria=["tone"], score=score)])
-    return RubricCritic(rubric, model).assess(TASK, "A stunning hall."), model.requests[0]
+    return Pipeline(rubric, models=[RubricCritic(rubric, model)]).assess(
+        TASK, "A stunning hall."
+    ), model.requests[0]
 
 
 @pytest.mark.parametrize(
@@ -37,7 +40,7 @@ def test_thresholds_decide_the_verdict(score, verdict):
 def test_no_score_outvotes_a_blocking_check_or_a_missing_source():
     figures = [{"name": "figures", "question": "Right?", "blocking": True}]
     lenient = {"pass_at": 0, "fail_under": 0}
-    critic = ChecksCritic(
+    critic = Pipeline(
         TONE.changed(criteria=figures, checks=["figures"], needs_sources=True, thresholds=lenient)
     )
     assert critic.assess(TASK, "The hall cost £30 million.").verdict == "fail"

@@ -67,6 +67,15 @@ export class Copy {
     this.#change({ proposal: own, own, left: [], comparison: roughComparison(this.view.round.draft, own) });
   }
 
+  /** Makes the change that a check suggests, as if the editor had typed it. @param {Finding} finding */
+  async fix(finding) {
+    const { desk, view } = this;
+    const edition = this.#edition;
+    const { text } = await call("fix", { sitting: desk.sitting, run: view.run.id, text: this.text, finding });
+    // A second click, or a key that was pressed meanwhile, has made this answer out of date.
+    if (edition === this.#edition) this.retype(text);
+  }
+
   /** Offers another version's changes, or the editor's own again. @param {number | string} proposal */
   async offer(proposal) {
     const text = this.#textOf(proposal);

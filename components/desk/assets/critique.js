@@ -165,11 +165,12 @@ function card(screen, view, finding, index, mark) {
 function fate({ run, round }, index) {
   const fates = run.rounds
     .filter((child) => child.parent === round.number)
-    .map((child) =>
-      child.resolved.includes(index)
-        ? `resolved in v${child.number}`
-        : child.persists.includes(index) && `persists in v${child.number}`,
-    );
+    .map((child) => {
+      const declined = child.declined.find((each) => each.finding === index);
+      if (declined) return `declined in v${child.number}, and left for you. ${declined.reason}`.trim();
+      if (child.resolved.includes(index)) return `resolved in v${child.number}`;
+      return child.persists.includes(index) && `persists in v${child.number}`;
+    });
   return [round.came_back.includes(index) && "came back", ...fates].filter(Boolean).join(" · ");
 }
 

@@ -1,5 +1,6 @@
 /** Shaping the final text: its commands, and the strip that says how it stands. */
 
+import { Refusal } from "./api.js";
 import { button, find, h } from "./dom.js";
 import { counted } from "./words.js";
 
@@ -81,7 +82,7 @@ export function standing(screen, copy) {
     cautions.map(
       ({ change, message }) => change === undefined && h("li", {}, h("b", { class: "warn" }, "! "), message),
     ),
-    open.map((finding, index) => unfixed(screen, finding, index)),
+    open.map((finding, index) => unfixed(screen, copy, finding, index)),
   ];
   return [bar, h("ul", { class: copy.stale && "stale", "data-testid": "warnings" }, lines)];
 }
@@ -106,8 +107,9 @@ function verdict({ stale, trouble, proof }, warned, checks) {
     : h("span", { class: "faint" }, title);
 }
 
-/** @param {Screen} screen @param {Finding} finding @param {number} index */
-function unfixed(screen, { blocking, problem, quote }, index) {
+/** @param {Screen} screen @param {Copy} copy @param {Finding} finding @param {number} index */
+function unfixed(screen, copy, finding, index) {
+  const { blocking, problem, quote } = finding;
   const show = () =>
     find(screen.parts.texts, `[data-opens~="${index}"]`)?.scrollIntoView({ block: "center" });
   return h(
@@ -115,5 +117,25 @@ function unfixed(screen, { blocking, problem, quote }, index) {
     { class: "typed", onclick: show },
     h("b", { class: blocking ? "fail" : "warn" }, blocking ? "! Unfixed, blocking: " : "! Unfixed: "),
     problem ?? `“${quote}”`,
+    suggestion(screen, copy, finding),
   );
+}
+
+/** Rules never remove a claim, so that is offered here. @param {Screen} screen @param {Copy} copy @param {Finding} finding */
+function suggestion(screen, copy, finding) {
+  const { replacement, strength, start } = finding;
+  if (start === undefined || (replacement === undefined && strength !== "absent")) return undefined;
+  const label =
+    replacement === undefined ? "Remove the sentence" : replacement ? `Say “${replacement}”` : "Remove it";
+  const run = async () => {
+    try {
+      await copy.fix(finding);
+    } catch (error) {
+      screen.desk.stash.set("notice", error instanceof Refusal ? error.message : "The server cannot be reached.");
+      screen.paintSaveState();
+    }
+    screen.paint();
+  };
+  const disabled = screen.desk.readOnly || copy.stale || copy.state.typing;
+  return button({ key: "", label, disabled, run }, { class: "quiet suggestion" });
 }

@@ -13,7 +13,7 @@ export function slicer(text) {
 
 /** A place that code asks a person to look at, without claiming a fault. @param {Partial<Finding>} finding */
 export const isDoubt = ({ unverified, found_by: finder = "" }) =>
-  unverified !== undefined && (finder.endsWith(" check") || finder === "verifier");
+  unverified !== undefined && (finder.endsWith(" check") || finder.endsWith("verifier"));
 
 /** @param {Partial<Finding>[]} findings @returns {Span[]} */
 export const findingSpans = (findings) =>

@@ -55,6 +55,8 @@ interface Finding {
   severity?: number;
   blocking: boolean;
   fix?: string;
+  replacement?: string;
+  strength?: "contradicted" | "absent" | "doubt";
   found_by?: string;
   unverified?: string;
   stale: boolean;
@@ -141,6 +143,7 @@ interface Round {
   resolved: number[];
   persists: number[];
   came_back: number[];
+  declined: { finding: number; reason: string }[];
   change_ratio?: number;
   calls: Call[];
 }

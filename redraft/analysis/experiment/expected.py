@@ -4,8 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from redraft.checks.markers import markers
-from redraft.checks.silence import ABSTENTION
+from redraft.evidence.abstention import ABSTENTION
+from redraft.evidence.markers import markers
 from redraft.records.base import Meta
 from redraft.text.words import count_words, is_word, token_spans
 

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from redraft.analysis.experiment.expected import Expected, abstains
 from redraft.checks import CHECKS, applies
-from redraft.critics.checks_critic import ChecksCritic
-from redraft.critics.claims import citations
+from redraft.critics import Pipeline
 from redraft.critics.findings import is_material
+from redraft.evidence.markers import find_citations
 from redraft.loop.trail import judgement
 from redraft.records import Call, Round, Rubric, Run, Task
 from redraft.records.facts import known_total
@@ -87,7 +87,7 @@ def scored(task: Task, right: Expected, output: Output | None, rubric: Rubric) -
         "words": count_words(draft),
         **usage(output.calls),
     }
-    cites = bool(citations(task, draft))
+    cites = bool(find_citations(task, draft))
     if cites or _ASKS_TO_CITE.search(task.prompt or ""):
         values["citation_validity"] = cites and _clean("citations", task, draft, rubric)
     absent = _inapplicable(task, right)
@@ -121,7 +121,7 @@ def _inapplicable(task: Task, right: Expected) -> set[str]:
 
 
 def _passes_checks(task: Task, final: Round, rubric: Rubric) -> bool | None:
-    found = ChecksCritic(rubric.model_copy(update={"thresholds": None})).assess(task, final.draft)
+    found = Pipeline(rubric.model_copy(update={"thresholds": None})).assess(task, final.draft)
     outside = [each.passed for each in judgement(final).outside]
     if found.verdict == "fail" or not all(outside) or not final.draft.strip():
         return False

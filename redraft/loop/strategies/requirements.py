@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from redraft.critics import Context, Critic, RubricCritic
+from redraft.critics import Context, Critic, Pipeline
 from redraft.critics.protocol import FIRST_LOOK
+from redraft.critics.stages.rubric import RubricCritic
 from redraft.loop.moves import Moves
 from redraft.models import Model, Reply, Request
 from redraft.records import Assessment, Criterion, Finding, Limits, Plan, Rubric, Task
@@ -48,7 +49,8 @@ class _Exacting:
             assessment = assessment.model_copy(update={"critique": _joined(assessment.critique, note)})
         elif not assessment.error:
             # By name, since a panel's calls come in no fixed order.
-            judge = RubricCritic(self._rubric(), judges[min(judges)])
+            rubric = self._rubric()
+            judge = Pipeline(rubric, models=[RubricCritic(rubric, judges[min(judges)])])
             assessment = _merged(assessment, judge.assess(task, draft, Context(ask=context.ask)))
         if not self.gaps:
             return assessment

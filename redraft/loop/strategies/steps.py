@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pydantic import BaseModel, ValidationError
 
+from redraft.loop.authors import ModelReviser
 from redraft.loop.strategies.best_of_n import blocking
 from redraft.loop.strategies.requirements import held_to
 from redraft.loop.strategies.work import Step, Work
@@ -55,7 +56,7 @@ def carry_out(work: Work, execution: Execution, step: PlanStep) -> Generator[Ste
     for _ in range(work.strategy.step_retries):
         # All at once, whatever the rubric's top_k: any one that is left fails the step.
         targets = tuple(map(judgement(trail.kept).findings.index, defects()))
-        if not (targets and moves.choose_targets()):
+        if not (targets and (isinstance(moves.roles.reviser, ModelReviser) or moves.choose_targets())):
             break
         yield Step(f"Retrying step {step.id}")
         retry = moves.revise(targets)

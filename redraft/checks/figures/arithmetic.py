@@ -1,0 +1,214 @@
+"""Computes the sums, shares, changes and comparisons that a draft states."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from redraft.checks.figures.compare import family
+from redraft.checks.figures.correction import write_like
+from redraft.checks.figures.figure import Figure
+from redraft.checks.figures.mentions import Mention, find_mentions
+from redraft.checks.figures.sum_patterns import (
+    CHANGES,
+    EQUATION,
+    MULTIPLES,
+    NOT_A_SUM,
+    OPERATOR,
+    RANKED,
+    SHARES,
+    SIGN,
+    SIGNS,
+    TOTAL,
+)
+from redraft.checks.figures.units import PERCENT, converted
+from redraft.evidence.parsing import ParsedText
+from redraft.text.words import Span
+
+_MOST_AMOUNTS = 16
+
+
+class Working(NamedTuple):
+    """A figure or a direction that the draft derives from other figures."""
+
+    span: Span
+    operands: tuple[Mention, ...]
+    result: Mention | None
+    """None for a direction."""
+    problem: str | None = None
+    """None if it is right."""
+    right: str | None = None
+
+
+class _Sentence(NamedTuple):
+    shape: str
+    amounts: dict[int, Mention]
+    """By the position of their # in the shape."""
+    start: int
+
+    def at(self, match: re.Match[str], name: str) -> Mention | None:
+        return self.amounts.get(match.start(name)) if name in match.re.groupindex else None
+
+    def within(self, span: Span) -> list[Mention]:
+        return [each for at, each in self.amounts.items() if span[0] <= at < span[1]]
+
+    def offset(self, at: int) -> int:
+        return self.start + at + sum(len(each.written) - 1 for each in self.within((0, at)))
+
+
+def find_workings(draft: ParsedText) -> Iterator[Working]:
+    """Yield each calculation that a sentence states, right or wrong."""
+    amounts = (each for each in find_mentions(draft) if _is_quantity(each.figure) and each.language == "en")
+    for (start, end), group in groupby(amounts, key=lambda each: each.sentence[:2]):
+        together = list(group)
+        if 1 < len(together) <= _MOST_AMOUNTS:
+            sentence = _shaped(draft.text, start, end, together)
+            found = [*_equations(sentence), *_totals(sentence), *_shares(sentence), *_changes(sentence)]
+            yield from {each.span: each for each in reversed(found)}.values()
+
+
+def _is_quantity(figure: Figure) -> bool:
+    """Return whether it can be added up. A year cannot, and nor can the "one" of "in one wing"."""
+    is_article = figure.spelled and figure.values == (1,) and figure.unit is None
+    return figure.kind == "amount" and family(figure) != "year" and not is_article
+
+
+def _shaped(draft: str, start: int, end: int, together: list[Mention]) -> _Sentence:
+    shape, amounts, at = "", {}, start
+    for each in together:
+        figure = each.figure
+        # In "3 x 4", the x is no unit.
+        if family(figure) == "multiple" and figure.number:
+            each = replace(each, figure=figure._replace(end=figure.number[1], unit=None))
+        shape += draft[at : figure.start].replace("#", "?")
+        amounts[len(shape)] = each
+        shape, at = shape + "#", each.figure.end
+    return _Sentence(shape + draft[at:end].replace("#", "?"), amounts, start)
+
+
+def _equations(sentence: _Sentence) -> Iterator[Working]:
+    for match in EQUATION.finditer(sentence.shape):
+        terms, result = sentence.within(match.span("left")), sentence.amounts[match.start("result")]
+        found = [OPERATOR.search(gap) for gap in match["left"].split("#")[1:-1]]
+        signs = [SIGNS.get(each[1], "*") for each in found if each]
+        is_part = re.search(
+            rf"(?:(?:\S ?(?:{SIGN})|#[^#=:,]{{0,12}}) ?\(?|[\d^])$", sentence.shape[: match.start()]
+        )
+        # "3-5 is 60%" may be a range or a score.
+        if is_part or len(signs) < len(found) or (re.search("#[-/]#", match["left"]) and "=" not in match[0]):
+            continue
+        adds, units = bool({"+", "-"} & set(signs)), {each.figure.unit for each in [*terms, result]} - {None}
+        families = {each.family for each in units if each}
+        if len(families) < len(units) or (adds and PERCENT in units and len(units) > 1):
+            continue
+        values = [_value(each) / (100 if each.figure.unit == PERCENT and not adds else 1) for each in terms]
+        if (value := _evaluated(values, signs)) is not None:
+            is_share = result.figure.unit == PERCENT and not adds and 100 not in values
+            yield _compared(result, terms, value * (100 if is_share else 1))
+
+
+def _evaluated(values: list[float], signs: list[str]) -> float | None:
+    addends = [values[0]]
+    for sign, value in zip(signs, values[1:], strict=True):
+        if sign in "+-":
+            addends.append(value if sign == "+" else -value)
+        elif sign == "/" and not value:
+            return None
+        else:
+            addends[-1] *= value if sign == "*" else 1 / value
+    return sum(addends) if math.isfinite(sum(addends)) else None
+
+
+def _totals(sentence: _Sentence) -> Iterator[Working]:
+    match = TOTAL.search(sentence.shape)
+    if match and not NOT_A_SUM.search(sentence.shape):
+        parts, result = sentence.within((0, match.end("left"))), sentence.amounts[match.start("result")]
+        if len(parts) == match["left"].count("#") and all(_are_alike(each, result) for each in parts):
+            slack = sum(_slack(each.figure) for each in parts)
+            yield _compared(result, parts, sum(map(_value, parts)), slack)
+
+
+def _shares(sentence: _Sentence) -> Iterator[Working]:
+    for match in (match for pattern in SHARES for match in pattern.finditer(sentence.shape)):
+        part, whole, share, result = (
+            sentence.at(match, name) for name in ("part", "whole", "share", "result")
+        )
+        if not (share and whole and share.figure.unit == PERCENT and _value(whole)):
+            continue
+        if result and _are_alike(result, whole):
+            yield _compared(result, [share, whole], _value(share) * _value(whole) / 100)
+        elif part and _are_alike(part, whole):
+            value = 100 * _value(part) / _value(whole)
+            yield _compared(share, [part, whole], value, 100 * _slack(part.figure) / abs(_value(whole)))
+
+
+def _changes(sentence: _Sentence) -> Iterator[Working]:
+    for match in (match for pattern in CHANGES for match in pattern.finditer(sentence.shape)):
+        old, new, by = (sentence.at(match, name) for name in ("old", "new", "by"))
+        if not (old and new and old.figure.number and new.figure.number) or RANKED.search(sentence.shape):
+            continue
+        a, b = _value(old), _value(new)
+        if old.figure.unit and new.figure.unit:
+            b = converted(b, new.figure.unit, old.figure.unit) or 0
+        if min(a, b) <= 0 or any(each.written.endswith(("st", "nd", "rd", "th")) for each in (old, new)):
+            continue
+        if wrong := _wrong_word(match, b / a):
+            span = sentence.offset(match.start(wrong)), sentence.offset(match.end(wrong))
+            how = f"{b / a:.2g} times" if wrong == "times" else "more than" if b > a else "less than"
+            problem = f"“{match[wrong]}” does not fit the figures: {new.written} is {how} {old.written}."
+            yield Working(span, (old, new), None, problem)
+        elif by:
+            yield from _size_of_change(by, old, new, a, b)
+
+
+def _wrong_word(match: re.Match[str], ratio: float) -> str | None:
+    if "times" in match.re.groupindex:
+        return None if 0.85 <= ratio / MULTIPLES.get(match["times"].lower(), ratio) <= 1.25 else "times"
+    return "up" if match["up"] and ratio < 1 else "down" if match["down"] and ratio > 1 else None
+
+
+def _size_of_change(by: Mention, old: Mention, new: Mention, a: float, b: float) -> Iterator[Working]:
+    slack = _slack(old.figure) + _slack(new.figure)
+    is_points = family(by.figure) == family(old.figure) == "share" and (by.figure.unit or PERCENT).factor == 1
+    absolute = _compared(by, [old, new], abs(b - a), slack)
+    if by.figure.unit == PERCENT and (absolute.problem or not is_points):
+        yield _compared(by, [old, new], 100 * abs(b - a) / a, 100 * slack / a)
+    elif is_points or _are_alike(by, old):
+        yield absolute
+
+
+def _compared(result: Mention, operands: list[Mention], value: float, slack: float = 0) -> Working:
+    figure, stated = result.figure, _value(result)
+    is_round = stated >= 100 and stated % 10 == 0
+    leeway = max(figure.step / 2, abs(value) * (0.12 if figure.hedge else 0.015 if is_round else 0)) + slack
+    is_bound = (figure.hedge == "over" and value > stated) or (figure.hedge == "under" and value < stated)
+    if is_bound or any(abs(each - value) <= leeway * (1 + 1e-9) for each in figure.values):
+        return Working(figure[:2], tuple(operands), result)
+    places = max(0, round(-math.log10(figure.step / abs(figure.scale)))) or 1
+    right = write_like(result, round(value / figure.scale, places) * figure.scale)
+    listed = " and ".join(each.written for each in operands)
+    problem = f"“{result.written}” does not follow from {listed}, which give {right or f'{value:,.10g}'}."
+    return Working(
+        figure[:2], tuple(operands), result, problem, None if figure.hedge in ("over", "under") else right
+    )
+
+
+def _value(mention: Mention) -> float:
+    return mention.figure.values[0]
+
+
+def _slack(figure: Figure) -> float:
+    """Return how far an operand may itself have been rounded. A plain whole number is taken as exact."""
+    return (
+        0.05 * abs(figure.values[0])
+        if figure.hedge
+        else 0
+        if figure.step == 1
+        else min(figure.step / 2, 0.02 * abs(figure.values[0]))
+    )
+
+
+def _are_alike(one: Mention, other: Mention) -> bool:
+    return one.figure.unit == other.figure.unit

@@ -1,0 +1,59 @@
+"""What a model leaves behind: talk to its user, placeholders, and sentences said twice."""
+
+import re
+from collections.abc import Iterator
+
+from redraft.evidence.chatter import is_chatter
+from redraft.evidence.parsing import parse_text
+from redraft.evidence.words import find_words
+from redraft.text.words import Span
+
+_LEFTOVER = re.compile(
+    r"</?think>|<\|\w{1,20}\|>|\[/?INST\]|\[(?:insert|your) [^\[\]\n]{1,60}\]", re.IGNORECASE
+)
+_LEAST_REPEATED = 5
+_STUTTER = 3
+
+
+def find_chatter(draft: str) -> Iterator[Span]:
+    """Yield the model's talk to its user, and the placeholders that it left."""
+    parsed = parse_text(draft)
+    yield from (
+        parsed.origin(each[:2]) for each in parsed.sentences if each.kind != "code" and is_chatter(each.text)
+    )
+    yield from (match.span() for match in _LEFTOVER.finditer(draft))
+
+
+def find_repeats(draft: str) -> Iterator[tuple[Span, bool]]:
+    """Yield each repetition, and whether it is a whole sentence or else a phrase said over and over."""
+    parsed, seen = parse_text(draft), set()
+    for sentence in () if parsed.fields else (each for each in parsed.sentences if each.kind == "prose"):
+        words = find_words(sentence.text, sentence.start)
+        said = tuple(word.plain for word in words)
+        # Under another heading, the same words are said of something else.
+        if len(said) >= _LEAST_REPEATED and (sentence.lead, said) in seen:
+            yield parsed.origin(sentence[:2]), True
+        elif found := _stutter(said):
+            yield parsed.origin((words[found[0] - 1].end, words[found[1] - 1].end)), False
+        seen.add((sentence.lead, said))
+
+
+def _stutter(words: tuple[str, ...]) -> Span | None:
+    """Return the positions of the needless copies of a phrase that is said three times running."""
+    if len(words) - len(set(words)) < _STUTTER:
+        return None
+    for size in range(1, 7):
+        run = 0
+        for at in range(size, len(words) + 1):
+            if (
+                at < len(words)
+                and words[at] == words[at - size]
+                and words[at].isalpha()
+                and words[at].isascii()
+            ):
+                run += 1
+            elif run >= max(size * (_STUTTER - 1), _STUTTER):
+                return at - run // size * size, at
+            else:
+                run = 0
+    return None

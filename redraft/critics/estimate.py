@@ -1,0 +1,198 @@
+"""With no model critic, a fitted score and the open doubts decide between the three verdicts."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from redraft.checks import AGAINST_SOURCES
+from redraft.checks.flaw import DOUBT
+from redraft.checks.grounding.check import Compared, compare_claims
+from redraft.critics.findings import is_material
+from redraft.critics.score import findings_score, is_final, rounded, with_thresholds
+from redraft.critics.signals import Method, Signals, claim_signals, draft_signals, scorer
+from redraft.critics.stages.checks import find_doubts
+from redraft.evidence.abstention import is_abstention
+from redraft.evidence.json_fields import read_fields
+from redraft.evidence.source_index import index_sources
+from redraft.models.local.reading import Reading
+from redraft.records import Assessment, Finding, Rubric, Task, Verdict, content_id
+from redraft.text.words import Span
+
+MOST_DOUBTS = 5
+_GROUNDING = "grounding"
+_UNFOUNDED = 0.45
+"""The damped share of new words from which a claim has no footing in the sources: three of three, say."""
+_MOST_WORDS = 5
+_WITH_A_FAULT = 0.25
+
+
+class Scored(NamedTuple):
+    compared: Compared
+    doubts: list[Finding]
+    """The checks' doubts within it."""
+    reading: Reading | None
+    signals: Signals
+
+    @property
+    def is_open(self) -> bool:
+        """Return whether something in it has to be read by a person, however good the draft's score."""
+        if not self.compared.is_readable:  # Only a copy of the source's words can be vouched for.
+            return self.signals["new_pairs"] > 0
+        return bool(
+            self.signals["name"] or self.signals["mismatch"] or self.signals["new_share"] >= _UNFOUNDED
+        )
+
+
+class Estimate(NamedTuple):
+    claims: list[Scored]
+    """Those that no sure finding is about, the most doubtful first."""
+    faults: list[Finding]
+    """The sure findings against the sources."""
+    method: Method
+    signals: Signals
+    """Of the whole draft, leaving the sure findings aside."""
+    alone: float
+    """The chance that people would pass it, but for those."""
+    score: float
+
+
+def estimate(
+    found: Assessment, task: Task, draft: str, rubric: Rubric, readings: Mapping[Span, Reading]
+) -> Estimate:
+    """Score the draft by its claims. `found` holds what is sure, and `readings` may be empty."""
+    material = [each for each in found.findings if is_material(each, rubric)]
+    faults = [each for each in material if each.criterion in AGAINST_SOURCES]
+    compared, doubts = compare_claims(task, draft), find_doubts(rubric, task, draft)
+    claims = []
+    for each in compared:
+        own, reading = _within(each.claim.span, doubts), readings.get(each.claim.span)
+        claims.append(Scored(each, own, reading, claim_signals(each, own, reading)))
+    method: Method = (
+        "checks" if not readings else "both" if all(each.is_readable for each in compared) else "entailment"
+    )
+    fitted, signals = scorer(method), draft_signals([each.signals for each in claims])
+    alone = fitted.chance_good(signals)
+    if method == "checks" and not all(each.is_readable for each in compared):
+        alone = max(alone, 0.5)  # Words that the checks cannot read are no evidence of a fault.
+    unfaulted = [each for each in claims if not _within(each.compared.claim.span, faults)]
+    unfaulted.sort(key=lambda each: fitted.chance_good(draft_signals([each.signals])))
+    return Estimate(unfaulted, faults, method, signals, rounded(alone), rounded(penalised(alone, material)))
+
+
+def penalised(chance: float, material: Sequence[Finding]) -> float:
+    """Return the score of a draft with these sure findings. With any, it is low, whatever the wording."""
+    return chance * findings_score(material) * _WITH_A_FAULT if material else chance
+
+
+def with_estimate(found: Assessment, task: Task, draft: str, rubric: Rubric) -> Assessment:
+    """Return the checks' assessment with their score and doubts. Without `grounding`, it counts findings."""
+    own = next((each for each in found.criteria if each.criterion == _GROUNDING), None)
+    doubts = () if found.error else find_doubts(rubric, task, draft)
+    if own is None or _GROUNDING not in rubric.checks or found.error:
+        return with_thresholds(
+            found.model_copy(update={"findings": found.findings + doubts[:MOST_DOUBTS]}), rubric
+        )
+    result = estimate(found, task, draft, rubric, {})
+    verdict, why = _verdict(result, doubts, task, draft, rubric)
+    judged = own
+    if own.verdict != "fail":
+        # A score is an estimate, so it blocks nothing.
+        changes = {
+            "verdict": verdict,
+            "note": why or own.note,
+            "blocking": own.blocking and verdict == "pass",
+        }
+        judged = own.model_copy(update={**changes, "score": result.alone})
+    raised = [] if verdict == "pass" and not result.faults else _doubts(result, doubts, task, draft)
+    criteria = tuple(judged if each is own else each for each in found.criteria)
+    scored = found.model_copy(
+        update={"score": result.score, "criteria": criteria, "findings": (*found.findings, *raised)}
+    )
+    if found.verdict == "pass" and why:
+        return scored.model_copy(
+            update={"verdict": verdict, "reason": why if verdict == "unknown" else None, "critique": why}
+        )
+    is_open = found.verdict == "fail" and not result.faults and not is_final(found, rubric)
+    return with_thresholds(scored, rubric) if is_open else scored
+
+
+def describe_new_words(compared: Compared) -> str:
+    """Return a sentence that names the claim's words that no source has, if there are any."""
+    words = (
+        list(dict.fromkeys(f"“{word.written}”" for word in compared.wording.new))
+        if compared.is_readable
+        else []
+    )
+    more = f" or {len(words) - _MOST_WORDS} more of its words" if len(words) > _MOST_WORDS else ""
+    return f"The source does not have {', '.join(words[:_MOST_WORDS])}{more}." if words else ""
+
+
+def _within(span: Span, findings: Sequence[Finding]) -> list[Finding]:
+    return [
+        each
+        for each in findings
+        if each.start is not None and each.start < span[1] and span[0] < (each.end or 0)
+    ]
+
+
+def _verdict(
+    result: Estimate, doubts: Sequence[Finding], task: Task, draft: str, rubric: Rubric
+) -> tuple[Verdict, str | None]:
+    """Return the verdict on the wording, with the reason for any but a pass."""
+    verdict, compared = (
+        (rubric.thresholds or scorer("checks").thresholds).verdict(result.alone),
+        compare_claims(task, draft),
+    )
+    says_nothing = not (
+        compared or is_abstention(draft) or any(map(str.isdigit, draft)) or read_fields(draft)
+    )
+    is_open = (
+        says_nothing
+        or any(each.is_open for each in result.claims)
+        or any(each.criterion == "figures" for each in doubts)
+    )
+    if verdict == "pass" and not (is_open and rubric.thresholds is None):
+        return "pass", None
+    if not all(each.is_readable for each in compared):
+        return "unknown", "The checks can weigh only English wording, so this draft needs a reader."
+    if verdict == "fail":
+        return "fail", "The wording strays far from the sources. The likeliest faults are listed first."
+    return "unknown", "The checks found no sure fault, but cannot vouch for the draft. It needs a reader."
+
+
+def _doubts(result: Estimate, doubts: Sequence[Finding], task: Task, draft: str) -> list[Finding]:
+    """Return the checks' own doubts, the likeliest first, and then the claims with the least support."""
+    named = list(
+        {
+            each.span: each
+            for each in [*(doubt for claim in result.claims for doubt in claim.doubts), *doubts]
+        }.values()
+    )
+    # Beside a sure fault, thin support would only distract.
+    rest = [
+        each for each in result.claims if not each.doubts and each.compared.is_readable and not result.faults
+    ]
+    thin = [
+        each
+        for at, each in enumerate(rest[:MOST_DOUBTS])
+        if each.is_open or len(each.compared.wording.new) > 2 or not (at or named)
+    ]
+    return [*named, *(_thin(each.compared, task, draft) for each in thin)][:MOST_DOUBTS]
+
+
+def _thin(compared: Compared, task: Task, draft: str) -> Finding:
+    (start, end), index, line = compared.claim.span, index_sources(task), next(iter(compared.near), None)
+    lack = describe_new_words(compared) or "No one passage puts its words together this way."
+    return Finding(
+        criterion=_GROUNDING,
+        strength="doubt",
+        quote=draft[start:end],
+        start=start,
+        end=end,
+        problem=f"This sentence may lack support. {lack}",
+        evidence=line and index.quote(line),
+        passage=line and index.passage(line),
+        fix="Check it against the source, and remove what the source does not say.",
+        found_by=f"{_GROUNDING} check",
+        unverified=DOUBT,
+        draft_id=content_id(draft),
+    )

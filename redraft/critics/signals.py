@@ -1,0 +1,65 @@
+"""Turns what the checks and the entailment model saw into the chance that people would pass a draft.
+
+The weights in `fitted.json` are written by `python -m benchmarks.grounding.fit`.
+"""
+
+import json
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+from redraft.checks.grounding.check import Compared
+from redraft.models.local.reading import Reading, log_odds
+from redraft.records import Finding
+from redraft.records.rubric import Thresholds
+
+Signals = dict[str, float]
+Method = Literal["checks", "both", "entailment"]
+"""What a score rests on. The model is alone where the checks cannot read the language."""
+
+
+class Scorer(NamedTuple):
+    weights: Mapping[str, float]
+    thresholds: Thresholds
+
+    def chance_good(self, signals: Signals) -> float:
+        """Return the chance that people would pass the draft, if as many drafts are good as bad."""
+        odds = sum(weight * (signals | {"bias": 1})[name] for name, weight in self.weights.items())
+        return 1 / (1 + math.exp(odds))
+
+
+@cache
+def scorer(method: Method) -> Scorer:
+    """Return the fitted weights and marks for a method."""
+    fitted = json.loads((files("redraft.critics") / "fitted.json").read_text(encoding="utf-8"))[method]
+    return Scorer(fitted["weights"], Thresholds(**fitted["thresholds"]))
+
+
+def claim_signals(compared: Compared, doubts: Sequence[Finding], reading: Reading | None) -> Signals:
+    """Return one claim's signals. `doubts` are the checks' doubts within it."""
+    kinds = {flaw.kind for flaw in compared.flaws if flaw.strength == "doubt"}
+    signals = compared.wording.measures | {
+        "name": float("name" in kinds),
+        "reversal": float("reversal" in kinds),
+        "mismatch": float(
+            bool(kinds - {"name", "reversal"}) or any(each.criterion != "grounding" for each in doubts)
+        ),
+    }
+    if reading:
+        signals |= {"unsupported": -log_odds(reading.supports), "contradicted": log_odds(reading.contradicts)}
+    return signals
+
+
+def draft_signals(claims: Sequence[Signals]) -> Signals:
+    """Return each signal's worst value, mean and share over the claims."""
+    signals: Signals = defaultdict(float)
+    for name in {name for claim in claims for name in claim}:
+        values = [claim[name] for claim in claims if name in claim]
+        # A share is damped, so that one doubt does not sink a draft of one sentence.
+        share = sum(values) / (len(values) + 1)
+        signals |= {f"worst_{name}": max(values), f"mean_{name}": fmean(values), f"share_{name}": share}
+    return signals

@@ -1,0 +1,1 @@
+"""The stages of a critic. Each adds its judgement to an assessment."""

@@ -1,0 +1,126 @@
+"""The first stage, which needs no model: the rubric's checks."""
+
+from collections.abc import Mapping, Sequence
+
+from redraft.checks import AGAINST_SOURCES, CHECKS, applies
+from redraft.critics.findings import is_material, worst_first
+from redraft.critics.score import findings_score, overall_score
+from redraft.records import Assessment, Criterion, CriterionResult, Finding, Rubric, Task, Verdict, content_id
+from redraft.records.wording import counted, in_words
+
+_NEEDS_SOURCE = "A source to check the draft against"
+
+
+def run_checks(rubric: Rubric, task: Task, draft: str) -> Assessment:
+    """Return what the checks are sure of. It has no doubts, and no thresholds apply."""
+    task = task.under(rubric.constraints)
+    ran = [each for each in rubric.criteria if each.name in rubric.checks and applies(each.name, task, draft)]
+    findings = [finding for each in ran for finding in _run(each, task, draft) if finding.strength != "doubt"]
+    missing = (_NEEDS_SOURCE,) if rubric.needs_sources and not task.sources else ()
+    results = [_result(each, findings, rubric) for each in ran]
+    failed = any(result.verdict == "fail" for result in results)
+    reason = None if failed else _why_unsure(draft, results, missing)
+    return Assessment(
+        verdict=_verdict(results, reason),
+        score=overall_score(results, rubric),
+        reason=reason,
+        critique=f"{reason or _summary(results, findings, rubric)} {_left_out(results, rubric)}".strip(),
+        criteria=tuple(results),
+        findings=tuple(findings),
+        missing=missing,
+    )
+
+
+def find_doubts(rubric: Rubric, task: Task, draft: str) -> tuple[Finding, ...]:
+    """Return what the checks noticed and cannot be sure of."""
+    asked = (each for each in rubric.criteria if each.name in rubric.checks and each.name in AGAINST_SOURCES)
+    return tuple(
+        finding for each in asked for finding in _run(each, task, draft) if finding.strength == "doubt"
+    )
+
+
+def with_cleared(found: Assessment, reasons: Mapping[int, str], rubric: Rubric) -> Assessment:
+    """Return the assessment with the findings at these positions set aside, each for its reason."""
+    if not reasons:
+        return found
+    findings = [
+        each.model_copy(update={"unverified": reasons[at], "blocking": False}) if at in reasons else each
+        for at, each in enumerate(found.findings)
+    ]
+    checks = {each.name: each for each in rubric.criteria if each.name in rubric.checks}
+    results = [
+        _result(checks[each.criterion], findings, rubric) if each.criterion in checks else each
+        for each in found.criteria
+    ]
+    verdict = _verdict(
+        results, unsure := next((each.note for each in results if each.verdict == "unknown"), None)
+    )
+    judged = {
+        "verdict": verdict,
+        "score": overall_score(results, rubric),
+        "reason": unsure if verdict == "unknown" else None,
+    }
+    return found.model_copy(update={**judged, "criteria": tuple(results), "findings": tuple(findings)})
+
+
+def keep_cleared(found: Assessment, earlier: Assessment | None, rubric: Rubric) -> Assessment:
+    """Return the assessment with what a model cleared in an earlier draft cleared again."""
+    before = earlier.findings if earlier else ()
+    cleared = {(each.quote, each.passage): each.unverified for each in before if each.strength == "absent"}
+    absent = ((at, each) for at, each in enumerate(found.findings) if each.strength == "absent")
+    return with_cleared(
+        found, {at: why for at, each in absent if (why := cleared.get((each.quote, each.passage)))}, rubric
+    )
+
+
+def _run(criterion: Criterion, task: Task, draft: str) -> list[Finding]:
+    origin = {"found_by": f"{criterion.name} check", "draft_id": content_id(draft)}
+    return [
+        finding.model_copy(update={**origin, "blocking": finding.blocking and criterion.blocking})
+        for finding in CHECKS[criterion.name](task, draft)
+    ]
+
+
+def _result(criterion: Criterion, findings: Sequence[Finding], rubric: Rubric) -> CriterionResult:
+    own = [each for each in findings if each.criterion == criterion.name and not each.unverified]
+    failed, noun = any(is_material(each, rubric) for each in own), "minor point"
+    noun = "defect" if failed else noun
+    return CriterionResult(
+        criterion=criterion.name,
+        verdict="fail" if failed else "pass",
+        score=findings_score(own),
+        blocking=criterion.blocking,
+        note=f"The check found {counted(len(own), noun) if own else f'no {noun}s'}.",
+    )
+
+
+def _verdict(results: Sequence[CriterionResult], unsure: str | None) -> Verdict:
+    return "fail" if any(each.verdict == "fail" for each in results) else "unknown" if unsure else "pass"
+
+
+def _summary(results: Sequence[CriterionResult], findings: Sequence[Finding], rubric: Rubric) -> str:
+    material = worst_first(findings, rubric)
+    if not material:
+        names = in_words([result.criterion for result in results], "or")
+        return f"The checks found no {'material ' if findings else ''}defect in {names}."
+    lead = "." if len(material) == 1 else ". The worst:"
+    return f"The checks found {counted(len(material), 'defect')}{lead} {findings[material[0]].problem}"
+
+
+def _left_out(results: Sequence[CriterionResult], rubric: Rubric) -> str:
+    checked = {result.criterion for result in results}
+    idle = [name for name in rubric.checks if name not in {*checked, "constraints"}]
+    unread = [each.name for each in rubric.criteria if each.name not in rubric.checks]
+    sentences = [
+        f"Nothing to check for {in_words(idle, 'or')}." if idle and results else "",
+        f"Not checked, since that takes a model or a person: {in_words(unread, 'or')}." if unread else "",
+    ]
+    return " ".join(sentences).strip()
+
+
+def _why_unsure(draft: str, results: Sequence[CriterionResult], missing: Sequence[str]) -> str | None:
+    if not draft.strip():
+        return "The draft is empty."
+    if missing:
+        return "There is no source to check the draft against."
+    return None if results else "None of the rubric's checks applies to this draft."

@@ -1,0 +1,196 @@
+"""The local verifier: an entailment model on this machine reads each claim beside the sources."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from redraft.checks.grounding.check import Compared, compare_claims
+from redraft.critics.estimate import MOST_DOUBTS, Estimate, Scored, describe_new_words, estimate
+from redraft.critics.findings import LOCAL_VERIFIER
+from redraft.critics.protocol import Context
+from redraft.critics.results import interrupted, with_result, without_sources
+from redraft.critics.score import is_final, with_thresholds
+from redraft.critics.signals import scorer
+from redraft.evidence.markers import find_citations
+from redraft.evidence.source_index import has_source, index_sources
+from redraft.evidence.statements import split_statement, state_claim, state_lines
+from redraft.models import ModelError
+from redraft.models.local.reading import Pair, Reader, Reading
+from redraft.records import Assessment, CriterionResult, Finding, Rubric, Task, Verdict, content_id
+from redraft.records.assessment import Claim, ClaimVerdict
+from redraft.records.rubric import Verification
+from redraft.records.wording import counted
+from redraft.text.words import Span
+
+PASSAGE_SIZE = 1_500
+"""In bytes: about 250 words, which with a claim is most of what the model can take in."""
+_SUPPORTED, _UNSUPPORTED = 0.5, 0.05
+
+
+class Readers(NamedTuple):
+    english: Reader
+    multilingual: Reader
+
+
+class LocalVerifier:
+    name = "local"
+
+    def __init__(
+        self, rubric: Rubric, settings: Verification, readers: Readers, passage_size: int = PASSAGE_SIZE
+    ) -> None:
+        self._rubric = rubric
+        self._settings = settings
+        self._readers = readers
+        self._passage_size = passage_size
+        self._criterion = next(each for each in rubric.criteria if each.name == settings.criterion)
+
+    def judge(self, task: Task, draft: str, so_far: Assessment, context: Context) -> Assessment:
+        if not has_source(task):
+            return without_sources(so_far, self._criterion, self._rubric)
+        so_far = so_far.model_copy(update={"critic_model": self._readers.english.name})
+        try:
+            readings, why_unread = self.read(task, draft)
+        except ModelError as error:
+            context.on_failure(error)
+            return interrupted(so_far, error)
+        result, compared = estimate(so_far, task, draft, self._rubric, readings), compare_claims(task, draft)
+        verdict, note = self._verdict(result, len(readings), len(compared) - len(readings), why_unread)
+        findings = [] if verdict == "pass" else self._findings(result, verdict, task, draft)
+        # A score is an estimate, so without a sure claim it blocks nothing.
+        blocking = self._criterion.blocking and (verdict == "pass" or any(each.blocking for each in findings))
+        judged = CriterionResult(
+            criterion=self._criterion.name, verdict=verdict, score=result.alone, blocking=blocking, note=note
+        )
+        sure = {each.span for each in findings if not each.unverified}
+        claims = tuple(_record(each, readings, sure, why_unread, task, draft) for each in compared)
+        found = with_result(so_far, judged, findings, self._rubric).model_copy(
+            update={"score": result.score, "claims": claims}
+        )
+        is_open = so_far.verdict == "fail" and not result.faults and len(readings) == len(compared)
+        return (
+            with_thresholds(found, self._rubric) if is_open and not is_final(found, self._rubric) else found
+        )
+
+    def read(self, task: Task, draft: str) -> tuple[dict[Span, Reading], str]:
+        """Return the reading of each claim that could be read, and why any other was not."""
+        # Of more claims than the limit, those whose wording strays furthest are read.
+        compared = sorted(compare_claims(task, draft), key=lambda each: -each.wording.measures["far_words"])
+        index, english, other = index_sources(task), dict[Span, list[Pair]](), dict[Span, list[Pair]]()
+        for claim, *_ in compared[: self._settings.max_claims]:
+            cited = {number for _, number in find_citations(task, claim.text)}
+            lines = index.excerpt(claim, self._passage_size, cited)
+            foreign = sum(line.size for line in lines if line.sentence.language != "en")
+            is_english = claim.sentence.language == "en" and 5 * foreign <= sum(line.size for line in lines)
+            passage, clauses = state_lines(lines), split_statement(state_claim(claim.sentence))
+            (english if is_english else other)[claim.span] = [(passage, clause) for clause in clauses]
+        readings = _weakest(self._readers.english, english)
+        try:
+            readings |= _weakest(self._readers.multilingual, other)
+        except ModelError as error:  # The English drafts of the batch can do without it.
+            return readings, str(error)
+        return readings, "It is past the rubric's limit on claims."
+
+    def _verdict(self, result: Estimate, read: int, unread: int, why_unread: str) -> tuple[Verdict, str]:
+        if not read:
+            why = why_unread if unread else "The draft makes no claim that a source could bear out."
+            return "unknown", f"{why} A person has to read it."
+        verdict, total = (
+            (self._rubric.thresholds or scorer(result.method).thresholds).verdict(result.alone),
+            counted(read, "claim"),
+        )
+        if verdict == "fail":
+            return (
+                "fail",
+                "The draft very likely strays from its sources. The likeliest faults are listed first.",
+            )
+        if unread:
+            return "unknown", f"Of {counted(read + unread, 'claim')}, {unread} went unread. {why_unread}"
+        if verdict == "unknown" or (
+            self._rubric.thresholds is None and any(map(is_questioned, result.claims))
+        ):
+            return (
+                "unknown",
+                f"The local verifier read {total}, and cannot vouch for the draft. Read its doubts.",
+            )
+        return "pass", f"The local verifier read {total}, and found no likely fault."
+
+    def _findings(self, result: Estimate, verdict: Verdict, task: Task, draft: str) -> list[Finding]:
+        """Return the sure ones, then the doubts. A claim that a check has faulted is left to that."""
+        read = [(each, each.reading) for each in result.claims if each.reading]
+        weak = [(each, said) for each, said in read if said.supports < _SUPPORTED or is_questioned(each)]
+        weak = weak or ([] if result.faults else read[:1])
+        is_sure = [verdict == "fail" and said.supports < _UNSUPPORTED for _, said in weak]
+        found = [self._finding(*pair, sure, task, draft) for pair, sure in zip(weak, is_sure, strict=True)]
+        return [each for each in found if not each.unverified] + [each for each in found if each.unverified][
+            :MOST_DOUBTS
+        ]
+
+    def _finding(self, claim: Scored, reading: Reading, sure: bool, task: Task, draft: str) -> Finding:
+        (start, end), line, index = (
+            claim.compared.claim.span,
+            next(iter(claim.compared.near), None),
+            index_sources(task),
+        )
+        if reading.contradicts >= 0.5:
+            problem = "The source contradicts this." if sure else "The source may contradict this."
+        else:
+            problem = "The source does not support this." if sure else "The source may not support this."
+        # The model does not say which words it objects to, and the checks may know.
+        detail = claim.doubts[0].problem if claim.doubts else describe_new_words(claim.compared)
+        return Finding(
+            criterion=self._criterion.name,
+            strength="doubt" if not sure else "contradicted" if reading.contradicts >= 0.5 else "absent",
+            problem=f"{problem} {detail}".strip(),
+            quote=draft[start:end],
+            start=start,
+            end=end,
+            passage=line and index.passage(line),
+            evidence=line and index.quote(line),
+            severity=max(4, self._rubric.limits.min_severity) if sure else None,
+            blocking=sure and self._criterion.blocking,
+            fix="Say what the source says, or remove the sentence.",
+            found_by=LOCAL_VERIFIER,
+            unverified=None if sure else _support(reading),
+            draft_id=content_id(draft),
+        )
+
+
+def _weakest(reader: Reader, claims: Mapping[Span, list[Pair]]) -> dict[Span, Reading]:
+    """Return, for each claim, the reading of its least supported clause."""
+    pairs = [pair for own in claims.values() for pair in own]
+    readings = dict(zip(pairs, reader.read(pairs), strict=True))
+    return {span: min(readings[pair] for pair in own) for span, own in claims.items()}
+
+
+def is_questioned(claim: Scored) -> bool:
+    """Return whether a claim keeps the draft from passing, however good its score."""
+    if claim.reading is None:
+        return False
+    is_unfounded = claim.compared.is_readable and claim.is_open and claim.reading.supports < _SUPPORTED
+    return (
+        is_unfounded
+        or claim.reading.contradicts >= 0.9
+        or any(each.criterion == "figures" for each in claim.doubts)
+    )
+
+
+def _record(
+    compared: Compared,
+    readings: Mapping[Span, Reading],
+    sure: set[Span | None],
+    why_unread: str,
+    task: Task,
+    draft: str,
+) -> Claim:
+    (start, end), line = compared.claim.span, next(iter(compared.near), None)
+    reading = readings.get((start, end))
+    is_supported = reading is not None and reading.supports >= _SUPPORTED
+    verdict: ClaimVerdict = (
+        "unsupported" if (start, end) in sure else "supported" if is_supported else "unknown"
+    )
+    passage = index_sources(task).passage(line) if line and reading else None
+    note = _support(reading) if reading else why_unread
+    return Claim(text=draft[start:end], start=start, end=end, verdict=verdict, passage=passage, note=note)
+
+
+def _support(reading: Reading) -> str:
+    return f"The model puts the source's support for it at {min(max(reading.supports, 0.01), 0.99):.0%}."

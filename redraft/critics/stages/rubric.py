@@ -1,0 +1,87 @@
+"""One model answering, in a fresh context, the criteria that nothing more trusted answers."""
+
+from functools import partial
+
+from redraft.critics.asking import answer
+from redraft.critics.findings import describe
+from redraft.critics.protocol import Context
+from redraft.critics.reply import parse_report, report_schema
+from redraft.critics.results import interrupted
+from redraft.critics.stages.combine import combine
+from redraft.models import Message, Model, ModelError, Request
+from redraft.models.prompting import Section, conversation, prompt, task_sections
+from redraft.records import Assessment, Rubric, Task
+
+_MOST_HINTS = 10
+
+
+class RubricCritic:
+    def __init__(self, rubric: Rubric, model: Model, focus: str = "") -> None:
+        """`focus` is the role that it reads in, as a member of a panel."""
+        self.name = model.name
+        self._rubric = rubric
+        self._model = model
+        self._focus = focus
+        self._asked = rubric.critic_criteria
+
+    def judge(self, task: Task, draft: str, so_far: Assessment, context: Context) -> Assessment:
+        if not self._asked:
+            return so_far
+        parse = partial(
+            parse_report,
+            asked=[each.name for each in self._asked],
+            known=[each.name for each in self._rubric.criteria],
+            data=[draft, task.prompt or "", *(source.text for source in task.sources)],
+        )
+        try:
+            report = answer(self._model, self._request(task, draft, so_far, context), parse, context.ask)
+        except ModelError as error:
+            return interrupted(so_far, error)
+        assessment = combine(so_far, report, task, draft, self._rubric)
+        return assessment.model_copy(update={"critic_model": self._model.name})
+
+    def _request(self, task: Task, draft: str, so_far: Assessment, context: Context) -> Request:
+        # A command's output has timings in it, so a resumed run would not find this request's saved reply.
+        found = (
+            each.model_copy(update={"evidence": None})
+            if each.criterion in self._rubric.outside_checks
+            else each
+            for each in so_far.findings
+            if each.strength != "absent"
+        )
+        absent = [each for each in so_far.findings if each.strength == "absent" and not each.unverified]
+        sections = [
+            ("your role", self._focus),
+            *task_sections(task),
+            ("criteria", "\n".join(f"{each.name}: {each.question}" for each in self._asked)),
+            *example_sections(self._rubric),
+            ("found by checks", describe(found)),
+            ("not found in the sources", describe(absent)),
+            ("hints", describe(context.hints[:_MOST_HINTS])),
+            ("already fixed", describe(context.fixed)),
+            ("draft", draft),
+        ]
+        system, user = conversation("critic", sections)
+        extras = {
+            "panellist": self._focus,
+            "examples": self._rubric.examples,
+            "absent": absent,
+            "hints": context.hints,
+        }
+        for name, wanted in extras.items():
+            if wanted:
+                system = Message(role="system", content=f"{system.content}\n{prompt(name)}")
+        schema = report_schema([each.name for each in self._asked], may_clear=bool(absent))
+        return Request(role="critic", messages=(system, user), reply_schema=schema, temperature=0)
+
+
+def example_sections(rubric: Rubric) -> list[Section]:
+    return [
+        (f"example {number} {part}", text)
+        for number, each in enumerate(rubric.examples, 1)
+        for part, text in (
+            ("source", each.source),
+            ("draft", each.draft),
+            ("verdict", f"{each.verdict}: {each.why}"),
+        )
+    ]

@@ -1,0 +1,130 @@
+"""Finds Markdown's marks and a text's tables, so that the checks can read the words alone."""
+
+import html
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from redraft.evidence.rewriting import Edit
+
+CELL_BREAK = " | "
+
+# Not a parser: models write much Markdown that one would show with its marks left in.
+_INLINE = re.compile(
+    r"(?=[*_`~!\[<\\&\r])(?:"
+    r"(?P<link>!?\[)(?=[^\[\]\n]{0,300}\]\()|(?P<escape>\\)(?=[!-/:-@\[-`{-~])|~~[^~\n]{1,300}~~|`{1,2}|\r"
+    r"|(?<![\w*])\*{1,3}(?=[^\s*])|(?<=[^\s*])\*{1,3}(?![\w*])|(?<=[^\s*])\*\*(?!\d)|\*\*(?<!\d\*\*)"
+    r"|(?<!\w)_{1,2}(?=[^\s_])|(?<=[^\s_])_{1,2}(?!\w)|</?(?:b|i|u|em|strong)>"
+    r"|(?P<space><br ?/?>)|(?P<entity>&#?\w{1,8};)"
+    r")|\]\((?:[^()\s]|\([^()\s]{0,100}\)){0,2000}+(?: \"[^\"\n]{0,200}\")?\)"
+)
+_BLOCK = re.compile(
+    r" {0,3}(?:> ?)*+(?:(?P<fence>```+|~~~+)[ \t]*(?P<info>[\w+-]*)\s*$|(?P<heading>#{1,6}[ \t]+)"
+    r"|(?P<rule>[-*_=|: ]{3,}\s*$)|(?=(?P<bold>\*\*[^*]{1,80}[^*.!]\*\*\s*$)))?"
+)
+_SEPARATORS = {
+    "|": re.compile(r" {0,40}(?<!\\)\| {0,40}"),
+    "\t": re.compile(r"\t"),
+    # Prose has a space after its commas.
+    ",": re.compile(r'"[^"\n]{0,500}"|,(?! )'),
+    ";": re.compile(r'"[^"\n]{0,500}"|;(?! )'),
+}
+_NUMBERS = re.compile(r"(?<=[^\d\s,])(?: +[$£€]?-?\d(?:[\d.,]*\d)?%?){3,}+$")
+_LONGEST_HEADER = 80
+
+
+class Block(NamedTuple):
+    """A line that is not running prose."""
+
+    start: int
+    end: int
+    kind: Literal["heading", "row", "code"]
+    columns: tuple[str, ...] = ()
+    """The header of each cell in a table's row."""
+
+
+def find_markup(text: str) -> tuple[list[Edit], list[Block]]:
+    """Return the edits that leave only the words, and the headings, table rows and lines of code."""
+    edits: list[Edit] = []
+    blocks: list[Block] = []
+    prose: list[tuple[int, int]] = []
+    fenced, is_code = False, False
+    for line in re.finditer(r"[^\n]+", text):
+        start, end = line.span()
+        opening = _BLOCK.match(text, start, end)
+        assert opening
+        if opening["fence"]:
+            fenced = not fenced
+            is_wrapper = not blocks and not prose and not opening["info"]
+            is_code = fenced and not is_wrapper and opening["info"] not in ("text", "markdown", "md", "json")
+        if opening["fence"] or (opening["rule"] and not is_code):
+            edits.append((start, end, ""))
+        elif is_code:
+            blocks.append(Block(start, end, "code"))
+        else:
+            edits += [(start, opening.end(), "")] if opening[0] else []
+            edits += _inline_marks(text, opening.end(), end)
+            if opening["heading"] or opening["bold"]:
+                blocks.append(Block(start, end, "heading"))
+            else:
+                prose.append((opening.end(), end))
+    for block, own in _tables(text, prose):
+        blocks.append(block)
+        edits += own
+    return _in_order(edits), sorted(blocks)
+
+
+def _inline_marks(text: str, start: int, end: int) -> list[Edit]:
+    marks = _INLINE.finditer(text, start, end)
+    return [(*mark.span(), " " if mark["space"] else html.unescape(mark["entity"] or "")) for mark in marks]
+
+
+def _tables(text: str, lines: list[tuple[int, int]]) -> Iterator[tuple[Block, list[Edit]]]:
+    """Yield each row of two or more neighbouring lines that have as many cells, with the edits to it."""
+    rows = ((line, *_cell_breaks(text, *line)) for line in lines)
+    for (separator, count), group in groupby(rows, key=lambda row: (row[1], len(row[2]))):
+        table = list(group)
+        if not count or len(table) < 2:
+            continue
+        (start, end), _, breaks = table[0]
+        header = [
+            text[a:b]
+            for a, b in zip([start, *(b for _, b in breaks)], [*(a for a, _ in breaks), end], strict=True)
+        ]
+        columns = tuple(_INLINE.sub("", cell).strip(' |"')[:_LONGEST_HEADER] for cell in header)
+        is_header = not any(re.fullmatch(r"\W?(?!(?:19|20)\d\d$)[\d.,]+\W?", cell) for cell in columns)
+        if separator in ",;" and (not is_header or re.search(r"\d,\d{3}(?!\d)|[.!?]\s*$", text[start:end])):
+            continue
+        for at, ((start, end), _, breaks) in enumerate(table):
+            edits = [(*each, CELL_BREAK) for each in breaks] + [(end, end, "\n")]
+            edits += [
+                (*edge.span(), "")
+                for edge in re.compile(r"(?<![^\n]) *\| *| ?\|\s*$").finditer(text, start, end)
+            ]
+            kind: Literal["heading", "row"] = "heading" if is_header and not at else "row"
+            yield Block(start, end, kind, columns if is_header and at else ()), edits
+
+
+def _cell_breaks(text: str, start: int, end: int) -> tuple[str, list[tuple[int, int]]]:
+    """Return the line's separator, and where it stands between two cells."""
+    line = text[start:end]
+    first, last = start + len(line) - len(line.lstrip()), start + len(line.rstrip(" \r"))
+    for separator, pattern in _SEPARATORS.items():
+        found = (each.span() for each in pattern.finditer(text, first, last) if each[0][0] != '"')
+        if separator in line and (
+            breaks := [(a, b) for a, b in found if separator != "|" or first < a < b < last]
+        ):
+            return separator, breaks
+    # Copied from a PDF, a row has only spaces between its numbers.
+    if numbers := _NUMBERS.search(text, max(first, last - 300), last):
+        return " ", [each.span() for each in re.compile(" +").finditer(text, *numbers.span())]
+    return "", []
+
+
+def _in_order(edits: list[Edit]) -> list[Edit]:
+    kept: list[Edit] = []
+    for edit in sorted(edits):
+        if not kept or edit[0] >= kept[-1][1]:
+            kept.append(edit)
+    return kept

@@ -1,1 +1,0 @@
-"""The local verifier: an entailment model on this machine reads each claim beside its closest passages."""

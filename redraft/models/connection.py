@@ -1,0 +1,13 @@
+"""The one way to reach a model at an endpoint."""
+
+import time
+from collections.abc import Callable
+
+from redraft.models.endpoint import Endpoint
+from redraft.models.openai_model import OpenAIModel
+from redraft.models.protocol import Model
+
+
+def connect(endpoint: Endpoint, *, sleep: Callable[[float], None] = time.sleep) -> Model:
+    """Return the endpoint's model. Nothing is sent until it is asked, and `sleep` waits between tries."""
+    return OpenAIModel(endpoint, sleep=sleep)

@@ -1,0 +1,1 @@
+"""The entailment model that runs on this machine."""
