@@ -5,19 +5,23 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.grounding.data import Example, is_held_out, load
+from benchmarks.grounding.data import Example, is_held_out, load, sample
 from benchmarks.grounding.harm import harm_to_sound, planted_outcomes, restyle
 from benchmarks.grounding.measures import markdown, span_table, verdict_table
-from redraft.critics import Pipeline
+from redraft.critics import Critic, Pipeline
 from redraft.critics.findings import is_material
+from redraft.loop import build_roles
 from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
 
 RUBRIC = load_rubric(DEFAULT_RUBRIC)
+_LOCAL = (
+    "Measure the local verifier instead, on COUNT drafts of each set after the SKIP that it was fitted on"
+)
 
 
-def report_verdicts(examples: Sequence[Example]) -> None:
-    """Print how the checks' verdicts and findings compare with people's, and how long they take."""
-    critic, started = Pipeline(RUBRIC), time.process_time()
+def report_verdicts(critic: Critic, examples: Sequence[Example]) -> None:
+    """Print how a critic's verdicts and findings compare with people's, and how long they take."""
+    started = time.process_time()
     found = [critic.assess(each.task, each.draft) for each in examples]
     print(f"{len(examples)} drafts, {len(examples) / (time.process_time() - started):.0f} a second.\n")
     scores = [0.5 if each.score is None else each.score for each in found]
@@ -53,11 +57,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+", help="Of JSON Lines files, one for each set")
     parser.add_argument("--groups", choices=("held-out", "all"), default="held-out")
+    parser.add_argument("--local", type=int, nargs=2, metavar=("SKIP", "COUNT"), help=_LOCAL)
     arguments = parser.parse_args()
     everything = load(arguments.folders)
+    if arguments.local:
+        skipped = {each.id for each in sample(everything, arguments.local[0])}
+        fresh = sample([each for each in everything if each.id not in skipped], arguments.local[1])
+        report_verdicts(build_roles(RUBRIC.with_verification(), "local", {}).critic, fresh)
+        return
     examples = [each for each in everything if arguments.groups == "all" or is_held_out(each.group)]
     time_new_sources(everything)
-    report_verdicts(examples)
+    report_verdicts(Pipeline(RUBRIC), examples)
     report_harm(examples)
 
 

@@ -28,14 +28,15 @@ from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
 FITTED = Path(redraft.critics.__file__).with_name("fitted.json")
 RUBRIC = load_rubric(DEFAULT_RUBRIC).with_verification()
 SIGNALS: dict[Method, list[str]] = {
-    "checks": [],
-    "both": [],
+    "checks": ["mean_far_words", "share_name", "share_reversal", "share_mismatch", "share_sweeping"],
+    "both": ["mean_discounted", "worst_unfounded", "mean_far_words", "share_name"],
     "entailment": ["worst_unsupported", "mean_unsupported"],
 }
 THRESHOLDS: dict[Method, Thresholds] = {
-    "checks": Thresholds(pass_at=0.6, fail_under=0.25),
-    "both": Thresholds(pass_at=0.7, fail_under=0.25),
-    "entailment": Thresholds(pass_at=0.7, fail_under=0.25),
+    # Wording alone fails no draft: it failed sound ones, and made the verdicts no more accurate.
+    "checks": Thresholds(pass_at=0.58, fail_under=0),
+    "both": Thresholds(pass_at=0.75, fail_under=0.17),
+    "entailment": Thresholds(pass_at=0.75, fail_under=0.17),
 }
 
 

@@ -38,7 +38,7 @@ class Scored(NamedTuple):
         if not self.compared.is_readable:  # Only a copy of the source's words can be vouched for.
             return self.signals["new_pairs"] > 0
         return bool(
-            self.signals["name"] or self.signals["mismatch"] or self.signals["new_share"] >= _UNFOUNDED
+            self.signals["name"] or self.signals["mismatch"] or self.signals["new_words"] >= _UNFOUNDED
         )
 
 

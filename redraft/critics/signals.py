@@ -20,6 +20,8 @@ from redraft.records.rubric import Thresholds
 Signals = dict[str, float]
 Method = Literal["checks", "both", "entailment"]
 """What a score rests on. The model is alone where the checks cannot read the language."""
+_SUPPORTED = -4
+"""The log odds against a claim that the model finds well supported."""
 
 
 class Scorer(NamedTuple):
@@ -50,7 +52,13 @@ def claim_signals(compared: Compared, doubts: Sequence[Finding], reading: Readin
         ),
     }
     if reading:
-        signals |= {"unsupported": -log_odds(reading.supports), "contradicted": log_odds(reading.contradicts)}
+        unsupported = discounted = -log_odds(reading.supports)
+        # The model misreads a claim that retells cells or fields, which the checks compare exactly, and one
+        # that sums up opinions, since some of those always differ.
+        if compared.is_readable and unsupported > _SUPPORTED:
+            discounted -= max(signals["labelled"], 0.6 * signals["sums_up"]) * (unsupported - _SUPPORTED)
+        unfounded = signals["far_words"] / (1 + math.exp(-discounted))
+        signals |= {"unsupported": unsupported, "discounted": discounted, "unfounded": unfounded}
     return signals
 
 

@@ -175,7 +175,7 @@ def test_beside_a_model_doubts_decide_nothing():
 
     task, draft = Task(sources=[Source(text=NEWS)]), "Bakers from Brightline handed out free pastries."
     rubric = load_rubric("grounded")
-    assert Pipeline(rubric).assess(task, draft).verdict == "fail"
+    assert Pipeline(rubric).assess(task, draft).verdict == "unknown"
     found = Pipeline(rubric, models=[Content()]).assess(task, draft)
     assert (found.verdict, found.findings) == ("pass", ())
 

@@ -42,7 +42,13 @@ def write_like(mention: Mention, value: float) -> str | None:
     cents, fraction = _FRACTION.search(old[0]), _FRACTION.search(digits)
     if cents and not fraction:
         digits += cents[0][0] + "0" * (len(cents[0]) - 1)
-    elif fraction and not (cents and len(cents[0]) == 2) and len(fraction[0]) == 2 and family(figure) == "money" and figure.scale == 1:
+    elif (
+        fraction
+        and not (cents and len(cents[0]) == 2)
+        and len(fraction[0]) == 2
+        and family(figure) == "money"
+        and figure.scale == 1
+    ):
         digits += "0"
     return written[: old.start()] + digits + written[old.end() :]
 

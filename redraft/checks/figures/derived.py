@@ -53,7 +53,10 @@ def may_be_derived(claim: Mention, related: Sequence[Mention]) -> bool:
     figure = claim.figure
     if figure.kind != "amount" or figure.days or figure.values[0] <= 0:
         return False
-    value, alike_first = figure.values[0], sorted(related, key=lambda each: family(each.figure) != family(figure))
+    value, alike_first = (
+        figure.values[0],
+        sorted(related, key=lambda each: family(each.figure) != family(figure)),
+    )
     for facts in (_operands(each)[:count] for each in (related, alike_first) for count in (2, 4, 6, 10)):
         results = {each for each in _every_result(claim, facts) if value / 2 < each < value * 2}
         # Enough sums will match any figure, and a round one soonest.
@@ -69,7 +72,9 @@ def _every_result(claim: Mention, facts: Sequence[Mention]) -> Iterator[float]:
         # Where it names a rise or a fall, one sentence's figures were tried already, and went the other way.
         if not names_change or a.sentence != b.sentence:
             yield from (*_results(figure, a.figure, b.figure), *_scaled(figure, a.figure, b.figure))
-    alike = [each.figure.values[0] for each in facts if each.figure.unit == figure.unit and not each.figure.days]
+    alike = [
+        each.figure.values[0] for each in facts if each.figure.unit == figure.unit and not each.figure.days
+    ]
     yield sum(alike)
     yield from (100 - value for value in alike if figure.unit == PERCENT)
 

@@ -23,7 +23,9 @@ from redraft.text.words import Span
 
 PASSAGE_SIZE = 1_500
 """In bytes: about 250 words, which with a claim is most of what the model can take in."""
-_SUPPORTED, _UNSUPPORTED = 0.5, 0.05
+_SUPPORTED, _CONTRADICTED = 0.5, 0.95
+_SURE = 3
+"""The log odds against a claim, in a draft that fails, from which it is called unsupported."""
 
 
 class Readers(NamedTuple):
@@ -118,7 +120,7 @@ class LocalVerifier:
         read = [(each, each.reading) for each in result.claims if each.reading]
         weak = [(each, said) for each, said in read if said.supports < _SUPPORTED or is_questioned(each)]
         weak = weak or ([] if result.faults else read[:1])
-        is_sure = [verdict == "fail" and said.supports < _UNSUPPORTED for _, said in weak]
+        is_sure = [verdict == "fail" and each.signals["discounted"] >= _SURE for each, _ in weak]
         found = [self._finding(*pair, sure, task, draft) for pair, sure in zip(weak, is_sure, strict=True)]
         return [each for each in found if not each.unverified] + [each for each in found if each.unverified][
             :MOST_DOUBTS
@@ -165,11 +167,11 @@ def is_questioned(claim: Scored) -> bool:
     """Return whether a claim keeps the draft from passing, however good its score."""
     if claim.reading is None:
         return False
-    is_unfounded = claim.compared.is_readable and claim.is_open and claim.reading.supports < _SUPPORTED
+    is_contradicted = claim.reading.contradicts >= _CONTRADICTED and claim.signals["labelled"] < 0.5
     return (
-        is_unfounded
-        or claim.reading.contradicts >= 0.9
-        or any(each.criterion == "figures" for each in claim.doubts)
+        is_contradicted
+        or bool(claim.signals["name"] or claim.signals["mismatch"])
+        or claim.signals["discounted"] > 1
     )
 
 
