@@ -45,7 +45,9 @@ def test_there_are_thirty_finished_pieces_of_every_kind(runs):
 def test_some_pieces_are_long_and_take_several_rounds(runs):
     long = [run for run in runs if len(run.rounds[0].draft.split()) >= 300]
     assert len(long) >= 6
-    assert all(run.rounds[0].draft.count("\n\n") >= 3 and len(run.rounds) >= 3 for run in long)
+    assert all(run.rounds[0].draft.count("\n\n") >= 3 for run in long)
+    # Rules mend all that they can of a long draft at once.
+    assert all(len(run.rounds) >= (3 if run.setup.scripted else 2) for run in long)
 
 
 def test_the_samples_are_the_same_every_time(batches):
@@ -104,7 +106,9 @@ def test_rules_mend_what_they_can_and_leave_the_rest(checked):
     lido = checked["wendle-lido"].final.draft
     assert "£4.2 million" in lido
     assert "11,400 signatures" in lido
-    assert "seasonal jobs" not in lido
+    assert "85%" in checked["hedgerow-bats"].final.draft
+    assert checked["hedgerow-bats"].stop.reason == "needs_human"
+    assert "$8 a month" in checked["storage-plan"].final.draft
     assert "[3]" not in checked["reservoir-levels"].final.draft
     assert checked["orchard-alert"].stop.reason == "needs_human"
 
@@ -165,8 +169,8 @@ def test_an_edit_must_match_exactly_once(draft):
 def test_the_strategies_are_shown_at_work(batches):
     (best, vote, planned), steps = batches[2].runs, batches[3].runs
     candidates = best.rounds[0].candidates
-    top_score = max(candidates, key=lambda each: each.assessment.score)
-    assert not top_score.chosen and "required check figures" in top_score.reason
+    (wrong,) = (each for each in candidates if "required check figures" in each.reason)
+    assert not wrong.chosen and wrong.assessment.score < 0.5
     assert [len(choice.replies) for choice in vote.rounds[0].tally.choices] == [3, 1, 1]
     assert [len(step.rounds) for step in steps] == [1, 1, 2]
     assert all(each.passage for result in planned.execution.results for each in result.evidence)

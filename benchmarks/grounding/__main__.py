@@ -14,9 +14,7 @@ from redraft.loop import build_roles
 from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
 
 RUBRIC = load_rubric(DEFAULT_RUBRIC)
-_LOCAL = (
-    "Measure the local verifier instead, on COUNT drafts of each set after the SKIP that it was fitted on"
-)
+_LOCAL = "Measure the local verifier, on COUNT drafts of each set after the SKIP that it was fitted on"
 
 
 def report_verdicts(critic: Critic, examples: Sequence[Example]) -> None:

@@ -110,7 +110,8 @@ def _defect_will_not_go(trail: Trail) -> Stop | None:
             if position in round_.persists
         ]
         for round_ in trail.stretch
-        if round_.kept
+        # A reviser that mends some of what it is given is not stuck.
+        if round_.kept and set(round_.targets).isdisjoint(round_.resolved)
     ]
     for finding in survivors[-1] if survivors else ():
         if any(same_defect(finding, other) for earlier in survivors[:-1] for other in earlier):

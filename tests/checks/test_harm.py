@@ -56,6 +56,7 @@ def test_nor_does_a_source_in_another_language():
         ("Rest it for 10 minutes. Some cooks wait 20 minutes.", "Rest it for **10–20** minutes."),
         ("The tent weighs 1.4 kg. The other weighs 2.1 kg.", "The tent is lighter (1.4 vs. 2.1 kg)."),
         ("A case of 24 cans costs $36.", "That works out to $1.50 a can."),
+        ("Storage costs $4 a month for each 100 GB.", "Storage of 200 GB costs $8 a month."),
         ("The club went from 1,250 members to 1,000.", "The club lost 250 members."),
         ("The rules are online.", "The [rules](https://example.org/2031/form-77?page=12) are online."),
         (HOMES, "| Saving | Home |\n|---|---|\n| £240 | Terraced |\n| £120 | Flat |\n| £360 | **Total** |"),
@@ -145,6 +146,19 @@ def test_any_other_fault_is_flagged_and_left_for_a_person(source, draft, quote):
     result = refine(draft=draft, sources=source)
     assert (result.verdict, result.draft, result.stop_reason) == ("fail", draft, "needs_human")
     assert [quote in each.quote for each in result.unresolved] == [True]
+
+
+@pytest.mark.parametrize(
+    ("source", "draft"),
+    [
+        ("Storage costs $4 a month for 100 GB.", "Storage costs $7 a month for 200 GB."),
+        ("In 2023 the mill made 410 tonnes of flour.", "In 2024 the mill made 530 tonnes of flour."),
+        ("A room for 2 nights costs £140.", "A room for 3 nights costs £195."),
+    ],
+)
+def test_a_figure_for_another_case_is_not_replaced_with_the_sources(source, draft):
+    result = refine("What about 200 GB, 2024 or 3 nights?", draft=draft, sources=source)
+    assert (result.verdict != "pass", result.draft) == (True, draft)
 
 
 def test_two_swapped_figures_are_both_mended():

@@ -105,7 +105,8 @@ def test_a_critic_cannot_keep_an_unsupported_claim_and_the_reviser_never_sees_it
     rubric = VERIFYING.with_limits(max_revisions=1)
     with StubServer(script) as stub:
         rounds, _ = finish(served_roles(stub, rubric), rubric, draft=f"{TRUE} Owls nest there.")
-    assert [each.assessment.criteria[2].score for each in rounds] == [1, 0]
+    results = (result for each in rounds for result in each.assessment.criteria)
+    assert [result.score for result in results if result.criterion == "coverage"] == [1, 0]
     assert (rounds[1].draft, rounds[1].kept) == (TRUE, True)
     assert "reviser" not in {seen.role for seen in stub.requests}
 

@@ -138,4 +138,5 @@ def unused_fields(records):
             visit(item)
 
     visit(tuple(records))
-    return {f"{kind.__name__}.{name}" for kind in used for name in kind.model_fields.keys() - used[kind]}
+    stored = ((kind, name) for kind in used for name, field in kind.model_fields.items() if not field.exclude)
+    return {f"{kind.__name__}.{name}" for kind, name in stored if name not in used[kind]}

@@ -53,6 +53,9 @@ def test_every_role_has_its_model_and_the_record_survives_export():
         "verifier",
         "judge",
         "repair",
+        "absent",
+        "hints",
+        "edits",
     }
     assert (run.setup.gate, run.setup.quorum, run.setup.warnings) == ("pairwise", 2, ())
     assert parse_run(format_run(RunEntry(run), set())).run == run

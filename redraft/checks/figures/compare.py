@@ -133,3 +133,10 @@ def is_true_bound(claim: Figure, fact: Figure) -> bool:
     if claim.hedge not in ("over", "under") or claim.hedge == fact.hedge or fact.kind != "amount":
         return False
     return any((value > claim.values[0]) == (claim.hedge == "over") for value in _values_as(claim, fact))
+
+
+def are_alike(first: Figure, second: Figure) -> bool:
+    """Return whether both are years, are in one unit, or count the same thing."""
+    if "year" in (family(first), family(second)):
+        return family(first) == family(second)
+    return first.unit == second.unit and bool(first.unit or set(first.nouns) & set(second.nouns))

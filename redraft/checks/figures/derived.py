@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, groupby, permutations
 
-from redraft.checks.figures.compare import agrees, family, is_among, roundness
+from redraft.checks.figures.compare import agrees, are_alike, family, is_among, roundness
 from redraft.checks.figures.figure import Figure
 from redraft.checks.figures.mentions import Mention, find_mentions
 from redraft.checks.figures.units import PERCENT, UNITS
@@ -19,6 +19,7 @@ _CHANGE = re.compile(
 )
 _OUT_OF = re.compile(r"(?: [a-z]+)? (?:in|of|out of)(?: every| the)? ")
 _PERIOD = re.compile(r"(?: (?:a|per|each|every) |/)(day|week|month|year)\b")
+_RATE = re.compile(r"\b(?:per|each|every)\b")
 _IN_A_YEAR = {"day": 365, "week": 52, "month": 12, "year": 1}
 _MOST_OPERANDS = 10
 _BY_CHANCE = 0.15
@@ -45,6 +46,7 @@ def is_derived(
         value for a, b in permutations(given, 2) if a.unit == b.unit for value in _results(claim.figure, a, b)
     )
     results = (*_totals(claim, facts), *_rates(claim, facts), *_from_pairs(claim, pairs), *own)
+    results += tuple(_in_proportion(claim.figure, neighbours, pairs))
     return is_among(claim.figure, results) or _restates_a_share(claim, neighbours, facts)
 
 
@@ -121,7 +123,7 @@ def _scaled(claim: Figure, first: Figure, second: Figure) -> Iterator[float]:
 
 def _totals(claim: Mention, facts: Sequence[Mention]) -> Iterator[float]:
     if _TOTAL.search(claim.sentence.text):
-        parts = [each for each in facts if _are_alike(claim.figure, each.figure)]
+        parts = [each for each in facts if are_alike(claim.figure, each.figure)]
         by_sentence = [list(group) for _, group in groupby(parts, key=lambda each: each.sentence)]
         for group in (*combinations(parts, 2), *by_sentence, parts):
             yield from [sum(each.figure.values[0] for each in group)] if len(group) > 1 else ()
@@ -134,6 +136,17 @@ def _rates(claim: Mention, facts: Sequence[Mention]) -> Iterator[float]:
             theirs = _PERIOD.match(fact.text, fact.figure.end)
             if theirs and claim.figure.unit and fact.figure.unit == claim.figure.unit:
                 yield fact.figure.values[0] * _IN_A_YEAR[theirs[1]] / _IN_A_YEAR[mine[1]]
+
+
+def _in_proportion(
+    claim: Figure, neighbours: Sequence[Mention], pairs: Sequence[tuple[Mention, Mention]]
+) -> Iterator[float]:
+    """Yield it for another quantity, as from "$4 for each 100 GB" to "$8 for 200 GB"."""
+    rates = (pair for pair in pairs if _RATE.search(pair[0].text, pair[0].figure.end, pair[1].figure.start))
+    for mine, other in (order for pair in rates for order in permutations(each.figure for each in pair)):
+        if are_alike(claim, mine) and other.values[0]:
+            given = (each.figure for each in _operands(neighbours) if are_alike(each.figure, other))
+            yield from (mine.values[0] * each.values[0] / other.values[0] for each in given)
 
 
 def _from_pairs(claim: Mention, pairs: Sequence[tuple[Mention, Mention]]) -> Iterator[float]:
@@ -177,7 +190,3 @@ def _share(part: Mention, whole: Mention) -> float | None:
         return None
     some, every = part.figure.values[0], whole.figure.values[0]
     return 100 * some / every if 0 < some <= every else None
-
-
-def _are_alike(claim: Figure, fact: Figure) -> bool:
-    return claim.unit == fact.unit and bool(claim.unit or set(claim.nouns) & set(fact.nouns))

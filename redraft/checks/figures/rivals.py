@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from redraft.checks.figures.compare import agrees, family, is_small_count
+from redraft.checks.figures.compare import agrees, are_alike, family, is_small_count
 from redraft.checks.figures.lookup import Fact
 from redraft.checks.figures.mentions import Mention
 from redraft.evidence.words import topic_stems
@@ -53,6 +53,7 @@ def find_rival(claim: Mention, related: Sequence[Fact], neighbours: Sequence[Men
     others = [(fit, fact) for fit, fact in fits if not any(agrees(each, fact.figure) for each in known)]
     is_only = best - max((fit for fit, _ in others), default=0) >= _LEAD
     is_only = is_only and not _is_one_of_two(claim, winner, [fact for _, fact in others])
+    is_only = is_only and not _is_another_case(neighbours, winner, related)
     return Rival(winner, is_only, is_only and best >= _PLAIN and _is_same_quantity(claim, winner.mention))
 
 
@@ -170,6 +171,16 @@ def _is_one_of_two(claim: Mention, winner: Fact, others: Sequence[Fact]) -> bool
     ):
         return False
     return not claim.context.issuperset(fact.topic.intersection(fact.beside[1]))
+
+
+def _is_another_case(neighbours: Sequence[Mention], winner: Fact, related: Sequence[Fact]) -> bool:
+    """Return whether it is as "$7 for 200 GB" is to "$4 for 100 GB": the figure beside it differs too."""
+    beside = [each.figure for each in related if each.line is winner.line and each is not winner]
+    for figure in (each.figure for each in neighbours):
+        alike = [each for each in beside if are_alike(figure, each)]
+        if alike and not any(agrees(figure, each) for each in (*alike, winner.figure)):
+            return True
+    return False
 
 
 def _is_same_quantity(claim: Mention, fact: Mention) -> bool:

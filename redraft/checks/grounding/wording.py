@@ -8,7 +8,7 @@ from redraft.evidence.claims import Claim
 from redraft.evidence.source_index import Line, SourceIndex
 from redraft.evidence.words import Word
 
-_SWEEPING = frozenset({"only", "except", "but", "exclusively", "solely", "all", "always", "first"})
+_SWEEPING = frozenset({"only", "except", "exclusively", "solely", "all", "always", "first"})
 _SUMS_UP = re.compile(
     r"\b(?:some|others|many|overall|popular|feedback|review|prais|complain|critici[sz]|disappoint|appreciat"
     r"|recommend|enjoy)",

@@ -11,7 +11,7 @@ from redraft.critics.results import interrupted, with_result, without_sources
 from redraft.critics.score import is_final, with_thresholds
 from redraft.critics.signals import scorer
 from redraft.evidence.markers import find_citations
-from redraft.evidence.source_index import has_source, index_sources
+from redraft.evidence.source_index import Line, has_source, index_sources
 from redraft.evidence.statements import split_statement, state_claim, state_lines
 from redraft.models import ModelError
 from redraft.models.local.reading import Pair, Reader, Reading
@@ -127,11 +127,8 @@ class LocalVerifier:
         ]
 
     def _finding(self, claim: Scored, reading: Reading, sure: bool, task: Task, draft: str) -> Finding:
-        (start, end), line, index = (
-            claim.compared.claim.span,
-            next(iter(claim.compared.near), None),
-            index_sources(task),
-        )
+        (start, end), index = claim.compared.claim.span, index_sources(task)
+        line = _closest_line(claim.compared, task)
         if reading.contradicts >= 0.5:
             problem = "The source contradicts this." if sure else "The source may contradict this."
         else:
@@ -183,7 +180,7 @@ def _record(
     task: Task,
     draft: str,
 ) -> Claim:
-    (start, end), line = compared.claim.span, next(iter(compared.near), None)
+    (start, end), line = compared.claim.span, _closest_line(compared, task)
     reading = readings.get((start, end))
     is_supported = reading is not None and reading.supports >= _SUPPORTED
     verdict: ClaimVerdict = (
@@ -192,6 +189,11 @@ def _record(
     passage = index_sources(task).passage(line) if line and reading else None
     note = _support(reading) if reading else why_unread
     return Claim(text=draft[start:end], start=start, end=end, verdict=verdict, passage=passage, note=note)
+
+
+def _closest_line(compared: Compared, task: Task) -> Line | None:
+    """Return the line that is most like the claim, or else the one that the model's passage began with."""
+    return next(iter(compared.near or index_sources(task).lines), None)
 
 
 def _support(reading: Reading) -> str:
