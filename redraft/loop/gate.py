@@ -75,9 +75,12 @@ def rule(task: Task, kept: Round, revision: Round, rubric: Rubric, tiebreak: Tie
     if before == after:
         ruling = _on_higher_authority(kept, revision) or _for_mending(task, kept, revision, rubric, tiebreak)
         return ruling or tiebreak(task, kept, revision, ask)
-    # A text that is no answer at all has nothing to fault, and so cannot be judged.
-    if (before, after) == ("fail", "unknown") and share_kept(task, kept, revision, rubric) < _MOST:
-        return Ruling(False, f"It could not be judged, and drops most of what v{kept.number} had right.")
+    if (before, after) == ("fail", "unknown"):
+        # A text that is no answer at all has nothing to fault, and so cannot be judged.
+        if share_kept(task, kept, revision, rubric) < _MOST:
+            return Ruling(False, f"It could not be judged, and drops most of what v{kept.number} had right.")
+        if mends := _for_mending(task, kept, revision, rubric, tiebreak):
+            return mends
     reason = f"It {_STANDING[after]}, where v{kept.number} {_STANDING[before]}."
     return Ruling(VERDICT_RANK[after] > VERDICT_RANK[before], reason)
 
