@@ -15,7 +15,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 import redraft.critics
-from benchmarks.grounding.data import Example, by_set, load, sample
+from benchmarks.grounding.data import Example, by_set, is_held_out, load, sample
 from benchmarks.grounding.measures import markdown, verdict_table
 from redraft.critics.estimate import Estimate, estimate, penalised
 from redraft.critics.signals import Method, Scorer
@@ -34,7 +34,7 @@ SIGNALS: dict[Method, list[str]] = {
 }
 THRESHOLDS: dict[Method, Thresholds] = {
     # Wording alone fails no draft: it failed sound ones, and made the verdicts no more accurate.
-    "checks": Thresholds(pass_at=0.58, fail_under=0),
+    "checks": Thresholds(pass_at=0.6, fail_under=0),
     "both": Thresholds(pass_at=0.75, fail_under=0.17),
     "entailment": Thresholds(pass_at=0.75, fail_under=0.17),
 }
@@ -91,7 +91,9 @@ def main() -> None:
     parser.add_argument("--write", action="store_true", help="Store the weights that all the sets give")
     arguments = parser.parse_args()
     examples = load(arguments.folders)
-    cases: dict[Method, list[Case]] = {"checks": [examine(each, None) for each in examples]}
+    cases: dict[Method, list[Case]] = {
+        "checks": [examine(each, None) for each in examples if not is_held_out(each.group)]
+    }
     if arguments.sample:
         readers = Readers(model.named(model.chosen()), model.named(model.multilingual()))
         verifier = LocalVerifier(RUBRIC, RUBRIC.verification, readers, arguments.passage)

@@ -12,7 +12,7 @@ from redraft import Result, refine
 from redraft.text.sentences import paragraph_spans, sentence_spans
 
 # The planting has a reader of its own, so that it can plant what the checks overlook.
-_NUMBER = re.compile(r"(?<![\w.,:/\[-])\d+(?:,\d{3})*(?:\.\d+)?(?![\w:/\]]|[.,]\d)")
+_NUMBER = re.compile(r"(?<![\w.,:/=\[-])\d+(?:,\d{3})*(?:\.\d+)?(?![\w:/\]]|[.,]\d)")
 _NUMBERING = re.compile(r"(?:^[\s*#-]*|\b(?:passages?|steps?|sources?) (?:\d,? (?:and )?)*)$", re.I | re.M)
 _TO_STRESS = re.compile(r"[$£€]?\d(?:[\d,.:]*\d)?%?(?= )|(?<=[a-z] )[A-Z][a-z]+(?: [A-Z][a-z]+)+")
 

@@ -1,5 +1,6 @@
 """What a check notices in the plain text of a draft, and the finding that this becomes."""
 
+import re
 from typing import NamedTuple
 
 from redraft.evidence.parsing import ParsedText
@@ -27,8 +28,10 @@ class Flaw(NamedTuple):
     def finding(self, criterion: str, draft: ParsedText, index: SourceIndex) -> Finding:
         """Return the finding, placed in the draft as it was written."""
         span, replacement = self.span, self.replacement if self.strength == "contradicted" else None
+        if replacement and _has_marks(span, draft):
+            span, replacement = _without_unit(span, replacement, draft.text)
         start, end = draft.origin(span)
-        if draft.original[start:end] != draft.text[slice(*span)]:
+        if _has_marks(span, draft):
             replacement = None  # It would take some of Markdown's marks with it.
         return Finding(
             criterion=criterion,
@@ -45,3 +48,15 @@ class Flaw(NamedTuple):
             replacement=replacement,
             unverified=DOUBT if self.strength == "doubt" else None,
         )
+
+
+def _has_marks(span: Span, draft: ParsedText) -> bool:
+    return draft.original[slice(*draft.origin(span))] != draft.text[slice(*span)]
+
+
+def _without_unit(span: Span, replacement: str, text: str) -> tuple[Span, str]:
+    """Return the span and its replacement without the words that end both, as in "**4** years"."""
+    unit = re.search(r"(?<=\d)\D+$", replacement)
+    if unit is None or not text.endswith(unit[0], *span):
+        return span, replacement
+    return (span[0], span[1] - len(unit[0])), replacement[: unit.start()]

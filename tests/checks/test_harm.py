@@ -94,6 +94,9 @@ def test_true_text_has_no_sure_finding_and_is_not_changed(source, draft):
     ("source", "draft", "wrong", "right"),
     [
         ("Bills fell by 21% on average.", "- **Bills fell by {}** on average.", "31%", "21%"),
+        ("Bills fell by 21% on average.", "Bills fell by **{}**% on average.", "31", "21"),
+        ("Records are kept for 7 years.", "Records are kept for **{}** years.", "4", "7"),
+        ("The average low is 56 degrees.", "The average low is {} degrees Fahrenheit.", "31", "56"),
         ("The dam cost $1,200,000 to build.", "The dam cost {} to build.", "$1.7 million", "$1.2 million"),
         (HOMES, "| Home | Saving |\n|---|---|\n| Terraced | {} |", "£620", "£240"),
         (HOMES, "| Home | Saving |\n|---|---|\n| Terraced | {} |", "£120", "£240"),
@@ -124,7 +127,7 @@ def test_the_one_right_value_is_put_in_and_nothing_else_changes(source, draft, w
     [
         ("The library reopens in May.", "The library reopens in May, with 42% more space. It is big.", "42%"),
         ("Corvan shipped 310 units in spring and 420 in autumn.", "Corvan shipped 830 units. Good.", "830"),
-        ("Bills fell by 21% on average.", "Bills fell by **31**% on average.", "31**%"),
+        ("The trial had 1,240 homes.", "The trial had **1**,940 homes.", "1**,940"),
         ("The gate is Gate 16 or Gate 18.", "Go to Gate 61.", "61"),
         ("The council did not approve the toll.", "It met. The council approved the toll.", "approved"),
         (

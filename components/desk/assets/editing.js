@@ -136,6 +136,8 @@ function suggestion(screen, copy, finding) {
     }
     screen.paint();
   };
+  // The second half of a double click would land on the next finding's suggestion.
+  const onclick = (/** @type {MouseEvent} */ event) => event.detail < 2 && run();
   const disabled = screen.desk.readOnly || copy.stale || copy.state.typing;
-  return button({ key: "", label, disabled, run }, { class: "quiet suggestion" });
+  return button({ key: "", label, disabled, run }, { class: "quiet suggestion", onclick });
 }

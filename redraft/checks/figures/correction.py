@@ -5,6 +5,7 @@ import re
 from redraft.checks.figures.compare import agrees, family
 from redraft.checks.figures.locales import format_number
 from redraft.checks.figures.mentions import Mention
+from redraft.checks.figures.units import DEGREE
 
 _BOUNDS = ("over", "under", "nearly")
 _DIGITS = re.compile(r"\d+(?:[.,'’]\d+|[ \xa0\u202f]\d{3})*")
@@ -86,6 +87,7 @@ def _digits(claim: Mention, fact: Mention) -> str | None:
     mine, theirs = claim.figure, fact.figure
     # A bare number under a label is taken to be in the draft's currency. Hours and miles cannot be assumed.
     is_assumed = fact.label and not theirs.unit and family(mine) in ("money", "share")
+    is_assumed = is_assumed or (theirs.unit == DEGREE and family(mine) == family(theirs))
     is_same_unit = mine.unit == theirs.unit or is_assumed or (claim.label and not mine.unit)
     is_rescaled = mine.scale != theirs.scale and (fact.label or claim.label)  # The label may give the scale.
     is_ordinal = claim.written.endswith(("st", "nd", "rd", "th")) and not mine.unit
