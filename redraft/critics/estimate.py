@@ -37,9 +37,10 @@ class Scored(NamedTuple):
         """Return whether something in it has to be read by a person, however good the draft's score."""
         if not self.compared.is_readable:  # Only a copy of the source's words can be vouched for.
             return self.signals["new_pairs"] > 0
-        return bool(
-            self.signals["name"] or self.signals["mismatch"] or self.signals["new_words"] >= _UNFOUNDED
-        )
+        words, new = [each for each in self.compared.claim.words if each.matters], self.compared.wording.new
+        has_new_subject = len(new) >= max(2, len(words) / 2) and new[0] == words[0]
+        is_unfounded = has_new_subject or self.signals["new_words"] >= _UNFOUNDED
+        return bool(self.signals["name"] or self.signals["mismatch"] or is_unfounded)
 
 
 class Estimate(NamedTuple):

@@ -131,7 +131,10 @@ function suggestion(screen, copy, finding) {
     try {
       await copy.fix(finding);
     } catch (error) {
-      screen.desk.stash.set("notice", error instanceof Refusal ? error.message : "The server cannot be reached.");
+      screen.desk.stash.set(
+        "notice",
+        error instanceof Refusal ? error.message : "The server cannot be reached.",
+      );
       screen.paintSaveState();
     }
     screen.paint();
