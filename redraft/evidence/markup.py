@@ -3,16 +3,17 @@
 import html
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
 
 from redraft.evidence.rewriting import Edit
+from redraft.text.words import Span
 
 CELL_BREAK = " | "
 
 # Not a parser: models write much Markdown that one would show with its marks left in.
 _INLINE = re.compile(
-    r"(?=[*_`~!\[<\\&\r])(?:"
+    r"(?=[*_`~!\[<\\&\r#])(?:#DIV/0!|"
     r"(?P<link>!?\[)(?=[^\[\]\n]{0,300}\]\()|(?P<escape>\\)(?=[!-/:-@\[-`{-~])|~~[^~\n]{1,300}~~|`{1,2}|\r"
     r"|(?<![\w*])\*{1,3}(?=[^\s*])|(?<=[^\s*])\*{1,3}(?![\w*])|(?<=[^\s*])\*\*(?!\d)|\*\*(?<!\d\*\*)"
     r"|(?<!\w)_{1,2}(?=[^\s_])|(?<=[^\s_])_{1,2}(?!\w)|</?(?:b|i|u|em|strong)>"
@@ -20,7 +21,7 @@ _INLINE = re.compile(
     r")|\]\((?:[^()\s]|\([^()\s]{0,100}\)){0,2000}+(?: \"[^\"\n]{0,200}\")?\)"
 )
 _BLOCK = re.compile(
-    r" {0,3}(?:> ?)*+(?:(?P<fence>```+|~~~+)[ \t]*(?P<info>[\w+-]*)\s*$|(?P<heading>#{1,6}[ \t]+)"
+    r" {0,3}(?:> ?)*+(?:(?P<fence>```+|~~~+)[ \t]*(?P<info>[\w+-]*)\s*$|(?P<heading>#{1,6}[ \t\xa0]+)"
     r"|(?P<rule>[-*_=|: ]{3,}\s*$)|(?=(?P<bold>\*\*[^*]{1,80}[^*.!]\*\*\s*$)))?"
 )
 _SEPARATORS = {
@@ -29,9 +30,17 @@ _SEPARATORS = {
     # Prose has a space after its commas.
     ",": re.compile(r'"[^"\n]{0,500}"|,(?! )'),
     ";": re.compile(r'"[^"\n]{0,500}"|;(?! )'),
+    ", ": re.compile(", "),
 }
 _NUMBERS = re.compile(r"(?<=[^\d\s,])(?: +[$£€]?-?\d(?:[\d.,]*\d)?%?){3,}+$")
+_NUMBER = re.compile(r"\W?(?!(?:19|20)\d\d$)[\d.,]+\W?")
+"""A cell that is a number and no year, so that its row is no header."""
+_NOT_CODE = ("text", "markdown", "md", "json", "csv", "tsv")
 _LONGEST_HEADER = 80
+
+
+_Row = tuple[Span, str, list[Span]]
+"""A line, its separator, and where that stands."""
 
 
 class Block(NamedTuple):
@@ -48,7 +57,7 @@ def find_markup(text: str) -> tuple[list[Edit], list[Block]]:
     """Return the edits that leave only the words, and the headings, table rows and lines of code."""
     edits: list[Edit] = []
     blocks: list[Block] = []
-    prose: list[tuple[int, int]] = []
+    prose: list[Span] = []
     fenced, is_code = False, False
     for line in re.finditer(r"[^\n]+", text):
         start, end = line.span()
@@ -57,7 +66,7 @@ def find_markup(text: str) -> tuple[list[Edit], list[Block]]:
         if opening["fence"]:
             fenced = not fenced
             is_wrapper = not blocks and not prose and not opening["info"]
-            is_code = fenced and not is_wrapper and opening["info"] not in ("text", "markdown", "md", "json")
+            is_code = fenced and not is_wrapper and opening["info"] not in _NOT_CODE
         if opening["fence"] or (opening["rule"] and not is_code):
             edits.append((start, end, ""))
         elif is_code:
@@ -67,7 +76,7 @@ def find_markup(text: str) -> tuple[list[Edit], list[Block]]:
             edits += _inline_marks(text, opening.end(), end)
             if opening["heading"] or opening["bold"]:
                 blocks.append(Block(start, end, "heading"))
-            else:
+            elif line[0].strip():
                 prose.append((opening.end(), end))
     for block, own in _tables(text, prose):
         blocks.append(block)
@@ -80,21 +89,24 @@ def _inline_marks(text: str, start: int, end: int) -> list[Edit]:
     return [(*mark.span(), " " if mark["space"] else html.unescape(mark["entity"] or "")) for mark in marks]
 
 
-def _tables(text: str, lines: list[tuple[int, int]]) -> Iterator[tuple[Block, list[Edit]]]:
+def _tables(text: str, lines: list[Span]) -> Iterator[tuple[Block, list[Edit]]]:
     """Yield each row of two or more neighbouring lines that have as many cells, with the edits to it."""
     rows = ((line, *_cell_breaks(text, *line)) for line in lines)
     for (separator, count), group in groupby(rows, key=lambda row: (row[1], len(row[2]))):
         table = list(group)
-        if not count or len(table) < 2:
+        if not count or len(table) < 2 or (separator == ", " and not _is_mostly_numbers(text, table[1:])):
             continue
-        (start, end), _, breaks = table[0]
-        header = [
-            text[a:b]
-            for a, b in zip([start, *(b for _, b in breaks)], [*(a for a, _ in breaks), end], strict=True)
-        ]
-        columns = tuple(_INLINE.sub("", cell).strip(' |"')[:_LONGEST_HEADER] for cell in header)
-        is_header = not any(re.fullmatch(r"\W?(?!(?:19|20)\d\d$)[\d.,]+\W?", cell) for cell in columns)
-        if separator in ",;" and (not is_header or re.search(r"\d,\d{3}(?!\d)|[.!?]\s*$", text[start:end])):
+        # A spreadsheet's title has as many cells as its table, and most are empty.
+        titles = list(takewhile(lambda row: _is_title(_cells(text, row)), table[:-2]))
+        for (start, end), _, breaks in titles:
+            yield Block(start, end, "heading"), [(*each, " ") for each in breaks]
+        table = table[len(titles) :]
+        start, end = table[0][0]
+        columns = tuple(cell[:_LONGEST_HEADER] for cell in _cells(text, table[0]))
+        is_header = not any(map(_NUMBER.fullmatch, columns))
+        if separator in (",", ";") and (
+            not is_header or re.search(r"\d,\d{3}(?!\d)|[.!?]\s*$", text[start:end])
+        ):
             continue
         for at, ((start, end), _, breaks) in enumerate(table):
             edits = [(*each, CELL_BREAK) for each in breaks] + [(end, end, "\n")]
@@ -106,7 +118,22 @@ def _tables(text: str, lines: list[tuple[int, int]]) -> Iterator[tuple[Block, li
             yield Block(start, end, kind, columns if is_header and at else ()), edits
 
 
-def _cell_breaks(text: str, start: int, end: int) -> tuple[str, list[tuple[int, int]]]:
+def _cells(text: str, row: _Row) -> list[str]:
+    (start, end), _, breaks = row
+    spans = zip([start, *(b for _, b in breaks)], [*(a for a, _ in breaks), end], strict=True)
+    return [_INLINE.sub("", text[a:b]).strip(' |"') for a, b in spans]
+
+
+def _is_title(cells: list[str]) -> bool:
+    return 2 * cells.count("") > len(cells) and not any(map(_NUMBER.fullmatch, cells))
+
+
+def _is_mostly_numbers(text: str, rows: list[_Row]) -> bool:
+    cells = [cell for row in rows for cell in _cells(text, row)]
+    return len(rows) > 1 and 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) >= len(cells)
+
+
+def _cell_breaks(text: str, start: int, end: int) -> tuple[str, list[Span]]:
     """Return the line's separator, and where it stands between two cells."""
     line = text[start:end]
     first, last = start + len(line) - len(line.lstrip()), start + len(line.rstrip(" \r"))

@@ -156,12 +156,34 @@ def test_any_other_fault_is_flagged_and_left_for_a_person(source, draft, quote):
     [
         ("Storage costs $4 a month for 100 GB.", "Storage costs $7 a month for 200 GB."),
         ("In 2023 the mill made 410 tonnes of flour.", "In 2024 the mill made 530 tonnes of flour."),
+        ("Home | Cost | Saving\nFlat | 8400 | 120", "| Home | Cost |\n|---|---|\n| Terraced | £10,900 |"),
+        ("Home | Cost | Saving\nFlat | 8400 | 120", "A terraced house has a cost of £10,900."),
+        ("Home,Cost,Saving\nFlat,#DIV/0!,120", "| Home | Cost |\n|---|---|\n| Flat | £8,400 |"),
         ("A room for 2 nights costs £140.", "A room for 3 nights costs £195."),
     ],
 )
 def test_a_figure_for_another_case_is_not_replaced_with_the_sources(source, draft):
     result = refine("What about 200 GB, 2024 or 3 nights?", draft=draft, sources=source)
     assert (result.verdict != "pass", result.draft) == (True, draft)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Home,Cost,Saving\nFlat,8400,120\n   \nTerraced,10900,240",
+        "```csv\nHome,Cost,Saving\nFlat,8400,120\nTerraced,10900,240\n```",
+        "Trial costs,,\n,,\nHome,Cost,Saving\nFlat,8400,120\nTerraced,10900,240",
+        "Home, Cost, Saving\nFlat, 8400, 120\nTerraced, 10900, 240",
+        "Saving,Cost,Home\n120,8400,Flat\n240,10900,Terraced",
+        "Note,Home,Cost,Saving\n,Flat,8400,120\n,Terraced,10900,240",
+    ],
+)
+def test_a_table_as_people_save_it_reads_the_same(table):
+    draft = "#\xa0In 2031\n\n| Home | Cost | Saving |\n|-|-|-|\n"
+    draft += "| Flat | £8,400 | £120 |\n| Terraced | £10,900 | £{} |"
+    result = refine(draft=draft.format(620), sources=table)
+    assert [each.quote for each in first_look(result).findings if each.blocking] == ["£620"]
+    assert result.draft == draft.format(240)
 
 
 def test_two_swapped_figures_are_both_mended():

@@ -25,12 +25,36 @@ def test_a_paraphrase_passes():
     assert redraft.refine(draft=draft, sources=source, critic="local").stop_reason == "verified_success"
 
 
-def test_a_contradiction_with_no_figure_is_removed():
-    result = redraft.refine(
-        draft=f"{GOOD} The mayor angrily condemned the decision.", sources=SOURCE, critic="local"
-    )
+def test_a_contradiction_with_no_figure_is_flagged_and_left_for_a_person():
+    draft = f"{GOOD} The mayor angrily condemned the decision."
+    result = redraft.refine(draft=draft, sources=SOURCE, critic="local")
     assert result.rounds[0].assessment.findings[0].evidence == "The mayor welcomed the decision."
-    assert result.draft == GOOD
+    assert (result.draft, result.stop_reason) == (draft, "needs_human")
+
+
+@pytest.mark.parametrize(
+    ("source", "true", "false"),
+    [
+        (
+            "Der Stadtrat hat den Bau der Brücke abgelehnt. Die Bürgermeisterin bedauerte das.",
+            "Der Bau der Brücke wurde vom Stadtrat abgelehnt.",
+            "Der Stadtrat hat den Bau der Brücke genehmigt.",
+        ),
+        (
+            "La piscine restera fermée tout l'hiver à cause de travaux sur le toit.",
+            "The pool will stay closed all winter.",
+            "The pool will be open all winter.",
+        ),
+        (
+            "図書館は改修工事のため、来月から休館します。",
+            "図書館は来月から休館する。",
+            "図書館は来月も通常どおり開館する。",
+        ),
+    ],
+)
+def test_other_languages_go_to_the_multilingual_model(source, true, false):
+    good, bad = (redraft.refine(draft=each, sources=source, critic="local") for each in (true, false))
+    assert (good.verdict, bad.verdict, bad.draft) == ("pass", "fail", false)
 
 
 def test_a_record_is_read():

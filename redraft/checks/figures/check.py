@@ -78,7 +78,11 @@ def _is_format(claim: Mention) -> bool:
 
 
 def _judge(claim: Mention, neighbours: list[Mention], facts: Facts, asked: Facts) -> Flaw | None:
-    support, related = facts.supporting(claim), facts.related(claim)
+    support = facts.supporting(claim)
+    # Most figures stand among the source's own words for them, and need no search for a rival.
+    if any(not each.mention.label and each.mention.topic <= claim.topic for each in support):
+        return None
+    related = facts.related(claim)
     rival = find_rival(claim, related, neighbours)
     if support:
         if rival and can_read(claim, facts) and is_misplaced(claim, rival, support):

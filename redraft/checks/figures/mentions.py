@@ -21,6 +21,8 @@ _RANGE = re.compile(r"\s?[-–—〜～~至到]\s?|-? (?:to|until|through|bis|à
 _BETWEEN = re.compile(r"\b(?:between|zwischen|entre) $", re.IGNORECASE)
 _LISTED = re.compile(r",? (?:and|or|und|et|y) |, |[、和と]")
 _RESPECTIVELY = re.compile(r"respectively|respectivement|respectivamente|bzw|jeweils|分别|それぞれ")
+_NAMES_A_ROW = re.compile(r"[^\W\d]{2}|^\s*[^\W\d]|^\s*(?:19|20)\d\d\s*$")
+_MOST_CELLS = 30
 _LABEL_UNIT = re.compile(r"(?<=\w)(?: \(| in | )([^\s():]{1,12})\)?:? ?$")
 _NEXT_FIGURE = re.compile(r"(?<=[a-z,]) [$£€]?\d")
 _REACH = 200
@@ -62,8 +64,7 @@ class Mention:
         """Return its column's header, or its key in a record."""
         sentence = self.sentence
         if sentence.columns:
-            column = self.text.count(CELL_BREAK, sentence.start, self.figure.start)
-            return "".join(sentence.columns[column : column + 1])
+            return "".join(sentence.columns[self._column : self._column + 1])
         is_value = sentence.kind == "field" and self.figure.start >= sentence.body
         return self.text[sentence.start : sentence.body] if is_value else ""
 
@@ -75,10 +76,11 @@ class Mention:
 
     @cached_property
     def subject(self) -> frozenset[str]:
-        """Return the stems of its row's first cell, or of its record's name."""
-        first = self.sentence.text.partition(CELL_BREAK)[0]
-        if self.sentence.columns and self.figure.start > self.sentence.start + len(first):
-            return _keys(first, self.language) or frozenset(plain_words(first))
+        """Return the stems of its record's name, or of the first cell in its row that is no amount."""
+        cells = f" {self.sentence.text}".split(CELL_BREAK, _MOST_CELLS) if self.sentence.columns else []
+        column = next((at for at, cell in enumerate(cells) if _NAMES_A_ROW.search(cell)), 0)
+        if cells and column != self._column:
+            return _keys(cells[column], self.language) or frozenset(plain_words(cells[column]))
         return _keys(self.sentence.lead, self.language) if self.label else frozenset()
 
     @cached_property
@@ -94,6 +96,11 @@ class Mention:
         # The words after the next figure are that one's.
         after = _NEXT_FIGURE.split(self.text[self.figure.end : end], 1)[0]
         return tuple(before[-2:]), tuple(topic_stems(after, self.language)[:2])
+
+    @property
+    def _column(self) -> int:
+        # A row whose first cell is empty has lost the space before its first break.
+        return f" {self.text[self.sentence.start : self.figure.start]}".count(CELL_BREAK)
 
     def _keys(self, span: Span) -> frozenset[str]:
         figure = self.figure

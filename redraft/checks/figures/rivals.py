@@ -54,6 +54,9 @@ def find_rival(claim: Mention, related: Sequence[Fact], neighbours: Sequence[Men
     is_only = best - max((fit for fit, _ in others), default=0) >= _LEAD
     is_only = is_only and not _is_one_of_two(claim, winner, [fact for _, fact in others])
     is_only = is_only and not _is_another_case(neighbours, winner, related)
+    # A table's value is for its own row, so the claim must name that.
+    if winner.mention.sentence.columns and winner.mention.subject.isdisjoint(claim.context):
+        is_only = False
     return Rival(winner, is_only, is_only and best >= _PLAIN and _is_same_quantity(claim, winner.mention))
 
 
