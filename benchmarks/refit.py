@@ -1,6 +1,6 @@
 """Two refits, and two bad candidates, replayed on each public grounding set with the checks critic.
 
-Run it with `python -m benchmarks.refit FOLDER`, where FOLDER holds the sets in the run format.
+Run it with `python -m benchmarks.refit GROUNDING`, where GROUNDING holds the sets in the run format.
 """
 
 import argparse
