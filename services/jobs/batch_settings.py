@@ -131,6 +131,9 @@ def objection(batch: Batch | None, wanted: BatchSettings) -> str | None:
 
 def _differences(stored: BatchSettings, wanted: BatchSettings) -> Iterator[str]:
     old, new = _by_name(stored), _by_name(wanted)
+    # Format 1 did not store a top_k of 1, so a batch that it holds may have asked for that.
+    if (old["top_k"], new["top_k"]) == ("unset", 1):
+        del old["top_k"]
     # A role that only one side has is no conflict: a writer joins with the first task that needs one.
     for name in (name for name in old if name in new and old[name] != new[name]):
         yield f"{name} {old[name]}, not {new[name]}"
