@@ -48,6 +48,8 @@ class Estimate(NamedTuple):
     """Those that no sure finding is about, the most doubtful first."""
     faults: list[Finding]
     """The sure findings against the sources."""
+    doubts: tuple[Finding, ...]
+    """All that the checks raised."""
     method: Method
     signals: Signals
     """Of the whole draft, leaving the sure findings aside."""
@@ -76,7 +78,9 @@ def estimate(
         alone = max(alone, 0.5)  # Words that the checks cannot read are no evidence of a fault.
     unfaulted = [each for each in claims if not _within(each.compared.claim.span, faults)]
     unfaulted.sort(key=lambda each: fitted.chance_good(draft_signals([each.signals])))
-    return Estimate(unfaulted, faults, method, signals, rounded(alone), rounded(penalised(alone, material)))
+    return Estimate(
+        unfaulted, faults, doubts, method, signals, rounded(alone), rounded(penalised(alone, material))
+    )
 
 
 def penalised(chance: float, material: Sequence[Finding]) -> float:
@@ -87,13 +91,13 @@ def penalised(chance: float, material: Sequence[Finding]) -> float:
 def with_estimate(found: Assessment, task: Task, draft: str, rubric: Rubric) -> Assessment:
     """Return the checks' assessment with their score and doubts. Without `grounding`, it counts findings."""
     own = next((each for each in found.criteria if each.criterion == _GROUNDING), None)
-    doubts = () if found.error else find_doubts(rubric, task, draft)
     if own is None or _GROUNDING not in rubric.checks or found.error:
+        doubts = () if found.error else find_doubts(rubric, task, draft)
         return with_thresholds(
             found.model_copy(update={"findings": found.findings + doubts[:MOST_DOUBTS]}), rubric
         )
     result = estimate(found, task, draft, rubric, {})
-    verdict, why = _verdict(result, doubts, task, draft, rubric)
+    verdict, why = _verdict(result, task, draft, rubric)
     judged = own
     if own.verdict != "fail":
         # A score is an estimate, so it blocks nothing.
@@ -103,7 +107,7 @@ def with_estimate(found: Assessment, task: Task, draft: str, rubric: Rubric) -> 
             "blocking": own.blocking and verdict == "pass",
         }
         judged = own.model_copy(update={**changes, "score": result.alone})
-    raised = [] if verdict == "pass" and not result.faults else _doubts(result, doubts, task, draft)
+    raised = [] if verdict == "pass" and not result.faults else _doubts(result, task, draft)
     criteria = tuple(judged if each is own else each for each in found.criteria)
     scored = found.model_copy(
         update={"score": result.score, "criteria": criteria, "findings": (*found.findings, *raised)}
@@ -135,9 +139,7 @@ def _within(span: Span, findings: Sequence[Finding]) -> list[Finding]:
     ]
 
 
-def _verdict(
-    result: Estimate, doubts: Sequence[Finding], task: Task, draft: str, rubric: Rubric
-) -> tuple[Verdict, str | None]:
+def _verdict(result: Estimate, task: Task, draft: str, rubric: Rubric) -> tuple[Verdict, str | None]:
     """Return the verdict on the wording, with the reason for any but a pass."""
     verdict, compared = (
         (rubric.thresholds or scorer("checks").thresholds).verdict(result.alone),
@@ -149,7 +151,7 @@ def _verdict(
     is_open = (
         says_nothing
         or any(each.is_open for each in result.claims)
-        or any(each.criterion == "figures" for each in doubts)
+        or any(each.criterion == "figures" for each in result.doubts)
     )
     if verdict == "pass" and not (is_open and rubric.thresholds is None):
         return "pass", None
@@ -160,12 +162,12 @@ def _verdict(
     return "unknown", "The checks found no sure fault, but cannot vouch for the draft. It needs a reader."
 
 
-def _doubts(result: Estimate, doubts: Sequence[Finding], task: Task, draft: str) -> list[Finding]:
+def _doubts(result: Estimate, task: Task, draft: str) -> list[Finding]:
     """Return the checks' own doubts, the likeliest first, and then the claims with the least support."""
     named = list(
         {
             each.span: each
-            for each in [*(doubt for claim in result.claims for doubt in claim.doubts), *doubts]
+            for each in [*(doubt for claim in result.claims for doubt in claim.doubts), *result.doubts]
         }.values()
     )
     # Beside a sure fault, thin support would only distract.

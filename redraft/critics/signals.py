@@ -30,7 +30,8 @@ class Scorer(NamedTuple):
 
     def chance_good(self, signals: Signals) -> float:
         """Return the chance that people would pass the draft, if as many drafts are good as bad."""
-        odds = sum(weight * (signals | {"bias": 1})[name] for name, weight in self.weights.items())
+        values = signals | {"bias": 1}
+        odds = sum(weight * values[name] for name, weight in self.weights.items())
         return 1 / (1 + math.exp(odds))
 
 

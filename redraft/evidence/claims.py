@@ -9,6 +9,7 @@ from typing import NamedTuple
 from redraft.evidence.abstention import is_abstention
 from redraft.evidence.chatter import is_chatter, is_courtesy
 from redraft.evidence.markers import markers
+from redraft.evidence.markup import CELL_BREAK
 from redraft.evidence.parsing import Sentence, parse_text
 from redraft.evidence.words import Word, find_words, stem
 from redraft.text.words import Span
@@ -92,4 +93,4 @@ def _asserts(sentence: Sentence, words: int) -> bool:
         return words >= _QUESTION_WORDS
     if text.endswith((":", "：")):
         return words >= _LEAD_IN_WORDS and not _LEAD_IN.search(text)
-    return sentence.kind != "heading" or (words >= _HEADLINE_WORDS and " | " not in text)
+    return sentence.kind != "heading" or (words >= _HEADLINE_WORDS and CELL_BREAK not in text)

@@ -35,6 +35,7 @@ _SEPARATORS = {
 _NUMBERS = re.compile(r"(?<=[^\d\s,])(?: +[$£€]?-?\d(?:[\d.,]*\d)?%?){3,}+$")
 _NUMBER = re.compile(r"\W?(?!(?:19|20)\d\d$)[\d.,]+\W?")
 """A cell that is a number and no year, so that its row is no header."""
+_OUTER_PIPE = re.compile(r"(?<![^\n]) *\| *| ?\|\s*$")
 _NOT_CODE = ("text", "markdown", "md", "json", "csv", "tsv")
 _LONGEST_HEADER = 80
 
@@ -110,10 +111,7 @@ def _tables(text: str, lines: list[Span]) -> Iterator[tuple[Block, list[Edit]]]:
             continue
         for at, ((start, end), _, breaks) in enumerate(table):
             edits = [(*each, CELL_BREAK) for each in breaks] + [(end, end, "\n")]
-            edits += [
-                (*edge.span(), "")
-                for edge in re.compile(r"(?<![^\n]) *\| *| ?\|\s*$").finditer(text, start, end)
-            ]
+            edits += [(*edge.span(), "") for edge in _OUTER_PIPE.finditer(text, start, end)]
             kind: Literal["heading", "row"] = "heading" if is_header and not at else "row"
             yield Block(start, end, kind, columns if is_header and at else ()), edits
 

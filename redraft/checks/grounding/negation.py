@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from redraft.evidence.markup import CELL_BREAK
 from redraft.evidence.parsing import Sentence
 from redraft.text.words import Span
 
@@ -53,7 +54,7 @@ def stance_on(sentence: Sentence, span: Span) -> Stance:
     """Return what the sentence does with the words at `span`. Where readers might differ, it is unclear."""
     start, end = span[0] - sentence.start, span[1] - sentence.start
     before, after = sentence.text[max(0, start - _REACH) : start], sentence.text[end : end + _REACH]
-    if sentence.columns and " | " in before:
+    if sentence.columns and CELL_BREAK in before:
         return "unclear"
     opening, closing = _TURN.split(before)[-1], _TURN.split(after)[0]
     label = sentence.text[: sentence.body - sentence.start] if span[0] >= sentence.body else ""
