@@ -6,12 +6,12 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from components.damage import damage_banner
-from components.text import plain, problem
-from redraft.errors import RedraftError
+from components.identity import browser_script
+from components.text import plain, problems_shown
 from services import damage
 from services.access import acting
 from services.workspace import current
-from web import api, desk_routes, identity, warm_up
+from web import api, desk_routes, identity, sign_in, warm_up
 from web.gate import Gate
 from web.guard import Guard
 
@@ -37,22 +37,22 @@ def main() -> None:
         st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:", default=name == "overview")
         for name, title, icon in PAGES
     ]
-    try:
-        if who := acting.person():
-            name = who.name if len(who.name) <= 14 else f"{who.name[:13]}…"
-            pages.append(st.Page("pages/account.py", title=plain(name), icon=":material/account_circle:"))
+    with problems_shown():
+        identity.take_linked_name()
+        name = identity.name() or "Your name"
+        title = plain(name if len(name) <= 14 else f"{name[:13]}…")
+        pages.append(st.Page("pages/account.py", title=title, icon=":material/account_circle:"))
         page = st.navigation(pages, position="top")
+        browser_script(identity.cookies(), acting.guarded())
         current().batches()  # Damage is found by reading.
         with damage_banner(lambda: damage.notice(current())):
             page.run()
-    except RedraftError as error:
-        problem(error)
 
 
 # A callable, not a script: beside a pages/ folder, a cold deep link would skip a script entry.
 app = st.App(
     main,
-    routes=[*desk_routes.routes(ROOT / "components/desk"), *api.routes()],
+    routes=[*desk_routes.routes(ROOT / "components/desk"), *api.routes(), sign_in.STILL_IN],
     middleware=[Middleware(Guard), Middleware(Gate)],
     lifespan=warm_up.lifespan,
 )

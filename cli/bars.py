@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import click
 
+from redraft.analysis.corrected import Corrected
 from redraft.analysis.report import Report
 from redraft.records.wording import counted
 
@@ -16,6 +17,10 @@ class Measured(NamedTuple):
     """As `stats --json` gives it."""
     basis: str
     """Which figure it is, or why there is none."""
+    worst: float | None = None
+    """What it would be if all that is missing went against it. This too must meet the bar."""
+    missing: str = ""
+    """What is missing, and the remedy."""
 
 
 def option(name: str, text: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -31,29 +36,55 @@ def _share(context: click.Context, parameter: click.Parameter, value: float | No
 def agreement(figures: Report) -> Measured:
     table = figures.agreement
     over = f"over {counted(table.n, 'draft')} with" if table.n else "needs a draft with"
-    return Measured("Agreement", table.accuracy, f"agreement.accuracy, {over} a critic's and a human verdict")
+    found = Measured(
+        "Agreement", table.accuracy, f"agreement.accuracy, {over} a critic's and a human verdict"
+    )
+    return _allowing_for(found, table.n, figures.unjudged.labelled)
 
 
-def pass_rate(figures: Report, all_audited: bool) -> Measured:
-    """The critic's own rate is only its claim, so the corrected one is used wherever it covers the runs."""
+def pass_rate(figures: Report, audit: Corrected | None) -> Measured:
+    """Return the corrected rate if an `audit` covers all the runs, since the critic's is only its claim."""
     rates = figures.pass_rate
-    if (audit := rates.corrected) and all_audited:
-        basis = f"from {counted(audit.n, 'audited draft')}; its interval is {audit.low:g} to {audit.high:g}"
-        return Measured("Pass rate", audit.estimate, f"pass_rate.corrected.estimate, {basis}")
+    if audit and (stated := rates.corrected):
+        basis = (
+            f"from {counted(stated.n, 'audited draft')}; its interval is {stated.low:g} to {stated.high:g}"
+        )
+        missing = "labels are missing from the audit. The Critic page says which"
+        worst = round(audit.bounds.worst, 4)
+        return Measured(
+            "Pass rate", stated.estimate, f"pass_rate.corrected.estimate, {basis}", worst, missing
+        )
     if rates.critic is None:
-        return Measured("Pass rate", None, "pass_rate.critic, needs a final draft with a pass or a fail")
-    unaudited = "not every batch has been audited" if audit else "there is no corrected rate yet"
-    return Measured("Pass rate", rates.critic, f"pass_rate.critic, the critic's own, since {unaudited}")
+        basis = "needs a final draft with a pass or a fail"
+    else:
+        unaudited = (
+            "not every batch has been audited" if rates.corrected else "there is no corrected rate yet"
+        )
+        basis = f"the critic's own, since {unaudited}"
+    found = Measured("Pass rate", rates.critic, f"pass_rate.critic, {basis}")
+    return _allowing_for(found, rates.judged, figures.unjudged.runs)
+
+
+def _allowing_for(figure: Measured, judged: int, unjudged: int) -> Measured:
+    if not unjudged:
+        return figure
+    missing = f"failed or unfinished calls left {counted(unjudged, 'draft')} unjudged. Resume the batch"
+    return figure._replace(
+        worst=round((figure.value or 0) * judged / (judged + unjudged), 4), missing=missing
+    )
 
 
 def holds(figure: Measured, bar: float | None) -> bool:
-    """Says how it stands, on standard error. What is undefined meets no bar."""
+    """Return whether it meets the bar, and say so on standard error. What is undefined meets none."""
     if bar is None:
         return True
-    met = figure.value is not None and figure.value >= bar
-    if figure.value is None:
+    value, worst = figure.value, figure.value if figure.worst is None else figure.worst
+    if value is None or worst is None:
         standing = "is undefined, so it does not meet"
+    elif worst < bar <= value:
+        standing = f"{value:g} could be as low as {worst:g}, so it does not meet"
     else:
-        standing = f"{figure.value:g} {'meets' if met else 'is under'}"
-    click.echo(f"{figure.name} {standing} the bar of {bar:g} ({figure.basis}).", err=True)
-    return met
+        standing = f"{value:g} {'meets' if value >= bar else 'is under'}"
+    reason = f" Note that {figure.missing}." if worst != value or (value is None and figure.missing) else ""
+    click.echo(f"{figure.name} {standing} the bar of {bar:g} ({figure.basis}).{reason}", err=True)
+    return value is not None and worst is not None and min(value, worst) >= bar

@@ -3,10 +3,12 @@ from pathlib import Path
 import click
 
 from services import doctor, workspace
+from services.salvage import mend
 
 REMEDY = """Everything else still opens. To mend what is named above, keeping the damaged bytes aside:
   redraft doctor --salvage --from BACKUP.zip    takes what is missing from a backup
   redraft doctor --salvage                      keeps what is whole, and gives up the rest"""
+NO_WORKSPACE = "To make it again from a backup: redraft restore BACKUP.zip"
 
 
 @click.command("doctor")
@@ -23,12 +25,12 @@ def command(context: click.Context, salvage: bool, backup: Path | None) -> None:
     if backup and not salvage:
         raise click.UsageError("--from says where a salvage looks. Add --salvage.")
     click.echo(f"Workspace: {workspace.home()}")
-    for done in doctor.mend(workspace.current(), backup) if salvage else ():
+    for done in mend(workspace.current(), backup) if salvage else ():
         click.echo(f"Salvaged: {done}")
     health = doctor.examine(workspace.current())
     report(health)
     if health.problems:
-        click.echo(REMEDY)
+        click.echo(REMEDY if health.files else NO_WORKSPACE)
         context.exit(1)
     click.echo("The workspace is sound.")
 

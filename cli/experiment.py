@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from cli import options
-from cli.run import INTERRUPTED
+from cli.main import INTERRUPTED
 from redraft.analysis.experiment import wording
 from redraft.analysis.experiment.measures import SUCCESS_SOURCES, SuccessSource
 from redraft.analysis.experiment.results import Comparison, Results, Subset

@@ -47,7 +47,7 @@ def runs(batch: str | None, output: Path | None) -> None:
 )
 @click.option(
     "--question",
-    type=click.Choice(get_args(Question)),
+    type=click.Choice([each for each in get_args(Question) if each != "edit"]),
     help="Only answers to this question. With verdict, each draft has one row for each reviewer.",
 )
 def decisions(batch: str | None, output: Path | None, format_: str | None, question: Question | None) -> None:

@@ -55,10 +55,20 @@ def command(
         team.change_role(here, name, change_role)
         click.echo(f"{name} now has the role {change_role}.", err=True)
     else:
+        had = team.role_of(here, name)
         click.echo(team.invite(here, name, role, url, days))
+        if had and role not in (None, had):
+            click.echo(
+                f"{name} was already on the team. Their role has changed from {had} to {role}.", err=True
+            )
         member = next(each for each in team.members(here) if each.name == name.strip())
         click.echo(
             f"{member.name} ({member.role}) {member.state}. It works once, and cannot be shown again.\n"
             "On 127.0.0.1 or behind a proxy, start the server with `redraft serve --sign-in`.",
+            err=True,
+        )
+    if name is not None and not team.has_admin(here):
+        click.echo(
+            "Warning: the team has no admin, so sign-in cannot start. Invite one with --role admin.",
             err=True,
         )

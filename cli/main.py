@@ -10,6 +10,7 @@ import click
 
 from redraft.errors import RedraftError
 
+INTERRUPTED = 130
 COMMANDS = (
     "demo",
     "serve",
@@ -51,6 +52,9 @@ class Commands(click.Group):
         except RedraftError as error:
             click.echo(f"Error: {error}", err=True)
             ctx.exit(2)
+        except (KeyboardInterrupt, click.Abort):
+            click.echo("\nInterrupted.", err=True)
+            ctx.exit(INTERRUPTED)
         except BrokenPipeError:
             # As after `| head`. Python would complain again when it flushes on the way out.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -3,7 +3,8 @@ import sys
 import click
 
 from cli import options
-from cli.run import INTERRUPTED, follow
+from cli.main import INTERRUPTED
+from cli.run import follow
 from redraft.records.job import RESUMABLE
 from redraft.records.wording import counted
 from services import jobs, send_back

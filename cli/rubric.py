@@ -14,7 +14,7 @@ from redraft.rubrics import load_rubric, rubric_toml
 from redraft.tuning.differences import differences
 from redraft.tuning.rejudge import needs_a_model
 from redraft.tuning.wording import basis, figure_rows, standing
-from services.desk.sitting import default_reviewer
+from services.people import login_name
 from services.rubrics import trials, versions
 from services.rubrics.trials import Report, Trial
 from services.workspace import current
@@ -28,7 +28,7 @@ _critic = click.option(
 )
 _yes = click.option("--yes", is_flag=True, help="Pay for model calls without being asked.")
 _json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for scripts.")
-_author = click.option("--by", default=default_reviewer, help="Your name. The default is your login.")
+_author = click.option("--by", default=login_name, help="Your name. The default is your login.")
 _releaser = click.option("--by", required=True, help="The person who answers for it.")
 _reason = click.option("--reason", default="", help="The reason, which is kept in the rubric's history.")
 

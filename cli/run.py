@@ -8,6 +8,7 @@ import click
 from pydantic import ValidationError
 
 from cli import options, reading
+from cli.main import INTERRUPTED
 from redraft.errors import RedraftError, field_problems
 from redraft.exchange.documents import is_document
 from redraft.exchange.reader import Options
@@ -23,8 +24,6 @@ from services import jobs
 from services.release import release, release_state
 from services.rubrics import versions
 from services.workspace import Workspace, batch_named, current
-
-INTERRUPTED = 130
 
 
 @click.command("run", cls=reading.Command)

@@ -26,8 +26,11 @@ def command(
     names = opened.batch_names() if batch is None else [batch]
     if as_json:
         click.echo(figures.model_dump_json())
-        if figures.pass_rate.corrected and (note := _partial(trust_of(opened, batch), names)):
-            click.echo(note, err=True)
+        if figures.pass_rate.corrected:
+            trust = trust_of(opened, batch)
+            incomplete = trust.corrected and trust.corrected.withheld and trust.corrected.sentence
+            for note in filter(None, (_partial(trust, names), incomplete)):
+                click.echo(note, err=True)
     elif figures.runs:
         trust = trust_of(opened, batch)
         releases = (
@@ -36,9 +39,11 @@ def command(
         click.echo("\n".join([*_trust(trust, names), *releases, *_lines(figures)]))
     else:
         click.echo("No runs yet. Add some with `redraft run FILE` or `redraft import FILE`.")
-    audited = min_pass_rate is not None and not _partial(trust_of(opened, batch), names)
+    audit = None
+    if min_pass_rate is not None and not _partial(trust := trust_of(opened, batch), names):
+        audit = trust.corrected
     agrees = bars.holds(bars.agreement(figures), min_agreement)
-    if not (bars.holds(bars.pass_rate(figures, audited), min_pass_rate) and agrees):
+    if not (bars.holds(bars.pass_rate(figures, audit), min_pass_rate) and agrees):
         raise click.exceptions.Exit(1)
 
 
@@ -87,6 +92,8 @@ def _lines(figures: Report) -> Iterator[str]:
     if unassessed := figures.rounds - sum(figures.verdicts.values()):
         yield _share("no verdict", unassessed, figures.rounds)
     yield _row("pass rate of final drafts", _figure(figures.pass_rate.critic, ".1%"))
+    if unjudged := figures.unjudged.runs:
+        yield _row("runs left unjudged", f"{unjudged:,}")
     yield from _agreement(figures)
 
 

@@ -11,21 +11,26 @@ def command() -> None:
 
 @command.command()
 @click.argument("name")
-def create(name: str) -> None:
+@click.option(
+    "--days",
+    type=click.IntRange(1, tokens.MAX_DAYS),
+    help="Make it expire after so many days. By default it never does.",
+)
+def create(name: str, days: int | None) -> None:
     """Print a new token. NAME says who uses it."""
-    click.echo(tokens.create(workspace.current(), name))
+    click.echo(tokens.create(workspace.current(), name, days))
     click.echo("Copy it now: only its hash is stored, so it cannot be shown again.", err=True)
 
 
 @command.command("list")
 def list_() -> None:
-    """List each token's name, and when it was made."""
+    """List each token's name, when it was made, and when it expires."""
     if not (known := tokens.listed(workspace.current())):
         click.echo(
             "There are no tokens, so the API is closed. `redraft token create NAME` opens it.", err=True
         )
     for token in known:
-        click.echo(f"{token.name}\t{token.created}")
+        click.echo(f"{token.name}\t{token.created}" + (f"\t{token.term}" if token.expires else ""))
 
 
 @command.command()

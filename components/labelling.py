@@ -5,6 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
+from components.text import plain, problems_shown
 from redraft.analysis.intervals import wilson
 from redraft.records.labelling import AuditProgress, Labelling, LabellingProgress, Preferences, Sample
 from redraft.records.wording import counted
@@ -118,21 +119,31 @@ def disputes_card(batch: str, progress: LabellingProgress) -> None:
             st.markdown("No draft has been passed by one person and failed by another.")
 
 
-def people(progress: LabellingProgress) -> None:
+def people(progress: LabellingProgress, free: Callable[[str], None] | None) -> None:
+    """Draw everyone's progress. With `free`, each person's reservations can be ended."""
     enough = counted(progress.plan.reviewers or 1, "label")
     text = f"{progress.complete:,} of {counted(progress.drafts, 'draft')} have at least {enough}"
     st.progress(progress.complete / max(progress.drafts, 1), text)
     if progress.people:
         rows = [(name + " (model-labelled)" * model, *counts) for name, *counts, model in progress.people]
         st.dataframe(pd.DataFrame(rows, columns=list(_PEOPLE)), hide_index=True)
+    if free and (holders := [each for each in progress.people if each.reserved]):
+        with st.container(horizontal=True):
+            for each in holders:
+                label = f"Free {counted(each.reserved, 'draft')} reserved for {plain(each.name)}"
+                st.button(label, key=f"free {each.name}", on_click=problems_shown()(free), args=(each.name,))
 
 
 def sharing_form(
     batch: str, plan: Labelling, save: Callable[[int | None, float], None], barred: str | None
 ) -> None:
     with st.form(f"sharing_{batch}", border=False):
-        reviewers = st.number_input(
-            "Reviewers for each draft", 1, 100, plan.reviewers, placeholder="Everyone", disabled=bool(barred)
+        reviewers = st.selectbox(
+            "Reviewers for each draft",
+            range(101),
+            plan.reviewers or 0,
+            lambda number: str(number or "Everyone"),
+            disabled=bool(barred),
         )
         minutes = st.number_input(
             "Minutes until a reservation expires",
@@ -145,5 +156,5 @@ def sharing_form(
             "With a number, each person is given drafts that still need a label, and holds them for a while."
         )
         if st.form_submit_button("Save", disabled=bool(barred), help=barred):
-            save(reviewers, minutes)
+            save(reviewers or None, minutes)
             st.rerun()

@@ -36,7 +36,7 @@ def search_box() -> str:
         "Search",
         key="search",
         type="search",
-        placeholder='Words or a "phrase" in an id, title, task, draft or critique',
+        placeholder='Words or a "phrase" in any task, draft, critique, approved text or note',
         on_change=to_address,
     )
 

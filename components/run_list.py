@@ -1,7 +1,7 @@
 """One page of runs, each leading to the desk."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 import streamlit as st
 
@@ -27,9 +27,16 @@ _COPY_TONES: dict[str, Tone] = {"approved": "pass", "sent_back": "unknown", "und
 
 
 def run_list(
-    runs: Sequence[Listed], total: int, round_: int | None, showing: Callable[[Sequence[Listed]], None]
+    runs: Sequence[Listed],
+    total: int,
+    round_: int | None,
+    hidden: Collection[tuple[str, str]],
+    showing: Callable[[set[tuple[str, str]]], None],
 ) -> None:
-    """`round_` is the round that the desk should open on. `showing` hears of the rows before they go."""
+    """Draw a page of the runs, whose links open `round_`.
+
+    The `hidden` show no verdict, and `showing` hears of the others. Both name runs by batch and id.
+    """
     pages = math.ceil(len(runs) / PAGE_SIZE)
     page = max(1, min(number_in_address("page") or 1, pages))
     start = (page - 1) * PAGE_SIZE
@@ -40,8 +47,10 @@ def run_list(
     summary.caption(f"{found}{extent}. Click one to open it on the desk, or Edit to finish its text.")
     with pager:
         _pager(page, pages, "pager_above")
-    showing(shown)
-    link_table("Runs", _COLUMNS, [_row(each, round_) for each in shown], key="runs")
+    rows = {(each.run.batch, each.run.id): each for each in shown}
+    showing({key for key in rows if key not in hidden})
+    drawn = [_hidden_row(each.run) if key in hidden else _row(each, round_) for key, each in rows.items()]
+    link_table("Runs", _COLUMNS, drawn, key="runs")
     _pager(page, pages, "pager_below")
 
 
@@ -59,6 +68,8 @@ def _pager(page: int, pages: int, key: str) -> None:
 def _row(listed: Listed, round_: int | None) -> Row:
     run = listed.run
     query = {"batch": run.batch, "run": run.id} | ({} if round_ is None else {"round": str(round_)})
+    if listed.copy != "undecided" and round_ is None:
+        query["mode"] = "edit"  # Only there is the text that was approved or sent back.
     unsaid = run.stop_reason in (None, UNRECORDED)
     cells = [
         cell(run.title, run.id),
@@ -70,6 +81,12 @@ def _row(listed: Listed, round_: int | None) -> Row:
         _copy(listed),
     ]
     return Row(Link("review", query), cells)
+
+
+def _hidden_row(run: RunFacts) -> Row:
+    # Not its title either: that is often the first draft, which would show that the final one is a revision.
+    cells = [cell("Waiting for your blind label", run.id, "quiet"), cell(run.batch)]
+    return Row(Link("review", {"batch": run.batch, "run": run.id}), cells + [cell("")] * (len(_COLUMNS) - 2))
 
 
 def _scores(run: RunFacts) -> Cell:
@@ -103,7 +120,7 @@ def _verdict(listed: Listed) -> Cell:
 def _review(listed: Listed) -> Cell:
     if listed.progress == "unreviewed":
         return cell(REVIEW_STATES["unreviewed"], tone="quiet")
-    state = "Reviewed" if listed.progress == "reviewed" else f"{listed.reviewed} of {len(listed.run.rounds)}"
+    state = "Reviewed" if listed.progress == "reviewed" else f"{listed.reviewed} of {len(listed.run.drafts)}"
     if listed.overridden:
         state += ", overridden"
     elif listed.progress == "partial":

@@ -40,15 +40,6 @@ def invitation_form(most: int, sign_in: bool) -> Invitation | None:
         )
 
 
-def new_link(name: str, link: str, days: int) -> None:
-    with st.container(border=True, gap="xsmall"):
-        st.markdown(
-            f":green[:material/check_circle: **Send this to {plain(name)} alone.**] "
-            f"It works once, within {days} days, and cannot be shown again."
-        )
-        st.code(link, language=None)
-
-
 def member_list(
     members: Sequence[Member],
     oneself: str | None,

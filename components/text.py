@@ -1,8 +1,12 @@
 """Keeps users' and models' text out of Markdown."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import streamlit as st
+
+from redraft.errors import RedraftError
 
 _MARKS = re.compile(r"([!-/:-@\[-`{-~])")
 
@@ -18,3 +22,12 @@ def problem(message: object) -> None:
     with st.container(border=True, gap="xsmall"):
         st.markdown(":red[:material/error: **That did not work**]")
         st.text(str(message))
+
+
+@contextmanager
+def problems_shown() -> Iterator[None]:
+    """Show a refusal as a problem. Callbacks, fragments and dialogs run apart, and each need it."""
+    try:
+        yield
+    except RedraftError as error:
+        problem(error)

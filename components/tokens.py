@@ -7,9 +7,11 @@ import streamlit as st
 from components.text import plain
 from redraft.records.access import Token
 
+_TERMS = (0, 7, 30, 90, 365)
 
-def token_form(most: int) -> str | None:
-    """The name, once a token is asked for."""
+
+def token_form(most: int) -> tuple[str, int | None] | None:
+    """Return the name and how many days it is to last, once a token is asked for."""
     st.subheader("API tokens", anchor=False)
     st.caption(
         "A token lets a program send runs to `POST /api/runs`, and read every decision. "
@@ -20,13 +22,10 @@ def token_form(most: int) -> str | None:
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
         name = st.text_input("Token name", placeholder="Who uses it", max_chars=most, width=320)
-        return name if st.form_submit_button("Create token", icon=":material/key:") else None
-
-
-def new_secret(secret: str) -> None:
-    with st.container(border=True, gap="xsmall"):
-        st.markdown(":green[:material/check_circle: **Copy it now.**] It cannot be shown again.")
-        st.code(secret, language=None)
+        days = st.selectbox(
+            "Expires", _TERMS, format_func=lambda n: f"In {n} days" if n else "Never", width=160
+        )
+        return (name, days or None) if st.form_submit_button("Create token", icon=":material/key:") else None
 
 
 def token_list(tokens: Sequence[Token]) -> Token | None:
@@ -34,7 +33,8 @@ def token_list(tokens: Sequence[Token]) -> Token | None:
     chosen = None
     for token in tokens:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{plain(token.name)}** &nbsp; :gray[made {token.created[:10]}]", width="stretch")
+            about = f"made {token.created[:10]}, {token.term}"
+            st.markdown(f"**{plain(token.name)}** &nbsp; :gray[{about}]", width="stretch")
             if st.session_state.get("revoking") != token:
                 st.button("Revoke", key=f"revoke {token.name}", on_click=_ask, args=(token,))
                 continue

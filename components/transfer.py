@@ -20,7 +20,7 @@ def report_download(batch: str | None, page: Callable[[], str]) -> None:
         file_name=file_name(batch, "report.html"),
         mime="text/html",
         icon=":material/download:",
-        help="One HTML file to print or send. You can no longer audit its three examples blind.",
+        help="One HTML file to print or send. It shows three runs, none that waits for your blind label.",
         on_click="ignore",
         width="stretch",
     )

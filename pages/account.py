@@ -1,10 +1,13 @@
-"""Who is signed in, what they may do, and the way out."""
+"""Who is at this browser: their name or, with sign-in, their role and the way out."""
 
 import streamlit as st
 
+from components.identity import name_form
 from components.team import role_guide
 from components.text import plain
 from services.access.acting import person
+from services.people import MAX_NAME
+from web import identity
 
 if who := person():
     st.title(plain(who.name), anchor=False)
@@ -12,3 +15,8 @@ if who := person():
     role_guide()
     # Streamlit's own links open another tab, and would leave this one showing the workspace.
     st.html('<a href="/sign-out" style="color: light-dark(#2f5bd3, #7c9cf5); font-weight: 600">Sign out</a>')
+else:
+    name = identity.name()
+    st.title(plain(name or "Your name"), anchor=False)
+    st.markdown("Your decisions are stored under this name, and this browser remembers it.")
+    name_form(name, MAX_NAME, identity.set_name)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from components.blind_guard import withheld
 from components.controls import arms_note, batch_picker, empty_state
 from components.critic import details, verdicts
 from components.critic.standing import pass_rates, trust_statement
@@ -12,12 +13,20 @@ from redraft.analysis.labels import Labelled
 from services import critic as service
 from services.access.acting import refusal
 from services.facts import listed_batches, set_aside
+from services.labelling.audits import awaited_runs
 from services.labelling.seen import note_seen
 from services.release import release, release_state
 from services.workspace import batch_named, current
 from web.identity import reviewer
 
 workspace = current()
+
+
+def showable(drafts: Sequence[Labelled]) -> list[Labelled]:
+    """Return those that would spoil no blind label, or that the reader has agreed to see."""
+    runs = {(each.run.batch, each.run.id) for each in drafts}
+    hidden = withheld(runs & awaited_runs(workspace, reviewer(), batch), "They are left out of this list.")
+    return [each for each in drafts if (each.run.batch, each.run.id) not in hidden]
 
 
 def showing(drafts: Sequence[Labelled]) -> None:
@@ -51,7 +60,7 @@ pass_rates(standing, trust.rubric)
 
 kind = verdicts.kind_choice(standing) if standing.gap else "all"
 if standing.gap:
-    verdicts.verdicts(standing.kinds[kind], standing.drafts[kind], showing)
+    verdicts.verdicts(standing.kinds[kind], standing.drafts[kind], showable, showing)
     verdicts.blind_and_sighted(standing.kinds)
 
 with st.spinner("Reading the critiques"):

@@ -5,25 +5,28 @@ from functools import partial
 
 import streamlit as st
 
+from components.blind_guard import withheld
 from components.controls import batch_picker
 from components.deletion import delete_section
 from components.downloads import file_download, lines_download, section
 from components.importing.mapping import mapping_form
-from components.importing.upload import has_upload, show_import, skip_choice, upload_form
+from components.importing.upload import has_upload, overrule_choice, show_import, skip_choice, upload_form
 from components.team import locked
 from components.transfer import batch_list
 from components.trust import gap_alarms
 from redraft.exchange.decisions import DecisionRow, json_lines
 from redraft.exchange.inbound.preview import Preview
 from redraft.exchange.reader import Options
-from services import deletion, exports, mappings, training
+from redraft.records.deletion import Deletion
+from services import deletion, exports, mappings, run_deletion, training
 from services.access.acting import refusal
 from services.imports import import_file, importable
+from services.labelling.audits import awaited_runs
 from services.labelling.seen import note_all_seen
 from services.runs import batch_summaries
 from services.trust import trust_of
 from services.workspace import Workspace, current
-from web.identity import reviewer
+from web.identity import author, reviewer
 
 workspace = current()
 who = reviewer()
@@ -129,12 +132,22 @@ def bring_in() -> None:
     outcome = st.container()
     options = mapping_form(file.file_id, look, mappings.shelf(workspace), quiet=upload.pressed)
     with upload.beside_button:
-        skip_bad = skip_choice()
+        skip_bad, overrule = skip_choice(), overrule_choice()
     if upload.pressed:
         with outcome:
-            store = partial(import_file, workspace, file, file.name, batch)
+            store = partial(import_file, workspace, file, file.name, batch, overrule=overrule)
             for name in show_import(store, options, skip_bad):
                 gap_alarms(trust_of(workspace, name))
+
+
+def preview_deletion(batch: str, run: str | None) -> Deletion:
+    return deletion.preview(workspace, batch) if run is None else run_deletion.preview(workspace, batch, run)
+
+
+def delete(batch: str, run: str | None) -> Deletion:
+    if run is None:
+        return deletion.delete(workspace, batch, author(), stop=True)
+    return run_deletion.delete(workspace, batch, run, author(), stop=True)
 
 
 st.title("Data", anchor=False)
@@ -149,16 +162,13 @@ with left, st.card("Import", caption="Runs that were made elsewhere, to review a
 with right, st.card("Export", caption="Everything that is stored, in open formats"):
     if names := workspace.batch_names():
         batch = batch_picker(names)
-        for part in (final_texts, history, training_data, critic_test_set):
-            with st.container(gap="xsmall"):
-                part(batch)
+        if not withheld(awaited_runs(workspace, who, batch), "A download would show you their verdicts."):
+            for part in (final_texts, history, training_data, critic_test_set):
+                with st.container(gap="xsmall"):
+                    part(batch)
     else:
         st.caption("Nothing to export yet. Once there are runs, download them and your decisions here.")
 
 batch_list(batch_summaries(workspace))
 if not refusal("admin"):
-    delete_section(
-        [each.name for each in reversed(workspace.catalogued())],
-        lambda name: deletion.preview(workspace, name),
-        lambda name: deletion.delete(workspace, name, who, stop=True),
-    )
+    delete_section([each.name for each in reversed(workspace.catalogued())], preview_deletion, delete)

@@ -6,7 +6,7 @@ from components.controls import url_choice
 from components.experiments import findings, setup
 from components.experiments.progress import progress_card
 from components.team import locked
-from components.text import problem
+from components.text import problem, problems_shown
 from redraft.errors import RedraftError
 from services import experiments
 from services.access.acting import refusal
@@ -59,6 +59,7 @@ def show_progress(name: str) -> bool:
     polling = experiments.standing(workspace, name).running
 
     @st.fragment(run_every=1 if polling else None)
+    @problems_shown()
     def card() -> None:
         state = experiments.standing(workspace, name)
         if order := progress_card(experiment, state, barred):

@@ -12,6 +12,7 @@ from redraft.records.labelling import Sample
 from services.access.acting import refusal
 from services.labelling.plan import draw, share_out
 from services.labelling.progress import progress
+from services.labelling.reservations import free
 from services.workspace import current
 
 workspace = current()
@@ -44,6 +45,6 @@ with right:
     labelling.disputes_card(batch, now)
 left, right = st.columns([2.4, 1])
 with left, st.card("Progress", height="stretch"):
-    labelling.people(now)
+    labelling.people(now, None if barred else partial(free, workspace, batch))
 with right, st.card("Share out the work", height="stretch"):
     labelling.sharing_form(batch, now.plan, partial(share_out, workspace, batch), barred)

@@ -9,7 +9,7 @@ from components.new_run.sent_back import waiting_requests
 from components.new_run.strategy import strategy_choice
 from components.new_run.tasks import Documents, Pasted, Upload, pasted_task, uploaded_tasks
 from components.team import locked
-from components.text import plain, problem
+from components.text import plain, problem, problems_shown
 from components.trust import release_note, trust_line
 from redraft.errors import RedraftError
 from redraft.records import Plan
@@ -23,7 +23,7 @@ from services.rubrics import versions
 from services.settings import connection
 from services.trust import trust_of
 from services.workspace import batch_named, current
-from web.identity import reviewer
+from web.identity import author, reviewer
 
 workspace = current()
 has_model = connection(workspace).configured
@@ -45,13 +45,14 @@ def show_job(batch: str, run_id: str | None) -> None:
     polling, waiting = jobs.progress(workspace, batch).running, jobs.waiting_plans(workspace, batch)
 
     @st.fragment(run_every=1 if polling else None)
+    @problems_shown()
     def card() -> None:
         state = jobs.progress(workspace, batch)
         run = batch_named(workspace, batch).run(run_id) if run_id else None
         if run:
             note_seen(workspace, reviewer(), [(batch, run.id)])
         with st.container(border=True, gap="xsmall"):
-            if order := batch_progress(state, run, len(waiting)):
+            if order := batch_progress(state, run, len(waiting), refusal(jobs.role_for(workspace, batch))):
                 obey(order, batch)
             if not state.running:
                 show_standing(batch)
@@ -105,7 +106,7 @@ def obey(order: Order, batch: str) -> None:
 def approve(batch: str, plans: dict[str, Plan | None]) -> None:
     try:
         for run_id, plan in plans.items():
-            jobs.approve_plan(workspace, batch, run_id, reviewer(), plan)
+            jobs.approve_plan(workspace, batch, run_id, author(), plan)
     except RedraftError as error:
         problem(error)
     else:

@@ -4,24 +4,28 @@ import streamlit as st
 
 from components.controls import empty_state
 from components.desk import desk
+from components.identity import name_form
 from services.access.acting import person
 from services.desk.sitting import browser_scope
 from services.facts import listed_batches
+from services.people import MAX_NAME
 from services.workspace import current
 from web import identity
 
-workspace = current()
+workspace, name = current(), identity.name()
 
-if batches := listed_batches(workspace, st.query_params.get("batch")):
-    who = person()
-    if renamed := desk(batches, identity.reviewer(), browser_scope(workspace), who.role if who else None):
-        identity.remember(renamed)
-    elif "reviewer" in st.query_params:
-        identity.remember(identity.reviewer())
-else:
+if not (batches := listed_batches(workspace, st.query_params.get("batch"))):
     st.title("Desk", anchor=False)
     empty_state(
         "Nothing to review yet",
         "Start a run or import your own. Each draft then comes here beside its revision and its critique, "
         "and one key records whether the critic was right.",
     )
+elif name is None:
+    st.title("Who is reviewing?", anchor=False)
+    st.markdown("Your decisions are stored under your name, so that colleagues can tell them from their own.")
+    name_form(None, MAX_NAME, identity.set_name)
+else:
+    who = person()
+    if desk(batches, name, browser_scope(workspace), who.role if who else None):
+        st.dialog("Who is reviewing?")(name_form)(name, MAX_NAME, identity.set_name)

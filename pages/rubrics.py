@@ -6,6 +6,7 @@ from typing import get_args
 
 import streamlit as st
 
+from components.blind_guard import withheld
 from components.controls import url_choice
 from components.rubrics import actions, views
 from components.rubrics.actions import Offer
@@ -21,12 +22,14 @@ from redraft.rubrics import read_rubric, rubric_toml
 from redraft.tuning.rejudge import asks_the_same, needs_a_model
 from redraft.tuning.wording import standing
 from services.access.acting import guarded, refusal
+from services.labelling.audits import awaited_runs
+from services.labelling.seen import note_seen
 from services.rubrics import labels, trials, versions, work
 from services.rubrics.judging import is_paid
 from services.rubrics.trials import Trial
 from services.settings import connection
 from services.workspace import current
-from web.identity import reviewer
+from web import identity
 
 workspace = current()
 has_model = connection(workspace).configured
@@ -52,11 +55,15 @@ def add_rubric(like: Version) -> None:
         with st.form("copy", border=False):
             name = st.text_input(f"Name for a copy of {plain(like.rubric.name)}", max_chars=100, width=380)
             if st.form_submit_button("Make the rubric"):
-                show(versions.create(workspace, name, like.rubric, reviewer()))
+                show(versions.create(workspace, name, like.rubric, identity.author()))
         hint = "It becomes a candidate for the rubric that it names."
         file = st.file_uploader("Or a TOML file", type="toml", max_upload_size=1, help=hint)
         if file and st.button("Add the file"):
-            show(versions.save(workspace, read_rubric(file.getvalue(), file.name), reviewer(), "uploaded"))
+            show(
+                versions.save(
+                    workspace, read_rubric(file.getvalue(), file.name), identity.author(), "uploaded"
+                )
+            )
     except RedraftError as error:
         problem(error)
 
@@ -80,7 +87,7 @@ def proposal(found: History, trial: Trial, method: Method) -> Offer:
     return Offer(
         content_id(trial, method, found.in_use),
         partial(trials.estimate_proposal, workspace, trial, method),
-        partial(work.start_proposal, workspace, trial, method, reviewer()),
+        partial(work.start_proposal, workspace, trial, method, identity.author()),
     )
 
 
@@ -140,7 +147,7 @@ def candidate(found: History, trial: Trial | None, busy: bool) -> None:
         offer = Offer(
             content_id(trial, chosen.id, found.in_use),
             partial(trials.estimate_replay, workspace, trial, chosen.id),
-            partial(work.start_replay, workspace, trial, chosen.id, reviewer()),
+            partial(work.start_replay, workspace, trial, chosen.id, identity.author()),
         )
         with replayer:
             st.space(12)
@@ -159,7 +166,7 @@ def candidate(found: History, trial: Trial | None, busy: bool) -> None:
     release = partial(announced, partial(versions.release, workspace, found.name, chosen.id))
     label = "Release anyway" if against else "Release"
     if not barred:
-        signed(label, f"release_{chosen.id}", reviewer(), release, must_say_why=against)
+        signed(label, f"release_{chosen.id}", identity.name() or "", release, must_say_why=against)
 
 
 def edit(found: History, start: Version) -> None:
@@ -178,7 +185,7 @@ def edit(found: History, start: Version) -> None:
         if pressed and edited.version in found.versions:
             st.toast(f"Nothing new to save: this is {found.label(edited.version)}.")
         elif pressed:
-            show(versions.save(workspace, edited, reviewer(), note=note))
+            show(versions.save(workspace, edited, identity.author(), note=note))
     except RedraftError as error:
         problem(error)
 
@@ -198,7 +205,7 @@ def history(found: History) -> None:
             target = pick("Roll back to", found, earlier, "back", previous)
         with form:
             roll_back = partial(announced, partial(versions.roll_back, workspace, found.name, target.id))
-            signed("Roll back", f"back_{target.id}", reviewer(), roll_back, must_say_why=False)
+            signed("Roll back", f"back_{target.id}", identity.name() or "", roll_back, must_say_why=False)
     if len(keys) > 1:
         st.subheader("Compare", anchor=False)
         left, right, last = st.columns([2, 2, 1], vertical_alignment="bottom")
@@ -223,7 +230,11 @@ heading, picker, adder, saver = st.columns([3.2, 1.3, 0.9, 1], vertical_alignmen
 heading.title("Rubrics", anchor=False)
 with picker:
     found = versions.history(workspace, url_choice("Rubric", "rubric", names, names[0]) or names[0])
-labels.note_examples_seen(workspace, reviewer(), (each.rubric for each in found.versions.values()))
+if examples := labels.example_runs(workspace, (each.rubric for each in found.versions.values())):
+    awaited = examples & awaited_runs(workspace, identity.reviewer(), None)
+    if withheld(awaited, "This rubric shows their verdicts, as worked examples."):
+        st.stop()
+    note_seen(workspace, identity.reviewer(), examples)
 latest = found.current or found.candidates[0]
 with adder.popover(
     "New rubric",

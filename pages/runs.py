@@ -1,12 +1,17 @@
 """Find a run, and open it on the desk."""
 
+from functools import partial
+
 import streamlit as st
 
+from components.blind_guard import withheld
 from components.controls import arms_note, batch_picker, empty_state
 from components.run_filters import no_matches, run_filters
 from components.run_list import run_list
 from components.trust import trust_banner
+from redraft.analysis.listing import Filters
 from services.facts import listed_batches, set_aside
+from services.labelling.audits import awaited_runs
 from services.labelling.seen import note_seen
 from services.runs import catalogue, search
 from services.trust import trust_of
@@ -33,12 +38,10 @@ trust_banner(trust_of(workspace, batch), batch)
 text, filters = run_filters(known.stop_reasons)
 with st.spinner("Searching"):
     found = search(workspace, batch, text, filters)
+hidden = withheld(awaited_runs(workspace, reviewer(), batch), "What the critic made of them is not shown.")
+if text or filters != Filters():  # Being found could give a verdict away.
+    found = [each for each in found if (each.run.batch, each.run.id) not in hidden] if hidden else found
 if found:
-    run_list(
-        found,
-        len(known.runs),
-        filters.round,
-        lambda rows: note_seen(workspace, reviewer(), [(row.run.batch, row.run.id) for row in rows]),
-    )
+    run_list(found, len(known.runs), filters.round, hidden, partial(note_seen, workspace, reviewer()))
 else:
     no_matches(len(known.runs))

@@ -1,44 +1,67 @@
 """Which endpoint and models runs use, what they cost, the team, and the API's tokens."""
 
-from collections.abc import Callable
 from functools import partial
 from urllib.parse import urlsplit
 
 import streamlit as st
 
+from components.issuing import issuer
 from components.model_settings import connection_note, outside_checks_note, probe_results, settings_form
-from components.team import invitation_form, locked, member_list, new_link
-from components.text import problem
-from components.tokens import new_secret, token_form, token_list
+from components.team import Invitation, invitation_form, locked, member_list
+from components.text import plain, problems_shown
+from components.tokens import token_form, token_list
 from redraft.errors import RedraftError
 from services import settings
 from services.access import acting, team, tokens
+from services.people import MAX_NAME
 from services.workspace import current
 
 workspace = current()
 connection = settings.connection(workspace)
 
 
-def attempt(change: Callable[..., None], *arguments: str) -> None:
-    """For callbacks, which run before the page and outside its handling of errors."""
-    try:
-        change(workspace, *arguments)
-    except RedraftError as error:
-        problem(error)
+def invite(invited: Invitation) -> str:
+    """Return a link. The form never changes a role, since its choice of one may only be the default."""
+    if invited.role and (role := team.role_of(workspace, invited.name)):
+        raise RedraftError(
+            f"{invited.name.strip()} is already on the team, as {role}. "
+            "In the list below, change their role or make them a new link."
+        )
+    page = urlsplit(st.context.url or "")
+    return team.invite(workspace, *invited, f"{page.scheme}://{page.netloc}")
 
 
 def show_team() -> None:
-    who = acting.person()
-    invited, shown = invitation_form(team.MAX_NAME, acting.guarded()), st.container()
-    actions = partial(attempt, team.change_role), partial(attempt, team.revoke)
-    if invited := member_list(team.members(workspace), who.name if who else None, *actions) or invited:
-        page = urlsplit(st.context.url or "")
-        link = team.invite(workspace, *invited, f"{page.scheme}://{page.netloc}")
-        st.session_state["new_link"] = (invited.name, link)
+    who, links = acting.person(), issuer("link")
+    invited, shown = invitation_form(MAX_NAME, acting.guarded()), st.container()
+    if invited:
+        with shown, problems_shown():
+            links.issue(invited.name, partial(invite, invited))
+    change_role, revoke = (
+        problems_shown()(partial(each, workspace)) for each in (team.change_role, team.revoke)
+    )
+    if again := member_list(team.members(workspace), who.name if who else None, change_role, revoke):
+        links.issue(again.name, partial(invite, again))
         st.rerun()
-    if made := st.session_state.pop("new_link", None):
-        with shown:
-            new_link(made[0], made[1], team.LINK_DAYS)
+    with shown:
+        links.show(
+            f":green[:material/check_circle: **Send this to {plain(links.name)} alone.**] "
+            f"It works once, within {team.LINK_DAYS} days, and cannot be shown again.",
+            "link",
+        )
+
+
+def show_tokens() -> None:
+    secrets = issuer("token")
+    if asked := token_form(tokens.MAX_NAME):
+        with problems_shown():
+            secrets.issue(asked[0], partial(tokens.create, workspace, *asked))
+    secrets.show(":green[:material/check_circle: **Copy it now.**] It cannot be shown again.", "token")
+    if revoked := token_list(tokens.listed(workspace)):
+        tokens.revoke(workspace, revoked.name)
+        if secrets.name == revoked.name:
+            secrets.forget()
+        st.rerun()
 
 
 st.title("Settings", anchor=False)
@@ -65,21 +88,8 @@ match st.session_state.pop("just_saved", None):
     case "save":
         st.success("Saved. Batches that have begun keep their models.", icon=":material/check:")
 
-try:
+with problems_shown():
     outside_checks_note(settings.outside_checks(workspace))
-except RedraftError as error:
-    problem(error)
-
-try:
+with problems_shown():
     show_team()
-except RedraftError as error:
-    problem(error)
-
-try:
-    if (name := token_form(tokens.MAX_NAME)) is not None:
-        new_secret(tokens.create(workspace, name))
-except RedraftError as error:
-    problem(error)
-if revoked := token_list(tokens.listed(workspace)):
-    tokens.revoke(workspace, revoked.name)
-    st.rerun()
+show_tokens()

@@ -17,7 +17,7 @@ from storage.files import make_folder, sync_folder
 def back_up(workspace: Workspace, target: Path) -> Health:
     """Gives what was found on unpacking the archive and reading all of it. Damage is copied as it is."""
     require("admin")
-    if not (workspace.state_files() or workspace.catalogued()):
+    if not workspace.exists:
         raise RedraftError(f"There is no workspace at {workspace.folder}. Set REDRAFT_HOME to yours.")
     if target.exists():
         raise RedraftError(f"{target} is already there, and a backup replaces nothing. Choose another name.")

@@ -1,5 +1,7 @@
 """Which text of a run goes out."""
 
+from collections.abc import Collection
+
 from redraft.analysis.listing import CopyState
 from redraft.editing.draft import Editing
 from redraft.records import Decision, Round, Rubric, Run, RunFacts
@@ -38,8 +40,8 @@ def decisions_in_force(batch: Batch, run: Run) -> list[Decision]:
     ]
 
 
-def editing_of(batch: Batch, run: Run, original: Round) -> Editing:
-    return Editing(run, rubric_of(batch, run), decisions_in_force(batch, run), original)
+def editing_of(batch: Batch, run: Run, original: Round, mended: Collection[str] = ()) -> Editing:
+    return Editing(run, rubric_of(batch, run), decisions_in_force(batch, run), original, mended)
 
 
 def rubric_of(batch: Batch, run: Run) -> Rubric:

@@ -15,12 +15,12 @@ from redraft.analysis.intervals import group_of
 from redraft.analysis.labels import CriticId, LabelKind, Labelled, by_critic, critic_of, labelled
 from redraft.analysis.steps import without_steps
 from redraft.analysis.trust import Trust, gap
-from redraft.analysis.verdicts import votes
+from redraft.analysis.verdicts import adjudicated, tied, votes
 from redraft.records import Decision, DraftKey, Facts, HumanVerdict, RunFacts
 from redraft.records.assessment import Side
 from redraft.records.labelling import Sample
 from services.facts import facts
-from services.labelling.plan import rank, sampled
+from services.labelling.plan import plan_of, rank, sampled
 from services.trust import standings, trust_of
 from services.workspace import Batch, Workspace, batch_named
 
@@ -81,8 +81,13 @@ def _standing(workspace: Workspace, batch: str | None, critic: CriticId, version
 def _audits(batch: Batch, critic: CriticId) -> Iterator[AuditState]:
     for sample in get_args(Sample):
         if drawn := [each for each in sampled(batch, sample) if critic_of(batch.runs[each[0]]) == critic]:
-            unanswered = sum(not any(votes(batch.ledger.blind.get(each, ()))) for each in drawn)
-            yield AuditState(batch.name, sample, len(drawn), unanswered)
+            ledger, wanted = batch.ledger, plan_of(batch).reviewers or 1
+            given = [sum(votes(ledger.blind.get(each, ()))) for each in drawn]
+            ties = sum(
+                tied(ledger.blind.get(each, ())) and not adjudicated(ledger.verdicts[each]) for each in drawn
+            )
+            short = sum(0 < each < wanted for each in given)
+            yield AuditState(batch.name, sample, len(drawn), given.count(0), short, ties)
 
 
 @lru_cache(maxsize=4)

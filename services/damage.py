@@ -8,17 +8,20 @@ from services.workspace import Workspace
 _NAMED = 3
 _COSTS = {
     "texts": "Runs with text in it are left out, with their decisions.",
+    "sources": "Runs with a source in it are left out, with their decisions.",
     "runs": "Runs or rounds recorded in it are left out, with their decisions.",
     "decisions": "Its decisions are left out, so those drafts come up for review again.",
-    "copies": "Approvals and send-backs with text in it are left out.",
+    "copies": "Approvals, send-backs and typed texts with text in it are left out.",
     "seen": "It said who had seen which verdict, so a new blind label may not be blind.",
     "rubrics": "Rubric versions or releases are left out, so an earlier version may be in use.",
+    "batches": "The whole batch is left out.",
     "catalogue": "Batches are found by their folders instead.",
     "replies": "Its model calls will be made again.",
     "workspace.json": "The workspace is read as this version's format.",
     "settings.json": "No model is called until it is mended.",
     "team.json": "Nobody can sign in. Stop the server, move it away, and invite everyone again.",
     "tokens.json": "No API token works. After a salvage, make them again.",
+    "names.json": "People who changed their name may be offered drafts blind that they have seen.",
     "mappings.json": "The saved import mappings are missing.",
     "job.json": "Its job cannot be resumed.",
     "labelling.json": "The batch's audit samples and quota are missing.",
@@ -29,7 +32,7 @@ _COSTS = {
 
 
 def cost_of(path: Path) -> str:
-    of_a_table = path.stem.isdigit() or path.parent.name == "replies"
+    of_a_table = path.stem.isdigit() or path.parent.name in ("replies", "batches")
     return _COSTS.get(path.parent.name if of_a_table else path.name, "What it held is left out.")
 
 
@@ -44,11 +47,16 @@ def told(workspace: Workspace, paths: list[Path]) -> str | None:
     batches = {each.folder: each.name for each in workspace.catalogued()}
 
     def named(path: Path) -> str:
+        if path in batches:
+            return f'The folder of "{batches[path]}"'
         if folder := next((each for each in path.parents if each in batches), None):
             return f'{path.relative_to(folder).as_posix()} of "{batches[folder]}"'
         return path.relative_to(workspace.folder).as_posix()
 
-    lines = [f"{named(path)} is damaged. {cost_of(path)}" for path in paths[:_NAMED]]
+    lines = [
+        f"{named(path)} is {'damaged' if path.exists() else 'missing'}. {cost_of(path)}"
+        for path in paths[:_NAMED]
+    ]
     if more := len(paths[_NAMED:]):
         lines.append(f"Also damaged: {counted(more, 'other file')}.")
     return " ".join([*lines, "Figures and exports may be partial. The command redraft doctor says more."])

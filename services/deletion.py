@@ -2,7 +2,7 @@
 
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from typing import NamedTuple
 
@@ -27,36 +27,37 @@ _OPENING = 3_000
 """As much of a draft as a worked example holds."""
 
 
-class _Reach(NamedTuple):
+class Reach(NamedTuple):
     batches: list[Batch]
     experiments: list[tuple[ExperimentFolder, Experiment]]
     candidates: list[Version]
     stays: list[str]
+    in_use: dict[str, Rubric]
+    """The rubric versions that other batches and experiments were run with."""
+
+    @property
+    def running(self) -> bool:
+        return any(lock.taken() for _, lock in self.jobs)
 
     @property
     def jobs(self) -> list[tuple[StateFile, JobLock]]:
         drivers = [(folder.state, folder.lock) for folder, _ in self.experiments]
-        return [*drivers, *((batch.job, batch.job_lock) for batch in self.batches)]
+        return [*drivers, *((batch.job, batch.job_lock) for batch in self.batches if batch.folder.is_dir())]
 
 
 def preview(workspace: Workspace, name: str) -> Deletion:
     require("admin")
-    return _described(workspace, name, _reach(workspace, name))
+    return _described(workspace, name, reach_of(workspace, name))
 
 
 def delete(workspace: Workspace, name: str, by: str, *, stop: bool = False) -> Deletion:
     """With `stop`, a running job is cancelled and waited for. Otherwise it is a reason to refuse."""
     require("admin", by)
-    by, reach = versions.person(by), _reach(workspace, name)
-    if stop and any(lock.taken() for _, lock in reach.jobs):
-        _stop(reach)
-        reach = _reach(workspace, name)
-    if busy := next(
-        (each for each in versions.names(workspace) if work.progress(workspace, each).running), None
-    ):
-        raise RedraftError(
-            f"Nothing was deleted: a proposal or replay of {busy} is under way. Let it end first."
-        )
+    by, reach = versions.person(by), reach_of(workspace, name)
+    if stop and reach.running:
+        stop_jobs(reach)
+        reach = reach_of(workspace, name)
+    check_idle(workspace)
     deletion = _described(workspace, name, reach)
     tombstone = Tombstone(
         id=uuid.uuid4().hex,
@@ -67,12 +68,7 @@ def delete(workspace: Workspace, name: str, by: str, *, stop: bool = False) -> D
         time=versions.now(),
     )
     with ExitStack() as held:
-        for _, lock in reach.jobs:
-            if not lock.acquire():
-                raise RedraftError(
-                    f'Nothing was deleted: "{name}" is running. Cancel it first, or add --stop.'
-                )
-            held.callback(lock.release)
+        hold_jobs(held, reach, name)
         workspace.bury(tombstone)
     try:
         workspace.finish_deleting()
@@ -83,7 +79,24 @@ def delete(workspace: Workspace, name: str, by: str, *, stop: bool = False) -> D
     return deletion
 
 
-def _stop(reach: _Reach) -> None:
+def check_idle(workspace: Workspace) -> None:
+    """Raise while a rubric's proposal or replay, which may be reading the text, is under way."""
+    for name in versions.names(workspace):
+        if work.progress(workspace, name).running:
+            raise RedraftError(
+                f"Nothing was deleted: a proposal or replay of {name} is under way. Let it end first."
+            )
+
+
+def hold_jobs(held: ExitStack, reach: Reach, name: str) -> None:
+    """Keep every job that it reaches from starting, until `held` closes."""
+    for _, lock in reach.jobs:
+        if not lock.acquire():
+            raise RedraftError(f'Nothing was deleted: "{name}" is running. Cancel it first, or add --stop.')
+        held.callback(lock.release)
+
+
+def stop_jobs(reach: Reach) -> None:
     deadline = time.monotonic() + _STOP_SECONDS
     while (running := [state for state, lock in reach.jobs if lock.taken()]) and time.monotonic() < deadline:
         for file in (each for each in running if not each.read().get("cancel")):
@@ -92,7 +105,7 @@ def _stop(reach: _Reach) -> None:
         time.sleep(0.05)
 
 
-def _reach(workspace: Workspace, name: str) -> _Reach:
+def reach_of(workspace: Workspace, name: str) -> Reach:
     # One with no visible run may still hold the text of an import that was cut off.
     chosen = workspace.batch(name) or batch_named(workspace, name)
     stored = [
@@ -111,7 +124,9 @@ def _reach(workspace: Workspace, name: str) -> _Reach:
     others = (stored_settings(batch) for batch in workspace.catalogued() if batch not in batches)
     arms = (arm.settings for each in stored if each not in experiments for arm in each[1].arms)
     in_use = {each.rubric.version: each.rubric for each in (*others, *arms) if each}
-    candidates, stays = _rubrics(workspace, batches, in_use)
+    candidates, stays = rubrics_drawn_from(
+        workspace, _drafts(batches), [each.name for each in batches], in_use
+    )
     parents = {run.step_of for run in chosen.runs.copy().values() if run.step_of}
     stays += [f'The steps themselves, in the batch "{each}".' for each in parents if workspace.batch(each)]
     log = workspace.rubrics.table
@@ -119,25 +134,25 @@ def _reach(workspace: Workspace, name: str) -> _Reach:
         f"Whatever is in {path}, a damaged file of rubrics."
         for path in (*log.damaged_files(), *kept_aside(log.folder))
     ]
-    return _Reach(batches, experiments, candidates, stays)
+    return Reach(batches, experiments, candidates, stays, in_use)
 
 
-def _rubrics(
-    workspace: Workspace, batches: list[Batch], in_use: dict[str, Rubric]
+def rubrics_drawn_from(
+    workspace: Workspace, drafts: Iterable[str], batches: list[str], in_use: dict[str, Rubric]
 ) -> tuple[list[Version], list[str]]:
-    """The candidates to erase, and what is said of the versions that hold its text and have to stay."""
+    """Return the candidates to erase, and what is said of the versions that hold its text and must stay."""
     histories = [versions.history(workspace, name) for name in versions.names(workspace)]
     stored = {each.id: (found, each) for found in histories for each in found.versions.values()}
     rubrics = in_use | {version: each.rubric for version, (_, each) in stored.items()}
     examples = {each.draft[:_OPENING] for rubric in rubrics.values() for each in rubric.examples}
-    drawn = examples.intersection(_openings(batches)) if examples else set()
+    drawn = examples.intersection(each[:_OPENING] for each in drafts) if examples else set()
     candidates, stays = [], []
     for version, rubric in rubrics.items():
         found, each = stored.get(version, (None, None))
         count = sum(example.draft[:_OPENING] in drawn for example in rubric.examples)
         # A model's rewording may quote the drafts that it read, and only its note says which those were.
         note = (each.note or "") if each and each.origin == "reworded" else ""
-        if not (count or any(f'drafts of "{batch.name}".' in note for batch in batches)):
+        if not (count or any(f'drafts of "{batch}".' in note for batch in batches)):
             continue
         if found and each and not (found.was_released(version) or version in in_use):
             candidates.append(each)
@@ -150,13 +165,21 @@ def _rubrics(
     return candidates, stays
 
 
-def _openings(batches: list[Batch]) -> Iterator[str]:
+def _drafts(batches: list[Batch]) -> Iterator[str]:
     for batch in batches:
         for _, part in batch.texts():
-            yield from (each["draft"][:_OPENING] for each in part.get("rounds", ()))
+            yield from (each["draft"] for each in part.get("rounds", ()))
 
 
-def _described(workspace: Workspace, name: str, reach: _Reach) -> Deletion:
+def rubric_lines(workspace: Workspace, candidates: list[Version]) -> list[str]:
+    return [
+        f"The rubric candidate {each.rubric.name} "
+        f"{versions.history(workspace, each.rubric.name).label(each.id)}, which was drawn from it."
+        for each in candidates
+    ]
+
+
+def _described(workspace: Workspace, name: str, reach: Reach) -> Deletion:
     goes = [
         *(
             f'The batch "{each.name}": {counted(len(each.runs), "run")} and '
@@ -164,11 +187,7 @@ def _described(workspace: Workspace, name: str, reach: _Reach) -> Deletion:
             for each in reach.batches
         ),
         *(f'The experiment "{each.name}", whose arms share their text.' for _, each in reach.experiments),
-        *(
-            f"The rubric candidate {each.rubric.name} "
-            f"{versions.history(workspace, each.rubric.name).label(each.id)}, which was drawn from it."
-            for each in reach.candidates
-        ),
+        *rubric_lines(workspace, reach.candidates),
     ]
     always = ["Its name, who deleted it and when.", "Backups and exports that were made earlier."]
-    return Deletion(name, tuple(goes), (*reach.stays, *always), any(lock.taken() for _, lock in reach.jobs))
+    return Deletion(name, tuple(goes), (*reach.stays, *always), reach.running)

@@ -10,10 +10,12 @@ from redraft.exchange.final_copy import FinalCopy
 from redraft.exchange.final_zip import Packed, write_zip
 from redraft.exchange.run_format import RunEntry, format_run
 from redraft.exchange.spreadsheet import write_xlsx
-from redraft.records import Question, RunFacts
+from redraft.records import Decision, Question, RunFacts
+from redraft.records.decision import REMARKS
 from redraft.records.wording import counted
 from services.copy import copy_decision, copy_state, editing_of
 from services.desk.orders import original_of
+from services.labelling.seen import decisions_on
 from services.workspace import Batch, Workspace, chosen_batches
 
 NO_RUNS = "There are no runs yet. Add some with `redraft run FILE` or `redraft import FILE`."
@@ -50,14 +52,27 @@ def decision_rows(
 
 
 def has_decisions(workspace: Workspace, batch: str | None) -> bool:
-    return any(any(each.ledger.decided.copy().values()) for each in chosen_batches(workspace, batch))
+    ledgers = (each.ledger.decided.copy() for each in chosen_batches(workspace, batch))
+    return any(drafts or question == "note" for each in ledgers for (_, question), drafts in each.items())
 
 
 def rows_of(batch: Batch, run: RunFacts, question: Question | None = None) -> Iterator[DecisionRow]:
+    verdicts = {each.number: each.verdict for each in run.rounds}
     for round_ in run.rounds:
         for entry in batch.ledger.in_force(run.id, round_.number):
             if question in (None, entry.facts.question):
-                yield DecisionRow(batch.name, batch.decision(entry), round_.verdict)
+                yield DecisionRow(batch.name, batch.decision(entry), verdicts[entry.facts.round])
+    if question in (None, "note"):
+        yield from (DecisionRow(batch.name, each, verdicts[each.round]) for each in _loose_notes(batch, run))
+
+
+def _loose_notes(batch: Batch, run: RunFacts) -> list[Decision]:
+    """Return the notes that were saved alone, and that no answer has taken along since."""
+    if all(each.question != "note" for each in decisions_on(batch, run.id)):
+        return []
+    history = [each for round_ in run.rounds for each in batch.history(run.id, round_.number)]
+    taken = {(each.reviewer, each.note) for each in history if each.question not in REMARKS}
+    return [each for each in history if each.question == "note" and (each.reviewer, each.note) not in taken]
 
 
 class FinalCount(NamedTuple):

@@ -2,10 +2,12 @@
 
 from functools import lru_cache
 from itertools import chain
+from typing import get_args
 
 from redraft.analysis.memo import Snapshot
 from redraft.records import DecisionFacts, DraftKey, Facts
-from services.labelling.plan import sampled
+from redraft.records.labelling import Sample
+from services.labelling.audits import random_labels, reached
 from services.workspace import Batch, Workspace, chosen_batches
 from storage.experiments import arm_batches
 
@@ -17,12 +19,18 @@ def facts(workspace: Workspace, batch: str | None, *, arms: bool = False) -> Fac
     runs = _runs(batches, tuple(each.run_version for each in batches))
     decisions: dict[DraftKey, tuple[DecisionFacts, ...]] = {}
     blind: dict[DraftKey, tuple[DecisionFacts, ...]] = {}
+    unlabelled: dict[DraftKey, list[Sample]] = {}
     for each in batches:
         for (run, round_), standing in each.ledger.verdicts.copy().items():
             if standing:
                 decisions[each.name, run, round_] = standing
-        blind |= _blind(each)
-    return Facts(runs, decisions, blind)
+        if each.ledger.blind:
+            stretches = {sample: reached(each, sample) for sample in get_args(Sample)}
+            blind |= _blind(each, stretches["final"])
+            for sample, drafts in stretches.items():
+                for draft in (draft for draft in drafts if not random_labels(each, draft)):
+                    unlabelled.setdefault((each.name, *draft), []).append(sample)
+    return Facts(runs, decisions, blind, unlabelled)
 
 
 @lru_cache(maxsize=4)
@@ -45,10 +53,10 @@ def listed_batches(workspace: Workspace, linked: str | None) -> list[str]:
     return [name for name in workspace.batch_names() if name not in aside]
 
 
-def _blind(batch: Batch) -> dict[DraftKey, tuple[DecisionFacts, ...]]:
-    """A first draft may later be drawn as a final one too, and its label then serves that sample."""
+def _blind(batch: Batch, finals: list[tuple[str, int]]) -> dict[DraftKey, tuple[DecisionFacts, ...]]:
+    """Return the blind labels. One on a first draft that is among the `finals` serves that sample too."""
     labels = {draft: standing for draft, standing in batch.ledger.blind.copy().items() if standing}
-    for draft in sampled(batch, "final") if labels else ():
+    for draft in finals:
         if draft in labels:
             labels[draft] = tuple(
                 each._replace(sample="final") if each.random else each for each in labels[draft]

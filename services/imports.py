@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import islice
 from pathlib import PurePath
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from redraft.errors import RedraftError
 from redraft.exchange.extending import completed, extended
@@ -18,16 +18,26 @@ from redraft.exchange.run_format import RunEntry
 from redraft.records import Decision, DecisionFacts, Run
 from redraft.records.wording import counted
 from services.access.acting import require
+from services.labelling.seen import decisions_on
+from services.overruling import overruled_by
 from services.workspace import Batch, Workspace
 from storage.bulk import collector_paused
-from storage.encoding import decoded
-from storage.parts import Part, part_of, run_from
+from storage.parts import Part, part_of, whole_run
 from storage.spool import Checked, Spool
 
 _AT_ONCE = 1_000
+_NAMED = 5
 
 Merge = Callable[[Run, Run], Run]
 """Given the stored run and the incoming one, what should be stored. Raises RowError on a conflict."""
+
+
+class Left(NamedTuple):
+    batch: str
+    run: str
+    round: int
+    reviewer: str
+    """Whose desk decision stands."""
 
 
 @dataclass
@@ -37,13 +47,22 @@ class Imported:
     rounds: int = 0
     labels: int = 0
     unchanged: int = 0
+    left: list[Left] = field(default_factory=list)
+    """The labels that were not stored, since each would have superseded a decision made at the desk."""
 
     def __str__(self) -> str:
         runs, rounds = counted(self.runs, "run"), counted(self.rounds, "round")
         added = f"{runs}, {rounds} and {counted(self.labels, 'label')}"
         known = f" Already there: {counted(self.unchanged, 'run')}." if self.unchanged else ""
         names = ", ".join(f'"{name}"' for name in self.batches)
-        return f"Imported {added} into {names}.{known}"
+        return f"Imported {added} into {names}.{known} {self.left_note or ''}".rstrip()
+
+    @property
+    def left_note(self) -> str | None:
+        named = (f'{each.reviewer} on v{each.round} of "{each.run}"' for each in self.left[:_NAMED])
+        listed = ", ".join(named) + ", ..." * (len(self.left) > _NAMED)
+        count = counted(len(self.left), "label")
+        return f"Left out {count}, to keep what was decided at the desk: {listed}." if self.left else None
 
 
 def _names_a_batch(name: str) -> bool:
@@ -66,10 +85,11 @@ def import_file(
     file_name: str,
     batch: str | None = None,
     options: Options | None = None,
+    overrule: bool = False,
 ) -> Imported:
-    """The whole file is checked before anything is stored."""
+    """Check the whole file, then store it. Only with `overrule` may its labels supersede desk decisions."""
     require("admin")
-    return _import(workspace, Reader(file, file_name, options), batch)
+    return _import(workspace, Reader(file, file_name, options), batch, overrule)
 
 
 def import_rows(
@@ -78,14 +98,15 @@ def import_rows(
     name: str,
     batch: str | None = None,
     options: Options | None = None,
+    overrule: bool = False,
 ) -> Imported:
     """As `import_file`, for parsed JSON. `name` stands in for the file's name."""
     require("admin")
-    return _import(workspace, Reader(list(rows), name, options), batch)
+    return _import(workspace, Reader(list(rows), name, options), batch, overrule)
 
 
 @collector_paused()
-def _import(workspace: Workspace, reader: Reader, batch: str | None) -> Imported:
+def _import(workspace: Workspace, reader: Reader, batch: str | None, overrule: bool) -> Imported:
     result = Imported()
     with ExitStack() as files:
         by_batch: dict[str, Spool] = defaultdict(lambda: Spool(files))
@@ -102,7 +123,7 @@ def _import(workspace: Workspace, reader: Reader, batch: str | None) -> Imported
             pass
         reader.progress(1.0, f"Storing {counted(sum(runs.count for runs in by_batch.values()), 'run')}")
         for name, runs in by_batch.items():
-            _store(workspace.ensure_batch(name), runs, extended, result)
+            _store(workspace.ensure_batch(name), runs, extended, result, overrule)
     return result
 
 
@@ -131,14 +152,14 @@ class Conflicts:
     """Refuses a run that disagrees with an earlier row, or with what is stored."""
 
     def __init__(self, workspace: Workspace, merge: Merge) -> None:
-        self._stored = {batch.name: batch for batch in workspace.batches()}
+        self._batch = cache(workspace.batch)
         self._merge = merge
         self._seen: dict[tuple[str, str], int] = {}
         self._labels: dict[str, dict[str, int]] = defaultdict(dict)
 
     def check(self, batch: str, run: Run, decisions: Iterable[Decision] = ()) -> Part:
         """Gives the run as it would be stored, which is how rows are compared."""
-        stored = self._stored[batch].run(run.id) if batch in self._stored else None
+        stored = known.run(run.id) if (known := self._batch(batch)) else None
         run = completed(stored, run) if stored else run
         part = part_of(run)
         if self._seen.setdefault((batch, run.id), hash(part.text)) != hash(part.text):
@@ -155,9 +176,9 @@ class Conflicts:
     def _id_taken(self, batch: str, decision: Decision) -> bool:
         """A decision is stored once for each id, so a second with that id would be lost."""
         gist = _gist(decision)
-        if batch in self._stored and decision.id in (ledger := self._stored[batch].ledger).ids:
-            history = ledger.history.get((decision.run, decision.round), ())
-            return all(_gist(each.facts) != gist for each in history)
+        if (known := self._batch(batch)) and decision.id in known.ledger.ids:
+            stored = decisions_on(known, decision.run) if decision.run in known.runs else ()
+            return all(_gist(each) != gist for each in stored)
         return self._labels[batch].setdefault(decision.id, gist) != gist
 
 
@@ -165,12 +186,19 @@ def _gist(decision: Decision | DecisionFacts) -> int:
     return hash((decision.id, decision.run, decision.round, decision.reviewer, decision.verdict))
 
 
-def store(batch: Batch, entries: Iterable[RunEntry], merge: Merge) -> None:
-    """Stores all of the entries or none. Storing them again changes nothing."""
-    _store(batch, ((part_of(entry.run), entry.decisions) for entry in entries), merge, Imported())
+def store(batch: Batch, entries: Iterable[RunEntry], merge: Merge) -> Imported:
+    """Store all of the entries or none. Storing them again changes nothing."""
+    result = Imported()
+    _store(batch, ((part_of(entry.run), entry.decisions) for entry in entries), merge, result, overrule=False)
+    return result
 
 
-def _store(batch: Batch, checked: Iterable[Checked], merge: Merge, result: Imported) -> None:
+def _store(batch: Batch, checked: Iterable[Checked], merge: Merge, result: Imported, overrule: bool) -> None:
+    def admit(decision: Decision) -> bool:
+        if standing := None if overrule else overruled_by(batch, decision):
+            result.left.append(Left(batch.name, decision.run, decision.round, standing.reviewer))
+        return standing is None
+
     result.batches.append(batch.name)
     remaining, runs, labels = iter(checked), set[str](), set[str]()
     with batch.importing() as pending:
@@ -183,10 +211,9 @@ def _store(batch: Batch, checked: Iterable[Checked], merge: Merge, result: Impor
                 for decision in said
                 if decision.id not in batch.ledger.ids and decision.id not in labels
             }
-            pending.add_decisions(list(decisions.values()))
+            result.labels += len(pending.add_decisions(list(decisions.values()), admit))
             runs.update(wholes)
             labels.update(decisions)
-    result.labels += len(labels)
 
 
 def _news(batch: Batch, whole: Part, merge: Merge, result: Imported) -> Part | None:
@@ -196,7 +223,7 @@ def _news(batch: Batch, whole: Part, merge: Merge, result: Imported) -> Part | N
         result.rounds += len(whole.fact.get("rounds", ()))
         return whole
     try:
-        run = merge(stored, run_from([decoded(whole.text)]))
+        run = merge(stored, whole_run(whole))
     except RowError as error:  # Another process stored it after the file was checked.
         raise RedraftError(f'Nothing was stored in "{batch.name}": {error}.') from error
     result.unchanged += run == stored

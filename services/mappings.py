@@ -8,7 +8,7 @@ from redraft.errors import RedraftError
 from redraft.exchange.inbound.mapping import Mapping
 from redraft.exchange.inbound.preview import Preview, Shelf
 from redraft.exchange.reader import Check, Options, Reader
-from services.access.acting import require
+from services.access.acting import refusal, require
 from services.workspace import Workspace
 from storage.files import StateFile
 
@@ -54,7 +54,7 @@ def forget(workspace: Workspace, name: str) -> None:
 
 
 def shelf(workspace: Workspace) -> Shelf:
-    return Shelf(saved(workspace), partial(save, workspace), partial(forget, workspace))
+    return Shelf(saved(workspace), partial(save, workspace), partial(forget, workspace), not refusal("admin"))
 
 
 def preview(file: BinaryIO, name: str, options: Options, check: Check = lambda _: None) -> Preview:

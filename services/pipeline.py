@@ -57,9 +57,19 @@ class Added(Record):
     labels: int
 
 
+class Left(Record):
+    """A label that was not stored, since `reviewer` has decided that at the desk."""
+
+    batch: str
+    run: str
+    round: int
+    reviewer: str
+
+
 class Stored(Record):
     runs: tuple[RunRef, ...]
     added: Added
+    left: tuple[Left, ...] = ()
 
 
 class Copy(Record):
@@ -70,7 +80,7 @@ class Copy(Record):
     automatic: bool
 
 
-def add_runs(workspace: Workspace, rows: list[object], batch: str | None) -> Stored:
+def add_runs(workspace: Workspace, rows: list[object], batch: str | None, overrule: bool = False) -> Stored:
     """All or none. `batch` overrides the runs' own, as it does for a file."""
     try:
         batch = imports.batch_name(batch, "") if batch is not None else None
@@ -91,8 +101,12 @@ def add_runs(workspace: Workspace, rows: list[object], batch: str | None) -> Sto
     refs = [RunRef(batch=batch or (each.batch or "").strip(), id=each.run.id) for each in reader.scan(check)]
     if reader.problems:
         raise Refused([each for line in reader.problems[:MAX_REPORTED] for each in _problems(line)])
-    done = imports.import_rows(workspace, rows, _SOURCE, batch)
-    return Stored(runs=tuple(refs), added=Added(runs=done.runs, rounds=done.rounds, labels=done.labels))
+    done = imports.import_rows(workspace, rows, _SOURCE, batch, overrule=overrule)
+    return Stored(
+        runs=tuple(refs),
+        added=Added(runs=done.runs, rounds=done.rounds, labels=done.labels),
+        left=tuple(Left(**each._asdict()) for each in done.left),
+    )
 
 
 def _problems(line: str) -> list[Problem]:

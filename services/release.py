@@ -2,7 +2,8 @@
 
 from datetime import UTC, datetime
 
-from redraft.editing.open_findings import open_findings, recheck
+from redraft.editing.open_findings import open_findings
+from redraft.editing.rechecking import recheck
 from redraft.records import Decision, RunFacts, content_id
 from redraft.records.decision import AUTOMATIC
 from redraft.records.release import Release
@@ -70,7 +71,7 @@ def _untouched(batch: Batch, run: RunFacts) -> bool:
     )
     standing = [entry.facts for entry in batch.ledger.in_force(run.id, final.number)]
     faulted = any(each.verdict == "fail" or each.action in ("missed", "real") for each in standing)
-    return not faulted and all(each.question != "copy" for each in history)
+    return not faulted and all(each.question not in ("copy", "edit") for each in history)
 
 
 def _approval(batch: Batch, facts: RunFacts) -> Decision | None:

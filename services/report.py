@@ -6,6 +6,7 @@ from redraft.analysis.briefing import Briefing, Example
 from redraft.analysis.examples import choose
 from redraft.errors import RedraftError
 from services.facts import set_aside
+from services.labelling.audits import awaited_runs
 from services.labelling.seen import note_seen
 from services.overview import overview
 from services.trust import trust_of
@@ -13,13 +14,13 @@ from services.workspace import Workspace, batch_named
 
 
 def briefing(workspace: Workspace, batch: str | None, reader: str | None = None) -> Briefing:
-    """The examples hold verdicts, so `reader` can no longer audit them blind."""
+    """Return the report's content. Its examples show no run that waits for the `reader`'s blind label."""
     view = overview(workspace, batch)
     if not view.facts.runs:
         raise RedraftError("There are no runs to report on. Add some with `redraft run` or `redraft import`.")
     examples = [
         Example(choice, run)
-        for choice in choose(view.facts)
+        for choice in choose(view.facts, () if reader is None else awaited_runs(workspace, reader, batch))
         if (run := batch_named(workspace, choice.run.batch).run(choice.run.id))
     ]
     if reader is not None:

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from redraft.analysis.listing import BatchSummary, Filters, Listed, listed, stop_word
@@ -14,7 +15,9 @@ from services.facts import facts
 from services.workspace import Batch, Workspace, chosen_batches
 from storage.files import Doc
 
-_TERM = re.compile(r'["“]([^"”]+)["”]|(\S+)')
+_TERM = re.compile(r'"([^"]+)"|(\S+)')
+_TYPED = dict.fromkeys("‘’ʼ", "'") | dict.fromkeys("“”„", '"') | dict.fromkeys("‐‑–—−", "-") | {"\u00ad": ""}
+_TYPESET = re.compile(f"[{''.join(_TYPED)}]")
 
 
 class Catalogue(NamedTuple):
@@ -47,25 +50,42 @@ def search(workspace: Workspace, batch: str | None, text: str, filters: Filters)
     """The runs that pass the filters and hold every word, or "quoted phrase", of the text."""
     runs = catalogue(workspace, batch).runs
     if terms := frozenset(_one_line(phrase or word) for phrase, word in _TERM.findall(_folded(text))) - {""}:
-        ids = {
-            each.name: _holding(each, terms, each.run_version) for each in chosen_batches(workspace, batch)
-        }
+        ids = {each.name: _matching(each, terms) for each in chosen_batches(workspace, batch)}
         runs = [each for each in runs if each.run.id in ids[each.run.batch]]
     return runs if filters == Filters() else list(filter(filters.admit, runs))
 
 
+def _matching(batch: Batch, terms: frozenset[str]) -> set[str]:
+    in_runs = _in_runs(batch, terms, batch.run_version)
+    in_decisions = _in_decisions(batch, terms, (batch.run_version, batch.ledger.version))
+    return set.intersection(*(in_runs[term] | in_decisions[term] for term in terms))
+
+
 @lru_cache(maxsize=128)
-def _holding(batch: Batch, terms: frozenset[str], version: int) -> frozenset[str]:
-    """Reads the text from disk for each new search, since an index would keep all of it in memory."""
-    missing: dict[str, list[str]] = {}
+def _in_runs(batch: Batch, terms: frozenset[str], version: object) -> dict[str, set[str]]:
+    """Read the text from disk for each new search, since an index would keep all of it in memory."""
+    return _holding(((run_id, _searched(part)) for run_id, part in batch.texts()), terms)
+
+
+@lru_cache(maxsize=128)
+def _in_decisions(batch: Batch, terms: frozenset[str], version: object) -> dict[str, set[str]]:
+    """Search every note, and the texts that are approved or sent back."""
+    notes = ((doc["run"], (doc.get("note"), doc.get("waiver"))) for _, doc in batch.tables.decisions.scan())
+    copies = ((run, (batch.decision(entry).text,)) for (run, _), entry in batch.ledger.copies.copy().items())
+    return _holding(chain(notes, copies), terms)
+
+
+def _holding(texts: Iterable[tuple[str, Iterable[str | None]]], terms: frozenset[str]) -> dict[str, set[str]]:
+    """Return the runs that hold each term, from each run's id and some of its texts."""
+    found: dict[str, set[str]] = {term: set() for term in terms}
     has_phrase = any(" " in term for term in terms)
-    for run_id, part in batch.texts():
-        if wanted := missing.setdefault(run_id, list(terms)):
-            text = _folded("\0".join(filter(None, _searched(part))))
-            if has_phrase:  # Only a phrase can cross a line break, and this step is slow.
-                text = _one_line(text)
-            missing[run_id] = [term for term in wanted if term not in text]
-    return frozenset(run_id for run_id, wanted in missing.items() if not wanted)
+    for run_id, pieces in texts:
+        text = _folded("\0".join(filter(None, pieces)))
+        if has_phrase:  # Only a phrase can cross a line break, and this step is slow.
+            text = _one_line(text)
+        for term in (term for term in terms if term in text):
+            found[term].add(run_id)
+    return found
 
 
 def _searched(part: Doc) -> Iterator[str | None]:
@@ -77,7 +97,9 @@ def _searched(part: Doc) -> Iterator[str | None]:
 
 
 def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
+    """Return the text without the differences of case and typography that a keyboard cannot match."""
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    return folded if folded.isascii() else _TYPESET.sub(lambda mark: _TYPED[mark[0]], folded)
 
 
 def _one_line(text: str) -> str:

@@ -1,7 +1,7 @@
 """Acts on what editors send back. The decision is the request, so nothing else has to survive a crash."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from redraft.editing.instructions import editors_round
@@ -83,9 +83,17 @@ def _follow_up(workspace: Workspace, batch: Batch, decision: Decision) -> str | 
 def _waiting_in(batch: Batch) -> Iterator[WaitingRequest]:
     copies = batch.ledger.copies.copy()
     sent = (run for (run, _), entry in copies.items() if entry.facts.action == "send_back")
-    for run_id in dict.fromkeys((*sent, *taken_up(batch))):
-        if request := _request(batch, batch.runs[run_id]):
-            yield request
+    yield from _requests(batch, dict.fromkeys((*sent, *taken_up(batch))))
+
+
+def broken_off(batch: Batch) -> list[WaitingRequest]:
+    """Return the requests that the loop began on and could not finish."""
+    stopped = (each for each in taken_up(batch) if batch.runs[each].stop_reason == "model_error")
+    return [each for each in _requests(batch, stopped) if each.broke_off]
+
+
+def _requests(batch: Batch, run_ids: Iterable[str]) -> Iterator[WaitingRequest]:
+    return filter(None, (_request(batch, batch.runs[each]) for each in run_ids))
 
 
 def _request(batch: Batch, facts: RunFacts) -> WaitingRequest | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from redraft.errors import RedraftError
-from storage.batch import Batch
+from storage.batch import Batch, FolderMissing
 from storage.workspace import Workspace
 
 __all__ = ["Batch", "Workspace", "batch_named", "chosen_batches", "current", "home"]
@@ -34,6 +34,8 @@ def batch_named(workspace: Workspace, name: str) -> Batch:
     batch = workspace.batch(name)
     if batch is None and (deleted := workspace.catalogue.refusal(name)):
         raise deleted
+    if batch and not batch.runs and not batch.folder.is_dir():
+        raise FolderMissing(name, batch.folder)
     if batch and not batch.runs and (damaged := batch.damaged_files()):
         raise RedraftError(f'No run of "{name}" can be read: {damaged[0]} is damaged. Run `redraft doctor`.')
     if batch is None or not batch.runs:

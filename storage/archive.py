@@ -1,21 +1,22 @@
 """A workspace as one zip file, with a checksum for each member."""
 
 import hashlib
-import os
 import re
 import shutil
 import stat
 import zipfile
 import zlib
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import IO, Literal
 
 from redraft.errors import RedraftError
 from redraft.records import Record
 from storage.batch import Batch
-from storage.files import SaveFailed, make_folder, sync_folder
+from storage.files import SaveFailed, make_folder, sync_file, sync_folder
 from storage.workspace import Workspace
 
 MANIFEST = "redraft-backup.json"
@@ -66,7 +67,7 @@ def _members(workspace: Workspace) -> Iterator[Member]:
     yield from _read([*_paths(folder, "*"), *_paths(folder / "experiments"), *_paths(folder / "rubric-jobs")])
     yield from _read(_paths(workspace.catalogue.table.folder))
     for batch in workspace.catalogued():
-        yield from _batch_members(batch)
+        yield from _batch_members(batch) if batch.folder.is_dir() else ()
     yield from _read(_paths(workspace.rubrics.table.folder))
 
 
@@ -79,7 +80,7 @@ def write(workspace: Workspace, file: IO[bytes]) -> None:
             sums[name] = hashlib.sha256(content).hexdigest()
         archive.writestr(MANIFEST, Manifest(backup=1, sha256=sums).model_dump_json())
     file.flush()
-    os.fsync(file.fileno())
+    sync_file(file.fileno())
 
 
 class Archive:
@@ -98,6 +99,12 @@ class Archive:
         self._sums = Manifest.model_validate_json(archive.read(MANIFEST)).sha256
         if sorted(names) != sorted([MANIFEST, *self._sums]):
             raise BadBackup(path, "its files are not those that it lists")
+        self._names = sorted(self._sums)
+
+    def names_in(self, folder: str) -> list[str]:
+        """Return the names of the members under a folder."""
+        start = bisect_left(self._names, f"{folder}/")
+        return list(takewhile(lambda name: name.startswith(f"{folder}/"), self._names[start:]))
 
     def read(self, name: str) -> bytes:
         """Empty if there is no such member."""
@@ -118,7 +125,7 @@ class Archive:
                 file.write(self.read(name))
                 if durably:
                     file.flush()
-                    os.fsync(file.fileno())
+                    sync_file(file.fileno())
         for parent in {(folder / name).parent for name in self._sums} if durably else ():
             sync_folder(parent)
 

@@ -3,64 +3,78 @@
 import threading
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from redraft.records import Decision, Run
-from storage import parts
+from redraft.errors import RedraftError
+from redraft.records import Decision, DecisionFacts, Run
+from storage import erasing, parts
 from storage.bulk import collector_paused
-from storage.files import DamagedFile, Doc, Guard, StateFile, WriteLock, unguarded
+from storage.encoding import decoded
+from storage.files import DamagedFile, Doc, Guard, StateFile, WriteLock
+from storage.format import Format
 from storage.job import JobLock
 from storage.ledger import Entry
 from storage.rubrics import RubricLog
 from storage.seen import Seen
-from storage.table import Address, Table
+from storage.sources import Sources, join_sources
+from storage.table import Address
+from storage.tables import tables_in
 from storage.view import View
 
 
+class FolderMissing(DamagedFile):
+    def __init__(self, name: str, folder: Path) -> None:
+        super().__init__(folder)
+        self.args = (f'The folder of the batch "{name}" is missing. Run `redraft doctor` for what to do.',)
+
+
 class Batch:
-    def __init__(self, name: str, folder: Path, rubrics: RubricLog, guard: Guard = unguarded) -> None:
-        """`guard` raises once the batch has been deleted. Every write passes it, inside its lock."""
+    def __init__(self, name: str, folder: Path, rubrics: RubricLog, format_: Format, listed: Guard) -> None:
+        """`listed` raises once the batch has been deleted. Every write passes it, inside its lock."""
         self.name = name
         self.rubrics = rubrics
         """The workspace's, for runs that were imported with no rubric of their own."""
         self.folder = folder
-        self.job = StateFile(folder / "job.json", "empty", guard)
-        self.job_lock = JobLock(folder, guard)
-        self.labelling = StateFile(folder / "labelling.json", "empty", guard)
-        self.reservations = StateFile(folder / "reservations.json", "afresh", guard)
-        self.seen = Seen(folder, guard)
-        self.intake_lock = WriteLock(folder / "intake.lock", guard)
+        self.tables = tables_in(folder, format_.is_current)
+        self.sources = Sources(self.tables.sources)
+        self.job = StateFile(folder / "job.json", "empty", self._check_writable)
+        self.job_lock = JobLock(folder, self._check_exists)
+        self.labelling = StateFile(folder / "labelling.json", "empty", self._check_writable)
+        self.reservations = StateFile(folder / "reservations.json", "afresh", self._check_writable)
+        self.seen = Seen(self.tables.seen, self._check_exists, format_.upgrade)
+        self.intake_lock = WriteLock(folder / "intake.lock", self._check_exists)
 
-        self._guard = guard
-        self._texts = Table(folder / "texts")
-        self._facts = Table(folder / "runs")
-        self._decisions = Table(folder / "decisions")
-        self._copies = Table(folder / "copies")
+        self._listed = listed
+        self._format = format_
         # Two locks, so that a long import does not hold up reviewers.
-        self._runs_lock = WriteLock(folder / "runs.lock", guard)
-        self._decisions_lock = WriteLock(folder / "decisions.lock", guard)
+        self._runs_lock = WriteLock(folder / "runs.lock", self._check_exists)
+        self._decisions_lock = WriteLock(folder / "decisions.lock", self._check_exists)
         self._view_lock = threading.RLock()
         self._unreadable: set[Address] = set()
         self._read_before = False
-        self._show(View(name, self._copies, self._unreadable))
+        self._show(View(name, self.tables.copies, self._unreadable))
+
+    def _check_exists(self) -> None:
+        self._listed()
+        if not self.folder.is_dir():  # Taking a lock would make it again, and hide the loss.
+            raise FolderMissing(self.name, self.folder)
+
+    def _check_writable(self) -> None:
+        self._format.upgrade()
+        self._check_exists()
 
     def _show(self, view: View) -> None:
         self.view, self.runs, self.ledger = view, view.runs, view.ledger
 
     @property
     def run_version(self) -> int:
-        """Grows whenever a run changes."""
+        """A number that grows whenever a run changes."""
         return self.view.version
-
-    @property
-    def tables(self) -> tuple[Table, ...]:
-        """Each after those that it points into."""
-        return self._texts, self._facts, self.seen.table, self._copies, self._decisions
 
     @contextmanager
     def at_rest(self) -> Iterator[None]:
-        """Holds off every writer of the tables."""
+        """Hold off every writer of the tables."""
         with (
             self.intake_lock.held(),
             self._runs_lock.held(),
@@ -71,133 +85,208 @@ class Batch:
 
     def refresh(self) -> None:
         with self._view_lock, collector_paused():
-            salvages = self.view.salvages
+            rewrites = self.view.rewrites
             self._follow(self.view)
-            if self._read_before and self.view.salvages > salvages:
+            if self._read_before and self.view.rewrites > rewrites:
                 self._unreadable.clear()
                 for table in self.tables:
-                    table.damaged.clear()
+                    table.forget_damage()
                 self.seen.rewind()
+                self.sources.rewind()
                 self._rebuild()
             self._read_before = True
 
     def _follow(self, view: View) -> None:
-        self._facts.follow(view.follow_run, view.bridge_gap)
-        self._decisions.follow(view.follow_decision)
+        self.tables.runs.follow(view.follow_run, view.bridge_gap)
+        self.tables.decisions.follow(view.follow_decision)
 
     def _rebuild(self) -> None:
-        """Reads the facts again, without what has been found damaged since."""
-        self._guard()
+        """Read the facts again, without what has been found damaged since."""
+        self._listed()
         with self._view_lock, collector_paused():
-            view = View(self.name, self._copies, self._unreadable, self.view.version + 1)
-            for table in (self._facts, self._decisions, self._copies):
-                table.rewind()
+            view = View(self.name, self.tables.copies, self._unreadable, self.view.version + 1)
+            self.tables.runs.rewind()
+            self.tables.decisions.rewind()
             self._follow(view)
             self._show(view)
 
     def run(self, run_id: str) -> Run | None:
-        """None too if its text turns out to be damaged, and the run then leaves the view."""
+        """Return the run. It is None too if its text turns out to be damaged, and then leaves the view."""
         if not (addresses := self.view.addresses.get(run_id)):
             return None
-        try:
-            if (run := parts.run_from(map(self._texts.get, addresses))).id == run_id:
-                return run
-        except (DamagedFile, LookupError, TypeError, ValueError):
-            pass
+        if run := self._read(run_id, addresses):
+            return run
         with self._view_lock:
             # Its neighbours go with it, or each of them would cost another reading.
             segments = {each.segment for each in addresses}
-            near = (at for each in self.view.addresses.values() for at in each if at.segment in segments)
-            self._unreadable.update(addresses, [at for at in near if not self._texts.holds(at)])
+            for other, own in self.view.addresses.items():
+                if own[0].segment in segments and not self._read(other, own):
+                    self._unreadable.update(own)
+            self._unreadable.update(addresses)
             self._rebuild()
         return None
 
+    def _read(self, run_id: str, addresses: Iterable[Address]) -> Run | None:
+        with suppress(DamagedFile, LookupError, TypeError, ValueError):
+            texts = (self.tables.texts.get(each, "id", run_id) for each in addresses)
+            return parts.run_from(join_sources(each, self.sources.read) for each in texts)
+        return None
+
     def decision(self, entry: Entry) -> Decision:
+        facts = entry.facts
         try:
-            doc = {key: value for key, value in self._decisions.get(entry.address).items() if key != "commit"}
+            stored = self.tables.decisions.get(entry.address, "id", facts.id)
+            doc = {key: value for key, value in stored.items() if key != "commit"}
             if "text" in doc:
-                doc["text"] = self._copies.get(Address(*doc["text"]))["text"]
+                doc["text"] = self.tables.copies.get(Address(*doc["text"]), "decision", facts.id)["text"]
         except DamagedFile:
             self._rebuild()  # It was damaged after this process had read it.
             raise
-        return Decision.model_validate(doc)
+        return Decision.model_validate(
+            doc | {"blind": facts.blind, "random": facts.random, "sample": facts.sample}
+        )
 
     def history(self, run_id: str, round_: int) -> list[Decision]:
         return [self.decision(entry) for entry in self.ledger.history.get((run_id, round_), ())]
 
     def damaged_files(self) -> list[Path]:
-        """Of the tables, as far as they have been read."""
-        return [path for table in self.tables for path in table.damaged_files()]
-
-    def record_salvage(self, lost: Iterable[str]) -> None:
-        """Takes these runs out for good, and has every process read the batch again."""
-        with self._runs_lock.held():
-            self._facts.append([{"salvaged": sorted(lost)}])
+        """Return the tables' damaged files, as far as they have been read."""
+        paths = [path for table in self.tables for path in table.damaged_files()]
+        return [self.folder] if paths and not self.folder.is_dir() else paths
 
     def texts(self) -> Iterator[tuple[str, Doc]]:
-        """Every stored part with its run's id, in one pass over the files."""
-        return ((text["id"], text) for _, text in self._texts.scan() if "id" in text)
+        """Yield every stored part with its run's id, in one pass over the files."""
+        return ((text["id"], text) for _, text in self.tables.texts.scan())
+
+    @contextmanager
+    def _writing_runs(self) -> Iterator[None]:
+        """Hold the runs' lock with the view up to date, and with no deletion left half done."""
+        self._format.upgrade()
+        with self._runs_lock.held():
+            self.refresh()
+            self._erase(self.view.unerased)
+            yield
+            self.refresh()
+
+    def _erase(self, run_ids: Iterable[str]) -> None:
+        if erased := sorted(run_ids):
+            with self._decisions_lock.held():
+                erasing.erase_runs(self.tables, set(erased))
+            self.tables.runs.append([{"erased": erased}])
+            self.refresh()
+
+    def delete_run(self, run_id: str, by: str, time: str) -> None:
+        """Remove the run for good. It is gone for every process at once, and any writer finishes the work."""
+        with self._writing_runs():
+            self.tables.runs.append([{"deleting": run_id, "by": by, "time": time}])
+            self.refresh()
+            self._erase([run_id])
+
+    def record_salvage(self, lost: Iterable[str], lost_texts: Iterable[str]) -> None:
+        """Write off these runs and decisions' texts, and have every process read the batch again."""
+        with self._writing_runs():
+            self.tables.runs.append([{"salvaged": sorted(lost), "texts": sorted(lost_texts)}])
+            self._erase(self.view.deleted)  # A backup may have brought their records back.
+
+    def reclaim(self) -> int:
+        """Erase what interrupted imports and deletions have left, and return the imports' record count."""
+        with self._writing_runs():
+            return self._reclaim()
+
+    def _reclaim(self) -> int:
+        if self.tables.runs.damaged:  # The commit record may be what is missing.
+            return 0
+        with self._decisions_lock.held():
+            erased = erasing.erase_uncommitted(self.tables, self.view.is_uncommitted)
+        if erased:
+            self.tables.runs.append([{"erased": []}])
+            self.refresh()
+        return erased
+
+    def has_remains(self) -> bool:
+        """Return whether an import has written records and not committed them, as far as is quick to see."""
+        newest = (table.last() for table in (self.tables.sources, self.tables.texts))
+        return self.view.has_uncommitted or any(doc and self.view.is_uncommitted(doc) for doc in newest)
 
     def update(self, run_id: str, change: Callable[[Run], Run]) -> Run:
-        """Applies `change` to the run as it stands inside the lock."""
+        """Apply `change` to the run as it stands inside the lock, and return the result."""
         return self.update_many({run_id: change})[0]
 
     def update_many(self, changes: Mapping[str, Callable[[Run], Run]]) -> list[Run]:
-        """As `update`, for several runs at the price of one write."""
-        with self._runs_lock.held():
-            self.refresh()
+        """Do as `update` for several runs, at the price of one write."""
+        with self._writing_runs():
             pairs = []
             for run_id, change in changes.items():
-                stored = self.run(run_id)
-                if stored is None:
-                    raise KeyError(run_id)
+                if (stored := self.run(run_id)) is None:
+                    raise RedraftError(f'The run "{run_id}" of "{self.name}" was deleted, or is damaged.')
                 pairs.append((change(stored), stored))
             self._write_parts([parts.part_of(run, stored) for run, stored in pairs if run != stored], {})
-            self.refresh()
             return [run for run, _ in pairs]
 
     @contextmanager
     def importing(self) -> Iterator["Import"]:
-        """Nothing that is added becomes visible unless the block ends without an error."""
-        with self._runs_lock.held():
-            self.refresh()
+        """Give an import, of which nothing becomes visible, or stays, unless the block ends well."""
+        with self._writing_runs():
+            if self.has_remains():
+                self._reclaim()
             pending = Import(self)
-            yield pending
+            try:
+                yield pending
+            except BaseException:
+                with suppress(RedraftError, OSError):  # The next import tries again.
+                    self.refresh()
+                    self._reclaim()
+                raise
             if pending.used:
-                self._facts.append([{"committed": pending.mark["commit"]}])
-            self.refresh()
+                self.tables.runs.append([{"committed": pending.mark["commit"]}])
 
     def _write_parts(self, written: Sequence[parts.Part], mark: Doc) -> None:
-        # Text first: a fact never points at something that is not there.
-        addresses = self._texts.append(part.text for part in written)
+        # Sources, then text: a record never points at something that is not there.
+        texts = [(decoded(part.text), part.sources) for part in written]
+        self.sources.link(texts, mark)
+        addresses = self.tables.texts.append(text | mark for text, _ in texts)
         # A whole run is never joined to what is left of a lost one.
-        self._facts.append(
+        self.tables.runs.append(
             ({"part": "anew"} if part.fact["run"] in self.view.lost else {}) | part.fact | mark | {"text": at}
             for part, at in zip(written, addresses, strict=True)
         )
 
     def _write_decisions(self, decisions: Iterable[Decision], mark: Doc) -> None:
-        """A decision's text goes first, to a table of its own, so that start-up need not read it."""
+        """Store the decisions. A text goes first, to a table of its own, so that facts stay small."""
         docs = [decision.plain() | mark for decision in decisions]
-        if bulky := [doc for doc in docs if "text" in doc]:
-            addresses = self._copies.append({"decision": doc["id"], "text": doc["text"]} for doc in bulky)
-            for doc, address in zip(bulky, addresses, strict=True):
-                doc["text"] = address
-        self._decisions.append(docs)
+        bulky = [doc for doc in docs if "text" in doc]
+        addresses = self.tables.copies.append({"decision": doc["id"], "text": doc["text"]} for doc in bulky)
+        for doc, address in zip(bulky, addresses, strict=True):
+            doc["text"] = address
+        self.tables.decisions.append(docs)
+
+    @contextmanager
+    def _writing_decisions(self) -> Iterator[None]:
+        self._format.upgrade()
+        with self._decisions_lock.held():
+            self.refresh()
+            yield
+            self.refresh()
 
     @contextmanager
     def deciding(self) -> Iterator[Callable[[Decision], None]]:
-        """Holds the decisions' lock with the view up to date, and gives the function that stores one."""
+        """Hold the decisions' lock with the view up to date, and give the function that stores one."""
 
         def store(decision: Decision) -> None:
+            if decision.run in self.view.deleted:
+                raise RedraftError(f'The run "{decision.run}" has just been deleted.')
             if decision.id not in self.ledger.ids:
                 self._write_decisions([decision], {})
                 self.refresh()
 
         self.seen.save()
-        with self._decisions_lock.held():
-            self.refresh()
+        with self._writing_decisions():
             yield store
+
+    def unblind(self, labels: Iterable[DecisionFacts]) -> None:
+        """Record that these answers were not blind after all. They stay, as sighted ones."""
+        with self._writing_decisions():
+            self.tables.decisions.append({"unblinds": e.id, "run": e.run, "round": e.round} for e in labels)
 
 
 class Import:
@@ -212,7 +301,15 @@ class Import:
         self._batch._write_parts(written, self.mark)
         self.used |= bool(written)
 
-    def add_decisions(self, decisions: list[Decision]) -> None:
+    def add_decisions(
+        self, decisions: list[Decision], admit: Callable[[Decision], bool] = lambda _: True
+    ) -> list[Decision]:
+        """Add those that `admit` passes inside the decisions' lock, and return them."""
+        if not decisions:
+            return []
         with self._batch._decisions_lock.held():
-            self._batch._write_decisions(decisions, self.mark)
-        self.used |= bool(decisions)
+            self._batch.refresh()
+            admitted = list(filter(admit, decisions))
+            self._batch._write_decisions(admitted, self.mark)
+        self.used |= bool(admitted)
+        return admitted

@@ -1,6 +1,7 @@
 """Which folder holds which batch, and which batches have been deleted."""
 
 import threading
+from collections.abc import Callable
 from pathlib import Path
 
 from redraft.errors import RedraftError
@@ -34,9 +35,15 @@ def name_file(folder: Path) -> StateFile:
     return StateFile(folder / "batch.json", "empty")
 
 
+def _listing(doc: Doc) -> object:
+    if "deleted" in doc:
+        return Tombstone.model_validate(doc["deleted"])
+    return doc.get("finished") or (doc["name"], doc["folder"])
+
+
 class Catalogue:
-    def __init__(self, workspace: Path) -> None:
-        self.table = Table(workspace / "catalogue")
+    def __init__(self, workspace: Path, counted: Callable[[], bool]) -> None:
+        self.table = Table(workspace / "catalogue", _listing, counted)
         self.lock = WriteLock(workspace / "catalogue.lock")
         self.folders: dict[str, str] = {}
         """By the batch's name, oldest first. It is replaced, never changed, so readers need no lock."""

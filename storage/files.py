@@ -3,21 +3,23 @@
 import errno
 import hashlib
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 from filelock import FileLock
 from tinydb import TinyDB
 from tinydb.storages import Storage
 
 from redraft.errors import RedraftError
+from storage.checksums import Doc as Doc
+from storage.checksums import verified, with_checksum
 from storage.encoding import decoded, encoded
 
-Doc = dict[str, Any]
 T = TypeVar("T")
 Guard = Callable[[], None]
 """Raises if what is about to be written no longer has a place."""
@@ -56,12 +58,24 @@ def _patiently(action: Callable[[], T]) -> T:
     return action()
 
 
+def sync_file(descriptor: int) -> None:
+    """Return once the file is on the disk itself."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, fsync stops at the drive's cache. Some file systems, such as SMB, offer nothing more.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
 def sync_folder(folder: Path) -> None:
     if os.name == "nt":  # A folder cannot be opened there.
         return
     descriptor = os.open(folder, os.O_RDONLY)
     try:
-        os.fsync(descriptor)
+        sync_file(descriptor)
     finally:
         os.close(descriptor)
 
@@ -74,20 +88,22 @@ def make_folder(folder: Path) -> None:
         sync_folder(folder.parent)
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes, *, sync: bool = True) -> None:
     # One name is enough, since writers hold the lock.
     temporary = path.with_suffix(".tmp")
     try:
         with temporary.open("wb") as file:
             file.write(content)
             file.flush()
-            os.fsync(file.fileno())
+            if sync:
+                sync_file(file.fileno())
         _patiently(lambda: temporary.replace(path))
     except OSError:
         with suppress(OSError):  # On a full disk, it holds room that a smaller write could use.
             temporary.unlink()
         raise
-    sync_folder(path.parent)
+    if sync:
+        sync_folder(path.parent)
 
 
 def keep_aside(path: Path) -> Path:
@@ -133,14 +149,29 @@ def open_db(path: Path) -> TinyDB:
     return TinyDB(path, storage=AtomicStorage)
 
 
-def read_docs(path: Path) -> dict[int, Doc]:
+def read_unverified(path: Path) -> dict[int, Doc]:
+    """Return the records as they are stored, by id."""
     try:
         return {doc.doc_id: doc for doc in open_db(path).all()}
     except (TypeError, ValueError) as error:
         raise DamagedFile(path) from error
 
 
+def read_docs(path: Path) -> dict[int, Doc]:
+    """Return the records by id. Raises DamagedFile if any has been altered."""
+    stored = read_unverified(path)
+    docs = {at: doc for at, each in stored.items() if (doc := verified(each)) is not None}
+    if list(docs) != list(range(1, len(stored) + 1)):
+        raise DamagedFile(path)
+    return docs
+
+
 def write_docs(path: Path, docs: dict[int, Doc]) -> None:
+    write_unverified(path, {at: with_checksum(doc) for at, doc in docs.items()})
+
+
+def write_unverified(path: Path, docs: dict[int, Doc]) -> None:
+    """Write records that already carry their checksums, right or wrong."""
     AtomicStorage(path).write({TinyDB.default_table_name: {str(at): docs[at] for at in sorted(docs)}})
 
 
@@ -213,4 +244,7 @@ class StateFile:
                 keep_aside(self.path)
                 doc = {}
             yield doc
+            with suppress(DamagedFile):
+                if read_unverified(self.path) == {1: with_checksum(doc)}:
+                    return  # An open desk asks often, and seldom changes anything.
             write_docs(self.path, {1: doc})

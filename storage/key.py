@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from redraft.errors import RedraftError
-from storage.files import WriteLock
+from storage.files import WriteLock, sync_file
 
 _BYTES = 32
 
@@ -35,5 +35,5 @@ def _make(path: Path) -> None:
         with os.fdopen(descriptor, "w") as file:
             file.write(secrets.token_hex(_BYTES))
             file.flush()
-            os.fsync(descriptor)
+            sync_file(descriptor)
         Path(temporary).replace(path)

@@ -1,11 +1,17 @@
 """Which decisions are in force, from the order in which they were stored. Clocks order nothing."""
 
+from collections.abc import Iterable
+from operator import attrgetter
 from typing import NamedTuple
 
 from redraft.records import DecisionFacts, Question
+from redraft.records.decision import OF_THE_DRAFT, REMARKS
 from storage.files import Doc
 from storage.parts import shared
 from storage.table import Address
+
+Draft = tuple[str, int]
+"""A run's id and a round."""
 
 
 class Entry(NamedTuple):
@@ -15,22 +21,45 @@ class Entry(NamedTuple):
 
 
 class Ledger:
+    """What people say of a draft itself is filed under the round of that draft's latest assessment."""
+
     def __init__(self) -> None:
         self.ids: set[str] = set()
-        self.history: dict[tuple[str, int], tuple[Entry, ...]] = {}
-        """Every decision on a draft, by run and round, oldest first."""
-        self.verdicts: dict[tuple[str, int], tuple[DecisionFacts, ...]] = {}
+        self.history: dict[Draft, tuple[Entry, ...]] = {}
+        """Every decision on a draft, oldest first."""
+        self.verdicts: dict[Draft, tuple[DecisionFacts, ...]] = {}
         """Each reviewer's verdict decision in force, and the latest adjudication."""
-        self.blind: dict[tuple[str, int], tuple[DecisionFacts, ...]] = {}
+        self.blind: dict[Draft, tuple[DecisionFacts, ...]] = {}
         """Each reviewer's first blind pass or fail that was not undone."""
         self.blind_version = 0
         """Grows whenever a blind label, or the adjudication of one, may have changed."""
-        self.decided: dict[tuple[str, Question], dict[tuple[str, int], None]] = {}
+        self.decided: dict[tuple[str, Question], dict[Draft, None]] = {}
         """The drafts on which a reviewer has answered a question, the latest last."""
-        self.copies: dict[tuple[str, int], Entry] = {}
+        self.copies: dict[Draft, Entry] = {}
         """The latest decision in force on the copy, whoever made it."""
+        self.version = 0
+        """Grows with every change."""
+        self._reassessed: dict[Draft, int] = {}
+
+    def latest(self, run: str, round_: int) -> Draft:
+        """Return the round in which this round's draft was last assessed."""
+        while (run, round_) in self._reassessed:
+            round_ = self._reassessed[run, round_]
+        return run, round_
+
+    def reassess(self, run: str, earlier: int, later: int) -> None:
+        """Note that a later round holds an earlier one's draft, and take the labels along."""
+        if (old := self.latest(run, earlier))[1] >= later:
+            return
+        self._reassessed[old] = later
+        if moved := [each for each in self.history.get(old, ()) if each.facts.question in OF_THE_DRAFT]:
+            self._file(old, (each for each in self.history[old] if each not in moved), moved)
+            self._file((run, later), (*self.history.get((run, later), ()), *moved), moved)
 
     def add(self, address: Address, doc: Doc) -> None:
+        if "unblinds" in doc:
+            self._unblind(self.latest(doc["run"], doc["round"]), doc["unblinds"])
+            return
         facts = DecisionFacts(
             id=doc["id"],
             run=doc["run"],
@@ -45,14 +74,27 @@ class Ledger:
             model_labelled=doc.get("model_labelled", False),
             finding=doc.get("finding"),
             sample=shared(doc.get("sample")),
+            imported="commit" in doc,
         )
         if facts.id in self.ids:
             return
         self.ids.add(facts.id)
         draft = (facts.run, facts.round)
+        if self._reassessed and facts.question in OF_THE_DRAFT:
+            draft = self.latest(*draft)
         entry = Entry(facts, address, doc["supersedes"] if facts.action == "undo" else None)
-        self.history[draft] = (*self.history.get(draft, ()), entry)
+        self._file(draft, (*self.history.get(draft, ()), entry), [entry])
 
+    def _unblind(self, draft: Draft, decision: str) -> None:
+        history = self.history.get(draft, ())
+        if was := next((each for each in history if each.facts.id == decision), None):
+            now = was._replace(facts=was.facts._replace(blind=False, random=False, sample=None))
+            self._file(draft, (now if each is was else each for each in history), [was])
+
+    def _file(self, draft: Draft, history: Iterable[Entry], changed: list[Entry]) -> None:
+        """Replace the draft's history, and bring up to date whatever the `changed` entries bear on."""
+        # An import's decisions arrive with its commit record, perhaps after others that were stored later.
+        self.history[draft] = tuple(sorted(history, key=attrgetter("address")))
         entries = self.in_force(*draft)
         standing = [each.facts for each in entries]
         if copies := [each for each in entries if each.facts.question == "copy"]:
@@ -61,27 +103,29 @@ class Ledger:
             self.copies.pop(draft, None)
         rulings = [each for each in standing if each.question == "adjudication" and each.verdict]
         self.verdicts[draft] = (*(each for each in standing if each.question == "verdict"), *rulings[-1:])
-        if facts.blind or entry.undoes:
-            self.blind[draft] = self._first_blind(draft)
-        if draft in self.blind and (facts.blind or entry.undoes or facts.question == "adjudication"):
-            self.blind_version += 1
-        decided = self.decided.setdefault((facts.reviewer, facts.question), {})
-        decided.pop(draft, None)
-        if any((each.reviewer, each.question) == (facts.reviewer, facts.question) for each in standing):
-            decided[draft] = None
+        for facts, _, undoes in changed:
+            if facts.blind or undoes:
+                self.blind[draft] = self._first_blind(draft)
+            if draft in self.blind and (facts.blind or undoes or facts.question == "adjudication"):
+                self.blind_version += 1
+            decided = self.decided.setdefault((facts.reviewer, facts.question), {})
+            decided.pop(draft, None)
+            if any((each.reviewer, each.question) == (facts.reviewer, facts.question) for each in standing):
+                decided[draft] = None
+        self.version += 1
 
-    def _first_blind(self, draft: tuple[str, int]) -> tuple[DecisionFacts, ...]:
+    def _first_blind(self, draft: Draft) -> tuple[DecisionFacts, ...]:
         undone = {entry.undoes for entry in self.history[draft]}
         labels = (each.facts for each in reversed(self.history[draft]) if each.facts.id not in undone)
         return tuple({each.reviewer: each for each in labels if each.blind and each.verdict}.values())
 
     def in_force(self, run: str, round_: int) -> list[Entry]:
-        """Each reviewer's latest answer to each question, oldest first. An undo restores the one before."""
+        """Return each reviewer's latest answer to each question, oldest first. An undo restores the last."""
         history = self.history.get((run, round_), ())
         undone = {entry.undoes for entry in history}
         latest = {
             entry.facts.slot: at
             for at, entry in enumerate(history)
-            if entry.undoes is None and entry.facts.id not in undone
+            if entry.undoes is None and entry.facts.id not in undone and entry.facts.question not in REMARKS
         }
         return [history[at] for at in sorted(latest.values())]

@@ -5,15 +5,16 @@ round that had none, or change the task; each says how the run now stands, stopp
 """
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import starmap
 from typing import Any, NamedTuple
 
 from redraft.records import Call, Round, RoundFacts, Run, RunFacts
 from redraft.records.facts import Usage, known_total
-from storage.encoding import encoded
+from storage.encoding import decoded, encoded
 from storage.files import Doc
+from storage.sources import join_sources, split_sources
 
 TITLE_LENGTH = 90
 
@@ -22,13 +23,20 @@ class Part(NamedTuple):
     text: bytes
     """Its JSON, which takes a fifth of the memory of its records."""
     fact: Doc
+    sources: Mapping[str, str]
+    """Holds each source that the text refers to, by hash."""
 
 
 def part_of(run: Run, stored: Run | None = None) -> Part:
-    text = _text_of(run, stored)
+    text, sources = split_sources(_text_of(run, stored))
     # So that a later part is never read as a whole run.
     kind = {"part": "later"} if stored else {}
-    return Part(encoded(text, ascii_only=False), _fact_of(run, text) | kind)
+    return Part(encoded(text, ascii_only=False), _fact_of(run, text) | kind, sources)
+
+
+def whole_run(part: Part) -> Run:
+    """Return the run that a first part holds."""
+    return run_from([join_sources(decoded(part.text), lambda each: part.sources[each["sha256"]])])
 
 
 def _text_of(run: Run, stored: Run | None) -> Doc:
@@ -48,6 +56,7 @@ def run_from(texts: Iterable[Doc]) -> Run:
     for text in texts:
         whole |= {"stop": None} | text
         rounds |= {round_["number"]: round_ for round_ in text.get("rounds", ())}
+    whole.pop("commit", None)
     return Run.model_validate(whole | {"rounds": [rounds[number] for number in sorted(rounds)]})
 
 
@@ -113,8 +122,7 @@ def _revision_fact(run: Run, round_: Round) -> Doc:
     fact: Doc = {}
     if round_.parent is not None:
         fact["parent"] = round_.parent
-        parent = run.round(round_.parent)
-        if run.setup and parent and parent.draft == round_.draft and round_.change_ratio is None:
+        if run.reassesses(round_):
             fact["reassessed"] = True
     # After a failed call, nothing says what became of the findings.
     if round_.targets and (round_.resolved or round_.persists):

@@ -14,8 +14,6 @@ from storage.files import (
     WriteLock,
     kept_aside,
     make_folder,
-    read_docs,
-    write_docs,
 )
 from storage.job import JobLock
 from storage.table import Address, Table
@@ -38,9 +36,9 @@ def _rests_on(entry: Entry) -> set[str | None]:
 
 
 class RubricLog:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, counted: Callable[[], bool]) -> None:
         self._folder = folder
-        self.table = Table(folder / "rubrics")
+        self.table = Table(folder / "rubrics", entry_from, counted)
         self.lock = WriteLock(folder / "rubrics.lock")
         self._view_lock = threading.Lock()
         self._entries: list[Entry] = []
@@ -69,20 +67,21 @@ class RubricLog:
         )
 
     def strike(self, versions: Collection[str]) -> None:
-        """Erases candidates that hold a deleted batch's text: the one change that a table allows."""
+        """Erases candidates that hold deleted text."""
+
+        def struck(_: Address, doc: Doc) -> Doc | None:
+            entry = entry_from(doc)
+            if isinstance(entry, Version) and entry.id in versions:
+                return {"kind": "struck", "version": entry.id}
+            return None
+
         with self.lock.held():
             names = {e.rubric.name for e in self.entries() if isinstance(e, Version) and e.id in versions}
             for name in names:
                 self.job(name).path.unlink(missing_ok=True)  # It may name one as its result.
             # Processes that have read the old records learn of it from these.
             self.table.append({"kind": "struck", "version": each} for each in versions)
-            for address, doc in self.table.scan():
-                if address.segment in self.table.damaged:
-                    continue
-                if isinstance(entry := entry_from(doc), Version) and entry.id in versions:
-                    path = self.table.path(address.segment)
-                    struck = {"kind": "struck", "version": entry.id}
-                    write_docs(path, read_docs(path) | {address.doc_id: struck})
+            self.table.rewrite(struck)
 
     def released(self, name: str) -> Rubric | None:
         """The version that a person last put in use."""

@@ -1,111 +1,166 @@
-"""Gets the whole records out of a damaged file, and puts them where their addresses still find them."""
+"""Gets the sound records out of damaged files and a backup, and puts them where their addresses find them."""
 
 import json
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal, NamedTuple
 
-from redraft.records import Decision
-from storage import parts
-from storage.catalogue import Tombstone
-from storage.files import DamagedFile, Doc, keep_aside, make_folder, read_docs, write_docs
-from storage.rubrics import entry_from
+from storage.files import Doc, keep_aside, make_folder, write_docs
+from storage.segment import ERASED, LOST, is_vacant, sound_record
 from storage.table import Address, Table
 
-_RECORD = re.compile(r'"(\d{1,9})":\s*(?=\{)')
+_RECORD = re.compile(r'"(\d{1,4})":\s*(?=\{)')
+_VARYING = ("text", "task", "texts")
+"""Fields that an upgrade or a salvage may have rewritten in what is still the same record."""
+
+Older = Mapping[int, Callable[[], bytes]]
+"""Reads each of a table's files in a backup, by segment."""
 
 
-def _run_fact(doc: Doc) -> object:
-    if "committed" in doc or "salvaged" in doc:
-        return doc
-    return parts.facts_from("", doc), Address(*doc["text"])
+class Fault(NamedTuple):
+    segment: int
+    kind: Literal["missing", "unreadable", "altered", "short"]
+    records: int = 0
+    """How many are altered, or lacking."""
 
 
-def _decision(doc: Doc) -> object:
-    fields = {key: value for key, value in doc.items() if key != "commit"}
-    return Decision.model_validate(fields | {"text": ""} if "text" in doc else fields)
+class Salvaged(NamedTuple):
+    path: Path
+    records: int
+    aside: Path
 
 
-def _listing(doc: Doc) -> object:
-    if "deleted" in doc:
-        return Tombstone.model_validate(doc["deleted"])
-    return doc.get("finished") or (doc["name"], doc["folder"])
+def faults(table: Table) -> Iterator[Fault]:
+    """Read every record of every file that the table should have, and yield what is wrong."""
+    for segment, count in table.expected().items():
+        found = table.read(segment)
+        if not found.readable:
+            yield Fault(segment, "unreadable" if table.path(segment).exists() else "missing")
+        elif altered := sum(found.record(at) is None for at in found.stored):
+            yield Fault(segment, "altered", altered)
+        elif lacking := len(found.ids(count)) - len(found.stored):
+            yield Fault(segment, "short", lacking)
 
 
-_READERS: dict[str, Callable[[Doc], object]] = {
-    "texts": lambda doc: doc["id"],
-    "runs": _run_fact,
-    "decisions": _decision,
-    "copies": lambda doc: (doc["decision"], doc["text"]),
-    "seen": lambda doc: (doc["reviewer"], doc["runs"], doc["drafts"]),
-    "rubrics": entry_from,
-    "catalogue": _listing,
-}
-
-
-def _valid(table: Table, doc: Doc) -> bool:
+def recoverable(table: Table, segment: int) -> dict[int, Doc]:
+    """Return the records that are still sound in the file."""
     try:
-        _READERS[table.folder.name](doc)
-    except (LookupError, TypeError, ValueError):
-        return False
-    return True
-
-
-def unsound(table: Table) -> list[int]:
-    """Reads every record of every file that the table should have."""
-
-    def sound(path: Path) -> bool:
-        with suppress(DamagedFile):
-            return path.exists() and all(_valid(table, doc) for doc in read_docs(path).values())
-        return False
-
-    return [segment for segment in table.expected() if not sound(table.path(segment))]
-
-
-def recoverable(table: Table, segment: int, older: bytes = b"") -> dict[int, Doc]:
-    """The records that are still whole, in the file or in an `older` copy of it."""
-    try:
-        content = table.path(segment).read_bytes()
+        return _sound_records(table, table.path(segment).read_bytes())
     except OSError:
-        content = b""
-    return _whole_records(table, content) | _whole_records(table, older)
+        return {}
 
 
-def _whole_records(table: Table, content: bytes) -> dict[int, Doc]:
+def _sound_records(table: Table, content: bytes) -> dict[int, Doc]:
     # We write only ASCII, so any other byte is damage. JSON refuses the NUL that stands in for it.
     text = content.decode("ascii", "replace").replace("\ufffd", "\0")
     docs: dict[int, Doc] = {}
-    decoder, at = json.JSONDecoder(), 0
+    decoder, at, last = json.JSONDecoder(), 0, 0
     while found := _RECORD.search(text, at):
         at = found.end()
         with suppress(ValueError, RecursionError):
-            doc, end = decoder.raw_decode(text, at)
-            if _valid(table, doc):
-                docs.setdefault(int(found[1]), doc)
+            stored, end = decoder.raw_decode(text, at)
+            if doc := sound_record(stored, table.validate):
+                docs[last := _own_id(int(found[1]), last, docs)] = doc
                 at = end
     return docs
 
 
-def salvage(table: Table, segment: int, older: bytes = b"") -> tuple[int, Path]:
-    """Gives how many records were kept, and where the damaged bytes are. The caller holds the lock."""
-    docs, path = recoverable(table, segment, older), table.path(segment)
+def _own_id(written: int, last: int, docs: dict[int, Doc]) -> int:
+    """Return the record's id. No checksum covers ids, but they only rise, so one out of turn was hit."""
+    if written > last:
+        return written
+    before = max((each for each in docs if each < last), default=0)
+    if before + 1 < written:  # It was the previous record's that had jumped ahead.
+        docs[before + 1] = docs.pop(last)
+        return written
+    return last + 1
+
+
+def salvage(table: Table, older: Older, *, newer_too: bool = True) -> list[Salvaged]:
+    """Rewrite each damaged file with its sound records and the backup's. The caller holds the lock.
+
+    With `newer_too`, a file that looks sound also gains what only the backup has. Records that were given
+    the addresses of those then move to the end of the table, where they belong in time.
+    """
+    counts = table.expected()
+    broken = {each.segment for each in faults(table)}
+    mended: dict[int, dict[int, Doc]] = {}
+    moved: list[Doc] = []
+    for segment in sorted({*counts, *older} if newer_too and older else broken):
+        own = recoverable(table, segment)
+        old = _sound_records(table, older[segment]()) if segment in older else {}
+        docs = _merged(own, old, moved) if newer_too else old | own
+        if segment in broken or docs != own:
+            mended[segment] = _commits(table, segment, docs) | docs
+    if not mended:
+        return []
     make_folder(table.folder)
-    aside = keep_aside(path)
-    if segment == table.expected()[-1]:
-        # Or a new record would take a lost one's address, and be read in its place.
-        write_docs(table.path(segment + 1), {})
-    write_docs(path, _commits(table, segment, docs) | docs)
-    table.damaged.discard(segment)
-    return len(docs), aside
+    asides = {segment: keep_aside(table.path(segment)) for segment in mended}
+    # New records go to a new file, or one could take a lost one's address and be read in its place.
+    fresh = max([*counts, *mended]) + 1
+    write_docs(table.path(fresh), {})
+    table.counts.update({fresh: 0})
+    table.append(moved)
+    for segment, docs in mended.items():
+        count = max([counts.get(segment, 0), *docs])
+        write_docs(table.path(segment), dict.fromkeys(range(1, count + 1), LOST) | docs)
+        table.counts.update({segment: count})
+    table.forget_damage()
+    return [
+        Salvaged(table.path(segment), sum(not is_vacant(each) for each in docs.values()), asides[segment])
+        for segment, docs in mended.items()
+    ]
+
+
+def _merged(own: dict[int, Doc], old: dict[int, Doc], moved: list[Doc]) -> dict[int, Doc]:
+    """Return one file's records with the backup's, and add those that have to make way to `moved`."""
+    docs = old | {at: doc for at, doc in own.items() if doc != LOST or at not in old}
+    for at, doc in sorted(own.items()):
+        theirs = old.get(at, LOST)
+        if is_vacant(doc) or theirs == ERASED or _gist(theirs) == _gist(doc):
+            continue
+        if moved or theirs != LOST:
+            moved.append(doc)
+            docs[at] = theirs
+    return docs
+
+
+def _gist(doc: Doc) -> Doc:
+    return {key: value for key, value in doc.items() if key not in _VARYING}
 
 
 def _commits(table: Table, segment: int, docs: dict[int, Doc]) -> dict[int, Doc]:
-    """A commit record for each import that breaks off at a gap, as the view assumed while it was damaged."""
+    """Return a commit record for each import that breaks off at a gap, as the view had assumed."""
     if table.folder.name != "runs":
         return {}
-    before: list[Doc] = []
-    with suppress(DamagedFile):
-        before = list(read_docs(table.path(segment - 1)).values())
-    run_up = dict(enumerate(before[-1:])) | docs
+    before = recoverable(table, segment - 1)
+    run_up = ({0: before[max(before)]} if before else {}) | docs
     return {at + 1: {"committed": doc["commit"]} for at, doc in run_up.items() if "commit" in doc}
+
+
+def relink(pointing: Table, name: str, pointed: Table, key: str) -> int:
+    """Point records whose text is not at its address to where it is now, and return how many that was.
+
+    A record's `name` is the `key` of its text. The caller holds both tables' locks.
+    """
+    keys = {address: doc[key] for address, doc in pointed.scan()}
+    used: set[Address] = set()
+    astray: set[Address] = set()
+    for address, doc in pointing.scan():
+        if "text" in doc:
+            text = Address(*doc["text"])
+            if keys.get(text) == doc[name] and text not in used:
+                used.add(text)
+            else:
+                astray.add(address)
+    spare: dict[str, list[Address]] = defaultdict(list)
+    for address in sorted(keys.keys() - used, reverse=True):
+        spare[keys[address]].append(address)
+
+    def repointed(address: Address, doc: Doc) -> Doc | None:
+        return doc | {"text": spare[doc[name]].pop()} if address in astray and spare[doc[name]] else None
+
+    return pointing.rewrite(repointed) if astray else 0

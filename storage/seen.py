@@ -1,18 +1,18 @@
-"""What has been sent to each reviewer's browser. It decides whose labels can still be blind."""
+"""What each reviewer has been shown. It decides whose labels can still be blind."""
 
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
 
 from storage.files import Doc, Guard, SaveFailed, WriteLock
 from storage.table import Table
 
 
 class Seen:
-    def __init__(self, folder: Path, guard: Guard) -> None:
-        self.table = Table(folder / "seen")
-        self.lock = WriteLock(folder / "seen.lock", guard)
+    def __init__(self, table: Table, guard: Guard, upgrade: Guard) -> None:
+        self.table = table
+        self.lock = WriteLock(table.folder.with_suffix(".lock"), guard)
+        self._upgrade = upgrade
         self._view_lock = threading.Lock()
         self._runs: dict[str, set[str]] = {}
         self._drafts: dict[tuple[str, str], set[int]] = {}
@@ -35,7 +35,7 @@ class Seen:
         return run in self._runs.get(reviewer, ())
 
     def drafts(self, reviewer: str, run: str) -> set[int]:
-        """The rounds whose text was sent with no verdict."""
+        """The rounds whose text was shown with no verdict."""
         return self._drafts.get((reviewer, run), set())
 
     def drafts_of(self, reviewer: str) -> list[tuple[str, int]]:
@@ -45,7 +45,7 @@ class Seen:
             return [(run, round_) for (name, run), rounds in sent if name == reviewer for round_ in rounds]
 
     def add(self, reviewer: str, runs: Iterable[str] = (), drafts: Iterable[tuple[str, int]] = ()) -> None:
-        """Call it before sending: a crash in between then errs on the side of having seen."""
+        """Note that the reviewer has seen these runs' verdicts, and these drafts without theirs."""
         self.refresh()
         new_runs = [run for run in runs if not self.verdicts(reviewer, run)]
         new_drafts = [[run, round_] for run, round_ in drafts if round_ not in self.drafts(reviewer, run)]
@@ -60,6 +60,13 @@ class Seen:
     def save(self) -> None:
         """What cannot be written waits in memory, so that a full or read-only workspace can be read."""
         if self._unsaved:
-            with suppress(SaveFailed), self.lock.held():
+            with suppress(SaveFailed):
+                self.flush()
+
+    def flush(self) -> None:
+        """Write what waits in memory. Raises SaveFailed."""
+        if self._unsaved:
+            self._upgrade()
+            with self.lock.held():
                 written = self.table.append(self._unsaved.copy())
                 del self._unsaved[: len(written)]

@@ -1,8 +1,10 @@
 """Holds the runs that have been checked and not yet stored, encoded, and on disk once they are many."""
 
+import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from typing import IO
 
 from pydantic import TypeAdapter
 
@@ -16,20 +18,52 @@ Checked = tuple[Part, Sequence[Decision]]
 _DECISIONS = TypeAdapter(list[Decision])
 
 
+class _Sources(Mapping[str, str]):
+    """Each source once, by hash."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._places: dict[str, tuple[int, int]] = {}
+
+    def add(self, sources: Mapping[str, str]) -> None:
+        for name in sources.keys() - self._places.keys():
+            start = self._file.seek(0, os.SEEK_END)
+            self._places[name] = start, self._file.write(encoded(sources[name], ascii_only=False))
+
+    def __getitem__(self, name: str) -> str:
+        start, length = self._places[name]
+        self._file.seek(start)
+        return str(decoded(self._file.read(length)))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+
 class Spool:
     def __init__(self, files: ExitStack) -> None:
-        """`files` closes the temporary file, which has no name and so cannot be left behind."""
-        self._file = files.enter_context(tempfile.SpooledTemporaryFile(IN_MEMORY, buffering=1 << 18))  # noqa: SIM115
+        """`files` closes the temporary files, which have no names and so cannot be left behind."""
+        self._file, sources = (
+            files.enter_context(tempfile.SpooledTemporaryFile(IN_MEMORY, buffering=1 << 18))  # noqa: SIM115
+            for _ in range(2)
+        )
+        self._sources = _Sources(sources)
         self.count = 0
 
     def add(self, part: Part, decisions: Sequence[Decision]) -> None:
         said = _DECISIONS.dump_json(list(decisions), exclude_defaults=True) if decisions else b""
         # JSON holds no bare tab or line break.
         self._file.write(b"%b\t%b\t%b\n" % (encoded(part.fact, ascii_only=False), said, part.text))
+        self._sources.add(part.sources)
         self.count += 1
 
     def __iter__(self) -> Iterator[Checked]:
         self._file.seek(0)
         for line in self._file:
             fact, said, text = line.split(b"\t", 2)
-            yield Part(text[:-1], decoded(fact)), _DECISIONS.validate_json(said) if said else ()
+            yield (
+                Part(text[:-1], decoded(fact), self._sources),
+                _DECISIONS.validate_json(said) if said else (),
+            )

@@ -1,18 +1,21 @@
 """An append-only table: a numbered series of small TinyDB files, of which only the newest is written.
 
-A file that cannot be read is noted and passed over, by readers and writers alike.
+A file that is unreadable, lacks records or holds altered ones is noted as damaged. Readers pass over what
+is wrong in it, and writers go on in a new file.
 """
 
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from storage.encoding import decoded, encoded
-from storage.files import DamagedFile, Doc, is_damaged, make_folder, open_db, read_docs, write_whole
+from storage.checksums import with_checksum
+from storage.counts import Counts
+from storage.encoding import encoded
+from storage.files import DamagedFile, Doc, make_folder, open_db, write_unverified
+from storage.segment import Segment, Stamp, Validator, cached_segment, is_vacant, stamp_of
 
 SEGMENT_BYTES = 128 * 1024
 
@@ -22,30 +25,24 @@ class Address(NamedTuple):
     doc_id: int
 
 
-@lru_cache(maxsize=32)
-def _read_cached(path: Path, size: int) -> dict[int, Doc]:
-    """A segment only grows, so its size says which state of it this is."""
-    return read_docs(path)
-
-
-forget_texts = _read_cached.cache_clear
-
-
 class Table:
-    def __init__(self, folder: Path) -> None:
+    def __init__(
+        self, folder: Path, validate: Validator = dict, counted: Callable[[], bool] = lambda: False
+    ) -> None:
+        """`validate` checks the records that have no checksum. `counted` says if a count file must exist."""
         self.folder = folder
-        self.tally = folder.with_name(f"{folder.name}.count")
-        """Holds how many files there should be, or the loss of the newest would leave no trace."""
+        self.validate = validate
+        self.counts = Counts(folder.with_name(f"{folder.name}.count"), counted)
         self.damaged: set[int] = set()
-        """The segments that were found missing or unreadable so far."""
-        self._written = 0
+        """The segments that were found damaged so far."""
+        self._newest = Address(0, 0)
+        """The last address that this process knows of, in case the count file goes back in time too."""
         self.rewind()
 
     def rewind(self) -> None:
-        """The next `tail` starts from the beginning."""
+        """Make the next `tail` start from the beginning."""
         self._followed = Address(0, 0)
-        self._followed_file = (0, 0)
-        self._ids: dict[int, frozenset[int]] = {}
+        self._followed_file = (0, Stamp())
 
     def path(self, segment: int) -> Path:
         return self.folder / f"{segment:06}.json"
@@ -57,128 +54,159 @@ class Table:
             return []
         return sorted(int(name[:-5]) for name in names if name.endswith(".json") and name[:-5].isdigit())
 
-    def expected(self) -> range:
-        """Every segment that has been written, whether or not it is still there."""
-        return range(1, max([self._counted(), *self.segments()]) + 1)
+    def expected(self) -> dict[int, int]:
+        """Return every segment that has been written, there or not, with how many records it should hold."""
+        counts = self._counts()
+        return {each: counts.get(each, 0) for each in range(1, max([0, *counts, *self.segments()]) + 1)}
 
-    def _counted(self) -> int:
-        """It is written after the files, so it may lag. One that is unreadable is written again."""
-        try:
-            counted = int(self.tally.read_bytes())
-        except (OSError, ValueError):
-            return 0
-        return counted if counted < 10**6 else 0
+    def _counts(self) -> dict[int, int]:
+        segment, doc_id = self._newest
+        counts = dict(enumerate(self.counts.read(), 1))
+        return counts | {segment: max(doc_id, counts.get(segment, 0))} if segment else counts
 
-    def _sizes_from(self, first: int) -> list[tuple[int, int]]:
-        """Each segment from `first` on, with its size, which is 0 for one that is missing."""
-        sizes: list[tuple[int, int]] = []
+    def _stamps_from(self, first: int) -> list[tuple[int, Stamp]]:
+        """Return each segment from `first` on, with its stamp, which is empty for one that is missing."""
+        stamps: list[tuple[int, Stamp]] = []
         with suppress(FileNotFoundError):
             for segment in count(first):
-                sizes.append((segment, self.path(segment).stat().st_size))
+                stamps.append((segment, stamp_of(self.path(segment))))
         # Only as a last resort: listing the folder costs more as the table grows.
-        return sizes or [(each, self._size_of(each)) for each in self.expected() if each >= first]
+        return stamps or [(each, self._stamp(each)) for each in self.expected() if each >= first]
 
-    def _size_of(self, segment: int) -> int:
+    def _stamp(self, segment: int) -> Stamp:
         try:
-            return self.path(segment).stat().st_size
+            return stamp_of(self.path(segment))
         except FileNotFoundError:
-            return 0
+            return Stamp()
 
-    def append(self, docs: Iterable[Doc | bytes]) -> list[Address]:
-        """Takes documents, or their JSON. The caller holds this table's lock. Each is on disk on return."""
-        counted = self._counted()
-        segment, size = self._writable(counted)
+    def read(self, segment: int) -> Segment:
+        return Segment(self.path(segment), self.validate)
+
+    def append(self, docs: Iterable[Doc]) -> list[Address]:
+        """Store the records, which are on disk on return. The caller holds this table's lock."""
         addresses: list[Address] = []
         chunk: list[Doc] = []
-        for doc in docs:
-            if size >= SEGMENT_BYTES:
+        segment = size = 0
+        for doc in map(with_checksum, docs):
+            if not segment:
+                segment, size = self._writable()
+            elif size >= SEGMENT_BYTES:
                 addresses += self._insert(segment, chunk)
-                segment, size, chunk = addresses[-1].segment + 1, 0, []
-            chunk.append(decoded(doc) if isinstance(doc, bytes) else doc)
-            size += len(doc if isinstance(doc, bytes) else encoded(doc))
-        addresses += self._insert(segment, chunk)
-        if addresses and addresses[-1].segment > counted:
-            with suppress(OSError):  # The documents are safe, and the next append tries again.
-                write_whole(self.tally, b"%d\n" % addresses[-1].segment)
+                segment, size, chunk = segment + 1, 0, []
+            chunk.append(doc)
+            size += len(encoded(doc))
+        if chunk:
+            addresses += self._insert(segment, chunk)
+            counts, self._newest = self._counts() | dict(addresses), addresses[-1]
+            with suppress(OSError):  # The records are safe, and the next append tries again.
+                self.counts.update(counts)
         return addresses
 
-    def _writable(self, counted: int) -> tuple[int, int]:
-        sizes = self._sizes_from(max(self._written, counted)) or self._sizes_from(0)
-        if not sizes:
+    def _writable(self) -> tuple[int, int]:
+        """Return the segment to write to, and its size."""
+        counts = self._counts()
+        if not (stamps := self._stamps_from(max(counts, default=0))):
             return 1, 0
-        newest, size = sizes[-1]
-        self._written = newest
-        if not size:
+        newest, stamp = stamps[-1]
+        if not stamp.size:
             # Readers look only at the next number, so an empty file stands in for each that is lost.
             make_folder(self.folder)
             for segment in {*range(1, newest + 1)} - {*self.segments()}:
                 self.path(segment).touch()
-        return (newest, size) if 0 < size < SEGMENT_BYTES and newest not in self.damaged else (newest + 1, 0)
+        if stamp.size < SEGMENT_BYTES and newest not in self.damaged:
+            found = self.read(newest)
+            # In a file that lacks records, a new one would take a lost one's address.
+            if found.readable and len(found.ids(counts.get(newest, 0))) == len(found.stored):
+                return newest, stamp.size
+            self.damaged.add(newest)
+        return newest + 1, 0
 
     def _insert(self, segment: int, docs: list[Doc]) -> list[Address]:
-        if not docs:
-            return []
         make_folder(self.folder)
-        try:
-            return [Address(segment, doc_id) for doc_id in open_db(self.path(segment)).insert_multiple(docs)]
-        except (DamagedFile, TypeError, ValueError):
-            if not is_damaged(self.path(segment)):
-                raise
-        self.damaged.add(segment)
-        return self._insert(segment + 1, docs)
+        return [Address(segment, doc_id) for doc_id in open_db(self.path(segment)).insert_multiple(docs)]
 
-    def get(self, address: Address) -> Doc:
-        """The document is shared with other readers: do not change it."""
-        path = self.path(address.segment)
-        try:
-            return _read_cached(path, path.stat().st_size)[address.doc_id]
-        except KeyError as error:
-            raise DamagedFile(path) from error
-        except (FileNotFoundError, DamagedFile) as error:
+    def rewrite(self, change: Callable[[Address, Doc], Doc | None]) -> int:
+        """Put what `change` returns in each sound record's place, and return how many were replaced.
+
+        This is for deletions, upgrades and salvages alone. The caller holds this table's lock.
+        """
+        replaced = 0
+        for segment in self.segments():
+            found = self.read(segment)
+            records = ((at, doc) for at in found.stored if (doc := found.record(at)) and not is_vacant(doc))
+            changed = {at: new for at, doc in records if (new := change(Address(segment, at), doc))}
+            sealed = {at: with_checksum(doc) for at, doc in changed.items()}
+            if any(found.stored[at] != doc for at, doc in sealed.items()):
+                write_unverified(self.path(segment), found.stored | sealed)
+            replaced += len(changed)
+        return replaced
+
+    def find(self, address: Address, key: str | None = None, value: object = None) -> Doc | None:
+        """Return the record if it is sound and has `value` under `key`. It is shared: do not change it."""
+        found = cached_segment(self.path(address.segment), self.validate, self._stamp(address.segment))
+        doc = found.record(address.doc_id)
+        return None if doc is None or is_vacant(doc) or (key and doc.get(key) != value) else doc
+
+    def get(self, address: Address, key: str | None = None, value: object = None) -> Doc:
+        """Return the record as `find` does. If it is not there, its file counts as damaged."""
+        if (doc := self.find(address, key, value)) is None:
             self.damaged.add(address.segment)
-            raise DamagedFile(path) from error
+            raise DamagedFile(self.path(address.segment))
+        return doc
 
-    def holds(self, address: Address) -> bool:
-        """Reads each file once, however many of its addresses are asked for."""
-        segment = address.segment
-        if address.doc_id not in self._ids.get(segment, ()) and segment not in self.damaged:
-            self._ids[segment] = frozenset(self._read(segment, self._size_of(segment)) or ())
-        return address.doc_id in self._ids.get(segment, ())
+    def last(self) -> Doc | None:
+        """Return the newest record, if it is sound."""
+        stamps = self._stamps_from(max(self._counts(), default=0))
+        found = self.read(stamps[-1][0]) if stamps else None
+        return found.record(max(found.stored, default=0)) if found else None
 
-    def _read(self, segment: int, size: int) -> dict[int, Doc] | None:
-        with suppress(DamagedFile):
-            if size:
-                return read_docs(self.path(segment))
-        self.damaged.add(segment)
-        return None
-
-    def scan(self) -> Iterator[tuple[Address, Doc]]:
-        for segment, size in self._sizes_from(0):
-            for doc_id, doc in (self._read(segment, size) or {}).items():
+    def _records(self, segment: int, count: int, after: int = 0) -> Iterator[tuple[Address, Doc | None]]:
+        """Yield the segment's records past an id, with None in place of whatever is damaged."""
+        found = self.read(segment)
+        if not found.readable:
+            self.damaged.add(segment)
+            yield Address(segment, after), None
+            return
+        for doc_id in found.ids(count):
+            if doc_id > after or doc_id not in found.stored:
+                if (doc := found.record(doc_id)) is None:
+                    self.damaged.add(segment)
                 yield Address(segment, doc_id), doc
 
+    def scan(self) -> Iterator[tuple[Address, Doc]]:
+        """Yield every sound record."""
+        for segment, held in self.expected().items():
+            yield from ((at, doc) for at, doc in self._records(segment, held) if doc and not is_vacant(doc))
+
     def tail(self, at_gap: Callable[[], None] = lambda: None) -> Iterator[tuple[Address, Doc]]:
-        """What any process has added since the last call. `at_gap` is called in place of a damaged file."""
+        """Yield what any process has added since the last call, and call `at_gap` in place of damage."""
         # Listed before reading, so a segment is complete by the time that its successor is seen.
-        for segment, size in self._sizes_from(self._followed_file[0]):
-            if (segment, size) == self._followed_file:
-                continue
-            if (docs := self._read(segment, size)) is None:
-                at_gap()
-            for doc_id, doc in (docs or {}).items():
-                address = Address(segment, doc_id)
-                if address > self._followed:
-                    self._followed = address
+        files = [each for each in self._stamps_from(self._followed_file[0]) if each != self._followed_file]
+        counts = self._counts() if files else {}
+        for segment, stamp in files:
+            after = self._followed.doc_id if segment == self._followed.segment else 0
+            for address, doc in self._records(segment, counts.get(segment, 0), after):
+                if doc is None:
+                    at_gap()
+                    continue
+                self._followed = address
+                if not is_vacant(doc):
                     yield address, doc
-            self._followed_file = (segment, size)
+            self._newest = max(self._newest, self._followed)
+            self._followed_file = (segment, stamp)
 
     def follow(self, take: Callable[[Address, Doc], None], at_gap: Callable[[], None] = lambda: None) -> None:
-        """Hands the tail to `take`. A record that it cannot use marks its file as damaged."""
+        """Hand the tail to `take`. A record that it cannot use marks its file as damaged."""
         for address, doc in self.tail(at_gap):
             try:
                 take(address, doc)
             except (LookupError, TypeError, ValueError):
                 self.damaged.add(address.segment)
+
+    def forget_damage(self) -> None:
+        """Trust the files as they now are, after a salvage."""
+        self.damaged.clear()
+        self._newest = Address(0, 0)
 
     def damaged_files(self) -> list[Path]:
         return [self.path(segment) for segment in sorted(self.damaged.copy())]

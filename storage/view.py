@@ -17,41 +17,59 @@ class View:
         """The runs that cannot be put together."""
         self.written_off: set[str] = set()
         """Those of them that a salvage has recorded."""
-        self.salvages = 0
+        self.lost_texts: set[str] = set()
+        """The decisions whose text a salvage has written off."""
+        self.deleted: dict[str, Doc] = {}
+        """The record of each run's deletion, with who made it and when, until its id is used again."""
+        self.unerased: set[str] = set()
+        """The deleted runs whose records may still be in the files."""
+        self.rewrites = 0
+        """Grows with each salvage and deletion, after which a view that was already open is out of date."""
         self.stranded: dict[str, list[tuple[Address, Doc]]] = {}
         """Decisions whose draft or text is not there, by run."""
+        self.committed: set[str] = set()
+        """The marks of the imports that are whole."""
         self._name = name
         self._copies = copies
         self._unreadable = unreadable
-        self._committed: set[str] = set()
         self._open_import: str | None = None
         self._uncommitted_runs: dict[str, list[tuple[RunFacts, Address, str | None]]] = {}
         self._uncommitted_decisions: dict[str, list[tuple[Address, Doc]]] = {}
+
+    @property
+    def has_uncommitted(self) -> bool:
+        return bool(self._uncommitted_runs or self._uncommitted_decisions)
 
     def follow_run(self, _: Address, fact: Doc) -> None:
         self._open_import = fact.get("commit")
         if "committed" in fact:
             self._commit(fact["committed"])
         elif "salvaged" in fact:
-            self.salvages += 1
+            self.rewrites += 1
             self.written_off.update(fact["salvaged"])
+            self.lost_texts.update(fact.get("texts", ()))
             for run_id in fact["salvaged"]:
                 self._lose(run_id)
+        elif "deleting" in fact:
+            self._delete(fact["deleting"], fact)
+        elif "erased" in fact:
+            self.rewrites += 1
+            self.unerased.difference_update(fact["erased"])
         else:
             # Made compact at once: a whole import waits for its commit record.
             part = parts.facts_from(self._name, fact), Address(*fact["text"]), fact.get("part")
-            if self._waits(fact):
+            if self.is_uncommitted(fact):
                 self._uncommitted_runs.setdefault(fact["commit"], []).append(part)
             else:
                 self._add_part(*part)
 
     def bridge_gap(self) -> None:
-        """The damaged file probably held the commit record, for want of which a whole import would vanish."""
+        """Commit the open import. The damage probably hit its commit record, and it would all vanish."""
         if self._open_import:
             self._commit(self._open_import)
 
     def _commit(self, mark: str) -> None:
-        self._committed.add(mark)
+        self.committed.add(mark)
         for part in self._uncommitted_runs.pop(mark, ()):
             self._add_part(*part)
         for address, doc in self._uncommitted_decisions.pop(mark, ()):
@@ -65,9 +83,13 @@ class View:
         self.addresses[part.id] = (*self.addresses[part.id], text) if earlier else (text,)
         self.runs[part.id] = parts.joined(earlier, part)
         self.version += 1
-        if self.lost:
+        for round_ in part.rounds:
+            if round_.reassessed and round_.parent is not None:
+                self.ledger.reassess(part.id, round_.parent, round_.number)
+        if self.lost or self.deleted:
             self.lost.discard(part.id)
             self.written_off.discard(part.id)
+            self.deleted.pop(part.id, None)
         for address, doc in self.stranded.pop(part.id, ()):
             self.follow_decision(address, doc)
 
@@ -77,10 +99,18 @@ class View:
         self.addresses.pop(run_id, None)
         self.version += 1
 
+    def _delete(self, run_id: str, record: Doc) -> None:
+        self._lose(run_id)
+        self.lost.discard(run_id)
+        self.written_off.discard(run_id)
+        self.deleted[run_id] = record
+        self.unerased.add(run_id)
+        self.rewrites += 1
+
     def follow_decision(self, address: Address, doc: Doc) -> None:
-        if self._waits(doc):
+        if self.is_uncommitted(doc):
             self._uncommitted_decisions.setdefault(doc["commit"], []).append((address, doc))
-        elif self._has_draft(doc) and ("text" not in doc or self._copies.holds(Address(*doc["text"]))):
+        elif self._has_draft(doc) and self.has_text(doc):
             self.ledger.add(address, doc)
         else:
             self.stranded.setdefault(doc["run"], []).append((address, doc))
@@ -92,5 +122,16 @@ class View:
                     return True
         return False
 
-    def _waits(self, doc: Doc) -> bool:
-        return "commit" in doc and doc["commit"] not in self._committed
+    def has_text(self, decision: Doc) -> bool:
+        """Return whether the address of the decision's text, if it has any, holds that very text."""
+        if "text" not in decision:
+            return True
+        address = Address(*decision["text"])
+        found = self._copies.find(address, "decision", decision["id"]) is not None
+        if not (found or decision["id"] in self.lost_texts or decision["run"] in self.deleted):
+            self._copies.damaged.add(address.segment)
+        return found
+
+    def is_uncommitted(self, doc: Doc) -> bool:
+        """Return whether the record belongs to an import that has no commit record."""
+        return "commit" in doc and doc["commit"] not in self.committed

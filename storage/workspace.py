@@ -8,62 +8,63 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from redraft.errors import RedraftError
-from storage.batch import Batch
-from storage.catalogue import Catalogue, Tombstone, name_file
-from storage.files import SaveFailed, StateFile, WriteLock, is_damaged, make_folder, sync_folder, write_docs
+from storage import upgrade
+from storage.batch import Batch, FolderMissing
+from storage.catalogue import BatchDeleted, Catalogue, Tombstone, name_file
+from storage.files import StateFile, WriteLock, is_damaged, make_folder, sync_folder, write_docs
+from storage.format import Format
 from storage.rubrics import RubricLog
-from storage.table import forget_texts
-
-FORMAT = 1
+from storage.segment import cached_segment
+from storage.tables import Tables
 
 
 class Workspace:
-    """Opening writes nothing; the folder is made by the first thing that is stored."""
+    """Opening writes nothing; the folder is made, or upgraded, by the first thing that is stored."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._format = StateFile(folder / "workspace.json", "empty")
-        self._check_format()
+        self.format = Format(folder, self._convert)
         self.settings = StateFile(folder / "settings.json", "empty")
         self.tokens = StateFile(folder / "tokens.json")
-        self.rubrics = RubricLog(folder)
-        self.catalogue = Catalogue(folder)
+        self.rubrics = RubricLog(folder, self.format.is_current)
+        self.catalogue = Catalogue(folder, self.format.is_current)
         self._removing = WriteLock(folder / "removing.lock")
         self._view_lock = threading.RLock()
         self._batches: dict[str, Batch] = {}
+        self._opened: dict[str, Batch] = {}
+        """By folder."""
         self._listed: dict[str, str] = {}
 
-    def _check_format(self) -> None:
-        if self.folder.exists() and not self.folder.is_dir():
-            raise RedraftError(f"{self.folder} is a file. Set REDRAFT_HOME to a folder.")
-        found = self._format.read().get("format", FORMAT)
-        if found != FORMAT:
-            raise RedraftError(
-                f"The workspace {self.folder} has format {found}, and this Redraft reads format {FORMAT}. "
-                "It was left untouched. Upgrade Redraft, or set REDRAFT_HOME to another folder."
-            )
+    @property
+    def exists(self) -> bool:
+        return bool(self.catalogued() or self.state_files())
 
     def create(self) -> None:
-        if not self._format.path.exists():
-            try:
-                make_folder(self.folder)
-            except OSError as error:
-                raise SaveFailed(error) from error
-            with self._format.editing() as state:
-                state.setdefault("format", FORMAT)
+        """Make the workspace ready to be written to."""
+        self.format.upgrade()
+
+    def _convert(self) -> None:
+        for log in (self.catalogue, self.rubrics):
+            with log.lock.held():
+                upgrade.upgrade_table(log.table)
+        for batch in self.catalogued():
+            with suppress(BatchDeleted, FolderMissing):
+                upgrade.upgrade_batch(batch)
+        for path in self.state_files():
+            upgrade.upgrade_state_file(path)
 
     def _follow_catalogue(self) -> None:
         with self._view_lock:
             self.catalogue.refresh()
             if (listed := self.catalogue.folders) is not self._listed:
-                known = {each.folder.name: each for each in self._batches.values()}
+                known = self._opened
                 self._batches = {name: known.get(at) or self._open(name, at) for name, at in listed.items()}
+                self._opened = dict(zip(listed.values(), self._batches.values(), strict=True))
                 self._listed = listed
 
     def _open(self, name: str, folder: str) -> Batch:
         guard = partial(self.catalogue.check, folder)
-        return Batch(name, self.folder / "batches" / folder, self.rubrics, guard)
+        return Batch(name, self.folder / "batches" / folder, self.rubrics, self.format, guard)
 
     def catalogued(self) -> list[Batch]:
         """Every batch, oldest first, without reading it."""
@@ -96,6 +97,8 @@ class Workspace:
                 slug = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:30] or "batch"
                 folder = self.folder / "batches" / f"{slug}-{uuid.uuid4().hex[:8]}"
                 make_folder(folder)
+                for table in Tables._fields:  # So that the loss of a whole table leaves a trace.
+                    (folder / f"{table}.count").touch()
                 write_docs(name_file(folder).path, {1: {"name": name}})
                 self.catalogue.table.append([{"name": name, "folder": folder.name}])
                 self._follow_catalogue()
@@ -105,6 +108,7 @@ class Workspace:
 
     def bury(self, tombstone: Tombstone) -> None:
         """From here on, the batches are gone for every process. `finish_deleting` removes their files."""
+        self.create()
         with self.catalogue.lock.held():
             self.catalogue.table.append([{"deleted": tombstone.plain()}])
         self._follow_catalogue()
@@ -113,6 +117,7 @@ class Workspace:
         """Carries out every recorded deletion. Each step can be repeated, so a crash only delays it."""
         if not (self.catalogue.unfinished() or self.remains()):
             return
+        self.create()
         with self._removing.held():
             unfinished = self.catalogue.unfinished()
             for tombstone in unfinished:
@@ -122,7 +127,7 @@ class Workspace:
                     self.rubrics.strike(tombstone.versions)
             for folder in self.remains():
                 _remove(folder.parent, folder.name)
-            forget_texts()
+            cached_segment.cache_clear()
             with self.catalogue.lock.held():
                 self.catalogue.table.append({"finished": each.id} for each in unfinished)
 
@@ -149,7 +154,7 @@ class Workspace:
     @property
     def version(self) -> tuple[object, ...]:
         """Changes whenever a run or a decision is stored: a key for caches."""
-        return tuple((each.folder.name, each.run_version, len(each.ledger.ids)) for each in self.batches())
+        return tuple((each.folder.name, each.run_version, each.ledger.version) for each in self.batches())
 
 
 def _remove(parent: Path, name: str) -> None:

@@ -47,10 +47,10 @@ def test_stats_on_stories(public_data):
     assert "Cohen's kappa 0.061" in text
 
 
-def test_an_empty_workspace_is_sound_and_reading_it_writes_nothing(home):
+def test_reading_a_workspace_that_is_not_there_writes_nothing(home):
     assert "No runs yet" in cli("stats")
     assert json.loads(cli("stats", "--json"))["pass_rate"]["critic"] is None
-    assert "sound" in cli("doctor")
+    assert "There is no workspace" in cli("doctor", status=1)
     assert not home.exists()
 
 
@@ -83,7 +83,9 @@ def test_doctors_remedy_works(home):
     batch = filled(home)
     assert "Runs: 1 " in cli("doctor")
     shutil.rmtree(batch.folder)
-    assert "has been removed" in cli("doctor")
+    assert "`redraft delete`" in cli("doctor", status=1)
+    cli("delete", "news", "--yes")
+    assert "is sound" in cli("doctor")
     assert Workspace(home).batch_names() == []
 
 

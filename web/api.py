@@ -3,7 +3,7 @@
 import asyncio
 import json
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
 from pydantic import Field, ValidationError
@@ -19,18 +19,21 @@ from services import pipeline
 from services.access import tokens
 from services.pipeline import NotFound, Problem, Refused
 from services.workspace import current
+from web.throttle import Throttle
 
 MAX_BODY = 32 * 1024 * 1024
 MAX_WAIT = 60
 _POLL = 0.2
 _METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
 _NOT_CACHED = {"Cache-Control": "no-store"}
+_wrong_tokens = Throttle()
 
 Handler = Callable[[Request], Awaitable[Response]]
 
 
 class _Sending(Record):
     batch: str | None = None
+    overrule: bool = False
 
 
 class _Asking(Record):
@@ -52,12 +55,14 @@ def routes() -> list[BaseRoute]:
 
 
 async def _add_runs(request: Request) -> Response:
-    batch, body = _Sending.model_validate(dict(request.query_params)).batch, bytearray()
+    asked, body = _Sending.model_validate(dict(request.query_params)), bytearray()
     async for chunk in request.stream():
         body += chunk
         if len(body) > MAX_BODY:
             return _error(413, f"A request may have {MAX_BODY >> 20} MB. Send fewer runs at a time.")
-    stored = await run_in_threadpool(lambda: pipeline.add_runs(current(), _rows(body), batch))
+    stored = await run_in_threadpool(
+        lambda: pipeline.add_runs(current(), _rows(body), asked.batch, asked.overrule)
+    )
     return JSONResponse(stored.model_dump(), headers=_NOT_CACHED)
 
 
@@ -94,7 +99,7 @@ async def _unknown(request: Request) -> Response:
 def _route(path: str, method: str, handler: Handler) -> Route:
     async def endpoint(request: Request) -> Response:
         if request.method != method:
-            return _error(405, f"{path} takes {method}.", Allow=method)
+            return _error(405, f"{path} takes {method}.", headers={"Allow": method})
         try:
             return await run_in_threadpool(_unauthorised, request) or await handler(request)
         except ValidationError as error:
@@ -120,12 +125,16 @@ def _unauthorised(request: Request) -> Response | None:
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer" and tokens.holder(current(), secret.strip()):
         return None
+    if wait := _wrong_tokens.failed(request):
+        message = f"Too many requests with a wrong token. Try again in {wait} s, with a right one."
+        return _error(429, message, headers={"Retry-After": str(wait)})
     advice = "Send `Authorization: Bearer TOKEN`, with a token from Settings or `redraft token create NAME`."
-    refusal = _error(401, f"The token is missing, wrong or revoked. {advice}")
-    refusal.headers["WWW-Authenticate"] = "Bearer"
-    return refusal
+    message = f"The token is missing, wrong, expired or revoked. {advice}"
+    return _error(401, message, headers={"WWW-Authenticate": "Bearer"})
 
 
-def _error(status: int, message: Any, problems: Sequence[Problem] = (), **headers: str) -> Response:
+def _error(
+    status: int, message: Any, problems: Sequence[Problem] = (), headers: Mapping[str, str] | None = None
+) -> Response:
     body = {"error": str(message), "problems": [each.model_dump() for each in problems]}
-    return JSONResponse(body, status, _NOT_CACHED | headers)
+    return JSONResponse(body, status, {**_NOT_CACHED, **(headers or {})})

@@ -31,9 +31,11 @@ def routes(folder: Path) -> list[BaseRoute]:
     turns = Turns()
     return [
         _call("items", items.ItemsRequest, items.items, turns.fetching),
+        _call("leave", items.LeaveRequest, items.leave),
         _call("pair", items.PairRequest, items.pair),
         _call("decisions", decide.DecisionsRequest, decide.decide, turns.saving),
         _call("proof", proof.ProofRequest, proof.proof),
+        _call("merge", proof.MergeRequest, proof.merge),
         _call("fix", proof.FixRequest, proof.apply_fix),
         _call("source", evidence.SourceRequest, evidence.add_source),
         _call("word", word.WordRequest, word.word_file),

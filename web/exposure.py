@@ -14,14 +14,14 @@ def is_loopback(host: str | None) -> bool:
 
 
 def needs_sign_in(host: str | None) -> bool:
-    """Refuses a server that would need it, and that nobody could sign in to."""
+    """Refuses a server that would need it, and that no admin could sign in to."""
     # Any other word counts as yes, so that a slip cannot leave a server open.
     asked = os.environ.get(SWITCH, "").strip().lower() not in ("", "0", "false", "no", "off")
     if is_loopback(host) and not asked:
         return False
-    if not team.anyone(current()):
+    if not team.has_admin(current()):
         why = "Sign-in is on" if asked else f"Serving on {host or 'every address'} needs sign-in"
         raise RedraftError(
-            f"{why}, and nobody has been invited. Run `redraft invite NAME --role admin`, then start again."
+            f"{why}, and no admin has been invited. Run `redraft invite NAME --role admin`, then start again."
         )
     return True

@@ -1,6 +1,8 @@
 """Whose browser a page is being drawn for."""
 
+import secrets
 import sys
+from contextlib import suppress
 from urllib.parse import unquote
 
 import streamlit as st
@@ -9,17 +11,19 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from redraft.errors import RedraftError
 from redraft.records.access import Person
+from services import people
 from services.access import acting, team
-from services.desk.sitting import default_reviewer
 from services.workspace import current
 from web.exposure import needs_sign_in
 from web.gate import SESSION_HEADER
 
-_COOKIE = "redraft_reviewer"
+_NAME = "redraft_reviewer"
+_STAND_IN = "redraft_browser"
+"""Stands for someone who has given no name yet, so that what they see is not forgotten when they do."""
 
 
 def settle_sign_in() -> None:
-    """Switches sign-in on where it is needed, or exits where nobody could sign in."""
+    """Switch sign-in on where it is needed, or exit where no admin could sign in."""
     try:
         if not needs_sign_in(config.get_option("server.address")):
             return
@@ -35,24 +39,60 @@ def settle_sign_in() -> None:
 
 
 def _script_owner() -> Person | None:
-    """Pages, fragments and callbacks run on Streamlit's own threads, which inherit nothing from the gate."""
+    """Return the connection's person. Streamlit's own threads inherit nothing from the gate."""
     session = st.user.get("session") if get_script_run_ctx(suppress_warning=True) else None
     return team.holder(current(), session) if isinstance(session, str) else None
 
 
+def name() -> str | None:
+    """Return the signed-in name, or else the one that was last given in this browser."""
+    who = acting.person()
+    return who.name if who else _kept(_NAME)
+
+
+def author() -> str:
+    """Return the name to put on a change that needs no more than a by-line."""
+    return name() or "Unnamed"
+
+
 def reviewer() -> str:
-    """The signed-in name, else the one last used at the desk."""
-    if who := acting.person():
-        return who.name
-    # A connection keeps its first cookies, so the desk reports changes.
-    cookie = st.context.cookies.get(_COOKIE)
-    names = (
-        st.query_params.get("reviewer"),
-        st.session_state.get("reviewer"),
-        unquote(cookie) if isinstance(cookie, str) else None,
-    )
-    return next((name.strip()[:200] for name in names if name and name.strip()), default_reviewer())
+    """Return the name under which what this person sees is recorded."""
+    return name() or _kept(_STAND_IN) or _keep(_STAND_IN, f"browser {secrets.token_hex(6)}")
 
 
-def remember(name: str) -> None:
-    st.session_state["reviewer"] = name
+def take_linked_name() -> None:
+    """Take the name in the page's address, once, so that it can be changed afterwards."""
+    linked = st.query_params.get("reviewer")
+    if linked and not acting.person() and st.session_state.get("linked_name") != linked:
+        st.session_state["linked_name"] = linked
+        with suppress(RedraftError):  # The desk then asks for a usable one.
+            if name():
+                _keep(_NAME, people.checked_name(linked[: people.MAX_NAME]))
+            else:
+                set_name(linked[: people.MAX_NAME])
+
+
+def set_name(new: str, same_person: bool = True) -> None:
+    new = people.checked_name(new)
+    if old := _kept(_NAME) or _kept(_STAND_IN):
+        people.rename(current(), old, new, same_person=same_person)
+    _keep(_NAME, new)
+
+
+def cookies() -> dict[str, str]:
+    """Return those that the browser has yet to store."""
+    reviewer()
+    unsaved: dict[str, str] = st.session_state.get("cookies", {})
+    return unsaved
+
+
+def _kept(cookie: str) -> str | None:
+    # A connection keeps its first cookies, so later values live in the session.
+    sent = st.context.cookies.get(cookie)
+    value = st.session_state.get("cookies", {}).get(cookie) or (isinstance(sent, str) and unquote(sent))
+    return (value or "").strip()[: people.MAX_NAME] or None
+
+
+def _keep(cookie: str, value: str) -> str:
+    st.session_state.setdefault("cookies", {})[cookie] = value
+    return value

@@ -13,10 +13,12 @@ from starlette.routing import Route, Router
 from redraft.errors import RedraftError
 from services.access import team
 from services.workspace import current
+from web.throttle import Throttle
 
 PATHS = ("/sign-in", "/sign-out")
 _MOST_BYTES = 8192
 _TEMPLATES = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
+_wrong_links = Throttle()
 
 
 def form(status: int = 200, problem: str | None = None, then: str = "/") -> Response:
@@ -48,6 +50,8 @@ async def _sign_in(request: Request) -> Response:
         session = await run_in_threadpool(team.sign_in, current(), fields.get("link", ""))
         await run_in_threadpool(team.sign_out, current(), request.session.get("id", ""))
     except RedraftError as error:
+        if wait := _wrong_links.failed(request):
+            return form(429, f"Too many wrong links have been tried. Try again in {wait} seconds.", then)
         return form(401, str(error), then)
     request.session["id"] = session
     return RedirectResponse(then, 303)
@@ -72,3 +76,11 @@ routes = Router(
         for path, page in zip(PATHS, (_sign_in, _sign_out), strict=True)
     ]
 )
+
+
+async def _still_in(_: Request) -> Response:
+    return Response(status_code=204)
+
+
+STILL_IN = Route("/signed-in", _still_in)
+"""Behind the gate, so that an open page can ask whether its person is still let through."""

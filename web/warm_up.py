@@ -34,4 +34,6 @@ def _warm_up() -> None:
         import_module(name)
     with suppress(RedraftError):  # The first page meets the same fault, and shows it.
         current().batches()
+        if current().exists:
+            current().create()  # So that no reviewer's first decision waits for an upgrade.
         current().finish_deleting()

@@ -50,7 +50,7 @@ def pass_rates(standing: Standing, rubric: str | None) -> None:
         _corrected(standing.corrected, len(standing.batches))
         for audit in standing.audits[:_MOST_AUDITS]:
             _audit(audit, named=len(standing.batches) > 1)
-        if not any(each.unanswered for each in standing.audits):
+        if not any(each.unanswered or each.short for each in standing.audits):
             st.page_link(
                 "pages/labelling.py",
                 label="Enlarge the audit" if standing.audits else "Draw a blind audit",
@@ -88,10 +88,17 @@ def _corrected(corrected: Corrected | None, batches: int) -> None:
 def _audit(audit: AuditState, *, named: bool) -> None:
     where = f" of {plain(audit.batch)}" if named else ""
     text = f"Audit{where}: {audit.unanswered:,} of {counted(audit.drawn, f'{audit.sample} draft')} unanswered"
-    if audit.unanswered:
-        query = {"batch": audit.batch, "mode": "audit"} | (
-            {"order": "first"} if audit.sample == "first" else {}
-        )
-        st.page_link("pages/review.py", label=text, icon=":material/arrow_forward:", query_params=query)
+    if audit.short:
+        text += f", and {audit.short:,} waiting for another reviewer"
+    if audit.unanswered or audit.short:
+        order = {"order": "first"} if audit.sample == "first" else {}
+        _desk_link(text, batch=audit.batch, mode="audit", **order)
     else:
         st.caption(f"{text}.")
+    if audit.ties:
+        label = f"Reviewers are tied on {counted(audit.ties, f'{audit.sample} draft')}{where}: adjudicate"
+        _desk_link(label, batch=audit.batch, mode="label", order="disputed")
+
+
+def _desk_link(label: str, **query: str) -> None:
+    st.page_link("pages/review.py", label=label, icon=":material/arrow_forward:", query_params=query)

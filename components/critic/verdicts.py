@@ -9,6 +9,7 @@ from components.charts.links import to_draft
 from components.charts.style import faded, palette
 from components.critic.figures import basis, figure_table, interval, number, number_cell, rate_cell
 from components.table import Column, Row, cell, link_table
+from components.text import problems_shown
 from redraft.analysis.calibration import CELLS, Calibration, Cell, in_cell
 from redraft.analysis.critic_view import Standing
 from redraft.analysis.labels import LabelKind, Labelled
@@ -29,6 +30,7 @@ _NAMES: dict[Cell, str] = {
 }
 _PAGE_SIZE = 10
 _COLUMNS = (Column("Draft", 52), Column("Batch", 18), Column("Score", 10), Column("Labels", 20))
+Showable = Callable[[Sequence[Labelled]], Sequence[Labelled]]
 Showing = Callable[[Sequence[Labelled]], None]
 
 
@@ -47,7 +49,7 @@ def kind_choice(standing: Standing) -> LabelKind:
         )
 
 
-def verdicts(found: Calibration, drafts: Sequence[Labelled], showing: Showing) -> None:
+def verdicts(found: Calibration, drafts: Sequence[Labelled], showable: Showable, showing: Showing) -> None:
     """`showing` hears of the drafts whose verdicts are about to be listed."""
     left, right = st.columns([2, 3])
     with left, st.container(border=True, height="stretch", gap="xsmall"):
@@ -64,7 +66,7 @@ def verdicts(found: Calibration, drafts: Sequence[Labelled], showing: Showing) -
     if opened:
         critic, human = CELLS[opened]
         title = f"{_NAMES[opened]}: the critic says {critic}, reviewers say {human}"
-        st.dialog(title, width="large")(_drafts)(in_cell(drafts, opened), opened, showing)
+        st.dialog(title, width="large")(_drafts)(in_cell(drafts, opened), opened, showable, showing)
 
 
 def _matrix(found: Calibration) -> Cell | None:
@@ -114,7 +116,9 @@ def _rates(found: Calibration) -> None:
     st.markdown(f"{said}  \n:gray[:small[Cohen’s kappa: {counted(kappa.n, 'draft')} · {interval(kappa)}]]")
 
 
-def _drafts(drafts: Sequence[Labelled], name: Cell, showing: Showing) -> None:
+@problems_shown()
+def _drafts(drafts: Sequence[Labelled], name: Cell, showable: Showable, showing: Showing) -> None:
+    drafts = showable(drafts)
     st.caption(f"{counted(len(drafts), 'draft')}. Click one to open it on the desk.")
     table, pages = st.container(), math.ceil(len(drafts) / _PAGE_SIZE)
     page = st.pagination(pages, key=f"page_{name}_{pages}") if pages > 1 else 1

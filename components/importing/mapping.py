@@ -6,7 +6,7 @@ from typing import get_args
 import streamlit as st
 
 from components.importing.preview import show_preview
-from components.text import plain, problem
+from components.text import plain, problem, problems_shown
 from redraft.errors import RedraftError
 from redraft.exchange.inbound.mapping import Mapping, parse_scale
 from redraft.exchange.inbound.preview import Preview, Shelf
@@ -68,8 +68,9 @@ def mapping_form(
             options.mapping = options.mapping.changed(answers)
             preview = look(options)
         show_preview(preview, tasks, quiet)
-    with top:
-        _save(shelf, options.mapping)
+    if shelf.may_change:
+        with top:
+            _save(shelf, options.mapping)
     return options
 
 
@@ -84,7 +85,8 @@ def _saved_choice(file_id: str, shelf: Shelf) -> Mapping:
     )
     if name is None:
         return Mapping()
-    st.button("Delete", type="tertiary", on_click=shelf.forget, args=(name,))
+    if shelf.may_change:
+        st.button("Delete", type="tertiary", on_click=problems_shown()(shelf.forget), args=(name,))
     return shelf.saved[name]
 
 

@@ -60,6 +60,13 @@ def skip_choice() -> bool:
     return st.checkbox("Skip bad rows", help="Stores the good runs, and gives you the other rows as a file.")
 
 
+def overrule_choice() -> bool:
+    return st.checkbox(
+        "Overrule desk decisions",
+        help="Lets the file's labels supersede what people decided at the desk. Otherwise that stays.",
+    )
+
+
 def show_import(store: Callable[[Options], Stored], options: Options, skip_bad: bool) -> Sequence[str]:
     """Gives the batches that were stored into."""
     rejects: list[Rejects] = []

@@ -4,6 +4,7 @@ from typing import Literal
 
 import streamlit as st
 
+from components.team import locked
 from components.text import plain
 from redraft.records import Round, Run
 from redraft.records.job import RESUMABLE, Progress
@@ -12,18 +13,22 @@ from redraft.records.wording import VERDICTS, counted, stop_label
 Order = Literal["cancel", "resume", "dismiss"]
 
 
-def batch_progress(progress: Progress, run: Run | None, plans: int = 0) -> Order | None:
+def batch_progress(
+    progress: Progress, run: Run | None, plans: int = 0, barred: str | None = None
+) -> Order | None:
     """Gives what was pressed. `run` is a pasted task, whose result is shown; `plans` wait for approval."""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{plain(progress.batch)}** &nbsp; {_state(progress, plans)}", width="stretch")
         if plans < progress.total:
             _links(progress.batch, run.id if run and run.rounds else None)
-        order = _order(progress)
+        order = None if barred else _order(progress)
     done = progress.stopped if progress.running else progress.total - progress.resumable - plans
     stops = [f"{plain(stop_label(reason))}: {runs:,}" for reason, runs in progress.stops.items() if reason]
     st.progress(done / progress.total, " · ".join([f"{done:,} of {progress.total:,} done", *stops]))
     if progress.running:
         st.caption(_activity(progress))
+    if barred:
+        locked("Cancelling or resuming an experiment", barred)
     if progress.error:
         st.markdown(f":red[:material/error:] {plain(progress.error)}")
     if run:

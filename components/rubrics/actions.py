@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from components.text import plain, problem
+from components.text import plain, problem, problems_shown
 from redraft.errors import RedraftError
 from redraft.records.versions import RECORDED, Estimate, Work
 
@@ -63,6 +63,7 @@ def _take(offer: Offer) -> None:
 
 def work_card(read: Callable[[], Work], cancel: Callable[[], None], barred: str | None) -> None:
     @st.fragment(run_every=1)
+    @problems_shown()
     def card() -> None:
         if not (work := read()).running:
             st.rerun()

@@ -49,10 +49,7 @@ def link_table(label: str, columns: Sequence[Column], rows: Sequence[Row], key: 
         "columns": [column._asdict() for column in columns],
         "rows": [_row_data(row) for row in rows],
     }
-    table = st.components.v2.component("link_table", css=_STYLE, js=_SCRIPT)
-    if opened := table(key=key, data=data, on_open_change=lambda: None).open:
-        link = Link(**opened)
-        st.switch_page(f"pages/{link.page}.py", query_params=link.query)
+    st.components.v2.component("link_table", css=_STYLE, js=_SCRIPT)(key=key, data=data)
 
 
 def _row_data(row: Row) -> dict[str, object]:
@@ -64,4 +61,4 @@ def _row_data(row: Row) -> dict[str, object]:
 
 
 def _target(link: Link) -> dict[str, object]:
-    return {"link": link._asdict(), "href": f"{link.page}?{urlencode(link.query)}"}
+    return {"href": f"{link.page}?{urlencode(link.query)}"}

@@ -1,6 +1,6 @@
 /**
- * @typedef {{words: {text: string, tone: string}[], detail: string, link?: object, href?: string}} Cell
- * @typedef {{link: object, href: string, cells: Cell[]}} Row
+ * @typedef {{words: {text: string, tone: string}[], detail: string, href?: string}} Cell
+ * @typedef {{href: string, cells: Cell[]}} Row
  * @typedef {{label: string, columns: {name: string, percent: number}[], rows: Row[]}} Table
  */
 
@@ -36,10 +36,17 @@ function drawCell({ words, detail, href: own }, href) {
 }
 
 /**
- * @param {Row} row
- * @param {(link: object) => void} open
+ * Switches page as the Back button does. Streamlit's own switch first gives this page the next one's query,
+ * and Back would then lose a search.
+ * @param {string} href
  */
-function drawRow({ link, href, cells }, open) {
+function open(href) {
+  history.pushState({}, "", new URL(href, document.baseURI));
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/** @param {Row} row */
+function drawRow({ href, cells }) {
   const row = element("tr", "", ...cells.map((cell, index) => drawCell(cell, index ? null : href)));
   row.dataset.testid = "row";
   row.addEventListener("click", (event) => {
@@ -47,19 +54,19 @@ function drawRow({ link, href, cells }, open) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     const own = /** @type {Element} */ (event.target).closest(".own")?.closest("td");
-    open((own && cells[own.cellIndex].link) ?? link);
+    if (event.detail < 2) open((own && cells[own.cellIndex].href) ?? href);
   });
   return row;
 }
 
-/** @param {{data: Table, parentElement: ShadowRoot, setTriggerValue: (name: string, value: object) => void}} component */
-export default function drawTable({ data, parentElement, setTriggerValue }) {
+/** @param {{data: Table, parentElement: ShadowRoot}} component */
+export default function drawTable({ data, parentElement }) {
   const headings = data.columns.map(({ name, percent }) => {
     const heading = element("th", "", name);
     heading.style.width = `${percent}%`;
     return heading;
   });
-  const rows = data.rows.map((row) => drawRow(row, (link) => setTriggerValue("open", link)));
+  const rows = data.rows.map(drawRow);
   const table = element(
     "table",
     "",

@@ -18,6 +18,10 @@ class AuditState(NamedTuple):
     sample: Sample
     drawn: int
     unanswered: int
+    short: int
+    """Labelled, by fewer people than the plan asks."""
+    ties: int
+    """Not adjudicated yet."""
 
 
 class Standing(NamedTuple):

@@ -1,6 +1,6 @@
 """Which runs a report shows, by a fixed rule, and their before and after cut to a page's worth."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from redraft.analysis.verdicts import human_verdict
@@ -46,9 +46,13 @@ class Piece(NamedTuple):
     changed: bool = False
 
 
-def choose(facts: Facts) -> list[Choice]:
-    """The median and the largest gain among mended runs, then a failure. Other runs fill any gap."""
-    runs = sorted(_candidates(facts), key=lambda each: each.gain)
+def choose(facts: Facts, withheld: Collection[tuple[str, str]] = ()) -> list[Choice]:
+    """The median and the largest gain among mended runs, then a failure. Other runs fill any gap.
+
+    None is among the `withheld`, which are named by batch and id.
+    """
+    shown = (each for each in _candidates(facts) if (each.run.batch, each.run.id) not in withheld)
+    runs = sorted(shown, key=lambda each: each.gain)
     mended = [each for each in runs if each.final.verdict == "pass" and each.before.verdict == "fail"]
     chosen = [mended[(len(mended) - 1) // 2]._replace(kind="typical")] if mended else []
     if len(mended) > 1:
@@ -87,7 +91,7 @@ def _candidates(facts: Facts) -> Iterator[Choice]:
     unaided = [run for run in finished if not any(each.by_editor for each in run.rounds)]
     for run in unaided:
         if final := run.final:
-            first = run.rounds[0]
+            first = run.first
             after = run.rounds[-1] if final is first else final
             last = None if after is first else shown(run, after)
             yield Choice("other", run, shown(run, first), shown(run, final), last)

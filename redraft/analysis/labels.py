@@ -7,8 +7,11 @@ from redraft.analysis.intervals import Rate, group_of, rate
 from redraft.analysis.memo import Snapshot, once, runs_with
 from redraft.analysis.verdicts import human_verdict
 from redraft.records import DecisionFacts, Facts, HumanVerdict, RoundFacts, RunFacts
+from redraft.records.wording import counted
 
 LabelKind = Literal["all", "random", "blind", "sighted"]
+MOST_OPEN = 0.1
+"""Where missing labels could move a rate by more than this, only its range is stated."""
 
 
 class CriticId(NamedTuple):
@@ -72,7 +75,7 @@ def _labelled(facts: Facts, kind: LabelKind) -> Iterator[Labelled]:
             if kind == "random":
                 labels = [each for each in labels if each.random]
             elif kind == "sighted":
-                labels = [each for each in labels if not each.blind]
+                labels = [each for each in labels if not each.blind and each.question == "verdict"]
             if labels:
                 yield Labelled(run, round_, settled(labels, facts.decisions.get(key, ())), labels)
 
@@ -83,6 +86,26 @@ def settled(labels: Sequence[DecisionFacts], in_force: Sequence[DecisionFacts]) 
         return verdict
     ruled = in_force and in_force[-1].question == "adjudication" and any(each.verdict for each in labels)
     return in_force[-1].verdict if ruled else None
+
+
+def unlabelled(facts: Facts) -> list[Labelled]:
+    """Return the drafts that an audit has passed over, in its random order, without a label."""
+    return [
+        Labelled(run, round_, None, ())
+        for run in runs_with(facts.runs, facts.unlabelled)
+        for round_ in run.rounds
+        if (run.batch, run.id, round_.number) in facts.unlabelled
+    ]
+
+
+def missing_advice(passed_over: int, ties: int) -> list[str]:
+    """Return what would supply an audit's missing labels, as sentences without their full stops."""
+    advice = (
+        passed_over
+        and f"Have someone who has not seen them label the {counted(passed_over, 'draft')} passed over",
+        ties and f"Adjudicate the {counted(ties, 'tie')}",
+    )
+    return [each for each in advice if each]
 
 
 def rate_over(drafts: Iterable[Labelled], outcome: Callable[[Labelled], bool | None]) -> Rate:

@@ -28,7 +28,7 @@ class Listed(NamedTuple):
     def progress(self) -> Progress:
         if not self.reviewed:
             return "unreviewed"
-        return "reviewed" if self.reviewed == len(self.run.rounds) else "partial"
+        return "reviewed" if self.reviewed == len(self.run.drafts) else "partial"
 
 
 class Filters(NamedTuple):

@@ -3,11 +3,12 @@
 from collections import Counter
 from typing import Annotated, get_args
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from redraft.analysis.agreement import confusion, fleiss_kappa, krippendorff_alpha, share, verdict_pairs
-from redraft.analysis.verdicts import votes
+from redraft.analysis.verdicts import human_verdict, votes
 from redraft.records import Facts, Record, Verdict
+from redraft.records.job import RESUMABLE
 
 UNFINISHED = "unfinished"
 
@@ -47,6 +48,16 @@ class PassRate(Record):
     critic: Figure | None
     """Over final drafts that the critic passed or failed, since an unknown is never counted as a fail."""
     corrected: CorrectedRate | None = None
+    judged: int = Field(default=0, exclude=True)
+    """How many final drafts the critic's rate is over."""
+
+
+class Unjudged(Record):
+    """Runs that a failed, cancelled or unfinished call has left with no pass or fail on a final draft."""
+
+    runs: int
+    labelled: int
+    """Those of them whose final draft has a human verdict."""
 
 
 class Report(Record):
@@ -59,6 +70,7 @@ class Report(Record):
     agreement: Agreement
     reviewers: Reviewers
     pass_rate: PassRate
+    unjudged: Unjudged = Field(exclude=True)
 
 
 def report(facts: Facts) -> Report:
@@ -72,7 +84,15 @@ def report(facts: Facts) -> Report:
         agreement=_agreement(facts),
         reviewers=_reviewers(facts),
         pass_rate=_pass_rate(facts),
+        unjudged=_unjudged(facts),
     )
+
+
+def _unjudged(facts: Facts) -> Unjudged:
+    broken_off = [(run, run.final) for run in facts.runs if run.stop_reason in RESUMABLE]
+    runs = [(run, final) for run, final in broken_off if not final or final.verdict not in ("pass", "fail")]
+    labels = (facts.decisions.get((run.batch, run.id, final.number), ()) for run, final in runs if final)
+    return Unjudged(runs=len(runs), labelled=sum(human_verdict(each) is not None for each in labels))
 
 
 def _agreement(facts: Facts) -> Agreement:
@@ -93,7 +113,13 @@ def _pass_rate(facts: Facts) -> PassRate:
     audit = corrected(facts)
     return PassRate(
         critic=share(finals["pass"], finals["pass"] + finals["fail"]),
-        corrected=CorrectedRate(estimate=audit.estimate, low=audit.low, high=audit.high, n=audit.n)
-        if audit
-        else None,
+        corrected=None
+        if audit is None
+        else CorrectedRate(
+            estimate=audit.estimate,
+            low=audit.low,
+            high=audit.high,
+            n=audit.n,
+        ),
+        judged=finals["pass"] + finals["fail"],
     )

@@ -15,6 +15,7 @@ def without_steps(facts: Facts) -> Facts:
         rest,
         {key: each for key, each in facts.decisions.items() if key[:2] not in steps},
         {key: each for key, each in facts.blind.items() if key[:2] not in steps},
+        facts.unlabelled,
     )
 
 

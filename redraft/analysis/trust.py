@@ -1,12 +1,22 @@
 """Whether one critic, under one rubric version, has earned trust."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import Literal, NamedTuple
 
 from redraft.analysis.corrected import Corrected
 from redraft.analysis.intervals import Rate, group_of, percent, rate, wilson
-from redraft.analysis.labels import CriticId, Labelled, agreement, found, labelled, rate_over
+from redraft.analysis.labels import (
+    MOST_OPEN,
+    CriticId,
+    Labelled,
+    agreement,
+    found,
+    labelled,
+    missing_advice,
+    rate_over,
+    unlabelled,
+)
 from redraft.records import Facts
 from redraft.records.rubric import TRUST_BAR
 from redraft.records.wording import counted
@@ -46,6 +56,8 @@ class Trust(NamedTuple):
     model_labelled: int
     batches: tuple[str, ...]
     rubric: str | None = None
+    missing: int = 0
+    """Drafts that were drawn and are tied or passed over. The intervals allow for any label on them."""
 
     @property
     def title(self) -> str:
@@ -65,6 +77,9 @@ class Trust(NamedTuple):
             f"Agreement on blind random labels: {self.agreement.detail}{marked}. "
             f"It found {fails.count:,} of {counted(fails.n, 'fail')} and {passes.count:,} of {passes.n:,} "
             f"{'pass' if passes.n == 1 else 'passes'}. The bar is {percent(self.bar)}."
+        ) + (
+            f" The interval allows for any value of {counted(self.missing, 'missing label')}."
+            * bool(self.missing)
         )
 
 
@@ -128,20 +143,68 @@ def trust(
 ) -> Trust:
     """`facts` holds this critic's runs alone. `version` is what the workspace calls its rubric's version."""
     drafts = labelled(facts, "random")
-    rates = agreement(drafts), found(drafts, "fail"), found(drafts, "pass")
-    status, sentence = _settled(*rates, bar) or _refuted(facts, bar) or ("more_labels", "")
-    needed = labels_needed(*rates, bar) if status == "more_labels" else None
+    drawn = (*drafts, *unlabelled(facts))
+    missing = [each for each in drawn if each.human is None and each.round.verdict in ("pass", "fail")]
+    stated = rates = worst = _rates(drafts)
+    if missing:
+        worst, best = (_rates([*drafts, *_filled_in(missing, agreeing)]) for agreeing in (False, True))
+        rates = _Rates._make(map(_between, stated, worst, best))
+    status, sentence = _settled(rates, worst, bar) or _refuted(facts, bar) or ("more_labels", "")
+    needed = labels_needed(*stated, bar) if status == "more_labels" else None
+    if status == "more_labels" and missing and (_settled(stated, stated, bar) or _too_open(rates, missing)):
+        sentence, needed = _incomplete(rates.agreed, missing), len(missing)
     return Trust(
         critic,
         _name(critic, rubric, version),
         bar,
         status,
-        sentence or _unsettled(*rates, bar, needed),
+        sentence or _unsettled(*stated, bar, needed),
         *rates,
         needed,
         model_labelled=sum(each.model_labelled for each in drafts if each.agrees is not None),
         batches=tuple(dict.fromkeys(run.batch for run in facts.runs)),
         rubric=rubric,
+        missing=len(missing),
+    )
+
+
+class _Rates(NamedTuple):
+    agreed: Rate
+    fails: Rate
+    passes: Rate
+
+
+def _rates(drafts: Sequence[Labelled]) -> _Rates:
+    return _Rates(agreement(drafts), found(drafts, "fail"), found(drafts, "pass"))
+
+
+def _filled_in(missing: Sequence[Labelled], agreeing: bool) -> Iterator[Labelled]:
+    """Yield the drafts as if people had agreed with the critic on all of them, or on none."""
+    return (
+        each._replace(human="pass" if (each.round.verdict == "pass") == agreeing else "fail")
+        for each in missing
+    )
+
+
+def _between(stated: Rate, worst: Rate, best: Rate) -> Rate:
+    """Return the rate with an interval that holds whatever the missing labels are."""
+    if not stated.n:
+        return stated
+    return stated._replace(
+        low=min(worst.low or 0, stated.low or 0), high=max(best.high or 1, stated.high or 1)
+    )
+
+
+def _too_open(rates: _Rates, missing: Sequence[Labelled]) -> bool:
+    return len(missing) > MOST_OPEN * (len(missing) + rates.agreed.n)
+
+
+def _incomplete(agreed: Rate, missing: Sequence[Labelled]) -> str:
+    ties = sum(bool(each.labels) for each in missing)
+    return (
+        f"The audit lacks a verdict on {counted(len(missing), 'draft')} that it drew, so the critic's "
+        f"agreement with reviewers could be anything from {percent(agreed.low or 0)} to "
+        f"{percent(agreed.high or 1)}. {'. '.join(missing_advice(len(missing) - ties, ties))}."
     )
 
 
@@ -152,7 +215,8 @@ def _name(critic: CriticId, rubric: str | None, version: str | None) -> str:
     return f"{name} · {rubric or 'rubric'} {version or critic.rubric_version[:8]}"
 
 
-def _settled(agreed: Rate, fails: Rate, passes: Rate, bar: float) -> tuple[Status, str] | None:
+def _settled(rates: _Rates, worst: _Rates, bar: float) -> tuple[Status, str] | None:
+    agreed, fails, passes = rates
     if agreed.low is None or agreed.high is None:
         return None
     agrees = f"The critic agrees with reviewers on {agreed.percent} of drafts"
@@ -161,7 +225,7 @@ def _settled(agreed: Rate, fails: Rate, passes: Rate, bar: float) -> tuple[Statu
     for each, miss in ((fails, "passes {} of the drafts that fail"), (passes, "fails {} of the good drafts")):
         if each.high is not None and each.high < MIN_FOUND:
             return "not_trusted", f"{agrees}, but it {miss.format(percent(1 - each.count / each.n))}."
-    if agreed.low >= bar and all(each.n >= MIN_EACH and _enough_found(each) for each in (fails, passes)):
+    if agreed.low >= bar and min(fails.n, passes.n) >= MIN_EACH and all(map(_enough_found, worst[1:])):
         return "trusted", f"{agrees}, and finds both good and bad ones. It clears the bar of {percent(bar)}."
     return None
 

@@ -34,6 +34,16 @@ def disputed(decisions: Sequence[DecisionFacts]) -> bool:
     return len(decisions) > 1 and all(votes(decisions))
 
 
+def tied(decisions: Sequence[DecisionFacts]) -> bool:
+    passes, fails = votes(decisions)
+    return passes == fails > 0
+
+
+def adjudicated(decisions: Sequence[DecisionFacts]) -> bool:
+    """Return whether there is a ruling. An adjudicator's "Can't judge" is none."""
+    return any(each.question == "adjudication" and each.verdict for each in decisions)
+
+
 def effective_verdict(critic: Verdict | None, decisions: Sequence[DecisionFacts]) -> Verdict | None:
     """The human verdict, else the critic's."""
     return human_verdict(decisions) or critic

@@ -79,6 +79,8 @@ def describe(findings: Iterable[Finding]) -> str:
     entries = []
     for number, finding in enumerate(findings, 1):
         details = {"Quote": finding.quote, "Evidence": finding.evidence, "Fix": finding.fix}
+        if finding.changed_from:
+            details["Reworded, and not confirmed as mended. It was"] = finding.changed_from
         lines = [f"   {label}: {text}" for label, text in details.items() if text]
         heading = [f"{number}.", finding.criterion and f"({finding.criterion})", finding.problem]
         entries.append("\n".join([" ".join(filter(None, heading)), *lines]))

@@ -18,7 +18,9 @@ from redraft.text.words import Span
 
 _CAVEAT = re.compile(
     r"\b(?:not yet|subject to|according to|depending on|provided that|as long as|up to|at least|no more than"
-    r"|may|might|could|unless|except|only|however|although|unconfirmed|provisional(?:ly)?|preliminary"
+    # With a capital it is the month, unless a verb follows, as on a label: "May contain nuts".
+    r"|(?-i:may|MAY|May(?= (?:be|not|also|cause|contain|vary|affect|increase|reduce|require|include)\b))"
+    r"|might|could|unless|except|only|however|although|unconfirmed|provisional(?:ly)?|preliminary"
     r"|estimated|approximately|alleged(?:ly)?|reportedly|possibl[ey]|likely|expected to|not guaranteed"
     r"|(?:do|does|did|is|are|was|were|has|have|can|could|will) ?(?:not|n['’]t))\b(?! \d{4})",
     re.IGNORECASE,
@@ -32,10 +34,12 @@ class Caution(Record):
     """The position of the change that it is about."""
 
 
-def change_cautions(editing: Editing, proposal: str, version: Round | None) -> list[Caution]:
-    """`version` is the round that the proposal is; an editor's own words need nobody's asking."""
+def change_cautions(
+    editing: Editing, proposal: str, version: Round | None, changes: Sequence[Change] | None = None
+) -> list[Caution]:
+    """Return the cautions on the changes that lead to the proposal. `version` is the round that it is."""
     old = editing.original.draft
-    changes = changes_between(old, proposal)
+    changes = changes_between(old, proposal) if changes is None else changes
     mirrored = [Change(*each[2:], *each[:2]) for each in changes]
     found = [
         *(_unasked(editing, version, changes) if version else ()),

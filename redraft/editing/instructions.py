@@ -3,8 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from redraft.editing.draft import Editing, changes_between
+from redraft.editing.following import (
+    after_change,
+    locate_typed,
+    mend_key,
+    outdated,
+    same_finding,
+    unchanged_span,
+)
 from redraft.editing.marks import Marked
-from redraft.editing.open_findings import outdated, recheck, same_finding
+from redraft.editing.rechecking import recheck
 from redraft.records import Decision, Finding, Round, SentBack, content_id
 from redraft.text.diff import Change, change_ratio
 from redraft.text.spans import projected, touching
@@ -41,27 +49,18 @@ def _marks(editing: Editing, text: str) -> Iterator[Marked]:
             if marked.mark is None:
                 continue
             finding = marked.finding
-            span = finding.span and _followed(editing, marked, finding.span, round_.draft, text)
-            if finding.span:
-                mended = span is None
-            else:
+            if finding.span is None:
                 mended = outdated(finding, checked) or _made_good(editing, round_, position, finding, text)
-            if marked.dismissed or not mended:
+                if marked.dismissed or not (mended or mend_key(finding, text) in editing.mended):
+                    yield marked._replace(finding=_moved(finding, locate_typed(finding, text), text))
+            elif span := unchanged_span(finding.span, round_.draft, text):
                 yield marked._replace(finding=_moved(finding, span, text))
-
-
-def _followed(editing: Editing, marked: Marked, span: Span, old: str, text: str) -> Span | None:
-    """Where the faulted words are in the text, unless they were changed."""
-    changes, words = changes_between(old, text), old[span[0] : span[1]]
-    start, end = projected(span, changes)
-    if not touching(span, changes):
-        return start, end
-    if old.count(words) == text.count(words) == 1:
-        return text.index(words), text.index(words) + len(words)
-    # The reviser never knew of a missed defect, so a small change of its making is about something else.
-    by_reviser = any(text[start:end] in each.draft for each in editing.run.rounds)
-    still_there = marked.dismissed or (marked.mark == "missed" and by_reviser)
-    return (start, end) if still_there and _mostly_survives(span, changes) else None
+            elif marked.dismissed:
+                changes = changes_between(round_.draft, text)
+                span = projected(finding.span, changes) if _mostly_survives(finding.span, changes) else None
+                yield marked._replace(finding=_moved(finding, span, text))
+            elif changed := after_change(editing, round_, marked, text, checked):
+                yield marked._replace(finding=_moved(changed, changed.span, text))
 
 
 def _mostly_survives(span: Span, changes: Sequence[Change]) -> bool:

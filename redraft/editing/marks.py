@@ -9,6 +9,8 @@ from redraft.text.anchor import anchored
 _GRAVE = 5
 """The severity that blocks, where no rubric says which findings do."""
 _MINOR = 2
+REVIEWER = "reviewer "
+"""Begins the `found_by` of a defect that a person marked."""
 
 
 class Marked(NamedTuple):
@@ -23,6 +25,10 @@ class Marked(NamedTuple):
     @property
     def dismissed(self) -> bool:
         return self.mark == "false_alarm"
+
+
+def by_reviewer(finding: Finding) -> bool:
+    return (finding.found_by or "").startswith(REVIEWER)
 
 
 def marked_findings(run: Run, round_: Round, in_force: Sequence[Decision]) -> list[Marked]:
@@ -54,5 +60,5 @@ def _missed(decision: Decision) -> Finding:
         end=decision.end,
         severity=decision.severity,
         blocking=decision.severity == _GRAVE,
-        found_by=f"reviewer {decision.reviewer}",
+        found_by=REVIEWER + decision.reviewer,
     )

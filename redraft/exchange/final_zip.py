@@ -68,7 +68,7 @@ def write_zip(file: IO[bytes], copies: Iterable[Packed]) -> None:
                 folders[batch] = batches.claim(batch), _Stems()
             folder, stems = folders[batch]
             run = copy.editing.run
-            stem = stems.claim(run.id)
+            stem = stems.claim(copy.name)
             path = f"{folder}/{stem}" if approval else f"{folder}/not-approved/{stem}.not-approved"
             names = [path + ending for ending in _ENDINGS]
             for name, data in zip(names, (copy.clean(), copy.tracked(), copy.text.encode()), strict=True):

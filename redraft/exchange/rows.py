@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 Data = dict[str, Any]
 
 MAX_DEPTH = 64
+"""Of a field of the user's own, counted from the `meta` that holds it."""
+_FRAME = 12
+"""Room for the levels that an export puts around a `meta`, so that whatever is stored can be read back."""
 REASON = "rejected_because"
 """The column that a file of rejects adds, and that reading drops."""
 _CUT_EMOJI = ": holds half of a surrogate pair, from a cut emoji. Remove or complete it"
@@ -38,9 +41,14 @@ def checked(number: int, data: Any) -> Row:
 
 
 def storable(data: Data) -> Data:
-    if fault := _unstorable(data, 1):
+    if fault := _unstorable(data, 1 - _FRAME):
         raise RowError(fault.lstrip(".: "))
     return data
+
+
+def check_depth(meta: object, path: str) -> None:
+    if isinstance(meta, dict) and (fault := _unstorable(meta, 1)):
+        raise RowError((path + fault).lstrip(".: "))
 
 
 def quoted(value: object) -> str:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from redraft.errors import field_problems
-from redraft.exchange.rows import RowError
+from redraft.exchange.rows import RowError, check_depth
 from redraft.records import (
     UNRECORDED,
     Assessment,
@@ -19,7 +19,7 @@ from redraft.records import (
     Task,
     content_id,
 )
-from redraft.records.base import MAX_ROUNDS
+from redraft.records.base import MAX_DRAFT, MAX_ROUNDS, MAX_TASK
 
 Data = dict[str, Any]
 R = TypeVar("R", bound=Record)
@@ -35,12 +35,19 @@ _COMMON_WORDS: dict[type[Record], dict[str, TypeAdapter[Any]]] = {
     for kind, names in (
         (Run, ("execution", "step_of")),
         (Round, ("candidates", "tally", "sent_back", "on_request", "replays", "declined")),
-        (Finding, ("strength",)),
+        (Finding, ("strength", "changed_from")),
+        (Decision, ("mended",)),
     )
 }
 """Fields whose names another tool may use for something else, which then goes into `meta`."""
 _UNFINISHED = {"reason": "unfinished"}
 """How the format writes the absence of a stop, since a row with no reason means `unrecorded`."""
+_LONGEST: dict[type[Record], dict[str, int]] = {
+    Task: {"prompt": MAX_TASK},
+    Run: {"title": MAX_DRAFT},
+    Assessment: dict.fromkeys(("critique", "reason"), MAX_DRAFT),
+    Finding: dict.fromkeys(("problem", "quote", "evidence", "fix", "replacement"), MAX_DRAFT),
+}
 _SPELLING = {"number": "round", "prompt": "task"}
 
 
@@ -99,6 +106,13 @@ def _name(value: Any, path: str) -> str | None:
 
 
 def _build(kind: type[R], data: Data, path: str) -> R:
+    # Limits of input, and not of the records: what is already stored may be longer.
+    for field, most in _LONGEST.get(kind, {}).items():
+        if isinstance(text := data.get(field), str) and len(text) > most:
+            name = path + _SPELLING.get(field, field)
+            raise RowError(f"{name}: may have {most:,} characters, and has {len(text):,}. Shorten it")
+    if "meta" in data:
+        check_depth(data["meta"], path.rstrip("."))
     try:
         return kind.model_validate(data)
     except ValidationError as error:
@@ -191,7 +205,8 @@ def _assessment(judged: Data, path: str) -> Assessment | None:
     findings = []
     for index, each in enumerate(_list(judged.get("findings", []), f"{path}findings")):
         where = f"{path}findings[{index}]"
-        findings.append(_with_extras_in_meta(Finding, _present(each, where), where + "."))
+        fields = _with_extras_in_meta(Finding, _present(each, where), where + ".")
+        findings.append(_build(Finding, fields, where + "."))
     if isinstance(judged.get("score"), bool):
         raise RowError(f"{path}score: should be a number from 0 to 1")
     assessment = _build(Assessment, judged | {"findings": findings}, path)

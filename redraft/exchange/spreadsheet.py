@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import chain, count, islice
 from typing import IO, Any
@@ -10,8 +11,7 @@ MAX_CELL = 32_767
 """Excel's limit, in UTF-16 units. It spills the rest of a longer CSV cell into new, unguarded ones."""
 MAX_ROWS = 1_048_576
 _CUT = " [Cut short. The JSONL export has the whole text.]"
-# Spreadsheets drop some leading spaces and control characters before they look for a formula.
-_FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\u200b\ufeff]*[=+\-@＝＋－＠]")
+_FORMULA_STARTS = frozenset("=+-@＝＋－＠")
 # Some split at semicolons and tabs as well as at commas.
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 # What XML cannot carry, and an underscore that would be read as the start of such an escape.
@@ -27,8 +27,14 @@ def _csv_cell(value: object) -> str:
     if not isinstance(value := _flat(value), str):
         return "" if value is None else json.dumps(value)
     # The apostrophe makes a spreadsheet show the cell instead of running it.
-    text = ("'" if _FORMULA.match(value) else "") + _fitted(value)
+    text = ("'" if _could_run(value) else "") + _fitted(value)
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def _could_run(text: str) -> bool:
+    """Return whether it may pass for a formula. Spreadsheets can drop whatever is invisible before one."""
+    visible = (each for each in text if unicodedata.category(each)[0] not in "CZM")
+    return text[:1] in ("\t", "\r") or next(visible, "") in _FORMULA_STARTS
 
 
 def is_cut(value: object) -> bool:

@@ -1,6 +1,6 @@
 """What may be shown of those who have access."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal
 
 from redraft.records.base import Record
@@ -40,3 +40,14 @@ class Token(Record):
 
     name: str
     created: str
+    expires: datetime | None = None
+
+    @property
+    def expired(self) -> bool:
+        return self.expires is not None and self.expires <= datetime.now(UTC)
+
+    @property
+    def term(self) -> str:
+        if self.expires is None:
+            return "never expires"
+        return f"{'expired' if self.expired else 'expires'} {self.expires:%Y-%m-%d %H:%M} UTC"

@@ -43,6 +43,8 @@ class Finding(Record):
     """The content id of the draft that the span counts in."""
     stale: bool = False
     """It was carried to another draft, which does not have its quote."""
+    changed_from: str | None = None
+    """The words that it faulted, where they have been changed and nothing has confirmed that it is mended."""
     meta: Meta = Field(default_factory=dict)
 
     @property

@@ -15,6 +15,7 @@ Offset = Annotated[int, Field(ge=0)]
 Meta = dict[str, Any]
 
 MAX_DRAFT = 200_000
+MAX_TASK = 1_000_000
 MAX_SOURCES = 2_000_000
 MAX_ROUNDS = 100
 

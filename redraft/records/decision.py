@@ -7,7 +7,13 @@ from pydantic import Field, model_validator
 from redraft.records.base import MAX_DRAFT, HumanVerdict, Meta, Offset, Record, Score, Severity
 from redraft.records.labelling import Sample
 
-Question = Literal["verdict", "finding", "missed", "complete", "copy", "adjudication", "preference"]
+Question = Literal[
+    "verdict", "finding", "missed", "complete", "copy", "adjudication", "preference", "note", "edit"
+]
+OF_THE_DRAFT: tuple[Question, ...] = ("verdict", "adjudication", "preference")
+"""Their answers hold for the draft, whoever assesses it and however often."""
+REMARKS: tuple[Question, ...] = ("note", "edit")
+"""These settle nothing. They only keep what a person wrote: a note, or a text that they typed."""
 Action = Literal[
     "accept",
     "reject",
@@ -24,6 +30,8 @@ Action = Literal[
     "discard",
     "prefer",
     "no_preference",
+    "note",
+    "edit",
     "undo",
 ]
 AUTOMATIC = "critic (automatic release)"
@@ -37,6 +45,8 @@ _ANSWERS: dict[Question, tuple[Action, ...]] = {
     "missed": ("missed",),
     "complete": ("all_marked",),
     "copy": ("approve", "send_back", "discard"),
+    "note": ("note",),
+    "edit": ("edit",),
 }
 
 
@@ -65,14 +75,17 @@ class Decision(Record):
     start: Offset | None = None
     end: Offset | None = None
     text: str | None = Field(default=None, max_length=MAX_DRAFT)
-    """The copy that was approved or sent back."""
+    """The copy that was approved, sent back or typed."""
     original: Offset | None = None
     """The round that the editor started from, or that this one was compared with."""
     version: Offset | None = None
     """The round whose draft the copy is, unless it was merged or edited; or the round that was preferred."""
     waiver: str | None = Field(default=None, max_length=20_000)
     """Why the copy was approved over a blocking finding."""
+    mended: tuple[str, ...] = ()
+    """The keys of the findings whose words were changed, and that the editor says are mended."""
     supersedes: str | None = None
+    """On the copy, the decision that its author saw in force, whoever made it. Else the author's last."""
     assessment: str | None = None
     rubric_version: str | None = None
     time: str | None = None
@@ -98,7 +111,9 @@ class Decision(Record):
             "finding is missing; give its position": action in _ANSWERS["finding"] and self.finding is None,
             "severity is missing; give the right one": action == "wrong_severity" and self.severity is None,
             "a missed defect needs a quote or a note": action == "missed" and not (self.quote or explained),
-            "text is missing; give the copy": action in ("approve", "send_back") and self.text is None,
+            "text is missing; give the copy": action in ("approve", "send_back", "edit")
+            and self.text is None,
+            "note is missing; give its text": action == "note" and not explained,
         }
         if fault := next((message for message, holds in faults.items() if holds), None):
             raise ValueError(fault)

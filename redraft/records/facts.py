@@ -3,12 +3,12 @@
 These are tuples, not pydantic records, because a process holds one for every run, round and decision.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
 from redraft.records.base import HumanVerdict, Verdict
-from redraft.records.decision import Action, Question
+from redraft.records.decision import Action, Decision, Question
 from redraft.records.labelling import Sample
 
 
@@ -68,6 +68,21 @@ class RunFacts(NamedTuple):
                 return round_
         return None
 
+    @property
+    def first(self) -> RoundFacts:
+        """The round in which the first draft was last assessed. The run must have a round."""
+        first = self.rounds[0]
+        for round_ in self.rounds:
+            if round_.reassessed and round_.parent == first.number:
+                first = round_
+        return first
+
+    @property
+    def drafts(self) -> Sequence[RoundFacts]:
+        """The rounds, without those whose draft was assessed again. Labels are filed under these."""
+        again = {each.parent for each in self.rounds if each.reassessed}
+        return [each for each in self.rounds if each.number not in again] if again else self.rounds
+
 
 class DecisionFacts(NamedTuple):
     id: str
@@ -83,6 +98,12 @@ class DecisionFacts(NamedTuple):
     model_labelled: bool = False
     finding: int | None = None
     sample: Sample | None = None
+    imported: bool = False
+    """It came in a file or through the API, and was not made at this desk."""
+
+    @classmethod
+    def of(cls, decision: Decision) -> "DecisionFacts":
+        return cls(*(getattr(decision, name) for name in cls._fields[:-1]))
 
     @property
     def slot(self) -> tuple[object, ...]:
@@ -102,6 +123,8 @@ class Facts(NamedTuple):
     """An adjudication, where there is one, is among them."""
     blind: Mapping[DraftKey, Sequence[DecisionFacts]] = MappingProxyType({})
     """Each reviewer's first blind pass or fail, whatever they said later."""
+    unlabelled: Mapping[DraftKey, Collection[Sample]] = MappingProxyType({})
+    """The drafts that an audit has passed in its random order without a label, and in which samples."""
 
 
 def known_total(parts: Sequence[float | None]) -> float | None:

@@ -225,5 +225,12 @@ class Run(Record):
         """Every call that was made for it, each once."""
         return [call for part in (self.execution, *self.rounds, self.stop) if part for call in part.calls]
 
+    def reassesses(self, round_: Round) -> bool:
+        """Return whether the round is its parent's very draft, which the loop is judging afresh."""
+        parent = None if round_.parent is None else self.round(round_.parent)
+        ours = self.setup or round_.sent_back or (round_.assessment and round_.assessment.sources_id)
+        afresh = round_.sent_back or (round_.change_ratio is None and not round_.is_revision)
+        return bool(ours and afresh and round_.kept and parent and parent.draft == round_.draft)
+
     def round(self, number: int) -> Round | None:
         return next((round_ for round_ in self.rounds if round_.number == number), None)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from typing import Annotated, Any, Self
+from weakref import WeakValueDictionary
 
 from pydantic import Field, StringConstraints, field_validator
 
@@ -17,6 +18,10 @@ _OF_THE_WHOLE = ("min_words", "max_words", "required_terms", "required_sections"
 class Source(Record):
     text: str
     id: str | None = None
+
+
+_in_memory: WeakValueDictionary[tuple[str | None, str], Source] = WeakValueDictionary()
+"""Hundreds of tasks may have one long source, and then hold one copy of it."""
 
 
 class Constraints(Record):
@@ -94,7 +99,7 @@ class Task(Record):
     def _within_limit(cls, sources: tuple[Source, ...]) -> tuple[Source, ...]:
         if sum(len(source.text) for source in sources) > MAX_SOURCES:
             raise ValueError(f"a run may have {MAX_SOURCES:,} characters of sources; shorten or split them")
-        return sources
+        return tuple(_in_memory.setdefault((each.id, each.text), each) for each in sources)
 
     def under(self, house: Constraints) -> Self:
         return self.model_copy(update={"constraints": self.constraints.under(house)})

@@ -13,11 +13,11 @@ from redraft.records.decision import AUTOMATIC
 from services.access import acting
 from services.access.acting import require
 from services.access.tokens import hashed
+from services.people import MAX_NAME
 from services.workspace import Workspace
 from storage.files import Doc, StateFile
 from storage.key import private_key
 
-MAX_NAME = 200
 LINK_DAYS = 7
 SESSION_SECONDS = 30 * 86_400
 _DAY = 86_400
@@ -80,8 +80,14 @@ def revoke(workspace: Workspace, name: str) -> None:
         people.pop(name, None)
 
 
-def anyone(workspace: Workspace) -> bool:
-    return bool(_people(workspace))
+def has_admin(workspace: Workspace) -> bool:
+    return any(entry["role"] == "admin" for entry in _people(workspace).values())
+
+
+def role_of(workspace: Workspace, name: str) -> TeamRole | None:
+    """Return the person's role, or None if they are not on the team."""
+    role: TeamRole | None = _people(workspace).get(name.strip(), {}).get("role")
+    return role
 
 
 def signing_key(workspace: Workspace) -> str:

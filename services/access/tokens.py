@@ -3,7 +3,7 @@
 import hashlib
 import hmac
 import secrets
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from redraft.errors import RedraftError
 from redraft.records.access import Token
@@ -12,10 +12,11 @@ from services.workspace import Workspace
 from storage.files import Doc
 
 MAX_NAME = 60
+MAX_DAYS = 3_650
 
 
-def create(workspace: Workspace, name: str) -> str:
-    """Gives the secret."""
+def create(workspace: Workspace, name: str, days: int | None = None) -> str:
+    """Return the secret of a new token, which works for so many days or until it is revoked."""
     require("admin")
     name = name.strip()
     if not name or len(name) > MAX_NAME or not name.isprintable():
@@ -27,13 +28,16 @@ def create(workspace: Workspace, name: str) -> str:
         stored = state.setdefault("tokens", {})
         if name in stored:
             raise RedraftError(f'There is already a token "{name}". Revoke it, or choose another name.')
-        stored[name] = {"sha256": hashed(secret), "created": datetime.now(UTC).isoformat(timespec="seconds")}
+        now = datetime.now(UTC).replace(microsecond=0)
+        stored[name] = {"sha256": hashed(secret), "created": now.isoformat()}
+        if days is not None:
+            stored[name]["expires"] = (now + timedelta(days)).isoformat()
     return secret
 
 
 def listed(workspace: Workspace) -> list[Token]:
     require("admin")
-    return [Token(name=name, created=each["created"]) for name, each in _stored(workspace).items()]
+    return [_token(name, each) for name, each in _stored(workspace).items()]
 
 
 def revoke(workspace: Workspace, name: str) -> None:
@@ -50,11 +54,15 @@ def holder(workspace: Workspace, secret: str) -> Token | None:
     """Reads the file each time, so that a revocation by any process holds at once."""
     given = hashed(secret)
     matches = [
-        Token(name=name, created=each["created"])
+        _token(name, each)
         for name, each in _stored(workspace).items()
         if hmac.compare_digest(each["sha256"], given)
     ]
-    return matches[0] if matches else None
+    return matches[0] if matches and not matches[0].expired else None
+
+
+def _token(name: str, stored: Doc) -> Token:
+    return Token(name=name, created=stored["created"], expires=stored.get("expires"))
 
 
 def _stored(workspace: Workspace) -> dict[str, Doc]:

@@ -1,39 +1,61 @@
 """The desk's blind modes. The browser gets a token, the task and the text, and nothing else of the run."""
 
 import hmac
-from typing import Any, get_args
+import threading
+from collections import OrderedDict
+from typing import Any
 
 from redraft.errors import RedraftError
 from redraft.records import UNRECORDED, Decision, Run, Stop
-from redraft.records.labelling import Sample
 from services.desk.orders import order_for
 from services.desk.sitting import Ref, Sitting
 from services.desk.stored import stored_round
 from services.desk.views import RoundView, RunView
 from services.labelling.plan import in_sample, rank, secret_of
-from services.labelling.seen import blind_to
-from services.workspace import Batch
+from services.labelling.seen import Sight
+from services.workspace import Batch, Workspace
 
 _SIDES = ("left", "right")
 _ANSWERS = {"verdict": ("label", "cant_judge", "undo"), "preference": (*_SIDES, "no_preference", "undo")}
+_REMEMBERED = 20_000
+_handed_out: OrderedDict[str, Ref] = OrderedDict()
+"""The latest tokens, since finding another means hashing a whole order."""
+_handing_out = threading.Lock()
 
 
 class Blind:
-    def __init__(self, batch: Batch, sitting: Sitting) -> None:
+    def __init__(self, workspace: Workspace, batch: Batch, sitting: Sitting) -> None:
         self._batch = batch
         self._sitting = sitting
         self._secret = secret_of(batch).encode()
-        batch.seen.refresh()
+        self._sight = Sight(workspace, batch, sitting.reviewer)
 
     def masked(self, ref: Ref) -> Ref:
+        """Return what stands for the draft in the browser."""
+        token = self._token(ref)
+        with _handing_out:
+            _handed_out[token] = ref
+            if len(_handed_out) > _REMEMBERED:
+                _handed_out.popitem(last=False)
+        return Ref(token, 0)
+
+    def _token(self, ref: Ref) -> str:
         message = f"{self._sitting.mode}:{ref.round}:{ref.run}".encode()
-        return Ref(hmac.new(self._secret, message, "sha256").hexdigest()[:24], 0)
+        return hmac.new(self._secret, message, "sha256").hexdigest()[:24]
+
+    def recall(self, token: str) -> Ref | None:
+        """Return the draft, if this process handed the token out for this batch and mode."""
+        ref = _handed_out.get(token)
+        return ref if ref and ref.run in self._batch.runs and self._token(ref) == token else None
 
     def unmasked(self, token: str) -> Ref:
-        # What this reviewer was sent is a short list, where the whole order may be a long one.
-        sent = (Ref(*draft) for draft in self._batch.seen.drafts_of(self._sitting.reviewer))
-        for refs in (sent, order_for(self._batch, self._sitting).refs):
-            if ref := next((ref for ref in refs if self.masked(ref).run == token), None):
+        if ref := self.recall(token):
+            return ref
+        # What this reviewer was shown is a short list, and may have left the order since.
+        shown = (Ref(*draft) for draft in self._batch.seen.drafts_of(self._sitting.reviewer))
+        for refs in (shown, order_for(self._batch, self._sitting).refs):
+            if ref := next((e for e in refs if e.run in self._batch.runs and self._token(e) == token), None):
+                self.masked(ref)
                 return ref
         raise RedraftError("That is not an item of this sample. Go to the queue for the next one.")
 
@@ -41,11 +63,11 @@ class Blind:
         """The rounds on screen, from left to right. Sides are shuffled for each reviewer and run."""
         if self._sitting.mode == "audit":
             return [ref.round]
-        pair = [self._batch.runs[ref.run].rounds[0].number, ref.round]
+        pair = [self._batch.runs[ref.run].first.number, ref.round]
         return pair if rank(self._secret, self._sitting.reviewer, ref.run) < 0.5 else pair[::-1]
 
     def holds(self, ref: Ref) -> bool:
-        return blind_to(self._batch, self._sitting.reviewer, ref.run, set(self.shown(ref)))
+        return self._sight.is_blind_to(ref.run, self.shown(ref))
 
     def view(self, run: Run, ref: Ref) -> RunView:
         drafts = [stored_round(run, number).draft for number in self.shown(ref)]
@@ -65,11 +87,13 @@ class Blind:
         )
 
     def masked_decision(self, decision: Decision) -> Decision:
-        ref = Ref(decision.run, decision.round)
+        ref = Ref(*self._batch.ledger.latest(decision.run, decision.round))
         kept = decision.model_dump(
             include={"id", "reviewer", "question", "action", "verdict", "note", "time", "supersedes"}
         )
-        side = None if decision.version is None else self.shown(ref).index(decision.version)
+        side = None
+        if decision.version is not None:
+            side = self.shown(ref).index(self._batch.ledger.latest(ref.run, decision.version)[1])
         return Decision(**kept, run=self.masked(ref).run, round=0, version=side)
 
     def unmasked_decision(self, sent: dict[str, Any]) -> dict[str, Any]:
@@ -85,9 +109,8 @@ class Blind:
             raise RedraftError("A blind item takes only your own verdict, or your preference.")
         fields |= {"run": ref.run, "round": ref.round, "question": question, "blind": blind}
         if question == "verdict":
-            samples = (each for each in get_args(Sample) if blind and in_sample(self._batch, each, *ref))
-            sample = next(samples, None)
-            return fields | {"random": sample is not None, "sample": sample}
+            drawn = blind and in_sample(self._batch, self._sitting.sample, *self._batch.ledger.latest(*ref))
+            return fields | {"random": drawn, "sample": self._sitting.sample if drawn else None}
         fields["original"] = min(self.shown(ref))
         if fields["action"] in _SIDES:
             return fields | {"action": "prefer", "version": self.shown(ref)[_SIDES.index(fields["action"])]}

@@ -1,25 +1,31 @@
-"""Checks and stores the decisions that a browser sends. Sending one again changes nothing."""
+"""Checks and stores what a browser's outbox sends. Sending anything again changes nothing."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field, ValidationError
 
 from redraft.errors import RedraftError, field_problems
-from redraft.records import Decision, DecisionFacts, Record
+from redraft.records import Decision, Record, content_id
+from redraft.records.access import TeamRole
 from services import send_back
 from services.access.acting import require
 from services.desk.blind import Blind
+from services.desk.painting import Painted, record_painted
 from services.desk.sitting import Sitting
 from services.desk.stored import stored_run
+from services.desk.superseding import Stale, refuse_stale, superseded
 from services.desk.vetting import vetted
 from services.workspace import Batch, Workspace, batch_named
 from storage.files import DamagedFile, SaveFailed
 
 
 class Sent(Record):
+    """Either a decision, or word that an item was painted."""
+
     sitting: Sitting
-    decision: dict[str, Any]
+    decision: dict[str, Any] = Field(default_factory=dict)
     """Checked apart from its envelope, so that one bad decision does not hold up those behind it."""
+    painted: Painted | None = None
 
 
 class DecisionsRequest(Record):
@@ -29,6 +35,8 @@ class DecisionsRequest(Record):
 class Receipt(Record):
     refused: str | None = None
     """Why it can never be stored."""
+    stale: Literal[True] | None = None
+    """It was refused because the run has moved on since its author read it."""
     notice: str | None = None
     """What the reviewer should know of a decision that was stored."""
 
@@ -42,18 +50,19 @@ class Receipts(Record):
 def decide(workspace: Workspace, request: DecisionsRequest) -> Receipts:
     # An error, not a receipt, so that the browser keeps these for the person who made them.
     for sent in request.sent:
-        require("reviewer", sent.sitting.reviewer)
-        require("reviewer", str(sent.decision.get("reviewer", sent.sitting.reviewer)))
+        role: TeamRole = "viewer" if sent.painted else "reviewer"
+        require(role, sent.sitting.reviewer)
+        require(role, str(sent.decision.get("reviewer", sent.sitting.reviewer)))
     outcomes: list[Decision | Receipt] = []
     failure = None
     for sent in request.sent:
         try:
-            outcomes.append(_store(workspace, sent))
+            outcomes.append(_take(workspace, sent))
         except (SaveFailed, DamagedFile) as error:
             failure = str(error)
             break
         except RedraftError as error:
-            outcomes.append(Receipt(refused=str(error)))
+            outcomes.append(Receipt(refused=str(error), stale=isinstance(error, Stale) or None))
     # Only once all are stored, so that a request which arrives with its undo never starts.
     receipts = [
         outcome if isinstance(outcome, Receipt) else _followed_up(workspace, sent, outcome)
@@ -68,44 +77,50 @@ def _followed_up(workspace: Workspace, sent: Sent, decision: Decision) -> Receip
     return Receipt(notice=send_back.act_on(workspace, sent.sitting.batch, decision))
 
 
-def _store(workspace: Workspace, sent: Sent) -> Decision:
+def _take(workspace: Workspace, sent: Sent) -> Decision | Receipt:
     batch = batch_named(workspace, sent.sitting.batch)
-    decision = _parsed(batch, sent)
+    if sent.painted:
+        record_painted(workspace, batch, sent.sitting, sent.painted)
+        return Receipt()
+    decision = _parsed(workspace, batch, sent)
     if decision.id in batch.ledger.ids:
         return decision
-    # Outside the lock, since checking a long text should not hold up other reviewers.
-    decision = vetted(batch, stored_run(batch, decision.run), decision)
-    with batch.deciding() as store:
-        store(decision.model_copy(update={"supersedes": _superseded(batch, decision)}))
+    run = stored_run(batch, decision.run)
+    try:
+        refuse_stale(batch, decision)
+        # Outside the lock, since checking a long text should not hold up other reviewers.
+        decision = vetted(batch, run, decision)
+        with batch.deciding() as store:
+            if decision.id not in batch.ledger.ids:
+                store(decision.model_copy(update={"supersedes": superseded(batch, decision)}))
+    except (SaveFailed, DamagedFile):
+        raise
+    except RedraftError:
+        _keep_text(batch, decision)
+        raise
     return decision
 
 
-def _parsed(batch: Batch, sent: Sent) -> Decision:
+def _keep_text(batch: Batch, refused: Decision) -> None:
+    """Store a refused decision's text and note in the run's history, from where they can be restored."""
+    if refused.question != "copy" or not refused.text:
+        return
+    kept = refused.model_dump(include={"run", "reviewer", "text", "note", "time", "original"})
+    last = batch.runs[refused.run].rounds[-1].number
+    with batch.deciding() as store:
+        store(
+            Decision(id=content_id("refused", refused.id), round=last, question="edit", action="edit", **kept)
+        )
+
+
+def _parsed(workspace: Workspace, batch: Batch, sent: Sent) -> Decision:
     # How a label was taken decides which figures it enters, so the browser has no say in it.
     fields = sent.decision | {"blind": False, "random": False, "sample": None, "model_labelled": False}
     if sent.sitting.blind:
-        fields = Blind(batch, sent.sitting).unmasked_decision(sent.decision)
+        fields = Blind(workspace, batch, sent.sitting).unmasked_decision(sent.decision)
     elif fields.get("question") == "preference":
         raise RedraftError("A preference is taken only blind. Choose Compare at the top of the desk.")
     try:
         return Decision.model_validate(fields | {"reviewer": sent.sitting.reviewer, "meta": {}})
     except ValidationError as error:
         raise RedraftError(f"The decision is not valid: {'; '.join(field_problems(error))}.") from None
-
-
-def _superseded(batch: Batch, decision: Decision) -> str | None:
-    """The reviewer's answer that is in force, whatever their browser last knew."""
-    if decision.action == "undo":
-        history = batch.ledger.history.get((decision.run, decision.round), ())
-        own = {entry.facts.id: entry.facts for entry in history if entry.facts.reviewer == decision.reviewer}
-        if decision.supersedes not in own:
-            raise RedraftError("It undoes a decision that is not yours, or was never stored.")
-        if own[decision.supersedes].blind and not decision.blind:
-            raise RedraftError("You have since seen what the critic made of it, so your blind answer stands.")
-        return decision.supersedes
-    standing = (entry.facts for entry in batch.ledger.in_force(decision.run, decision.round))
-    slot = DecisionFacts(*(getattr(decision, name) for name in DecisionFacts._fields)).slot
-    earlier = next((each for each in standing if each.slot == slot), None)
-    if earlier and earlier.blind and decision.blind and earlier.action != "cant_judge":
-        raise RedraftError("Your first blind answer is the one that counts. If it was a slip, undo it first.")
-    return earlier.id if earlier else None

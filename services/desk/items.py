@@ -1,18 +1,37 @@
-"""The item on screen and the next few, so that the browser can paint the moment a key is pressed."""
+"""The item on screen and the next few, so that the browser can paint the moment a key is pressed.
+
+An open desk asks again every two seconds, and so learns what other people have done.
+"""
+
+from typing import get_args
 
 from pydantic import Field
 
 from redraft.errors import RedraftError
 from redraft.records import Decision, Record, Run
-from services import damage, settings
+from redraft.records.labelling import Sample
+from services import damage, send_back, settings
 from services.access.acting import require
+from services.desk import presence
 from services.desk.blind import Blind
 from services.desk.proof import Proof, first_proof
 from services.desk.queue import Queue, queue_for
 from services.desk.sitting import Ref, Sitting
 from services.desk.standing import trust_tag
 from services.desk.stored import sighted_run, stored_round, stored_run
-from services.desk.views import Comparison, RunView, compare, compare_rounds, counterpart, run_view
+from services.desk.views import (
+    Comparison,
+    RunView,
+    compare,
+    compare_rounds,
+    counterpart,
+    run_view,
+    stamp_of,
+)
+from services.labelling.audits import awaited
+from services.labelling.plan import plan_of
+from services.labelling.reservations import release_all
+from services.labelling.seen import Sight
 from services.workspace import Batch, Workspace, batch_named
 
 _UNDOABLE = 20
@@ -29,7 +48,20 @@ class ItemsRequest(Record):
     round: int | None = None
     held: tuple[Ref, ...] = Field(default=(), max_length=200)
     """What the browser already has."""
+    stamps: dict[str, str] = Field(default_factory=dict, max_length=200)
+    """Of the runs that it has. One that has changed is sent again."""
     count: int = Field(default=12, ge=0, le=50)
+    idle: float = Field(default=0, ge=0)
+    """Seconds since the reviewer did anything. Reservations run from then."""
+    all_sent: bool = False
+    """No answer waits in the outbox, so whatever is held and no longer offered can be let go."""
+    audits: bool = True
+    """Whether to look for an audit that waits for the reviewer."""
+
+
+class LeaveRequest(Record):
+    sitting: Sitting
+    unanswered: tuple[Ref, ...] = Field(default=(), max_length=200)
 
 
 class Item(Record):
@@ -40,6 +72,20 @@ class Item(Record):
     against: int | None = None
     comparison: Comparison | None = None
     proof: Proof | None = None
+
+
+class WaitingAudit(Record):
+    sample: Sample
+    drafts: int
+
+
+class BrokenOff(Record):
+    """A text that the reviewer sent back, and that the loop could not finish with."""
+
+    decision: str
+    run: str
+    title: str
+    reason: str
 
 
 class Items(Record):
@@ -58,6 +104,11 @@ class Items(Record):
     can_revise: bool
     """Whether there is a model to send a text back to."""
     damage: str | None = None
+    audit: WaitingAudit | None = None
+    """One that this sitting could spoil."""
+    present: tuple[tuple[str, str], ...] = ()
+    """Each run that someone else has open, with their name."""
+    broken_off: tuple[BrokenOff, ...] = ()
 
 
 class PairRequest(Record):
@@ -67,7 +118,7 @@ class PairRequest(Record):
 
 
 def items(workspace: Workspace, request: ItemsRequest) -> Items:
-    """Damage that is met on the way takes its runs out of the queue, which is then read again."""
+    """Return the items. Damage that is met takes its runs out of the queue, which is then read again."""
     batch = batch_named(workspace, request.sitting.batch)
     while True:
         view = batch.view
@@ -81,41 +132,22 @@ def items(workspace: Workspace, request: ItemsRequest) -> Items:
 def _items(workspace: Workspace, request: ItemsRequest) -> Items:
     require("reviewer" if request.sitting.blind else "viewer", request.sitting.reviewer)
     sitting, batch = request.sitting, batch_named(workspace, request.sitting.batch)
-    blind = Blind(batch, sitting) if sitting.blind else None
-    queue = queue_for(workspace, batch, sitting, blind)
+    blind = Blind(workspace, batch, sitting) if sitting.blind else None
+    queue, visits = queue_for(workspace, batch, sitting, blind), presence.others(batch, sitting)
     named = blind.masked if blind else Ref._make
-    at = (
-        None
-        if request.run is None
-        else blind.unmasked(request.run)
-        if blind
-        else _linked(batch, queue, request)
-    )
-    offered = queue.offer(at, request.count)
-    runs: dict[str, Run] = {}
-    found: dict[Ref, Item] = {}
-    for ref in (ref for ref in offered if named(ref) not in request.held):
-        if sum(map(_size, runs.values())) > _MOST_CHARACTERS:
-            break
-        if ref.run not in runs:
-            runs[ref.run] = stored_run(batch, ref.run)
-        previous, next_ = (each and named(each) for each in queue.neighbours(ref, offered))
-        found[ref] = Item(ref=named(ref), position=queue.position(ref), previous=previous, next=next_)
-    if blind:
-        batch.seen.add(
-            sitting.reviewer, drafts=[(ref.run, each) for ref in found for each in blind.shown(ref)]
-        )
-        views = [blind.view(runs[ref.run], ref) for ref in found]
-        whole = [_with_other_side(item, view) for item, view in zip(found.values(), views, strict=True)]
-    else:
-        batch.seen.add(sitting.reviewer, runs)
-        views = [run_view(batch, run, trust_tag(workspace, batch.runs[run.id])) for run in runs.values()]
-        whole = [_with_comparison(batch, sitting, runs[ref.run], item) for ref, item in found.items()]
+    at = None
+    if request.run is not None:
+        at = blind.unmasked(request.run) if blind else _linked(batch, queue, request)
+    spare = _real(request.held, blind) if request.all_sent and queue.rationed else []
+    colleagues = [each.reviewer for each in visits if each.work == sitting.work]
+    offered = queue.offer(at, request.count, request.idle, colleagues, spare)
+    presence.arrive(batch, sitting, offered[0].run if offered else None)
+    found, views = _new_items(workspace, request, queue, offered, blind)
     undoable = () if request.held else _undoable(batch, queue, sitting)
     return Items(
         at=named(offered[0]) if offered else None,
         ahead=tuple(map(named, offered[1:])),
-        items=tuple(whole),
+        items=tuple(found),
         runs=tuple(views),
         total=len(queue),
         done=queue.done_count,
@@ -124,13 +156,77 @@ def _items(workspace: Workspace, request: ItemsRequest) -> Items:
         can_revise=settings.connection(workspace).configured,
         damage=damage.told(workspace, batch.damaged_files()),
         undoable=tuple(map(blind.masked_decision, undoable)) if blind else undoable,
+        audit=_waiting_audit(workspace, batch, sitting) if request.audits else None,
+        present=() if blind else tuple((each.run, each.reviewer) for each in visits if each.run),
+        broken_off=_broken_off(batch, sitting),
     )
+
+
+def _new_items(
+    workspace: Workspace, request: ItemsRequest, queue: Queue, offered: list[Ref], blind: Blind | None
+) -> tuple[list[Item], list[RunView]]:
+    """Return what the browser lacks of the offered items, or holds out of date, with their runs."""
+    batch, named = queue.batch, blind.masked if blind else Ref._make
+    found: list[Item] = []
+    views: dict[str, RunView] = {}
+    for ref in offered:
+        changed = ref.run in request.stamps and request.stamps[ref.run] != stamp_of(batch, ref.run)
+        if named(ref) in request.held and not changed:
+            continue
+        if sum(map(_size, views.values())) > _MOST_CHARACTERS:
+            break
+        run = stored_run(batch, ref.run)
+        previous, next_ = (each and named(each) for each in queue.neighbours(ref, offered))
+        item = Item(ref=named(ref), position=queue.position(ref), previous=previous, next=next_)
+        if blind:
+            views[item.ref.run] = blind.view(run, ref)
+            found.append(_with_other_side(item, views[item.ref.run]))
+            continue
+        if run.id not in views:
+            views[run.id] = run_view(batch, run, trust_tag(workspace, batch, batch.runs[run.id]))
+        found.append(_with_comparison(batch, request.sitting, run, item))
+    return found, list(views.values())
+
+
+def leave(workspace: Workspace, request: LeaveRequest) -> Record:
+    """Free what a desk that is being closed had reserved and not answered."""
+    require("viewer", request.sitting.reviewer)
+    sitting, batch = request.sitting, batch_named(workspace, request.sitting.batch)
+    presence.leave(batch, sitting)
+    blind = Blind(workspace, batch, sitting) if sitting.blind else None
+    release_all(batch, sitting.reviewer, _real(request.unanswered, blind))
+    return Record()
 
 
 def pair(workspace: Workspace, request: PairRequest) -> Comparison:
     require("viewer", request.sitting.reviewer)
     run = sighted_run(batch_named(workspace, request.sitting.batch), request.sitting, request.run)
     return compare_rounds(*(stored_round(run, number) for number in request.rounds))
+
+
+def _real(refs: tuple[Ref, ...], blind: Blind | None) -> list[Ref]:
+    return [real for ref in refs if (real := blind.recall(ref.run))] if blind else list(refs)
+
+
+def _waiting_audit(workspace: Workspace, batch: Batch, sitting: Sitting) -> WaitingAudit | None:
+    """Return an audit that waits for the reviewer. That of final drafts comes before the other."""
+    if not (plan := plan_of(batch)).audits:
+        return None
+    sight = Sight(workspace, batch, sitting.reviewer)
+    for sample in get_args(Sample):
+        if sitting.mode == "audit" and sample == sitting.sample:
+            break
+        if drafts := sum(1 for _ in awaited(sight, sample, plan)):
+            return WaitingAudit(sample=sample, drafts=drafts)
+    return None
+
+
+def _broken_off(batch: Batch, sitting: Sitting) -> tuple[BrokenOff, ...]:
+    return tuple(
+        BrokenOff(decision=each.decision, run=each.run, title=each.title, reason=each.broke_off or "")
+        for each in (send_back.broken_off(batch) if sitting.mode == "edit" else ())
+        if each.reviewer == sitting.reviewer
+    )
 
 
 def _linked(batch: Batch, queue: Queue, request: ItemsRequest) -> Ref:
@@ -164,8 +260,9 @@ def _with_comparison(batch: Batch, sitting: Sitting, run: Run, item: Item) -> It
     return item
 
 
-def _size(run: Run) -> int:
-    return sum(len(each.draft) for each in run.rounds) + sum(len(each.text) for each in run.task.sources)
+def _size(run: RunView) -> int:
+    drafts, sources = (len(each.draft) for each in run.rounds), (len(each.text) for each in run.task.sources)
+    return sum((*drafts, *sources, *(len(each.text or "") for each in run.decisions)))
 
 
 def _undoable(batch: Batch, queue: Queue, sitting: Sitting) -> tuple[Decision, ...]:

@@ -4,24 +4,32 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from statistics import median
 
-from redraft.analysis.verdicts import disputed
+from redraft.analysis.verdicts import disputed, tied
 from redraft.records import RoundFacts, RunFacts
-from redraft.records.labelling import Audit, Sample
 from services.desk.sitting import Ref, Sitting
 from services.labelling.ordering import Key, Listing, Order, Ordering
-from services.labelling.plan import drawn_from, plan_of, rank
+from services.labelling.plan import rank, sample_order
 from services.workspace import Batch
 
 _BADNESS = {"fail": 0, "unknown": 1, None: 1, "pass": 2}
 
 
-def order_for(batch: Batch, sitting: Sitting) -> Order[Ref]:
+def order_for(batch: Batch, sitting: Sitting) -> Order:
     if sitting.mode == "audit":
-        return _audit(batch, sitting.sample, plan_of(batch).audits.get(sitting.sample)).current()
+        return sample_order(batch, sitting.sample)
     if sitting.order == "disputed":
-        drafts = (draft for draft, standing in batch.ledger.verdicts.copy().items() if disputed(standing))
-        return Order({Ref(*draft): (place,) for place, draft in enumerate(drafts)})
+        return Order({ref: (place,) for place, ref in enumerate(disputes(batch))})
     return _ordering(batch, sitting.mode, sitting.order).current()
+
+
+def disputes(batch: Batch) -> list[Ref]:
+    """Return the drafts on which people disagree, or whose blind labels are tied, adjudicated or not."""
+    blind = batch.ledger.blind
+    return [
+        Ref(*draft)
+        for draft, standing in batch.ledger.verdicts.copy().items()
+        if disputed(standing) or tied(blind.get(draft, ()))
+    ]
 
 
 def original_of(run: RunFacts) -> int:
@@ -35,8 +43,8 @@ def to_label(run: RunFacts) -> list[Ref]:
 
 def _labelled_rounds(run: RunFacts) -> Sequence[RoundFacts]:
     """The assessed drafts. A run that came with no assessment at all is there to be labelled too."""
-    assessed = [each for each in run.rounds if each.verdict or each.score is not None or each.findings]
-    return assessed or (run.rounds if run.stop_reason else ())
+    assessed = [each for each in run.drafts if each.verdict or each.score is not None or each.findings]
+    return assessed or (run.drafts if run.stop_reason else ())
 
 
 def comparable(batch: Batch) -> list[Ref]:
@@ -44,17 +52,8 @@ def comparable(batch: Batch) -> list[Ref]:
     return _ordering(batch, "compare", "").current().refs
 
 
-@lru_cache(maxsize=4)
-def _audit(batch: Batch, sample: Sample, audit: Audit | None) -> Ordering[Ref]:
-    def listing(run: RunFacts) -> Iterator[tuple[Key, Ref]]:
-        if audit and (found := drawn_from(run, sample, audit)):
-            yield (found[0],), Ref(run.id, found[1])
-
-    return Ordering(batch, lambda _: listing)
-
-
 @lru_cache(maxsize=6)
-def _ordering(batch: Batch, mode: str, order: str) -> Ordering[Ref]:
+def _ordering(batch: Batch, mode: str, order: str) -> Ordering:
     if mode == "compare":
         return Ordering(batch, lambda _: _to_compare)
     if mode == "edit":
@@ -63,7 +62,7 @@ def _ordering(batch: Batch, mode: str, order: str) -> Ordering[Ref]:
 
 
 def _to_compare(run: RunFacts) -> Iterator[tuple[Key, Ref]]:
-    if run.stop_reason and (final := run.final) and final is not run.rounds[0]:
+    if run.stop_reason and (final := run.final) and final is not run.first:
         yield (rank("compare", run.id),), Ref(run.id, final.number)
 
 
@@ -72,7 +71,7 @@ def _to_edit(run: RunFacts) -> Iterator[tuple[Key, Ref]]:
         yield (), Ref(run.id, original_of(run))
 
 
-def _label_listing(order: str, runs: list[RunFacts]) -> Listing[Ref]:
+def _label_listing(order: str, runs: list[RunFacts]) -> Listing:
     if order in ("", "split"):
         return lambda run: [
             ((), Ref(run.id, each.number)) for each in _labelled_rounds(run) if each.split or not order

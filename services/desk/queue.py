@@ -1,8 +1,9 @@
 """One reviewer's way through an order. It stores nothing: the decisions say where they left off."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain, islice
 
+from redraft.analysis.verdicts import adjudicated
 from redraft.errors import RedraftError
 from redraft.records import RunFacts
 from services.access.acting import refusal
@@ -10,14 +11,14 @@ from services.desk.blind import Blind
 from services.desk.orders import order_for, original_of
 from services.desk.sitting import Ref, Sitting
 from services.labelling.plan import DEFAULT_SIZE, draw, plan_of
-from services.labelling.reservations import reserve
+from services.labelling.reservations import Claim, reserve
 from services.workspace import Batch, Workspace
 from storage.files import SaveFailed
 
 
 class Queue:
     def __init__(self, batch: Batch, sitting: Sitting) -> None:
-        self._batch = batch
+        self.batch = batch
         self._sitting = sitting
         self._plan = plan_of(batch)
         self._order = order_for(batch, sitting)
@@ -62,17 +63,18 @@ class Queue:
             before, after = place - 1 if self.position(ref) else place, place + 1
         return refs[before] if before >= 0 else None, refs[after] if after < len(refs) else None
 
-    def offer(self, at: Ref | None, count: int) -> list[Ref]:
-        """`at`, or else where the reviewer left off, and up to `count` that are still to decide."""
+    def offer(
+        self, at: Ref | None, count: int, idle: float, colleagues: Collection[str], spare: Collection[Ref]
+    ) -> list[Ref]:
+        """Return `at`, or else where the reviewer left off, and up to `count` that are still to decide."""
         waiting = (ref for ref in self._waiting(at) if ref != at)
         if not self.rationed:
             return list(islice(chain([at] if at else [], waiting), count + 1))
-        work = f"{'blind ' * self._sitting.blind}{self._sitting.question}"
-        wanted = chain([at] if at and not self.done(at) else [], waiting)
+        seconds = self._plan.minutes * 60 - idle
+        claim = Claim(self._sitting.work, self._sitting.reviewer, seconds, colleagues, spare)
+        wanted = chain([at] if at and not self.done(at) else [], waiting) if seconds > 0 else ()
         try:
-            granted = reserve(
-                self._batch, (work, self._sitting.reviewer), wanted, count + 1, self._room, self._plan.minutes
-            )
+            granted = reserve(self.batch, claim, wanted, count + 1, self._room)
         except SaveFailed:
             if at is None:
                 raise
@@ -93,7 +95,7 @@ class Queue:
         return (ref for ref in following if not self.done(ref))
 
     def _room(self, ref: Ref, holders: set[str]) -> bool:
-        standing = self._batch.ledger.verdicts.get(ref, ())
+        standing = self.batch.ledger.verdicts.get(ref, ())
         return len(holders | {each.reviewer for each in standing if each.verdict}) < (
             self._plan.reviewers or 1
         )
@@ -113,12 +115,13 @@ class EditQueue(Queue):
 
     @property
     def done_count(self) -> int:
-        runs = self._batch.runs
-        return sum(runs[run].rounds[-1].number == round_ for run, round_ in self._batch.ledger.copies.copy())
+        runs = self.batch.runs
+        decided = self.batch.ledger.copies.copy()
+        return sum(run in runs and runs[run].rounds[-1].number == round_ for run, round_ in decided)
 
     def done(self, ref: Ref) -> bool:
-        run = self._batch.runs[ref.run]
-        return run.stop_reason is None or (run.id, run.rounds[-1].number) in self._batch.ledger.copies
+        run = self.batch.runs[ref.run]
+        return run.stop_reason is None or (run.id, run.rounds[-1].number) in self.batch.ledger.copies
 
     def opening(self, run: RunFacts) -> Ref:
         return Ref(run.id, original_of(run))
@@ -127,7 +130,7 @@ class EditQueue(Queue):
         return not holders
 
     def _listed(self, ref: Ref) -> Ref:
-        return self.opening(self._batch.runs[ref.run])
+        return self.opening(self.batch.runs[ref.run])
 
 
 class DisputeQueue(Queue):
@@ -135,11 +138,10 @@ class DisputeQueue(Queue):
 
     @property
     def done_count(self) -> int:
-        return sum(map(self.done, self._order.refs))
+        return sum(adjudicated(self.batch.ledger.verdicts.get(ref, ())) for ref in self._order.refs)
 
     def done(self, ref: Ref) -> bool:
-        standing = self._batch.ledger.verdicts.get(ref, ())
-        return super().done(ref) or any(each.question == "adjudication" and each.verdict for each in standing)
+        return super().done(ref) or adjudicated(self.batch.ledger.verdicts.get(ref, ()))
 
     def _room(self, ref: Ref, holders: set[str]) -> bool:
         return not holders
@@ -166,7 +168,7 @@ class BlindQueue(Queue):
 
     def _answered(self, ref: Ref) -> dict[str, str]:
         """Each blind answer's action, by reviewer."""
-        ledger, question = self._batch.ledger, self._sitting.question
+        ledger, question = self.batch.ledger, self._sitting.question
         first = ledger.blind.get(ref, ()) if question == "verdict" else ()
         standing = (entry.facts for entry in ledger.in_force(*ref))
         return {

@@ -1,12 +1,12 @@
 """Who is at the desk, and what they are working through."""
 
-import getpass
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import StringConstraints, model_validator
 
 from redraft.records import Question, Record, content_id
 from redraft.records.labelling import Sample
+from services.labelling.ordering import Ref as Ref
 from services.workspace import Workspace
 
 Mode = Literal["label", "edit", "audit", "compare"]
@@ -40,19 +40,10 @@ class Sitting(Record):
         questions: dict[str, Question] = {"edit": "copy", "compare": "preference", "disputed": "adjudication"}
         return questions.get(self.order or self.mode, "verdict")
 
-
-class Ref(NamedTuple):
-    """One draft of the sitting's batch."""
-
-    run: str
-    round: int
-
-
-def default_reviewer() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return "me"
+    @property
+    def work(self) -> str:
+        """The kind of work, within which drafts are shared out."""
+        return f"{'blind ' * self.blind}{self.question}"
 
 
 def browser_scope(workspace: Workspace) -> str:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from redraft.records import Record, RunFacts
-from services.workspace import Workspace
+from services.workspace import Batch, Workspace
 
 _SLOW = 0.1
 _PATIENCE = 100
-"""Sums that were slow are done again only after this many times as long."""
+"""Work that was slow is done again only after this many times as long."""
+_LONGEST = 30
 
 
 class TrustTag(Record):
@@ -29,8 +30,11 @@ _LABELS = {"trusted": "Trusted", "not_trusted": "Not trusted", "more_labels": _U
 
 
 class _Known(NamedTuple):
-    version: tuple[int, ...]
+    versions: dict[Batch, int]
     good_until: float
+    """Before this, the sums are not done again."""
+    looked_until: float
+    """Before this, no batch is looked at but the one in hand."""
     tag: Callable[[RunFacts], TrustTag]
 
 
@@ -38,27 +42,33 @@ _known: WeakKeyDictionary[Workspace, _Known] = WeakKeyDictionary()
 _summing = threading.Lock()
 
 
-def trust_tag(workspace: Workspace, run: RunFacts) -> TrustTag:
-    """Only blind labels can change it, so the desk's own decisions and a running job cost nothing."""
-    version = tuple(each.ledger.blind_version for each in workspace.batches())
-    if not any(version):
-        return _UNAUDITED
+def trust_tag(workspace: Workspace, batch: Batch, run: RunFacts) -> TrustTag:
+    """Return the tag. Only blind labels can change it, so other decisions and a running job cost nothing."""
     # One thread does the sums. The others go on with the last ones, if there are any.
     if _summing.acquire(blocking=workspace not in _known):
         try:
-            _renew(workspace, version)
+            _renew(workspace, batch)
         finally:
             _summing.release()
     return _known[workspace].tag(run)
 
 
-def _renew(workspace: Workspace, version: tuple[int, ...]) -> None:
+def _renew(workspace: Workspace, batch: Batch) -> None:
     known, now = _known.get(workspace), time.monotonic()
-    if known is None or (known.version != version and now >= known.good_until):
-        started = time.thread_time()  # Not the clock, which also counts waiting for other requests.
-        tag = _tags(workspace)
-        took = time.thread_time() - started
-        _known[workspace] = _Known(version, now + (took * _PATIENCE if took > _SLOW else 0), tag)
+    if known:
+        unchanged = known.versions.get(batch, 0) == batch.ledger.blind_version
+        if now < known.good_until or (unchanged and now < known.looked_until):
+            return
+    started = time.thread_time()  # Not the clock, which also counts waiting for other requests.
+    versions = {each: each.ledger.blind_version for each in workspace.batches() if each.ledger.blind_version}
+    looked = time.thread_time()
+    if known and known.versions == versions:
+        tag = known.tag
+    else:
+        tag = _tags(workspace) if versions else lambda _: _UNAUDITED
+    took = time.thread_time() - looked
+    good_until = now + (took * _PATIENCE if took > _SLOW else 0)
+    _known[workspace] = _Known(versions, good_until, now + min((looked - started) * _PATIENCE, _LONGEST), tag)
 
 
 def _tags(workspace: Workspace) -> Callable[[RunFacts], TrustTag]:

@@ -8,6 +8,8 @@ from services.workspace import Batch
 
 def stored_run(batch: Batch, run_id: str) -> Run:
     run = batch.run(run_id)
+    if run is None and (deleted := batch.view.deleted.get(run_id)):
+        raise RedraftError(f'The run "{run_id}" was deleted by {deleted["by"]} on {deleted["time"][:10]}.')
     if run is None and run_id in batch.view.lost:
         raise RedraftError(f'The run "{run_id}" was in a damaged file. Run `redraft doctor` for what to do.')
     if run is None:
@@ -16,7 +18,7 @@ def stored_run(batch: Batch, run_id: str) -> Run:
 
 
 def sighted_run(batch: Batch, sitting: Sitting, run_id: str) -> Run:
-    """For an answer that will tell the reviewer something of the run's findings or revisions."""
+    """Return the run, for an answer that goes straight on screen and tells of its findings or revisions."""
     run = stored_run(batch, run_id)
     batch.seen.add(sitting.reviewer, [run.id])
     return run

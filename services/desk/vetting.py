@@ -1,6 +1,7 @@
 """Holds a decision to the draft that it is about, and adds what only the server can vouch for."""
 
-from redraft.editing.open_findings import open_findings, recheck
+from redraft.editing.open_findings import open_findings
+from redraft.editing.rechecking import recheck
 from redraft.errors import RedraftError
 from redraft.records import Decision, Round, Run
 from services.copy import editing_of
@@ -18,7 +19,7 @@ def vetted(batch: Batch, run: Run, decision: Decision) -> Decision:
         _check_verdict(decision, round_)
     elif decision.finding is not None and decision.finding >= len(assessment.findings if assessment else ()):
         raise RedraftError(f"This draft has no finding {decision.finding + 1}.")
-    elif decision.action == "missed" and decision.quote:
+    elif decision.action == "missed" and decision.quote and decision.start is not None:
         _check_span(decision, round_)
     elif decision.question == "copy" and decision.action != "undo":
         _check_copy(batch, run, decision)
@@ -42,8 +43,6 @@ def _check_span(decision: Decision, round_: Round) -> None:
 
 
 def _check_copy(batch: Batch, run: Run, decision: Decision) -> None:
-    if decision.round != run.rounds[-1].number:
-        raise RedraftError("The run has gained a round since you read it. Decide it again.")
     if run.stop is None:
         raise RedraftError("The run is still in the loop. Decide it once it has stopped.")
     original = run.rounds[0] if decision.original is None else stored_round(run, decision.original)
@@ -52,9 +51,10 @@ def _check_copy(batch: Batch, run: Run, decision: Decision) -> None:
         raise RedraftError("The text is empty. Discard the run instead.")
     if decision.action != "approve" or (decision.waiver or "").strip():
         return
-    editing = editing_of(batch, run, original)
+    editing = editing_of(batch, run, original, decision.mended)
     if blocking := [each for each in open_findings(editing, text, recheck(editing, text)) if each.blocking]:
         problem = blocking[0].problem or blocking[0].quote or ""
+        state = "was changed but not confirmed as mended" if blocking[0].changed_from else "is open"
         raise RedraftError(
-            f"A blocking finding is open, so approval needs a waiver reason. {problem}".strip()
+            f"A blocking finding {state}, so approval needs a waiver reason. {problem}".strip()
         )

@@ -1,8 +1,10 @@
 """A run as the browser gets it. components/desk/assets/types.d.ts describes the same shapes."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from redraft.editing.draft import changes_between
+from redraft.loop.false_alarms import repeats_false_alarm
 from redraft.loop.strategies.step_runs import step_run_id, steps_batch
 from redraft.records import Assessment, Decision, Execution, Record, Round, Run, Setup, Stop, Task
 from redraft.records.run import StepOf
@@ -18,11 +20,16 @@ _MOST_ROWS = 2_000
 
 class RoundView(Round):
     assessment_id: str | None = None
+    assessed_again: int | None = None
+    """The later round that holds this very draft, and under which its labels are filed."""
+    dismissed: tuple[int, ...] = ()
+    """The findings that repeat a false alarm which an editor sent back."""
 
 
 class RunView(Record):
     id: str
     title: str
+    stamp: str | None = None
     task: Task
     rounds: tuple[RoundView, ...]
     decisions: tuple[Decision, ...] = ()
@@ -46,11 +53,14 @@ class Comparison(Record):
 
 
 def run_view(batch: Batch, run: Run, trust: TrustTag | None = None) -> RunView:
+    # Taken before the decisions are read, so that it is never newer than they are.
+    stamp = _stamp(batch, run.id, [each.number for each in run.rounds], run.stop.reason if run.stop else None)
     return RunView(
         id=run.id,
+        stamp=stamp,
         title=batch.runs[run.id].title,
         task=run.task,
-        rounds=tuple(_round_view(round_, run.task) for round_ in run.rounds),
+        rounds=tuple(_round_view(batch, run, round_) for round_ in run.rounds),
         decisions=tuple(each for round_ in run.rounds for each in batch.history(run.id, round_.number)),
         critic=run.critic,
         trust=trust,
@@ -64,16 +74,35 @@ def run_view(batch: Batch, run: Run, trust: TrustTag | None = None) -> RunView:
     )
 
 
+def stamp_of(batch: Batch, run_id: str) -> str:
+    """Return a word that changes whenever the run gains a round, a stop or a decision."""
+    run = batch.runs[run_id]
+    return _stamp(batch, run_id, [each.number for each in run.rounds], run.stop_reason)
+
+
+def _stamp(batch: Batch, run_id: str, rounds: list[int], stop: str | None) -> str:
+    decisions = sum(len(batch.ledger.history.get((run_id, each), ())) for each in rounds)
+    return f"{len(rounds)}:{decisions}:{stop}"
+
+
 def _step_runs(batch: str, run: Run) -> dict[str, tuple[str, str]] | None:
     attempted = [result.step for result in run.execution.results if result.rounds] if run.execution else []
     return {step: (steps_batch(batch), step_run_id(run.id, step)) for step in attempted} or None
 
 
-def _round_view(round_: Round, task: Task) -> RoundView:
+def _round_view(batch: Batch, run: Run, round_: Round) -> RoundView:
     fields: dict[str, Any] = dict(round_) | {"meta": {}}
+    if (latest := batch.ledger.latest(run.id, round_.number)[1]) != round_.number:
+        fields["assessed_again"] = latest
     if round_.assessment:
-        fields["assessment"] = _anchored(round_.assessment, round_.draft, task)
+        assessment = fields["assessment"] = _anchored(round_.assessment, round_.draft, run.task)
         fields["assessment_id"] = round_.assessment.id
+        if requests := [each for each in run.rounds if each.sent_back and each.number <= round_.number]:
+            fields["dismissed"] = [
+                at
+                for at, finding in enumerate(assessment.findings)
+                if repeats_false_alarm(finding, round_.draft, requests[-1])
+            ]
     return RoundView(**fields)
 
 
@@ -92,7 +121,10 @@ def counterpart(run: Run, round_: Round) -> Round | None:
 
 
 def compare(old: str, new: str) -> Comparison:
-    found = changes_between(old, new)
+    return comparison_of(old, new, changes_between(old, new))
+
+
+def comparison_of(old: str, new: str, found: Sequence[Change]) -> Comparison:
     rows = aligned_rows(old, new, found)
     step = len(rows) // _MOST_ROWS + 1
     groups = (rows[at : at + step] for at in range(0, len(rows), step))

@@ -11,7 +11,7 @@ from redraft.records.base import MAX_DRAFT
 from services.access.acting import require
 from services.copy import editing_of
 from services.desk.sitting import Sitting
-from services.desk.stored import stored_round, stored_run
+from services.desk.stored import sighted_run, stored_round
 from services.workspace import Workspace, batch_named
 
 
@@ -21,6 +21,7 @@ class WordRequest(Record):
     original: Offset
     text: str = Field(max_length=MAX_DRAFT)
     tracked: bool
+    mended: tuple[str, ...] = Field(default=(), max_length=1_000)
 
 
 class WordFile(Record):
@@ -31,8 +32,8 @@ class WordFile(Record):
 def word_file(workspace: Workspace, request: WordRequest) -> WordFile:
     require("viewer", request.sitting.reviewer)
     batch = batch_named(workspace, request.sitting.batch)
-    run = stored_run(batch, request.run)
-    editing = editing_of(batch, run, stored_round(run, request.original))
+    run = sighted_run(batch, request.sitting, request.run)
+    editing = editing_of(batch, run, stored_round(run, request.original), request.mended)
     copy = FinalCopy(editing, request.text, request.sitting.reviewer)
     data, ending = (copy.tracked(), ".tracked.docx") if request.tracked else (copy.clean(), ".docx")
-    return WordFile(name=safe_stem(run.id) + ending, base64=b64encode(data).decode())
+    return WordFile(name=safe_stem(copy.name) + ending, base64=b64encode(data).decode())

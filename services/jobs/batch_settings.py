@@ -90,7 +90,7 @@ def stored_settings(batch: Batch) -> BatchSettings | None:
 
 def taken_up(batch: Batch) -> list[str]:
     """The runs that a person resumed singly. Of an imported batch, the loop may have no others."""
-    return list(batch.job.read().get("taken_up", ()))
+    return [each for each in batch.job.read().get("taken_up", ()) if each in batch.runs]
 
 
 def imported_rubric(rubrics: RubricLog, run: Run) -> Rubric:

@@ -8,6 +8,7 @@ from redraft.errors import RedraftError
 from redraft.models import Endpoint
 from redraft.models.local import model as local
 from redraft.records import Plan, Run, RunFacts
+from redraft.records.access import TeamRole
 from redraft.records.job import RESUMABLE, BatchSettings, Progress
 from services import settings as model_settings
 from services.access.acting import require
@@ -15,6 +16,7 @@ from services.jobs.batch_settings import settings_for, stored_settings, taken_up
 from services.jobs.job import Job
 from services.jobs.plans import waiting_runs
 from services.workspace import Batch, Workspace, batch_named
+from storage.experiments import arm_batches
 
 _jobs: dict[Path, Job] = {}
 """This process's latest job for each batch folder."""
@@ -24,9 +26,19 @@ class StillRunning(RedraftError):
     """The run is in the loop already."""
 
 
+def role_for(workspace: Workspace, name: str) -> TeamRole:
+    """Return the role that it takes to start, resume or cancel the batch. Experiments are an admin's."""
+    return "admin" if name in arm_batches(workspace) else "reviewer"
+
+
+def require_for(workspace: Workspace, name: str) -> None:
+    require("reviewer")
+    require(role_for(workspace, name))
+
+
 def resume(workspace: Workspace, name: str, concurrency: int | None = None) -> int:
     """Takes up the batch's unfinished, cancelled and failed runs in the background, and says how many."""
-    require("reviewer")
+    require_for(workspace, name)
     batch = batch_named(workspace, name)
     runs = [run for run in _ours(batch).values() if run.stop_reason in RESUMABLE]
     # Failed runs go last, so that one which alone is turned away cannot halt the batch every time.
@@ -109,7 +121,7 @@ def start(workspace: Workspace, batch: Batch, run_ids: Iterable[str], concurrenc
 
 def cancel(workspace: Workspace, name: str) -> None:
     """Calls that are under way finish and are saved; no other is made."""
-    require("reviewer")
+    require_for(workspace, name)
     batch = batch_named(workspace, name)
     with batch.job.editing() as state:
         state["cancel"] = True
@@ -119,7 +131,7 @@ def cancel(workspace: Workspace, name: str) -> None:
 
 def dismiss(workspace: Workspace, name: str) -> None:
     """Takes a stopped batch off the list of unsettled ones. Its runs stay, and it can still be resumed."""
-    require("reviewer")
+    require_for(workspace, name)
     batch = batch_named(workspace, name)
     with batch.job.editing() as state:
         if batch.job_lock.taken():

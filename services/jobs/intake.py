@@ -18,7 +18,7 @@ from services.jobs import control
 from services.jobs.batch_settings import cast, objection, stored_settings, without_writer
 from services.jobs.plans import check_room_for_steps
 from services.settings import HOW_TO_CONFIGURE
-from services.workspace import Batch, Workspace
+from services.workspace import Batch, Workspace, batch_named
 
 
 class Submitted(NamedTuple):
@@ -26,7 +26,7 @@ class Submitted(NamedTuple):
     started: int
     """How many runs the job took on. The batch's others had finished before."""
     note: str | None = None
-    """Says so, where given drafts leave the strategy nothing to do."""
+    """Says if given drafts leave the strategy nothing to do, or if labels were left out."""
 
 
 def submit_file(
@@ -67,8 +67,9 @@ def submit_entries(
         conflicts.check(name, as_task(entry).run)
 
     entries = [as_task(entry) for entry in read(check)]
-    store_tasks(workspace, name, entries, settings)
-    return Submitted(name, control.resume(workspace, name, concurrency), _unused_strategy(entries, settings))
+    left = store_tasks(workspace, name, entries, settings).left_note
+    note = " ".join(filter(None, (_unused_strategy(entries, settings), left))) or None
+    return Submitted(name, control.resume(workspace, name, concurrency), note)
 
 
 def _other_strategy(batch: Batch | None, settings: BatchSettings) -> str | None:
@@ -117,7 +118,8 @@ def submit_task(
         )
     names = (f"Pasted tasks {number}".removesuffix(" 1") for number in count(1))
     name = next(name for name in names if _has_room(workspace.batch(name), entry.run, settings))
-    control.start(workspace, store_tasks(workspace, name, [entry], settings), [entry.run.id])
+    store_tasks(workspace, name, [entry], settings)
+    control.start(workspace, batch_named(workspace, name), [entry.run.id])
     return name, entry.run.id
 
 
@@ -180,8 +182,8 @@ def _needed(settings: BatchSettings, runs: Sequence[Run]) -> BatchSettings:
 
 def store_tasks(
     workspace: Workspace, name: str, entries: Sequence[RunEntry], settings: BatchSettings
-) -> Batch:
-    require("reviewer")
+) -> imports.Imported:
+    control.require_for(workspace, name)
     if any(entry.decisions for entry in entries) and (why := refusal("admin")):
         raise Forbidden(f"The file's labels would be stored under other people's names. {why}")
     settings = _needed(settings, [entry.run for entry in entries])
@@ -204,5 +206,4 @@ def store_tasks(
             state["dismissed"] = False
             if not batch.runs or settings.models:
                 state["settings"] = settings.plain()
-        imports.store(batch, list(map(ours, entries)), _same_task)
-    return batch
+        return imports.store(batch, map(ours, entries), _same_task)

@@ -7,30 +7,37 @@ import threading
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from itertools import zip_longest
-from typing import Any, Generic, TypeVar
+from typing import Any, NamedTuple
 
 from redraft.records import RunFacts
 from services.workspace import Batch
 from storage.bulk import collector_paused
 
-Draft = TypeVar("Draft", bound=tuple[str, int])
+
+class Ref(NamedTuple):
+    """One draft of a batch."""
+
+    run: str
+    round: int
+
+
 Key = tuple[Any, ...]
-Listing = Callable[[RunFacts], Iterable[tuple[Key, Draft]]]
+Listing = Callable[[RunFacts], Iterable[tuple[Key, Ref]]]
 """A run's drafts, each with what it is sorted by. Equals keep the order of the batch."""
 
 
-class Order(Generic[Draft]):
+class Order:
     """It never changes, so threads can share it."""
 
-    def __init__(self, keys: dict[Draft, Key], refs: list[Draft] | None = None) -> None:
+    def __init__(self, keys: dict[Ref, Key], refs: list[Ref] | None = None) -> None:
         self.keys = keys
         self.refs = sorted(keys, key=keys.__getitem__) if refs is None else refs
 
-    def place(self, ref: Draft) -> int | None:
+    def place(self, ref: Ref) -> int | None:
         key = self.keys.get(ref)
         return None if key is None else bisect_left(self.refs, key, key=self.keys.__getitem__)
 
-    def changed(self, gone: Iterable[Draft], come: dict[Draft, Key]) -> "Order[Draft]":
+    def changed(self, gone: Iterable[Ref], come: dict[Ref, Key]) -> "Order":
         keys, refs = self.keys.copy(), self.refs.copy()
         for ref in gone:
             del refs[bisect_left(refs, keys[ref], key=keys.__getitem__)], keys[ref]
@@ -40,20 +47,20 @@ class Order(Generic[Draft]):
         return Order(keys, refs)
 
 
-class Ordering(Generic[Draft]):
-    def __init__(self, batch: Batch, listing_for: Callable[[list[RunFacts]], Listing[Draft]]) -> None:
+class Ordering:
+    def __init__(self, batch: Batch, listing_for: Callable[[list[RunFacts]], Listing]) -> None:
         """`listing_for` may look at the whole batch. It is asked again once 1% of the runs have changed."""
         self._batch = batch
         self._listing_for = listing_for
-        self._listing: Listing[Draft] = lambda _: ()
-        self._order: Order[Draft] = Order({})
+        self._listing: Listing = lambda _: ()
+        self._order: Order = Order({})
         self._runs: list[RunFacts] = []
         self._version: int | None = None
         self._changes = 0
         # Held while sorting, or every waiting request would sort for itself.
         self._lock = threading.Lock()
 
-    def current(self) -> Order[Draft]:
+    def current(self) -> Order:
         with self._lock:
             if (version := self._batch.run_version) != self._version:
                 self._follow(list(self._batch.runs.values()))
@@ -71,7 +78,7 @@ class Ordering(Generic[Draft]):
             self._order = self._order.changed(self._keys(self._runs, places), self._keys(runs, places))
         self._runs = runs
 
-    def _keys(self, runs: list[RunFacts], places: Iterable[int]) -> dict[Draft, Key]:
+    def _keys(self, runs: list[RunFacts], places: Iterable[int]) -> dict[Ref, Key]:
         return {
             ref: (*key, at, ref[1]) for at in places if at < len(runs) for key, ref in self._listing(runs[at])
         }

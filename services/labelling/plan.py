@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 from pydantic import ValidationError
@@ -11,6 +11,7 @@ from redraft.errors import RedraftError, field_problems
 from redraft.records import RunFacts
 from redraft.records.labelling import Audit, Labelling, Sample
 from services.access.acting import require
+from services.labelling.ordering import Key, Order, Ordering, Ref
 from services.workspace import Batch, Workspace, batch_named
 
 DEFAULT_SIZE = 100
@@ -56,16 +57,20 @@ def population(batch: Batch) -> list[RunFacts]:
     return [run for run in list(batch.runs.values()) if run.stop_reason and run.final]
 
 
-def sampled(batch: Batch, sample: Sample) -> tuple[tuple[str, int], ...]:
-    """Each draft's run and round. The order is random too, so that stopping early leaves a fair sample."""
+def sampled(batch: Batch, sample: Sample) -> Sequence[Ref]:
+    """Return the sample's drafts. Their order is random too, so that stopping early leaves a fair sample."""
+    return sample_order(batch, sample).refs
+
+
+def sample_order(batch: Batch, sample: Sample) -> Order:
     audit = plan_of(batch).audits.get(sample)
-    return _sampled(batch, sample, audit, batch.run_version) if audit else ()
+    return _ordering(batch, sample, audit).current() if audit else Order({})
 
 
 def drawn_from(run: RunFacts, sample: Sample, audit: Audit) -> tuple[float, int] | None:
     """The run's rank in the sample and the round to judge, if it is in the sample."""
     if run.stop_reason and (final := run.final) and (own := rank(audit.seed, sample, run.id)) <= audit.cutoff:
-        return own, (final if sample == "final" else run.rounds[0]).number
+        return own, (final if sample == "final" else run.first).number
     return None
 
 
@@ -81,11 +86,13 @@ def rank(*parts: object) -> float:
     return int.from_bytes(digest[:6]) / 2**48
 
 
-@lru_cache(maxsize=8)
-def _sampled(batch: Batch, sample: Sample, audit: Audit, version: int) -> tuple[tuple[str, int], ...]:
-    """`version` is here only as part of the cache's key."""
-    chosen = ((found, run.id) for run in population(batch) if (found := drawn_from(run, sample, audit)))
-    return tuple((run, round_) for (_, round_), run in sorted(chosen))
+@lru_cache(maxsize=64)
+def _ordering(batch: Batch, sample: Sample, audit: Audit) -> Ordering:
+    def listing(run: RunFacts) -> Iterator[tuple[Key, Ref]]:
+        if found := drawn_from(run, sample, audit):
+            yield (found[0],), Ref(run.id, found[1])
+
+    return Ordering(batch, lambda _: listing)
 
 
 def _change(batch: Batch, changes: Callable[[Labelling], dict[str, object]]) -> Labelling:

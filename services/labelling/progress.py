@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from typing import get_args
 
-from redraft.analysis.verdicts import disputed, votes
+from redraft.analysis.verdicts import adjudicated, votes
 from redraft.records.decision import AUTOMATIC
 from redraft.records.labelling import AuditProgress, LabellingProgress, Person, Preferences, Sample
-from services.desk.orders import comparable, to_label
+from services.desk.orders import comparable, disputes, to_label
 from services.labelling.plan import plan_of, population, sampled
 from services.labelling.reservations import reserved_by
 from services.workspace import Batch, Workspace, batch_named
@@ -16,7 +16,7 @@ def progress(workspace: Workspace, name: str) -> LabellingProgress:
     batch = batch_named(workspace, name)
     plan, verdicts, stopped = plan_of(batch), batch.ledger.verdicts.copy(), len(population(batch))
     drafts = [ref for run in list(batch.runs.values()) for ref in to_label(run)]
-    disputes = [each for each in verdicts.values() if disputed(each)]
+    disputed = [verdicts.get(ref, ()) for ref in disputes(batch)]
     audits: dict[Sample, AuditProgress] = {}
     for sample in get_args(Sample):
         if audit := plan.audits.get(sample):
@@ -28,8 +28,8 @@ def progress(workspace: Workspace, name: str) -> LabellingProgress:
         plan=plan,
         drafts=len(drafts),
         complete=sum(sum(votes(verdicts.get(ref, ()))) >= (plan.reviewers or 1) for ref in drafts),
-        disputed=len(disputes),
-        adjudicated=sum(any(each.question == "adjudication" for each in standing) for standing in disputes),
+        disputed=len(disputed),
+        adjudicated=sum(map(adjudicated, disputed)),
         population=stopped,
         audits=audits,
         preferences=preferences(batch),
@@ -53,10 +53,18 @@ def preferences(batch: Batch) -> Preferences:
     return Preferences(final=outcomes[1], first=outcomes[-1], neither=outcomes[0], comparable=len(refs))
 
 
+def _cannot_rule(batch: Batch, reviewer: str, draft: tuple[str, int]) -> bool:
+    answers = ((e.facts.reviewer, e.facts.question, e.facts.action) for e in batch.ledger.in_force(*draft))
+    return (reviewer, "adjudication", "cant_judge") in answers
+
+
 def _people(batch: Batch) -> list[Person]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for (reviewer, question), drafts in batch.ledger.decided.copy().items():
         counts[reviewer][question] = len(drafts)
+        if question == "adjudication":
+            passed_on = sum(_cannot_rule(batch, reviewer, draft) for draft in drafts.copy())
+            counts[reviewer].update({question: -passed_on, "cant_judge": passed_on})
     for standing in batch.ledger.verdicts.copy().values():
         for each in standing:
             counts[each.reviewer]["cant_judge"] += each.action == "cant_judge" and each.question == "verdict"

@@ -1,53 +1,97 @@
 """Holds drafts for one reviewer for a while, so that none gets more labels than were asked for."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from itertools import islice
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from services.workspace import Batch
+from services.access.acting import require
+from services.workspace import Batch, Workspace, batch_named
 
 Draft = TypeVar("Draft", bound=tuple[str, int])
+Held = dict[tuple[str, str, str, int], float]
+"""When each reservation ends, by kind of work, reviewer, run and round."""
+
+_SLACK = 10
+"""Seconds. A reservation that would gain less is not written again."""
+
+
+class Claim(NamedTuple):
+    work: str
+    reviewer: str
+    seconds: float
+    """How long the drafts are to be held."""
+    colleagues: Collection[str] = ()
+    """Who else is at the same work, with reservations or without."""
+    spare: Collection[tuple[str, int]] = ()
+    """Drafts to let go unless granted again. Others stay, as their answers may be in the browser's outbox."""
 
 
 def reserve(
-    batch: Batch,
-    holder: tuple[str, str],
-    wanted: Iterable[Draft],
-    count: int,
-    room: Callable[[Draft, set[str]], bool],
-    minutes: float,
+    batch: Batch, claim: Claim, wanted: Iterable[Draft], count: int, room: Callable[[Draft, set[str]], bool]
 ) -> list[Draft]:
-    """The first `count` drafts that have `room` beside the others who hold them.
-
-    `holder` is the kind of work and the reviewer. What they held before stays theirs until it expires,
-    because their answer may still be in the browser's outbox.
-    """
-    work, reviewer = holder
+    """Return the first draft that has `room` beside its holders and a fair share of more, up to `count`."""
+    own = (claim.work, claim.reviewer)
     with batch.reservations.editing() as state:
         batch.refresh()
-        now = time.time()
-        held = {tuple(each[:4]): each[4] for each in state.get("held", ()) if each[4] > now}
+        held = _live(batch, state.get("held", ()))
         others: dict[tuple[str, int], set[str]] = {}
-        for kind, name, run, round_ in held:
-            if kind == work and name != reviewer:
+        for work, name, run, round_ in held:
+            if work == claim.work and name != claim.reviewer:
                 others.setdefault((run, round_), set()).add(name)
-        granted = list(islice((draft for draft in wanted if room(draft, others.get(draft, set()))), count))
-        held |= {(work, reviewer, *draft): now + minutes * 60 for draft in granted}
-        state["held"] = [[*key, until] for key, until in held.items() if not _answered(batch, *key)]
+        people = len({claim.reviewer, *claim.colleagues}.union(*others.values()))
+        free = (draft for draft in wanted if room(draft, others.get(draft, set())))
+        granted = _fair_share(list(islice(free, count * max(people, 2))), people)[:count]
+        for run, round_ in set(claim.spare).difference(granted):
+            held.pop((*own, run, round_), None)
+        until = time.time() + claim.seconds
+        for run, round_ in granted:
+            if until > held.get((*own, run, round_), 0) + _SLACK:
+                held[(*own, run, round_)] = until
+        state["held"] = [[*key, until] for key, until in held.items()]
     return granted
 
 
+def _fair_share(free: list[Draft], people: int) -> list[Draft]:
+    """Return the one to show, and a share of the rest. Alone, one leaves half for whoever comes next."""
+    return free[: 1 + (len(free) // 2 if people == 1 else (len(free) - 1) // people)]
+
+
+def free(workspace: Workspace, batch: str, reviewer: str) -> None:
+    """Let a lead end all of someone's reservations."""
+    require("admin")
+    release_all(batch_named(workspace, batch), reviewer)
+
+
+def release_all(batch: Batch, reviewer: str, drafts: Collection[tuple[str, int]] | None = None) -> None:
+    """End the reviewer's reservations, or those on these drafts."""
+
+    def goes(each: list[object]) -> bool:
+        return each[1] == reviewer and (drafts is None or tuple(each[2:4]) in drafts)
+
+    if any(map(goes, batch.reservations.read().get("held", ()))):
+        with batch.reservations.editing() as state:
+            state["held"] = [each for each in state.get("held", ()) if not goes(each)]
+
+
 def reserved_by(batch: Batch) -> list[str]:
-    """A reviewer's name for each draft that they hold."""
-    held = batch.reservations.read().get("held", ())
-    return [each[1] for each in held if each[4] > time.time() and not _answered(batch, *each[:4])]
+    """Return a reviewer's name for each draft that they hold."""
+    return [key[1] for key in _live(batch, batch.reservations.read().get("held", ()))]
+
+
+def _live(batch: Batch, stored: Iterable[tuple[str, str, str, int, float]]) -> Held:
+    now = time.time()
+    return {
+        (work, name, run, round_): until
+        for work, name, run, round_, until in stored
+        if until > now and run in batch.runs and not _answered(batch, work, name, run, round_)
+    }
 
 
 def _answered(batch: Batch, work: str, reviewer: str, run: str, round_: int) -> bool:
     if work == "copy":
-        round_ = batch.runs[run].rounds[-1].number
+        return (run, batch.runs[run].rounds[-1].number) in batch.ledger.copies
     return any(
         each.facts.reviewer == reviewer and each.facts.question == work.removeprefix("blind ")
-        for each in batch.ledger.in_force(run, round_)
+        for each in batch.ledger.in_force(*batch.ledger.latest(run, round_))
     )

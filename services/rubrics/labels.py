@@ -8,7 +8,6 @@ from typing import NamedTuple
 from redraft.analysis.verdicts import human_verdict
 from redraft.records import HumanVerdict, RoundFacts, Rubric, RunFacts
 from redraft.tuning.cases import Case, example_texts, is_example, is_held_out
-from services.labelling.seen import note_seen
 from services.workspace import Batch, Workspace
 
 
@@ -54,12 +53,12 @@ def stock(batch: Batch) -> Stock:
     return Stock(len(labelled) - held_out, held_out, usual)
 
 
-def note_examples_seen(workspace: Workspace, reviewer: str, rubrics: Iterable[Rubric]) -> None:
-    """A worked example shows a labelled draft with its verdict, so its reader cannot audit that run blind."""
-    if examples := example_texts(rubrics):
-        runs = ((batch, run) for batch in workspace.batches() for run, _, _ in _labelled(batch))
-        shown = [(batch.name, run.id) for batch, run in runs if _holds_example(batch, run, examples)]
-        note_seen(workspace, reviewer, shown)
+def example_runs(workspace: Workspace, rubrics: Iterable[Rubric]) -> set[tuple[str, str]]:
+    """Return the batch and id of each run that a worked example shows, with its verdict."""
+    if not (examples := example_texts(rubrics)):
+        return set()
+    runs = ((batch, run) for batch in workspace.batches() for run, _, _ in _labelled(batch))
+    return {(batch.name, run.id) for batch, run in runs if _holds_example(batch, run, examples)}
 
 
 @lru_cache(maxsize=20_000)

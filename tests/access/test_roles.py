@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,22 +13,24 @@ from redraft.records.access import Person
 from services import (
     backup,
     deletion,
-    doctor,
     experiments,
     imports,
     jobs,
     mappings,
     release,
+    run_deletion,
+    salvage,
     send_back,
     settings,
 )
 from services.access import acting, team, tokens
 from services.access.acting import Forbidden, SignedOut, acting_as, on_behalf, require
 from services.desk import evidence
-from services.labelling import plan
+from services.labelling import plan, reservations
 from services.rubrics import trials, versions, work
 from services.workspace import current
 from tests.access.serving import PEOPLE, fill
+from tests.storage.sample import FORMAT_1
 from tests.stub_server import Response, StubServer
 
 ADDRESS = "http://127.0.0.1:8501"
@@ -42,7 +45,8 @@ FOR_ADMINS = [
     *(versions.save, versions.create, versions.release, versions.roll_back, trials.propose, trials.replay),
     *(work.start_proposal, work.start_replay, work.cancel),
     *(experiments.start, experiments.resume, experiments.cancel),
-    *(backup.back_up, backup.restore, deletion.preview, deletion.delete, doctor.mend),
+    *(backup.back_up, backup.restore, deletion.preview, deletion.delete, salvage.mend),
+    *(run_deletion.preview, run_deletion.delete, reservations.free),
     *(tokens.create, tokens.listed, tokens.revoke, team.invite, team.members, team.change_role, team.revoke),
 ]
 
@@ -160,3 +164,14 @@ def test_links_and_idle_sessions_expire(monkeypatch):
     monkeypatch.setattr(time, "time", lambda: start + 31 * 86_400)
     team.prolong(workspace, idle)
     assert (team.holder(workspace, idle), team.holder(workspace, busy).name) == (None, "rex")
+
+
+@pytest.mark.parametrize("service", [jobs.cancel, jobs.resume, jobs.dismiss])
+def test_an_experiments_arms_are_an_admins_to_cancel_and_resume(monkeypatch, home, service):
+    shutil.copytree(FORMAT_1 / "workspace", home)
+    arm = experiments.experiment_named(current(), "trial").arms[0].batch
+    monkeypatch.setattr(acting, "_fallback", lambda: None)
+    with being("rex"), pytest.raises(Forbidden, match="needs an admin"):
+        service(current(), arm)
+    with being("ada"):
+        service(current(), arm)

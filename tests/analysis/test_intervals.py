@@ -58,8 +58,13 @@ def test_a_percentage_never_rounds_to_all_or_none():
 
 
 def test_strata_are_weighed_by_their_drafts_not_their_labels():
-    estimate, low, high = stratified([Stratum(900, 20, 10), Stratum(100, 20, 0), Stratum(0, 0, 0)])
-    assert low < estimate == pytest.approx(0.45) and estimate < high
+    worst, best, low, high = stratified([Stratum(900, 20, 10), Stratum(100, 20, 0), Stratum(0, 0, 0)])
+    assert low < worst == best == pytest.approx(0.45) and best < high
+
+
+def test_a_stratum_with_no_labels_borrows_nothing_and_a_missing_label_may_be_anything():
+    assert stratified([Stratum(800, 20, 20), Stratum(200, 0, 0)])[:2] == pytest.approx((0.8, 1))
+    assert stratified([Stratum(100, 30, 27, missing=20)])[:2] == pytest.approx((27 / 50, 47 / 50))
 
 
 def test_the_corrected_interval_covers_the_truth():

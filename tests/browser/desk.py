@@ -1,10 +1,12 @@
 """The desk as a test drives it."""
 
 import json
+import time
 from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
+DELIBERATE = 0.25
 _FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))"
 
 
@@ -28,6 +30,7 @@ class Desk:
         self.draft = page.get_by_test_id("draft")
         self.save_state = page.get_by_test_id("save-state")
         self._fetches = []
+        self._pressed = {}
         page.on(
             "requestfinished", lambda done: done.url.endswith("/desk/items") and self._fetches.append(done)
         )
@@ -62,7 +65,10 @@ class Desk:
 
     def press(self, *keys):
         for key in keys:
+            # As fast as a person who means it. Any faster, and the desk takes it for a bounce.
+            time.sleep(max(0, self._pressed.get(key, 0) + DELIBERATE - time.monotonic()))
             self.page.keyboard.press(key)
+            self._pressed[key] = time.monotonic()
             self.page.evaluate(_FRAMES)
         return self
 

@@ -4,7 +4,9 @@ import pytest
 
 from redraft.editing.cautions import change_cautions, worse_than_earlier
 from redraft.editing.draft import Editing
-from redraft.editing.open_findings import open_findings, recheck
+from redraft.editing.following import mend_key
+from redraft.editing.open_findings import open_findings
+from redraft.editing.rechecking import recheck
 from redraft.records import Assessment, Decision, Finding, Round, Run, Source, Task
 from redraft.rubrics import load_rubric
 from redraft.text.diff import changes
@@ -75,11 +77,38 @@ def test_a_last_version_worse_than_an_earlier_one(score, warned):
     assert bool(worse_than_earlier(desk, desk.run.final)) is warned
 
 
-def test_findings_stay_open_until_their_words_change():
+def test_a_finding_stays_open_until_a_check_clears_its_new_words_or_they_are_gone():
     desk = editing(FIXED, findings=(FIGURE, TONE))
     assert still_open(desk, DRAFT) == [("£30 million", True), ("thrilled", True)]
     assert still_open(desk, f"🙂 {FIXED}") == [("thrilled", True)]
-    assert still_open(desk, FIXED.replace("thrilled", "waiting")) == []
+    assert still_open(desk, FIXED.replace("thrilled", "waiting")) == [("waiting", True)]
+    assert still_open(desk, FIXED.replace("Locals are thrilled. ", "")) == []
+
+
+def test_the_critic_clears_only_the_words_that_it_judged():
+    revision = FIXED.replace("thrilled", "waiting")
+    desk = editing(revision, findings=(TONE,), after=Assessment(verdict="pass"))
+    assert still_open(desk, revision) == []
+    assert still_open(desk, FIXED.replace("thrilled", "overjoyed")) == [("overjoyed", True)]
+
+
+def test_an_editors_word_that_it_is_mended_lasts_as_long_as_the_sentence():
+    desk, text = editing(FIXED, findings=(TONE,)), FIXED.replace("thrilled", "waiting")
+    (changed,) = open_findings(desk, text, recheck(desk, text))
+    assert changed.changed_from == "thrilled"
+    desk.mended.add(mend_key(changed, text))
+    assert still_open(desk, f"Hello. {text}") == []
+    assert still_open(desk, text.replace("waiting", "really thrilled, waiting")) != []
+
+
+@pytest.mark.parametrize(
+    ("old", "warned"),
+    [("It opens in May and closes.", False), ("It may open.", True), ("May contain nuts.", True)],
+)
+def test_the_month_of_may_is_no_caveat(old, warned):
+    new = old.replace("in May", "in June").replace("may", "will").replace("May contain", "Contains")
+    desk = editing(new, draft=old, findings=())
+    assert any(each.kind == "caveat" for each in change_cautions(desk, new, None)) is warned
 
 
 def test_the_checks_read_what_an_editor_typed():

@@ -19,6 +19,8 @@ AWKWARD = [
 FLOATS = [0.0, 1.0, 0.1 + 0.2, 1e-9, 0.5]
 META_KEYS = ["id", "draft", "rounds", "verdict", "meta", "messages", "Stop", "", "a.b", "é"]
 ANSWERS = {
+    "note": ["note"],
+    "edit": ["edit"],
     "verdict": ["accept", "reject", "override", "label", "cant_judge"],
     "adjudication": ["label", "cant_judge"],
     "preference": ["prefer", "no_preference"],

@@ -1,6 +1,7 @@
 import json
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 from itertools import count
 
 import pytest
@@ -51,12 +52,21 @@ class Person:
     def fetch(self, count=50):
         return items(self.workspace, ItemsRequest(sitting=self.sitting, count=count))
 
+    def look(self, count=50):
+        """Fetches the items, and has each painted."""
+        now = datetime.now(UTC)
+        painted = [{"run": run.id, "round": 0, "time": now} for run in self.fetch(count).runs]
+        decide(
+            self.workspace, DecisionsRequest(sent=[{"sitting": self.sitting, "painted": e} for e in painted])
+        )
+
     def drafts(self, count=50):
         return {run.rounds[0].draft: run.id for run in self.fetch(count).runs}
 
     def say(self, run, action="label", round_=0, **fields):
         self.last = f"d{next(IDS)}"
         decision = {"id": self.last, "run": run, "round": round_, "action": action, **fields}
+        decision["time"] = datetime.now(UTC).isoformat()
         request = DecisionsRequest(sent=[{"sitting": self.sitting, "decision": decision}])
         return decide(self.workspace, request).receipts[0].refused
 
@@ -85,7 +95,7 @@ def test_the_first_blind_label_counts_and_cannot_be_undone_once_the_verdict_is_s
     assert ann.say(token, verdict="fail") is None
     first = ann.last
     assert "first blind answer" in ann.say(token, verdict="pass")
-    sighted.fetch()
+    sighted.look()
     assert sighted.say("r", "accept", 1, verdict="pass", blind=True, random=True) is None
     assert "stands" in ann.say(token, "undo", supersedes=first)
     known = facts(workspace, "b")
@@ -110,7 +120,7 @@ def test_what_was_seen_goes_to_someone_else_and_is_not_replaced(home):
 def test_a_label_is_not_blind_if_the_verdict_was_seen_while_it_waited(home):
     workspace = filled(home, [revised("r")])
     token = Person(workspace, "ann").drafts()["Final of r."]
-    Person(workspace, "ann", "label").fetch()
+    Person(workspace, "ann", "label").look()
     assert Person(workspace, "ann").say(token, verdict="pass") is None
     assert (facts(workspace, "b").blind, progress(workspace, "b").audits["final"].answered) == ({}, 0)
 
@@ -118,6 +128,7 @@ def test_a_label_is_not_blind_if_the_verdict_was_seen_while_it_waited(home):
 def test_one_draft_of_a_run_gives_away_another(home):
     workspace = filled(home, [revised("r"), single("s", verdict="pass")])
     first = Person(workspace, "ann", order="first")
+    first.look()
     first.say(first.drafts()["Only s."], verdict="pass")
     assert [each.sample for each in facts(workspace, "b").blind["b", "s", 0]] == ["first"]
     assert Person(workspace, "ann").drafts() == Person(workspace, "ann", "compare").drafts() == {}

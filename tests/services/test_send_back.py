@@ -128,7 +128,7 @@ def test_every_unmended_instruction_reaches_one_revision_and_no_critic(stub):
     assert exported.run == run
 
 
-def test_a_missed_defect_survives_the_revisers_change_and_not_the_editors(stub):
+def test_a_missed_defect_whose_words_have_only_changed_still_goes_to_the_reviser(stub):
     old = "Everyone in the town agrees that spending £30 million is wise."
     new = old.replace("£30", "£20")
     rounds = [{"draft": old}, {"draft": new}]
@@ -137,7 +137,9 @@ def test_a_missed_defect_survives_the_revisers_change_and_not_the_editors(stub):
     assert [each.quote for each in finished().rounds[2].sent_back.findings] == [new]
     own = new.replace("Everyone", "Nobody")
     send(missed(old, "Who?", old) | {"run": "b"}, back(own, round=1, run="b", id="other"))
-    assert not finished("b").rounds[2].sent_back.findings
+    (changed,) = finished("b").rounds[2].sent_back.findings
+    assert (changed.quote, changed.changed_from) == (own, old)
+    assert old in asked(stub)[-1].section("findings")
 
 
 @pytest.mark.parametrize("critic", ["checks", "model"])

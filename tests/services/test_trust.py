@@ -22,7 +22,7 @@ from services.labelling.plan import draw, sampled, share_out
 from services.labelling.progress import progress
 from services.overview import overview
 from services.release import release, release_state
-from services.rubrics.labels import note_examples_seen
+from services.rubrics.labels import example_runs
 from services.trust import trust_of
 from services.workspace import current
 from tests.browser.harness import ROOT
@@ -219,11 +219,10 @@ def test_all_batches_leaves_out_the_steps_of_a_plan():
     assert critic.standing(current(), "steps", judge).gap.people.n == 1
 
 
-def test_reading_a_worked_example_counts_as_seeing_its_run():
+def test_a_worked_example_is_traced_to_its_run():
     filled({"pass fail": 3})
     example = {"draft": "Draft 1.", "verdict": "fail", "why": "It says nothing."}
-    note_examples_seen(current(), "bo", [load_rubric("grounded").changed(examples=[example])])
-    assert [run for run in "012" if current().batch("b").seen.verdicts("bo", run)] == ["1"]
+    assert example_runs(current(), [load_rubric("grounded").changed(examples=[example])]) == {("b", "1")}
 
 
 def test_progress_marks_models_and_counts_an_audit_against_the_quota():

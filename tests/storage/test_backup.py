@@ -1,5 +1,6 @@
 import hashlib
 import json
+import os
 import stat
 import threading
 import zipfile
@@ -82,7 +83,7 @@ BAD = {
     "link": (lambda path: written(path, {LINK: "elsewhere"}), "not a file of a workspace"),
     "changed": (lambda path: written(path, {"a.json": "{}"}, {"a.json": "0"}), "has changed"),
     "missing": (lambda path: written(path, {}, {"a.json": "0"}), "not those that it lists"),
-    "newer": (lambda path: written(path, {"workspace.json": '{"_default":{"1":{"format":2}}}'}), "newer"),
+    "newer": (lambda path: written(path, {"workspace.json": '{"_default":{"1":{"format":3}}}'}), "newer"),
     "no zip": (lambda path: path.write_text("PK"), "cut short"),
     "other zip": (lambda path: zipfile.ZipFile(path, "w").close(), "no list"),
 }
@@ -103,7 +104,7 @@ def test_a_backup_that_fails_leaves_nothing_and_one_of_damage_says_so(home, tmp_
     assert "no workspace" in cli("backup", tmp_path, status=2)
     path = filled(home).tables[0].path(1)
     with monkeypatch.context() as patch:
-        patch.setattr(archive.os, "fsync", full)
+        patch.setattr(os, "fsync", full)
         assert "No space left" in cli("backup", tmp_path, status=2)
     assert list(tmp_path.iterdir()) == [home]
     path.write_text("{")

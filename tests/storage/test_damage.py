@@ -10,6 +10,7 @@ from services.desk.items import ItemsRequest, items
 from services.facts import facts
 from services.imports import import_file
 from services.rubrics import versions
+from services.salvage import mend
 from storage.workspace import Workspace
 from tests.storage.builders import decide, decision, filled, opened, run, snapshot
 from tests.storage.sample import FORMAT_1, exported
@@ -86,7 +87,7 @@ def test_other_files_of_the_table_open_and_writing_goes_on_in_a_new_one(home, ha
     assert remains is None or table.path(segment).read_bytes() == remains
     assert str(table.path(segment)) in doctor.examine(Workspace(home)).problems[0]
 
-    doctor.mend(Workspace(home))
+    mend(Workspace(home))
     watcher.refresh()
     assert not watcher.damaged_files() and watcher.ledger.ids == opened(home).ledger.ids
     assert (watcher.ledger.ids > others | {"after"}) == (harm is cut)
@@ -97,7 +98,7 @@ def test_an_import_outlives_the_file_with_its_commit_record(home):
     whole = sum(at.segment == 1 for at, _ in table.scan())
     cut(table.path(2))
     assert len(opened(home).runs) == whole
-    doctor.mend(Workspace(home))
+    mend(Workspace(home))
     assert whole < len(opened(home).runs) < 500
 
 
@@ -108,7 +109,7 @@ def test_runs_that_lost_their_text_come_back_with_their_decisions_when_imported_
     decide(batch := opened(home), decision("d1", run="r0"))
     batch.tables[0].path(1).write_bytes(b"\0" * 99)
     if salvaged:
-        doctor.mend(Workspace(home))
+        mend(Workspace(home))
     workspace = Workspace(home)
     shown = items(workspace, ItemsRequest(sitting={"batch": "news", "reviewer": "r2"}))
     assert (shown.at.run, shown.total, workspace.batch("news").ledger.ids) == ("r5", 3, set())

@@ -9,13 +9,14 @@ from redraft.errors import RedraftError
 from redraft.records.access import Person
 from redraft.records.rubric import Example
 from redraft.rubrics import load_rubric
-from services import deletion, experiments, jobs
+from services import deletion, experiments, jobs, run_deletion
 from services.access import acting
 from services.desk.decide import DecisionsRequest, decide
 from services.doctor import examine
 from services.imports import import_file
 from services.rubrics import trials, versions
 from services.workspace import current
+from storage import erasing
 from storage.workspace import Workspace
 from tests.storage import builders
 from tests.storage.sample import FIRST, TASK, lines
@@ -127,3 +128,52 @@ def test_only_an_admin_deletes(sample, monkeypatch):
     with pytest.raises(acting.Forbidden):
         deletion.delete(sample, "news", "r")
     assert "news" in sample.batch_names()
+
+
+def test_one_run_goes_with_its_decisions_and_its_own_source_and_nothing_else(sample, home, tmp_path):
+    shared, own = "Shared words. " * 100, "Private words. " * 100
+    label = {"reviewer": "r1", "verdict": "fail", "note": "Private note."}
+    rows = {"id": "x", "sources": [shared, own], "draft": "Private draft.", "labels": [label]}
+    import_file(sample, lines(rows, {"id": "y", "sources": [shared], "draft": "Other."}), "news.jsonl")
+    copy = {"question": "copy", "action": "approve", "verdict": None, "text": "Private copy."}
+    builders.decide(sample.batch("news"), builders.decision("c", run="x", **copy))
+    others = [each for each in cli("export", "runs").splitlines() if "Private" not in each]
+    cli("backup", tmp_path / "b.zip")
+    watcher = Workspace(home)
+    assert "x" in watcher.batch("news").runs
+
+    assert CliRunner().invoke(redraft, ["delete", "news", "--run", "x"], input="news\n").exit_code == 2
+    assert CliRunner().invoke(redraft, ["delete", "news", "--run", "x"], input="x\n").exit_code == 0
+    assert holding(home, "Private") == [] and "x" not in watcher.batch("news").runs
+    assert cli("export", "runs").splitlines() == others
+    assert "was deleted by" in cli("delete", "news", "--run", "x", "--yes", status=2)
+    cli("doctor", "--salvage", "--from", tmp_path / "b.zip")
+    assert holding(home, "Private") == examine(sample).problems == examine(sample).notes == []
+
+    import_file(watcher, lines({"id": "x", "draft": "Another."}), "news.jsonl")
+    assert watcher.batch("news").history("x", 0) == sample.batch("news").history("x", 0) == []
+
+
+def test_a_runs_steps_replies_examples_and_other_arms_go_with_it(sample, home):
+    with_example(sample, 0)
+    cli("delete", "news", "--run", "n0", "--yes")
+    assert holding(home, "Item 0") == [] and holding(home, "Item 1")
+    cli("delete", "plan", "--run", "wall", "--yes")
+    assert not sample.batch("plan (steps)").runs
+    arm = experiments.experiment_named(sample, "trial").arms[-1].batch
+    (run,) = sample.batch(arm).runs
+    assert "last run of an experiment" in cli("delete", arm, "--run", run, "--yes", status=2)
+    assert examine(sample).problems == []
+
+
+def test_a_runs_deletion_that_is_cut_off_is_finished_by_the_next_writer(sample, home, monkeypatch):
+    def crash(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(erasing, "erase_runs", crash)
+        run_deletion.delete(sample, "news", "n1", "admin")
+    assert "n1" not in Workspace(home).batch("news").runs and holding(home, "Item 1")
+    assert "A deletion was cut off" in cli("doctor", status=1)
+    import_file(Workspace(home), lines({"id": "new", "draft": "New."}), "news.jsonl")
+    assert holding(home, "Item 1") == examine(sample).problems == []

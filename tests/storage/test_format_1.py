@@ -5,6 +5,7 @@ import re
 from typing import get_args
 
 from redraft.records import Question
+from redraft.records.decision import REMARKS
 from services.doctor import examine
 from services.jobs.batch_settings import stored_settings
 from tests.storage.builders import decide, decision, snapshot
@@ -40,8 +41,9 @@ def test_it_can_be_written_to(sample):
 
 def test_it_uses_every_table_and_question(sample):
     news = sample.batch("news")
-    assert all(table.segments() for table in (*news.tables, sample.rubrics.table, sample.catalogue.table))
-    assert {question for _, question in news.ledger.decided} == set(get_args(Question))
+    tables = [table for table in news.tables if table is not news.tables.sources]
+    assert all(table.segments() for table in (*tables, sample.rubrics.table, sample.catalogue.table))
+    assert {question for _, question in news.ledger.decided} == set(get_args(Question)) - set(REMARKS)
     assert {type(each).__name__ for each in sample.rubrics.entries()} == {"Version", "Replay", "Release"}
     assert [each.author for each in news.run("n2").rounds][-2:] == ["editor", "reviser"]
     assert sample.batch("plan").run("wall").execution and sample.batch("plan (steps)").runs

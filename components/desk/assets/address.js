@@ -2,7 +2,13 @@
 
 /** @param {Partial<Sitting>} sitting @param {Ref} [ref] */
 export function addressOf(sitting, ref) {
-  const fields = { ...sitting, ...(ref && { run: ref[0], round: String(ref[1]) }) };
+  // An address may be sent to a colleague, so it names the reviewer only if it came with that name.
+  const named = new URLSearchParams(location.search).get("reviewer")?.trim() === sitting.reviewer;
+  const fields = {
+    ...sitting,
+    ...(!named && { reviewer: "" }),
+    ...(ref && { run: ref[0], round: String(ref[1]) }),
+  };
   const query = new URLSearchParams(Object.entries(fields).filter(([, value]) => value));
   return `${location.origin}${location.pathname}?${query}`;
 }
@@ -16,7 +22,7 @@ export function readAddress(fallbacks, stash) {
     batch: query.get("batch") || lastBatch || fallbacks.batches[0],
     mode: query.get("mode") || "label",
     order: query.get("order") ?? "",
-    reviewer: (!fallbacks.role && query.get("reviewer")?.trim()) || fallbacks.reviewer,
+    reviewer: fallbacks.reviewer,
   };
   const round = /^\d+$/.test(query.get("round") ?? "") ? Number(query.get("round")) : undefined;
   return { sitting, run: query.get("run") || undefined, round };

@@ -14,6 +14,10 @@ export function call(name, body) {
   return post(name, json, "application/json", PATIENCE);
 }
 
+/** A call that outlives the page, and whose answer nobody waits for. @param {string} name @param {object} body */
+export const tell = (name, body) =>
+  post(name, JSON.stringify(body), "application/json", PATIENCE, true).catch(() => {});
+
 /** @param {string} name @param {File} file */
 export const upload = (name, file) =>
   post(
@@ -24,11 +28,12 @@ export const upload = (name, file) =>
   );
 
 /** @param {string} path @param {BodyInit} body @param {string} type @param {number} patience @returns {Promise<any>} */
-async function post(path, body, type, patience) {
+async function post(path, body, type, patience, keepalive = false) {
   const response = await fetch(new URL(`../${path}`, import.meta.url), {
     method: "POST",
     headers: { "Content-Type": type, "X-Redraft": "desk" },
     body,
+    keepalive,
     signal: AbortSignal.timeout(patience),
   });
   const answer = await response.json();

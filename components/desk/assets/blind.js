@@ -1,7 +1,7 @@
 /** The blind modes: a verdict on a text alone, and a preference between two. */
 
 import { h } from "./dom.js";
-import { Marker, rowSide, rowsOf } from "./marks.js";
+import { heading, sideBySide } from "./pair.js";
 import { described } from "./words.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
@@ -20,9 +20,10 @@ export function blindCommands(screen, view) {
     key,
     label,
     disabled,
+    decides: true,
     run: () => {
       if (!desk.ready || desk.view !== view) return;
-      const decision = desk.record({ note: screen.note.take(), ...fields });
+      const decision = desk.record({ note: screen.note.take() ?? given?.note, ...fields });
       desk.advance();
       screen.say(`${described(decision)}.`);
     },
@@ -42,31 +43,10 @@ export function blindCommands(screen, view) {
 
 /** @param {View} view */
 export function blindTexts({ round, other, comparison }) {
-  const head = (/** @type {string} */ title) => h("div", { class: "head" }, h("h2", {}, h("b", {}, title)));
-  if (!other || !comparison) {
-    const draft = h("div", { class: "cell", "data-testid": "draft" }, round.draft);
-    return [h("div", { class: "heads" }, head("The draft")), h("div", { class: "prose single" }, draft)];
-  }
-  const rows = rowsOf(comparison);
-  // Both sides are marked alike, since struck-through text would read as the earlier.
-  const column = (/** @type {string} */ text, /** @type {0 | 2} */ side) => {
-    const marker = new Marker(text);
-    const draw = (/** @type {number} */ index, /** @type {Change} */ change) =>
-      h("span", { class: "differs", "data-change": index }, marker.between(change[side], change[side + 1]));
-    return h(
-      "div",
-      {
-        class: "column",
-        style: `grid-row: span ${rows.length || 1}`,
-        "data-testid": side ? "other" : "draft",
-      },
-      rows.map((row) => h("div", { class: "cell" }, rowSide(marker, side, row, draw))),
-    );
-  };
-  return [
-    h("div", { class: "heads" }, head("A"), head("B")),
-    h("div", { class: "prose pair" }, column(round.draft, 0), column(other.draft, 2)),
-  ];
+  if (other && comparison)
+    return sideBySide(["A", round.draft, "draft"], ["B", other.draft, "other"], comparison);
+  const draft = h("div", { class: "cell", "data-testid": "draft" }, round.draft);
+  return [h("div", { class: "heads" }, heading("The draft")), h("div", { class: "prose single" }, draft)];
 }
 
 /** @param {Screen} screen @param {View} view */

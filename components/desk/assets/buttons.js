@@ -8,7 +8,13 @@ import { verdictCommands } from "./verdict.js";
 /** @typedef {import("./screen.js").Screen} Screen */
 
 /** @type {Record<string, string>} */
-const KEYS = { accept: "1", reject: "2", override: "3", cant_judge: "0", pass: "g", fail: "f" };
+const KEYS = { override: "3", cant_judge: "0", pass: "g", fail: "f" };
+
+/** The key that would give this answer now. It may have been given to an earlier assessment. @param {Decision} given @param {Verdict} [critic] */
+function keyOf({ action, verdict = "pass" }, critic) {
+  if (action in KEYS || (critic !== "pass" && critic !== "fail")) return KEYS[action] ?? KEYS[verdict];
+  return verdict === critic ? "1" : "2";
+}
 
 /** @param {Command} command @param {boolean} [on] */
 const quiet = (command, on) => button(command, { class: "quiet", "aria-pressed": on?.toString() });
@@ -33,7 +39,7 @@ export function answers(screen, view) {
   const { blind, ledger, question } = screen.desk;
   if (blind) return blindCommands(screen, view).map((command) => button(command));
   const given = ledger.answer(view.run, view.round.number, question);
-  const key = given && (KEYS[given.action] ?? KEYS[given.verdict ?? ""]);
+  const key = given && keyOf(given, view.round.assessment?.verdict);
   return [
     caption(question === "verdict" ? "Critic" : "Ruling"),
     screen.desk

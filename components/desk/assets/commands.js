@@ -3,7 +3,7 @@
 import { addressOf } from "./address.js";
 import { dialog, h, kbd } from "./dom.js";
 import { sourceDialog } from "./evidence.js";
-import { recentDialog } from "./history.js";
+import { historyDialog } from "./history.js";
 import { refOf } from "./ledger.js";
 import { originCommand } from "./origin.js";
 import { described } from "./words.js";
@@ -68,8 +68,14 @@ export function commonCommands(screen) {
       disabled: !view || desk.readOnly,
       run: () => screen.note.focus(),
     },
-    undo: { key: "u", label: "Undo", disabled: desk.readOnly || !toUndo(screen), run: () => undo(screen) },
-    recent: { key: "h", label: "History", run: () => recentDialog(screen) },
+    undo: {
+      key: "u",
+      label: "Undo",
+      decides: true,
+      disabled: desk.readOnly || !toUndo(screen),
+      run: () => undo(screen, toUndo(screen)),
+    },
+    recent: { key: "h", label: "History", run: () => historyDialog(screen) },
     link: { key: "l", label: "Copy link", disabled: !view || desk.blind, run: () => copyLink(screen) },
     help: { key: "?", label: "Help", run: () => help(screen) },
   };
@@ -79,7 +85,7 @@ export function commonCommands(screen) {
 function nextVersion(screen, { run, round, other, copy }) {
   const numbers = run.rounds.map((each) => each.number).filter((number) => copy || number !== round.number);
   const next =
-    numbers[(numbers.indexOf(Number(copy ? copy.state.proposal : other?.number)) + 1) % numbers.length];
+    numbers[(numbers.indexOf(Number(copy ? copy.state.version : other?.number)) + 1) % numbers.length];
   if (copy) screen.offer(next);
   else screen.desk.compareWith(next);
 }
@@ -93,10 +99,9 @@ function toUndo({ desk }) {
   return answer?.reviewer === ledger.reviewer && !answer.blind ? answer : latest;
 }
 
-/** @param {Screen} screen */
-async function undo(screen) {
+/** @param {Screen} screen @param {Decision} [decision] */
+export async function undo(screen, decision) {
   const { desk } = screen;
-  const decision = toUndo(screen);
   if (!decision || !desk.ready) return;
   const { run, round, original, question, id, note } = decision;
   const ref = refOf(decision);

@@ -128,12 +128,17 @@ function card(screen, view, finding, index, mark) {
   const doubt =
     unverified ?? (stale || (quote && start === undefined) ? "The quote is not in the draft." : undefined);
   const asks = isDoubt(finding);
-  const weight = [asks && "Doubt", blocking && "Blocking", severity && `severity ${severity}`]
+  // Only for an editor: a person's marks would sway whoever labels the critic.
+  const dropped = Boolean(view.copy) && !mark && view.round.dismissed.includes(index);
+  const weight = [asks && "Doubt", blocking && !dropped && "Blocking", severity && `severity ${severity}`]
     .filter(Boolean)
     .join(", ");
   return h(
     "li",
-    { "data-finding": index, class: mark?.action === "false_alarm" ? "dismissed" : doubt && "doubted" },
+    {
+      "data-finding": index,
+      class: dropped || mark?.action === "false_alarm" ? "dismissed" : doubt && "doubted",
+    },
     h(
       "div",
       { class: "row" },
@@ -157,6 +162,7 @@ function card(screen, view, finding, index, mark) {
       { class: "faint small" },
       [finding.found_by && `Found by the ${finding.found_by}`, fate(view, index)].filter(Boolean).join(" · "),
     ),
+    dropped && h("p", { class: "marks small" }, "Sent back as a false alarm, and raised again."),
     markButtons(screen, view, index, mark),
   );
 }

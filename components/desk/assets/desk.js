@@ -1,18 +1,20 @@
 /** One sitting: which item is on screen, how to get to another, and the way to record a decision. */
 
-import { Refusal, call, explained } from "./api.js";
+import { Refusal, call, explained, tell } from "./api.js";
 import { Copy } from "./copy.js";
 import { afterPaint } from "./dom.js";
 import { Ledger, refOf } from "./ledger.js";
 import { Queue, keyOf } from "./queue.js";
+import { Watch } from "./watch.js";
 
 const RETRY = 2000;
-const WATCH = 1000;
+/** A key that comes sooner than this after a text has changed was meant for the old one. */
+const TO_NOTICE = 400;
 
 export class Desk {
   /** @type {View | undefined} */
   view;
-  /** Why there is no view. @type {{finished?: boolean, problem?: string}} */
+  /** Why there is no view. @type {{finished?: boolean, problem?: string, audit?: WaitingAudit, then?: Ref}} */
   vacancy = {};
   /** False from the moment that the item is to change until the new one has been painted. */
   ready = false;
@@ -21,6 +23,8 @@ export class Desk {
   #shownAt = 0;
   /** Counts moves, so that a slow answer cannot replace a later one. */
   #move = 0;
+  /** The runs that have been reported as painted. @type {Set<string>} */
+  #reported = new Set();
 
   /** @param {Sitting} sitting @param {import("./outbox.js").Outbox} outbox @param {Fallbacks["role"]} role */
   constructor(sitting, outbox, role) {
@@ -29,11 +33,8 @@ export class Desk {
     this.outbox = outbox;
     this.stash = outbox.stash;
     this.ledger = new Ledger(sitting.reviewer);
-    this.queue = new Queue(
-      sitting,
-      (run, round) => this.decided(run, round),
-      () => this.view?.item.next || this.screen?.paintDecisions(),
-    );
+    this.queue = new Queue(this);
+    this.watch = new Watch(this);
     const ours = (/** @type {Letter} */ { sitting: { batch, reviewer, mode } }) =>
       batch === sitting.batch && reviewer === sitting.reviewer && mode === sitting.mode;
     for (const letter of outbox.pending.filter(ours)) this.ledger.add(letter.decision);
@@ -96,23 +97,40 @@ export class Desk {
   async go(ref) {
     if (!this.queue.held(ref)) return this.#attempt(async () => (await this.queue.fetch(...ref)).at);
     this.#show(ref);
+    const view = this.view;
     await this.reload();
+    // It was decided after it was fetched, and nothing has been done to it here.
+    if (this.view === view && view?.copy?.conflict && !view.copy.scrap.get() && !this.screen?.busy)
+      this.#show(ref, TO_NOTICE);
   }
 
-  /** Shows the run as it now stands, if that differs. */
+  /** Goes to a run as it now stands. @param {string} run */
+  open(run) {
+    return this.#attempt(async () => (await this.queue.fetch(run)).at);
+  }
+
+  /** Fetches the run on screen again. */
   async reload() {
     const view = this.view;
     if (!view) return;
     await this.queue.fetch(...view.item.ref).catch(() => {});
-    const fresh = this.queue.held(view.item.ref);
-    if (this.view !== view || !fresh) return;
-    const moved =
-      JSON.stringify([fresh.run.rounds, fresh.run.stop]) !== JSON.stringify([view.run.rounds, view.run.stop]);
-    const redecided = view.copy && this.ledger.copy(fresh.run)?.id !== this.ledger.copy(view.run)?.id;
-    if (moved || (redecided && !view.copy?.scrap.get())) return this.#show(view.item.ref);
-    Object.assign(view, fresh);
-    this.screen?.paintDecisions();
+    if (this.view !== view) return;
+    this.catchUp();
     this.queue.refill(view.item.ref);
+  }
+
+  /** Shows what the queue has learnt of the run on screen. A colleague's text never takes the place of one's own. */
+  catchUp() {
+    const { view, screen } = this;
+    const fresh = view && this.queue.held(view.item.ref);
+    if (!view || !fresh || !screen) return;
+    const shape = (/** @type {Run} */ { rounds, stop }) => JSON.stringify([rounds, stop]);
+    const changed = fresh.run !== view.run && fresh.run.stamp !== view.run.stamp;
+    view.outdated ||= fresh.run !== view.run && shape(fresh.run) !== shape(view.run);
+    Object.assign(view, fresh);
+    if (view.outdated && !screen.busy) return this.#show(view.item.ref);
+    if (changed) view.copy?.outdate();
+    screen.paintDecisions();
   }
 
   async advance() {
@@ -123,8 +141,7 @@ export class Desk {
       await this.outbox.send();
       // Few, as someone is waiting; but the server still offers what is decided and unsent.
       const count = Math.min(16, 2 + this.outbox.pending.length);
-      const answer = await this.queue.fetch(current?.[0], current?.[1], count);
-      if (!this.outbox.pending.length) this.queue.done = answer.done;
+      await this.queue.fetch(current?.[0], current?.[1], count);
       const ref = this.queue.upcoming(current);
       return ref && (this.queue.held(ref) ? ref : (await this.queue.fetch(...ref)).at);
     });
@@ -166,14 +183,16 @@ export class Desk {
     const before = counted();
     this.ledger.add(decision);
     this.queue.done += counted() - before;
-    this.outbox.post(this.sitting, decision, held?.run.title ?? decision.run, scrap);
-    afterPaint(() => this.outbox.send());
+    const title = held?.run.title ?? decision.run;
+    this.outbox.post({ id: decision.id, sitting: this.sitting, decision, title, scrap });
+    // Late enough to take along the word that the next item was painted.
+    afterPaint(() => setTimeout(() => this.outbox.send()));
     return decision;
   }
 
-  /** Text that is kept across reloads for the item on screen. @param {string} name */
-  scrap(name) {
-    const key = `scrap:${JSON.stringify([this.sitting, this.view?.item.ref, name])}`;
+  /** Text that is kept across reloads for the item on screen, or for a whole run. @param {string} name @param {string} [run] */
+  scrap(name, run) {
+    const key = `scrap:${JSON.stringify([this.sitting, run ?? this.view?.item.ref, name])}`;
     return {
       key,
       get: () => this.stash.get(key),
@@ -181,7 +200,36 @@ export class Desk {
     };
   }
 
+  /** Whether the reviewer has chosen, in this tab, to work on the batch although an audit waits for them. */
+  get spoilsAudit() {
+    return this.stash.chosen(this.#choice);
+  }
+
+  get #choice() {
+    return `spoils-audit:${JSON.stringify([this.sitting.batch, this.sitting.reviewer])}`;
+  }
+
+  /** @param {Ref} ref */
+  spoilAudit(ref) {
+    this.stash.choose(this.#choice);
+    this.go(ref);
+  }
+
+  /** Sends what has been written on the item, before another takes its place. */
+  #keepWork() {
+    this.view?.copy?.keep();
+    this.screen?.note.keep();
+  }
+
+  /** Frees what is reserved and unanswered, as the desk is closed. */
+  leave() {
+    this.#keepWork();
+    tell("leave", { sitting: this.sitting, unanswered: this.queue.rationed ? this.queue.unanswered : [] });
+  }
+
   stop() {
+    if (this.screen) this.leave();
+    this.watch.stop();
     this.#move++;
     this.ready = false;
     this.screen = undefined;
@@ -220,14 +268,15 @@ export class Desk {
   /** @param {Desk["vacancy"]} vacancy */
   #vacate(vacancy) {
     const same = !this.view && JSON.stringify(vacancy) === JSON.stringify(this.vacancy);
+    this.#keepWork();
     this.view = undefined;
     this.vacancy = vacancy;
     this.ready = true;
     if (!same) this.screen?.paint();
   }
 
-  /** @param {Ref} ref */
-  #show(ref) {
+  /** @param {Ref} ref @param {number} [pause] How long keys must wait after the paint. */
+  #show(ref, pause) {
     const held = this.queue.held(ref);
     const numbered = (/** @type {number | undefined} */ number) =>
       held?.run.rounds.find((round) => round.number === number);
@@ -235,26 +284,32 @@ export class Desk {
     if (!held || !round) return;
     const move = ++this.#move;
     const fresh = !this.view || keyOf(this.view.item.ref) !== keyOf(ref);
+    const { audit } = this.queue;
+    if (audit && ref[0] !== this.view?.run.id && !this.spoilsAudit) return this.#vacate({ audit, then: ref });
+    if (fresh) this.#keepWork();
+    else this.view?.copy?.keep();
     this.ready = false;
     this.view = { ...held, round, other: numbered(held.item.against), comparison: held.item.comparison };
     if (this.editing) this.view.copy = new Copy(this, this.view);
     this.screen?.paint(fresh);
     afterPaint(() => {
+      this.#reportPainted(held.run, ref[1]);
       if (move !== this.#move) return;
-      this.ready = true;
+      if (pause) setTimeout(() => move === this.#move && (this.ready = true), pause);
+      else this.ready = true;
       if (fresh) this.#shownAt = performance.now();
       this.queue.refill(ref);
-      if (!held.run.stop) this.#watch(move);
     });
   }
 
-  /** A run that is still in the loop gains rounds while it is on screen. @param {number} move */
-  #watch(move) {
-    setTimeout(async () => {
-      if (move !== this.#move) return;
-      await this.reload();
-      this.#watch(move);
-    }, WATCH);
+  /** Only what is painted counts as seen. @param {Run} run @param {number} round */
+  #reportPainted(run, round) {
+    if (this.#reported.has(run.id)) return;
+    this.#reported.add(run.id);
+    const known = run.decisions.filter(({ blind }) => blind).map(({ id }) => id);
+    const painted = { run: run.id, round, time: new Date().toISOString(), known };
+    this.outbox.post({ id: newId(), sitting: this.sitting, painted });
+    setTimeout(() => this.outbox.send());
   }
 }
 

@@ -76,10 +76,25 @@ export const find = (parent, selector) => parent.querySelector(selector);
 /** @param {string} key */
 export const kbd = (key) => h("kbd", {}, KEY_NAMES[key] ?? key);
 
+/** Milliseconds. Four deliberate answers a second are 250 apart. */
+const BOUNCE = { keydown: 200, click: 240 };
+let latest = { name: "", time: 0 };
+
+/** Whether the event is the second half of a double click or of a bounced key. @param {Command} command @param {UIEvent} event */
+export function isBounce({ decides, key, label }, { type, timeStamp: time, detail }) {
+  if (!decides) return false;
+  const soon = time - latest.time < BOUNCE[type === "click" ? "click" : "keydown"];
+  // The next item may have another button in the same place.
+  if (type === "click" ? soon || detail === 2 : soon && latest.name === (key || label)) return true;
+  latest = { name: key || label, time };
+  return false;
+}
+
 /** @param {Command} command @param {Record<string, unknown>} attributes */
 export function button(command, attributes = {}) {
   const { key, label, run, disabled } = command;
-  const own = { type: "button", disabled, onclick: () => run(), "data-focus": key || label };
+  const onclick = (/** @type {MouseEvent} */ event) => isBounce(command, event) || run();
+  const own = { type: "button", disabled, onclick, "data-focus": key || label };
   return h("button", { ...own, ...attributes }, key && kbd(key), label);
 }
 

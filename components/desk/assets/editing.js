@@ -58,11 +58,13 @@ function stopTyping(screen, copy) {
 export function standing(screen, copy) {
   const { previousChange, nextChange } = screen.commands;
   const edit = screen.editCommands;
-  const { open = [], cautions = [], checks = [] } = copy.proof ?? {};
+  const { open = [], checks = [] } = copy.proof ?? {};
+  const { cautions, state } = copy;
+  const reopen = () => (copy.confirm([]), screen.paintCopy());
   const steps = [previousChange, nextChange].map((command) =>
     button({ ...command, label: "", disabled: !copy.count }, { class: "quiet", "aria-label": command.label }),
   );
-  const taken = copy.count - copy.state.left.length;
+  const taken = copy.count - state.left.length;
   const warned = new Set(
     cautions.flatMap(({ change }) => (change !== undefined && copy.taken(change) ? [change] : [])),
   );
@@ -83,6 +85,14 @@ export function standing(screen, copy) {
       ({ change, message }) => change === undefined && h("li", {}, h("b", { class: "warn" }, "! "), message),
     ),
     open.map((finding, index) => unfixed(screen, copy, finding, index)),
+    state.mended.length > 0 &&
+      h(
+        "li",
+        { class: "faint" },
+        `Confirmed as mended: ${counted(state.mended.length, "finding")}.`,
+        !screen.desk.readOnly &&
+          button({ key: "", label: "Reopen", run: reopen }, { class: "quiet suggestion" }),
+      ),
   ];
   return [bar, h("ul", { class: copy.stale && "stale", "data-testid": "warnings" }, lines)];
 }
@@ -95,13 +105,16 @@ function verdict({ stale, trouble, proof }, warned, checks) {
       { class: trouble ? "warn" : "faint", title: trouble },
       trouble ? "Not checked" : "Checking…",
     );
-  const unfixed = proof?.open.length ?? 0;
+  const changed = proof?.open.filter(({ key }) => key).length ?? 0;
+  const unfixed = (proof?.open.length ?? 0) - changed;
   const parts = [
+    changed && `${changed} changed, not confirmed`,
     unfixed && `${counted(unfixed, "finding")} unfixed`,
     warned && `${counted(warned, "change")} to look at`,
   ];
   const title = checks.length ? `Checked again: ${checks.join(", ")}` : "No check applies to this text";
-  if (unfixed || warned) return h("b", { class: "warn", title }, parts.filter(Boolean).join(" · "));
+  if (unfixed || changed || warned)
+    return h("b", { class: "warn", title }, parts.filter(Boolean).join(" · "));
   return checks.length
     ? h("b", { class: "pass", title }, "✓ Checks pass")
     : h("span", { class: "faint" }, title);
@@ -109,15 +122,24 @@ function verdict({ stale, trouble, proof }, warned, checks) {
 
 /** @param {Screen} screen @param {Copy} copy @param {Finding} finding @param {number} index */
 function unfixed(screen, copy, finding, index) {
-  const { blocking, problem, quote } = finding;
+  const { blocking, problem, quote, key } = finding;
+  const state = `! ${key ? "Changed, not confirmed" : "Unfixed"}${blocking ? ", blocking" : ""}: `;
+  const run = () => key && (copy.confirm([...copy.state.mended, key]), screen.paintCopy());
+  const confirm = {
+    key: "",
+    label: "It is mended",
+    run,
+    decides: true,
+    disabled: screen.desk.readOnly || copy.stale,
+  };
   const show = () =>
     find(screen.parts.texts, `[data-opens~="${index}"]`)?.scrollIntoView({ block: "center" });
   return h(
     "li",
     { class: "typed", onclick: show },
-    h("b", { class: blocking ? "fail" : "warn" }, blocking ? "! Unfixed, blocking: " : "! Unfixed: "),
+    h("b", { class: blocking ? "fail" : "warn" }, state),
     problem ?? `“${quote}”`,
-    suggestion(screen, copy, finding),
+    key ? button(confirm, { class: "quiet suggestion" }) : suggestion(screen, copy, finding),
   );
 }
 
@@ -131,16 +153,10 @@ function suggestion(screen, copy, finding) {
     try {
       await copy.fix(finding);
     } catch (error) {
-      screen.desk.stash.set(
-        "notice",
-        error instanceof Refusal ? error.message : "The server cannot be reached.",
-      );
-      screen.paintSaveState();
+      screen.notify(error instanceof Refusal ? error.message : "The server cannot be reached.");
     }
     screen.paint();
   };
-  // The second half of a double click would land on the next finding's suggestion.
-  const onclick = (/** @type {MouseEvent} */ event) => event.detail < 2 && run();
   const disabled = screen.desk.readOnly || copy.stale || copy.state.typing;
-  return button({ key: "", label, disabled, run }, { class: "quiet suggestion", onclick });
+  return button({ key: "", label, disabled, run, decides: true }, { class: "quiet suggestion" });
 }

@@ -1,7 +1,7 @@
 /** The two bars above the texts: the sitting, then the run and its versions. */
 
 import { addressOf } from "./address.js";
-import { button, dialog, h, select } from "./dom.js";
+import { button, h, select } from "./dom.js";
 import { GLYPHS, MODES, ORDERS, VERDICTS, described, scored } from "./words.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
@@ -30,30 +30,13 @@ export function sittingBar(screen) {
       ),
     screen.desk.role
       ? h("span", { class: "faint" }, `As ${sitting.reviewer}`)
-      : button({ key: "", label: `As ${sitting.reviewer}`, run: () => askName(screen) }, { class: "quiet" }),
+      : button(
+          { key: "", label: `As ${sitting.reviewer}`, run: screen.rename },
+          { class: "quiet", title: "Change your name" },
+        ),
     screen.desk.readOnly &&
       h("span", { class: "tag", title: "An admin can make you a reviewer" }, "Read-only: you are a viewer"),
   ];
-}
-
-/** @param {Screen} screen */
-function askName(screen) {
-  const { sitting } = screen.desk;
-  const field = h("input", { name: "name", value: sitting.reviewer, maxlength: 200, autofocus: true });
-  dialog(
-    screen.root,
-    "Who is reviewing?",
-    h("label", {}, "The name that your decisions are stored under", field),
-    {
-      label: "Use this name",
-      submit: () => {
-        const reviewer = field.value.trim();
-        if (!reviewer) return "Give a name.";
-        screen.sit({ ...sitting, reviewer });
-      },
-    },
-  );
-  field.select();
 }
 
 /** @param {Screen} screen */
@@ -73,6 +56,9 @@ export function runBar(screen, view) {
   const step = (/** @type {Command} */ command) =>
     run.rounds.length > 1 &&
     button({ ...command, label: "" }, { class: "quiet", "aria-label": command.label });
+  const others = [
+    ...new Set(screen.desk.queue.present.filter(([id]) => id === run.id).map(([, name]) => name)),
+  ];
   const link = addressOf({ batch: screen.desk.sitting.batch, mode: screen.desk.sitting.mode }, view.item.ref);
   return [
     h("h1", { dir: "auto", title: run.title }, h("a", { href: link, "data-focus": "link" }, run.title)),
@@ -84,6 +70,12 @@ export function runBar(screen, view) {
         "span",
         { class: "tag", title: run.stop?.detail },
         run.stop ? `Stopped: ${run.stop_label}` : run.stop_label,
+      ),
+    others.length > 0 &&
+      h(
+        "span",
+        { class: "tag warn", "data-testid": "present" },
+        `${others.join(", ")} ${others.length > 1 ? "have" : "has"} this open`,
       ),
     !screen.commands.origin.disabled && button(screen.commands.origin),
     !screen.commands.addSource.disabled && button(screen.commands.addSource),
@@ -99,6 +91,12 @@ export function runBar(screen, view) {
       step(nextRound),
     ),
   ];
+}
+
+/** @param {Screen} screen @param {View} view */
+export function deletionLink({ desk }, { run }) {
+  const href = `data?${new URLSearchParams({ delete: desk.sitting.batch, run: run.id })}`;
+  return (desk.role ?? "admin") === "admin" && h("a", { class: "small", href }, "Delete this run…");
 }
 
 /** @param {Screen} screen @param {View} view @param {Round} round */

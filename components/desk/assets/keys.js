@@ -1,12 +1,14 @@
 /** Turns key presses into commands, and keeps them from Streamlit's own shortcuts. */
 
+import { isBounce } from "./dom.js";
+
 const STREAMLIT_KEYS = ["r", "c"];
 
 /**
- * @param {HTMLElement} root @param {() => Command[]} commands
+ * @param {HTMLElement} root @param {() => import("./screen.js").Screen | undefined} screen
  * @param {AbortSignal} signal
  */
-export function listenForKeys(root, commands, signal) {
+export function listenForKeys(root, screen, signal) {
   // Outside the shadow root a field looks like a plain element, so typing "r" there would rerun the app.
   for (const type of ["keydown", "keyup"])
     root.addEventListener(type, (event) => event.stopPropagation(), { signal });
@@ -14,20 +16,40 @@ export function listenForKeys(root, commands, signal) {
   root.addEventListener("mousedown", (event) => target(event).closest("button") && event.preventDefault(), {
     signal,
   });
-  addEventListener("keydown", (event) => press(event, root, commands), { capture: true, signal });
+  addEventListener("keydown", (event) => press(event, root, screen()), { capture: true, signal });
 }
 
-/** @param {KeyboardEvent} event @param {HTMLElement} root @param {() => Command[]} commands */
-function press(event, root, commands) {
-  const activates = ["Enter", " "].includes(event.key) && target(event).closest("button, a, summary");
-  if (activates && event.repeat) event.preventDefault();
-  if (activates || isTyping(event) || hasModifier(event) || root.querySelector("dialog[open]")) return;
+/** @param {KeyboardEvent} event @param {HTMLElement} root @param {import("./screen.js").Screen} [screen] */
+function press(event, root, screen) {
+  if (!screen || root.querySelector("dialog[open]")) return holdBack(event);
+  const field = screen.writing;
+  if (field && !isTyping(event, "input, textarea")) return redirect(event, field, screen);
+  if (holdBack(event) || isTyping(event, "input, textarea, select") || hasModifier(event)) return;
+  if (document.querySelector('[role="dialog"]')) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const command = commands().find((each) => each.key === key);
+  const command = screen.allCommands().find((each) => each.key === key);
   if (command || STREAMLIT_KEYS.includes(key)) event.stopPropagation();
   if (!command) return;
   event.preventDefault();
-  if (!command.disabled && (command.repeats || !event.repeat)) command.run();
+  if (!command.disabled && (command.repeats || !event.repeat) && !isBounce(command, event)) command.run();
+}
+
+/** Whether the key presses a focused control, which a held key must do only once. @param {KeyboardEvent} event */
+function holdBack(event) {
+  const activates = ["Enter", " "].includes(event.key) && target(event).closest("button, a, summary");
+  if (activates && event.repeat) event.preventDefault();
+  return Boolean(activates);
+}
+
+/**
+ * Sends a key to the text that is being written, when a click or a lost connection has taken its focus.
+ * @param {KeyboardEvent} event @param {HTMLElement} field @param {import("./screen.js").Screen} screen
+ */
+function redirect(event, field, screen) {
+  if (hasModifier(event) || ["Tab", "Shift"].includes(event.key)) return;
+  event.stopPropagation();
+  if (event.key === "Escape") screen.stopWriting();
+  else field.focus({ preventScroll: true });
 }
 
 /** @param {Event} event */
@@ -36,9 +58,9 @@ function target(event) {
   return first instanceof HTMLElement ? first : document.body;
 }
 
-/** @param {KeyboardEvent} event */
-const isTyping = (event) =>
-  event.isComposing || target(event).isContentEditable || target(event).matches("input, textarea, select");
+/** @param {KeyboardEvent} event @param {string} fields */
+const isTyping = (event, fields) =>
+  event.isComposing || target(event).isContentEditable || target(event).matches(fields);
 
 /** Many layouts type brackets with AltGr, which also reports Ctrl and Alt. @param {KeyboardEvent} event */
 const hasModifier = (event) =>

@@ -4,6 +4,12 @@
 const slotOf = ({ reviewer, question, id, finding }) =>
   JSON.stringify([reviewer, question, question === "missed" ? id : finding]);
 
+/** Whether it settles nothing, and only keeps a note or a typed text. @param {Decision} decision */
+export const isRemark = ({ question }) => question === "note" || question === "edit";
+
+/** Answers to these hold for the draft, however often it is assessed. */
+const OF_THE_DRAFT = ["verdict", "adjudication", "preference"];
+
 /** The item on which a decision was made. @param {Decision} decision @returns {Ref} */
 export const refOf = ({ run, round, original }) => [run, original ?? round];
 
@@ -12,6 +18,8 @@ export class Ledger {
   #made = new Map();
   /** What Undo steps back through, the latest last. @type {Decision[]} */
   undoable = [];
+  /** How many have been made in this tab. */
+  count = 0;
 
   /** @param {string} reviewer */
   constructor(reviewer) {
@@ -21,6 +29,8 @@ export class Ledger {
   /** @param {Decision} decision */
   add(decision) {
     this.#made.set(decision.run, [...(this.#made.get(decision.run) ?? []), decision]);
+    this.count++;
+    if (isRemark(decision)) return;
     this.undoable = this.undoable.filter(({ id }) => id !== decision.id && id !== decision.supersedes);
     if (decision.action !== "undo") this.undoable.push(decision);
   }
@@ -38,18 +48,28 @@ export class Ledger {
     this.undoable.unshift(...earlier.filter(({ id }) => !known.has(id)));
   }
 
+  /** Everything on the run, round by round, and the oldest first. @param {Run} run */
+  all(run) {
+    const stored = new Set(run.decisions.map(({ id }) => id));
+    return [...run.decisions, ...(this.#made.get(run.id) ?? []).filter(({ id }) => !stored.has(id))];
+  }
+
   /** Oldest first. @param {Run} run @param {number} round */
   history(run, round) {
-    const stored = new Set(run.decisions.map(({ id }) => id));
-    const made = (this.#made.get(run.id) ?? []).filter(({ id }) => !stored.has(id));
-    return [...run.decisions, ...made].filter((decision) => decision.round === round);
+    const latest = (/** @type {number} */ of) =>
+      run.rounds.find(({ number }) => number === of)?.assessed_again ?? of;
+    return this.all(run).filter((each) =>
+      OF_THE_DRAFT.includes(each.question) ? latest(each.round) === latest(round) : each.round === round,
+    );
   }
 
   /** @param {Run} run @param {number} round */
   inForce(run, round) {
     const history = this.history(run, round);
     const undone = new Set(history.filter(({ action }) => action === "undo").map((undo) => undo.supersedes));
-    const standing = history.filter(({ id, action }) => action !== "undo" && !undone.has(id));
+    const standing = history
+      .filter(({ id, action }) => action !== "undo" && !undone.has(id))
+      .filter((each) => !isRemark(each));
     const latest = new Map(standing.map((each) => [slotOf(each), each]));
     return standing.filter((each) => latest.get(slotOf(each)) === each);
   }
@@ -59,6 +79,11 @@ export class Ledger {
     return this.inForce(run, run.rounds[run.rounds.length - 1].number).findLast(
       ({ question }) => question === "copy",
     );
+  }
+
+  /** @param {Decision} decision */
+  madeHere({ run, id }) {
+    return Boolean(this.#made.get(run)?.some((each) => each.id === id));
   }
 
   /** Whether this tab has decided anything on the run. @param {string} run */

@@ -1,9 +1,11 @@
 /** Puts the desk into its component. Streamlit calls `mount` again whenever its data or theme changes. */
 
 import { readAddress } from "./address.js";
+import { reopenRefused } from "./conflict.js";
 import { Desk } from "./desk.js";
-import { find, h } from "./dom.js";
+import { afterPaint, find, h } from "./dom.js";
 import { listenForKeys } from "./keys.js";
+import { isComparable } from "./notices.js";
 import { Outbox } from "./outbox.js";
 import { Screen } from "./screen.js";
 import { Stash } from "./stash.js";
@@ -22,12 +24,12 @@ const STYLES = [
 const mounted = new WeakMap();
 /** It outlives the component, and goes on sending while the person is on another page. @type {Outbox | undefined} */
 let outbox;
-/** Someone else may sign in, or a role may change, while the page is open. */
+/** A name or a role may change while the page is open. */
 let mountedFor = "";
 
-/** @param {ShadowRoot} parent @param {Fallbacks} fallbacks @param {(reviewer: string) => void} report Tells the pages who is here. */
-export async function mount(parent, fallbacks, report) {
-  const person = JSON.stringify(fallbacks.role && [fallbacks.reviewer, fallbacks.role]);
+/** @param {ShadowRoot} parent @param {Fallbacks} fallbacks @param {() => void} rename Has the page ask for another name. */
+export async function mount(parent, fallbacks, rename) {
+  const person = JSON.stringify([fallbacks.reviewer, fallbacks.role]);
   if (person !== mountedFor) unmount(parent);
   mountedFor = person;
   if (mounted.has(parent)) return;
@@ -38,8 +40,7 @@ export async function mount(parent, fallbacks, report) {
   if (life.signal.aborted) return;
   parent.append(root);
   life.signal.addEventListener("abort", () => root.remove());
-  dismissConnectionErrors(life.signal);
-  open(root, fallbacks, report, life.signal);
+  open(root, fallbacks, rename, life.signal);
 }
 
 /** @param {ShadowRoot} parent */
@@ -54,31 +55,30 @@ const loadStyle = (parent, name) =>
     parent.append(h("link", { rel: "stylesheet", href: new URL(name, import.meta.url), onload })),
   );
 
-/** @param {HTMLElement} root @param {Fallbacks} fallbacks @param {(reviewer: string) => void} report @param {AbortSignal} signal */
-function open(root, fallbacks, report, signal) {
+/** @param {HTMLElement} root @param {Fallbacks} fallbacks @param {() => void} rename @param {AbortSignal} signal */
+function open(root, fallbacks, rename, signal) {
   const box = (outbox ??= new Outbox(new Stash(fallbacks.scope)));
   box.owner = fallbacks.role ? fallbacks.reviewer : undefined;
   /** @type {Screen | undefined} */
   let screen;
-  let known = fallbacks.reviewer;
 
   /** @param {Sitting} sitting @param {string} [run] @param {number} [round] */
   function sit(sitting, run, round) {
     screen?.desk.stop();
     box.stash.set("batch", sitting.batch);
-    if (!fallbacks.role)
-      document.cookie = `redraft_reviewer=${encodeURIComponent(sitting.reviewer)}; max-age=31536000; samesite=lax`;
-    if (sitting.reviewer !== known) report((known = sitting.reviewer));
-    screen = new Screen(root, new Desk(sitting, box, fallbacks.role), fallbacks.batches, sit);
+    screen = new Screen(root, new Desk(sitting, box, fallbacks.role), fallbacks.batches, sit, rename);
     screen.desk.start(run, round);
   }
 
   box.changed = (refused) => {
     for (const letter of refused) screen?.desk.ledger.forget(letter.decision);
-    if (refused.length) screen?.paint();
+    if (refused.length && !screen?.writing) screen?.paint();
     screen?.paintSaveState();
+    const stale = refused.find((letter) => screen && isComparable(screen, letter));
+    if (screen && stale && !screen.busy) reopenRefused(screen, stale);
   };
-  listenForKeys(root, () => screen?.allCommands() ?? [], signal);
+  listenForKeys(root, () => screen, signal);
+  dismissConnectionErrors(() => screen?.writing?.focus({ preventScroll: true }), signal);
   signal.addEventListener("abort", () => screen?.desk.stop());
   const { sitting, run, round } = readAddress(fallbacks, box.stash);
   sit(sitting, run, round);
@@ -86,12 +86,14 @@ function open(root, fallbacks, report, signal) {
 
 /**
  * Streamlit answers a lost server with a modal box. The desk works on without one, and says so itself.
- * @param {AbortSignal} signal
+ * @param {() => void} refocus Gives back the focus that the box took. @param {AbortSignal} signal
  */
-function dismissConnectionErrors(signal) {
+function dismissConnectionErrors(refocus, signal) {
   const observer = new MutationObserver(() => {
     const box = find(document, '[role="dialog"]');
-    if (box?.textContent?.includes("Connection error")) find(box, '[aria-label="Close"]')?.click();
+    if (!box?.textContent?.includes("Connection error")) return;
+    find(box, '[aria-label="Close"]')?.click();
+    afterPaint(refocus);
   });
   observer.observe(document.body, { childList: true, subtree: true });
   signal.addEventListener("abort", () => observer.disconnect());

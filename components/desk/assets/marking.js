@@ -2,7 +2,7 @@
 
 import { button, dialog, h } from "./dom.js";
 import { Marker, findingSpans } from "./marks.js";
-import { selected, sentences } from "./selection.js";
+import { nearest, selected, sentences } from "./selection.js";
 import { described } from "./words.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
@@ -30,12 +30,12 @@ export function ownMarks(screen, view) {
 function findingCommands(screen, view, index) {
   const disabled = screen.desk.readOnly || index >= findingsOf(view).length;
   const marks = (/** @type {Partial<Decision>} */ fields) => {
-    if (!record(screen, view, { question: "finding", finding: index, ...fields })) return;
+    if (!recordMark(screen, view, { question: "finding", finding: index, ...fields })) return;
     screen.pointer.point("finding", Math.min(index + 1, findingsOf(view).length - 1));
   };
   return [
-    { key: "y", label: "Real", disabled, run: () => marks({ action: "real" }) },
-    { key: "n", label: "False alarm", disabled, run: () => marks({ action: "false_alarm" }) },
+    { key: "y", label: "Real", decides: true, disabled, run: () => marks({ action: "real" }) },
+    { key: "n", label: "False alarm", decides: true, disabled, run: () => marks({ action: "false_alarm" }) },
     {
       key: "d",
       label: "Severity…",
@@ -55,11 +55,11 @@ export const markingCommands = (screen, view) => [
 const draftCommands = (screen, view) =>
   screen.desk.changing([
     { key: "m", label: "Missed something…", run: () => screen.desk.ready && missedDialog(screen, view) },
-    { key: "=", label: "I have marked everything", run: () => complete(screen, view) },
+    { key: "=", label: "I have marked everything", decides: true, run: () => complete(screen, view) },
   ]);
 
 /** @param {Screen} screen @param {View} view @param {Partial<Decision>} fields */
-function record(screen, view, fields) {
+export function recordMark(screen, view, fields) {
   const { desk } = screen;
   if (!desk.ready || desk.view !== view) return false;
   const decision = desk.record({ assessment: view.round.assessment_id, ...fields });
@@ -89,7 +89,8 @@ export function missedSection(screen, view) {
   const done = screen.desk.ledger.answer(view.run, view.round.number, "complete");
   const cards = missedOn(screen, view).map((decision, at) => {
     const index = findingsOf(view).length + at;
-    const undo = () => record(screen, view, { question: "missed", action: "undo", supersedes: decision.id });
+    const undo = () =>
+      recordMark(screen, view, { question: "missed", action: "undo", supersedes: decision.id });
     return h(
       "li",
       { "data-finding": index },
@@ -121,7 +122,11 @@ export function missedSection(screen, view) {
 /** @param {Screen} screen @param {View} view */
 function complete(screen, view) {
   const done = screen.desk.ledger.answer(view.run, view.round.number, "complete");
-  record(screen, view, { question: "complete", action: done ? "undo" : "all_marked", supersedes: done?.id });
+  recordMark(screen, view, {
+    question: "complete",
+    action: done ? "undo" : "all_marked",
+    supersedes: done?.id,
+  });
 }
 
 /** @param {string} [unset] */
@@ -152,11 +157,32 @@ function severityDialog(screen, finding, marks) {
   });
 }
 
+/**
+ * The words that are selected on either side, placed in a version that has them. Words that the editor typed have no place.
+ * @param {Screen} screen @param {View} view @returns {Partial<Decision> | undefined}
+ */
+function selection({ parts: { texts } }, { run, round, other, copy }) {
+  const own = selected(texts, "draft", round.draft);
+  const right = copy ? selected(texts, "final", copy.text) : other && selected(texts, "other", other.draft);
+  if (own || !right) return own;
+  const offered = run.rounds.find(({ number }) => number === copy?.state.version);
+  const holder = (copy ? [round, offered, ...run.rounds] : [other]).find((each) =>
+    each?.draft.includes(right.quote),
+  );
+  if (!holder) return { quote: right.quote };
+  return {
+    ...nearest(holder.draft, right),
+    round: holder.number,
+    original: round.number,
+    assessment: holder.assessment_id,
+  };
+}
+
 /** @param {Screen} screen @param {View} view */
 function missedDialog(screen, view) {
-  const { draft } = view.round;
-  const chosen = selected(screen.parts.texts, draft);
-  const places = chosen ? [chosen] : sentences(draft);
+  const chosen = selection(screen, view);
+  /** @type {Partial<Decision>[]} */
+  const places = chosen ? [chosen] : sentences(view.round.draft);
   const where = h(
     "select",
     { size: Math.min(places.length + 1, 8), class: "places" },
@@ -187,7 +213,7 @@ function missedDialog(screen, view) {
         note: note.value.trim() ? note.value : undefined,
         severity: Number(severity.value) || undefined,
       };
-      record(screen, view, { question: "missed", action: "missed", ...fields });
+      recordMark(screen, view, { question: "missed", action: "missed", ...fields });
     },
   });
 }

@@ -1,8 +1,9 @@
 /** Whether decisions are safe, and what stands in for an item when there is none. */
 
 import { addressOf } from "./address.js";
+import { conflictDialog, reopenRefused, whatChanged } from "./conflict.js";
 import { button, h } from "./dom.js";
-import { refOf } from "./ledger.js";
+import { isRemark, refOf } from "./ledger.js";
 import { MODES, counted, described } from "./words.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
@@ -15,18 +16,43 @@ export function forgetNoModel({ desk: { outbox } }) {
   if (outbox.stash.get("notice")?.startsWith(NO_MODEL)) outbox.stash.set("notice", null);
 }
 
-/** @param {Screen} screen @param {number} pending */
+/** Says "Saved" only if everything on screen is stored. Otherwise `hint` says what is not. @param {Screen} screen @param {Letter[]} pending */
+export function saveState({ desk, note }, pending) {
+  const decisions = pending.filter(({ decision }) => !isRemark(decision)).length;
+  /** @type {[unknown, string, string][]} */
+  const states = [
+    [decisions, `${decisions} pending`, "Kept in this browser until the server has them."],
+    [pending.length, "Saving…", "A note or a typed text is on its way to the server."],
+    [desk.outbox.refused.length, "Not all saved", "See the message below."],
+    [note.unsaved, "Note not saved", desk.blind ? "It goes with your answer." : "Enter saves it."],
+    [desk.view?.copy?.unsaved, "Text not saved", "It is kept in this browser. Approving it stores it."],
+  ];
+  const [, words, hint] = states.find(([holds]) => holds) ?? [true, "✓ Saved"];
+  return { words, hint, decisions };
+}
+
+/** Whether a refused decision's text can be put beside the other here. @param {Screen} screen @param {Letter} letter */
+export const isComparable = ({ desk }, { stale, sitting, decision }) =>
+  Boolean(stale) &&
+  decision.action !== "undo" &&
+  desk.editing &&
+  sitting.batch === desk.sitting.batch &&
+  sitting.reviewer === desk.sitting.reviewer;
+
+/** @param {Screen} screen @param {Letter[]} pending */
 export function alerts(screen, pending) {
-  const { outbox, queue, stash } = screen.desk;
+  const { outbox, queue, stash, view, watch } = screen.desk;
+  const { refused } = outbox;
+  const decisions = pending.filter(({ decision }) => !isRemark(decision)).length;
   const read = () => (stash.set("notice", null), screen.paintSaveState());
   const kept = outbox.stash.overflow.size ? "only while this tab is open" : "in this browser";
   return [
-    pending > 0 &&
+    pending.length > 0 &&
       outbox.trouble &&
       h(
         "p",
         { class: "alert warn" },
-        `${counted(pending, "decision")} not saved yet, and kept ${kept}. ${outbox.trouble}`,
+        `${decisions ? counted(decisions, "decision") : "What you wrote is"} not saved yet, and kept ${kept}. ${outbox.trouble}`,
       ),
     outbox.others.length > 0 &&
       h(
@@ -35,7 +61,21 @@ export function alerts(screen, pending) {
         `This browser holds unsent decisions by ${outbox.others.join(", ")}. They are saved when their owner signs in here and opens the desk.`,
       ),
     queue.damage && h("p", { class: "alert warn", "data-testid": "damage" }, queue.damage),
-    outbox.refused.map((letter) => refusal(screen, letter)),
+    view && watch.refusal && h("p", { class: "alert fail" }, watch.refusal),
+    refused.map((letter) => refusal(screen, letter)),
+    view?.copy?.conflict &&
+      !refused.some(({ stale, decision }) => stale && decision.run === view.run.id) &&
+      h(
+        "p",
+        { class: "alert warn", "data-testid": "conflict" },
+        h("span", {}, whatChanged(screen, view)),
+        button({
+          key: "",
+          label: "Compare the two texts",
+          run: () => conflictDialog(screen, view, view.copy?.text),
+        }),
+      ),
+    queue.brokenOff.map((each) => brokenOff(screen, each)),
     stash.get("notice") &&
       h(
         "p",
@@ -44,6 +84,30 @@ export function alerts(screen, pending) {
         button({ key: "", label: "Dismiss", run: read }),
       ),
   ];
+}
+
+/** @param {Screen} screen @param {BrokenOff} request */
+function brokenOff(screen, { decision, title, reason }) {
+  const { stash } = screen.desk;
+  const key = `read:${decision}`;
+  const read = () => (stash.set(key, reason), screen.paintSaveState());
+  return (
+    stash.get(key) !== reason &&
+    h(
+      "p",
+      { class: "alert fail", "data-testid": "broken-off" },
+      h(
+        "span",
+        {},
+        h("b", {}, `“${title}” was sent back, but not revised. `),
+        reason,
+        " The request is kept on ",
+        h("a", { href: "new_run" }, "New run"),
+        ".",
+      ),
+      button({ key: "", label: "Dismiss", run: read }),
+    )
+  );
 }
 
 /** @param {Screen} screen @param {Letter} letter */
@@ -68,15 +132,33 @@ function refusal(screen, letter) {
     "p",
     { class: "alert fail", "data-testid": "refused" },
     text,
-    decision.text && button({ key: "", label: "Copy your text", run: rescue }, { class: "end" }),
+    isComparable(screen, letter)
+      ? button(
+          { key: "", label: "Compare the two texts", run: () => reopenRefused(screen, letter) },
+          { class: "end" },
+        )
+      : decision.text && button({ key: "", label: "Copy your text", run: rescue }, { class: "end" }),
     button({ key: "", label: "Dismiss", run: () => screen.desk.outbox.dismiss(letter) }),
   );
+}
+
+/** The choice that comes before an item which could spoil an audit. @param {Screen} screen @returns {Command[]} */
+export function auditCommands({ desk, sit }) {
+  const { audit, then } = desk.vacancy;
+  if (!audit || !then) return [];
+  const order = audit.sample === "first" ? "first" : "";
+  const instead =
+    desk.sitting.mode === "audit" ? "the first drafts" : MODES[/** @type {"label"} */ (desk.sitting.mode)];
+  return [
+    { key: "Enter", label: "Start the audit", run: () => sit({ ...desk.sitting, mode: "audit", order }) },
+    { key: "o", label: `Go on to ${instead} anyway`, run: () => desk.spoilAudit(then) },
+  ];
 }
 
 /** @param {Screen} screen */
 export function vacancy(screen) {
   const {
-    vacancy: { finished, problem },
+    vacancy: { finished, problem, audit },
     queue,
     sitting,
   } = screen.desk;
@@ -87,6 +169,18 @@ export function vacancy(screen) {
       run: () => screen.sit({ ...sitting, mode: sitting.mode in MODES ? sitting.mode : "label", order: "" }),
     });
     return [h("h1", {}, "Nothing to show"), h("p", { class: "typed" }, problem), resume];
+  }
+  if (audit) {
+    const [start, skip] = auditCommands(screen);
+    return [
+      h("h1", { "data-testid": "audit-waiting" }, "An audit is waiting for you"),
+      h(
+        "p",
+        {},
+        `${counted(audit.drafts, `${audit.sample} draft`)} of this batch can still have your blind label. Once you have seen more of a run, someone else must label it.`,
+      ),
+      h("p", { class: "row answers" }, button(start, { class: "primary" }), button(skip)),
+    ];
   }
   if (!finished) return h("p", { class: "faint" }, "Opening…");
   const page = (/** @type {string} */ path, /** @type {string} */ label) =>
@@ -124,6 +218,6 @@ function whatRemains({ passedOver, rationed, done, total }) {
   if (passedOver)
     return `${counted(passedOver, "item")} of this sample must go to someone else, because you have already been shown the verdict or another draft.`;
   return rationed && done < total
-    ? "The rest have their reviewers, or are reserved. Any that come free will appear here."
+    ? "The rest have their reviewers, or are reserved. Any that come free will appear here, and a lead can free them on the Labelling page."
     : "Anything new will appear here. Meanwhile, choose another batch above, or look at the results.";
 }

@@ -1,12 +1,19 @@
-/** Holds each decision until the server says that it is on disk. Ids make sending it twice harmless. */
+/**
+ * Holds each decision, and word of each item painted, until the server says that it is on disk.
+ * Ids make sending anything twice harmless.
+ */
 
 import { call, explained } from "./api.js";
+import { isRemark } from "./ledger.js";
 
 const RETRY = 1000;
 const AT_ONCE = 20;
 
+/** An older Redraft's letters have only their decision's id. @param {Envelope} letter */
+const idOf = (letter) => letter.id ?? letter.decision?.id;
+
 export class Outbox {
-  /** Why the pending decisions are not getting through. @type {string | undefined} */
+  /** Why the pending letters are not getting through. @type {string | undefined} */
   trouble;
   /** Who is signed in. Other people's letters wait here for them. @type {string | undefined} */
   owner;
@@ -22,12 +29,17 @@ export class Outbox {
     addEventListener("beforeunload", (event) => stash.overflow.size && event.preventDefault());
   }
 
-  /** @returns {Letter[]} */
-  get pending() {
+  /** Everything that is still to send, in order. @returns {Envelope[]} */
+  get #unsent() {
     return this.stash
       .all("outbox:")
       .filter(this.#own)
       .sort((one, other) => one.order - other.order);
+  }
+
+  /** The unsent decisions, notes and typed texts. */
+  get pending() {
+    return /** @type {Letter[]} */ (this.#unsent.filter((letter) => letter.decision));
   }
 
   /** @returns {Letter[]} */
@@ -37,28 +49,28 @@ export class Outbox {
 
   /** The other people who have unsent decisions in this browser. @returns {string[]} */
   get others() {
-    const theirs = this.stash.all("outbox:").filter((letter) => !this.#own(letter));
+    const theirs = this.stash.all("outbox:").filter((letter) => letter.decision && !this.#own(letter));
     return [...new Set(theirs.map((letter) => letter.sitting.reviewer))];
   }
 
-  #own = (/** @type {Letter} */ letter) => !this.owner || letter.sitting.reviewer === this.owner;
+  #own = (/** @type {Envelope} */ letter) => !this.owner || letter.sitting.reviewer === this.owner;
 
-  /** @param {Sitting} sitting @param {Decision} decision @param {string} title @param {string} [scrap] Where the browser keeps unsaved work that this decision settles. */
-  post(sitting, decision, title, scrap) {
-    const order = (this.pending.at(-1)?.order ?? 0) + 1;
-    this.stash.set(`outbox:${decision.id}`, { sitting, decision, title, order, scrap });
-    this.changed([]);
+  /** @param {Omit<Envelope, "order">} letter */
+  post(letter) {
+    const order = (this.#unsent.at(-1)?.order ?? 0) + 1;
+    this.stash.set(`outbox:${letter.id}`, { ...letter, order });
+    if (letter.decision) this.changed([]);
   }
 
   /** Work that has gone on since a decision must outlive its receipt. @param {string} scrap */
   spare(scrap) {
     for (const letter of this.pending.filter((each) => each.scrap === scrap))
-      this.stash.set(`outbox:${letter.decision.id}`, { ...letter, scrap: undefined });
+      this.stash.set(`outbox:${idOf(letter)}`, { ...letter, scrap: undefined });
   }
 
   /** @param {Letter} letter */
   dismiss(letter) {
-    this.stash.set(`refused:${letter.decision.id}`, null);
+    this.stash.set(`refused:${idOf(letter)}`, null);
     this.changed([]);
   }
 
@@ -68,35 +80,38 @@ export class Outbox {
   }
 
   /** A notice is withdrawn with the decision that it is about. @param {Decision} decision @param {string} [notice] */
-  #tell({ id, supersedes }, notice) {
-    if (!notice && !(supersedes && supersedes === this.stash.get("notice-of"))) return;
+  #tell(decision, notice) {
+    const withdrawn = decision.supersedes && decision.supersedes === this.stash.get("notice-of");
+    if (isRemark(decision) || !(notice || withdrawn)) return;
     this.stash.set("notice", notice);
-    this.stash.set("notice-of", notice && id);
+    this.stash.set("notice-of", notice && decision.id);
   }
 
   async #drain() {
     // Another tab may have sent them.
-    if (!this.pending.length) return this.changed([]);
-    do this.changed(await this.#deliver(this.pending.slice(0, AT_ONCE)));
-    while (!this.trouble && this.pending.length);
+    if (!this.#unsent.length) return this.changed([]);
+    do this.changed(await this.#deliver(this.#unsent.slice(0, AT_ONCE)));
+    while (!this.trouble && this.#unsent.length);
   }
 
-  /** @param {Letter[]} letters @returns {Promise<Letter[]>} */
+  /** Sends the letters, and gives the decisions that were refused. @param {Envelope[]} letters @returns {Promise<Letter[]>} */
   async #deliver(letters) {
     try {
       const answer = await call("decisions", {
-        sent: letters.map(({ sitting, decision }) => ({ sitting, decision })),
+        sent: letters.map(({ sitting, decision, painted }) => ({ sitting, decision, painted })),
       });
       this.trouble = answer.failure;
       return letters.slice(0, answer.receipts.length).flatMap((letter, at) => {
-        const { refused, notice } = answer.receipts[at];
-        if (!refused) this.#tell(letter.decision, notice);
+        const { refused, stale, notice } = answer.receipts[at];
+        const key = `outbox:${idOf(letter)}`;
         // Read again, since it may have been spared while the letter was on its way.
-        const scrap = this.stash.get(`outbox:${letter.decision.id}`)?.scrap;
+        const scrap = this.stash.get(key)?.scrap;
+        const returned = refused && letter.decision && /** @type {Letter} */ ({ ...letter, refused, stale });
+        if (returned) this.stash.set(`refused:${idOf(letter)}`, returned);
+        else if (letter.decision) this.#tell(letter.decision, notice);
         if (scrap && !refused) this.stash.set(scrap, null);
-        if (refused) this.stash.set(`refused:${letter.decision.id}`, { ...letter, refused });
-        this.stash.set(`outbox:${letter.decision.id}`, null);
-        return refused ? [letter] : [];
+        this.stash.set(key, null);
+        return returned ? [returned] : [];
       });
     } catch (error) {
       this.trouble = explained(error);

@@ -52,6 +52,8 @@ export class Pointer {
     const [finding, change] = [near("data-finding") ?? near("data-findings"), near("data-change")];
     const target = /** @type {Element} */ (event.target);
     if (finding && !target.closest("button")) this.point("finding", parseInt(finding));
+    // A drag that selects words also ends in a click.
+    if (document.getSelection()?.toString()) return;
     if (change && target.closest('[data-testid="final"] [data-change]:not(.caution)'))
       this.#screen.toggleChange(Number(change));
     else if (change) this.point("change", Number(change));

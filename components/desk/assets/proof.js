@@ -36,7 +36,7 @@ function columns(screen, view, copy, original) {
     start === undefined || end === undefined ? [] : [{ start, end, index, badge: "!" }],
   );
   const final = new Marker(copy.text, spans, "open");
-  const cautions = Map.groupBy(copy.proof?.cautions ?? [], (caution) => caution.change);
+  const cautions = Map.groupBy(copy.cautions, (caution) => caution.change);
   const rows = folded(rowsOf(copy.merged.comparison), [original, final], view.unfolded);
   const column = (/** @type {Marker} */ marker, /** @type {0 | 2} */ side) => {
     const draw = (/** @type {number} */ index, /** @type {Change} */ change) =>
@@ -91,7 +91,7 @@ function declined(copy, marker, side, index, change) {
 
 /** @param {Screen} screen @param {View} view @param {Copy} copy */
 function finalHead(screen, view, copy) {
-  const { proposal, own, typing } = copy.state;
+  const { version, typing } = copy.state;
   const commands = screen.editCommands;
   const title = h("h2", {}, h("b", {}, "Final text"));
   if (typing || !commands) {
@@ -107,14 +107,16 @@ function finalHead(screen, view, copy) {
     String(number),
     `from v${number}${kept ? "" : ", refused"}`,
   ]);
-  if (own !== undefined) options.push(["own", "as you typed it"]);
-  const choice = select(
-    "Take changes from",
-    options,
-    typeof proposal === "string" ? "own" : String(proposal),
-    (value) => screen.offer(value === "own" ? (own ?? "") : Number(value)),
+  const choice = select("Take changes from", options, String(version), (value) =>
+    screen.offer(Number(value)),
   );
-  return h("div", { class: "head" }, title, choice, button(commands.edit, { class: "quiet end" }));
+  const drop = () => (copy.restore(copy.textOf(version)), screen.paint());
+  const edits = copy.handEdited && [
+    h("span", { class: "faint" }, "with your edits"),
+    !screen.desk.readOnly &&
+      button({ key: "", label: "Drop them", run: drop }, { class: "link", title: "They stay in History" }),
+  ];
+  return h("div", { class: "head" }, title, choice, edits, button(commands.edit, { class: "quiet end" }));
 }
 
 /** @param {Screen} screen @param {Copy} copy */

@@ -20,6 +20,14 @@ export class Queue {
   damage;
   passedOver = 0;
   rationed = false;
+  /** One that waits for the reviewer. @type {WaitingAudit | undefined} */
+  audit;
+  /** Each run that someone else has open, with their name. @type {[string, string][]} */
+  present = [];
+  /** @type {BrokenOff[]} */
+  brokenOff = [];
+  #requests = 0;
+  #answered = 0;
   #fetchedAt = 0;
   /** @type {Ref[]} */
   #ahead = [];
@@ -31,11 +39,9 @@ export class Queue {
   /** @type {Ref | undefined} */
   #current;
 
-  /** @param {Sitting} sitting @param {(run: Run, round: number) => boolean} decided @param {() => void} refilled */
-  constructor(sitting, decided, refilled) {
-    this.refilled = refilled;
-    this.sitting = sitting;
-    this.decided = decided;
+  /** @param {import("./desk.js").Desk} desk */
+  constructor(desk) {
+    this.desk = desk;
   }
 
   /** @param {Ref} ref */
@@ -55,21 +61,55 @@ export class Queue {
     return this.#waiting(this.#ahead.slice(from))[0];
   }
 
-  /** With no run, the server says where the reviewer left off. @param {string} [run] @param {number} [round] */
-  async fetch(run, round, count = 0) {
+  /** What is offered and still to decide, the item on screen included. */
+  get unanswered() {
+    return this.#waiting(this.#ahead);
+  }
+
+  /**
+   * With no run, the server says where the reviewer left off.
+   * @param {string} [run] @param {number} [round] @param {object} [more] Further fields of the request.
+   */
+  async fetch(run, round, count = 0, more = {}) {
+    const { sitting, outbox, ledger, spoilsAudit } = this.desk;
     const held = [...this.#items.values()].map(({ ref }) => ref).filter((ref) => count && this.held(ref));
+    const stamps = Object.fromEntries(held.map(([id]) => [id, this.#runs.get(id)?.stamp]));
+    const [request, made, allSent] = [++this.#requests, ledger.count, !outbox.pending.length];
     /** @type {Items} */
-    const answer = await call("items", { sitting: this.sitting, run, round, held, count });
-    for (const each of answer.runs) renew(this.#runs, each.id, each);
-    for (const each of answer.items) renew(this.#items, keyOf(each.ref), each);
+    const answer = await call("items", {
+      sitting,
+      run,
+      round,
+      held,
+      stamps,
+      count,
+      audits: !spoilsAudit,
+      ...more,
+    });
+    // A slow answer must not put back what a later one has replaced.
+    const late = request < this.#answered;
+    for (const each of answer.runs) if (!late || !this.#runs.has(each.id)) renew(this.#runs, each.id, each);
+    for (const each of answer.items)
+      if (!late || !this.held(each.ref)) renew(this.#items, keyOf(each.ref), each);
+    if (late) return answer;
+    this.#answered = request;
     this.#ahead = [...(answer.at ? [answer.at] : []), ...answer.ahead];
+    this.#fetchedAt = Date.now();
+    if (allSent && made === ledger.count) this.done = answer.done;
     this.total = answer.total;
     this.passedOver = answer.passed_over;
     this.rationed = answer.rationed;
-    this.#fetchedAt = Date.now();
     this.canRevise = answer.can_revise;
     this.damage = answer.damage;
+    this.audit = answer.audit;
+    this.present = answer.present;
+    this.brokenOff = answer.broken_off;
     return answer;
+  }
+
+  /** Drops what others have decided, and gives back what is more than a fair share. @param {Ref} current @param {number} idle */
+  poll(current, idle) {
+    return this.fetch(...current, ENOUGH + AT_ONCE, { idle, all_sent: !this.desk.outbox.pending.length });
   }
 
   /** Fetches more once few are left. A failure is left for the next call, or for the moment of need. @param {Ref} current */
@@ -82,7 +122,7 @@ export class Queue {
     const count = Math.min(ready.length, ENOUGH) + AT_ONCE;
     const answer = await this.fetch(...current, count).catch(() => {});
     this.#refilling = false;
-    if (answer) this.refilled();
+    if (answer && !this.desk.view?.item.next) this.desk.screen?.paintDecisions();
     // Only while whole steps arrive: a short queue, or long drafts, would never reach enough.
     if (answer && answer.items.length >= AT_ONCE) await this.refill(this.#current ?? current);
   }
@@ -91,7 +131,7 @@ export class Queue {
   #waiting(refs) {
     return refs.filter(([id, round]) => {
       const run = this.#runs.get(id);
-      return !run || !this.decided(run, round);
+      return !run || !this.desk.decided(run, round);
     });
   }
 }

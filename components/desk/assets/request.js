@@ -27,8 +27,14 @@ export function request(screen, view) {
 }
 
 /** @param {Finding} finding */
-const instruction = ({ quote, problem }) =>
-  h("li", { class: "typed" }, quote && h("span", { class: "faint" }, `“${quote}” `), problem);
+const instruction = ({ quote, problem, changed_from: was }) =>
+  h(
+    "li",
+    { class: "typed" },
+    quote && h("span", { class: "faint" }, `“${quote}” `),
+    problem,
+    was && h("span", { class: "warn" }, " (changed, not confirmed)"),
+  );
 
 /** @param {Screen} screen @param {Round} answer */
 function outcome(screen, { number, kept, gate }) {

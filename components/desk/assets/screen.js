@@ -1,21 +1,24 @@
 /** The desk's regions, and when each is drawn again. */
 
 import { writeAddress } from "./address.js";
+import { explained } from "./api.js";
 import { blindBar, blindCommands, blindTexts } from "./blind.js";
 import { answers, moves, publishing, tools } from "./buttons.js";
 import { commonCommands } from "./commands.js";
 import { critique } from "./critique.js";
 import { afterPaint, fill, find, h, update } from "./dom.js";
+import { clashes } from "./conflict.js";
 import { editCommands, standing } from "./editing.js";
-import { progress, runBar, sittingBar } from "./header.js";
+import { finalFindings } from "./final.js";
+import { deletionLink, progress, runBar, sittingBar } from "./header.js";
 import { history } from "./history.js";
 import { markingCommands } from "./marking.js";
 import { Note } from "./note.js";
-import { alerts, forgetNoModel, vacancy } from "./notices.js";
+import { alerts, auditCommands, forgetNoModel, saveState, vacancy } from "./notices.js";
 import { Pointer } from "./pointer.js";
 import { proofTexts } from "./proof.js";
 import { provenance } from "./provenance.js";
-import { publishCommands } from "./publish.js";
+import { confirmation, publishCommands, wordCommand } from "./publish.js";
 import { sources, taskLine } from "./sources.js";
 import { texts } from "./texts.js";
 import { verdictCommands } from "./verdict.js";
@@ -36,33 +39,38 @@ export class Screen {
     standing: h("section", { class: "standing", "aria-label": "State of the final text" }),
     sources: pane("sources", "Sources"),
     side: pane("side", "Critique"),
+    final: h("div", { class: "stack final-findings" }),
     critique: h("div"),
     history: h("div", { class: "stack" }),
     provenance: h("div", { class: "stack" }),
     vacancy: h("div", { class: "vacancy" }),
     answers: h("div", { class: "row answers" }),
-    publishing: h("div", { class: "row answers publishing" }),
+    publishing: h("div", { class: "row answers" }),
+    confirmation: h("div", { class: "row confirmation", role: "status", "data-testid": "confirmation" }),
     moves: h("div", { class: "row" }),
     said: h("div", { class: "said", role: "status" }),
   };
   note = new Note(this);
   pointer = new Pointer(this);
-  #saveState = "";
+  /** The editor's latest decision on the copy. @type {{decision: Decision, text: FinalText, at: number} | undefined} */
+  confirmation;
   #couldRevise = false;
 
   /**
    * @param {HTMLElement} root @param {import("./desk.js").Desk} desk
-   * @param {string[]} batches @param {(sitting: Sitting, run?: string) => void} sit
+   * @param {string[]} batches @param {(sitting: Sitting, run?: string) => void} sit @param {() => void} rename
    */
-  constructor(root, desk, batches, sit) {
+  constructor(root, desk, batches, sit, rename) {
     Object.assign(desk, { screen: this });
     this.root = root;
     this.desk = desk;
     this.batches = batches;
     this.sit = sit;
+    this.rename = rename;
     const p = this.parts;
     // An adjudicator starts from what the others said.
     p.side.append(
+      p.final,
       ...(desk.question === "adjudication" ? [p.history, p.critique] : [p.critique, p.history]),
       p.provenance,
     );
@@ -84,7 +92,10 @@ export class Screen {
       h("div", { class: "body" }, reading, p.side),
     );
     this.stage = h("div", { class: "stage" });
-    const footer = h("div", { class: "bar footer" }, p.answers, this.note.element, p.moves, p.publishing);
+    const copyRow = desk.editing && h("div", { class: "row publishing" }, p.publishing, p.confirmation);
+    const footer = h("div", { class: "bar footer" }, p.answers, this.note.element, p.moves, copyRow);
+    // A deliberate click elsewhere ends a note, though not the editing of the text.
+    root.onpointerdown = (event) => event.target === this.note.field || (this.note.open = false);
     fill(
       root,
       h("div", { class: "bar top" }, p.sitting, p.progress, p.said, p.tools, p.saved),
@@ -95,7 +106,6 @@ export class Screen {
     fill(p.sitting, sittingBar(this));
     this.commands = commonCommands(this);
     this.paint();
-    this.paintSaveState();
   }
 
   get inline() {
@@ -114,14 +124,32 @@ export class Screen {
     return this.desk.view?.other ? "sources" : "no-sources";
   }
 
+  /** The field that is being written in, whether or not it has the focus. No key decides meanwhile. */
+  get writing() {
+    if (this.note.open && this.desk.view) return this.note.field;
+    return (this.desk.view?.copy?.state.typing && find(this.parts.texts, ".editor")) || undefined;
+  }
+
+  /** Whether drawing the item afresh, or another, would interrupt the person. */
+  get busy() {
+    return Boolean(this.writing || this.root.querySelector("dialog[open]"));
+  }
+
+  stopWriting() {
+    if (this.note.open) this.note.close();
+    else this.editCommands?.done?.run();
+  }
+
   /** @returns {Command[]} */
   allCommands() {
     const { view, blind } = this.desk;
-    if (view && blind) return [...blindCommands(this, view), ...Object.values(this.commands)];
+    if (!view) return [...auditCommands(this), wordCommand(this), ...Object.values(this.commands)];
+    if (blind) return [...blindCommands(this, view), ...Object.values(this.commands)];
     return [
-      ...(view?.copy ? publishCommands(this, view, view.copy) : []),
+      ...(view.copy ? publishCommands(this, view, view.copy) : []),
       ...Object.values(this.editCommands ?? {}),
-      ...(view ? [...this.desk.changing(verdictCommands(this, view)), ...markingCommands(this, view)] : []),
+      ...this.desk.changing(verdictCommands(this, view)),
+      ...markingCommands(this, view),
       ...Object.values(this.commands),
     ];
   }
@@ -139,11 +167,19 @@ export class Screen {
     this.pointer.point("change", index);
   }
 
-  /** @param {number | string} proposal */
-  async offer(proposal) {
+  /** @param {number} version */
+  async offer(version) {
     const { view } = this.desk;
-    if (view) view.change = undefined;
-    await view?.copy?.offer(proposal);
+    if (!view?.copy) return;
+    view.change = undefined;
+    try {
+      const carried = await view.copy.offer(version);
+      if (carried) this.say(`Your edits are kept in v${version}.`);
+      if (carried) this.notify(clashes(carried, `v${version}'s`));
+    } catch (error) {
+      this.say(`Your edits could not be carried to v${version}. ${explained(error)}`);
+      this.paintCopy();
+    }
   }
 
   /** @param {"inline" | "sources"} what */
@@ -201,7 +237,8 @@ export class Screen {
     p.side.hidden = blind;
     if (blind) return;
     fill(p.critique, critique(this, view));
-    fill(p.provenance, provenance(view));
+    update(p.final, finalFindings(this, view));
+    fill(p.provenance, provenance(view), deletionLink(this, view));
     this.pointer.show(view);
     // After a reload the editor goes on typing, and those keys must not approve or discard.
     if (opening) find(p.texts, ".editor")?.focus();
@@ -214,6 +251,7 @@ export class Screen {
     const typing = view.copy.state.typing && find(this.parts.texts, ".editor");
     if (!typing) fill(this.parts.texts, proofTexts(this, view, view.copy));
     fill(this.parts.standing, standing(this, view.copy));
+    update(this.parts.final, finalFindings(this, view));
     this.pointer.show(view);
     this.paintDecisions();
   }
@@ -228,11 +266,14 @@ export class Screen {
     update(p.moves, moves(this));
     update(p.publishing, view?.copy && publishing(this, view, view.copy));
     update(p.answers, view && answers(this, view));
+    update(p.confirmation, confirmation(this));
+    this.paintSaveState();
     if (!view) return;
-    if (blind) return fill(p.run, blindBar(this, view));
-    fill(p.run, runBar(this, view));
-    fill(p.history, history(this, view));
-    if (view.run.rounds.length > 6)
+    if (blind) return update(p.run, blindBar(this, view));
+    const bar = p.run.firstChild;
+    update(p.run, runBar(this, view));
+    update(p.history, history(this, view));
+    if (view.run.rounds.length > 6 && p.run.firstChild !== bar)
       find(p.run, "[aria-current]")?.scrollIntoView({ inline: "center", block: "nearest" });
   }
 
@@ -240,19 +281,20 @@ export class Screen {
     const { outbox, queue } = this.desk;
     if (queue.canRevise && !this.#couldRevise) forgetNoModel(this);
     this.#couldRevise = queue.canRevise;
-    const pending = outbox.pending.length;
-    const state = JSON.stringify([
-      pending,
-      outbox.trouble,
-      queue.damage,
-      outbox.refused.length,
-      outbox.stash.get("notice"),
-    ]);
-    if (state === this.#saveState) return;
-    this.#saveState = state;
-    this.parts.saved.dataset.pending = String(pending);
-    fill(this.parts.saved, pending ? `${pending} pending` : "✓ Saved");
-    fill(this.parts.alerts, alerts(this, pending));
+    const { pending } = outbox;
+    const { words, hint, decisions } = saveState(this, pending);
+    const { saved } = this.parts;
+    if (saved.textContent !== words) saved.textContent = words;
+    saved.title = hint ?? "";
+    saved.dataset.pending = String(decisions);
+    saved.classList.toggle("pass", !hint);
+    update(this.parts.alerts, alerts(this, pending));
+  }
+
+  /** Shows a message until it is dismissed. @param {string} [message] */
+  notify(message) {
+    if (message) this.desk.stash.set("notice", message);
+    this.paintSaveState();
   }
 
   /** @param {Child} message */

@@ -14,9 +14,17 @@ function trimmed(text, start) {
   return { quote, start: from, end: from + points(quote) };
 }
 
-/** What is selected of the judged draft. @param {HTMLElement} pane @param {string} draft @returns {Place | undefined} */
-export function selected(pane, draft) {
-  const element = find(pane, '[data-testid="draft"]');
+/** The occurrence of a place's words that lies nearest to it, in a text that has them. @param {string} text @param {Place} place @returns {Place} */
+export function nearest(text, { quote, start }) {
+  const near = Array.from(text).slice(0, start).join("").length;
+  const found = [text.lastIndexOf(quote, near), text.indexOf(quote, near)].filter((at) => at >= 0);
+  const [at] = found.sort((one, other) => Math.abs(one - near) - Math.abs(other - near));
+  return trimmed(quote, points(text.slice(0, at)));
+}
+
+/** What is selected of one column. @param {HTMLElement} pane @param {string} testid @param {string} draft Its text. @returns {Place | undefined} */
+export function selected(pane, testid, draft) {
+  const element = find(pane, `[data-testid="${testid}"]`);
   const range = selectedRange(/** @type {ShadowRoot} */ (pane.getRootNode()));
   if (!element || !range || !element.contains(range.startContainer)) return undefined;
   const upTo = (/** @type {Node} */ node, /** @type {number} */ offset) => {

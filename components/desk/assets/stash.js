@@ -3,6 +3,8 @@
 export class Stash {
   /** What the browser would not store, which then lasts only as long as the tab. @type {Map<string, unknown>} */
   overflow = new Map();
+  /** @type {Set<string>} */
+  #choices = new Set();
 
   /** @param {string} scope */
   constructor(scope) {
@@ -26,6 +28,25 @@ export class Stash {
       if (value) localStorage.setItem(this.prefix + key, JSON.stringify(value));
     } catch {
       if (value) this.overflow.set(key, value);
+    }
+  }
+
+  /** Notes a choice for as long as this tab lasts. @param {string} key */
+  choose(key) {
+    this.#choices.add(key);
+    try {
+      sessionStorage.setItem(this.prefix + key, "yes");
+    } catch {
+      // It then lasts until a reload.
+    }
+  }
+
+  /** @param {string} key */
+  chosen(key) {
+    try {
+      return this.#choices.has(key) || Boolean(sessionStorage.getItem(this.prefix + key));
+    } catch {
+      return false;
     }
   }
 

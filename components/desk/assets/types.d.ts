@@ -60,6 +60,10 @@ interface Finding {
   found_by?: string;
   unverified?: string;
   stale: boolean;
+  changed_from?: string;
+  /** These two only on a finding that is open in a final text. */
+  key?: string;
+  origin?: [number, number];
 }
 interface CriterionResult {
   criterion: string;
@@ -132,6 +136,8 @@ interface Round {
   parent?: number;
   assessment?: Assessment;
   assessment_id?: string;
+  assessed_again?: number;
+  dismissed: number[];
   kept: boolean;
   gate?: string;
   regression: boolean;
@@ -184,6 +190,7 @@ interface Decision {
   original?: number;
   version?: number;
   waiver?: string;
+  mended?: string[];
   supersedes?: string;
   assessment?: string;
   time?: string;
@@ -194,6 +201,7 @@ interface Decision {
 interface Run {
   id: string;
   title: string;
+  stamp?: string;
   task: Task;
   rounds: Round[];
   decisions: Decision[];
@@ -217,6 +225,23 @@ interface Proof {
   cautions: Caution[];
   open: Finding[];
   checks: string[];
+  proposal?: string;
+  left: number[];
+}
+interface Merged {
+  text: string;
+  clashes: [string, string][];
+  comparison: Comparison;
+}
+interface WaitingAudit {
+  sample: "final" | "first";
+  drafts: number;
+}
+interface BrokenOff {
+  decision: string;
+  run: string;
+  title: string;
+  reason: string;
 }
 interface Item {
   proof?: Proof;
@@ -239,6 +264,9 @@ interface Items {
   damage?: string;
   passed_over: number;
   rationed: boolean;
+  audit?: WaitingAudit;
+  present: [string, string][];
+  broken_off: BrokenOff[];
 }
 
 /** What is on screen. `other` is the version beside the judged one. */
@@ -253,14 +281,33 @@ interface View {
   /** Only in edit mode. */
   copy?: import("./copy.js").Copy;
   unfolded?: boolean;
+  /** The run has gained rounds, which are shown once that would interrupt nothing. */
+  outdated?: boolean;
 }
-interface Letter {
-  scrap?: string;
-  sitting: Sitting;
-  decision: Decision;
-  title: string;
+/** What waits in the outbox: a decision, or word that an item was painted. */
+interface Envelope {
+  id: string;
   order: number;
+  sitting: Sitting;
+  decision?: Decision;
+  painted?: { run: string; round: number; time: string; known: string[] };
+  title?: string;
+  /** Where the browser keeps unsaved work that the decision settles. */
+  scrap?: string;
+}
+interface Letter extends Envelope {
+  decision: Decision;
   refused?: string;
+  stale?: boolean;
+}
+/** A text as it would go out. `which` tells it from another in a choice. */
+interface FinalText {
+  which: string;
+  run: string;
+  title: string;
+  original: number;
+  text: string;
+  mended: string[];
 }
 /** Something a person can do, by key or by mouse. `repeats` lets a held key do it again. */
 interface Command {
@@ -268,6 +315,8 @@ interface Command {
   label: string;
   run: () => void;
   repeats?: boolean;
+  /** It records something, so a double click or a bounced key must do it only once. */
+  decides?: boolean;
   disabled?: boolean;
 }
 type Child = Node | string | number | false | null | undefined | Child[];

@@ -12,7 +12,7 @@ export function verdictCommands(screen, view) {
     /** @type {string} */ key,
     /** @type {string} */ label,
     /** @type {Partial<Decision>} */ fields,
-  ) => ({ key, label, run: () => answer(screen, view, fields) });
+  ) => ({ key, label, decides: true, run: () => answer(screen, view, fields) });
   const cantJudge = states("0", "Can't judge", { action: "cant_judge" });
   const override = {
     key: "3",
@@ -39,7 +39,9 @@ export function verdictCommands(screen, view) {
 export function answer(screen, view, fields) {
   const { desk } = screen;
   if (!desk.ready || desk.view !== view) return;
-  const decision = desk.record({ assessment: view.round.assessment_id, note: screen.note.take(), ...fields });
+  // A changed answer keeps the note of the one before.
+  const note = screen.note.take() ?? desk.ledger.answer(view.run, view.round.number, desk.question)?.note;
+  const decision = desk.record({ assessment: view.round.assessment_id, note, ...fields });
   // An editor stays until the copy is settled.
   if (view.copy) screen.paintDecisions();
   else desk.advance();
@@ -51,7 +53,7 @@ export function answer(screen, view, fields) {
     decision.action === "reject" &&
     !decision.note &&
     button({ key: "", label: "Say why", run: explain }, { class: "link" });
-  screen.say([`${described(decision)}.`, invitation]);
+  screen.say([`${described(decision)}.`, invitation, " ", h("bdi", {}, view.run.title)]);
 }
 
 /** @param {Screen} screen @param {View} view */
@@ -59,10 +61,12 @@ function overrideDialog(screen, view) {
   const assessment = view.round.assessment;
   const choice = (/** @type {HumanVerdict} */ value) =>
     h("label", { class: "choice" }, h("input", { type: "radio", name: "verdict", value }), SAYS[value]);
+  // Apart from the note, or the reason for an override that was cancelled would go with the next answer.
+  const scrap = screen.desk.scrap("override");
   const reason = h(
     "textarea",
-    { name: "note", rows: 3, maxlength: 20_000, oninput: () => screen.note.set(reason.value) },
-    screen.note.value,
+    { name: "note", rows: 3, maxlength: 20_000, oninput: () => scrap.set(reason.value) },
+    scrap.get() ?? screen.note.value,
   );
   const severities = ["", "1", "2", "3", "4", "5"].map((value) => h("option", { value }, value || "–"));
   const body = [
@@ -83,7 +87,10 @@ function overrideDialog(screen, view) {
     label: "Save override",
     submit: (data) => {
       const fields = overrideFrom(data);
-      return typeof fields === "string" ? fields : answer(screen, view, fields);
+      if (typeof fields === "string") return fields;
+      scrap.set(null);
+      if (!reason.value.includes(screen.note.value.trim())) screen.note.keep();
+      answer(screen, view, { ...fields, note: reason.value });
     },
   });
 }

@@ -39,6 +39,8 @@ const ACTIONS = {
   right: "Preferred B",
   prefer: "Preferred",
   no_preference: "No preference",
+  note: "Note",
+  edit: "Typed",
   undo: "Undid a decision",
 };
 

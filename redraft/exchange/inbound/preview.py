@@ -27,3 +27,4 @@ class Shelf(NamedTuple):
     saved: dict[str, Mapping]
     save: Callable[[str, Mapping], None]
     forget: Callable[[str], None]
+    may_change: bool = True

@@ -1,0 +1,36 @@
+"""Asks before a page shows verdicts on drafts that wait for the reader's blind label."""
+
+from collections import Counter
+from collections.abc import Collection
+
+import streamlit as st
+
+from redraft.records.wording import counted
+
+_AGREED = "spoil_audit"
+
+
+def withheld(awaited: Collection[tuple[str, str]], consequence: str) -> Collection[tuple[str, str]]:
+    """Return those of the runs, named by batch and id, that the reader has not agreed to see.
+
+    If there are any, this says so, with the `consequence`, and offers the audit first.
+    """
+    agreed: set[str] = st.session_state.setdefault(_AGREED, set())
+    if not (runs := {each for each in awaited if each[0] not in agreed}):
+        return runs
+    batches = Counter(batch for batch, _ in runs)
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f":material/visibility_off: **An audit is waiting for your blind label on "
+            f"{counted(len(runs), 'run')}.** {consequence}",
+            width="stretch",
+        )
+        query = {"batch": batches.most_common(1)[0][0], "mode": "audit"}
+        st.page_link("pages/review.py", label="Audit first", icon=":material/fact_check:", query_params=query)
+        st.button(
+            "Show anyway",
+            on_click=agreed.update,
+            args=(batches,),
+            help="Someone else will then have to label those that you see.",
+        )
+    return runs

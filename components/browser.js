@@ -1,0 +1,23 @@
+/** On every page: stores the person's name, and leaves the page once they are signed out. */
+
+const YEAR = 31_536_000;
+const CHECK = 2000;
+
+/** @param {{data: {cookies: Record<string, string>, signed_in: boolean}}} component */
+export default function ({ data }) {
+  // This script runs afresh on each page, and must not undo a change made since in another tab.
+  /** @type {Window & {redraft?: {stored: Record<string, string>, watching?: number}}} */
+  const page = window;
+  const state = (page.redraft ??= { stored: {} });
+  for (const [name, value] of Object.entries(data.cookies)) {
+    if (state.stored[name] === value) continue;
+    document.cookie = `${name}=${encodeURIComponent(value)}; max-age=${YEAR}; path=/; samesite=lax`;
+    state.stored[name] = value;
+  }
+  if (data.signed_in) state.watching ??= setInterval(leaveIfSignedOut, CHECK);
+}
+
+async function leaveIfSignedOut() {
+  const answer = await fetch(new URL("signed-in", document.baseURI)).catch(() => undefined);
+  if (answer?.status === 401) location.reload();
+}

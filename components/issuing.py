@@ -1,0 +1,43 @@
+"""Makes a secret once, and keeps it on the page until it has been copied."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+_DOUBLE_CLICK = 5
+"""Seconds."""
+
+
+@dataclass
+class Issuer:
+    """A second click interrupts the page's first run, which may have made the secret and not yet shown it."""
+
+    name: str = ""
+    secret: str | None = None
+    _at: float = 0
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def issue(self, name: str, make: Callable[[], str]) -> None:
+        with self._lock:
+            # The first click may also have cleared the form.
+            again = self.secret and name.strip() in ("", self.name)
+            if not (again and time.monotonic() < self._at + _DOUBLE_CLICK):
+                self.secret, self.name, self._at = make(), name.strip(), time.monotonic()
+
+    def forget(self) -> None:
+        self.secret = None
+
+    def show(self, advice: str, key: str) -> None:
+        if self.secret:
+            with st.container(border=True, gap="xsmall"):
+                st.markdown(advice)
+                st.code(self.secret, language=None)
+                st.button("I have copied it", key=f"copied_{key}", on_click=self.forget)
+
+
+def issuer(key: str) -> Issuer:
+    kept: Issuer = st.session_state.setdefault(f"issuer_{key}", Issuer())
+    return kept

@@ -1,0 +1,48 @@
+"""Puts two sets of changes to one text together."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from redraft.text.diff import Change, changes_between
+from redraft.text.spans import touching
+
+
+class Combined(NamedTuple):
+    text: str
+    changes: list[Change]
+    """From the base to the text."""
+    added: list[int]
+    """The positions of those that came from the other text."""
+    clashes: list[tuple[str, str]]
+    """Where both changed the same words: one's own, which stand, and the other's."""
+
+
+def combine(base: str, own: str, other: str) -> Combined:
+    """Return `own` with each change of `other` that leaves its own changes to `base` alone."""
+    ours, clashes = changes_between(base, own), []
+    edits = [(each, own, False) for each in ours]
+    for change in changes_between(base, other):
+        theirs = other[change.new_start : change.new_end]
+        if not (met := list(_meeting(change, ours))):
+            edits.append((change, other, True))
+        elif (mine := own[met[0].new_start : met[-1].new_end]) != theirs or met[0][:2] != change[:2]:
+            clashes.append((mine, theirs))
+    pieces: list[str] = []
+    changes: list[Change] = []
+    added: list[int] = []
+    at = shift = 0
+    for (a, b, c, d), source, from_other in sorted(edits, key=lambda each: each[0][:2]):
+        added += [len(changes)] * from_other
+        pieces += [base[at:a], source[c:d]]
+        changes.append(Change(a, b, a + shift, a + shift + d - c))
+        at, shift = b, shift + (d - c) - (b - a)
+    return Combined("".join(pieces) + base[at:], changes, added, clashes)
+
+
+def _meeting(change: Change, ours: Sequence[Change]) -> Iterator[Change]:
+    """Yield those that overlap it. An insertion also meets what it borders, as their order is in doubt."""
+    start, end = change[:2]
+    for each in (ours[at] for at in touching((start - 1, end + 1), ours)):
+        inserts = start == end or each.old_start == each.old_end
+        if (each.old_start < end and start < each.old_end) or inserts:
+            yield each

@@ -1,0 +1,58 @@
+"""Records what a browser has put on screen. What it only fetched ahead, nobody has seen."""
+
+from datetime import datetime
+
+from pydantic import AwareDatetime, Field
+
+from redraft.records import DecisionFacts, Offset, Record
+from services.desk.blind import Blind
+from services.desk.sitting import Ref, Sitting
+from services.labelling.seen import decisions_on
+from services.people import names_of
+from services.workspace import Batch, Workspace
+
+
+class Painted(Record):
+    run: str
+    round: Offset
+    time: AwareDatetime
+    known: tuple[str, ...] = Field(default=(), max_length=1_000)
+    """The blind answers that came with the item, and so were given before it was painted."""
+
+
+def record_painted(workspace: Workspace, batch: Batch, sitting: Sitting, painted: Painted) -> None:
+    """Note it as seen. Raises SaveFailed, so that the browser reports it again."""
+    if sitting.blind:
+        blind = Blind(workspace, batch, sitting)
+        ref = blind.unmasked(painted.run)
+        batch.seen.add(sitting.reviewer, drafts=[(ref.run, each) for each in blind.shown(ref)])
+    elif (ref := Ref(painted.run, painted.round)).run in batch.runs:
+        batch.seen.add(sitting.reviewer, [ref.run])
+    else:
+        return
+    batch.seen.flush()
+    # A browser that was offline may report it after the same person has answered blind on another.
+    spoilt = [
+        each
+        for each in decisions_on(batch, ref.run)
+        if each.blind and not each.imported and each.id not in painted.known
+        if not (sitting.blind and _same_item(batch, each, sitting, ref))
+        if sitting.reviewer in names_of(workspace, each.reviewer) and _given_after(batch, each, painted.time)
+    ]
+    if spoilt:
+        batch.unblind(spoilt)
+
+
+def _same_item(batch: Batch, answer: DecisionFacts, sitting: Sitting, ref: Ref) -> bool:
+    latest = batch.ledger.latest
+    return answer.question == sitting.question and latest(answer.run, answer.round) == latest(*ref)
+
+
+def _given_after(batch: Batch, answer: DecisionFacts, moment: datetime) -> bool:
+    """Compare the browsers' own clocks, the only witnesses. An answer with no usable time counts as later."""
+    history = batch.ledger.history[batch.ledger.latest(answer.run, answer.round)]
+    time = batch.decision(next(each for each in history if each.facts.id == answer.id)).time
+    try:
+        return datetime.fromisoformat(time or "") > moment
+    except (TypeError, ValueError):
+        return True

@@ -1,0 +1,56 @@
+"""Which earlier decision a new one takes the place of, and whether it may."""
+
+from redraft.errors import RedraftError
+from redraft.records import Decision, DecisionFacts
+from redraft.records.decision import OF_THE_DRAFT, REMARKS
+from services.workspace import Batch
+
+_DONE = {"approve": "approved", "send_back": "sent back", "discard": "discarded"}
+
+
+class Stale(RedraftError):
+    """The copy has been decided, or the run revised, since the decision's author read it."""
+
+
+def refuse_stale(batch: Batch, decision: Decision) -> None:
+    """Raise unless a decision on the copy names the one in force, which shows that its author saw that."""
+    if decision.question != "copy" or (run := batch.runs.get(decision.run)) is None or not run.rounds:
+        return
+    if decision.action != "undo" and decision.round < run.rounds[-1].number:
+        raise Stale("The run has gained a round since you read it.")
+    in_force = batch.ledger.copies.get((decision.run, decision.round))
+    if in_force and in_force.facts.id != decision.supersedes:
+        theirs = in_force.facts
+        who = (
+            "You have, in another tab," if theirs.reviewer == decision.reviewer else f"{theirs.reviewer} has"
+        )
+        raise Stale(f"{who} {_DONE[theirs.action]} this run since you read it.")
+
+
+def superseded(batch: Batch, decision: Decision) -> str | None:
+    """Return the id of the decision that it replaces or undoes. Call it inside the decisions' lock."""
+    refuse_stale(batch, decision)
+    draft = (decision.run, decision.round)
+    if decision.question in OF_THE_DRAFT:
+        draft = batch.ledger.latest(*draft)
+    if decision.action == "undo":
+        return _undone(batch, decision, draft)
+    if decision.question == "copy":
+        return in_force.facts.id if (in_force := batch.ledger.copies.get(draft)) else None
+    if decision.question in REMARKS:
+        return None
+    slot = DecisionFacts.of(decision).slot
+    earlier = next((each.facts for each in batch.ledger.in_force(*draft) if each.facts.slot == slot), None)
+    if earlier and earlier.blind and decision.blind and earlier.action != "cant_judge":
+        raise RedraftError("Your first blind answer is the one that counts. If it was a slip, undo it first.")
+    return earlier.id if earlier else None
+
+
+def _undone(batch: Batch, undo: Decision, draft: tuple[str, int]) -> str:
+    history = (entry.facts for entry in batch.ledger.history.get(draft, ()))
+    own = next((e for e in history if (e.id, e.reviewer) == (undo.supersedes, undo.reviewer)), None)
+    if own is None or own.question != undo.question:
+        raise RedraftError("It undoes a decision that is not yours, or was never stored.")
+    if own.blind and not undo.blind:
+        raise RedraftError("You have since seen what the critic made of it, so your blind answer stands.")
+    return own.id

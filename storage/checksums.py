@@ -1,0 +1,36 @@
+"""The checksum that each stored record carries as its last field."""
+
+import json
+import re
+import zlib
+from typing import Any
+
+Doc = dict[str, Any]
+
+_KEY = "checksum"
+_VALUE = re.compile(r"crc32:[0-9a-f]{8}")
+# The standard library's, since its output is the same in every version.
+_canonical = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+def with_checksum(doc: Doc) -> Doc:
+    """Return a copy of the record that ends with its checksum."""
+    return {**doc, _KEY: _checksum(doc)}
+
+
+def has_checksum(doc: Doc) -> bool:
+    """Return whether it was written with one. Either the key or the value shows that, if the other is hit."""
+    last = next(reversed(doc.values()), None)
+    return _KEY in doc or (isinstance(last, str) and bool(_VALUE.fullmatch(last)))
+
+
+def verified(doc: Doc) -> Doc | None:
+    """Return the record without its checksum, or None if that does not match. Format 1 wrote none."""
+    content = dict(doc)
+    if not has_checksum(doc):
+        return content
+    return content if content.pop(_KEY, None) == _checksum(content) else None
+
+
+def _checksum(doc: Doc) -> str:
+    return f"crc32:{zlib.crc32(_canonical(doc).encode()):08x}"

@@ -1,0 +1,87 @@
+"""A batch's long sources, each stored once under its hash. A run's text holds only a reference."""
+
+import hashlib
+import threading
+from collections.abc import Callable, Iterator, Mapping
+
+from storage.files import Doc
+from storage.table import Address, Table
+
+_SHORTEST = 500
+"""Characters. A shorter source costs less to repeat than to refer to."""
+
+
+def references(text: Doc) -> Iterator[Doc]:
+    """Yield the references to sources in one part of a run's text."""
+    return (each for each in text.get("task", {}).get("sources", ()) if "sha256" in each)
+
+
+def split_sources(text: Doc) -> tuple[Doc, dict[str, str]]:
+    """Return the part with references in place of its long sources, and those sources by hash."""
+    found: dict[str, str] = {}
+
+    def refer(source: Doc) -> Doc:
+        if len(source.get("text", "")) < _SHORTEST:
+            return source
+        name = hashlib.sha256(source["text"].encode(errors="surrogatepass")).hexdigest()
+        found[name] = source["text"]
+        return {key: value for key, value in source.items() if key != "text"} | {"sha256": name}
+
+    return _with_sources(text, refer), found
+
+
+def join_sources(text: Doc, read: Callable[[Doc], str]) -> Doc:
+    """Return the part with the text that `read` gives in place of each reference."""
+    return _with_sources(
+        text, lambda each: {"id": each.get("id"), "text": read(each)} if "sha256" in each else each
+    )
+
+
+def _with_sources(text: Doc, change: Callable[[Doc], Doc]) -> Doc:
+    if not (sources := text.get("task", {}).get("sources")):
+        return text
+    return text | {"task": text["task"] | {"sources": list(map(change, sources))}}
+
+
+class Sources:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self._addresses: dict[str, Address] = {}
+        """By hash. Only a writer needs it, or a reader whose reference leads nowhere."""
+        self._lock = threading.Lock()
+
+    def read(self, reference: Doc) -> str:
+        """Return the source. Any copy will do, such as one that a later import has brought."""
+        name, address = reference["sha256"], Address(*reference["at"])
+        if not self.table.find(address, "sha256", name):
+            self._follow()
+            address = self._find(name) or address
+        return str(self.table.get(address, "sha256", name)["text"])
+
+    def link(self, texts: list[tuple[Doc, Mapping[str, str]]], mark: Doc) -> None:
+        """Store the sources that are new, and give each part's references their addresses.
+
+        The caller holds the runs' lock.
+        """
+        wanted = {each["sha256"]: known for text, known in texts for each in references(text)}
+        if not wanted:
+            return
+        self._follow()
+        new = [name for name in wanted if self._find(name) is None]
+        written = self.table.append({"sha256": name, "text": wanted[name][name]} | mark for name in new)
+        self._addresses.update(zip(new, written, strict=True))
+        for text, _ in texts:
+            for each in references(text):
+                each["at"] = self._addresses[each["sha256"]]
+
+    def _follow(self) -> None:
+        with self._lock:
+            self.table.follow(lambda address, doc: self._addresses.update({doc["sha256"]: address}))
+
+    def _find(self, name: str) -> Address | None:
+        address = self._addresses.get(name)
+        return address if address and self.table.find(address, "sha256", name) else None
+
+    def rewind(self) -> None:
+        with self._lock:
+            self.table.rewind()

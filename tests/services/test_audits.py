@@ -1,0 +1,148 @@
+"""Audits that people work through in the order that they really do."""
+
+import json
+
+import pytest
+
+from redraft.analysis.labels import labelled
+from redraft.records import Assessment, Round, Run, Stop
+from services import critic, people
+from services.desk.items import ItemsRequest, LeaveRequest, items, leave
+from services.facts import facts
+from services.labelling import plan, reservations
+from services.labelling.audits import awaited_runs
+from services.labelling.progress import progress
+from services.labelling.seen import note_seen
+from services.report import briefing
+from services.trust import trust_of
+from tests.services.test_labelling import Person, filled, revised, single
+from tests.test_cli import cli
+
+
+def story(name, good, *verdicts):
+    """The final draft says whether people would pass it."""
+    texts = [f"First {name}."] * (len(verdicts) - 1) + [f"{'Good' if good else 'Bad'} {name}."]
+    rounds = [
+        Round(number=at, parent=at - 1 if at else None, draft=text, assessment=Assessment(verdict=verdict))
+        for at, (text, verdict) in enumerate(zip(texts, verdicts, strict=True))
+    ]
+    return Run(id=name, rounds=tuple(rounds), stop=Stop(reason="max_revisions"))
+
+
+@pytest.fixture
+def sixty(home):
+    """People would pass 39 of the 60, and most of those were never revised."""
+    runs = [story(f"u{n}", n < 28, "pass") for n in range(30)]
+    runs += [story(f"p{n}", n < 10, "fail", "pass") for n in range(20)]
+    runs += [story(f"f{n}", n < 1, "fail", "fail") for n in range(10)]
+    workspace = filled(home, runs)
+    plan.draw(workspace, "b", "final", 60, seed=3)
+    return workspace
+
+
+def audit(workspace, name, most=60, **sitting):
+    person = Person(workspace, name, **sitting)
+    for _ in range(most):
+        for draft, token in person.drafts(0).items():
+            person.look(0)
+            assert person.say(token, verdict="pass" if draft.startswith("Good") else "fail") is None
+
+
+@pytest.mark.parametrize("before", [{"mode": "compare"}, {"order": "first"}])
+def test_an_audit_that_lacks_the_revised_runs_gives_a_range_that_holds_the_truth(sixty, before):
+    if "order" in before:
+        audit(sixty, "ann", **before)
+    else:
+        Person(sixty, "ann", **before).look()
+    audit(sixty, "ann")
+    report = trust_of(sixty, "b")
+    assert report.corrected.withheld and report.corrected.low < 39 / 60 < report.corrected.high
+    assert "about" not in report.corrected.sentence and "has not seen them" in report.corrected.detail
+    assert report.critics[0].status != "trusted"
+    assert "does not meet" in cli("stats", "--min-pass-rate", "0.7", status=1)
+
+    audit(sixty, "bob")
+    assert trust_of(sixty, "b").corrected.sentence.startswith("People would pass about 65%")
+
+
+def test_a_critic_earns_no_trust_from_the_drafts_that_were_left_to_label(home):
+    easy = [story(f"e{n}", n % 2, "pass" if n % 2 else "fail") for n in range(60)]
+    workspace = filled(home, easy + [story(f"h{n}", False, "fail", "pass") for n in range(30)])
+    plan.draw(workspace, "b", "final", 90, seed=3)
+    Person(workspace, "ann", "compare").look()
+    audit(workspace, "ann")
+    (trust,) = trust_of(workspace, "b").critics
+    assert (trust.status, trust.agreement.value) == ("more_labels", 1)
+    assert trust.agreement.low < 60 / 90 and "has not seen them" in trust.sentence
+
+
+def test_stopping_early_leaves_nothing_missing(sixty):
+    audit(sixty, "ann", most=40)
+    found = trust_of(sixty, "b").corrected
+    assert (found.n, found.passed_over, found.withheld) == (40, 0, False)
+
+
+def test_fetching_ahead_spoils_nothing_and_the_audit_is_offered_first(sixty):
+    for mode in ("label", "edit", "compare"):
+        assert Person(sixty, "ann", mode).fetch().audit.drafts == 60
+    assert (Person(sixty, "ann").fetch().audit, len(awaited_runs(sixty, "ann", None))) == (None, 60)
+    assert briefing(sixty, "b", "ann").examples == []
+    audit(sixty, "ann")
+    assert progress(sixty, "b").audits["final"].answered == 60
+    assert Person(sixty, "ann", "label").fetch().audit is None
+    assert Person(sixty, "bob", "label").fetch().audit.drafts == 60
+    plan.share_out(sixty, "b", 1, 10)
+    assert Person(sixty, "bob", "label").fetch().audit is None
+
+
+@pytest.mark.parametrize("same_person", [True, False])
+def test_a_new_name_frees_the_old_ones_drafts_and_keeps_what_its_bearer_saw(home, same_person):
+    workspace = filled(home, [revised("r"), revised("s")])
+    plan.share_out(workspace, "b", 1, 10)
+    note_seen(workspace, "ann", [("b", "r")])
+    assert Person(workspace, "ann").drafts()
+    people.rename(workspace, "ann", "anna", same_person=same_person)
+    assert reservations.reserved_by(workspace.batch("b")) == []
+    assert ("Final of r." in Person(workspace, "anna").drafts()) != same_person
+
+
+def test_fetching_ahead_reserves_a_fair_share_which_shrinks_and_can_be_freed(home):
+    workspace = filled(home, [single(f"r{n}", verdict="pass") for n in range(11)])
+    plan.share_out(workspace, "b", 1, 10)
+    ann, bob = Person(workspace, "ann", "edit"), Person(workspace, "bob", "edit")
+    hers, his = ([found.at, *found.ahead] for found in (ann.fetch(), bob.fetch()))
+    assert (len(hers), len(his), set(hers) & set(his)) == (6, 3, set())
+
+    def holders():
+        return reservations.reserved_by(workspace.batch("b"))
+
+    items(workspace, ItemsRequest(sitting=ann.sitting, run=hers[0].run, held=hers, count=16, all_sent=True))
+    assert holders().count("ann") == 4
+    leave(workspace, LeaveRequest(sitting=ann.sitting, unanswered=hers))
+    assert set(holders()) == {"bob"}
+    reservations.free(workspace, "b", "bob")
+    assert holders() == []
+    idle = items(workspace, ItemsRequest(sitting=ann.sitting, run="r0", idle=601))
+    assert (idle.ahead, holders()) == ((), [])
+
+
+def test_a_blind_tie_waits_for_a_ruling_which_is_no_label_of_anyones(home):
+    workspace = filled(home, [single("r", verdict="pass")])
+    plan.share_out(workspace, "b", 3, 10)
+    for name, verdict in (("ann", "pass"), ("bob", "fail")):
+        person = Person(workspace, name)
+        person.say(person.drafts()["Only r."], verdict=verdict)
+    Person(workspace, "bob", "label").say("r", "accept", verdict="pass")
+    (state,) = critic.standing(workspace, "b", critic.critics(workspace, "b")[0]).audits
+    assert (state.short, state.ties) == (1, 1)
+
+    unsure, judge = (Person(workspace, name, "label", "disputed") for name in ("cy", "di"))
+    unsure.say("r", "cant_judge", question="adjudication")
+    now = progress(workspace, "b")
+    assert (now.disputed, now.adjudicated, unsure.fetch().done) == (1, 0, 0)
+    assert [(each.adjudicated, each.cant_judge) for each in now.people if each.name == "cy"] == [(0, 1)]
+    assert judge.fetch().at == ("r", 0)
+    judge.say("r", verdict="fail", question="adjudication")
+    assert json.loads(cli("stats", "--json"))["pass_rate"]["corrected"]["estimate"] == 0
+    (sighted,) = labelled(facts(workspace, "b"), "sighted")
+    assert [each.reviewer for each in sighted.labels] == ["bob"]
