@@ -55,10 +55,10 @@ def main() -> int:
     parser.add_argument("--trials", type=int, default=2_000)
     trials, worst = parser.parse_args().trials, 1.0
     print(
-        "| Drawn | Pass rate | Critic | Revised runs seen | Holds the batch's rate | Holds the underlying rate ",
+        "| Drawn | Pass rate | Critic | Revised runs seen | Holds the batch's rate ",
         end="",
     )
-    print("| Mean width | Only a range |\n" + "| --- " * 8 + "|")
+    print("| Holds the underlying rate | Mean width | Only a range |\n" + "| --- " * 8 + "|")
     for drawn, pass_rate, critic, seen in SETTINGS:
         result = simulate(drawn, pass_rate, critic, seen, trials)
         worst = min(worst, result.batch, result.process)

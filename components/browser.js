@@ -18,6 +18,8 @@ export default function ({ data }) {
 }
 
 async function leaveIfSignedOut() {
+  // The desk clears its own screen, and stays to say what it has not sent.
+  if (document.querySelector(".st-key-desk")) return;
   const answer = await fetch(new URL("signed-in", document.baseURI)).catch(() => undefined);
   if (answer?.status === 401) location.reload();
 }

@@ -54,7 +54,9 @@ class Imported:
         runs, rounds = counted(self.runs, "run"), counted(self.rounds, "round")
         added = f"{runs}, {rounds} and {counted(self.labels, 'label')}"
         known = f" Already there: {counted(self.unchanged, 'run')}." if self.unchanged else ""
-        names = ", ".join(f'"{name}"' for name in self.batches)
+        names = ", ".join(f'"{name}"' for name in self.batches[:_NAMED])
+        if more := len(self.batches[_NAMED:]):
+            names += f" and {more:,} more"
         return f"Imported {added} into {names}.{known} {self.left_note or ''}".rstrip()
 
     @property
@@ -122,8 +124,8 @@ def _import(workspace: Workspace, reader: Reader, batch: str | None, overrule: b
         for _ in reader.entries(importable(workspace, reader.name, batch, keep)):
             pass
         reader.progress(1.0, f"Storing {counted(sum(runs.count for runs in by_batch.values()), 'run')}")
-        for name, runs in by_batch.items():
-            _store(workspace.ensure_batch(name), runs, extended, result, overrule)
+        for stored, runs in zip(workspace.ensure_batches(list(by_batch)), by_batch.values(), strict=True):
+            _store(stored, runs, extended, result, overrule)
     return result
 
 

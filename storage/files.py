@@ -151,10 +151,10 @@ def open_db(path: Path) -> TinyDB:
 
 def read_unverified(path: Path) -> dict[int, Doc]:
     """Return the records as they are stored, by id."""
-    try:
-        return {doc.doc_id: doc for doc in open_db(path).all()}
-    except (TypeError, ValueError) as error:
-        raise DamagedFile(path) from error
+    stored = (AtomicStorage(path).read() or {}).get(TinyDB.default_table_name, {})
+    if not all(at.isdecimal() and isinstance(doc, dict) for at, doc in stored.items()):
+        raise DamagedFile(path)
+    return {int(at): doc for at, doc in stored.items()}
 
 
 def read_docs(path: Path) -> dict[int, Doc]:

@@ -4,6 +4,7 @@ import re
 import shutil
 import threading
 import uuid
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -88,23 +89,31 @@ class Workspace:
         return batch
 
     def ensure_batch(self, name: str) -> Batch:
+        return self.ensure_batches([name])[0]
+
+    def ensure_batches(self, names: Sequence[str]) -> list[Batch]:
+        """Return the batches, up to date. Those that are new enter the catalogue together."""
         self.create()
         self.finish_deleting()
         with self.catalogue.lock.held():
             self._follow_catalogue()
-            if name not in self._batches:
-                # A name may hold anything, so it only lends the folder a recognisable prefix.
-                slug = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:30] or "batch"
-                folder = self.folder / "batches" / f"{slug}-{uuid.uuid4().hex[:8]}"
-                make_folder(folder)
-                for table in Tables._fields:  # So that the loss of a whole table leaves a trace.
-                    (folder / f"{table}.count").touch()
-                write_docs(name_file(folder).path, {1: {"name": name}})
-                self.catalogue.table.append([{"name": name, "folder": folder.name}])
-                self._follow_catalogue()
-            batch = self._batches[name]
-        batch.refresh()
-        return batch
+            new = {name: self._make_folder(name) for name in names if name not in self._batches}
+            self.catalogue.table.append({"name": name, "folder": folder} for name, folder in new.items())
+            self._follow_catalogue()
+            batches = [self._batches[name] for name in names]
+        for batch in batches:
+            batch.refresh()
+        return batches
+
+    def _make_folder(self, name: str) -> str:
+        # A name may hold anything, so it only lends the folder a recognisable prefix.
+        slug = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:30] or "batch"
+        folder = self.folder / "batches" / f"{slug}-{uuid.uuid4().hex[:8]}"
+        make_folder(folder)
+        for table in Tables._fields:  # So that the loss of a whole table leaves a trace.
+            (folder / f"{table}.count").touch()
+        write_docs(name_file(folder).path, {1: {"name": name}})
+        return folder.name
 
     def bury(self, tombstone: Tombstone) -> None:
         """From here on, the batches are gone for every process. `finish_deleting` removes their files."""

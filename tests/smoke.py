@@ -20,7 +20,7 @@ def see_it_draw(server, how):
         try:
             page.goto(server.url)
             expect(page.locator(".st-key-stops .point").first).to_be_visible(timeout=60_000)
-            page.goto(f"{server.url}/review")
+            page.goto(f"{server.url}/review?reviewer=r1")
             expect(page.get_by_test_id("item")).to_be_visible(timeout=60_000)
         except AssertionError:
             print(server.log.read_text(), file=sys.stderr)

@@ -13,6 +13,13 @@ from storage.workspace import Workspace
 from tests.storage.builders import decide, decision, filled, run, snapshot
 
 
+def said(*arguments, status=0):
+    """Both outputs, as a terminal shows them."""
+    result = CliRunner().invoke(redraft, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result.output
+
+
 def cli(*arguments, status=0):
     result = CliRunner().invoke(redraft, list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == status, result.output

@@ -8,6 +8,7 @@ from redraft.records import Round
 from services.imports import import_file
 from services.runs import search
 from services.workspace import current
+from tests.storage.builders import decide, decision
 
 FAILED = [{"reviewer": "r1", "verdict": "fail"}]
 RUNS = [
@@ -59,6 +60,13 @@ def test_search_follows_a_run_that_grows(find):
         "pier", lambda run: run.model_copy(update={"rounds": (*run.rounds, later)})
     )
     assert find("verdict ferry") == ["pier"]
+
+
+def test_search_finds_approved_text_and_notes_however_an_apostrophe_is_typed(find):
+    assert find("mayor's") == []
+    copy = {"question": "copy", "action": "approve", "verdict": None, "text": "The mayor’s ferry."}
+    decide(current().batch("news"), decision("d", run="pier", note="Ask O'Neil.", **copy))
+    assert find("mayor's") == find("o’neil verdict") == ["pier"]
 
 
 def test_filters(find):

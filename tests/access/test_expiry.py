@@ -9,7 +9,7 @@ from starlette.testclient import TestClient
 from redraft.errors import RedraftError
 from services.access import tokens
 from services.workspace import current
-from tests.test_cli import cli
+from tests.test_cli import cli, said
 from web import api, exposure, throttle
 
 
@@ -43,8 +43,8 @@ def test_wrong_tokens_meet_a_rate_limit_and_a_right_one_does_not(status):
 
 
 def test_sign_in_needs_an_admin_and_a_change_of_role_is_said():
-    assert "no admin" in cli("invite", "ann")
+    assert "no admin" in said("invite", "ann")
     with pytest.raises(RedraftError, match="no admin has been invited"):
         exposure.needs_sign_in("0.0.0.0")
-    assert "changed from reviewer to admin" in cli("invite", "ann", "--role", "admin")
+    assert "changed from reviewer to admin" in said("invite", "ann", "--role", "admin")
     assert exposure.needs_sign_in("0.0.0.0")

@@ -4,7 +4,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.desk import Desk
 from tests.browser.harness import Server, launch_chromium
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=int(__import__("os").environ.get("T", 30_000)))
 
 
 def pytest_itemcollected(item):
@@ -23,8 +23,9 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """Fails the test on any uncaught error in the page's scripts."""
+    """A browser whose person has given their name. An uncaught error in its scripts fails the test."""
     context = browser.new_context(viewport={"width": 1440, "height": 900})
+    context.add_cookies([{"name": "redraft_reviewer", "value": "r1", "url": "http://127.0.0.1"}])
     errors = []
     context.on("weberror", lambda error: errors.append(error.error))
     yield context.new_page()
@@ -38,6 +39,14 @@ def server(home):
     with Server(home) as server:
         yield server
     assert "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture
+def colleague(browser, server):
+    """The desk in a second browser, which shares nothing with the first and knows no name."""
+    context = browser.new_context(viewport={"width": 1440, "height": 900})
+    yield Desk(context.new_page(), server)
+    context.close()
 
 
 @pytest.fixture

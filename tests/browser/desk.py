@@ -58,6 +58,24 @@ class Desk:
         self.server.kill()
         return self.painted()
 
+    def unaware(self):
+        """Keeps from the desk, by dropping its regular questions, whatever other people go on to do."""
+        self.page.route(
+            "**/desk/items",
+            lambda route: route.abort() if "idle" in route.request.post_data_json else route.continue_(),
+        )
+        return self
+
+    def named(self, name):
+        self.page.get_by_role("textbox", name="Your name").fill(name)
+        self.page.keyboard.press("Enter")
+        return self
+
+    def rewrite(self, old, new):
+        field = self.press("e").page.get_by_role("textbox", name="Final text")
+        field.fill(field.input_value().replace(old, new))
+        return self.press("Escape")
+
     def shows(self, run, round_=0):
         expect(self.item).to_have_attribute("data-run", run)
         expect(self.item).to_have_attribute("data-round", str(round_))

@@ -79,9 +79,12 @@ def test_an_auditor_can_skip_the_first_draft_and_come_forward_after_looking_back
     expect(desk.draft).not_to_have_text(first)
 
 
-def test_the_runs_page_counts_as_seeing(desk, page):
+def test_the_runs_page_asks_first_and_then_counts_as_seeing(desk, page):
     desk.load([secretive(0)]).open(mode="audit")
     page.get_by_role("link", name="Runs").first.click()
+    expect(page.get_by_role("link", name="Waiting for your blind label")).to_be_visible()
+    expect(page.get_by_text("SECRET")).to_have_count(0)
+    page.get_by_role("button", name="Show anyway").click()
     expect(page.get_by_text("SECRET first text 0.")).to_be_visible()
     page.goto(f"{desk.server.url}/review?mode=audit")
     expect(page.get_by_text("1 item of this sample must go to someone else")).to_be_visible()

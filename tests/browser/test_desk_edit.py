@@ -169,7 +169,7 @@ def test_copy_made_while_the_server_is_down_arrives_once_from_another_tab(editor
 def test_an_approval_of_an_outdated_run_is_refused_with_its_text(editor):
     longer = run("a")
     longer["rounds"].append({"draft": "A third version."})
-    editor.load([longer]).press("p")
+    editor.unaware().load([longer]).press("p")
     refusal = editor.page.get_by_test_id("refused")
     expect(refusal).to_contain_text("gained a round")
     expect(refusal.get_by_role("button", name="Copy your text")).to_be_visible()

@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.desk import Desk, simple_runs
+from tests.browser.desk import DELIBERATE, Desk, simple_runs
 
 
 def stored_ids(server):
@@ -116,5 +116,5 @@ def test_a_button_that_stays_in_place_decides_the_item_now_on_screen(desk):
     accept = desk.page.get_by_role("button", name="Accept").element_handle()
     for following in ("r1", "r2"):
         accept.click()
-        desk.shows(following)
+        desk.shows(following).page.wait_for_timeout(DELIBERATE * 1000)
     assert desk.decisions("run", "action") == [("r0", "accept"), ("r1", "accept")]

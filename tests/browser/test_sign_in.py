@@ -27,9 +27,12 @@ def test_a_cold_deep_link_waits_for_sign_in_and_unsent_work_waits_for_its_owner(
     assert desk.decisions("run", "reviewer") == [("r2", "rex")]
     expect(page.get_by_role("button", name="As rex")).to_have_count(0)
 
+    desk.shows("r3").unaware()
     team.revoke(server.workspace, "rex")
-    desk.shows("r3").press("2").pending(1)
+    desk.press("2").pending(1)
     expect(page.get_by_text("kept in this browser. You are signed out. Sign in again")).to_be_visible()
+    page.unroute("**/desk/items")
+    expect(desk.item).to_have_count(0)
 
     server.sign_in(page, "ria")
     desk.open().shows("r0").press("1")
@@ -68,6 +71,15 @@ def test_a_viewer_reads_and_downloads_and_changes_nothing(server, page, desk):
     assert server.contacts <= {f"127.0.0.1:{server.port}"}
 
 
+def test_a_page_is_taken_from_someone_who_is_revoked(server, page):
+    server.sign_in(page, "rex")
+    page.get_by_role("link", name="Runs").first.click()
+    expect(page.get_by_test_id("row").first).to_be_visible()
+    team.revoke(server.workspace, "rex")
+    expect(page.get_by_role("heading", name="You are signed out")).to_be_visible()
+    assert SECRET_TEXT not in page.content()
+
+
 def test_an_admin_connects_a_model_and_manages_the_team_until_demoted(server, page):
     server.sign_in(page, "ada")
     page.get_by_role("link", name="Settings").click()
@@ -78,12 +90,18 @@ def test_an_admin_connects_a_model_and_manages_the_team_until_demoted(server, pa
     assert server.contacts - {f"127.0.0.1:{server.port}"} == {stub.base_url.split("/")[2]}
 
     page.get_by_role("textbox", name="Name", exact=True).fill("*zoe*")
-    page.get_by_role("button", name="Invite").click()
+    page.get_by_role("button", name="Invite").dblclick(delay=60)
     link = page.locator("code", has_text="/sign-in#").inner_text()
     assert link.startswith(server.url)
     session = team.sign_in(server.workspace, link)
     assert team.holder(server.workspace, session).role == "reviewer"
-    choose(page.get_by_role("combobox").last, "Viewer", exact=True)
+    expect(page.get_by_text("That did not work")).to_have_count(0)
+    page.get_by_role("textbox", name="Name", exact=True).fill("vic")
+    page.get_by_role("button", name="Invite").click()
+    expect(page.get_by_text("vic is already on the team, as viewer")).to_be_visible()
+    choose(page.get_by_role("combobox", name="zoe"), "Viewer", exact=True)
+    expect(page.get_by_text("vic is already on the team")).to_have_count(0)
+    page.get_by_role("button", name="I have copied it").click()
     expect(page.locator("code", has_text="/sign-in#")).to_have_count(0)
     assert team.holder(server.workspace, session).role == "viewer"
     page.get_by_role("button", name="Revoke").last.click()

@@ -1,12 +1,18 @@
 import requests
 from playwright.sync_api import expect
 
+from tests.browser.widgets import settled
+
 
 def test_a_token_from_settings_feeds_the_desk_until_it_is_revoked(page, server):
     page.goto(f"{server.url}/settings")
     page.get_by_label("Token name").fill("**nightly**")
-    page.get_by_role("button", name="Create token").click()
+    page.get_by_role("button", name="Create token").dblclick(delay=60)
     secret = page.locator("code", has_text="redraft_").inner_text()
+
+    settled(page)
+    expect(page.get_by_text("That did not work")).to_have_count(0)
+    expect(page.get_by_text(secret)).to_be_visible()
 
     def post():
         auth = {"Authorization": f"Bearer {secret}"}

@@ -57,6 +57,11 @@ def test_a_full_sheet_runs_on_to_another(monkeypatch):
     assert [[cell.value for cell in sheet["A"]] for sheet in book] == [["text", 0, 1], ["text", 2, 3]]
 
 
+@pytest.mark.parametrize("mark", ["\u200e", "\u202e", "\u2066", "\ufeff \u00ad", "\u034f", "\x85"])
+def test_no_formula_hides_behind_an_invisible_mark(mark):
+    assert csv_row([f"{mark}=1", f"{mark}one"]) == f"'{mark}=1,{mark}one\r\n"
+
+
 def test_no_formula_hides_behind_a_control_character_or_another_separator():
     assert (
         csv_row(["\x00=1", "a;=1", "a\t=1", "007", 0, None, True])

@@ -16,7 +16,7 @@ from services.labelling.seen import note_seen
 from services.report import briefing
 from services.trust import trust_of
 from tests.services.test_labelling import Person, filled, revised, single
-from tests.test_cli import cli
+from tests.test_cli import cli, said
 
 
 def story(name, good, *verdicts):
@@ -59,7 +59,7 @@ def test_an_audit_that_lacks_the_revised_runs_gives_a_range_that_holds_the_truth
     assert report.corrected.withheld and report.corrected.low < 39 / 60 < report.corrected.high
     assert "about" not in report.corrected.sentence and "has not seen them" in report.corrected.detail
     assert report.critics[0].status != "trusted"
-    assert "does not meet" in cli("stats", "--min-pass-rate", "0.7", status=1)
+    assert "does not meet" in said("stats", "--min-pass-rate", "0.7", status=1)
 
     audit(sixty, "bob")
     assert trust_of(sixty, "b").corrected.sentence.startswith("People would pass about 65%")

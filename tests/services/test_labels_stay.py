@@ -13,7 +13,7 @@ from tests.browser.desk import write_runs
 from tests.services.test_desk import send
 from tests.storage import builders
 from tests.stub_server import StubServer, error, report
-from tests.test_cli import cli
+from tests.test_cli import cli, said
 
 BARS = ("--min-agreement", "0.85", "--min-pass-rate", "0.9")
 
@@ -39,8 +39,8 @@ def test_an_outage_fails_the_bars_and_after_a_resume_every_label_counts(tmp_path
     with StubServer(lambda _: error(400) if down and len(stub.requests) > 1 else report()) as stub:
         stub.configure(monkeypatch)
         cli(*run)
-        said = cli("stats", *BARS, status=1)
-        assert said.count("1 could be as low as 0.05") == said.count("left 19 drafts unjudged") == 2
+        told = said("stats", *BARS, status=1)
+        assert told.count("1 could be as low as 0.05") == told.count("left 19 drafts unjudged") == 2
         down = False
         cli(*run)
     agreement = json.loads(cli("stats", "--json"))["agreement"]
@@ -66,9 +66,9 @@ def failed_at_the_desk():
 
 def test_an_import_leaves_a_desk_decision_and_says_so_unless_told_to_overrule(failed_at_the_desk, tmp_path):
     path = write_runs(tmp_path / "b.jsonl", sheet("pass"))
-    said = cli("import", path)
-    assert 'Left out 1 label, to keep what was decided at the desk: r1 on v0 of "a"' in said
-    assert "--overrule" in said and failed_at_the_desk() == "fail"
+    told = said("import", path)
+    assert 'Left out 1 label, to keep what was decided at the desk: r1 on v0 of "a"' in told
+    assert "--overrule" in told and failed_at_the_desk() == "fail"
     assert "Left out" not in cli("import", path, "--overrule")
     assert failed_at_the_desk() == "pass"
 

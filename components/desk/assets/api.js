@@ -4,6 +4,7 @@ const PATIENCE = 30_000;
 
 /** The server answered, and said no. Any other error means that it could not be reached. */
 export class Refusal extends Error {}
+export class SignedOut extends Refusal {}
 
 /** @param {string} name @param {object} body @returns {Promise<any>} */
 export function call(name, body) {
@@ -37,7 +38,7 @@ async function post(path, body, type, patience, keepalive = false) {
     signal: AbortSignal.timeout(patience),
   });
   const answer = await response.json();
-  if (!response.ok) throw new Refusal(answer.error);
+  if (!response.ok) throw new (response.status === 401 ? SignedOut : Refusal)(answer.error);
   return answer;
 }
 

@@ -8,8 +8,6 @@ import { Queue, keyOf } from "./queue.js";
 import { Watch } from "./watch.js";
 
 const RETRY = 2000;
-/** A key that comes sooner than this after a text has changed was meant for the old one. */
-const TO_NOTICE = 400;
 
 export class Desk {
   /** @type {View | undefined} */
@@ -101,7 +99,7 @@ export class Desk {
     await this.reload();
     // It was decided after it was fetched, and nothing has been done to it here.
     if (this.view === view && view?.copy?.conflict && !view.copy.scrap.get() && !this.screen?.busy)
-      this.#show(ref, TO_NOTICE);
+      this.#showAgain(view);
   }
 
   /** Goes to a run as it now stands. @param {string} run */
@@ -128,7 +126,7 @@ export class Desk {
     const changed = fresh.run !== view.run && fresh.run.stamp !== view.run.stamp;
     view.outdated ||= fresh.run !== view.run && shape(fresh.run) !== shape(view.run);
     Object.assign(view, fresh);
-    if (view.outdated && !screen.busy) return this.#show(view.item.ref);
+    if (view.outdated && !screen.busy) return this.#showAgain(view);
     if (changed) view.copy?.outdate();
     screen.paintDecisions();
   }
@@ -223,7 +221,7 @@ export class Desk {
 
   /** Frees what is reserved and unanswered, as the desk is closed. */
   leave() {
-    this.#keepWork();
+    this.view?.copy?.keep();
     tell("leave", { sitting: this.sitting, unanswered: this.queue.rationed ? this.queue.unanswered : [] });
   }
 
@@ -260,6 +258,12 @@ export class Desk {
     }
   }
 
+  /** Takes the item off the screen of someone who may no longer read it. @param {string} problem */
+  shutOut(problem) {
+    this.#move++;
+    this.#vacate({ problem });
+  }
+
   #firstHeld() {
     const ref = this.queue.upcoming();
     return ref && this.queue.held(ref) && ref;
@@ -275,8 +279,14 @@ export class Desk {
     if (!same) this.screen?.paint();
   }
 
-  /** @param {Ref} ref @param {number} [pause] How long keys must wait after the paint. */
-  #show(ref, pause) {
+  /** Shows the run afresh, under someone who may be about to decide on what it was. @param {View} view */
+  #showAgain(view) {
+    this.#show(view.item.ref);
+    if (this.view) this.view.changedAt = performance.now();
+  }
+
+  /** @param {Ref} ref */
+  #show(ref) {
     const held = this.queue.held(ref);
     const numbered = (/** @type {number | undefined} */ number) =>
       held?.run.rounds.find((round) => round.number === number);
@@ -295,8 +305,7 @@ export class Desk {
     afterPaint(() => {
       this.#reportPainted(held.run, ref[1]);
       if (move !== this.#move) return;
-      if (pause) setTimeout(() => move === this.#move && (this.ready = true), pause);
-      else this.ready = true;
+      this.ready = true;
       if (fresh) this.#shownAt = performance.now();
       this.queue.refill(ref);
     });

@@ -132,12 +132,10 @@ function refusal(screen, letter) {
     "p",
     { class: "alert fail", "data-testid": "refused" },
     text,
-    isComparable(screen, letter)
-      ? button(
-          { key: "", label: "Compare the two texts", run: () => reopenRefused(screen, letter) },
-          { class: "end" },
-        )
-      : decision.text && button({ key: "", label: "Copy your text", run: rescue }, { class: "end" }),
+    h("span", { class: "end" }),
+    isComparable(screen, letter) &&
+      button({ key: "", label: "Compare the two texts", run: () => reopenRefused(screen, letter) }),
+    decision.text && button({ key: "", label: "Copy your text", run: rescue }),
     button({ key: "", label: "Dismiss", run: () => screen.desk.outbox.dismiss(letter) }),
   );
 }

@@ -12,6 +12,8 @@ import { counted, described } from "./words.js";
 
 /** For this long after an approval, a request for Word most likely means the run that was approved. */
 const JUST_NOW = 15_000;
+/** A decision that comes sooner than this after the text has changed was meant for the old one. */
+const TO_NOTICE = 600;
 
 /** @param {Screen} screen @param {View} view @param {Copy} copy @returns {Command[]} */
 export function publishCommands(screen, view, copy) {
@@ -23,7 +25,13 @@ export function publishCommands(screen, view, copy) {
     label,
     disabled,
     decides: true,
-    run: () => screen.desk.ready && (copy.conflict ? conflictDialog(screen, view, copy.text) : decide()),
+    run: () => {
+      if (!screen.desk.ready) return;
+      if (view.changedAt && performance.now() - view.changedAt < TO_NOTICE)
+        screen.say("This run has just changed, so that did nothing. Read it again.");
+      else if (copy.conflict) conflictDialog(screen, view, copy.text);
+      else decide();
+    },
   });
   return [
     deciding("p", "Approve", disabled, () => approve(screen, view, copy)),

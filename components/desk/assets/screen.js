@@ -95,7 +95,9 @@ export class Screen {
     const copyRow = desk.editing && h("div", { class: "row publishing" }, p.publishing, p.confirmation);
     const footer = h("div", { class: "bar footer" }, p.answers, this.note.element, p.moves, copyRow);
     // A deliberate click elsewhere ends a note, though not the editing of the text.
-    root.onpointerdown = (event) => event.target === this.note.field || (this.note.open = false);
+    root.onpointerdown = (event) => {
+      this.note.open &&= event.target === this.note.field;
+    };
     fill(
       root,
       h("div", { class: "bar top" }, p.sitting, p.progress, p.said, p.tools, p.saved),

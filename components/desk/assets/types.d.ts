@@ -283,6 +283,8 @@ interface View {
   unfolded?: boolean;
   /** The run has gained rounds, which are shown once that would interrupt nothing. */
   outdated?: boolean;
+  /** When it took the place of an earlier state of the same run. */
+  changedAt?: number;
 }
 /** What waits in the outbox: a decision, or word that an item was painted. */
 interface Envelope {

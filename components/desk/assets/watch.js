@@ -1,6 +1,6 @@
 /** Asks the server every so often what other people, and the loop, have done. */
 
-import { Refusal } from "./api.js";
+import { Refusal, SignedOut } from "./api.js";
 
 const EVERY = 2000;
 /** A run that is still in the loop gains rounds while it is on screen. */
@@ -42,6 +42,7 @@ export class Watch {
       await desk.queue.poll(view.item.ref, (performance.now() - this.#activeAt) / 1000);
       this.refusal = undefined;
     } catch (error) {
+      if (error instanceof SignedOut) return desk.shutOut(error.message);
       this.refusal = error instanceof Refusal ? error.message : undefined;
     }
     if (desk.view === view) desk.catchUp();

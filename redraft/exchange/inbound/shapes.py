@@ -1,6 +1,8 @@
 """Tells each row's shape, and gathers the rows into runs."""
 
 from collections.abc import Hashable, Iterable, Iterator
+from functools import lru_cache
+from typing import Any
 
 from redraft.exchange.inbound.joining import Joined, joined
 from redraft.exchange.inbound.langfuse import Langfuse, kind_of
@@ -14,6 +16,7 @@ from redraft.exchange.rows import Data, Row, RowError
 
 _THREADS = ("conversation_id", "thread_id", "session_id", "chat_id")
 _MOST_COLUMNS = 2000
+_LONG = 2000
 
 
 class Shapes:
@@ -23,6 +26,7 @@ class Shapes:
         self._open: dict[Hashable, list[Piece]] = {}
         self._threads: dict[str | None, list[Row]] = {}
         self._last: tuple[Hashable, int] = (None, -1)
+        self._first_copy = lru_cache(maxsize=256)(str)
         self.meanings = Meanings(mapping)
         self.langfuse = Langfuse(mapping, self.meanings)
         self.columns: dict[str, None] = {}
@@ -90,7 +94,7 @@ class Shapes:
     def _take_piece(self, row: Row, tabular: bool) -> Joined | None:
         if tabular and isinstance(rounds := decoded(row.data.get("rounds")), list):
             return self.take(row._replace(data=row.data | {"rounds": rounds}), tabular=False)
-        piece = self._piece(row, tabular)
+        piece = self._piece(row if row.fault else row._replace(data=self._shared(row.data)), tabular)
         key: Hashable = (repr(piece.run.get("batch")), piece.run["id"])
         if piece.run["id"] is None:
             if piece.number is None or (piece.fault and "id" in self.used):
@@ -101,6 +105,14 @@ class Shapes:
         self._open.setdefault(key, []).append(piece)
         # Told at once, so that a large file is refused early. Its run is rejected at the end.
         return Joined([], faults=[(row, piece.fault)]) if piece.fault else None
+
+    def _shared(self, value: Any) -> Any:
+        """Return it with one copy of each long text, since rows wait in memory and many may have one source."""
+        if isinstance(value, str):
+            return self._first_copy(value) if len(value) > _LONG else value
+        if isinstance(value, dict):
+            return {key: self._shared(each) for key, each in value.items()}
+        return list(map(self._shared, value)) if isinstance(value, list) else value
 
     def rest(self) -> Iterator[Joined]:
         for key in list(self._open):
