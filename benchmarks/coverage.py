@@ -52,7 +52,7 @@ def simulate(drawn: int, pass_rate: float, critic: str, seen: str, trials: int, 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=2_000)
+    parser.add_argument("--trials", type=int, default=5_000)
     trials, worst = parser.parse_args().trials, 1.0
     print(
         "| Drawn | Pass rate | Critic | Revised runs seen | Holds the batch's rate ",

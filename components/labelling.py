@@ -47,7 +47,7 @@ def audit_card(
         if audit:
             left = audit.drawn - audit.answered
             text = f"{audit.answered:,} of {audit.drawn:,} have a blind label; {left:,} unanswered"
-            st.progress(audit.answered / max(audit.drawn, 1), text)
+            st.progress(audit.given / max(audit.wanted, 1), text)
             short = audit.answered - audit.complete
             st.caption(
                 f"Drawn from {counted(audit.population, 'run')} with seed {audit.seed}."

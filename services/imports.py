@@ -47,6 +47,8 @@ class Imported:
     rounds: int = 0
     labels: int = 0
     unchanged: int = 0
+    reopened: int = 0
+    """Runs that were approved or discarded, and have gained a round."""
     left: list[Left] = field(default_factory=list)
     """The labels that were not stored, since each would have superseded a decision made at the desk."""
 
@@ -57,7 +59,11 @@ class Imported:
         names = ", ".join(f'"{name}"' for name in self.batches[:_NAMED])
         if more := len(self.batches[_NAMED:]):
             names += f" and {more:,} more"
-        return f"Imported {added} into {names}.{known} {self.left_note or ''}".rstrip()
+        reopened = self.reopened and (
+            f"New rounds reopen {counted(self.reopened, 'run')} that an editor had decided; "
+            "the earlier texts stay in History."
+        )
+        return " ".join(filter(None, (f"Imported {added} into {names}.{known}", reopened, self.left_note)))
 
     @property
     def left_note(self) -> str | None:
@@ -230,4 +236,7 @@ def _news(batch: Batch, whole: Part, merge: Merge, result: Imported) -> Part | N
         raise RedraftError(f'Nothing was stored in "{batch.name}": {error}.') from error
     result.unchanged += run == stored
     result.rounds += len(run.rounds) - len(stored.rounds)
+    if stored.rounds and run.rounds[-1].number > stored.rounds[-1].number:
+        copy = batch.ledger.copies.get((run.id, stored.rounds[-1].number))
+        result.reopened += copy is not None and copy.facts.action != "send_back"
     return None if run == stored else part_of(run, stored)

@@ -11,7 +11,7 @@ from redraft.records import Decision, DecisionFacts, Run
 from storage import erasing, parts
 from storage.bulk import collector_paused
 from storage.encoding import decoded
-from storage.files import DamagedFile, Doc, Guard, StateFile, WriteLock
+from storage.files import DamagedFile, Doc, Guard, StateFile, WriteLock, kept_aside
 from storage.format import Format
 from storage.job import JobLock
 from storage.ledger import Entry
@@ -194,7 +194,8 @@ class Batch:
             return self._reclaim()
 
     def _reclaim(self) -> int:
-        if self.tables.runs.damaged:  # The commit record may be what is missing.
+        # After damage, the commit record may be all that is missing.
+        if self.tables.runs.damaged or kept_aside(self.tables.runs.folder):
             return 0
         with self._decisions_lock.held():
             erased = erasing.erase_uncommitted(self.tables, self.view.is_uncommitted)
@@ -255,7 +256,9 @@ class Batch:
         """Store the decisions. A text goes first, to a table of its own, so that facts stay small."""
         docs = [decision.plain() | mark for decision in decisions]
         bulky = [doc for doc in docs if "text" in doc]
-        addresses = self.tables.copies.append({"decision": doc["id"], "text": doc["text"]} for doc in bulky)
+        addresses = self.tables.copies.append(
+            {"decision": doc["id"], "run": doc["run"], "text": doc["text"]} | mark for doc in bulky
+        )
         for doc, address in zip(bulky, addresses, strict=True):
             doc["text"] = address
         self.tables.decisions.append(docs)

@@ -1,6 +1,7 @@
 """Removes text from a batch's files: that of deleted runs, and that of imports which were cut off.
 
-The caller holds the locks of the runs and of the decisions. Each step can be repeated after a crash.
+The caller holds the locks of the runs and of the decisions. Whatever is pointed to goes before what points
+to it, so each step can be repeated after a crash.
 """
 
 from collections.abc import Callable, Collection
@@ -8,49 +9,47 @@ from collections.abc import Callable, Collection
 from storage.files import Doc
 from storage.segment import ERASED, LOST, cached_segment
 from storage.sources import references
+from storage.table import Table
 from storage.tables import Tables
+
+Test = Callable[[Doc], bool]
 
 
 def erase_runs(tables: Tables, runs: Collection[str]) -> None:
-    """Erase the runs' text and decisions, and the sources that no other run has."""
-    _erase(
-        tables,
-        ERASED,
-        text=lambda doc: doc["id"] in runs,
-        record=lambda doc: doc.get("run") in runs,
-        source=lambda _: True,
-    )
+    """Erase the runs' text and decisions, and their sources that no other run has."""
+
+    def of_runs(doc: Doc) -> bool:
+        return doc.get("run") in runs
+
+    def is_text(doc: Doc) -> bool:
+        return doc["id"] in runs
+
+    sources = _cited(tables, is_text) - _cited(tables, lambda doc: not is_text(doc))
+    decisions = {doc.get("id") for _, doc in tables.decisions.scan() if of_runs(doc)}
+    # While texts are damaged, one that a salvage recovers may need the source.
+    _erase(tables.sources, lambda doc: doc["sha256"] in sources and not tables.texts.damaged, ERASED)
+    _erase(tables.copies, lambda doc: of_runs(doc) or doc["decision"] in decisions, ERASED)
+    for table, goes in ((tables.decisions, of_runs), (tables.texts, is_text), (tables.runs, of_runs)):
+        _erase(table, goes, ERASED)
 
 
-def erase_uncommitted(tables: Tables, is_uncommitted: Callable[[Doc], bool]) -> int:
+def erase_uncommitted(tables: Tables, is_uncommitted: Test) -> int:
     """Erase what imports wrote without committing it, and return how many records that was."""
-    return _erase(tables, LOST, is_uncommitted, is_uncommitted, is_uncommitted)
+    # A later run may have found its source already there.
+    needed = _cited(tables, lambda doc: not is_uncommitted(doc))
+
+    def is_spare(doc: Doc) -> bool:
+        return is_uncommitted(doc) and doc["sha256"] not in needed and not tables.texts.damaged
+
+    others = (tables.copies, tables.decisions, tables.texts, tables.runs)
+    return _erase(tables.sources, is_spare, LOST) + sum(_erase(each, is_uncommitted, LOST) for each in others)
 
 
-def _erase(
-    tables: Tables,
-    vacancy: Doc,
-    text: Callable[[Doc], bool],
-    record: Callable[[Doc], bool],
-    source: Callable[[Doc], bool],
-) -> int:
-    decisions = {doc.get("id") for _, doc in tables.decisions.scan() if not record(doc)}
-    cited = {each["sha256"] for _, doc in tables.texts.scan() if not text(doc) for each in references(doc)}
-    # While a file is damaged, a record that nothing points to may belong to one that a salvage recovers.
-    if tables.decisions.damaged:
-        decisions |= {doc["decision"] for _, doc in tables.copies.scan()}
-        decisions -= {doc.get("id") for _, doc in tables.decisions.scan() if record(doc)}
-    steps = (
-        (tables.sources, lambda doc: source(doc) and doc["sha256"] not in cited and not tables.texts.damaged),
-        (tables.copies, lambda doc: doc["decision"] not in decisions),
-        (tables.decisions, record),
-        (tables.texts, text),
-        (tables.runs, record),
-    )
-    erased = sum(table.rewrite(_vacating(goes, vacancy)) for table, goes in steps)
+def _cited(tables: Tables, chosen: Test) -> set[str]:
+    return {each["sha256"] for _, doc in tables.texts.scan() if chosen(doc) for each in references(doc)}
+
+
+def _erase(table: Table, goes: Test, vacancy: Doc) -> int:
+    erased = table.rewrite(lambda _, doc: vacancy if goes(doc) else None)
     cached_segment.cache_clear()
     return erased
-
-
-def _vacating(goes: Callable[[Doc], bool], vacancy: Doc) -> Callable[[object, Doc], Doc | None]:
-    return lambda _, doc: vacancy if goes(doc) else None

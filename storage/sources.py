@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from storage.files import Doc
 from storage.table import Address, Table
@@ -58,21 +58,21 @@ class Sources:
             address = self._find(name) or address
         return str(self.table.get(address, "sha256", name)["text"])
 
-    def link(self, texts: list[tuple[Doc, Mapping[str, str]]], mark: Doc) -> None:
+    def link(self, texts: Sequence[tuple[Doc, Mapping[str, str]]], mark: Doc) -> None:
         """Store the sources that are new, and give each part's references their addresses.
 
         The caller holds the runs' lock.
         """
-        wanted = {each["sha256"]: known for text, known in texts for each in references(text)}
+        unplaced = [(each, known) for text, known in texts for each in references(text) if "at" not in each]
+        wanted = {each["sha256"]: known for each, known in unplaced}
         if not wanted:
             return
         self._follow()
         new = [name for name in wanted if self._find(name) is None]
         written = self.table.append({"sha256": name, "text": wanted[name][name]} | mark for name in new)
         self._addresses.update(zip(new, written, strict=True))
-        for text, _ in texts:
-            for each in references(text):
-                each["at"] = self._addresses[each["sha256"]]
+        for each, _ in unplaced:
+            each["at"] = self._addresses[each["sha256"]]
 
     def _follow(self) -> None:
         with self._lock:

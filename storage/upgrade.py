@@ -5,12 +5,15 @@ Whatever is damaged stays as it is, for a salvage.
 """
 
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from storage.batch import Batch
 from storage.files import DamagedFile, Doc, StateFile
 from storage.sources import split_sources
 from storage.table import Table
+
+_AT_ONCE = 100
 
 
 def upgrade_batch(batch: Batch) -> None:
@@ -21,6 +24,11 @@ def upgrade_batch(batch: Batch) -> None:
         return text
 
     with batch.at_rest():
+        # Many at a time, since each write to a table costs a sync.
+        texts = (split_sources(doc) for _, doc in batch.tables.texts.scan())
+        holding = ((text, sources) for text, sources in texts if sources)
+        while some := list(islice(holding, _AT_ONCE)):
+            batch.sources.link(some, {})
         batch.tables.texts.rewrite(share_sources)
         for table in batch.tables:
             upgrade_table(table)

@@ -17,7 +17,9 @@ from services.workspace import current
 from web.exposure import needs_sign_in
 from web.gate import SESSION_HEADER
 
-_NAME = "redraft_reviewer"
+_NAME = "redraft_name"
+_FORMER_NAME = "redraft_reviewer"
+"""An older Redraft's. It held the server's login for everyone who had never been asked."""
 _STAND_IN = "redraft_browser"
 """Stands for someone who has given no name yet, so that what they see is not forgotten when they do."""
 
@@ -47,7 +49,10 @@ def _script_owner() -> Person | None:
 def name() -> str | None:
     """Return the signed-in name, or else the one that was last given in this browser."""
     who = acting.person()
-    return who.name if who else _kept(_NAME)
+    if who:
+        return who.name
+    former = _kept(_FORMER_NAME)
+    return _kept(_NAME) or (None if former == people.login_name() else former)
 
 
 def author() -> str:
@@ -74,7 +79,7 @@ def take_linked_name() -> None:
 
 def set_name(new: str, same_person: bool = True) -> None:
     new = people.checked_name(new)
-    if old := _kept(_NAME) or _kept(_STAND_IN):
+    if old := name() or _kept(_STAND_IN):
         people.rename(current(), old, new, same_person=same_person)
     _keep(_NAME, new)
 

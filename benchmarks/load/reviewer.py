@@ -1,10 +1,12 @@
-"""A reviewer's browser as an HTTP client: the calls of the desk's desk.js, queue.js and outbox.js."""
+"""A reviewer's browser as an HTTP client: the calls of the desk's desk.js, queue.js, watch.js and outbox.js."""
 
 import json
 import threading
 import time
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from http.client import HTTPConnection, HTTPException
 
 ENOUGH, AT_ONCE, KEPT = 12, 4, 80
@@ -55,9 +57,9 @@ class Reviewer:
             time.sleep(max(0, due - time.monotonic()))
             if self._current:
                 self._decide(self._current)
-                helpers.append(_started(self._send))
             self._advance()
-            helpers = [each for each in (*helpers, _started(self._refill)) if each.is_alive()]
+            started = map(_started, (self._send, self._refill, self._poll))
+            helpers = [each for each in (*helpers, *started) if each.is_alive()]
             due += every
         for each in helpers:
             each.join()
@@ -91,6 +93,15 @@ class Reviewer:
             except Failed:
                 ref = None
         self._current = ref
+        if ref:
+            painted = {"run": ref[0], "round": ref[1], "time": datetime.now(UTC).isoformat()}
+            self._outbox.append({"sitting": self._sitting, "painted": painted})
+
+    def _poll(self) -> None:
+        """The desk asks every two seconds, which is the pace of the keys here."""
+        if self._current and not self._refilling.locked():
+            with suppress(Failed):
+                self._fetch(self._current, ENOUGH + AT_ONCE)
 
     def _waiting(self) -> list[Ref]:
         ahead = self._ahead
@@ -143,7 +154,7 @@ class Reviewer:
                 for letter, receipt in zip(letters, answer["receipts"], strict=False):
                     if "refused" in receipt:
                         self.record.faults.append(receipt["refused"])
-                    else:
+                    elif "decision" in letter:
                         self.record.confirmed[letter["decision"]["id"]] = time.monotonic()
                 del self._outbox[: len(answer["receipts"])]
                 if "failure" in answer:

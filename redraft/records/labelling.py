@@ -37,6 +37,9 @@ class AuditProgress(NamedTuple):
     """With at least one blind pass or fail."""
     complete: int
     """With as many as the plan asks."""
+    given: int
+    """Labels so far, of the `wanted`."""
+    wanted: int
 
 
 class Person(NamedTuple):

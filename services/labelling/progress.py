@@ -22,8 +22,10 @@ def progress(workspace: Workspace, name: str) -> LabellingProgress:
         if audit := plan.audits.get(sample):
             drawn = sampled(batch, sample)
             given = [sum(votes(batch.ledger.blind.get(draft, ()))) for draft in drawn]
-            answered, complete = (sum(each >= least for each in given) for least in (1, plan.reviewers or 1))
-            audits[sample] = AuditProgress(audit.seed, stopped, len(drawn), answered, complete)
+            quota = plan.reviewers or 1
+            answered, complete = (sum(each >= least for each in given) for least in (1, quota))
+            labels = sum(min(each, quota) for each in given), quota * len(drawn)
+            audits[sample] = AuditProgress(audit.seed, stopped, len(drawn), answered, complete, *labels)
     return LabellingProgress(
         plan=plan,
         drafts=len(drafts),

@@ -4,7 +4,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.desk import Desk
 from tests.browser.harness import Server, launch_chromium
 
-expect.set_options(timeout=int(__import__("os").environ.get("T", 30_000)))
+expect.set_options(timeout=30_000)
 
 
 def pytest_itemcollected(item):
@@ -25,7 +25,7 @@ def browser():
 def page(browser):
     """A browser whose person has given their name. An uncaught error in its scripts fails the test."""
     context = browser.new_context(viewport={"width": 1440, "height": 900})
-    context.add_cookies([{"name": "redraft_reviewer", "value": "r1", "url": "http://127.0.0.1"}])
+    context.add_cookies([{"name": "redraft_name", "value": "r1", "url": "http://127.0.0.1"}])
     errors = []
     context.on("weberror", lambda error: errors.append(error.error))
     yield context.new_page()

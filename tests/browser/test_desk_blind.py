@@ -83,7 +83,7 @@ def test_the_runs_page_asks_first_and_then_counts_as_seeing(desk, page):
     desk.load([secretive(0)]).open(mode="audit")
     page.get_by_role("link", name="Runs").first.click()
     expect(page.get_by_role("link", name="Waiting for your blind label")).to_be_visible()
-    expect(page.get_by_text("SECRET")).to_have_count(0)
+    expect(page.get_by_text("SECRET first")).to_have_count(0)
     page.get_by_role("button", name="Show anyway").click()
     expect(page.get_by_text("SECRET first text 0.")).to_be_visible()
     page.goto(f"{desk.server.url}/review?mode=audit")

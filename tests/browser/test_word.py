@@ -82,6 +82,7 @@ def test_documents_start_runs(server, page):
     page.get_by_role("link", name="Edit the copy").click()
     for title in ("a", "a (2)"):
         expect(page.get_by_role("heading", name=title, exact=True)).to_be_visible()
+        page.wait_for_timeout(250)  # Any sooner after the last would be a double click.
         page.get_by_role("button", name="Approve").click()
     page.get_by_role("link", name="Download the final texts").click()
     expect(page.get_by_text("2 approved runs")).to_be_visible()

@@ -88,6 +88,8 @@ def test_an_imported_approval_does_not_replace_another_editors(failed_at_the_des
     send(current(), copy | {"id": "c", "text": "Mine."}, mode="edit")
     assert import_rows(current(), sheet(**copy, reviewer="r2", id="x", text="Theirs."), "b").left
     assert decisions(current(), "b", "a")["copy"]["text"] == "Mine."
+    later = {"id": "a", "rounds": [{"round": 1, "draft": "Two."}]}
+    assert "reopen 1 run that an editor had decided" in str(import_rows(current(), [later], "b"))
 
 
 def test_a_desk_decision_made_during_an_import_stands_in_every_process(home):

@@ -226,7 +226,9 @@ export class Desk {
   }
 
   stop() {
-    if (this.screen) this.leave();
+    this.view?.copy?.keep();
+    // Or a request that is on its way would reserve the drafts again.
+    if (this.screen) this.queue.settled.then(() => setTimeout(() => this.leave()));
     this.watch.stop();
     this.#move++;
     this.ready = false;

@@ -26,6 +26,8 @@ export class Queue {
   present = [];
   /** @type {BrokenOff[]} */
   brokenOff = [];
+  /** Settles once every request so far has had its answer. */
+  settled = Promise.resolve();
   #requests = 0;
   #answered = 0;
   #fetchedAt = 0;
@@ -76,7 +78,7 @@ export class Queue {
     const stamps = Object.fromEntries(held.map(([id]) => [id, this.#runs.get(id)?.stamp]));
     const [request, made, allSent] = [++this.#requests, ledger.count, !outbox.pending.length];
     /** @type {Items} */
-    const answer = await call("items", {
+    const answer = await this.#ask({
       sitting,
       run,
       round,
@@ -107,6 +109,13 @@ export class Queue {
     return answer;
   }
 
+  /** @param {object} request */
+  #ask(request) {
+    const asking = call("items", request);
+    this.settled = Promise.allSettled([this.settled, asking]).then(() => {});
+    return asking;
+  }
+
   /** Drops what others have decided, and gives back what is more than a fair share. @param {Ref} current @param {number} idle */
   poll(current, idle) {
     return this.fetch(...current, ENOUGH + AT_ONCE, { idle, all_sent: !this.desk.outbox.pending.length });
@@ -117,7 +126,7 @@ export class Queue {
     this.#current = current;
     const from = this.#ahead.findIndex((ref) => keyOf(ref) === keyOf(current));
     const ready = this.#waiting(this.#ahead.slice(from + 1)).filter((ref) => this.held(ref));
-    if (this.#refilling || (from >= 0 && ready.length >= ENOUGH)) return;
+    if (!this.desk.screen || this.#refilling || (from >= 0 && ready.length >= ENOUGH)) return;
     this.#refilling = true;
     const count = Math.min(ready.length, ENOUGH) + AT_ONCE;
     const answer = await this.fetch(...current, count).catch(() => {});
