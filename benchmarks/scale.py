@@ -51,9 +51,7 @@ def shared_source(folder: Path) -> bool:
     for name, *flags in (("import",), ("run", "--critic", "checks")):
         seconds, memory = command(home := folder / name, name, file, *flags)
         disk = sum(each.stat().st_blocks * 512 for each in home.rglob("*")) / 1e6
-        print(
-            f"{name}, {SHARING_RUNS} runs on one source: {disk:.1f} MB of disk, {memory:.0f} MB of memory, {seconds:.1f} s"
-        )
+        print(f"{name} on one source: {disk:.1f} MB of disk, {memory:.0f} MB of memory, {seconds:.1f} s")
         met &= disk <= MOST_DISK and memory <= MOST_MEMORY
     return met
 

@@ -17,18 +17,19 @@ class Issuer:
 
     name: str = ""
     secret: str | None = None
+    turn: int = 0
+    """Part of the form's key. A form that cleared itself on submitting would send the second click empty."""
     _at: float = 0
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def issue(self, name: str, make: Callable[[], str]) -> None:
         with self._lock:
-            # The first click may also have cleared the form.
-            again = self.secret and name.strip() in ("", self.name)
+            again = self.secret and name.strip() == self.name
             if not (again and time.monotonic() < self._at + _DOUBLE_CLICK):
                 self.secret, self.name, self._at = make(), name.strip(), time.monotonic()
 
     def forget(self) -> None:
-        self.secret = None
+        self.secret, self.turn = None, self.turn + 1
 
     def show(self, advice: str, key: str) -> None:
         if self.secret:

@@ -22,7 +22,7 @@ def role_guide() -> None:
     st.caption(" ".join(f"**{role.capitalize()}:** {about}." for role, about in ROLES.items()))
 
 
-def invitation_form(most: int, sign_in: bool) -> Invitation | None:
+def invitation_form(most: int, sign_in: bool, turn: int) -> Invitation | None:
     st.subheader("Team", anchor=False)
     role_guide()
     if not sign_in:
@@ -30,7 +30,7 @@ def invitation_form(most: int, sign_in: bool) -> Invitation | None:
             "Sign-in is off on this server. Links work once it is started with `redraft serve --sign-in`."
         )
     with (
-        st.form("invitation", clear_on_submit=True, border=False),
+        st.form(f"invitation_{turn}", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
         name = st.text_input("Name", placeholder="As their decisions will show it", max_chars=most, width=320)

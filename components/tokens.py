@@ -10,7 +10,7 @@ from redraft.records.access import Token
 _TERMS = (0, 7, 30, 90, 365)
 
 
-def token_form(most: int) -> tuple[str, int | None] | None:
+def token_form(most: int, turn: int) -> tuple[str, int | None] | None:
     """Return the name and how many days it is to last, once a token is asked for."""
     st.subheader("API tokens", anchor=False)
     st.caption(
@@ -18,7 +18,7 @@ def token_form(most: int) -> tuple[str, int | None] | None:
         "With no token, the API is closed."
     )
     with (
-        st.form("new_token", clear_on_submit=True, border=False),
+        st.form(f"new_token_{turn}", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
         name = st.text_input("Token name", placeholder="Who uses it", max_chars=most, width=320)

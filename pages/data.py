@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from components.blind_guard import withheld
+from components.blind_guard import audit_notice
 from components.controls import batch_picker
 from components.deletion import delete_section
 from components.downloads import file_download, lines_download, section
@@ -162,10 +162,11 @@ with left, st.card("Import", caption="Runs that were made elsewhere, to review a
 with right, st.card("Export", caption="Everything that is stored, in open formats"):
     if names := workspace.batch_names():
         batch = batch_picker(names)
-        if not withheld(awaited_runs(workspace, who, batch), "A download would show you their verdicts."):
-            for part in (final_texts, history, training_data, critic_test_set):
-                with st.container(gap="xsmall"):
-                    part(batch)
+        if awaited := awaited_runs(workspace, who, batch):
+            audit_notice(awaited, "If you download their verdicts, someone else must label them.")
+        for part in (final_texts, history, training_data, critic_test_set):
+            with st.container(gap="xsmall"):
+                part(batch)
     else:
         st.caption("Nothing to export yet. Once there are runs, download them and your decisions here.")
 

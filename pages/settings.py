@@ -33,7 +33,7 @@ def invite(invited: Invitation) -> str:
 
 def show_team() -> None:
     who, links = acting.person(), issuer("link")
-    invited, shown = invitation_form(MAX_NAME, acting.guarded()), st.container()
+    invited, shown = invitation_form(MAX_NAME, acting.guarded(), links.turn), st.container()
     if invited:
         with shown, problems_shown():
             links.issue(invited.name, partial(invite, invited))
@@ -53,7 +53,7 @@ def show_team() -> None:
 
 def show_tokens() -> None:
     secrets = issuer("token")
-    if asked := token_form(tokens.MAX_NAME):
+    if asked := token_form(tokens.MAX_NAME, secrets.turn):
         with problems_shown():
             secrets.issue(asked[0], partial(tokens.create, workspace, *asked))
     secrets.show(":green[:material/check_circle: **Copy it now.**] It cannot be shown again.", "token")

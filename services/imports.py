@@ -59,10 +59,10 @@ class Imported:
         names = ", ".join(f'"{name}"' for name in self.batches[:_NAMED])
         if more := len(self.batches[_NAMED:]):
             names += f" and {more:,} more"
-        reopened = self.reopened and (
+        reopened = (
             f"New rounds reopen {counted(self.reopened, 'run')} that an editor had decided; "
             "the earlier texts stay in History."
-        )
+        ) * bool(self.reopened)
         return " ".join(filter(None, (f"Imported {added} into {names}.{known}", reopened, self.left_note)))
 
     @property

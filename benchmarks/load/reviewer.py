@@ -1,4 +1,4 @@
-"""A reviewer's browser as an HTTP client: the calls of the desk's desk.js, queue.js, watch.js and outbox.js."""
+"""A reviewer's browser as an HTTP client: the calls of the desk's queue, watch and outbox."""
 
 import json
 import threading

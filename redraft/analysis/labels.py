@@ -100,12 +100,13 @@ def unlabelled(facts: Facts) -> list[Labelled]:
 
 def missing_advice(passed_over: int, ties: int) -> list[str]:
     """Return what would supply an audit's missing labels, as sentences without their full stops."""
-    advice = (
-        passed_over
-        and f"Have someone who has not seen them label the {counted(passed_over, 'draft')} passed over",
-        ties and f"Adjudicate the {counted(ties, 'tie')}",
+    drafts, tied = (
+        counted(n, noun).removeprefix("1 ") for n, noun in ((passed_over, "draft"), (ties, "tie"))
     )
-    return [each for each in advice if each]
+    label = (
+        f"Have someone who has not seen {'it' if passed_over == 1 else 'them'} label the {drafts} passed over"
+    )
+    return [label] * bool(passed_over) + [f"Adjudicate the {tied}"] * bool(ties)
 
 
 def rate_over(drafts: Iterable[Labelled], outcome: Callable[[Labelled], bool | None]) -> Rate:

@@ -152,7 +152,7 @@ def trust(
     status, sentence = _settled(rates, worst, bar) or _refuted(facts, bar) or ("more_labels", "")
     needed = labels_needed(*stated, bar) if status == "more_labels" else None
     if status == "more_labels" and missing and (_settled(stated, stated, bar) or _too_open(rates, missing)):
-        sentence, needed = _incomplete(rates.agreed, missing), len(missing)
+        sentence, needed = _incomplete(rates, missing), len(missing)
     return Trust(
         critic,
         _name(critic, rubric, version),
@@ -199,13 +199,20 @@ def _too_open(rates: _Rates, missing: Sequence[Labelled]) -> bool:
     return len(missing) > MOST_OPEN * (len(missing) + rates.agreed.n)
 
 
-def _incomplete(agreed: Rate, missing: Sequence[Labelled]) -> str:
-    ties = sum(bool(each.labels) for each in missing)
-    return (
-        f"The audit lacks a verdict on {counted(len(missing), 'draft')} that it drew, so the critic's "
-        f"agreement with reviewers could be anything from {percent(agreed.low or 0)} to "
-        f"{percent(agreed.high or 1)}. {'. '.join(missing_advice(len(missing) - ties, ties))}."
-    )
+def _incomplete(rates: _Rates, missing: Sequence[Labelled]) -> str:
+    agreed, ties = rates.agreed, sum(bool(each.labels) for each in missing)
+    lacks = f"lacks a verdict on {counted(len(missing), 'draft')} that it drew"
+    if _too_open(rates, missing):
+        state = (
+            f"The audit {lacks}, so the critic's agreement with reviewers could be anything from "
+            f"{percent(agreed.low or 0)} to {percent(agreed.high or 1)}"
+        )
+    else:
+        state = (
+            f"The critic agrees with reviewers on {agreed.percent} of {counted(agreed.n, 'draft')} so far, "
+            f"but the audit {lacks}, which could tip it"
+        )
+    return ". ".join([state, *missing_advice(len(missing) - ties, ties)]) + "."
 
 
 def _name(critic: CriticId, rubric: str | None, version: str | None) -> str:

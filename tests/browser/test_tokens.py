@@ -7,7 +7,7 @@ from tests.browser.widgets import settled
 def test_a_token_from_settings_feeds_the_desk_until_it_is_revoked(page, server):
     page.goto(f"{server.url}/settings")
     page.get_by_label("Token name").fill("**nightly**")
-    page.get_by_role("button", name="Create token").dblclick(delay=60)
+    page.get_by_role("button", name="Create token").dblclick()
     secret = page.locator("code", has_text="redraft_").inner_text()
 
     settled(page)

@@ -103,6 +103,7 @@ def test_a_new_name_frees_the_old_ones_drafts_and_keeps_what_its_bearer_saw(home
     assert Person(workspace, "ann").drafts()
     people.rename(workspace, "ann", "anna", same_person=same_person)
     assert reservations.reserved_by(workspace.batch("b")) == []
+    plan.share_out(workspace, "b", None, 10)
     assert ("Final of r." in Person(workspace, "anna").drafts()) != same_person
 
 

@@ -107,7 +107,7 @@ class Shapes:
         return Joined([], faults=[(row, piece.fault)]) if piece.fault else None
 
     def _shared(self, value: Any) -> Any:
-        """Return it with one copy of each long text, since rows wait in memory and many may have one source."""
+        """Return it with one copy of each long text, since many waiting rows may have one source."""
         if isinstance(value, str):
             return self._first_copy(value) if len(value) > _LONG else value
         if isinstance(value, dict):
