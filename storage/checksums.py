@@ -8,6 +8,7 @@ from typing import Any
 Doc = dict[str, Any]
 
 _KEY = "checksum"
+_OVERHEAD = len(',"checksum":"crc32:00000000"')
 _VALUE = re.compile(r"crc32:[0-9a-f]{8}")
 # The standard library's, since its output is the same in every version.
 _canonical = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -15,7 +16,13 @@ _canonical = json.JSONEncoder(separators=(",", ":"), check_circular=False).encod
 
 def with_checksum(doc: Doc) -> Doc:
     """Return a copy of the record that ends with its checksum."""
-    return {**doc, _KEY: _checksum(doc)}
+    return with_checksum_and_size(doc)[0]
+
+
+def with_checksum_and_size(doc: Doc) -> tuple[Doc, int]:
+    """Return that copy, and about how many bytes it takes in a file."""
+    content = _canonical(doc)
+    return {**doc, _KEY: _checksum(content)}, len(content) + _OVERHEAD
 
 
 def has_checksum(doc: Doc) -> bool:
@@ -29,8 +36,8 @@ def verified(doc: Doc) -> Doc | None:
     content = dict(doc)
     if not has_checksum(doc):
         return content
-    return content if content.pop(_KEY, None) == _checksum(content) else None
+    return content if content.pop(_KEY, None) == _checksum(_canonical(content)) else None
 
 
-def _checksum(doc: Doc) -> str:
-    return f"crc32:{zlib.crc32(_canonical(doc).encode()):08x}"
+def _checksum(content: str) -> str:
+    return f"crc32:{zlib.crc32(content.encode()):08x}"

@@ -70,7 +70,10 @@ class Sources:
         self._follow()
         new = [name for name in wanted if self._find(name) is None]
         written = self.table.append({"sha256": name, "text": wanted[name][name]} | mark for name in new)
-        self._addresses.update(zip(new, written, strict=True))
+        with self._lock:
+            self._addresses.update(zip(new, written, strict=True))
+            if written:
+                self.table.skip_to(written[-1])
         for each, _ in unplaced:
             each["at"] = self._addresses[each["sha256"]]
 

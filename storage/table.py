@@ -11,9 +11,8 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from storage.checksums import with_checksum
+from storage.checksums import with_checksum, with_checksum_and_size
 from storage.counts import Counts
-from storage.encoding import encoded
 from storage.files import DamagedFile, Doc, make_folder, open_db, write_unverified
 from storage.segment import Segment, Stamp, Validator, cached_segment, is_vacant, stamp_of
 
@@ -87,14 +86,14 @@ class Table:
         addresses: list[Address] = []
         chunk: list[Doc] = []
         segment = size = 0
-        for doc in map(with_checksum, docs):
+        for doc, length in map(with_checksum_and_size, docs):
             if not segment:
                 segment, size = self._writable()
             elif size >= SEGMENT_BYTES:
                 addresses += self._insert(segment, chunk)
                 segment, size, chunk = segment + 1, 0, []
             chunk.append(doc)
-            size += len(encoded(doc))
+            size += length
         if chunk:
             addresses += self._insert(segment, chunk)
             counts, self._newest = self._counts() | dict(addresses), addresses[-1]
@@ -194,6 +193,10 @@ class Table:
                     yield address, doc
             self._newest = max(self._newest, self._followed)
             self._followed_file = (segment, stamp)
+
+    def skip_to(self, address: Address) -> None:
+        """Leave out of the tail the records up to one that the caller has just written."""
+        self._followed, self._followed_file = address, (address.segment, self._stamp(address.segment))
 
     def follow(self, take: Callable[[Address, Doc], None], at_gap: Callable[[], None] = lambda: None) -> None:
         """Hand the tail to `take`. A record that it cannot use marks its file as damaged."""
