@@ -169,5 +169,7 @@ def _summarise(progress: Progress) -> None:
         click.echo(f"{runs:>7,}  {reason or 'unfinished'}")
     if progress.error:
         click.echo(progress.error, err=True)
+    if progress.decided:
+        click.echo(progress.decided_note, err=True)
     if progress.resumable:
         click.echo(f"The same command resumes the other {progress.resumable:,}.", err=True)

@@ -8,30 +8,25 @@ from redraft.records import Decision, Round, Rubric, Run, RunFacts
 from redraft.records.decision import AUTOMATIC
 from services.jobs.batch_settings import imported_rubric, stored_settings
 from services.workspace import Batch
-from storage.ledger import Entry
 
 _STATES: dict[str, CopyState] = {"approve": "approved", "send_back": "sent_back", "discard": "discarded"}
 
 
 def copy_decision(batch: Batch, run: RunFacts) -> Decision | None:
     """The latest Approve, Send back or Discard by anyone, unless the run has gained a round since."""
-    entry = _copy_entry(batch, run)
+    entry = batch.ledger.copy_of(run)
     return batch.decision(entry) if entry else None
 
 
 def copy_state(batch: Batch, run: RunFacts) -> CopyState:
     """As `copy_decision`, without reading the disk."""
-    entry = _copy_entry(batch, run)
+    entry = batch.ledger.copy_of(run)
     return _STATES[entry.facts.action] if entry else "undecided"
 
 
 def released_by_critic(batch: Batch, run: RunFacts) -> bool:
-    entry = _copy_entry(batch, run)
+    entry = batch.ledger.copy_of(run)
     return entry is not None and entry.facts.reviewer == AUTOMATIC
-
-
-def _copy_entry(batch: Batch, run: RunFacts) -> Entry | None:
-    return batch.ledger.copies.get((run.id, run.rounds[-1].number)) if run.rounds else None
 
 
 def decisions_in_force(batch: Batch, run: Run) -> list[Decision]:

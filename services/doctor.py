@@ -71,6 +71,8 @@ def small_files(workspace: Workspace) -> list[Path]:
 
 def _examine_table(table: Table, health: Health) -> None:
     health.files += len(table.segments())
+    if table.counts.is_damaged():
+        health.problems.append(f"{table.counts.path} cannot be read, so lost records might go unnoticed.")
     for fault in salvage.faults(table):
         path, records = table.path(fault.segment), counted(fault.records, "record")
         if fault.kind == "missing":

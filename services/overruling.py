@@ -16,7 +16,7 @@ def overruled_by(batch: Batch, incoming: Decision) -> DecisionFacts | None:
     slot = DecisionFacts.of(incoming).slot
 
     def replaced(each: DecisionFacts) -> bool:
-        if incoming.action == "undo":
+        if incoming.action == "undo" or each.id == incoming.supersedes:
             return each.id == incoming.supersedes
         return each.slot == slot or (each.question == incoming.question and each.question in _ONE_FOR_ALL)
 

@@ -72,11 +72,15 @@ class _Salvage:
     def _table(self, table: Table, *, newer_too: bool = True) -> list[str]:
         files = self._older(table.folder).items()
         older = {int(path.stem): read for path, read in files if path.suffix == ".json"}
-        return [
+        recounted = [f"{table.counts.path} starts afresh."] if table.counts.is_damaged() else []
+        done = [
             f"{each.path} now holds {counted(each.records, 'record')}."
             + (f" It was kept as {each.aside.name}." if each.aside.stat().st_size else "")
             for each in salvage.salvage(table, older, newer_too=newer_too)
         ]
+        if recounted:
+            table.counts.update({})
+        return done + recounted
 
     def _batch(self, batch: Batch) -> Iterator[str]:
         older, tables = self._older(batch.folder), batch.tables
@@ -93,6 +97,8 @@ class _Salvage:
                 if older and not table.counts.path.exists() and not self._older(table.folder):
                     table.counts.path.touch()  # It was empty when the backup was made.
                 done += self._table(table)
+            if older and done:
+                salvage.forget_write_offs(tables.runs)
             if relinked := salvage.relink(tables.runs, "run", tables.texts, "id") + salvage.relink(
                 tables.decisions, "id", tables.copies, "decision"
             ):

@@ -20,9 +20,7 @@ def trust_of(workspace: Workspace, batch: str | None) -> TrustReport:
 
 
 def standings(workspace: Workspace) -> Mapping[CriticId, Trust]:
-    version = tuple(
-        (each.folder, each.run_version, each.ledger.blind_version) for each in workspace.batches()
-    )
+    version = tuple((each.folder, each.run_version, each.audit_version) for each in workspace.batches())
     return _standings(workspace, version)
 
 

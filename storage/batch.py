@@ -72,6 +72,12 @@ class Batch:
         """A number that grows whenever a run changes."""
         return self.view.version
 
+    @property
+    def audit_version(self) -> object:
+        """A value that changes with the blind labels, and with the samples that say which are missing."""
+        samples = repr(self.labelling.read().get("audits")) if self.ledger.blind else None
+        return self.ledger.blind_version, samples
+
     @contextmanager
     def at_rest(self) -> Iterator[None]:
         """Hold off every writer of the tables."""
@@ -143,7 +149,7 @@ class Batch:
             self._rebuild()  # It was damaged after this process had read it.
             raise
         return Decision.model_validate(
-            doc | {"blind": facts.blind, "random": facts.random, "sample": facts.sample}
+            doc | {"blind": facts.blind, "random": facts.random, "sample": facts.sample, "seed": facts.seed}
         )
 
     def history(self, run_id: str, round_: int) -> list[Decision]:

@@ -31,7 +31,13 @@ class Counts:
             return []
         if _FORMAT_1.fullmatch(content):
             return [0] * int(content)
-        return list(map(int, content.split())) if _LINES.fullmatch(content) else []
+        if not _LINES.fullmatch(content):
+            return [0] if required else []
+        return list(map(int, content.split()))
+
+    def is_damaged(self) -> bool:
+        content = self.path.read_bytes() if self.path.is_file() else b""
+        return not (_FORMAT_1.fullmatch(content) or _LINES.fullmatch(content))
 
     def update(self, by_segment: Mapping[int, int]) -> None:
         """Record these files' counts. The caller holds the table's lock."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import NamedTuple
 
-from redraft.records import DecisionFacts, Question
+from redraft.records import DecisionFacts, Question, RunFacts
 from redraft.records.decision import OF_THE_DRAFT, REMARKS
 from storage.files import Doc
 from storage.parts import shared
@@ -18,6 +18,8 @@ class Entry(NamedTuple):
     facts: DecisionFacts
     address: Address
     undoes: str | None
+    replaces: str | None = None
+    """The earlier answer of the same person, who may have given it under another name."""
 
 
 class Ledger:
@@ -47,6 +49,10 @@ class Ledger:
             round_ = self._reassessed[run, round_]
         return run, round_
 
+    def copy_of(self, run: RunFacts) -> Entry | None:
+        """Return the decision in force on the run's copy. A further round reopens the question."""
+        return self.copies.get((run.id, run.rounds[-1].number)) if run.rounds else None
+
     def reassess(self, run: str, earlier: int, later: int) -> None:
         """Note that a later round holds an earlier one's draft, and take the labels along."""
         if (old := self.latest(run, earlier))[1] >= later:
@@ -74,6 +80,7 @@ class Ledger:
             model_labelled=doc.get("model_labelled", False),
             finding=doc.get("finding"),
             sample=shared(doc.get("sample")),
+            seed=doc.get("seed"),
             imported="commit" in doc,
         )
         if facts.id in self.ids:
@@ -82,13 +89,18 @@ class Ledger:
         draft = (facts.run, facts.round)
         if self._reassessed and facts.question in OF_THE_DRAFT:
             draft = self.latest(*draft)
-        entry = Entry(facts, address, doc["supersedes"] if facts.action == "undo" else None)
+        if facts.action == "undo":
+            entry = Entry(facts, address, doc["supersedes"])
+        else:
+            entry = Entry(
+                facts, address, None, doc.get("supersedes") if facts.question in OF_THE_DRAFT else None
+            )
         self._file(draft, (*self.history.get(draft, ()), entry), [entry])
 
     def _unblind(self, draft: Draft, decision: str) -> None:
         history = self.history.get(draft, ())
         if was := next((each for each in history if each.facts.id == decision), None):
-            now = was._replace(facts=was.facts._replace(blind=False, random=False, sample=None))
+            now = was._replace(facts=was.facts._replace(blind=False, random=False, sample=None, seed=None))
             self._file(draft, (now if each is was else each for each in history), [was])
 
     def _file(self, draft: Draft, history: Iterable[Entry], changed: list[Entry]) -> None:
@@ -103,7 +115,7 @@ class Ledger:
             self.copies.pop(draft, None)
         rulings = [each for each in standing if each.question == "adjudication" and each.verdict]
         self.verdicts[draft] = (*(each for each in standing if each.question == "verdict"), *rulings[-1:])
-        for facts, _, undoes in changed:
+        for facts, _, undoes, _ in changed:
             if facts.blind or undoes:
                 self.blind[draft] = self._first_blind(draft)
             if draft in self.blind and (facts.blind or undoes or facts.question == "adjudication"):
@@ -128,4 +140,5 @@ class Ledger:
             for at, entry in enumerate(history)
             if entry.undoes is None and entry.facts.id not in undone and entry.facts.question not in REMARKS
         }
-        return [history[at] for at in sorted(latest.values())]
+        replaced = {entry.replaces for entry in history if entry.facts.id not in undone}
+        return [history[at] for at in sorted(latest.values()) if history[at].facts.id not in replaced]

@@ -13,7 +13,7 @@ from storage.segment import ERASED, LOST, is_vacant, sound_record
 from storage.table import Address, Table
 
 _RECORD = re.compile(r'"(\d{1,4})":\s*(?=\{)')
-_VARYING = ("text", "task", "texts")
+_VARYING = ("text", "task", "texts", "salvaged")
 """Fields that an upgrade or a salvage may have rewritten in what is still the same record."""
 
 Older = Mapping[int, Callable[[], bytes]]
@@ -94,7 +94,7 @@ def salvage(table: Table, older: Older, *, newer_too: bool = True) -> list[Salva
         old = _sound_records(table, older[segment]()) if segment in older else {}
         docs = _merged(own, old, moved) if newer_too else old | own
         if segment in broken or docs != own:
-            mended[segment] = _commits(table, segment, docs) | docs
+            mended[segment] = (_commits(table, segment, docs, old) if segment in broken else {}) | docs
     if not mended:
         return []
     make_folder(table.folder)
@@ -132,13 +132,24 @@ def _gist(doc: Doc) -> Doc:
     return {key: value for key, value in doc.items() if key not in _VARYING}
 
 
-def _commits(table: Table, segment: int, docs: dict[int, Doc]) -> dict[int, Doc]:
-    """Return a commit record for each import that breaks off at a gap, as the view had assumed."""
+def _commits(table: Table, segment: int, docs: dict[int, Doc], old: dict[int, Doc]) -> dict[int, Doc]:
+    """Return a commit record for each import that breaks off at a gap, as the view had assumed.
+
+    No import is under way during a backup, so one that the backup has is whole there, or was cut off.
+    """
     if table.folder.name != "runs":
         return {}
     before = recoverable(table, segment - 1)
     run_up = ({0: before[max(before)]} if before else {}) | docs
-    return {at + 1: {"committed": doc["commit"]} for at, doc in run_up.items() if "commit" in doc}
+    known = {None, *(doc.get("commit") for doc in old.values())}
+    return {
+        at + 1: {"committed": doc["commit"]} for at, doc in run_up.items() if doc.get("commit") not in known
+    }
+
+
+def forget_write_offs(runs: Table) -> None:
+    """Let what earlier salvages gave up count again, now that a backup may have brought it back."""
+    runs.rewrite(lambda _, doc: {"salvaged": [], "texts": []} if "salvaged" in doc else None)
 
 
 def relink(pointing: Table, name: str, pointed: Table, key: str) -> int:

@@ -163,7 +163,10 @@ class Workspace:
     @property
     def version(self) -> tuple[object, ...]:
         """Changes whenever a run or a decision is stored: a key for caches."""
-        return tuple((each.folder.name, each.run_version, each.ledger.version) for each in self.batches())
+        return tuple(
+            (each.folder.name, each.run_version, each.ledger.version, each.audit_version)
+            for each in self.batches()
+        )
 
 
 def _remove(parent: Path, name: str) -> None:

@@ -27,6 +27,8 @@ def batch_progress(
     st.progress(done / progress.total, " · ".join([f"{done:,} of {progress.total:,} done", *stops]))
     if progress.running:
         st.caption(_activity(progress))
+    if progress.decided:
+        st.caption(progress.decided_note)
     if barred:
         locked("Cancelling or resuming an experiment", barred)
     if progress.error:

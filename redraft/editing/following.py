@@ -1,5 +1,7 @@
 """What has become of a finding in an editor's text: still there, changed but not confirmed, or mended."""
 
+from functools import lru_cache
+
 from redraft.critics.findings import by_check
 from redraft.editing.draft import Editing, changes_between
 from redraft.editing.marks import Marked, by_reviewer
@@ -7,7 +9,7 @@ from redraft.editing.rechecking import recheck
 from redraft.records import Assessment, Finding, Round, content_id
 from redraft.text.sentences import sentence_spans
 from redraft.text.spans import overlap, projected, touching
-from redraft.text.words import Span
+from redraft.text.words import Span, terms_and_numbers
 
 _BETWEEN_WORDS = ".,;:!? \t\r\n"
 
@@ -42,7 +44,8 @@ def after_change(
     """
     finding = marked.finding
     assert finding.span
-    if (span := _new_words(finding.span, version.draft, text)) is None:
+    span = _new_words(finding.span, version.draft, text) or _moved_words(finding.span, version.draft, text)
+    if span is None:
         return None
     changed = placed(finding, span, text).model_copy(
         update={"changed_from": finding.changed_from or finding.quote, "replacement": None, "strength": None}
@@ -66,6 +69,23 @@ def _new_words(span: Span, old: str, text: str) -> Span | None:
     if not any(each.isalnum() for each in words) or any(words in each for each in beside):
         return None
     return text.index(words, start), start + len(text[start:end].rstrip())
+
+
+def _moved_words(span: Span, old: str, text: str) -> Span | None:
+    """Return the first new passage that has most of the span's words, which were then only moved."""
+    words = terms_and_numbers(old[slice(*span)])
+    return next((at for at, own in _new_passages(old, text) if 2 * len(words & own) > len(words)), None)
+
+
+@lru_cache(maxsize=8)
+def _new_passages(old: str, text: str) -> list[tuple[Span, set[str]]]:
+    """Return each sentence, or part of one, that was put into the text, with its words."""
+    spans = (
+        (change.new_start + start, change.new_start + end)
+        for change in changes_between(old, text)
+        for start, end in sentence_spans(text[change.new_start : change.new_end])
+    )
+    return [(span, terms_and_numbers(text[slice(*span)])) for span in spans]
 
 
 def _cleared_by_check(old_span: Span, before: Assessment, span: Span, checked: Assessment) -> bool:

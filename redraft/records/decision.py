@@ -94,6 +94,8 @@ class Decision(Record):
     random: bool = False
     sample: Sample | None = None
     """Which drafts a random one was drawn from. Where it is not given, the final ones."""
+    seed: Offset | None = None
+    """That of the sample's random order, which shows wherever the label goes what was passed over."""
     model_labelled: bool = False
     meta: Meta = Field(default_factory=dict)
 

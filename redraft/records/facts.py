@@ -98,6 +98,7 @@ class DecisionFacts(NamedTuple):
     model_labelled: bool = False
     finding: int | None = None
     sample: Sample | None = None
+    seed: int | None = None
     imported: bool = False
     """It came in a file or through the API, and was not made at this desk."""
 

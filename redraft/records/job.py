@@ -7,6 +7,7 @@ from pydantic import Field
 
 from redraft.records.base import Record
 from redraft.records.rubric import Rubric
+from redraft.records.wording import counted
 
 CriticKind = Literal["checks", "local", "verifier", "model"]
 WITHOUT_ENDPOINT: tuple[CriticKind, ...] = ("checks", "local")
@@ -40,6 +41,8 @@ class Progress(NamedTuple):
     """Why the job broke off, or else why one of its runs got no answer from a model."""
     preparing: str | None = None
     """The download or loading of a local model that the runs are waiting for."""
+    decided: int = 0
+    """How many stopped early and were then approved or discarded. A resume leaves them."""
 
     @property
     def total(self) -> int:
@@ -50,5 +53,9 @@ class Progress(NamedTuple):
         return self.total - self.stops.get(None, 0)
 
     @property
+    def decided_note(self) -> str:
+        return f"A resume leaves out {counted(self.decided, 'run')} that an editor has decided."
+
+    @property
     def resumable(self) -> int:
-        return sum(self.stops.get(reason, 0) for reason in RESUMABLE)
+        return sum(self.stops.get(reason, 0) for reason in RESUMABLE) - self.decided

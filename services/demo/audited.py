@@ -98,7 +98,7 @@ def _audit(pairs: Sequence[tuple[AuditedPiece, Run]], sample: Sample) -> Iterato
     for piece, run in order[: _DRAWN[sample] - _UNANSWERED]:
         round_ = run.final if sample == "final" and run.final else run.rounds[0]
         verdict = piece.turns[round_.number].read[0 if sample == "final" else -1]
-        how = {"blind": True, "random": True, "sample": sample}
+        how = {"blind": True, "random": True, "sample": sample, "seed": _SEED}
         yield _decision(run, round_, _AUDITORS[sample], "label", verdict=verdict, **how)
 
 

@@ -11,7 +11,7 @@ from services.desk.orders import order_for
 from services.desk.sitting import Ref, Sitting
 from services.desk.stored import stored_round
 from services.desk.views import RoundView, RunView
-from services.labelling.plan import in_sample, rank, secret_of
+from services.labelling.plan import in_sample, plan_of, rank, secret_of
 from services.labelling.seen import Sight
 from services.workspace import Batch, Workspace
 
@@ -109,8 +109,10 @@ class Blind:
             raise RedraftError("A blind item takes only your own verdict, or your preference.")
         fields |= {"run": ref.run, "round": ref.round, "question": question, "blind": blind}
         if question == "verdict":
-            drawn = blind and in_sample(self._batch, self._sitting.sample, *self._batch.ledger.latest(*ref))
-            return fields | {"random": drawn, "sample": self._sitting.sample if drawn else None}
+            sample = self._sitting.sample
+            if blind and in_sample(self._batch, sample, *self._batch.ledger.latest(*ref)):
+                fields |= {"random": True, "sample": sample, "seed": plan_of(self._batch).audits[sample].seed}
+            return fields
         fields["original"] = min(self.shown(ref))
         if fields["action"] in _SIDES:
             return fields | {"action": "prefer", "version": self.shown(ref)[_SIDES.index(fields["action"])]}

@@ -15,8 +15,11 @@ from services.desk.sitting import Sitting
 from services.desk.stored import stored_run
 from services.desk.superseding import Stale, refuse_stale, superseded
 from services.desk.vetting import vetted
+from services.people import names_of
 from services.workspace import Batch, Workspace, batch_named
 from storage.files import DamagedFile, SaveFailed
+
+_SIGHTED = {"blind": False, "random": False, "sample": None, "seed": None, "model_labelled": False}
 
 
 class Sent(Record):
@@ -90,9 +93,10 @@ def _take(workspace: Workspace, sent: Sent) -> Decision | Receipt:
         refuse_stale(batch, decision)
         # Outside the lock, since checking a long text should not hold up other reviewers.
         decision = vetted(batch, run, decision)
+        names = names_of(workspace, decision.reviewer)
         with batch.deciding() as store:
             if decision.id not in batch.ledger.ids:
-                store(decision.model_copy(update={"supersedes": superseded(batch, decision)}))
+                store(decision.model_copy(update={"supersedes": superseded(batch, decision, names)}))
     except (SaveFailed, DamagedFile):
         raise
     except RedraftError:
@@ -115,7 +119,7 @@ def _keep_text(batch: Batch, refused: Decision) -> None:
 
 def _parsed(workspace: Workspace, batch: Batch, sent: Sent) -> Decision:
     # How a label was taken decides which figures it enters, so the browser has no say in it.
-    fields = sent.decision | {"blind": False, "random": False, "sample": None, "model_labelled": False}
+    fields = sent.decision | _SIGHTED
     if sent.sitting.blind:
         fields = Blind(workspace, batch, sent.sitting).unmasked_decision(sent.decision)
     elif fields.get("question") == "preference":

@@ -12,17 +12,24 @@ from services.desk.orders import order_for, original_of
 from services.desk.sitting import Ref, Sitting
 from services.labelling.plan import DEFAULT_SIZE, draw, plan_of
 from services.labelling.reservations import Claim, reserve
+from services.people import names_of
 from services.workspace import Batch, Workspace
 from storage.files import SaveFailed
 
 
 class Queue:
-    def __init__(self, batch: Batch, sitting: Sitting) -> None:
+    def __init__(self, batch: Batch, sitting: Sitting, other_names: Collection[str] = ()) -> None:
+        """What the reviewer answered under `other_names` counts as done."""
         self.batch = batch
         self._sitting = sitting
         self._plan = plan_of(batch)
         self._order = order_for(batch, sitting)
         self._decided = batch.ledger.decided.get((sitting.reviewer, sitting.question), {}).copy()
+        self._decided_before = {
+            ref
+            for name in other_names
+            for ref in batch.ledger.decided.get((name, sitting.question), {}).copy()
+        }
 
     def __len__(self) -> int:
         return len(self._order.refs)
@@ -34,7 +41,7 @@ class Queue:
 
     @property
     def done_count(self) -> int:
-        return len(self._decided.keys() & self._order.keys.keys())
+        return len((self._decided.keys() | self._decided_before) & self._order.keys.keys())
 
     @property
     def passed_over(self) -> int:
@@ -46,7 +53,7 @@ class Queue:
         return [Ref(*at) for at in islice(reversed(self._decided), count)]
 
     def done(self, ref: Ref) -> bool:
-        return ref in self._decided
+        return ref in self._decided or ref in self._decided_before
 
     def position(self, ref: Ref) -> int | None:
         place = self._order.place(self._listed(ref))
@@ -121,7 +128,7 @@ class EditQueue(Queue):
 
     def done(self, ref: Ref) -> bool:
         run = self.batch.runs[ref.run]
-        return run.stop_reason is None or (run.id, run.rounds[-1].number) in self.batch.ledger.copies
+        return run.stop_reason is None or self.batch.ledger.copy_of(run) is not None
 
     def opening(self, run: RunFacts) -> Ref:
         return Ref(run.id, original_of(run))
@@ -187,4 +194,5 @@ def queue_for(workspace: Workspace, batch: Batch, sitting: Sitting, blind: Blind
         draw(workspace, batch.name, sitting.sample, DEFAULT_SIZE)
     if blind:
         return BlindQueue(batch, sitting, blind)
-    return {"copy": EditQueue, "adjudication": DisputeQueue}.get(sitting.question, Queue)(batch, sitting)
+    kind = {"copy": EditQueue, "adjudication": DisputeQueue}.get(sitting.question, Queue)
+    return kind(batch, sitting, names_of(workspace, sitting.reviewer) - {sitting.reviewer})

@@ -1,5 +1,7 @@
 """Which earlier decision a new one takes the place of, and whether it may."""
 
+from collections.abc import Collection
+
 from redraft.errors import RedraftError
 from redraft.records import Decision, DecisionFacts
 from redraft.records.decision import OF_THE_DRAFT, REMARKS
@@ -27,8 +29,11 @@ def refuse_stale(batch: Batch, decision: Decision) -> None:
         raise Stale(f"{who} {_DONE[theirs.action]} this run since you read it.")
 
 
-def superseded(batch: Batch, decision: Decision) -> str | None:
-    """Return the id of the decision that it replaces or undoes. Call it inside the decisions' lock."""
+def superseded(batch: Batch, decision: Decision, names: Collection[str]) -> str | None:
+    """Return the id of the decision that it replaces or undoes. Call it inside the decisions' lock.
+
+    `names` are all that its author has gone by, since one person has one say on a draft.
+    """
     refuse_stale(batch, decision)
     draft = (decision.run, decision.round)
     if decision.question in OF_THE_DRAFT:
@@ -39,8 +44,11 @@ def superseded(batch: Batch, decision: Decision) -> str | None:
         return in_force.facts.id if (in_force := batch.ledger.copies.get(draft)) else None
     if decision.question in REMARKS:
         return None
-    slot = DecisionFacts.of(decision).slot
-    earlier = next((each.facts for each in batch.ledger.in_force(*draft) if each.facts.slot == slot), None)
+    facts = DecisionFacts.of(decision)
+    slots = {facts._replace(reviewer=name).slot for name in names if facts.question in OF_THE_DRAFT} | {
+        facts.slot
+    }
+    earlier = next((each.facts for each in batch.ledger.in_force(*draft) if each.facts.slot in slots), None)
     if earlier and earlier.blind and decision.blind and earlier.action != "cant_judge":
         raise RedraftError("Your first blind answer is the one that counts. If it was a slip, undo it first.")
     return earlier.id if earlier else None

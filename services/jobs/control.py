@@ -40,7 +40,7 @@ def resume(workspace: Workspace, name: str, concurrency: int | None = None) -> i
     """Takes up the batch's unfinished, cancelled and failed runs in the background, and says how many."""
     require_for(workspace, name)
     batch = batch_named(workspace, name)
-    runs = [run for run in _ours(batch).values() if run.stop_reason in RESUMABLE]
+    runs = [run for run in _ours(batch).values() if run.stop_reason in RESUMABLE and not _decided(batch, run)]
     # Failed runs go last, so that one which alone is turned away cannot halt the batch every time.
     run_ids = [run.id for run in sorted(runs, key=lambda run: run.stop_reason == "model_error")]
     start(workspace, batch, run_ids, concurrency)
@@ -161,6 +161,7 @@ def progress(workspace: Workspace, name: str) -> Progress:
         cancelling=running and bool(orders.get("cancel")),
         steps=tuple((runs[run_id].title, step) for run_id, step in steps.items() if run_id in runs),
         error=(job.error if job else None) or orders.get("halted") or _stop_detail(batch, failed),
+        decided=sum(run.stop_reason in RESUMABLE and _decided(batch, run) for run in runs.values()),
         preparing=local.named(model).activity if steps and model else None,
     )
 
@@ -174,7 +175,14 @@ def _unsettled(batch: Batch) -> bool:
     state = batch.job.read()
     if not ("settings" in state or "taken_up" in state) or state.get("dismissed"):
         return False
-    return any(run.stop_reason in RESUMABLE for run in _ours(batch).values()) or any(waiting_runs(batch))
+    unfinished = (run for run in _ours(batch).values() if run.stop_reason in RESUMABLE)
+    return any(not _decided(batch, run) for run in unfinished) or any(waiting_runs(batch))
+
+
+def _decided(batch: Batch, run: RunFacts) -> bool:
+    """Return whether an editor has approved or discarded the run. Another round would withdraw that."""
+    copy = batch.ledger.copy_of(run)
+    return copy is not None and copy.facts.action != "send_back"
 
 
 def _stop_detail(batch: Batch, run_id: str | None) -> str | None:

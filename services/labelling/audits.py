@@ -1,12 +1,14 @@
 """How an audit stands: which of its labels are missing, and whom it is waiting for."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import get_args
 
 from redraft.records import DecisionFacts
 from redraft.records.labelling import Labelling, Sample
 from services.access.acting import refusal
-from services.labelling.plan import plan_of, sampled
+from services.labelling.plan import plan_of, sampled, whole_order
 from services.labelling.seen import Sight
 from services.workspace import Batch, Workspace, chosen_batches
 from storage.ledger import Draft
@@ -22,20 +24,35 @@ def reached(batch: Batch, sample: Sample) -> list[Draft]:
     What follows is missing by chance alone. A draft before that point which has no label is missing for a
     reason, such as having been seen, and the reason may go with its quality.
     """
-    order = sampled(batch, sample)
-    # An imported label was drawn in an order that is not known here.
-    given = [
-        (at, each.sample)
-        for at, draft in enumerate(order)
-        for each in random_labels(batch, draft)
-        if not each.imported
+    audit, labels = plan_of(batch).audits.get(sample), batch.ledger.blind.copy()
+    given: dict[int | None, set[Draft]] = defaultdict(set)
+    for draft, label in ((draft, each) for draft, own in labels.items() for each in own if each.random):
+        if (label.sample or "final") == sample:
+            # A label made here in format 1 has no seed, and nor has one from another tool.
+            given[audit.seed if audit and label.seed is None and not label.imported else label.seed].add(
+                draft
+            )
+    stretches = [
+        _up_to_last(batch, whole_order(batch, sample, seed), drafts)
+        for seed, drafts in given.items()
+        if seed is not None and not (audit and seed == audit.seed)
     ]
-    # One given for the other sample may lie anywhere in this one's order.
-    places = [at for at, given_for in given if given_for == sample] or [at for at, _ in given]
-    end = max(places, default=-1) + 1
+    if audit:
+        own = given[audit.seed]
+        if not own and sample == "final":  # The first draft of a run that was never revised is final too.
+            own = {
+                draft for draft in labels if any(not each.imported for each in random_labels(batch, draft))
+            }
+        stretches.append(_up_to_last(batch, sampled(batch, sample), own))
+    return list(dict.fromkeys(chain(*stretches)))
+
+
+def _up_to_last(batch: Batch, order: Sequence[Draft], labelled: set[Draft]) -> Sequence[Draft]:
+    """Return the order up to the last of these drafts, and on while the next has a random label too."""
+    end = max((at + 1 for at, draft in enumerate(order) if draft in labelled), default=0)
     while end < len(order) and random_labels(batch, order[end]):
         end += 1
-    return list(order[:end])
+    return order[:end]
 
 
 def awaited(sight: Sight, sample: Sample, plan: Labelling) -> Iterator[str]:

@@ -62,6 +62,11 @@ def sampled(batch: Batch, sample: Sample) -> Sequence[Ref]:
     return sample_order(batch, sample).refs
 
 
+def whole_order(batch: Batch, sample: Sample, seed: int) -> Sequence[Ref]:
+    """Return all of the batch's drafts in the order in which this seed draws them."""
+    return _ordering(batch, sample, Audit(seed=seed, cutoff=1)).current().refs
+
+
 def sample_order(batch: Batch, sample: Sample) -> Order:
     audit = plan_of(batch).audits.get(sample)
     return _ordering(batch, sample, audit).current() if audit else Order({})

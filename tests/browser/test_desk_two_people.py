@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.desk import write_runs
+from tests.browser.desk import Desk, write_runs
 from tests.browser.widgets import choose, settled
 
 TEXT = "The clinic opens on Monday.\n\nParking is free for all visitors.\n\nCall the front desk."
@@ -161,3 +161,14 @@ def test_shared_out_work_reaches_both_and_a_lead_frees_it(desk, colleague):
     expect(page.get_by_role("heading", name="Lee")).to_be_visible()
     page.goto(f"{desk.server.url}/review")
     expect(page.get_by_role("button", name="As Lee")).to_be_visible()
+
+
+def test_a_refusal_that_another_tab_received_is_known_in_this_one(desk, colleague):
+    bob = desk.load(runs(2)).open(mode="edit").shows("r0").unaware()
+    colleague.open(mode="edit", reviewer="Ann").shows("r0").rewrite("Monday", "Friday").press("p").pending(0)
+    bob.page.route("**/desk/decisions", lambda route: route.abort())
+    bob.press("p").shows("r1")
+    other = Desk(bob.page.context.new_page(), bob.server).open(mode="edit")
+    for tab in (other, bob):
+        expect(tab.save_state).to_have_text("Not all saved")
+    expect(bob.page.get_by_role("button", name="Undo").first).to_be_disabled()

@@ -146,3 +146,17 @@ def test_an_untouched_span_holds_the_same_words_after_any_changes():
             untouched += 1
             assert new[slice(*projected(span, found))] == old[slice(*span)]
     assert untouched > 50
+
+
+@pytest.mark.parametrize(
+    "moved", ["It really heals bad eczema in days.", "Heals eczema in days!", "It heals eczema in days. " * 2]
+)
+def test_a_faulted_sentence_that_is_moved_and_reworded_stays_open(moved):
+    rest = "The jar is made of glass. It holds a month of cream. The lid is green and screws on tightly."
+    draft = f"It heals eczema in days. {rest}"
+    claim = Finding(quote="heals eczema in days", problem="A health claim.", severity=5, blocking=True)
+    desk = editing(draft, findings=(claim,), draft=draft)
+    assert [
+        words for words, blocking in still_open(desk, f"{rest} {moved}") if blocking and "eczema" in words
+    ]
+    assert not [words for words, blocking in still_open(desk, f"{rest} It is soft.") if blocking]

@@ -15,6 +15,7 @@ from services.labelling.progress import progress
 from services.labelling.seen import note_seen
 from services.report import briefing
 from services.trust import trust_of
+from services.workspace import Workspace
 from tests.services.test_labelling import Person, filled, revised, single
 from tests.test_cli import cli, said
 
@@ -147,3 +148,35 @@ def test_a_blind_tie_waits_for_a_ruling_which_is_no_label_of_anyones(home):
     assert json.loads(cli("stats", "--json"))["pass_rate"]["corrected"]["estimate"] == 0
     (sighted,) = labelled(facts(workspace, "b"), "sighted")
     assert [each.reviewer for each in sighted.labels] == ["bob"]
+
+
+def test_passed_over_drafts_are_known_from_the_labels_alone(sixty, home, tmp_path, monkeypatch):
+    Person(sixty, "ann", "compare").look()
+    audit(sixty, "ann")
+    before = trust_of(sixty, "b").corrected
+    assert before.withheld
+    cli("export", "runs", "-o", tmp_path / "runs.jsonl")
+    sixty.batch("b").labelling.path.unlink()
+    assert trust_of(sixty, "b").corrected == before
+    monkeypatch.setenv("REDRAFT_HOME", str(tmp_path / "other"))
+    cli("import", tmp_path / "runs.jsonl")
+    assert trust_of(Workspace(tmp_path / "other"), "b").corrected == before
+
+
+def test_drawing_the_first_drafts_takes_no_trust_away(sixty):
+    audit(sixty, "ann")
+    before = trust_of(sixty, "b")
+    plan.draw(sixty, "b", "first", 60, seed=4)
+    assert trust_of(sixty, "b") == trust_of(Workspace(sixty.folder), "b") == before
+
+
+def test_one_person_has_one_say_and_keeps_their_place_under_a_new_name(home):
+    workspace = filled(home, [single("r", verdict="pass"), single("s", verdict="pass")])
+    Person(workspace, "ann", "label").say("r", "accept", verdict="pass")
+    people.rename(workspace, "ann", "anna", same_person=True)
+    anna = Person(workspace, "anna", "label")
+    assert (anna.fetch().done, anna.fetch().at) == (1, ("s", 0))
+    anna.say("r", "reject", verdict="fail")
+    assert [(e.reviewer, e.verdict) for e in workspace.batch("b").ledger.verdicts["r", 0]] == [
+        ("anna", "fail")
+    ]

@@ -55,6 +55,21 @@ def test_an_outage_fails_the_bars_and_after_a_resume_every_label_counts(tmp_path
     assert json.loads(cli("stats", "--json"))["agreement"] == agreement
 
 
+def test_a_resume_leaves_a_run_that_an_editor_has_approved(tmp_path, monkeypatch):
+    tasks = [{"id": name, "sources": ["A wall."], "draft": "A wall."} for name in "ab"]
+    run = ("run", write_runs(tmp_path / "b.jsonl", tasks), "--critic=model", "--max-revisions=0")
+    down = True
+    with StubServer(lambda _: error(400) if down else report()) as stub:
+        stub.configure(monkeypatch)
+        cli(*run)
+        copy = {"question": "copy", "action": "approve", "verdict": None, "text": "A wall."}
+        send(current(), copy | {"id": "c"}, mode="edit")
+        down = False
+        assert "1 run that an editor has decided" in said(*run)
+    assert decisions(current(), "b", "a")["copy"]["text"] == "A wall."
+    assert [len(each.rounds) for each in current().batch("b").runs.values()] == [1, 2]
+
+
 @pytest.fixture
 def failed_at_the_desk():
     import_rows(current(), sheet("fail", "someone"), "b")

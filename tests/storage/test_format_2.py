@@ -256,3 +256,42 @@ def test_macos_is_asked_to_empty_the_drives_cache(tmp_path, monkeypatch):
     )
     files.write_whole(tmp_path / "a.json", b"{}")
     assert asked == [51, 51]
+
+
+def test_a_backup_brings_back_what_an_earlier_salvage_gave_up(home, folder, tmp_path):
+    approve(home, "r0", "r1", "r2")
+    back_up(Workspace(home), tmp_path / "b.zip")
+    for table in ("texts", "copies"):
+        (folder / table / "000001.json").write_text("{")
+    assert "could not be recovered" in cli("doctor", "--salvage")
+    for _ in range(2):
+        cli("doctor", "--salvage", "--from", tmp_path / "b.zip")
+        assert approved(home) == ["Text of r0.", "Text of r1.", "Text of r2."]
+
+
+@pytest.mark.parametrize("later_work", [False, True])
+def test_half_an_import_in_a_backup_is_not_taken_for_a_whole_one(
+    home, folder, tmp_path, monkeypatch, later_work
+):
+    batch = opened(home)
+    monkeypatch.setattr(batch, "_reclaim", lambda: 0)
+    with pytest.raises(KeyboardInterrupt), batch.importing() as pending:
+        pending.add_runs([parts.part_of(run("half"))])
+        raise KeyboardInterrupt
+    back_up(Workspace(home), tmp_path / "b.zip")
+    if later_work:
+        import_rows(Workspace(home), rows(4), "news")
+    (folder / "runs/000001.json").unlink()
+    mend(Workspace(home), tmp_path / "b.zip")
+    assert list(opened(home).runs) == ["r0", "r1", "r2"]
+
+
+def test_a_garbled_count_is_found_and_hides_no_lost_table(home, folder):
+    approve(home, "r0")
+    (folder / "decisions.count").write_bytes(b"\0\0\0")
+    assert "decisions.count cannot be read" in cli("doctor", status=1)
+    assert "is sound" in cli("doctor", "--salvage")
+    assert approved(home)[0] == "Text of r0."
+    (folder / "decisions.count").write_bytes(b"\0\0\0")
+    shutil.rmtree(folder / "decisions")
+    assert "000001.json is missing" in cli("doctor", status=1)

@@ -35,11 +35,13 @@ export class Ledger {
     if (decision.action !== "undo") this.undoable.push(decision);
   }
 
-  /** Takes back one that the server refused. @param {Decision} decision */
+  /** Takes back one that the server refused, and says whether it was here. @param {Decision} decision */
   forget(decision) {
+    if (!this.madeHere(decision)) return false;
     const others = (/** @type {Decision[]} */ all) => all.filter(({ id }) => id !== decision.id);
     this.#made.set(decision.run, others(this.#made.get(decision.run) ?? []));
     this.undoable = others(this.undoable);
+    return true;
   }
 
   /** Puts decisions from before this tab under those made in it. @param {Decision[]} earlier */
@@ -71,7 +73,11 @@ export class Ledger {
       .filter(({ id, action }) => action !== "undo" && !undone.has(id))
       .filter((each) => !isRemark(each));
     const latest = new Map(standing.map((each) => [slotOf(each), each]));
-    return standing.filter((each) => latest.get(slotOf(each)) === each);
+    // The same person's earlier answer may be under another name.
+    const replaced = new Set(
+      standing.filter((each) => OF_THE_DRAFT.includes(each.question)).map((each) => each.supersedes),
+    );
+    return standing.filter((each) => latest.get(slotOf(each)) === each && !replaced.has(each.id));
   }
 
   /** The latest word on which text goes out, whoever gave it. A further round reopens the question. @param {Run} run */

@@ -71,8 +71,9 @@ function open(root, fallbacks, rename, signal) {
   }
 
   box.changed = (refused) => {
-    for (const letter of refused) screen?.desk.ledger.forget(letter.decision);
-    if (refused.length && !screen?.writing) screen?.paint();
+    // Every refusal, since another tab may have sent this one's decision and got the answer.
+    const forgotten = box.refused.filter((letter) => screen?.desk.ledger.forget(letter.decision));
+    if ((refused.length || forgotten.length) && !screen?.writing) screen?.paint();
     screen?.paintSaveState();
     const stale = refused.find((letter) => screen && isComparable(screen, letter));
     if (screen && stale && !screen.busy) reopenRefused(screen, stale);
