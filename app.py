@@ -5,15 +5,15 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from components.damage import damage_banner
-from components.identity import browser_script
-from components.text import plain, problems_shown
-from services import damage
+from components.common.damage import damage_banner
+from components.common.escaping import plain, problems_shown
+from components.common.identity import browser_script
 from services.access import acting
+from services.maintenance import damage
 from services.workspace import current
 from web import api, desk_routes, identity, sign_in, warm_up
-from web.gate import Gate
-from web.guard import Guard
+from web.auth import Gate
+from web.origin_check import Guard
 
 ROOT = Path(__file__).parent
 PAGES = (

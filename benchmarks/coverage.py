@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from redraft.analysis.corrected import Stratum, stratified
-from redraft.analysis.labels import MOST_OPEN
+from redraft.analysis.critic.corrected_rate import Stratum, stratified
+from redraft.analysis.critic.labels import MOST_OPEN
 
 TARGET = 0.92
 DRAFTS = 1_000

@@ -14,7 +14,7 @@ from redraft.records.rubric import Thresholds
 from redraft.records.versions import Comparison
 from redraft.rubrics import DEFAULT_RUBRIC
 from redraft.tuning.wording import points
-from services.imports import import_file
+from services.importing.imports import import_file
 from services.rubrics import trials, versions
 from services.workspace import Workspace
 

@@ -4,7 +4,8 @@ from pathlib import Path
 import click
 
 from cli.doctor import report
-from services import backup, workspace
+from services import workspace
+from services.maintenance import backup
 
 
 @click.command("backup")

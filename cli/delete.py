@@ -1,8 +1,9 @@
 import click
 
 from redraft.errors import RedraftError
-from services import deletion, run_deletion, workspace
-from services.people import login_name
+from services import workspace
+from services.access.names import login_name
+from services.maintenance import batch_deletion, run_deletion
 
 
 @click.command("delete")
@@ -14,14 +15,14 @@ from services.people import login_name
 def command(batch: str, run: str | None, yes: bool, stop: bool, by: str) -> None:
     """Delete a batch or one of its runs, with its text and decisions, for good."""
     here = workspace.current()
-    planned = deletion.preview(here, batch) if run is None else run_deletion.preview(here, batch, run)
+    planned = batch_deletion.preview(here, batch) if run is None else run_deletion.preview(here, batch, run)
     for heading, lines in (("This removes:", planned.goes), ("This stays:", planned.stays)):
         click.echo("\n  ".join([heading, *lines]), err=True)
     what, name = ("batch's name", batch) if run is None else ("run's id", run)
     if not yes and click.prompt(f"Type the {what} to delete it", err=True).strip() != name.strip():
         raise RedraftError(f"Nothing was deleted: that is not the {what}.")
     if run is None:
-        deletion.delete(here, batch, by, stop=stop)
+        batch_deletion.delete(here, batch, by, stop=stop)
     else:
         run_deletion.delete(here, batch, run, by, stop=stop)
     click.echo(f'Deleted "{name}".')

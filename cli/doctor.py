@@ -2,8 +2,9 @@ from pathlib import Path
 
 import click
 
-from services import doctor, workspace
-from services.salvage import mend
+from services import workspace
+from services.maintenance import doctor
+from services.maintenance.salvage import mend
 
 REMEDY = """Everything else still opens. To mend what is named above, keeping the damaged bytes aside:
   redraft doctor --salvage --from BACKUP.zip    takes what is missing from a backup

@@ -8,11 +8,12 @@ import click
 
 from cli import options
 from cli.output import written
-from redraft.exchange.decisions import DecisionRow, json_lines
-from redraft.exchange.spreadsheet import MAX_CELL, is_cut
+from redraft.exchange.exporting.decisions import DecisionRow, json_lines
+from redraft.exchange.exporting.spreadsheet import MAX_CELL, is_cut
 from redraft.records import Question
 from redraft.records.wording import counted
-from services import exports, training, workspace
+from services import workspace
+from services.exporting import exports, training
 
 _FORMATS = ("jsonl", "csv", "xlsx")
 _output = click.option(

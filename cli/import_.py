@@ -2,18 +2,19 @@ from pathlib import Path
 
 import click
 
-from cli import options, reading
-from redraft.exchange.reader import Options
-from services import imports, workspace
+from cli import import_options, options
+from redraft.exchange.importing.reader import Options
+from services import workspace
+from services.importing import imports
 
 
-@click.command("import", cls=reading.Command)
+@click.command("import", cls=import_options.Command)
 @options.input_file
 @click.option(
     "--batch", help="The batch to store into. The default is the one in each row, else FILE's stem."
 )
 @click.option("--overrule", is_flag=True, help="Let the file's labels supersede decisions made at the desk.")
-@reading.flags
+@import_options.flags
 def command(file: Path, batch: str | None, overrule: bool, read_as: Options) -> None:
     """Store existing runs.
 

@@ -62,7 +62,8 @@ class Commands(click.Group):
 
 
 def _warn_of_damage() -> None:
-    from services import damage, workspace  # Not at the top, where --help would wait for it.
+    from services import workspace  # Not at the top, where --help would wait for it.
+    from services.maintenance import damage
 
     if notice := damage.notice(workspace.current()):
         click.echo(f"Warning: {notice}", err=True)

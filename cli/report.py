@@ -7,7 +7,7 @@ from cli import options
 from components.report.document import report_html
 from redraft.errors import RedraftError
 from services import workspace
-from services.report import briefing
+from services.exporting.report import briefing
 
 
 @click.command("report")

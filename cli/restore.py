@@ -4,7 +4,8 @@ import click
 
 from cli import options
 from cli.doctor import report
-from services import backup, workspace
+from services import workspace
+from services.maintenance import backup
 
 
 @click.command("restore")

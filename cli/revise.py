@@ -7,7 +7,8 @@ from cli.main import INTERRUPTED
 from cli.run import follow
 from redraft.records.job import RESUMABLE
 from redraft.records.wording import counted
-from services import jobs, send_back
+from services import jobs
+from services.editing import send_back
 from services.workspace import Workspace, batch_named, current
 
 

@@ -7,11 +7,11 @@ from typing import Any, get_args
 import click
 from pydantic import ValidationError
 
-from cli import options, reading
+from cli import import_options, options
 from cli.main import INTERRUPTED
 from redraft.errors import RedraftError, field_problems
-from redraft.exchange.documents import is_document
-from redraft.exchange.reader import Options
+from redraft.exchange.documents.read import is_document
+from redraft.exchange.importing.reader import Options
 from redraft.records import Rubric
 from redraft.records.base import MAX_ROUNDS
 from redraft.records.job import CriticKind, Progress
@@ -21,12 +21,12 @@ from redraft.records.strategy import MAX_SAMPLES, MAX_STEP_RETRIES, StrategyKind
 from redraft.records.wording import counted
 from redraft.rubrics import DEFAULT_RUBRIC
 from services import jobs
-from services.release import release, release_state
+from services.editing.auto_release import release, release_state
 from services.rubrics import versions
 from services.workspace import Workspace, batch_named, current
 
 
-@click.command("run", cls=reading.Command)
+@click.command("run", cls=import_options.Command)
 @options.input_file
 @click.option(
     "--source",
@@ -77,7 +77,7 @@ from services.workspace import Workspace, batch_named, current
 @click.option(
     "--approve-plan/--no-approve-plan", default=None, help="Whether each plan waits for a person, on New run."
 )
-@reading.flags
+@import_options.flags
 def command(
     file: Path,
     read_as: Options,

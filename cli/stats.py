@@ -3,20 +3,20 @@ from textwrap import fill
 
 import click
 
-from cli import bars, options
-from redraft.analysis.report import Report, report
-from redraft.analysis.trust import TrustReport
+from cli import options, thresholds
+from redraft.analysis.critic.trust import TrustReport
+from redraft.analysis.report.stats import Report, report
 from services import workspace
-from services.facts import facts
-from services.release import release_state
-from services.trust import trust_of
+from services.analysis.facts import facts
+from services.analysis.trust import trust_of
+from services.editing.auto_release import release_state
 
 
 @click.command("stats")
 @options.one_batch
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for scripts.")
-@bars.option("--min-agreement", "Exit 1 unless the critic agrees with people on this share of drafts.")
-@bars.option("--min-pass-rate", "Exit 1 under this pass rate: the corrected one, or else the critic's.")
+@thresholds.option("--min-agreement", "Exit 1 unless the critic agrees with people on this share of drafts.")
+@thresholds.option("--min-pass-rate", "Exit 1 under this pass rate: the corrected one, or else the critic's.")
 def command(
     batch: str | None, as_json: bool, min_agreement: float | None, min_pass_rate: float | None
 ) -> None:
@@ -42,8 +42,8 @@ def command(
     audit = None
     if min_pass_rate is not None and not _partial(trust := trust_of(opened, batch), names):
         audit = trust.corrected
-    agrees = bars.holds(bars.agreement(figures), min_agreement)
-    if not (bars.holds(bars.pass_rate(figures, audit), min_pass_rate) and agrees):
+    agrees = thresholds.holds(thresholds.agreement(figures), min_agreement)
+    if not (thresholds.holds(thresholds.pass_rate(figures, audit), min_pass_rate) and agrees):
         raise click.exceptions.Exit(1)
 
 

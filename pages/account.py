@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from components.identity import name_form
-from components.team import role_guide
-from components.text import plain
+from components.common.escaping import plain
+from components.common.identity import name_form
+from components.settings.team import role_guide
 from services.access.acting import person
-from services.people import MAX_NAME
+from services.access.names import MAX_NAME
 from web import identity
 
 if who := person():

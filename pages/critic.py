@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from components.blind_guard import withheld
-from components.controls import arms_note, batch_picker, empty_state
+from components.common.controls import arms_note, batch_picker, empty_state
 from components.critic import details, verdicts
-from components.critic.standing import pass_rates, trust_statement
-from components.trust import critic_picker, release_note
-from redraft.analysis.labels import Labelled
-from services import critic as service
+from components.critic.summary import pass_rates, trust_statement
+from components.critic.trust_note import critic_picker, release_note
+from components.labelling.blind_guard import withheld
+from redraft.analysis.critic.labels import Labelled
 from services.access.acting import refusal
-from services.facts import listed_batches, set_aside
+from services.analysis import critic as service
+from services.analysis.facts import listed_batches, set_aside
+from services.editing.auto_release import release, release_state
 from services.labelling.audits import awaited_runs
 from services.labelling.seen import note_seen
-from services.release import release, release_state
 from services.workspace import batch_named, current
 from web.identity import reviewer
 

@@ -5,26 +5,28 @@ from functools import partial
 
 import streamlit as st
 
-from components.blind_guard import audit_notice
-from components.controls import batch_picker
-from components.deletion import delete_section
-from components.downloads import file_download, lines_download, section
+from components.common.controls import batch_picker
+from components.critic.trust_note import gap_alarms
+from components.data.batches import batch_list
+from components.data.deletion import delete_section
+from components.data.downloads import file_download, lines_download, section
 from components.importing.mapping import mapping_form
 from components.importing.upload import has_upload, overrule_choice, show_import, skip_choice, upload_form
-from components.team import locked
-from components.transfer import batch_list
-from components.trust import gap_alarms
-from redraft.exchange.decisions import DecisionRow, json_lines
-from redraft.exchange.inbound.preview import Preview
-from redraft.exchange.reader import Options
+from components.labelling.blind_guard import audit_notice
+from components.settings.team import locked
+from redraft.exchange.exporting.decisions import DecisionRow, json_lines
+from redraft.exchange.importing.preview import Preview
+from redraft.exchange.importing.reader import Options
 from redraft.records.deletion import Deletion
-from services import deletion, exports, mappings, run_deletion, training
 from services.access.acting import refusal
-from services.imports import import_file, importable
+from services.analysis.search import batch_summaries
+from services.analysis.trust import trust_of
+from services.exporting import exports, training
+from services.importing import mappings
+from services.importing.imports import import_file, importable
 from services.labelling.audits import awaited_runs
 from services.labelling.seen import note_all_seen
-from services.runs import batch_summaries
-from services.trust import trust_of
+from services.maintenance import batch_deletion, run_deletion
 from services.workspace import Workspace, current
 from web.identity import author, reviewer
 
@@ -141,12 +143,16 @@ def bring_in() -> None:
 
 
 def preview_deletion(batch: str, run: str | None) -> Deletion:
-    return deletion.preview(workspace, batch) if run is None else run_deletion.preview(workspace, batch, run)
+    return (
+        batch_deletion.preview(workspace, batch)
+        if run is None
+        else run_deletion.preview(workspace, batch, run)
+    )
 
 
 def delete(batch: str, run: str | None) -> Deletion:
     if run is None:
-        return deletion.delete(workspace, batch, author(), stop=True)
+        return batch_deletion.delete(workspace, batch, author(), stop=True)
     return run_deletion.delete(workspace, batch, run, author(), stop=True)
 
 

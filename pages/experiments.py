@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from components.controls import url_choice
-from components.experiments import findings, setup
+from components.common.controls import url_choice
+from components.common.escaping import problem, problems_shown
+from components.experiments import outcome, setup
 from components.experiments.progress import progress_card
-from components.team import locked
-from components.text import problem, problems_shown
+from components.settings.team import locked
 from redraft.errors import RedraftError
 from services import experiments
 from services.access.acting import refusal
@@ -77,11 +77,11 @@ def show_progress(name: str) -> bool:
 
 def show_results(name: str) -> None:
     experiment, summary = experiments.experiment_named(workspace, name), st.container()
-    view = findings.view_choice(experiment, experiments.subsets(workspace, name))
+    view = outcome.view_choice(experiment, experiments.subsets(workspace, name))
     results = experiments.results(workspace, name, *view)
     with summary:
-        findings.summary(results)
-    findings.comparisons(results)
+        outcome.summary(results)
+    outcome.comparisons(results)
 
 
 names = experiments.names(workspace)

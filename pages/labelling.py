@@ -5,9 +5,9 @@ from typing import get_args
 
 import streamlit as st
 
-from components import labelling
-from components.controls import empty_state, one_batch
-from components.team import locked
+from components.common.controls import empty_state, one_batch
+from components.labelling import sections
+from components.settings.team import locked
 from redraft.records.labelling import Sample
 from services.access.acting import refusal
 from services.labelling.plan import draw, share_out
@@ -31,7 +31,7 @@ if barred := refusal("admin"):
 now = progress(workspace, batch)
 for column, sample in zip(st.columns(2), get_args(Sample), strict=True):
     with column:
-        labelling.audit_card(
+        sections.audit_card(
             batch,
             sample,
             now.audits.get(sample),
@@ -40,11 +40,11 @@ for column, sample in zip(st.columns(2), get_args(Sample), strict=True):
         )
 left, right = st.columns(2)
 with left:
-    labelling.comparison_card(batch, now.preferences)
+    sections.comparison_card(batch, now.preferences)
 with right:
-    labelling.disputes_card(batch, now)
+    sections.disputes_card(batch, now)
 left, right = st.columns([2.4, 1])
 with left, st.card("Progress", height="stretch"):
-    labelling.people(now, None if barred else partial(free, workspace, batch))
+    sections.people(now, None if barred else partial(free, workspace, batch))
 with right, st.card("Share out the work", height="stretch"):
-    labelling.sharing_form(batch, now.plan, partial(share_out, workspace, batch), barred)
+    sections.sharing_form(batch, now.plan, partial(share_out, workspace, batch), barred)

@@ -2,26 +2,28 @@
 
 import streamlit as st
 
+from components.common.escaping import plain, problem, problems_shown
+from components.critic.trust_note import release_note, trust_line
 from components.new_run import options
 from components.new_run.plans import plan_review
 from components.new_run.progress import Order, batch_progress
 from components.new_run.sent_back import waiting_requests
 from components.new_run.strategy import strategy_choice
 from components.new_run.tasks import Documents, Pasted, Upload, pasted_task, uploaded_tasks
-from components.team import locked
-from components.text import plain, problem, problems_shown
-from components.trust import release_note, trust_line
+from components.settings.team import locked
 from redraft.errors import RedraftError
 from redraft.records import Plan
 from redraft.records.job import BatchSettings
 from redraft.records.wording import counted
-from services import jobs, mappings, send_back
+from services import jobs
 from services.access.acting import refusal
+from services.analysis.trust import trust_of
+from services.editing import send_back
+from services.editing.auto_release import release, release_state
+from services.importing import mappings
 from services.labelling.seen import note_seen
-from services.release import release, release_state
 from services.rubrics import versions
 from services.settings import connection
-from services.trust import trust_of
 from services.workspace import batch_named, current
 from web.identity import author, reviewer
 

@@ -2,18 +2,18 @@
 
 import streamlit as st
 
-from components.charts import cards
 from components.charts.clicks import clicked_link
-from components.charts.headline import corrected_note, headline_figures, pattern_notes, provenance_note
-from components.controls import arms_note, batch_picker, empty_state
-from components.diagnosis import diagnosis_cards
+from components.common.controls import arms_note, batch_picker, empty_state
+from components.critic.trust_note import trust_banner
+from components.data.batches import report_download
+from components.overview import cards
+from components.overview.diagnosis import diagnosis_cards
+from components.overview.headline import corrected_note, headline_figures, pattern_notes, provenance_note
 from components.report.document import report_html
-from components.transfer import report_download
-from components.trust import trust_banner
-from services.facts import listed_batches, set_aside
-from services.overview import overview
-from services.report import briefing
-from services.trust import trust_of
+from services.analysis.facts import listed_batches, set_aside
+from services.analysis.overview import overview
+from services.analysis.trust import trust_of
+from services.exporting.report import briefing
 from services.workspace import current
 from web.identity import reviewer
 

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from components.controls import empty_state
+from components.common.controls import empty_state
+from components.common.identity import name_form
 from components.desk import desk
-from components.identity import name_form
 from services.access.acting import person
-from services.desk.sitting import browser_scope
-from services.facts import listed_batches
-from services.people import MAX_NAME
+from services.access.names import MAX_NAME
+from services.analysis.facts import listed_batches
+from services.desk.session import browser_scope
 from services.workspace import current
 from web import identity
 

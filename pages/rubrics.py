@@ -6,13 +6,13 @@ from typing import get_args
 
 import streamlit as st
 
-from components.blind_guard import withheld
-from components.controls import url_choice
+from components.common.controls import url_choice
+from components.common.escaping import plain, problem
+from components.labelling.blind_guard import withheld
 from components.rubrics import actions, views
 from components.rubrics.actions import Offer
 from components.rubrics.form import rubric_form
-from components.team import locked
-from components.text import plain, problem
+from components.settings.team import locked
 from redraft.errors import RedraftError
 from redraft.records import content_id
 from redraft.records.job import CriticKind
@@ -24,7 +24,7 @@ from redraft.tuning.wording import standing
 from services.access.acting import guarded, refusal
 from services.labelling.audits import awaited_runs
 from services.labelling.seen import note_seen
-from services.rubrics import labels, trials, versions, work
+from services.rubrics import control, labels, trials, versions
 from services.rubrics.judging import is_paid
 from services.rubrics.trials import Trial
 from services.settings import connection
@@ -87,7 +87,7 @@ def proposal(found: History, trial: Trial, method: Method) -> Offer:
     return Offer(
         content_id(trial, method, found.in_use),
         partial(trials.estimate_proposal, workspace, trial, method),
-        partial(work.start_proposal, workspace, trial, method, identity.author()),
+        partial(control.start_proposal, workspace, trial, method, identity.author()),
     )
 
 
@@ -147,7 +147,7 @@ def candidate(found: History, trial: Trial | None, busy: bool) -> None:
         offer = Offer(
             content_id(trial, chosen.id, found.in_use),
             partial(trials.estimate_replay, workspace, trial, chosen.id),
-            partial(work.start_replay, workspace, trial, chosen.id, identity.author()),
+            partial(control.start_replay, workspace, trial, chosen.id, identity.author()),
         )
         with replayer:
             st.space(12)
@@ -248,7 +248,7 @@ with saver:
     download(latest, "Download TOML")
 st.markdown(f"New runs use **{plain(found.in_use)}**." if found.current else f"**{plain(found.in_use)}**.")
 
-state = work.progress(workspace, found.name)
+state = control.progress(workspace, found.name)
 finished = not state.running and st.session_state.pop("awaited", False)
 if fresh := st.session_state.pop("saved", None) or (finished and state.candidate):
     st.session_state.update(candidate=fresh, rubric_tab=TABS[0])
@@ -261,7 +261,9 @@ with st.container():
     if state.running:
         st.session_state["awaited"] = True  # A reloaded tab hears the outcome too.
         actions.work_card(
-            partial(work.progress, workspace, found.name), partial(work.cancel, workspace, found.name), barred
+            partial(control.progress, workspace, found.name),
+            partial(control.cancel, workspace, found.name),
+            barred,
         )
     elif state.error:
         problem(state.error if finished else f"The last proposal or replay stopped. {state.error}")

@@ -4,17 +4,17 @@ from functools import partial
 
 import streamlit as st
 
-from components.blind_guard import withheld
-from components.controls import arms_note, batch_picker, empty_state
-from components.run_filters import no_matches, run_filters
-from components.run_list import run_list
-from components.trust import trust_banner
-from redraft.analysis.listing import Filters
-from services.facts import listed_batches, set_aside
+from components.common.controls import arms_note, batch_picker, empty_state
+from components.critic.trust_note import trust_banner
+from components.labelling.blind_guard import withheld
+from components.runs.run_filters import no_matches, run_filters
+from components.runs.run_list import run_list
+from redraft.analysis.run_list import Filters
+from services.analysis.facts import listed_batches, set_aside
+from services.analysis.search import catalogue, search
+from services.analysis.trust import trust_of
 from services.labelling.audits import awaited_runs
 from services.labelling.seen import note_seen
-from services.runs import catalogue, search
-from services.trust import trust_of
 from services.workspace import current
 from web.identity import reviewer
 

@@ -5,15 +5,20 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from components.issuing import issuer
-from components.model_settings import connection_note, outside_checks_note, probe_results, settings_form
-from components.team import Invitation, invitation_form, locked, member_list
-from components.text import plain, problems_shown
-from components.tokens import token_form, token_list
+from components.common.escaping import plain, problems_shown
+from components.settings.model_settings import (
+    connection_note,
+    outside_checks_note,
+    probe_results,
+    settings_form,
+)
+from components.settings.one_time_secret import issuer
+from components.settings.team import Invitation, invitation_form, locked, member_list
+from components.settings.tokens import token_form, token_list
 from redraft.errors import RedraftError
 from services import settings
 from services.access import acting, team, tokens
-from services.people import MAX_NAME
+from services.access.names import MAX_NAME
 from services.workspace import current
 
 workspace = current()

@@ -9,11 +9,11 @@ from pathlib import Path
 from redraft.errors import RedraftError
 from redraft.records import Decision, DecisionFacts, Run
 from storage import erasing, parts
-from storage.bulk import collector_paused
-from storage.encoding import decoded
 from storage.files import DamagedFile, Doc, Guard, StateFile, WriteLock, kept_aside
 from storage.format import Format
+from storage.gc_pause import collector_paused
 from storage.job import JobLock
+from storage.json_codec import decoded
 from storage.ledger import Entry
 from storage.rubrics import RubricLog
 from storage.seen import Seen

@@ -18,7 +18,7 @@ from tinydb.storages import Storage
 from redraft.errors import RedraftError
 from storage.checksums import Doc as Doc
 from storage.checksums import verified, with_checksum
-from storage.encoding import decoded, encoded
+from storage.json_codec import decoded, encoded
 
 T = TypeVar("T")
 Guard = Callable[[], None]

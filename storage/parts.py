@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from redraft.records import Call, Round, RoundFacts, Run, RunFacts
 from redraft.records.facts import Usage, known_total
-from storage.encoding import decoded, encoded
 from storage.files import Doc
+from storage.json_codec import decoded, encoded
 from storage.sources import join_sources, split_sources
 
 TITLE_LENGTH = 90

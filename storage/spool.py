@@ -9,7 +9,7 @@ from typing import IO
 from pydantic import TypeAdapter
 
 from redraft.records import Decision
-from storage.encoding import decoded, encoded
+from storage.json_codec import decoded, encoded
 from storage.parts import Part
 
 IN_MEMORY = 4 << 20

@@ -10,10 +10,10 @@ from benchmarks.load.trial import beyond_quota, trial
 from benchmarks.speed import runs
 from benchmarks.speed.table import Cell
 from benchmarks.speed.workspaces import BATCH
-from services.imports import import_rows
+from services.importing.imports import import_rows
 from services.labelling.ordering import Ordering
 from storage.workspace import Workspace
-from web.turns import Turns
+from web.save_priority import Turns
 
 
 def test_a_team_beside_a_running_batch_loses_nothing_and_keeps_to_the_quota(home):

@@ -6,8 +6,8 @@ import pytest
 from click.testing import CliRunner
 
 from cli.main import redraft
-from redraft.analysis.examples import LENGTH, choose, side_by_side
-from services.overview import overview
+from redraft.analysis.report.examples import LENGTH, choose, side_by_side
+from services.analysis.overview import overview
 from services.workspace import current
 from tests.analysis.builders import draft, facts, run, said
 

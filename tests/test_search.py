@@ -3,10 +3,10 @@ import json
 
 import pytest
 
-from redraft.analysis.listing import Filters
+from redraft.analysis.run_list import Filters
 from redraft.records import Round
-from services.imports import import_file
-from services.runs import search
+from services.analysis.search import search
+from services.importing.imports import import_file
 from services.workspace import current
 from tests.storage.builders import decide, decision
 

@@ -15,9 +15,9 @@ from starlette.routing import BaseRoute, Route
 from redraft.errors import RedraftError
 from redraft.exchange.rows import MAX_DEPTH
 from redraft.records import Record
-from services import pipeline
 from services.access import tokens
-from services.pipeline import NotFound, Problem, Refused
+from services.importing import api
+from services.importing.api import NotFound, Problem, Refused
 from services.workspace import current
 from web.throttle import Throttle
 
@@ -42,7 +42,7 @@ class _Asking(Record):
     batch: str
     run: str
     wait: float = Field(default=0, ge=0, le=MAX_WAIT)
-    until: pipeline.Until = "copy"
+    until: api.Until = "copy"
 
 
 def routes() -> list[BaseRoute]:
@@ -61,7 +61,7 @@ async def _add_runs(request: Request) -> Response:
         if len(body) > MAX_BODY:
             return _error(413, f"A request may have {MAX_BODY >> 20} MB. Send fewer runs at a time.")
     stored = await run_in_threadpool(
-        lambda: pipeline.add_runs(current(), _rows(body), asked.batch, asked.overrule)
+        lambda: api.add_runs(current(), _rows(body), asked.batch, asked.overrule)
     )
     return JSONResponse(stored.model_dump(), headers=_NOT_CACHED)
 
@@ -83,13 +83,13 @@ async def _decisions(request: Request) -> Response:
     deadline, about = time.monotonic() + asked.wait, (current(), asked.batch, asked.run)
     # Polled, since another process may store the decision. It holds no thread while it sleeps.
     while (left := deadline - time.monotonic()) > 0 and not await request.is_disconnected():
-        if await run_in_threadpool(pipeline.decided, *about, asked.until):
+        if await run_in_threadpool(api.decided, *about, asked.until):
             break
         await asyncio.sleep(min(_POLL, left))
     # The token may have been revoked during the wait.
     if asked.wait and (refusal := await run_in_threadpool(_unauthorised, request)):
         return refusal
-    return JSONResponse(await run_in_threadpool(pipeline.decisions, *about), headers=_NOT_CACHED)
+    return JSONResponse(await run_in_threadpool(api.decisions, *about), headers=_NOT_CACHED)
 
 
 async def _unknown(request: Request) -> Response:
@@ -111,7 +111,7 @@ def _route(path: str, method: str, handler: Handler) -> Route:
             return _error(400, error, error.problems)
         except NotFound as error:
             return _error(404, error)
-        except pipeline.UNAVAILABLE as error:
+        except api.UNAVAILABLE as error:
             return _error(503, error)
         except RedraftError as error:
             return _error(400, error)

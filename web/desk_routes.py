@@ -12,12 +12,12 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from redraft.errors import RedraftError, field_problems
-from redraft.exchange.unreadable import MAX_BYTES
+from redraft.exchange.errors import MAX_BYTES
 from redraft.records import Record
 from services.access.acting import Forbidden, SignedOut
-from services.desk import decide, evidence, items, proof, word
+from services.desk import add_source, decide, items, recheck, word
 from services.workspace import Workspace, current
-from web.turns import Turns
+from web.save_priority import Turns
 
 R = TypeVar("R", bound=Record)
 Turn = Callable[[], AbstractAsyncContextManager[None]]
@@ -34,10 +34,10 @@ def routes(folder: Path) -> list[BaseRoute]:
         _call("leave", items.LeaveRequest, items.leave),
         _call("pair", items.PairRequest, items.pair),
         _call("decisions", decide.DecisionsRequest, decide.decide, turns.saving),
-        _call("proof", proof.ProofRequest, proof.proof),
-        _call("merge", proof.MergeRequest, proof.merge),
-        _call("fix", proof.FixRequest, proof.apply_fix),
-        _call("source", evidence.SourceRequest, evidence.add_source),
+        _call("proof", recheck.ProofRequest, recheck.proof),
+        _call("merge", recheck.MergeRequest, recheck.merge),
+        _call("fix", recheck.FixRequest, recheck.apply_fix),
+        _call("source", add_source.SourceRequest, add_source.add_source),
         _call("word", word.WordRequest, word.word_file),
         _post("document", _document, MAX_BYTES),
         _assets(folder / "assets"),
@@ -68,7 +68,7 @@ def _call(
 
 
 def _document(request: Request, body: bytes) -> Record:
-    return evidence.read_source(body, request.query_params.get("name", ""))
+    return add_source.read_source(body, request.query_params.get("name", ""))
 
 
 def _post(

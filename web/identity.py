@@ -11,11 +11,10 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from redraft.errors import RedraftError
 from redraft.records.access import Person
-from services import people
-from services.access import acting, team
+from services.access import acting, names, team
 from services.workspace import current
+from web.auth import SESSION_HEADER
 from web.exposure import needs_sign_in
-from web.gate import SESSION_HEADER
 
 _NAME = "redraft_name"
 _FORMER_NAME = "redraft_reviewer"
@@ -52,7 +51,7 @@ def name() -> str | None:
     if who:
         return who.name
     former = _kept(_FORMER_NAME)
-    return _kept(_NAME) or (None if former == people.login_name() else former)
+    return _kept(_NAME) or (None if former == names.login_name() else former)
 
 
 def author() -> str:
@@ -72,15 +71,15 @@ def take_linked_name() -> None:
         st.session_state["linked_name"] = linked
         with suppress(RedraftError):  # The desk then asks for a usable one.
             if name():
-                _keep(_NAME, people.checked_name(linked[: people.MAX_NAME]))
+                _keep(_NAME, names.checked_name(linked[: names.MAX_NAME]))
             else:
-                set_name(linked[: people.MAX_NAME])
+                set_name(linked[: names.MAX_NAME])
 
 
 def set_name(new: str, same_person: bool = True) -> None:
-    new = people.checked_name(new)
+    new = names.checked_name(new)
     if old := name() or _kept(_STAND_IN):
-        people.rename(current(), old, new, same_person=same_person)
+        names.rename(current(), old, new, same_person=same_person)
     _keep(_NAME, new)
 
 
@@ -95,7 +94,7 @@ def _kept(cookie: str) -> str | None:
     # A connection keeps its first cookies, so later values live in the session.
     sent = st.context.cookies.get(cookie)
     value = st.session_state.get("cookies", {}).get(cookie) or (isinstance(sent, str) and unquote(sent))
-    return (value or "").strip()[: people.MAX_NAME] or None
+    return (value or "").strip()[: names.MAX_NAME] or None
 
 
 def _keep(cookie: str, value: str) -> str:

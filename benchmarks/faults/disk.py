@@ -7,8 +7,9 @@ from collections import Counter
 from contextlib import contextmanager
 
 from benchmarks.faults import work
-from services import exports, jobs
+from services import jobs
 from services.desk.items import ItemsRequest, items
+from services.exporting import exports
 from storage.workspace import Workspace
 
 NOBODY = 65534

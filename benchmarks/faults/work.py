@@ -10,8 +10,8 @@ from collections import Counter
 from redraft.rubrics import load_rubric
 from services import jobs
 from services.desk.decide import DecisionsRequest, decide
-from services.doctor import examine
-from services.imports import import_file
+from services.importing.imports import import_file
+from services.maintenance.doctor import examine
 from storage.table import Table
 from storage.workspace import Workspace
 

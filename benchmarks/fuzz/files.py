@@ -21,12 +21,12 @@ from benchmarks.fuzz import mutate
 from benchmarks.speed import runs
 from redraft.critics import Pipeline
 from redraft.errors import RedraftError
-from redraft.exchange.documents import read_document
-from redraft.exchange.reader import Options
+from redraft.exchange.documents.read import read_document
+from redraft.exchange.importing.reader import Options
 from redraft.records import Source, Task
 from redraft.rubrics import load_rubric, parse_rubric, read_rubric, rubric_toml, shipped_rubrics
-from services.exports import export_runs
-from services.imports import import_file
+from services.exporting.exports import export_runs
+from services.importing.imports import import_file
 from storage.workspace import Workspace
 from tests.exchange.documents import pdf_file, word_file
 from tests.importing.test_langfuse import SCORES, as_csv, camel, snake

@@ -16,8 +16,8 @@ from benchmarks.fuzz.files import RUN
 from redraft.errors import RedraftError
 from services import jobs
 from services.access import tokens
-from services.exports import decision_lines, decision_rows, export_runs
-from services.imports import import_rows
+from services.exporting.exports import decision_lines, decision_rows, export_runs
+from services.importing.imports import import_rows
 from services.labelling.plan import share_out
 from services.workspace import current
 from storage.workspace import Workspace

@@ -12,7 +12,7 @@ from redraft.checks import CHECKS, applies
 from redraft.critics import Pipeline
 from redraft.evidence.claims import find_claims
 from redraft.evidence.source_index import index_sources
-from redraft.loop.mending import mend
+from redraft.loop.rule_edits import mend
 from redraft.records import Constraints, Finding, Source, Task
 from redraft.rubrics import load_rubric
 from redraft.text.anchor import locate

@@ -8,8 +8,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from components.charts.style import Palette, figure
-from redraft.analysis.calibration import Period
-from redraft.analysis.intervals import percent
+from redraft.analysis.critic.calibration import Period
+from redraft.analysis.statistics.intervals import percent
 
 
 class Bar(NamedTuple):

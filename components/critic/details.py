@@ -4,13 +4,13 @@ import streamlit as st
 
 from components.charts.style import palette
 from components.critic.charts import severity_figure, show, time_figure
-from components.critic.figures import figure_table, interval, number, rate_cell, rate_row
+from components.critic.rates import figure_table, interval, number, rate_cell, rate_row
 from components.critic.verdicts import calibration_table
-from redraft.analysis.bias import Judging, Length, Retest
-from redraft.analysis.calibration import Between
-from redraft.analysis.critic_view import Detail
-from redraft.analysis.critiques import Habits
-from redraft.analysis.intervals import Rate
+from redraft.analysis.critic.bias import Judging, Length, Retest
+from redraft.analysis.critic.calibration import Between
+from redraft.analysis.critic.critiques import Habits
+from redraft.analysis.critic.page_data import Detail
+from redraft.analysis.statistics.intervals import Rate
 from redraft.records.wording import counted
 
 _STEADY_ALPHA = 0.667

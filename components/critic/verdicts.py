@@ -7,12 +7,12 @@ import streamlit as st
 
 from components.charts.links import to_draft
 from components.charts.style import faded, palette
-from components.critic.figures import basis, figure_table, interval, number, number_cell, rate_cell
+from components.common.escaping import problems_shown
+from components.critic.rates import basis, figure_table, interval, number, number_cell, rate_cell
 from components.table import Column, Row, cell, link_table
-from components.text import problems_shown
-from redraft.analysis.calibration import CELLS, Calibration, Cell, in_cell
-from redraft.analysis.critic_view import Standing
-from redraft.analysis.labels import LabelKind, Labelled
+from redraft.analysis.critic.calibration import CELLS, Calibration, Cell, in_cell
+from redraft.analysis.critic.labels import LabelKind, Labelled
+from redraft.analysis.critic.page_data import Standing
 from redraft.analysis.verdicts import votes
 from redraft.records.wording import counted
 

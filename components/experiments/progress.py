@@ -4,7 +4,7 @@ from typing import Literal
 
 import streamlit as st
 
-from components.text import plain
+from components.common.escaping import plain
 from redraft.records.experiment import Experiment, Standing
 from redraft.records.wording import counted
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from components.common.escaping import plain
 from components.experiments.tables import skipped_note, table
-from components.text import plain
 from redraft.analysis.experiment import wording
 from redraft.records import content_id
 from redraft.records.base import MAX_ROUNDS

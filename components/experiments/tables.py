@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import streamlit as st
 
-from components.text import plain
+from components.common.escaping import plain
 from redraft.records.experiment import DESIGNS, ArmKind
 
 

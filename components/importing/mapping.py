@@ -5,12 +5,12 @@ from typing import get_args
 
 import streamlit as st
 
+from components.common.escaping import plain, problem, problems_shown
 from components.importing.preview import show_preview
-from components.text import plain, problem, problems_shown
 from redraft.errors import RedraftError
-from redraft.exchange.inbound.mapping import Mapping, parse_scale
-from redraft.exchange.inbound.preview import Preview, Shelf
-from redraft.exchange.reader import Options
+from redraft.exchange.importing.mapping import Mapping, parse_scale
+from redraft.exchange.importing.preview import Preview, Shelf
+from redraft.exchange.importing.reader import Options
 from redraft.records import content_id
 from redraft.records.base import Verdict
 

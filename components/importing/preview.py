@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from redraft.exchange.inbound.preview import Preview
+from redraft.exchange.importing.preview import Preview
 from redraft.records import Round, Run
 from redraft.records.wording import counted
 

@@ -8,10 +8,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from components.text import problem
+from components.common.escaping import problem
 from redraft.errors import RedraftError
-from redraft.exchange.inbound.rejects import Rejects
-from redraft.exchange.reader import Options
+from redraft.exchange.importing.reader import Options
+from redraft.exchange.importing.rejects import Rejects
 from redraft.records.wording import counted
 
 _FILE = "import_file"

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 from pydantic import ValidationError
 
-from components.text import problem
+from components.common.escaping import problem
 from redraft.errors import field_problems
 from redraft.records import Constraints
 

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 import streamlit as st
 
-from components.new_run.scrutiny import scrutiny_choice
-from components.text import plain, problem
+from components.common.escaping import plain, problem
+from components.new_run.critic_options import scrutiny_choice
 from redraft.errors import RedraftError
 from redraft.records import Rubric, content_id
 from redraft.records.base import MAX_ROUNDS

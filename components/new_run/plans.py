@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 from pydantic import ValidationError
 
-from components.text import plain, problem
+from components.common.escaping import plain, problem
 from redraft.errors import field_problems
 from redraft.records import Execution, Plan, Run, content_id
 from redraft.records.plan import MAX_STEPS

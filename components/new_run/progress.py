@@ -4,8 +4,8 @@ from typing import Literal
 
 import streamlit as st
 
-from components.team import locked
-from components.text import plain
+from components.common.escaping import plain
+from components.settings.team import locked
 from redraft.records import Round, Run
 from redraft.records.job import RESUMABLE, Progress
 from redraft.records.wording import VERDICTS, counted, stop_label

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from components.text import plain
+from components.common.escaping import plain
 from redraft.records.sent_back import WaitingRequest
 from redraft.records.wording import counted
 

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from components.common.escaping import plain, problem
 from components.importing.mapping import mapping_form
 from components.new_run.constraints import constraint_fields, read_constraints
-from components.text import plain, problem
 from redraft.errors import RedraftError
-from redraft.exchange.documents import Role, is_document, read_document
-from redraft.exchange.inbound.files import SUFFIXES
-from redraft.exchange.inbound.preview import Preview, Shelf
-from redraft.exchange.reader import Options
+from redraft.exchange.documents.read import Role, is_document, read_document
+from redraft.exchange.importing.files import SUFFIXES
+from redraft.exchange.importing.preview import Preview, Shelf
+from redraft.exchange.importing.reader import Options
 from redraft.records import Constraints
 from redraft.records.wording import counted
 

@@ -7,11 +7,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from components.report.examples import card
 from components.report.plots import plot
-from redraft.analysis import readings
-from redraft.analysis.briefing import Briefing
-from redraft.analysis.headline import caveats, figures
-from redraft.analysis.intervals import percent
-from redraft.analysis.outcomes import Loop
+from redraft.analysis.overview import diagnosis_text
+from redraft.analysis.overview.headline import caveats, figures
+from redraft.analysis.overview.outcomes import Loop
+from redraft.analysis.report.html_data import Briefing
+from redraft.analysis.statistics.intervals import percent
 from redraft.records.wording import counted, stop_label
 
 _MAX_BARS = 10
@@ -23,7 +23,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters.update(percent=percent, counted=counted, cells=readings.purchase_cells)
+_TEMPLATES.filters.update(percent=percent, counted=counted, cells=diagnosis_text.purchase_cells)
 
 
 class Bar(NamedTuple):
@@ -56,9 +56,9 @@ def report_html(brief: Briefing) -> str:
         panels=[(name, plot(band, 165, 105)) for name, band in list(brief.criteria.items())[:_MAX_PANELS]],
         stops=_stops(brief.outcomes.loop),
         revisions=_revisions(brief.outcomes.loop),
-        sections=readings.sections(found),
-        costs=readings.costs(found.loop),
-        readings=readings,
+        sections=diagnosis_text.sections(found),
+        costs=diagnosis_text.costs(found.loop),
+        readings=diagnosis_text,
         examples=list(map(card, brief.examples)),
     )
 
@@ -88,7 +88,7 @@ def _headline(brief: Briefing) -> list[str]:
             said.append(f"{which} has yet to earn trust, so read its verdicts as claims.")
         else:
             said.append("A blind audit bears these verdicts out.")
-    return said + [each.sentence for each in readings.costs(loop).readings[:1]]
+    return said + [each.sentence for each in diagnosis_text.costs(loop).readings[:1]]
 
 
 def _stops(loop: Loop) -> list[Bar]:

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from redraft.analysis.briefing import Example
-from redraft.analysis.examples import LENGTH, Kind, Piece, Shown, opening, side_by_side
+from redraft.analysis.report.examples import LENGTH, Kind, Piece, Shown, opening, side_by_side
+from redraft.analysis.report.html_data import Example
 from redraft.records import Round
 from redraft.records.wording import VERDICTS, stop_label
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from redraft.analysis.scores import Point, segments
+from redraft.analysis.overview.scores import Point, segments
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 30, 6, 8, 32
 _TICK_WIDTH = 45

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from components.text import plain, problem, problems_shown
+from components.common.escaping import plain, problem, problems_shown
 from redraft.errors import RedraftError
 from redraft.records.versions import RECORDED, Estimate, Work
 

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 from pydantic import ValidationError
 
-from components.new_run.scrutiny import scrutiny_choice
+from components.new_run.critic_options import scrutiny_choice
 from components.new_run.strategy import strategy_choice
 from redraft.checks import CHECKS
 from redraft.errors import RedraftError, field_problems

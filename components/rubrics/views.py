@@ -5,7 +5,7 @@ from html import escape
 
 import streamlit as st
 
-from components.text import plain
+from components.common.escaping import plain
 from redraft.records import Rubric
 from redraft.records.versions import History, Replay
 from redraft.records.wording import counted

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from redraft.analysis.memo import runs_with
+from redraft.analysis.cache import runs_with
 from redraft.records import DecisionFacts, Facts, HumanVerdict, RoundFacts, RunFacts, Verdict
 
 

@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from redraft.api.returns import Nonsense, as_choice, as_report, as_ruling, as_text
+from redraft.api.function_replies import Nonsense, as_choice, as_report, as_ruling, as_text
 from redraft.errors import RedraftError
 from redraft.models import Endpoint, ModelError, Reply, Request, read_section
 from redraft.models.completion import encodable

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from redraft.api.casting import Player, cast_roles
+from redraft.api.build_roles import Player, cast_roles
 from redraft.api.result import Result
 from redraft.checks import CHECKS
 from redraft.errors import RedraftError, field_problems

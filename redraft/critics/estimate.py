@@ -13,7 +13,7 @@ from redraft.critics.stages.checks import find_doubts
 from redraft.evidence.abstention import is_abstention
 from redraft.evidence.json_fields import read_fields
 from redraft.evidence.source_index import index_sources
-from redraft.models.local.reading import Reading
+from redraft.models.local.entailment import Reading
 from redraft.records import Assessment, Finding, Rubric, Task, Verdict, content_id
 from redraft.text.words import Span
 

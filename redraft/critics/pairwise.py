@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from redraft.critics.asking import Unusable, answer, raw_reply
+from redraft.critics.json_request import Unusable, answer, raw_reply
 from redraft.critics.reply import choice_schema, parse_reply
 from redraft.models import Ask, Model, Request
 from redraft.models.prompting import conversation, task_sections

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from redraft.critics.asking import raw_reply
+from redraft.critics.json_request import raw_reply
 from redraft.critics.score import overall_score
 from redraft.models import ModelError
 from redraft.records import Assessment, Criterion, CriterionResult, Finding, Rubric

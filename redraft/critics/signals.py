@@ -13,7 +13,7 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 
 from redraft.checks.grounding.check import Compared
-from redraft.models.local.reading import Reading, log_odds
+from redraft.models.local.entailment import Reading, log_odds
 from redraft.records import Finding
 from redraft.records.rubric import Thresholds
 

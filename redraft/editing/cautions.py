@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from redraft.checks.figures.mentions import find_mentions
-from redraft.editing.draft import Editing, changes_between
+from redraft.editing.context import Editing, changes_between
 from redraft.evidence.markers import markers
 from redraft.evidence.parsing import parse_text
 from redraft.records import Finding, Record, Round

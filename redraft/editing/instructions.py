@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from redraft.editing.draft import Editing, changes_between
-from redraft.editing.following import (
+from redraft.editing.context import Editing, changes_between
+from redraft.editing.finding_status import (
     after_change,
     locate_typed,
     mend_key,
@@ -12,7 +12,7 @@ from redraft.editing.following import (
     unchanged_span,
 )
 from redraft.editing.marks import Marked
-from redraft.editing.rechecking import recheck
+from redraft.editing.recheck import recheck
 from redraft.records import Decision, Finding, Round, SentBack, content_id
 from redraft.text.diff import Change, change_ratio
 from redraft.text.spans import projected, touching

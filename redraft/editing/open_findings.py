@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from redraft.editing.draft import Editing, changes_between
-from redraft.editing.following import (
+from redraft.editing.context import Editing, changes_between
+from redraft.editing.finding_status import (
     after_change,
     checks_run,
     locate_typed,

@@ -5,10 +5,10 @@ from typing import NamedTuple, Protocol
 
 from redraft.critics.findings import VERIFIER, by_check, by_verifier, carried, describe, worst_first
 from redraft.loop.edits import apply_edits
-from redraft.loop.mending import mend, remove_sentences
+from redraft.loop.history import Trail, judgement
+from redraft.loop.rule_edits import mend, remove_sentences
 from redraft.loop.scope import instruction
 from redraft.loop.targets import is_long, next_targets, open_findings
-from redraft.loop.trail import Trail, judgement
 from redraft.models import Ask, Message, Model, ModelError, Request
 from redraft.models.prompting import Section, conversation, prompt, task_sections, unwrap
 from redraft.records import Round, Rubric, SentBack, Task

@@ -6,8 +6,8 @@ from redraft.critics.findings import VERIFIER, by_check, is_material, worst_firs
 from redraft.critics.pairwise import PairwiseJudge
 from redraft.critics.stages.repeated import noise
 from redraft.loop.defects import introduced, pair_up
+from redraft.loop.history import judgement
 from redraft.loop.regressions import regression, share_kept
-from redraft.loop.trail import judgement
 from redraft.models import Ask
 from redraft.records import Assessment, Round, Rubric, Task
 from redraft.records.assessment import Pick

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 
 from redraft.loop.authors import draft_from
-from redraft.loop.chain import run_loop
+from redraft.loop.history import Trail
 from redraft.loop.meter import Meter
-from redraft.loop.moves import Moves
+from redraft.loop.refine import run_loop
 from redraft.loop.roles import Roles
+from redraft.loop.steps import Moves
 from redraft.loop.strategies import Event, Step
-from redraft.loop.trail import Trail
 from redraft.models import Model, ModelError, Request
 from redraft.models.prompting import conversation, task_sections
 from redraft.records import Round, Rubric, Task

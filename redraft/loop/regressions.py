@@ -11,8 +11,8 @@ from redraft.evidence.abstention import ABSTENTION
 from redraft.evidence.markers import find_citations
 from redraft.evidence.source_index import index_sources
 from redraft.loop.defects import introduced
+from redraft.loop.history import judgement
 from redraft.loop.scope import out_of_scope
-from redraft.loop.trail import judgement
 from redraft.records import Assessment, Finding, Round, Rubric, Task
 from redraft.text.anchor import locate
 from redraft.text.sentences import sentence_spans

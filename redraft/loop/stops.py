@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from redraft.critics.findings import is_material, worst_first
 from redraft.loop.defects import same_defect
+from redraft.loop.history import Trail, judgement
 from redraft.loop.meter import Meter
 from redraft.loop.targets import set_aside
-from redraft.loop.trail import Trail, judgement
 from redraft.records import Assessment, Limits, Rubric, Stop, StopReason
 from redraft.records.base import MAX_ROUNDS
 from redraft.records.wording import counted

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from redraft.critics.findings import worst_first
 from redraft.loop.defects import introduced, pair_up
-from redraft.loop.trail import Trail, judgement
+from redraft.loop.history import Trail, judgement
 from redraft.records import Finding, Round, Rubric
 from redraft.text.diff import changes_between
 from redraft.text.sentences import sentence_spans

@@ -10,10 +10,10 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from redraft.models.answer import Answer, retry_after
 from redraft.models.completion import Completion, read_completion
 from redraft.models.dialect import Dialect
 from redraft.models.endpoint import Endpoint, default_url
+from redraft.models.http_response import Answer, retry_after
 from redraft.models.protocol import ModelError, Reply, Request
 from redraft.records import Call
 

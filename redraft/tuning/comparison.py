@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import sqrt
 from statistics import fmean
 
-from redraft.analysis.intervals import Estimate, Rate, mean, percent, rate, student_t, wilson
+from redraft.analysis.statistics.intervals import Estimate, Rate, mean, percent, rate, student_t, wilson
 from redraft.records import Assessment, HumanVerdict, Rubric, Verdict
 from redraft.records.versions import Comparison, CriterionChange, Figure, Outcome, Showing
 from redraft.tuning.cases import Case

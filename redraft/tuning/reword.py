@@ -5,8 +5,8 @@ from itertools import chain, zip_longest
 
 from pydantic import BaseModel, Field
 
-from redraft.critics.asking import answer
 from redraft.critics.findings import describe, words
+from redraft.critics.json_request import answer
 from redraft.critics.reply import UnusableReply, parse_reply
 from redraft.errors import RedraftError
 from redraft.models import Model, Request

@@ -1,6 +1,6 @@
 """How a replay reads, on the page and in the terminal alike."""
 
-from redraft.analysis.intervals import percent
+from redraft.analysis.statistics.intervals import percent
 from redraft.records.versions import Comparison, Figure, History, Replay
 from redraft.records.wording import counted
 

@@ -12,11 +12,11 @@ from redraft.records.access import Member, Person, TeamRole
 from redraft.records.decision import AUTOMATIC
 from services.access import acting
 from services.access.acting import require
+from services.access.names import MAX_NAME
 from services.access.tokens import hashed
-from services.people import MAX_NAME
 from services.workspace import Workspace
 from storage.files import Doc, StateFile
-from storage.key import private_key
+from storage.secret_key import private_key
 
 LINK_DAYS = 7
 SESSION_SECONDS = 30 * 86_400

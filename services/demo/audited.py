@@ -11,7 +11,7 @@ from redraft.records.labelling import Sample
 from redraft.records.rubric import Gate
 from redraft.rubrics import load_rubric
 from services.demo.models import DemoModel
-from services.demo.playing import played
+from services.demo.run_piece import played
 from services.demo.script import Piece, Turn, piece_tables
 from services.labelling.plan import draw, rank
 from services.workspace import Workspace

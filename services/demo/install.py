@@ -11,7 +11,7 @@ from services.demo.audited import draw_audits
 from services.demo.experiment import install_experiment
 from services.demo.rubric_history import add_history
 from services.demo.samples import SampleBatch
-from services.imports import store
+from services.importing.imports import store
 from services.workspace import Workspace
 
 

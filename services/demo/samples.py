@@ -16,7 +16,7 @@ from redraft.records import (
 from redraft.rubrics import load_rubric
 from services.demo.audited import audited_batch
 from services.demo.models import DemoModel
-from services.demo.playing import played
+from services.demo.run_piece import played
 from services.demo.script import Label, Piece, StrategyPiece, read_pieces, strategy_pieces
 
 

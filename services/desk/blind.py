@@ -7,9 +7,9 @@ from typing import Any
 
 from redraft.errors import RedraftError
 from redraft.records import UNRECORDED, Decision, Run, Stop
+from services.desk.lookup import stored_round
 from services.desk.orders import order_for
-from services.desk.sitting import Ref, Sitting
-from services.desk.stored import stored_round
+from services.desk.session import Ref, Sitting
 from services.desk.views import RoundView, RunView
 from services.labelling.plan import in_sample, plan_of, rank, secret_of
 from services.labelling.seen import Sight

@@ -7,15 +7,15 @@ from pydantic import Field, ValidationError
 from redraft.errors import RedraftError, field_problems
 from redraft.records import Decision, Record, content_id
 from redraft.records.access import TeamRole
-from services import send_back
 from services.access.acting import require
+from services.access.names import names_of
 from services.desk.blind import Blind
+from services.desk.lookup import stored_run
 from services.desk.painting import Painted, record_painted
-from services.desk.sitting import Sitting
-from services.desk.stored import stored_run
+from services.desk.session import Sitting
 from services.desk.superseding import Stale, refuse_stale, superseded
-from services.desk.vetting import vetted
-from services.people import names_of
+from services.desk.validate import vetted
+from services.editing import send_back
 from services.workspace import Batch, Workspace, batch_named
 from storage.files import DamagedFile, SaveFailed
 

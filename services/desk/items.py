@@ -10,15 +10,15 @@ from pydantic import Field
 from redraft.errors import RedraftError
 from redraft.records import Decision, Record, Run
 from redraft.records.labelling import Sample
-from services import damage, send_back, settings
+from services import settings
 from services.access.acting import require
 from services.desk import presence
 from services.desk.blind import Blind
-from services.desk.proof import Proof, first_proof
+from services.desk.lookup import sighted_run, stored_round, stored_run
 from services.desk.queue import Queue, queue_for
-from services.desk.sitting import Ref, Sitting
-from services.desk.standing import trust_tag
-from services.desk.stored import sighted_run, stored_round, stored_run
+from services.desk.recheck import Proof, first_proof
+from services.desk.session import Ref, Sitting
+from services.desk.trust_badge import trust_tag
 from services.desk.views import (
     Comparison,
     RunView,
@@ -28,10 +28,12 @@ from services.desk.views import (
     run_view,
     stamp_of,
 )
+from services.editing import send_back
 from services.labelling.audits import awaited
 from services.labelling.plan import plan_of
 from services.labelling.reservations import release_all
 from services.labelling.seen import Sight
+from services.maintenance import damage
 from services.workspace import Batch, Workspace, batch_named
 
 _UNDOABLE = 20

@@ -6,7 +6,7 @@ from statistics import median
 
 from redraft.analysis.verdicts import disputed, tied
 from redraft.records import RoundFacts, RunFacts
-from services.desk.sitting import Ref, Sitting
+from services.desk.session import Ref, Sitting
 from services.labelling.ordering import Key, Listing, Order, Ordering
 from services.labelling.plan import rank, sample_order
 from services.workspace import Batch

@@ -5,10 +5,10 @@ from datetime import datetime
 from pydantic import AwareDatetime, Field
 
 from redraft.records import DecisionFacts, Offset, Record
+from services.access.names import names_of
 from services.desk.blind import Blind
-from services.desk.sitting import Ref, Sitting
+from services.desk.session import Ref, Sitting
 from services.labelling.seen import decisions_on
-from services.people import names_of
 from services.workspace import Batch, Workspace
 
 

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from services.desk.sitting import Sitting
+from services.desk.session import Sitting
 from services.workspace import Batch
 
 _LASTS = 7

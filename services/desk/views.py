@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from redraft.editing.draft import changes_between
+from redraft.editing.context import changes_between
 from redraft.loop.false_alarms import repeats_false_alarm
 from redraft.loop.strategies.step_runs import step_run_id, steps_batch
 from redraft.records import Assessment, Decision, Execution, Record, Round, Run, Setup, Stop, Task
@@ -11,7 +11,7 @@ from redraft.records.run import StepOf
 from redraft.records.wording import stop_label
 from redraft.text.anchor import anchored
 from redraft.text.diff import Change, aligned_rows
-from services.desk.standing import TrustTag
+from services.desk.trust_badge import TrustTag
 from services.workspace import Batch
 
 # Browsers lay out a grid of a few thousand rows at most.

@@ -4,14 +4,14 @@ from base64 import b64encode
 
 from pydantic import Field
 
-from redraft.exchange.final_copy import FinalCopy
-from redraft.exchange.final_zip import safe_stem
+from redraft.exchange.exporting.final_copy import FinalCopy
+from redraft.exchange.exporting.final_zip import safe_stem
 from redraft.records import Offset, Record
 from redraft.records.base import MAX_DRAFT
 from services.access.acting import require
-from services.copy import editing_of
-from services.desk.sitting import Sitting
-from services.desk.stored import sighted_run, stored_round
+from services.desk.lookup import sighted_run, stored_round
+from services.desk.session import Sitting
+from services.editing.final_copy import editing_of
 from services.workspace import Workspace, batch_named
 
 

@@ -2,8 +2,8 @@
 
 from services.experiments.control import cancel, resume, standing, start, wait
 from services.experiments.plan import Planned, plan
+from services.experiments.records import experiment_named, names
 from services.experiments.scoring import results, subsets
-from services.experiments.stored import experiment_named, names
 
 __all__ = [
     "Planned",

@@ -13,8 +13,8 @@ from services import jobs
 from services.access.acting import on_behalf, require
 from services.experiments.arms import opening
 from services.experiments.plan import Planned, check_free
-from services.experiments.stored import experiment_named, save
-from services.jobs.intake import store_tasks
+from services.experiments.records import experiment_named, save
+from services.jobs.submit import store_tasks
 from services.workspace import Workspace, batch_named
 from storage.experiments import ExperimentFolder, experiment_folder
 

@@ -6,7 +6,7 @@ from typing import BinaryIO, NamedTuple
 
 from redraft.analysis.experiment.expected import expected
 from redraft.errors import RedraftError
-from redraft.exchange.reader import read_entries
+from redraft.exchange.importing.reader import read_entries
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry
 from redraft.records import Rubric, Run
@@ -16,8 +16,8 @@ from redraft.records.wording import counted
 from services import jobs
 from services import settings as model_settings
 from services.experiments.arms import assembled, recast, recipe
-from services.experiments.stored import stored
-from services.jobs.intake import as_task, check_runnable
+from services.experiments.records import stored
+from services.jobs.submit import as_task, check_runnable
 from services.workspace import Workspace
 
 MAX_NAME = 100

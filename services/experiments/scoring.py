@@ -13,7 +13,7 @@ from redraft.analysis.verdicts import human_verdict
 from redraft.errors import RedraftError
 from redraft.records import Call
 from redraft.records.experiment import ArmKind, Experiment
-from services.experiments.stored import experiment_named
+from services.experiments.records import experiment_named
 from services.workspace import Batch, Workspace, batch_named
 
 _MAX_LISTED = 20

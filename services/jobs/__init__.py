@@ -15,7 +15,7 @@ from services.jobs.control import (
     waiting_plans,
 )
 from services.jobs.documents import submit_documents
-from services.jobs.intake import Submitted, submit_file, submit_task
+from services.jobs.submit import Submitted, submit_file, submit_task
 
 __all__ = [
     "StillRunning",

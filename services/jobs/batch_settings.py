@@ -8,8 +8,8 @@ from pydantic import ValidationError
 from redraft.critics.commands import command_named
 from redraft.errors import RedraftError, field_problems
 from redraft.loop import Roles, build_roles
+from redraft.loop.history import Trail
 from redraft.loop.roles import model_roles
-from redraft.loop.trail import Trail
 from redraft.models import Endpoint, Model, connect
 from redraft.models.local import model as local
 from redraft.records import Rubric, Run

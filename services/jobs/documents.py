@@ -6,14 +6,14 @@ from pathlib import PurePath
 from typing import BinaryIO
 
 from redraft.errors import RedraftError
-from redraft.exchange.documents import Document, Role, read_document
-from redraft.exchange.reader import MAX_REPORTED
+from redraft.exchange.documents.read import Document, Role, read_document
+from redraft.exchange.importing.reader import MAX_REPORTED
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry, parse_run
 from redraft.records.job import BatchSettings
 from services.access.acting import require
-from services.imports import batch_name
-from services.jobs.intake import Submitted, submit_entries
+from services.importing.imports import batch_name
+from services.jobs.submit import Submitted, submit_entries
 from services.workspace import Workspace
 
 Named = tuple[BinaryIO, str]

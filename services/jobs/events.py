@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from redraft.loop import run_loop
+from redraft.loop.history import judgement
 from redraft.loop.improve import improve_once
 from redraft.loop.meter import CANCELLED
 from redraft.loop.strategies import Event
-from redraft.loop.trail import judgement
 from redraft.models import Model
 from redraft.records import Call, Execution, Round, Run, Stop
 from redraft.records.job import BatchSettings

@@ -135,7 +135,9 @@ class Job:
             if run.stop and run.stop.reason not in RESUMABLE:
                 ReplyFile(self._batch.folder, run.id).remove()
         if not self._open and not self.cancelled.is_set():
-            from services.release import release  # It needs this package, so it cannot be imported first.
+            from services.editing.auto_release import (
+                release,
+            )  # It needs this package, so it cannot be imported first.
 
             release(self._workspace, self._batch)
 

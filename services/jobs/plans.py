@@ -6,7 +6,7 @@ from redraft.errors import RedraftError
 from redraft.exchange.run_format import RunEntry
 from redraft.loop.strategies.step_runs import step_runs, steps_batch
 from redraft.records import Run
-from services import imports
+from services.importing import imports
 from services.workspace import Batch, Workspace
 
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from redraft.records import RunFacts
 from services.workspace import Batch
-from storage.bulk import collector_paused
+from storage.gc_pause import collector_paused
 
 
 class Ref(NamedTuple):

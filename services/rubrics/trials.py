@@ -6,7 +6,7 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
-from redraft.critics.asking import together
+from redraft.critics.json_request import together
 from redraft.errors import RedraftError
 from redraft.models import ModelError
 from redraft.records import Assessment, Rubric, Run

@@ -7,7 +7,7 @@ import sys
 import requests
 
 from services.access import team
-from services.imports import import_file
+from services.importing.imports import import_file
 from services.workspace import current
 from tests.browser.harness import Server
 

@@ -10,24 +10,15 @@ import pytest
 
 from redraft.errors import RedraftError
 from redraft.records.access import Person
-from services import (
-    backup,
-    deletion,
-    experiments,
-    imports,
-    jobs,
-    mappings,
-    release,
-    run_deletion,
-    salvage,
-    send_back,
-    settings,
-)
+from services import experiments, jobs, settings
 from services.access import acting, team, tokens
 from services.access.acting import Forbidden, SignedOut, acting_as, on_behalf, require
-from services.desk import evidence
+from services.desk import add_source
+from services.editing import auto_release, send_back
+from services.importing import imports, mappings
 from services.labelling import plan, reservations
-from services.rubrics import trials, versions, work
+from services.maintenance import backup, batch_deletion, run_deletion, salvage
+from services.rubrics import control, trials, versions
 from services.workspace import current
 from tests.access.serving import PEOPLE, fill
 from tests.storage.sample import FORMAT_1
@@ -37,15 +28,15 @@ ADDRESS = "http://127.0.0.1:8501"
 FOR_REVIEWERS = [
     *(jobs.submit_file, jobs.submit_task, jobs.submit_documents, jobs.approve_plan),
     *(jobs.resume, jobs.resume_run, jobs.cancel, jobs.dismiss),
-    *(release.release, send_back.start_waiting, evidence.read_source),
+    *(auto_release.release, send_back.start_waiting, add_source.read_source),
 ]
 FOR_ADMINS = [
     *(settings.save, settings.forget_key, settings.probe_models),
     *(imports.import_file, imports.import_rows, mappings.save, mappings.forget, plan.draw, plan.share_out),
     *(versions.save, versions.create, versions.release, versions.roll_back, trials.propose, trials.replay),
-    *(work.start_proposal, work.start_replay, work.cancel),
+    *(control.start_proposal, control.start_replay, control.cancel),
     *(experiments.start, experiments.resume, experiments.cancel),
-    *(backup.back_up, backup.restore, deletion.preview, deletion.delete, salvage.mend),
+    *(backup.back_up, backup.restore, batch_deletion.preview, batch_deletion.delete, salvage.mend),
     *(run_deletion.preview, run_deletion.delete, reservations.free),
     *(tokens.create, tokens.listed, tokens.revoke, team.invite, team.members, team.change_role, team.revoke),
 ]

@@ -6,10 +6,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from sklearn.metrics import precision_score, recall_score
 
-from redraft.analysis import bias
-from redraft.analysis.calibration import Pair, calibration
-from redraft.analysis.critiques import Critique, Found, critiques_of, habits
-from redraft.analysis.marks import Reviewed, criterion_verdict, finder_scores
+from redraft.analysis.critic import bias
+from redraft.analysis.critic.calibration import Pair, calibration
+from redraft.analysis.critic.critiques import Critique, Found, critiques_of, habits
+from redraft.analysis.critic.marks import Reviewed, criterion_verdict, finder_scores
 from redraft.records import Assessment, Decision, Finding, Round, Run
 from redraft.records.assessment import Pick
 from tests.analysis.builders import draft

@@ -2,11 +2,11 @@ import random
 
 import pytest
 
-from redraft.analysis import readings
-from redraft.analysis.diagnosis import diagnosis, rates
-from redraft.analysis.intervals import group_of, mean, rate
-from redraft.analysis.series import groups_of, mean_by, rate_by
-from redraft.analysis.steps import without_steps
+from redraft.analysis.overview import diagnosis_text
+from redraft.analysis.overview.diagnosis import diagnosis, rates
+from redraft.analysis.plan_steps import without_steps
+from redraft.analysis.statistics.intervals import group_of, mean, rate
+from redraft.analysis.statistics.series import groups_of, mean_by, rate_by
 from redraft.records import Assessment, Call, Execution, Round, Run, Stop
 from redraft.records.facts import Usage
 from redraft.records.run import Setup, StepOf
@@ -71,7 +71,7 @@ def test_successes_bear_the_cost_of_failures_and_review_decides_what_succeeded()
 
 def test_one_unknown_cost_leaves_the_cost_unknown():
     loop = diagnosis(facts([*RUNS, run("unpriced", draft(), usage=Usage(1, 1, 10, None))])).loop
-    cost, calls, *_ = readings.costs(loop).readings
+    cost, calls, *_ = diagnosis_text.costs(loop).readings
     assert cost.sentence == "Cost for each success is unknown."
     assert cost.detail.startswith("Not known for 1 of 5 runs. Cost: 2 over 4 runs")
     assert calls.sentence == "Model calls for each success: 3.33."
@@ -109,7 +109,7 @@ def test_steps_count_only_apart_from_their_plans_batch():
 def test_every_state_has_words(runs):
     found = diagnosis(facts(runs))
     assert rates(facts(runs)).gap is None
-    for section in readings.sections(found):
+    for section in diagnosis_text.sections(found):
         assert section.readings
         assert not any("None" in each.sentence + each.detail for each in section.readings)
 
@@ -118,7 +118,7 @@ def test_every_state_has_words(runs):
     ("value", "text"), [(0, "0"), (1234.5, "1,234"), (0.01234, "0.0123"), (2e-5, "0.00002")]
 )
 def test_a_small_cost_is_not_rounded_to_nothing(value, text):
-    assert readings.amount(value) == text
+    assert diagnosis_text.amount(value) == text
 
 
 @pytest.mark.parametrize("size", [1, 4])

@@ -2,12 +2,12 @@ from collections import Counter
 
 import pytest
 
-from components.charts.bands import criteria_figure
-from components.charts.bars import MAX_STOP_BARS, stops_figure
 from components.charts.links import Link, read_link
 from components.charts.style import LIGHT, label, percent
-from components.charts.trajectories import held_links, trajectory_figure
-from redraft.analysis.scores import criterion_bands, scores
+from components.overview.bands import criteria_figure
+from components.overview.bars import MAX_STOP_BARS, stops_figure
+from components.overview.trajectories import held_links, trajectory_figure
+from redraft.analysis.overview.scores import criterion_bands, scores
 from tests.analysis.builders import draft, facts, run, said, scored
 
 MARKUP = '<a href="/x">$x$ %{y}</a>'

@@ -7,8 +7,8 @@ from statsmodels.stats.proportion import proportion_confint
 from statsmodels.stats.weightstats import DescrStatsW
 
 from benchmarks.coverage import SETTINGS, simulate
-from redraft.analysis.corrected import Stratum, stratified
-from redraft.analysis.intervals import Rate, mean, paired_difference, percent, rate
+from redraft.analysis.critic.corrected_rate import Stratum, stratified
+from redraft.analysis.statistics.intervals import Rate, mean, paired_difference, percent, rate
 
 outcomes = st.sampled_from([True, False, None])
 

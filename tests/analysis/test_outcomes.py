@@ -1,4 +1,4 @@
-from redraft.analysis.outcomes import Provenance, Tally, outcomes
+from redraft.analysis.overview.outcomes import Provenance, Tally, outcomes
 from tests.analysis.builders import draft, facts, run, said
 
 RUNS = [

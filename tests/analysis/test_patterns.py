@@ -1,7 +1,7 @@
 import pytest
 
-from redraft.analysis.outcomes import outcomes
-from redraft.analysis.patterns import patterns
+from redraft.analysis.overview.outcomes import outcomes
+from redraft.analysis.overview.patterns import patterns
 from tests.analysis.builders import draft, facts, run, said
 
 

@@ -1,6 +1,6 @@
 import json
 
-from redraft.analysis.report import report
+from redraft.analysis.report.stats import report
 from tests.analysis.builders import draft, facts, run, said
 
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from redraft.analysis.scores import MAX_LINES, MAX_POINTS, criterion_bands, scores
+from redraft.analysis.overview.scores import MAX_LINES, MAX_POINTS, criterion_bands, scores
 from tests.analysis.builders import draft, facts, run, said, scored
 
 

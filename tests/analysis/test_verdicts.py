@@ -44,6 +44,6 @@ def test_an_override_is_a_correction_or_a_reversal(critic, decisions, expected):
 
 
 def test_verdicts_and_the_report_load_without_pandas():
-    code = "import sys, redraft.analysis.report; print('pandas' in sys.modules)"
+    code = "import sys, redraft.analysis.report.stats; print('pandas' in sys.modules)"
     result = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert result.stdout == "False\n"

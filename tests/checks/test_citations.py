@@ -1,7 +1,7 @@
 import pytest
 
 from redraft.checks import applies, citations
-from redraft.loop.mending import mend
+from redraft.loop.rule_edits import mend
 from redraft.records import Source, Task
 
 TASK = Task(sources=(Source(text="The wall cost £20 million."), Source(text="The storm flooded 46 homes.")))

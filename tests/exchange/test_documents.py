@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from cli.main import redraft
 from redraft.errors import RedraftError
-from redraft.exchange.documents import read_document
+from redraft.exchange.documents.read import read_document
 from services.workspace import current
 from tests.exchange.documents import pdf_file, with_part, word_file
 

@@ -11,10 +11,10 @@ import pytest
 from click.testing import CliRunner
 
 from cli.main import redraft
-from redraft.analysis.listing import Filters
+from redraft.analysis.run_list import Filters
 from redraft.records import Decision
-from services.imports import import_file
-from services.runs import search
+from services.analysis.search import search
+from services.importing.imports import import_file
 from services.workspace import current
 from tests.browser.harness import ROOT
 from tests.exchange.documents import comments, resolved

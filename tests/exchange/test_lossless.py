@@ -7,10 +7,10 @@ from typing import get_args
 import pytest
 
 from redraft.records import Action, Question
-from services import exports, training
 from services.demo import install
 from services.demo.samples import sample_batches
-from services.imports import import_file, store
+from services.exporting import exports, training
+from services.importing.imports import import_file, store
 from storage.workspace import Workspace
 from tests.exchange.generated import Generator, unused_fields
 

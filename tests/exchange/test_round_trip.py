@@ -6,8 +6,8 @@ import pytest
 
 from redraft.exchange.run_format import RunEntry
 from services.demo.samples import sample_batches
-from services.exports import decision_lines, decision_rows, export_runs
-from services.imports import import_file, store
+from services.exporting.exports import decision_lines, decision_rows, export_runs
+from services.importing.imports import import_file, store
 from storage.workspace import Workspace
 from tests.storage.builders import decide, decision, filled, snapshot
 

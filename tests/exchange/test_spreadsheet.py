@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 from openpyxl.utils.escape import unescape
 
-from redraft.exchange import spreadsheet
-from redraft.exchange.spreadsheet import MAX_CELL, csv_row, write_xlsx
+from redraft.exchange.exporting import spreadsheet
+from redraft.exchange.exporting.spreadsheet import MAX_CELL, csv_row, write_xlsx
 from tests.exchange.test_training import approve, cli, revised
 from tests.storage.builders import decide, decision, filled
 

@@ -5,9 +5,9 @@ import docx
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from redraft.exchange.docx_text import docx_text
-from redraft.exchange.redline import Comment, writable
-from redraft.exchange.word import clean_docx, tracked_docx
+from redraft.exchange.documents.docx_text import docx_text
+from redraft.exchange.exporting.redline import Comment, writable
+from redraft.exchange.exporting.word import clean_docx, tracked_docx
 from tests.exchange.documents import comments, resolved
 
 BITS = [

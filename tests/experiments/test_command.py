@@ -10,8 +10,8 @@ from redraft.records import Decision
 from redraft.records.experiment import DESIGNS
 from redraft.rubrics import load_rubric
 from services import experiments, settings
+from services.analysis.facts import facts
 from services.demo.experiment import NAME, install_experiment
-from services.facts import facts
 from services.workspace import current
 from tests.experiments import quiz
 from tests.stub_server import StubServer, error, play_roles

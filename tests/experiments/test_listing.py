@@ -1,7 +1,7 @@
 from redraft.exchange.run_format import parse_run
+from services.analysis.facts import listed_batches
 from services.demo.experiment import install_experiment
-from services.facts import listed_batches
-from services.imports import store
+from services.importing.imports import store
 from services.workspace import current
 
 

@@ -4,8 +4,8 @@ import json
 import pytest
 
 from redraft.errors import RedraftError
-from redraft.exchange.inbound.mapping import from_flags
-from redraft.exchange.reader import Options, read_entries
+from redraft.exchange.importing.mapping import from_flags
+from redraft.exchange.importing.reader import Options, read_entries
 
 
 def lines(*rows):

@@ -6,9 +6,9 @@ import json
 import pytest
 
 from redraft.errors import RedraftError
-from redraft.exchange.reader import Options
-from services.exports import export_runs
-from services.imports import import_file, import_rows
+from redraft.exchange.importing.reader import Options
+from services.exporting.exports import export_runs
+from services.importing.imports import import_file, import_rows
 from services.workspace import current
 
 PASSED = {"draft": "A", "verdict": "pass"}

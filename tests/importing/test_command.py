@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from cli.main import redraft
-from services.imports import import_rows
+from services.importing.imports import import_rows
 from services.workspace import current
 
 MIXED = "id,round,draft,verdict,score\na,0,A,fail,0.2\nb,0,=B,fail,0.3\nb,1,C,meh,high\nc,0,D,pass,0.9\n"

@@ -6,7 +6,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from redraft.exchange.inbound import files
+from redraft.exchange.importing import files
 from tests.importing.reading import lines, read, refusal, story
 
 CLEAN = 'id,draft,critique\n007,NA,"Café ""Müller"", €9\nor so"\n8,B,\n'
@@ -115,7 +115,7 @@ def test_an_unknown_sheet_lists_the_others():
 
 
 def test_what_unpacks_past_the_limit_is_refused(monkeypatch):
-    for module in ("redraft.exchange.unreadable", files.__name__):
+    for module in ("redraft.exchange.errors", files.__name__):
         monkeypatch.setattr(f"{module}.MAX_BYTES", 10_000)
     blank = b" " * 20_000
     book = zipped("xl/workbook.xml", blank)

@@ -4,8 +4,8 @@ import pytest
 
 from redraft.errors import RedraftError
 from redraft.exchange.rows import MAX_DEPTH
-from services import imports
-from services.exports import export_runs
+from services.exporting.exports import export_runs
+from services.importing import imports
 from services.workspace import current
 from tests.browser.desk import simple_runs, write_runs
 from tests.test_cli import cli

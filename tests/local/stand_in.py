@@ -1,7 +1,7 @@
 """Takes the entailment model's place: it supports a claim whose words the passage has."""
 
 from redraft.models.local import model
-from redraft.models.local.reading import Reading
+from redraft.models.local.entailment import Reading
 from redraft.text.words import terms
 
 SOURCE = (

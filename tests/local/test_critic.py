@@ -3,7 +3,7 @@ import pytest
 from redraft.critics import Pipeline
 from redraft.critics.stages.entailment import LocalVerifier, Readers
 from redraft.models import ModelError
-from redraft.models.local.reading import Reading
+from redraft.models.local.entailment import Reading
 from redraft.records import Source, Task
 from redraft.rubrics import load_rubric
 from tests.local.stand_in import GOOD, INVENTED, SOURCE, StandIn

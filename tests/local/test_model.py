@@ -7,7 +7,7 @@ from redraft.errors import RedraftError
 from redraft.models import ModelError
 from redraft.models.local import files
 from redraft.models.local.cache import Cache
-from redraft.models.local.reading import Reading, labels_of
+from redraft.models.local.entailment import Reading, labels_of
 
 PAIR = ("A private passage.", "A private claim.")
 

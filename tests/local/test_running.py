@@ -8,7 +8,7 @@ import redraft
 from cli.main import redraft as command
 from redraft.models import ModelError
 from redraft.models.local import model
-from redraft.models.local.reading import Reading
+from redraft.models.local.entailment import Reading
 from redraft.rubrics import load_rubric
 from services import jobs, settings
 from services.workspace import current

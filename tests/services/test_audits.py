@@ -4,17 +4,18 @@ import json
 
 import pytest
 
-from redraft.analysis.labels import labelled
+from redraft.analysis.critic.labels import labelled
 from redraft.records import Assessment, Round, Run, Stop
-from services import critic, people
+from services.access import names
+from services.analysis import critic
+from services.analysis.facts import facts
+from services.analysis.trust import trust_of
 from services.desk.items import ItemsRequest, LeaveRequest, items, leave
-from services.facts import facts
+from services.exporting.report import briefing
 from services.labelling import plan, reservations
 from services.labelling.audits import awaited_runs
 from services.labelling.progress import progress
 from services.labelling.seen import note_seen
-from services.report import briefing
-from services.trust import trust_of
 from services.workspace import Workspace
 from tests.services.test_labelling import Person, filled, revised, single
 from tests.test_cli import cli, said
@@ -102,7 +103,7 @@ def test_a_new_name_frees_the_old_ones_drafts_and_keeps_what_its_bearer_saw(home
     plan.share_out(workspace, "b", 1, 10)
     note_seen(workspace, "ann", [("b", "r")])
     assert Person(workspace, "ann").drafts()
-    people.rename(workspace, "ann", "anna", same_person=same_person)
+    names.rename(workspace, "ann", "anna", same_person=same_person)
     assert reservations.reserved_by(workspace.batch("b")) == []
     plan.share_out(workspace, "b", None, 10)
     assert ("Final of r." in Person(workspace, "anna").drafts()) != same_person
@@ -173,7 +174,7 @@ def test_drawing_the_first_drafts_takes_no_trust_away(sixty):
 def test_one_person_has_one_say_and_keeps_their_place_under_a_new_name(home):
     workspace = filled(home, [single("r", verdict="pass"), single("s", verdict="pass")])
     Person(workspace, "ann", "label").say("r", "accept", verdict="pass")
-    people.rename(workspace, "ann", "anna", same_person=True)
+    names.rename(workspace, "ann", "anna", same_person=True)
     anna = Person(workspace, "anna", "label")
     assert (anna.fetch().done, anna.fetch().at) == (1, ("s", 0))
     anna.say("r", "reject", verdict="fail")

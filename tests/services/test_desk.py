@@ -5,7 +5,7 @@ import pytest
 
 from services.desk.decide import DecisionsRequest, decide
 from services.desk.items import ItemsRequest, items
-from services.imports import import_file
+from services.importing.imports import import_file
 from services.workspace import current
 from storage.table import Table
 

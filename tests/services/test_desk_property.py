@@ -9,11 +9,12 @@ import pytest
 from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
-from services import people, workspace
+from services import workspace
+from services.access import names
 from services.desk import blind, presence
-from services.doctor import examine
-from services.imports import import_rows
+from services.importing.imports import import_rows
 from services.labelling import plan
+from services.maintenance.doctor import examine
 from tests.conftest import ROOT
 from web import desk_routes
 
@@ -172,7 +173,7 @@ class Team:
         browser = self.browsers[browser]
         if browser.online:
             old, browser.name = browser.name, f"{browser.person} {next(self.steps)}"
-            people.rename(workspace.current(), old, browser.name, same_person=True)
+            names.rename(workspace.current(), old, browser.name, same_person=True)
             assert old not in [each[1] for each in self.batch().reservations.read().get("held", ())]
 
     def gain_a_round(self, run):

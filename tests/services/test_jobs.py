@@ -7,7 +7,8 @@ import pytest
 from redraft.errors import RedraftError
 from redraft.records import Source
 from redraft.rubrics import load_rubric
-from services import imports, jobs
+from services import jobs
+from services.importing import imports
 from services.jobs import control, job
 from services.workspace import current
 from storage.workspace import Workspace

@@ -11,10 +11,10 @@ from redraft.errors import RedraftError
 from redraft.exchange.run_format import RunEntry
 from redraft.records import Assessment, Round, Run, Stop
 from redraft.records.assessment import Vote
+from services.analysis.facts import facts
 from services.desk.decide import DecisionsRequest, decide
 from services.desk.items import ItemsRequest, items
-from services.facts import facts
-from services.imports import store
+from services.importing.imports import store
 from services.labelling import plan, reservations
 from services.labelling.progress import progress
 from services.labelling.seen import note_seen

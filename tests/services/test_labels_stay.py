@@ -5,8 +5,8 @@ import json
 import pytest
 
 from services.desk.items import ItemsRequest, items
-from services.imports import import_rows
-from services.pipeline import add_runs, decisions
+from services.importing.api import add_runs, decisions
+from services.importing.imports import import_rows
 from services.workspace import current
 from storage.parts import part_of
 from tests.browser.desk import write_runs

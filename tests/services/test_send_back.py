@@ -10,11 +10,12 @@ from redraft.errors import RedraftError
 from redraft.exchange.run_format import parse_run
 from redraft.records import Scope
 from redraft.rubrics import load_rubric
-from services import jobs, send_back
+from services import jobs
+from services.desk.add_source import SourceRequest, add_source
 from services.desk.decide import DecisionsRequest, decide
-from services.desk.evidence import SourceRequest, add_source
 from services.desk.items import ItemsRequest, items
-from services.imports import import_file
+from services.editing import send_back
+from services.importing.imports import import_file
 from services.jobs import control
 from services.workspace import current
 from tests.services.test_jobs import Script, finished, lines, roles, settings, submit

@@ -13,17 +13,18 @@ from redraft.records import Assessment, Decision, Round, Run, Setup, Stop
 from redraft.records.decision import AUTOMATIC
 from redraft.records.run import StepOf
 from redraft.rubrics import load_rubric
-from services import critic, jobs
+from services import jobs
+from services.analysis import critic
+from services.analysis.facts import facts
+from services.analysis.overview import overview
+from services.analysis.trust import trust_of
 from services.demo.audited import BATCH, audited_batch, audited_pieces, draw_audits
 from services.desk.items import ItemsRequest, items
-from services.facts import facts
-from services.imports import store
+from services.editing.auto_release import release, release_state
+from services.importing.imports import store
 from services.labelling.plan import draw, sampled, share_out
 from services.labelling.progress import progress
-from services.overview import overview
-from services.release import release, release_state
 from services.rubrics.labels import example_runs
-from services.trust import trust_of
 from services.workspace import current
 from tests.browser.harness import ROOT
 
@@ -135,7 +136,8 @@ def test_the_desk_follows_the_standing_and_tells_an_auditor_nothing():
 
 
 def test_the_desks_tag_loads_neither_scipy_nor_pandas():
-    code = "import sys, services.desk.items, services.trust; print({'scipy', 'pandas'} & set(sys.modules))"
+    code = "import sys, services.desk.items, services.analysis.trust\n"
+    code += "print({'scipy', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
 
 

@@ -1,6 +1,6 @@
 from redraft.exchange.run_format import RunEntry
 from redraft.records import Decision, Round, Run
-from services.imports import store
+from services.importing.imports import store
 from storage.workspace import Workspace
 
 

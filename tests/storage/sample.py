@@ -11,18 +11,20 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from redraft.exchange.inbound.mapping import Mapping
+from redraft.exchange.importing.mapping import Mapping
 from redraft.models.prompting import prompt
 from redraft.records.rubric import Example
 from redraft.records.settings import ModelSettings
 from redraft.rubrics import load_rubric
-from services import experiments, exports, jobs, mappings, settings
+from services import experiments, jobs, settings
 from services.access import team, tokens
-from services.deletion import delete
 from services.desk.decide import DecisionsRequest, decide
 from services.desk.items import ItemsRequest, items
-from services.imports import import_file
+from services.exporting import exports
+from services.importing import mappings
+from services.importing.imports import import_file
 from services.labelling.plan import draw, plan_of, share_out
+from services.maintenance.batch_deletion import delete
 from services.rubrics import trials, versions
 from services.rubrics.trials import Trial
 from storage.workspace import Workspace

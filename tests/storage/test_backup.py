@@ -9,8 +9,8 @@ from itertools import count
 import pytest
 
 from redraft.exchange.run_format import RunEntry
-from services.backup import back_up, restore
-from services.imports import store
+from services.importing.imports import store
+from services.maintenance.backup import back_up, restore
 from storage import archive
 from storage.workspace import Workspace
 from tests.storage.builders import decide, decision, filled, opened, run, snapshot

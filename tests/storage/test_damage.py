@@ -4,13 +4,15 @@ import json
 import pytest
 
 from redraft.errors import RedraftError
-from services import damage, doctor, exports, jobs, settings
-from services.backup import back_up
+from services import jobs, settings
+from services.analysis.facts import facts
 from services.desk.items import ItemsRequest, items
-from services.facts import facts
-from services.imports import import_file
+from services.exporting import exports
+from services.importing.imports import import_file
+from services.maintenance import damage, doctor
+from services.maintenance.backup import back_up
+from services.maintenance.salvage import mend
 from services.rubrics import versions
-from services.salvage import mend
 from storage.workspace import Workspace
 from tests.storage.builders import decide, decision, filled, opened, run, snapshot
 from tests.storage.sample import FORMAT_1, exported

@@ -9,11 +9,12 @@ from redraft.errors import RedraftError
 from redraft.records.access import Person
 from redraft.records.rubric import Example
 from redraft.rubrics import load_rubric
-from services import deletion, experiments, jobs, run_deletion
+from services import experiments, jobs
 from services.access import acting
 from services.desk.decide import DecisionsRequest, decide
-from services.doctor import examine
-from services.imports import import_file
+from services.importing.imports import import_file
+from services.maintenance import batch_deletion, run_deletion
+from services.maintenance.doctor import examine
 from services.rubrics import trials, versions
 from services.workspace import current
 from storage import erasing
@@ -64,7 +65,7 @@ def test_steps_and_an_experiments_other_arms_go_too(sample, home):
     arm = experiments.experiment_named(sample, "trial").arms[-1].batch
     for name in ("best_of_n", "self_consistency", "plan", arm):
         assert holding(home, "46 steps")
-        deletion.delete(sample, name, "admin")
+        batch_deletion.delete(sample, name, "admin")
     assert holding(home, "46 steps") == []
     assert (sample.batch_names(), experiments.names(sample)) == (["news"], [])
     assert examine(sample).problems == []
@@ -74,14 +75,14 @@ def test_an_example_in_a_released_rubric_stays_and_is_named(sample, home):
     versions.release(sample, "grounded", with_example(sample, 1).id, "lead", "To try it.")
     assert (
         "1 worked example drawn from it, in the rubric grounded v2"
-        in deletion.delete(sample, "news", "a").stays[0]
+        in batch_deletion.delete(sample, "news", "a").stays[0]
     )
     assert [each.parent.name for each in holding(home, "Locals cheered")] == ["rubrics"]
 
 
 def test_late_writes_are_refused_and_bring_no_folder_back(sample, home):
     stale = sample.batch("news")
-    deletion.delete(Workspace(home), "news", "admin")
+    batch_deletion.delete(Workspace(home), "news", "admin")
     with pytest.raises(RedraftError, match="was deleted by admin"):
         builders.decide(stale, builders.decision("late", run="n0"))
     decision = {"id": "late", "run": "n0", "round": 0, "action": "cant_judge"}
@@ -98,7 +99,7 @@ def test_a_deletion_that_is_cut_off_is_finished_later(sample, home, monkeypatch,
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(shutil, "rmtree", crash)
-        deletion.delete(sample, "news", "admin")
+        batch_deletion.delete(sample, "news", "admin")
     assert "news" not in Workspace(home).batch_names() and holding(home, "Locals cheered")
     assert "A deletion was cut off" in cli("doctor", status=1)
     later(home)
@@ -126,7 +127,7 @@ def test_a_running_job_is_a_refusal_unless_it_may_be_stopped(home, monkeypatch):
 def test_only_an_admin_deletes(sample, monkeypatch):
     monkeypatch.setattr(acting, "_fallback", lambda: Person(name="r", role="reviewer"))
     with pytest.raises(acting.Forbidden):
-        deletion.delete(sample, "news", "r")
+        batch_deletion.delete(sample, "news", "r")
     assert "news" in sample.batch_names()
 
 

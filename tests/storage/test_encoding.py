@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from storage.encoding import decoded, encoded
+from storage.json_codec import decoded, encoded
 
 TEXT = st.text(st.characters(exclude_categories=["Cs"])) | st.sampled_from(["NaN", "Infinity", "cut \ud83d"])
 VALUES = st.recursive(

@@ -10,12 +10,13 @@ from types import SimpleNamespace
 import pytest
 
 from redraft.errors import RedraftError
-from services import damage, pipeline
-from services.backup import back_up
-from services.doctor import examine
-from services.exports import export_runs
-from services.imports import import_rows
-from services.salvage import mend
+from services.exporting.exports import export_runs
+from services.importing import api
+from services.importing.imports import import_rows
+from services.maintenance import damage
+from services.maintenance.backup import back_up
+from services.maintenance.doctor import examine
+from services.maintenance.salvage import mend
 from storage import files, parts
 from storage.workspace import Workspace
 from tests.storage.builders import decide, decision, opened, run, snapshot
@@ -37,7 +38,7 @@ def approve(home, *runs):
 
 
 def approved(home):
-    return [pipeline.decisions(Workspace(home), "news", f"r{n}")["copy"]["text"] for n in range(3)]
+    return [api.decisions(Workspace(home), "news", f"r{n}")["copy"]["text"] for n in range(3)]
 
 
 @pytest.fixture

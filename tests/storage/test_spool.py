@@ -1,8 +1,8 @@
 import pytest
 
 from redraft.errors import RedraftError
-from services import imports
-from services.exports import export_runs
+from services.exporting.exports import export_runs
+from services.importing import imports
 from services.workspace import Workspace
 from storage import spool
 

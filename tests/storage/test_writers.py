@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from services.doctor import examine
+from services.maintenance.doctor import examine
 from storage.workspace import Workspace
 from tests.storage.builders import filled, opened
 

@@ -7,7 +7,9 @@ from click.testing import CliRunner
 from cli.run import command
 from redraft.errors import RedraftError
 from redraft.records import Plan
-from services import exports, imports, jobs
+from services import jobs
+from services.exporting import exports
+from services.importing import imports
 from services.workspace import current
 from storage.workspace import Workspace
 from tests.strategies.playing import COST, STEPS, counts, plan, play, rubric_with, step

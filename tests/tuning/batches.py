@@ -4,7 +4,7 @@ import io
 import json
 import random
 
-from services.imports import import_file
+from services.importing.imports import import_file
 from services.workspace import current
 
 

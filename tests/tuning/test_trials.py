@@ -10,11 +10,11 @@ from redraft.errors import RedraftError
 from redraft.models.prompting import prompt
 from redraft.tuning.cases import is_held_out
 from services import settings
+from services.analysis.facts import facts
 from services.demo.rubric_history import add_history
-from services.exports import export_runs
-from services.facts import facts
-from services.imports import import_file
-from services.rubrics import trials, versions, work
+from services.exporting.exports import export_runs
+from services.importing.imports import import_file
+from services.rubrics import control, trials, versions
 from services.rubrics.trials import Trial
 from services.workspace import current
 from storage.workspace import Workspace
@@ -51,19 +51,19 @@ def stub(monkeypatch):
 
 
 def finished():
-    while (state := work.progress(current(), "house")).running:
+    while (state := control.progress(current(), "house")).running:
         time.sleep(0.02)
     return state
 
 
 def test_a_refit_of_imported_scores_is_recommended_and_released_with_its_evidence():
     store(lenient_rows())
-    work.start_proposal(current(), RECORDED, "refit", "Ann")
+    control.start_proposal(current(), RECORDED, "refit", "Ann")
     record = versions.release(current(), "house", finished().candidate, "Ann")
     assert 0.65 < versions.resolve(current(), "house")[0].thresholds.pass_at < 0.8
     assert record.evidence.result.current.balanced.value == 0.5
     assert record.evidence.result.candidate.balanced.value > 0.9
-    work.start_proposal(current(), RECORDED, "refit", "Ann")
+    control.start_proposal(current(), RECORDED, "refit", "Ann")
     assert "No change" in finished().note
 
 
@@ -149,11 +149,11 @@ def test_work_runs_in_the_background_one_at_a_time_and_can_be_cancelled(stub):
     store(hyped_rows())
     version, gate = trials.propose(current(), MODEL, "reword", "Ann"), threading.Event()
     stub.instead = lambda seen: gate.wait(30) and None
-    work.start_replay(current(), MODEL, version.id, "Ann")
+    control.start_replay(current(), MODEL, version.id, "Ann")
     with pytest.raises(RedraftError, match="under way"):
-        work.start_replay(current(), MODEL, version.id, "Ann")
-    work.cancel(current(), "house")
-    time.sleep(work._TICK)
+        control.start_replay(current(), MODEL, version.id, "Ann")
+    control.cancel(current(), "house")
+    time.sleep(control._TICK)
     gate.set()
     assert finished().note.startswith("Cancelled") and not finished().error
     assert not versions.history(current(), "house").replays

@@ -8,7 +8,7 @@ import { MODES, counted, described } from "./words.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
 
-/** How services/send_back.py begins the one notice that a change of settings makes untrue. */
+/** How services/editing/send_back.py begins the one notice that a change of settings makes untrue. */
 const NO_MODEL = "No model is configured";
 
 /** @param {Screen} screen */

@@ -15,7 +15,7 @@ from redraft.analysis.experiment.results import (
     Section,
     Subset,
 )
-from redraft.analysis.intervals import Estimate, Rate, paired_difference, rate
+from redraft.analysis.statistics.intervals import Estimate, Rate, paired_difference, rate
 from redraft.records.experiment import Arm, ArmKind, Experiment
 from redraft.records.wording import counted
 

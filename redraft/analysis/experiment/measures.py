@@ -10,7 +10,7 @@ from redraft.checks import CHECKS, applies
 from redraft.critics import Pipeline
 from redraft.critics.findings import is_material
 from redraft.evidence.markers import find_citations
-from redraft.loop.trail import judgement
+from redraft.loop.history import judgement
 from redraft.records import Call, Round, Rubric, Run, Task
 from redraft.records.facts import known_total
 from redraft.records.job import RESUMABLE

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from redraft.analysis.experiment.forecast import UNWRITTEN_WORDS
 from redraft.analysis.experiment.measures import MEASURES, SUCCESS_SOURCES
 from redraft.analysis.experiment.results import ArmResult, Figure, Outcome, Results, Section
-from redraft.analysis.intervals import percent
+from redraft.analysis.statistics.intervals import percent
 from redraft.records.experiment import Experiment, Forecast, Range
 from redraft.records.wording import counted, in_words
 

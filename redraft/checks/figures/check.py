@@ -9,12 +9,12 @@ from redraft.checks.declared_citations import is_listed_citation
 from redraft.checks.figures.arithmetic import Working, find_workings
 from redraft.checks.figures.compare import is_small_count
 from redraft.checks.figures.correction import correct
+from redraft.checks.figures.counterparts import Rival, find_rival, is_misplaced
 from redraft.checks.figures.dates import WEEKDAYS, names_month
 from redraft.checks.figures.derived import column_totals, is_derived
 from redraft.checks.figures.doubts import can_read, reason_to_doubt
 from redraft.checks.figures.lookup import Facts, find_facts
 from redraft.checks.figures.mentions import Mention, find_mentions
-from redraft.checks.figures.rivals import Rival, find_rival, is_misplaced
 from redraft.checks.flaw import MOST_FINDINGS, Flaw
 from redraft.evidence.parsing import ParsedText, parse_text
 from redraft.evidence.source_index import has_source, index_prompt, index_sources

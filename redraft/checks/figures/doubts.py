@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 
 from redraft.checks.figures.compare import family, is_small_count, is_true_bound
+from redraft.checks.figures.counterparts import Rival
 from redraft.checks.figures.derived import may_be_derived
 from redraft.checks.figures.locales import LANGUAGES
 from redraft.checks.figures.lookup import Facts
 from redraft.checks.figures.mentions import Mention
-from redraft.checks.figures.rivals import Rival
 
 _WORKED_OUT = "It can be worked out from figures that are, though the draft does not say how."
 _UNIT_FACTORS = (12, 60, 100, 1e3, 1e6)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 
-from redraft.checks.figures import spoken
+from redraft.checks.figures import spelled_dates
 from redraft.checks.figures.amounts import amounts
 from redraft.checks.figures.dates import dates, times
 from redraft.checks.figures.figure import Figure, Hedge
@@ -72,9 +72,9 @@ def _figures(text: str, language: str) -> list[Figure]:
     found: list[Figure] = []
     readers: tuple[Callable[[str], Iterable[Figure]], ...] = (
         _phones,
-        spoken.dates,
+        spelled_dates.dates,
         dates,
-        spoken.times,
+        spelled_dates.times,
         times,
         amounts,
     )

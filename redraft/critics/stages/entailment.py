@@ -14,7 +14,7 @@ from redraft.evidence.markers import find_citations
 from redraft.evidence.source_index import Line, has_source, index_sources
 from redraft.evidence.statements import split_statement, state_claim, state_lines
 from redraft.models import ModelError
-from redraft.models.local.reading import Pair, Reader, Reading
+from redraft.models.local.entailment import Pair, Reader, Reading
 from redraft.records import Assessment, CriterionResult, Finding, Rubric, Task, Verdict, content_id
 from redraft.records.assessment import Claim, ClaimVerdict
 from redraft.records.rubric import Verification

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from redraft.critics.asking import together
 from redraft.critics.findings import is_material, words
+from redraft.critics.json_request import together
 from redraft.critics.protocol import Context, Stage
 from redraft.critics.results import interrupted
 from redraft.critics.score import overall_score

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from redraft.critics.asking import answer
 from redraft.critics.findings import describe
+from redraft.critics.json_request import answer
 from redraft.critics.protocol import Context
 from redraft.critics.reply import parse_report, report_schema
 from redraft.critics.results import interrupted

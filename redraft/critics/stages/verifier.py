@@ -6,8 +6,8 @@ from functools import partial
 
 from pydantic import BaseModel
 
-from redraft.critics.asking import answer, together
 from redraft.critics.findings import VERIFIER
+from redraft.critics.json_request import answer, together
 from redraft.critics.protocol import Context
 from redraft.critics.reply import choice_schema, parse_reply
 from redraft.critics.results import interrupted, with_result, without_sources

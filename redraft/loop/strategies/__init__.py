@@ -2,9 +2,9 @@
 
 from redraft.loop.strategies.best_of_n import best_of_n
 from redraft.loop.strategies.consistency import majority_answer
+from redraft.loop.strategies.context import Event, Opening, Step, Work, with_strategy
 from redraft.loop.strategies.execution import plan_and_execute
 from redraft.loop.strategies.requirements import held_to, success_criteria
-from redraft.loop.strategies.work import Event, Opening, Step, Work, with_strategy
 
 __all__ = [
     "Event",

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from redraft.critics.findings import by_check
-from redraft.loop.strategies.work import Opening, Step, Work
-from redraft.loop.trail import judgement
+from redraft.loop.history import judgement
+from redraft.loop.strategies.context import Opening, Step, Work
 from redraft.models import ModelError
 from redraft.records import Assessment, Finding, Round
 from redraft.records.sampling import Candidate

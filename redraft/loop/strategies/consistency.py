@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
+from redraft.loop.history import judgement
+from redraft.loop.strategies.context import Opening, Step, Work
 from redraft.loop.strategies.voting import Ballot, count
-from redraft.loop.strategies.work import Opening, Step, Work
-from redraft.loop.trail import judgement
 from redraft.models import ModelError
 from redraft.records import Round, Stop
 

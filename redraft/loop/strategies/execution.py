@@ -1,10 +1,10 @@
 """Plan, execute, critique: the steps' texts are joined into round 0, and held to the success criteria."""
 
+from redraft.loop.history import judgement
+from redraft.loop.strategies.context import Opening, Step, Work
+from redraft.loop.strategies.plan_steps import carry_out, finished_text
 from redraft.loop.strategies.planning import make_plan
 from redraft.loop.strategies.requirements import held_to, success_criteria
-from redraft.loop.strategies.steps import carry_out, finished_text
-from redraft.loop.strategies.work import Opening, Step, Work
-from redraft.loop.trail import judgement
 from redraft.models import ModelError
 from redraft.records import Execution, Finding, Round, Stop
 from redraft.records.base import MAX_DRAFT

@@ -6,8 +6,8 @@ from pydantic import ValidationError
 
 from redraft.critics.findings import words
 from redraft.errors import field_problems
+from redraft.loop.strategies.context import Step, Work
 from redraft.loop.strategies.voting import Ballot, count
-from redraft.loop.strategies.work import Step, Work
 from redraft.models import ModelError
 from redraft.models.prompting import Section
 from redraft.models.schemas import array_of, object_of

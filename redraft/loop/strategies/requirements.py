@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from redraft.critics import Context, Critic, Pipeline
 from redraft.critics.protocol import FIRST_LOOK
 from redraft.critics.stages.rubric import RubricCritic
-from redraft.loop.moves import Moves
+from redraft.loop.steps import Moves
 from redraft.models import Model, Reply, Request
 from redraft.records import Assessment, Criterion, Finding, Limits, Plan, Rubric, Task
 

@@ -1,7 +1,7 @@
 """A plan's steps as runs of their own, so that people review them like any other draft."""
 
-from redraft.loop.strategies.steps import step_task
-from redraft.loop.trail import judgement
+from redraft.loop.history import judgement
+from redraft.loop.strategies.plan_steps import step_task
 from redraft.records import Run, Stop, content_id
 from redraft.records.run import StepOf, StepResult
 

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
-from redraft.models.local.reading import Pair, Reading
+from redraft.models.local.entailment import Pair, Reading
 
 _IN_MEMORY = 50_000
 _ON_DISK = 1_000_000

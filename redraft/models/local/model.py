@@ -14,7 +14,7 @@ from redraft.errors import RedraftError
 from redraft.models import ModelError
 from redraft.models.local import files
 from redraft.models.local.cache import Cache
-from redraft.models.local.reading import Pair, Reading
+from redraft.models.local.entailment import Pair, Reading
 
 if TYPE_CHECKING:
     from redraft.models.local.network import Network

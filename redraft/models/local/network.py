@@ -7,7 +7,7 @@ import torch
 import transformers
 
 from redraft.models import ModelError
-from redraft.models.local.reading import Pair, Reading, labels_of
+from redraft.models.local.entailment import Pair, Reading, labels_of
 
 _MAX_TOKENS = 512
 _BATCH_TOKENS = 1_024

@@ -1,0 +1,132 @@
+"""The flags that say how to read FILE, which `import` and `run` share."""
+
+import functools
+import sys
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import click
+
+from redraft.errors import RedraftError
+from redraft.exchange.importing.mapping import FIELDS, from_flags
+from redraft.exchange.importing.reader import Options
+from redraft.exchange.importing.rejects import Rejects
+from redraft.records.wording import counted
+from services import workspace
+from services.importing import mappings
+
+_FLAGS = (
+    click.option(
+        "--map",
+        "pairs",
+        multiple=True,
+        metavar="FIELD=COLUMN ...",
+        help=f"The column, or dotted path, that holds a field: {', '.join(FIELDS)}.",
+    ),
+    click.option(
+        "--verdict",
+        "words",
+        multiple=True,
+        metavar="WORD=VERDICT",
+        help="What a word of the file's means, as in true=fail or meh=unknown.",
+    ),
+    click.option("--scale", metavar="WORST-BEST", help="The range of bare scores, as in 1-5 or 0-100."),
+    click.option("--sheet", help="The sheet of a workbook. The default is the one with the clearest header."),
+    click.option(
+        "--scores",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help="Langfuse's file of scores, where FILE holds its observations or traces.",
+    ),
+    click.option("--mapping", metavar="NAME", help="Start from a saved mapping."),
+    click.option("--save-mapping", metavar="NAME", help="Save the mapping, once it has worked."),
+    click.option("--skip-bad", is_flag=True, help="Take the good rows, and write the others to a file."),
+    click.option(
+        "--rejects",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="Where --skip-bad writes. The default is a new file beside FILE.",
+    ),
+)
+
+
+class Command(click.Command):
+    """Lets one --map take several pairs, which click cannot."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spelled: list[str] = []
+        for each in args:
+            if (
+                spelled[-2:-1] == ["--map"]
+                and "=" in each
+                and not each.startswith("-")
+                and not Path(each).exists()
+            ):
+                spelled.append("--map")
+            spelled.append(each)
+        return super().parse_args(ctx, spelled)
+
+
+def flags(command: Callable[..., None]) -> Callable[..., None]:
+    """The command gets them all as `read_as`."""
+
+    @functools.wraps(command)
+    def run(file: Path, **given: Any) -> None:
+        mapping = from_flags(*(given.pop(name) for name in ("pairs", "words", "scale", "sheet")))
+        base, keep_as, scores, skip_bad, rejects = (
+            given.pop(name) for name in ("mapping", "save_mapping", "scores", "skip_bad", "rejects")
+        )
+        if base:
+            mapping = mappings.named(workspace.current(), base).changed(mapping)
+        if keep_as is not None:
+            mappings.checked_name(keep_as)
+        if rejects and (not skip_bad or rejects.resolve() == file.resolve()):
+            raise RedraftError("--rejects goes with --skip-bad, and names another file than FILE.")
+        options = Options(mapping, on_progress=_Progress(), on_note=_say)
+        if skip_bad:
+            options.on_rejects = lambda rejected: _write(rejected, file, rejects)
+        with ExitStack() as opened:
+            if scores:
+                options.scores = opened.enter_context(scores.open("rb")), scores.name
+            command(file, read_as=options, **given)
+        if keep_as:
+            mappings.save(workspace.current(), keep_as, mapping)
+            _say(f'Saved the mapping "{keep_as}".')
+
+    for flag in reversed(_FLAGS):
+        run = flag(run)
+    return run
+
+
+def _say(message: str) -> None:
+    click.echo(message, err=True)
+
+
+class _Progress:
+    """Silent for a file that takes under a second."""
+
+    def __init__(self) -> None:
+        self._due, self._shown = time.monotonic() + 1, False
+
+    def __call__(self, done: float, doing: str) -> None:
+        storing, terminal = doing.startswith("Storing"), sys.stderr.isatty()
+        if time.monotonic() >= self._due or (storing and self._shown):
+            self._due, self._shown = time.monotonic() + (0.2 if terminal else 5), True
+            line = doing if storing else f"{doing} ({done:.0%})"
+            click.echo(f"{line:<40}\r" if terminal else line, err=True, nl=not terminal)
+
+
+def _write(rejected: Rejects, file: Path, chosen: Path | None) -> None:
+    """An earlier file of rejects may be half mended, so the default name never replaces one."""
+    first = file.with_name(rejected.name)
+    names = (first.with_stem(f"{first.stem}-{number}") if number > 1 else first for number in count(1))
+    path = chosen or next(name for name in names if not name.exists())
+    try:
+        path.write_bytes(rejected.content)
+    except OSError as error:
+        raise RedraftError(
+            f"Nothing was stored: the rejects cannot go to {path} ({error.strerror}). Use --rejects PATH."
+        ) from None
+    _say(f"Left out {counted(rejected.rows, 'row')}, now in {path} with the reasons.")

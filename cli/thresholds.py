@@ -1,0 +1,90 @@
+"""The bars under which `redraft stats` fails a pipeline."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import click
+
+from redraft.analysis.critic.corrected_rate import Corrected
+from redraft.analysis.report.stats import Report
+from redraft.records.wording import counted
+
+
+class Measured(NamedTuple):
+    name: str
+    value: float | None
+    """As `stats --json` gives it."""
+    basis: str
+    """Which figure it is, or why there is none."""
+    worst: float | None = None
+    """What it would be if all that is missing went against it. This too must meet the bar."""
+    missing: str = ""
+    """What is missing, and the remedy."""
+
+
+def option(name: str, text: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    return click.option(name, type=float, metavar="0..1", callback=_share, help=text)
+
+
+def _share(context: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
+    if value is not None and (math.isnan(value) or not 0 <= value <= 1):
+        raise click.BadParameter("give a share from 0 to 1, such as 0.8 for 80%.")
+    return value
+
+
+def agreement(figures: Report) -> Measured:
+    table = figures.agreement
+    over = f"over {counted(table.n, 'draft')} with" if table.n else "needs a draft with"
+    found = Measured(
+        "Agreement", table.accuracy, f"agreement.accuracy, {over} a critic's and a human verdict"
+    )
+    return _allowing_for(found, table.n, figures.unjudged.labelled)
+
+
+def pass_rate(figures: Report, audit: Corrected | None) -> Measured:
+    """Return the corrected rate if an `audit` covers all the runs, since the critic's is only its claim."""
+    rates = figures.pass_rate
+    if audit and (stated := rates.corrected):
+        basis = (
+            f"from {counted(stated.n, 'audited draft')}; its interval is {stated.low:g} to {stated.high:g}"
+        )
+        missing = "labels are missing from the audit. The Critic page says which"
+        worst = round(audit.bounds.worst, 4)
+        return Measured(
+            "Pass rate", stated.estimate, f"pass_rate.corrected.estimate, {basis}", worst, missing
+        )
+    if rates.critic is None:
+        basis = "needs a final draft with a pass or a fail"
+    else:
+        unaudited = (
+            "not every batch has been audited" if rates.corrected else "there is no corrected rate yet"
+        )
+        basis = f"the critic's own, since {unaudited}"
+    found = Measured("Pass rate", rates.critic, f"pass_rate.critic, {basis}")
+    return _allowing_for(found, rates.judged, figures.unjudged.runs)
+
+
+def _allowing_for(figure: Measured, judged: int, unjudged: int) -> Measured:
+    if not unjudged:
+        return figure
+    missing = f"failed or unfinished calls left {counted(unjudged, 'draft')} unjudged. Resume the batch"
+    return figure._replace(
+        worst=round((figure.value or 0) * judged / (judged + unjudged), 4), missing=missing
+    )
+
+
+def holds(figure: Measured, bar: float | None) -> bool:
+    """Return whether it meets the bar, and say so on standard error. What is undefined meets none."""
+    if bar is None:
+        return True
+    value, worst = figure.value, figure.value if figure.worst is None else figure.worst
+    if value is None or worst is None:
+        standing = "is undefined, so it does not meet"
+    elif worst < bar <= value:
+        standing = f"{value:g} could be as low as {worst:g}, so it does not meet"
+    else:
+        standing = f"{value:g} {'meets' if value >= bar else 'is under'}"
+    reason = f" Note that {figure.missing}." if worst != value or (value is None and figure.missing) else ""
+    click.echo(f"{figure.name} {standing} the bar of {bar:g} ({figure.basis}).{reason}", err=True)
+    return value is not None and worst is not None and min(value, worst) >= bar

@@ -1,0 +1,50 @@
+"""How the Critic page shows a rate: never without its n, its interval and its unknowns."""
+
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+import streamlit as st
+
+from components.common.escaping import plain
+from redraft.analysis.statistics.intervals import Estimate, Rate, percent
+
+
+def basis(rate: Rate) -> str:
+    interval = f" · {percent(rate.low)} to {percent(rate.high)}" if rate.n else ""
+    return f"{rate.count:,} of {rate.n:,}{interval} · {rate.unknown:,} unknown"
+
+
+def rate_cell(rate: Rate) -> str:
+    unknown = f", {rate.unknown:,} unknown" if rate.unknown else ""
+    if not rate.n:
+        return f":gray[:small[none to count{unknown}]]"
+    interval = f"{percent(rate.low)} to {percent(rate.high)}"
+    beneath = f"{rate.count:,} of {rate.n:,}{unknown}"
+    return f"**{rate.percent}** :gray[:small[({interval})]]  \n:gray[:small[{beneath}]]"
+
+
+def number(value: float | None, digits: int = 2) -> str:
+    return "undefined" if value is None else f"{round(value, digits) + 0.0:.{digits}f}"
+
+
+def interval(estimate: Estimate, digits: int = 2) -> str:
+    if estimate.low is None:
+        return "no interval"
+    return f"{number(estimate.low, digits)} to {number(estimate.high, digits)}"
+
+
+def number_cell(estimate: Estimate, digits: int = 2) -> str:
+    if estimate.value is None:
+        return ":gray[undefined]"
+    beneath = f":gray[:small[{interval(estimate, digits)}]]"
+    return f"**{number(estimate.value, digits)}**  \n{beneath}"
+
+
+def figure_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Each row's first cell may be a user's text; the others are our own Markdown."""
+    cells = [[plain(name), *rest] for name, *rest in rows]
+    st.table(pd.DataFrame(cells, columns=list(columns)), border="horizontal", hide_index=True)
+
+
+def rate_row(name: str, rate: Rate) -> None:
+    st.markdown(f"**{rate.percent}** {name}  \n:gray[:small[{basis(rate)}]]")

@@ -1,0 +1,104 @@
+"""The top of the Critic page: the verdict on the critic, and the pass rates that it rests on."""
+
+import streamlit as st
+
+from components.charts.style import palette
+from components.common.escaping import plain
+from components.critic.charts import Bar, pass_rates_figure, show
+from components.critic.trust_note import LOOKS
+from redraft.analysis.critic.corrected_rate import Corrected
+from redraft.analysis.critic.page_data import AuditState, Standing
+from redraft.analysis.critic.trust import Gap, Trust
+from redraft.analysis.statistics.intervals import Rate
+from redraft.records.wording import counted
+
+_BOXES = {"trusted": st.success, "not_trusted": st.error, "more_labels": st.warning}
+_MOST_AUDITS = 6
+_WHY_AUDIT = (
+    "A critic can pass most drafts and be wrong about most of them. Label a random sample without seeing its "
+    "verdicts, and this page shows how often it agrees with you, what it misses, and how many of your drafts "
+    "are really good. Audit first: a draft whose verdict you have seen must go to someone else."
+)
+
+
+def trust_statement(trust: Trust, standing: Standing) -> None:
+    notes = [trust.detail]
+    if len(trust.batches) > 1:
+        notes.append(f"This draws on all {len(trust.batches):,} batches under this rubric version.")
+    if standing.scripted:
+        notes.append("Its replies were scripted.")
+    body = f"**{trust.title}.** {trust.sentence}  \n:small[{' '.join(notes)}]"
+    _BOXES[trust.status](body, icon=LOOKS[trust.status][1])
+
+
+def pass_rates(standing: Standing, rubric: str | None) -> None:
+    left, right = st.columns([3, 2])
+    with left, st.container(border=True, height="stretch", gap="xsmall"):
+        if standing.gap:
+            _gap(standing.gap)
+            st.page_link(
+                "pages/rubrics.py",
+                label="Improve the rubric from these labels",
+                icon=":material/rule:",
+                query_params={"labels": standing.drafts["all"][0].run.batch}
+                | ({"rubric": rubric} if rubric else {}),
+            )
+        else:
+            st.subheader("Nobody has checked this critic yet", anchor=False)
+            st.markdown(_WHY_AUDIT)
+    with right, st.container(border=True, height="stretch", gap="xsmall"):
+        _corrected(standing.corrected, len(standing.batches))
+        for audit in standing.audits[:_MOST_AUDITS]:
+            _audit(audit, named=len(standing.batches) > 1)
+        if not any(each.unanswered or each.short for each in standing.audits):
+            st.page_link(
+                "pages/labelling.py",
+                label="Enlarge the audit" if standing.audits else "Draw a blind audit",
+                icon=":material/fact_check:",
+                query_params={"batch": standing.batches[0]},
+            )
+
+
+def _bar(name: str, rate: Rate, colour: str) -> Bar:
+    return Bar(name, rate.value or 0, rate.low or 0, rate.high or 0, colour)
+
+
+def _gap(gap: Gap) -> None:
+    colours = palette()
+    st.subheader(f":red[{gap.sentence}]" if gap.wide else gap.sentence, anchor=False)
+    bars = [
+        _bar("The critic passes", gap.critic, colours.failed if gap.wide else colours.neutral),
+        _bar(f"{gap.who} pass", gap.people, colours.primary),
+    ]
+    show(pass_rates_figure(bars, colours), "gap", gap.sentence)
+    st.caption(f"Over every labelled draft, however it was chosen. {gap.detail}")
+
+
+def _corrected(corrected: Corrected | None, batches: int) -> None:
+    st.markdown("**Corrected pass rate**")
+    if corrected is None:
+        st.markdown("Not known. It needs blind labels on final drafts that were drawn at random.")
+        return
+    st.subheader(corrected.sentence, anchor=False)
+    partial = len(corrected.batches) < batches
+    only = f" Only the audited batches count: {plain(', '.join(corrected.batches))}." if partial else ""
+    st.caption(f"{corrected.detail}.{only}")
+
+
+def _audit(audit: AuditState, *, named: bool) -> None:
+    where = f" of {plain(audit.batch)}" if named else ""
+    text = f"Audit{where}: {audit.unanswered:,} of {counted(audit.drawn, f'{audit.sample} draft')} unanswered"
+    if audit.short:
+        text += f", and {audit.short:,} waiting for another reviewer"
+    if audit.unanswered or audit.short:
+        order = {"order": "first"} if audit.sample == "first" else {}
+        _desk_link(text, batch=audit.batch, mode="audit", **order)
+    else:
+        st.caption(f"{text}.")
+    if audit.ties:
+        label = f"Reviewers are tied on {counted(audit.ties, f'{audit.sample} draft')}{where}: adjudicate"
+        _desk_link(label, batch=audit.batch, mode="label", order="disputed")
+
+
+def _desk_link(label: str, **query: str) -> None:
+    st.page_link("pages/review.py", label=label, icon=":material/arrow_forward:", query_params=query)

@@ -1,0 +1,85 @@
+"""Says how far the critic can be trusted, wherever its scores show."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import streamlit as st
+
+from components.common.controls import url_choice
+from components.common.escaping import plain
+from redraft.analysis.critic.labels import CriticId
+from redraft.analysis.critic.trust import Status, Trust, TrustReport
+from redraft.records import content_id
+from redraft.records.release import Release
+
+Colour = Literal["green", "red", "orange"]
+LOOKS: dict[Status, tuple[Colour, str]] = {
+    "trusted": ("green", ":material/verified:"),
+    "not_trusted": ("red", ":material/gpp_bad:"),
+    "more_labels": ("orange", ":material/help:"),
+}
+_WORST_FIRST: tuple[Status, ...] = ("not_trusted", "more_labels", "trusted")
+
+
+def trust_badge(trust: Trust) -> None:
+    colour, icon = LOOKS[trust.status]
+    st.badge(trust.tag, color=colour, icon=icon, help=trust.sentence)
+
+
+def trust_line(report: TrustReport, batch: str | None) -> None:
+    """One line for the least trusted of the critics, with a link to the Critic page."""
+    if not report.critics:
+        return
+    worst = min(report.critics, key=lambda each: _WORST_FIRST.index(each.status))
+    sentence = worst.sentence
+    if len(report.critics) > 1:
+        trusted = sum(each.status == "trusted" for each in report.critics)
+        sentence = (
+            f"These scores come from {len(report.critics)} critics or rubric versions; {trusted} trusted."
+        )
+    elif worst.model_labelled:
+        sentence += " Its labels include model-labelled ones."
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        trust_badge(worst)
+        st.caption(sentence, width="content")
+        _link(batch)
+
+
+def trust_banner(report: TrustReport, batch: str | None) -> None:
+    gap_alarms(report)
+    trust_line(report, batch)
+
+
+def gap_alarms(report: TrustReport) -> None:
+    """One for each critic whose pass rate is far from people's."""
+    for gap in (each for each in report.gaps if each.wide):
+        name = f"{plain(gap.name)}. " if len(report.critics) > 1 else ""
+        st.error(f"**{gap.sentence}**  \n:small[{name}{gap.detail}]", icon=":material/report:")
+
+
+def critic_picker(critics: Sequence[Trust], wanted: CriticId | None) -> Trust:
+    """Always exactly one, since figures must not pool critics. It is kept in the page's address."""
+    by_id = {content_id(*each.critic): each for each in critics}
+    if wanted:
+        st.query_params["critic"] = content_id(*wanted)
+    if st.query_params.get("critic") not in by_id:
+        st.query_params["critic"] = next(iter(by_id))
+    label = "Critic and rubric version" + (f" (one of {len(critics):,})" if len(critics) > 1 else "")
+    chosen = url_choice(label, "critic", list(by_id), critics[0].name, lambda key: by_id[key].name)
+    return by_id[chosen] if chosen else critics[0]
+
+
+def release_note(batch: str, state: Release, barred: str | None = None) -> bool:
+    """True if the waiting runs are to be released now."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        colour = "orange" if state.withheld else "gray"
+        st.markdown(f":{colour}[:material/outbox:] **{plain(batch)}.** {state.sentence}", width="content")
+        return bool(state.ready) and st.button(
+            "Release them", key=f"release_{batch}", disabled=bool(barred), help=barred
+        )
+
+
+def _link(batch: str | None) -> None:
+    st.page_link(
+        "pages/critic.py", label=":small[:primary[See why]]", query_params={"batch": batch} if batch else None
+    )

@@ -1,0 +1,46 @@
+"""The report's download, and the batches that are stored."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from components.charts.links import Link
+from components.data.downloads import file_name
+from components.table import Column, Row, cell, link_table
+from redraft.analysis.run_list import BatchSummary
+from redraft.records.wording import counted
+
+_COLUMNS = (Column("Batch", 46), Column("Runs", 18), Column("Drafts", 18), Column("Drafts reviewed", 18))
+
+
+def report_download(batch: str | None, page: Callable[[], str]) -> None:
+    st.download_button(
+        "Report",
+        data=page,
+        file_name=file_name(batch, "report.html"),
+        mime="text/html",
+        icon=":material/download:",
+        help="One HTML file to print or send. It shows three runs, none that waits for your blind label.",
+        on_click="ignore",
+        width="stretch",
+    )
+
+
+def batch_list(batches: Sequence[BatchSummary]) -> None:
+    st.subheader("Batches", anchor=False)
+    if batches:
+        link_table("Batches", _COLUMNS, [_row(batch) for batch in batches], key="batches")
+    else:
+        st.caption("None yet. Import a file above, or write drafts on the New run page.")
+
+
+def _row(batch: BatchSummary) -> Row:
+    cells = [
+        cell(batch.name, "Scripted replies" if batch.scripted else ""),
+        cell(
+            f"{batch.runs:,}", f"{counted(batch.unfinished, 'run')} not finished" if batch.unfinished else ""
+        ),
+        cell(f"{batch.drafts:,}"),
+        cell(f"{batch.reviewed:,} of {batch.drafts:,}", tone="plain" if batch.reviewed else "quiet"),
+    ]
+    return Row(Link("runs", {"batch": batch.name}), cells)

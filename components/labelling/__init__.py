@@ -1,0 +1,1 @@
+"""The Labelling page, and the question that protects a blind audit."""

@@ -1,0 +1,1 @@
+"""The Overview page's figures and charts."""

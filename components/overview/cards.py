@@ -1,0 +1,91 @@
+"""Each chart in its card, with what a reader needs to read it rightly."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+import pandas as pd
+import streamlit as st
+
+from components.charts.clicks import clickable_chart
+from components.charts.style import palette
+from components.overview.bands import MAX_PANELS, criteria_figure
+from components.overview.bars import revisions_figure, stops_figure, verdicts_figure
+from components.overview.trajectories import held_links, trajectory_figure
+from redraft.analysis.overview.outcomes import Loop, Tally
+from redraft.analysis.overview.scores import SEED, Scores
+from redraft.records.wording import counted
+
+_TALL = 355
+_HOW_TO_READ = (
+    "Each line is a run, and round 0 is its first draft. The median and its band cover every scored draft, "
+    "rejected ones too. A diamond marks a draft whose assessment was corrected or reversed on review. "
+    "Click a point to open its draft, or the median to list its runs."
+)
+
+
+def scores_card(scores: Scores) -> None:
+    with st.card("Score by round", help=_HOW_TO_READ):
+        _trajectories(scores, key="scores")
+
+
+def unscored_card(finals: Tally) -> None:
+    """Stands in for the scores when there are none."""
+    with st.card("Final drafts", caption="The verdict on review, else the critic's"):
+        if any(finals):
+            clickable_chart(verdicts_figure(finals, palette(), 280), "verdicts", "Runs by final verdict")
+        st.caption(
+            "These runs have no scores. Run the loop, or import a score for each round, to chart them."
+        )
+
+
+def stops_card(loop: Loop) -> None:
+    with st.card("Why runs stopped", help="Click a bar to list its runs."):
+        clickable_chart(stops_figure(loop.stops, palette(), 190), "stops", "Runs by stop reason")
+
+
+def revisions_card(loop: Loop) -> None:
+    if loop.revisions:
+        with st.card("Revisions per run", help="Rejected revisions count. Click a bar to list its runs."):
+            chart = revisions_figure(loop.revisions, palette(), 115)
+            clickable_chart(chart, "revisions", "Runs by their number of revisions")
+
+
+def criteria_card(bands: Mapping[str, pd.DataFrame], scores_of: Callable[[str], Scores]) -> None:
+    if not bands:
+        return
+    with st.card("Score by criterion", caption="Median and middle half. Pick one to see each run.") as card:
+        criterion = card.header_extras.selectbox(
+            "Criterion",
+            list(bands),
+            index=None,
+            placeholder="All criteria",
+            key="criterion",
+            label_visibility="collapsed",
+            width=240,
+        )
+        if criterion is not None:
+            _trajectories(scores_of(criterion), key="criterion_scores")
+            return
+        clickable_chart(criteria_figure(bands, palette()), "criteria", "Median score by round and criterion")
+        if len(bands) > MAX_PANELS:
+            st.caption(f"The first {MAX_PANELS} of {len(bands):,} criteria.")
+
+
+def _trajectories(scores: Scores, key: str) -> None:
+    chart = trajectory_figure(scores, palette(), _TALL)
+    clickable_chart(chart, key, "Score by round for each run, with the median", held_links(scores))
+    st.caption(" ".join(_caveats(scores)))
+
+
+def _caveats(scores: Scores) -> Iterator[str]:
+    if len(scores.band) > 1:
+        yield "Later rounds hold only the runs that kept going."
+    if len(scores.lines) < scores.scored_runs:
+        yield (
+            f"Showing a random {len(scores.lines)} of {scores.scored_runs:,} runs (seed {SEED}); "
+            "the median and counts use all."
+        )
+    if len(scores.overrides) < scores.scored_overrides:
+        yield f"Those runs hold {len(scores.overrides):,} of the {scores.scored_overrides:,} overrides."
+    if scores.unscored_drafts:
+        yield f"Not drawn: {counted(scores.unscored_drafts, 'draft')} with no score."
+    yield "Click any mark to open its runs."

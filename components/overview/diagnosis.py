@@ -1,0 +1,47 @@
+"""The diagnosis by role: a plain sentence first, and the statistic beneath."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from redraft.analysis.overview import diagnosis_text
+from redraft.analysis.overview.diagnosis import Diagnosis
+from redraft.analysis.overview.diagnosis_text import Reading
+from redraft.analysis.overview.revisions import Purchase
+
+
+def diagnosis_cards(found: Diagnosis, *, scripted: bool) -> None:
+    st.subheader("Diagnosis by role", anchor=False)
+    st.caption("Better, worse and mended are the critic's word, and only as good as the critic.")
+    sections = diagnosis_text.sections(found)
+    for column, section in zip(st.columns(len(sections)), sections, strict=True):
+        with column, st.card(section.title, height="stretch"):
+            _readings(section.readings)
+    costs = diagnosis_text.costs(found.loop)
+    narrow, wide = st.columns([1, 2.03])
+    if costs.readings:
+        with narrow, st.card(costs.title, height="stretch"):
+            if scripted:
+                st.caption(":violet-badge[Scripted] Includes costs and times from a script.")
+            _readings(costs.readings)
+            st.caption(diagnosis_text.success_note(found.loop))
+    if found.purchases:
+        with wide, st.card("What each further round bought", height="stretch"):
+            _purchases(found.purchases)
+
+
+def _text(reading: Reading) -> str:
+    sentence = reading.sentence if reading.known else f":gray[{reading.sentence}]"
+    return f"{sentence}  \n:small[:gray[{reading.detail}]]" if reading.detail else sentence
+
+
+def _readings(listed: Sequence[Reading]) -> None:
+    st.markdown("\n\n".join(map(_text, listed)))
+
+
+def _purchases(rows: Sequence[Purchase]) -> None:
+    st.markdown(diagnosis_text.purchase_sentence(rows))
+    cells = [list(map(_text, diagnosis_text.purchase_cells(row))) for row in rows]
+    table = {name: [row[at] for row in cells] for at, name in enumerate(diagnosis_text.PURCHASE_COLUMNS)}
+    st.table(table, border="horizontal", hide_index=True)
+    st.caption(diagnosis_text.PURCHASE_NOTE)

@@ -1,0 +1,105 @@
+"""The Runs page's search and filters. The address holds them all, so that any view can be linked to."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from components.common.controls import url_choice
+from redraft.analysis.report.stats import UNFINISHED
+from redraft.analysis.run_list import NO_VERDICT, Filters
+from redraft.records.wording import VERDICTS, counted, stop_label
+
+REVIEW_STATES = {
+    "unreviewed": "Not reviewed",
+    "partial": "Partly reviewed",
+    "reviewed": "Reviewed",
+    "overridden": "Overridden",
+}
+COPY_STATES = {
+    "undecided": "Undecided",
+    "approved": "Approved",
+    "sent_back": "Sent back",
+    "discarded": "Discarded",
+}
+_VERDICTS = VERDICTS | {NO_VERDICT: "No verdict"}
+
+
+def search_box() -> str:
+    def to_address() -> None:
+        if text := st.session_state["search"].strip():
+            st.query_params["q"] = text
+        else:
+            st.query_params.pop("q", None)
+
+    st.session_state["search"] = st.query_params.get("q", "")
+    return st.text_input(
+        "Search",
+        key="search",
+        type="search",
+        placeholder='Words or a "phrase" in any task, draft, critique, approved text or note',
+        on_change=to_address,
+    )
+
+
+def run_filters(stop_reasons: Sequence[str]) -> tuple[str, Filters]:
+    """The text to search for, and the filters."""
+    # A linked reason that no run has should show no runs, not all of them.
+    linked = st.query_params.get("stop")
+    stops = [*stop_reasons, linked] if linked and linked not in stop_reasons else stop_reasons
+    search, first, second, third, fourth = st.columns([2.4, 1, 1, 1, 1])
+    with search:
+        text = search_box()
+    with first:
+        verdict = url_choice("Final draft", "verdict", list(_VERDICTS), "Any verdict", _VERDICTS.__getitem__)
+    with second:
+        stop = url_choice("Stop reason", "stop", stops, "Any reason", _stop_name)
+    with third:
+        review = url_choice("Review", "review", list(REVIEW_STATES), "Any state", REVIEW_STATES.__getitem__)
+    with fourth:
+        copy = url_choice("Copy", "copy", list(COPY_STATES), "Any state", COPY_STATES.__getitem__)
+    filters = Filters(verdict, stop, review, number_in_address("revisions"), number_in_address("round"), copy)
+    _linked_filters(filters)
+    _first_page_after_change((st.query_params.get("batch"), text, filters))
+    return text, filters
+
+
+def no_matches(total: int) -> None:
+    with st.container(border=True, horizontal_alignment="center"):
+        st.space("small")
+        st.subheader("No run matches", anchor=False, text_alignment="center")
+        st.markdown(f"Try fewer words or filters. {counted(total, 'run')} in all.", text_alignment="center")
+        st.button("Clear search and filters", on_click=_drop, args=("q", "page", *Filters._fields))
+        st.space("small")
+
+
+def number_in_address(name: str) -> int | None:
+    value = st.query_params.get(name, "")
+    return int(value) if value.isdecimal() and len(value) < 10 else None
+
+
+def _stop_name(reason: str) -> str:
+    return stop_label(None if reason == UNFINISHED else reason)
+
+
+def _linked_filters(filters: Filters) -> None:
+    """Those that only the Overview's charts set."""
+    chips = {}
+    if filters.revisions is not None:
+        chips["revisions"] = f"With {counted(filters.revisions, 'revision')}"
+    if filters.round is not None:
+        chips["round"] = f"With a round {filters.round}"
+    if chips:
+        with st.container(horizontal=True):
+            for name, label in chips.items():
+                st.button(label, icon=":material/close:", icon_position="right", on_click=_drop, args=(name,))
+
+
+def _first_page_after_change(view: object) -> None:
+    if st.session_state.get("runs_view", view) != view:
+        _drop("page")
+    st.session_state["runs_view"] = view
+
+
+def _drop(*names: str) -> None:
+    for name in names:
+        st.query_params.pop(name, None)

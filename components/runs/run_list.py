@@ -1,0 +1,138 @@
+"""One page of runs, each leading to the desk."""
+
+import math
+from collections.abc import Callable, Collection, Iterator, Sequence
+
+import streamlit as st
+
+from components.charts.links import Link
+from components.runs.run_filters import COPY_STATES, REVIEW_STATES, number_in_address
+from components.table import Cell, Column, Row, Tone, Word, cell, link_table
+from redraft.analysis.run_list import Listed
+from redraft.records import UNRECORDED, RoundFacts, RunFacts
+from redraft.records.wording import VERDICTS, counted, stop_label
+
+PAGE_SIZE = 25
+_MAX_SCORES = 5
+_COLUMNS = (
+    Column("Run", 25),
+    Column("Batch", 11),
+    Column("Score by round", 17),
+    Column("Final draft", 10),
+    Column("Stop reason", 13),
+    Column("Review", 13),
+    Column("Copy", 11),
+)
+_COPY_TONES: dict[str, Tone] = {"approved": "pass", "sent_back": "unknown", "undecided": "quiet"}
+
+
+def run_list(
+    runs: Sequence[Listed],
+    total: int,
+    round_: int | None,
+    hidden: Collection[tuple[str, str]],
+    showing: Callable[[set[tuple[str, str]]], None],
+) -> None:
+    """Draw a page of the runs, whose links open `round_`.
+
+    The `hidden` show no verdict, and `showing` hears of the others. Both name runs by batch and id.
+    """
+    pages = math.ceil(len(runs) / PAGE_SIZE)
+    page = max(1, min(number_in_address("page") or 1, pages))
+    start = (page - 1) * PAGE_SIZE
+    shown = runs[start : start + PAGE_SIZE]
+    found = counted(total, "run") if len(runs) == total else f"{len(runs):,} of {counted(total, 'run')}"
+    extent = f", showing {start + 1:,}–{start + len(shown):,}" if pages > 1 else ""
+    summary, pager = st.columns(2, vertical_alignment="center")
+    summary.caption(f"{found}{extent}. Click one to open it on the desk, or Edit to finish its text.")
+    with pager:
+        _pager(page, pages, "pager_above")
+    rows = {(each.run.batch, each.run.id): each for each in shown}
+    showing({key for key in rows if key not in hidden})
+    drawn = [_hidden_row(each.run) if key in hidden else _row(each, round_) for key, each in rows.items()]
+    link_table("Runs", _COLUMNS, drawn, key="runs")
+    _pager(page, pages, "pager_below")
+
+
+def _pager(page: int, pages: int, key: str) -> None:
+    def to_address() -> None:
+        st.query_params["page"] = st.session_state[key]
+
+    if pages > 1:
+        st.session_state[key] = page
+        # It hides page numbers unless it has room for five, however few there are.
+        room = st.container(horizontal_alignment="right").container(width=240 if pages <= 5 else 380)
+        room.pagination(pages, key=key, on_change=to_address, width="stretch")
+
+
+def _row(listed: Listed, round_: int | None) -> Row:
+    run = listed.run
+    query = {"batch": run.batch, "run": run.id} | ({} if round_ is None else {"round": str(round_)})
+    if listed.copy != "undecided" and round_ is None:
+        query["mode"] = "edit"  # Only there is the text that was approved or sent back.
+    unsaid = run.stop_reason in (None, UNRECORDED)
+    cells = [
+        cell(run.title, run.id),
+        cell(run.batch, "Scripted replies" if run.scripted else ""),
+        _scores(run),
+        _verdict(listed),
+        cell(stop_label(run.stop_reason), tone="quiet" if unsaid else "plain"),
+        _review(listed),
+        _copy(listed),
+    ]
+    return Row(Link("review", query), cells)
+
+
+def _hidden_row(run: RunFacts) -> Row:
+    # Not its title either: that is often the first draft, which would show that the final one is a revision.
+    cells = [cell("Waiting for your blind label", run.id, "quiet"), cell(run.batch)]
+    return Row(Link("review", {"batch": run.batch, "run": run.id}), cells + [cell("")] * (len(_COLUMNS) - 2))
+
+
+def _scores(run: RunFacts) -> Cell:
+    rejected = sum(not round_.kept for round_ in run.rounds)
+    detail = counted(len(run.rounds), "draft") + (f", {rejected} rejected" if rejected else "")
+    if all(round_.score is None for round_ in run.rounds):
+        return cell("No scores", detail, "quiet")
+    return Cell(list(_path(run.rounds)), detail)
+
+
+def _path(rounds: Sequence[RoundFacts]) -> Iterator[Word]:
+    scores = [
+        Word("–" if each.score is None else f"{each.score:.2f}", "plain" if each.kept else "struck")
+        for each in rounds
+    ]
+    if len(scores) > _MAX_SCORES:
+        scores[2:-2] = [Word("…", "quiet")]
+    yield scores[0]
+    for score in scores[1:]:
+        yield from (Word("›", "quiet"), score)
+
+
+def _verdict(listed: Listed) -> Cell:
+    if listed.verdict is None:
+        return cell("No verdict", tone="quiet")
+    critic = listed.run.final.verdict if listed.run.final else None
+    detail = "" if critic == listed.verdict else f"Critic: {VERDICTS[critic]}" if critic else "On review"
+    return cell(VERDICTS[listed.verdict], detail, listed.verdict)
+
+
+def _review(listed: Listed) -> Cell:
+    if listed.progress == "unreviewed":
+        return cell(REVIEW_STATES["unreviewed"], tone="quiet")
+    state = "Reviewed" if listed.progress == "reviewed" else f"{listed.reviewed} of {len(listed.run.drafts)}"
+    if listed.overridden:
+        state += ", overridden"
+    elif listed.progress == "partial":
+        state += " reviewed"
+    return cell(state, "Model-labelled" if listed.model_labelled else "")
+
+
+def _copy(listed: Listed) -> Cell:
+    run = listed.run
+    state = cell(
+        "Released by critic" if listed.automatic else COPY_STATES[listed.copy],
+        tone=_COPY_TONES.get(listed.copy, "plain"),
+    )
+    edit = Link("review", {"mode": "edit", "batch": run.batch, "run": run.id})
+    return state._replace(detail="Edit", link=edit) if run.rounds else state

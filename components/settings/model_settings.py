@@ -1,0 +1,170 @@
+"""The form for model settings, and how the connection stands."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import pandas as pd
+import streamlit as st
+
+from components.common.escaping import plain
+from redraft.records.settings import (
+    MAX_CONCURRENCY,
+    Connection,
+    LocalState,
+    ModelSettings,
+    OutsideChecks,
+    Probe,
+)
+
+_KEYS = {
+    "settings": "Uses the key typed here, until the server stops.",
+    "environment": "Uses the key in `OPENAI_API_KEY`.",
+    None: "Sends no key.",
+}
+_ROLES = {
+    "verifier": "Checks one claim against one passage in each call, so a cheap model will do.",
+    "judge": "Compares two drafts, for the pairwise gate.",
+}
+_LOCAL = {
+    "not_installed": ':gray-badge[Not installed] &nbsp; Run `pip install "redraft[local]"` on the server.',
+    "not_downloaded": ":orange-badge[Not downloaded] &nbsp; The first run with the local critic fetches it.",
+    "ready": ":green-badge[Ready] &nbsp; It runs on this machine, with no key. Choose it on New run.",
+}
+_EXAMPLE = """\
+[checks.lint]
+command = ["ruff", "check", "draft.py"]
+file = "draft.py"
+timeout = 30"""
+
+
+class Entered(NamedTuple):
+    fields: Mapping[str, object]
+    """Those of `ModelSettings`, not yet validated."""
+    key: str
+    test: bool
+
+
+def connection_note(connection: Connection) -> bool:
+    """True if the user asks for the typed key to be forgotten."""
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        if connection.configured:
+            where = f"**{plain(connection.model)}** at {plain(connection.address)}"
+            note = f":blue-badge[Model set] &nbsp; {where}. {_KEYS[connection.key_from]}"
+        else:
+            note = (
+                ":gray-badge[No model] &nbsp; Runs use the checks and the rule-based reviser. "
+                "For a model critic, give an OpenAI key, or the base URL of any compatible server."
+            )
+        if connection.key_withheld:
+            note += " The key in `OPENAI_API_KEY` is for another endpoint, so it is not sent."
+        st.markdown(note, width="stretch")
+        return connection.key_from == "settings" and st.button("Forget the key")
+
+
+def settings_form(
+    saved: ModelSettings, connection: Connection, models: Mapping[str, str], local: LocalState, edition: int
+) -> Entered | None:
+    """A new `edition` starts the form afresh from what is saved, with the key's field empty."""
+    with st.form(f"models_{edition}", border=False):
+        left, middle, right = st.columns(3, border=True)
+        with left:
+            endpoint, key = _endpoint(saved, connection)
+        with middle:
+            cast = _models(saved, connection, list(models))
+        with right:
+            prices = _prices(saved, list(models.values()))
+        with st.container(border=True):
+            cast |= _local(saved, local)
+        with st.container(horizontal=True):
+            save = st.form_submit_button("Save", type="primary")
+            test = st.form_submit_button("Save and test the connection", icon=":material/network_check:")
+    return Entered(endpoint | cast | {"prices": prices}, key, test) if save or test else None
+
+
+def _endpoint(saved: ModelSettings, connection: Connection) -> tuple[dict[str, object], str]:
+    st.subheader("Endpoint", anchor=False)
+    hint = "Empty: OPENAI_BASE_URL, else OpenAI" if saved.base_url else connection.address
+    url = st.text_input("Base URL", saved.base_url or "", placeholder=hint)
+    key = st.text_input("API key", type="password", placeholder="Unchanged" if connection.key_from else None)
+    st.caption(
+        "A key typed here is held only in the server's memory: it is never saved, and is gone after a "
+        "restart. It goes only to the base URL that it was typed with."
+    )
+    concurrency = st.number_input("Runs at a time", 1, MAX_CONCURRENCY, saved.concurrency)
+    return {"base_url": url.strip() or None, "concurrency": concurrency}, key
+
+
+def _models(saved: ModelSettings, connection: Connection, roles: Sequence[str]) -> dict[str, object]:
+    st.subheader("Models", anchor=False)
+    model = st.text_input("Default model", saved.model or "", placeholder=connection.model)
+    cells = [cell for _ in roles[::2] for cell in st.columns(2)]
+    names = {
+        role: cell.text_input(
+            role.title(), saved.roles.get(role, ""), placeholder="The default model", help=_ROLES.get(role)
+        ).strip()
+        for role, cell in zip(roles, cells, strict=False)
+    }
+    st.caption("A critic tends to favour its own model's work. A rubric's models come before these.")
+    return {"model": model.strip() or None, "roles": {role: name for role, name in names.items() if name}}
+
+
+def _local(saved: ModelSettings, local: LocalState) -> dict[str, object]:
+    field, state = st.columns([1, 2], vertical_alignment="bottom", gap="medium")
+    choices = dict.fromkeys([*local.offered, saved.local_model or local.model])
+    name = field.selectbox(
+        "Local critic's model",
+        choices,
+        list(choices).index(saved.local_model) if saved.local_model else None,
+        lambda each: local.offered.get(each, each),
+        placeholder=local.offered.get(local.model, local.model),
+        accept_new_options=True,
+        help="Or type an entailment (NLI) model's name on Hugging Face, or a folder on the server. "
+        "Text in other languages than English is read by a multilingual model.",
+    )
+    state.markdown(_LOCAL[local.state])
+    return {"local_model": (name or "").strip() or None}
+
+
+def _prices(saved: ModelSettings, in_use: Sequence[str]) -> dict[str, dict[str, float]]:
+    st.subheader("Prices", anchor=False)
+    known = {name: price.plain() for name, price in saved.prices.items()}
+    rows = [{"model": name} | known.get(name, {}) for name in dict.fromkeys([*in_use, *known])]
+    table = st.data_editor(
+        pd.DataFrame(rows, columns=["model", "input", "output"]).astype({"input": float, "output": float}),
+        num_rows="dynamic",
+        hide_index=True,
+        placeholder="Unknown",
+        column_config={
+            "model": st.column_config.TextColumn("Model", required=True),
+            "input": st.column_config.NumberColumn("Input", min_value=0),
+            "output": st.column_config.NumberColumn("Output", min_value=0),
+        },
+    )
+    st.caption(
+        "Per million tokens, in one currency. Without prices, a model's cost is unknown, never zero. "
+        "Add a row for any other model that a rubric or a panel names."
+    )
+    entered = {
+        str(row["model"]).strip(): {side: row[side] for side in ("input", "output") if pd.notna(row[side])}
+        for row in table.dropna(subset="model").to_dict("records")
+    }
+    return {name: price for name, price in entered.items() if price}
+
+
+def outside_checks_note(checks: OutsideChecks) -> None:
+    st.subheader("Outside checks", anchor=False)
+    st.caption(
+        "Commands, such as a test suite, whose failure overrides any model. They cannot be set from a "
+        f"browser: whoever runs the server defines them in {plain(checks.file)}."
+        + ("" if checks.timeouts else " It has none yet. For example:")
+    )
+    for name, seconds in checks.timeouts.items():
+        st.markdown(f":green-badge[{plain(name)}] may take {seconds:g} s")
+    if not checks.timeouts:
+        st.code(_EXAMPLE, language="toml", width="content")
+
+
+def probe_results(probes: Sequence[Probe]) -> None:
+    for probe in probes:
+        show, icon = (st.success, "check") if probe.worked else (st.error, "error")
+        show(plain(probe.detail), icon=f":material/{icon}:")

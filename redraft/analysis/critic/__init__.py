@@ -1,0 +1,1 @@
+"""Measures a critic against people's labels."""

@@ -1,0 +1,119 @@
+"""Whether a judgement depends on what it should not: chance, position or length."""
+
+from collections.abc import Hashable, Sequence
+from math import sqrt
+from statistics import fmean, median, variance
+from typing import NamedTuple
+
+from redraft.analysis.critic.critiques import Critique
+from redraft.analysis.statistics.intervals import Estimate, Rate, mean, rate
+from redraft.records import HumanVerdict
+from redraft.records.assessment import Pick, Side
+
+_FEWEST_FOR_HALVES = 10
+
+
+class Retest(NamedTuple):
+    variance: Estimate
+    """The mean, over drafts, of the variance of each one's repeated scores."""
+    widest: float
+
+    @property
+    def deviation(self) -> float:
+        return sqrt(self.variance.value or 0)
+
+
+class Duel(NamedTuple):
+    """Two drafts that the judge compared in both orders."""
+
+    group: Hashable
+    picks: Sequence[Pick]
+    longer: Side | None = None
+    better: Side | None = None
+    """According to people."""
+
+    def winner(self, first: Side) -> str | None:
+        found = next((each.winner for each in self.picks if each.first == first), "unknown")
+        return None if found == "unknown" else found
+
+    def right(self, *firsts: Side) -> bool | None:
+        winners = [self.winner(first) for first in firsts]
+        return None if self.better is None or None in winners else set(winners) == {self.better}
+
+
+class Judging(NamedTuple):
+    """Over pairs, except `first` and `longer`, which are over single picks and leave out ties."""
+
+    same: Rate
+    first: Rate
+    longer: Rate
+    people_longer: Rate
+    right_first: Rate
+    right_swapped: Rate
+    right_both: Rate
+
+
+class Half(NamedTuple):
+    critic: Rate
+    people: Rate
+
+
+class Length(NamedTuple):
+    """Pass rates either side of the median length. People's show whether the longer ones are better."""
+
+    words: float
+    shorter: Half
+    longer: Half
+
+
+def retest(critiques: Sequence[Critique]) -> Retest | None:
+    repeated = [each for each in critiques if len(each.scores) > 1]
+    if not repeated:
+        return None
+    spread = mean((each.group, variance(each.scores, fmean(each.scores))) for each in repeated)
+    floored = spread._replace(low=spread.low and max(spread.low, 0))
+    return Retest(floored, max(max(each.scores) - min(each.scores) for each in repeated))
+
+
+def duel(critique: Critique, better: Side | None) -> Duel:
+    longer: Side | None = None
+    if critique.parent_words not in (None, critique.words):
+        longer = "new" if critique.words > (critique.parent_words or 0) else "old"
+    return Duel(critique.group, critique.picks, longer, better)
+
+
+def judging(duels: Sequence[Duel]) -> Judging | None:
+    if not duels:
+        return None
+    picks = [(each, pick) for each in duels for pick in each.picks if pick.winner != "tie"]
+    both = [(each.group, each.winner("old"), each.winner("new")) for each in duels]
+    return Judging(
+        same=rate((group, one == other if one and other else None) for group, one, other in both),
+        first=rate((each.group, _is(pick.winner, pick.first)) for each, pick in picks),
+        longer=rate((each.group, _is(pick.winner, each.longer)) for each, pick in picks if each.longer),
+        people_longer=rate((each.group, _is(each.better, each.longer)) for each in duels if each.longer),
+        right_first=rate((each.group, each.right("old")) for each in duels),
+        right_swapped=rate((each.group, each.right("new")) for each in duels),
+        right_both=rate((each.group, each.right("old", "new")) for each in duels),
+    )
+
+
+def length(drafts: Sequence[tuple[Critique, HumanVerdict | None]]) -> Length | None:
+    """Over the labelled drafts where there are enough, so that both rates are of the same ones."""
+    labelled = [each for each in drafts if each[1]]
+    chosen = labelled if len(labelled) >= _FEWEST_FOR_HALVES else [(each, None) for each, _ in drafts]
+    if len(chosen) < _FEWEST_FOR_HALVES:
+        return None
+    words = median(each.words for each, _ in chosen)
+    shorter, longer = (
+        Half(
+            rate((each.group, _is(each.verdict, "pass")) for each, _ in half),
+            rate((each.group, _is(human, "pass")) for each, human in half),
+        )
+        for half in ([e for e in chosen if e[0].words <= words], [e for e in chosen if e[0].words > words])
+    )
+    return Length(words, shorter, longer) if shorter.critic.n and longer.critic.n else None
+
+
+def _is(said: str | None, wanted: str | None) -> bool | None:
+    return None if said in (None, "unknown") else said == wanted

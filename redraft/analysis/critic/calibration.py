@@ -1,0 +1,123 @@
+"""The critic's verdicts against people's: the confusion matrix, and what follows from it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from redraft.analysis.critic.agreement import Confusion, confusion, fleiss_kappa, krippendorff_alpha
+from redraft.analysis.critic.labels import Labelled, agreement
+from redraft.analysis.statistics.intervals import TAILS, Estimate, Rate, group_of, rate, resampled_sums
+from redraft.analysis.verdicts import votes
+from redraft.records import HumanVerdict, Verdict
+
+Cell = Literal["tp", "fp", "fn", "tn"]
+CELLS: dict[Cell, tuple[Verdict, HumanVerdict]] = {
+    "tp": ("fail", "fail"),
+    "fp": ("fail", "pass"),
+    "fn": ("pass", "fail"),
+    "tn": ("pass", "pass"),
+}
+"""The critic's verdict, and people's."""
+_PERIODS = 10
+_FEWEST_IN_PERIOD = 8
+
+
+class Pair(NamedTuple):
+    group: Hashable
+    critic: Verdict | None
+    human: HumanVerdict | None
+
+
+class Calibration(NamedTuple):
+    """Positive means `fail`."""
+
+    table: Confusion
+    agreement: Rate
+    kappa: Estimate
+    precision: Rate
+    recall: Rate
+    phantom: Rate
+    """The critic's fails among the drafts that people pass."""
+
+
+class Between(NamedTuple):
+    """Agreement between people, over the drafts that two or more judged."""
+
+    reviewers: int
+    drafts: int
+    unanimous: Rate
+    alpha: float | None
+    fleiss: float | None
+
+
+class Period(NamedTuple):
+    first: int
+    last: int
+    """Its drafts' places in the order of labelling, from 1."""
+    agreement: Rate
+    days: tuple[str, str] | None
+
+
+def pairs_of(drafts: Iterable[Labelled]) -> list[Pair]:
+    return [Pair(group_of(each.run), each.round.verdict, each.human) for each in drafts]
+
+
+def calibration(pairs: Sequence[Pair]) -> Calibration:
+    table = confusion((each.critic, each.human) for each in pairs)
+
+    def of(among: Iterable[Pair], agreeing: bool = True) -> Rate:
+        return rate(
+            (group, (critic == human) == agreeing if human and critic in ("pass", "fail") else None)
+            for group, critic, human in among
+        )
+
+    return Calibration(
+        table,
+        agreement=of(pairs),
+        kappa=Estimate(table.kappa, table.n, len(pairs) - table.n, *_kappa_bounds(pairs, table.kappa)),
+        precision=of(each for each in pairs if each.critic == "fail"),
+        recall=of(each for each in pairs if each.human == "fail"),
+        phantom=of((each for each in pairs if each.human == "pass"), agreeing=False),
+    )
+
+
+def _kappa_bounds(pairs: Sequence[Pair], kappa: float | None) -> tuple[float | None, float | None]:
+    if kappa is None:
+        return None, None
+    groups: dict[Hashable, Counter[object]] = defaultdict(Counter)
+    for group, critic, human in pairs:
+        groups[group][critic, human] += 1
+    tables = [tuple(counts[cell] for cell in CELLS.values()) for counts in groups.values()]
+    tp, fp, fn, tn = resampled_sums(tables, prior=np.identity(4).tolist()).T
+    low, high = np.quantile(2 * (tp * tn - fp * fn) / ((tp + fp) * (fp + tn) + (tp + fn) * (fn + tn)), TAILS)
+    return min(float(low), kappa), max(float(high), kappa)
+
+
+def in_cell(drafts: Iterable[Labelled], cell: Cell) -> list[Labelled]:
+    return [each for each in drafts if (each.round.verdict, each.human) == CELLS[cell]]
+
+
+def between(drafts: Sequence[Labelled]) -> Between:
+    shared = [(each.run, tally) for each in drafts if sum(tally := votes(each.labels)) > 1]
+    tallies = [tally for _, tally in shared]
+    return Between(
+        reviewers=len({label.reviewer for each in drafts for label in each.labels if any(votes([label]))}),
+        drafts=len(shared),
+        unanimous=rate((group_of(run), not all(tally)) for run, tally in shared),
+        alpha=krippendorff_alpha(tallies),
+        fleiss=fleiss_kappa(tallies),
+    )
+
+
+def over_time(drafts: Sequence[tuple[Labelled, str | None]]) -> list[Period]:
+    """From each draft and the day of its label, oldest first. Equal stretches, so equal intervals."""
+    periods = min(_PERIODS, len(drafts) // _FEWEST_IN_PERIOD)
+    found = []
+    for at in range(periods if periods > 1 else 0):
+        start, end = (len(drafts) * edge // periods for edge in (at, at + 1))
+        days = [day for _, day in drafts[start:end] if day]
+        agreed = agreement(each for each, _ in drafts[start:end])
+        found.append(Period(start + 1, end, agreed, (min(days), max(days)) if days else None))
+    return found

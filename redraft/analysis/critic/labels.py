@@ -1,0 +1,122 @@
+"""Drafts beside what people said of them, kept apart by critic and by how the label was given."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from redraft.analysis.cache import Snapshot, once, runs_with
+from redraft.analysis.statistics.intervals import Rate, group_of, rate
+from redraft.analysis.verdicts import human_verdict
+from redraft.records import DecisionFacts, Facts, HumanVerdict, RoundFacts, RunFacts
+from redraft.records.wording import counted
+
+LabelKind = Literal["all", "random", "blind", "sighted"]
+MOST_OPEN = 0.1
+"""Where missing labels could move a rate by more than this, only its range is stated."""
+
+
+class CriticId(NamedTuple):
+    """One critic under one rubric version. Figures are never pooled across these."""
+
+    critic: str | None
+    rubric_version: str | None
+    batch: str | None = None
+    """Where no version was recorded, nothing shows that two batches were judged alike."""
+
+
+class Labelled(NamedTuple):
+    run: RunFacts
+    round: RoundFacts
+    human: HumanVerdict | None
+    """None for a tie, or where nobody could judge."""
+    labels: Sequence[DecisionFacts]
+
+    @property
+    def agrees(self) -> bool | None:
+        both = self.human is not None and self.round.verdict in ("pass", "fail")
+        return self.human == self.round.verdict if both else None
+
+    @property
+    def model_labelled(self) -> bool:
+        return any(each.model_labelled for each in self.labels)
+
+
+def critic_of(run: RunFacts) -> CriticId:
+    return CriticId(run.critic, run.rubric_version, None if run.rubric_version else run.batch)
+
+
+def by_critic(facts: Facts) -> dict[CriticId, Facts]:
+    """Only critics that gave a verdict or a score."""
+    return {critic: facts._replace(runs=own) for critic, own in _runs_by_critic(facts.runs).items()}
+
+
+@once
+def _runs_by_critic(runs: Sequence[RunFacts]) -> dict[CriticId, Snapshot]:
+    split: dict[CriticId, list[RunFacts]] = {}
+    for run in runs:
+        split.setdefault(critic_of(run), []).append(run)
+    return {
+        critic: Snapshot(own)
+        for critic, own in split.items()
+        if any(each.verdict or each.score is not None for run in own for each in run.rounds)
+    }
+
+
+def labelled(facts: Facts, kind: LabelKind = "all") -> list[Labelled]:
+    """`blind` and `random` take each reviewer's first blind label; the others, the decisions in force."""
+    return list(_labelled(facts, kind))
+
+
+def _labelled(facts: Facts, kind: LabelKind) -> Iterator[Labelled]:
+    source = facts.blind if kind in ("blind", "random") else facts.decisions
+    for run in runs_with(facts.runs, source):
+        for round_ in run.rounds:
+            key = run.batch, run.id, round_.number
+            labels = source.get(key, ())
+            if kind == "random":
+                labels = [each for each in labels if each.random]
+            elif kind == "sighted":
+                labels = [each for each in labels if not each.blind and each.question == "verdict"]
+            if labels:
+                yield Labelled(run, round_, settled(labels, facts.decisions.get(key, ())), labels)
+
+
+def settled(labels: Sequence[DecisionFacts], in_force: Sequence[DecisionFacts]) -> HumanVerdict | None:
+    """An adjudication breaks a tie, since leaving out the hard drafts would flatter the critic."""
+    if verdict := human_verdict(labels):
+        return verdict
+    ruled = in_force and in_force[-1].question == "adjudication" and any(each.verdict for each in labels)
+    return in_force[-1].verdict if ruled else None
+
+
+def unlabelled(facts: Facts) -> list[Labelled]:
+    """Return the drafts that an audit has passed over, in its random order, without a label."""
+    return [
+        Labelled(run, round_, None, ())
+        for run in runs_with(facts.runs, facts.unlabelled)
+        for round_ in run.rounds
+        if (run.batch, run.id, round_.number) in facts.unlabelled
+    ]
+
+
+def missing_advice(passed_over: int, ties: int) -> list[str]:
+    """Return what would supply an audit's missing labels, as sentences without their full stops."""
+    drafts, tied = (
+        counted(n, noun).removeprefix("1 ") for n, noun in ((passed_over, "draft"), (ties, "tie"))
+    )
+    label = (
+        f"Have someone who has not seen {'it' if passed_over == 1 else 'them'} label the {drafts} passed over"
+    )
+    return [label] * bool(passed_over) + [f"Adjudicate the {tied}"] * bool(ties)
+
+
+def rate_over(drafts: Iterable[Labelled], outcome: Callable[[Labelled], bool | None]) -> Rate:
+    return rate((group_of(each.run), outcome(each)) for each in drafts)
+
+
+def agreement(drafts: Iterable[Labelled]) -> Rate:
+    return rate_over(drafts, lambda each: each.agrees)
+
+
+def found(drafts: Iterable[Labelled], verdict: HumanVerdict) -> Rate:
+    """Of the drafts that people gave this verdict, those that the critic gave it too."""
+    return agreement(each for each in drafts if each.human == verdict)

@@ -1,0 +1,304 @@
+"""Whether one critic, under one rubric version, has earned trust."""
+
+from collections.abc import Iterator, Sequence
+from math import ceil
+from typing import Literal, NamedTuple
+
+from redraft.analysis.critic.corrected_rate import Corrected
+from redraft.analysis.critic.labels import (
+    MOST_OPEN,
+    CriticId,
+    Labelled,
+    agreement,
+    found,
+    labelled,
+    missing_advice,
+    rate_over,
+    unlabelled,
+)
+from redraft.analysis.statistics.intervals import Rate, group_of, percent, rate, wilson
+from redraft.records import Facts
+from redraft.records.rubric import TRUST_BAR
+from redraft.records.wording import counted
+
+Status = Literal["trusted", "not_trusted", "more_labels"]
+TITLES: dict[Status, str] = {
+    "trusted": "Trusted",
+    "not_trusted": "Not trusted",
+    "more_labels": "More labels needed",
+}
+TAGS: dict[Status, str] = {
+    "trusted": "Trusted critic",
+    "not_trusted": "Critic not trusted",
+    "more_labels": "Uncalibrated critic",
+}
+MIN_EACH = 10
+MIN_FOUND = 0.7
+MOST_LABELS = 5_000
+WIDE_GAP = 0.1
+
+
+class Trust(NamedTuple):
+    """The rates are over blind labels drawn at random, from every batch that this critic judged."""
+
+    critic: CriticId
+    name: str
+    """The critic and its rubric version. It holds users' text."""
+    bar: float
+    status: Status
+    sentence: str
+    """Holds no users' text."""
+    agreement: Rate
+    fails_found: Rate
+    passes_found: Rate
+    needed: int | None
+    """About how many more labels would settle it; None if it is settled, or too close to call."""
+    model_labelled: int
+    batches: tuple[str, ...]
+    rubric: str | None = None
+    missing: int = 0
+    """Drafts that were drawn and are tied or passed over. The intervals allow for any label on them."""
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.status]
+
+    @property
+    def tag(self) -> str:
+        return TAGS[self.status]
+
+    @property
+    def detail(self) -> str:
+        if not self.agreement.n:
+            return "Trust is earned only on blind labels drawn at random, and there are none."
+        marked = f"; {self.model_labelled:,} model-labelled" if self.model_labelled else ""
+        fails, passes = self.fails_found, self.passes_found
+        return (
+            f"Agreement on blind random labels: {self.agreement.detail}{marked}. "
+            f"It found {fails.count:,} of {counted(fails.n, 'fail')} and {passes.count:,} of {passes.n:,} "
+            f"{'pass' if passes.n == 1 else 'passes'}. The bar is {percent(self.bar)}."
+        ) + (
+            f" The interval allows for any value of {counted(self.missing, 'missing label')}."
+            * bool(self.missing)
+        )
+
+
+class Gap(NamedTuple):
+    """The critic's pass rate and people's, on the drafts that both judged, however they were chosen."""
+
+    name: str
+    critic: Rate
+    people: Rate
+    model_labelled: int
+
+    @property
+    def wide(self) -> bool:
+        """The intervals are apart, and by enough to matter."""
+        critic, people = self.critic, self.people
+        apart = (critic.low or 0) > (people.high or 0) or (people.low or 0) > (critic.high or 0)
+        return apart and abs((critic.value or 0) - (people.value or 0)) >= WIDE_GAP
+
+    @property
+    def who(self) -> str:
+        return "Reviewers" if self.model_labelled else "People"
+
+    @property
+    def sentence(self) -> str:
+        return (
+            f"The critic passes {self.critic.percent} of these drafts. {self.who} pass {self.people.percent}."
+        )
+
+    @property
+    def detail(self) -> str:
+        marked = f" {self.model_labelled:,} of the drafts are model-labelled." if self.model_labelled else ""
+        return f"Critic: {self.critic.detail}. Reviewers: {self.people.detail}.{marked}"
+
+
+class TrustReport(NamedTuple):
+    """For one batch, or for all."""
+
+    critics: tuple[Trust, ...]
+    corrected: Corrected | None
+    gaps: tuple[Gap, ...]
+    """One for each critic that has labels."""
+
+
+def gap(name: str, drafts: Sequence[Labelled]) -> Gap | None:
+    if not any(each.agrees is not None for each in drafts):
+        return None
+    return Gap(
+        name,
+        rate_over(drafts, lambda each: None if each.agrees is None else each.round.verdict == "pass"),
+        rate_over(drafts, lambda each: None if each.agrees is None else each.human == "pass"),
+        sum(each.model_labelled for each in drafts if each.agrees is not None),
+    )
+
+
+def trust(
+    critic: CriticId,
+    facts: Facts,
+    rubric: str | None = None,
+    bar: float = TRUST_BAR,
+    version: str | None = None,
+) -> Trust:
+    """`facts` holds this critic's runs alone. `version` is what the workspace calls its rubric's version."""
+    drafts = labelled(facts, "random")
+    drawn = (*drafts, *unlabelled(facts))
+    missing = [each for each in drawn if each.human is None and each.round.verdict in ("pass", "fail")]
+    stated = rates = worst = _rates(drafts)
+    if missing:
+        worst, best = (_rates([*drafts, *_filled_in(missing, agreeing)]) for agreeing in (False, True))
+        rates = _Rates._make(map(_between, stated, worst, best))
+    status, sentence = _settled(rates, worst, bar) or _refuted(facts, bar) or ("more_labels", "")
+    needed = labels_needed(*stated, bar) if status == "more_labels" else None
+    if status == "more_labels" and missing and (_settled(stated, stated, bar) or _too_open(rates, missing)):
+        sentence, needed = _incomplete(rates, missing), len(missing)
+    return Trust(
+        critic,
+        _name(critic, rubric, version),
+        bar,
+        status,
+        sentence or _unsettled(*stated, bar, needed),
+        *rates,
+        needed,
+        model_labelled=sum(each.model_labelled for each in drafts if each.agrees is not None),
+        batches=tuple(dict.fromkeys(run.batch for run in facts.runs)),
+        rubric=rubric,
+        missing=len(missing),
+    )
+
+
+class _Rates(NamedTuple):
+    agreed: Rate
+    fails: Rate
+    passes: Rate
+
+
+def _rates(drafts: Sequence[Labelled]) -> _Rates:
+    return _Rates(agreement(drafts), found(drafts, "fail"), found(drafts, "pass"))
+
+
+def _filled_in(missing: Sequence[Labelled], agreeing: bool) -> Iterator[Labelled]:
+    """Yield the drafts as if people had agreed with the critic on all of them, or on none."""
+    return (
+        each._replace(human="pass" if (each.round.verdict == "pass") == agreeing else "fail")
+        for each in missing
+    )
+
+
+def _between(stated: Rate, worst: Rate, best: Rate) -> Rate:
+    """Return the rate with an interval that holds whatever the missing labels are."""
+    if not stated.n:
+        return stated
+    return stated._replace(
+        low=min(worst.low or 0, stated.low or 0), high=max(best.high or 1, stated.high or 1)
+    )
+
+
+def _too_open(rates: _Rates, missing: Sequence[Labelled]) -> bool:
+    return len(missing) > MOST_OPEN * (len(missing) + rates.agreed.n)
+
+
+def _incomplete(rates: _Rates, missing: Sequence[Labelled]) -> str:
+    agreed, ties = rates.agreed, sum(bool(each.labels) for each in missing)
+    lacks = f"lacks a verdict on {counted(len(missing), 'draft')} that it drew"
+    if _too_open(rates, missing):
+        state = (
+            f"The audit {lacks}, so the critic's agreement with reviewers could be anything from "
+            f"{percent(agreed.low or 0)} to {percent(agreed.high or 1)}"
+        )
+    else:
+        state = (
+            f"The critic agrees with reviewers on {agreed.percent} of {counted(agreed.n, 'draft')} so far, "
+            f"but the audit {lacks}, which could tip it"
+        )
+    return ". ".join([state, *missing_advice(len(missing) - ties, ties)]) + "."
+
+
+def _name(critic: CriticId, rubric: str | None, version: str | None) -> str:
+    name = critic.critic or "Unnamed critic"
+    if critic.rubric_version is None:
+        return f"{name} · imported as {critic.batch}"
+    return f"{name} · {rubric or 'rubric'} {version or critic.rubric_version[:8]}"
+
+
+def _settled(rates: _Rates, worst: _Rates, bar: float) -> tuple[Status, str] | None:
+    agreed, fails, passes = rates
+    if agreed.low is None or agreed.high is None:
+        return None
+    agrees = f"The critic agrees with reviewers on {agreed.percent} of drafts"
+    if agreed.high < bar:
+        return "not_trusted", f"{agrees}, clearly under the bar of {percent(bar)}."
+    for each, miss in ((fails, "passes {} of the drafts that fail"), (passes, "fails {} of the good drafts")):
+        if each.high is not None and each.high < MIN_FOUND:
+            return "not_trusted", f"{agrees}, but it {miss.format(percent(1 - each.count / each.n))}."
+    if agreed.low >= bar and min(fails.n, passes.n) >= MIN_EACH and all(map(_enough_found, worst[1:])):
+        return "trusted", f"{agrees}, and finds both good and bad ones. It clears the bar of {percent(bar)}."
+    return None
+
+
+def _enough_found(each: Rate) -> bool:
+    return each.n > 0 and each.count / each.n >= MIN_FOUND
+
+
+def _refuted(facts: Facts, bar: float) -> tuple[Status, str] | None:
+    """Labels that were not drawn at random cannot earn trust, but enough of them can rule it out."""
+    drafts = labelled(facts, "blind")
+    wrong = {(each.run.batch, each.run.id, each.round.number) for each in drafts if each.agrees is False}
+    if not wrong:
+        return None
+    at_best = rate(
+        (group_of(run), (run.batch, run.id, each.number) not in wrong)
+        for run in facts.runs
+        for each in run.rounds
+        if each.verdict in ("pass", "fail")
+    )
+    if at_best.high is None or at_best.high >= bar:
+        return None
+    agreed = agreement(drafts)
+    rest = ", even if it is right about every other draft" if agreed.n < at_best.n else ""
+    return "not_trusted", (
+        f"The critic agrees with reviewers on {agreed.percent} of {counted(agreed.n, 'draft')} "
+        f"labelled blind, clearly under the bar of {percent(bar)}{rest}."
+    )
+
+
+def labels_needed(agreed: Rate, fails: Rate, passes: Rate, bar: float) -> int | None:
+    """How many more would settle it either way, if they look like those so far."""
+    n = agreed.n
+    # A handful of labels says little, so begin from a good critic and an even split.
+    agrees = agreed.count / n if n >= MIN_EACH else (2 + bar) / 3
+    worth = 1.0
+    if n >= MIN_EACH and agreed.low is not None and agreed.high is not None:
+        low, high = wilson(agreed.count, n)
+        worth = ((high - low) / (agreed.high - agreed.low)) ** 2
+    for more in range(5, MOST_LABELS + 1, 5):
+        total = n + more
+        low, high = wilson(agrees * total * worth, total * worth)
+        sizes = [(each, each.n + more * (each.n + 1) / (n + 2)) for each in (fails, passes)]
+        missed = any(
+            each.n >= 3 and wilson(each.count / each.n * size, size)[1] < MIN_FOUND for each, size in sizes
+        )
+        both = all(size >= MIN_EACH and (each.n < 3 or _enough_found(each)) for each, size in sizes)
+        if high < bar or missed or (low >= bar and both):
+            return more if more <= 50 else 10 * ceil(more / 10)
+    return None
+
+
+def _unsettled(agreed: Rate, fails: Rate, passes: Rate, bar: float, needed: int | None) -> str:
+    if not agreed.n:
+        start = f"About {needed:,} blind labels" if needed else "Blind labels"
+        return f"Nobody has audited this critic, so its scores are only claims. {start} would test it."
+    so_far = f"The critic agrees with reviewers on {agreed.percent} of {counted(agreed.n, 'draft')} so far"
+    if needed is None:
+        return f"{so_far}. That is too close to call, even with {MOST_LABELS:,} more labels."
+    advice = ""
+    if fails.n < MIN_EACH <= passes.n:
+        advice = (
+            f" It needs {MIN_EACH} drafts that fail, and has {fails.n}: audit first drafts, which hold more."
+        )
+    elif passes.n < MIN_EACH <= fails.n:
+        advice = (
+            f" It needs {MIN_EACH} drafts that pass, and has {passes.n}: audit final drafts, which hold more."
+        )
+    return f"{so_far}. About {needed:,} more blind labels should show if it clears {percent(bar)}.{advice}"

@@ -1,0 +1,1 @@
+"""The Overview's figures: whether revising helped, and why loops stopped."""

@@ -1,0 +1,166 @@
+"""Where the loop is strong or weak, role by role, and what a success costs."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from redraft.analysis.cache import once
+from redraft.analysis.critic.agreement import share
+from redraft.analysis.critic.labels import agreement, labelled
+from redraft.analysis.critic.trust import Gap, gap
+from redraft.analysis.overview.revisions import Purchase, Reviser, gain, purchases, reviser, revisions_of
+from redraft.analysis.statistics.intervals import Estimate, Rate, group_of, rate
+from redraft.analysis.statistics.series import PASSES, groups_of, mean_by, rate_by
+from redraft.analysis.verdicts import human_verdict, judged_drafts
+from redraft.records import Facts, RoundFacts, RunFacts
+
+
+class Rates(NamedTuple):
+    """The headline."""
+
+    first: Rate
+    final: Rate
+    gap: Gap | None
+    agreement: Rate
+
+
+class Writer(NamedTuple):
+    passes: Rate
+    score: Estimate
+    on_review: Rate
+    """Of the first drafts that have a decision."""
+
+
+class Spend(NamedTuple):
+    """A total over the finished runs for which it is known, failures included."""
+
+    total: float
+    runs: int
+    successes: int
+    unknown: int
+
+    @property
+    def per_success(self) -> float | None:
+        return None if self.unknown else share(self.total, self.successes)
+
+
+class Worth(NamedTuple):
+    """The loop as a whole, over finished runs."""
+
+    finished: int
+    converged: Rate
+    mended: Rate
+    """Of the runs whose first draft failed."""
+    gain: Estimate
+    edited: int
+    """Runs in which an editor wrote a round."""
+    reviewed: int
+    """Final drafts whose success or failure rests on a decision, and not on the critic."""
+    rejected: Spend
+    calls: Spend
+    tokens: Spend
+    cost: Spend
+    seconds: Spend
+    slow: float | None
+    """The 95th percentile of a run's seconds."""
+
+
+class Diagnosis(NamedTuple):
+    writer: Writer
+    reviser: Reviser
+    loop: Worth
+    purchases: Sequence[Purchase]
+
+
+def rates(facts: Facts) -> Rates:
+    drafts = labelled(facts)
+    return Rates(*_pass_rates(facts.runs), gap=gap("", drafts), agreement=agreement(drafts))
+
+
+def diagnosis(facts: Facts) -> Diagnosis:
+    firsts: list[tuple[RunFacts, bool | None]] = []
+    finals: list[tuple[RunFacts, bool]] = []
+    for run, round_, decisions in judged_drafts(facts):
+        said = PASSES[human_verdict(decisions)]
+        if round_ is run.rounds[0]:
+            firsts.append((run, said))
+        if round_ is run.final and said is not None and run.stop_reason is not None:
+            finals.append((run, said))
+    found = _by_the_critic(facts.runs)
+    writer = found.writer._replace(on_review=rate((group_of(run), said) for run, said in firsts))
+    return found._replace(writer=writer, loop=_as_reviewed(found.loop, finals))
+
+
+def _passes(round_: RoundFacts | None) -> bool | None:
+    return None if round_ is None else PASSES[round_.verdict]
+
+
+@once
+def _pass_rates(runs: Sequence[RunFacts]) -> tuple[Rate, Rate]:
+    """Of first drafts, and of final ones."""
+    groups = groups_of(runs)
+    return (
+        rate_by(groups, [PASSES[run.rounds[0].verdict] if run.rounds else None for run in runs]),
+        rate_by(groups, [_passes(run.final) for run in runs]),
+    )
+
+
+@once
+def _by_the_critic(runs: Sequence[RunFacts]) -> Diagnosis:
+    """As it would be if nothing had been reviewed."""
+    groups = groups_of(runs)
+    revisions = list(revisions_of(runs, groups))
+    score = mean_by(groups, [run.rounds[0].score if run.rounds else None for run in runs])
+    writer = Writer(_pass_rates(runs)[0], score, on_review=Rate(0, 0))
+    return Diagnosis(writer, reviser(revisions), _worth(runs, groups), purchases(revisions))
+
+
+def _as_reviewed(worth: Worth, finals: Sequence[tuple[RunFacts, bool]]) -> Worth:
+    """A decision on a final draft says whether its run was a success, in the critic's place."""
+    moves = [(run.usage, said - bool(_passes(run.final))) for run, said in finals]
+
+    def moved(part: str) -> Spend:
+        spend: Spend = getattr(worth, part)
+        own = (move for usage, move in moves if part == "rejected" or getattr(usage, part, None) is not None)
+        return spend._replace(successes=spend.successes + sum(own))
+
+    return worth._replace(
+        reviewed=len(finals),
+        rejected=moved("rejected"),
+        calls=moved("calls"),
+        tokens=moved("tokens"),
+        cost=moved("cost"),
+        seconds=moved("seconds"),
+    )
+
+
+def _worth(every: Sequence[RunFacts], all_groups: Sequence[int]) -> Worth:
+    runs = [run for run in every if run.stop_reason is not None]
+    groups = [group for group, run in zip(all_groups, every, strict=True) if run.stop_reason is not None]
+    firsts = [run.rounds[0] if run.rounds else None for run in runs]
+    finals = [run.final for run in runs]
+    passes = list(map(_passes, finals))
+    failing = [at for at, first in enumerate(firsts) if first and first.verdict == "fail"]
+    used = [(run.usage, bool(passed)) for run, passed in zip(runs, passes, strict=True) if run.usage]
+
+    def spend(part: str) -> Spend:
+        known = [(value, success) for usage, success in used if (value := getattr(usage, part)) is not None]
+        total, won = sum(value for value, _ in known), sum(success for _, success in known)
+        return Spend(total, len(known), won, len(runs) - len(known))
+
+    later = [round_ for run in runs for round_ in run.rounds[1:]]
+    return Worth(
+        finished=len(runs),
+        converged=rate_by(groups, passes),
+        mended=rate_by([groups[at] for at in failing], [passes[at] for at in failing]),
+        gain=mean_by(groups, list(map(gain, firsts, finals))),
+        edited=sum(any(each.by_editor for each in run.rounds) for run in runs),
+        reviewed=0,
+        rejected=Spend(sum(not each.kept for each in later), len(runs), passes.count(True), 0),
+        calls=spend("calls"),
+        tokens=spend("tokens"),
+        cost=spend("cost"),
+        seconds=spend("seconds"),
+        slow=float(np.quantile([usage.seconds for usage, _ in used], 0.95)) if used else None,
+    )

@@ -1,0 +1,200 @@
+"""The diagnosis in words, for the Overview and the report alike. None of it holds a user's text."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from redraft.analysis.overview.diagnosis import Diagnosis, Spend, Worth, Writer
+from redraft.analysis.overview.revisions import MAX_ROWS, Purchase, Reviser
+from redraft.analysis.statistics.intervals import Estimate, Rate, percent
+from redraft.records.wording import counted
+
+PURCHASE_COLUMNS = (
+    "Revision",
+    "Runs",
+    "Fails turned to passes",
+    "Passes lost",
+    "Score gained",
+    "Calls",
+    "Cost",
+)
+PURCHASE_NOTE = "Ranges are 95% intervals. A rejected revision gains nothing, and is still paid for."
+_INTERVAL = "95% interval "
+_LITTLE = 0.1
+"""Later rounds that add less than this share of all the passes gained have bought little."""
+
+
+class Reading(NamedTuple):
+    sentence: str
+    detail: str = ""
+    known: bool = True
+
+
+class Section(NamedTuple):
+    title: str
+    readings: Sequence[Reading]
+
+
+def sections(found: Diagnosis) -> list[Section]:
+    return [
+        Section("Writer", list(_writer(found.writer))),
+        Section("Reviser", list(_reviser(found.reviser))),
+        Section("Loop", list(_loop(found.loop, found.reviser.revisions))),
+    ]
+
+
+def amount(value: float | None) -> str:
+    """Small costs keep three digits, and never round to nothing."""
+    if value is None:
+        return "unknown"
+    if value >= 100 or value == round(value):
+        return f"{value:,.0f}"
+    return f"{value:.3g}" if value >= 0.001 else f"{value:.12f}".rstrip("0")[:10]
+
+
+def _rate(rate: Rate, sentence: str, name: str) -> Reading:
+    if rate.n:
+        return Reading(sentence.format(rate.percent), f"{name}: {rate.detail}")
+    return Reading(f"{name} is unknown.", f"Not recorded for any of the {rate.unknown:,}", known=False)
+
+
+def _spread(estimate: Estimate, style: str) -> str:
+    bounds = (
+        "" if estimate.low is None else f"95% interval {estimate.low:{style}} to {estimate.high:{style}}; "
+    )
+    return f"n = {estimate.n:,}; {bounds}{estimate.unknown:,} unknown"
+
+
+def _mean(estimate: Estimate, sentence: str, name: str, style: str) -> Reading:
+    if estimate.value is None:
+        return _rate(Rate(0, 0, estimate.unknown), "", name)
+    return Reading(sentence.format(format(estimate.value, style)), f"{name}: {_spread(estimate, style)}")
+
+
+def _writer(writer: Writer) -> Iterator[Reading]:
+    yield _rate(writer.passes, "The critic passes {} of first drafts.", "First-draft pass rate")
+    if writer.on_review.n:
+        yield _rate(writer.on_review, "Reviewers pass {} of those that they judged.", "On review")
+    yield _mean(writer.score, "A first draft scores {} out of 1, on average.", "First-draft score", ".2f")
+
+
+def _reviser(reviser: Reviser) -> Iterator[Reading]:
+    if not reviser.revisions:
+        yield Reading("No draft was revised.", known=False)
+        return
+    yield _rate(reviser.success, "{} of revisions make the draft better.", "Success rate")
+    yield _rate(reviser.regression, "{} make something worse.", "Regression rate")
+    yield _rate(reviser.followed, "{} mend all that the critique asked for.", "Following the critique")
+    change = "Change ratio, on a sample" if reviser.change_sampled else "Change ratio"
+    yield _mean(reviser.change_ratio, "A revision changes {} of the text, on average.", change, ".0%")
+    if reviser.blocking_mended.n or reviser.blocking_mended.unknown:
+        sentence = "Where a blocking criterion failed, {} put it right."
+        yield _rate(reviser.blocking_mended, sentence, "Blocking success rate")
+    if reviser.blocking_broken.n or reviser.blocking_broken.unknown:
+        sentence = "Where a blocking criterion held, {} broke it."
+        yield _rate(reviser.blocking_broken, sentence, "Blocking regression rate")
+
+
+def _loop(loop: Worth, revisions: int) -> Iterator[Reading]:
+    if not loop.finished:
+        yield Reading("No run has finished yet.", known=False)
+        return
+    converged = _rate(loop.converged, "{} of finished runs end in the critic's pass.", "Convergence rate")
+    helped = f". An editor wrote a round in {counted(loop.edited, 'run')}" if loop.edited else ""
+    yield converged._replace(detail=converged.detail + helped)
+    if not revisions:
+        return
+    if loop.mended.n:
+        yield _rate(loop.mended, "Of runs that began with a fail, {} end in a pass.", "Mended")
+    yield gain_reading(loop.gain)
+    yield _spend(loop.rejected, "Rejected revisions", "Revisions rejected for each success: {}.")
+
+
+def gain_reading(gain: Estimate) -> Reading:
+    if gain.beyond_noise:
+        sentence = "The final draft scores {} against the first."
+    else:
+        sentence = "No measurable gain over the first draft: {} in score."
+    return _mean(gain, sentence, "Gain over the first draft", "+z.2f")
+
+
+def costs(loop: Worth) -> Section:
+    return Section("Cost", list(_costs(loop)) if loop.finished else [])
+
+
+def _costs(loop: Worth) -> Iterator[Reading]:
+    if not loop.calls.runs:
+        detail = f"No model calls are recorded for {counted(loop.finished, 'finished run')}"
+        yield Reading("Cost, calls, tokens and latency are unknown.", detail, known=False)
+        return
+    if not loop.calls.unknown and not loop.calls.total:
+        yield Reading(
+            "No model was called, so these runs cost nothing.", counted(loop.finished, "finished run")
+        )
+        return
+    cost = _spend(loop.cost, "Cost", "A success costs {}, in the currency of the models' prices.")
+    why = ". It takes a price and a token count for every call" if loop.cost.unknown else ""
+    yield cost._replace(detail=cost.detail + why)
+    yield _spend(loop.calls, "Calls", "Model calls for each success: {}.")
+    yield _spend(loop.tokens, "Tokens", "Tokens for each success: {}.")
+    seconds = loop.seconds
+    over = "Where it is known, a" if seconds.unknown else "A"
+    yield Reading(
+        f"{over} run spends {seconds.total / seconds.runs:,.1f} seconds in model calls.",
+        f"Latency: mean of {counted(seconds.runs, 'run')}; 95th percentile {loop.slow:,.1f} s; "
+        f"{seconds.unknown:,} unknown",
+    )
+
+
+def success_note(loop: Worth) -> str:
+    basis = "by the critic's word alone"
+    if loop.reviewed:
+        rest = ", else by the critic's word" if loop.reviewed < loop.finished else ""
+        basis = f"on review for {loop.reviewed:,} of {loop.finished:,}{rest}"
+    return f"A success is a final draft that passes: {basis}. Successes bear the cost of failures too."
+
+
+def _spend(spend: Spend, name: str, sentence: str) -> Reading:
+    successes = f"{spend.successes:,} {'success' if spend.successes == 1 else 'successes'}"
+    detail = f"{name}: {amount(spend.total)} over {counted(spend.runs, 'run')}, with {successes}"
+    if spend.unknown:
+        detail = f"Not known for {spend.unknown:,} of {counted(spend.runs + spend.unknown, 'run')}" + (
+            f". {detail}" if spend.total else ""
+        )
+        return Reading(
+            f"{name} for each success {'is' if name == 'Cost' else 'are'} unknown.", detail, known=False
+        )
+    if spend.per_success is None:
+        return Reading(f"{name} for each success: there is no success yet.", detail, known=False)
+    return Reading(sentence.format(amount(spend.per_success)), f"{detail}; 0 unknown")
+
+
+def purchase_sentence(rows: Sequence[Purchase]) -> str:
+    first, later = rows[0].mended.count, sum(row.mended.count for row in rows[1:])
+    lost = sum(row.lost for row in rows)
+    loss = f" Revising also lost {lost:,} {'pass' if lost == 1 else 'passes'}." if lost else ""
+    if not any(row.mended.n for row in rows):
+        return f"No draft that the critic failed has a judged revision.{loss}"
+    if not first + later:
+        return f"No revision turned a fail into a pass.{loss}"
+    sentence = f"The first revision turned {counted(first, 'fail')} to a pass"
+    if len(rows) == 1:
+        return f"{sentence}, and no run had a second.{loss}"
+    little = "only " if later < _LITTLE * (first + later) else ""
+    return f"{sentence}; all later ones together, {f'{little}{later:,}' if later else 'none'}.{loss}"
+
+
+def purchase_cells(row: Purchase) -> list[Reading]:
+    """One for each of `PURCHASE_COLUMNS`."""
+    gain = row.gain
+    return [
+        Reading(f"{row.place} and later" if row.place == MAX_ROWS else str(row.place)),
+        Reading(f"{row.runs:,}"),
+        Reading(percent(row.mended.value), row.mended.detail.replace(_INTERVAL, "")),
+        Reading(f"{row.lost:,}"),
+        Reading(
+            "unknown" if gain.value is None else f"{gain.value:+z.2f}",
+            _spread(gain, "+z.2f").replace(_INTERVAL, ""),
+        ),
+        Reading(amount(row.calls)),
+        Reading(amount(row.cost)),
+    ]

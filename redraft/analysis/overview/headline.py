@@ -1,0 +1,76 @@
+"""The main figures and their caveats in words, for the Overview and the report alike."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from redraft.analysis.overview.diagnosis import Rates
+from redraft.analysis.overview.outcomes import Outcomes
+from redraft.analysis.statistics.intervals import Rate, percent
+from redraft.records.wording import counted
+
+_MAX_NAMED = 3
+
+
+class Figure(NamedTuple):
+    name: str
+    value: str
+    basis: Sequence[str]
+    meaning: str | None = None
+    alarming: bool = False
+
+
+def figures(outcomes: Outcomes, rates: Rates) -> list[Figure]:
+    loop, gap = outcomes.loop, rates.gap
+    left_out = "Unknown and unassessed drafts are left out, never counted as fails."
+    both = "Over drafts that both the critic and the majority of their labels passed or failed."
+    people = _figure("Reviewers pass", gap.people if gap else Rate(0, 0), both)
+    if gap:
+        beside = f"{gap.people.percent} vs {gap.critic.percent}"
+        basis = [f"Reviewers: {people.basis[0]}", *people.basis[1:]]
+        people = people._replace(
+            name="Passes: reviewers vs critic", value=beside, basis=basis, alarming=gap.wide
+        )
+    sizes = [f"{counted(loop.rounds, 'draft')} in all", f"{loop.rejected:,} rejected by the gate"]
+    return [
+        Figure("Runs", f"{loop.runs:,}", sizes),
+        _figure("Critic passes first drafts", rates.first, left_out),
+        _figure("Critic passes final drafts", rates.final, left_out),
+        people,
+        _figure("Review agrees with critic", rates.agreement, both),
+    ]
+
+
+def _figure(name: str, rate: Rate, meaning: str) -> Figure:
+    if not rate.n:
+        return Figure(
+            name, "–", [f"{rate.unknown:,} unknown" if rate.unknown else "Nothing reviewed yet"], meaning
+        )
+    basis = [
+        f"{rate.count:,} of {rate.n:,} · {rate.unknown:,} unknown",
+        f"95% interval {percent(rate.low)} to {percent(rate.high)}",
+    ]
+    return Figure(name, rate.percent, basis, meaning)
+
+
+def caveats(outcomes: Outcomes, quoted: Callable[[str], str] = str) -> Iterator[str]:
+    """`quoted` makes a critic's name safe for wherever it is shown."""
+    source, pooled = outcomes.provenance, []
+    if len(source.critics) > 1:
+        pooled.append(f"{len(source.critics):,} critics ({_names(source.critics, quoted)})")
+    if len(source.rubric_versions) > 1:
+        pooled.append(f"{len(source.rubric_versions):,} rubric versions")
+    if pooled:
+        yield f"Pools {' and '.join(pooled)}."
+    if source.scripted:
+        yield f"Scripted model replies: {source.scripted:,} of {counted(outcomes.loop.runs, 'run')}."
+    if source.model_labelled:
+        yield f"Model-labelled: {source.model_labelled:,} of {counted(source.labels, 'label')}."
+    if source.steps:
+        yield f"Leaves out {counted(source.steps, 'plan step')}."
+
+
+def _names(names: Sequence[str | None], quoted: Callable[[str], str]) -> str:
+    shown = [quoted(name[:40]) if name else "not recorded" for name in names[:_MAX_NAMED]]
+    if len(names) > _MAX_NAMED:
+        shown.append(f"{len(names) - _MAX_NAMED:,} more")
+    return ", ".join(shown)

@@ -1,0 +1,133 @@
+"""How runs ended, what review made of them, and where the figures come from."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from redraft.analysis.cache import once
+from redraft.analysis.critic.agreement import Confusion, confusion, share
+from redraft.analysis.verdicts import effective_verdict, human_verdict, judged_drafts, overridden
+from redraft.records import Facts, HumanVerdict, RunFacts, Verdict
+
+
+class Tally(NamedTuple):
+    """Verdicts on a set of drafts."""
+
+    passed: int
+    failed: int
+    unknown: int
+    unassessed: int
+
+    @property
+    def decided(self) -> int:
+        return self.passed + self.failed
+
+    @property
+    def pass_rate(self) -> float | None:
+        return share(self.passed, self.decided)
+
+
+class Loop(NamedTuple):
+    """What the loop did, by its own critic's account."""
+
+    runs: int
+    rounds: int
+    stops: Counter[str | None]
+    """Runs by stop reason; None is a run still to finish."""
+    revisions: Counter[int]
+    """Runs by how many revisions they had. A run with no draft is left out."""
+    rejected: int
+    regressions: int
+    first: Tally
+    final: Tally
+
+    @property
+    def total_revisions(self) -> int:
+        return sum(count * runs for count, runs in self.revisions.items())
+
+
+class Review(NamedTuple):
+    """What the decisions in force say of it."""
+
+    drafts: Confusion
+    no_defect_finals: Confusion
+    """Over the final drafts of runs that stopped with `no_material_defect`."""
+    overrides: int
+    final: Tally
+    """The effective verdicts of final drafts."""
+
+
+class Provenance(NamedTuple):
+    """What a reader must be told before trusting a pooled figure."""
+
+    critics: tuple[str | None, ...]
+    rubric_versions: tuple[str | None, ...]
+    scripted: int
+    labels: int = 0
+    model_labelled: int = 0
+    steps: int = 0
+    """Steps of plans, left out since their runs are counted."""
+
+
+class Outcomes(NamedTuple):
+    loop: Loop
+    review: Review
+    provenance: Provenance
+
+
+def outcomes(facts: Facts, steps: int = 0) -> Outcomes:
+    loop = _loop(facts.runs)
+    return Outcomes(loop, _review(facts, loop.final), _provenance(facts)._replace(steps=steps))
+
+
+def _tally(verdicts: Iterable[Verdict | None] | Counter[Verdict | None]) -> Tally:
+    counts = Counter(verdicts)
+    return Tally(counts["pass"], counts["fail"], counts["unknown"], counts[None])
+
+
+@once
+def _loop(runs: Sequence[RunFacts]) -> Loop:
+    rejected = [round_ for run in runs for round_ in run.rounds[1:] if not round_.kept]
+    return Loop(
+        runs=len(runs),
+        rounds=sum(len(run.rounds) for run in runs),
+        stops=Counter(run.stop_reason for run in runs),
+        revisions=Counter(len(run.rounds) - 1 for run in runs if run.rounds),
+        rejected=len(rejected),
+        regressions=sum(round_.regression for round_ in rejected),
+        first=_tally(run.rounds[0].verdict for run in runs if run.rounds),
+        final=_tally(final.verdict for run in runs if (final := run.final)),
+    )
+
+
+def _review(facts: Facts, critic_finals: Tally) -> Review:
+    pairs: list[tuple[Verdict | None, HumanVerdict | None]] = []
+    no_defect: list[tuple[Verdict | None, HumanVerdict | None]] = []
+    overrides = 0
+    # Most drafts have no decision, so start from the critic's tally and move only those that do.
+    finals = Counter[Verdict | None](dict(zip(("pass", "fail", "unknown", None), critic_finals, strict=True)))
+    for run, round_, decisions in judged_drafts(facts):
+        human = human_verdict(decisions)
+        pairs.append((round_.verdict, human))
+        overrides += overridden(round_.verdict, decisions)
+        if round_ is run.final:
+            finals[round_.verdict] -= 1
+            finals[effective_verdict(round_.verdict, decisions)] += 1
+            if run.stop_reason == "no_material_defect":
+                # The stop reason itself says "pass", even if an imported round has no verdict.
+                no_defect.append(("pass", human))
+    return Review(confusion(pairs), confusion(no_defect), overrides, _tally(finals))
+
+
+def _provenance(facts: Facts) -> Provenance:
+    by_model = Counter(each.model_labelled for decisions in facts.decisions.values() for each in decisions)
+    return _origins(facts.runs)._replace(labels=by_model.total(), model_labelled=by_model[True])
+
+
+@once
+def _origins(runs: Sequence[RunFacts]) -> Provenance:
+    return Provenance(
+        critics=tuple(dict.fromkeys(run.critic for run in runs)),
+        rubric_versions=tuple(dict.fromkeys(run.rubric_version for run in runs)),
+        scripted=sum(run.scripted for run in runs),
+    )

@@ -1,0 +1,133 @@
+"""What the way that runs ended suggests, in a sentence. These are rules of thumb, not tests."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from redraft.analysis.overview.outcomes import Loop, Outcomes, Review
+from redraft.records import UNRECORDED
+
+MIN_RUNS = 5
+MIN_DISAGREEMENTS = 3
+MANY = 0.25
+"""The share that counts as a pattern for something that should be rare."""
+
+
+class Pattern(NamedTuple):
+    """The wording is all ours: it holds counts, and never a user's text."""
+
+    suggests: str
+    evidence: str
+    warning: bool = True
+
+
+class StopRule(NamedTuple):
+    reasons: tuple[str, ...]
+    suggests: str
+    ended: str
+    above: float = 0.5
+
+
+STOP_RULES = (
+    StopRule(
+        ("model_error",),
+        "Model calls are failing, so check the endpoint and its replies first.",
+        "ended on a failed call or an unusable reply",
+        above=MANY,
+    ),
+    StopRule(
+        ("revision_not_better",),
+        "The reviser cannot fix what the critic finds.",
+        "stopped because their revisions were no better",
+    ),
+    StopRule(
+        ("max_revisions",),
+        "The stopping rules are weak, or the rubric is unstable.",
+        "kept going until the revision limit",
+    ),
+    StopRule(
+        ("repeated_draft", "repeated_defect"),
+        "The loop is going in circles.",
+        "stopped on a repeated draft or a defect that would not go",
+    ),
+    StopRule(("plateau",), "Revising stops paying before drafts pass.", "levelled off"),
+    StopRule(("needs_evidence",), "The tasks need better sources.", "stopped for want of evidence"),
+    StopRule(("needs_human",), "The loop leaves most of the work to an editor.", "were handed to a person"),
+    StopRule(
+        ("cost_budget", "latency_budget"),
+        "The budgets are too tight for these tasks.",
+        "ran out of money, tokens or time",
+    ),
+)
+
+
+def patterns(outcomes: Outcomes) -> tuple[Pattern, ...]:
+    """At least one. Doubts about the critic come first, since every other figure rests on it."""
+    found = (*_critic_patterns(outcomes.review), *_stop_patterns(outcomes.loop))
+    return found or (_no_pattern(outcomes),)
+
+
+def _many(wrong: int, right: int) -> bool:
+    return wrong >= MIN_DISAGREEMENTS and wrong >= MANY * (wrong + right)
+
+
+def _critic_patterns(review: Review) -> Iterator[Pattern]:
+    finals, drafts = review.no_defect_finals, review.drafts
+    if _many(finals.fn, finals.tn):
+        yield Pattern(
+            "The critic looks complacent.",
+            f"Of {finals.n:,} reviewed runs that ended on no material defect, {finals.fn:,} failed review.",
+        )
+    elif _many(drafts.fn, drafts.tn):
+        yield Pattern(
+            "The critic looks complacent.",
+            f"Of {drafts.fn + drafts.tn:,} reviewed drafts that it passed, {drafts.fn:,} failed review.",
+        )
+    if _many(drafts.fp, drafts.tp):
+        yield Pattern(
+            "The critic raises false alarms.",
+            f"Of {drafts.fp + drafts.tp:,} reviewed drafts that it failed, {drafts.fp:,} passed review.",
+        )
+
+
+def _recorded(loop: Loop) -> int:
+    return loop.runs - loop.stops[None] - loop.stops[UNRECORDED]
+
+
+def _stop_patterns(loop: Loop) -> Iterator[Pattern]:
+    recorded = _recorded(loop)
+    if recorded < MIN_RUNS:
+        return
+    for rule in STOP_RULES:
+        count = sum(loop.stops[reason] for reason in rule.reasons)
+        if count <= rule.above * recorded:
+            continue
+        # A limit of 0 also stops with `max_revisions`, and says nothing about the stopping rules.
+        if "max_revisions" in rule.reasons and not loop.total_revisions:
+            yield Pattern("These runs were only assessed.", "Allow revisions to see the loop work.", False)
+        else:
+            yield Pattern(rule.suggests, f"{count:,} of {recorded:,} runs with a stop reason {rule.ended}.")
+
+
+def _no_pattern(outcomes: Outcomes) -> Pattern:
+    loop, reviewed = outcomes.loop, outcomes.review.drafts.n
+    recorded = _recorded(loop)
+    passed = loop.stops["verified_success"] + loop.stops["no_material_defect"]
+    if not recorded and loop.stops[UNRECORDED]:
+        return Pattern(
+            "These runs do not say why they stopped.",
+            "Include a stop reason when you import, to see what the pattern suggests.",
+            False,
+        )
+    if recorded < MIN_RUNS:
+        return Pattern("It is too early to see a pattern.", f"That takes {MIN_RUNS} finished runs.", False)
+    if passed > recorded / 2 and not reviewed:
+        return Pattern(
+            "Most runs pass, but only on the critic's word.",
+            f"{passed:,} of {recorded:,} ended in a pass. Review some to learn whether it is right.",
+            False,
+        )
+    return Pattern(
+        "Nothing stands out.",
+        f"{passed:,} of {recorded:,} runs with a stop reason ended in a pass, and no known fault dominates.",
+        False,
+    )

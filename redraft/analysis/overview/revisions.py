@@ -1,0 +1,157 @@
+"""What the reviser did with the critique, and what each further round bought."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from redraft.analysis.statistics.intervals import Estimate, Rate
+from redraft.analysis.statistics.series import PASSES, mean_by, rate_by
+from redraft.records import RoundFacts, RunFacts
+
+MAX_ROWS = 8
+
+
+class Revision(NamedTuple):
+    group: int
+    run: RunFacts
+    place: int
+    """1 for the run's first revision."""
+    parent: RoundFacts
+    round: RoundFacts
+
+
+class Reviser(NamedTuple):
+    revisions: int
+    followed: Rate
+    """Every finding that it was asked to mend is gone."""
+    change_ratio: Estimate
+    success: Rate
+    regression: Rate
+    blocking_mended: Rate
+    """Of revisions to a draft that failed a blocking criterion."""
+    blocking_broken: Rate
+    """Of revisions to a draft that passed one."""
+    change_sampled: bool = False
+    """No change ratio was recorded, so it was measured on a sample of the texts."""
+
+
+class Purchase(NamedTuple):
+    """What every run's n-th revision came to. A rejected one gains nothing, and is still paid for."""
+
+    place: int
+    runs: int
+    mended: Rate
+    """Of drafts that the critic failed, those replaced by one that it passes."""
+    lost: int
+    """Passing drafts that were replaced by a failing one."""
+    gain: Estimate
+    calls: int | None
+    cost: float | None
+
+
+def revisions_of(runs: Sequence[RunFacts], groups: Sequence[int]) -> Iterator[Revision]:
+    """An editor's own text is no revision, and nor is a draft that was only judged again."""
+    for run, group in zip(runs, groups, strict=True):
+        if len(run.rounds) < 2:
+            continue
+        kept, place = run.rounds[0], 0
+        for round_ in run.rounds[1:]:
+            if not (round_.by_editor or round_.reassessed):
+                place += 1
+                parent = kept
+                if round_.parent is not None and round_.parent != kept.number:
+                    parent = next((each for each in run.rounds if each.number == round_.parent), kept)
+                yield Revision(group, run, place, parent, round_)
+            if round_.kept:
+                kept = round_
+
+
+def reviser(revisions: Sequence[Revision]) -> Reviser:
+    groups = [each.group for each in revisions]
+    moves = [_move(each.parent, each.round) for each in revisions]
+    targets = (each.round.targets for each in revisions)
+    return Reviser(
+        revisions=len(revisions),
+        followed=rate_by(groups, [None if each is None else each[0] == each[1] for each in targets]),
+        change_ratio=mean_by(groups, [each.round.change_ratio for each in revisions]),
+        success=rate_by(groups, list(map(_succeeded, revisions, moves))),
+        regression=rate_by(groups, list(map(_regressed, revisions, moves))),
+        blocking_mended=_blocking(revisions, "fail"),
+        blocking_broken=_blocking(revisions, "pass"),
+    )
+
+
+def _move(old: RoundFacts, new: RoundFacts) -> float | None:
+    """Above zero where the critic likes the new draft better: by its verdict, else by its score."""
+    before, after = PASSES[old.verdict], PASSES[new.verdict]
+    if before is not None and after is not None and before != after:
+        return after - before
+    return None if old.score is None or new.score is None else new.score - old.score
+
+
+def _succeeded(revision: Revision, move: float | None) -> bool | None:
+    if move is None:
+        return False if revision.round.regression else None
+    # An import's rounds are kept by default, so there being kept shows nothing.
+    return revision.round.kept and (move > 0 or revision.run.rubric_version is not None)
+
+
+def _regressed(revision: Revision, move: float | None) -> bool | None:
+    if revision.round.regression:
+        return True
+    for name, verdict, _ in revision.round.criteria:
+        if verdict == "fail" and any(each[:2] == (name, "pass") for each in revision.parent.criteria):
+            return True
+    return None if move is None else move < 0
+
+
+def _blocking(revisions: Sequence[Revision], was: str) -> Rate:
+    """From `fail`, the share in which all of them now pass; from `pass`, in which any now fails."""
+    groups, outcomes = [], []
+    for group, _, _, old, new in revisions:
+        if not old.blocking:
+            continue
+        if names := [name for name, verdict, _ in old.criteria if verdict == was and name in old.blocking]:
+            now = {name: verdict for name, verdict, _ in new.criteria}
+            said = {PASSES[now.get(name)] for name in names}
+            groups.append(group)
+            outcomes.append(was == "pass" if False in said else None if None in said else was == "fail")
+    return rate_by(groups, outcomes)
+
+
+def purchases(revisions: Sequence[Revision]) -> list[Purchase]:
+    """Row `MAX_ROWS` holds all later revisions too."""
+    rows: dict[int, list[Revision]] = {}
+    for each in revisions:
+        rows.setdefault(min(each.place, MAX_ROWS), []).append(each)
+    return [_purchase(place, row) for place, row in sorted(rows.items())]
+
+
+def _purchase(place: int, row: Sequence[Revision]) -> Purchase:
+    failing = [each for each in row if each.parent.verdict == "fail"]
+    # A round holds no usage when it made no call, which is known only where its run's calls are.
+    used = [each.round.usage for each in row if each.round.usage]
+    recorded = all(each.run.usage for each in row)
+    costs = [each.cost for each in used]
+    return Purchase(
+        place=place,
+        runs=sum(each.place == place for each in row),
+        mended=rate_by(
+            [each.group for each in failing],
+            [each.round.kept and PASSES[each.round.verdict] for each in failing],
+        ),
+        lost=sum(
+            each.parent.verdict == "pass" and each.round.kept and each.round.verdict == "fail" for each in row
+        ),
+        gain=mean_by(
+            [each.group for each in row],
+            [gain(each.parent, each.round) if each.round.kept else 0 for each in row],
+        ),
+        calls=sum(each.calls for each in used) if recorded else None,
+        cost=sum(filter(None, costs)) if recorded and None not in costs else None,
+    )
+
+
+def gain(old: RoundFacts | None, new: RoundFacts | None) -> float | None:
+    if old is None or new is None or old.score is None or new.score is None:
+        return None
+    return new.score - old.score

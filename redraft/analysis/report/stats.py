@@ -1,0 +1,131 @@
+"""The figures that `redraft stats` prints."""
+
+from collections import Counter
+from typing import Annotated, get_args
+
+from pydantic import AfterValidator, Field
+
+from redraft.analysis.critic.agreement import (
+    confusion,
+    fleiss_kappa,
+    krippendorff_alpha,
+    share,
+    verdict_pairs,
+)
+from redraft.analysis.verdicts import human_verdict, votes
+from redraft.records import Facts, Record, Verdict
+from redraft.records.job import RESUMABLE
+
+UNFINISHED = "unfinished"
+
+# Adding zero turns the -0.0 that a tiny negative rounds to into 0.0.
+Figure = Annotated[float, AfterValidator(lambda value: round(value, 4) + 0.0)]
+
+
+class Agreement(Record):
+    """Over drafts with both a human and a critic pass or fail. Positive means `fail`."""
+
+    n: int
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+    accuracy: Figure | None
+    kappa: Figure | None
+
+
+class Reviewers(Record):
+    """Agreement between people, over drafts that two or more of them judged."""
+
+    alpha: Figure | None
+    fleiss: Figure | None
+
+
+class CorrectedRate(Record):
+    """Over the final drafts of the batches that have been audited."""
+
+    estimate: Figure
+    low: Figure
+    high: Figure
+    n: int
+
+
+class PassRate(Record):
+    critic: Figure | None
+    """Over final drafts that the critic passed or failed, since an unknown is never counted as a fail."""
+    corrected: CorrectedRate | None = None
+    judged: int = Field(default=0, exclude=True)
+    """How many final drafts the critic's rate is over."""
+
+
+class Unjudged(Record):
+    """Runs that a failed, cancelled or unfinished call has left with no pass or fail on a final draft."""
+
+    runs: int
+    labelled: int
+    """Those of them whose final draft has a human verdict."""
+
+
+class Report(Record):
+    runs: int
+    rounds: int
+    stop_reasons: dict[str, int]
+    """The most common first."""
+    verdicts: dict[Verdict, int]
+    """The critic's, over all rounds. A round with no verdict is in none of the three."""
+    agreement: Agreement
+    reviewers: Reviewers
+    pass_rate: PassRate
+    unjudged: Unjudged = Field(exclude=True)
+
+
+def report(facts: Facts) -> Report:
+    verdicts = Counter(round_.verdict for run in facts.runs for round_ in run.rounds)
+    stops = Counter(UNFINISHED if run.stop_reason is None else run.stop_reason for run in facts.runs)
+    return Report(
+        runs=len(facts.runs),
+        rounds=verdicts.total(),
+        stop_reasons=dict(stops.most_common()),
+        verdicts={verdict: verdicts[verdict] for verdict in get_args(Verdict)},
+        agreement=_agreement(facts),
+        reviewers=_reviewers(facts),
+        pass_rate=_pass_rate(facts),
+        unjudged=_unjudged(facts),
+    )
+
+
+def _unjudged(facts: Facts) -> Unjudged:
+    broken_off = [(run, run.final) for run in facts.runs if run.stop_reason in RESUMABLE]
+    runs = [(run, final) for run, final in broken_off if not final or final.verdict not in ("pass", "fail")]
+    labels = (facts.decisions.get((run.batch, run.id, final.number), ()) for run, final in runs if final)
+    return Unjudged(runs=len(runs), labelled=sum(human_verdict(each) is not None for each in labels))
+
+
+def _agreement(facts: Facts) -> Agreement:
+    table = confusion(verdict_pairs(facts))
+    return Agreement(n=table.n, accuracy=table.accuracy, kappa=table.kappa, **table._asdict())
+
+
+def _reviewers(facts: Facts) -> Reviewers:
+    drafts = [votes(decisions) for decisions in facts.decisions.values()]
+    return Reviewers(alpha=krippendorff_alpha(drafts), fleiss=fleiss_kappa(drafts))
+
+
+def _pass_rate(facts: Facts) -> PassRate:
+    # Here, since the desk imports this module and has no need of numpy.
+    from redraft.analysis.critic.corrected_rate import corrected
+
+    finals = Counter(final.verdict for run in facts.runs if (final := run.final))
+    audit = corrected(facts)
+    return PassRate(
+        critic=share(finals["pass"], finals["pass"] + finals["fail"]),
+        corrected=None
+        if audit is None
+        else CorrectedRate(
+            estimate=audit.estimate,
+            low=audit.low,
+            high=audit.high,
+            n=audit.n,
+        ),
+        judged=finals["pass"] + finals["fail"],
+    )

@@ -1,0 +1,91 @@
+"""How a run stands in a list, and which runs a list shows."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from redraft.analysis.report.stats import UNFINISHED
+from redraft.analysis.verdicts import effective_verdict, overridden
+from redraft.records import DecisionFacts, DraftKey, RunFacts, Verdict
+
+NO_VERDICT = "none"
+Progress = Literal["unreviewed", "partial", "reviewed"]
+CopyState = Literal["approved", "sent_back", "discarded", "undecided"]
+
+
+class Listed(NamedTuple):
+    run: RunFacts
+    verdict: Verdict | None
+    """The effective verdict of the final draft."""
+    reviewed: int = 0
+    """How many of its drafts have a decision in force."""
+    overridden: bool = False
+    model_labelled: bool = False
+    copy: CopyState = "undecided"
+    automatic: bool = False
+    """The critic approved its copy, and no person."""
+
+    @property
+    def progress(self) -> Progress:
+        if not self.reviewed:
+            return "unreviewed"
+        return "reviewed" if self.reviewed == len(self.run.drafts) else "partial"
+
+
+class Filters(NamedTuple):
+    """None admits every run."""
+
+    verdict: str | None = None
+    stop: str | None = None
+    review: str | None = None
+    """A `Progress`, or `overridden`."""
+    revisions: int | None = None
+    round: int | None = None
+    """Only runs that have this round."""
+    copy: str | None = None
+
+    def admit(self, listed: Listed) -> bool:
+        run = listed.run
+        return (
+            self.verdict in (None, listed.verdict or NO_VERDICT)
+            and self.stop in (None, stop_word(run))
+            and (
+                self.review is None
+                or (listed.overridden if self.review == "overridden" else self.review == listed.progress)
+            )
+            and self.copy in (None, listed.copy)
+            and self.revisions in (None, len(run.rounds) - 1)
+            and (self.round is None or any(each.number == self.round for each in run.rounds))
+        )
+
+
+class BatchSummary(NamedTuple):
+    name: str
+    runs: int
+    drafts: int
+    reviewed: int
+    """Drafts with a decision in force."""
+    unfinished: int
+    scripted: bool
+
+
+def stop_word(run: RunFacts) -> str:
+    return UNFINISHED if run.stop_reason is None else run.stop_reason
+
+
+def listed(run: RunFacts, decisions: Mapping[DraftKey, Sequence[DecisionFacts]]) -> Listed:
+    final = run.final
+    judged = [
+        (round_, standing)
+        for round_ in run.rounds
+        if (standing := decisions.get((run.batch, run.id, round_.number)))
+    ]
+    if not judged:
+        return Listed(run, final.verdict if final else None)
+    on_final = next((standing for round_, standing in judged if round_ is final), ())
+    return Listed(
+        run,
+        effective_verdict(final.verdict if final else None, on_final),
+        reviewed=len(judged),
+        overridden=any(overridden(round_.verdict, standing) for round_, standing in judged),
+        model_labelled=any(each.model_labelled for _, standing in judged for each in standing),
+    )

@@ -1,0 +1,31 @@
+"""Values beside their groups, for rates and means over as many as 100,000 runs."""
+
+from collections.abc import Hashable, Sequence
+
+from redraft.analysis.cache import once
+from redraft.analysis.statistics.intervals import Estimate, Rate, mean, rate, rate_of
+from redraft.records import RunFacts, Verdict
+
+PASSES: dict[Verdict | None, bool | None] = {"pass": True, "fail": False, "unknown": None, None: None}
+_CLUSTERS = 500
+
+
+@once
+def groups_of(runs: Sequence[RunFacts]) -> Sequence[int]:
+    """As `intervals.group_of`, but numbered: the place of the first run of each one's group."""
+    first: dict[Hashable, int] = {}
+    return [first.setdefault(run.group, at) if run.group else at for at, run in enumerate(runs)]
+
+
+def rate_by(groups: Sequence[int], outcomes: Sequence[bool | None]) -> Rate:
+    if len(set(groups)) < len(groups):
+        return rate(zip(groups, outcomes, strict=True))
+    unknown = outcomes.count(None)
+    return rate_of(outcomes.count(True), len(outcomes) - unknown, unknown)
+
+
+def mean_by(groups: Sequence[int], values: Sequence[float | None]) -> Estimate:
+    """Resampling takes time for every group, so very many are dealt, each whole, into fewer clusters."""
+    known = dict.fromkeys(group for group, value in zip(groups, values, strict=True) if value is not None)
+    cluster = {group: at % _CLUSTERS for at, group in enumerate(known)}
+    return mean(zip(map(cluster.get, groups), values, strict=True))

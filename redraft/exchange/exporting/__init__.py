@@ -1,0 +1,1 @@
+"""Writes decisions, final texts and training data as files."""

@@ -1,0 +1,84 @@
+"""Many final texts as one zip, with an index."""
+
+import re
+import unicodedata
+import zipfile
+from collections.abc import Iterable
+from itertools import count
+from typing import IO, NamedTuple
+
+from redraft.exchange.exporting.final_copy import FinalCopy
+from redraft.exchange.exporting.spreadsheet import csv_row
+from redraft.records import Decision
+
+_COLUMNS = (
+    "batch",
+    "run",
+    "title",
+    "status",
+    "reviewer",
+    "time",
+    "waiver",
+    "note",
+    "clean",
+    "tracked",
+    "text",
+)
+_ENDINGS = (".docx", ".tracked.docx", ".txt")
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+_MOST_BYTES = 80
+
+
+class Packed(NamedTuple):
+    batch: str
+    copy: FinalCopy
+    approval: Decision | None
+
+
+def safe_stem(name: str) -> str:
+    """A file name that every system accepts. It has no dot, so it cannot pass for another's ending."""
+    letters = unicodedata.normalize("NFKC", name)
+    kept = "".join(each if unicodedata.category(each)[0] in "LMN" or each == "_" else " " for each in letters)
+    stem = "-".join(kept.split()).encode()[:_MOST_BYTES].decode(errors="ignore").strip("-") or "run"
+    return f"{stem}_" if _DEVICE.fullmatch(stem) else stem
+
+
+class _Stems:
+    """Unique even where the file system ignores case."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+        self._numbers: dict[str, count[int]] = {}
+
+    def claim(self, name: str) -> str:
+        stem = base = safe_stem(name)
+        while (key := stem.upper().casefold()) in self._taken:
+            stem = f"{base}-{next(self._numbers.setdefault(base, count(2)))}"
+        self._taken.add(key)
+        return stem
+
+
+def write_zip(file: IO[bytes], copies: Iterable[Packed]) -> None:
+    """A folder for each batch. What nobody approved lies apart, and says so in its name."""
+    batches, index = _Stems(), [csv_row(_COLUMNS)]
+    folders: dict[str, tuple[str, _Stems]] = {}
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for batch, copy, approval in copies:
+            if batch not in folders:
+                folders[batch] = batches.claim(batch), _Stems()
+            folder, stems = folders[batch]
+            run = copy.editing.run
+            stem = stems.claim(copy.name)
+            path = f"{folder}/{stem}" if approval else f"{folder}/not-approved/{stem}.not-approved"
+            names = [path + ending for ending in _ENDINGS]
+            for name, data in zip(names, (copy.clean(), copy.tracked(), copy.text.encode()), strict=True):
+                archive.writestr(name, data)
+            decided = (
+                ("approved", approval.reviewer, approval.time, approval.waiver, approval.note)
+                if approval
+                else ("not approved", None, None, None, None)
+            )
+            title = run.title or copy.text.strip().partition("\n")[0][:100]
+            index.append(csv_row((batch, run.id, title, *decided, *names)))
+        # Excel reads a CSV as UTF-8 only after a byte order mark.
+        archive.writestr("index.csv", "".join(index).encode("utf-8-sig"))

@@ -1,0 +1,59 @@
+"""Column names that are clear enough to map themselves."""
+
+import re
+from functools import lru_cache
+
+from redraft.exchange.importing.mapping import slug
+
+PASSING = (
+    "pass passed passes is_pass pass_fail approved is_approved accepted is_accepted acceptable "
+    "correct is_correct success verdict critic_verdict judge_verdict judgement judgment"
+)
+_NAMES = {
+    "id": "run run_id record_id item_id task_id example_id sample_id case_id conversation_id uid uuid",
+    "task": "prompt instruction instructions question query input request brief user_input user_prompt",
+    "source": "sources source_text context contexts retrieved_contexts document documents passage article",
+    "round": "round_number round_no iteration iter attempt",
+    "draft": "draft_text first_draft initial_draft original_draft output response completion generation "
+    "candidate answer model_output model_response initial_response init_response actual_output",
+    "critique": "critique_text criticism feedback critic_feedback critic_response critic_comment "
+    "comment comments reasoning rationale explanation",
+    "verdict": PASSING,
+    "score": "rating critic_score judge_score quality quality_score overall_score",
+    "revision": "revised revised_draft revised_text revised_response revision_response revised_output "
+    "rewrite rewritten correction final_draft",
+    "stop_reason": "",
+    "group": "",
+    "label": "human_verdict human_label reviewer_verdict",
+    "reviewer": "annotator labeller labeler",
+}
+_FIELD_OF = {name: field for field, names in _NAMES.items() for name in (field, *names.split())}
+del _FIELD_OF["label"]  # A person's or a critic's, and of what? It takes a mapping.
+_NUMBERED = re.compile(r"(?:(?:round|v|r)_?(\d{1,3})_(.+))|(?:(.+?)(?:_v|_round_?|_)?(\d{1,3}))")
+PER_ROUND = ("draft", "critique", "verdict", "score", "revision")
+MAYBE_VERDICT = re.compile(r"(has|is)_\w+|label|status|result|outcome|decision|failed|flagged|ok")
+AGAINST = re.compile(r"error|halluc|toxic|harm|fail|defect|violat|risk|bias|severity|loss|penalt")
+"""In the name of a score where more may be worse."""
+
+
+def bare(name: str) -> str:
+    """Without a unit or a hint in brackets."""
+    return slug(re.sub(r"\(.*?\)|\[.*?\]", "", name[:200]))
+
+
+@lru_cache(maxsize=4096)
+def field_of(name: str) -> tuple[str, int | None] | None:
+    """The field that a column's name stands for, and its number if it has one."""
+    plain = bare(name)
+    if plain in _FIELD_OF:
+        return _FIELD_OF[plain], None
+    if found := _NUMBERED.fullmatch(plain):
+        field = _FIELD_OF.get(found[2] or found[3])
+        if field and field in (*PER_ROUND, "source"):
+            return field, int(found[1] or found[4])
+    return None
+
+
+def true_is_pass(name: str) -> bool:
+    plain = re.sub(r"_?\d+$|^(round|v|r)_?\d+_", "", bare(name.rpartition(".")[2]))
+    return plain in (*PASSING.split(), *_NAMES["label"].split(), "ok")

@@ -1,0 +1,79 @@
+"""A sheet of an Excel workbook, as the text that its cells show. openpyxl parses through defusedxml."""
+
+import datetime
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, BinaryIO
+
+import openpyxl
+
+from redraft.exchange.errors import Unreadable, refuse_bomb
+from redraft.exchange.importing.mapping import Mapping
+from redraft.exchange.importing.tables import Cells, Table
+
+_DAMAGED = "is damaged, or is not an Excel workbook. Open it and save it again as .xlsx"
+_MAX_ROWS = 1_048_576
+
+# It warns of styles and validations that it would lose on saving, and nothing is saved.
+warnings.filterwarnings("ignore", module="openpyxl")
+
+
+@contextmanager
+def workbook(file: BinaryIO, mapping: Mapping) -> Iterator[tuple[Table, str, list[str]]]:
+    """The chosen sheet, or else the one whose header is clearest; its name; and every sheet's name."""
+    with _damage_refused():
+        with zipfile.ZipFile(file) as archive:
+            refuse_bomb(archive)
+        book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+    try:
+        sheets = {each.title: each for each in book.worksheets}
+        shown = [name for name, each in sheets.items() if each.sheet_state == "visible"]
+        if mapping.sheet and mapping.sheet not in sheets:
+            raise Unreadable(f'has no sheet "{mapping.sheet}". Choose one of {", ".join(shown)}')
+        tables = {name: Table(_grid(sheets[name]), mapping) for name in shown if not mapping.sheet}
+        if not (tables or mapping.sheet):
+            raise Unreadable(_DAMAGED)
+        name = mapping.sheet or max(tables, key=lambda name: (tables[name].known, not tables[name].empty))
+        yield tables.get(name) or Table(_grid(sheets[name]), mapping), name, shown
+    finally:
+        book.close()
+
+
+@contextmanager
+def _damage_refused() -> Iterator[None]:
+    try:
+        yield
+    except Unreadable:
+        raise
+    except Exception as error:  # openpyxl has no error of its own, and lets any of its parsers' through.
+        raise Unreadable(_DAMAGED) from error
+
+
+def _grid(sheet: Any) -> Iterator[Cells]:
+    sheet.reset_dimensions()  # Other programs often state them wrongly.
+    with _damage_refused():
+        for number, cells in enumerate(sheet.iter_rows(), 1):
+            if number > _MAX_ROWS:
+                raise Unreadable(_DAMAGED)
+            yield ["" if cell.value is None else _shown(cell) for cell in cells]
+
+
+def _shown(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, str):
+        return re.sub(r"(_x000D_|\r)\n?", "\n", value)
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    if isinstance(value, int | float):
+        style = cell.number_format or ""
+        if style.endswith("%"):
+            return f"{value * 100:.12g}%"
+        if value == int(value):  # An id such as 007 is the number 7 in the format 000.
+            return str(int(value)).zfill(len(style) if set(style) == {"0"} else 0)
+        return f"{value:.15g}"
+    return str(value)

@@ -1,0 +1,158 @@
+"""From a file's bytes to numbered rows. It goes by the content, since files are often misnamed."""
+
+import codecs
+import gzip
+import io
+import re
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from pathlib import PurePath
+from typing import IO, BinaryIO, cast
+
+from redraft.errors import RedraftError
+from redraft.exchange.encoding import MARKED, guess_encoding
+from redraft.exchange.errors import MAX_BYTES, UNPACKS_TOO_LARGE, Unreadable, refuse_bomb
+from redraft.exchange.importing.json_rows import json_rows
+from redraft.exchange.importing.mapping import Mapping
+from redraft.exchange.importing.tables import Table, delimited
+from redraft.exchange.rows import Row
+
+SUFFIXES = ("jsonl", "ndjson", "json", "csv", "tsv", "tab", "xlsx", "xlsm", "gz", "zip")
+_SAMPLE = 1 << 18
+_SAVE_AS = "Save it as .xlsx, CSV or JSON Lines, in UTF-8"
+_OTHER_KINDS = {
+    bytes.fromhex("d0cf11e0a1b11ae1"): "is an old .xls file, or has a password",
+    b"PAR1": "is a Parquet file",
+    b"%PDF-": "is a PDF, which holds one draft for `redraft run`",
+}
+
+
+class RowFile:
+    def __init__(self, file: BinaryIO, name: str, mapping: Mapping) -> None:
+        self.name = name
+        self.notes: list[str] = []
+        self.table: Table | None = None
+        self.sheets: list[str] = []
+        self._file, self._mapping, self._size = file, mapping, 0
+
+    @property
+    def done(self) -> float:
+        """The share that has been read."""
+        return min(1.0, self._file.tell() / self._size) if self._size else 0.0
+
+    def rows(self) -> Generator[Row]:
+        try:
+            with _unpacked(self._file, self.name) as (self._file, inner):
+                yield from self._rows(PurePath(inner).suffix.lower())
+        except Unreadable as error:
+            raise RedraftError(f"{self.name} {error}.") from None
+
+    def _rows(self, suffix: str) -> Iterator[Row]:
+        file = self._file
+        self._size = file.seek(0, io.SEEK_END)
+        start = _start(file)
+        for mark, kind in _OTHER_KINDS.items():
+            if start.startswith(mark):
+                raise Unreadable(f"{kind}. {_SAVE_AS}")
+        if start.startswith(b"PK\x03\x04"):
+            from redraft.exchange.importing.excel import workbook  # openpyxl is slow to import.
+
+            with workbook(file, self._mapping) as (self.table, sheet, self.sheets):
+                if len(self.sheets) > 1:
+                    self.notes.append(f'Only the sheet "{sheet}" was read, of {", ".join(self.sheets)}.')
+                yield from self.table.rows()
+            return
+        encoding, guessed = _encoding(file, start)
+        if guessed:
+            self.notes.append(f"It is not UTF-8, and was read as {encoding}. Check its accents.")
+        sample = start.decode(encoding, "replace")
+        if sample.count("\0") * 20 > len(sample):
+            raise Unreadable(f"is not text. {_SAVE_AS}")
+        file.seek(0)
+        # A stray byte becomes a surrogate, so that the row that holds it is the one refused.
+        errors = "surrogatepass" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
+        text = io.TextIOWrapper(file, encoding=encoding, errors=errors, newline=None)
+        try:
+            if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'\s*(\[\s*)?\{\s*"', sample):
+                yield from json_rows(text, sample, suffix == ".json")
+            else:
+                self.table = delimited(text, sample, self._mapping)
+                yield from self.table.rows()
+        except UnicodeError:
+            raise Unreadable(f"is cut short, or is not {encoding} throughout. {_SAVE_AS}") from None
+        finally:
+            if not file.closed:
+                text.detach()
+
+
+def _start(file: BinaryIO) -> bytes:
+    file.seek(0)
+    start = file.read(_SAMPLE)
+    file.seek(0)
+    return start
+
+
+@contextmanager
+def _unpacked(file: BinaryIO, name: str) -> Iterator[tuple[BinaryIO, str]]:
+    """The file itself, or the one that it holds compressed."""
+    start = _start(file)
+    if not start.startswith((b"\x1f\x8b", b"PK\x03\x04")):
+        yield file, name
+        return
+    with tempfile.SpooledTemporaryFile(16 << 20) as copy:
+        try:
+            inner = _unpack(file, name, copy)
+        except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError, ValueError):
+            raise Unreadable("is damaged, or has a password. Save it again without one") from None
+        yield (cast(BinaryIO, copy), inner) if inner else (file, name)
+
+
+def _unpack(file: BinaryIO, name: str, into: IO[bytes]) -> str | None:
+    """The inner file's name. A workbook is a zip too, and is left as it is."""
+    if _start(file).startswith(b"\x1f\x8b"):
+        with gzip.GzipFile(fileobj=file, mode="rb") as packed:
+            while chunk := packed.read(1 << 20):
+                if into.tell() + len(chunk) > MAX_BYTES:
+                    raise Unreadable(UNPACKS_TOO_LARGE)
+                into.write(chunk)
+        return name.removesuffix(".gz") or name
+    with zipfile.ZipFile(file) as archive:
+        refuse_bomb(archive)
+        if "xl/workbook.xml" in archive.namelist():
+            return None
+        held = [each for each in archive.namelist() if not re.search(r"/$|(^|/)(\.|__MACOSX)", each)]
+        if len(held) != 1:
+            raise Unreadable(f"is neither an Excel workbook nor a zip of one file. {_SAVE_AS}")
+        with archive.open(held[0]) as member:
+            while chunk := member.read(1 << 20):
+                into.write(chunk)
+        return held[0]
+
+
+def _encoding(file: BinaryIO, start: bytes) -> tuple[str, bool]:
+    """And whether it is a guess. The whole file is looked at: its first accent may come late."""
+    for marks, name in (*MARKED, ((codecs.BOM_UTF8,), "utf-8-sig")):
+        if start.startswith(marks):
+            return name, False
+    for name, zeros in (("utf-16-le", start[1:200:2]), ("utf-16-be", start[:200:2])):
+        if zeros.count(0) * 2 > len(zeros):
+            return name, False
+    decoder, accented = codecs.getincrementaldecoder("utf-8")(), False
+    while chunk := file.read(_SAMPLE):
+        try:
+            accented |= not decoder.decode(chunk).isascii()
+        except UnicodeDecodeError:
+            lenient = chunk.decode("utf-8", "replace")
+            stray = lenient.count("\ufffd")
+            if accented or len(re.findall(r"[^\x00-\x7f\ufffd]", lenient)) >= stray:
+                break  # UTF-8 with some stray bytes.
+            lines = chunk[: chunk.rfind(b"\n") + 1] if len(chunk) == _SAMPLE else chunk
+            if guess := guess_encoding(chunk if lines.isascii() else lines):
+                return guess, True
+            raise Unreadable(
+                f"is not text, or is in an encoding that could not be told. {_SAVE_AS}"
+            ) from None
+    return "utf-8", False

@@ -1,0 +1,84 @@
+"""The pieces that share an id, joined into one run."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from redraft.exchange.importing.partial_runs import Piece
+from redraft.exchange.rows import Data, Row, RowError
+
+
+class Joined(NamedTuple):
+    """A run in the run format, or else the faults of its rows. A run is never stored in part."""
+
+    rows: Sequence[Row]
+    run: Data | None = None
+    faults: Sequence[tuple[Row, RowError]] = ()
+    origins: Sequence[Row] = ()
+    """The row that each round came from."""
+
+
+def joined(pieces: Sequence[Piece]) -> Joined:
+    rows = [piece.row for piece in pieces]
+    faults = [(piece.row, piece.fault) for piece in pieces if piece.fault]
+    if faults:
+        return Joined(rows, faults=faults)
+    run: Data = {}
+    rounds: dict[int, Data] = {}
+    origins: dict[int, Row] = {}
+    distinct = {repr((each.number, each.run, each.rounds)): each for each in reversed(pieces)}
+    for piece in sorted(distinct.values(), key=lambda each: (each.number or 0, each.row.number)):
+        try:
+            _add(piece, run, rounds)
+        except RowError as error:
+            faults.append((piece.row, error))
+        origins |= dict.fromkeys(rounds.keys() - origins.keys(), piece.row)
+    if faults:
+        return Joined(rows, faults=faults)
+    numbers = sorted(rounds)
+    run["rounds"] = [rounds[number] | {"round": number} for number in numbers]
+    return Joined(rows, run, origins=[origins[number] for number in numbers])
+
+
+def _add(piece: Piece, run: Data, rounds: dict[int, Data]) -> None:
+    start = piece.number or 0
+    if piece.number is None and run:
+        # With no round numbers, a row goes on from the last only if it takes up its revision.
+        start = max(rounds, default=0)
+        taken_up = piece.rounds and rounds.get(start) == {"draft": piece.rounds[0].get("draft")}
+        if not (start and taken_up):
+            raise RowError(
+                f'an earlier row has the id "{run["id"]}" and other content. '
+                "Give each its own id, or map a column of round numbers"
+            )
+    for name, value in piece.run.items():
+        if value in (None, []):
+            continue
+        if name in ("task", "sources") and run.get(name, value) != value:
+            if piece.rounds:  # A loop often logs each round's own prompt.
+                piece.rounds[0]["meta"] = piece.rounds[0].get("meta", {}) | {name: value}
+        else:
+            run[name] = value
+    if piece.number is not None and not piece.rounds:
+        raise RowError("draft: is missing. Give each round the text that was judged")
+    number = start - 1
+    for step in piece.rounds:
+        number = start + step.pop("round") if "round" in step else number + 1
+        _add_round(step, number, rounds)
+
+
+def _add_round(step: Data, number: int, rounds: dict[int, Data]) -> None:
+    revision, known = step.pop("revision", None), rounds.get(number, {})
+    round_ = known | step
+    if "draft" not in round_:
+        raise RowError("draft: is missing, beside a critique, verdict, score or revision. Give its text")
+    # Rows may repeat a round, one for each reviewer.
+    if any(known[name] != step[name] for name in known.keys() & step.keys() - {"labels", "meta"}):
+        raise RowError(
+            f"round {number} of this run is already given, or revised, with other content. "
+            "Give it another number, or the run another id"
+        )
+    if "labels" in known and "labels" in step:
+        round_["labels"] = [*known["labels"], *step["labels"]]
+    rounds[number] = round_
+    if revision and revision.strip():
+        rounds.setdefault(number + 1, {"draft": revision})

@@ -1,0 +1,131 @@
+"""Which of a row's columns hold which fields."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from redraft.exchange.importing.column_names import PER_ROUND, bare, field_of
+from redraft.exchange.importing.mapping import Mapping, slug
+from redraft.exchange.rows import Data, RowError
+
+_JUDGED = ("critique", "verdict", "score")
+_DEEPEST = 6
+
+
+def decoded(value: Any) -> Any:
+    """A cell that holds JSON, as what it stands for."""
+    if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
+        with suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value
+
+
+def flattened(row: Data, mapping: Mapping) -> Data:
+    """Every value by its dotted path. A cell of JSON is opened where a mapped path leads into it."""
+    entered = {
+        slug(path.split(".")[0]) for paths in mapping.columns.values() for path in paths if "." in path
+    }
+    flat = dict(row)
+
+    def add(path: str, value: Any, depth: int) -> None:
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            flat.setdefault(f"{path}.{key}", item)
+            if depth < _DEEPEST and isinstance(item, dict | list):
+                add(f"{path}.{key}", item, depth + 1)
+
+    for key, value in row.items():
+        if isinstance(value := decoded(value) if slug(key) in entered else value, dict | list):
+            add(key, value, 1)
+    return flat
+
+
+@dataclass
+class Layout:
+    single: dict[str, str] = field(default_factory=dict)
+    sources: list[str] = field(default_factory=list)
+    steps: list[tuple[int, dict[str, str]]] = field(default_factory=list)
+    """The columns of each draft in the row, with how many rounds it comes after the first."""
+    unclear: dict[str, list[str]] = field(default_factory=dict)
+    """Fields that several columns could be, and that were given none."""
+
+    def used(self) -> dict[str, list[str]]:
+        columns = {name: [column] for name, column in self.single.items()}
+        for _, step in self.steps:
+            for name, column in step.items():
+                columns.setdefault(name, []).append(column)
+        return columns | ({"source": self.sources} if self.sources else {})
+
+
+def matching(wanted: str, paths: Sequence[str]) -> dict[int | None, str]:
+    """The column of that name, or those whose number stands where the name has a star."""
+    if wanted in paths:
+        return {None: wanted}
+    if "*" in wanted:
+        pattern = re.compile(r"(\d{1,3})".join(map(re.escape, wanted.split("*", 1))), re.IGNORECASE)
+        return {int(found[1]): path for path in paths if (found := pattern.fullmatch(path))}
+    alike = [path for path in paths if slug(path) == slug(wanted) != ""]
+    return {None: alike[0]} if alike else {}
+
+
+def layout_of(paths: Sequence[str], plain: Sequence[str], mapping: Mapping) -> Layout:
+    """`plain` are the columns that may map themselves."""
+    layout = Layout()
+    found: dict[str, dict[int | None, str]] = defaultdict(dict)
+    for name, columns in mapping.columns.items():
+        for column in columns:
+            if name == "source":
+                layout.sources += matching(column, paths).values()
+            else:
+                found[name] = matching(column, paths)
+    taken = {*layout.sources, *(column for columns in found.values() for column in columns.values())}
+    rivals: dict[tuple[str, int | None], list[str]] = defaultdict(list)
+    for column in plain:
+        if column not in taken and (named := field_of(column)) and named[0] not in mapping.columns:
+            rivals[named].append(column)
+    for (name, number), alike in sorted(rivals.items(), key=lambda item: item[0][1] or 0):
+        exact = [column for column in alike if bare(column) in (name, f"{name}s")] or alike
+        if name == "source":
+            layout.sources += exact
+        elif len(exact) == 1:
+            found[name][number] = exact[0]
+        elif name == "draft":
+            raise RowError(f"draft: could be {' or '.join(exact)}. Choose one, as in --map draft={exact[0]}")
+        else:
+            layout.unclear[name] = exact
+    layout.single = {
+        name: each[None] for name, each in found.items() if None in each and name not in PER_ROUND
+    }
+    if "label" not in layout.single:
+        layout.single.pop("reviewer", None)
+    layout.steps = _steps(found, paths)
+    return layout
+
+
+def _steps(found: dict[str, dict[int | None, str]], paths: Sequence[str]) -> list[tuple[int, dict[str, str]]]:
+    def step(number: int | None) -> dict[str, str]:
+        return {name: found[name][number] for name in PER_ROUND if number in found[name]}
+
+    numbers = sorted({number for name in PER_ROUND for number in found[name] if number is not None})
+    opening, numbered = step(None), [(number, step(number)) for number in numbers]
+    if not any("draft" in each or "revision" in each for _, each in numbered):
+        return [(0, opening)]  # Beside one draft, score_1 and score_2 are not rounds.
+    first = numbers[0]
+    if "draft" not in opening:  # Which draft a lone `score` belongs to is not known, so it stays in meta.
+        return [(number - first, each) for number, each in numbered]
+    if len(opening) == 1 and "draft" not in numbered[0][1] and not _judges_revision(numbered[0][1], paths):
+        # draft, critique_1, revision_1, critique_2: each critique leads to the revision of its number.
+        numbered[0] = first, opening | numbered[0][1]
+        return [(number - first, each) for number, each in numbered]
+    for _, each in numbered:
+        if "draft" not in each and "revision" in each:
+            each["draft"] = each.pop("revision")
+    return [(0, opening), *((number - first + 1, each) for number, each in numbered)]
+
+
+def _judges_revision(step: dict[str, str], paths: Sequence[str]) -> bool:
+    judged = [paths.index(step[name]) for name in _JUDGED if name in step]
+    return "revision" in step and bool(judged) and paths.index(step["revision"]) < min(judged)

@@ -1,0 +1,60 @@
+"""Rows in the run format, forgiving other letter case, verdict words and score scales."""
+
+from typing import Any
+
+from redraft.exchange.importing.mapping import slug
+from redraft.exchange.importing.value_parsing import Meanings
+from redraft.exchange.rows import Data
+from redraft.records import Assessment, Decision, Finding, Round, Run, Task
+
+_NAMES = {
+    *(name for kind in (Run, Round, Task, Assessment, Finding, Decision) for name in kind.model_fields),
+    *("task", "source", "batch", "labels", "history", "stop_reason", "stop_detail"),
+}
+_EXACT = ("pass", "fail", "unknown", None)
+
+
+def folded(data: Any) -> Any:
+    """With `Draft` and `stopReason` spelled as the format spells them."""
+    if not isinstance(data, dict) or "".join(data).islower():
+        return data
+    renamed: Data = {}
+    for key, value in data.items():
+        name = slug(key)
+        renamed[name if name in _NAMES and name not in data and name not in renamed else key] = value
+    return renamed
+
+
+def native(run: Data, meanings: Meanings) -> Data:
+    """Every row of a large import comes through here, so what is already exact is not copied."""
+    if not isinstance(run["rounds"], list):
+        return run
+    rounds = [_round(each, index, meanings) for index, each in enumerate(run["rounds"])]
+    return run | {"rounds": rounds}
+
+
+def _round(round_: Any, index: int, meanings: Meanings) -> Any:
+    round_ = folded(round_)
+    if not isinstance(round_, dict):
+        return round_
+    verdict, score = round_.get("verdict"), round_.get("score")
+    if verdict not in _EXACT:
+        round_ = round_ | {"verdict": meanings.verdict(verdict, f"rounds[{index}].verdict")}
+    if type(score) is float and 0 < score < 1 and not meanings.scale:
+        meanings.fractions += 1
+    elif score is not None:
+        round_ = round_ | {"score": meanings.score(score, f"rounds[{index}].score")}
+    return with_details(round_, f"rounds[{index}].", meanings)
+
+
+def with_details(round_: Data, path: str, meanings: Meanings) -> Data:
+    if isinstance(findings := round_.get("findings"), list):
+        round_ = round_ | {"findings": list(map(folded, findings))}
+    if isinstance(labels := round_.get("labels"), list):
+        labels = list(map(folded, labels))
+        for index, label in enumerate(labels):
+            if isinstance(label, dict) and label.get("verdict") not in _EXACT:
+                verdict = meanings.verdict(label["verdict"], f"{path}labels[{index}].verdict")
+                labels[index] = label | {"verdict": verdict}
+        round_ = round_ | {"labels": labels}
+    return round_

@@ -1,0 +1,171 @@
+"""Reads a file of runs or tasks in any known shape, and reports every bad row at once."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import BinaryIO
+
+from redraft.errors import RedraftError
+from redraft.exchange.importing.files import RowFile
+from redraft.exchange.importing.joining import Joined
+from redraft.exchange.importing.mapping import FIELDS, Mapping
+from redraft.exchange.importing.notes import absent_columns, listed, reading_notes
+from redraft.exchange.importing.rejects import Rejects, rejects_file
+from redraft.exchange.importing.shapes import Shapes
+from redraft.exchange.rows import Row, RowError, checked
+from redraft.exchange.run_format import RunEntry, parse_run
+
+MAX_REPORTED = 20
+Check = Callable[[RunEntry], None]
+_ROUND_PATH = re.compile(r"rounds\[(\d+)\]\.")
+
+
+@dataclass
+class Options:
+    mapping: Mapping = field(default_factory=Mapping)
+    scores: tuple[BinaryIO, str] | None = None
+    """Langfuse's file of scores, and its name."""
+    on_rejects: Callable[[Rejects], None] | None = None
+    """With this, bad rows are left out and handed over, before anything is stored."""
+    on_progress: Callable[[float, str], None] | None = None
+    on_note: Callable[[str], None] | None = None
+
+
+class Reader:
+    """For one pass over a file, or over rows that are already parsed."""
+
+    def __init__(self, source: BinaryIO | list[object], name: str, options: Options | None = None) -> None:
+        self.name = name
+        self.options = options or Options()
+        self.shapes = Shapes(self.options.mapping)
+        self.file = None if isinstance(source, list) else RowFile(source, name, self.options.mapping)
+        self.rows = 0
+        self._parsed = source if isinstance(source, list) else []
+        self._faults: dict[int, str] = {}
+        self._rejected: dict[int, tuple[Row, str]] = {}
+        self._finished = False
+
+    @property
+    def notes(self) -> list[str]:
+        table = self.file.table if self.file else None
+        of_file = [note for part in (self.file, table) if part for note in part.notes]
+        return [*of_file, *reading_notes(self.shapes, self.options.mapping)]
+
+    @property
+    def problems(self) -> list[str]:
+        return [_printable(f"row {number}: {fault}.") for number, fault in sorted(self._faults.items())]
+
+    def entries(self, check: Check) -> Iterator[RunEntry]:
+        """Yields the good runs, then raises if any was bad. `check` may refuse one with a RowError."""
+        good = 0
+        for entry in self.scan(check):
+            good += 1
+            yield entry
+        skipping = self.options.on_rejects and good and not self.shapes.meanings.unsettled
+        # Where reading stopped early, a column that only some rows have may be yet to come.
+        absent = absent_columns(self.shapes, self.options.mapping, FIELDS if self._finished else ["draft"])
+        if absent or (self._faults and not skipping):
+            raise RedraftError(_printable(self._refusal(absent)))
+        if not good:
+            raise RedraftError(self._nothing())
+        if self._faults and self.options.on_rejects:
+            columns = self.file.table.columns if self.file and self.file.table else None
+            rejected = [self._rejected[number] for number in sorted(self._rejected)]
+            self.options.on_rejects(rejects_file(self.name, rejected, columns))
+        if self.options.on_note:
+            for note in self.notes:
+                self.options.on_note(_printable(note))
+
+    def scan(self, check: Check, most_rows: int | None = None) -> Iterator[RunEntry]:
+        """The good runs alone. The faults gather in `problems`."""
+        for run in self._runs(most_rows):
+            faults = list(run.faults)
+            if run.run is not None:
+                try:
+                    entry = parse_run(run.run)
+                    check(entry)
+                except RowError as error:
+                    faults.append(_placed(error, run))
+                else:
+                    yield entry
+                    continue
+            self._reject(run.rows, faults)
+            if len(self._faults) >= MAX_REPORTED and not (self.options.on_rejects or most_rows):
+                return
+        self._finished = most_rows is None or self.rows < most_rows
+
+    def _runs(self, most_rows: int | None) -> Iterator[Joined]:
+        parsed = (checked(number, data) for number, data in enumerate(self._parsed, 1))
+        with closing(self.file.rows() if self.file else parsed) as rows:
+            for row in islice(rows, most_rows):
+                self.rows += 1
+                if self.file and not self.rows % 250:
+                    self.progress(self.file.done, f"Checked {self.rows:,} rows")
+                if run := self.shapes.take(row, tabular=bool(self.file and self.file.table)):
+                    yield run
+        if self.options.scores:
+            self._add_scores(*self.options.scores)
+        yield from self.shapes.rest()
+
+    def _add_scores(self, file: BinaryIO, name: str) -> None:
+        if not self.shapes.is_langfuse:
+            raise RedraftError(f"A file of scores goes with a Langfuse export, and {self.name} is not one.")
+        with closing(RowFile(file, name, Mapping()).rows()) as rows:
+            if row := self.shapes.take_scores(rows):
+                fault = row.fault or "is not a Langfuse score. Choose a file from the export's scores folder"
+                raise RedraftError(_printable(f"Nothing was stored. {name}, row {row.number}: {fault}."))
+
+    def progress(self, done: float, doing: str) -> None:
+        if self.options.on_progress:
+            self.options.on_progress(done, doing)
+
+    def _reject(self, rows: Iterable[Row], faults: list[tuple[Row, RowError]]) -> None:
+        self._faults |= {row.number: str(fault) for row, fault in faults}
+        for row in rows if self.options.on_rejects else ():
+            reason = self._faults.get(row.number, f"belongs to the same run as row {faults[0][0].number}")
+            self._rejected[row.number] = row, f"row {row.number}: {reason}"
+
+    def _refusal(self, absent: list[str]) -> str:
+        heading, shapes = f"Nothing was stored from {self.name}.", self.shapes
+        columns = f"Its columns: {listed(shapes.columns)}."
+        if absent:
+            return "\n".join([heading, *absent, columns])
+        problems = self.problems
+        lines = [
+            f"{heading} Mend these rows and try again:",
+            *(f"  {each}" for each in problems[:MAX_REPORTED]),
+        ]
+        if not self._finished:
+            lines.append("  The rest of the file was not checked.")
+        elif len(problems) > MAX_REPORTED:
+            lines.append(f"  And {len(problems) - MAX_REPORTED:,} more.")
+        if shapes.columns and "draft" not in shapes.used and all("draft" in each for each in problems):
+            del lines[4:]
+            lines.append(f"No column is named like a draft. Name one with --map draft=COLUMN. {columns}")
+        return "\n".join([*lines, *shapes.meanings.questions.advice(), *self.notes])
+
+    def _nothing(self) -> str:
+        if self.shapes.is_langfuse:
+            return f"{self.name} holds only scores. Import the observations, and add this with --scores."
+        return f"{self.name} has no rows. Write one JSON object a line, or a table with a header."
+
+
+def _placed(error: RowError, run: Joined) -> tuple[Row, RowError]:
+    """Where each round has a row of its own, a round's fault is that row's."""
+    found = _ROUND_PATH.match(str(error))
+    if not (found and run.origins):
+        return run.rows[0], error
+    row = run.origins[int(found[1])]
+    return row, RowError(str(error).replace(found[0], "")) if run.origins.count(row) == 1 else error
+
+
+def _printable(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
+
+
+def read_entries(
+    file: BinaryIO, name: str, check: Check, options: Options | None = None
+) -> Iterator[RunEntry]:
+    return Reader(file, name, options).entries(check)

@@ -1,0 +1,39 @@
+"""The rows that were left out, as a file to mend and import again."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from redraft.exchange.exporting.spreadsheet import csv_row, is_cut
+from redraft.exchange.rows import REASON, Row
+
+
+class Rejects(NamedTuple):
+    name: str
+    content: bytes
+    rows: int
+
+
+def rejects_file(name: str, rejected: Sequence[tuple[Row, str]], columns: Sequence[str] | None) -> Rejects:
+    """CSV for a table, which has `columns`, unless a cell is too long for a spreadsheet. Else JSON Lines."""
+    stem = PurePath(name.removesuffix(".gz")).stem
+    if columns is None or any(is_cut(cell) for row, _ in rejected for cell in row.data.values()):
+        return Rejects(f"{stem}.rejects.jsonl", b"".join(_json_lines(rejected)), len(rejected))
+    names = [column for column in columns if column != REASON]
+    lines = [csv_row([REASON, *names])]
+    for row, reason in rejected:
+        lines.append(csv_row([reason, *(row.data.get(each) or "" for each in names), *row.data.get("", ())]))
+    return Rejects(
+        f"{stem}.rejects.csv", "".join(lines).encode("utf-8-sig", "backslashreplace"), len(rejected)
+    )
+
+
+def _json_lines(rejected: Sequence[tuple[Row, str]]) -> Iterator[bytes]:
+    for row, reason in rejected:
+        if isinstance(row.data, dict):
+            line = json.dumps({REASON: reason} | row.data, ensure_ascii=False)
+        else:
+            line = row.data if isinstance(row.data, str) else json.dumps(row.data, ensure_ascii=False)
+        # Half of a surrogate pair comes out as the JSON escape that it came in as.
+        yield f"{line}\n".encode(errors="backslashreplace")

@@ -1,0 +1,141 @@
+"""Tells each row's shape, and gathers the rows into runs."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from redraft.exchange.importing.column_names import PER_ROUND
+from redraft.exchange.importing.joining import Joined, joined
+from redraft.exchange.importing.langfuse import Langfuse, kind_of
+from redraft.exchange.importing.layout import Layout, decoded, flattened, layout_of
+from redraft.exchange.importing.mapping import Mapping, slug
+from redraft.exchange.importing.native import folded, native
+from redraft.exchange.importing.partial_runs import Piece, piece_of
+from redraft.exchange.importing.value_parsing import Meanings
+from redraft.exchange.rows import Data, Row, RowError
+
+_THREADS = ("conversation_id", "thread_id", "session_id", "chat_id")
+_MOST_COLUMNS = 2000
+_LONG = 2000
+
+
+class Shapes:
+    def __init__(self, mapping: Mapping) -> None:
+        self._mapping = mapping
+        self._layouts: dict[Hashable, Layout] = {}
+        self._open: dict[Hashable, list[Piece]] = {}
+        self._threads: dict[str | None, list[Row]] = {}
+        self._last: tuple[Hashable, int] = (None, -1)
+        self._first_copy = lru_cache(maxsize=256)(str)
+        self.meanings = Meanings(mapping)
+        self.langfuse = Langfuse(mapping, self.meanings)
+        self.columns: dict[str, None] = {}
+        """Every column and dotted path that was seen, in order."""
+        self.used: dict[str, dict[str, None]] = {}
+        self.unclear: dict[str, list[str]] = {}
+        self.kept_aside: dict[str, None] = {}
+        self.is_langfuse = False
+
+    def take(self, row: Row, tabular: bool) -> Joined | None:
+        """The run, or its faults, as soon as either is known. Other runs wait for `rest`."""
+        if not isinstance(row.data, dict):
+            return Joined([row], faults=[(row, row.fault or RowError("is not a row"))])
+        data = row.data if tabular else folded(row.data)
+        try:
+            if isinstance(data.get("rounds"), list) and not self._mapping.columns.keys() & set(PER_ROUND):
+                if row.fault:
+                    raise row.fault
+                return Joined([row], native(self._renamed(data), self.meanings))
+            if not tabular and isinstance(data.get("rounds"), dict) and not self._mapping.columns:
+                raise RowError("rounds: should be a list, in square brackets")
+            if kind := kind_of(data):
+                self.is_langfuse = True
+                self.langfuse.add(row, kind)
+            elif {"role", "content"} <= set(map(slug, data)) and "draft" not in self._mapping.columns:
+                thread = next((str(data[key]) for key in data if slug(key) in _THREADS and data[key]), None)
+                self._threads.setdefault(thread, []).append(row)
+            else:
+                return self._take_piece(row, tabular)
+        except RowError as error:
+            return Joined([row], faults=[(row, error)])
+        return None
+
+    def _renamed(self, data: Data) -> Data:
+        """A file in the run format may still keep its id, task or sources under other names."""
+        if not self._mapping.columns:
+            return data
+        flat = flattened(data, self._mapping)
+        layout = self._layout(flat, [])
+        sources = {"sources": [flat[column] for column in layout.sources]} if layout.sources else {}
+        return data | {name: flat[column] for name, column in layout.single.items()} | sources
+
+    def _layout(self, flat: Data, plain: list[str]) -> Layout:
+        key = tuple(flat), tuple(plain)
+        if key not in self._layouts:
+            if len(self._layouts) > 500:
+                self._layouts.clear()
+            if len(self.columns) < _MOST_COLUMNS:
+                self.columns |= dict.fromkeys(flat)
+            layout = self._layouts[key] = layout_of(key[0], plain, self._mapping)
+            self.unclear |= layout.unclear
+            for name, columns in layout.used().items():
+                self.used.setdefault(name, {}).update(dict.fromkeys(columns))
+        return self._layouts[key]
+
+    def _piece(self, row: Row, tabular: bool) -> Piece:
+        flat = flattened(row.data, self._mapping)
+        # An object is no text, so its name alone does not map it.
+        plain = [key for key, value in row.data.items() if not isinstance(value, dict) or key == "draft"]
+        piece = piece_of(row, flat, self._layout(flat, plain), self.meanings, tabular)
+        piece.fault = row.fault or piece.fault
+        self.kept_aside |= dict.fromkeys(piece.kept_aside)
+        return piece
+
+    def _take_piece(self, row: Row, tabular: bool) -> Joined | None:
+        if tabular and isinstance(rounds := decoded(row.data.get("rounds")), list):
+            return self.take(row._replace(data=row.data | {"rounds": rounds}), tabular=False)
+        piece = self._piece(row if row.fault else row._replace(data=self._shared(row.data)), tabular)
+        key: Hashable = (repr(piece.run.get("batch")), piece.run["id"])
+        if piece.run["id"] is None:
+            if piece.number is None or (piece.fault and "id" in self.used):
+                return joined([piece])
+            # With no ids, a run goes on for as long as its round numbers rise.
+            key = self._last[0] if piece.number > self._last[1] >= 0 else row.number
+            self._last = key, piece.number
+        self._open.setdefault(key, []).append(piece)
+        # Told at once, so that a large file is refused early. Its run is rejected at the end.
+        return Joined([], faults=[(row, piece.fault)]) if piece.fault else None
+
+    def _shared(self, value: Any) -> Any:
+        """Return it with one copy of each long text, since many waiting rows may have one source."""
+        if isinstance(value, str):
+            return self._first_copy(value) if len(value) > _LONG else value
+        if isinstance(value, dict):
+            return {key: self._shared(each) for key, each in value.items()}
+        return list(map(self._shared, value)) if isinstance(value, list) else value
+
+    def rest(self) -> Iterator[Joined]:
+        for key in list(self._open):
+            yield joined(self._open.pop(key))
+        for thread, rows in self._threads.items():
+            yield self._conversation(thread, rows)
+        yield from self.langfuse.runs()
+        if self.is_langfuse:
+            self.columns |= dict.fromkeys(sorted(self.langfuse.names))
+            self.used |= {name: dict.fromkeys(each) for name, each in self.langfuse.used.items()}
+
+    def _conversation(self, thread: str | None, rows: list[Row]) -> Joined:
+        """From a file that has a row for each message."""
+        messages = [{slug(key): value for key, value in row.data.items()} for row in rows]
+        if faults := [(row, row.fault) for row in rows if row.fault]:
+            return Joined(rows, faults=faults)
+        whole = joined([self._piece(Row(rows[0].number, {"id": thread, "messages": messages}), False)])
+        return whole._replace(rows=rows, faults=[(rows[0], fault) for _, fault in whole.faults], origins=())
+
+    def take_scores(self, rows: Iterable[Row]) -> Row | None:
+        """Gives the first row that is not one of Langfuse's scores."""
+        for row in rows:
+            if row.fault or kind_of(row.data) != "score":
+                return row
+            self.langfuse.add(row, "score", own=False)
+        return None

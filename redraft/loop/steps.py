@@ -1,0 +1,133 @@
+"""The loop's moves. Each takes a round a step further: drafted, assessed, then ruled on."""
+
+from dataclasses import dataclass
+
+from redraft.critics import Context
+from redraft.critics.findings import by_verifier, carried
+from redraft.errors import RedraftError
+from redraft.loop.authors import ModelReviser
+from redraft.loop.defects import fates
+from redraft.loop.gate import Ruling, rule
+from redraft.loop.history import Trail, judgement
+from redraft.loop.meter import Meter
+from redraft.loop.roles import Roles
+from redraft.models import ModelError
+from redraft.records import Assessment, Round, Rubric, Stop, Task, content_id
+from redraft.records.base import MAX_DRAFT, MAX_ROUNDS
+from redraft.text.diff import change_ratio
+
+
+@dataclass(frozen=True)
+class Moves:
+    task: Task
+    roles: Roles
+    rubric: Rubric
+    trail: Trail
+    meter: Meter
+
+    def opening(self, draft: str | None) -> Round | None:
+        """The round to assess before anything is revised, unless the kept draft's assessment holds."""
+        if self.trail.rounds:
+            last = self.trail.rounds[-1]
+            if last.sent_back and last.assessment is None:
+                return last
+            return None if self._holds(self.trail.kept.assessment) else self._kept_again()
+        if draft is None and self.roles.writer:
+            return Round(number=0, draft=self.roles.writer.write(self.task, self.meter.ask), author="writer")
+        if len(draft or "") > MAX_DRAFT:
+            raise RedraftError(f"A draft may have {MAX_DRAFT:,} characters. Shorten or split it.")
+        return Round(number=0, draft=draft or "", author="given")
+
+    def unable(self) -> Stop | None:
+        if self.trail.instructions and not isinstance(self.roles.reviser, ModelReviser):
+            return Stop(reason="needs_human", detail="It takes a model to follow an editor's instructions.")
+        return None
+
+    def choose_targets(self) -> tuple[int, ...]:
+        if self.trail.instructions:  # The critic's findings have their turn afterwards.
+            return ()
+        removals = self.roles.remover.choose(self.task, self.trail) if self.roles.remover else ()
+        return removals or self.roles.reviser.choose(self.task, self.trail)
+
+    def revise(self, targets: tuple[int, ...]) -> Round:
+        kept = self.trail.kept
+        removing = any(by_verifier(judgement(kept).findings[position]) for position in targets)
+        reviser = (self.roles.remover if removing else None) or self.roles.reviser
+        draft, declined = reviser.revise(self.task, self.trail, targets, self.meter.ask)
+        return Round(
+            number=self.trail.next_number,
+            parent=kept.number,
+            draft=draft,
+            author=reviser.author,
+            targets=targets,
+            declined=declined,
+            on_request=self.trail.instructions is not None,
+            change_ratio=round(change_ratio(kept.draft, draft), 4),
+        )
+
+    def assess(self, round_: Round) -> Round:
+        assessment = self._assessment(round_).model_copy(update={"sources_id": self._sources_id()})
+        calls = round_.calls + self.meter.take()
+        return round_.model_copy(update={"assessment": assessment, "calls": calls})
+
+    def gate(self, revision: Round) -> Round:
+        kept, after = self.trail.kept, judgement(revision)
+        try:
+            ruling = self._ruling(revision)
+        except ModelError as error:
+            ruling = Ruling(False, f"It could not be compared with v{kept.number}. {error}")
+            revision = revision.model_copy(update={"gate_error": str(error)})
+        # Where the critic's call failed, the absence of a finding says nothing.
+        before = judgement(kept).findings
+        outcome = {} if after.error else fates(before, after.findings, revision.targets, self.trail.fixed)
+        ruled = {
+            "kept": ruling.kept,
+            "gate": ruling.reason,
+            "regression": ruling.regression,
+            "picks": ruling.picks,
+        }
+        return revision.model_copy(update={**ruled, **outcome, "calls": revision.calls + self.meter.take()})
+
+    def _ruling(self, revision: Round) -> Ruling:
+        if twin := self.trail.twin(revision.draft, revision.number):
+            return Ruling(False, f"It is the same as v{twin.number}.")
+        kept, revision = self.trail.heeded(self.trail.kept), self.trail.heeded(revision)
+        return rule(self.task, kept, revision, self.rubric, self.roles.tiebreak, self.meter.ask)
+
+    def _assessment(self, round_: Round) -> Assessment:
+        if not round_.is_revision:
+            return self.roles.critic.assess(
+                self.task, round_.draft, Context(ask=self.meter.ask, on_failure=self.meter.note_failure)
+            )
+        if twin := self.trail.twin(round_.draft, round_.number):
+            # Asking again would pay for the same answer, or let noise make a draft beat itself.
+            findings = tuple(
+                carried(each, round_.draft, self.task.sources) for each in judgement(twin).findings
+            )
+            claims = judgement(twin).claims if twin.draft == round_.draft else ()
+            return judgement(twin).model_copy(update={"findings": findings, "claims": claims})
+        context = Context(
+            self.trail.kept.assessment, self.trail.fixed, self.meter.ask, on_failure=self.meter.note_failure
+        )
+        return self.roles.critic.assess(self.task, round_.draft, context)
+
+    def _holds(self, assessment: Assessment | None) -> bool:
+        if assessment is None or assessment.verdict is None or assessment.error:
+            return False
+        return assessment.sources_id in (None, self._sources_id())
+
+    def _kept_again(self) -> Round:
+        """A new round, since a stored one is never changed."""
+        if len(self.trail.rounds) >= MAX_ROUNDS:
+            raise RedraftError(f"A run may have {MAX_ROUNDS} rounds. Start a new run from its final draft.")
+        kept = self.trail.kept
+        return Round(
+            number=self.trail.next_number,
+            parent=kept.number,
+            draft=kept.draft,
+            author=kept.author,
+            sent_back=kept.sent_back,
+        )
+
+    def _sources_id(self) -> str:
+        return content_id([source.text for source in self.task.sources])

@@ -1,0 +1,108 @@
+"""One step of a plan: written with evidence, critiqued alone, and retried while a finding blocks it."""
+
+from collections.abc import Generator
+from dataclasses import replace
+
+from pydantic import BaseModel, ValidationError
+
+from redraft.loop.authors import ModelReviser
+from redraft.loop.history import Trail, judgement
+from redraft.loop.strategies.best_of_n import blocking
+from redraft.loop.strategies.context import Step, Work
+from redraft.loop.strategies.requirements import held_to
+from redraft.models import ModelError
+from redraft.models.schemas import array_of, object_of
+from redraft.records import Execution, Finding, PlanStep, Round, Task
+from redraft.records.run import Evidence, StepResult
+from redraft.text.anchor import anchored
+
+_SCHEMA = object_of(evidence=array_of({"type": "string"}), text={"type": "string"})
+
+
+class _Part(BaseModel):
+    text: str
+    evidence: list[str] = []
+
+
+def step_task(task: Task, step: PlanStep) -> Task:
+    """Word limits, required terms and the like are left out, since they are the whole piece's."""
+    brief = (
+        f"{step.instruction}\nExpected: {step.expected}\n"
+        f"This is one part of a longer piece, and need cover nothing else. That piece's task: {task.prompt}"
+    )
+    return task.model_copy(update={"prompt": brief, "constraints": task.constraints.for_a_part()})
+
+
+def carry_out(work: Work, execution: Execution, step: PlanStep) -> Generator[Step, None, StepResult]:
+    if unmet := [name for name in step.depends_on if finished_text(execution, name) is None]:
+        return StepResult(step=step.id, status="skipped", detail=f"Not run: it needs {', '.join(unmet)}.")
+    task, trail = step_task(work.moves.task, step), Trail(())
+    moves = held_to(replace(work.moves, task=task, trail=trail), {"step-result": step.expected})
+
+    def record(round_: Round) -> None:
+        trail.add(round_)
+        if error := judgement(round_).error or round_.gate_error:
+            raise ModelError(error)
+
+    def defects() -> list[Finding]:
+        """An outside check, such as a test suite, is for the whole piece. No part could pass it alone."""
+        found = blocking(judgement(trail.kept))
+        return [finding for finding in found if finding.criterion not in moves.rubric.outside_checks]
+
+    yield Step(f"Writing step {step.id}")
+    part = _write(work, execution, step, task)
+    yield Step(f"Assessing step {step.id}")
+    record(work.uncharged(moves.assess(Round(number=0, draft=part.text, author="writer"))))
+    for _ in range(work.strategy.step_retries):
+        # All at once, whatever the rubric's top_k: any one that is left fails the step.
+        targets = tuple(map(judgement(trail.kept).findings.index, defects()))
+        if not (targets and (isinstance(moves.roles.reviser, ModelReviser) or moves.choose_targets())):
+            break
+        yield Step(f"Retrying step {step.id}")
+        retry = moves.revise(targets)
+        yield Step(f"Assessing step {step.id} again")
+        record(work.uncharged(moves.gate(work.uncharged(moves.assess(retry)))))
+    left = defects()
+    return StepResult(
+        step=step.id,
+        status="failed" if left else "done",
+        detail=f"A blocking defect remains: {left[0].problem}" if left else _done(trail),
+        rounds=tuple(trail.rounds),
+        evidence=tuple(_located(quote, task) for quote in part.evidence if quote.strip()),
+    )
+
+
+def finished_text(execution: Execution, step: str) -> str | None:
+    result = execution.result(step)
+    return result.final.draft if result and result.final and result.status == "done" else None
+
+
+def _write(work: Work, execution: Execution, step: PlanStep, task: Task) -> _Part:
+    parts = [finished_text(execution, name) or "" for name in step.depends_on]
+    sections = [("plan", execution.plan.outline())]
+    sections += [(f"finished part {number}", text) for number, text in enumerate(parts, 1)]
+    reply = work.write(task, "step", sections, reply_schema=_SCHEMA)
+    try:
+        part = _Part.model_validate_json(reply)
+    except ValidationError:
+        # Plain prose is still the part, without evidence. A broken object is not.
+        part = _Part(text="" if reply.lstrip().startswith("{") else reply)
+    if not part.text.strip():
+        raise ModelError(f"The writer's reply for the step {step.id} has no text that can be read.")
+    return part
+
+
+def _located(quote: str, task: Task) -> Evidence:
+    return Evidence(quote=quote, passage=anchored(Finding(evidence=quote), "", task.sources).passage)
+
+
+def _done(trail: Trail) -> str:
+    attempt = f"Done at attempt {trail.kept.number + 1}"
+    verdict = judgement(trail.kept).verdict
+    if verdict == "pass":
+        return f"{attempt}."
+    return (
+        f"{attempt}, with findings that do not block."
+        if verdict == "fail"
+        else f"{attempt}; the critic is unsure."
+    )

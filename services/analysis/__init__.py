@@ -1,0 +1,1 @@
+"""Gathers and caches the figures and lists that pages show."""

@@ -1,0 +1,199 @@
+"""The Critic page's figures, for one critic at a time."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from functools import lru_cache
+from heapq import nsmallest
+from typing import get_args
+
+from redraft.analysis.critic import bias, marks
+from redraft.analysis.critic.calibration import between, calibration, over_time, pairs_of
+from redraft.analysis.critic.corrected_rate import corrected
+from redraft.analysis.critic.critiques import Critique, critiques_of, habits
+from redraft.analysis.critic.labels import CriticId, LabelKind, Labelled, by_critic, critic_of, labelled
+from redraft.analysis.critic.page_data import AuditState, Detail, Standing
+from redraft.analysis.critic.trust import Trust, gap
+from redraft.analysis.plan_steps import without_steps
+from redraft.analysis.statistics.intervals import group_of
+from redraft.analysis.verdicts import adjudicated, tied, votes
+from redraft.records import Decision, DraftKey, Facts, HumanVerdict, RunFacts
+from redraft.records.assessment import Side
+from redraft.records.labelling import Sample
+from services.analysis.facts import facts
+from services.analysis.trust import standings, trust_of
+from services.labelling.plan import plan_of, rank, sampled
+from services.workspace import Batch, Workspace, batch_named
+
+MOST_RUNS = 1_000
+"""How many runs are read for each of two purposes: to describe the critic, and to check it against marks."""
+_MARKS = ("finding", "missed", "complete")
+
+
+def critics(workspace: Workspace, batch: str | None) -> list[Trust]:
+    """First any whose pass rate is far from people's, then the most audited, then the most labelled."""
+    report = trust_of(workspace, batch)
+    gaps = {each.name: each for each in report.gaps}
+
+    def weight(each: Trust) -> tuple[bool, int, int]:
+        own = gaps.get(each.name)
+        return bool(own and own.wide), each.agreement.n, own.people.n if own else 0
+
+    return sorted(report.critics, key=weight, reverse=True)
+
+
+def critic_behind(workspace: Workspace, batch: str | None, run: str | None) -> CriticId | None:
+    stored = workspace.batch(batch) if batch and run else None
+    return critic_of(stored.runs[run]) if stored and run in stored.runs else None
+
+
+def standing(workspace: Workspace, batch: str | None, critic: Trust) -> Standing:
+    found = _standing(workspace, batch, critic.critic, workspace.version)
+    # Drawing a sample changes no run and no decision, so this part is not cached.
+    audits = [each for name in found.batches for each in _audits(batch_named(workspace, name), critic.critic)]
+    return found._replace(audits=audits)
+
+
+def detail(workspace: Workspace, batch: str | None, critic: CriticId, kind: LabelKind) -> Detail:
+    return _detail(workspace, batch, critic, kind, workspace.version)
+
+
+@lru_cache(maxsize=2)
+def _split(workspace: Workspace, batch: str | None, version: object) -> Mapping[CriticId, Facts]:
+    """`version` is here, and below, only as part of the cache's key."""
+    return by_critic(without_steps(facts(workspace, batch)))
+
+
+@lru_cache(maxsize=4)
+def _standing(workspace: Workspace, batch: str | None, critic: CriticId, version: object) -> Standing:
+    own = _split(workspace, batch, version)[critic]
+    drafts = {kind: labelled(own, kind) for kind in get_args(LabelKind)}
+    return Standing(
+        gap=gap(standings(workspace)[critic].name, drafts["all"]),
+        corrected=corrected(own),
+        audits=(),
+        drafts=drafts,
+        kinds={kind: calibration(pairs_of(each)) for kind, each in drafts.items()},
+        batches=list(dict.fromkeys(run.batch for run in own.runs)),
+        scripted=any(run.scripted for run in own.runs),
+    )
+
+
+def _audits(batch: Batch, critic: CriticId) -> Iterator[AuditState]:
+    for sample in get_args(Sample):
+        if drawn := [each for each in sampled(batch, sample) if critic_of(batch.runs[each[0]]) == critic]:
+            ledger, wanted = batch.ledger, plan_of(batch).reviewers or 1
+            given = [sum(votes(ledger.blind.get(each, ()))) for each in drawn]
+            ties = sum(
+                tied(ledger.blind.get(each, ())) and not adjudicated(ledger.verdicts[each]) for each in drawn
+            )
+            short = sum(0 < each < wanted for each in given)
+            yield AuditState(batch.name, sample, len(drawn), given.count(0), short, ties)
+
+
+@lru_cache(maxsize=4)
+def _detail(
+    workspace: Workspace, batch: str | None, critic: CriticId, kind: LabelKind, version: object
+) -> Detail:
+    own = _split(workspace, batch, version)[critic]
+    stored = {each.name: each for each in workspace.batches()}
+    drafts = _standing(workspace, batch, critic, version).drafts[kind]
+    humans = {_key(each): each.human for each in drafts}
+    touched = {(name, run) for name, each in stored.items() for run, _ in each.ledger.history.copy()}
+    decided = [run for run in own.runs if (run.batch, run.id) in touched]
+    described = [each for run in _some(own.runs) for each in _critiques(stored[run.batch], run).items()]
+    checked = _some(decided)
+    reviewed = [each for run in checked for each in _reviewed(stored[run.batch], run, humans)]
+    judged = [each for each in reviewed if each.human]
+    criteria = marks.by_criterion(reviewed)
+    duels = [
+        bias.duel(each, _better(stored[key[0]], key, each, humans)) for key, each in described if each.picks
+    ]
+    timed = {(run.batch, run.id) for run in checked}
+    return Detail(
+        criteria=criteria,
+        tasks={} if criteria else marks.by_task(judged),
+        members=marks.by_member(judged),
+        finders=marks.finder_scores(reviewed),
+        marks_by_model=any(mark.model_labelled for each in reviewed for mark in each.marks),
+        periods=over_time(_in_order(stored, [each for each in drafts if _key(each)[:2] in timed])),
+        between=between(drafts),
+        habits=habits([each for _, each in described]),
+        retest=bias.retest([each for _, each in described]),
+        judging=bias.judging(duels),
+        length=bias.length([(each, humans.get(key)) for key, each in described]),
+        capped=_capped(len(own.runs), len(decided)),
+    )
+
+
+def _key(draft: Labelled) -> DraftKey:
+    return draft.run.batch, draft.run.id, draft.round.number
+
+
+def _some(runs: Sequence[RunFacts]) -> list[RunFacts]:
+    """A uniform sample that barely changes as runs are added. In stored order, so each file is read once."""
+    chosen = set(nsmallest(MOST_RUNS, range(len(runs)), key=lambda at: rank(runs[at].batch, runs[at].id)))
+    return [run for at, run in enumerate(runs) if at in chosen]
+
+
+def _capped(runs: int, decided: int) -> str | None:
+    if runs <= MOST_RUNS:
+        return None
+    marked = f", and {MOST_RUNS:,} of the {decided:,} that have decisions" if decided > MOST_RUNS else ""
+    return f"The figures below read a random {MOST_RUNS:,} of the {runs:,} runs{marked}."
+
+
+@lru_cache(maxsize=4 * MOST_RUNS)
+def _critiques(batch: Batch, facts: RunFacts) -> Mapping[DraftKey, Critique]:
+    """Kept for each run, so that a new decision reads no text again."""
+    run = batch.run(facts.id)
+    found = critiques_of(run, group_of(facts)) if run else ()
+    return {(facts.batch, facts.id, number): critique for number, critique in found}
+
+
+def _reviewed(
+    batch: Batch, run: RunFacts, humans: Mapping[DraftKey, HumanVerdict | None]
+) -> Iterator[marks.Reviewed]:
+    for round_ in run.rounds:
+        key = run.batch, run.id, round_.number
+        entries = batch.ledger.in_force(run.id, round_.number)
+        own = [
+            batch.decision(e) for e in entries if e.facts.question in _MARKS or e.facts.action == "override"
+        ]
+        if (own or key in humans) and (critique := _critiques(batch, run).get(key)):
+            yield marks.Reviewed(round_, critique, humans.get(key), own)
+
+
+def _better(
+    batch: Batch, key: DraftKey, critique: Critique, humans: Mapping[DraftKey, HumanVerdict | None]
+) -> Side | None:
+    """From blind comparisons of this very pair, or else from a pass for one and a fail for the other."""
+    name, run, number = key
+    entries = (each for each in batch.ledger.in_force(run, number) if each.facts.action == "prefer")
+    picks: list[Decision] = [
+        each for each in map(batch.decision, entries) if each.original == critique.parent
+    ]
+    lead = sum(1 if each.version == number else -1 for each in picks)
+    if not lead and critique.parent is not None:
+        verdicts = humans.get((name, run, critique.parent)), humans.get(key)
+        lead = (verdicts == ("fail", "pass")) - (verdicts == ("pass", "fail"))
+    return None if not lead else "new" if lead > 0 else "old"
+
+
+def _in_order(stored: Mapping[str, Batch], drafts: Sequence[Labelled]) -> list[tuple[Labelled, str | None]]:
+    """Each with the day of its first label. Within a day and a batch, the files give the order."""
+    batches = {name: at for at, name in enumerate(stored)}
+    firsts = []
+    for draft in drafts:
+        batch, ids = stored[draft.run.batch], {each.id for each in draft.labels}
+        entry = next(each for each in batch.ledger.history[_key(draft)[1:]] if each.facts.id in ids)
+        firsts.append((batches[batch.name], entry.address, entry, draft))
+    firsts.sort(key=lambda each: each[:2])
+    days = [(draft, _day(stored[draft.run.batch].decision(entry).time)) for _, _, entry, draft in firsts]
+    return sorted(days, key=lambda each: each[1] or "")
+
+
+def _day(time: str | None) -> str | None:
+    try:
+        return datetime.fromisoformat(time).date().isoformat() if time else None
+    except ValueError:  # An imported time may be in any form.
+        return None

@@ -1,0 +1,88 @@
+"""The Overview's figures, worked out once for each state of the workspace."""
+
+import random
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
+
+import pandas as pd
+
+from redraft.analysis.cache import once
+from redraft.analysis.overview.diagnosis import Diagnosis, diagnosis, rates
+from redraft.analysis.overview.outcomes import outcomes
+from redraft.analysis.overview.patterns import patterns
+from redraft.analysis.overview.revisions import revisions_of
+from redraft.analysis.overview.scores import SEED, Scores, criterion_bands, scores
+from redraft.analysis.plan_steps import without_steps
+from redraft.analysis.statistics.intervals import Estimate, group_of, mean
+from redraft.records import Facts, RunFacts
+from redraft.text.diff import change_ratio
+from services.analysis.facts import facts
+from services.workspace import Workspace, batch_named
+
+_SAMPLED_RUNS = 100
+_SAMPLED_CHARACTERS = 1_000_000
+
+
+class Overview:
+    """The costly parts wait until they are asked for, so the top of the page is drawn first."""
+
+    def __init__(self, workspace: Workspace, source: Facts) -> None:
+        self._workspace = workspace
+        self.facts = without_steps(source)
+        self._scores: dict[str | None, Scores] = {}
+        self.outcomes = outcomes(self.facts, steps=len(source.runs) - len(self.facts.runs))
+        self.rates = rates(self.facts)
+        self.patterns = patterns(self.outcomes)
+
+    def scores(self, criterion: str | None = None) -> Scores:
+        if criterion not in self._scores:
+            self._scores[criterion] = scores(self.facts, criterion)
+        return self._scores[criterion]
+
+    @property
+    def criteria(self) -> Mapping[str, pd.DataFrame]:
+        return criterion_bands(self.facts.runs)
+
+    @cached_property
+    def diagnosis(self) -> Diagnosis:
+        found = diagnosis(self.facts)
+        if found.reviser.change_ratio.n or not found.reviser.revisions:
+            return found
+        measured = _change_ratio(self._workspace, _some_revised(self.facts.runs))
+        unknown = found.reviser.revisions - measured.n
+        reviser = found.reviser._replace(
+            change_ratio=measured._replace(unknown=unknown), change_sampled=unknown > 0
+        )
+        return found._replace(reviser=reviser)
+
+
+@once
+def _some_revised(runs: Sequence[RunFacts]) -> tuple[RunFacts, ...]:
+    revised = [run for run in runs if len(run.rounds) > 1]
+    return tuple(random.Random(SEED).sample(revised, min(len(revised), _SAMPLED_RUNS)))
+
+
+@lru_cache(maxsize=4)
+def _change_ratio(workspace: Workspace, runs: tuple[RunFacts, ...]) -> Estimate:
+    """Imports seldom record it, and comparing every draft would make importing several times slower."""
+    ratios, characters = [], 0
+    for facts_ in runs:
+        run = batch_named(workspace, facts_.batch).run(facts_.id)
+        drafts = {each.number: each.draft for each in run.rounds} if run else {}
+        for each in revisions_of([facts_], [0]) if drafts else ():
+            old, new = drafts[each.parent.number], drafts[each.round.number]
+            ratios.append((group_of(facts_), change_ratio(old, new)))
+            characters += len(old) + len(new)
+        if characters > _SAMPLED_CHARACTERS:
+            break
+    return mean(ratios)
+
+
+def overview(workspace: Workspace, batch: str | None) -> Overview:
+    return _overview(workspace, batch, workspace.version)
+
+
+@lru_cache(maxsize=4)
+def _overview(workspace: Workspace, batch: str | None, version: object) -> Overview:
+    """`version` is here only as part of the cache's key."""
+    return Overview(workspace, facts(workspace, batch))

@@ -1,0 +1,50 @@
+"""How far each critic can be trusted. The desk asks too, so nothing here imports pandas or scipy."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from redraft.analysis.critic.corrected_rate import corrected
+from redraft.analysis.critic.labels import CriticId, by_critic, labelled
+from redraft.analysis.critic.trust import Trust, TrustReport, gap, trust
+from redraft.analysis.plan_steps import without_steps
+from redraft.records import Facts
+from redraft.records.rubric import TRUST_BAR
+from services.analysis.facts import facts
+from services.rubrics.versions import label_of
+from services.workspace import Workspace, batch_named
+
+
+def trust_of(workspace: Workspace, batch: str | None) -> TrustReport:
+    """The critics of one batch, or of all. Each one's standing draws on every batch that it judged."""
+    return _report(workspace, batch, workspace.version)
+
+
+def standings(workspace: Workspace) -> Mapping[CriticId, Trust]:
+    version = tuple((each.folder, each.run_version, each.audit_version) for each in workspace.batches())
+    return _standings(workspace, version)
+
+
+@lru_cache(maxsize=8)
+def _report(workspace: Workspace, batch: str | None, version: object) -> TrustReport:
+    """`version` is here, and below, only as part of the cache's key."""
+    source = without_steps(facts(workspace, batch))
+    known = standings(workspace)
+    own = [(known[critic], each) for critic, each in by_critic(source).items() if critic in known]
+    gaps = (gap(standing.name, labelled(each)) for standing, each in own)
+    return TrustReport(tuple(standing for standing, _ in own), corrected(source), tuple(filter(None, gaps)))
+
+
+@lru_cache(maxsize=2)
+def _standings(workspace: Workspace, version: object) -> Mapping[CriticId, Trust]:
+    critics = by_critic(facts(workspace, None, arms=True))
+    return {critic: _standing(workspace, critic, own) for critic, own in critics.items()}
+
+
+def _standing(workspace: Workspace, critic: CriticId, own: Facts) -> Trust:
+    first = own.runs[0]
+    run = batch_named(workspace, first.batch).run(first.id) if critic.rubric_version else None
+    if run is None or run.setup is None:
+        return trust(critic, own)
+    setup = run.setup
+    version = label_of(workspace, setup.rubric, setup.rubric_version)
+    return trust(critic, own, setup.rubric, setup.trust_bar or TRUST_BAR, version)

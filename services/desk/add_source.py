@@ -1,0 +1,56 @@
+"""Gives a run the source that it was missing, and carries it on."""
+
+import io
+
+from pydantic import Field
+
+from redraft.errors import RedraftError
+from redraft.exchange.documents.read import read_document
+from redraft.records import Record, Run, Source
+from redraft.records.base import MAX_SOURCES
+from services import jobs
+from services.access.acting import require
+from services.desk.session import Sitting
+from services.workspace import Workspace
+
+
+class SourceRequest(Record):
+    sitting: Sitting
+    run: str
+    text: str
+    name: str | None = Field(default=None, max_length=200)
+
+
+class Resumed(Record):
+    sources: int
+
+
+class SourceText(Record):
+    text: str
+    note: str | None
+
+
+def read_source(data: bytes, name: str) -> SourceText:
+    """Stores nothing: the person reads the text over first."""
+    require("reviewer")
+    document = read_document(io.BytesIO(data), name, "source")
+    return SourceText(text=document.text, note=document.note)
+
+
+def add_source(workspace: Workspace, request: SourceRequest) -> Resumed:
+    require("reviewer", request.sitting.reviewer)
+    if not request.text.strip():
+        raise RedraftError("The source is empty. Paste its text, or choose a file.")
+    sources: list[Source] = []
+
+    def extended(run: Run) -> Run:
+        sources.extend(run.task.sources)
+        # A request that is sent twice adds the source once.
+        if all(source.text != request.text for source in sources):
+            sources.append(Source(text=request.text, id=(request.name or "").strip() or None))
+        if sum(len(source.text) for source in sources) > MAX_SOURCES:
+            raise RedraftError(f"A run may have {MAX_SOURCES:,} characters of sources. Add a shorter part.")
+        return run.model_copy(update={"task": run.task.model_copy(update={"sources": tuple(sources)})})
+
+    jobs.resume_run(workspace, request.sitting.batch, request.run, extended)
+    return Resumed(sources=len(sources))

@@ -1,0 +1,85 @@
+"""The tag beside the critic's score. It must cost the desk next to nothing."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from redraft.records import Record, RunFacts
+from services.workspace import Batch, Workspace
+
+_SLOW = 0.1
+_PATIENCE = 100
+"""Work that was slow is done again only after this many times as long."""
+_LONGEST = 30
+
+
+class TrustTag(Record):
+    status: str
+    label: str
+    sentence: str
+
+
+_UNAUDITED = TrustTag(
+    status="more_labels",
+    label="Uncalibrated",
+    sentence="Nobody has audited this critic, so its scores are only claims.",
+)
+_LABELS = {"trusted": "Trusted", "not_trusted": "Not trusted", "more_labels": _UNAUDITED.label}
+
+
+class _Known(NamedTuple):
+    versions: dict[Batch, int]
+    good_until: float
+    """Before this, the sums are not done again."""
+    looked_until: float
+    """Before this, no batch is looked at but the one in hand."""
+    tag: Callable[[RunFacts], TrustTag]
+
+
+_known: WeakKeyDictionary[Workspace, _Known] = WeakKeyDictionary()
+_summing = threading.Lock()
+
+
+def trust_tag(workspace: Workspace, batch: Batch, run: RunFacts) -> TrustTag:
+    """Return the tag. Only blind labels can change it, so other decisions and a running job cost nothing."""
+    # One thread does the sums. The others go on with the last ones, if there are any.
+    if _summing.acquire(blocking=workspace not in _known):
+        try:
+            _renew(workspace, batch)
+        finally:
+            _summing.release()
+    return _known[workspace].tag(run)
+
+
+def _renew(workspace: Workspace, batch: Batch) -> None:
+    known, now = _known.get(workspace), time.monotonic()
+    if known:
+        unchanged = known.versions.get(batch, 0) == batch.ledger.blind_version
+        if now < known.good_until or (unchanged and now < known.looked_until):
+            return
+    started = time.thread_time()  # Not the clock, which also counts waiting for other requests.
+    versions = {each: each.ledger.blind_version for each in workspace.batches() if each.ledger.blind_version}
+    looked = time.thread_time()
+    if known and known.versions == versions:
+        tag = known.tag
+    else:
+        tag = _tags(workspace) if versions else lambda _: _UNAUDITED
+    took = time.thread_time() - looked
+    good_until = now + (took * _PATIENCE if took > _SLOW else 0)
+    _known[workspace] = _Known(versions, good_until, now + min((looked - started) * _PATIENCE, _LONGEST), tag)
+
+
+def _tags(workspace: Workspace) -> Callable[[RunFacts], TrustTag]:
+    # Here, so that a desk with no audit behind it does not load numpy.
+    from redraft.analysis.critic.labels import critic_of
+    from services.analysis.trust import standings
+
+    tags = {
+        critic: TrustTag(
+            status=each.status, label=_LABELS[each.status], sentence=f"{each.sentence} {each.detail}"
+        )
+        for critic, each in standings(workspace).items()
+    }
+    return lambda run: tags.get(critic_of(run), _UNAUDITED)

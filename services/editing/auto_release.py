@@ -1,0 +1,97 @@
+"""Lets a trusted critic approve its own passes, where the batch's rubric asks for that."""
+
+from datetime import UTC, datetime
+
+from redraft.editing.open_findings import open_findings
+from redraft.editing.recheck import recheck
+from redraft.records import Decision, RunFacts, content_id
+from redraft.records.decision import AUTOMATIC
+from redraft.records.release import Release
+from services.access.acting import require
+from services.editing.final_copy import editing_of
+from services.jobs.batch_settings import stored_settings
+from services.workspace import Batch, Workspace, batch_named
+
+_PASSED = ("verified_success", "no_material_defect")
+
+
+def release_state(workspace: Workspace, name: str) -> Release | None:
+    """None unless the batch was run here, with `release = "automatic"`."""
+    batch = batch_named(workspace, name)
+    if not _automatic(batch):
+        return None
+    reasons = [reason for _, reason in _waiting(workspace, batch)]
+    released = sum(each.facts.reviewer == AUTOMATIC for each in batch.ledger.copies.copy().values())
+    ready = reasons.count(None)
+    return Release(released, ready, len(reasons) - ready, next(filter(None, reasons), None))
+
+
+def release(workspace: Workspace, batch: Batch) -> None:
+    """Approves whatever may go. Doing it again changes nothing."""
+    require("reviewer")
+    for run, reason in _waiting(workspace, batch) if _automatic(batch) else ():
+        if reason is None and (approval := _approval(batch, run)):
+            with batch.deciding() as store:
+                if batch.runs[run.id] == run and _untouched(batch, run):
+                    store(approval)
+
+
+def _automatic(batch: Batch) -> bool:
+    settings = stored_settings(batch)
+    return settings is not None and settings.rubric.release == "automatic"
+
+
+def _waiting(workspace: Workspace, batch: Batch) -> list[tuple[RunFacts, str | None]]:
+    """Each passed run that nobody has decided, with what holds it back."""
+    # Here, so that a job with nothing to release does not load numpy.
+    from redraft.analysis.critic.labels import critic_of
+    from services.analysis.trust import standings
+
+    known, waiting = standings(workspace), []
+    for run in list(batch.runs.values()):
+        if run.stop_reason in _PASSED and _untouched(batch, run) and (trust := known.get(critic_of(run))):
+            reason = None
+            if trust.status == "not_trusted":
+                reason = "the critic is not trusted"
+            elif trust.status != "trusted":
+                reason = "the critic needs more blind labels to be trusted"
+            elif trust.model_labelled:
+                reason = "the critic's trust rests on model-labelled labels"
+            waiting.append((run, reason))
+    return waiting
+
+
+def _untouched(batch: Batch, run: RunFacts) -> bool:
+    """A run stays with people once one of them has handled its copy, or faulted its final draft."""
+    final = run.final
+    if final is None or final.verdict != "pass":
+        return False
+    history = (
+        entry.facts for each in run.rounds for entry in batch.ledger.history.get((run.id, each.number), ())
+    )
+    standing = [entry.facts for entry in batch.ledger.in_force(run.id, final.number)]
+    faulted = any(each.verdict == "fail" or each.action in ("missed", "real") for each in standing)
+    return not faulted and all(each.question not in ("copy", "edit") for each in history)
+
+
+def _approval(batch: Batch, facts: RunFacts) -> Decision | None:
+    run = batch.run(facts.id)
+    if run is None or (final := run.final) is None:
+        return None
+    editing = editing_of(batch, run, run.rounds[0])
+    # A person would need a waiver here, and a critic cannot give one.
+    if any(each.blocking for each in open_findings(editing, final.draft, recheck(editing, final.draft))):
+        return None
+    return Decision(
+        id=content_id("release", run.id, run.rounds[-1].number),
+        run=run.id,
+        round=run.rounds[-1].number,
+        reviewer=AUTOMATIC,
+        action="approve",
+        question="copy",
+        text=final.draft,
+        version=final.number,
+        note=f"Released by the trusted critic {run.critic}. No person approved it.",
+        rubric_version=facts.rubric_version,
+        time=datetime.now(UTC).isoformat(timespec="seconds"),
+    )

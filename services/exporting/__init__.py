@@ -1,0 +1,1 @@
+"""Exports runs, decisions, final texts, training data and the report."""

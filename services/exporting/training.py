@@ -1,0 +1,101 @@
+"""Gathers what people chose, and nothing that a machine did, for training data and critic test sets."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from redraft.analysis.verdicts import human_verdict
+from redraft.exchange.exporting.training import Choices, Judged, case_rows, label_rows, pair_rows
+from redraft.exchange.run_format import Data
+from redraft.records import Decision, DecisionFacts, RunFacts
+from redraft.records.decision import AUTOMATIC
+from redraft.records.wording import counted
+from services.desk.orders import original_of
+from services.editing.final_copy import copy_decision, copy_state
+from services.exporting.exports import NO_RUNS
+from services.workspace import Batch, Workspace, chosen_batches
+from storage.ledger import Entry
+
+Kind = Literal["pairs", "labels", "test_set", "majority_test_set"]
+
+NEEDS: dict[Kind, str] = {
+    "pairs": "A pair needs a blind comparison, an approved text that differs from its original, "
+    "or a pass and a fail in one run.",
+    "labels": "A label needs a verdict that is not tied, or a text approved without a waiver.",
+    "test_set": "No draft has been adjudicated. Settle disputed drafts from the Labelling page.",
+    "majority_test_set": "No draft has a reviewer's verdict that is not tied. Review some on the desk.",
+}
+
+
+def rows(workspace: Workspace, batch: str | None, kind: Kind) -> Iterator[Data]:
+    for each in chosen_batches(workspace, batch):
+        decided = {run for run, _ in each.ledger.history.copy()}
+        for run in list(each.runs.values()):
+            if run.id in decided and (choices := _choices(each, run, kind)):
+                if kind in ("pairs", "labels"):
+                    yield from pair_rows(choices) if kind == "pairs" else label_rows(choices)
+                else:
+                    yield from case_rows(choices, majority=kind == "majority_test_set")
+
+
+def has_rows(workspace: Workspace, batch: str | None, kind: Kind) -> bool:
+    return next(rows(workspace, batch, kind), None) is not None
+
+
+def why_none(workspace: Workspace, batch: str | None, kind: Kind) -> str:
+    if not chosen_batches(workspace, batch):
+        return NO_RUNS
+    return " ".join(filter(None, (NEEDS[kind], not_counted(workspace, batch))))
+
+
+def not_counted(workspace: Workspace, batch: str | None) -> str | None:
+    """Says how many decisions do not count, since a workspace may look full of labels and give none."""
+    batches = chosen_batches(workspace, batch)
+    histories = (history for each in batches for history in each.ledger.history.copy().values())
+    count = sum(not _by_a_person(entry.facts) for history in histories for entry in history)
+    return f"Not counted: {counted(count, 'model-labelled or automatic decision')}." if count else None
+
+
+def verdict_of(batch: Batch, run: str, round_: int) -> Judged | None:
+    """The human verdict without models' labels. None where no person said pass or fail."""
+    standing = batch.ledger.verdicts.get((run, round_), ())
+    if not (stated := [each for each in standing if each.verdict and _by_a_person(each)]):
+        return None
+    last = stated[-1]
+    return Judged(human_verdict(stated), last.reviewer if last.question == "adjudication" else None)
+
+
+def _by_a_person(decision: Decision | DecisionFacts) -> bool:
+    return not decision.model_labelled and decision.reviewer != AUTOMATIC
+
+
+def _choices(batch: Batch, facts: RunFacts, kind: Kind) -> Choices | None:
+    """None, without reading any text, where the run can give no row of this kind."""
+    numbers = [each.number for each in facts.rounds]
+    verdicts = {number: judged for number in numbers if (judged := verdict_of(batch, facts.id, number))}
+    sides = {each.verdict for each in verdicts.values() if each.adjudicator or kind != "test_set"} - {None}
+    picks = (
+        [pick for number in numbers for pick in _picks(batch, facts.id, number)] if kind == "pairs" else []
+    )
+    approval = _approval(batch, facts) if kind in ("pairs", "labels") else None
+    enough = picks or approval or len(sides) >= (2 if kind == "pairs" else 1)
+    if not enough or (run := batch.run(facts.id)) is None:
+        return None
+    return Choices(batch.name, run, verdicts, [batch.decision(each) for each in picks], approval)
+
+
+def _picks(batch: Batch, run: str, round_: int) -> list[Entry]:
+    if all(each.facts.action != "prefer" for each in batch.ledger.history.get((run, round_), ())):
+        return []
+    standing = batch.ledger.in_force(run, round_)
+    return [e for e in standing if e.facts.action == "prefer" and e.facts.blind and _by_a_person(e.facts)]
+
+
+def _approval(batch: Batch, run: RunFacts) -> Decision | None:
+    decision = copy_decision(batch, run) if copy_state(batch, run) == "approved" else None
+    if decision is None or decision.action != "approve" or not _by_a_person(decision):
+        return None
+    return (
+        decision
+        if decision.original is not None
+        else decision.model_copy(update={"original": original_of(run)})
+    )

@@ -1,0 +1,1 @@
+"""Imports runs from files and through the HTTP API."""

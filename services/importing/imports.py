@@ -1,0 +1,242 @@
+"""Storing runs that were made elsewhere."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cache, partial
+from itertools import islice
+from pathlib import PurePath
+from typing import BinaryIO, NamedTuple
+
+from redraft.errors import RedraftError
+from redraft.exchange.importing.reader import Check, Options, Reader
+from redraft.exchange.importing.reimport import completed, extended
+from redraft.exchange.rows import RowError
+from redraft.exchange.run_format import RunEntry
+from redraft.records import Decision, DecisionFacts, Run
+from redraft.records.wording import counted
+from services.access.acting import require
+from services.importing.overruling import overruled_by
+from services.labelling.seen import decisions_on
+from services.workspace import Batch, Workspace
+from storage.gc_pause import collector_paused
+from storage.parts import Part, part_of, whole_run
+from storage.spool import Checked, Spool
+
+_AT_ONCE = 1_000
+_NAMED = 5
+
+Merge = Callable[[Run, Run], Run]
+"""Given the stored run and the incoming one, what should be stored. Raises RowError on a conflict."""
+
+
+class Left(NamedTuple):
+    batch: str
+    run: str
+    round: int
+    reviewer: str
+    """Whose desk decision stands."""
+
+
+@dataclass
+class Imported:
+    batches: list[str] = field(default_factory=list)
+    runs: int = 0
+    rounds: int = 0
+    labels: int = 0
+    unchanged: int = 0
+    reopened: int = 0
+    """Runs that were approved or discarded, and have gained a round."""
+    left: list[Left] = field(default_factory=list)
+    """The labels that were not stored, since each would have superseded a decision made at the desk."""
+
+    def __str__(self) -> str:
+        runs, rounds = counted(self.runs, "run"), counted(self.rounds, "round")
+        added = f"{runs}, {rounds} and {counted(self.labels, 'label')}"
+        known = f" Already there: {counted(self.unchanged, 'run')}." if self.unchanged else ""
+        names = ", ".join(f'"{name}"' for name in self.batches[:_NAMED])
+        if more := len(self.batches[_NAMED:]):
+            names += f" and {more:,} more"
+        reopened = (
+            f"New rounds reopen {counted(self.reopened, 'run')} that an editor had decided; "
+            "the earlier texts stay in History."
+        ) * bool(self.reopened)
+        return " ".join(filter(None, (f"Imported {added} into {names}.{known}", reopened, self.left_note)))
+
+    @property
+    def left_note(self) -> str | None:
+        named = (f'{each.reviewer} on v{each.round} of "{each.run}"' for each in self.left[:_NAMED])
+        listed = ", ".join(named) + ", ..." * (len(self.left) > _NAMED)
+        count = counted(len(self.left), "label")
+        return f"Left out {count}, to keep what was decided at the desk: {listed}." if self.left else None
+
+
+def _names_a_batch(name: str) -> bool:
+    # Python calls joiners and wide spaces unprintable, though Persian and Japanese are written with them.
+    return 0 < len(name) <= 200 and all(
+        each.isprintable() or each in "\u200c\u200d" or unicodedata.category(each) == "Zs" for each in name
+    )
+
+
+def batch_name(chosen: str | None, file_name: str) -> str:
+    name = (chosen or "").strip() or PurePath(file_name.removesuffix(".gz")).stem
+    if not _names_a_batch(name):
+        raise RedraftError("A batch needs a name of 1 to 200 printable characters. Choose another.")
+    return name
+
+
+def import_file(
+    workspace: Workspace,
+    file: BinaryIO,
+    file_name: str,
+    batch: str | None = None,
+    options: Options | None = None,
+    overrule: bool = False,
+) -> Imported:
+    """Check the whole file, then store it. Only with `overrule` may its labels supersede desk decisions."""
+    require("admin")
+    return _import(workspace, Reader(file, file_name, options), batch, overrule)
+
+
+def import_rows(
+    workspace: Workspace,
+    rows: Iterable[object],
+    name: str,
+    batch: str | None = None,
+    options: Options | None = None,
+    overrule: bool = False,
+) -> Imported:
+    """As `import_file`, for parsed JSON. `name` stands in for the file's name."""
+    require("admin")
+    return _import(workspace, Reader(list(rows), name, options), batch, overrule)
+
+
+@collector_paused()
+def _import(workspace: Workspace, reader: Reader, batch: str | None, overrule: bool) -> Imported:
+    result = Imported()
+    with ExitStack() as files:
+        by_batch: dict[str, Spool] = defaultdict(lambda: Spool(files))
+
+        def keep(name: str, run: Checked) -> None:
+            try:
+                by_batch[name].add(*run)
+            except OSError as error:
+                raise RedraftError(
+                    f"Nothing was stored: {error.strerror}. Make room in the temporary folder."
+                ) from None
+
+        for _ in reader.entries(importable(workspace, reader.name, batch, keep)):
+            pass
+        reader.progress(1.0, f"Storing {counted(sum(runs.count for runs in by_batch.values()), 'run')}")
+        for stored, runs in zip(workspace.ensure_batches(list(by_batch)), by_batch.values(), strict=True):
+            _store(stored, runs, extended, result, overrule)
+    return result
+
+
+def importable(
+    workspace: Workspace,
+    file_name: str,
+    batch: str | None,
+    keep: Callable[[str, Checked], None] = lambda name, run: None,
+) -> Check:
+    """What each run of one file must pass. One that does goes to `keep`, with its batch's name."""
+    conflicts, name_for = Conflicts(workspace, extended), cache(partial(batch_name, file_name=file_name))
+
+    def check(entry: RunEntry) -> None:
+        # A run of ours may have no rounds, when its writer failed.
+        if not entry.run.rounds and entry.run.setup is None:
+            raise RowError("has no draft. Give rounds[].draft, or use `redraft run` to have one written")
+        if not batch and entry.batch and not _names_a_batch(entry.batch.strip()):
+            raise RowError("batch: should be 1 to 200 printable characters")
+        name = name_for(batch or entry.batch)
+        keep(name, (conflicts.check(name, entry.run, entry.decisions), entry.decisions))
+
+    return check
+
+
+class Conflicts:
+    """Refuses a run that disagrees with an earlier row, or with what is stored."""
+
+    def __init__(self, workspace: Workspace, merge: Merge) -> None:
+        self._batch = cache(workspace.batch)
+        self._merge = merge
+        self._seen: dict[tuple[str, str], int] = {}
+        self._labels: dict[str, dict[str, int]] = defaultdict(dict)
+
+    def check(self, batch: str, run: Run, decisions: Iterable[Decision] = ()) -> Part:
+        """Gives the run as it would be stored, which is how rows are compared."""
+        stored = known.run(run.id) if (known := self._batch(batch)) else None
+        run = completed(stored, run) if stored else run
+        part = part_of(run)
+        if self._seen.setdefault((batch, run.id), hash(part.text)) != hash(part.text):
+            raise RowError(f'an earlier row has the id "{run.id}" and other content. Give each its own id')
+        if stored:
+            self._merge(stored, run)
+        for decision in decisions:
+            if self._id_taken(batch, decision):
+                raise RowError(
+                    f'labels: another decision has the id "{decision.id}". Give each its own, or leave it out'
+                )
+        return part
+
+    def _id_taken(self, batch: str, decision: Decision) -> bool:
+        """A decision is stored once for each id, so a second with that id would be lost."""
+        gist = _gist(decision)
+        if (known := self._batch(batch)) and decision.id in known.ledger.ids:
+            stored = decisions_on(known, decision.run) if decision.run in known.runs else ()
+            return all(_gist(each) != gist for each in stored)
+        return self._labels[batch].setdefault(decision.id, gist) != gist
+
+
+def _gist(decision: Decision | DecisionFacts) -> int:
+    return hash((decision.id, decision.run, decision.round, decision.reviewer, decision.verdict))
+
+
+def store(batch: Batch, entries: Iterable[RunEntry], merge: Merge) -> Imported:
+    """Store all of the entries or none. Storing them again changes nothing."""
+    result = Imported()
+    _store(batch, ((part_of(entry.run), entry.decisions) for entry in entries), merge, result, overrule=False)
+    return result
+
+
+def _store(batch: Batch, checked: Iterable[Checked], merge: Merge, result: Imported, overrule: bool) -> None:
+    def admit(decision: Decision) -> bool:
+        if standing := None if overrule else overruled_by(batch, decision):
+            result.left.append(Left(batch.name, decision.run, decision.round, standing.reviewer))
+        return standing is None
+
+    result.batches.append(batch.name)
+    remaining, runs, labels = iter(checked), set[str](), set[str]()
+    with batch.importing() as pending:
+        while some := list(islice(remaining, _AT_ONCE)):
+            wholes = {part.fact["run"]: part for part, _ in some if part.fact["run"] not in runs}
+            pending.add_runs([new for part in wholes.values() if (new := _news(batch, part, merge, result))])
+            decisions = {
+                decision.id: decision
+                for _, said in some
+                for decision in said
+                if decision.id not in batch.ledger.ids and decision.id not in labels
+            }
+            result.labels += len(pending.add_decisions(list(decisions.values()), admit))
+            runs.update(wholes)
+            labels.update(decisions)
+
+
+def _news(batch: Batch, whole: Part, merge: Merge, result: Imported) -> Part | None:
+    """What a run adds to the batch."""
+    if (stored := batch.run(whole.fact["run"])) is None:
+        result.runs += 1
+        result.rounds += len(whole.fact.get("rounds", ()))
+        return whole
+    try:
+        run = merge(stored, whole_run(whole))
+    except RowError as error:  # Another process stored it after the file was checked.
+        raise RedraftError(f'Nothing was stored in "{batch.name}": {error}.') from error
+    result.unchanged += run == stored
+    result.rounds += len(run.rounds) - len(stored.rounds)
+    if stored.rounds and run.rounds[-1].number > stored.rounds[-1].number:
+        copy = batch.ledger.copies.get((run.id, stored.rounds[-1].number))
+        result.reopened += copy is not None and copy.facts.action != "send_back"
+    return None if run == stored else part_of(run, stored)

@@ -1,0 +1,81 @@
+"""Saved mappings, and a look at how a file would be read."""
+
+import re
+from functools import partial
+from typing import BinaryIO
+
+from redraft.errors import RedraftError
+from redraft.exchange.importing.mapping import Mapping
+from redraft.exchange.importing.preview import Preview, Shelf
+from redraft.exchange.importing.reader import Check, Options, Reader
+from services.access.acting import refusal, require
+from services.workspace import Workspace
+from storage.files import StateFile
+
+PREVIEW_ROWS = 1000
+
+
+def _file(workspace: Workspace) -> StateFile:
+    return StateFile(workspace.folder / "mappings.json", "empty")
+
+
+def saved(workspace: Workspace) -> dict[str, Mapping]:
+    return {name: Mapping.model_validate(each) for name, each in sorted(_file(workspace).read().items())}
+
+
+def named(workspace: Workspace, name: str) -> Mapping:
+    known = saved(workspace)
+    if name not in known:
+        others = (
+            f"Saved: {', '.join(known)}." if known else "Save one with --save-mapping, or on the Data page."
+        )
+        raise RedraftError(f'There is no saved mapping "{name}". {others}')
+    return known[name]
+
+
+def checked_name(name: str) -> str:
+    if not 0 < len(name.strip()) <= 100 or not name.isprintable():
+        raise RedraftError("A mapping needs a name of 1 to 100 printable characters. Choose another.")
+    return name.strip()
+
+
+def save(workspace: Workspace, name: str, mapping: Mapping) -> None:
+    require("admin")
+    name = checked_name(name)
+    workspace.create()
+    with _file(workspace).editing() as state:
+        state[name] = mapping.plain()
+
+
+def forget(workspace: Workspace, name: str) -> None:
+    require("admin")
+    with _file(workspace).editing() as state:
+        state.pop(name, None)
+
+
+def shelf(workspace: Workspace) -> Shelf:
+    return Shelf(saved(workspace), partial(save, workspace), partial(forget, workspace), not refusal("admin"))
+
+
+def preview(file: BinaryIO, name: str, options: Options, check: Check = lambda _: None) -> Preview:
+    """Reads the top of the file, and stores nothing."""
+    reader = Reader(file, name, options)
+    try:
+        runs, problems = [entry.run for entry in reader.scan(check, PREVIEW_ROWS)], reader.problems
+    except RedraftError as error:
+        runs, problems = [], [str(error)]
+    shapes = reader.shapes
+    series = [re.sub(r"\d+(?=\D*$)", "*", column) for column in shapes.columns if re.search(r"\d", column)]
+    return Preview(
+        first=runs[0] if runs else None,
+        runs=len(runs),
+        rounds=sum(len(run.rounds) for run in runs),
+        rows=reader.rows if reader.rows == PREVIEW_ROWS else None,
+        columns=[*shapes.columns, *dict.fromkeys(each for each in series if series.count(each) > 1)],
+        used={field: list(columns) for field, columns in shapes.used.items()},
+        sheets=reader.file.sheets if reader.file else [],
+        langfuse=shapes.is_langfuse,
+        questions=shapes.meanings.questions,
+        notes=reader.notes,
+        problems=problems,
+    )

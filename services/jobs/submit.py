@@ -1,0 +1,209 @@
+"""From a file or a pasted task to stored runs, with a job started on them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count
+from typing import BinaryIO, NamedTuple
+
+from redraft.errors import RedraftError
+from redraft.exchange.importing.reader import Options, read_entries
+from redraft.exchange.rows import RowError
+from redraft.exchange.run_format import RunEntry, parse_run
+from redraft.loop.strategies import with_strategy
+from redraft.records import Constraints, Decision, Round, Run, content_id
+from redraft.records.job import BatchSettings
+from redraft.records.wording import counted
+from services.access.acting import Forbidden, refusal, require
+from services.importing import imports
+from services.jobs import control
+from services.jobs.batch_settings import cast, objection, stored_settings, without_writer
+from services.jobs.plans import check_room_for_steps
+from services.settings import HOW_TO_CONFIGURE
+from services.workspace import Batch, Workspace, batch_named
+
+
+class Submitted(NamedTuple):
+    batch: str
+    started: int
+    """How many runs the job took on. The batch's others had finished before."""
+    note: str | None = None
+    """Says if given drafts leave the strategy nothing to do, or if labels were left out."""
+
+
+def submit_file(
+    workspace: Workspace,
+    file: BinaryIO,
+    file_name: str,
+    settings: BatchSettings,
+    batch: str | None = None,
+    concurrency: int | None = None,
+    options: Options | None = None,
+) -> Submitted:
+    """Checks the whole file, stores its tasks and starts or resumes their batch in the background."""
+    require("reviewer")
+    name = imports.batch_name(batch, file_name)
+    return submit_entries(
+        workspace, name, lambda check: read_entries(file, file_name, check, options), settings, concurrency
+    )
+
+
+def submit_entries(
+    workspace: Workspace,
+    name: str,
+    read: Callable[[Callable[[RunEntry], None]], Iterable[RunEntry]],
+    settings: BatchSettings,
+    concurrency: int | None,
+) -> Submitted:
+    """`read` is given the check that each of its entries must pass."""
+    require("reviewer")
+    known = workspace.batch(name)
+    if reason := _other_strategy(known, settings) or objection(known, settings):
+        raise RedraftError(reason)
+    if known and known.job_lock.taken():
+        raise RedraftError(f'The batch "{name}" is already running. Wait for it, or cancel it on New run.')
+    conflicts = imports.Conflicts(workspace, _same_task)
+
+    def check(entry: RunEntry) -> None:
+        check_runnable(entry.run, settings)
+        conflicts.check(name, as_task(entry).run)
+
+    entries = [as_task(entry) for entry in read(check)]
+    left = store_tasks(workspace, name, entries, settings).left_note
+    note = " ".join(filter(None, (_unused_strategy(entries, settings), left))) or None
+    return Submitted(name, control.resume(workspace, name, concurrency), note)
+
+
+def _other_strategy(batch: Batch | None, settings: BatchSettings) -> str | None:
+    stored = stored_settings(batch) if batch and batch.runs else None
+    if not (batch and stored) or stored.rubric.strategy == settings.rubric.strategy:
+        return None
+    return (
+        f'The batch "{batch.name}" was run with the strategy {stored.rubric.strategy}, '
+        f"not {settings.rubric.strategy}. Use that to resume it, or name another batch."
+    )
+
+
+def _unused_strategy(entries: Sequence[RunEntry], settings: BatchSettings) -> str | None:
+    kind, given = settings.rubric.strategy.kind, sum(bool(entry.run.rounds) for entry in entries)
+    if kind == "revise" or not given:
+        return None
+    return f"{kind} writes first drafts, so it is not used for {counted(given, 'task')} with a draft."
+
+
+def submit_task(
+    workspace: Workspace,
+    settings: BatchSettings,
+    prompt: str,
+    sources: Sequence[str] = (),
+    draft: str = "",
+    constraints: Constraints | None = None,
+    high_stakes: bool = False,
+) -> tuple[str, str]:
+    """Runs one task in a batch of pasted tasks that has these settings, and gives the batch and run id."""
+    require("reviewer")
+    row = {
+        "task": prompt if prompt.strip() else None,
+        "sources": [source for source in sources if source.strip()],
+        "draft": draft if draft.strip() else None,
+        "constraints": (constraints or Constraints()).plain(),
+    } | ({"high_stakes": True} if high_stakes else {})
+    try:
+        entry = as_task(parse_run(row | {"id": content_id(row)}))
+        check_runnable(entry.run, settings)
+    except RowError as error:
+        raise RedraftError(f"Nothing was started: {error}.") from None
+    if entry.run.rounds and settings.rubric.strategy.kind != "revise":
+        raise RedraftError(
+            "Nothing was started: this strategy writes the first draft itself. "
+            "Clear the draft, or choose the strategy One draft."
+        )
+    names = (f"Pasted tasks {number}".removesuffix(" 1") for number in count(1))
+    name = next(name for name in names if _has_room(workspace.batch(name), entry.run, settings))
+    store_tasks(workspace, name, [entry], settings)
+    control.start(workspace, batch_named(workspace, name), [entry.run.id])
+    return name, entry.run.id
+
+
+def _has_room(batch: Batch | None, run: Run, settings: BatchSettings) -> bool:
+    if batch is None:
+        return True
+    stored = stored_settings(batch)
+    # A job that is running cannot gain a writer, and one that is stopping would cancel the task.
+    unfit = stored is not None and bool(stored.models) != bool(_needed(settings, [run]).models)
+    stopping = batch.job.read().get("cancel") and batch.job_lock.taken()
+    return not (objection(batch, settings) or unfit or stopping)
+
+
+def check_runnable(run: Run, settings: BatchSettings) -> None:
+    least, most = run.task.constraints.min_words, run.task.constraints.max_words
+    if least and most and least > most:
+        raise RowError(
+            f"the task asks for at least {least} words and at most {most}. Change one of the limits"
+        )
+    if run.rounds:
+        return
+    if not (run.task.prompt or "").strip():
+        raise RowError("there is neither a task nor a draft. Give one of them")
+    if "writer" not in settings.models:
+        raise RowError(f"there is no draft, and no model to write one. Give a draft, or {HOW_TO_CONFIGURE}")
+
+
+def as_task(entry: RunEntry) -> RunEntry:
+    """The first draft and what people said of it. Another critic's verdicts and revisions are left out."""
+    first = entry.run.rounds[:1]
+    rounds = tuple(Round(number=0, draft=each.draft, author="given", meta=each.meta) for each in first)
+    unset = dict.fromkeys(("stop", "critic", "setup", "execution", "step_of"))
+    run = entry.run.model_copy(update={"rounds": rounds, **unset})
+    return RunEntry(run, [_as_label(each) for each in entry.decisions if each.round == first[0].number])
+
+
+def _as_label(decision: Decision) -> Decision:
+    """An accept or a reject answered another critic, so only its verdict carries over."""
+    action = "label" if decision.verdict else decision.action
+    return decision.model_copy(
+        update={"round": 0, "action": action, "assessment": None, "rubric_version": None}
+    )
+
+
+def _same_task(stored: Run, incoming: Run) -> Run:
+    # A person may have added sources since.
+    task = stored.task.model_copy(update={"sources": stored.task.sources[: len(incoming.task.sources)]})
+    given = [round_.draft for round_ in stored.rounds[:1] if round_.author == "given"]
+    if task != incoming.task or given != [round_.draft for round_ in incoming.rounds]:
+        raise RowError(
+            f'run "{stored.id}" is already stored with another task, sources or draft. '
+            "Use another batch, or another id"
+        )
+    return stored
+
+
+def _needed(settings: BatchSettings, runs: Sequence[Run]) -> BatchSettings:
+    return without_writer(settings) if all(run.rounds for run in runs) else settings
+
+
+def store_tasks(
+    workspace: Workspace, name: str, entries: Sequence[RunEntry], settings: BatchSettings
+) -> imports.Imported:
+    control.require_for(workspace, name)
+    if any(entry.decisions for entry in entries) and (why := refusal("admin")):
+        raise Forbidden(f"The file's labels would be stored under other people's names. {why}")
+    settings = _needed(settings, [entry.run for entry in entries])
+    roles = cast(settings)
+    written = with_strategy(roles.setup, settings.rubric.strategy)
+
+    def ours(entry: RunEntry) -> RunEntry:
+        setup = roles.setup if entry.run.rounds else written
+        return entry._replace(run=entry.run.model_copy(update={"critic": roles.critic_name, "setup": setup}))
+
+    if settings.rubric.strategy.kind == "plan":
+        check_room_for_steps(workspace, name)
+    batch = workspace.ensure_batch(name)
+    # Held until the runs are stored, so that two processes cannot claim a new batch with different settings.
+    with batch.intake_lock.held():
+        batch.refresh()
+        if reason := objection(batch, settings):
+            raise RedraftError(reason)
+        with batch.job.editing() as state:
+            state["dismissed"] = False
+            if not batch.runs or settings.models:
+                state["settings"] = settings.plain()
+        return imports.store(batch, map(ours, entries), _same_task)

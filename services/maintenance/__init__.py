@@ -1,0 +1,1 @@
+"""Backs up, checks, repairs and deletes what a workspace holds."""

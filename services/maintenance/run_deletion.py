@@ -1,0 +1,101 @@
+"""Deleting one run, with everything else in the workspace that was made from its text."""
+
+import uuid
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from redraft.errors import RedraftError
+from redraft.loop.strategies.step_runs import steps_batch
+from redraft.records import Run, content_id
+from redraft.records.deletion import Deletion
+from redraft.records.wording import counted
+from services.access.acting import require
+from services.desk.lookup import stored_run
+from services.labelling.seen import decisions_on
+from services.maintenance.batch_deletion import (
+    Reach,
+    check_idle,
+    hold_jobs,
+    reach_of,
+    rubric_lines,
+    rubrics_drawn_from,
+    stop_jobs,
+)
+from services.rubrics import versions
+from services.workspace import Batch, Workspace, batch_named
+from storage.catalogue import Tombstone
+from storage.files import kept_aside
+from storage.job import ReplyFile
+
+
+class _Doomed(NamedTuple):
+    runs: list[tuple[Batch, Run]]
+    """The run, its steps, and the same task in an experiment's other arms."""
+    reach: Reach
+
+
+def preview(workspace: Workspace, name: str, run_id: str) -> Deletion:
+    require("admin")
+    return _described(workspace, name, _doomed(workspace, name, run_id))
+
+
+def delete(workspace: Workspace, name: str, run_id: str, by: str, *, stop: bool = False) -> Deletion:
+    """Delete the run. With `stop`, its batch's job is cancelled first; otherwise that is a refusal."""
+    require("admin", by)
+    by, doomed = versions.person(by), _doomed(workspace, name, run_id)
+    if stop and doomed.reach.running:
+        stop_jobs(doomed.reach)
+        doomed = _doomed(workspace, name, run_id)
+    check_idle(workspace)
+    deletion, now = _described(workspace, name, doomed), versions.now()
+    with ExitStack() as held:
+        hold_jobs(held, doomed.reach, name)
+        # The run that was named goes last, so that the same command finishes a deletion that was cut off.
+        if candidates := tuple(each.id for each in doomed.reach.candidates):
+            workspace.bury(Tombstone(id=uuid.uuid4().hex, batches={}, versions=candidates, by=by, time=now))
+            workspace.finish_deleting()
+        for batch, run in reversed(doomed.runs):
+            _remove_replies(batch, run)
+            batch.delete_run(run.id, by, now)
+        for folder, experiment in doomed.reach.experiments:
+            with folder.state.editing() as state:
+                state["record"]["tasks"] = max(len(batch_named(workspace, experiment.arms[0].batch).runs), 1)
+    return deletion
+
+
+def _doomed(workspace: Workspace, name: str, run_id: str) -> _Doomed:
+    chosen = batch_named(workspace, name)
+    runs, reach = [(chosen, stored_run(chosen, run_id))], reach_of(workspace, name)
+    if reach.experiments and len(chosen.runs) == 1:
+        raise RedraftError(f'That is the last run of an experiment. Delete the batch "{name}" instead.')
+    runs += [(each, run) for each in reach.batches if each is not chosen and (run := each.run(run_id))]
+    steps = {steps_batch(batch.name) for batch, _ in runs}
+    for batch in (each for each in reach.batches if each.name in steps):
+        found = filter(None, map(batch.run, list(batch.runs)))
+        runs += [(batch, step) for step in found if step.step_of and step.step_of.run == run_id]
+    drafts = [each.draft for _, run in runs for each in run.rounds]
+    candidates, stays = rubrics_drawn_from(workspace, drafts, [], reach.in_use)
+    if step_of := runs[0][1].step_of:
+        stays.append(f'The step itself, in the run "{step_of.run}" of "{step_of.batch}".')
+    tables = (table for batch in dict(runs) for table in batch.tables)
+    damaged = (path for table in tables for path in (*table.damaged_files(), *kept_aside(table.folder)))
+    stays += [f"Whatever is in {path}, a damaged file." for path in damaged if path.exists()]
+    return _Doomed(runs, reach._replace(candidates=candidates, stays=stays))
+
+
+def _remove_replies(batch: Batch, run: Run) -> None:
+    ReplyFile(batch.folder, run.id).remove()
+    for round_ in run.rounds:
+        ReplyFile(batch.folder / "replays", content_id(run.id, round_.number)).remove()
+
+
+def _described(workspace: Workspace, name: str, doomed: _Doomed) -> Deletion:
+    goes = [
+        f'The run "{run.id}" of "{batch.name}": {counted(len(run.rounds), "draft")} and '
+        f"{counted(sum(1 for _ in decisions_on(batch, run.id)), 'decision')}, with its saved model replies "
+        "and each source that no other run has."
+        for batch, run in doomed.runs
+    ]
+    always = ["Its id, who deleted it and when.", "Backups and exports that were made earlier."]
+    goes += rubric_lines(workspace, doomed.reach.candidates)
+    return Deletion(name, tuple(goes), (*doomed.reach.stays, *always), doomed.reach.running)
