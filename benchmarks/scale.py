@@ -77,7 +77,7 @@ def costs(folder: Path, batches: int) -> tuple[float, float, float]:
             return 1000 * statistics.mean(taken[-REQUESTS:])
 
         # Two items, since that is all that each of a thousand batches holds.
-        asked = {"sitting": {"batch": "b0", "reviewer": "r"}, "count": 1}
+        asked = {"session": {"batch": "b0", "reviewer": "r"}, "count": 1}
         fetch = mean("/desk/items", {"X-Redraft": "desk"}, lambda _: asked)
         post = mean("/api/runs?batch=b1", token, lambda at: {"id": f"new{at}", "draft": "New."})
     print(f"{batches:,} batches: import {seconds:.1f} s, POST {post:.1f} ms, the desk's fetch {fetch:.1f} ms")

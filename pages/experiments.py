@@ -4,7 +4,7 @@ import streamlit as st
 
 from components.common.controls import url_choice
 from components.common.escaping import problem, problems_shown
-from components.experiments import outcome, setup
+from components.experiments import setup
 from components.experiments.progress import progress_card
 from components.settings.team import locked
 from redraft.errors import RedraftError
@@ -77,11 +77,11 @@ def show_progress(name: str) -> bool:
 
 def show_results(name: str) -> None:
     experiment, summary = experiments.experiment_named(workspace, name), st.container()
-    view = outcome.view_choice(experiment, experiments.subsets(workspace, name))
+    view = summary.view_choice(experiment, experiments.subsets(workspace, name))
     results = experiments.results(workspace, name, *view)
     with summary:
-        outcome.summary(results)
-    outcome.comparisons(results)
+        summary.summary(results)
+    summary.comparisons(results)
 
 
 names = experiments.names(workspace)

@@ -77,6 +77,6 @@ def outages(home, fault, times, random):
 def _readable(home, reviewer):
     """As a new process, with a reviewer who has seen nothing yet."""
     workspace = Workspace(home)
-    shown = items(workspace, ItemsRequest(sitting={"batch": "desk", "reviewer": reviewer}))
+    shown = items(workspace, ItemsRequest(session={"batch": "desk", "reviewer": reviewer}))
     exported = list(exports.export_runs(workspace, None))
     return shown.items and len(exported) == work.DESK_RUNS and not jobs.progress(workspace, "desk").running

@@ -32,7 +32,7 @@ def send(workspace, name, number):
     decision = {"id": f"{name}-{number}", "run": f"r{number % DESK_RUNS}", "round": 0, "action": "accept"}
     # A long note, so that files fill and new ones are begun.
     decision |= {"verdict": "fail", "note": "x" * 2000}
-    sent = {"sitting": {"batch": "desk", "reviewer": name}, "decision": decision}
+    sent = {"session": {"batch": "desk", "reviewer": name}, "decision": decision}
     answer = decide(workspace, DecisionsRequest(sent=[sent]))
     return answer.failure or answer.receipts[0].refused
 

@@ -82,13 +82,13 @@ def _in_a_workspace(target: Callable[[Random], None]) -> Callable[[Random], None
     return case
 
 
-def _sitting(mode: str = "label") -> dict:
+def _session(mode: str = "label") -> dict:
     return {"batch": "b", "mode": mode, "reviewer": "r2", "order": ""}
 
 
 def _reading(chance: Random) -> None:
     share_out(current(), "b", 2, 10)
-    about = {"sitting": _sitting(chance.choice(("label", "edit", "audit", "compare"))), "run": _ID}
+    about = {"session": _session(chance.choice(("label", "edit", "audit", "compare"))), "run": _ID}
     name, body = chance.choice(
         (
             ("items", about | {"round": 0, "held": [[_ID, 1]], "count": 4}),
@@ -103,21 +103,21 @@ def _reading(chance: Random) -> None:
 
 
 def _deciding(chance: Random) -> None:
-    sitting = _sitting(chance.choice(("label", "label", "label", "audit", "compare")))
+    session = _session(chance.choice(("label", "label", "label", "audit", "compare")))
     decision = {"id": "d", "run": _ID, "round": 0} | chance.choice(_ANSWERS)
-    if sitting["mode"] != "label":
-        token = _request("POST", "/desk/items", json.dumps({"sitting": sitting}).encode())["at"][0]
-        answer = {"action": "label", "verdict": "pass"} if sitting["mode"] == "audit" else {"action": "left"}
+    if session["mode"] != "label":
+        token = _request("POST", "/desk/items", json.dumps({"session": session}).encode())["at"][0]
+        answer = {"action": "label", "verdict": "pass"} if session["mode"] == "audit" else {"action": "left"}
         decision = {"id": "d", "run": token, "round": 0, "note": "Sure.", "seconds": 1} | answer
-    body = mutate.as_json(chance, {"sent": [{"sitting": sitting, "decision": decision}]})
+    body = mutate.as_json(chance, {"sent": [{"session": session, "decision": decision}]})
     if chance.random() < 0.6:
         body = json.dumps(
-            {"sent": [{"sitting": sitting, "decision": mutate.data(chance, decision)}]}
+            {"sent": [{"session": session, "decision": mutate.data(chance, decision)}]}
         ).encode()
     receipts = _request("POST", "/desk/decisions", body)["receipts"]
     taken = [each for each in receipts if "refused" not in each]
     assert (len(current().batch("b").ledger.ids) > 1) == bool(taken), "the receipt and the disk disagree"
-    _request("POST", "/desk/items", json.dumps({"sitting": _sitting("edit"), "run": _ID}).encode())
+    _request("POST", "/desk/items", json.dumps({"session": _session("edit"), "run": _ID}).encode())
     if receipts and not taken:
         raise RedraftError(receipts[0]["refused"])
 
@@ -128,7 +128,7 @@ def _api(chance: Random) -> None:
         body = mutate.as_json(chance, [RUN | {"batch": "b", "id": chance.choice((_ID, "new"))}])
         for each in _request("POST", "/api/runs", body, token=token)["runs"]:
             assert current().batch(each["batch"]).run(each["id"])
-            asked = {"sitting": _sitting("edit") | {"batch": each["batch"]}, "run": each["id"]}
+            asked = {"session": _session("edit") | {"batch": each["batch"]}, "run": each["id"]}
             _request("POST", "/desk/items", json.dumps(asked).encode())
     else:
         query = {"batch": "b", "run": _ID, "wait": "0", "until": "verdict"}

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-from benchmarks.load.trial import SITTINGS, TEAM, Outcome, trial
+from benchmarks.load.trial import SESSIONS, TEAM, Outcome, trial
 from benchmarks.speed.table import Cell, markdown, percentile
 from benchmarks.speed.workspaces import Workspaces
 
@@ -61,7 +61,7 @@ def main() -> int:
     parser.add_argument("--reviewers", type=int, help="25, or 50 as the first step of a ramp")
     parser.add_argument("--seconds", type=float, default=300)
     parser.add_argument("--runs", type=int, default=10_000)
-    parser.add_argument("--team", nargs="+", choices=SITTINGS, default=TEAM, help="given out in turn")
+    parser.add_argument("--team", nargs="+", choices=SESSIONS, default=TEAM, help="given out in turn")
     parser.add_argument("--ramp", action="store_true", help="find how many reviewers one server holds")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the generated workspace")
     asked = parser.parse_args()

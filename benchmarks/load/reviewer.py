@@ -20,7 +20,7 @@ Ref = tuple[str, int]
 class Record:
     """What one reviewer did and met."""
 
-    sitting: dict
+    session: dict
     served: set[Ref] = field(default_factory=set)
     pressed: dict[str, float] = field(default_factory=dict)
     confirmed: dict[str, float] = field(default_factory=dict)
@@ -35,9 +35,9 @@ class Failed(Exception):
 
 
 class Reviewer:
-    def __init__(self, port: int, sitting: dict) -> None:
-        self.record = Record(sitting)
-        self._port, self._sitting = port, sitting
+    def __init__(self, port: int, session: dict) -> None:
+        self.record = Record(session)
+        self._port, self._session = port, session
         self._ahead: list[Ref] = []
         self._held: dict[Ref, dict] = {}
         self._decided: set[Ref] = set()
@@ -67,7 +67,7 @@ class Reviewer:
             connection.close()
 
     def _decide(self, ref: Ref) -> None:
-        run, mode = self._held[ref], self._sitting["mode"]
+        run, mode = self._held[ref], self._session["mode"]
         decision = {"id": uuid.uuid4().hex, "run": ref[0], "round": ref[1], "seconds": 2}
         if mode == "edit":
             last = run["rounds"][-1]
@@ -79,7 +79,7 @@ class Reviewer:
             decision |= {"action": "label", "verdict": "pass" if len(self._decided) % 3 else "fail"}
         self._decided.add(ref)
         self.record.pressed[decision["id"]] = time.monotonic()
-        self._outbox.append({"sitting": self._sitting, "decision": decision})
+        self._outbox.append({"session": self._session, "decision": decision})
 
     def _advance(self) -> None:
         ref = self._upcoming()
@@ -95,7 +95,7 @@ class Reviewer:
         self._current = ref
         if ref:
             painted = {"run": ref[0], "round": ref[1], "time": datetime.now(UTC).isoformat()}
-            self._outbox.append({"sitting": self._sitting, "painted": painted})
+            self._outbox.append({"session": self._session, "painted": painted})
 
     def _poll(self) -> None:
         """The desk asks every two seconds, which is the pace of the keys here."""
@@ -130,7 +130,7 @@ class Reviewer:
             self._refilling.release()
 
     def _fetch(self, at: Ref | None, count: int) -> Ref | None:
-        body = {"sitting": self._sitting, "held": list(self._held) if count else [], "count": count}
+        body = {"session": self._session, "held": list(self._held) if count else [], "count": count}
         answer = self._call("items", body | ({"run": at[0], "round": at[1]} if at else {}))
         runs, first = {each["id"]: each for each in answer["runs"]}, answer.get("at")
         with self._state:

@@ -26,7 +26,7 @@ from tests.browser.harness import ROOT, Server
 from tests.stub_server import StubServer, play_roles
 
 QUOTA = 2
-SITTINGS = {
+SESSIONS = {
     "label": {"mode": "label"},
     "worst": {"mode": "label", "order": "worst"},
     "audit": {"mode": "audit"},
@@ -66,7 +66,7 @@ def trial(
         ThreadPoolExecutor(reviewers) as pool,
     ):
         people = [
-            Reviewer(server.port, {"batch": BATCH, "reviewer": f"reviewer-{number}"} | SITTINGS[kind])
+            Reviewer(server.port, {"batch": BATCH, "reviewer": f"reviewer-{number}"} | SESSIONS[kind])
             for number, kind in enumerate(islice(cycle(team), reviewers))
         ]
         list(pool.map(Reviewer.open, people))
@@ -101,7 +101,7 @@ def trial(
 
 def beyond_quota(records: Sequence[Record], stored: Sequence[dict]) -> int:
     """The items sent to more browsers than had room, counting labels that came with the import."""
-    served = Counter((each.sitting["mode"], *ref) for each in records for ref in each.served)
+    served = Counter((each.session["mode"], *ref) for each in records for ref in each.served)
     earlier = Counter(("label", doc["run"], doc["round"]) for doc in stored if "commit" in doc)
     return sum(count + earlier[key] > (1 if key[0] == "edit" else QUOTA) for key, count in served.items())
 

@@ -10,12 +10,12 @@ from redraft.records import Record, Run, Source
 from redraft.records.base import MAX_SOURCES
 from services import jobs
 from services.access.acting import require
-from services.desk.session import Sitting
+from services.desk.session import ReviewSession
 from services.workspace import Workspace
 
 
 class SourceRequest(Record):
-    sitting: Sitting
+    session: ReviewSession
     run: str
     text: str
     name: str | None = Field(default=None, max_length=200)
@@ -38,7 +38,7 @@ def read_source(data: bytes, name: str) -> SourceText:
 
 
 def add_source(workspace: Workspace, request: SourceRequest) -> Resumed:
-    require("reviewer", request.sitting.reviewer)
+    require("reviewer", request.session.reviewer)
     if not request.text.strip():
         raise RedraftError("The source is empty. Paste its text, or choose a file.")
     sources: list[Source] = []
@@ -52,5 +52,5 @@ def add_source(workspace: Workspace, request: SourceRequest) -> Resumed:
             raise RedraftError(f"A run may have {MAX_SOURCES:,} characters of sources. Add a shorter part.")
         return run.model_copy(update={"task": run.task.model_copy(update={"sources": tuple(sources)})})
 
-    jobs.resume_run(workspace, request.sitting.batch, request.run, extended)
+    jobs.resume_run(workspace, request.session.batch, request.run, extended)
     return Resumed(sources=len(sources))

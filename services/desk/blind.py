@@ -9,7 +9,7 @@ from redraft.errors import RedraftError
 from redraft.records import UNRECORDED, Decision, Run, Stop
 from services.desk.lookup import stored_round
 from services.desk.orders import order_for
-from services.desk.session import Ref, Sitting
+from services.desk.session import Ref, ReviewSession
 from services.desk.views import RoundView, RunView
 from services.labelling.plan import in_sample, plan_of, rank, secret_of
 from services.labelling.seen import Sight
@@ -24,11 +24,11 @@ _handing_out = threading.Lock()
 
 
 class Blind:
-    def __init__(self, workspace: Workspace, batch: Batch, sitting: Sitting) -> None:
+    def __init__(self, workspace: Workspace, batch: Batch, session: ReviewSession) -> None:
         self._batch = batch
-        self._sitting = sitting
+        self._session = session
         self._secret = secret_of(batch).encode()
-        self._sight = Sight(workspace, batch, sitting.reviewer)
+        self._sight = Sight(workspace, batch, session.reviewer)
 
     def masked(self, ref: Ref) -> Ref:
         """Return what stands for the draft in the browser."""
@@ -40,7 +40,7 @@ class Blind:
         return Ref(token, 0)
 
     def _token(self, ref: Ref) -> str:
-        message = f"{self._sitting.mode}:{ref.round}:{ref.run}".encode()
+        message = f"{self._session.mode}:{ref.round}:{ref.run}".encode()
         return hmac.new(self._secret, message, "sha256").hexdigest()[:24]
 
     def recall(self, token: str) -> Ref | None:
@@ -52,8 +52,8 @@ class Blind:
         if ref := self.recall(token):
             return ref
         # What this reviewer was shown is a short list, and may have left the order since.
-        shown = (Ref(*draft) for draft in self._batch.seen.drafts_of(self._sitting.reviewer))
-        for refs in (shown, order_for(self._batch, self._sitting).refs):
+        shown = (Ref(*draft) for draft in self._batch.seen.drafts_of(self._session.reviewer))
+        for refs in (shown, order_for(self._batch, self._session).refs):
             if ref := next((e for e in refs if e.run in self._batch.runs and self._token(e) == token), None):
                 self.masked(ref)
                 return ref
@@ -61,10 +61,10 @@ class Blind:
 
     def shown(self, ref: Ref) -> list[int]:
         """The rounds on screen, from left to right. Sides are shuffled for each reviewer and run."""
-        if self._sitting.mode == "audit":
+        if self._session.mode == "audit":
             return [ref.round]
         pair = [self._batch.runs[ref.run].first.number, ref.round]
-        return pair if rank(self._secret, self._sitting.reviewer, ref.run) < 0.5 else pair[::-1]
+        return pair if rank(self._secret, self._session.reviewer, ref.run) < 0.5 else pair[::-1]
 
     def holds(self, ref: Ref) -> bool:
         return self._sight.is_blind_to(ref.run, self.shown(ref))
@@ -74,12 +74,12 @@ class Blind:
         own = [
             each
             for each in self._batch.history(*ref)
-            if (each.reviewer, each.question) == (self._sitting.reviewer, self._sitting.question)
+            if (each.reviewer, each.question) == (self._session.reviewer, self._session.question)
             and each.blind
         ]
         return RunView(
             id=self.masked(ref).run,
-            title="Blind audit" if self._sitting.mode == "audit" else "Blind comparison",
+            title="Blind audit" if self._session.mode == "audit" else "Blind comparison",
             task=run.task,
             rounds=tuple(RoundView(number=at, draft=draft) for at, draft in enumerate(drafts)),
             decisions=tuple(map(self.masked_decision, own)),
@@ -98,7 +98,7 @@ class Blind:
 
     def unmasked_decision(self, sent: dict[str, Any]) -> dict[str, Any]:
         """The decision on the real draft, with whether it was blind, which only the server can say."""
-        ref, question = self.unmasked(str(sent.get("run"))), self._sitting.question
+        ref, question = self.unmasked(str(sent.get("run"))), self._session.question
         fields: dict[str, Any] = {
             name: sent[name]
             for name in ("id", "action", "verdict", "note", "time", "seconds", "supersedes")
@@ -109,7 +109,7 @@ class Blind:
             raise RedraftError("A blind item takes only your own verdict, or your preference.")
         fields |= {"run": ref.run, "round": ref.round, "question": question, "blind": blind}
         if question == "verdict":
-            sample = self._sitting.sample
+            sample = self._session.sample
             if blind and in_sample(self._batch, sample, *self._batch.ledger.latest(*ref)):
                 fields |= {"random": True, "sample": sample, "seed": plan_of(self._batch).audits[sample].seed}
             return fields

@@ -12,7 +12,7 @@ from services.access.names import names_of
 from services.desk.blind import Blind
 from services.desk.lookup import stored_run
 from services.desk.painting import Painted, record_painted
-from services.desk.session import Sitting
+from services.desk.session import ReviewSession
 from services.desk.superseding import Stale, refuse_stale, superseded
 from services.desk.validate import vetted
 from services.editing import send_back
@@ -25,7 +25,7 @@ _SIGHTED = {"blind": False, "random": False, "sample": None, "seed": None, "mode
 class Sent(Record):
     """Either a decision, or word that an item was painted."""
 
-    sitting: Sitting
+    session: ReviewSession
     decision: dict[str, Any] = Field(default_factory=dict)
     """Checked apart from its envelope, so that one bad decision does not hold up those behind it."""
     painted: Painted | None = None
@@ -54,8 +54,8 @@ def decide(workspace: Workspace, request: DecisionsRequest) -> Receipts:
     # An error, not a receipt, so that the browser keeps these for the person who made them.
     for sent in request.sent:
         role: TeamRole = "viewer" if sent.painted else "reviewer"
-        require(role, sent.sitting.reviewer)
-        require(role, str(sent.decision.get("reviewer", sent.sitting.reviewer)))
+        require(role, sent.session.reviewer)
+        require(role, str(sent.decision.get("reviewer", sent.session.reviewer)))
     outcomes: list[Decision | Receipt] = []
     failure = None
     for sent in request.sent:
@@ -77,13 +77,13 @@ def decide(workspace: Workspace, request: DecisionsRequest) -> Receipts:
 def _followed_up(workspace: Workspace, sent: Sent, decision: Decision) -> Receipt:
     if decision.question != "copy":
         return Receipt()
-    return Receipt(notice=send_back.act_on(workspace, sent.sitting.batch, decision))
+    return Receipt(notice=send_back.act_on(workspace, sent.session.batch, decision))
 
 
 def _take(workspace: Workspace, sent: Sent) -> Decision | Receipt:
-    batch = batch_named(workspace, sent.sitting.batch)
+    batch = batch_named(workspace, sent.session.batch)
     if sent.painted:
-        record_painted(workspace, batch, sent.sitting, sent.painted)
+        record_painted(workspace, batch, sent.session, sent.painted)
         return Receipt()
     decision = _parsed(workspace, batch, sent)
     if decision.id in batch.ledger.ids:
@@ -120,11 +120,11 @@ def _keep_text(batch: Batch, refused: Decision) -> None:
 def _parsed(workspace: Workspace, batch: Batch, sent: Sent) -> Decision:
     # How a label was taken decides which figures it enters, so the browser has no say in it.
     fields = sent.decision | _SIGHTED
-    if sent.sitting.blind:
-        fields = Blind(workspace, batch, sent.sitting).unmasked_decision(sent.decision)
+    if sent.session.blind:
+        fields = Blind(workspace, batch, sent.session).unmasked_decision(sent.decision)
     elif fields.get("question") == "preference":
         raise RedraftError("A preference is taken only blind. Choose Compare at the top of the desk.")
     try:
-        return Decision.model_validate(fields | {"reviewer": sent.sitting.reviewer, "meta": {}})
+        return Decision.model_validate(fields | {"reviewer": sent.session.reviewer, "meta": {}})
     except ValidationError as error:
         raise RedraftError(f"The decision is not valid: {'; '.join(field_problems(error))}.") from None

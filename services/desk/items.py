@@ -17,7 +17,7 @@ from services.desk.blind import Blind
 from services.desk.lookup import sighted_run, stored_round, stored_run
 from services.desk.queue import Queue, queue_for
 from services.desk.recheck import Proof, first_proof
-from services.desk.session import Ref, Sitting
+from services.desk.session import Ref, ReviewSession
 from services.desk.trust_badge import trust_tag
 from services.desk.views import (
     Comparison,
@@ -44,7 +44,7 @@ _QUICK_TO_CHECK = 20_000
 
 
 class ItemsRequest(Record):
-    sitting: Sitting
+    session: ReviewSession
     run: str | None = None
     """None resumes where the reviewer left off."""
     round: int | None = None
@@ -62,7 +62,7 @@ class ItemsRequest(Record):
 
 
 class LeaveRequest(Record):
-    sitting: Sitting
+    session: ReviewSession
     unanswered: tuple[Ref, ...] = Field(default=(), max_length=200)
 
 
@@ -107,21 +107,21 @@ class Items(Record):
     """Whether there is a model to send a text back to."""
     damage: str | None = None
     audit: WaitingAudit | None = None
-    """One that this sitting could spoil."""
+    """One that this session could spoil."""
     present: tuple[tuple[str, str], ...] = ()
     """Each run that someone else has open, with their name."""
     broken_off: tuple[BrokenOff, ...] = ()
 
 
 class PairRequest(Record):
-    sitting: Sitting
+    session: ReviewSession
     run: str
     rounds: tuple[int, int]
 
 
 def items(workspace: Workspace, request: ItemsRequest) -> Items:
     """Return the items. Damage that is met takes its runs out of the queue, which is then read again."""
-    batch = batch_named(workspace, request.sitting.batch)
+    batch = batch_named(workspace, request.session.batch)
     while True:
         view = batch.view
         try:
@@ -132,20 +132,20 @@ def items(workspace: Workspace, request: ItemsRequest) -> Items:
 
 
 def _items(workspace: Workspace, request: ItemsRequest) -> Items:
-    require("reviewer" if request.sitting.blind else "viewer", request.sitting.reviewer)
-    sitting, batch = request.sitting, batch_named(workspace, request.sitting.batch)
-    blind = Blind(workspace, batch, sitting) if sitting.blind else None
-    queue, visits = queue_for(workspace, batch, sitting, blind), presence.others(batch, sitting)
+    require("reviewer" if request.session.blind else "viewer", request.session.reviewer)
+    session, batch = request.session, batch_named(workspace, request.session.batch)
+    blind = Blind(workspace, batch, session) if session.blind else None
+    queue, visits = queue_for(workspace, batch, session, blind), presence.others(batch, session)
     named = blind.masked if blind else Ref._make
     at = None
     if request.run is not None:
         at = blind.unmasked(request.run) if blind else _linked(batch, queue, request)
     spare = _real(request.held, blind) if request.all_sent and queue.rationed else []
-    colleagues = [each.reviewer for each in visits if each.work == sitting.work]
+    colleagues = [each.reviewer for each in visits if each.work == session.work]
     offered = queue.offer(at, request.count, request.idle, colleagues, spare)
-    presence.arrive(batch, sitting, offered[0].run if offered else None)
+    presence.arrive(batch, session, offered[0].run if offered else None)
     found, views = _new_items(workspace, request, queue, offered, blind)
-    undoable = () if request.held else _undoable(batch, queue, sitting)
+    undoable = () if request.held else _undoable(batch, queue, session)
     return Items(
         at=named(offered[0]) if offered else None,
         ahead=tuple(map(named, offered[1:])),
@@ -158,9 +158,9 @@ def _items(workspace: Workspace, request: ItemsRequest) -> Items:
         can_revise=settings.connection(workspace).configured,
         damage=damage.told(workspace, batch.damaged_files()),
         undoable=tuple(map(blind.masked_decision, undoable)) if blind else undoable,
-        audit=_waiting_audit(workspace, batch, sitting) if request.audits else None,
+        audit=_waiting_audit(workspace, batch, session) if request.audits else None,
         present=() if blind else tuple((each.run, each.reviewer) for each in visits if each.run),
-        broken_off=_broken_off(batch, sitting),
+        broken_off=_broken_off(batch, session),
     )
 
 
@@ -186,23 +186,23 @@ def _new_items(
             continue
         if run.id not in views:
             views[run.id] = run_view(batch, run, trust_tag(workspace, batch, batch.runs[run.id]))
-        found.append(_with_comparison(batch, request.sitting, run, item))
+        found.append(_with_comparison(batch, request.session, run, item))
     return found, list(views.values())
 
 
 def leave(workspace: Workspace, request: LeaveRequest) -> Record:
     """Free what a desk that is being closed had reserved and not answered."""
-    require("viewer", request.sitting.reviewer)
-    sitting, batch = request.sitting, batch_named(workspace, request.sitting.batch)
-    presence.leave(batch, sitting)
-    blind = Blind(workspace, batch, sitting) if sitting.blind else None
-    release_all(batch, sitting.reviewer, _real(request.unanswered, blind))
+    require("viewer", request.session.reviewer)
+    session, batch = request.session, batch_named(workspace, request.session.batch)
+    presence.leave(batch, session)
+    blind = Blind(workspace, batch, session) if session.blind else None
+    release_all(batch, session.reviewer, _real(request.unanswered, blind))
     return Record()
 
 
 def pair(workspace: Workspace, request: PairRequest) -> Comparison:
-    require("viewer", request.sitting.reviewer)
-    run = sighted_run(batch_named(workspace, request.sitting.batch), request.sitting, request.run)
+    require("viewer", request.session.reviewer)
+    run = sighted_run(batch_named(workspace, request.session.batch), request.session, request.run)
     return compare_rounds(*(stored_round(run, number) for number in request.rounds))
 
 
@@ -210,24 +210,24 @@ def _real(refs: tuple[Ref, ...], blind: Blind | None) -> list[Ref]:
     return [real for ref in refs if (real := blind.recall(ref.run))] if blind else list(refs)
 
 
-def _waiting_audit(workspace: Workspace, batch: Batch, sitting: Sitting) -> WaitingAudit | None:
+def _waiting_audit(workspace: Workspace, batch: Batch, session: ReviewSession) -> WaitingAudit | None:
     """Return an audit that waits for the reviewer. That of final drafts comes before the other."""
     if not (plan := plan_of(batch)).audits:
         return None
-    sight = Sight(workspace, batch, sitting.reviewer)
+    sight = Sight(workspace, batch, session.reviewer)
     for sample in get_args(Sample):
-        if sitting.mode == "audit" and sample == sitting.sample:
+        if session.mode == "audit" and sample == session.sample:
             break
         if drafts := sum(1 for _ in awaited(sight, sample, plan)):
             return WaitingAudit(sample=sample, drafts=drafts)
     return None
 
 
-def _broken_off(batch: Batch, sitting: Sitting) -> tuple[BrokenOff, ...]:
+def _broken_off(batch: Batch, session: ReviewSession) -> tuple[BrokenOff, ...]:
     return tuple(
         BrokenOff(decision=each.decision, run=each.run, title=each.title, reason=each.broke_off or "")
-        for each in (send_back.broken_off(batch) if sitting.mode == "edit" else ())
-        if each.reviewer == sitting.reviewer
+        for each in (send_back.broken_off(batch) if session.mode == "edit" else ())
+        if each.reviewer == session.reviewer
     )
 
 
@@ -250,9 +250,9 @@ def _with_other_side(item: Item, view: RunView) -> Item:
     return item.model_copy(update={"against": 1, "comparison": compare_rounds(*view.rounds)})
 
 
-def _with_comparison(batch: Batch, sitting: Sitting, run: Run, item: Item) -> Item:
+def _with_comparison(batch: Batch, session: ReviewSession, run: Run, item: Item) -> Item:
     round_ = stored_round(run, item.ref.round)
-    if sitting.mode == "edit":
+    if session.mode == "edit":
         final = run.final or round_
         proof = first_proof(batch, run, round_, final) if len(final.draft) <= _QUICK_TO_CHECK else None
         comparison = proof.comparison if proof else compare(round_.draft, final.draft)
@@ -267,11 +267,11 @@ def _size(run: RunView) -> int:
     return sum((*drafts, *sources, *(len(each.text or "") for each in run.decisions)))
 
 
-def _undoable(batch: Batch, queue: Queue, sitting: Sitting) -> tuple[Decision, ...]:
+def _undoable(batch: Batch, queue: Queue, session: ReviewSession) -> tuple[Decision, ...]:
     return tuple(
         batch.decision(entry)
         for ref in reversed(queue.latest_first(_UNDOABLE))
         for entry in batch.ledger.in_force(*ref)
-        if (entry.facts.reviewer, entry.facts.question) == (sitting.reviewer, sitting.question)
-        and entry.facts.blind == sitting.blind
+        if (entry.facts.reviewer, entry.facts.question) == (session.reviewer, session.question)
+        and entry.facts.blind == session.blind
     )

@@ -2,7 +2,7 @@
 
 from redraft.errors import RedraftError
 from redraft.records import Round, Run
-from services.desk.session import Sitting
+from services.desk.session import ReviewSession
 from services.workspace import Batch
 
 
@@ -17,10 +17,10 @@ def stored_run(batch: Batch, run_id: str) -> Run:
     return run
 
 
-def sighted_run(batch: Batch, sitting: Sitting, run_id: str) -> Run:
+def sighted_run(batch: Batch, session: ReviewSession, run_id: str) -> Run:
     """Return the run, for an answer that goes straight on screen and tells of its findings or revisions."""
     run = stored_run(batch, run_id)
-    batch.seen.add(sitting.reviewer, [run.id])
+    batch.seen.add(session.reviewer, [run.id])
     return run
 
 

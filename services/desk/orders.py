@@ -1,4 +1,4 @@
-"""Which drafts a sitting works through, and in what order."""
+"""Which drafts a session works through, and in what order."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
@@ -6,7 +6,7 @@ from statistics import median
 
 from redraft.analysis.verdicts import disputed, tied
 from redraft.records import RoundFacts, RunFacts
-from services.desk.session import Ref, Sitting
+from services.desk.session import Ref, ReviewSession
 from services.labelling.ordering import Key, Listing, Order, Ordering
 from services.labelling.plan import rank, sample_order
 from services.workspace import Batch
@@ -14,12 +14,12 @@ from services.workspace import Batch
 _BADNESS = {"fail": 0, "unknown": 1, None: 1, "pass": 2}
 
 
-def order_for(batch: Batch, sitting: Sitting) -> Order:
-    if sitting.mode == "audit":
-        return sample_order(batch, sitting.sample)
-    if sitting.order == "disputed":
+def order_for(batch: Batch, session: ReviewSession) -> Order:
+    if session.mode == "audit":
+        return sample_order(batch, session.sample)
+    if session.order == "disputed":
         return Order({ref: (place,) for place, ref in enumerate(disputes(batch))})
-    return _ordering(batch, sitting.mode, sitting.order).current()
+    return _ordering(batch, session.mode, session.order).current()
 
 
 def disputes(batch: Batch) -> list[Ref]:

@@ -7,7 +7,7 @@ from pydantic import AwareDatetime, Field
 from redraft.records import DecisionFacts, Offset, Record
 from services.access.names import names_of
 from services.desk.blind import Blind
-from services.desk.session import Ref, Sitting
+from services.desk.session import Ref, ReviewSession
 from services.labelling.seen import decisions_on
 from services.workspace import Batch, Workspace
 
@@ -20,14 +20,14 @@ class Painted(Record):
     """The blind answers that came with the item, and so were given before it was painted."""
 
 
-def record_painted(workspace: Workspace, batch: Batch, sitting: Sitting, painted: Painted) -> None:
+def record_painted(workspace: Workspace, batch: Batch, session: ReviewSession, painted: Painted) -> None:
     """Note it as seen. Raises SaveFailed, so that the browser reports it again."""
-    if sitting.blind:
-        blind = Blind(workspace, batch, sitting)
+    if session.blind:
+        blind = Blind(workspace, batch, session)
         ref = blind.unmasked(painted.run)
-        batch.seen.add(sitting.reviewer, drafts=[(ref.run, each) for each in blind.shown(ref)])
+        batch.seen.add(session.reviewer, drafts=[(ref.run, each) for each in blind.shown(ref)])
     elif (ref := Ref(painted.run, painted.round)).run in batch.runs:
-        batch.seen.add(sitting.reviewer, [ref.run])
+        batch.seen.add(session.reviewer, [ref.run])
     else:
         return
     batch.seen.flush()
@@ -36,16 +36,16 @@ def record_painted(workspace: Workspace, batch: Batch, sitting: Sitting, painted
         each
         for each in decisions_on(batch, ref.run)
         if each.blind and not each.imported and each.id not in painted.known
-        if not (sitting.blind and _same_item(batch, each, sitting, ref))
-        if sitting.reviewer in names_of(workspace, each.reviewer) and _given_after(batch, each, painted.time)
+        if not (session.blind and _same_item(batch, each, session, ref))
+        if session.reviewer in names_of(workspace, each.reviewer) and _given_after(batch, each, painted.time)
     ]
     if spoilt:
         batch.unblind(spoilt)
 
 
-def _same_item(batch: Batch, answer: DecisionFacts, sitting: Sitting, ref: Ref) -> bool:
+def _same_item(batch: Batch, answer: DecisionFacts, session: ReviewSession, ref: Ref) -> bool:
     latest = batch.ledger.latest
-    return answer.question == sitting.question and latest(answer.run, answer.round) == latest(*ref)
+    return answer.question == session.question and latest(answer.run, answer.round) == latest(*ref)
 
 
 def _given_after(batch: Batch, answer: DecisionFacts, moment: datetime) -> bool:

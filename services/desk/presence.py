@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from services.desk.session import Sitting
+from services.desk.session import ReviewSession
 from services.workspace import Batch
 
 _LASTS = 7
@@ -24,22 +24,22 @@ _visits: dict[tuple[Path, str, str], Visit] = {}
 _lock = threading.Lock()
 
 
-def arrive(batch: Batch, sitting: Sitting, run: str | None) -> None:
-    visit = Visit(sitting.reviewer, sitting.work, None if sitting.blind else run, time.monotonic() + _LASTS)
+def arrive(batch: Batch, session: ReviewSession, run: str | None) -> None:
+    visit = Visit(session.reviewer, session.work, None if session.blind else run, time.monotonic() + _LASTS)
     with _lock:
-        _visits[batch.folder, sitting.reviewer, sitting.work] = visit
+        _visits[batch.folder, session.reviewer, session.work] = visit
 
 
-def leave(batch: Batch, sitting: Sitting) -> None:
+def leave(batch: Batch, session: ReviewSession) -> None:
     with _lock:
-        _visits.pop((batch.folder, sitting.reviewer, sitting.work), None)
+        _visits.pop((batch.folder, session.reviewer, session.work), None)
 
 
-def others(batch: Batch, sitting: Sitting) -> list[Visit]:
+def others(batch: Batch, session: ReviewSession) -> list[Visit]:
     """Return the other people's visits to the batch."""
     now = time.monotonic()
     with _lock:
         for key in [key for key, visit in _visits.items() if visit.until < now]:
             del _visits[key]
         here = (visit for key, visit in _visits.items() if key[0] == batch.folder)
-        return [visit for visit in here if visit.reviewer != sitting.reviewer]
+        return [visit for visit in here if visit.reviewer != session.reviewer]

@@ -10,7 +10,7 @@ from services.access.acting import refusal
 from services.access.names import names_of
 from services.desk.blind import Blind
 from services.desk.orders import order_for, original_of
-from services.desk.session import Ref, Sitting
+from services.desk.session import Ref, ReviewSession
 from services.labelling.plan import DEFAULT_SIZE, draw, plan_of
 from services.labelling.reservations import Claim, reserve
 from services.workspace import Batch, Workspace
@@ -18,17 +18,17 @@ from storage.files import SaveFailed
 
 
 class Queue:
-    def __init__(self, batch: Batch, sitting: Sitting, other_names: Collection[str] = ()) -> None:
+    def __init__(self, batch: Batch, session: ReviewSession, other_names: Collection[str] = ()) -> None:
         """What the reviewer answered under `other_names` counts as done."""
         self.batch = batch
-        self._sitting = sitting
+        self._session = session
         self._plan = plan_of(batch)
-        self._order = order_for(batch, sitting)
-        self._decided = batch.ledger.decided.get((sitting.reviewer, sitting.question), {}).copy()
+        self._order = order_for(batch, session)
+        self._decided = batch.ledger.decided.get((session.reviewer, session.question), {}).copy()
         self._decided_before = {
             ref
             for name in other_names
-            for ref in batch.ledger.decided.get((name, sitting.question), {}).copy()
+            for ref in batch.ledger.decided.get((name, session.question), {}).copy()
         }
 
     def __len__(self) -> int:
@@ -61,7 +61,7 @@ class Queue:
 
     def neighbours(self, ref: Ref, offered: list[Ref]) -> tuple[Ref | None, Ref | None]:
         """Where items are shared out or blind, the arrows stay among those that are this reviewer's."""
-        if self.rationed or self._sitting.blind:
+        if self.rationed or self._session.blind:
             earlier = [self._listed(each) for each in reversed(self.latest_first(50)) if self.position(each)]
             refs = list(dict.fromkeys([*earlier, *offered]))
             before, after = refs.index(ref) - 1, refs.index(ref) + 1
@@ -78,7 +78,7 @@ class Queue:
         if not self.rationed:
             return list(islice(chain([at] if at else [], waiting), count + 1))
         seconds = self._plan.minutes * 60 - idle
-        claim = Claim(self._sitting.work, self._sitting.reviewer, seconds, colleagues, spare)
+        claim = Claim(self._session.work, self._session.reviewer, seconds, colleagues, spare)
         wanted = chain([at] if at and not self.done(at) else [], waiting) if seconds > 0 else ()
         try:
             granted = reserve(self.batch, claim, wanted, count + 1, self._room)
@@ -157,10 +157,10 @@ class DisputeQueue(Queue):
 class BlindQueue(Queue):
     """An item that the reviewer has seen is left for someone else, and nothing takes its place."""
 
-    def __init__(self, batch: Batch, sitting: Sitting, blind: Blind) -> None:
-        super().__init__(batch, sitting)
+    def __init__(self, batch: Batch, session: ReviewSession, blind: Blind) -> None:
+        super().__init__(batch, session)
         self._blind = blind
-        self._decided = {ref: None for ref in self._decided if sitting.reviewer in self._answered(Ref(*ref))}
+        self._decided = {ref: None for ref in self._decided if session.reviewer in self._answered(Ref(*ref))}
 
     @property
     def passed_over(self) -> int:
@@ -175,7 +175,7 @@ class BlindQueue(Queue):
 
     def _answered(self, ref: Ref) -> dict[str, str]:
         """Each blind answer's action, by reviewer."""
-        ledger, question = self.batch.ledger, self._sitting.question
+        ledger, question = self.batch.ledger, self._session.question
         first = ledger.blind.get(ref, ()) if question == "verdict" else ()
         standing = (entry.facts for entry in ledger.in_force(*ref))
         return {
@@ -185,14 +185,14 @@ class BlindQueue(Queue):
         }
 
 
-def queue_for(workspace: Workspace, batch: Batch, sitting: Sitting, blind: Blind | None) -> Queue:
-    if sitting.mode == "audit" and sitting.sample not in plan_of(batch).audits:
+def queue_for(workspace: Workspace, batch: Batch, session: ReviewSession, blind: Blind | None) -> Queue:
+    if session.mode == "audit" and session.sample not in plan_of(batch).audits:
         if refusal("admin"):
             raise RedraftError(
                 "This audit has no sample yet. Ask an admin to draw one on the Labelling page."
             )
-        draw(workspace, batch.name, sitting.sample, DEFAULT_SIZE)
+        draw(workspace, batch.name, session.sample, DEFAULT_SIZE)
     if blind:
-        return BlindQueue(batch, sitting, blind)
-    kind = {"copy": EditQueue, "adjudication": DisputeQueue}.get(sitting.question, Queue)
-    return kind(batch, sitting, names_of(workspace, sitting.reviewer) - {sitting.reviewer})
+        return BlindQueue(batch, session, blind)
+    kind = {"copy": EditQueue, "adjudication": DisputeQueue}.get(session.question, Queue)
+    return kind(batch, session, names_of(workspace, session.reviewer) - {session.reviewer})

@@ -16,7 +16,7 @@ from redraft.records import Finding, Offset, Record, Round, Run
 from redraft.records.base import MAX_DRAFT
 from services.access.acting import require
 from services.desk.lookup import sighted_run, stored_round
-from services.desk.session import Sitting
+from services.desk.session import ReviewSession
 from services.desk.views import Comparison, compare, comparison_of
 from services.editing.final_copy import editing_of
 from services.workspace import Batch, Workspace, batch_named
@@ -32,7 +32,7 @@ class OpenFinding(Finding):
 
 
 class ProofRequest(Record):
-    sitting: Sitting
+    session: ReviewSession
     run: str
     original: Offset
     version: Offset
@@ -44,14 +44,14 @@ class ProofRequest(Record):
 
 
 class FixRequest(Record):
-    sitting: Sitting
+    session: ReviewSession
     run: str
     text: Text
     finding: OpenFinding
 
 
 class MergeRequest(Record):
-    sitting: Sitting
+    session: ReviewSession
     base: Text
     own: Text
     other: Text
@@ -83,16 +83,16 @@ class Proof(Record):
 
 
 def proof(workspace: Workspace, request: ProofRequest) -> Proof:
-    require("viewer", request.sitting.reviewer)
-    batch = batch_named(workspace, request.sitting.batch)
-    run = sighted_run(batch, request.sitting, request.run)
+    require("viewer", request.session.reviewer)
+    batch = batch_named(workspace, request.session.batch)
+    run = sighted_run(batch, request.session, request.run)
     editing = editing_of(batch, run, stored_round(run, request.original), request.mended)
     return _proof(editing, stored_round(run, request.version), request.text, request.typed)
 
 
 def merge(_: Workspace, request: MergeRequest) -> Merged:
     """Return the editor's text with the changes that another has made to what both started from."""
-    require("viewer", request.sitting.reviewer)
+    require("viewer", request.session.reviewer)
     combined = combine(request.base, request.own, request.other)
     if len(combined.text) > MAX_DRAFT:
         raise RedraftError(f"Together they would pass {MAX_DRAFT:,} characters. Shorten your text first.")
@@ -102,8 +102,8 @@ def merge(_: Workspace, request: MergeRequest) -> Merged:
 
 def apply_fix(workspace: Workspace, request: FixRequest) -> Fixed:
     """Return the editor's text with the finding's replacement put in, or else without its sentence."""
-    require("reviewer", request.sitting.reviewer)
-    task = sighted_run(batch_named(workspace, request.sitting.batch), request.sitting, request.run).task
+    require("reviewer", request.session.reviewer)
+    task = sighted_run(batch_named(workspace, request.session.batch), request.session, request.run).task
     finding, text = request.finding, request.text
     if finding.span is None or text[slice(*finding.span)] != finding.quote:
         raise RedraftError("The text has changed since it was checked. Try again.")

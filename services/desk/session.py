@@ -13,7 +13,7 @@ Mode = Literal["label", "edit", "audit", "compare"]
 Reviewer = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 
 
-class Sitting(Record):
+class ReviewSession(Record):
     batch: str
     mode: Mode = "label"
     reviewer: Reviewer

@@ -10,13 +10,13 @@ from redraft.records import Offset, Record
 from redraft.records.base import MAX_DRAFT
 from services.access.acting import require
 from services.desk.lookup import sighted_run, stored_round
-from services.desk.session import Sitting
+from services.desk.session import ReviewSession
 from services.editing.final_copy import editing_of
 from services.workspace import Workspace, batch_named
 
 
 class WordRequest(Record):
-    sitting: Sitting
+    session: ReviewSession
     run: str
     original: Offset
     text: str = Field(max_length=MAX_DRAFT)
@@ -30,10 +30,10 @@ class WordFile(Record):
 
 
 def word_file(workspace: Workspace, request: WordRequest) -> WordFile:
-    require("viewer", request.sitting.reviewer)
-    batch = batch_named(workspace, request.sitting.batch)
-    run = sighted_run(batch, request.sitting, request.run)
+    require("viewer", request.session.reviewer)
+    batch = batch_named(workspace, request.session.batch)
+    run = sighted_run(batch, request.session, request.run)
     editing = editing_of(batch, run, stored_round(run, request.original), request.mended)
-    copy = FinalCopy(editing, request.text, request.sitting.reviewer)
+    copy = FinalCopy(editing, request.text, request.session.reviewer)
     data, ending = (copy.tracked(), ".tracked.docx") if request.tracked else (copy.clean(), ".docx")
     return WordFile(name=safe_stem(copy.name) + ending, base64=b64encode(data).decode())

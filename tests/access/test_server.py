@@ -43,15 +43,15 @@ def socket(server, session=None, **headers):
     return connect(f"ws://127.0.0.1:{server.port}/_stcore/stream", additional_headers=headers, proxy=None)
 
 
-def decide(server, session, reviewer, id_, **fields):
+def decide(server, client, reviewer, id_, **fields):
     decision = {"id": id_, "run": "r0", "round": 0, "action": "accept", "verdict": "fail"} | fields
-    sent = [{"sitting": {"batch": "b", "reviewer": reviewer}, "decision": decision}]
-    return session.post(f"{server.url}/desk/decisions", json={"sent": sent})
+    sent = [{"session": {"batch": "b", "reviewer": reviewer}, "decision": decision}]
+    return client.post(f"{server.url}/desk/decisions", json={"sent": sent})
 
 
-def items(server, session, reviewer, **sitting):
-    return session.post(
-        f"{server.url}/desk/items", json={"sitting": {"batch": "b", "reviewer": reviewer} | sitting}
+def items(server, client, reviewer, **session):
+    return client.post(
+        f"{server.url}/desk/items", json={"session": {"batch": "b", "reviewer": reviewer} | session}
     )
 
 
@@ -129,7 +129,7 @@ def test_a_reviewer_decides_only_under_their_own_name(server):
     assert decide(server, rex, "ria", "forged").status_code == 403
     assert items(server, rex, "ria").status_code == 403
     assert decide(server, rex, "rex", "own").json() == {"receipts": [{}]}
-    sent = [{"sitting": {"batch": "b", "reviewer": "rex"}, "decision": {"id": "inner", "reviewer": "ria"}}]
+    sent = [{"session": {"batch": "b", "reviewer": "rex"}, "decision": {"id": "inner", "reviewer": "ria"}}]
     assert rex.post(f"{server.url}/desk/decisions", json={"sent": sent}).status_code == 403
     assert set(server.workspace.batch("b").ledger.ids) == {"own"}
 

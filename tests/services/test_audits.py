@@ -42,8 +42,8 @@ def sixty(home):
     return workspace
 
 
-def audit(workspace, name, most=60, **sitting):
-    person = Person(workspace, name, **sitting)
+def audit(workspace, name, most=60, **session):
+    person = Person(workspace, name, **session)
     for _ in range(most):
         for draft, token in person.drafts(0).items():
             person.look(0)
@@ -119,13 +119,13 @@ def test_fetching_ahead_reserves_a_fair_share_which_shrinks_and_can_be_freed(hom
     def holders():
         return reservations.reserved_by(workspace.batch("b"))
 
-    items(workspace, ItemsRequest(sitting=ann.sitting, run=hers[0].run, held=hers, count=16, all_sent=True))
+    items(workspace, ItemsRequest(session=ann.session, run=hers[0].run, held=hers, count=16, all_sent=True))
     assert holders().count("ann") == 4
-    leave(workspace, LeaveRequest(sitting=ann.sitting, unanswered=hers))
+    leave(workspace, LeaveRequest(session=ann.session, unanswered=hers))
     assert set(holders()) == {"bob"}
     reservations.free(workspace, "b", "bob")
     assert holders() == []
-    idle = items(workspace, ItemsRequest(sitting=ann.sitting, run="r0", idle=601))
+    idle = items(workspace, ItemsRequest(session=ann.session, run="r0", idle=601))
     assert (idle.ahead, holders()) == ((), [])
 
 

@@ -9,7 +9,7 @@ from services.importing.imports import import_file
 from services.workspace import current
 from storage.table import Table
 
-SITTING = {"batch": "b", "reviewer": "r1"}
+SESSION = {"batch": "b", "reviewer": "r1"}
 RUNS = [
     {"id": "a", "rounds": [{"draft": "One.", "verdict": "fail"}, {"draft": "Two."}]},
     {"id": "b", "rounds": [{"draft": "Three.", "verdict": "unknown"}]},
@@ -23,14 +23,14 @@ def workspace():
     return current()
 
 
-def send(workspace, *decisions, **sitting):
+def send(workspace, *decisions, **session):
     base = {"run": "a", "round": 0, "action": "accept", "verdict": "fail"}
-    sent = [{"sitting": SITTING | sitting, "decision": base | each} for each in decisions]
+    sent = [{"session": SESSION | session, "decision": base | each} for each in decisions]
     return decide(workspace, DecisionsRequest(sent=sent))
 
 
 def fetch(workspace, **fields):
-    return items(workspace, ItemsRequest(sitting=SITTING, **fields))
+    return items(workspace, ItemsRequest(session=SESSION, **fields))
 
 
 def test_the_queue_has_the_assessed_drafts_and_runs_with_no_assessment(workspace):

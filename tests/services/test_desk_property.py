@@ -70,7 +70,7 @@ class Team:
         assert answer.status_code == 200, answer.text
         return answer.json()
 
-    def sitting(self, browser, mode):
+    def session(self, browser, mode):
         return {"batch": "b", "mode": mode, "reviewer": browser.name}
 
     def now(self):
@@ -80,7 +80,7 @@ class Team:
     def fetch(self, browser, mode):
         browser = self.browsers[browser]
         if browser.online:
-            asked = {"sitting": self.sitting(browser, mode)}
+            asked = {"session": self.session(browser, mode)}
             # An editor can open any run by its link.
             asks = [asked | {"run": run, "count": 0} for run in RUNS] if mode == "edit" else [asked]
             browser.held[mode] = [run for each in asks for run in self.post("items", each)["runs"]]
@@ -91,7 +91,7 @@ class Team:
         run, (step, time) = held[pick % len(held)], self.now()
         known = [each["id"] for each in run["decisions"] if each["blind"]]
         painted = {"run": run["id"], "round": 0, "time": time, "known": known}
-        letter = {"sitting": self.sitting(browser, mode), "painted": painted}
+        letter = {"session": self.session(browser, mode), "painted": painted}
         if mode == "edit":
             self.shown[id(letter)] = [browser.person, run["id"], step, False, letter]
         browser.outbox.append(letter)
@@ -100,7 +100,7 @@ class Team:
     def record(self, browser, mode, **fields):
         step, time = self.now()
         decision = {"id": f"d{step}", "time": time, **fields}
-        browser.outbox.append({"sitting": self.sitting(browser, mode), "decision": decision})
+        browser.outbox.append({"session": self.session(browser, mode), "decision": decision})
         return step, decision
 
     def look(self, browser, pick):
@@ -226,7 +226,7 @@ class Team:
         self.restart()
         self.check()
         # Reachable means that the desk gets it, for History.
-        asked = {"sitting": {"batch": "b", "mode": "edit", "reviewer": "lead"}, "count": 0}
+        asked = {"session": {"batch": "b", "mode": "edit", "reviewer": "lead"}, "count": 0}
         runs = [self.post("items", asked | {"run": run})["runs"][0] for run in RUNS]
         assert self.acknowledged <= {
             (run["id"], each.get("text")) for run in runs for each in run["decisions"]

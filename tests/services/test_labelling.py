@@ -47,17 +47,17 @@ def filled(home, runs):
 class Person:
     def __init__(self, workspace, reviewer, mode="audit", order=""):
         self.workspace = workspace
-        self.sitting = {"batch": "b", "reviewer": reviewer, "mode": mode, "order": order}
+        self.session = {"batch": "b", "reviewer": reviewer, "mode": mode, "order": order}
 
     def fetch(self, count=50):
-        return items(self.workspace, ItemsRequest(sitting=self.sitting, count=count))
+        return items(self.workspace, ItemsRequest(session=self.session, count=count))
 
     def look(self, count=50):
         """Fetches the items, and has each painted."""
         now = datetime.now(UTC)
         painted = [{"run": run.id, "round": 0, "time": now} for run in self.fetch(count).runs]
         decide(
-            self.workspace, DecisionsRequest(sent=[{"sitting": self.sitting, "painted": e} for e in painted])
+            self.workspace, DecisionsRequest(sent=[{"session": self.session, "painted": e} for e in painted])
         )
 
     def drafts(self, count=50):
@@ -67,7 +67,7 @@ class Person:
         self.last = f"d{next(IDS)}"
         decision = {"id": self.last, "run": run, "round": round_, "action": action, **fields}
         decision["time"] = datetime.now(UTC).isoformat()
-        request = DecisionsRequest(sent=[{"sitting": self.sitting, "decision": decision}])
+        request = DecisionsRequest(sent=[{"session": self.session, "decision": decision}])
         return decide(self.workspace, request).receipts[0].refused
 
 

@@ -46,7 +46,7 @@ def test_an_outage_fails_the_bars_and_after_a_resume_every_label_counts(tmp_path
     agreement = json.loads(cli("stats", "--json"))["agreement"]
     assert (agreement["n"], agreement["accuracy"]) == (20, 0.05)
     assert len(current().batch("t").runs["t1"].rounds) == 2
-    assert items(current(), ItemsRequest(sitting={"batch": "t", "reviewer": "r1"})).at is None
+    assert items(current(), ItemsRequest(session={"batch": "t", "reviewer": "r1"})).at is None
     assert decisions(current(), "t", "t1")["verdict"] == "fail"
 
     cli("export", "runs", "-o", tmp_path / "again.jsonl")

@@ -21,7 +21,7 @@ from services.workspace import current
 from tests.services.test_jobs import Script, finished, lines, roles, settings, submit
 from tests.stub_server import StubServer, error, finding, report
 
-SITTING = {"batch": "b", "mode": "edit", "reviewer": "ed"}
+SESSION = {"batch": "b", "mode": "edit", "reviewer": "ed"}
 SOURCE = "The council will spend £20 million."
 TEXT = f"{SOURCE} Locals are thrilled. Work starts soon."
 TASK = {"id": "a", "sources": [SOURCE], "draft": TEXT}
@@ -51,7 +51,7 @@ def load(*rows):
 
 
 def send(*decisions):
-    sent = [{"sitting": SITTING, "decision": {"run": "a", "round": 0} | each} for each in decisions]
+    sent = [{"session": SESSION, "decision": {"run": "a", "round": 0} | each} for each in decisions]
     receipts = decide(current(), DecisionsRequest(sent=sent)).receipts
     assert [each.refused for each in receipts] == [None] * len(decisions)
     return receipts[-1].notice
@@ -92,7 +92,7 @@ def authors(run):
 
 
 def opened():
-    return items(current(), ItemsRequest(sitting=SITTING))
+    return items(current(), ItemsRequest(session=SESSION))
 
 
 def cli(*arguments):
@@ -256,7 +256,7 @@ def test_an_imported_batch_stays_imported(stub):
 def test_a_source_is_added_to_an_imported_run_with_no_key(first):
     rounds = [{"draft": "The council will spend £30 million."} | first]
     load({"id": "a", "rounds": rounds, "stop_reason": "needs_evidence"})
-    add_source(current(), SourceRequest(sitting=SITTING, run="a", text=SOURCE))
+    add_source(current(), SourceRequest(session=SESSION, run="a", text=SOURCE))
     run = finished()
     assert (run.final.draft, run.final.author, run.stop.reason) == (SOURCE, "rules", "no_material_defect")
 

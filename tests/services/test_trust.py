@@ -124,7 +124,7 @@ def test_a_big_batch_is_sampled_and_says_so(monkeypatch):
 
 
 def desk_tag(mode):
-    request = ItemsRequest(sitting={"batch": "b", "reviewer": mode, "mode": mode})
+    request = ItemsRequest(session={"batch": "b", "reviewer": mode, "mode": mode})
     return items(current(), request).runs[0].trust
 
 
@@ -208,7 +208,7 @@ def test_the_demo_fills_the_page_and_leaves_a_visitor_work():
         (detail.criteria, detail.finders, detail.periods, detail.retest, detail.judging, detail.length)
     )
     assert progress(current(), BATCH).disputed == 2
-    assert items(current(), ItemsRequest(sitting={"batch": BATCH, "reviewer": "me", "mode": "audit"})).at
+    assert items(current(), ItemsRequest(session={"batch": BATCH, "reviewer": "me", "mode": "audit"})).at
 
 
 def test_all_batches_leaves_out_the_steps_of_a_plan():

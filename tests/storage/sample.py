@@ -72,11 +72,11 @@ def make(workspace):
     team.revoke(workspace, "visitor")
 
 
-def _send(workspace, reviewer, *decisions, **sitting):
-    sitting |= {"batch": "news", "reviewer": reviewer}
+def _send(workspace, reviewer, *decisions, **session):
+    session |= {"batch": "news", "reviewer": reviewer}
     named = ({"id": f"{reviewer}-{n}", "run": "n0", "round": 0} | each for n, each in enumerate(decisions))
     answer = decide(
-        workspace, DecisionsRequest(sent=[{"sitting": sitting, "decision": each} for each in named])
+        workspace, DecisionsRequest(sent=[{"session": session, "decision": each} for each in named])
     )
     assert [each.refused for each in answer.receipts] == [None] * len(decisions), answer
 
@@ -97,7 +97,7 @@ def _review(workspace):
     share_out(workspace, "news", 3, 10)
     draw(workspace, "news", "final", 3, seed=1)
     for mode, answer in (("audit", {"action": "label", "verdict": "pass"}), ("compare", {"action": "left"})):
-        at = items(workspace, ItemsRequest(sitting={"batch": "news", "reviewer": mode, "mode": mode})).at
+        at = items(workspace, ItemsRequest(session={"batch": "news", "reviewer": mode, "mode": mode})).at
         _send(workspace, mode, answer | {"run": at.run}, mode=mode)
     _send(
         workspace,
@@ -157,7 +157,7 @@ def main():
         os.environ |= stub.environment | {"REDRAFT_HOME": str(home)}
         make(workspace := Workspace(home))
         with workspace.batch("news").labelling.editing() as state:
-            state["secret"] = "0" * 32  # It only masks ids in a blind sitting.
+            state["secret"] = "0" * 32  # It only masks ids in a blind session.
         shutil.rmtree(FORMAT_1, ignore_errors=True)
         shutil.copytree(home, FORMAT_1 / "workspace", ignore=shutil.ignore_patterns("*.lock"))
         for name, text in exported(Workspace(home)).items():

@@ -34,7 +34,7 @@ def read_everything(home):
     workspace = Workspace(home)
     for name in workspace.batch_names():
         try:
-            items(workspace, ItemsRequest(sitting={"batch": name, "reviewer": "reader"}, count=50))
+            items(workspace, ItemsRequest(session={"batch": name, "reviewer": "reader"}, count=50))
         except RedraftError as error:
             assert str(error).startswith('No run of "news" can be read')
     assert set(jobs.unsettled(workspace)) <= {"news"}
@@ -113,7 +113,7 @@ def test_runs_that_lost_their_text_come_back_with_their_decisions_when_imported_
     if salvaged:
         mend(Workspace(home))
     workspace = Workspace(home)
-    shown = items(workspace, ItemsRequest(sitting={"batch": "news", "reviewer": "r2"}))
+    shown = items(workspace, ItemsRequest(session={"batch": "news", "reviewer": "r2"}))
     assert (shown.at.run, shown.total, workspace.batch("news").ledger.ids) == ("r5", 3, set())
 
     import_file(workspace, io.BytesIO(rows), "news.jsonl")

@@ -86,7 +86,7 @@ def test_late_writes_are_refused_and_bring_no_folder_back(sample, home):
     with pytest.raises(RedraftError, match="was deleted by admin"):
         builders.decide(stale, builders.decision("late", run="n0"))
     decision = {"id": "late", "run": "n0", "round": 0, "action": "cant_judge"}
-    sent = {"sitting": {"batch": "news", "reviewer": "r"}, "decision": decision}
+    sent = {"session": {"batch": "news", "reviewer": "r"}, "decision": decision}
     assert '"news" was deleted by admin' in decide(sample, DecisionsRequest(sent=[sent])).receipts[0].refused
     assert not stale.job_lock.taken() and not stale.folder.exists()
 

@@ -28,7 +28,7 @@ export function blindCommands(screen, view) {
       screen.say(`${described(decision)}.`);
     },
   });
-  if (desk.sitting.mode === "compare")
+  if (desk.session.mode === "compare")
     return [
       gives("a", "A is better", { action: "left" }),
       gives("b", "B is better", { action: "right" }),
@@ -53,7 +53,7 @@ export function blindTexts({ round, other, comparison }) {
 export function blindBar({ desk }, { run }) {
   const given = desk.answer(run, 0);
   const advice =
-    desk.sitting.mode === "compare"
+    desk.session.mode === "compare"
       ? "One is the first draft and one the final, in a random order. Which would you rather send out?"
       : "Drawn at random. The critic's verdict is withheld, so that yours is your own.";
   return [

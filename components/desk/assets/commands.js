@@ -119,7 +119,7 @@ export async function undo(screen, decision) {
 /** @param {Screen} screen */
 function copyLink(screen) {
   const {
-    sitting: { batch, mode },
+    session: { batch, mode },
     view,
   } = screen.desk;
   screen.copy(addressOf({ batch, mode }, view?.item.ref), "Link copied.");
@@ -131,7 +131,7 @@ function help(screen) {
     .allCommands()
     .filter(({ disabled }) => !(disabled && screen.desk.blind))
     .map(({ key, label }) => h("li", {}, kbd(key), label));
-  const editing = screen.desk.sitting.mode === "edit";
+  const editing = screen.desk.session.mode === "edit";
   const body = [
     h(
       "p",

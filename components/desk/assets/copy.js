@@ -167,7 +167,7 @@ export class Copy {
   async fix(finding) {
     const { desk, view } = this;
     const edition = this.#edition;
-    const { text } = await call("fix", { sitting: desk.sitting, run: view.run.id, text: this.text, finding });
+    const { text } = await call("fix", { session: desk.session, run: view.run.id, text: this.text, finding });
     // A second click, or a key that was pressed meanwhile, has made this answer out of date.
     if (edition === this.#edition) this.retype(text);
   }
@@ -190,7 +190,7 @@ export class Copy {
   /** @param {Text} base @param {string} own @param {Text} other @returns {Promise<Merged>} */
   merge(base, own, other) {
     return call("merge", {
-      sitting: this.desk.sitting,
+      session: this.desk.session,
       base: this.textOf(base),
       own,
       other: this.textOf(other),
@@ -233,7 +233,7 @@ export class Copy {
       await desk.outbox.send();
       const { original, version, mended } = state;
       const asked = {
-        sitting: desk.sitting,
+        session: desk.session,
         run: view.run.id,
         original,
         version,

@@ -39,7 +39,7 @@ export function critique(screen, view) {
 /** @param {Screen} screen @param {Run} run */
 function trustTag({ desk }, { trust, id }) {
   if (!trust) return undefined;
-  const href = `critic?${new URLSearchParams({ batch: desk.sitting.batch, run: id })}`;
+  const href = `critic?${new URLSearchParams({ batch: desk.session.batch, run: id })}`;
   return h(
     "a",
     { class: `trust ${trust.status}`, href, title: trust.sentence, "data-testid": "trust" },

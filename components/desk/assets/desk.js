@@ -1,4 +1,4 @@
-/** One sitting: which item is on screen, how to get to another, and the way to record a decision. */
+/** One session: which item is on screen, how to get to another, and the way to record a decision. */
 
 import { Refusal, call, explained, tell } from "./api.js";
 import { Copy } from "./copy.js";
@@ -24,17 +24,17 @@ export class Desk {
   /** The runs that have been reported as painted. @type {Set<string>} */
   #reported = new Set();
 
-  /** @param {Sitting} sitting @param {import("./outbox.js").Outbox} outbox @param {Fallbacks["role"]} role */
-  constructor(sitting, outbox, role) {
+  /** @param {ReviewSession} session @param {import("./outbox.js").Outbox} outbox @param {Fallbacks["role"]} role */
+  constructor(session, outbox, role) {
     this.role = role;
-    this.sitting = sitting;
+    this.session = session;
     this.outbox = outbox;
     this.stash = outbox.stash;
-    this.ledger = new Ledger(sitting.reviewer);
+    this.ledger = new Ledger(session.reviewer);
     this.queue = new Queue(this);
     this.watch = new Watch(this);
-    const ours = (/** @type {Letter} */ { sitting: { batch, reviewer, mode } }) =>
-      batch === sitting.batch && reviewer === sitting.reviewer && mode === sitting.mode;
+    const ours = (/** @type {Letter} */ { session: { batch, reviewer, mode } }) =>
+      batch === session.batch && reviewer === session.reviewer && mode === session.mode;
     for (const letter of outbox.pending.filter(ours)) this.ledger.add(letter.decision);
   }
 
@@ -48,17 +48,17 @@ export class Desk {
   }
 
   get blind() {
-    return ["audit", "compare"].includes(this.sitting.mode);
+    return ["audit", "compare"].includes(this.session.mode);
   }
 
   /** Which question the verdict keys answer. */
   get question() {
-    if (this.sitting.mode === "compare") return "preference";
-    return this.sitting.order === "disputed" ? "adjudication" : "verdict";
+    if (this.session.mode === "compare") return "preference";
+    return this.session.order === "disputed" ? "adjudication" : "verdict";
   }
 
   get editing() {
-    return this.sitting.mode === "edit";
+    return this.session.mode === "edit";
   }
 
   /** Where items are blind or shared out, the server names a next one only if it sent both together. */
@@ -152,7 +152,7 @@ export class Desk {
     if (!view || !other) return;
     try {
       const comparison = await call("pair", {
-        sitting: this.sitting,
+        session: this.session,
         run: view.run.id,
         rounds: [view.round.number, number],
       });
@@ -170,7 +170,7 @@ export class Desk {
       id: newId(),
       run: view?.run.id,
       round: view?.round.number,
-      reviewer: this.sitting.reviewer,
+      reviewer: this.session.reviewer,
       question: this.question,
       time: new Date().toISOString(),
       seconds: Math.round(performance.now() - this.#shownAt) / 1000,
@@ -182,7 +182,7 @@ export class Desk {
     this.ledger.add(decision);
     this.queue.done += counted() - before;
     const title = held?.run.title ?? decision.run;
-    this.outbox.post({ id: decision.id, sitting: this.sitting, decision, title, scrap });
+    this.outbox.post({ id: decision.id, session: this.session, decision, title, scrap });
     // Late enough to take along the word that the next item was painted.
     afterPaint(() => setTimeout(() => this.outbox.send()));
     return decision;
@@ -190,7 +190,7 @@ export class Desk {
 
   /** Text that is kept across reloads for the item on screen, or for a whole run. @param {string} name @param {string} [run] */
   scrap(name, run) {
-    const key = `scrap:${JSON.stringify([this.sitting, run ?? this.view?.item.ref, name])}`;
+    const key = `scrap:${JSON.stringify([this.session, run ?? this.view?.item.ref, name])}`;
     return {
       key,
       get: () => this.stash.get(key),
@@ -204,7 +204,7 @@ export class Desk {
   }
 
   get #choice() {
-    return `spoils-audit:${JSON.stringify([this.sitting.batch, this.sitting.reviewer])}`;
+    return `spoils-audit:${JSON.stringify([this.session.batch, this.session.reviewer])}`;
   }
 
   /** @param {Ref} ref */
@@ -222,7 +222,7 @@ export class Desk {
   /** Frees what is reserved and unanswered, as the desk is closed. */
   leave() {
     this.view?.copy?.keep();
-    tell("leave", { sitting: this.sitting, unanswered: this.queue.rationed ? this.queue.unanswered : [] });
+    tell("leave", { session: this.session, unanswered: this.queue.rationed ? this.queue.unanswered : [] });
   }
 
   stop() {
@@ -319,7 +319,7 @@ export class Desk {
     this.#reported.add(run.id);
     const known = run.decisions.filter(({ blind }) => blind).map(({ id }) => id);
     const painted = { run: run.id, round, time: new Date().toISOString(), known };
-    this.outbox.post({ id: newId(), sitting: this.sitting, painted });
+    this.outbox.post({ id: newId(), session: this.session, painted });
     setTimeout(() => this.outbox.send());
   }
 }

@@ -53,7 +53,7 @@ export function sourceDialog(screen, view) {
     submit: async () => {
       if (reading) return "The file is still being read.";
       try {
-        await call("source", { sitting: desk.sitting, run: view.run.id, text: text.value, name: name.value });
+        await call("source", { session: desk.session, run: view.run.id, text: text.value, name: name.value });
       } catch (error) {
         return explained(error);
       }

@@ -1,4 +1,4 @@
-/** The two bars above the texts: the sitting, then the run and its versions. */
+/** The two bars above the texts: the session, then the run and its versions. */
 
 import { addressOf } from "./address.js";
 import { button, h, select } from "./dom.js";
@@ -7,31 +7,31 @@ import { GLYPHS, MODES, ORDERS, VERDICTS, described, scored } from "./words.js";
 /** @typedef {import("./screen.js").Screen} Screen */
 
 /** @param {Screen} screen */
-export function sittingBar(screen) {
-  const { sitting } = screen.desk;
-  const batches = [...new Set([sitting.batch, ...screen.batches])];
+export function sessionBar(screen) {
+  const { session } = screen.desk;
+  const batches = [...new Set([session.batch, ...screen.batches])];
   const modes = Object.entries(MODES).filter(
-    ([mode]) => !screen.desk.readOnly || ["label", "edit", sitting.mode].includes(mode),
+    ([mode]) => !screen.desk.readOnly || ["label", "edit", session.mode].includes(mode),
   );
   return [
     select(
       "Batch",
       batches.map((name) => [name, name]),
-      sitting.batch,
-      (batch) => screen.sit({ ...sitting, batch }),
+      session.batch,
+      (batch) => screen.startSession({ ...session, batch }),
     ),
-    select("Mode", modes, sitting.mode, (mode) => {
+    select("Mode", modes, session.mode, (mode) => {
       const sighted = !screen.desk.blind && ["label", "edit"].includes(mode);
-      screen.sit({ ...sitting, mode, order: "" }, sighted ? screen.desk.view?.run.id : undefined);
+      screen.startSession({ ...session, mode, order: "" }, sighted ? screen.desk.view?.run.id : undefined);
     }),
-    sitting.mode in ORDERS &&
-      select("Order", Object.entries(ORDERS[sitting.mode]), sitting.order, (order) =>
-        screen.sit({ ...sitting, order }),
+    session.mode in ORDERS &&
+      select("Order", Object.entries(ORDERS[session.mode]), session.order, (order) =>
+        screen.startSession({ ...session, order }),
       ),
     screen.desk.role
-      ? h("span", { class: "faint" }, `As ${sitting.reviewer}`)
+      ? h("span", { class: "faint" }, `As ${session.reviewer}`)
       : button(
-          { key: "", label: `As ${sitting.reviewer}`, run: screen.rename },
+          { key: "", label: `As ${session.reviewer}`, run: screen.rename },
           { class: "quiet", title: "Change your name" },
         ),
     screen.desk.readOnly &&
@@ -59,7 +59,7 @@ export function runBar(screen, view) {
   const others = [
     ...new Set(screen.desk.queue.present.filter(([id]) => id === run.id).map(([, name]) => name)),
   ];
-  const link = addressOf({ batch: screen.desk.sitting.batch, mode: screen.desk.sitting.mode }, view.item.ref);
+  const link = addressOf({ batch: screen.desk.session.batch, mode: screen.desk.session.mode }, view.item.ref);
   return [
     h("h1", { dir: "auto", title: run.title }, h("a", { href: link, "data-focus": "link" }, run.title)),
     run.setup?.scripted &&
@@ -95,7 +95,7 @@ export function runBar(screen, view) {
 
 /** @param {Screen} screen @param {View} view */
 export function deletionLink({ desk }, { run }) {
-  const href = `data?${new URLSearchParams({ delete: desk.sitting.batch, run: run.id })}`;
+  const href = `data?${new URLSearchParams({ delete: desk.session.batch, run: run.id })}`;
   return (desk.role ?? "admin") === "admin" && h("a", { class: "small", href }, "Delete this run…");
 }
 

@@ -81,7 +81,7 @@ async function textDialog(screen, view, decision) {
     compared?.comparison ?? roughComparison(text, present),
   );
   const restore = () => {
-    if (!copy) return screen.sit({ ...screen.desk.sitting, mode: "edit", order: "" }, view.run.id);
+    if (!copy) return screen.startSession({ ...screen.desk.session, mode: "edit", order: "" }, view.run.id);
     copy.restore(text);
     screen.paint();
     screen.say("Restored. Approve it to make it the text that goes out.");

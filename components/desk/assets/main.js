@@ -62,11 +62,17 @@ function open(root, fallbacks, rename, signal) {
   /** @type {Screen | undefined} */
   let screen;
 
-  /** @param {Sitting} sitting @param {string} [run] @param {number} [round] */
-  function sit(sitting, run, round) {
+  /** @param {ReviewSession} session @param {string} [run] @param {number} [round] */
+  function startSession(session, run, round) {
     screen?.desk.stop();
-    box.stash.set("batch", sitting.batch);
-    screen = new Screen(root, new Desk(sitting, box, fallbacks.role), fallbacks.batches, sit, rename);
+    box.stash.set("batch", session.batch);
+    screen = new Screen(
+      root,
+      new Desk(session, box, fallbacks.role),
+      fallbacks.batches,
+      startSession,
+      rename,
+    );
     screen.desk.start(run, round);
   }
 
@@ -81,8 +87,8 @@ function open(root, fallbacks, rename, signal) {
   listenForKeys(root, () => screen, signal);
   dismissConnectionErrors(() => screen?.writing?.focus({ preventScroll: true }), signal);
   signal.addEventListener("abort", () => screen?.desk.stop());
-  const { sitting, run, round } = readAddress(fallbacks, box.stash);
-  sit(sitting, run, round);
+  const { session, run, round } = readAddress(fallbacks, box.stash);
+  startSession(session, run, round);
 }
 
 /**

@@ -22,7 +22,7 @@ export const draftMarker = (screen, view) =>
 
 /** This reviewer's marks, by finding. @param {Screen} screen @param {View} view */
 export function ownMarks(screen, view) {
-  const own = standing(screen, view).filter(({ reviewer }) => reviewer === screen.desk.sitting.reviewer);
+  const own = standing(screen, view).filter(({ reviewer }) => reviewer === screen.desk.session.reviewer);
   return new Map(own.filter(({ question }) => question === "finding").map((each) => [each.finding, each]));
 }
 
@@ -101,7 +101,7 @@ export function missedSection(screen, view) {
         h("b", { class: "name" }, decision.quote ? "Missed" : "Missed omission"),
         decision.severity && h("span", { class: "faint" }, `severity ${decision.severity}`),
         !screen.desk.readOnly &&
-          decision.reviewer === screen.desk.sitting.reviewer &&
+          decision.reviewer === screen.desk.session.reviewer &&
           button({ key: "", label: "Remove", run: undo }, { class: "link" }),
       ),
       h("p", { class: "typed" }, decision.note ?? `“${decision.quote}”`),

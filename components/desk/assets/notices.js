@@ -32,12 +32,12 @@ export function saveState({ desk, note }, pending) {
 }
 
 /** Whether a refused decision's text can be put beside the other here. @param {Screen} screen @param {Letter} letter */
-export const isComparable = ({ desk }, { stale, sitting, decision }) =>
+export const isComparable = ({ desk }, { stale, session, decision }) =>
   Boolean(stale) &&
   decision.action !== "undo" &&
   desk.editing &&
-  sitting.batch === desk.sitting.batch &&
-  sitting.reviewer === desk.sitting.reviewer;
+  session.batch === desk.session.batch &&
+  session.reviewer === desk.session.reviewer;
 
 /** @param {Screen} screen @param {Letter[]} pending */
 export function alerts(screen, pending) {
@@ -112,12 +112,12 @@ function brokenOff(screen, { decision, title, reason }) {
 
 /** @param {Screen} screen @param {Letter} letter */
 function refusal(screen, letter) {
-  const { sitting, decision, title, refused } = letter;
+  const { session, decision, title, refused } = letter;
   const rescue = () => screen.copy(decision.text ?? "", "Your text is on the clipboard.");
-  const name = ["audit", "compare"].includes(sitting.mode)
+  const name = ["audit", "compare"].includes(session.mode)
     ? "this item"
     : `v${refOf(decision)[1]} of ${title}`;
-  const link = h("a", { href: addressOf(sitting, refOf(decision)) }, name);
+  const link = h("a", { href: addressOf(session, refOf(decision)) }, name);
   const note = decision.note && ` Your note: ${decision.note}`;
   const text = h(
     "span",
@@ -141,14 +141,18 @@ function refusal(screen, letter) {
 }
 
 /** The choice that comes before an item which could spoil an audit. @param {Screen} screen @returns {Command[]} */
-export function auditCommands({ desk, sit }) {
+export function auditCommands({ desk, startSession }) {
   const { audit, then } = desk.vacancy;
   if (!audit || !then) return [];
   const order = audit.sample === "first" ? "first" : "";
   const instead =
-    desk.sitting.mode === "audit" ? "the first drafts" : MODES[/** @type {"label"} */ (desk.sitting.mode)];
+    desk.session.mode === "audit" ? "the first drafts" : MODES[/** @type {"label"} */ (desk.session.mode)];
   return [
-    { key: "Enter", label: "Start the audit", run: () => sit({ ...desk.sitting, mode: "audit", order }) },
+    {
+      key: "Enter",
+      label: "Start the audit",
+      run: () => startSession({ ...desk.session, mode: "audit", order }),
+    },
     { key: "o", label: `Go on to ${instead} anyway`, run: () => desk.spoilAudit(then) },
   ];
 }
@@ -158,13 +162,14 @@ export function vacancy(screen) {
   const {
     vacancy: { finished, problem, audit },
     queue,
-    sitting,
+    session,
   } = screen.desk;
   if (problem) {
     const resume = button({
       key: "",
       label: "Go to the queue",
-      run: () => screen.sit({ ...sitting, mode: sitting.mode in MODES ? sitting.mode : "label", order: "" }),
+      run: () =>
+        screen.startSession({ ...session, mode: session.mode in MODES ? session.mode : "label", order: "" }),
     });
     return [h("h1", {}, "Nothing to show"), h("p", { class: "typed" }, problem), resume];
   }
@@ -182,20 +187,20 @@ export function vacancy(screen) {
   }
   if (!finished) return h("p", { class: "faint" }, "Opening…");
   const page = (/** @type {string} */ path, /** @type {string} */ label) =>
-    h("a", { href: `${path}?${new URLSearchParams({ batch: sitting.batch })}` }, label);
+    h("a", { href: `${path}?${new URLSearchParams({ batch: session.batch })}` }, label);
   return [
     h(
       "h1",
       { "data-testid": "finished" },
       queue.total ? "Nothing is left for you here" : "Nothing to review here yet",
     ),
-    h("p", {}, queue.total ? whatRemains(queue) : (AWAITED[sitting.order] ?? AWAITED[sitting.mode])),
+    h("p", {}, queue.total ? whatRemains(queue) : (AWAITED[session.order] ?? AWAITED[session.mode])),
     h(
       "p",
       { class: "row" },
-      sitting.mode === "edit" && queue.total > 0 && page("data", "Download the final texts"),
+      session.mode === "edit" && queue.total > 0 && page("data", "Download the final texts"),
       page("./", "Open the Overview"),
-      sitting.mode !== "edit" && page("labelling", "See everyone's progress"),
+      session.mode !== "edit" && page("labelling", "See everyone's progress"),
       page("runs", "List its runs"),
     ),
   ];

@@ -14,7 +14,7 @@ export function originCommand(screen) {
   if (run && execution) return command("Plan", () => planDialog(screen, run, execution));
   if (whole)
     return command("The whole piece", () =>
-      screen.sit({ ...screen.desk.sitting, batch: whole.batch }, whole.run),
+      screen.startSession({ ...screen.desk.session, batch: whole.batch }, whole.run),
     );
   if (tally) return command(tally.tie ? "Votes: a tie" : "Votes", () => votesDialog(screen, tally));
   if (candidates?.length)

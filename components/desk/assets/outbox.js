@@ -50,10 +50,10 @@ export class Outbox {
   /** The other people who have unsent decisions in this browser. @returns {string[]} */
   get others() {
     const theirs = this.stash.all("outbox:").filter((letter) => letter.decision && !this.#own(letter));
-    return [...new Set(theirs.map((letter) => letter.sitting.reviewer))];
+    return [...new Set(theirs.map((letter) => letter.session.reviewer))];
   }
 
-  #own = (/** @type {Envelope} */ letter) => !this.owner || letter.sitting.reviewer === this.owner;
+  #own = (/** @type {Envelope} */ letter) => !this.owner || letter.session.reviewer === this.owner;
 
   /** @param {Omit<Envelope, "order">} letter */
   post(letter) {
@@ -98,7 +98,7 @@ export class Outbox {
   async #deliver(letters) {
     try {
       const answer = await call("decisions", {
-        sent: letters.map(({ sitting, decision, painted }) => ({ sitting, decision, painted })),
+        sent: letters.map(({ session, decision, painted }) => ({ session, decision, painted })),
       });
       this.trouble = answer.failure;
       return letters.slice(0, answer.receipts.length).flatMap((letter, at) => {

@@ -52,7 +52,7 @@ function step(screen, run, { id, instruction, expected, depends_on: needs }, at,
     button({
       key: "",
       label: `Review step ${at + 1}`,
-      run: () => screen.sit({ ...screen.desk.sitting, batch: place[0] }, place[1]),
+      run: () => screen.startSession({ ...screen.desk.session, batch: place[0] }, place[1]),
     });
   const quotes = (result?.evidence ?? []).map(({ quote, passage }) =>
     h(

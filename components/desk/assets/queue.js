@@ -73,13 +73,13 @@ export class Queue {
    * @param {string} [run] @param {number} [round] @param {object} [more] Further fields of the request.
    */
   async fetch(run, round, count = 0, more = {}) {
-    const { sitting, outbox, ledger, spoilsAudit } = this.desk;
+    const { session, outbox, ledger, spoilsAudit } = this.desk;
     const held = [...this.#items.values()].map(({ ref }) => ref).filter((ref) => count && this.held(ref));
     const stamps = Object.fromEntries(held.map(([id]) => [id, this.#runs.get(id)?.stamp]));
     const [request, made, allSent] = [++this.#requests, ledger.count, !outbox.pending.length];
     /** @type {Items} */
     const answer = await this.#ask({
-      sitting,
+      session,
       run,
       round,
       held,

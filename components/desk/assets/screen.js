@@ -10,7 +10,7 @@ import { afterPaint, fill, find, h, update } from "./dom.js";
 import { clashes } from "./conflict.js";
 import { editCommands, standing } from "./editing.js";
 import { finalFindings } from "./final.js";
-import { deletionLink, progress, runBar, sittingBar } from "./header.js";
+import { deletionLink, progress, runBar, sessionBar } from "./header.js";
 import { history } from "./history.js";
 import { markingCommands } from "./marking.js";
 import { Note } from "./note.js";
@@ -28,7 +28,7 @@ const pane = (name, label) => h("section", { class: `pane ${name}`, tabindex: 0,
 
 export class Screen {
   parts = {
-    sitting: h("div", { class: "row" }),
+    session: h("div", { class: "row" }),
     progress: h("div", { class: "row progress" }),
     tools: h("div", { class: "row tools" }),
     saved: h("span", { class: "saved", "data-testid": "save-state" }),
@@ -58,14 +58,14 @@ export class Screen {
 
   /**
    * @param {HTMLElement} root @param {import("./desk.js").Desk} desk
-   * @param {string[]} batches @param {(sitting: Sitting, run?: string) => void} sit @param {() => void} rename
+   * @param {string[]} batches @param {(session: ReviewSession, run?: string) => void} startSession @param {() => void} rename
    */
-  constructor(root, desk, batches, sit, rename) {
+  constructor(root, desk, batches, startSession, rename) {
     Object.assign(desk, { screen: this });
     this.root = root;
     this.desk = desk;
     this.batches = batches;
-    this.sit = sit;
+    this.startSession = startSession;
     this.rename = rename;
     const p = this.parts;
     // An adjudicator starts from what the others said.
@@ -100,12 +100,12 @@ export class Screen {
     };
     fill(
       root,
-      h("div", { class: "bar top" }, p.sitting, p.progress, p.said, p.tools, p.saved),
+      h("div", { class: "bar top" }, p.session, p.progress, p.said, p.tools, p.saved),
       p.alerts,
       this.stage,
       footer,
     );
-    fill(p.sitting, sittingBar(this));
+    fill(p.session, sessionBar(this));
     this.commands = commonCommands(this);
     this.paint();
   }
@@ -197,12 +197,12 @@ export class Screen {
   paint(arrived = false) {
     const {
       view,
-      sitting,
+      session,
       vacancy: { finished },
     } = this.desk;
     const p = this.parts;
     // Later, since the browser does much work for a new address.
-    if (view || finished) afterPaint(() => this.desk.screen && writeAddress(sitting, view?.item.ref));
+    if (view || finished) afterPaint(() => this.desk.screen && writeAddress(session, view?.item.ref));
     const shown = view ? this.item : p.vacancy;
     if (this.stage.firstChild !== shown) this.stage.replaceChildren(shown);
     this.note.element.hidden = !view || this.desk.readOnly;

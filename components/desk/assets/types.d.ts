@@ -7,7 +7,7 @@ type Ref = [string, number];
 /** Start and end in the earlier text, then in the later one, in code points. */
 type Change = [number, number, number, number];
 
-interface Sitting {
+interface ReviewSession {
   batch: string;
   mode: string;
   order: string;
@@ -290,7 +290,7 @@ interface View {
 interface Envelope {
   id: string;
   order: number;
-  sitting: Sitting;
+  session: ReviewSession;
   decision?: Decision;
   painted?: { run: string; round: number; time: string; known: string[] };
   title?: string;

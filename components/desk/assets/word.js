@@ -51,7 +51,7 @@ export function wordDialog(screen, texts) {
           // Marks that are still on their way decide which findings become comments.
           await desk.outbox.send();
           const { name, base64 } = await call("word", {
-            sitting: desk.sitting,
+            session: desk.session,
             run,
             original,
             text,
