@@ -1,4 +1,7 @@
-"""Findings from code. A check needs no model, and the same draft always gives the same findings."""
+"""The checks: code that finds defects in a draft.
+
+A check needs no model, and the same draft always gives the same findings.
+"""
 
 from collections.abc import Callable, Mapping
 
@@ -25,5 +28,5 @@ AGAINST_SOURCES = ("figures", "citations", "grounding", "opening_hours")
 
 
 def applies(name: str, task: Task, draft: str) -> bool:
-    """Return whether the check has anything to judge by. If not, its silence is not a pass."""
+    """Return whether the check has anything to judge by. If not, having no findings is not a pass."""
     return bool(_MODULES[name].applies(task, draft))

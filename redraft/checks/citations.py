@@ -1,4 +1,4 @@
-"""Every citation names a source that exists, is declared, and holds the figures that it is cited for."""
+"""Checks that every cited source exists, is declared, and holds the figures that it is cited for."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -23,15 +23,15 @@ _OWN_LABEL = re.compile(
 
 def check(task: Task, draft: str) -> list[Finding]:
     """Find the citations that are broken, undeclared, missing, or of the wrong source."""
-    return list(islice(_findings(task, draft), MOST_FINDINGS)) if applies(task, draft) else []
+    return list(islice(_find_faults(task, draft), MOST_FINDINGS)) if applies(task, draft) else []
 
 
 def applies(task: Task, draft: str) -> bool:
     return bool(task.sources)
 
 
-class _Names:
-    """What a task's sources may be cited as."""
+class _SourceNames:
+    """The numbers and ids by which a task's sources may be cited."""
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -57,26 +57,30 @@ class _Names:
         return sorted(set.intersection(*held)) if held else []
 
     def marker_for(self, source: int, like: Marker) -> str:
+        """Return a marker that cites the source in the style of `like`: by number or by id."""
         own_id = self.task.sources[source - 1].id
         return f"[{own_id if own_id and not numbers(like.names[0]) else source}]"
 
 
-def _findings(task: Task, draft: str) -> Iterator[Finding]:
-    names = _Names(task)
+def _find_faults(task: Task, draft: str) -> Iterator[Finding]:
+    names = _SourceNames(task)
     found = in_text(draft, read_markers(draft, names.ids))
-    for group, claims in _cited_claims(draft, found) if found else ():
+    for group, claims in _group_markers(draft, found) if found else ():
         cited = [source for marker in group for name in marker.names for source in names.sources(name)]
         if None in cited:
             broken = [marker for marker in group if any(None in names.sources(name) for name in marker.names)]
             yield from (
-                _out_of_range(names, draft, marker, claims if len(group) == 1 else []) for marker in broken
+                _report_missing_source(names, draft, marker, claims if len(group) == 1 else [])
+                for marker in broken
             )
-        elif cited and (finding := _miscited(names, draft, group, {at for at in cited if at}, claims)):
+        elif cited and (
+            finding := _find_wrong_source(names, draft, group, {at for at in cited if at}, claims)
+        ):
             yield finding
     yield from declared_findings(task, draft, found, names.sources)
 
 
-def _cited_claims(draft: str, found: list[Marker]) -> Iterator[tuple[list[Marker], list[Mention]]]:
+def _group_markers(draft: str, found: list[Marker]) -> Iterator[tuple[list[Marker], list[Mention]]]:
     """Yield each run of adjacent markers, with the figures between it and the last run in its sentence."""
     groups: list[list[Marker]] = []
     for marker in found:
@@ -99,26 +103,30 @@ def _cited_claims(draft: str, found: list[Marker]) -> Iterator[tuple[list[Marker
         previous = group[-1].end
 
 
-def _out_of_range(names: _Names, draft: str, marker: Marker, claims: list[Mention]) -> Finding:
+def _report_missing_source(names: _SourceNames, draft: str, marker: Marker, claims: list[Mention]) -> Finding:
+    """Return the finding for a marker that cites a source that does not exist."""
     count = len(names.task.sources)
-    sound = [name for name in marker.names if None not in names.sources(name)]
-    if not sound:
-        sound = [str(n) for name in marker.names for n in numbers(name) or () if n in names.numbers]
+    valid = [name for name in marker.names if None not in names.sources(name)]
+    if not valid:
+        valid = [str(n) for name in marker.names for n in numbers(name) or () if n in names.numbers]
     holders, fact, replacement = names.holders(claims), None, ""
-    if sound:
-        replacement = f"[{', '.join(sound)}]"
+    if valid:
+        replacement = f"[{', '.join(valid)}]"
     elif len(holders) == 1:
         replacement = names.marker_for(holders[0], marker)
         fact = next(iter(find_facts(names.index).supporting(claims[0], holders)), None)
     there = "there is only one" if count == 1 else f"there are {count}"
     problem = f"{draft[marker.start : marker.end]} cites a source that does not exist; {there}."
-    return _finding(names, draft, (marker.start, marker.end), problem, replacement, fact)
+    return _make_finding(names, draft, (marker.start, marker.end), problem, replacement, fact)
 
 
-def _miscited(
-    names: _Names, draft: str, group: list[Marker], cited: set[int], claims: list[Mention]
+def _find_wrong_source(
+    names: _SourceNames, draft: str, group: list[Marker], cited: set[int], claims: list[Mention]
 ) -> Finding | None:
-    """Return a finding if a figure is in another source. One that is in none is the figures check's."""
+    """Return a finding if a figure is in another source than those cited.
+
+    A figure that is in no source is left to the figures check.
+    """
     for claim in claims:
         facts = find_facts(names.index)
         if facts.supporting(claim, cited) or not (elsewhere := facts.supporting(claim)):
@@ -129,12 +137,17 @@ def _miscited(
         problem = f"“{claim.written}” is in source {fact.line.source}, not in {draft[start:end]}."
         is_only = len(holders or {each.line.source for each in elsewhere}) == 1
         replacement = (right if holders else draft[start:end] + right) if is_only else None
-        return _finding(names, draft, (start, end), problem, replacement, fact)
+        return _make_finding(names, draft, (start, end), problem, replacement, fact)
     return None
 
 
-def _finding(
-    names: _Names, draft: str, span: tuple[int, int], problem: str, replacement: str | None, fact: Fact | None
+def _make_finding(
+    names: _SourceNames,
+    draft: str,
+    span: tuple[int, int],
+    problem: str,
+    replacement: str | None,
+    fact: Fact | None,
 ) -> Finding:
     fix = f"Cite {replacement}." if replacement else "Cite the source that says it, or remove the citation."
     shown = (

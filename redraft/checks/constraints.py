@@ -1,4 +1,4 @@
-"""The draft keeps to its terms, sections and schema, and has no chatter or repetition."""
+"""Checks a draft's terms, sections and schema, and looks for chatter and repetition."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ _HEADING = re.compile(r"^[ \t#*_]{0,12}(?:\d{1,2}[.)] )?(?P<name>[^\n:]{1,200})(
 
 def check(task: Task, draft: str) -> list[Finding]:
     """Find where the draft breaks the task's constraints."""
-    return list(islice(_findings(task.constraints, draft), MOST_FINDINGS)) if draft.strip() else []
+    return list(islice(_find_faults(task.constraints, draft), MOST_FINDINGS)) if draft.strip() else []
 
 
 def applies(task: Task, draft: str) -> bool:
@@ -32,38 +32,43 @@ def applies(task: Task, draft: str) -> bool:
     return bool(draft.strip()) and bool(is_set or check(task, draft))
 
 
-def _findings(wanted: Constraints, draft: str) -> Iterator[Finding]:
+def _find_faults(wanted: Constraints, draft: str) -> Iterator[Finding]:
     if wanted.json_schema is not None:
         for place, problem in schema_faults(wanted.json_schema, draft):
-            yield _finding(draft, place, problem, "Give only JSON that fits the schema.", severity=4)
+            yield _make_finding(draft, place, problem, "Give only JSON that fits the schema.", severity=4)
     for term in wanted.required_terms:
-        if not any(_occurrences(term, draft)):
-            yield _finding(draft, None, f"The required term “{term}” is missing.", f"Work in “{term}”.")
+        if not any(_find_term(term, draft)):
+            yield _make_finding(draft, None, f"The required term “{term}” is missing.", f"Work in “{term}”.")
     headings = {each["name"].strip(" \t\r#*_").casefold() for each in _HEADING.finditer(draft)}
     for section in wanted.required_sections:
         if section.strip("#: ").casefold() not in headings:
-            yield _finding(draft, None, f"There is no “{section}” section.", f"Add a heading, “{section}”.")
+            yield _make_finding(
+                draft, None, f"There is no “{section}” section.", f"Add a heading, “{section}”."
+            )
     for term in wanted.banned_terms:
-        for span in _occurrences(term, draft):
-            yield _finding(draft, span, f"“{term}” is a banned term.", "Say it another way.")
-    yield from _terminology(wanted.terminology, draft)
+        for span in _find_term(term, draft):
+            yield _make_finding(draft, span, f"“{term}” is a banned term.", "Say it another way.")
+    yield from _check_terminology(wanted.terminology, draft)
     for span in find_chatter(draft):
         severity = 3 if wanted.ban_chatter else 2
-        is_blank = draft[span[0] : span[1]].lower().startswith(("[insert", "[your"))
+        is_placeholder = draft[span[0] : span[1]].lower().startswith(("[insert", "[your"))
         problem = (
             "A placeholder was left in."
-            if is_blank
+            if is_placeholder
             else "This is the model talking, and no part of the text."
         )
-        fix, replacement = ("Fill it in.", None) if is_blank else ("Remove it.", "")
-        yield _finding(draft, span, problem, fix, replacement, severity)
+        fix, replacement = ("Fill it in.", None) if is_placeholder else ("Remove it.", "")
+        yield _make_finding(draft, span, problem, fix, replacement, severity)
     for span, is_sentence in find_repeats(draft):
         problem = "This sentence has been said already." if is_sentence else "These words repeat themselves."
-        yield _finding(draft, span, problem, "Remove the repeat.", "", 3 if wanted.ban_repetition else 2)
+        yield _make_finding(draft, span, problem, "Remove the repeat.", "", 3 if wanted.ban_repetition else 2)
 
 
-def _terminology(house: dict[str, str], draft: str) -> Iterator[Finding]:
-    """Yield the terms that are not the house's. Quotations, code and links keep their own wording."""
+def _check_terminology(house: dict[str, str], draft: str) -> Iterator[Finding]:
+    """Yield a finding for each term that the house style replaces.
+
+    Quotations, code and links keep their own wording.
+    """
     is_json = draft.lstrip().startswith(("{", "["))
     spans = (
         [each.span() for each in _VERBATIM.finditer(draft) if not (is_json and each[0][0] == '"')]
@@ -72,28 +77,28 @@ def _terminology(house: dict[str, str], draft: str) -> Iterator[Finding]:
     )
     verbatim = {at for start, end in spans for at in range(start, end)}
     for avoided, preferred in house.items():
-        # Only a rule about capitals, such as Github to GitHub, is about capitals.
-        rights = [
+        # Case matters only in a rule that changes it, such as Github to GitHub.
+        preferred_spans = [
             (start, end)
-            for start, end in _occurrences(preferred, draft)
-            if (len(preferred) > len(avoided)) or draft[start:end] in (preferred, _capitalised(preferred))
+            for start, end in _find_term(preferred, draft)
+            if (len(preferred) > len(avoided)) or draft[start:end] in (preferred, _capitalise(preferred))
         ]
-        right = {at for start, end in rights for at in range(start, end)}
-        for start, end in _occurrences(avoided, draft):
-            if start not in verbatim and not (start in right and end - 1 in right):
-                said = (
-                    _capitalised(preferred) if draft[start].isupper() and avoided[0].islower() else preferred
+        in_preferred = {at for start, end in preferred_spans for at in range(start, end)}
+        for start, end in _find_term(avoided, draft):
+            if start not in verbatim and not (start in in_preferred and end - 1 in in_preferred):
+                replacement = (
+                    _capitalise(preferred) if draft[start].isupper() and avoided[0].islower() else preferred
                 )
                 problem = f"The house term for “{draft[start:end]}” is “{preferred}”."
-                yield _finding(draft, (start, end), problem, f"Say “{said}”.", said)
+                yield _make_finding(draft, (start, end), problem, f"Say “{replacement}”.", replacement)
 
 
-def _capitalised(term: str) -> str:
+def _capitalise(term: str) -> str:
     return term[0].upper() + term[1:] if term.islower() else term
 
 
-def _occurrences(term: str, draft: str) -> Iterator[Span]:
-    """Yield the term as whole words, whatever the capitals, the spacing and the kind of apostrophe."""
+def _find_term(term: str, draft: str) -> Iterator[Span]:
+    """Yield the term's spans as whole words, whatever the case, spacing and kind of apostrophe."""
     words = (regex.sub("['’]", "['’]", regex.escape(word)) for word in term.split())
     before, after = (regex.match(_LETTER, end, regex.V1) for end in (term[0], term[-1]))
     pattern = (
@@ -102,7 +107,7 @@ def _occurrences(term: str, draft: str) -> Iterator[Span]:
     return (match.span() for match in regex.finditer(pattern, draft, regex.V1 | regex.IGNORECASE))
 
 
-def _finding(
+def _make_finding(
     draft: str, span: Span | None, problem: str, fix: str, replacement: str | None = None, severity: int = 3
 ) -> Finding:
     start, end = span or (None, None)

@@ -1,4 +1,4 @@
-"""The citations that a draft declares agree with those in its text, and an answer cites something."""
+"""Checks that a draft's list of sources agrees with its markers, and that an answer cites something."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -13,7 +13,7 @@ from redraft.records import Finding, Task
 from redraft.text.words import Span
 
 Resolve = Callable[[str], list[int | None]]
-"""From a name such as "2", "1-3" or an id, to the sources that it stands for; None where there is none."""
+"""A function from a name such as "2", "1-3" or an id to its sources, with None for a missing one."""
 
 _LIST_KEYS = frozenset({"citations", "sources", "references", "cited", "source_ids", "sources_used"})
 _FOUND_KEYS = frozenset({"found", "answer_found", "answered", "answerable", "has_answer"})
@@ -37,7 +37,8 @@ class _Entry(NamedTuple):
 
 
 def declared_findings(task: Task, draft: str, found: list[Marker], resolve: Resolve) -> Iterator[Finding]:
-    entries, inline = _declared(draft, found)
+    """Yield the mismatches between the draft's list of sources and its markers, or its lack of both."""
+    entries, inline = _read_source_list(draft, found)
     cited = {source for marker in inline for name in marker.names for source in resolve(name)}
     listed = {source for entry in entries or () for source in resolve(entry.name)}
     marked = {marker[:2] for marker in found}
@@ -58,11 +59,11 @@ def declared_findings(task: Task, draft: str, found: list[Marker], resolve: Reso
                 problem = f"{draft[marker.start : marker.end]} is cited in the text, but is not declared."
                 yield citation_finding(draft, marker[:2], problem, "Add it to the list of sources.")
     if not (found or entries or _IN_WORDS.search(draft)):
-        yield from _uncited(task, draft)
+        yield from _find_uncited(task, draft)
 
 
 def in_text(draft: str, found: Iterable[Marker]) -> list[Marker]:
-    """In a draft that is JSON, a list such as [1, 2] is no marker."""
+    """Return the markers that stand in text. In a JSON draft, a list such as [1, 2] is no marker."""
     texts = [each for each in read_fields(draft) if isinstance(each.value, str)]
     inside = {at for each in texts for at in range(each.value_start, each.end)}
     return [marker for marker in found if marker.start in inside or not read_fields(draft)]
@@ -73,12 +74,12 @@ def is_listed_citation(field: Field) -> bool:
     return bool(field.keys) and field.keys[-1].lower() in _LIST_KEYS
 
 
-def _declared(draft: str, found: list[Marker]) -> tuple[list[_Entry] | None, list[Marker]]:
-    """The entries of the draft's list of sources, if it has one, and the markers outside that."""
-    if every := read_fields(draft):
+def _read_source_list(draft: str, found: list[Marker]) -> tuple[list[_Entry] | None, list[Marker]]:
+    """Return the entries of the draft's list of sources, if it has one, and the markers outside that."""
+    if fields := read_fields(draft):
         entries = [
             _Entry((each.value_start, each.end), str(each.value).strip("[]"))
-            for each in every
+            for each in fields
             if is_listed_citation(each) and each.value is not None
         ]
         own = {entry.span[0] + 1 for entry in entries}
@@ -96,7 +97,8 @@ def _declared(draft: str, found: list[Marker]) -> tuple[list[_Entry] | None, lis
     return entries, [marker for marker in found if marker.start < at]
 
 
-def _uncited(task: Task, draft: str) -> Iterator[Finding]:
+def _find_uncited(task: Task, draft: str) -> Iterator[Finding]:
+    """Yield a finding if a draft that cites nothing had to cite, or says that it found an answer."""
     flag = next(
         (each for each in read_fields(draft) if each.keys and each.keys[-1].lower() in _FOUND_KEYS), None
     )
@@ -111,14 +113,14 @@ def _uncited(task: Task, draft: str) -> Iterator[Finding]:
     is_required = task.constraints.must_cite or bool(_ASKS.search(task.prompt or ""))
     if not (is_required or _FOUND.search(draft)):
         return
-    index, is_silent = index_sources(task), is_abstention(draft)
+    index, abstains = index_sources(task), is_abstention(draft)
     for each in find_claims(draft):
         if not (is_required or _FOUND.match(each.text)):
             continue
         near = index.closest(each.stems, 1)
         shared = len(each.stems & near[0].content) if near else 0
         # After "I could not find it", an offer of help is no claim; and a source may itself say "I found".
-        if (is_silent and shared < 3) or (not is_required and near and "found" in near[0].words):
+        if (abstains and shared < 3) or (not is_required and near and "found" in near[0].words):
             continue
         passage = index.passage(near[0]) if near else None
         finding = citation_finding(draft, each.span, problem, fix)

@@ -1,4 +1,4 @@
-"""What a check notices in the plain text of a draft, and the finding that this becomes."""
+"""Holds `Flaw`, which a check raises on a draft's plain text, and turns one into a finding."""
 
 import re
 from typing import NamedTuple
@@ -15,23 +15,25 @@ DOUBT = "The checks compare words and figures, and cannot be sure of this."
 
 
 class Flaw(NamedTuple):
+    """A defect or a doubt, placed in the draft's plain text."""
+
     kind: str
     strength: Strength
     span: Span
-    """In `ParsedText.text`."""
+    """Its place in `ParsedText.text`."""
     problem: str
     fix: str
     line: Line | None = None
-    """What the sources say on the matter."""
+    """The source sentence on the same subject."""
     replacement: str | None = None
 
     def finding(self, criterion: str, draft: ParsedText, index: SourceIndex) -> Finding:
         """Return the finding, placed in the draft as it was written."""
         span, replacement = self.span, self.replacement if self.strength == "contradicted" else None
-        if replacement and _has_marks(span, draft):
-            span, replacement = _without_unit(span, replacement, draft.text)
+        if replacement and _has_markup(span, draft):
+            span, replacement = _drop_shared_unit(span, replacement, draft.text)
         start, end = draft.origin(span)
-        if _has_marks(span, draft):
+        if _has_markup(span, draft):
             replacement = None  # It would take some of Markdown's marks with it.
         return Finding(
             criterion=criterion,
@@ -50,11 +52,11 @@ class Flaw(NamedTuple):
         )
 
 
-def _has_marks(span: Span, draft: ParsedText) -> bool:
+def _has_markup(span: Span, draft: ParsedText) -> bool:
     return draft.original[slice(*draft.origin(span))] != draft.text[slice(*span)]
 
 
-def _without_unit(span: Span, replacement: str, text: str) -> tuple[Span, str]:
+def _drop_shared_unit(span: Span, replacement: str, text: str) -> tuple[Span, str]:
     """Return the span and its replacement without the words that end both, as in "**4** years"."""
     unit = re.search(r"(?<=\d)\D+$", replacement)
     if unit is None or not text.endswith(unit[0], *span):

@@ -1,4 +1,4 @@
-"""What a model leaves behind: talk to its user, placeholders, and sentences said twice."""
+"""Finds what a model leaves behind: talk to its user, placeholders, and sentences said twice."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ _LEFTOVER = re.compile(
     r"</?think>|<\|\w{1,20}\|>|\[/?INST\]|\[(?:insert|your) [^\[\]\n]{1,60}\]", re.IGNORECASE
 )
 _LEAST_REPEATED = 5
-_STUTTER = 3
+_PHRASE_REPEATS = 3
 
 
 def find_chatter(draft: str) -> Iterator[Span]:
@@ -29,18 +29,18 @@ def find_repeats(draft: str) -> Iterator[tuple[Span, bool]]:
     parsed, seen = parse_text(draft), set()
     for sentence in () if parsed.fields else (each for each in parsed.sentences if each.kind == "prose"):
         words = find_words(sentence.text, sentence.start)
-        said = tuple(word.plain for word in words)
+        plain = tuple(word.plain for word in words)
         # Under another heading, the same words are said of something else.
-        if len(said) >= _LEAST_REPEATED and (sentence.lead, said) in seen:
+        if len(plain) >= _LEAST_REPEATED and (sentence.lead, plain) in seen:
             yield parsed.origin(sentence[:2]), True
-        elif found := _stutter(said):
+        elif found := _find_repeated_phrase(plain):
             yield parsed.origin((words[found[0] - 1].end, words[found[1] - 1].end)), False
-        seen.add((sentence.lead, said))
+        seen.add((sentence.lead, plain))
 
 
-def _stutter(words: tuple[str, ...]) -> Span | None:
+def _find_repeated_phrase(words: tuple[str, ...]) -> Span | None:
     """Return the positions of the needless copies of a phrase that is said three times running."""
-    if len(words) - len(set(words)) < _STUTTER:
+    if len(words) - len(set(words)) < _PHRASE_REPEATS:
         return None
     for size in range(1, 7):
         run = 0
@@ -52,7 +52,7 @@ def _stutter(words: tuple[str, ...]) -> Span | None:
                 and words[at].isascii()
             ):
                 run += 1
-            elif run >= max(size * (_STUTTER - 1), _STUTTER):
+            elif run >= max(size * (_PHRASE_REPEATS - 1), _PHRASE_REPEATS):
                 return at - run // size * size, at
             else:
                 run = 0

@@ -1,4 +1,4 @@
-"""The draft is not empty, and keeps to the task's word limits."""
+"""Checks that the draft is not empty, and keeps to the task's word limits."""
 
 import re
 
@@ -33,20 +33,21 @@ _PART_AFTER = re.compile(r" (?:each|per|apiece|(?:for|in) each)\b", re.IGNORECAS
 
 
 def check(task: Task, draft: str) -> list[Finding]:
+    """Find whether the draft is empty, too long or too short."""
     if not draft.strip():
-        return [_finding("The draft is empty.", "Write the draft.", severity=5)]
+        return [_make_finding("The draft is empty.", "Write the draft.", severity=5)]
     least, most = word_limits(task)
     words = count_words(draft)
     if most is not None and words > most:
         return [
-            _finding(
+            _make_finding(
                 f"The draft has {counted(words, 'word')}; the limit is {most:,}.",
                 f"Cut {counted(words - most, 'word')}.",
             )
         ]
     if least is not None and words < least:
         problem = f"The draft has {counted(words, 'word')}; it needs at least {least:,}."
-        return [_finding(problem, f"Add {counted(least - words, 'word')}.")]
+        return [_make_finding(problem, f"Add {counted(least - words, 'word')}.")]
     return []
 
 
@@ -55,33 +56,33 @@ def applies(task: Task, draft: str) -> bool:
 
 
 def word_limits(task: Task) -> tuple[int | None, int | None]:
-    """The fewest and most words allowed: the task's constraints, or else what its prompt plainly says."""
+    """Return the fewest and most words allowed: by the constraints, or else as the prompt plainly says."""
     if task.constraints.min_words is not None or task.constraints.max_words is not None:
         return task.constraints.min_words, task.constraints.max_words
     least = most = None
     for match in _LIMIT.finditer(task.prompt or ""):
-        if _limits_a_part(match):
+        if _is_limit_on_part(match):
             continue
         if match["low"]:
-            least, most = _count(match["low"]), _count(match["count"])
+            least, most = _parse_count(match["low"]), _parse_count(match["count"])
         elif match["below"] or match["below_after"] or match["above"] or match["above_after"]:
             if bool(match["below"] or match["below_after"]) != bool(match["negated"]):
-                most = _count(match["count"])
+                most = _parse_count(match["count"])
             else:
-                least = _count(match["count"])
+                least = _parse_count(match["count"])
     return least, most
 
 
-def _limits_a_part(match: re.Match[str]) -> bool:
+def _is_limit_on_part(match: re.Match[str]) -> bool:
     before = match.string[max(0, match.start() - 40) : match.start()]
     return bool(_PART_BEFORE.search(before) or _PART_AFTER.match(match.string, match.end()))
 
 
-def _count(written: str) -> int:
+def _parse_count(written: str) -> int:
     return int(written.replace(",", "")) if written[0].isdigit() else int(spelled_value(written))
 
 
-def _finding(problem: str, fix: str, severity: int = 3) -> Finding:
+def _make_finding(problem: str, fix: str, severity: int = 3) -> Finding:
     return Finding(
         criterion="length",
         problem=problem,

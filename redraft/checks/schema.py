@@ -1,4 +1,7 @@
-"""The draft is JSON that fits a JSON Schema. Nothing is fetched, and no pattern may run for long."""
+"""Checks that a draft is JSON that fits a JSON Schema.
+
+Nothing is fetched, and no pattern may run for long.
+"""
 
 import json
 import re
@@ -18,7 +21,7 @@ _MOST_ERRORS = 20
 
 
 def schema_faults(schema: dict[str, Any], draft: str) -> Iterator[tuple[Span | None, str]]:
-    """Each with its place in the draft, where it has one."""
+    """Yield each way in which the draft breaks the schema, with its place in the draft if it has one."""
     # Imported here, since it takes a tenth of a second and few tasks have a schema.
     from referencing.exceptions import Unresolvable
 
@@ -26,8 +29,8 @@ def schema_faults(schema: dict[str, Any], draft: str) -> Iterator[tuple[Span | N
     at = fence.end() if fence else 0
     text = draft[at:].rstrip().removesuffix("```" if fence else "")
     try:
-        data = json.loads(text, parse_constant=_refuse)
-        errors = list(islice(_validator(schema).iter_errors(data), _MOST_ERRORS))
+        data = json.loads(text, parse_constant=_refuse_constant)
+        errors = list(islice(_build_validator(schema).iter_errors(data), _MOST_ERRORS))
     except json.JSONDecodeError as error:
         start = at + max(0, min(error.pos, len(text) - 1))
         yield (
@@ -41,7 +44,7 @@ def schema_faults(schema: dict[str, Any], draft: str) -> Iterator[tuple[Span | N
     except Unresolvable as error:
         yield None, f"The schema refers to {error.ref}, which is not in it."
     else:
-        places = _places(text, data) if errors else {}
+        places = _locate_values(text, data) if errors else {}
         for each in errors:
             span = places.get(tuple(each.absolute_path))
             message = (
@@ -50,11 +53,12 @@ def schema_faults(schema: dict[str, Any], draft: str) -> Iterator[tuple[Span | N
             yield span and (at + span[0], at + span[1]), f"{each.json_path} breaks the schema: {message}."
 
 
-def _refuse(constant: str) -> None:
+def _refuse_constant(constant: str) -> None:
     raise ValueError(f"{constant} is not a JSON value")
 
 
-def _validator(schema: dict[str, Any]) -> Any:
+def _build_validator(schema: dict[str, Any]) -> Any:
+    """Return a validator that has a time limit and fetches no references."""
     from jsonschema import Draft202012Validator, ValidationError, validators
     from referencing import Registry
 
@@ -65,7 +69,7 @@ def _validator(schema: dict[str, Any]) -> Any:
             yield ValidationError(f"{value!r} does not match {wanted!r}")
 
     def unique(_: Any, wanted: bool, value: object, __: Any) -> Iterator[ValidationError]:
-        # The library compares objects in pairs.
+        # The library's own compares every pair of objects, which is slow.
         if (
             wanted
             and isinstance(value, list)
@@ -89,16 +93,19 @@ def _validator(schema: dict[str, Any]) -> Any:
     return guarded({key: value for key, value in schema.items() if key != "$schema"}, registry=Registry())
 
 
-def _places(text: str, data: object) -> dict[tuple[str | int, ...], Span]:
-    """Where each plain value is. Repeated keys would put the two readings out of step."""
-    paths, found = list(_paths(data, ())), read_fields(text)
+def _locate_values(text: str, data: object) -> dict[tuple[str | int, ...], Span]:
+    """Return the span of each scalar value, by its path.
+
+    Repeated keys put the parsed data and the text's fields out of step, and then there are none.
+    """
+    paths, found = list(_walk_paths(data, ())), read_fields(text)
     pairs = zip(paths, found, strict=False) if len(paths) == len(found) else ()
     return {path: (field.start, field.end) for path, field in pairs}
 
 
-def _paths(data: object, path: tuple[str | int, ...]) -> Iterator[tuple[str | int, ...]]:
+def _walk_paths(data: object, path: tuple[str | int, ...]) -> Iterator[tuple[str | int, ...]]:
     if not isinstance(data, dict | list):
         yield path
     elif len(path) < 64:
         for key, value in data.items() if isinstance(data, dict) else enumerate(data):
-            yield from _paths(value, (*path, key))
+            yield from _walk_paths(value, (*path, key))

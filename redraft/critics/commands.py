@@ -1,4 +1,4 @@
-"""The commands that the operator has defined, and running one on a draft.
+"""Reads the commands that the operator has defined, and runs one on a draft.
 
 Only the operator's file defines a command. Nothing in Redraft writes that file, and no record holds a
 command, so no upload, import or page can supply one.
@@ -38,6 +38,8 @@ _INHERITED = (
 
 
 class Command(Record):
+    """An outside check's command, as the operator's file defines it."""
+
     command: tuple[str, ...] = Field(min_length=1)
     """The program and its arguments. No shell reads them."""
     file: str = Field(default="draft.txt", pattern=r"^\w[\w.-]*$", max_length=100)
@@ -51,12 +53,15 @@ class _OperatorFile(Record):
 
 
 class Finished(NamedTuple):
+    """A command's exit code, and the end of its output."""
+
     exit_code: int | None
-    """None if it ran out of time."""
+    """The exit code, or None if it ran out of time."""
     output: str
 
 
 def operator_file() -> Path:
+    """Return the path of the TOML file in which the operator defines commands."""
     # Not platformdirs' folder for settings, which on Windows and macOS is the default workspace.
     chosen = os.environ.get("REDRAFT_CHECKS", "").strip()
     return Path(chosen or "~/.config/redraft/checks.toml").expanduser().absolute()
@@ -75,6 +80,7 @@ def operator_commands() -> dict[str, Command]:
 
 
 def command_named(name: str) -> Command:
+    """Return the operator's command of this name. Raise `RedraftError` if there is none."""
     defined = operator_commands()
     if name not in defined:
         others = f", or name one of {', '.join(defined)}" if defined else ""
@@ -86,7 +92,10 @@ def command_named(name: str) -> Command:
 
 
 def run_command(command: Command, draft: str) -> Finished:
-    """The draft is a file in the working folder, and standard input. Raises `OSError` if it cannot start."""
+    """Run the command on the draft. Raise `OSError` if it cannot start.
+
+    The draft is both a file in the working folder and standard input.
+    """
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     with tempfile.TemporaryDirectory(prefix="redraft-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, command.file)
@@ -102,10 +111,10 @@ def run_command(command: Command, draft: str) -> Finished:
                 bufsize=0,
                 start_new_session=True,
             )
-        return _awaited(process, command.timeout)
+        return _wait_for(process, command.timeout)
 
 
-def _awaited(process: subprocess.Popen[bytes], timeout: float) -> Finished:
+def _wait_for(process: subprocess.Popen[bytes], timeout: float) -> Finished:
     tail = bytearray()
     reader = threading.Thread(target=_keep_tail, args=(process.stdout, tail), daemon=True)
     reader.start()
@@ -121,13 +130,17 @@ def _awaited(process: subprocess.Popen[bytes], timeout: float) -> Finished:
 
 
 def _keep_tail(pipe: IO[bytes], tail: bytearray) -> None:
+    """Read the pipe to its end, keeping only the last of the output in `tail`."""
     with pipe:
         while chunk := pipe.read(65_536):
             tail[:] = (tail + chunk)[-_KEPT_OUTPUT - 1 :]
 
 
 def _kill_group(process: subprocess.Popen[bytes]) -> None:
-    """Also after a normal exit, so that nothing it started is left running."""
+    """Kill the process and its children.
+
+    This is also done after a normal exit, so that nothing it started is left running.
+    """
     if sys.platform == "win32":
         if process.poll() is None:
             subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)

@@ -1,4 +1,4 @@
-"""With no model critic, a fitted score and the open doubts decide between the three verdicts."""
+"""Scores a draft and gives its verdict without a model critic, from fitted weights and open doubts."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -20,12 +20,14 @@ from redraft.text.words import Span
 MOST_DOUBTS = 5
 _GROUNDING = "grounding"
 _UNFOUNDED = 0.45
-"""The damped share of new words from which a claim has no footing in the sources: three of three, say."""
+"""The damped share of new words from which a claim counts as unsupported: three of three, say."""
 _MOST_WORDS = 5
-_WITH_A_FAULT = 0.25
+_FAULT_PENALTY = 0.25
 
 
 class Scored(NamedTuple):
+    """A claim with its doubts, the entailment model's result if there is one, and its signals."""
+
     compared: Compared
     doubts: list[Finding]
     """The checks' doubts within it."""
@@ -34,7 +36,7 @@ class Scored(NamedTuple):
 
     @property
     def is_open(self) -> bool:
-        """Return whether something in it has to be read by a person, however good the draft's score."""
+        """Whether something in it has to be read by a person, however good the draft's score."""
         if not self.compared.is_readable:  # Only a copy of the source's words can be vouched for.
             return self.signals["new_pairs"] > 0
         words, new = [each for each in self.compared.claim.words if each.matters], self.compared.wording.new
@@ -44,17 +46,19 @@ class Scored(NamedTuple):
 
 
 class Estimate(NamedTuple):
+    """A draft's fitted score, with the claims, findings and signals behind it."""
+
     claims: list[Scored]
-    """Those that no sure finding is about, the most doubtful first."""
+    """The claims that no sure finding is about, the most doubtful first."""
     faults: list[Finding]
     """The sure findings against the sources."""
     doubts: tuple[Finding, ...]
-    """All that the checks raised."""
+    """All the doubts that the checks raised."""
     method: Method
     signals: Signals
-    """Of the whole draft, leaving the sure findings aside."""
+    """The signals of the whole draft, leaving the sure findings aside."""
     alone: float
-    """The chance that people would pass it, but for those."""
+    """The chance that people would pass the draft, leaving the sure findings aside."""
     score: float
 
 
@@ -67,7 +71,7 @@ def estimate(
     compared, doubts = compare_claims(task, draft), find_doubts(rubric, task, draft)
     claims = []
     for each in compared:
-        own, reading = _within(each.claim.span, doubts), readings.get(each.claim.span)
+        own, reading = _find_overlapping(each.claim.span, doubts), readings.get(each.claim.span)
         claims.append(Scored(each, own, reading, claim_signals(each, own, reading)))
     method: Method = (
         "checks" if not readings else "both" if all(each.is_readable for each in compared) else "entailment"
@@ -76,7 +80,7 @@ def estimate(
     alone = fitted.chance_good(signals)
     if method == "checks" and not all(each.is_readable for each in compared):
         alone = max(alone, 0.5)  # Words that the checks cannot read are no evidence of a fault.
-    unfaulted = [each for each in claims if not _within(each.compared.claim.span, faults)]
+    unfaulted = [each for each in claims if not _find_overlapping(each.compared.claim.span, faults)]
     unfaulted.sort(key=lambda each: fitted.chance_good(draft_signals([each.signals])))
     return Estimate(
         unfaulted, faults, doubts, method, signals, rounded(alone), rounded(penalised(alone, material))
@@ -85,30 +89,33 @@ def estimate(
 
 def penalised(chance: float, material: Sequence[Finding]) -> float:
     """Return the score of a draft with these sure findings. With any, it is low, whatever the wording."""
-    return chance * findings_score(material) * _WITH_A_FAULT if material else chance
+    return chance * findings_score(material) * _FAULT_PENALTY if material else chance
 
 
 def with_estimate(found: Assessment, task: Task, draft: str, rubric: Rubric) -> Assessment:
-    """Return the checks' assessment with their score and doubts. Without `grounding`, it counts findings."""
-    own = next((each for each in found.criteria if each.criterion == _GROUNDING), None)
-    if own is None or _GROUNDING not in rubric.checks or found.error:
+    """Return the checks' assessment with the fitted score and the doubts added.
+
+    If the rubric has no `grounding` check, the score stays the one that counts findings.
+    """
+    grounding = next((each for each in found.criteria if each.criterion == _GROUNDING), None)
+    if grounding is None or _GROUNDING not in rubric.checks or found.error:
         doubts = () if found.error else find_doubts(rubric, task, draft)
         return with_thresholds(
             found.model_copy(update={"findings": found.findings + doubts[:MOST_DOUBTS]}), rubric
         )
     result = estimate(found, task, draft, rubric, {})
-    verdict, why = _verdict(result, task, draft, rubric)
-    judged = own
-    if own.verdict != "fail":
+    verdict, why = _decide_verdict(result, task, draft, rubric)
+    judged = grounding
+    if grounding.verdict != "fail":
         # A score is an estimate, so it blocks nothing.
         changes = {
             "verdict": verdict,
-            "note": why or own.note,
-            "blocking": own.blocking and verdict == "pass",
+            "note": why or grounding.note,
+            "blocking": grounding.blocking and verdict == "pass",
         }
-        judged = own.model_copy(update={**changes, "score": result.alone})
-    raised = [] if verdict == "pass" and not result.faults else _doubts(result, task, draft)
-    criteria = tuple(judged if each is own else each for each in found.criteria)
+        judged = grounding.model_copy(update={**changes, "score": result.alone})
+    raised = [] if verdict == "pass" and not result.faults else _select_doubts(result, task, draft)
+    criteria = tuple(judged if each is grounding else each for each in found.criteria)
     scored = found.model_copy(
         update={"score": result.score, "criteria": criteria, "findings": (*found.findings, *raised)}
     )
@@ -131,7 +138,7 @@ def describe_new_words(compared: Compared) -> str:
     return f"The source does not have {', '.join(words[:_MOST_WORDS])}{more}." if words else ""
 
 
-def _within(span: Span, findings: Sequence[Finding]) -> list[Finding]:
+def _find_overlapping(span: Span, findings: Sequence[Finding]) -> list[Finding]:
     return [
         each
         for each in findings
@@ -139,7 +146,7 @@ def _within(span: Span, findings: Sequence[Finding]) -> list[Finding]:
     ]
 
 
-def _verdict(result: Estimate, task: Task, draft: str, rubric: Rubric) -> tuple[Verdict, str | None]:
+def _decide_verdict(result: Estimate, task: Task, draft: str, rubric: Rubric) -> tuple[Verdict, str | None]:
     """Return the verdict on the wording, with the reason for any but a pass."""
     verdict, compared = (
         (rubric.thresholds or scorer("checks").thresholds).verdict(result.alone),
@@ -162,7 +169,7 @@ def _verdict(result: Estimate, task: Task, draft: str, rubric: Rubric) -> tuple[
     return "unknown", "The checks found no sure fault, but cannot vouch for the draft. It needs a reader."
 
 
-def _doubts(result: Estimate, task: Task, draft: str) -> list[Finding]:
+def _select_doubts(result: Estimate, task: Task, draft: str) -> list[Finding]:
     """Return the checks' own doubts, the likeliest first, and then the claims with the least support."""
     named = list(
         {
@@ -170,19 +177,19 @@ def _doubts(result: Estimate, task: Task, draft: str) -> list[Finding]:
             for each in [*(doubt for claim in result.claims for doubt in claim.doubts), *result.doubts]
         }.values()
     )
-    # Beside a sure fault, thin support would only distract.
+    # Beside a sure fault, weak support would only distract.
     rest = [
         each for each in result.claims if not each.doubts and each.compared.is_readable and not result.faults
     ]
-    thin = [
+    weak = [
         each
         for at, each in enumerate(rest[:MOST_DOUBTS])
         if each.is_open or len(each.compared.wording.new) > 2 or not (at or named)
     ]
-    return [*named, *(_thin(each.compared, task, draft) for each in thin)][:MOST_DOUBTS]
+    return [*named, *(_report_weak_support(each.compared, task, draft) for each in weak)][:MOST_DOUBTS]
 
 
-def _thin(compared: Compared, task: Task, draft: str) -> Finding:
+def _report_weak_support(compared: Compared, task: Task, draft: str) -> Finding:
     (start, end), index, line = compared.claim.span, index_sources(task), next(iter(compared.near), None)
     lack = describe_new_words(compared) or "No one passage puts its words together this way."
     return Finding(

@@ -1,4 +1,4 @@
-"""Which findings can be relied on, and which of those matter."""
+"""Verifies findings, classifies and ranks them, and lists them for a prompt."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -24,7 +24,7 @@ _GENERIC = frozenset(
 
 
 def is_material(finding: Finding, rubric: Rubric) -> bool:
-    """Return whether it fails the draft, and so may drive a rewrite."""
+    """Return whether the finding fails the draft, and so may drive a rewrite."""
     if finding.unverified or finding.stale:
         return False
     return finding.blocking or (finding.severity or 0) >= rubric.limits.min_severity
@@ -45,7 +45,10 @@ def by_verifier(finding: Finding) -> bool:
 
 
 def worst_first(findings: Sequence[Finding], rubric: Rubric) -> list[int]:
-    """Return the positions of the material findings. Code is trusted over a model, so checks win a tie."""
+    """Return the positions of the material findings, the worst first.
+
+    Code is trusted over a model, so checks win a tie.
+    """
 
     def rank(position: int) -> tuple[bool, int, bool]:
         finding = findings[position]
@@ -57,7 +60,7 @@ def worst_first(findings: Sequence[Finding], rubric: Rubric) -> list[int]:
 def verified(finding: Finding, task: Task, draft: str, rubric: Rubric) -> Finding:
     """Return a model's finding, anchored to the draft, and marked if it cannot be relied on."""
     finding = anchored(finding, draft, task.sources)
-    doubt = _doubt(finding, task, rubric)
+    doubt = _reason_unverified(finding, task, rubric)
     serious = (finding.severity or 0) >= rubric.limits.min_severity
     blocks = any(each.blocking and each.name == finding.criterion for each in rubric.criteria)
     blocking = blocks and serious and doubt is None
@@ -91,7 +94,8 @@ def words(text: str | None) -> frozenset[str]:
     return frozenset(_WORD.findall((text or "").casefold()))
 
 
-def _doubt(finding: Finding, task: Task, rubric: Rubric) -> str | None:
+def _reason_unverified(finding: Finding, task: Task, rubric: Rubric) -> str | None:
+    """Return why a model's finding cannot be relied on, or None if it can."""
     if finding.quote and finding.span is None:
         return "The quote is not in the draft."
     if not finding.quote and not _cites_requirement(finding, task, rubric):

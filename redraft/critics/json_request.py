@@ -1,4 +1,4 @@
-"""How every model critic asks: for JSON, with one attempt at repair."""
+"""Asks a model for JSON, with one attempt at repair, and runs such calls in parallel."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -16,15 +16,16 @@ Each = TypeVar("Each")
 
 
 class Unusable(ModelError):
-    """The model answered twice, and neither reply could be used."""
+    """The error raised when a model has answered twice, and neither reply could be used."""
 
 
 def answer(model: Model, request: Request, parse: Callable[[str], T], ask: Ask) -> T:
+    """Return the model's parsed reply. If it is unusable, say why and ask once more."""
     first = ask(model, request).text
     try:
         return parse(first)
     except UnusableReply as fault:
-        repair = _with_repair(request, first, fault)
+        repair = _build_repair_request(request, first, fault)
     try:
         second = ask(model, repair).text
     except ModelError as error:
@@ -36,11 +37,15 @@ def answer(model: Model, request: Request, parse: Callable[[str], T], ask: Ask) 
 
 
 def raw_reply(error: ModelError) -> str | None:
+    """Return the reply that came with the error, cut to the length that is stored."""
     return error.raw and error.raw[:KEPT_REPLY]
 
 
 def together(work: Callable[[Each], T], items: Sequence[Each]) -> list[T]:
-    """Results are in the items' order. Daemons, not an executor: an exit must not wait for a slow model."""
+    """Run `work` on each item in a thread of its own, and return the results in the items' order.
+
+    The threads are daemons, not an executor's: an exit must not wait for a slow model.
+    """
 
     def run(item: Each, future: Future[T]) -> None:
         try:
@@ -57,7 +62,7 @@ def together(work: Callable[[Each], T], items: Sequence[Each]) -> list[T]:
     return [future.result() for future in futures]
 
 
-def _with_repair(request: Request, reply: str, fault: UnusableReply) -> Request:
+def _build_repair_request(request: Request, reply: str, fault: UnusableReply) -> Request:
     exchange = (
         Message(role="assistant", content=reply[:KEPT_REPLY]),
         Message(role="user", content=f"{prompt('repair')}\n{fault}"),

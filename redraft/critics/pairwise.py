@@ -26,7 +26,10 @@ class PairwiseJudge:
         self._model = model
 
     def compare(self, task: Task, old: str, new: str, ask: Ask) -> tuple[Pick, Pick]:
-        """The judge is never told which is the revision. A call that fails raises `ModelError`."""
+        """Return the judge's pick with the old draft shown first, and then with the new one first.
+
+        The judge is never told which is the revision. A call that fails raises `ModelError`.
+        """
         return self._pick(task, {"old": old, "new": new}, ask), self._pick(
             task, {"new": new, "old": old}, ask
         )

@@ -1,4 +1,4 @@
-"""The one critic. Its stages run in order of trust, and none can lift what the sources contradict."""
+"""Runs a critic's stages in order of trust. None can overrule what the sources contradict."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,10 @@ from redraft.records import Assessment, Rubric, Task, content_id
 
 
 class Pipeline:
-    """The checks, then `commands`, then `local` or `models`, if the rubric finds the draft worth a call."""
+    """The critic that runs the checks, then `commands`, then `local` or `models`.
+
+    `models` are called only if the rubric's policy finds the draft worth a call.
+    """
 
     def __init__(
         self,
@@ -30,15 +33,15 @@ class Pipeline:
         found = keep_cleared(run_checks(rubric, task, draft), context.parent, rubric)
         if not draft.strip():
             return found
-        found = _through([*self._commands, *self._local], task, draft, found, context)
+        found = _run_stages([*self._commands, *self._local], task, draft, found, context)
         if self._models:
             if self._is_worth_a_call(task, draft, found, context.parent):
                 hinted = context._replace(hints=find_doubts(rubric, task, draft))
-                found = _through(self._models, task, draft, found, hinted)
+                found = _run_stages(self._models, task, draft, found, hinted)
             found = with_thresholds(found, rubric)
         elif not self._local:
             found = with_estimate(found, task, draft, rubric)
-        return found.model_copy(update={"confirmed_by": self._confirmation(found)})
+        return found.model_copy(update={"confirmed_by": self._describe_confirmation(found)})
 
     def _is_worth_a_call(self, task: Task, draft: str, found: Assessment, parent: Assessment | None) -> bool:
         policy = self._rubric.policy
@@ -52,17 +55,18 @@ class Pipeline:
                 found.verdict != "fail" and with_estimate(found, task, draft, self._rubric).verdict != "pass"
             )
             return task.high_stakes and is_doubted
-        # The lot is drawn from the text, so that a resumed batch samples the same drafts.
+        # The sample is chosen by the text's hash, so that a resumed batch samples the same drafts.
         return any(map(str.isdigit, draft)) or int(content_id(draft)[:8], 16) / 16**8 < policy.sample
 
-    def _confirmation(self, found: Assessment) -> str | None:
-        witnesses = [f"the {run.name} check" for run in found.outside]
+    def _describe_confirmation(self, found: Assessment) -> str | None:
+        """Return which outside checks and verifiers confirm a pass, in words, or None."""
+        confirmers = [f"the {run.name} check" for run in found.outside]
         if any(claim.verdict == "supported" for claim in found.claims):
-            witnesses.append("the local verifier" if self._local else "the claim verifier")
-        return " and ".join(witnesses) if witnesses and found.verdict == "pass" else None
+            confirmers.append("the local verifier" if self._local else "the claim verifier")
+        return " and ".join(confirmers) if confirmers and found.verdict == "pass" else None
 
 
-def _through(
+def _run_stages(
     stages: Sequence[Stage], task: Task, draft: str, found: Assessment, context: Context
 ) -> Assessment:
     for stage in stages:

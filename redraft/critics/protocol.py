@@ -1,4 +1,4 @@
-"""What the loop needs from a critic, and what that needs from its stages."""
+"""The interfaces of a critic and of its stages, and the context that they receive."""
 
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
@@ -17,13 +17,15 @@ class Context(NamedTuple):
     hints: tuple[Finding, ...] = ()
     """The checks' doubts, for a model to look into."""
     on_failure: Callable[[ModelError], None] = lambda _: None
-    """Hears of a failure that did not come through `ask`."""
+    """A callback for a failure that did not come through `ask`."""
 
 
 FIRST_LOOK = Context()
 
 
 class Critic(Protocol):
+    """Anything that assesses a draft."""
+
     @property
     def name(self) -> str: ...
 
@@ -32,6 +34,8 @@ class Critic(Protocol):
 
 
 class Stage(Protocol):
+    """One step of a critic's pipeline."""
+
     @property
     def name(self) -> str: ...
 

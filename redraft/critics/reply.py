@@ -1,4 +1,4 @@
-"""The contract for a model critic's reply."""
+"""Defines the JSON that a model critic must reply with, and parses it."""
 
 from collections.abc import Sequence
 from typing import Any, TypeVar
@@ -15,7 +15,7 @@ Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class UnusableReply(ValueError):
-    """The message says what is wrong, for the repair attempt."""
+    """A reply that breaks the contract. The message says what is wrong, for the repair attempt."""
 
 
 class ReportedFinding(BaseModel):
@@ -35,7 +35,7 @@ class ReportedResult(BaseModel):
 
 
 class Cleared(BaseModel):
-    """Where something that the checks could not find in the sources comes from."""
+    """A model's account of where the sources give something that the checks could not find."""
 
     quote: str
     evidence: list[str] = []
@@ -43,7 +43,10 @@ class Cleared(BaseModel):
 
 
 class Report(BaseModel):
-    """There is no overall verdict: it is worked out from the findings that can be verified."""
+    """A model critic's reply.
+
+    It has no overall verdict: that is worked out from the findings that can be verified.
+    """
 
     findings: list[ReportedFinding] = []
     criteria: list[ReportedResult]
@@ -54,7 +57,10 @@ class Report(BaseModel):
 
 
 def report_schema(criteria: Sequence[str], may_clear: bool = False) -> dict[str, Any]:
-    """Return the schema written out: strict servers want every field required, and small ones no `$ref`."""
+    """Return the JSON schema of a critic's report.
+
+    It is written out, since strict servers want every field required, and small ones no `$ref`.
+    """
     text, maybe, name = {"type": "string"}, {"type": ["string", "null"]}, one_of(criteria)
     severity = {"type": "integer", "enum": [1, 2, 3, 4, 5]}
     score = {"type": "number", "minimum": 0, "maximum": 1}
@@ -75,12 +81,18 @@ def report_schema(criteria: Sequence[str], may_clear: bool = False) -> dict[str,
 
 
 def choice_schema(field: str, choices: Sequence[str]) -> dict[str, Any]:
-    """The reason comes first, so that the choice can follow from it."""
+    """Return the JSON schema of a reply that gives a reason and one of `choices`.
+
+    The reason comes first, so that the choice can follow from it.
+    """
     return object_of(reason={"type": "string"}, **{field: one_of(choices)})
 
 
 def parse_reply(shape: type[Shape], reply: str, data: Sequence[str]) -> Shape:
-    """`data` is the text under review."""
+    """Parse the reply as `shape`, or raise `UnusableReply`.
+
+    `data` is the text under review. A reply that only repeats part of it is refused.
+    """
     # Only the whole reply counts. Searching it for JSON would find a verdict quoted from the draft.
     try:
         parsed = shape.model_validate_json(unwrap(reply))
@@ -92,7 +104,10 @@ def parse_reply(shape: type[Shape], reply: str, data: Sequence[str]) -> Shape:
 
 
 def parse_report(reply: str, asked: Sequence[str], known: Sequence[str], data: Sequence[str]) -> Report:
-    """`known` is every criterion of the rubric."""
+    """Parse a critic's report, which must have one result for each criterion in `asked`.
+
+    `known` is every criterion of the rubric.
+    """
     report = parse_reply(Report, reply, data)
     for finding in report.findings:
         if finding.criterion not in known:

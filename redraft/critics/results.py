@@ -35,7 +35,7 @@ def with_result(
 
 
 def interrupted(so_far: Assessment, error: ModelError) -> Assessment:
-    """Return the assessment with no score and no pass. A failure that was already found still stands."""
+    """Return the assessment after a failed call, with no score and no pass. An earlier fail stands."""
     failed = so_far.verdict == "fail"
     return so_far.model_copy(
         update={

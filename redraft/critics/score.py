@@ -1,4 +1,4 @@
-"""From results per criterion to one score, and from a score to a verdict."""
+"""Combines the results per criterion into one score, and turns a score into a verdict."""
 
 from collections.abc import Iterable, Sequence
 
@@ -19,7 +19,10 @@ def overall_score(results: Sequence[CriterionResult], rubric: Rubric) -> float |
 
 
 def findings_score(findings: Iterable[Finding]) -> float:
-    """Return a score that never reaches 0, so mending one of very many findings still shows as a gain."""
+    """Return a score that falls with the findings' number and severity.
+
+    It never reaches 0, so mending one of very many findings still shows as a gain.
+    """
     return rounded(1 / (1 + sum((finding.severity or 3) / 5 for finding in findings)))
 
 

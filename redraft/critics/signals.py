@@ -19,12 +19,14 @@ from redraft.records.rubric import Thresholds
 
 Signals = dict[str, float]
 Method = Literal["checks", "both", "entailment"]
-"""What a score rests on. The model is alone where the checks cannot read the language."""
+"""What a score rests on. The entailment model is used alone where the checks cannot read the language."""
 _SUPPORTED = -4
 """The log odds against a claim that the model finds well supported."""
 
 
 class Scorer(NamedTuple):
+    """A fitted logistic model over signals, with its thresholds for a verdict."""
+
     weights: Mapping[str, float]
     thresholds: Thresholds
 
@@ -37,7 +39,7 @@ class Scorer(NamedTuple):
 
 @cache
 def scorer(method: Method) -> Scorer:
-    """Return the fitted weights and marks for a method."""
+    """Return the fitted weights and thresholds for a method."""
     fitted = json.loads((files("redraft.critics") / "fitted.json").read_text(encoding="utf-8"))[method]
     return Scorer(fitted["weights"], Thresholds(**fitted["thresholds"]))
 

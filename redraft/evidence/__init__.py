@@ -1,1 +1,1 @@
-"""One reading of a draft and its sources, which every check and verifier shares."""
+"""Parses a draft and indexes its sources once, for every check and verifier to share."""

@@ -1,4 +1,7 @@
-"""What a draft asserts. Courtesies, short questions and headings, and admissions of not knowing do not."""
+"""Finds the claims in a draft.
+
+Courtesies, short questions and headings, and admissions of not knowing are not claims.
+"""
 
 import re
 from collections.abc import Iterator
@@ -14,8 +17,8 @@ from redraft.evidence.parsing import Sentence, parse_text
 from redraft.evidence.words import Word, find_words, stem
 from redraft.text.words import Span
 
-_TURN = re.compile(r";\s|,\s(?:but|yet|although|though)\s")
-_ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
+_CLAUSE_BREAK = re.compile(r";\s|,\s(?:but|yet|although|though)\s")
+_URL = re.compile(r"(?:https?://|www\.)\S+")
 _LEAD_IN = re.compile(
     r"\b(?:here(?: is| are|['’]s)|follow(?:s|ing)?|steps)\b|\b(?:is|are|includ\w+|to|by):$", re.I
 )
@@ -26,13 +29,15 @@ _QUESTION_WORDS = 20
 
 
 class Claim(NamedTuple):
+    """A sentence or clause of a draft that asserts something."""
+
     sentence: Sentence
-    """Cut down to the clause, where the rest of it admits to not knowing."""
+    """The sentence, cut down to one clause if the rest of it admits to not knowing."""
     span: Span
-    """In the draft as it was written."""
+    """Its place in the draft as that was written."""
     words: list[Word]
     stems: frozenset[str]
-    """Of the words that matter."""
+    """The stems of its content words."""
 
     @property
     def text(self) -> str:
@@ -40,7 +45,7 @@ class Claim(NamedTuple):
 
     @property
     def keys(self) -> frozenset[str]:
-        """Return what to look for in the sources: its stems, its numbers, and "Wi-Fi" as "wifi"."""
+        """The search keys for the sources: its stems, its numbers, and "Wi-Fi" as "wifi"."""
         joined = (
             stem(a.plain + b.plain)
             for a, b in pairwise(self.words)
@@ -53,37 +58,42 @@ class Claim(NamedTuple):
 def find_claims(draft: str) -> list[Claim]:
     """Return the draft's claims, in order."""
     parsed, claims = parse_text(draft), []
-    for sentence in (part for whole in parsed.sentences for part in _apart_from_admissions(whole)):
-        words = _words(sentence)
+    for sentence in (part for whole in parsed.sentences for part in _drop_abstentions(whole)):
+        words = _find_claim_words(sentence)
         stems = frozenset(word.stem for word in words if word.matters)
         has_content = stems or any(word.plain.isdigit() for word in words)
-        if has_content and _asserts(sentence, len(words)):
+        if has_content and _is_assertion(sentence, len(words)):
             claims.append(Claim(sentence, parsed.origin(sentence[:2]), words, stems))
     return claims
 
 
-def _words(sentence: Sentence) -> list[Word]:
+def _find_claim_words(sentence: Sentence) -> list[Word]:
+    """Return the sentence's words, leaving out citation markers, links and a JSON field's key."""
     text = sentence.text
-    for start, end in [*markers(text), *(each.span() for each in _ADDRESS.finditer(text))]:
+    for start, end in [*markers(text), *(each.span() for each in _URL.finditer(text))]:
         text = text[:start] + " " * (end - start) + text[end:]
     words = find_words(text, sentence.start, sentence.language)
     # The keys of a draft that is JSON are its format, and not its content.
     return [word for word in words if word.start >= sentence.body] if sentence.kind == "field" else words
 
 
-def _apart_from_admissions(sentence: Sentence) -> Iterator[Sentence]:
+def _drop_abstentions(sentence: Sentence) -> Iterator[Sentence]:
     """Yield the sentence, or those of its clauses that do not say that something is unknown."""
     if not is_abstention(sentence.text):
         yield sentence
         return
-    edges = [0, *(edge for turn in _TURN.finditer(sentence.text) for edge in turn.span()), len(sentence.text)]
+    edges = [
+        0,
+        *(edge for turn in _CLAUSE_BREAK.finditer(sentence.text) for edge in turn.span()),
+        len(sentence.text),
+    ]
     for first, last in zip(edges[::2], edges[1::2], strict=True):
         start, text = sentence.start + first, sentence.text[first:last]
         if not is_abstention(text):
             yield sentence._replace(start=start, end=start + len(text), text=text, body=start)
 
 
-def _asserts(sentence: Sentence, words: int) -> bool:
+def _is_assertion(sentence: Sentence, words: int) -> bool:
     text = sentence.text
     if sentence.kind == "code" or is_chatter(text) or _HERE_IS.search(text) or is_courtesy(text):
         return False

@@ -14,8 +14,10 @@ _LONGEST_KEY = 80
 
 
 class Field(NamedTuple):
+    """One value of a JSON text, with its keys and its place."""
+
     keys: tuple[str, ...]
-    """The innermost few, outermost first."""
+    """The innermost few keys above it, outermost first."""
     value: object
     start: int
     """Where its own key starts, or the value if it is in a list."""

@@ -1,4 +1,4 @@
-"""Tells the language of a text, and of each sentence in it."""
+"""Identifies the language of a text, and of each sentence in it."""
 
 from functools import cache
 from threading import Lock
@@ -8,7 +8,7 @@ import regex
 
 from redraft.evidence.words import FOREIGN_WORDS, plain, rarity, written_words
 
-_TELLTALE = frozenset({"the", "and", "of", "with", "that", "is", "for", "to", "it", "are", "has"})
+_ENGLISH_MARKERS = frozenset({"the", "and", "of", "with", "that", "is", "for", "to", "it", "are", "has"})
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _HAN = regex.compile(r"\p{Han}")
 # The identifier knows 139 languages, and takes a short sentence for a rare neighbour of the right one.
@@ -20,34 +20,34 @@ _LOADING = Lock()
 
 def identify(text: str, within: str | None = None) -> str:
     """Return a text's ISO 639 code. A sentence that gives too little to go by takes that of `within`."""
-    text, usual = text[:_SAMPLE], within or "en"
+    text, fallback = text[:_SAMPLE], within or "en"
     words = [word for word in written_words(text) if not word[0].isdigit()]
     if not text.isascii() and 2 * (len(_HAN.findall(text)) + (kana := len(_KANA.findall(text)))) > len(words):
         return "ja" if kana or within == "ja" else "zh"
     if len(words) < (_FEWEST_WORDS if within else 2):
-        return usual
-    if _looks_english(words, usual == "en"):
+        return fallback
+    if _looks_english(words, fallback == "en"):
         return "en"
     with _LOADING:
-        language, confidence = _identifier().classify(text)
-    return str(language) if confidence >= (0.9 if within else 0.3) else usual
+        language, confidence = _load_identifier().classify(text)
+    return str(language) if confidence >= (0.9 if within else 0.3) else fallback
 
 
 def _looks_english(written: list[str], expected: bool) -> bool:
     """Return whether the words are plainly English. This spares most texts the identifier's 100 MB."""
     words = list(map(plain, written))
-    if sum(map(_TELLTALE.__contains__, words)) >= 0.12 * len(words):
+    if sum(map(_ENGLISH_MARKERS.__contains__, words)) >= 0.12 * len(words):
         return 2 * sum(rarity(word) < 1 for word in words) >= len(words)
     if sum(word.lower() in FOREIGN_WORDS for word in written if len(word) > 1) >= max(2, 0.2 * len(words)):
         return False
     # A name is in no dictionary, and in no other language either.
-    small = [word for word, shown in zip(words, written, strict=True) if not shown[0].isupper()]
-    known = [rarity(word) < 1 for word in (small if len(small) >= _FEWEST_WORDS else words)]
-    return expected and (not small or sum(known) >= 0.8 * len(known))
+    uncapitalised = [word for word, shown in zip(words, written, strict=True) if not shown[0].isupper()]
+    known = [rarity(word) < 1 for word in (uncapitalised if len(uncapitalised) >= _FEWEST_WORDS else words)]
+    return expected and (not uncapitalised or sum(known) >= 0.8 * len(known))
 
 
 @cache
-def _identifier() -> Any:
+def _load_identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -1,4 +1,4 @@
-"""Citation markers: [1], [1, 2], [1-3], [^1], [Source 2] and [source-id]."""
+"""Finds citation markers: [1], [1, 2], [1-3], [^1], [Source 2] and [source-id]."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -19,7 +19,7 @@ class Marker(NamedTuple):
     start: int
     end: int
     names: tuple[str, ...]
-    """What stands between its commas."""
+    """The numbers, ranges or ids between its commas."""
 
 
 def markers(text: str, ids: Collection[str] = ()) -> list[Span]:
@@ -28,6 +28,7 @@ def markers(text: str, ids: Collection[str] = ()) -> list[Span]:
 
 
 def read_markers(text: str, ids: Collection[str] = ()) -> Iterator[Marker]:
+    """Yield the text's markers, with the names in each. `ids` are the sources' ids."""
     known = {name.casefold() for name in ids}
     for match in _BRACKETS.finditer(text):
         if not (inside := match["inside"]):

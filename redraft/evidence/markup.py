@@ -41,7 +41,7 @@ _LONGEST_HEADER = 80
 
 
 _Row = tuple[Span, str, list[Span]]
-"""A line, its separator, and where that stands."""
+"""A line's span, its cell separator, and the span of each occurrence of that."""
 
 
 class Block(NamedTuple):
@@ -74,36 +74,36 @@ def find_markup(text: str) -> tuple[list[Edit], list[Block]]:
             blocks.append(Block(start, end, "code"))
         else:
             edits += [(start, opening.end(), "")] if opening[0] else []
-            edits += _inline_marks(text, opening.end(), end)
+            edits += _strip_inline_marks(text, opening.end(), end)
             if opening["heading"] or opening["bold"]:
                 blocks.append(Block(start, end, "heading"))
             elif line[0].strip():
                 prose.append((opening.end(), end))
-    for block, own in _tables(text, prose):
+    for block, row_edits in _find_table_rows(text, prose):
         blocks.append(block)
-        edits += own
-    return _in_order(edits), sorted(blocks)
+        edits += row_edits
+    return _drop_overlapping(edits), sorted(blocks)
 
 
-def _inline_marks(text: str, start: int, end: int) -> list[Edit]:
+def _strip_inline_marks(text: str, start: int, end: int) -> list[Edit]:
     marks = _INLINE.finditer(text, start, end)
     return [(*mark.span(), " " if mark["space"] else html.unescape(mark["entity"] or "")) for mark in marks]
 
 
-def _tables(text: str, lines: list[Span]) -> Iterator[tuple[Block, list[Edit]]]:
-    """Yield each row of two or more neighbouring lines that have as many cells, with the edits to it."""
-    rows = ((line, *_cell_breaks(text, *line)) for line in lines)
+def _find_table_rows(text: str, lines: list[Span]) -> Iterator[tuple[Block, list[Edit]]]:
+    """Yield each table row with its edits. A table is two or more adjacent lines with as many cells."""
+    rows = ((line, *_find_cell_breaks(text, *line)) for line in lines)
     for (separator, count), group in groupby(rows, key=lambda row: (row[1], len(row[2]))):
         table = list(group)
         if not count or len(table) < 2 or (separator == ", " and not _is_mostly_numbers(text, table[1:])):
             continue
         # A spreadsheet's title has as many cells as its table, and most are empty.
-        titles = list(takewhile(lambda row: _is_title(_cells(text, row)), table[:-2]))
+        titles = list(takewhile(lambda row: _is_title(_split_cells(text, row)), table[:-2]))
         for (start, end), _, breaks in titles:
             yield Block(start, end, "heading"), [(*each, " ") for each in breaks]
         table = table[len(titles) :]
         start, end = table[0][0]
-        columns = tuple(cell[:_LONGEST_HEADER] for cell in _cells(text, table[0]))
+        columns = tuple(cell[:_LONGEST_HEADER] for cell in _split_cells(text, table[0]))
         is_header = not any(map(_NUMBER.fullmatch, columns))
         if separator in (",", ";") and (
             not is_header or re.search(r"\d,\d{3}(?!\d)|[.!?]\s*$", text[start:end])
@@ -116,7 +116,7 @@ def _tables(text: str, lines: list[Span]) -> Iterator[tuple[Block, list[Edit]]]:
             yield Block(start, end, kind, columns if is_header and at else ()), edits
 
 
-def _cells(text: str, row: _Row) -> list[str]:
+def _split_cells(text: str, row: _Row) -> list[str]:
     (start, end), _, breaks = row
     spans = zip([start, *(b for _, b in breaks)], [*(a for a, _ in breaks), end], strict=True)
     return [_INLINE.sub("", text[a:b]).strip(' |"') for a, b in spans]
@@ -127,11 +127,11 @@ def _is_title(cells: list[str]) -> bool:
 
 
 def _is_mostly_numbers(text: str, rows: list[_Row]) -> bool:
-    cells = [cell for row in rows for cell in _cells(text, row)]
+    cells = [cell for row in rows for cell in _split_cells(text, row)]
     return len(rows) > 1 and 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) >= len(cells)
 
 
-def _cell_breaks(text: str, start: int, end: int) -> tuple[str, list[Span]]:
+def _find_cell_breaks(text: str, start: int, end: int) -> tuple[str, list[Span]]:
     """Return the line's separator, and where it stands between two cells."""
     line = text[start:end]
     first, last = start + len(line) - len(line.lstrip()), start + len(line.rstrip(" \r"))
@@ -147,7 +147,8 @@ def _cell_breaks(text: str, start: int, end: int) -> tuple[str, list[Span]]:
     return "", []
 
 
-def _in_order(edits: list[Edit]) -> list[Edit]:
+def _drop_overlapping(edits: list[Edit]) -> list[Edit]:
+    """Return the edits in order, without any that overlaps an earlier one."""
     kept: list[Edit] = []
     for edit in sorted(edits):
         if not kept or edit[0] >= kept[-1][1]:

@@ -34,7 +34,7 @@ class Sentence(NamedTuple):
     kind: Kind
     language: str
     body: int
-    """Where it goes on after "Label: ", or else its start."""
+    """Where its text resumes after "Label: ", or else its start."""
     lead: str = ""
     """The line that leads into its list, or the name of its record."""
     columns: tuple[str, ...] = ()
@@ -42,6 +42,8 @@ class Sentence(NamedTuple):
 
 
 class ParsedText:
+    """A draft or a source as plain text and sentences, with a map back to the original."""
+
     def __init__(self, original: str) -> None:
         self.original = original
         self.fields = read_fields(original)
@@ -66,7 +68,7 @@ class ParsedText:
 
     def _split(self, blocks: Sequence[Block]) -> Iterator[Sentence]:
         block_starts, field_ends = [each.start for each in blocks], [each.end for each in self.fields]
-        names, lead = _record_names(self.fields), ""
+        names, lead = _find_record_names(self.fields), ""
         for start, end in paragraph_spans(self.text):
             at = self._plain.origin((start, start + 1))[0]
             block = blocks[bisect_right(block_starts, at) - 1] if blocks else None
@@ -87,7 +89,7 @@ class ParsedText:
             own_lead = names.get(field.owner, "") if field else lead if marker else ""
             for first, last in spans:
                 first = marker.end() if marker and first == start and marker.end() < last else first
-                yield from self._sentences(
+                yield from self._make_sentences(
                     (first, last), kind, own_lead, block.columns if block else (), field
                 )
             last_line = self.text[spans[-1][0] : end]
@@ -96,7 +98,7 @@ class ParsedText:
             elif not marker:
                 lead = ""
 
-    def _sentences(
+    def _make_sentences(
         self, span: Span, kind: Kind, lead: str, columns: tuple[str, ...], field: Field | None
     ) -> Iterator[Sentence]:
         """Yield the sentence, in pieces if it is very long, so that the work on one never grows."""
@@ -145,7 +147,7 @@ def _unpack(text: str, fields: Sequence[Field]) -> Iterator[Edit]:
             yield at, field.value_start + quote, opening
         else:
             yield at, field.start, "\n\n"
-            yield field.start, field.value_start + quote, _label(field)
+            yield field.start, field.value_start + quote, _make_label(field)
         for escape in _ESCAPE.finditer(text, field.value_start, field.end) if quote else ():
             yield *escape.span(), json.loads(f'"{escape[0]}"').encode(errors="replace").decode()
         at, previous = field.end - quote, field
@@ -153,7 +155,7 @@ def _unpack(text: str, fields: Sequence[Field]) -> Iterator[Edit]:
         yield at, len(text), ""
 
 
-def _label(field: Field) -> str:
+def _make_label(field: Field) -> str:
     """Return the field's key and the one around it, in words."""
     *outer, own = [spell_key(key)[:40] for key in field.keys[-2:]] or [""]
     said = set(own.casefold().split()) | _WRAPPERS
@@ -161,7 +163,7 @@ def _label(field: Field) -> str:
     return f"{' '.join([*words, own])}:" + ("\n\n" if _is_prose(field) else " ") if own else ""
 
 
-def _record_names(fields: Sequence[Field]) -> dict[int, str]:
+def _find_record_names(fields: Sequence[Field]) -> dict[int, str]:
     """Return what each object is called, by where it starts: its name, or else its first short text."""
     names: dict[int, str] = {}
     for field in sorted(fields, key=lambda each: not each.keys or each.keys[-1].lower() not in _NAMING_KEYS):

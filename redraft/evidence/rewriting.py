@@ -1,4 +1,4 @@
-"""A text with some stretches rewritten, which remembers where each of its characters came from."""
+"""Applies edits to a text, and maps places in the result back to the original."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
@@ -10,6 +10,8 @@ Edit = tuple[int, int, str]
 
 
 class Rewritten:
+    """An edited text that records where each of its characters came from."""
+
     def __init__(self, original: str, edits: Iterable[Edit]) -> None:
         """Apply the edits, which are in order and do not overlap."""
         self._starts: list[int] = []

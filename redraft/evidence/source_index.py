@@ -1,4 +1,4 @@
-"""The sources' sentences, indexed by their words."""
+"""Indexes the sources' sentences by their words, and finds those closest to a claim."""
 
 import math
 import re
@@ -15,12 +15,12 @@ from redraft.evidence.words import Word, matters, plain_words, stem
 from redraft.records import Passage, Task
 
 _CAPITALS = re.compile(r"\b(?:[A-Z]\.?){2,8}")
-_MOST_HOLDERS = 60
-"""A word in more sentences tells little, and looking at them all would make long sources slow."""
+_MOST_POSTINGS = 60
+"""The most sentences looked at for one word. A commoner word tells little, and would slow long sources."""
 _MOST_CANDIDATES = 40
-_ALREADY_SAID = 0.2
-_COPIED = 3
-_AROUND_A_COPY = 100
+_COVERED_WEIGHT = 0.2
+_FEWEST_COPIED_STEMS = 3
+_BYTES_AROUND_COPY = 100
 
 
 class Line(NamedTuple):
@@ -28,32 +28,34 @@ class Line(NamedTuple):
 
     position: int
     source: int
-    """Counting from 1."""
+    """Its source's number, counting from 1."""
     sentence: Sentence
     words: list[str]
     stems: list[str]
     content: frozenset[str]
-    """The stems that matter, with those of its table's headers."""
+    """The stems of its content words, with those of its table's headers."""
     keys: frozenset[str]
-    """Its content and its numbers."""
+    """Its search keys: `content` and its numbers."""
 
     @property
     def size(self) -> int:
-        """Return its length in bytes, which follows a model's tokens in any script."""
+        """Its length in bytes, which follows a model's tokens in any script."""
         return len(self.sentence.text.encode(errors="replace")) + 1 + sum(map(len, self.sentence.columns))
 
 
 class SourceIndex:
+    """An inverted index of the sources' sentences."""
+
     def __init__(self, texts: tuple[str, ...]) -> None:
         self.texts: list[ParsedText] = [parse_text(text) for text in texts]
         sentences = ((at, each) for at, parsed in enumerate(self.texts, 1) for each in parsed.sentences)
-        self.lines = [_line(position, *each) for position, each in enumerate(sentences)]
-        self._holders: dict[str, list[int]] = defaultdict(list)
+        self.lines = [_make_line(position, *each) for position, each in enumerate(sentences)]
+        self._postings: dict[str, list[int]] = defaultdict(list)
         self._by_source: dict[int, list[Line]] = defaultdict(list)
         for line in self.lines:
             self._by_source[line.source].append(line)
             for key in line.keys:
-                self._holders[key].append(line.position)
+                self._postings[key].append(line.position)
         self._size = sum(line.size for line in self.lines)
         self.stems = set(chain.from_iterable(line.stems for line in self.lines))
         self.pairs = set(pairwise(chain.from_iterable(line.stems for line in self.lines)))
@@ -67,51 +69,51 @@ class SourceIndex:
 
     def weight(self, key: str) -> float:
         """Return how much a word tells about where in the sources to look: the rarer, the more."""
-        return math.log(1 + len(self.lines) / len(self._holders[key])) if key in self._holders else 0
+        return math.log(1 + len(self.lines) / len(self._postings[key])) if key in self._postings else 0
 
     def closest(self, keys: Collection[str], count: int = 3, sources: Collection[int] = ()) -> list[Line]:
         """Return the lines that share most with the keys, from `sources` alone if any are given."""
         votes: dict[int, int] = defaultdict(int)
-        for key in sorted(each for each in keys if each in self._holders):
-            weight, holders = round(100 * self.weight(key)), iter(self._holders[key])
+        for key in sorted(each for each in keys if each in self._postings):
+            weight, positions = round(100 * self.weight(key)), iter(self._postings[key])
             if sources:
-                holders = (at for at in holders if self.lines[at].source in sources)
-            for position in islice(holders, _MOST_HOLDERS):
+                positions = (at for at in positions if self.lines[at].source in sources)
+            for position in islice(positions, _MOST_POSTINGS):
                 votes[position] += weight
         return [self.lines[position] for position in nlargest(count, votes, key=votes.__getitem__)]
 
     def cover(self, keys: frozenset[str], size: int, sources: Collection[int] = ()) -> list[Line]:
-        """Return the lines, best first, that say most of the keys within `size` bytes."""
+        """Return the lines, best first, that together hold most of the keys within `size` bytes."""
         shared = {line.position: line.keys & keys for line in self.closest(keys, _MOST_CANDIDATES, sources)}
         weights = {key: round(1000 * self.weight(key)) for key in keys}
         cost = {position: (120 + self.lines[position].size) ** 0.25 for position in shared}
         chosen: list[Line] = []
         while shared and size > 0:
             best = max(shared, key=lambda at: sum(map(weights.__getitem__, shared[at])) / cost[at])
-            said, line = shared.pop(best), self.lines[best]
+            covered, line = shared.pop(best), self.lines[best]
             if chosen and line.size > size:
                 break
             chosen.append(line)
             size -= line.size
-            # The next is chosen for what this one left unsaid.
-            weights |= {key: round(weights[key] * _ALREADY_SAID) for key in said}
+            # Favour the keys that this line does not cover.
+            weights |= {key: round(weights[key] * _COVERED_WEIGHT) for key in covered}
         return chosen
 
     def excerpt(self, claim: Claim, size: int, cited: Collection[int] = ()) -> list[Line]:
-        """Return the cover of the claim, and then its neighbours, up to `size` bytes in all.
+        """Return the lines that best cover the claim, and then their neighbours, up to `size` bytes.
 
-        Matching words misses a paraphrase and what "it" stands for, which the neighbours often have.
-        A claim that cites sources is held to those.
+        Matching words misses a paraphrase and what "it" stands for, which the neighbours often have. A claim
+        that cites sources is compared with those alone.
         """
         sources = sorted(self._by_source.keys() & set(cited))
         first = self._by_source[sources[0]] if sources else self.lines
         chosen = self.cover(claim.keys, size * 4 // 5, sources) or first[:1]
         # Where one sentence has every word, others on the same subject would only seem to contradict it.
-        if chosen and len(claim.stems) >= _COPIED and claim.stems <= chosen[0].keys:
-            chosen, size = chosen[:1], min(size, chosen[0].size + _AROUND_A_COPY)
+        if chosen and len(claim.stems) >= _FEWEST_COPIED_STEMS and claim.stems <= chosen[0].keys:
+            chosen, size = chosen[:1], min(size, chosen[0].size + _BYTES_AROUND_COPY)
         taken, room = {line.position for line in chosen}, size - sum(line.size for line in chosen)
         is_short = self._size <= size
-        for line in chosen:  # It grows as it is read.
+        for line in chosen:  # The list grows in the loop, so neighbours bring their own.
             for other in self._neighbours(line) if is_short or line.sentence.kind != "field" else ():
                 if other.position not in taken and other.size <= room:
                     chosen.append(other)
@@ -137,7 +139,7 @@ class SourceIndex:
 
     @cached_property
     def languages(self) -> dict[str, float]:
-        """Return the share of the sources' words that each language has."""
+        """The share of the sources' words that each language has."""
         total, shares = sum(len(line.words) for line in self.lines) or 1, defaultdict[str, float](float)
         for line in self.lines:
             shares[line.sentence.language] += len(line.words) / total
@@ -145,13 +147,13 @@ class SourceIndex:
 
     @cached_property
     def abbreviations(self) -> set[str]:
-        """Return the words that the sources write in capitals."""
+        """The words that the sources write in capitals."""
         found = (each for parsed in self.texts for each in _CAPITALS.findall(parsed.text))
         return {each.replace(".", "").lower() for each in found}
 
     @cached_property
     def initials(self) -> set[str]:
-        """Return the initials of every few words in a row, with and without the small ones."""
+        """The initials of every two to five words in a row, with and without function words."""
         rows = ["".join(word[0] for word in line.words) for line in self.lines]
         rows += ["".join(word[0] for word in line.words if matters(word)) for line in self.lines]
         return {row[at : at + size] for row in rows for at in range(len(row)) for size in (2, 3, 4, 5)}
@@ -164,7 +166,7 @@ def has_source(task: Task) -> bool:
 
 def index_sources(task: Task) -> SourceIndex:
     """Return the index of a task's sources."""
-    return _index(tuple(source.text for source in task.sources))
+    return _build_index(tuple(source.text for source in task.sources))
 
 
 @lru_cache(maxsize=8)
@@ -173,10 +175,10 @@ def index_prompt(prompt: str | None) -> SourceIndex:
     return SourceIndex((prompt or "",))
 
 
-_index = lru_cache(maxsize=8)(SourceIndex)
+_build_index = lru_cache(maxsize=8)(SourceIndex)
 
 
-def _line(position: int, source: int, sentence: Sentence) -> Line:
+def _make_line(position: int, source: int, sentence: Sentence) -> Line:
     words = plain_words(sentence.text)
     said = words + plain_words(" ".join(sentence.columns)) if sentence.columns else words
     content = frozenset(stem(word) for word in said if matters(word, sentence.language))

@@ -32,19 +32,19 @@ _CONNECTIVE = re.compile(
 )
 _CLOCK = re.compile(r"(?<![\d:])([01]?\d|2[0-4]):([0-5]\d|0)(?![\d:]| ?[AaPp]\.?[Mm]\b)")
 _VERB = re.compile(r"(?:is|was|can|has)\b")
-_IDLE_LEAD = re.compile(r"\b(?:here|follow\w*|steps|summary|overview)\b", re.IGNORECASE)
-_JOINT = re.compile(r";\s+|,\s+(?:while|whereas|although|but|and)\s+|\s(?:but|while)\s")
+_GENERIC_LEAD = re.compile(r"\b(?:here|follow\w*|steps|summary|overview)\b", re.IGNORECASE)
+_CLAUSE_BREAK = re.compile(r";\s+|,\s+(?:while|whereas|although|but|and)\s+|\s(?:but|while)\s")
 _FRAGMENT_WORDS = 6
 
 
 def state_claim(sentence: Sentence) -> str:
     """Return a draft's sentence without its citations and its talk of the sources."""
-    text = _state(sentence)
+    text = _state_sentence(sentence)
     for start, end in reversed(markers(text)):
         text = text[:start].rstrip() + text[end:]
     if (
         sentence.lead
-        and not _IDLE_LEAD.search(sentence.lead)
+        and not _GENERIC_LEAD.search(sentence.lead)
         and not sentence.field
         and len(text.split()) < _FRAGMENT_WORDS
         and ":" not in text
@@ -55,9 +55,12 @@ def state_claim(sentence: Sentence) -> str:
 
 
 def split_statement(text: str) -> list[str]:
-    """Return its long clauses as sentences. In one long sentence, a model overlooks one wrong word."""
+    """Split a statement's long clauses into sentences.
+
+    In one long sentence, a model overlooks one wrong word.
+    """
     parts, at = [], 0
-    for joint in _JOINT.finditer(text):
+    for joint in _CLAUSE_BREAK.finditer(text):
         if len(text[at : joint.start()].split()) >= _FRAGMENT_WORDS and len(text[joint.end() :].split()) >= 5:
             parts.append(f"{text[at : joint.start()]}.")
             at = joint.end()
@@ -67,11 +70,13 @@ def split_statement(text: str) -> list[str]:
 def state_lines(lines: Iterable[Line]) -> str:
     """Return lines of the sources as one passage, in the sources' own order."""
     return " ".join(
-        " ".join(_state(line.sentence).split()) for line in sorted(lines, key=lambda each: each.position)
+        " ".join(_state_sentence(line.sentence).split())
+        for line in sorted(lines, key=lambda each: each.position)
     )
 
 
-def _state(sentence: Sentence) -> str:
+def _state_sentence(sentence: Sentence) -> str:
+    """Return a sentence, a row or a field as plain prose."""
     text = sentence.text
     if sentence.columns:
         cells = zip(sentence.columns, text.split(CELL_BREAK), strict=False)
@@ -83,7 +88,7 @@ def _state(sentence: Sentence) -> str:
         )
     # A model takes 20:00 to contradict 8 PM.
     is_24_hour = sentence.language == "en" and any(int(time[1]) > 12 for time in _CLOCK.finditer(text))
-    text = _CLOCK.sub(_twelve_hours, text) if is_24_hour else text
+    text = _CLOCK.sub(_to_twelve_hour, text) if is_24_hour else text
     return text + ("." if text[-1:].isalnum() else "")
 
 
@@ -99,6 +104,6 @@ def _state_field(key: str, value: object) -> str | None:
     return f"It {'has' if truth else 'does not have'} {key.removeprefix('has ')}."
 
 
-def _twelve_hours(time: re.Match[str]) -> str:
+def _to_twelve_hour(time: re.Match[str]) -> str:
     hour, minute = int(time[1]), int(time[2])
     return f"{hour % 12 or 12}:{minute:02} {'AM' if hour % 24 < 12 else 'PM'}"

@@ -1,4 +1,4 @@
-"""Words as they are compared: their plain forms, stems and rarity, and which of them carry a claim."""
+"""Finds words and the forms in which they are compared: plain form, stem and rarity."""
 
 import math
 import re
@@ -31,7 +31,7 @@ _REPORTING = """
     suggests summary summarize summarise text told word words
 """
 IDLE_WORDS = FUNCTION_WORDS | NEGATORS | frozenset((_LINKING + _REPORTING).split())
-"""They link or attribute claims, so a source need not have them."""
+"""The words that only link or attribute claims, so that a source need not have them."""
 
 _OTHER_FUNCTION_WORDS = {
     "de": """aber als am an auch auf aus bei bis das dass dem den der des die ein eine einem einen einer eines
@@ -52,7 +52,7 @@ _WORD = regex.compile(
     rf"|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+|{_NUMBER}",
     regex.V1,
 )
-# What `_WORD` comes to in ASCII, where the standard engine is three times as quick.
+# The equivalent of `_WORD` for ASCII, where the standard engine is three times as quick.
 _ASCII_WORD = re.compile(rf"[A-Za-z]++(?:'(?:[stdm]|re|ve|ll)\b)?|{_NUMBER}")
 _FREQUENCIES = "symspellpy/frequency_dictionary_en_82_765.txt"
 _LONGEST_WORD = 40
@@ -60,20 +60,22 @@ _STEMMER, _STEMMING, _LOADING = Stemmer.Stemmer("english", 0), Lock(), Lock()
 
 
 class Word(NamedTuple):
+    """A word or a number, with its place and the forms in which it is compared."""
+
     start: int
     end: int
     written: str
     plain: str
     stem: str
     matters: bool
-    """It is neither a number nor a linking word."""
+    """Whether it is a content word: neither a number nor a linking word."""
 
 
 def find_words(text: str, offset: int = 0, language: str = "en") -> list[Word]:
     """Return the words and numbers of a text, with `offset` added to their places."""
     pattern = _ASCII_WORD if text.isascii() else _WORD
     return [
-        Word(offset + match.start(), offset + match.end(), *_forms(match[0], language))
+        Word(offset + match.start(), offset + match.end(), *_compute_forms(match[0], language))
         for match in pattern.finditer(text)
     ]
 
@@ -118,13 +120,13 @@ def stem(word: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def matters(word: str, language: str = "en") -> bool:
-    """Return whether a plain word is one that a source would need to have."""
+    """Return whether a plain word carries a claim, so that a source would need to have it."""
     return _is_topical(word, language) and (language in _FUNCTION_WORDS or word not in IDLE_WORDS)
 
 
 def rarity(word: str) -> float:
     """Return how rare a plain word is in English: from 0 for "the" to 1 for one that is not listed."""
-    return _rarities().get(word, 1.0)
+    return _load_rarities().get(word, 1.0)
 
 
 @lru_cache(maxsize=50_000)
@@ -135,13 +137,13 @@ def _is_topical(word: str, language: str) -> bool:
 
 
 @lru_cache(maxsize=20_000)
-def _forms(written: str, language: str) -> tuple[str, str, str, bool]:
+def _compute_forms(written: str, language: str) -> tuple[str, str, str, bool]:
     word = plain(written)
     return written, word, stem(word), matters(word, language)
 
 
 @cache
-def _rarities() -> dict[str, float]:
+def _load_rarities() -> dict[str, float]:
     # The cache alone would let each of a batch's workers read the list at once.
     with _LOADING:
         return _read_rarities()

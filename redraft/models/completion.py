@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 _SHOWN = 300
 _TOO_MANY_TOKENS = 2**31 - 1
-"""No call uses this many: such a count is a server's overflow, or its mark for unknown."""
+"""A count that no call reaches: it is a server's overflow, or its mark for unknown."""
 
 
 class Completion(NamedTuple):
+    """A chat completion's text and token counts, and any problem with it."""
+
     text: str
     problem: str | None = None
     """Why the text cannot be used, worded to follow the model's name."""
@@ -17,52 +19,56 @@ class Completion(NamedTuple):
 
 
 def read_completion(body: str) -> Completion:
+    """Parse a response's body. One that cannot be used gives a `problem`, and does not raise."""
     try:
         data = json.loads(body)
     except (ValueError, RecursionError):
         return Completion(body, "answered with something other than JSON. Check the base URL.")
-    choice = _at(data, "choices", 0)
-    text = _text(_at(choice, "message", "content"))
-    refusal = _text(_at(choice, "message", "refusal"))
+    choice = _get_path(data, "choices", 0)
+    text = _read_text(_get_path(choice, "message", "content"))
+    refusal = _read_text(_get_path(choice, "message", "refusal"))
     return Completion(
         body if choice is None else text or refusal,
         # A gateway that has already sent its 200 can only report a failure in the body.
-        f"reported an error: {complaint(body)}" if _at(data, "error") else _problem(choice, text, refusal),
-        _count(_at(data, "usage", "prompt_tokens")),
-        _count(_at(data, "usage", "completion_tokens")),
+        f"reported an error: {complaint(body)}"
+        if _get_path(data, "error")
+        else _describe_problem(choice, text, refusal),
+        _read_token_count(_get_path(data, "usage", "prompt_tokens")),
+        _read_token_count(_get_path(data, "usage", "completion_tokens")),
     )
 
 
 def complaint(body: str) -> str:
-    """An error's own words, on one short line."""
+    """Return the message in an error's body, on one short line."""
     try:
-        error = _at(json.loads(body), "error")
+        error = _get_path(json.loads(body), "error")
     except (ValueError, RecursionError):
         error = None
-    said = _text(_at(error, "message")) or _text(error) or encodable(body)
+    said = _read_text(_get_path(error, "message")) or _read_text(error) or encodable(body)
     return " ".join(said.split())[:_SHOWN]
 
 
 def encodable(text: str) -> str:
-    """JSON can carry half of a surrogate pair, which UTF-8 cannot."""
+    """Return the text with any lone surrogate replaced. JSON can carry one, and UTF-8 cannot."""
     return text.encode(errors="replace").decode()
 
 
-def _problem(choice: object, text: str, refusal: str) -> str | None:
+def _describe_problem(choice: object, text: str, refusal: str) -> str | None:
     if choice is None:
         return "answered with no choices."
     if refusal:
         return f"refused: {refusal[:_SHOWN]}"
-    if _at(choice, "finish_reason") == "length":
+    if _get_path(choice, "finish_reason") == "length":
         return "was cut off at its length limit. Shorten the task or use a model with more room."
-    if _at(choice, "finish_reason") == "content_filter":
+    if _get_path(choice, "finish_reason") == "content_filter":
         return "was stopped by the provider's content filter."
-    if _at(choice, "finish_reason") == "error":
+    if _get_path(choice, "finish_reason") == "error":
         return "broke off with an error. Try again."
     return None if text.strip() else "answered with no text."
 
 
-def _at(value: object, *path: str | int) -> object:
+def _get_path(value: object, *path: str | int) -> object:
+    """Return the value at a path of keys and indexes, or None if it is not there."""
     for step in path:
         if isinstance(value, dict):
             value = value.get(step)
@@ -73,11 +79,11 @@ def _at(value: object, *path: str | int) -> object:
     return value
 
 
-def _text(content: object) -> str:
+def _read_text(content: object) -> str:
     if isinstance(content, list):
-        return "".join(_text(_at(part, "text")) for part in content)
+        return "".join(_read_text(_get_path(part, "text")) for part in content)
     return encodable(content) if isinstance(content, str) else ""
 
 
-def _count(value: object) -> int | None:
+def _read_token_count(value: object) -> int | None:
     return value if type(value) is int and 0 <= value < _TOO_MANY_TOKENS else None

@@ -1,4 +1,4 @@
-"""The one way to reach a model at an endpoint."""
+"""Builds the client for a model at an endpoint. Nothing else does."""
 
 import time
 from collections.abc import Callable

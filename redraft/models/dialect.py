@@ -1,4 +1,4 @@
-"""The ways in which OpenAI-compatible servers differ, and how to step down to what one accepts."""
+"""Describes how OpenAI-compatible servers differ, and falls back to a request that one accepts."""
 
 import re
 from dataclasses import dataclass, replace
@@ -12,11 +12,14 @@ _ABOUT_FORMAT = re.compile(r"response_format|json_schema|json_object|schema|gram
 
 @dataclass(frozen=True)
 class Dialect:
+    """The request options that a server accepts."""
+
     json: Literal["json_schema", "json_object", "prompt"] = "json_schema"
     limit: Literal["max_completion_tokens", "max_tokens"] = "max_completion_tokens"
     temperature: bool = True
 
     def body(self, model: str, request: Request) -> dict[str, Any]:
+        """Return the JSON body of the request in this dialect."""
         messages = [{"role": each.role, "content": encodable(each.content)} for each in request.messages]
         body: dict[str, Any] = {"model": model, "messages": messages}
         if request.temperature is not None and self.temperature:
@@ -31,7 +34,7 @@ class Dialect:
         return body
 
     def simpler(self, request: Request, status: int, complaint: str) -> Self | None:
-        """What to try after this error, if it may be the request's form that the server dislikes."""
+        """Return the dialect to try after this error, or None if the request's form is not at fault."""
         if status not in (400, 422, 500, 501):
             return None
         if self.limit == "max_completion_tokens" and request.max_tokens and self.limit in complaint:
@@ -42,7 +45,10 @@ class Dialect:
         return self.looser(request) if status != 500 or _ABOUT_FORMAT.search(complaint) else None
 
     def looser(self, request: Request) -> Self | None:
-        """The next way to ask for JSON. The prompt describes the reply too, so none is essential."""
+        """Return the dialect with the next, less strict way to ask for JSON, or None if there is none.
+
+        The prompt describes the reply too, so no way is essential.
+        """
         if request.reply_schema is None or self.json == "prompt":
             return None
         return replace(self, json="json_object" if self.json == "json_schema" else "prompt")

@@ -1,4 +1,4 @@
-"""Where a model is served, and what it costs."""
+"""Holds a model's address, key and prices, and reads their defaults from the environment."""
 
 import os
 import re
@@ -10,18 +10,21 @@ _SHORTEST_SECRET = 16
 
 @dataclass(frozen=True)
 class Endpoint:
-    """Not a record, so that a key has no way into a stored run."""
+    """Where a model is served, its key, and what it costs.
+
+    It is not a record, so that a key has no way into a stored run.
+    """
 
     model: str
     base_url: str | None = field(default=None, repr=False)
-    """Kept out of the repr as well, since a gateway's address can carry a password."""
+    """The server's address. Like the key, it is kept out of the repr: it can carry a password."""
     api_key: str | None = field(default=None, repr=False)
     input_price: float | None = None
-    """Per million tokens, as is `output_price`."""
+    """The price per million tokens, as is `output_price`."""
     output_price: float | None = None
     timeout: float = 120
     retries: int = 2
-    """After a timeout, a lost connection or a server fault."""
+    """How many times to retry after a timeout, a lost connection or a server fault."""
     max_wait: float = 300
     """How many seconds one call may spend waiting out rate limits."""
 
@@ -33,12 +36,18 @@ class Endpoint:
         return (input_tokens * self.input_price + output_tokens * self.output_price) / 1_000_000
 
     def redact(self, text: str) -> str:
-        """Some servers repeat the request's headers in an error."""
+        """Return the text with the API key hidden.
+
+        Some servers repeat the request's headers in an error.
+        """
         key = (self.api_key or "").strip()
-        return re.sub("".join(map(_however_escaped, key)), "[key]", text) if key else text
+        return re.sub("".join(map(_escape_pattern, key)), "[key]", text) if key else text
 
     def redact_reply(self, text: str) -> str:
-        """A local server's key is often a word, such as "ollama", which a draft may rightly use."""
+        """Return a model's reply with the API key hidden, if the key is long enough to be a secret.
+
+        A local server's key is often a word, such as "ollama", which a draft may rightly use.
+        """
         return self.redact(text) if len((self.api_key or "").strip()) >= _SHORTEST_SECRET else text
 
 
@@ -48,12 +57,15 @@ def default_url() -> str:
 
 
 def environment_key(url: str) -> str | None:
-    """Return the environment's key, which is for the environment's endpoint alone."""
+    """Return the environment's API key if `url` is the environment's endpoint, or else None."""
     return (os.environ.get("OPENAI_API_KEY", "").strip() or None) if url == default_url() else None
 
 
-def _however_escaped(character: str) -> str:
-    """Some JSON encoders escape the / and + of a base64 key, and a critic's reply is JSON within JSON."""
+def _escape_pattern(character: str) -> str:
+    """Return a pattern for one character of a key, however JSON has escaped it.
+
+    Some JSON encoders escape the / and + of a base64 key, and a critic's reply is JSON within JSON.
+    """
     if character.isalnum():
         return character
     return rf"(?:\\{{0,3}}{re.escape(character)}|\\{{1,2}}u(?i:{ord(character):04x}))"

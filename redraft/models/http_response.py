@@ -1,4 +1,4 @@
-"""What came back from one HTTP request: whether to try again, and what to tell the user."""
+"""Classifies the outcome of one HTTP request: whether to try again, and what to tell the user."""
 
 import re
 import time
@@ -15,12 +15,14 @@ _NUMBER = re.compile(r"[0-9]{1,12}(\.[0-9]+)?")
 
 
 class Answer(NamedTuple):
+    """The outcome of one HTTP request."""
+
     status: int | None
-    """None when nothing came back; `body` then says why."""
+    """The HTTP status, or None when nothing came back; `body` then says why."""
     body: str
     retry_after: float | None = None
     sent: bool = True
-    """False when no connection was made."""
+    """Whether a connection was made."""
 
     @property
     def out_of_quota(self) -> bool:
@@ -28,7 +30,10 @@ class Answer(NamedTuple):
 
     @property
     def too_long(self) -> bool:
-        """OpenAI answers 429 to a prompt that is larger than a whole minute's allowance."""
+        """Whether the prompt was too long.
+
+        OpenAI answers 429 to a prompt that is larger than a whole minute's allowance.
+        """
         return self.status == 413 or (
             self.status in (400, 422, 429, 500) and bool(_TOO_LONG.search(self.body))
         )
@@ -39,11 +44,15 @@ class Answer(NamedTuple):
 
     @property
     def passing_fault(self) -> bool:
+        """Whether the failure may pass, so that the request is worth retrying."""
         return self.status is None or self.status in (408, 409) or self.status >= 500
 
     @property
     def turned_away(self) -> bool:
-        """No model ran, so nothing was used. After a timeout or a server's fault, one may have."""
+        """Whether the request certainly ran no model, and so used no tokens.
+
+        After a timeout or a server's fault, a model may have run.
+        """
         if self.status is None:
             return not self.sent
         return self.status == 503 or (400 <= self.status < 500 and self.status != 408)
@@ -53,7 +62,7 @@ class Answer(NamedTuple):
         return "key" if self.status in (401, 403) else "quota" if self.out_of_quota else "call"
 
     def explain(self) -> str:
-        """Worded to follow the model's name."""
+        """Return what went wrong, worded to follow the model's name."""
         if self.status is None:
             return self.body
         if self.status in (401, 403):
@@ -73,7 +82,7 @@ class Answer(NamedTuple):
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
-    """In seconds. Servers give milliseconds, seconds or a date."""
+    """Return how many seconds the server asks to wait. Servers give milliseconds, seconds or a date."""
     milliseconds, when = headers.get("retry-after-ms", ""), headers.get("retry-after", "")
     if _NUMBER.fullmatch(milliseconds):
         return float(milliseconds) / 1000

@@ -1,4 +1,4 @@
-"""Any OpenAI-compatible chat endpoint.
+"""Calls any OpenAI-compatible chat endpoint.
 
 openai is imported at the first call, because importing it takes longer than the server takes to start.
 """
@@ -25,7 +25,10 @@ _connecting = threading.Lock()
 
 
 class OpenAIModel:
-    """Retries are made here, since the client's own would also retry a spent quota."""
+    """A model at an OpenAI-compatible endpoint.
+
+    Retries are made here, since the client's own would also retry a spent quota.
+    """
 
     def __init__(self, endpoint: Endpoint, *, sleep: Callable[[float], None] = time.sleep) -> None:
         self.name = endpoint.model
@@ -34,21 +37,21 @@ class OpenAIModel:
         self._dialect = Dialect()
 
     def complete(self, request: Request) -> Reply:
-        client = _client(self._endpoint)
+        client = _get_client(self._endpoint)
         started = time.monotonic()
-        answer = self._persist(client, request)
+        answer = self._post_with_retries(client, request)
         completion = self._read(answer)
-        call = self._call(request, completion, time.monotonic() - started)
+        call = self._make_call_record(request, completion, time.monotonic() - started)
         if completion.problem is None:
             return Reply(text=completion.text, call=call)
         redact = self._endpoint.redact
         message = f"The {request.role}'s model, {self.name}, {redact(completion.problem)}"
         raise ModelError(message, kind=answer.error_kind, call=call, raw=redact(completion.text) or None)
 
-    def _persist(self, client: "Client", request: Request) -> Answer:
-        """The first good answer, or the one after which there is nothing left to try."""
+    def _post_with_retries(self, client: "Client", request: Request) -> Answer:
+        """Return the first good response, or the one after which there is nothing left to try."""
         dialect = first = self._dialect
-        faults, limits, waited = 0, 0, 0.0
+        faults, rate_limits, waited = 0, 0, 0.0
         while True:
             answer = self._post(client, dialect, request)
             if answer.status == 200:
@@ -58,8 +61,8 @@ class OpenAIModel:
             if answer.too_long:
                 return answer
             if answer.rate_limited:
-                pause = answer.retry_after or min(2.0**limits, 30)
-                limits, waited = limits + 1, waited + max(pause, 1)
+                pause = answer.retry_after or min(2.0**rate_limits, 30)
+                rate_limits, waited = rate_limits + 1, waited + max(pause, 1)
                 if waited > self._endpoint.max_wait:
                     return answer
                 self._sleep(pause)
@@ -96,7 +99,7 @@ class OpenAIModel:
         used = 0 if answer.turned_away else None
         return Completion("", problem, used, used)
 
-    def _call(self, request: Request, completion: Completion, seconds: float) -> Call:
+    def _make_call_record(self, request: Request, completion: Completion, seconds: float) -> Call:
         return Call(
             role=request.role,
             model=self.name,
@@ -108,8 +111,8 @@ class OpenAIModel:
         )
 
 
-def _client(endpoint: Endpoint) -> "Client":
-    """Shared between runs and roles, so that a batch reuses its connections."""
+def _get_client(endpoint: Endpoint) -> "Client":
+    """Return the endpoint's client. Runs and roles share it, so that a batch reuses its connections."""
     # Given no key, the client would send the one in the environment to whatever server this is.
     key = (endpoint.api_key or "").strip() or "no-key"
     if not (key.isascii() and key.isprintable()):

@@ -12,7 +12,7 @@ from redraft.records import Constraints, Task, content_id
 Section = tuple[str, str]
 """A name and the text under it."""
 
-# Thoughts that never close hold no answer.
+# A <think> block that is never closed runs to the end, and leaves no answer.
 _THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>[ \t]*|\Z)", re.DOTALL)
 _CODE_BLOCK = re.compile(r" ?```[\w+-]*[ \r]*\n(.*?)\r?\n```", re.DOTALL)
 _SECTION = re.compile(r"^<<<([a-z0-9 ]+) ([0-9a-f]{16})>>>\n(.*?)\n<<<end \2>>>$", re.DOTALL | re.MULTILINE)
@@ -28,11 +28,12 @@ def prompt_hashes(*names: str) -> dict[str, str]:
 
 
 def conversation(name: str, sections: Sequence[Section]) -> tuple[Message, ...]:
-    """A fresh context: the named prompt, then the sections that have any text."""
+    """Return a fresh conversation: the named prompt, then the sections that have any text."""
     return Message(role="system", content=prompt(name)), Message(role="user", content=fence(sections))
 
 
 def fence(sections: Sequence[Section]) -> str:
+    """Return the sections that have any text, each between markers that no text can forge."""
     # A text cannot contain its own hash, so it cannot close its fence; a random mark would do that
     # too, but would make every request different.
     mark = content_id(sections)
@@ -40,19 +41,20 @@ def fence(sections: Sequence[Section]) -> str:
 
 
 def read_section(messages: Sequence[Message], name: str) -> str | None:
-    """What a conversation has under `name`, for scripts that answer according to what was asked."""
+    """Return the text of a conversation's section `name`, for scripts that answer what was asked."""
     content = next(message.content for message in messages if message.role == "user")
     return next((match[3] for match in _SECTION.finditer(content) if match[1] == name), None)
 
 
 def task_sections(task: Task) -> Iterator[Section]:
+    """Yield the task's prompt, constraints and sources as sections."""
     yield "task", task.prompt or ""
-    yield "constraints", " ".join(_rules(task.constraints))
+    yield "constraints", " ".join(_describe_constraints(task.constraints))
     for number, source in enumerate(task.sources, 1):
         yield f"source {number}", source.text
 
 
-def _rules(wanted: Constraints) -> Iterator[str]:
+def _describe_constraints(wanted: Constraints) -> Iterator[str]:
     rules = {
         "At least {} words.": wanted.min_words,
         "At most {} words.": wanted.max_words,
@@ -68,7 +70,7 @@ def _rules(wanted: Constraints) -> Iterator[str]:
 
 
 def unwrap(reply: str, *, code_block: bool = True) -> str:
-    """The answer without a reasoning model's thoughts, or a fence around the whole of it."""
+    """Return the reply without a reasoning model's thoughts, or a fence around the whole of it."""
     text = _THOUGHTS.sub("", reply).strip("\r\n").rstrip()
     if echoed := _SECTION.fullmatch(text):
         text = echoed[3]

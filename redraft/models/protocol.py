@@ -1,4 +1,4 @@
-"""What the rest of the library knows about a model."""
+"""The interface of a chat model, with its requests, replies and errors."""
 
 from collections.abc import Callable
 from typing import Any, Literal, Protocol
@@ -16,7 +16,10 @@ class Message(Record):
 
 
 class Request(Record):
-    """The same inputs always give the same request, so a saved reply can be found again by `id`."""
+    """One call's messages and options.
+
+    The same inputs always give the same request, so a saved reply can be found again by `id`.
+    """
 
     role: str
     messages: tuple[Message, ...]
@@ -25,11 +28,11 @@ class Request(Record):
     temperature: float | None = None
     max_tokens: int | None = None
     records: dict[str, object] = Field(default_factory=dict, exclude=True)
-    """What the messages say in prose, for a plain function that stands in for a model."""
+    """The data that the messages put in prose, for a plain function that stands in for a model."""
 
     @property
     def id(self) -> str:
-        # The cap depends on which parallel calls came back first.
+        # `max_tokens` is left out, since it depends on which parallel calls came back first.
         return content_id(self.model_copy(update={"max_tokens": None}).plain())
 
     @property
@@ -43,7 +46,7 @@ class Reply(Record):
 
 
 class ModelError(RedraftError):
-    """A call gave nothing to use. `call` is what it still cost, and `raw` is what did come back."""
+    """A call that gave nothing to use. `call` is what it still cost, and `raw` is what did come back."""
 
     def __init__(
         self, message: str, *, kind: ErrorKind = "call", call: Call | None = None, raw: str | None = None
@@ -55,15 +58,17 @@ class ModelError(RedraftError):
 
 
 class Model(Protocol):
+    """Anything that answers a request: an endpoint's model, a script or a function."""
+
     @property
     def name(self) -> str: ...
 
     def complete(self, request: Request) -> Reply:
-        """Raises `ModelError`, and nothing else, when the call fails."""
+        """Return the model's reply. Raise `ModelError`, and nothing else, when the call fails."""
 
 
 Ask = Callable[[Model, Request], Reply]
-"""How a role makes a call. The loop passes one that counts the cost and holds the budget."""
+"""The function through which a role makes a call. The loop's counts the cost and enforces the budget."""
 
 
 def ask_directly(model: Model, request: Request) -> Reply:

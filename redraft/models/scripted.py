@@ -7,7 +7,7 @@ from redraft.models.protocol import ModelError, Reply, Request
 from redraft.records import Call
 
 Line = str | Mapping[str, object] | ModelError
-"""Text is returned as it is, a mapping as JSON, and an error is raised."""
+"""One reply of a script. Text is returned as it is, a mapping as JSON, and an error is raised."""
 
 
 class ScriptedModel:
@@ -21,7 +21,10 @@ class ScriptedModel:
         seconds: float = 0,
         cost: float | None = None,
     ) -> None:
-        """Each call reports `seconds` and `cost` without waiting. No tokens are reported: none were used."""
+        """Take the replies in order, or a function that gives one for each request.
+
+        Each call reports `seconds` and `cost` without waiting. No tokens are reported: none were used.
+        """
         self.name = name
         self.requests: list[Request] = []
         self._replies = replies
@@ -30,7 +33,7 @@ class ScriptedModel:
 
     def complete(self, request: Request) -> Reply:
         self.requests.append(request)
-        line = self._line(request)
+        line = self._next_reply(request)
         if isinstance(line, ModelError):
             raise line
         text = line if isinstance(line, str) else json.dumps(dict(line), ensure_ascii=False)
@@ -43,7 +46,7 @@ class ScriptedModel:
         )
         return Reply(text=text, call=call)
 
-    def _line(self, request: Request) -> Line:
+    def _next_reply(self, request: Request) -> Line:
         if callable(self._replies):
             return self._replies(request)
         if len(self.requests) > len(self._replies):

@@ -1,1 +1,4 @@
-"""Words, sentences, quotes and differences. Offsets count code points, end excluded."""
+"""Splits text into words and sentences, finds quotes, and compares versions.
+
+Offsets count code points, and a span excludes its end.
+"""

@@ -17,8 +17,8 @@ _ELLIPSIS = regex.compile(r"\[(?:\.{3}|…)\]|\.(?: ?\.){2,}|…")
 _LONGEST_OMISSION = 600
 
 
-class _Folded(NamedTuple):
-    """A text as its tokens in plain form, each between two spaces, so that only whole tokens can match."""
+class _Normalised(NamedTuple):
+    """A text as normalised tokens, each between two spaces, so that only whole tokens can match."""
 
     text: str
     offsets: list[int]
@@ -27,22 +27,28 @@ class _Folded(NamedTuple):
 
 
 def locate(quote: str, text: str, near: int | None = None) -> Span | None:
-    """Where the quote is, allowing for how a model retypes text, but never for other words or figures."""
+    """Return the quote's span in the text, the one closest to `near`, or None.
+
+    It allows for how a model retypes text, but never for other words or figures.
+    """
     if not quote.strip():
         return None
-    for search in (_exact, _retyped, _abridged, _inside_words):
+    for search in (_match_exact, _match_retyped, _match_abridged, _match_truncated):
         if spans := search(quote, text):
             return min(spans, key=lambda span: abs(span[0] - (near or 0)))
     return None
 
 
 def anchored(finding: Finding, draft: str, sources: Sequence[Source]) -> Finding:
-    """The finding with its span right for this draft. A quote that is not there leaves no span."""
-    start, end = _span(finding, draft) or (None, None)
-    return finding.model_copy(update={"start": start, "end": end, "passage": _passage(finding, sources)})
+    """Return the finding with its span in this draft and its passage in the sources.
+
+    A quote that is not in the draft leaves no span.
+    """
+    start, end = _find_span(finding, draft) or (None, None)
+    return finding.model_copy(update={"start": start, "end": end, "passage": _find_passage(finding, sources)})
 
 
-def _span(finding: Finding, draft: str) -> Span | None:
+def _find_span(finding: Finding, draft: str) -> Span | None:
     given = finding.span
     if given and not given[0] <= given[1] <= len(draft):
         given = None
@@ -51,7 +57,7 @@ def _span(finding: Finding, draft: str) -> Span | None:
     return locate(finding.quote, draft, finding.start)
 
 
-def _passage(finding: Finding, sources: Sequence[Source]) -> Passage | None:
+def _find_passage(finding: Finding, sources: Sequence[Source]) -> Passage | None:
     given = finding.passage
     if given and given.source <= len(sources) and given.end <= len(sources[given.source - 1].text):
         return given
@@ -61,7 +67,7 @@ def _passage(finding: Finding, sources: Sequence[Source]) -> Passage | None:
     return None
 
 
-def _occurrences(needle: str, text: str) -> Iterator[int]:
+def _find_occurrences(needle: str, text: str) -> Iterator[int]:
     at = text.find(needle)
     while at >= 0:
         yield at
@@ -69,41 +75,43 @@ def _occurrences(needle: str, text: str) -> Iterator[int]:
         at = text.find(needle, at + 1 + len(needle) // 50)
 
 
-def _exact(quote: str, text: str) -> list[Span]:
+def _match_exact(quote: str, text: str) -> list[Span]:
     quote = quote.strip()
-    spans = [(at, at + len(quote)) for at in _occurrences(quote, text)]
-    return [span for span in spans if _folded(text).edges.issuperset(span)]
+    spans = [(at, at + len(quote)) for at in _find_occurrences(quote, text)]
+    return [span for span in spans if _normalise_cached(text).edges.issuperset(span)]
 
 
-def _retyped(quote: str, text: str) -> list[Span]:
+def _match_retyped(quote: str, text: str) -> list[Span]:
+    """Return the matches that differ only in case, spacing, quotation marks, dashes or end punctuation."""
     bare = quote.strip().strip(_WRAPPING)
     # Models often close a quoted fragment with a full stop of their own.
     for variant in (quote, bare, bare.rstrip(".,;:。").strip(_WRAPPING)):
-        if spans := _token_matches(variant, text):
+        if spans := _match_tokens(variant, text):
             return spans
     return []
 
 
-def _token_matches(quote: str, text: str) -> list[Span]:
-    needle, folded = _fold(quote), _folded(text)
+def _match_tokens(quote: str, text: str) -> list[Span]:
+    needle, haystack = _normalise(quote), _normalise_cached(text)
     if not needle.spans:
         return []
-    firsts = (bisect_left(folded.offsets, at) for at in _occurrences(needle.text, folded.text))
-    return [(folded.spans[first][0], folded.spans[first + len(needle.spans) - 1][1]) for first in firsts]
+    firsts = (bisect_left(haystack.offsets, at) for at in _find_occurrences(needle.text, haystack.text))
+    return [(haystack.spans[first][0], haystack.spans[first + len(needle.spans) - 1][1]) for first in firsts]
 
 
-def _abridged(quote: str, text: str) -> list[Span]:
+def _match_abridged(quote: str, text: str) -> list[Span]:
+    """Return the matches of a quote in which an ellipsis stands for omitted words."""
     parts = [part for part in _ELLIPSIS.split(quote.strip().strip(_WRAPPING)) if part.strip()]
     if not parts or not _ELLIPSIS.search(quote):
         return []
-    spans = _retyped(parts[0], text)
+    spans = _match_retyped(parts[0], text)
     for part in parts[1:]:
-        spans = _extended(spans, _retyped(part, text)) if spans else []
+        spans = _extend_spans(spans, _match_retyped(part, text)) if spans else []
     return spans
 
 
-def _extended(spans: list[Span], following: list[Span]) -> list[Span]:
-    """Each span carried on to the next of the following ones. Of those that end together, the shortest."""
+def _extend_spans(spans: list[Span], following: list[Span]) -> list[Span]:
+    """Extend each span through the next of `following`. Of those that end together, keep the shortest."""
     starts = {}
     for start, end in spans:
         position = bisect_left(following, (end, end))
@@ -112,36 +120,39 @@ def _extended(spans: list[Span], following: list[Span]) -> list[Span]:
     return [(start, end) for end, start in starts.items()]
 
 
-def _inside_words(quote: str, text: str) -> list[Span]:
-    """A phrase cut off in mid-word is still that phrase. But "30" is not in "300", nor "art" in "start"."""
+def _match_truncated(quote: str, text: str) -> list[Span]:
+    """Return the matches of a phrase that is cut off in mid-word.
+
+    Only phrases match this way: "30" is not in "300", nor "art" in "start".
+    """
     quote = quote.strip()
     if len(quote.split()) < 3 or not quote[-1].isalpha():
         return []
-    spans = [(at, at + len(quote)) for at in _occurrences(quote, text)]
-    folded = _folded(text)
+    spans = [(at, at + len(quote)) for at in _find_occurrences(quote, text)]
+    normalised = _normalise_cached(text)
     return [
-        (start, folded.spans[bisect_left(folded.spans, (end, end)) - 1][1])
+        (start, normalised.spans[bisect_left(normalised.spans, (end, end)) - 1][1])
         for start, end in spans
-        if start in folded.edges
+        if start in normalised.edges
     ]
 
 
-def _fold(text: str) -> _Folded:
+def _normalise(text: str) -> _Normalised:
     spans = token_spans(text)
-    tokens = [_plain(text[start:end]) for start, end in spans]
+    tokens = [_normalise_token(text[start:end]) for start, end in spans]
     offsets, at = [], 0
     for token in tokens:
         offsets.append(at)
         at += len(token) + 1
     edges = {edge for span in spans for edge in span}
-    return _Folded(f" {' '.join(tokens)} ", offsets, spans, frozenset(edges))
+    return _Normalised(f" {' '.join(tokens)} ", offsets, spans, frozenset(edges))
 
 
 # A draft's findings are anchored one after another, against the same draft and sources.
-_folded = lru_cache(maxsize=8)(_fold)
+_normalise_cached = lru_cache(maxsize=8)(_normalise)
 
 
-def _plain(token: str) -> str:
+def _normalise_token(token: str) -> str:
     if token.isascii():
         return token.lower()
     # Not NFKC, which would make 10² and 102 the same figure.

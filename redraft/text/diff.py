@@ -1,4 +1,4 @@
-"""What changed between two versions, how to take part of it, and how to lay it out side by side."""
+"""Finds the changes between two versions, applies some of them, and aligns the versions side by side."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Sequence
@@ -13,7 +13,7 @@ __all__ = ["Change", "aligned_rows", "change_ratio", "changes", "changes_between
 
 
 def changes(old: str, new: str) -> list[Change]:
-    """The changed phrases, in order. The text outside them is the same in both versions.
+    """Return the changed phrases, in order. The text outside them is the same in both versions.
 
     Paragraphs are paired first, so that a stray word never ties unrelated paragraphs together.
     """
@@ -24,15 +24,15 @@ def changes(old: str, new: str) -> list[Change]:
     i = j = 0
     for pair in paired_paragraphs(before, after):
         (a, b), (c, d) = before.extent(*pair[:2]), after.extent(*pair[2:])
-        found += _between_pairs(old, new, Change(i, a, j, c))
+        found += _diff_gap(old, new, Change(i, a, j, c))
         if old[a:b] != new[c:d]:
             found += phrase_changes(before, after, pair)
         i, j = b, d
-    return [*found, *_between_pairs(old, new, Change(i, len(old), j, len(new)))]
+    return [*found, *_diff_gap(old, new, Change(i, len(old), j, len(new)))]
 
 
 def merge(old: str, new: str, changes: Sequence[Change], taken: Collection[int]) -> str:
-    """The old text with the changes at the `taken` positions applied."""
+    """Return the old text with the changes at the `taken` positions applied."""
     wanted = set(taken)
     pieces, at = [], 0
     for position, change in enumerate(changes):
@@ -43,9 +43,9 @@ def merge(old: str, new: str, changes: Sequence[Change], taken: Collection[int])
 
 
 def aligned_rows(old: str, new: str, changes: Sequence[Change]) -> list[Change]:
-    """Rows that cover both texts, with corresponding paragraphs side by side and no change cut in two."""
+    """Split both texts into rows, with corresponding paragraphs side by side and no change cut in two."""
     cuts = [(0, 0)]
-    for i, j in sorted(_row_starts(old, new, changes)):
+    for i, j in sorted(_find_row_starts(old, new, changes)):
         if _has_text(old[cuts[-1][0] : i], new[cuts[-1][1] : j]):
             cuts.append((i, j))
     if len(cuts) > 1 and not _has_text(old[cuts[-1][0] :], new[cuts[-1][1] :]):
@@ -55,7 +55,7 @@ def aligned_rows(old: str, new: str, changes: Sequence[Change]) -> list[Change]:
 
 
 def change_ratio(old: str, new: str) -> float:
-    """The share of the two texts' tokens that they do not have in common. Spacing counts for nothing."""
+    """Return the share of the two texts' tokens that they do not have in common, ignoring whitespace."""
     before, after = Tokens(old).words, Tokens(new).words
     total = len(before) + len(after)
     return 1 - 2 * sum(size for _, _, size in common_runs(before, after)) / total if total else 0.0
@@ -65,24 +65,30 @@ def _has_text(*pieces: str) -> bool:
     return any(piece.strip() for piece in pieces)
 
 
-def _between_pairs(old: str, new: str, gap: Change) -> list[Change]:
-    """Between pairs lie line breaks and, on one side at most, whole paragraphs."""
+def _diff_gap(old: str, new: str, gap: Change) -> list[Change]:
+    """Return the changes in the gap between two pairs of paragraphs.
+
+    A gap holds line breaks and, on one side at most, whole paragraphs.
+    """
     before, after = old[gap.old_start : gap.old_end], new[gap.new_start : gap.new_end]
     if before == after:
         return []
     if not _has_text(before, after):
         return [gap]
     if _has_text(before):
-        return _removed_paragraphs(old, new, gap)
-    return [_mirrored(change) for change in _removed_paragraphs(new, old, _mirrored(gap))]
+        return _split_removal(old, new, gap)
+    return [_swap_sides(change) for change in _split_removal(new, old, _swap_sides(gap))]
 
 
-def _mirrored(change: Change) -> Change:
+def _swap_sides(change: Change) -> Change:
     return Change(*change[2:], *change[:2])
 
 
-def _removed_paragraphs(old: str, new: str, gap: Change) -> list[Change]:
-    """One change for each, with one of its line breaks, so that any choice of them leaves tidy text."""
+def _split_removal(old: str, new: str, gap: Change) -> list[Change]:
+    """Return one change for each paragraph removed in the gap.
+
+    Each takes one of its line breaks along, so that any choice of them leaves tidy text.
+    """
     a, b, c, d = without_shared_space(old, new, gap)
     spans = paragraph_spans(old[a:b])
     cuts = [start for start, _ in spans[1:]] if spans[0][0] == 0 else [end for _, end in spans[:-1]]
@@ -90,8 +96,8 @@ def _removed_paragraphs(old: str, new: str, gap: Change) -> list[Change]:
     return [Change(start, end, c if start == a else d, d) for start, end in pairwise(edges)]
 
 
-def _row_starts(old: str, new: str, changes: Sequence[Change]) -> Iterator[tuple[int, int]]:
-    """Places outside the changes where both texts are between paragraphs."""
+def _find_row_starts(old: str, new: str, changes: Sequence[Change]) -> Iterator[tuple[int, int]]:
+    """Yield the places outside the changes where both texts are between paragraphs."""
     old_spans, new_spans = paragraph_spans(old), paragraph_spans(new)
     old_starts = [*(start for start, _ in old_spans), len(old)]
     new_starts = {*(start for start, _ in new_spans), len(new)}
@@ -108,5 +114,8 @@ def _row_starts(old: str, new: str, changes: Sequence[Change]) -> Iterator[tuple
 
 @lru_cache(maxsize=32)
 def changes_between(old: str, new: str) -> tuple[Change, ...]:
-    """`changes`, remembered: the same few texts are compared for every finding and at every keystroke."""
+    """Return the result of `find_changes`, cached.
+
+    The same few texts are compared for every finding and at every keystroke.
+    """
     return tuple(changes(old, new))

@@ -1,4 +1,4 @@
-"""Which tokens, and then which paragraphs, of two texts correspond."""
+"""Matches the tokens, and then the paragraphs, of two texts."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -24,6 +24,8 @@ class Change(NamedTuple):
 
 
 class Tokens:
+    """A text split into tokens, with the paragraph that each is in."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.spans: list[Span] = []
@@ -38,12 +40,12 @@ class Tokens:
         self.words = [text[start:end] for start, end in self.spans]
 
     def extent(self, first: int, last: int) -> Span:
-        """The characters from one token up to, but without, another."""
+        """Return the character span of the tokens from `first` up to, but excluding, `last`."""
         return self.spans[first][0], self.spans[last - 1][1]
 
 
 def common_runs(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, int]]:
-    """Each run of shared tokens, as its position in both and its length."""
+    """Return each run of shared tokens, as its position in both lists and its length."""
     # rapidfuzz compares strings by hash; numbering them rules out a collision, and is faster.
     numbers: dict[str, int] = {}
     a, b = ([numbers.setdefault(word, len(numbers)) for word in words] for words in (old, new))
@@ -58,10 +60,10 @@ def carries_meaning(token: str) -> bool:
 
 
 def paired_paragraphs(old: Tokens, new: Tokens) -> Iterator[Change]:
-    """The token ranges of paragraphs that correspond. One that was split is paired with all its parts."""
+    """Yield the token ranges of corresponding paragraphs. A split one is paired with all its parts."""
     i = j = 0
-    for block in _linked_blocks(old, new):
-        yield from _paired_in_order(old.paragraphs[i : block.old_start], new.paragraphs[j : block.new_start])
+    for block in _find_linked_blocks(old, new):
+        yield from _pair_in_order(old.paragraphs[i : block.old_start], new.paragraphs[j : block.new_start])
         i, j = block.old_end, block.new_end
         yield Change(
             old.paragraphs[block.old_start][0],
@@ -69,17 +71,17 @@ def paired_paragraphs(old: Tokens, new: Tokens) -> Iterator[Change]:
             new.paragraphs[block.new_start][0],
             new.paragraphs[j - 1][1],
         )
-    yield from _paired_in_order(old.paragraphs[i:], new.paragraphs[j:])
+    yield from _pair_in_order(old.paragraphs[i:], new.paragraphs[j:])
 
 
-def _paired_in_order(old: list[Span], new: list[Span]) -> list[Change]:
+def _pair_in_order(old: list[Span], new: list[Span]) -> list[Change]:
     return [Change(*before, *after) for before, after in zip(old, new, strict=False)]
 
 
-def _linked_blocks(old: Tokens, new: Tokens) -> list[Change]:
-    """Ranges of paragraphs that share enough wording to be the same passage."""
+def _find_linked_blocks(old: Tokens, new: Tokens) -> list[Change]:
+    """Return the ranges of paragraphs that share enough wording to be the same passage."""
     blocks: list[Change] = []
-    for i, j in _links(old, new):
+    for i, j in _find_links(old, new):
         if blocks and (i < blocks[-1].old_end or j < blocks[-1].new_end):
             blocks[-1] = blocks[-1]._replace(old_end=i + 1, new_end=j + 1)
         else:
@@ -87,8 +89,9 @@ def _linked_blocks(old: Tokens, new: Tokens) -> list[Change]:
     return blocks
 
 
-def _links(old: Tokens, new: Tokens) -> list[tuple[int, int]]:
-    shared = _shared_tokens(old, new)
+def _find_links(old: Tokens, new: Tokens) -> list[tuple[int, int]]:
+    """Return the positions of each old and new paragraph that share enough tokens."""
+    shared = _count_shared_tokens(old, new)
     most_old: Counter[int] = Counter()
     most_new: Counter[int] = Counter()
     for (i, j), count in shared.items():
@@ -104,7 +107,7 @@ def _links(old: Tokens, new: Tokens) -> list[tuple[int, int]]:
     return [pair for pair, count in shared.items() if is_link(*pair, count)]
 
 
-def _shared_tokens(old: Tokens, new: Tokens) -> Counter[tuple[int, int]]:
+def _count_shared_tokens(old: Tokens, new: Tokens) -> Counter[tuple[int, int]]:
     shared: Counter[tuple[int, int]] = Counter()
     for a, b, size in common_runs(old.words, new.words):
         if size > 2 or any(map(carries_meaning, old.words[a : a + size])):

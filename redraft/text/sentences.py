@@ -1,4 +1,4 @@
-"""Where paragraphs and sentences begin and end. No span includes the whitespace around it."""
+"""Splits text into paragraphs and sentences. No span includes the whitespace around it."""
 
 import regex
 
@@ -40,7 +40,10 @@ _OPENER = regex.compile(r"\s*+\L<words>\s", words=_OPENERS.split())
 
 
 def paragraph_spans(text: str) -> list[Span]:
-    """A line is a paragraph, list items included, unless it carries on a wrapped sentence."""
+    """Return the span of each paragraph.
+
+    A line is a paragraph, list items included, unless it carries on a wrapped sentence.
+    """
     spans: list[Span] = []
     for line in _LINE.finditer(text):
         start, end = trimmed(text, *line.span())
@@ -53,17 +56,21 @@ def paragraph_spans(text: str) -> list[Span]:
 
 
 def sentence_spans(text: str) -> list[Span]:
-    """A list item's marker belongs to its first sentence, and a citation to the sentence before it."""
+    """Return the span of each sentence.
+
+    A list item's marker belongs to its first sentence, and a citation to the sentence before it.
+    """
     return [span for start, end in paragraph_spans(text) for span in split_paragraph(text, start, end)]
 
 
 def trimmed(text: str, start: int, end: int) -> Span:
-    """The span without the whitespace at its ends."""
+    """Return the span without the whitespace at its ends."""
     piece = text[start:end].lstrip()
     return end - len(piece), end - len(piece) + len(piece.rstrip())
 
 
 def _is_wrapped(text: str, previous_end: int, start: int) -> bool:
+    """Return whether the line at `start` continues the sentence of the line before it."""
     return (
         text[previous_end:start].strip(" \t") in ("\n", "\r\n")
         and text[previous_end - 1] not in ".!?:"
@@ -95,12 +102,12 @@ def _ends_sentence(text: str, stop: regex.Match[str]) -> bool:
         return False
     last = _LAST_WORD.match(text, max(0, stop.start() - 12), stop.start())
     word = last[0] if last else ""
-    folded = word.lower()
-    if folded in _NEVER_LAST or (folded in _NUMBERED and following.isdigit()):
+    lowered = word.lower()
+    if lowered in _NEVER_LAST or (lowered in _NUMBERED and following.isdigit()):
         return False
-    if "." in word and len(word.rpartition(".")[2]) == 1 and folded not in ("a.m", "p.m"):
+    if "." in word and len(word.rpartition(".")[2]) == 1 and lowered not in ("a.m", "p.m"):
         return bool(_OPENER.match(text, stop.end()))
-    if folded in _COMPANY or (len(word) == 1 and word.isupper()):
+    if lowered in _COMPANY or (len(word) == 1 and word.isupper()):
         return bool(_OPENER.match(text, stop.end()))
     # After a short word, a small letter suggests an abbreviation; after a long one, casual typing.
     return not (following.islower() and len(word) <= 4)

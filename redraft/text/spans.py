@@ -1,4 +1,4 @@
-"""Follows a stretch of one text into another, through the changes between them."""
+"""Maps a span of one text into another, through the changes between them."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -11,12 +11,12 @@ _START, _END = attrgetter("old_start"), attrgetter("old_end")
 
 
 def touching(span: Span, changes: Sequence[Change]) -> range:
-    """The positions of the changes that alter the span's text. One that only borders it does not."""
+    """Return the positions of the changes that alter the span's text. One that only borders it does not."""
     return range(bisect_right(changes, span[0], key=_END), bisect_left(changes, span[1], key=_START))
 
 
 def projected(span: Span, changes: Sequence[Change]) -> Span:
-    """Where the span is in the new text, grown to take in the changes that touch it."""
+    """Return where the span is in the new text, grown to take in the changes that touch it."""
     inside = touching(span, changes)
 
     def shift(before: int) -> int:

@@ -1,4 +1,4 @@
-"""Tokens that never split a grapheme, and the words among them."""
+"""Splits text into tokens, never inside a grapheme, and counts and stems its words."""
 
 import unicodedata
 from functools import lru_cache
@@ -37,7 +37,7 @@ FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 
 
 def token_spans(text: str, start: int = 0, end: int | None = None) -> list[Span]:
-    """Words, numbers, and single marks or symbols. Only whitespace lies between them."""
+    """Return the spans of words, numbers, and single marks or symbols. Only whitespace lies between them."""
     return [match.span() for match in _TOKEN.finditer(text, start, len(text) if end is None else end)]
 
 
@@ -50,12 +50,12 @@ def without_spaces(text: str) -> str:
 
 
 def count_words(text: str) -> int:
-    """Counts as an editor would: "well-kept" and "£1,200" are one word each, and a bullet is none."""
+    """Count words as an editor would: "well-kept" and "£1,200" are one each, and a bullet is none."""
     return sum(is_word(chunk) for chunk in _CHUNK.findall(text))
 
 
 def terms(text: str) -> list[str]:
-    """The words that carry meaning, in order, reduced so that "opens" and "opened" are equal."""
+    """Return the content words in order, stemmed so that "opens" and "opened" are equal."""
     words = _TERM.findall(unicodedata.normalize("NFC", text).casefold())
     return [_stem(word) for word in words if word not in FUNCTION_WORDS]
 

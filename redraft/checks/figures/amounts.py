@@ -41,35 +41,38 @@ _YEARS = range(1500, 2101)
 
 
 def amounts(text: str) -> list[Figure]:
-    found = list(_each_amount(text))
+    """Return the text's amounts, with the two ends of a range sharing their unit and scale."""
+    found = list(_scan_amounts(text))
     for position in range(len(found) - 1, 0, -1):
         low, high = found[position - 1 : position + 1]
         if _RANGE.fullmatch(text, low.end, high.start):
-            found[position - 1 : position + 1] = _as_range(text, low, high)
+            found[position - 1 : position + 1] = _complete_range(text, low, high)
     return found
 
 
-def _each_amount(text: str) -> Iterator[Figure]:
+def _scan_amounts(text: str) -> Iterator[Figure]:
     at = 0
     while match := _NUMBER.search(text, at):
-        figure = _amount(text, match, at) if match["digits"] or match["spelled"] else _idiom(text, match)
+        figure = (
+            _read_amount(text, match, at) if match["digits"] or match["spelled"] else _read_idiom(text, match)
+        )
         at = figure.end
         yield figure
 
 
-def _amount(text: str, match: re.Match[str], earliest: int) -> Figure:
+def _read_amount(text: str, match: re.Match[str], earliest: int) -> Figure:
     start, end = match.span()
-    values, step = numerals.digit_readings(match[0]) if match["digits"] else _spelled(match[0])
+    values, step = numerals.digit_readings(match[0]) if match["digits"] else _read_spelled(match[0])
     if half := _HALF.match(text, end):
         values, step, end = (values[0] + 0.5,), 0.1, half.end()
     currency = _CURRENCY.search(text, max(earliest, start - 5), start)
     unit = CURRENCIES.get(currency["name"].lower()) if currency else None
-    scale, end = _scale(text, end, is_money=unit is not None)
+    scale, end = _read_scale(text, end, is_money=unit is not None)
     number = (start, end)
     start = currency.start() if currency else start
     if unit is None:
-        unit, end = _unit(text, end)
-    if minus := _minus(text, start, earliest):
+        unit, end = _read_unit(text, end)
+    if minus := _find_minus(text, start, earliest):
         start, scale, number = minus, -scale, (minus, number[1])
     if ending := _ORDINAL_ENDING.match(text, end):
         end = ending.end()
@@ -86,13 +89,14 @@ def _amount(text: str, match: re.Match[str], earliest: int) -> Figure:
     )
 
 
-def _spelled(written: str) -> tuple[tuple[float, ...], float]:
+def _read_spelled(written: str) -> tuple[tuple[float, ...], float]:
     value = numerals.spelled_value(written)
     step = numerals.SCALES.get(written.lower().rpartition(" ")[2], 1) if value.is_integer() else 0.1
     return (value,), step
 
 
-def _scale(text: str, at: int, is_money: bool) -> tuple[float, int]:
+def _read_scale(text: str, at: int, is_money: bool) -> tuple[float, int]:
+    """Return the multiplier written at `at`, such as "million", and where it ends."""
     match = _SCALE.match(text, at)
     if match is None:
         return 1, at
@@ -102,7 +106,7 @@ def _scale(text: str, at: int, is_money: bool) -> tuple[float, int]:
     return numerals.SCALES.get(name) or numerals.SHORT_SCALES.get(name, 1), match.end()
 
 
-def _unit(text: str, at: int) -> tuple[Unit | None, int]:
+def _read_unit(text: str, at: int) -> tuple[Unit | None, int]:
     match = _UNIT.match(text, at)
     # 5G is a network, and 1080p a picture.
     if match is None or match[0] == "G" or (match[0] == "p" and text[max(0, at - 3) : at].isdigit()):
@@ -110,20 +114,26 @@ def _unit(text: str, at: int) -> tuple[Unit | None, int]:
     return UNITS.get(match["name"].lower()), match.end()
 
 
-def _minus(text: str, start: int, earliest: int) -> int | None:
-    """Where the minus sign is. A dash that opens a line is a bullet, and one after a number is a range."""
+def _find_minus(text: str, start: int, earliest: int) -> int | None:
+    """Return where the amount's minus sign is, if it has one.
+
+    A dash that opens a line is a bullet, and one after a number is a range.
+    """
     match = _MINUS.search(text, max(0, start - 6), start)
     if match is None or match.start() <= earliest + 1 or text[match.start() - 1] == "\n":
         return None
     return match.start()
 
 
-def _idiom(text: str, match: re.Match[str]) -> Figure:
-    """Words such as "a year" and "third" bear out a draft's figure, but are too often no figure to check."""
-    end, unit, claims = match.end(), None, False
+def _read_idiom(text: str, match: re.Match[str]) -> Figure:
+    """Return the figure for words such as "a year", "twice" and "third".
+
+    They can support a draft's figure, but are too often no figure to be checked themselves.
+    """
+    end, unit, is_claim = match.end(), None, False
     if match["single"]:
         value = 0.5 if len(match[0]) > 2 else 1.0
-        unit, end = _unit(text, end)
+        unit, end = _read_unit(text, end)
     elif match["twice"]:
         value, unit = 2, UNITS["times"]
     elif match["ordinal"] or (not match["parts"] and match[0].lower() in numerals.ORDINALS):
@@ -131,13 +141,15 @@ def _idiom(text: str, match: re.Match[str]) -> Figure:
     else:
         parts = numerals.spelled_value(match["parts"] or "") or 1
         value, unit = 100 * parts / numerals.PARTS.get(match["part"].lower(), 1), PERCENT
-        claims = bool(match["parts"]) and text.startswith(" of ", end)
+        is_claim = bool(match["parts"]) and text.startswith(" of ", end)
     step = 5 if unit == PERCENT else 1
-    return Figure(match.start(), end, "amount", (value,), (), unit, step, spelled=True, incidental=not claims)
+    return Figure(
+        match.start(), end, "amount", (value,), (), unit, step, spelled=True, incidental=not is_claim
+    )
 
 
-def _as_range(text: str, low: Figure, high: Figure) -> list[Figure]:
-    """In "£5-10 million" each end lends the other what it lacks."""
+def _complete_range(text: str, low: Figure, high: Figure) -> list[Figure]:
+    """Return both ends of a range, each with the unit or scale that it lacks, as in "£5-10 million"."""
     if low.number is None or high.number is None:
         return [low, high]
     joint = text[low.end : high.start].strip()
@@ -149,7 +161,7 @@ def _as_range(text: str, low: Figure, high: Figure) -> list[Figure]:
     low_has_prefix, high_has_prefix = low.start < low.number[0], high.start < high.number[0]
     scale = _SCALE.search(text, *high.number)
     if scale and not _SCALE.search(text, *low.number):
-        factor = _scale(text, scale.start(), is_money=True)[0]
+        factor = _read_scale(text, scale.start(), is_money=True)[0]
         if low.values[0] * factor <= high.values[0]:
             low = low._replace(
                 values=(low.values[0] * factor, *low.values),

@@ -36,16 +36,19 @@ class Working(NamedTuple):
     span: Span
     operands: tuple[Mention, ...]
     result: Mention | None
-    """None for a direction."""
+    """The figure that is derived; None for a direction."""
     problem: str | None = None
-    """None if it is right."""
+    """What is wrong with it; None if it is right."""
     right: str | None = None
+    """The correct figure, written as the draft would write it."""
 
 
-class _Sentence(NamedTuple):
+class _MaskedSentence(NamedTuple):
+    """A sentence whose `shape` has a # in place of each amount."""
+
     shape: str
     amounts: dict[int, Mention]
-    """By the position of their # in the shape."""
+    """The amounts, by the position of their # in the shape."""
     start: int
 
     def at(self, match: re.Match[str], name: str) -> Mention | None:
@@ -55,6 +58,7 @@ class _Sentence(NamedTuple):
         return [each for at, each in self.amounts.items() if span[0] <= at < span[1]]
 
     def offset(self, at: int) -> int:
+        """Return where a position in the shape is in the draft's plain text."""
         return self.start + at + sum(len(each.written) - 1 for each in self.within((0, at)))
 
 
@@ -64,8 +68,13 @@ def find_workings(draft: ParsedText) -> Iterator[Working]:
     for (start, end), group in groupby(amounts, key=lambda each: each.sentence[:2]):
         together = list(group)
         if 1 < len(together) <= _MOST_AMOUNTS:
-            sentence = _shaped(draft.text, start, end, together)
-            found = [*_equations(sentence), *_totals(sentence), *_shares(sentence), *_changes(sentence)]
+            sentence = _mask_amounts(draft.text, start, end, together)
+            found = [
+                *_check_equations(sentence),
+                *_check_totals(sentence),
+                *_check_shares(sentence),
+                *_check_changes(sentence),
+            ]
             yield from {each.span: each for each in reversed(found)}.values()
 
 
@@ -75,7 +84,7 @@ def _is_quantity(figure: Figure) -> bool:
     return figure.kind == "amount" and family(figure) != "year" and not is_article
 
 
-def _shaped(draft: str, start: int, end: int, together: list[Mention]) -> _Sentence:
+def _mask_amounts(draft: str, start: int, end: int, together: list[Mention]) -> _MaskedSentence:
     shape, amounts, at = "", {}, start
     for each in together:
         figure = each.figure
@@ -85,10 +94,10 @@ def _shaped(draft: str, start: int, end: int, together: list[Mention]) -> _Sente
         shape += draft[at : figure.start].replace("#", "?")
         amounts[len(shape)] = each
         shape, at = shape + "#", each.figure.end
-    return _Sentence(shape + draft[at:end].replace("#", "?"), amounts, start)
+    return _MaskedSentence(shape + draft[at:end].replace("#", "?"), amounts, start)
 
 
-def _equations(sentence: _Sentence) -> Iterator[Working]:
+def _check_equations(sentence: _MaskedSentence) -> Iterator[Working]:
     for match in EQUATION.finditer(sentence.shape):
         terms, result = sentence.within(match.span("left")), sentence.amounts[match.start("result")]
         found = [OPERATOR.search(gap) for gap in match["left"].split("#")[1:-1]]
@@ -104,12 +113,12 @@ def _equations(sentence: _Sentence) -> Iterator[Working]:
         if len(families) < len(units) or (adds and PERCENT in units and len(units) > 1):
             continue
         values = [_value(each) / (100 if each.figure.unit == PERCENT and not adds else 1) for each in terms]
-        if (value := _evaluated(values, signs)) is not None:
+        if (value := _evaluate(values, signs)) is not None:
             is_share = result.figure.unit == PERCENT and not adds and 100 not in values
-            yield _compared(result, terms, value * (100 if is_share else 1))
+            yield _compare_result(result, terms, value * (100 if is_share else 1))
 
 
-def _evaluated(values: list[float], signs: list[str]) -> float | None:
+def _evaluate(values: list[float], signs: list[str]) -> float | None:
     addends = [values[0]]
     for sign, value in zip(signs, values[1:], strict=True):
         if sign in "+-":
@@ -121,30 +130,32 @@ def _evaluated(values: list[float], signs: list[str]) -> float | None:
     return sum(addends) if math.isfinite(sum(addends)) else None
 
 
-def _totals(sentence: _Sentence) -> Iterator[Working]:
+def _check_totals(sentence: _MaskedSentence) -> Iterator[Working]:
     match = TOTAL.search(sentence.shape)
     if match and not NOT_A_SUM.search(sentence.shape):
         parts, result = sentence.within((0, match.end("left"))), sentence.amounts[match.start("result")]
-        if len(parts) == match["left"].count("#") and all(_are_alike(each, result) for each in parts):
-            slack = sum(_slack(each.figure) for each in parts)
-            yield _compared(result, parts, sum(map(_value, parts)), slack)
+        if len(parts) == match["left"].count("#") and all(_have_same_unit(each, result) for each in parts):
+            slack = sum(_rounding_error(each.figure) for each in parts)
+            yield _compare_result(result, parts, sum(map(_value, parts)), slack)
 
 
-def _shares(sentence: _Sentence) -> Iterator[Working]:
+def _check_shares(sentence: _MaskedSentence) -> Iterator[Working]:
     for match in (match for pattern in SHARES for match in pattern.finditer(sentence.shape)):
         part, whole, share, result = (
             sentence.at(match, name) for name in ("part", "whole", "share", "result")
         )
         if not (share and whole and share.figure.unit == PERCENT and _value(whole)):
             continue
-        if result and _are_alike(result, whole):
-            yield _compared(result, [share, whole], _value(share) * _value(whole) / 100)
-        elif part and _are_alike(part, whole):
+        if result and _have_same_unit(result, whole):
+            yield _compare_result(result, [share, whole], _value(share) * _value(whole) / 100)
+        elif part and _have_same_unit(part, whole):
             value = 100 * _value(part) / _value(whole)
-            yield _compared(share, [part, whole], value, 100 * _slack(part.figure) / abs(_value(whole)))
+            yield _compare_result(
+                share, [part, whole], value, 100 * _rounding_error(part.figure) / abs(_value(whole))
+            )
 
 
-def _changes(sentence: _Sentence) -> Iterator[Working]:
+def _check_changes(sentence: _MaskedSentence) -> Iterator[Working]:
     for match in (match for pattern in CHANGES for match in pattern.finditer(sentence.shape)):
         old, new, by = (sentence.at(match, name) for name in ("old", "new", "by"))
         if not (old and new and old.figure.number and new.figure.number) or RANKED.search(sentence.shape):
@@ -154,32 +165,34 @@ def _changes(sentence: _Sentence) -> Iterator[Working]:
             b = converted(b, new.figure.unit, old.figure.unit) or 0
         if min(a, b) <= 0 or any(each.written.endswith(("st", "nd", "rd", "th")) for each in (old, new)):
             continue
-        if wrong := _wrong_word(match, b / a):
+        if wrong := _find_wrong_word(match, b / a):
             span = sentence.offset(match.start(wrong)), sentence.offset(match.end(wrong))
             how = f"{b / a:.2g} times" if wrong == "times" else "more than" if b > a else "less than"
             problem = f"“{match[wrong]}” does not fit the figures: {new.written} is {how} {old.written}."
             yield Working(span, (old, new), None, problem)
         elif by:
-            yield from _size_of_change(by, old, new, a, b)
+            yield from _check_change_size(by, old, new, a, b)
 
 
-def _wrong_word(match: re.Match[str], ratio: float) -> str | None:
+def _find_wrong_word(match: re.Match[str], ratio: float) -> str | None:
+    """Return the name of the group ("up", "down" or "times") whose word does not fit the ratio, if any."""
     if "times" in match.re.groupindex:
         return None if 0.85 <= ratio / MULTIPLES.get(match["times"].lower(), ratio) <= 1.25 else "times"
     return "up" if match["up"] and ratio < 1 else "down" if match["down"] and ratio > 1 else None
 
 
-def _size_of_change(by: Mention, old: Mention, new: Mention, a: float, b: float) -> Iterator[Working]:
-    slack = _slack(old.figure) + _slack(new.figure)
+def _check_change_size(by: Mention, old: Mention, new: Mention, a: float, b: float) -> Iterator[Working]:
+    slack = _rounding_error(old.figure) + _rounding_error(new.figure)
     is_points = family(by.figure) == family(old.figure) == "share" and (by.figure.unit or PERCENT).factor == 1
-    absolute = _compared(by, [old, new], abs(b - a), slack)
+    absolute = _compare_result(by, [old, new], abs(b - a), slack)
     if by.figure.unit == PERCENT and (absolute.problem or not is_points):
-        yield _compared(by, [old, new], 100 * abs(b - a) / a, 100 * slack / a)
-    elif is_points or _are_alike(by, old):
+        yield _compare_result(by, [old, new], 100 * abs(b - a) / a, 100 * slack / a)
+    elif is_points or _have_same_unit(by, old):
         yield absolute
 
 
-def _compared(result: Mention, operands: list[Mention], value: float, slack: float = 0) -> Working:
+def _compare_result(result: Mention, operands: list[Mention], value: float, slack: float = 0) -> Working:
+    """Compare the stated result with the computed value, allowing for rounding and hedges."""
     figure, stated = result.figure, _value(result)
     is_round = stated >= 100 and stated % 10 == 0
     leeway = max(figure.step / 2, abs(value) * (0.12 if figure.hedge else 0.015 if is_round else 0)) + slack
@@ -199,7 +212,7 @@ def _value(mention: Mention) -> float:
     return mention.figure.values[0]
 
 
-def _slack(figure: Figure) -> float:
+def _rounding_error(figure: Figure) -> float:
     """Return how far an operand may itself have been rounded. A plain whole number is taken as exact."""
     return (
         0.05 * abs(figure.values[0])
@@ -210,5 +223,5 @@ def _slack(figure: Figure) -> float:
     )
 
 
-def _are_alike(one: Mention, other: Mention) -> bool:
+def _have_same_unit(one: Mention, other: Mention) -> bool:
     return one.figure.unit == other.figure.unit

@@ -41,16 +41,26 @@ def find_flaws(task: Task, draft: str) -> list[Flaw]:
     parsed = parse_text(draft)
     if not find_mentions(parsed):
         return []
-    facts, asked = find_facts(index_sources(task)), find_facts(index_prompt(task.prompt))
-    worked = list(find_workings(parsed))
-    results = {each.span[0] for each in worked if each.result} | set(column_totals(parsed))
+    facts, prompt_facts = find_facts(index_sources(task)), find_facts(index_prompt(task.prompt))
+    calculations = list(find_workings(parsed))
+    results = {each.span[0] for each in calculations if each.result} | set(column_totals(parsed))
     claims = (pair for pair in claimed_figures(parsed) if pair[0].figure.start not in results)
-    judged = (_judge(claim, neighbours, facts, asked) for claim, neighbours in claims if has_source(task))
-    flaws = _without_half_swaps(list(islice(filter(None, judged), MOST_FINDINGS)), parsed)
+    judged = (
+        _judge_figure(claim, neighbours, facts, prompt_facts)
+        for claim, neighbours in claims
+        if has_source(task)
+    )
+    flaws = _drop_duplicating_replacements(list(islice(filter(None, judged), MOST_FINDINGS)), parsed)
     # A sum with a wrong figure in it is looked at again once that is mended.
     faulted = {flaw.span[1] for flaw in flaws if flaw.strength != "doubt"}
-    sound = (each for each in worked if faulted.isdisjoint(term.figure.end for term in each.operands))
-    flaws += [_miscalculated(each, facts) for each in sound if each.problem and not _is_copied(each, facts)]
+    checkable = (
+        each for each in calculations if faulted.isdisjoint(term.figure.end for term in each.operands)
+    )
+    flaws += [
+        _report_miscalculation(each, facts)
+        for each in checkable
+        if each.problem and not _is_copied(each, facts)
+    ]
     return sorted(flaws, key=lambda flaw: flaw.span)[:MOST_FINDINGS]
 
 
@@ -59,7 +69,7 @@ def claimed_figures(draft: ParsedText) -> Iterator[tuple[Mention, list[Mention]]
     claims = (
         each
         for each in find_mentions(draft)
-        if each.figure.in_name >= each.figure.incidental and not _is_format(each)
+        if each.figure.in_name >= each.figure.incidental and not _is_formatting(each)
     )
     for _, group in groupby(claims, key=lambda claim: claim.sentence.start):
         together = list(group)
@@ -67,7 +77,7 @@ def claimed_figures(draft: ParsedText) -> Iterator[tuple[Mention, list[Mention]]
             yield claim, together[max(0, at - _NEIGHBOURS) : at] + together[at + 1 : at + 1 + _NEIGHBOURS]
 
 
-def _is_format(claim: Mention) -> bool:
+def _is_formatting(claim: Mention) -> bool:
     """Return whether it is a JSON draft's key or citation, or the number of a table's row."""
     sentence = claim.sentence
     if sentence.field:
@@ -77,22 +87,25 @@ def _is_format(claim: Mention) -> bool:
     return claim.figure.start == sentence.start and sentence.columns[:1] in (("#",), ("Step",), ("No.",))
 
 
-def _judge(claim: Mention, neighbours: list[Mention], facts: Facts, asked: Facts) -> Flaw | None:
+def _judge_figure(claim: Mention, neighbours: list[Mention], facts: Facts, asked: Facts) -> Flaw | None:
+    """Return the flaw in one figure, or None. `asked` holds the figures of the task's prompt."""
     support = facts.supporting(claim)
-    # Most figures stand among the source's own words for them, and need no search for a rival.
+    # Most figures stand among the source's own words for them, and need no search for a counterpart.
     if any(not each.mention.label and each.mention.topic <= claim.topic for each in support):
         return None
     related = facts.related(claim)
     rival = find_rival(claim, related, neighbours)
     if support:
         if rival and can_read(claim, facts) and is_misplaced(claim, rival, support):
-            return _contradicted(claim, rival, "belongs to something else in the source, which here gives")
+            return _report_contradiction(
+                claim, rival, "belongs to something else in the source, which here gives"
+            )
         return None
-    sound = [each for each in neighbours if facts.supporting(each)]
+    supported = [each for each in neighbours if facts.supporting(each)]
     operands = [each.mention for each in related]
     if (
         asked.supporting(claim)
-        or is_derived(claim, neighbours, sound, operands)
+        or is_derived(claim, neighbours, supported, operands)
         or _is_pieced_together(claim, facts)
     ):
         return None
@@ -101,26 +114,29 @@ def _judge(claim: Mention, neighbours: list[Mention], facts: Facts, asked: Facts
         return None
     line = rival.fact.line if rival else next(iter(facts.index.closest(claim.context, 1)), None)
     problem, span = f"“{claim.written}” is not in the source.", claim.figure[:2]
-    if why := reason_to_doubt(claim, rival, [*sound, *operands], facts):
+    if why := reason_to_doubt(claim, rival, [*supported, *operands], facts):
         return Flaw("figure", "doubt", span, f"{problem} {why}", "Check it against the source.", line)
     if rival and rival.is_plain:
-        return _contradicted(claim, rival, "does not match the source, which gives")
+        return _report_contradiction(claim, rival, "does not match the source, which gives")
     problem += f" The closest that it gives is “{rival.fact.mention.written}”." if rival else ""
     return Flaw("figure", "absent", span, problem, "Use the source's figure, or remove the claim.", line)
 
 
-def _without_half_swaps(flaws: list[Flaw], draft: ParsedText) -> list[Flaw]:
+def _drop_duplicating_replacements(flaws: list[Flaw], draft: ParsedText) -> list[Flaw]:
     """Return the flaws, with no replacement that would only repeat another figure of its sentence."""
-    mendable, repeats = {flaw.span[1]: flaw.replacement for flaw in flaws if flaw.replacement}, set()
-    for claim, neighbours in claimed_figures(draft) if mendable else ():
-        staying = [each.written for each in neighbours if each.figure.end not in mendable]
-        if mendable.get(claim.figure.end) in staying and claim.sentence.kind != "row":
+    replacements, repeats = {flaw.span[1]: flaw.replacement for flaw in flaws if flaw.replacement}, set()
+    for claim, neighbours in claimed_figures(draft) if replacements else ():
+        staying = [each.written for each in neighbours if each.figure.end not in replacements]
+        if replacements.get(claim.figure.end) in staying and claim.sentence.kind != "row":
             repeats.add(claim.figure.end)
     return [flaw._replace(replacement=None) if flaw.span[1] in repeats else flaw for flaw in flaws]
 
 
 def _is_pieced_together(claim: Mention, facts: Facts) -> bool:
-    """Return whether it is as "six days a week" from named days, or "May 2015" from a month and a year."""
+    """Return whether the sources give the figure in parts.
+
+    "Six days a week" may come from named days, and "May 2015" from a month and a year.
+    """
     figure = claim.figure
     if figure.kind == "date":
         year, month, day = figure.days[0]
@@ -132,14 +148,17 @@ def _is_pieced_together(claim: Mention, facts: Facts) -> bool:
 
 
 def _is_copied(working: Working, facts: Facts) -> bool:
-    """Return whether one source sentence has all its figures. It may know of a basis that the draft omits."""
+    """Return whether one source sentence has all the calculation's figures.
+
+    That source may rest on a basis that the draft omits.
+    """
     if working.result is None:
         return False
     found = (facts.supporting(each) for each in (working.result, *working.operands))
     return bool(set.intersection(*({fact.line.position for fact in own} for own in found)))
 
 
-def _miscalculated(working: Working, facts: Facts) -> Flaw:
+def _report_miscalculation(working: Working, facts: Facts) -> Flaw:
     line = next((fact.line for each in working.operands for fact in facts.supporting(each)), None)
     fix = f"Say “{working.right}”." if working.right else "Make the words and the figures agree."
     # With no source for the operands, any of them may be the wrong one.
@@ -151,7 +170,7 @@ def _miscalculated(working: Working, facts: Facts) -> Flaw:
     return Flaw("figure", "contradicted", working.span, working.problem or "", fix, line, right)
 
 
-def _contradicted(claim: Mention, rival: Rival, how: str) -> Flaw:
+def _report_contradiction(claim: Mention, rival: Rival, how: str) -> Flaw:
     fact = rival.fact.mention
     start, replacement = correct(claim, fact) if rival.is_only else (claim.figure.start, None)
     fix = f"Say “{replacement}”." if replacement else f"Use the source's figure, “{fact.written}”."

@@ -1,4 +1,4 @@
-"""Return whether a source's figure bears out a draft's, and whether the two could be about the same thing."""
+"""Compares two figures: whether one supports the other, and whether they could be about the same thing."""
 
 import math
 from collections.abc import Iterable
@@ -11,18 +11,23 @@ _ROUNDING = 0.05
 """How far dropping written digits may move a figure: 15.4% to 15%, but not 4.4 million to 4 million."""
 _SILENT_ROUNDING = 0.015
 """How far an unhedged round number may be from the truth, since it reads as exact."""
-_HEDGED = 0.12
-_BOUND = 1.35
+_HEDGED_TOLERANCE = 0.12
+_BOUND_RATIO = 1.35
 _ANNIVERSARY = tuple(topic_stems("anniversary"))
 
 
 def agrees(claim: Figure, fact: Figure) -> bool:
+    """Return whether the source's figure supports the draft's, allowing for units, rounding and hedges."""
     if claim.days and fact.days:
-        return any(_within(mine, theirs) for mine in claim.days for theirs in fact.days) or _rounds(
-            claim, fact
-        )
+        return any(
+            _is_same_date(mine, theirs) for mine in claim.days for theirs in fact.days
+        ) or _is_rounded_count(claim, fact)
     if claim.kind == fact.kind == "amount":
-        return any(_close(claim, mine, theirs) for mine in claim.values for theirs in _values_as(claim, fact))
+        return any(
+            _is_close(claim, mine, theirs)
+            for mine in claim.values
+            for theirs in _values_in_claim_unit(claim, fact)
+        )
     if claim.kind == "time" and fact.kind == "amount":
         return _is_hour_of(fact, claim)
     if claim.kind == "amount" and fact.kind == "time" and fact.spelled:
@@ -33,19 +38,21 @@ def agrees(claim: Figure, fact: Figure) -> bool:
 
 
 def is_among(claim: Figure, results: Iterable[float]) -> bool:
-    """Return whether it agrees with any of these values, which are worked out in its own unit."""
+    """Return whether the figure agrees with any of these values, which are in its own unit."""
     return any(math.isfinite(x) and agrees(claim, claim._replace(values=(x,), days=())) for x in results)
 
 
 def exactly(claim: Figure, fact: Figure) -> bool:
-    """Return whether their agreement owes nothing to rounding."""
+    """Return whether two figures that agree do so without rounding."""
     if claim.kind != "amount" or fact.kind != "amount":
         return True
-    return any(math.isclose(mine, theirs) for mine in claim.values for theirs in _values_as(claim, fact))
+    return any(
+        math.isclose(mine, theirs) for mine in claim.values for theirs in _values_in_claim_unit(claim, fact)
+    )
 
 
 def family(figure: Figure) -> str:
-    """Return its kind. Figures of one family could be mistaken for each other."""
+    """Return the figure's family, such as "money" or "year". Figures of one family can be confused."""
     if figure.kind != "amount":
         return figure.kind
     if figure.unit:
@@ -54,28 +61,31 @@ def family(figure: Figure) -> str:
 
 
 def _is_hour_of(amount: Figure, time: Figure) -> bool:
-    """The numbers of "open 9 to 5" give no sign that they are hours."""
+    """Return whether a bare number is the time's hour, as in "open 9 to 5"."""
     is_bare = (
         amount.unit is None and not amount.nouns and 0 < amount.values[0] <= 12 and not amount.incidental
     )
     return is_bare and any(minutes % 720 == amount.values[0] % 12 * 60 for minutes in time.values)
 
 
-def _within(claim: Day, fact: Day) -> bool:
-    """A draft may give less of a date than the source. A year that it adds is looked for separately."""
+def _is_same_date(claim: Day, fact: Day) -> bool:
+    """Return whether the source's date has every part that the draft's gives.
+
+    A year that the draft adds is looked for separately.
+    """
     if fact.year is None and claim.month is not None:
         claim = claim._replace(year=None)
     return all(mine is None or mine == theirs for mine, theirs in zip(claim, fact, strict=True))
 
 
-def _rounds(claim: Figure, fact: Figure) -> bool:
-    """In "about 2000 people", what looked like a year is a count."""
-    return bool(claim.hedge and claim.nouns and fact.values) and _close(
+def _is_rounded_count(claim: Figure, fact: Figure) -> bool:
+    """Return whether what looked like a year is a rounded count, as in "about 2000 people"."""
+    return bool(claim.hedge and claim.nouns and fact.values) and _is_close(
         claim, claim.values[0], fact.values[0]
     )
 
 
-def _values_as(claim: Figure, fact: Figure) -> list[float]:
+def _values_in_claim_unit(claim: Figure, fact: Figure) -> list[float]:
     """Return the fact's readings in the claim's unit."""
     if claim.unit and fact.unit:
         values = (converted(value, fact.unit, claim.unit) for value in fact.values)
@@ -93,7 +103,8 @@ def _values_as(claim: Figure, fact: Figure) -> list[float]:
     return [] if is_count or (bare.incidental and bare.spelled) else list(fact.values)
 
 
-def _close(claim: Figure, mine: float, theirs: float) -> bool:
+def _is_close(claim: Figure, mine: float, theirs: float) -> bool:
+    """Return whether the draft's value is near enough to the source's, given its hedge and precision."""
     # A fall of 3% is written as -3% in a table.
     if theirs < 0 and (mine < 0 or family(claim) != "temperature"):
         mine, theirs = abs(mine), abs(theirs)
@@ -104,11 +115,11 @@ def _close(claim: Figure, mine: float, theirs: float) -> bool:
     gap, last_digit = abs(mine - theirs), max(claim.step, roundness(mine))
     match claim.hedge:
         case "over":
-            return mine < theirs <= mine * _BOUND and gap <= max(last_digit, mine * _HEDGED)
+            return mine < theirs <= mine * _BOUND_RATIO and gap <= max(last_digit, mine * _HEDGED_TOLERANCE)
         case "under":
-            return theirs < mine <= theirs * _BOUND and gap <= max(last_digit, mine * _HEDGED)
+            return theirs < mine <= theirs * _BOUND_RATIO and gap <= max(last_digit, mine * _HEDGED_TOLERANCE)
         case "about" | "nearly":
-            is_near = gap <= _HEDGED * theirs and gap <= max(last_digit / 2, 0.03 * theirs)
+            is_near = gap <= _HEDGED_TOLERANCE * theirs and gap <= max(last_digit / 2, 0.03 * theirs)
             return is_near and (claim.hedge == "about" or theirs < mine)
     if gap <= claim.step / 2 * (1 + 1e-9) and gap <= _ROUNDING * theirs:
         return True
@@ -116,7 +127,7 @@ def _close(claim: Figure, mine: float, theirs: float) -> bool:
 
 
 def roundness(value: float) -> float:
-    """Return the worth of the last digit that is not zero: 1,000 for 5,000."""
+    """Return the place value of the last digit that is not zero: 1,000 for 5,000."""
     digits = f"{value:.0f}"
     return float(10 ** (len(digits) - len(digits.rstrip("0")))) if value >= 1 and value % 1 == 0 else 0
 
@@ -132,7 +143,9 @@ def is_true_bound(claim: Figure, fact: Figure) -> bool:
     """Return whether the claim is loose but not false, as "over 100" is of 150."""
     if claim.hedge not in ("over", "under") or claim.hedge == fact.hedge or fact.kind != "amount":
         return False
-    return any((value > claim.values[0]) == (claim.hedge == "over") for value in _values_as(claim, fact))
+    return any(
+        (value > claim.values[0]) == (claim.hedge == "over") for value in _values_in_claim_unit(claim, fact)
+    )
 
 
 def are_alike(first: Figure, second: Figure) -> bool:

@@ -15,7 +15,7 @@ _FRACTION = re.compile(r"[.,]\d\d?$")
 def correct(claim: Mention, fact: Mention) -> tuple[int, str | None]:
     """Return where the text to replace starts, and what to put there: None where no wording is safe."""
     mine, theirs = claim.figure, fact.figure
-    start, text = mine.start, _figure_text(claim, fact)
+    start, text = mine.start, _write_figure(claim, fact)
     if text is None:
         return start, None
     # Correcting only the number would turn "over 5,000" into the equally false "over 4,987".
@@ -54,35 +54,37 @@ def write_like(mention: Mention, value: float) -> str | None:
     return written[: old.start()] + digits + written[old.end() :]
 
 
-def _figure_text(claim: Mention, fact: Mention) -> str | None:
+def _write_figure(claim: Mention, fact: Mention) -> str | None:
     mine, theirs = claim.figure, fact.figure
     if not _are_same_end(claim, fact) or claim.is_listed or fact.is_listed:
         return None
-    if mine.kind == "amount" and (text := _year(claim, fact) if mine.days else _digits(claim, fact)):
+    if mine.kind == "amount" and (
+        text := _write_year(claim, fact) if mine.days else _write_digits(claim, fact)
+    ):
         return text
     if mine.borrows or theirs.borrows or claim.language != fact.language:
         return None
     if mine.kind in ("time", "date"):
-        return _clock(claim, fact) if mine.kind == "time" else _date(claim, fact)
+        return _write_time(claim, fact) if mine.kind == "time" else _write_date(claim, fact)
     is_unlike = (mine.unit is None) != (theirs.unit is None) or _is_adjective(claim) != _is_adjective(fact)
     if (
         is_unlike
         or mine.days
         or claim.label
         or fact.label
-        or (not mine.unit and _changes_number(claim, fact))
+        or (not mine.unit and _changes_plural(claim, fact))
     ):
         return None
     return fact.written.lower() if theirs.spelled else fact.written
 
 
-def _year(claim: Mention, fact: Mention) -> str | None:
+def _write_year(claim: Mention, fact: Mention) -> str | None:
     years = {str(day.year) for day in fact.figure.days} or {fact.written}
     text, count = re.subn(r"\d{4}", next(iter(years)), claim.written)
     return text if count == len(years) == 1 else None
 
 
-def _digits(claim: Mention, fact: Mention) -> str | None:
+def _write_digits(claim: Mention, fact: Mention) -> str | None:
     """Return the draft's figure with the source's value in it, where only the digits need to change."""
     mine, theirs = claim.figure, fact.figure
     # A bare number under a label is taken to be in the draft's currency. Hours and miles cannot be assumed.
@@ -92,12 +94,12 @@ def _digits(claim: Mention, fact: Mention) -> str | None:
     is_rescaled = mine.scale != theirs.scale and (fact.label or claim.label)  # The label may give the scale.
     is_ordinal = claim.written.endswith(("st", "nd", "rd", "th")) and not mine.unit
     is_ambiguous = len(theirs.values) > 1 + theirs.borrows or (len(mine.values) > 1 and not mine.borrows)
-    if not is_same_unit or is_rescaled or is_ordinal or is_ambiguous or _changes_number(claim, fact):
+    if not is_same_unit or is_rescaled or is_ordinal or is_ambiguous or _changes_plural(claim, fact):
         return None
     return write_like(claim, theirs.values[0])
 
 
-def _changes_number(claim: Mention, fact: Mention) -> bool:
+def _changes_plural(claim: Mention, fact: Mention) -> bool:
     """Return whether the word after it would have to go from singular to plural, or back."""
     is_followed = claim.figure.nouns or claim.written[-1].isalpha()
     has_one = 1 in (each.figure.values[0] for each in (claim, fact))
@@ -115,12 +117,12 @@ def _are_same_end(claim: Mention, fact: Mention) -> bool:
 
 
 def _is_adjective(mention: Mention) -> bool:
-    """Return whether it is as in "a 30-day trial"."""
+    """Return whether the figure is used as an adjective, as in "a 30-day trial"."""
     number = mention.figure.number
     return number is not None and mention.text.startswith("-", number[1]) and not mention.other_end
 
 
-def _date(claim: Mention, fact: Mention) -> str | None:
+def _write_date(claim: Mention, fact: Mention) -> str | None:
     """Return the draft's date with its one wrong number mended, or else the source's if it says as much."""
     if len(set(fact.figure.days)) > 1 or len(set(claim.figure.days)) > 1:
         return None  # 03/04/2026 may be in March or in April.
@@ -135,7 +137,7 @@ def _date(claim: Mention, fact: Mention) -> str | None:
     return fact.written if any(map(str.isalpha, fact.written)) else None
 
 
-def _clock(claim: Mention, fact: Mention) -> str | None:
+def _write_time(claim: Mention, fact: Mention) -> str | None:
     """Return the source's time, on the draft's twelve-hour clock if it has one."""
     if "m" not in claim.written.lower() or "m" in fact.written.lower():
         return fact.written if not re.search(r":\d$", fact.written) else None

@@ -10,35 +10,37 @@ from redraft.checks.figures.lookup import Fact
 from redraft.checks.figures.mentions import Mention
 from redraft.evidence.words import topic_stems
 
-_LIKELY = 0.45
+_LIKELY_FIT = 0.45
 """The fit from which two figures are probably about one thing."""
-_PLAIN = 0.8
-"""The fit from which they plainly are, if no other value comes close."""
-_LEAD = 0.3
-_WORKED_OUT = frozenset(
+_CERTAIN_FIT = 0.8
+"""The fit from which two figures are plainly about one thing, if no other value comes close."""
+_CLEAR_LEAD = 0.3
+_DERIVING_STEMS = frozenset(
     {"total", "combin", "remain", "differ", "save", "extra", "each", "bring", "equival", "leav"}
 )
-"""A figure with one of these may be another quantity than the source's, however alike the rest."""
+"""Stems that may mark a figure as another quantity than the source's, however alike the other words."""
 _SINGLES_OUT = re.compile(
     r"\b(?:one|another|some|others?|several|each|few|most|many|latest|recent|g[ai]v\w+)\b", re.I
 )
 
 
 class Rival(NamedTuple):
+    """The different figure that the sources give for what a draft's figure is about."""
+
     fact: Fact
     is_only: bool
-    """No other value of the sources comes close."""
+    """Whether no other value in the sources fits nearly as well."""
     is_plain: bool
-    """The source plainly gives it for the very thing."""
+    """Whether the source plainly gives it for the same thing."""
 
 
 def find_rival(claim: Mention, related: Sequence[Fact], neighbours: Sequence[Mention]) -> Rival | None:
     """Return the figure of the claim's kind whose words fit best, unless that agrees with the claim."""
-    alike = _without_list_items(claim, [fact for fact in related if _is_same_kind(claim, fact.mention)])
-    fits = [(_fit(claim, fact.mention), fact) for fact in alike]
+    alike = _drop_list_items(claim, [fact for fact in related if _is_same_kind(claim, fact.mention)])
+    fits = [(_score_fit(claim, fact.mention), fact) for fact in alike]
     # What the sentence rightly gives for something else is not what this figure should have been. Where the
     # sources have this figure too, the two may have been swapped, and the better fit decides.
-    leeway = 0 if any(agrees(claim.figure, fact.figure) for fact in alike) else _LEAD / 2
+    leeway = 0 if any(agrees(claim.figure, fact.figure) for fact in alike) else _CLEAR_LEAD / 2
     fits = [
         (fit, fact)
         for fit, fact in fits
@@ -47,21 +49,26 @@ def find_rival(claim: Mention, related: Sequence[Fact], neighbours: Sequence[Men
     if not fits:
         return None
     best, winner = max(fits, key=lambda pair: (pair[0], agrees(claim.figure, pair[1].figure)))
-    if best < _LIKELY or agrees(claim.figure, winner.figure):
+    if best < _LIKELY_FIT or agrees(claim.figure, winner.figure):
         return None
     known = (claim.figure, winner.figure._replace(hedge=None))
     others = [(fit, fact) for fit, fact in fits if not any(agrees(each, fact.figure) for each in known)]
-    is_only = best - max((fit for fit, _ in others), default=0) >= _LEAD
+    is_only = best - max((fit for fit, _ in others), default=0) >= _CLEAR_LEAD
     is_only = is_only and not _is_one_of_two(claim, winner, [fact for _, fact in others])
     is_only = is_only and not _is_another_case(neighbours, winner, related)
     # A table's value is for its own row, so the claim must name that.
     if winner.mention.sentence.columns and winner.mention.subject.isdisjoint(claim.context):
         is_only = False
-    return Rival(winner, is_only, is_only and best >= _PLAIN and _is_same_quantity(claim, winner.mention))
+    return Rival(
+        winner, is_only, is_only and best >= _CERTAIN_FIT and _is_same_quantity(claim, winner.mention)
+    )
 
 
 def is_misplaced(claim: Mention, rival: Rival, support: Sequence[Fact]) -> bool:
-    """Return whether the claim's words are the rival's, and its own figure is always about something else."""
+    """Return whether the sources have the claim's figure, but only for something else.
+
+    The claim's words must be those that the source uses of the counterpart.
+    """
     mine, theirs, owners = claim.topic, rival.fact.mention, [fact.mention for fact in support]
     if any(each.is_listed or each.other_end for each in (claim, theirs)) or is_small_count(claim.figure):
         return False
@@ -79,7 +86,7 @@ def is_misplaced(claim: Mention, rival: Rival, support: Sequence[Fact]) -> bool:
         family(claim.figure) == "count"
         and claim.figure.nouns
         and theirs.figure.nouns
-        and not _count_the_same(claim, theirs)
+        and not _share_a_noun(claim, theirs)
     ):
         return False
     owns = [each.topic for each in owners]
@@ -93,16 +100,16 @@ def _is_another_cell(owner: Mention, claim: Mention, rival: Mention) -> bool:
     return bool(owner.label) and not owner.label <= claim.topic and not owner.label <= rival.label
 
 
-def _fit(claim: Mention, fact: Mention) -> float:
+def _score_fit(claim: Mention, fact: Mention) -> float:
     """Return how far the words around two figures are the same: about 1.5 where all are."""
     sides = sum(
         not set(mine).isdisjoint(theirs) for mine, theirs in zip(claim.beside, fact.beside, strict=True)
     )
-    touching = max(sides, _count_the_same(claim, fact))
+    touching = max(sides, _share_a_noun(claim, fact))
     if not fact.label:
         return (
-            0.6 * _share(claim.topic, fact.topic)
-            + 0.4 * _share(claim.context, fact.context)
+            0.6 * _word_overlap(claim.topic, fact.topic)
+            + 0.4 * _word_overlap(claim.context, fact.context)
             + 0.25 * touching
         )
     # A value with words of its own, such as an address, is known by those.
@@ -121,15 +128,15 @@ def _fit(claim: Mention, fact: Mention) -> float:
     named = len(said) / len(fact.label)
     whose = len(fact.subject & claim.context) / len(fact.subject) if fact.subject else 0
     return max(
-        by_words, 0.3 + 0.6 * named + 0.2 * whose + 0.4 * (whose == 1) + 0.3 * _count_by_label(claim, fact)
+        by_words, 0.3 + 0.6 * named + 0.2 * whose + 0.4 * (whose == 1) + 0.3 * _counts_label(claim, fact)
     )
 
 
-def _count_by_label(claim: Mention, fact: Mention) -> bool:
+def _counts_label(claim: Mention, fact: Mention) -> bool:
     return not fact.label.isdisjoint(claim.figure.nouns[:1])
 
 
-def _share(mine: frozenset[str], theirs: frozenset[str]) -> float:
+def _word_overlap(mine: frozenset[str], theirs: frozenset[str]) -> float:
     """Return how much of the shorter of two sets of words the other repeats."""
     return len(mine & theirs) / max(1, min(len(mine), max(len(theirs), 3)))
 
@@ -148,7 +155,7 @@ def _is_same_kind(claim: Mention, fact: Mention) -> bool:
     return theirs.kind == "amount" and (family(mine) == family(theirs) or bool(mine.days and theirs.days))
 
 
-def _without_list_items(claim: Mention, facts: list[Fact]) -> list[Fact]:
+def _drop_list_items(claim: Mention, facts: list[Fact]) -> list[Fact]:
     """Return the facts but for a record's repeated fields, unless the claim names or singles out one."""
     counts = Counter(fact.mention.label for fact in facts if fact.mention.sentence.field)
     if _SINGLES_OUT.search(claim.sentence.text) or not any(
@@ -166,7 +173,10 @@ def _without_list_items(claim: Mention, facts: list[Fact]) -> list[Fact]:
 
 
 def _is_one_of_two(claim: Mention, winner: Fact, others: Sequence[Fact]) -> bool:
-    """Return whether it is as in "sold 310 in May and 420 in June", and the claim does not say which."""
+    """Return whether the source's line has two such figures, and the claim does not say which it means.
+
+    An example is "sold 310 in May and 420 in June".
+    """
     fact = winner.mention
     beside = (each for each in others if each.line is winner.line and not each.figure.incidental)
     if fact.label or not any(
@@ -177,7 +187,10 @@ def _is_one_of_two(claim: Mention, winner: Fact, others: Sequence[Fact]) -> bool
 
 
 def _is_another_case(neighbours: Sequence[Mention], winner: Fact, related: Sequence[Fact]) -> bool:
-    """Return whether it is as "$7 for 200 GB" is to "$4 for 100 GB": the figure beside it differs too."""
+    """Return whether a figure beside the claim differs from the source's too.
+
+    "$7 for 200 GB" is another case than "$4 for 100 GB", and does not contradict it.
+    """
     beside = [each.figure for each in related if each.line is winner.line and each is not winner]
     for figure in (each.figure for each in neighbours):
         alike = [each for each in beside if are_alike(figure, each)]
@@ -187,8 +200,9 @@ def _is_another_case(neighbours: Sequence[Mention], winner: Fact, related: Seque
 
 
 def _is_same_quantity(claim: Mention, fact: Mention) -> bool:
+    """Return whether both figures measure the same thing, so that a difference is a contradiction."""
     if (
-        not _WORKED_OUT.isdisjoint(claim.context - fact.context)
+        not _DERIVING_STEMS.isdisjoint(claim.context - fact.context)
         or fact.figure.incidental > claim.figure.in_name
     ):
         return False
@@ -207,10 +221,8 @@ def _is_same_quantity(claim: Mention, fact: Mention) -> bool:
     counts = (
         family(claim.figure) == "count" and claim.figure.nouns and not (fact.label or claim.figure.in_name)
     )
-    # "One date" is usually one of the source's "10 dates", and no rival to them.
-    if counts and (
-        (claim.figure.spelled and claim.figure.values == (1,)) or not _count_the_same(claim, fact)
-    ):
+    # "One date" is usually one of the source's "10 dates", and does not contradict them.
+    if counts and ((claim.figure.spelled and claim.figure.values == (1,)) or not _share_a_noun(claim, fact)):
         return False
     return (
         claim.topic <= fact.context if is_small_count(claim.figure) or is_small_count(fact.figure) else True
@@ -218,8 +230,9 @@ def _is_same_quantity(claim: Mention, fact: Mention) -> bool:
 
 
 def _accounts_for(neighbour: Mention, fit: float, fact: Fact) -> bool:
-    return agrees(neighbour.figure, fact.figure) and _fit(neighbour, fact.mention) >= fit
+    """Return whether a neighbouring figure agrees with the fact, and fits it at least as well as `fit`."""
+    return agrees(neighbour.figure, fact.figure) and _score_fit(neighbour, fact.mention) >= fit
 
 
-def _count_the_same(claim: Mention, fact: Mention) -> bool:
+def _share_a_noun(claim: Mention, fact: Mention) -> bool:
     return not set(claim.figure.nouns).isdisjoint(fact.figure.nouns)

@@ -27,12 +27,12 @@ _DATE = re.compile(
     rf"|(?P<month_alone>{MONTH})(?=(?:,| of)?\s{YEAR})"
     rf")(?:(?:,| of)?\s(?P<year>{YEAR}))?)"
 )
-_HALF = r"\s?(?:[ap]m\b|[ap]\.m\b(?:\.(?!\s+(?-i:[A-Z])|\s*$))?)"
+_AM_PM = r"\s?(?:[ap]m\b|[ap]\.m\b(?:\.(?!\s+(?-i:[A-Z])|\s*$))?)"
 _TIME = re.compile(
     rf"(?<![\w$£€])(?<!\d[.,:])(?=[\dnm])(?:(?P<word>noon|midday|midnight)\b"
-    rf"|(?P<hour>2[0-4]|[01]?\d)(?:(?::|\.(?=\d\d(?:{_HALF}|{_TO}[\d.]{{1,5}}{_HALF})))(?P<minute>[0-5]\d|0)"
-    rf"(?::\d\d)?)?(?!\d)(?:(?P<half>{_HALF})|(?P<clock> o['’]clock| noon| midnight)"
-    rf"|(?=(?P<range>{_TO}\d\d?(?:[:.]\d\d)?{_HALF})))?)",
+    rf"|(?P<hour>2[0-4]|[01]?\d)(?:(?::|\.(?=\d\d(?:{_AM_PM}|{_TO}[\d.]{{1,5}}{_AM_PM})))(?P<minute>[0-5]\d|0)"
+    rf"(?::\d\d)?)?(?!\d)(?:(?P<half>{_AM_PM})|(?P<clock> o['’]clock| noon| midnight)"
+    rf"|(?=(?P<range>{_TO}\d\d?(?:[:.]\d\d)?{_AM_PM})))?)",
     re.IGNORECASE,
 )
 NOON = 12 * 60
@@ -41,10 +41,10 @@ NOON = 12 * 60
 def dates(text: str) -> Iterator[Figure]:
     for match in _DATE.finditer(text):
         if match["iso"] or match["numeric"]:
-            if days := _numeric_days(match[0]):
+            if days := _read_numeric_date(match[0]):
                 yield Figure(*match.span(), "date", days=days)
         else:
-            yield from _worded_dates(match)
+            yield from _read_worded_dates(match)
 
 
 def times(text: str) -> Iterator[Figure]:
@@ -53,7 +53,7 @@ def times(text: str) -> Iterator[Figure]:
             minutes = 0 if match[0].lower() == "midnight" else NOON
             yield Figure(*match.span(), "time", (minutes,), spelled=True, incidental=True)
         elif any(match.group("minute", "half", "clock", "range")):
-            yield Figure(*match.span(), "time", _minutes(match), borrows=bool(match["range"]))
+            yield Figure(*match.span(), "time", _read_minutes(match), borrows=bool(match["range"]))
 
 
 def month_number(written: str) -> int:
@@ -65,7 +65,8 @@ def names_month(text: str, month: int) -> bool:
     return bool(re.search(rf"\b{MONTHS[month - 1]}\b(?!(?: {_DAY})?,? {YEAR})", text))
 
 
-def _numeric_days(written: str) -> tuple[Day, ...]:
+def _read_numeric_date(written: str) -> tuple[Day, ...]:
+    """Return each valid reading of a date in digits, since the day or the month may come first."""
     first, second, third = map(int, re.findall(r"\d+", written))
     if first > 99:
         readings = [(first, second, third)]
@@ -75,7 +76,7 @@ def _numeric_days(written: str) -> tuple[Day, ...]:
     return tuple(Day(year, month, day) for year, month, day in readings if 0 < month <= 12 and 0 < day <= 31)
 
 
-def _worded_dates(match: re.Match[str]) -> Iterator[Figure]:
+def _read_worded_dates(match: re.Match[str]) -> Iterator[Figure]:
     month = month_number(match["month"] or match["month_first"] or match["month_alone"])
     year = int(match["year"]) if match["year"] else None
 
@@ -93,7 +94,8 @@ def _worded_dates(match: re.Match[str]) -> Iterator[Figure]:
         yield figure(*match.span(), match["day"] or match["day_after"])
 
 
-def _minutes(match: re.Match[str]) -> tuple[int, ...]:
+def _read_minutes(match: re.Match[str]) -> tuple[int, ...]:
+    """Return the time's possible readings, in minutes after midnight."""
     hour, minute = int(match["hour"]), int(match["minute"] or 0)
     morning = hour % 12 * 60 + minute
     if hour > 12 or (not match["half"] and match["hour"].startswith("0")):

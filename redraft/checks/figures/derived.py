@@ -1,4 +1,4 @@
-"""Figures that no source states, and that a draft may have worked out from figures that one does."""
+"""Recognises figures that no source states, but that a draft may have worked out from the sources'."""
 
 import re
 from collections import defaultdict
@@ -28,25 +28,34 @@ _BY_CHANCE = 0.15
 def is_derived(
     claim: Mention, neighbours: Sequence[Mention], sound: Sequence[Mention], related: Sequence[Mention]
 ) -> bool:
-    """Return whether the wording names a calculation that gives it, or its own sentence has the operands.
+    """Return whether the figure follows from a calculation that is named, or from its own sentence.
 
-    Of its `neighbours`, the sources bear out the `sound` ones. `related` are from the closest source lines.
+    `sound` are those of its `neighbours` that the sources support. `related` are from the closest source
+    lines.
     """
     if claim.figure.kind != "amount":
         return False
-    facts = _operands(related)
+    facts = _pick_operands(related)
     pairs = [(a, b) for a, b in combinations(facts, 2) if a.sentence is b.sentence]
-    given = [each.figure for each in _operands(sound)]
+    given = [each.figure for each in _pick_operands(sound)]
     roughly = claim.figure._replace(hedge="about")
     if any(
         each.unit and roughly.unit and each.unit != roughly.unit and agrees(roughly, each) for each in given
     ):
         return True
     own = (
-        value for a, b in permutations(given, 2) if a.unit == b.unit for value in _results(claim.figure, a, b)
+        value
+        for a, b in permutations(given, 2)
+        if a.unit == b.unit
+        for value in _add_and_compare(claim.figure, a, b)
     )
-    results = (*_totals(claim, facts), *_rates(claim, facts), *_from_pairs(claim, pairs), *own)
-    results += tuple(_in_proportion(claim.figure, neighbours, pairs))
+    results = (
+        *_compute_totals(claim, facts),
+        *_convert_periods(claim, facts),
+        *_derive_from_pairs(claim, pairs),
+        *own,
+    )
+    results += tuple(_scale_rates(claim.figure, neighbours, pairs))
     return is_among(claim.figure, results) or _restates_a_share(claim, neighbours, facts)
 
 
@@ -59,8 +68,8 @@ def may_be_derived(claim: Mention, related: Sequence[Mention]) -> bool:
         figure.values[0],
         sorted(related, key=lambda each: family(each.figure) != family(figure)),
     )
-    for facts in (_operands(each)[:count] for each in (related, alike_first) for count in (2, 4, 6, 10)):
-        results = {each for each in _every_result(claim, facts) if value / 2 < each < value * 2}
+    for facts in (_pick_operands(each)[:count] for each in (related, alike_first) for count in (2, 4, 6, 10)):
+        results = {each for each in _try_all_operations(claim, facts) if value / 2 < each < value * 2}
         # Enough sums will match any figure, and a round one soonest.
         is_telling = len(results) <= max(2, _BY_CHANCE * value / max(figure.step, roundness(value)))
         if is_telling and is_among(figure, results):
@@ -68,12 +77,15 @@ def may_be_derived(claim: Mention, related: Sequence[Mention]) -> bool:
     return False
 
 
-def _every_result(claim: Mention, facts: Sequence[Mention]) -> Iterator[float]:
-    figure, names_change = claim.figure, _named_change(claim) is not None
+def _try_all_operations(claim: Mention, facts: Sequence[Mention]) -> Iterator[float]:
+    figure, names_change = claim.figure, _find_change_word(claim) is not None
     for a, b in permutations(facts, 2):
         # Where it names a rise or a fall, one sentence's figures were tried already, and went the other way.
         if not names_change or a.sentence != b.sentence:
-            yield from (*_results(figure, a.figure, b.figure), *_scaled(figure, a.figure, b.figure))
+            yield from (
+                *_add_and_compare(figure, a.figure, b.figure),
+                *_multiply_and_divide(figure, a.figure, b.figure),
+            )
     alike = [
         each.figure.values[0] for each in facts if each.figure.unit == figure.unit and not each.figure.days
     ]
@@ -93,15 +105,15 @@ def column_totals(draft: ParsedText) -> Iterator[int]:
                 yield each.figure.start
 
 
-def _named_change(claim: Mention) -> re.Match[str] | None:
+def _find_change_word(claim: Mention) -> re.Match[str] | None:
     return _CHANGE.search(claim.text, max(0, claim.figure.start - 24), claim.figure.start)
 
 
-def _operands(mentions: Sequence[Mention]) -> list[Mention]:
+def _pick_operands(mentions: Sequence[Mention]) -> list[Mention]:
     return [each for each in mentions if each.figure.kind == "amount"][:_MOST_OPERANDS]
 
 
-def _results(claim: Figure, first: Figure, second: Figure) -> Iterator[float]:
+def _add_and_compare(claim: Figure, first: Figure, second: Figure) -> Iterator[float]:
     """Yield the sum, the difference and the percentages of two figures that are in the claim's unit."""
     a, b = first.values[0], second.values[0]
     if first.unit and second.unit and first.unit != second.unit:
@@ -112,7 +124,7 @@ def _results(claim: Figure, first: Figure, second: Figure) -> Iterator[float]:
         yield from [a - b] if family(first) == "share" else [100 * a / b, 100 * abs(a - b) / b]
 
 
-def _scaled(claim: Figure, first: Figure, second: Figure) -> Iterator[float]:
+def _multiply_and_divide(claim: Figure, first: Figure, second: Figure) -> Iterator[float]:
     """Yield the first figure times, or divided by, the second: a price for each, or a share of a whole."""
     a, b = first.values[0], second.values[0]
     if first.unit == claim.unit and b and not (first.days or second.days):
@@ -121,7 +133,7 @@ def _scaled(claim: Figure, first: Figure, second: Figure) -> Iterator[float]:
         )
 
 
-def _totals(claim: Mention, facts: Sequence[Mention]) -> Iterator[float]:
+def _compute_totals(claim: Mention, facts: Sequence[Mention]) -> Iterator[float]:
     if _TOTAL.search(claim.sentence.text):
         parts = [each for each in facts if are_alike(claim.figure, each.figure)]
         by_sentence = [list(group) for _, group in groupby(parts, key=lambda each: each.sentence)]
@@ -129,8 +141,8 @@ def _totals(claim: Mention, facts: Sequence[Mention]) -> Iterator[float]:
             yield from [sum(each.figure.values[0] for each in group)] if len(group) > 1 else ()
 
 
-def _rates(claim: Mention, facts: Sequence[Mention]) -> Iterator[float]:
-    """Yield it for another period, as from "$20 a month" to "$240 a year"."""
+def _convert_periods(claim: Mention, facts: Sequence[Mention]) -> Iterator[float]:
+    """Yield the sources' rates for the claim's period, as from "$20 a month" to "$240 a year"."""
     if mine := _PERIOD.match(claim.text, claim.figure.end):
         for fact in facts:
             theirs = _PERIOD.match(fact.text, fact.figure.end)
@@ -138,22 +150,23 @@ def _rates(claim: Mention, facts: Sequence[Mention]) -> Iterator[float]:
                 yield fact.figure.values[0] * _IN_A_YEAR[theirs[1]] / _IN_A_YEAR[mine[1]]
 
 
-def _in_proportion(
+def _scale_rates(
     claim: Figure, neighbours: Sequence[Mention], pairs: Sequence[tuple[Mention, Mention]]
 ) -> Iterator[float]:
-    """Yield it for another quantity, as from "$4 for each 100 GB" to "$8 for 200 GB"."""
+    """Yield the sources' rates for the claim's quantity, as from "$4 for each 100 GB" to "$8 for 200 GB"."""
     rates = (pair for pair in pairs if _RATE.search(pair[0].text, pair[0].figure.end, pair[1].figure.start))
     for mine, other in (order for pair in rates for order in permutations(each.figure for each in pair)):
         if are_alike(claim, mine) and other.values[0]:
-            given = (each.figure for each in _operands(neighbours) if are_alike(each.figure, other))
+            given = (each.figure for each in _pick_operands(neighbours) if are_alike(each.figure, other))
             yield from (mine.values[0] * each.values[0] / other.values[0] for each in given)
 
 
-def _from_pairs(claim: Mention, pairs: Sequence[tuple[Mention, Mention]]) -> Iterator[float]:
+def _derive_from_pairs(claim: Mention, pairs: Sequence[tuple[Mention, Mention]]) -> Iterator[float]:
+    """Yield the shares, spans of years and changes that two figures of one source sentence give."""
     figure = claim.figure
-    change = _named_change(claim)
+    change = _find_change_word(claim)
     for first, second in pairs:
-        if figure.unit == PERCENT and (share := _share(first, second)) is not None:
+        if figure.unit == PERCENT and (share := _compute_share(first, second)) is not None:
             yield share
         if figure.unit == UNITS["year"] and family(first.figure) == family(second.figure) == "year":
             yield abs(second.figure.values[0] - first.figure.values[0])
@@ -162,10 +175,10 @@ def _from_pairs(claim: Mention, pairs: Sequence[tuple[Mention, Mention]]) -> Ite
             and first.figure.unit == second.figure.unit
             and not (first.figure.days or second.figure.days)
         ):
-            yield from _changes(figure, first, second, rose=bool(change["up"]))
+            yield from _compute_changes(figure, first, second, rose=bool(change["up"]))
 
 
-def _changes(claim: Figure, first: Mention, second: Mention, rose: bool) -> Iterator[float]:
+def _compute_changes(claim: Figure, first: Mention, second: Mention, rose: bool) -> Iterator[float]:
     """Yield the rise or fall. The earlier figure comes first, except as in "to 150 from 120"."""
     backwards = second.text.endswith("from ", 0, second.figure.start)
     old, new = (each.figure.values[0] for each in ((second, first) if backwards else (first, second)))
@@ -179,12 +192,13 @@ def _changes(claim: Figure, first: Mention, second: Mention, rose: bool) -> Iter
 def _restates_a_share(claim: Mention, neighbours: Sequence[Mention], facts: Sequence[Mention]) -> bool:
     """Return whether it is either half of a "one in four" that the source gives as a percentage."""
     pairs = (sorted((claim, other), key=lambda each: each.figure.start) for other in neighbours)
-    shares = (share for part, whole in pairs if (share := _share(part, whole)) is not None)
+    shares = (share for part, whole in pairs if (share := _compute_share(part, whole)) is not None)
     said = [Figure(0, 0, "amount", (share,), unit=PERCENT) for share in shares]
     return any(agrees(each, fact.figure) for each in said for fact in facts if fact.figure.unit == PERCENT)
 
 
-def _share(part: Mention, whole: Mention) -> float | None:
+def _compute_share(part: Mention, whole: Mention) -> float | None:
+    """Return the percentage that "3 out of 4" comes to, or None if the two are not worded as a share."""
     is_share = _OUT_OF.fullmatch(part.text, part.figure.end, whole.figure.start)
     if not is_share or family(part.figure) != "count" or family(whole.figure) != "count":
         return None

@@ -1,4 +1,4 @@
-"""The reasons why a figure that the sources lack may be right all the same."""
+"""Gives the reasons why a figure that the sources lack may still be right."""
 
 import math
 from collections.abc import Sequence
@@ -23,9 +23,11 @@ def reason_to_doubt(
         return "The checks cannot read figures in this language."
     if claim.sentence.kind == "code":
         return "It is in code, where it may only be an example."
-    if fact and (is_true_bound(figure, fact.figure) or _is_within(claim, fact) or _is_rescaled(claim, fact)):
+    if fact and (
+        is_true_bound(figure, fact.figure) or _is_in_range(claim, fact) or _is_rescaled(claim, fact)
+    ):
         return f"It may be another way to say the source's “{fact.written}”."
-    if rival and rival.is_plain:  # Unless it is as "lost 250" beside "went from 1,250 to 1,000".
+    if rival and rival.is_plain:  # A fault, except as in "lost 250" for "went from 1,250 to 1,000".
         beside = [each for each in operands if each.sentence is rival.fact.mention.sentence]
         return _WORKED_OUT if len(beside) == 2 and may_be_derived(claim, beside) else None
     if is_small_count(figure) or (family(figure) == "count" and figure.values[0] in range(11) and not rival):
@@ -44,7 +46,7 @@ def reason_to_doubt(
 
 
 def can_read(claim: Mention, facts: Facts) -> bool:
-    """Return whether the claim, and the sources that it may rest on, are in a language that is read."""
+    """Return whether the checks can read figures in the languages of the claim and its likely sources."""
     unread = sum(share for language, share in facts.index.languages.items() if language not in LANGUAGES)
     closest = facts.index.closest(claim.context, 1) if unread else []
     if closest and 2 * len(closest[0].keys & claim.context) >= len(claim.context):
@@ -52,7 +54,7 @@ def can_read(claim: Mention, facts: Facts) -> bool:
     return claim.language in LANGUAGES and unread < 0.2
 
 
-def _is_within(claim: Mention, fact: Mention) -> bool:
+def _is_in_range(claim: Mention, fact: Mention) -> bool:
     """Return whether a single amount lies inside the source's range."""
     other = fact.other_end
     if other is None or claim.other_end or family(claim.figure) == "year":

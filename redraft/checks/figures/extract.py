@@ -1,4 +1,4 @@
-"""Every figure in a text, with how it is hedged, what it counts, and whether it claims anything."""
+"""Extracts a text's figures, with how each is hedged, what it counts, and whether it claims anything."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -51,27 +51,27 @@ _DISCOURSE = frozenset(topic_stems(_OWN_PARTS))
 def extract_figures(text: str, language: str = "en") -> list[Figure]:
     """Return the figures in order, incidental ones included. Links and citation markers hold none."""
     if language == "en" or language not in LANGUAGES:
-        return _figures(text, language)
-    english = in_english(_without_links(text), language)
-    return [_moved(figure, english) for figure in _figures(english.text, language)]
+        return _read_figures(text, language)
+    english = in_english(_blank_links(text), language)
+    return [_map_to_original(figure, english) for figure in _read_figures(english.text, language)]
 
 
-def _moved(figure: Figure, english: Rewritten) -> Figure:
+def _map_to_original(figure: Figure, english: Rewritten) -> Figure:
     start, end = english.origin(figure[:2])
     hedge_start = None if figure.hedge_start is None else english.origin((figure.hedge_start, figure.end))[0]
     number = figure.number and english.origin(figure.number)
     return figure._replace(start=start, end=end, number=number, hedge_start=hedge_start)
 
 
-def _without_links(text: str) -> str:
-    return _blanked(text, [*markers(text), *(match.span() for match in _NOT_PROSE.finditer(text))])
+def _blank_links(text: str) -> str:
+    return _blank_spans(text, [*markers(text), *(match.span() for match in _NOT_PROSE.finditer(text))])
 
 
-def _figures(text: str, language: str) -> list[Figure]:
-    rest = _without_links(text)
+def _read_figures(text: str, language: str) -> list[Figure]:
+    rest = _blank_links(text)
     found: list[Figure] = []
     readers: tuple[Callable[[str], Iterable[Figure]], ...] = (
-        _phones,
+        _find_phones,
         spelled_dates.dates,
         dates,
         spelled_dates.times,
@@ -81,11 +81,11 @@ def _figures(text: str, language: str) -> list[Figure]:
     for read in readers:
         figures = list(read(rest))
         found += figures
-        rest = _blanked(rest, [figure[:2] for figure in figures])
-    return [_in_context(text, figure, language) for figure in sorted(found, key=lambda figure: figure.start)]
+        rest = _blank_spans(rest, [figure[:2] for figure in figures])
+    return [_add_context(text, figure, language) for figure in sorted(found, key=lambda figure: figure.start)]
 
 
-def _blanked(text: str, spans: list[Span]) -> str:
+def _blank_spans(text: str, spans: list[Span]) -> str:
     pieces, at = [], 0
     for start, end in sorted(spans):
         pieces += [text[at:start], "\0" * max(0, end - max(start, at))]
@@ -93,12 +93,13 @@ def _blanked(text: str, spans: list[Span]) -> str:
     return "".join(pieces) + text[at:]
 
 
-def _phones(text: str) -> Iterator[Figure]:
+def _find_phones(text: str) -> Iterator[Figure]:
     for match in _PHONE.finditer(text):
         yield Figure(*match.span(), "phone", (float(re.sub(r"\D", "", match[0])),))
 
 
-def _in_context(text: str, figure: Figure, language: str) -> Figure:
+def _add_context(text: str, figure: Figure, language: str) -> Figure:
+    """Return an amount with its hedge, its nouns, and whether it is incidental or part of a name."""
     if figure.kind != "amount":
         return figure
     before = text[max(0, figure.start - 32) : figure.start]
@@ -107,21 +108,22 @@ def _in_context(text: str, figure: Figure, language: str) -> Figure:
         figure = figure._replace(hedge=name, hedge_start=figure.start - len(hedge[0]))
     elif text.startswith(("+", "-plus"), figure.end):
         figure = figure._replace(hedge="over")
-    figure = figure._replace(nouns=_nouns(text, figure.end, language))
+    figure = figure._replace(nouns=_read_nouns(text, figure.end, language))
     # German gives every noun a capital, so there a capital marks no name.
-    is_idle = figure.incidental or _claims_nothing(text, figure, before)
-    in_name = not is_idle and language != "de" and _is_in_name(text, figure, before)
-    return figure._replace(incidental=is_idle or in_name, in_name=in_name)
+    is_incidental = figure.incidental or _is_incidental(text, figure, before)
+    in_name = not is_incidental and language != "de" and _is_in_name(text, figure, before)
+    return figure._replace(incidental=is_incidental or in_name, in_name=in_name)
 
 
-def _nouns(text: str, at: int, language: str) -> tuple[str, ...]:
+def _read_nouns(text: str, at: int, language: str) -> tuple[str, ...]:
     match = _FOLLOWING.match(text, at)
     words = plain_words(match[0]) if match else []
     stems = (topic_stems(word, language) for word in words[: 1 if language in ("zh", "ja") else 3])
     return tuple(each[0] for each in takewhile(bool, stems))
 
 
-def _claims_nothing(text: str, figure: Figure, before: str) -> bool:
+def _is_incidental(text: str, figure: Figure, before: str) -> bool:
+    """Return whether the number is no quantity: a label, a list's number, part of a code, and so on."""
     is_plain = figure.number is not None and figure.start == figure.number[0]
     if is_plain and not figure.spelled and _JOINED_BEFORE.search(before):
         return True
@@ -143,7 +145,7 @@ def _claims_nothing(text: str, figure: Figure, before: str) -> bool:
 
 
 def _is_own_length(text: str, figure: Figure) -> bool:
-    """Return whether it is as in "Here is a summary in 80 words", or "(80 words)" at the end."""
+    """Return whether it is the draft's own word count: "Here is a summary in 80 words", or "(80 words)"."""
     if not (unit := _WORD_COUNT.match(text, figure.end)):
         return False
     is_aside = text[: figure.start].endswith("(") and text.startswith(")", unit.end())
@@ -151,7 +153,7 @@ def _is_own_length(text: str, figure: Figure) -> bool:
 
 
 def _is_in_name(text: str, figure: Figure, before: str) -> bool:
-    """Return true for "a Boeing 737" and "Apollo 11 landed", but not for "sold Acme 300 chairs"."""
+    """Return whether it numbers a name: "a Boeing 737", "Apollo 11 landed", not "sold Acme 300 chairs"."""
     if figure.unit or figure.days or figure.spelled:
         return False
     if figure.hedge or "," in text[figure.start : figure.end] or figure.step > 1:

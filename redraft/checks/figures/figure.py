@@ -1,4 +1,4 @@
-"""One figure as it stands in a text."""
+"""Holds `Figure`, one amount, date, time or phone number in a text."""
 
 from typing import Literal, NamedTuple
 
@@ -17,15 +17,17 @@ class Day(NamedTuple):
 
 
 class Figure(NamedTuple):
+    """An amount, a date, a time or a phone number, with its place in a text."""
+
     start: int
     end: int
     kind: Kind
     values: tuple[float, ...] = ()
-    """What it may mean, likeliest first. A time is in minutes after midnight."""
+    """Its possible values, likeliest first. A time is in minutes after midnight."""
     days: tuple[Day, ...] = ()
     unit: Unit | None = None
     step: float = 1
-    """The worth of the last digit written: 100,000 for "1.2 million"."""
+    """The place value of the last digit written: 100,000 for "1.2 million"."""
     number: tuple[int, int] | None = None
     """Where an amount's number and scale word are, without its currency or unit."""
     hedge: Hedge | None = None
@@ -34,10 +36,10 @@ class Figure(NamedTuple):
     """The few words after it, which may say what it counts."""
     spelled: bool = False
     borrows: bool = False
-    """It takes a unit, scale or month from the other end of its range."""
+    """Whether it takes a unit, scale or month from the other end of its range."""
     scale: float = 1
     """What its digits are multiplied by: a million for "1.2 million"."""
     in_name: bool = False
-    """It numbers a name, like the 11 in "Windows 11"."""
+    """Whether it numbers a name, like the 11 in "Windows 11"."""
     incidental: bool = False
-    """It is no quantity, like a name's or a step's number. In a source it can still bear out a draft."""
+    """Whether it is no quantity, like a name's or a step's number. In a source it can support a draft."""

@@ -29,6 +29,8 @@ class Fact(NamedTuple):
 
 
 class Facts:
+    """The sources' figures, indexed by value and by line."""
+
     def __init__(self, index: SourceIndex) -> None:
         self.index = index
         lines = {(line.source, line.sentence.start): line for line in index.lines}
@@ -38,25 +40,28 @@ class Facts:
             for mention in find_mentions(parsed):
                 fact = Fact(mention, lines[source, mention.sentence.start])
                 self._by_line[fact.line.position].append(fact)
-                for key in _keys(fact.figure):
+                for key in _index_keys(fact.figure):
                     self._by_key[key].append(fact)
                     self._by_key[source, key].append(fact)
         self._sizes = sorted(key for key in self._by_key if isinstance(key, float))
 
     def supporting(self, claim: Mention, sources: Collection[int] = (), any_year: bool = False) -> list[Fact]:
-        """Return facts that bear the claim out, in `sources` if any are given. A common figure has more."""
+        """Return facts that support the claim, from `sources` alone if any are given.
+
+        The number looked at is capped, so a common figure has more than are returned.
+        """
         year = claim.figure.days[0].year if claim.figure.kind == "date" else None
         # One sentence may give a date's day, and another its year.
         if year and not any_year and not self.has_year(year, sources):
             return []
-        found = (fact for key in self._lookups(claim.figure) for fact in self._filed(key, sources))
+        found = (fact for key in self._search_keys(claim.figure) for fact in self._get_facts(key, sources))
         unique = {id(fact): fact for fact in found}.values()
         return sorted(
-            (fact for fact in unique if _bears_out(fact.mention, claim)), key=lambda fact: fact.line.position
+            (fact for fact in unique if _supports(fact.mention, claim)), key=lambda fact: fact.line.position
         )
 
     def has_year(self, year: int, sources: Collection[int] = ()) -> bool:
-        return any(self._filed(("year", year), sources))
+        return any(self._get_facts(("year", year), sources))
 
     def related(self, claim: Mention) -> list[Fact]:
         """Return the figures of the lines that share most words with the claim, the closest first."""
@@ -64,25 +69,25 @@ class Facts:
         # Among a few figures, one that shares no word may still be what another was worked out from.
         if len(self._by_line) <= _FEW_LINES:
             lines += [self.index.lines[at] for at in self._by_line if self.index.lines[at] not in lines]
-        figures = [own for line in lines if (own := self._by_line.get(line.position))]
+        figures = [on_line for line in lines if (on_line := self._by_line.get(line.position))]
         return [
             fact
-            for own in figures[:_MOST_LINES]
-            for fact in own[:_MOST_CANDIDATES]
+            for on_line in figures[:_MOST_LINES]
+            for fact in on_line[:_MOST_CANDIDATES]
             if fact.figure.number or not fact.figure.incidental
         ]
 
-    def _filed(self, key: object, sources: Collection[int]) -> Iterator[Fact]:
+    def _get_facts(self, key: object, sources: Collection[int]) -> Iterator[Fact]:
         keys: list[object] = [(source, key) for source in sources]
         for each in keys or [key]:
             yield from self._by_key.get(each, ())[:_MOST_CANDIDATES]
 
-    def _lookups(self, figure: Figure) -> Iterator[object]:
+    def _search_keys(self, figure: Figure) -> Iterator[object]:
         if figure.kind == "date":
             yield from (("date", *day) for day in figure.days)
             yield from (("date", None, day.month, day.day) for day in figure.days)
             return
-        for key in _keys(figure):
+        for key in _index_keys(figure):
             yield key
             if isinstance(key, float):
                 middle = bisect_left(self._sizes, key)
@@ -95,7 +100,7 @@ def find_facts(index: SourceIndex) -> Facts:
     return Facts(index)
 
 
-def _bears_out(fact: Mention, claim: Mention) -> bool:
+def _supports(fact: Mention, claim: Mention) -> bool:
     # A label may give the scale, as "$ millions" does, or a unit that was not recognised.
     if (fact.label_text or claim.label_text) and fact.figure.kind == claim.figure.kind == "amount":
         bare, other = (fact, claim) if fact.label_text else (claim, fact)
@@ -118,8 +123,11 @@ def _bears_out(fact: Mention, claim: Mention) -> bool:
     )
 
 
-def _keys(figure: Figure) -> set[object]:
-    """Return all that an agreeing figure might be filed under. Plain floats are sizes, and may be near."""
+def _index_keys(figure: Figure) -> set[object]:
+    """Return every key that an agreeing figure might be indexed under.
+
+    Plain floats are magnitudes, and a search also tries those near them.
+    """
     keys: set[object] = set()
     for year, month, day in figure.days:
         if year:

@@ -1,4 +1,4 @@
-"""A figure together with the words that say what it is about."""
+"""Finds each figure of a text together with the words that say what it is about."""
 
 import re
 from bisect import bisect_right
@@ -30,6 +30,8 @@ _REACH = 200
 
 @dataclass(frozen=True, eq=False)
 class Mention:
+    """A figure in its sentence, with the words that say what it is about."""
+
     figure: Figure
     text: str
     """The plain text of the whole draft or source."""
@@ -37,9 +39,9 @@ class Mention:
     clause: Span
     """The part of the sentence that is about this figure rather than its neighbours."""
     other_end: Figure | None = None
-    """Of its range."""
+    """The other end of its range, if it is in one."""
     is_listed: bool = False
-    """It stands in a list of figures, and which words are its own is not known."""
+    """Whether it stands in a list of figures, where it is not known which words are its own."""
 
     @property
     def written(self) -> str:
@@ -51,17 +53,25 @@ class Mention:
 
     @cached_property
     def topic(self) -> frozenset[str]:
-        """Return the stems and numbers of its clause. A cell's are also its row's and column's names."""
-        return self._keys(self.clause) | self.label | (self.subject if self.sentence.columns else frozenset())
+        """The stems and numbers of its clause. A cell's are also its row's and column's names."""
+        return (
+            self._keys_around(self.clause)
+            | self.label
+            | (self.subject if self.sentence.columns else frozenset())
+        )
 
     @cached_property
     def context(self) -> frozenset[str]:
-        """Return the stems and numbers of its sentence, and of the line that leads into that."""
-        return self._keys(self.sentence[:2]) | self.label | _keys(self.sentence.lead, self.language)
+        """The stems and numbers of its sentence, and of the line that leads into that."""
+        return (
+            self._keys_around(self.sentence[:2])
+            | self.label
+            | _extract_keys(self.sentence.lead, self.language)
+        )
 
     @property
     def label_text(self) -> str:
-        """Return its column's header, or its key in a record."""
+        """Its column's header, or its key in a record."""
         sentence = self.sentence
         if sentence.columns:
             return "".join(sentence.columns[self._column : self._column + 1])
@@ -70,22 +80,24 @@ class Mention:
 
     @cached_property
     def label(self) -> frozenset[str]:
-        """Return the stems of its label, without any unit."""
+        """The stems of its label, without any unit."""
         text, unit = self.label_text, _LABEL_UNIT.search(self.label_text)
-        return _keys(text[: unit.start()] if unit and unit[1].lower() in UNITS else text, self.language)
+        return _extract_keys(
+            text[: unit.start()] if unit and unit[1].lower() in UNITS else text, self.language
+        )
 
     @cached_property
     def subject(self) -> frozenset[str]:
-        """Return the stems of its record's name, or of the first cell in its row that is no amount."""
+        """The stems of its record's name, or of the first cell in its row that is no amount."""
         cells = f" {self.sentence.text}".split(CELL_BREAK, _MOST_CELLS) if self.sentence.columns else []
         column = next((at for at, cell in enumerate(cells) if _NAMES_A_ROW.search(cell)), 0)
         if cells and column != self._column:
-            return _keys(cells[column], self.language) or frozenset(plain_words(cells[column]))
-        return _keys(self.sentence.lead, self.language) if self.label else frozenset()
+            return _extract_keys(cells[column], self.language) or frozenset(plain_words(cells[column]))
+        return _extract_keys(self.sentence.lead, self.language) if self.label else frozenset()
 
     @cached_property
     def beside(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """Return the two nearest stems before it, and the two after it."""
+        """The two nearest stems before it, and the two after it."""
         if self.clause[1] <= self.figure.start:  # With "respectively", its own words stand further off.
             return tuple(topic_stems(self.text[slice(*self.clause)], self.language)[-2:]), ()
         start, end = (
@@ -102,11 +114,11 @@ class Mention:
         # A row whose first cell is empty has lost the space before its first break.
         return f" {self.text[self.sentence.start : self.figure.start]}".count(CELL_BREAK)
 
-    def _keys(self, span: Span) -> frozenset[str]:
+    def _keys_around(self, span: Span) -> frozenset[str]:
         figure = self.figure
         start, end = max(span[0], figure.start - _REACH), min(span[1], figure.end + _REACH)
         before = self.text[start : min(end, figure.hedge_start or figure.start)]
-        return _keys(f"{before} {self.text[max(start, figure.end) : end]}", self.language)
+        return _extract_keys(f"{before} {self.text[max(start, figure.end) : end]}", self.language)
 
 
 @lru_cache(maxsize=64)
@@ -117,22 +129,22 @@ def find_mentions(parsed: ParsedText) -> Sequence[Mention]:
         sentences = list(run)
         offset, starts = sentences[0].start, [each.start for each in sentences]
         figures = [
-            _shifted(each, offset)
+            _shift(each, offset)
             for each in extract_figures(parsed.text[offset : sentences[-1].end], language)
         ]
         for at, group in groupby(figures, key=lambda figure: bisect_right(starts, figure.start) - 1):
             # What lies between two sentences is a list's number.
             if together := [each for each in group if each.start < sentences[at].end]:
-                found += _in_sentence(parsed.text, sentences[at], together)
+                found += _make_mentions(parsed.text, sentences[at], together)
     return found
 
 
 @lru_cache(maxsize=4096)
-def _keys(text: str, language: str) -> frozenset[str]:
+def _extract_keys(text: str, language: str) -> frozenset[str]:
     return frozenset([*topic_stems(text, language), *filter(str.isdigit, plain_words(text))])
 
 
-def _shifted(figure: Figure, by: int) -> Figure:
+def _shift(figure: Figure, by: int) -> Figure:
     if not by:
         return figure
     return figure._replace(
@@ -143,7 +155,8 @@ def _shifted(figure: Figure, by: int) -> Figure:
     )
 
 
-def _in_sentence(text: str, sentence: Sentence, figures: list[Figure]) -> Iterator[Mention]:
+def _make_mentions(text: str, sentence: Sentence, figures: list[Figure]) -> Iterator[Mention]:
+    """Yield the mentions of one sentence's figures, each with its clause and any range or list."""
     cuts, other_ends, listed = [sentence.start], dict[Figure, Figure](), list[Figure]()
     for first, second in pairwise(figures):
         is_alike, gap = family(first) == family(second), (first.end, max(first.end, second.start))
@@ -160,10 +173,10 @@ def _in_sentence(text: str, sentence: Sentence, figures: list[Figure]) -> Iterat
         elif breaks := list(_CLAUSE_BREAK.finditer(text, *gap)):
             cuts.append(breaks[-1].start())
     cuts.append(sentence.end)
-    own = _respective_clauses(text, sentence, listed)
+    own = _find_respective_clauses(text, sentence, listed)
     for figure in figures:
         at = bisect_right(cuts, figure.start)
-        clause = _cell(text, sentence, figure) if sentence.kind == "row" else (cuts[at - 1], cuts[at])
+        clause = _find_cell(text, sentence, figure) if sentence.kind == "row" else (cuts[at - 1], cuts[at])
         is_unplaced = figure in listed and figure not in own
         mention = Mention(
             figure, text, sentence, own.get(figure, clause), other_ends.get(figure), is_unplaced
@@ -174,12 +187,12 @@ def _in_sentence(text: str, sentence: Sentence, figures: list[Figure]) -> Iterat
         yield mention
 
 
-def _cell(text: str, row: Sentence, figure: Figure) -> Span:
+def _find_cell(text: str, row: Sentence, figure: Figure) -> Span:
     end = text.find(CELL_BREAK, figure.end, row.end)
     return max(row.start, text.rfind(CELL_BREAK, row.start, figure.start)), row.end if end < 0 else end
 
 
-def _respective_clauses(text: str, sentence: Sentence, listed: list[Figure]) -> dict[Figure, Span]:
+def _find_respective_clauses(text: str, sentence: Sentence, listed: list[Figure]) -> dict[Figure, Span]:
     """Return each figure's own words in "A and B rose 1% and 2%, respectively"."""
     if not listed or not _RESPECTIVELY.search(sentence.text):
         return {}

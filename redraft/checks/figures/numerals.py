@@ -1,4 +1,4 @@
-"""What a written number is worth: digits in several conventions, fractions and English words."""
+"""Parses written numbers: digits in several conventions, fractions and English words."""
 
 import re
 import unicodedata
@@ -58,7 +58,7 @@ def spelled_value(written: str) -> float:
 
 
 def digit_readings(written: str) -> tuple[tuple[float, ...], float]:
-    """What the digits may mean, likeliest first, and the worth of the last digit written."""
+    """Return the possible values, likeliest first, and the place value of the last digit written."""
     if written[-1] in _FRACTIONS:
         return (float(written[:-1].strip() or 0) + unicodedata.numeric(written[-1]),), 0.01
     if "/" in written:

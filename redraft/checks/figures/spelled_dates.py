@@ -23,7 +23,7 @@ _TIME = re.compile(
     r"(?: o['’]clock)?(?: ?(?P<half>[ap])(?:m|\.m)\b)?",
     re.IGNORECASE,
 )
-# Few texts have either, and these find that out several times as quickly.
+# Few texts spell out a date or a time, and these rule the rest out several times as quickly.
 _DATE_HINT = re.compile(r" of [JFMASOND]|[JFMASOND][a-z]++ (?:the )?+(?:fi|se|thi|fou|si|ei|ni|te|el|tw)")
 _TIME_HINT = re.compile(r" (?:past|quarter|o['’]clock|(?<=[a-z] )[ap]\.?m\b)|-past")
 
@@ -41,13 +41,13 @@ def times(text: str) -> Iterator[Figure]:
     for match in _TIME.finditer(text) if _TIME_HINT.search(text.lower()) else ():
         written = match["hour"] or match["full"]
         hour = int(written if written.isdigit() else spelled_value(written))
-        morning = hour % 12 * 60 + _offset(match)
+        morning = hour % 12 * 60 + _minutes_past_hour(match)
         halves = (match["half"].lower() == "p",) if match["half"] else (False, True)
         readings = tuple((morning + NOON * each) % (2 * NOON) for each in halves)
         yield Figure(*match.span(), "time", readings, spelled=True)
 
 
-def _offset(match: re.Match[str]) -> int:
+def _minutes_past_hour(match: re.Match[str]) -> int:
     if match["to"]:
         return -15
     past = (match["past"] or "").lower()

@@ -1,4 +1,4 @@
-"""How English words a calculation. The patterns match a sentence whose amounts are each replaced by #."""
+"""Patterns for how English words a calculation, in a sentence whose amounts are each replaced by #."""
 
 import re
 
@@ -13,29 +13,29 @@ _THAN = (
     r"(?:(?P<up>more|higher|greater|larger|bigger|longer)|(?P<down>less|fewer|lower|smaller|shorter)) than"
 )
 _WHOSE = r"(?: the)?(?: [\w-]+){0,2}?(?:['’]s)?"
-_JOURNEY = rf"from {_ROUGHLY}(?P<old>#){_NOUN}{_WHEN} to {_ROUGHLY}(?P<new>#){_NOUN}{_WHEN}"
+_FROM_TO = rf"from {_ROUGHLY}(?P<old>#){_NOUN}{_WHEN} to {_ROUGHLY}(?P<new>#){_NOUN}{_WHEN}"
 MULTIPLES = {"doubled": 2, "tripled": 3, "trebled": 3, "quadrupled": 4, "halved": 0.5}
 SIGNS = {"+": "+", "plus": "+", "-": "-", "−": "-", "minus": "-", "/": "/", "÷": "/", "divided by": "/"}
 SIGN = r"[+−×*÷/x-]|plus|minus|times|divided by|multiplied by"
 _TERM = rf"#(?:/[a-z]+|{_NOUN})"
 
 
-def _patterns(*sources: str) -> list[re.Pattern[str]]:
+def _compile_all(*sources: str) -> list[re.Pattern[str]]:
     return [re.compile(each, re.IGNORECASE) for each in sources]
 
 
-CHANGES = _patterns(
-    rf"{_MOVE}(?: by)? {_ROUGHLY}(?P<by>#){_NOUN},? \(?{_JOURNEY}",
-    rf"{_JOURNEY}(?:,| \(| —) ?(?:an? )?{_MOVE}(?: of| by)? {_ROUGHLY}(?P<by>#)(?! (?:a|per|each|on|from)\b)",
-    rf"{_JOURNEY}(?:,| \(| —) ?an? (?P<by>#) {_MOVE}",
-    rf"(?P<by>#) {_MOVE},? {_JOURNEY}",
+CHANGES = _compile_all(
+    rf"{_MOVE}(?: by)? {_ROUGHLY}(?P<by>#){_NOUN},? \(?{_FROM_TO}",
+    rf"{_FROM_TO}(?:,| \(| —) ?(?:an? )?{_MOVE}(?: of| by)? {_ROUGHLY}(?P<by>#)(?! (?:a|per|each|on|from)\b)",
+    rf"{_FROM_TO}(?:,| \(| —) ?an? (?P<by>#) {_MOVE}",
+    rf"(?P<by>#) {_MOVE},? {_FROM_TO}",
     rf"{_MOVE}(?: by)? {_ROUGHLY}(?P<by>#) to (?P<new>#){_NOUN},? from (?P<old>#)",
     rf"(?P<new>#){_NOUN}{_WHEN}, (?=up|down){_MOVE} (?:{_ROUGHLY}(?P<by>#) )?from (?P<old>#)",
-    rf"{_MOVE}(?: \w+ly)? {_JOURNEY}",
+    rf"{_MOVE}(?: \w+ly)? {_FROM_TO}",
     rf"(?P<new>#){_NOUN}(?:,| is| was| are| were|, which is) (?:(?P<by>#) )?{_THAN}{_WHOSE} (?P<old>#)",
-    rf"(?<!than )(?<!nearly )(?<!almost )\b(?P<times>{'|'.join(MULTIPLES)}),? {_JOURNEY}",
+    rf"(?<!than )(?<!nearly )(?<!almost )\b(?P<times>{'|'.join(MULTIPLES)}),? {_FROM_TO}",
 )
-SHARES = _patterns(
+SHARES = _compile_all(
     rf"(?P<part>#){_NOUN} (?:out )?of (?:the |its |their )?(?P<whole>#){_NOUN}"
     rf"(?:, or| \(|, which is) ?{_ROUGHLY}(?P<share>#)",
     rf"(?P<share>#){_NOUN} \((?P<part>#) (?:out )?of (?P<whole>#)\)",

@@ -1,4 +1,4 @@
-"""What the sources give as a yes, a no or a blank, against what the draft says of it."""
+"""Compares what a draft says of an attribute with the yes, no or blank that the sources give for it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -22,6 +22,8 @@ _MOST_SHARING = 20
 
 
 class _Attribute(NamedTuple):
+    """A label in the sources whose value is a yes, a no or a blank."""
+
     stems: tuple[str, ...]
     joined: str
     parent: frozenset[str]
@@ -29,7 +31,7 @@ class _Attribute(NamedTuple):
     value: bool | None
     line: Line
     in_prose: bool
-    """The sources' running text speaks of it too, and may say otherwise."""
+    """Whether the sources' running text mentions it too, and so may say otherwise."""
 
 
 class _Entry(NamedTuple):
@@ -40,17 +42,17 @@ class _Entry(NamedTuple):
 
 def find_misreported(claim: Claim, index: SourceIndex) -> Iterator[Flaw]:
     """Yield each attribute that the claim reverses, or states where the source leaves it blank."""
-    table, seen = _attributes(index), set()
+    table, seen = _index_attributes(index), set()
     for at, word in enumerate(claim.words if table else ()):
         following = claim.words[at + 1].plain if at + 1 < len(claim.words) else ""
         for attribute in [*table.get(word.stem, ()), *table.get(stem(word.plain + following), ())]:
-            if attribute.joined not in seen and (named := _named(claim, at, attribute)):
+            if attribute.joined not in seen and (named := _match_name(claim, at, attribute)):
                 seen.add(attribute.joined)
-                if flaw := _judge(claim, named, attribute, index):
+                if flaw := _judge_attribute(claim, named, attribute, index):
                     yield flaw
 
 
-def _named(claim: Claim, at: int, attribute: _Attribute) -> list[Word]:
+def _match_name(claim: Claim, at: int, attribute: _Attribute) -> list[Word]:
     """Return the words from `at` on that name the attribute."""
     words = claim.words[at : at + len(attribute.stems) + 2]
     if len(words) > 1 and words[1].plain == "of" and len(attribute.stems) == 1:
@@ -71,7 +73,9 @@ def _named(claim: Claim, at: int, attribute: _Attribute) -> list[Word]:
     return words[: places[-1] + 1] if {words[each].stem for each in places} == set(attribute.stems) else []
 
 
-def _judge(claim: Claim, named: list[Word], attribute: _Attribute, index: SourceIndex) -> Flaw | None:
+def _judge_attribute(
+    claim: Claim, named: list[Word], attribute: _Attribute, index: SourceIndex
+) -> Flaw | None:
     span, line = (named[0].start, named[-1].end), attribute.line
     stance = stance_on(claim.sentence, span)
     if stance == "unclear" or attribute.value == (stance == "affirms"):
@@ -85,7 +89,7 @@ def _judge(claim: Claim, named: list[Word], attribute: _Attribute, index: Source
         # One word, such as "music", is too often meant in another sense.
         strength = (
             "absent"
-            if stance == "affirms" and len(_key_words(line.sentence.text.partition(":")[0])) > 1
+            if stance == "affirms" and len(_split_key(line.sentence.text.partition(":")[0])) > 1
             else "doubt"
         )
         return Flaw("attribute", strength, span, problem, "Remove it, or say that it is not known.", line)
@@ -96,13 +100,16 @@ def _judge(claim: Claim, named: list[Word], attribute: _Attribute, index: Source
 
 
 @lru_cache(maxsize=8)
-def _attributes(index: SourceIndex) -> dict[str, list[_Attribute]]:
-    """Return them under each stem that can open a mention. One on which records differ is left out."""
-    entries = [entry for line in index.lines for entry in _entries(line)]
+def _index_attributes(index: SourceIndex) -> dict[str, list[_Attribute]]:
+    """Return the sources' attributes, under each stem that can open a mention of them.
+
+    One on which records differ is left out.
+    """
+    entries = [entry for line in index.lines for entry in _read_entries(line)]
     table: dict[str, list[_Attribute]] = defaultdict(list)
     if all(truth_of(entry.value) == "other" for entry in entries):
         return table
-    keys = {_key_words(key) for entry in entries for key in entry.keys}
+    keys = {_split_key(key) for entry in entries for key in entry.keys}
     # The first word of CarHeating and CarRadio says only what the record is about.
     prefixes = {word for word, count in Counter(key[0] for key in keys if len(key) > 1).items() if count > 1}
     labelled = {entry.line.position for entry in entries if truth_of(entry.value) != "other"}
@@ -114,9 +121,9 @@ def _attributes(index: SourceIndex) -> dict[str, list[_Attribute]]:
     prose = {stem(word) for words in texts for word in [*words, *map("".join, pairwise(words))]}
     alike: dict[tuple[str, ...], list[_Entry]] = defaultdict(list)
     for entry in entries:
-        alike[_name(entry.keys[-1], prefixes)].append(entry)
-    for name, own in alike.items():
-        values, entry = {truth_of(each.value) for each in own}, own[0]
+        alike[_attribute_name(entry.keys[-1], prefixes)].append(entry)
+    for name, group in alike.items():
+        values, entry = {truth_of(each.value) for each in group}, group[0]
         stems = tuple(stem(word) for word in name if word not in FUNCTION_WORDS)
         if (
             len(values) > 1
@@ -129,7 +136,7 @@ def _attributes(index: SourceIndex) -> dict[str, list[_Attribute]]:
             stem("".join(name)),
             len(entry.keys) > 1 and len(name) == 1 and entry.keys[-1].islower(),
         )
-        parent = frozenset(map(stem, _name(entry.keys[-2], prefixes))) if is_nested else frozenset()
+        parent = frozenset(map(stem, _attribute_name(entry.keys[-2], prefixes))) if is_nested else frozenset()
         stems = stems if len(stems) == len(name) or len(name) > 2 else (joined,)
         attribute = _Attribute(
             stems, joined, parent, value, entry.line, joined in prose or prose.issuperset(stems)
@@ -139,7 +146,7 @@ def _attributes(index: SourceIndex) -> dict[str, list[_Attribute]]:
     return table
 
 
-def _entries(line: Line) -> Iterator[_Entry]:
+def _read_entries(line: Line) -> Iterator[_Entry]:
     """Yield the line's labelled values: a record's field, a "Label: value" line, or a row's cells."""
     sentence = line.sentence
     if sentence.field and sentence.kind == "field":
@@ -153,12 +160,13 @@ def _entries(line: Line) -> Iterator[_Entry]:
 
 
 @lru_cache(maxsize=4096)
-def _key_words(key: str) -> tuple[str, ...]:
+def _split_key(key: str) -> tuple[str, ...]:
     return tuple(plain_words(spell_key(key)))
 
 
-def _name(key: str, prefixes: set[str]) -> tuple[str, ...]:
-    words = _key_words(key)
+def _attribute_name(key: str, prefixes: set[str]) -> tuple[str, ...]:
+    """Return the words of a key that name its attribute, without shared prefixes or verbs like "allows"."""
+    words = _split_key(key)
     words = words[1:] if len(words) > 1 and words[0] in prefixes else words
     words = tuple(word for word in words if word not in _VERBS)
     while words and words[0] in FUNCTION_WORDS:

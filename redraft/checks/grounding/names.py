@@ -1,4 +1,4 @@
-"""Names and quotations that the sources do not have."""
+"""Finds names and quotations that the sources do not have."""
 
 import re
 from collections.abc import Iterator
@@ -33,20 +33,20 @@ def find_unknown_names(
         len(words) > 1 and not any(each.matters and each.written.islower() for each in words)
     ):
         return
-    runs = list(_capitalised(draft, claim))
-    # A name that is also a word, such as Smith, shows itself by standing where the source has a name.
+    runs = list(_find_name_runs(draft, claim))
+    # A name that is also a word, such as Smith, is recognised where the source has a name in its place.
     if words[0].matters and not index.has(words[0]) and not (runs and runs[0].start < 2):
-        yield from _misplaced(draft, claim, range(1), index)
+        yield from _find_misattributed(draft, claim, range(1), index)
     for run in runs:
         name = words[run.start : run.stop]
         absent = [word for word in name if not _is_known(word, index) and not asked.has(word)]
         if not absent:
-            yield from _misplaced(draft, claim, run, index)
+            yield from _find_misattributed(draft, claim, run, index)
         if not absent or "".join(word.plain for word in name) in index.stems or _is_initials(name, index):
             continue
         start, end = name[0].start, name[-1].end - 2 * name[-1].written.endswith(("'s", "’s"))
         said = draft[start:end]
-        if other := _in_its_place(words, run, near, index):
+        if other := _find_source_name(words, run, near, index):
             line, right = other
             problem = f"“{said}” is not in the source, which here has “{right}”."
             yield Flaw("name", "contradicted", (start, end), problem, f"Say “{right}”.", line, right)
@@ -74,17 +74,17 @@ def find_misquoted(parsed: ParsedText, index: SourceIndex, asked: SourceIndex) -
         # A question in quotation marks is usually the user's own, reworded.
         if len(pairs) < _LEAST_QUOTED - 1 or match[0][-2] == "?" or is_abstention(match[0]):
             continue
-        lost = sum(not any(pair in each.pairs for each in (index, asked)) for pair in pairs)
-        if lost:
+        missing = sum(not any(pair in each.pairs for each in (index, asked)) for pair in pairs)
+        if missing:
             around = draft[max(0, match.start() - 40) : match.start()] + draft[match.end() : match.end() + 40]
-            sure = lost >= 2 and 3 * lost >= len(pairs) and bool(_SPEECH.search(around))
+            sure = missing >= 2 and 3 * missing >= len(pairs) and bool(_SPEECH.search(around))
             problem = "The source does not have these words, which the draft gives as a quotation."
             fix = "Quote the source word for word, or drop the quotation marks."
             line = next(iter(index.closest({each for part in parts for each in part}, 1)), None)
             yield Flaw("name", "absent" if sure else "doubt", match.span(), problem, fix, line)
 
 
-def _misplaced(draft: str, claim: Claim, run: range, index: SourceIndex) -> Iterator[Flaw]:
+def _find_misattributed(draft: str, claim: Claim, run: range, index: SourceIndex) -> Iterator[Flaw]:
     """Yield a doubt where the source says the rest of the claim of someone else, and never of this name."""
     name = claim.words[run.start : run.stop]
     own = {word.stem for word in name}
@@ -92,7 +92,7 @@ def _misplaced(draft: str, claim: Claim, run: range, index: SourceIndex) -> Iter
         return
     near = [line for line in index.closest(rest) if rest <= line.content]
     if all(own.isdisjoint(line.stems) for line in near) and (
-        other := _in_its_place(claim.words, run, near, index)
+        other := _find_source_name(claim.words, run, near, index)
     ):
         (line, right), start, end = other, name[0].start, name[-1].end
         problem = f"The source says this of “{right}”, and not of “{draft[start:end]}”."
@@ -106,7 +106,7 @@ def _misplaced(draft: str, claim: Claim, run: range, index: SourceIndex) -> Iter
         )
 
 
-def _capitalised(draft: str, claim: Claim) -> Iterator[range]:
+def _find_name_runs(draft: str, claim: Claim) -> Iterator[range]:
     """Yield the positions of each run of words that look like a name."""
     words = claim.words
     label_end = claim.sentence.start + claim.text.find(":", 0, 60)
@@ -122,7 +122,7 @@ def _capitalised(draft: str, claim: Claim) -> Iterator[range]:
             return word.matters and word.written[0].islower() and not word.written.islower()
         opens = at == 0 or any(mark in draft[words[at - 1].end : word.start] for mark in ':"“*(|')
         if opens and word.written[1:].islower():
-            return rarity(word.plain) == 1 or (at + 1 < len(words) and _joins(draft, words, at + 1))
+            return rarity(word.plain) == 1 or (at + 1 < len(words) and _continues_name(draft, words, at + 1))
         return not _CALENDAR.match(word.plain)
 
     for found, group in groupby(range(len(words)), key=is_name):
@@ -132,7 +132,7 @@ def _capitalised(draft: str, claim: Claim) -> Iterator[range]:
             yield from (range(a, b) for a, b in pairwise([run[0], *cuts, run[-1] + 1]))
 
 
-def _joins(draft: str, words: list[Word], at: int) -> bool:
+def _continues_name(draft: str, words: list[Word], at: int) -> bool:
     """Return whether the word before opens a name, as in "Maria Lopez" and not in "Contact Maria"."""
     before, word = words[at - 1 : at + 1]
     is_next = draft[before.end : word.start] == " " and word.written[0].isupper()
@@ -140,7 +140,7 @@ def _joins(draft: str, words: list[Word], at: int) -> bool:
 
 
 def _is_known(word: Word, index: SourceIndex) -> bool:
-    """Return whether a source has it. "Italy" bears out "Italian", and a full name its initials."""
+    """Return whether a source has the word. "Italy" supports "Italian", and a full name its initials."""
     if index.has(word) or (word.written.isupper() and word.plain in index.initials):
         return True
     return word.plain.endswith(("an", "ans", "ese", "ish", "ic", "i")) and word.plain[:4] in index.openings
@@ -154,7 +154,7 @@ def _is_initials(name: list[Word], index: SourceIndex) -> bool:
     return initials in index.abbreviations
 
 
-def _in_its_place(
+def _find_source_name(
     words: list[Word], run: range, near: list[Line], index: SourceIndex
 ) -> tuple[Line, str] | None:
     """Return the source's name, where the claim repeats a source sentence in all but the name."""

@@ -25,7 +25,7 @@ _FINITE = (
     r"(?:is|are|was|were|has|had|does|did|will|can|[a-z]+n['’]t"
     r"|(?:offer|provide|include|feature|accept|allow|support|come|serve|lack|take|welcome|cater)s)"
 )
-_TURN = re.compile(
+_SCOPE_BREAK = re.compile(
     r"[;:()—|]| [-–] |\b(?:but|however|although|though|while|whereas|yet|despite"
     r"|because|since|so|which|making)\b"
     rf"|(?:,| and) (?=(?:it|its|they|their|the|this|there|you|with|also|{_FINITE})\b)",
@@ -51,12 +51,15 @@ _REACH = 200
 
 
 def stance_on(sentence: Sentence, span: Span) -> Stance:
-    """Return what the sentence does with the words at `span`. Where readers might differ, it is unclear."""
+    """Return whether the sentence affirms or denies the words at `span`.
+
+    Where readers might differ, the stance is "unclear".
+    """
     start, end = span[0] - sentence.start, span[1] - sentence.start
     before, after = sentence.text[max(0, start - _REACH) : start], sentence.text[end : end + _REACH]
     if sentence.columns and CELL_BREAK in before:
         return "unclear"
-    opening, closing = _TURN.split(before)[-1], _TURN.split(after)[0]
+    opening, closing = _SCOPE_BREAK.split(before)[-1], _SCOPE_BREAK.split(after)[0]
     label = sentence.text[: sentence.body - sentence.start] if span[0] >= sentence.body else ""
     lead = f"{sentence.lead} {label}"
     if any(_UNKNOWN.search(part) for part in (opening, closing, lead)) or after.startswith(
@@ -83,6 +86,7 @@ def _stance_of_value(value: str) -> Stance:
 
 
 def _stance_in_clause(opening: str, closing: str, after: str) -> Stance:
+    """Return the stance from the parts of the clause before (`opening`) and after (`closing`) the words."""
     verb, is_object = _OWN_VERB.match(closing), bool(_HAS_VERB.search(opening))
     if verb and is_object:
         # In "it has a garden and breakfast is not served", the second verb has its own subject.

@@ -1,4 +1,4 @@
-"""Statements that say the reverse of the source: by a negation added or dropped, or by an opposite word."""
+"""Finds statements that reverse the source: by a negation added or dropped, or by an opposite word."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
@@ -51,7 +51,7 @@ class _Clause(NamedTuple):
     denied: list[str]
     """For each negation, the stem that it falls on."""
     is_plain: bool
-    """Nothing in it is denied, even by implication."""
+    """Whether nothing in it is denied, even by implication."""
 
 
 def find_negations(claim: Claim, near: list[Line]) -> Iterator[Flaw]:
@@ -62,9 +62,9 @@ def find_negations(claim: Claim, near: list[Line]) -> Iterator[Flaw]:
     is_negative = any(not NEGATORS.isdisjoint(each) for each in (words, *(line.words for line in lines)))
     if not is_negative or claim.sentence.kind == "row" or has_negation(claim.sentence.lead):
         return
-    theirs = [(clause, line) for line in lines for clause in _clauses(line.sentence.text)]
-    for mine in _clauses(claim.text) if theirs else ():
-        (best, line), *rest = sorted(theirs, key=lambda pair: -len(mine.stems & pair[0].stems))
+    source_clauses = [(clause, line) for line in lines for clause in _parse_clauses(line.sentence.text)]
+    for mine in _parse_clauses(claim.text) if source_clauses else ():
+        (best, line), *rest = sorted(source_clauses, key=lambda pair: -len(mine.stems & pair[0].stems))
         shared = mine.stems & best.stems
         if len(shared) < 2 or 2 * len(shared) < len(mine.stems):
             continue
@@ -100,21 +100,23 @@ def _is_denied(stems: frozenset[str], clause: _Clause, is_copy: bool) -> bool:
     return not stems.isdisjoint(after if is_copy else clause.denied)
 
 
-def _clauses(text: str) -> Iterator[_Clause]:
+def _parse_clauses(text: str) -> Iterator[_Clause]:
     """Yield the clauses, since a "not" reaches no further. One that opens with a verb keeps the subject."""
     subject: list[str] = []
     for part in split_clauses(text):
         words = plain_words(part)
         content = [stem(word) for word in words if matters(word)]
         inherited, subject = (subject, subject) if opens_with_verb(part) else ([], content[:1])
-        yield _Clause(words, frozenset(inherited + content), _denials(words), _NEGATIVE.isdisjoint(words))
+        yield _Clause(
+            words, frozenset(inherited + content), _find_negated_stems(words), _NEGATIVE.isdisjoint(words)
+        )
 
 
 def find_opposites(claim: Claim, near: list[Line], index: SourceIndex) -> Iterator[Flaw]:
     """Yield a word that the closest lines lack, where they have its opposite and the claim does not."""
     own = {word.stem for word in claim.words}
     for at, word in enumerate(claim.words):
-        if not (rivals := _opposites_of(word.plain) & index.stems) or not (rivals := rivals - own):
+        if not (opposites := _opposites_of(word.plain) & index.stems) or not (opposites := opposites - own):
             continue
         if any(word.stem in line.stems for line in near):
             continue
@@ -126,7 +128,7 @@ def find_opposites(claim: Claim, near: list[Line], index: SourceIndex) -> Iterat
             places = (
                 place
                 for place, each in enumerate(line.stems)
-                if each in rivals and not context.isdisjoint(line.stems[max(0, place - 3) : place + 4])
+                if each in opposites and not context.isdisjoint(line.stems[max(0, place - 3) : place + 4])
             )
             is_same_matter = len(claim.stems & line.content) >= min(3, len(claim.stems) - 1)
             if is_same_matter and word.stem not in line.stems and (place := next(places, None)) is not None:
@@ -137,7 +139,7 @@ def find_opposites(claim: Claim, near: list[Line], index: SourceIndex) -> Iterat
                 break
 
 
-def _denials(words: Sequence[str]) -> list[str]:
+def _find_negated_stems(words: Sequence[str]) -> list[str]:
     """Return, for each negation, the stem of the word that it falls on."""
     found = []
     for at, word in enumerate(words):
@@ -149,7 +151,7 @@ def _denials(words: Sequence[str]) -> list[str]:
 
 @lru_cache(maxsize=10_000)
 def _opposites_of(word: str) -> frozenset[str]:
-    found = set(_listed().get(stem(word), ()))
+    found = set(_read_opposites().get(stem(word), ()))
     if len(word) > 4:
         found |= {prefix + stem(word) for prefix in _PREFIXES}
         found |= {stem(word[len(each) :]) for each in _PREFIXES if word.startswith(each) and len(word) > 7}
@@ -157,7 +159,7 @@ def _opposites_of(word: str) -> frozenset[str]:
 
 
 @cache
-def _listed() -> dict[str, set[str]]:
+def _read_opposites() -> dict[str, set[str]]:
     table: dict[str, set[str]] = {}
     for entry in _OPPOSITES.replace("\n        /", " /").strip().replace("\n", ";").split(";"):
         one, other = ({stem(word) for word in side.split()} for side in entry.split("/"))

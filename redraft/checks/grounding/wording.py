@@ -1,4 +1,4 @@
-"""Measures how well the sources bear out a claim's words."""
+"""Measures how well the sources support a claim's words."""
 
 import re
 from itertools import pairwise
@@ -14,10 +14,12 @@ _SUMS_UP = re.compile(
     r"|recommend|enjoy)",
     re.IGNORECASE,
 )
-"""A claim with one of these draws several people's opinions together."""
+"""Words that mark a claim as a summary of several people's opinions."""
 
 
 class Wording(NamedTuple):
+    """How far a claim's words depart from the sources."""
+
     new: list[Word]
     """The words that neither the sources nor the task have."""
     measures: dict[str, float]
@@ -25,7 +27,7 @@ class Wording(NamedTuple):
 
 def measure_wording(claim: Claim, near: list[Line], index: SourceIndex, asked: SourceIndex) -> Wording:
     """Compare the claim with its closest lines. Shares are damped, since two or three words prove little."""
-    content, new = [word for word in claim.words if word.matters], _new_words(claim, index, asked)
+    content, new = [word for word in claim.words if word.matters], _find_new_words(claim, index, asked)
     close = frozenset().union(*(line.keys for line in near))
     labelled = frozenset().union(*(line.keys for line in near if line.sentence.kind in ("field", "row")))
     # A figure that the closest lines share ties the claim to them, as a word does.
@@ -43,7 +45,7 @@ def measure_wording(claim: Claim, near: list[Line], index: SourceIndex, asked: S
     return Wording(new, measures)
 
 
-def _new_words(claim: Claim, index: SourceIndex, asked: SourceIndex) -> list[Word]:
+def _find_new_words(claim: Claim, index: SourceIndex, asked: SourceIndex) -> list[Word]:
     halves = {word for a, b in pairwise(claim.words) if a.plain + b.plain in index.stems for word in (a, b)}
     return [
         word

@@ -1,4 +1,4 @@
-"""The first stage, which needs no model: the rubric's checks."""
+"""Runs the rubric's checks: the first stage, which needs no model."""
 
 from collections.abc import Mapping, Sequence
 
@@ -12,19 +12,22 @@ _NEEDS_SOURCE = "A source to check the draft against"
 
 
 def run_checks(rubric: Rubric, task: Task, draft: str) -> Assessment:
-    """Return what the checks are sure of. It has no doubts, and no thresholds apply."""
+    """Return an assessment from the checks' sure findings. It has no doubts, and no thresholds apply."""
     task = task.under(rubric.constraints)
     ran = [each for each in rubric.criteria if each.name in rubric.checks and applies(each.name, task, draft)]
-    findings = [finding for each in ran for finding in _run(each, task, draft) if finding.strength != "doubt"]
+    findings = [
+        finding for each in ran for finding in _run_check(each, task, draft) if finding.strength != "doubt"
+    ]
     missing = (_NEEDS_SOURCE,) if rubric.needs_sources and not task.sources else ()
-    results = [_result(each, findings, rubric) for each in ran]
+    results = [_build_result(each, findings, rubric) for each in ran]
     failed = any(result.verdict == "fail" for result in results)
-    reason = None if failed else _why_unsure(draft, results, missing)
+    reason = None if failed else _reason_unknown(draft, results, missing)
+    summary = reason or _summarise(results, findings, rubric)
     return Assessment(
-        verdict=_verdict(results, reason),
+        verdict=_decide_verdict(results, reason),
         score=overall_score(results, rubric),
         reason=reason,
-        critique=f"{reason or _summary(results, findings, rubric)} {_left_out(results, rubric)}".strip(),
+        critique=f"{summary} {_describe_unchecked(results, rubric)}".strip(),
         criteria=tuple(results),
         findings=tuple(findings),
         missing=missing,
@@ -35,7 +38,7 @@ def find_doubts(rubric: Rubric, task: Task, draft: str) -> tuple[Finding, ...]:
     """Return what the checks noticed and cannot be sure of."""
     asked = (each for each in rubric.criteria if each.name in rubric.checks and each.name in AGAINST_SOURCES)
     return tuple(
-        finding for each in asked for finding in _run(each, task, draft) if finding.strength == "doubt"
+        finding for each in asked for finding in _run_check(each, task, draft) if finding.strength == "doubt"
     )
 
 
@@ -49,10 +52,10 @@ def with_cleared(found: Assessment, reasons: Mapping[int, str], rubric: Rubric) 
     ]
     checks = {each.name: each for each in rubric.criteria if each.name in rubric.checks}
     results = [
-        _result(checks[each.criterion], findings, rubric) if each.criterion in checks else each
+        _build_result(checks[each.criterion], findings, rubric) if each.criterion in checks else each
         for each in found.criteria
     ]
-    verdict = _verdict(
+    verdict = _decide_verdict(
         results, unsure := next((each.note for each in results if each.verdict == "unknown"), None)
     )
     judged = {
@@ -73,7 +76,7 @@ def keep_cleared(found: Assessment, earlier: Assessment | None, rubric: Rubric) 
     )
 
 
-def _run(criterion: Criterion, task: Task, draft: str) -> list[Finding]:
+def _run_check(criterion: Criterion, task: Task, draft: str) -> list[Finding]:
     origin = {"found_by": f"{criterion.name} check", "draft_id": content_id(draft)}
     return [
         finding.model_copy(update={**origin, "blocking": finding.blocking and criterion.blocking})
@@ -81,7 +84,7 @@ def _run(criterion: Criterion, task: Task, draft: str) -> list[Finding]:
     ]
 
 
-def _result(criterion: Criterion, findings: Sequence[Finding], rubric: Rubric) -> CriterionResult:
+def _build_result(criterion: Criterion, findings: Sequence[Finding], rubric: Rubric) -> CriterionResult:
     own = [each for each in findings if each.criterion == criterion.name and not each.unverified]
     failed, noun = any(is_material(each, rubric) for each in own), "minor point"
     noun = "defect" if failed else noun
@@ -94,11 +97,11 @@ def _result(criterion: Criterion, findings: Sequence[Finding], rubric: Rubric) -
     )
 
 
-def _verdict(results: Sequence[CriterionResult], unsure: str | None) -> Verdict:
+def _decide_verdict(results: Sequence[CriterionResult], unsure: str | None) -> Verdict:
     return "fail" if any(each.verdict == "fail" for each in results) else "unknown" if unsure else "pass"
 
 
-def _summary(results: Sequence[CriterionResult], findings: Sequence[Finding], rubric: Rubric) -> str:
+def _summarise(results: Sequence[CriterionResult], findings: Sequence[Finding], rubric: Rubric) -> str:
     material = worst_first(findings, rubric)
     if not material:
         names = in_words([result.criterion for result in results], "or")
@@ -107,18 +110,18 @@ def _summary(results: Sequence[CriterionResult], findings: Sequence[Finding], ru
     return f"The checks found {counted(len(material), 'defect')}{lead} {findings[material[0]].problem}"
 
 
-def _left_out(results: Sequence[CriterionResult], rubric: Rubric) -> str:
+def _describe_unchecked(results: Sequence[CriterionResult], rubric: Rubric) -> str:
     checked = {result.criterion for result in results}
-    idle = [name for name in rubric.checks if name not in {*checked, "constraints"}]
+    inapplicable = [name for name in rubric.checks if name not in {*checked, "constraints"}]
     unread = [each.name for each in rubric.criteria if each.name not in rubric.checks]
     sentences = [
-        f"Nothing to check for {in_words(idle, 'or')}." if idle and results else "",
+        f"Nothing to check for {in_words(inapplicable, 'or')}." if inapplicable and results else "",
         f"Not checked, since that takes a model or a person: {in_words(unread, 'or')}." if unread else "",
     ]
     return " ".join(sentences).strip()
 
 
-def _why_unsure(draft: str, results: Sequence[CriterionResult], missing: Sequence[str]) -> str | None:
+def _reason_unknown(draft: str, results: Sequence[CriterionResult], missing: Sequence[str]) -> str | None:
     if not draft.strip():
         return "The draft is empty."
     if missing:

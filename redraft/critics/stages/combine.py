@@ -1,4 +1,4 @@
-"""One assessment from what the checks and the verifier found, and what a model reported."""
+"""Combines a model's report with what the checks and the verifier found."""
 
 from collections.abc import Sequence
 
@@ -15,17 +15,19 @@ from redraft.text.words import terms_and_numbers
 
 def combine(checked: Assessment, report: Report, task: Task, draft: str, rubric: Rubric) -> Assessment:
     """Return the assessment with the model's report added, as far as that can be verified."""
-    checked = with_cleared(checked, _traced(checked, report, task), rubric)
+    checked = with_cleared(checked, _find_cleared(checked, report, task), rubric)
     reported = (Finding(**each.model_dump(), found_by="critic") for each in report.findings)
     findings = [*checked.findings]
     for finding in (verified(each, task, draft, rubric) for each in reported):
-        if not any(_repeats(finding, earlier) for earlier in findings):
+        if not any(_is_duplicate(finding, earlier) for earlier in findings):
             findings.append(finding)
     results = [
-        result for each in rubric.criteria if (result := _result(each, checked, report, findings, rubric))
+        result
+        for each in rubric.criteria
+        if (result := _build_result(each, checked, report, findings, rubric))
     ]
     failed = any(result.verdict == "fail" for result in results)
-    reason = None if failed else _why_unsure(results, report, checked)
+    reason = None if failed else _reason_unknown(results, report, checked)
     verdict: Verdict = "fail" if failed else "unknown" if reason else "pass"
     missing = checked.missing or tuple(text for text in report.missing if text.strip())
     return Assessment(
@@ -42,30 +44,30 @@ def combine(checked: Assessment, report: Report, task: Task, draft: str, rubric:
     )
 
 
-def _traced(checked: Assessment, report: Report, task: Task) -> dict[int, str]:
-    """Return, by position, the absent findings whose origin the model has shown in the sources' own words."""
+def _find_cleared(checked: Assessment, report: Report, task: Task) -> dict[int, str]:
+    """Return why each absent finding is cleared, by position, where the model quoted its real origin."""
     reasons = {}
     for at, finding in enumerate(checked.findings):
-        for said in report.cleared if finding.strength == "absent" and not finding.unverified else ():
-            quotes = [quote for quote in said.evidence if terms_and_numbers(quote)]
+        for cleared in report.cleared if finding.strength == "absent" and not finding.unverified else ():
+            quotes = [quote for quote in cleared.evidence if terms_and_numbers(quote)]
             is_real = all(any(locate(quote, source.text) for source in task.sources) for quote in quotes)
             # Any true sentence can be quoted, but only one with a figure can yield another.
             has_figure = finding.criterion != "figures" or any(
                 find_mentions(parse_text(each)) for each in quotes
             )
-            if quotes and is_real and has_figure and locate(finding.quote or "", said.quote):
+            if quotes and is_real and has_figure and locate(finding.quote or "", cleared.quote):
                 shown = "; ".join(f"“{quote}”" for quote in quotes)
-                reasons[at] = f"The critic traced it to the source: {shown}. {said.working}".strip()
+                reasons[at] = f"The critic traced it to the source: {shown}. {cleared.working}".strip()
     return reasons
 
 
-def _repeats(finding: Finding, earlier: Finding) -> bool:
+def _is_duplicate(finding: Finding, earlier: Finding) -> bool:
     same_place = finding.span is not None and finding.span == earlier.span
     no_worse = (finding.severity or 0) <= (earlier.severity or 0)
     return same_place and no_worse and finding.criterion == earlier.criterion and not earlier.unverified
 
 
-def _result(
+def _build_result(
     criterion: Criterion, checked: Assessment, report: Report, findings: Sequence[Finding], rubric: Rubric
 ) -> CriterionResult | None:
     own = [finding for finding in findings if finding.criterion == criterion.name]
@@ -84,18 +86,22 @@ def _result(
         note = ran.note if ran and ran.score == score else None
         return result.model_copy(update={"score": score, "note": note})
     said = next(each for each in report.criteria if each.criterion == criterion.name)
-    verdict = "fail" if failed else _without_material_finding(said, own)
+    verdict = "fail" if failed else _verdict_without_material_finding(said, own)
     return result.model_copy(update={"verdict": verdict, "score": said.score, "note": said.note})
 
 
-def _without_material_finding(said: ReportedResult, findings: Sequence[Finding]) -> Verdict:
+def _verdict_without_material_finding(said: ReportedResult, findings: Sequence[Finding]) -> Verdict:
+    """Return the verdict on a criterion that has no material finding.
+
+    The model's fail becomes a pass if its worst finding is verified but minor, and otherwise unknown.
+    """
     if said.verdict != "fail":
         return said.verdict
     worst = max(findings, key=lambda finding: (finding.severity or 0, not finding.unverified), default=None)
     return "pass" if worst and not worst.unverified else "unknown"
 
 
-def _why_unsure(results: Sequence[CriterionResult], report: Report, checked: Assessment) -> str | None:
+def _reason_unknown(results: Sequence[CriterionResult], report: Report, checked: Assessment) -> str | None:
     if checked.missing or any(result.verdict == "unknown" for result in checked.criteria):
         return checked.reason
     unsure = [result.criterion for result in results if result.verdict == "unknown"]
@@ -108,7 +114,10 @@ def _why_unsure(results: Sequence[CriterionResult], report: Report, checked: Ass
 
 
 def critique_after(checked: Assessment, said: str | None) -> str | None:
-    """Return the model's critique after what the checks failed. Alone, its words could read as a pass."""
+    """Return the model's critique, prefixed with the criteria that the checks failed.
+
+    Alone, the model's words could read as a pass.
+    """
     failed = ", ".join(result.criterion for result in checked.criteria if result.verdict == "fail")
     who = "the checks or the verifier" if checked.claims else "the checks"
     return f"{f'Failed by {who}: {failed}.' if failed else ''} {said or ''}".strip() or None

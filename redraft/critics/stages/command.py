@@ -1,4 +1,4 @@
-"""An outside check: a command's exit status answers a criterion, and no model can overrule a failure."""
+"""Runs an outside check: a command whose exit status answers a criterion. No model can overrule a fail."""
 
 import time
 from dataclasses import dataclass
@@ -32,15 +32,17 @@ class OutsideCheck:
             verdict="pass" if run.passed else "fail",
             score=float(run.passed),
             blocking=True,
-            note=self._summary(run),
+            note=self._summarise(run),
         )
-        found = with_result(so_far, result, () if run.passed else [self._finding(run, draft)], self._rubric)
+        found = with_result(
+            so_far, result, () if run.passed else [self._make_finding(run, draft)], self._rubric
+        )
         return found.model_copy(update={"outside": (*so_far.outside, run)})
 
-    def _finding(self, run: OutsideRun, draft: str) -> Finding:
+    def _make_finding(self, run: OutsideRun, draft: str) -> Finding:
         return Finding(
             criterion=self.name,
-            problem=self._summary(run),
+            problem=self._summarise(run),
             evidence=run.output or None,
             severity=5,
             blocking=True,
@@ -49,7 +51,7 @@ class OutsideCheck:
             draft_id=content_id(draft),
         )
 
-    def _summary(self, run: OutsideRun) -> str:
+    def _summarise(self, run: OutsideRun) -> str:
         if run.exit_code is None:
             return f"The {self.name} check did not finish within {self._command.timeout:g} s."
         outcome = "passed" if run.passed else f"failed, with exit status {run.exit_code}"
@@ -58,7 +60,10 @@ class OutsideCheck:
 
 @dataclass(frozen=True)
 class _Invocation:
-    """Shaped like a model, so that the loop counts its time and can decline it like any other call."""
+    """One run of a command, with a model's interface.
+
+    The loop can then count its time, and decline it like any other call.
+    """
 
     name: str
     command: Command

@@ -22,18 +22,22 @@ from redraft.records.wording import counted
 from redraft.text.words import Span
 
 PASSAGE_SIZE = 1_500
-"""In bytes: about 250 words, which with a claim is most of what the model can take in."""
+"""A passage's size in bytes: about 250 words, which with a claim is most of what the model can take in."""
 _SUPPORTED, _CONTRADICTED = 0.5, 0.95
-_SURE = 3
+_SURE_LOG_ODDS = 3
 """The log odds against a claim, in a draft that fails, from which it is called unsupported."""
 
 
 class Readers(NamedTuple):
+    """The entailment models for English and for other languages."""
+
     english: Reader
     multilingual: Reader
 
 
 class LocalVerifier:
+    """The stage that verifies a draft's claims with a local entailment model."""
+
     name = "local"
 
     def __init__(
@@ -55,15 +59,15 @@ class LocalVerifier:
             context.on_failure(error)
             return interrupted(so_far, error)
         result, compared = estimate(so_far, task, draft, self._rubric, readings), compare_claims(task, draft)
-        verdict, note = self._verdict(result, len(readings), len(compared) - len(readings), why_unread)
-        findings = [] if verdict == "pass" else self._findings(result, verdict, task, draft)
+        verdict, note = self._decide_verdict(result, len(readings), len(compared) - len(readings), why_unread)
+        findings = [] if verdict == "pass" else self._select_findings(result, verdict, task, draft)
         # A score is an estimate, so without a sure claim it blocks nothing.
         blocking = self._criterion.blocking and (verdict == "pass" or any(each.blocking for each in findings))
         judged = CriterionResult(
             criterion=self._criterion.name, verdict=verdict, score=result.alone, blocking=blocking, note=note
         )
         sure = {each.span for each in findings if not each.unverified}
-        claims = tuple(_record(each, readings, sure, why_unread, task, draft) for each in compared)
+        claims = tuple(_make_claim_record(each, readings, sure, why_unread, task, draft) for each in compared)
         found = with_result(so_far, judged, findings, self._rubric).model_copy(
             update={"score": result.score, "claims": claims}
         )
@@ -84,14 +88,16 @@ class LocalVerifier:
             is_english = claim.sentence.language == "en" and 5 * foreign <= sum(line.size for line in lines)
             passage, clauses = state_lines(lines), split_statement(state_claim(claim.sentence))
             (english if is_english else other)[claim.span] = [(passage, clause) for clause in clauses]
-        readings = _weakest(self._readers.english, english)
+        readings = _read_weakest_clauses(self._readers.english, english)
         try:
-            readings |= _weakest(self._readers.multilingual, other)
+            readings |= _read_weakest_clauses(self._readers.multilingual, other)
         except ModelError as error:  # The English drafts of the batch can do without it.
             return readings, str(error)
         return readings, "It is past the rubric's limit on claims."
 
-    def _verdict(self, result: Estimate, read: int, unread: int, why_unread: str) -> tuple[Verdict, str]:
+    def _decide_verdict(
+        self, result: Estimate, read: int, unread: int, why_unread: str
+    ) -> tuple[Verdict, str]:
         if not read:
             why = why_unread if unread else "The draft makes no claim that a source could bear out."
             return "unknown", f"{why} A person has to read it."
@@ -115,20 +121,22 @@ class LocalVerifier:
             )
         return "pass", f"The local verifier read {total}, and found no likely fault."
 
-    def _findings(self, result: Estimate, verdict: Verdict, task: Task, draft: str) -> list[Finding]:
-        """Return the sure ones, then the doubts. A claim that a check has faulted is left to that."""
+    def _select_findings(self, result: Estimate, verdict: Verdict, task: Task, draft: str) -> list[Finding]:
+        """Return the sure findings, then the doubts. A claim that a check has faulted is left to it."""
         read = [(each, each.reading) for each in result.claims if each.reading]
         weak = [(each, said) for each, said in read if said.supports < _SUPPORTED or is_questioned(each)]
         weak = weak or ([] if result.faults else read[:1])
-        is_sure = [verdict == "fail" and each.signals["discounted"] >= _SURE for each, _ in weak]
-        found = [self._finding(*pair, sure, task, draft) for pair, sure in zip(weak, is_sure, strict=True)]
+        is_sure = [verdict == "fail" and each.signals["discounted"] >= _SURE_LOG_ODDS for each, _ in weak]
+        found = [
+            self._make_finding(*pair, sure, task, draft) for pair, sure in zip(weak, is_sure, strict=True)
+        ]
         return [each for each in found if not each.unverified] + [each for each in found if each.unverified][
             :MOST_DOUBTS
         ]
 
-    def _finding(self, claim: Scored, reading: Reading, sure: bool, task: Task, draft: str) -> Finding:
+    def _make_finding(self, claim: Scored, reading: Reading, sure: bool, task: Task, draft: str) -> Finding:
         (start, end), index = claim.compared.claim.span, index_sources(task)
-        line = _closest_line(claim.compared, task)
+        line = _find_closest_line(claim.compared, task)
         if reading.contradicts >= 0.5:
             problem = "The source contradicts this." if sure else "The source may contradict this."
         else:
@@ -148,12 +156,12 @@ class LocalVerifier:
             blocking=sure and self._criterion.blocking,
             fix="Say what the source says, or remove the sentence.",
             found_by=LOCAL_VERIFIER,
-            unverified=None if sure else _support(reading),
+            unverified=None if sure else _describe_support(reading),
             draft_id=content_id(draft),
         )
 
 
-def _weakest(reader: Reader, claims: Mapping[Span, list[Pair]]) -> dict[Span, Reading]:
+def _read_weakest_clauses(reader: Reader, claims: Mapping[Span, list[Pair]]) -> dict[Span, Reading]:
     """Return, for each claim, the reading of its least supported clause."""
     pairs = [pair for own in claims.values() for pair in own]
     readings = dict(zip(pairs, reader.read(pairs), strict=True))
@@ -172,7 +180,7 @@ def is_questioned(claim: Scored) -> bool:
     )
 
 
-def _record(
+def _make_claim_record(
     compared: Compared,
     readings: Mapping[Span, Reading],
     sure: set[Span | None],
@@ -180,21 +188,21 @@ def _record(
     task: Task,
     draft: str,
 ) -> Claim:
-    (start, end), line = compared.claim.span, _closest_line(compared, task)
+    (start, end), line = compared.claim.span, _find_closest_line(compared, task)
     reading = readings.get((start, end))
     is_supported = reading is not None and reading.supports >= _SUPPORTED
     verdict: ClaimVerdict = (
         "unsupported" if (start, end) in sure else "supported" if is_supported else "unknown"
     )
     passage = index_sources(task).passage(line) if line and reading else None
-    note = _support(reading) if reading else why_unread
+    note = _describe_support(reading) if reading else why_unread
     return Claim(text=draft[start:end], start=start, end=end, verdict=verdict, passage=passage, note=note)
 
 
-def _closest_line(compared: Compared, task: Task) -> Line | None:
+def _find_closest_line(compared: Compared, task: Task) -> Line | None:
     """Return the line that is most like the claim, or else the one that the model's passage began with."""
     return next(iter(compared.near or index_sources(task).lines), None)
 
 
-def _support(reading: Reading) -> str:
+def _describe_support(reading: Reading) -> str:
     return f"The model puts the source's support for it at {min(max(reading.supports, 0.01), 0.99):.0%}."

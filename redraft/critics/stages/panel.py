@@ -1,4 +1,4 @@
-"""Several critics judge a draft at once and apart, and then vote."""
+"""Has several critics judge a draft independently and in parallel, and counts their votes."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -28,15 +28,17 @@ class PanelCritic:
     def judge(self, task: Task, draft: str, so_far: Assessment, context: Context) -> Assessment:
         if not self._asked:
             return so_far
-        looks = together(lambda each: each.judge(task, draft, so_far, context), [*self._members.values()])
-        views = dict(zip(self._members, looks, strict=True))
+        assessments = together(
+            lambda each: each.judge(task, draft, so_far, context), [*self._members.values()]
+        )
+        views = dict(zip(self._members, assessments, strict=True))
         votes = tuple(self._vote(name, view, so_far) for name, view in views.items())
-        outcome = _outcome(votes, self._quorum)
+        outcome = _decide_outcome(votes, self._quorum)
         if outcome == "unknown" and (lost := next((vote for vote in votes if vote.error), None)):
             failure = ModelError(lost.error or "", raw=lost.raw_reply)
             return interrupted(so_far, failure).model_copy(update={"votes": votes})
         heard = {name: view for name, view in views.items() if not view.error}
-        return self._together(self._with_cleared(so_far, [*heard.values()]), heard, votes, outcome)
+        return self._combine_views(self._with_cleared(so_far, [*heard.values()]), heard, votes, outcome)
 
     def _with_cleared(self, so_far: Assessment, views: Sequence[Assessment]) -> Assessment:
         """Return the assessment with each absent figure cleared that a quorum traced to the sources."""
@@ -66,22 +68,25 @@ class PanelCritic:
             }
         )
 
-    def _together(
+    def _combine_views(
         self, so_far: Assessment, heard: Mapping[str, Assessment], votes: tuple[Vote, ...], outcome: Verdict
     ) -> Assessment:
-        tally = _tally(votes, outcome, self._quorum)
-        findings = _merged({name: view.findings[len(so_far.findings) :] for name, view in heard.items()})
+        """Return the panel's assessment, from those of the members whose calls succeeded."""
+        tally = _describe_tally(votes, outcome, self._quorum)
+        findings = _merge_findings(
+            {name: view.findings[len(so_far.findings) :] for name, view in heard.items()}
+        )
         if outcome != "fail":
-            findings = [self._outvoted(finding) for finding in findings]
+            findings = [self._mark_outvoted(finding) for finding in findings]
         results = [
             result
             for criterion in self._rubric.criteria
-            if (result := self._result(criterion.name, so_far, [*heard.values()], findings, outcome))
+            if (result := self._build_result(criterion.name, so_far, [*heard.values()], findings, outcome))
         ]
         failed = "fail" in (so_far.verdict, outcome)
         doubt = so_far.reason if so_far.missing or so_far.criteria else None
         reason = None if failed else doubt or (tally if outcome == "unknown" else None)
-        missing = so_far.missing or _once([view.missing for view in heard.values()])
+        missing = so_far.missing or _merge_unique([view.missing for view in heard.values()])
         return so_far.model_copy(
             update={
                 "verdict": "fail" if failed else "unknown" if reason else "pass",
@@ -90,20 +95,20 @@ class PanelCritic:
                 "critique": critique_after(so_far, tally),
                 "criteria": tuple(results),
                 "findings": (*so_far.findings, *findings),
-                "preserve": _once([view.preserve for view in heard.values()]),
+                "preserve": _merge_unique([view.preserve for view in heard.values()]),
                 "missing": missing if failed or reason else (),
                 "critic_model": self.name,
                 "votes": votes,
             }
         )
 
-    def _outvoted(self, finding: Finding) -> Finding:
+    def _mark_outvoted(self, finding: Finding) -> Finding:
         if not is_material(finding, self._rubric):
             return finding
         doubt = "Too few of the panel failed the draft."
         return finding.model_copy(update={"unverified": doubt, "blocking": False})
 
-    def _result(
+    def _build_result(
         self,
         name: str,
         so_far: Assessment,
@@ -127,16 +132,16 @@ class PanelCritic:
         )
 
 
-def _outcome(votes: Sequence[Vote], quorum: int) -> Verdict:
-    """Return the side with the quorum, and a lead that the critics whose calls failed could not close."""
+def _decide_outcome(votes: Sequence[Vote], quorum: int) -> Verdict:
+    """Return the side that has the quorum and a lead that failed calls could not close, or "unknown"."""
     count = Counter(vote.verdict for vote in votes)
-    unheard = sum(vote.error is not None for vote in votes)
+    errors = sum(vote.error is not None for vote in votes)
     leader: Verdict = "pass" if count["pass"] > count["fail"] else "fail"
     lead = abs(count["pass"] - count["fail"])
-    return leader if count[leader] >= quorum and lead > unheard else "unknown"
+    return leader if count[leader] >= quorum and lead > errors else "unknown"
 
 
-def _tally(votes: Sequence[Vote], outcome: Verdict, quorum: int) -> str:
+def _describe_tally(votes: Sequence[Vote], outcome: Verdict, quorum: int) -> str:
     count = Counter(vote.verdict for vote in votes)
     if outcome != "unknown":
         return f"{count[outcome]} of {len(votes)} critics {outcome}ed the draft."
@@ -144,30 +149,32 @@ def _tally(votes: Sequence[Vote], outcome: Verdict, quorum: int) -> str:
     return f"The panel {why}: {count['pass']} passed the draft and {count['fail']} failed it."
 
 
-def _merged(by_member: Mapping[str, Sequence[Finding]]) -> list[Finding]:
+def _merge_findings(by_member: Mapping[str, Sequence[Finding]]) -> list[Finding]:
     """Return one finding for each defect: the gravest account of it, credited to all who found it."""
     groups: list[dict[str, Finding]] = []
     for name, findings in by_member.items():
         for finding in findings:
             alike = (
-                each for each in groups if name not in each and _same(finding, next(iter(each.values())))
+                each
+                for each in groups
+                if name not in each and _is_same_defect(finding, next(iter(each.values())))
             )
             if (group := next(alike, None)) is None:
                 groups.append(group := {})
             group[name] = finding
     return [
         max(group.values(), key=lambda each: each.severity or 0).model_copy(
-            update={"found_by": _credit(*group)}
+            update={"found_by": _name_critics(*group)}
         )
         for group in groups
     ]
 
 
-def _credit(*names: str) -> str:
+def _name_critics(*names: str) -> str:
     return f"{in_words(names)} {'critics' if names[1:] else 'critic'}"
 
 
-def _same(one: Finding, other: Finding) -> bool:
+def _is_same_defect(one: Finding, other: Finding) -> bool:
     if (one.criterion, one.unverified) != (other.criterion, other.unverified):
         return False
     if one.span and other.span:
@@ -176,5 +183,5 @@ def _same(one: Finding, other: Finding) -> bool:
     return one.quote == other.quote and (same_need or words(one.problem) == words(other.problem))
 
 
-def _once(lists: Sequence[Sequence[str]]) -> tuple[str, ...]:
+def _merge_unique(lists: Sequence[Sequence[str]]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(text for texts in lists for text in texts))

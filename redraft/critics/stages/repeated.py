@@ -8,7 +8,10 @@ from redraft.records import Assessment, Task
 
 
 class Repeated:
-    """The first judgement gives the verdict and the findings, and the mean of all gives the score."""
+    """A stage that is run several times on each draft.
+
+    The first judgement gives the verdict and the findings, and the mean of all gives the score.
+    """
 
     def __init__(self, stage: Stage, times: int) -> None:
         self.name = stage.name
@@ -16,16 +19,16 @@ class Repeated:
         self._times = times
 
     def judge(self, task: Task, draft: str, so_far: Assessment, context: Context) -> Assessment:
-        looks = []
+        assessments = []
         # In turn, since the requests are identical and a resumed run replays them in the order saved.
         for _ in range(self._times):
-            looks.append(self._stage.judge(task, draft, so_far, context))
-            if looks[-1].error:
-                return looks[-1]
-        scores = tuple(look.score for look in looks if look.score is not None)
-        if looks[0].score is None:
-            return looks[0]
-        return looks[0].model_copy(update={"scores": scores, "score": round(fmean(scores), 6)})
+            assessments.append(self._stage.judge(task, draft, so_far, context))
+            if assessments[-1].error:
+                return assessments[-1]
+        scores = tuple(each.score for each in assessments if each.score is not None)
+        if assessments[0].score is None:
+            return assessments[0]
+        return assessments[0].model_copy(update={"scores": scores, "score": round(fmean(scores), 6)})
 
 
 def noise(one: Assessment, other: Assessment) -> float | None:

@@ -1,4 +1,4 @@
-"""One model answering, in a fresh context, the criteria that nothing more trusted answers."""
+"""Asks one model, in a fresh context, about the criteria that no check or verifier answers."""
 
 from functools import partial
 
@@ -17,7 +17,7 @@ _MOST_HINTS = 10
 
 class RubricCritic:
     def __init__(self, rubric: Rubric, model: Model, focus: str = "") -> None:
-        """`focus` is the role that it reads in, as a member of a panel."""
+        """Set up the critic. `focus` is the role that it reads in, as a member of a panel."""
         self.name = model.name
         self._rubric = rubric
         self._model = model
@@ -34,13 +34,15 @@ class RubricCritic:
             data=[draft, task.prompt or "", *(source.text for source in task.sources)],
         )
         try:
-            report = answer(self._model, self._request(task, draft, so_far, context), parse, context.ask)
+            report = answer(
+                self._model, self._build_request(task, draft, so_far, context), parse, context.ask
+            )
         except ModelError as error:
             return interrupted(so_far, error)
         assessment = combine(so_far, report, task, draft, self._rubric)
         return assessment.model_copy(update={"critic_model": self._model.name})
 
-    def _request(self, task: Task, draft: str, so_far: Assessment, context: Context) -> Request:
+    def _build_request(self, task: Task, draft: str, so_far: Assessment, context: Context) -> Request:
         # A command's output has timings in it, so a resumed run would not find this request's saved reply.
         found = (
             each.model_copy(update={"evidence": None})
@@ -76,6 +78,7 @@ class RubricCritic:
 
 
 def example_sections(rubric: Rubric) -> list[Section]:
+    """Return the rubric's examples as sections of a prompt."""
     return [
         (f"example {number} {part}", text)
         for number, each in enumerate(rubric.examples, 1)

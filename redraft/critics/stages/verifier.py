@@ -23,10 +23,10 @@ from redraft.records.assessment import Claim, ClaimVerdict
 from redraft.records.rubric import Verification
 from redraft.records.wording import counted
 
-_AT_ONCE = 4
+_PARALLEL_CALLS = 4
 _SCHEMA = choice_schema("verdict", ["supported", "unsupported", "no_claim", "unknown"])
 _Key = tuple[str, str]
-"""A claim, and the passage that it is held to."""
+"""A claim, and the passage that it is checked against."""
 
 
 class _Ruling(BaseModel):
@@ -49,18 +49,19 @@ class ClaimVerifier:
         prepared = [
             _prepare(task, each, draft, self._settings.passage_size) for each in evidence.find_claims(draft)
         ]
-        claims, error = self._rule_on(prepared, context)
+        claims, error = self._verify_claims(prepared, context)
         so_far = so_far.model_copy(update={"claims": claims})
         if error:
             return interrupted(so_far, error)
         if all(claim.verdict == "no_claim" for claim in claims):
             return so_far
-        findings = [self._finding(claim, draft) for claim in claims if claim.verdict == "unsupported"]
-        return with_result(so_far, self._result(claims, findings), findings, self._rubric)
+        findings = [self._make_finding(claim, draft) for claim in claims if claim.verdict == "unsupported"]
+        return with_result(so_far, self._build_result(claims, findings), findings, self._rubric)
 
-    def _rule_on(
+    def _verify_claims(
         self, prepared: Sequence[tuple[Claim, _Key]], context: Context
     ) -> tuple[tuple[Claim, ...], ModelError | None]:
+        """Return the claims with their verdicts, and the first error if a call failed."""
         # A sentence that a revision left alone keeps its ruling: it is paid for, and must not flicker.
         earlier = {
             (claim.text, claim.passage): _Ruling(verdict=claim.verdict, reason=claim.note)
@@ -72,7 +73,7 @@ class ClaimVerifier:
         todo = [key for key in wanted[: self._settings.max_claims] if key not in rulings]
         error = None
         while todo and not error:
-            batch, todo = todo[:_AT_ONCE], todo[_AT_ONCE:]
+            batch, todo = todo[:_PARALLEL_CALLS], todo[_PARALLEL_CALLS:]
             for key, answered in zip(batch, together(partial(self._ask, context.ask), batch), strict=True):
                 if isinstance(answered, ModelError):
                     error = error or answered
@@ -95,7 +96,7 @@ class ClaimVerifier:
         except ModelError as error:
             return error
 
-    def _finding(self, claim: Claim, draft: str) -> Finding:
+    def _make_finding(self, claim: Claim, draft: str) -> Finding:
         return Finding(
             criterion=self._criterion.name,
             problem=f"The source does not support this. {claim.note or ''}".strip(),
@@ -110,7 +111,7 @@ class ClaimVerifier:
             draft_id=content_id(draft),
         )
 
-    def _result(self, claims: Sequence[Claim], findings: Sequence[Finding]) -> CriterionResult:
+    def _build_result(self, claims: Sequence[Claim], findings: Sequence[Finding]) -> CriterionResult:
         count = Counter(claim.verdict for claim in claims)
         verdict: Verdict = "fail" if findings else "unknown" if count["unknown"] else "pass"
         total = counted(len(claims) - count["no_claim"], "claim")

@@ -1,4 +1,7 @@
-"""Readings by content, in memory and on disk. The file holds hashes and numbers, and none of the text."""
+"""Caches the entailment model's results, in memory and on disk.
+
+The file holds hashes and numbers, and none of the text.
+"""
 
 import json
 import sqlite3
@@ -14,7 +17,10 @@ _ON_DISK = 1_000_000
 
 
 class Cache:
-    """A file that cannot be read or written only costs time, so it is never an error."""
+    """One model's results, by a hash of the passage and the claim.
+
+    A file that cannot be read or written only costs time, so it is never an error.
+    """
 
     def __init__(self, file: Path, model: str) -> None:
         self._file = file
@@ -24,7 +30,7 @@ class Cache:
     def get(self, pairs: Sequence[Pair]) -> dict[Pair, Reading]:
         keys = {pair: self._key(pair) for pair in pairs}
         if missing := [key for key in keys.values() if key not in self._memory]:
-            with suppress(sqlite3.Error, OSError), self._opened() as table:
+            with suppress(sqlite3.Error, OSError), self._open() as table:
                 for key in missing:
                     query = "select supports, contradicts from readings where key = ?"
                     if row := table.execute(query, (key,)).fetchone():
@@ -37,7 +43,7 @@ class Cache:
     def put(self, readings: Mapping[Pair, Reading]) -> None:
         keyed = {self._key(pair): reading for pair, reading in readings.items()}
         self._memory |= keyed
-        with suppress(sqlite3.Error, OSError), self._opened() as table:
+        with suppress(sqlite3.Error, OSError), self._open() as table:
             rows = [(key, *reading) for key, reading in keyed.items()]
             table.executemany("insert or replace into readings values (?, ?, ?)", rows)
             oldest = "(select max(rowid) from readings) - ?"
@@ -47,7 +53,7 @@ class Cache:
         return sha256(json.dumps([self._model, *pair]).encode()).digest()[:20]
 
     @contextmanager
-    def _opened(self) -> Iterator[sqlite3.Connection]:
+    def _open(self) -> Iterator[sqlite3.Connection]:
         self._file.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(self._file, timeout=5)) as table, table:
             table.execute("create table if not exists readings (key blob unique, supports, contradicts)")

@@ -1,4 +1,4 @@
-"""What an entailment model makes of one claim beside one passage."""
+"""The interface of an entailment model, its result, and the meaning of its labels."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -17,7 +17,10 @@ _FLOOR = 1e-4
 
 
 class Reading(NamedTuple):
-    """Probabilities. What they leave over is that the passage says nothing either way."""
+    """The probabilities that a passage supports a claim, and that it contradicts it.
+
+    The remainder is the probability that it says nothing either way.
+    """
 
     supports: float
     contradicts: float
@@ -28,15 +31,20 @@ def log_odds(chance: float) -> float:
 
 
 class Reader(Protocol):
+    """Anything that judges whether passages support claims."""
+
     @property
     def name(self) -> str: ...
 
     def read(self, pairs: Sequence[Pair]) -> list[Reading]:
-        """Return a reading for each pair, in order. Raises `ModelError` if the model cannot be had."""
+        """Return a result for each pair, in order. Raise `ModelError` if the model is not available."""
 
 
 class Labels(NamedTuple):
-    """Which of a model's outputs is which. Models differ, and some have only a yes and a no."""
+    """The positions of a model's outputs for "supports" and "contradicts".
+
+    Models differ, and some have only a yes and a no.
+    """
 
     supports: int
     contradicts: int | None
@@ -47,6 +55,7 @@ class Labels(NamedTuple):
 
 
 def labels_of(name: str, id2label: Mapping[int, str]) -> Labels:
+    """Return the labels that a model's config gives. Raise `ModelError` if none means entailment."""
     found = {
         meaning: next((int(at) for at, label in id2label.items() if str(label).casefold() in names), None)
         for meaning, names in _NAMES.items()

@@ -17,8 +17,8 @@ _WANTED = ["*.safetensors", "*.json", "*.model", "vocab.txt", "merges.txt"]
 
 
 def check_name(name: str) -> None:
-    """Refuses what can be neither a model's folder nor its name on the hub. It makes no request."""
-    if folder := _folder(name):
+    """Refuse a name that can be neither a model's folder nor its name on the hub, without any request."""
+    if folder := _find_folder(name):
         if not _has_model(folder):
             raise RedraftError(
                 f"The folder {name} has no config.json with .safetensors weights beside it. "
@@ -31,18 +31,19 @@ def check_name(name: str) -> None:
 
 
 def at_hand(name: str) -> Path | None:
-    """The model's folder, if it needs no download."""
-    if folder := _folder(name):
+    """Return the model's folder, or None if it would have to be downloaded."""
+    if folder := _find_folder(name):
         return folder
     with suppress(OSError, ValueError):
-        folder = _snapshot(name, local_files_only=True)
+        folder = _fetch_snapshot(name, local_files_only=True)
     return folder if folder and _has_model(folder) else None
 
 
 def download(name: str, report: Callable[[str], None]) -> Path:
+    """Download the model from the hub and return its folder. `report` receives the progress."""
     report(f"Downloading {name}, once")
     try:
-        folder = _snapshot(name, tqdm_class=_meter(name, report))
+        folder = _fetch_snapshot(name, tqdm_class=_make_progress_bar(name, report))
     except Exception as error:  # The hub's client raises its own errors and its HTTP library's.
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
         raise ModelError(
@@ -58,12 +59,12 @@ def download(name: str, report: Callable[[str], None]) -> Path:
 
 
 def fingerprint(folder: Path) -> str:
-    """Changes when the model does, without reading hundreds of megabytes."""
+    """Return an id that changes when the model's files do, without reading hundreds of megabytes."""
     files = sorted({file for pattern in _WANTED for file in folder.glob(pattern)})
     return content_id([(str(each.resolve()), each.stat().st_size, each.stat().st_mtime_ns) for each in files])
 
 
-def _folder(name: str) -> Path | None:
+def _find_folder(name: str) -> Path | None:
     with suppress(OSError, RuntimeError, ValueError):
         if (path := Path(name).expanduser()).is_dir():
             return path
@@ -74,14 +75,14 @@ def _has_model(folder: Path) -> bool:
     return (folder / "config.json").is_file() and any(folder.glob("*.safetensors"))
 
 
-def _snapshot(name: str, **options: Any) -> Path:
+def _fetch_snapshot(name: str, **options: Any) -> Path:
     from huggingface_hub import snapshot_download
 
     return Path(str(snapshot_download(name, allow_patterns=_WANTED, ignore_patterns=["*/*"], **options)))
 
 
-def _meter(name: str, report: Callable[[str], None]) -> type:
-    """A progress bar for the hub's client, which draws nothing and reports the bytes."""
+def _make_progress_bar(name: str, report: Callable[[str], None]) -> type:
+    """Return a progress bar class for the hub's client, which draws nothing and reports the bytes."""
     from tqdm import tqdm
 
     most = {"done": 0.0, "total": 0.0}
@@ -92,7 +93,7 @@ def _meter(name: str, report: Callable[[str], None]) -> type:
             super().__init__(*arguments, **options | {"file": io.StringIO(), "disable": False})
 
         def display(self, *_: Any, **__: Any) -> None:
-            if self.unit == "B":  # It keeps several bars, of which the furthest is the truth.
+            if self.unit == "B":  # The client keeps several bars, and the furthest is right.
                 most.update(done=max(most["done"], self.n), total=max(most["total"], self.total or 0))
                 if most["total"] >= 1e6:
                     done, total = (f"{amount / 1e6:,.0f}" for amount in most.values())

@@ -1,4 +1,4 @@
-"""The local model by its name: fetched and loaded when it is first needed, and once for the process."""
+"""Fetches and loads a local model by its name, when it is first needed and once for the process."""
 
 import os
 import threading
@@ -44,13 +44,15 @@ def multilingual() -> str:
 
 
 def require(name: str) -> None:
-    """Refuse at once, before any run is stored, a model that can never be had."""
+    """Raise `RedraftError` if the model can never be loaded, so that this shows before any run is stored."""
     if not installed():
         raise RedraftError(NOT_INSTALLED)
     files.check_name(name)
 
 
 class LocalModel:
+    """An entailment model on this machine, loaded on first use, with its results cached."""
+
     def __init__(self, name: str) -> None:
         self.name = name
         self.activity: str | None = None
@@ -61,19 +63,19 @@ class LocalModel:
         self._lock = threading.Lock()
 
     def fetch(self, report: Callable[[str], None]) -> None:
-        """Downloads it, unless it is here."""
+        """Download the model, unless it is already here."""
         with self._lock:
-            self._files(report)
+            self._prepare_files(report)
 
     def read(self, pairs: Sequence[Pair]) -> list[Reading]:
         if not pairs:
             return []
         with self._lock:
             try:
-                folder, cache = self._files(self._announce)
+                folder, cache = self._prepare_files(self._announce)
                 known = cache.get(pairs)
                 if new := [pair for pair in pairs if pair not in known]:
-                    for batch in self._loaded(folder).batches(new):
+                    for batch in self._load_network(folder).batches(new):
                         cache.put(batch)
                         known |= batch
             except ModelError as error:
@@ -85,7 +87,7 @@ class LocalModel:
     def _announce(self, activity: str) -> None:
         self.activity = activity
 
-    def _files(self, report: Callable[[str], None]) -> tuple[Path, Cache]:
+    def _prepare_files(self, report: Callable[[str], None]) -> tuple[Path, Cache]:
         if self._ready is None:
             if not installed():
                 raise ModelError(NOT_INSTALLED)
@@ -94,7 +96,7 @@ class LocalModel:
             self._ready = folder, Cache(home / "readings.sqlite", files.fingerprint(folder))
         return self._ready
 
-    def _loaded(self, folder: Path) -> "Network":
+    def _load_network(self, folder: Path) -> "Network":
         if self._network is None:
             self.activity = f"Loading {self.name}"
             try:
@@ -110,4 +112,5 @@ class LocalModel:
 
 @lru_cache(maxsize=4)
 def named(name: str) -> LocalModel:
+    """Return the process's shared `LocalModel` of this name."""
     return LocalModel(name)

@@ -1,4 +1,7 @@
-"""The model itself. This is the only module that imports torch and transformers, which take seconds."""
+"""Loads and runs the entailment model.
+
+This is the only module that imports torch and transformers, which take seconds.
+"""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,6 +18,8 @@ _MAX_PADDING = 1.5
 
 
 class Network:
+    """A loaded entailment model and its tokenizer."""
+
     def __init__(self, name: str, folder: Path) -> None:
         self._name = name
         transformers.logging.disable_progress_bar()
@@ -35,15 +40,18 @@ class Network:
         except ModelError:
             raise
         except Exception as error:  # Each architecture and file format has errors of its own.
-            raise self._failure("could not be loaded", error) from None
+            raise self._make_error("could not be loaded", error) from None
         # transformers makes up what is missing, and the model would then answer at random.
         if loading["missing_keys"] or len(self._tokenizer) <= len(self._tokenizer.all_special_tokens):
             raise ModelError(f"The local model {name} lacks weights or its tokenizer. Choose a complete one.")
         self._limit = min(_MAX_TOKENS, self._tokenizer.model_max_length)
 
     def batches(self, pairs: Sequence[Pair]) -> Iterator[dict[Pair, Reading]]:
-        """Pairs of like length go together, since padding costs as much as text."""
-        lengths = {pair: len(self._encoded([pair])["input_ids"][0]) for pair in pairs}
+        """Yield the results one batch at a time.
+
+        Pairs of like length go together, since padding costs as much as text.
+        """
+        lengths = {pair: len(self._encode([pair])["input_ids"][0]) for pair in pairs}
         batch: list[Pair] = []
         for pair in sorted(lengths, key=lengths.__getitem__):
             full = (len(batch) + 1) * lengths[pair] > _BATCH_TOKENS
@@ -57,12 +65,12 @@ class Network:
     def _read(self, batch: Sequence[Pair]) -> dict[Pair, Reading]:
         try:
             with torch.inference_mode():
-                rows = self._model(**self._encoded(batch)).logits.double().softmax(-1).tolist()
+                rows = self._model(**self._encode(batch)).logits.double().softmax(-1).tolist()
         except (RuntimeError, ValueError, IndexError) as error:
-            raise self._failure("could not be run", error) from None
+            raise self._make_error("could not be run", error) from None
         return {pair: self._labels.reading(row) for pair, row in zip(batch, rows, strict=True)}
 
-    def _encoded(self, batch: Sequence[Pair]) -> transformers.BatchEncoding:
+    def _encode(self, batch: Sequence[Pair]) -> transformers.BatchEncoding:
         passages, claims = ([pair[side] for pair in batch] for side in (0, 1))
         encoded: transformers.BatchEncoding = self._tokenizer(
             passages,
@@ -75,7 +83,7 @@ class Network:
         )
         return encoded
 
-    def _failure(self, what: str, error: Exception) -> ModelError:
+    def _make_error(self, what: str, error: Exception) -> ModelError:
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
         return ModelError(
             f"The local model {self._name} {what}: {cause}. Choose one that needs no code of its own, "

@@ -12,7 +12,7 @@ from redraft.checks.figures.locales.vocabulary import HEDGES, words_after_number
 from redraft.evidence.rewriting import Edit, Rewritten
 
 LANGUAGES = ("en", "de", "fr", "es", "zh", "ja")
-"""Those whose figures can be read. In any other, a figure is at most a doubt."""
+"""The languages whose figures can be read. In any other, a figure is at most a doubt."""
 
 Finder = Callable[[str], Iterator[Edit]]
 
@@ -21,9 +21,9 @@ def in_english(text: str, language: str) -> Rewritten:
     """Return the text with its dates, times, numbers, units and hedges as English writes them."""
     edits: list[Edit] = []
     rest = text
-    for find in _finders(language):
+    for find in _build_finders(language):
         edits += (found := list(find(rest)))
-        # What one has read is blanked out, which also shows the next where a number stands.
+        # Each finder's matches are blanked out, which also shows the next finder where a number stands.
         rest = Rewritten(rest, ((start, end, "\0" * (end - start)) for start, end, _ in found)).text
     return Rewritten(text, sorted(edits))
 
@@ -38,7 +38,7 @@ def format_number(value: float, language: str, grouped: bool) -> str:
 
 
 @cache
-def _finders(language: str) -> list[Finder]:
+def _build_finders(language: str) -> list[Finder]:
     is_han, words = language in ("zh", "ja"), words_after_numbers(language)
     rules = han.rules() if is_han else european.rules(language)
     names = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))

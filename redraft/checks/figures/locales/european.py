@@ -1,4 +1,4 @@
-"""Dates, times and numbers as German, French and Spanish write them."""
+"""Rewrites German, French and Spanish dates, times and numbers in English form."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -35,7 +35,7 @@ class _Token(NamedTuple):
 
 
 def rules(language: str) -> dict[str, Callable[[re.Match[str]], str]]:
-    """Return each pattern with what makes English of a match, in the order in which they are tried."""
+    """Return each pattern with the function that rewrites a match in English, in the order to try them."""
     from babel.dates import get_month_names
 
     months = {
@@ -51,10 +51,10 @@ def rules(language: str) -> dict[str, Callable[[re.Match[str]], str]]:
 
     return {
         rf"(?:{_DAY} ?{_TO} ?)?(?:{_DAY}\s(?:de )?)?\b({month})\b(?:{year})?": date,
-        _NUMERIC_DATE: _numeric_date,
-        _UHR: _time,
-        _HEURES: _time,
-        _DIGITS: partial(_decimal, language),
+        _NUMERIC_DATE: _rewrite_numeric_date,
+        _UHR: _rewrite_time,
+        _HEURES: _rewrite_time,
+        _DIGITS: partial(_rewrite_decimal, language),
     }
 
 
@@ -73,16 +73,16 @@ def find_spelled(language: str, text: str) -> Iterator[Edit]:
         )
 
 
-def _numeric_date(match: re.Match[str]) -> str:
+def _rewrite_numeric_date(match: re.Match[str]) -> str:
     month = int(match[3])
     return f"{match[1]} {MONTHS[month - 1]} {match[4] or ''}".strip() if 0 < month <= 12 else match[0]
 
 
-def _time(match: re.Match[str]) -> str:
+def _rewrite_time(match: re.Match[str]) -> str:
     return f"{int(match[1]):02}:{match[2] or '00'}"
 
 
-def _decimal(language: str, match: re.Match[str]) -> str:
+def _rewrite_decimal(language: str, match: re.Match[str]) -> str:
     """Return the digits in English form. Those that break the language's own rules are left to be guessed."""
     from babel.numbers import NumberFormatError, get_group_symbol, parse_decimal
 

@@ -1,4 +1,4 @@
-"""What other languages call units, currencies, large numbers and hedges."""
+"""Holds other languages' words for units, currencies, large numbers and hedges."""
 
 _UNITS = """
     concentr-percent length-kilometer length-meter length-centimeter length-millimeter area-hectare
