@@ -2,7 +2,7 @@ import click
 
 from redraft.errors import RedraftError
 from services import workspace
-from services.access.names import login_name
+from services.labelling.names import login_name
 from services.maintenance import batch_deletion, run_deletion
 
 

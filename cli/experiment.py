@@ -102,7 +102,7 @@ def list_() -> None:
     if not (names := experiments.names(workspace)):
         click.echo("No experiments yet. Start one with `redraft experiment run FILE`.", err=True)
     for name in names:
-        state = experiments.standing(workspace, name)
+        state = experiments.progress(workspace, name)
         click.echo(f"{name}\t{state.done:,} of {state.total:,} runs finished{', running' * state.running}")
 
 
@@ -119,7 +119,7 @@ def resume(name: str, as_json: bool) -> None:
 @click.argument("name")
 def cancel(name: str) -> None:
     """Stop an experiment that is running, here or in the app. It can be resumed."""
-    running = experiments.standing(current(), name).running
+    running = experiments.progress(current(), name).running
     experiments.cancel(current(), name)
     click.echo("It stops once the calls under way are saved." if running else "It is not running.", err=True)
 
@@ -129,7 +129,7 @@ def _finish(workspace: Workspace, name: str, as_json: bool) -> None:
     try:
         while not experiments.wait(workspace, name, 0.25):
             if time.monotonic() >= due:
-                state, due = experiments.standing(workspace, name), time.monotonic() + 5
+                state, due = experiments.progress(workspace, name), time.monotonic() + 5
                 click.echo(f"{state.done:,} of {state.total:,} runs finished", err=True)
     except KeyboardInterrupt:
         interrupted = True
@@ -138,7 +138,7 @@ def _finish(workspace: Workspace, name: str, as_json: bool) -> None:
         while not experiments.wait(workspace, name, 0.2):
             pass
     _show(experiments.results(workspace, name), as_json)
-    state = experiments.standing(workspace, name)
+    state = experiments.progress(workspace, name)
     if state.done < state.total:
         left = (
             f"{state.done:,} of {state.total:,} runs finished. `redraft experiment resume` takes up the rest."

@@ -8,7 +8,7 @@ from cli.run import follow
 from redraft.records.job import RESUMABLE
 from redraft.records.wording import counted
 from services import jobs
-from services.editing import send_back
+from services.jobs import send_back
 from services.workspace import Workspace, batch_named, current
 
 

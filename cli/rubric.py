@@ -14,7 +14,7 @@ from redraft.rubrics import load_rubric, rubric_toml
 from redraft.tuning.differences import differences
 from redraft.tuning.rejudge import needs_a_model
 from redraft.tuning.wording import basis, figure_rows, standing
-from services.access.names import login_name
+from services.labelling.names import login_name
 from services.rubrics import trials, versions
 from services.rubrics.trials import Report, Trial
 from services.workspace import current

@@ -14,7 +14,7 @@ from redraft.exchange.documents.read import is_document
 from redraft.exchange.importing.reader import Options
 from redraft.records import Rubric
 from redraft.records.base import MAX_ROUNDS
-from redraft.records.job import CriticKind, Progress
+from redraft.records.job import BatchProgress, CriticKind
 from redraft.records.plan import MAX_STEPS
 from redraft.records.settings import MAX_CONCURRENCY
 from redraft.records.strategy import MAX_SAMPLES, MAX_STEP_RETRIES, StrategyKind
@@ -104,7 +104,9 @@ def command(
     with ExitStack() as opened:
         first, *cited = [(opened.enter_context(path.open("rb")), path.name) for path in (file, *sources)]
         if is_document(file.name):
-            submitted = jobs.submit_documents(workspace, [first], cited, settings, batch, concurrency)
+            submitted = jobs.submit_documents(
+                workspace, [first], cited, settings, batch, concurrency, encoding=read_as.mapping.encoding
+            )
         else:
             submitted = jobs.submit_file(workspace, *first, settings, batch, concurrency, read_as)
     click.echo(f"Rubric: {which}.", err=True)
@@ -156,13 +158,13 @@ def _show_progress(workspace: Workspace, batch: str) -> None:
         done = jobs.wait(workspace, batch, 0.25)
         if terminal or done or time.monotonic() >= due:
             progress, due = jobs.progress(workspace, batch), time.monotonic() + 5
-            line = f"{progress.stopped:,} of {progress.total:,} runs done"
+            line = f"{progress.done:,} of {progress.total:,} runs done"
             line += f". {progress.preparing}" if progress.preparing else ""
             width = max(width, len(line))
             click.echo(f"\r{line:<{width}}" if terminal else line, err=True, nl=done or not terminal)
 
 
-def _summarise(progress: Progress) -> None:
+def _summarise(progress: BatchProgress) -> None:
     finished = progress.total - progress.resumable
     click.echo(f'Batch "{progress.batch}": {finished:,} of {progress.total:,} runs finished.')
     for reason, runs in sorted(progress.stops.items(), key=lambda item: -item[1]):

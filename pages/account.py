@@ -6,7 +6,7 @@ from components.common.escaping import plain
 from components.common.identity import name_form
 from components.settings.team import role_guide
 from services.access.acting import person
-from services.access.names import MAX_NAME
+from services.labelling.names import MAX_NAME
 from web import identity
 
 if who := person():

@@ -4,7 +4,7 @@ import streamlit as st
 
 from components.common.controls import url_choice
 from components.common.escaping import problem, problems_shown
-from components.experiments import setup
+from components.experiments import results_view, setup
 from components.experiments.progress import progress_card
 from components.settings.team import locked
 from redraft.errors import RedraftError
@@ -56,12 +56,12 @@ def new_experiment() -> None:
 def show_progress(name: str) -> bool:
     """True while it runs."""
     experiment = experiments.experiment_named(workspace, name)
-    polling = experiments.standing(workspace, name).running
+    polling = experiments.progress(workspace, name).running
 
     @st.fragment(run_every=1 if polling else None)
     @problems_shown()
     def card() -> None:
-        state = experiments.standing(workspace, name)
+        state = experiments.progress(workspace, name)
         if order := progress_card(experiment, state, barred):
             try:
                 (experiments.resume if order == "resume" else experiments.cancel)(workspace, name)
@@ -77,11 +77,11 @@ def show_progress(name: str) -> bool:
 
 def show_results(name: str) -> None:
     experiment, summary = experiments.experiment_named(workspace, name), st.container()
-    view = summary.view_choice(experiment, experiments.subsets(workspace, name))
+    view = results_view.view_choice(experiment, experiments.subsets(workspace, name))
     results = experiments.results(workspace, name, *view)
     with summary:
-        summary.summary(results)
-    summary.comparisons(results)
+        results_view.summary(results)
+    results_view.comparisons(results)
 
 
 names = experiments.names(workspace)

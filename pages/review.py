@@ -6,9 +6,9 @@ from components.common.controls import empty_state
 from components.common.identity import name_form
 from components.desk import desk
 from services.access.acting import person
-from services.access.names import MAX_NAME
 from services.analysis.facts import listed_batches
 from services.desk.session import browser_scope
+from services.labelling.names import MAX_NAME
 from services.workspace import current
 from web import identity
 

@@ -250,7 +250,7 @@ st.markdown(f"New runs use **{plain(found.in_use)}**." if found.current else f"*
 
 state = control.progress(workspace, found.name)
 finished = not state.running and st.session_state.pop("awaited", False)
-if fresh := st.session_state.pop("saved", None) or (finished and state.candidate):
+if fresh := st.session_state.pop("saved", None) or (finished and state.result):
     st.session_state.update(candidate=fresh, rubric_tab=TABS[0])
     if fresh in found.versions and found.was_released(fresh):
         st.toast(f"That is {found.label(fresh)}, which is in History.")

@@ -18,7 +18,7 @@ from components.settings.tokens import token_form, token_list
 from redraft.errors import RedraftError
 from services import settings
 from services.access import acting, team, tokens
-from services.access.names import MAX_NAME
+from services.labelling.names import MAX_NAME
 from services.workspace import current
 
 workspace = current()

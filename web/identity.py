@@ -11,7 +11,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from redraft.errors import RedraftError
 from redraft.records.access import Person
-from services.access import acting, names, team
+from services.access import acting, team
+from services.labelling import names
 from services.workspace import current
 from web.auth import SESSION_HEADER
 from web.exposure import needs_sign_in

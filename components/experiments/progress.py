@@ -5,12 +5,12 @@ from typing import Literal
 import streamlit as st
 
 from components.common.escaping import plain
-from redraft.records.experiment import Experiment, Standing
+from redraft.records.experiment import Experiment, ExperimentProgress
 from redraft.records.wording import counted
 
 
 def progress_card(
-    experiment: Experiment, state: Standing, barred: str | None
+    experiment: Experiment, state: ExperimentProgress, barred: str | None
 ) -> Literal["cancel", "resume"] | None:
     """Gives what was pressed. A finished experiment has no card."""
     if not state.running and state.done >= state.total:
@@ -39,7 +39,7 @@ def progress_card(
     return ("cancel" if state.running else "resume") if pressed else None
 
 
-def _badge(state: Standing) -> str:
+def _badge(state: ExperimentProgress) -> str:
     if state.running:
         return ":orange-badge[Waiting for calls under way]" if state.cancelling else ":blue-badge[Running]"
     return ":orange-badge[Stopped early]"

@@ -7,14 +7,14 @@ import streamlit as st
 from components.common.escaping import plain
 from components.settings.team import locked
 from redraft.records import Round, Run
-from redraft.records.job import RESUMABLE, Progress
+from redraft.records.job import RESUMABLE, BatchProgress
 from redraft.records.wording import VERDICTS, counted, stop_label
 
 Order = Literal["cancel", "resume", "dismiss"]
 
 
 def batch_progress(
-    progress: Progress, run: Run | None, plans: int = 0, barred: str | None = None
+    progress: BatchProgress, run: Run | None, plans: int = 0, barred: str | None = None
 ) -> Order | None:
     """Gives what was pressed. `run` is a pasted task, whose result is shown; `plans` wait for approval."""
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -22,7 +22,7 @@ def batch_progress(
         if plans < progress.total:
             _links(progress.batch, run.id if run and run.rounds else None)
         order = None if barred else _order(progress)
-    done = progress.stopped if progress.running else progress.total - progress.resumable - plans
+    done = progress.done if progress.running else progress.total - progress.resumable - plans
     stops = [f"{plain(stop_label(reason))}: {runs:,}" for reason, runs in progress.stops.items() if reason]
     st.progress(done / progress.total, " · ".join([f"{done:,} of {progress.total:,} done", *stops]))
     if progress.running:
@@ -38,7 +38,7 @@ def batch_progress(
     return order
 
 
-def _activity(progress: Progress) -> str:
+def _activity(progress: BatchProgress) -> str:
     """Always one line, so that the form below stays still."""
     if progress.preparing:
         return plain(progress.preparing)
@@ -80,7 +80,7 @@ def _round_badge(round_: Round) -> str:
     return f":{colour}-badge[v{round_.number} {words}{'' if round_.kept else ', refused'}]"
 
 
-def _state(progress: Progress, plans: int) -> str:
+def _state(progress: BatchProgress, plans: int) -> str:
     if progress.running:
         return ":orange-badge[Waiting for calls under way]" if progress.cancelling else ":blue-badge[Running]"
     if None in progress.stops:
@@ -103,7 +103,7 @@ def _links(batch: str, run: str | None) -> None:
     )
 
 
-def _order(progress: Progress) -> Order | None:
+def _order(progress: BatchProgress) -> Order | None:
     batch = progress.batch
     if progress.running:
         return "cancel" if st.button("Cancel", key=f"cancel_{batch}", disabled=progress.cancelling) else None

@@ -7,7 +7,8 @@ import streamlit as st
 
 from components.common.escaping import plain, problem, problems_shown
 from redraft.errors import RedraftError
-from redraft.records.versions import RECORDED, Estimate, Work
+from redraft.records.job import Progress
+from redraft.records.versions import RECORDED, Estimate
 
 CRITICS = {
     RECORDED: "Recorded scores",
@@ -61,7 +62,7 @@ def _take(offer: Offer) -> None:
     st.rerun()
 
 
-def work_card(read: Callable[[], Work], cancel: Callable[[], None], barred: str | None) -> None:
+def work_card(read: Callable[[], Progress], cancel: Callable[[], None], barred: str | None) -> None:
     @st.fragment(run_every=1)
     @problems_shown()
     def card() -> None:

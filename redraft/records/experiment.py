@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from redraft.records.base import Record
-from redraft.records.job import BatchSettings
+from redraft.records.job import BatchSettings, Progress
 
 ArmKind = Literal["single", "improve", "critique", "verify", "best_of_3", "best_of_3_revise", "stronger"]
 
@@ -96,19 +96,8 @@ class Experiment(Record):
         return next((arm for arm in self.arms if arm.kind == kind), None)
 
 
-class Standing(NamedTuple):
-    """How far an experiment has got."""
+class ExperimentProgress(Progress):
+    """An experiment's progress, in runs of all its arms."""
 
     finished: Mapping[ArmKind, int]
     tasks: int
-    running: bool
-    cancelling: bool
-    error: str | None
-
-    @property
-    def done(self) -> int:
-        return sum(self.finished.values())
-
-    @property
-    def total(self) -> int:
-        return self.tasks * len(self.finished)

@@ -1,7 +1,7 @@
 """What a batch is run with, and how far it has got."""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from pydantic import Field
 
@@ -29,28 +29,32 @@ class BatchSettings(Record):
     """The local critic's model, by name or folder."""
 
 
-class Progress(NamedTuple):
+class Progress(Record):
+    """How far a background job has got, or how the last one ended."""
+
+    running: bool = False
+    cancelling: bool = False
+    step: str = ""
+    done: int = 0
+    total: int = 0
+    result: str | None = None
+    """The id of what it made."""
+    note: str | None = None
+    error: str | None = None
+
+
+class BatchProgress(Progress):
+    """A batch's progress in runs. Without an error of the job's, `error` says why a run got no answer."""
+
     batch: str
     stops: Mapping[str | None, int]
     """How many runs have each stop reason; None counts the unfinished."""
-    running: bool
-    cancelling: bool
-    steps: tuple[tuple[str, str], ...]
+    steps: tuple[tuple[str, str], ...] = ()
     """The title of each run in hand and what it is doing. Only the job's own process knows."""
-    error: str | None
-    """Why the job broke off, or else why one of its runs got no answer from a model."""
     preparing: str | None = None
     """The download or loading of a local model that the runs are waiting for."""
     decided: int = 0
     """How many stopped early and were then approved or discarded. A resume leaves them."""
-
-    @property
-    def total(self) -> int:
-        return sum(self.stops.values())
-
-    @property
-    def stopped(self) -> int:
-        return self.total - self.stops.get(None, 0)
 
     @property
     def decided_note(self) -> str:

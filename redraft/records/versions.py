@@ -153,15 +153,3 @@ class Estimate(NamedTuple):
             "Set prices in Settings to see the cost" if self.cost is None else f"Cost: about {self.cost:.3g}"
         )
         return f"{counted(self.calls, 'model call')}, about {self.tokens:,} tokens. {price}."
-
-
-class Work(Record):
-    """How far the latest proposal or replay of a rubric has got."""
-
-    step: str = ""
-    done: int = 0
-    total: int = 0
-    candidate: str | None = None
-    note: str | None = None
-    error: str | None = None
-    running: bool = False

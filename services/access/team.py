@@ -12,8 +12,8 @@ from redraft.records.access import Member, Person, TeamRole
 from redraft.records.decision import AUTOMATIC
 from services.access import acting
 from services.access.acting import require
-from services.access.names import MAX_NAME
 from services.access.tokens import hashed
+from services.labelling.names import MAX_NAME
 from services.workspace import Workspace
 from storage.files import Doc, StateFile
 from storage.secret_key import private_key

@@ -20,11 +20,11 @@ from redraft.records.experiment import DESIGNS, Arm, ArmKind, Experiment
 from redraft.records.job import BatchSettings
 from redraft.records.settings import Price
 from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
+from services.batch_settings import cast
 from services.demo.models import USUAL_PRICE, DemoModel
 from services.experiments.arms import assembled, opening, recast, recipe
 from services.experiments.records import save, stored
 from services.importing.imports import store
-from services.jobs.batch_settings import cast
 from services.jobs.events import folded, loop_of
 from services.workspace import Workspace
 

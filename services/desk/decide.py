@@ -8,14 +8,14 @@ from redraft.errors import RedraftError, field_problems
 from redraft.records import Decision, Record, content_id
 from redraft.records.access import TeamRole
 from services.access.acting import require
-from services.access.names import names_of
 from services.desk.blind import Blind
 from services.desk.lookup import stored_run
 from services.desk.painting import Painted, record_painted
 from services.desk.session import ReviewSession
 from services.desk.superseding import Stale, refuse_stale, superseded
 from services.desk.validate import vetted
-from services.editing import send_back
+from services.jobs import send_back
+from services.labelling.names import names_of
 from services.workspace import Batch, Workspace, batch_named
 from storage.files import DamagedFile, SaveFailed
 

@@ -28,7 +28,7 @@ from services.desk.views import (
     run_view,
     stamp_of,
 )
-from services.editing import send_back
+from services.jobs import send_back
 from services.labelling.audits import awaited
 from services.labelling.plan import plan_of
 from services.labelling.reservations import release_all

@@ -5,9 +5,9 @@ from datetime import datetime
 from pydantic import AwareDatetime, Field
 
 from redraft.records import DecisionFacts, Offset, Record
-from services.access.names import names_of
 from services.desk.blind import Blind
 from services.desk.session import Ref, ReviewSession
+from services.labelling.names import names_of
 from services.labelling.seen import decisions_on
 from services.workspace import Batch, Workspace
 

@@ -7,10 +7,10 @@ from redraft.analysis.verdicts import adjudicated
 from redraft.errors import RedraftError
 from redraft.records import RunFacts
 from services.access.acting import refusal
-from services.access.names import names_of
 from services.desk.blind import Blind
 from services.desk.orders import order_for, original_of
 from services.desk.session import Ref, ReviewSession
+from services.labelling.names import names_of
 from services.labelling.plan import DEFAULT_SIZE, draw, plan_of
 from services.labelling.reservations import Claim, reserve
 from services.workspace import Batch, Workspace

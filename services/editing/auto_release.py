@@ -8,8 +8,8 @@ from redraft.records import Decision, RunFacts, content_id
 from redraft.records.decision import AUTOMATIC
 from redraft.records.release import Release
 from services.access.acting import require
+from services.batch_settings import stored_settings
 from services.editing.final_copy import editing_of
-from services.jobs.batch_settings import stored_settings
 from services.workspace import Batch, Workspace, batch_named
 
 _PASSED = ("verified_success", "no_material_defect")

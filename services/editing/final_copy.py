@@ -6,7 +6,7 @@ from redraft.analysis.run_list import CopyState
 from redraft.editing.context import Editing
 from redraft.records import Decision, Round, Rubric, Run, RunFacts
 from redraft.records.decision import AUTOMATIC
-from services.jobs.batch_settings import imported_rubric, stored_settings
+from services.batch_settings import imported_rubric, stored_settings
 from services.workspace import Batch
 
 _STATES: dict[str, CopyState] = {"approve": "approved", "send_back": "sent_back", "discard": "discarded"}

@@ -1,6 +1,6 @@
 """The same tasks through several arms: plan and price it, run it in the background, compare the arms."""
 
-from services.experiments.control import cancel, resume, standing, start, wait
+from services.experiments.control import cancel, progress, resume, start, wait
 from services.experiments.plan import Planned, plan
 from services.experiments.records import experiment_named, names
 from services.experiments.scoring import results, subsets
@@ -11,9 +11,9 @@ __all__ = [
     "experiment_named",
     "names",
     "plan",
+    "progress",
     "results",
     "resume",
-    "standing",
     "start",
     "subsets",
     "wait",

@@ -1,26 +1,23 @@
 """Runs an experiment's arms one after another, each as an ordinary batch, in a background thread."""
 
-import logging
-import threading
 import time
-from pathlib import Path
+from functools import partial
 
 from redraft.errors import RedraftError
 from redraft.exchange.run_format import RunEntry
-from redraft.records.experiment import Arm, Experiment, Standing
+from redraft.records.experiment import Arm, Experiment, ExperimentProgress
 from redraft.records.job import RESUMABLE
 from services import jobs
-from services.access.acting import on_behalf, require
+from services.access.acting import require
+from services.background import Job, Runner
 from services.experiments.arms import opening
 from services.experiments.plan import Planned, check_free
 from services.experiments.records import experiment_named, save
 from services.jobs.submit import store_tasks
 from services.workspace import Workspace, batch_named
-from storage.experiments import ExperimentFolder, experiment_folder
+from storage.experiments import experiment_folder
 
 _TICK = 0.1
-_drivers: dict[Path, threading.Thread] = {}
-_log = logging.getLogger(__name__)
 
 
 def start(workspace: Workspace, planned: Planned) -> None:
@@ -38,26 +35,16 @@ def start(workspace: Workspace, planned: Planned) -> None:
 def resume(workspace: Workspace, name: str) -> None:
     """Takes up whatever is unfinished, cancelled or failed. Nothing is paid for twice."""
     require("admin")
-    experiment, folder = experiment_named(workspace, name), experiment_folder(workspace, name)
-    if not folder.lock.acquire():
+    experiment = experiment_named(workspace, name)
+    if not _runner(workspace, name).start(partial(_run_arms, workspace, experiment)):
         raise RedraftError(f'The experiment "{name}" is already running. Wait for it, or cancel it.')
-    try:
-        with folder.state.editing() as state:
-            state.update(cancel=False, error=None)
-    except RedraftError:
-        folder.lock.release()
-        raise
-    driver = threading.Thread(target=on_behalf(_drive), args=(workspace, experiment, folder), daemon=True)
-    _drivers[folder.folder] = driver
-    driver.start()
 
 
 def cancel(workspace: Workspace, name: str) -> None:
     """Calls that are under way finish and are saved; no other is made."""
     require("admin")
     experiment = experiment_named(workspace, name)
-    with experiment_folder(workspace, name).state.editing() as state:
-        state["cancel"] = True
+    _runner(workspace, name).cancel()
     for arm in experiment.arms:
         if (batch := workspace.batch(arm.batch)) and batch.runs and batch.job_lock.taken():
             jobs.cancel(workspace, arm.batch)
@@ -65,22 +52,19 @@ def cancel(workspace: Workspace, name: str) -> None:
 
 def wait(workspace: Workspace, name: str, timeout: float | None = None) -> bool:
     """True once this process is not running the experiment."""
-    if driver := _drivers.get(experiment_folder(workspace, name).folder):
-        driver.join(timeout)
-    return not (driver and driver.is_alive())
+    return _runner(workspace, name).wait(timeout)
 
 
-def standing(workspace: Workspace, name: str) -> Standing:
-    experiment, folder = experiment_named(workspace, name), experiment_folder(workspace, name)
-    running = folder.lock.taken()
-    state = folder.state.read()
-    return Standing(
-        finished={arm.kind: _finished(workspace, arm) for arm in experiment.arms},
-        tasks=experiment.tasks,
-        running=running,
-        cancelling=running and bool(state.get("cancel")),
-        error=state.get("error"),
-    )
+def progress(workspace: Workspace, name: str) -> ExperimentProgress:
+    experiment, job = experiment_named(workspace, name), _runner(workspace, name).progress()
+    finished = {arm.kind: _finished(workspace, arm) for arm in experiment.arms}
+    counts = {"done": sum(finished.values()), "total": experiment.tasks * len(finished)}
+    return ExperimentProgress(**job.plain() | counts, finished=finished, tasks=experiment.tasks)
+
+
+def _runner(workspace: Workspace, name: str) -> Runner:
+    folder = experiment_folder(workspace, name)
+    return Runner(folder.state, folder.lock)
 
 
 def _finished(workspace: Workspace, arm: Arm) -> int:
@@ -88,30 +72,19 @@ def _finished(workspace: Workspace, arm: Arm) -> int:
     return sum(run.stop_reason not in RESUMABLE for run in batch.runs.copy().values()) if batch else 0
 
 
-def _drive(workspace: Workspace, experiment: Experiment, folder: ExperimentFolder) -> None:
-    problem = None
-    try:
-        for arm in experiment.arms:
-            if folder.state.read().get("cancel"):
-                break
-            if _finished(workspace, arm) >= experiment.tasks or not _enrol(workspace, experiment, arm):
-                continue
-            _run(workspace, arm, folder)
-            progress = jobs.progress(workspace, arm.batch)
-            problem = f"{arm.title}: {progress.error}" if progress.error else problem
-            # Halted, as by a refused key, or cancelled as a batch. A few failed runs stop nothing.
-            if None in progress.stops or "cancelled" in progress.stops:
-                break
-    except RedraftError as error:
-        problem = str(error)
-    except Exception as error:
-        _log.exception("An experiment met an unexpected error.")
-        problem = f"Redraft met an unexpected {type(error).__name__}. Its log has the details."
-    try:
-        with folder.state.editing() as state:
-            state["error"] = problem
-    finally:
-        folder.lock.release()
+def _run_arms(workspace: Workspace, experiment: Experiment, job: Job) -> None:
+    for arm in experiment.arms:
+        if job.is_cancelled():
+            return
+        if _finished(workspace, arm) >= experiment.tasks or not _enrol(workspace, experiment, arm):
+            continue
+        _run_arm(workspace, arm, job)
+        batch = jobs.progress(workspace, arm.batch)
+        if batch.error:
+            job.update(error=f"{arm.title}: {batch.error}")
+        # Halted, as by a refused key, or cancelled as a batch. A few failed runs stop nothing.
+        if None in batch.stops or "cancelled" in batch.stops:
+            return
 
 
 def _enrol(workspace: Workspace, experiment: Experiment, arm: Arm) -> bool:
@@ -127,12 +100,12 @@ def _enrol(workspace: Workspace, experiment: Experiment, arm: Arm) -> bool:
     return bool(known or entries)
 
 
-def _run(workspace: Workspace, arm: Arm, folder: ExperimentFolder) -> None:
+def _run_arm(workspace: Workspace, arm: Arm, job: Job) -> None:
     jobs.resume(workspace, arm.batch)
     lock, told = batch_named(workspace, arm.batch).job_lock, False
     while lock.taken():
         # An order that came just as the batch started would otherwise be lost.
-        if not told and folder.state.read().get("cancel"):
+        if not told and job.is_cancelled():
             jobs.cancel(workspace, arm.batch)
             told = True
         time.sleep(_TICK)

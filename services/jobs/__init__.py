@@ -1,6 +1,6 @@
 """Running the loop on batches, in the background. Pages start, cancel and read; they never call a model."""
 
-from services.jobs.batch_settings import choose_settings, default_critic, warnings
+from services.batch_settings import choose_settings, default_critic, warnings
 from services.jobs.control import (
     StillRunning,
     approve_plan,

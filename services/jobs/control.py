@@ -2,28 +2,30 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from pathlib import Path
+from functools import partial
 
 from redraft.errors import RedraftError
 from redraft.models import Endpoint
 from redraft.models.local import model as local
 from redraft.records import Plan, Run, RunFacts
 from redraft.records.access import TeamRole
-from redraft.records.job import RESUMABLE, BatchSettings, Progress
+from redraft.records.job import RESUMABLE, BatchProgress, BatchSettings
 from services import settings as model_settings
 from services.access.acting import require
-from services.jobs.batch_settings import settings_for, stored_settings, taken_up
-from services.jobs.job import Job
+from services.background import Runner
+from services.batch_settings import settings_for, stored_settings, taken_up
 from services.jobs.plans import waiting_runs
+from services.jobs.workers import run_queue
 from services.workspace import Batch, Workspace, batch_named
 from storage.experiments import arm_batches
-
-_jobs: dict[Path, Job] = {}
-"""This process's latest job for each batch folder."""
 
 
 class StillRunning(RedraftError):
     """The run is in the loop already."""
+
+
+def runner_of(batch: Batch) -> Runner:
+    return Runner(batch.job, batch.job_lock)
 
 
 def role_for(workspace: Workspace, name: str) -> TeamRole:
@@ -104,29 +106,16 @@ def start(workspace: Workspace, batch: Batch, run_ids: Iterable[str], concurrenc
     )
     # Without calls to wait for, more threads would only take turns, and starve the pages.
     workers = (concurrency or model_settings.saved(workspace).concurrency) if calls else 1
-    ours = False
-    try:
+    if batch.job.read().get("dismissed"):
         with batch.job.editing() as state:
-            if ours := batch.job_lock.acquire():
-                state.update(queue=[], cancel=False, halted=None, dismissed=False)
-            state["queue"] = [*state.get("queue", ()), *queue]
-    except RedraftError:
-        if ours:
-            batch.job_lock.release()
-        raise
-    if ours:
-        job = _jobs[batch.folder] = Job(workspace, batch, settings, endpoints, workers)
-        job.start()
+            state["dismissed"] = False
+    runner_of(batch).start(partial(run_queue, workspace, batch, settings, endpoints, workers), queue=queue)
 
 
 def cancel(workspace: Workspace, name: str) -> None:
     """Calls that are under way finish and are saved; no other is made."""
     require_for(workspace, name)
-    batch = batch_named(workspace, name)
-    with batch.job.editing() as state:
-        state["cancel"] = True
-        if job := _jobs.get(batch.folder):  # Another process's job reads the order a moment later.
-            job.cancelled.set()
+    runner_of(batch_named(workspace, name)).cancel()
 
 
 def dismiss(workspace: Workspace, name: str) -> None:
@@ -141,26 +130,28 @@ def dismiss(workspace: Workspace, name: str) -> None:
 
 def wait(workspace: Workspace, name: str, timeout: float | None = None) -> bool:
     """True once this process has no job running on the batch."""
-    job = _jobs.get(batch_named(workspace, name).folder)
-    return job is None or job.done.wait(timeout)
+    return runner_of(batch_named(workspace, name)).wait(timeout)
 
 
-def progress(workspace: Workspace, name: str) -> Progress:
+def progress(workspace: Workspace, name: str) -> BatchProgress:
     batch = batch_named(workspace, name)
-    running = batch.job_lock.taken()
+    runner = runner_of(batch)
+    state, job = runner.progress(), runner.job
     batch.refresh()  # After the look at the lock, so that a job that has ended is seen whole.
-    runs, job = _ours(batch) or batch.runs.copy(), _jobs.get(batch.folder)
-    steps = job.steps.copy() if job else {}
+    runs = _ours(batch) or batch.runs.copy()
+    steps = job.activity.copy() if job else {}
     failed = next((run.id for run in runs.values() if run.stop_reason == "model_error"), None)
-    orders = batch.job.read()
-    model = orders.get("settings", {}).get("local_model")
-    return Progress(
+    model = batch.job.read().get("settings", {}).get("local_model")
+    stops = Counter(run.stop_reason for run in runs.values())
+    return BatchProgress(
         batch=name,
-        stops=Counter(run.stop_reason for run in runs.values()),
-        running=running,
-        cancelling=running and bool(orders.get("cancel")),
+        running=state.running,
+        cancelling=state.cancelling,
+        done=len(runs) - stops[None],
+        total=len(runs),
+        stops=stops,
         steps=tuple((runs[run_id].title, step) for run_id, step in steps.items() if run_id in runs),
-        error=(job.error if job else None) or orders.get("halted") or _stop_detail(batch, failed),
+        error=state.error or _stop_detail(batch, failed),
         decided=sum(run.stop_reason in RESUMABLE and _decided(batch, run) for run in runs.values()),
         preparing=local.named(model).activity if steps and model else None,
     )

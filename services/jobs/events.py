@@ -10,7 +10,7 @@ from redraft.loop.strategies import Event
 from redraft.models import Model
 from redraft.records import Call, Execution, Round, Run, Stop
 from redraft.records.job import BatchSettings
-from services.jobs.batch_settings import cast
+from services.batch_settings import cast
 from services.jobs.journal import Journal, Journalled
 
 

@@ -5,7 +5,7 @@ from itertools import count
 from typing import BinaryIO, NamedTuple
 
 from redraft.errors import RedraftError
-from redraft.exchange.importing.reader import Options, read_entries
+from redraft.exchange.importing.reader import Check, Options, Reader
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry, parse_run
 from redraft.loop.strategies import with_strategy
@@ -13,9 +13,9 @@ from redraft.records import Constraints, Decision, Round, Run, content_id
 from redraft.records.job import BatchSettings
 from redraft.records.wording import counted
 from services.access.acting import Forbidden, refusal, require
+from services.batch_settings import cast, objection, stored_settings, without_writer
 from services.importing import imports
 from services.jobs import control
-from services.jobs.batch_settings import cast, objection, stored_settings, without_writer
 from services.jobs.plans import check_room_for_steps
 from services.settings import HOW_TO_CONFIGURE
 from services.workspace import Batch, Workspace, batch_named
@@ -41,15 +41,13 @@ def submit_file(
     """Checks the whole file, stores its tasks and starts or resumes their batch in the background."""
     require("reviewer")
     name = imports.batch_name(batch, file_name)
-    return submit_entries(
-        workspace, name, lambda check: read_entries(file, file_name, check, options), settings, concurrency
-    )
+    return submit_entries(workspace, name, Reader(file, file_name, options).entries, settings, concurrency)
 
 
 def submit_entries(
     workspace: Workspace,
     name: str,
-    read: Callable[[Callable[[RunEntry], None]], Iterable[RunEntry]],
+    read: Callable[[Check[RunEntry]], Iterable[RunEntry]],
     settings: BatchSettings,
     concurrency: int | None,
 ) -> Submitted:
@@ -62,11 +60,13 @@ def submit_entries(
         raise RedraftError(f'The batch "{name}" is already running. Wait for it, or cancel it on New run.')
     conflicts = imports.Conflicts(workspace, _same_task)
 
-    def check(entry: RunEntry) -> None:
+    def check(entry: RunEntry) -> RunEntry:
         check_runnable(entry.run, settings)
-        conflicts.check(name, as_task(entry).run)
+        task = as_task(entry)
+        conflicts.check(name, task.run)
+        return task
 
-    entries = [as_task(entry) for entry in read(check)]
+    entries = list(read(check))
     left = store_tasks(workspace, name, entries, settings).left_note
     note = " ".join(filter(None, (_unused_strategy(entries, settings), left))) or None
     return Submitted(name, control.resume(workspace, name, concurrency), note)

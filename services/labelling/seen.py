@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from redraft.records import DecisionFacts
-from services.access.names import names_of
+from services.labelling.names import names_of
 from services.workspace import Batch, Workspace, batch_named, chosen_batches
 
 

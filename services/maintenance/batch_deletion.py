@@ -14,13 +14,14 @@ from redraft.records.experiment import Experiment
 from redraft.records.versions import Version
 from redraft.records.wording import counted
 from services.access.acting import require
-from services.jobs.batch_settings import stored_settings
+from services.background import Runner
+from services.batch_settings import stored_settings
+from services.jobs.control import runner_of
 from services.rubrics import control, versions
 from services.workspace import Batch, Workspace, batch_named
 from storage.catalogue import Tombstone
 from storage.experiments import ExperimentFolder, experiment_folders
-from storage.files import StateFile, kept_aside
-from storage.job import JobLock
+from storage.files import kept_aside
 
 _STOP_SECONDS = 120
 _OPENING = 3_000
@@ -37,12 +38,12 @@ class Reach(NamedTuple):
 
     @property
     def running(self) -> bool:
-        return any(lock.taken() for _, lock in self.jobs)
+        return any(runner.lock.taken() for runner in self.runners)
 
     @property
-    def jobs(self) -> list[tuple[StateFile, JobLock]]:
-        drivers = [(folder.state, folder.lock) for folder, _ in self.experiments]
-        return [*drivers, *((batch.job, batch.job_lock) for batch in self.batches if batch.folder.is_dir())]
+    def runners(self) -> list[Runner]:
+        experiments = [Runner(folder.state, folder.lock) for folder, _ in self.experiments]
+        return [*experiments, *(runner_of(batch) for batch in self.batches if batch.folder.is_dir())]
 
 
 def preview(workspace: Workspace, name: str) -> Deletion:
@@ -90,7 +91,7 @@ def check_idle(workspace: Workspace) -> None:
 
 def hold_jobs(held: ExitStack, reach: Reach, name: str) -> None:
     """Keep every job that it reaches from starting, until `held` closes."""
-    for _, lock in reach.jobs:
+    for lock in (runner.lock for runner in reach.runners):
         if not lock.acquire():
             raise RedraftError(f'Nothing was deleted: "{name}" is running. Cancel it first, or add --stop.')
         held.callback(lock.release)
@@ -98,10 +99,9 @@ def hold_jobs(held: ExitStack, reach: Reach, name: str) -> None:
 
 def stop_jobs(reach: Reach) -> None:
     deadline = time.monotonic() + _STOP_SECONDS
-    while (running := [state for state, lock in reach.jobs if lock.taken()]) and time.monotonic() < deadline:
-        for file in (each for each in running if not each.read().get("cancel")):
-            with file.editing() as state:
-                state["cancel"] = True
+    while reach.running and time.monotonic() < deadline:
+        for runner in (each for each in reach.runners if each.lock.taken()):
+            runner.cancel()
         time.sleep(0.05)
 
 

@@ -1,111 +1,65 @@
 """Proposals and replays in the background. Pages start them and read their state, and call no model."""
 
-import logging
-import threading
-import time
-from collections.abc import Callable
-
 from redraft.errors import RedraftError
-from redraft.records.versions import Method, Work
-from services.access.acting import on_behalf, require
+from redraft.records.job import Progress
+from redraft.records.versions import Method
+from services.access.acting import require
+from services.background import Job, Runner, Work
 from services.rubrics import trials, versions
 from services.rubrics.judging import is_paid
-from services.rubrics.trials import Report, Trial
+from services.rubrics.trials import Trial
 from services.workspace import Workspace
 
-_TICK = 0.5
-_log = logging.getLogger(__name__)
-
-
-class _Cancelled(RedraftError):
-    """What a person asked for, so no failure."""
+_NO_CHANGE = "Nothing agrees with these labels better than the version in use. No change is proposed."
 
 
 def start_proposal(workspace: Workspace, trial: Trial, method: Method, by: str) -> None:
-    """The replay follows at once where it is free. Otherwise it waits for a person to see its cost."""
+    """Propose a candidate in the background.
+
+    The replay follows at once where it is free. Otherwise it waits for a person to see its cost.
+    """
     require("admin", by)
 
-    def task(report: Report) -> Work:
-        version = trials.propose(workspace, trial, method, by, report)
+    def propose(job: Job) -> None:
+        version = trials.propose(workspace, trial, method, by, job.report)
         if version == versions.history(workspace, trial.name).current:
-            return Work(
-                note="Nothing agrees with these labels better than the version in use. No change is proposed."
-            )
+            job.update(note=_NO_CHANGE)
+            return
         if method == "refit" and not is_paid(trial.critic):
-            trials.replay(workspace, trial, version.id, by, report)
-        return Work(candidate=version.id)
+            trials.replay(workspace, trial, version.id, by, job.report)
+        job.update(result=version.id)
 
-    _start(workspace, trial.name, by, task)
+    _start(workspace, trial.name, by, propose)
 
 
 def start_replay(workspace: Workspace, trial: Trial, version: str, by: str) -> None:
     require("admin", by)
 
-    def task(report: Report) -> Work:
-        return Work(candidate=trials.replay(workspace, trial, version, by, report).candidate)
+    def replay(job: Job) -> None:
+        job.update(result=trials.replay(workspace, trial, version, by, job.report).candidate)
 
-    _start(workspace, trial.name, by, task)
+    _start(workspace, trial.name, by, replay)
 
 
-def progress(workspace: Workspace, name: str) -> Work:
-    state = workspace.rubrics.job(name)
-    if state.read().get("work", {}).get("running") and workspace.rubrics.job_lock(name).taken():
-        return Work.model_validate(state.read()["work"])
-    work = Work.model_validate(state.read().get("work", {}))
-    return (
-        Work(error="The work was cut off. Start it again: replies so far are kept.") if work.running else work
-    )
+def progress(workspace: Workspace, name: str) -> Progress:
+    """Return how far the rubric's latest proposal or replay has got. Its result is the candidate's id."""
+    # Looking at the lock would make its folder.
+    return _runner(workspace, name).progress() if workspace.rubrics.job(name).read() else Progress()
 
 
 def cancel(workspace: Workspace, name: str) -> None:
     require("admin")
     if progress(workspace, name).running:
-        with workspace.rubrics.job(name).editing() as state:
-            state["cancel"] = True
+        _runner(workspace, name).cancel()
 
 
-def _start(workspace: Workspace, name: str, by: str, task: Callable[[Report], Work]) -> None:
+def _start(workspace: Workspace, name: str, by: str, work: Work) -> None:
     versions.person(by)
     versions.history(workspace, name)
     workspace.create()
-    file, lock, due, cancelled = workspace.rubrics.job(name), workspace.rubrics.job_lock(name), 0.0, False
-    if not lock.acquire():
+    if not _runner(workspace, name).start(work, step="Reading the labels"):
         raise RedraftError(f"A proposal or replay of {name} is under way. Wait for it, or cancel it.")
 
-    def report(step: str, done: int, total: int) -> None:
-        nonlocal due, cancelled
-        if time.monotonic() >= due:
-            due = time.monotonic() + _TICK
-            with file.editing() as state:
-                state["work"] = Work(step=step, done=done, total=total, running=True).plain()
-                cancelled = state.get("cancel", False)
-        if cancelled:
-            raise _Cancelled("Cancelled. Replies so far are kept, so starting again pays only for the rest.")
 
-    def run() -> None:
-        try:
-            outcome = _outcome(task, report)
-            with file.editing() as state:
-                state["work"] = outcome.plain()
-        finally:
-            lock.release()
-
-    try:
-        with file.editing() as state:
-            state.update(work=Work(step="Reading the labels", running=True).plain(), cancel=False)
-    except RedraftError:
-        lock.release()
-        raise
-    threading.Thread(target=on_behalf(run), daemon=True).start()
-
-
-def _outcome(task: Callable[[Report], Work], report: Report) -> Work:
-    try:
-        return task(report)
-    except _Cancelled as stop:
-        return Work(note=str(stop))
-    except RedraftError as error:
-        return Work(error=str(error))
-    except Exception as error:
-        _log.exception("Work on a rubric met an unexpected error.")
-        return Work(error=f"Redraft met an unexpected {type(error).__name__}. Its log has the details.")
+def _runner(workspace: Workspace, name: str) -> Runner:
+    return Runner(workspace.rubrics.job(name), workspace.rubrics.job_lock(name))

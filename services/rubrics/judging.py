@@ -10,8 +10,9 @@ from redraft.records.job import CriticKind
 from redraft.records.versions import RECORDED, Estimate
 from redraft.tuning.cases import Case
 from redraft.tuning.rejudge import rejudged
+from services import batch_settings
 from services import settings as model_settings
-from services.jobs import batch_settings, choose_settings
+from services.jobs import choose_settings
 from services.jobs.journal import Journal, Journalled
 from services.workspace import Batch, Workspace
 from storage.files import Doc

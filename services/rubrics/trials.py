@@ -20,7 +20,7 @@ from redraft.tuning.rejudge import asks_the_same, rejudged
 from redraft.tuning.reword import lessons, request_for, reword
 from services import settings as model_settings
 from services.access.acting import require
-from services.jobs.batch_settings import stored_settings
+from services.batch_settings import stored_settings
 from services.rubrics import labels, versions
 from services.rubrics.judging import Bench, Judged, is_paid
 from services.workspace import Batch, Workspace, batch_named

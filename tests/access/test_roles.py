@@ -14,8 +14,9 @@ from services import experiments, jobs, settings
 from services.access import acting, team, tokens
 from services.access.acting import Forbidden, SignedOut, acting_as, on_behalf, require
 from services.desk import add_source
-from services.editing import auto_release, send_back
+from services.editing import auto_release
 from services.importing import imports, mappings
+from services.jobs import send_back
 from services.labelling import plan, reservations
 from services.maintenance import backup, batch_deletion, run_deletion, salvage
 from services.rubrics import control, trials, versions

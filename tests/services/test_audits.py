@@ -6,13 +6,12 @@ import pytest
 
 from redraft.analysis.critic.labels import labelled
 from redraft.records import Assessment, Round, Run, Stop
-from services.access import names
 from services.analysis import critic
 from services.analysis.facts import facts
 from services.analysis.trust import trust_of
 from services.desk.items import ItemsRequest, LeaveRequest, items, leave
 from services.exporting.report import briefing
-from services.labelling import plan, reservations
+from services.labelling import names, plan, reservations
 from services.labelling.audits import awaited_runs
 from services.labelling.progress import progress
 from services.labelling.seen import note_seen

@@ -1,7 +1,7 @@
 import pytest
 
 from redraft.rubrics import load_rubric
-from services.jobs.batch_settings import _differences, choose_settings
+from services.batch_settings import _differences, choose_settings
 from storage.workspace import Workspace
 
 

@@ -10,10 +10,9 @@ from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
 from services import workspace
-from services.access import names
 from services.desk import blind, presence
 from services.importing.imports import import_rows
-from services.labelling import plan
+from services.labelling import names, plan
 from services.maintenance.doctor import examine
 from tests.conftest import ROOT
 from web import desk_routes

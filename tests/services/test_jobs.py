@@ -9,7 +9,7 @@ from redraft.records import Source
 from redraft.rubrics import load_rubric
 from services import jobs
 from services.importing import imports
-from services.jobs import control, job
+from services.jobs import control, workers
 from services.workspace import current
 from storage.workspace import Workspace
 from tests.stub_server import StubServer, error, play_roles
@@ -157,7 +157,7 @@ def test_another_view_cancels_a_job_that_holds_its_cap_and_its_lock(stub, home):
     with pytest.raises(RedraftError, match="still in the loop"):
         jobs.resume_run(elsewhere, "b", "a")
     jobs.cancel(elsewhere, "b")
-    assert control._jobs[current().batch("b").folder].cancelled.wait(30)
+    assert control.runner_of(current().batch("b")).job.cancelled.wait(30)
     answer.set()
     assert finished().rounds == ()
     assert jobs.progress(elsewhere, "b").stops == {"cancelled": 5}
@@ -179,8 +179,8 @@ def test_cancelling_cuts_short_the_wait_for_a_rate_limit(stub):
 
 
 def test_a_fault_in_one_run_leaves_it_resumable_and_the_others_finish(monkeypatch):
-    real = job.events_of
-    monkeypatch.setattr(job, "events_of", lambda run, *rest: real(run, *rest) if run.id == "a" else 1 / 0)
+    real = workers.events_of
+    monkeypatch.setattr(workers, "events_of", lambda run, *rest: real(run, *rest) if run.id == "a" else 1 / 0)
     submit(WRONG | {"id": "z"}, WRONG)
     finished()
     progress = jobs.progress(current(), "b")

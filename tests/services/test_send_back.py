@@ -14,9 +14,8 @@ from services import jobs
 from services.desk.add_source import SourceRequest, add_source
 from services.desk.decide import DecisionsRequest, decide
 from services.desk.items import ItemsRequest, items
-from services.editing import send_back
 from services.importing.imports import import_file
-from services.jobs import control
+from services.jobs import control, send_back
 from services.workspace import current
 from tests.services.test_jobs import Script, finished, lines, roles, settings, submit
 from tests.stub_server import StubServer, error, finding, report

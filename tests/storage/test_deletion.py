@@ -111,7 +111,7 @@ def test_a_running_job_is_a_refusal_unless_it_may_be_stopped(home, monkeypatch):
 
     def until_cancelled(seen):
         called.set()
-        jobs.control._jobs[current().batch("b").folder].cancelled.wait(30)
+        jobs.control.runner_of(current().batch("b")).job.cancelled.wait(30)
         return play(seen)
 
     with StubServer(until_cancelled) as stub:

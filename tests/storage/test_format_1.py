@@ -6,7 +6,7 @@ from typing import get_args
 
 from redraft.records import Question
 from redraft.records.decision import REMARKS
-from services.jobs.batch_settings import stored_settings
+from services.batch_settings import stored_settings
 from services.maintenance.doctor import examine
 from tests.storage.builders import decide, decision, snapshot
 from tests.storage.sample import FORMAT_1, exported

@@ -59,7 +59,7 @@ def finished():
 def test_a_refit_of_imported_scores_is_recommended_and_released_with_its_evidence():
     store(lenient_rows())
     control.start_proposal(current(), RECORDED, "refit", "Ann")
-    record = versions.release(current(), "house", finished().candidate, "Ann")
+    record = versions.release(current(), "house", finished().result, "Ann")
     assert 0.65 < versions.resolve(current(), "house")[0].thresholds.pass_at < 0.8
     assert record.evidence.result.current.balanced.value == 0.5
     assert record.evidence.result.candidate.balanced.value > 0.9
@@ -153,7 +153,6 @@ def test_work_runs_in_the_background_one_at_a_time_and_can_be_cancelled(stub):
     with pytest.raises(RedraftError, match="under way"):
         control.start_replay(current(), MODEL, version.id, "Ann")
     control.cancel(current(), "house")
-    time.sleep(control._TICK)
     gate.set()
     assert finished().note.startswith("Cancelled") and not finished().error
     assert not versions.history(current(), "house").replays

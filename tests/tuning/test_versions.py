@@ -6,7 +6,7 @@ from redraft.errors import RedraftError
 from redraft.records import Run
 from redraft.rubrics import load_rubric, parse_rubric, rubric_toml, shipped_rubrics
 from redraft.tuning.differences import differences
-from services.jobs.batch_settings import imported_rubric, stored_settings
+from services.batch_settings import imported_rubric, stored_settings
 from services.maintenance.doctor import examine
 from services.rubrics import versions
 from services.workspace import current

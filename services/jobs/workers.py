@@ -1,17 +1,11 @@
-"""A running job: workers take runs through the loop, while one thread saves and takes orders.
+"""A batch's job: workers take the queued runs through the loop, while one thread saves what they do."""
 
-Orders come through the batch's job file, so any process can give them: `queue` holds the ids of runs to
-take on, and `cancel` asks for a stop.
-"""
-
-import logging
 import threading
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
 from queue import SimpleQueue
 
-from redraft.errors import RedraftError
 from redraft.loop import Step
 from redraft.loop.meter import CANCELLED
 from redraft.models import Endpoint, Model, ModelError, connect
@@ -19,7 +13,9 @@ from redraft.records import Execution, Round, Run, Stop
 from redraft.records.job import RESUMABLE, BatchSettings
 from services import settings as model_settings
 from services.access.acting import on_behalf
-from services.jobs.batch_settings import settings_for
+from services.background import Job
+from services.batch_settings import settings_for
+from services.editing.auto_release import release
 from services.jobs.events import events_of, folded
 from services.jobs.journal import Journal
 from services.jobs.plans import publish_steps
@@ -29,79 +25,64 @@ from storage.job import ReplyFile
 _TICK = 0.25
 """Seconds between saves. One write then serves many runs, and the journal covers the gap."""
 
-_log = logging.getLogger(__name__)
+
+def run_queue(
+    workspace: Workspace,
+    batch: Batch,
+    settings: BatchSettings | None,
+    endpoints: Mapping[str, Endpoint],
+    concurrency: int,
+    job: Job,
+) -> None:
+    """Take each run that is queued for the job through the loop, until none is left."""
+    _Workers(workspace, batch, settings, endpoints, job).run(concurrency)
 
 
-class Job:
-    """The caller has taken the batch's job lock, and the job releases it."""
-
+class _Workers:
     def __init__(
         self,
         workspace: Workspace,
         batch: Batch,
         settings: BatchSettings | None,
         endpoints: Mapping[str, Endpoint],
-        concurrency: int,
+        job: Job,
     ) -> None:
-        self.steps: dict[str, str] = {}
-        self.error: str | None = None
-        self.done = threading.Event()
-        self._halted: str | None = None
+        self._job = job
+        self._halted = False
         self._workspace = workspace
         self._batch = batch
         self._settings = settings
         self._models = {each.model: connect(each, sleep=self._sleep) for each in endpoints.values()}
-        self.cancelled = threading.Event()
         self._open: set[str] = set()
         self._waiting: SimpleQueue[Run | None] = SimpleQueue()
         self._events: SimpleQueue[tuple[str, Execution | Round | Stop | None]] = SimpleQueue()
         self._idle = threading.Event()
-        # Daemons, not an executor: an exit must not wait for a slow model, and is as safe as a crash.
-        self._workers = [
-            threading.Thread(target=on_behalf(self._work), daemon=True) for _ in range(concurrency)
-        ]
 
-    def start(self) -> None:
-        for thread in (*self._workers, threading.Thread(target=on_behalf(self._supervise), daemon=True)):
+    def run(self, concurrency: int) -> None:
+        # Daemons, not an executor, which would make an exit wait for a slow model.
+        threads = [threading.Thread(target=on_behalf(self._work), daemon=True) for _ in range(concurrency)]
+        for thread in threads:
             thread.start()
-
-    def _supervise(self) -> None:
         try:
             while self._take_orders():
                 self._idle.wait(_TICK)
                 self._idle.clear()
                 self._save()
-        except Exception as error:
-            self._report(error)
-            self.cancelled.set()
-            self._dismiss_workers()
-            for worker in self._workers:
-                worker.join()
-            self._batch.job_lock.release()
-        else:
-            self._dismiss_workers()
-        self.done.set()
-
-    def _dismiss_workers(self) -> None:
-        for _ in self._workers:
-            self._waiting.put(None)
+        except Exception:
+            self._job.cancelled.set()  # Nothing could be saved, so nothing more should be paid for.
+            raise
+        finally:
+            for _ in threads:
+                self._waiting.put(None)
+            for thread in threads:
+                thread.join()
 
     def _take_orders(self) -> bool:
-        """False once there is nothing left to do."""
-        orders = self._batch.job.read()
-        if orders.get("cancel"):
-            self.cancelled.set()
-        if self._open and not orders.get("queue"):
-            return True
-        with self._batch.job.editing() as state:
-            queue = state.pop("queue", [])
-            if not queue and not self._open:
-                state["halted"] = self._halted
-                # Under the file's lock, so that a run queued now finds either this job or none.
-                self._batch.job_lock.release()
-                return False
-        self._take_on([run_id for run_id in dict.fromkeys(queue) if run_id not in self._open])
-        return True
+        """Take on newly queued runs, and return whether there is anything left to do."""
+        self._job.is_cancelled()
+        if queue := self._job.take_queue():
+            self._take_on([run_id for run_id in dict.fromkeys(queue) if run_id not in self._open])
+        return bool(queue or self._open)
 
     def _take_on(self, run_ids: list[str]) -> None:
         def reopen(run: Run) -> Run:
@@ -134,11 +115,7 @@ class Job:
         for run in self._batch.update_many(changes):
             if run.stop and run.stop.reason not in RESUMABLE:
                 ReplyFile(self._batch.folder, run.id).remove()
-        if not self._open and not self.cancelled.is_set():
-            from services.editing.auto_release import (
-                release,
-            )  # It needs this package, so it cannot be imported first.
-
+        if not self._open and not self._job.cancelled.is_set():
             release(self._workspace, self._batch)
 
     def _work(self) -> None:
@@ -146,14 +123,14 @@ class Job:
             try:
                 self._refine(run)
             except Exception as error:  # The run stays unfinished, and the others go on.
-                self._report(error)
+                self._job.fail(error)
                 self._events.put((run.id, None))
-            self.steps.pop(run.id, None)
-            if not self.steps and self._waiting.empty():
+            self._job.activity.pop(run.id, None)
+            if not self._job.activity and self._waiting.empty():
                 self._idle.set()
 
     def _refine(self, run: Run) -> None:
-        if self.cancelled.is_set():
+        if self._job.cancelled.is_set():
             self._events.put((run.id, run.stop or CANCELLED))
             return
         if self._halted:  # It stays as it was, for the batch to take up when it is resumed.
@@ -162,12 +139,13 @@ class Job:
         journal = Journal(ReplyFile(self._batch.folder, run.id))
         settings = settings_for(self._workspace, self._settings, run)
         models = {role: self._model(name) for role, name in settings.models.items()}
-        for event in events_of(run, settings, models, journal, self.cancelled.is_set):
+        for event in events_of(run, settings, models, journal, self._job.cancelled.is_set):
             if isinstance(event, Step):
-                self.steps[run.id] = event.message
+                self._job.activity[run.id] = event.message
                 continue
             if isinstance(event, Stop) and event.error_kind:
-                self._halted = f"{event.detail} The batch was halted, and can be resumed."
+                self._halted = True
+                self._job.update(error=f"{event.detail} The batch was halted, and can be resumed.")
             self._events.put((run.id, event))
 
     def _model(self, name: str) -> Model:
@@ -178,12 +156,5 @@ class Job:
         return self._models[name]
 
     def _sleep(self, seconds: float) -> None:
-        if self.cancelled.wait(seconds):
+        if self._job.cancelled.wait(seconds):
             raise ModelError("The run was cancelled while it waited to try a call again.")
-
-    def _report(self, error: Exception) -> None:
-        if isinstance(error, RedraftError):
-            self.error = str(error)
-        else:
-            _log.error("A job met an unexpected error.", exc_info=error)
-            self.error = f"Redraft met an unexpected {type(error).__name__}. Its log has the details."

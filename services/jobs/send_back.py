@@ -12,8 +12,8 @@ from redraft.records.job import RESUMABLE
 from redraft.records.sent_back import WaitingRequest
 from services import jobs, settings
 from services.access.acting import require
+from services.batch_settings import taken_up
 from services.editing.final_copy import copy_decision, editing_of
-from services.jobs.batch_settings import taken_up
 from services.workspace import Batch, Workspace, batch_named, chosen_batches
 
 _LATER = "The request is kept: run it from New run, or with `redraft revise`."
