@@ -37,6 +37,11 @@ _FLAGS = (
     click.option("--scale", metavar="WORST-BEST", help="The range of bare scores, as in 1-5 or 0-100."),
     click.option("--sheet", help="The sheet of a workbook. The default is the one with the clearest header."),
     click.option(
+        "--encoding",
+        metavar="NAME",
+        help="The encoding of text files, as in windows-1252. The default is to detect it.",
+    ),
+    click.option(
         "--scores",
         type=click.Path(exists=True, dir_okay=False, path_type=Path),
         help="Langfuse's file of scores, where FILE holds its observations or traces.",
@@ -74,7 +79,7 @@ def flags(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(file: Path, **given: Any) -> None:
-        mapping = from_flags(*(given.pop(name) for name in ("pairs", "words", "scale", "sheet")))
+        mapping = from_flags(*(given.pop(name) for name in ("pairs", "words", "scale", "sheet", "encoding")))
         base, keep_as, scores, skip_bad, rejects = (
             given.pop(name) for name in ("mapping", "save_mapping", "scores", "skip_bad", "rejects")
         )

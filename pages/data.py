@@ -23,7 +23,7 @@ from services.analysis.search import batch_summaries
 from services.analysis.trust import trust_of
 from services.exporting import exports, training
 from services.importing import mappings
-from services.importing.imports import import_file, importable
+from services.importing.imports import import_check, import_file
 from services.labelling.audits import awaited_runs
 from services.labelling.seen import note_all_seen
 from services.maintenance import batch_deletion, run_deletion
@@ -129,7 +129,7 @@ def bring_in() -> None:
     file, batch = upload.file, upload.batch
 
     def look(options: Options) -> Preview:
-        return mappings.preview(file, file.name, options, importable(workspace, file.name, batch))
+        return mappings.preview(file, file.name, options, import_check(workspace, file.name, batch))
 
     outcome = st.container()
     options = mapping_form(file.file_id, look, mappings.shelf(workspace), quiet=upload.pressed)

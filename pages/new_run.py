@@ -18,9 +18,9 @@ from redraft.records.wording import counted
 from services import jobs
 from services.access.acting import refusal
 from services.analysis.trust import trust_of
-from services.editing import send_back
 from services.editing.auto_release import release, release_state
 from services.importing import mappings
+from services.jobs import send_back
 from services.labelling.seen import note_seen
 from services.rubrics import versions
 from services.settings import connection
@@ -144,7 +144,13 @@ def start(given: Pasted | Upload | Documents, settings: BatchSettings | None) ->
     else:
         if isinstance(given, Documents):
             submitted = jobs.submit_documents(
-                workspace, given.drafts, given.sources, settings, given.batch, prompt=given.prompt
+                workspace,
+                given.drafts,
+                given.sources,
+                settings,
+                given.batch,
+                prompt=given.prompt,
+                encoding=given.encoding,
             )
         else:
             given.file.seek(0)

@@ -17,6 +17,7 @@ from redraft.errors import RedraftError
 from redraft.records import Record
 from storage.batch import Batch
 from storage.files import SaveFailed, make_folder, sync_file, sync_folder
+from storage.json_codec import decode, encode
 from storage.workspace import Workspace
 
 MANIFEST = "redraft-backup.json"
@@ -78,7 +79,7 @@ def write(workspace: Workspace, file: IO[bytes]) -> None:
             name = path.relative_to(workspace.folder).as_posix()
             archive.writestr(name, content)
             sums[name] = hashlib.sha256(content).hexdigest()
-        archive.writestr(MANIFEST, Manifest(backup=1, sha256=sums).model_dump_json())
+        archive.writestr(MANIFEST, encode(Manifest(backup=1, sha256=sums).plain()))
     file.flush()
     sync_file(file.fileno())
 
@@ -96,7 +97,7 @@ class Archive:
             plain = stat.S_IFMT(each.external_attr >> 16) in (0, stat.S_IFREG)
             if not (plain and _MEMBER.fullmatch(each.filename)):
                 raise BadBackup(path, f"its member {each.filename[:200]!r} is not a file of a workspace")
-        self._sums = Manifest.model_validate_json(archive.read(MANIFEST)).sha256
+        self._sums = Manifest.model_validate(decode(archive.read(MANIFEST))).sha256
         if sorted(names) != sorted([MANIFEST, *self._sums]):
             raise BadBackup(path, "its files are not those that it lists")
         self._names = sorted(self._sums)

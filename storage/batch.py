@@ -13,7 +13,7 @@ from storage.files import DamagedFile, Doc, Guard, StateFile, WriteLock, kept_as
 from storage.format import Format
 from storage.gc_pause import collector_paused
 from storage.job import JobLock
-from storage.json_codec import decoded
+from storage.json_codec import decode
 from storage.ledger import Entry
 from storage.rubrics import RubricLog
 from storage.seen import Seen
@@ -249,7 +249,7 @@ class Batch:
 
     def _write_parts(self, written: Sequence[parts.Part], mark: Doc) -> None:
         # Sources, then text: a record never points at something that is not there.
-        texts = [(decoded(part.text), part.sources) for part in written]
+        texts = [(decode(part.text), part.sources) for part in written]
         self.sources.link(texts, mark)
         addresses = self.tables.texts.append(text | mark for text, _ in texts)
         # A whole run is never joined to what is left of a lost one.

@@ -1,17 +1,16 @@
 """The checksum that each stored record carries as its last field."""
 
-import json
 import re
 import zlib
 from typing import Any
+
+from storage.json_codec import encode
 
 Doc = dict[str, Any]
 
 _KEY = "checksum"
 _OVERHEAD = len(',"checksum":"crc32:00000000"')
 _VALUE = re.compile(r"crc32:[0-9a-f]{8}")
-# The standard library's, since its output is the same in every version.
-_canonical = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def with_checksum(doc: Doc) -> Doc:
@@ -21,7 +20,7 @@ def with_checksum(doc: Doc) -> Doc:
 
 def with_checksum_and_size(doc: Doc) -> tuple[Doc, int]:
     """Return that copy, and about how many bytes it takes in a file."""
-    content = _canonical(doc)
+    content = encode(doc)
     return {**doc, _KEY: _checksum(content)}, len(content) + _OVERHEAD
 
 
@@ -36,8 +35,8 @@ def verified(doc: Doc) -> Doc | None:
     content = dict(doc)
     if not has_checksum(doc):
         return content
-    return content if content.pop(_KEY, None) == _checksum(_canonical(content)) else None
+    return content if content.pop(_KEY, None) == _checksum(encode(content)) else None
 
 
-def _checksum(content: str) -> str:
-    return f"crc32:{zlib.crc32(content.encode()):08x}"
+def _checksum(content: bytes) -> str:
+    return f"crc32:{zlib.crc32(content):08x}"

@@ -18,7 +18,7 @@ from tinydb.storages import Storage
 from redraft.errors import RedraftError
 from storage.checksums import Doc as Doc
 from storage.checksums import verified, with_checksum
-from storage.json_codec import decoded, encoded
+from storage.json_codec import decode, encode
 
 T = TypeVar("T")
 Guard = Callable[[], None]
@@ -126,7 +126,7 @@ class AtomicStorage(Storage):
 
     def read(self) -> dict[str, Doc] | None:
         try:
-            tables = decoded(_patiently(self._path.read_bytes))
+            tables = decode(_patiently(self._path.read_bytes))
         except FileNotFoundError:
             return None
         except (ValueError, RecursionError) as error:
@@ -140,8 +140,7 @@ class AtomicStorage(Storage):
         return tables
 
     def write(self, data: dict[str, Doc]) -> None:
-        # ASCII opens under any locale's default encoding.
-        write_whole(self._path, encoded(data))
+        write_whole(self._path, encode(data))
 
 
 def open_db(path: Path) -> TinyDB:

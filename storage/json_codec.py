@@ -1,23 +1,20 @@
-"""JSON through pydantic's codec, which is twice as quick. The standard one takes whatever that refuses."""
+"""The one JSON codec of the workspace.
+
+It is the standard library's, whose output is the same in every version, as checksums need. It also keeps
+half of a surrogate pair, which quicker codecs refuse.
+"""
 
 import json
-from contextlib import suppress
 from typing import Any
 
-from pydantic_core import from_json, to_json
+# ASCII opens under any locale's default encoding, and no other program could read NaN back.
+_ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False)
 
 
-def encoded(data: object, *, ascii_only: bool = True) -> bytes:
-    """Raises ValueError on NaN, which no other program could read back."""
-    with suppress(ValueError):  # Half of a surrogate pair.
-        content = to_json(data, ensure_ascii=ascii_only)
-        if b"NaN" not in content and b"Infinity" not in content:
-            return content
-    return json.dumps(data, separators=(",", ":"), allow_nan=False).encode("ascii")
+def encode(data: object) -> bytes:
+    """Return the data as ASCII JSON. NaN and infinity raise ValueError."""
+    return _ENCODER.encode(data).encode()
 
 
-def decoded(content: bytes) -> Any:
-    try:
-        return from_json(content)
-    except ValueError:
-        return json.loads(content)
+def decode(content: bytes) -> Any:
+    return json.loads(content)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from redraft.records import Call, Round, RoundFacts, Run, RunFacts
 from redraft.records.facts import Usage, known_total
 from storage.files import Doc
-from storage.json_codec import decoded, encoded
+from storage.json_codec import decode, encode
 from storage.sources import join_sources, split_sources
 
 TITLE_LENGTH = 90
@@ -31,12 +31,12 @@ def part_of(run: Run, stored: Run | None = None) -> Part:
     text, sources = split_sources(_text_of(run, stored))
     # So that a later part is never read as a whole run.
     kind = {"part": "later"} if stored else {}
-    return Part(encoded(text, ascii_only=False), _fact_of(run, text) | kind, sources)
+    return Part(encode(text), _fact_of(run, text) | kind, sources)
 
 
 def whole_run(part: Part) -> Run:
     """Return the run that a first part holds."""
-    return run_from([join_sources(decoded(part.text), lambda each: part.sources[each["sha256"]])])
+    return run_from([join_sources(decode(part.text), lambda each: part.sources[each["sha256"]])])
 
 
 def _text_of(run: Run, stored: Run | None) -> Doc:

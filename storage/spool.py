@@ -6,16 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from typing import IO
 
-from pydantic import TypeAdapter
-
 from redraft.records import Decision
-from storage.json_codec import decoded, encoded
+from storage.json_codec import decode, encode
 from storage.parts import Part
 
 IN_MEMORY = 4 << 20
 Checked = tuple[Part, Sequence[Decision]]
 """A whole run, and what people said of it."""
-_DECISIONS = TypeAdapter(list[Decision])
 
 
 class _Sources(Mapping[str, str]):
@@ -28,12 +25,12 @@ class _Sources(Mapping[str, str]):
     def add(self, sources: Mapping[str, str]) -> None:
         for name in sources.keys() - self._places.keys():
             start = self._file.seek(0, os.SEEK_END)
-            self._places[name] = start, self._file.write(encoded(sources[name], ascii_only=False))
+            self._places[name] = start, self._file.write(encode(sources[name]))
 
     def __getitem__(self, name: str) -> str:
         start, length = self._places[name]
         self._file.seek(start)
-        return str(decoded(self._file.read(length)))
+        return str(decode(self._file.read(length)))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._places)
@@ -53,9 +50,9 @@ class Spool:
         self.count = 0
 
     def add(self, part: Part, decisions: Sequence[Decision]) -> None:
-        said = _DECISIONS.dump_json(list(decisions), exclude_defaults=True) if decisions else b""
+        said = encode([each.plain() for each in decisions]) if decisions else b""
         # JSON holds no bare tab or line break.
-        self._file.write(b"%b\t%b\t%b\n" % (encoded(part.fact, ascii_only=False), said, part.text))
+        self._file.write(b"%b\t%b\t%b\n" % (encode(part.fact), said, part.text))
         self._sources.add(part.sources)
         self.count += 1
 
@@ -64,6 +61,6 @@ class Spool:
         for line in self._file:
             fact, said, text = line.split(b"\t", 2)
             yield (
-                Part(text[:-1], decoded(fact), self._sources),
-                _DECISIONS.validate_json(said) if said else (),
+                Part(text[:-1], decode(fact), self._sources),
+                [Decision.model_validate(each) for each in decode(said)] if said else (),
             )

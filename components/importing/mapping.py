@@ -6,6 +6,7 @@ from typing import get_args
 import streamlit as st
 
 from components.common.escaping import plain, problem, problems_shown
+from components.importing.encoding import choose_encoding
 from components.importing.preview import show_preview
 from redraft.errors import RedraftError
 from redraft.exchange.importing.mapping import Mapping, parse_scale
@@ -43,6 +44,8 @@ def mapping_form(
         top = st.container(horizontal=True, vertical_alignment="bottom")
         with top:
             options = Options(_saved_choice(file_id, shelf))
+            if encoding := choose_encoding(f"encoding_{file_id}"):
+                options.mapping = options.mapping.changed(Mapping(encoding=encoding))
         start = look(options)
         if len(start.sheets) > 1:
             key = f"sheet_{content_id(file_id, options.mapping.plain())}"

@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from components.common.escaping import plain, problem
+from components.importing.encoding import choose_encoding
 from components.importing.mapping import mapping_form
 from components.new_run.constraints import constraint_fields, read_constraints
 from redraft.errors import RedraftError
@@ -44,6 +45,7 @@ class Documents(NamedTuple):
     sources: list[tuple[UploadedFile, str]]
     prompt: str
     batch: str
+    encoding: str | None
 
 
 def pasted_task(has_model: bool) -> Pasted | None:
@@ -102,7 +104,7 @@ def _fill_from_file(field: str, role: Role) -> None:
         st.session_state[f"{key}_said"] = None, None
         if file := st.session_state[key]:
             try:
-                document = read_document(file, file.name, role)
+                document = read_document(file, file.name, role, st.session_state.get(f"{key}_encoding"))
             except RedraftError as error:
                 st.session_state[f"{key}_said"] = str(error), None
             else:
@@ -115,6 +117,8 @@ def _fill_from_file(field: str, role: Role) -> None:
         st.file_uploader(
             f"A {_DOCUMENTS}. Its text replaces what is in the box.", key=key, on_change=read, width=440
         )
+        if st.session_state.get(key):
+            choose_encoding(f"{key}_encoding", on_change=read)
         error, note = st.session_state.get(f"{key}_said", (None, None))
         if error:
             problem(error)
@@ -129,7 +133,7 @@ def uploaded_tasks(
     files = st.file_uploader("Drafts as documents, or one file of tasks", accept_multiple_files=True)
     documents = bool(files) and all(is_document(file.name) for file in files)
     tasks = len(files) == 1 and files[0].name.lower().endswith(_TASK_FILES)
-    sources, prompt, options = [], "", Options()
+    sources, prompt, encoding, options = [], "", None, Options()
     if documents:
         sources = st.file_uploader(
             "Sources that every draft may rely on (optional)", accept_multiple_files=True
@@ -140,6 +144,7 @@ def uploaded_tasks(
             else "With no source, figures cannot be checked."
         )
         prompt = st.text_input("What the drafts were meant to do (optional)")
+        encoding = choose_encoding("upload_encoding")
     elif tasks:
         options = mapping_form(files[0].file_id, lambda told: look(files[0], told), shelf, tasks=True)
     else:
@@ -165,6 +170,10 @@ def uploaded_tasks(
         )
     if pressed and documents:
         return Documents(
-            [(each, each.name) for each in files], [(each, each.name) for each in sources], prompt, batch
+            [(each, each.name) for each in files],
+            [(each, each.name) for each in sources],
+            prompt,
+            batch,
+            encoding,
         )
     return Upload(files[0], batch, options) if pressed and tasks else None

@@ -30,10 +30,10 @@ class SourceText(Record):
     note: str | None
 
 
-def read_source(data: bytes, name: str) -> SourceText:
+def read_source(data: bytes, name: str, encoding: str | None = None) -> SourceText:
     """Stores nothing: the person reads the text over first."""
     require("reviewer")
-    document = read_document(io.BytesIO(data), name, "source")
+    document = read_document(io.BytesIO(data), name, "source", encoding)
     return SourceText(text=document.text, note=document.note)
 
 

@@ -6,7 +6,7 @@ from typing import BinaryIO, NamedTuple
 
 from redraft.analysis.experiment.expected import expected
 from redraft.errors import RedraftError
-from redraft.exchange.importing.reader import read_entries
+from redraft.exchange.importing.reader import Reader
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry
 from redraft.records import Rubric, Run
@@ -86,7 +86,7 @@ def check_free(workspace: Workspace, experiment: Experiment) -> None:
 def _tasks(file: BinaryIO, file_name: str, single: BatchSettings, fresh: bool) -> list[RunEntry]:
     tasks: dict[str, RunEntry] = {}
 
-    def take(entry: RunEntry) -> None:
+    def check(entry: RunEntry) -> RunEntry:
         task = RunEntry(entry.run.model_copy(update={"rounds": ()})) if fresh else entry
         task = as_task(task)
         check_runnable(task.run, single)
@@ -94,13 +94,14 @@ def _tasks(file: BinaryIO, file_name: str, single: BatchSettings, fresh: bool) -
             expected(task.run.meta)
         except ValueError as error:
             raise RowError(str(error)) from None
-        if tasks.setdefault(task.run.id, task).run != task.run:
+        if tasks.get(task.run.id, task).run != task.run:
             raise RowError(
                 f'an earlier row has the id "{task.run.id}" and other content. Give each its own id'
             )
+        return task
 
-    for _ in read_entries(file, file_name, take):
-        pass
+    for task in Reader(file, file_name).entries(check):
+        tasks.setdefault(task.run.id, task)
     return list(tasks.values())
 
 

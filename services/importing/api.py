@@ -88,17 +88,17 @@ def add_runs(workspace: Workspace, rows: list[object], batch: str | None, overru
         raise Refused([Problem(field="batch", message=str(error))]) from None
     if not rows:
         raise Refused([Problem(message="The list is empty. Send at least one run.")])
-    importable = imports.importable(workspace, _SOURCE, batch)
+    import_check = imports.import_check(workspace, _SOURCE, batch)
 
-    def check(entry: RunEntry) -> None:
+    def check(entry: RunEntry) -> RunRef:
         if not (batch or entry.batch):
             raise RowError("batch: is missing. Name it in the run, or add ?batch=NAME")
         if not entry.run.rounds and entry.run.setup is None:
             raise RowError("rounds: has no draft. Give rounds[].draft")
-        importable(entry)
+        return RunRef(batch=import_check(entry)[0], id=entry.run.id)
 
     reader = Reader(rows, _SOURCE)
-    refs = [RunRef(batch=batch or (each.batch or "").strip(), id=each.run.id) for each in reader.scan(check)]
+    refs = list(reader.scan(check))
     if reader.problems:
         raise Refused([each for line in reader.problems[:MAX_REPORTED] for each in _problems(line)])
     done = imports.import_rows(workspace, rows, _SOURCE, batch, overrule=overrule)

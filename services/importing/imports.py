@@ -119,39 +119,31 @@ def _import(workspace: Workspace, reader: Reader, batch: str | None, overrule: b
     with ExitStack() as files:
         by_batch: dict[str, Spool] = defaultdict(lambda: Spool(files))
 
-        def keep(name: str, run: Checked) -> None:
+        for name, run in reader.entries(import_check(workspace, reader.name, batch)):
             try:
                 by_batch[name].add(*run)
             except OSError as error:
                 raise RedraftError(
                     f"Nothing was stored: {error.strerror}. Make room in the temporary folder."
                 ) from None
-
-        for _ in reader.entries(importable(workspace, reader.name, batch, keep)):
-            pass
         reader.progress(1.0, f"Storing {counted(sum(runs.count for runs in by_batch.values()), 'run')}")
         for stored, runs in zip(workspace.ensure_batches(list(by_batch)), by_batch.values(), strict=True):
             _store(stored, runs, extended, result, overrule)
     return result
 
 
-def importable(
-    workspace: Workspace,
-    file_name: str,
-    batch: str | None,
-    keep: Callable[[str, Checked], None] = lambda name, run: None,
-) -> Check:
-    """What each run of one file must pass. One that does goes to `keep`, with its batch's name."""
+def import_check(workspace: Workspace, file_name: str, batch: str | None) -> Check[tuple[str, Checked]]:
+    """Return the check that each run of one file must pass. It gives the run with its batch's name."""
     conflicts, name_for = Conflicts(workspace, extended), cache(partial(batch_name, file_name=file_name))
 
-    def check(entry: RunEntry) -> None:
+    def check(entry: RunEntry) -> tuple[str, Checked]:
         # A run of ours may have no rounds, when its writer failed.
         if not entry.run.rounds and entry.run.setup is None:
             raise RowError("has no draft. Give rounds[].draft, or use `redraft run` to have one written")
         if not batch and entry.batch and not _names_a_batch(entry.batch.strip()):
             raise RowError("batch: should be 1 to 200 printable characters")
         name = name_for(batch or entry.batch)
-        keep(name, (conflicts.check(name, entry.run, entry.decisions), entry.decisions))
+        return name, (conflicts.check(name, entry.run, entry.decisions), entry.decisions)
 
     return check
 

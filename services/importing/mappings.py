@@ -8,6 +8,8 @@ from redraft.errors import RedraftError
 from redraft.exchange.importing.mapping import Mapping
 from redraft.exchange.importing.preview import Preview, Shelf
 from redraft.exchange.importing.reader import Check, Options, Reader
+from redraft.exchange.run_format import RunEntry
+from redraft.records import Run
 from services.access.acting import refusal, require
 from services.workspace import Workspace
 from storage.files import StateFile
@@ -57,11 +59,16 @@ def shelf(workspace: Workspace) -> Shelf:
     return Shelf(saved(workspace), partial(save, workspace), partial(forget, workspace), not refusal("admin"))
 
 
-def preview(file: BinaryIO, name: str, options: Options, check: Check = lambda _: None) -> Preview:
+def preview(file: BinaryIO, name: str, options: Options, check: Check[object] = lambda _: None) -> Preview:
     """Reads the top of the file, and stores nothing."""
+
+    def checked_run(entry: RunEntry) -> Run:
+        check(entry)
+        return entry.run
+
     reader = Reader(file, name, options)
     try:
-        runs, problems = [entry.run for entry in reader.scan(check, PREVIEW_ROWS)], reader.problems
+        runs, problems = list(reader.scan(checked_run, PREVIEW_ROWS)), reader.problems
     except RedraftError as error:
         runs, problems = [], [str(error)]
     shapes = reader.shapes

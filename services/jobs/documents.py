@@ -1,13 +1,13 @@
 """From documents to a batch: each is a draft, and they share their sources."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import PurePath
 from typing import BinaryIO
 
 from redraft.errors import RedraftError
 from redraft.exchange.documents.read import Document, Role, read_document
-from redraft.exchange.importing.reader import MAX_REPORTED
+from redraft.exchange.importing.reader import MAX_REPORTED, Check
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry, parse_run
 from redraft.records.job import BatchSettings
@@ -27,21 +27,22 @@ def submit_documents(
     batch: str | None = None,
     concurrency: int | None = None,
     prompt: str = "",
+    encoding: str | None = None,
 ) -> Submitted:
     """Reads every file before it stores any. A run's id and title are its file's name, without the ending."""
     require("reviewer")
     problems: list[str] = []
-    given, cited = _read(drafts, "draft", problems), _read(sources, "source", problems)
+    given, cited = _read(drafts, "draft", encoding, problems), _read(sources, "source", encoding, problems)
     _refuse(problems)
     shared = {
         "task": prompt.strip() or None,
         "sources": [{"id": each.name, "text": each.text} for each in cited],
     }
 
-    def entries(check: Callable[[RunEntry], None]) -> Iterator[RunEntry]:
+    def entries(check: Check[RunEntry]) -> Iterator[RunEntry]:
         for id_, document in _by_id(given).items():
             try:
-                check(entry := parse_run(shared | {"id": id_, "title": id_, "draft": document.text}))
+                entry = check(parse_run(shared | {"id": id_, "title": id_, "draft": document.text}))
             except RowError as error:
                 problems.append(f"{document.name}: {str(error).removesuffix(', or another id')}.")
             else:
@@ -54,11 +55,11 @@ def submit_documents(
     return submitted._replace(note=" ".join(notes) or None)
 
 
-def _read(files: Sequence[Named], role: Role, problems: list[str]) -> list[Document]:
+def _read(files: Sequence[Named], role: Role, encoding: str | None, problems: list[str]) -> list[Document]:
     documents = []
     for file, name in files:
         try:
-            documents.append(read_document(file, name, role))
+            documents.append(read_document(file, name, role, encoding))
         except RedraftError as error:
             problems.append(str(error))
     return documents

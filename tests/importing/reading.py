@@ -5,7 +5,7 @@ import pytest
 
 from redraft.errors import RedraftError
 from redraft.exchange.importing.mapping import from_flags
-from redraft.exchange.importing.reader import Options, read_entries
+from redraft.exchange.importing.reader import Options, Reader
 
 
 def lines(*rows):
@@ -15,7 +15,7 @@ def lines(*rows):
 def entries(content, name="a.csv", pairs=(), words=(), scale=None, sheet=None, **options):
     file = io.BytesIO(content.encode() if isinstance(content, str) else content)
     told = Options(from_flags(pairs, words, scale, sheet), **options)
-    return list(read_entries(file, name, lambda _: None, told))
+    return list(Reader(file, name, told).entries(lambda entry: entry))
 
 
 def read(*arguments, **options):

@@ -8,6 +8,7 @@ import pytest
 
 from redraft.exchange.importing import files
 from tests.importing.reading import lines, read, refusal, story
+from tests.test_cli import cli, said
 
 CLEAN = 'id,draft,critique\n007,NA,"Café ""Müller"", €9\nor so"\n8,B,\n'
 EXPECTED = [("007", [(0, "NA", 'Café "Müller", €9\nor so')]), ("8", [(0, "B")])]
@@ -73,10 +74,24 @@ def test_an_accent_far_into_a_windows_file():
     assert read(content.encode("cp1252"))[-1].rounds[0].draft == "Café £9"
 
 
-def test_a_stray_byte_does_not_turn_the_rest_into_another_encoding():
-    assert "row 3: draft: holds a byte that is not UTF-8" in refusal(
-        "draft\nCafé €\n".encode() + b"caf\xe9\n"
-    )
+def test_a_stray_byte_makes_a_guess_that_is_named_and_can_be_overruled(tmp_path):
+    (path := tmp_path / "a.csv").write_bytes("draft\nCafé €\n".encode() + b"caf\xe9\n")
+    assert "row 3: draft: holds a byte that is not UTF-8" in said("import", path, "--encoding=UTF8", status=2)
+    assert "is not an encoding" in said("import", path, "--encoding=rot13", status=2)
+    assert "is not UTF-8, and was read as" in said("import", path)
+
+
+@pytest.mark.parametrize(("command", "name"), [("import", "a.csv"), ("run", "a.csv"), ("run", "a.txt")])
+def test_a_stated_encoding_is_used_and_needs_no_note(tmp_path, command, name):
+    (path := tmp_path / name).write_bytes("draft\nIt cost £20 señor.".encode("mac_roman"))
+    assert "read as" not in said(command, path, "--encoding", "macintosh")
+    assert "£20 señor" in cli("export", "runs")
+
+
+@pytest.mark.parametrize("shift", range(3))
+def test_utf_8_that_the_sample_cuts_in_the_middle_of_a_character_is_still_utf_8(shift):
+    content = "draft\n" + "a" * shift + "".join(f"{number}{'稿' * 1000}\n" for number in range(100))
+    assert read(content.encode())[-1].rounds[0].draft == "99" + "稿" * 1000
 
 
 def test_tsv_without_quoting():

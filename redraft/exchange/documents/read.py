@@ -9,7 +9,7 @@ from typing import BinaryIO, Literal, NamedTuple
 from redraft.errors import RedraftError
 from redraft.exchange.documents.docx_text import docx_text
 from redraft.exchange.documents.pdf_text import pdf_text
-from redraft.exchange.encoding import plain_text
+from redraft.exchange.encoding import encoding_of
 from redraft.exchange.errors import MAX_BYTES, TooLong, Unreadable
 from redraft.records.base import MAX_DRAFT, MAX_SOURCES
 
@@ -36,11 +36,12 @@ def is_document(name: str) -> bool:
     return _suffix(name) in (*SUFFIXES, *REFUSED_SUFFIXES)
 
 
-def read_document(file: BinaryIO, name: str, role: Role) -> Document:
+def read_document(file: BinaryIO, name: str, role: Role, encoding: str | None = None) -> Document:
+    """Return a draft's or a source's text. A plain file's encoding is detected, unless it is given."""
     most = MAX_DRAFT if role == "draft" else MAX_SOURCES
     name = _SURROGATE.sub("\ufffd", name)
     try:
-        text, note = _read(file, _suffix(name), most)
+        text, note = _read(file, _suffix(name), most, encoding)
         text = _SURROGATE.sub("\ufffd", text).replace("\r\n", "\n").replace("\r", "\n").strip("\n")
         if len(text) > most:
             raise TooLong
@@ -57,7 +58,7 @@ def _suffix(name: str) -> str:
     return PurePath(name).suffix.lower().lstrip(".")
 
 
-def _read(file: BinaryIO, suffix: str, most: int) -> tuple[str, str | None]:
+def _read(file: BinaryIO, suffix: str, most: int, encoding: str | None) -> tuple[str, str | None]:
     """Goes by the content where it can, since files are often misnamed."""
     size = file.seek(0, io.SEEK_END)
     if size > MAX_BYTES:
@@ -81,4 +82,16 @@ def _read(file: BinaryIO, suffix: str, most: int) -> tuple[str, str | None]:
         raise Unreadable(f"is not a kind of file that can be read. {_CONVERT}")
     if size > 4 * most + len(codecs.BOM_UTF32):  # No encoding takes over four bytes a character.
         raise TooLong
-    return plain_text(file.read())
+    return _plain_text(file, encoding)
+
+
+def _plain_text(file: BinaryIO, stated: str | None) -> tuple[str, str | None]:
+    encoding, note = encoding_of(file, stated)
+    try:
+        text = file.read().decode(encoding)
+    except UnicodeError:
+        name = encoding.removesuffix("-sig")
+        raise Unreadable(f"is not text in {name}. Name its encoding, or save it as UTF-8") from None
+    if text.count("\0") * 20 > len(text):
+        raise Unreadable(f"is not text. {_CONVERT}")
+    return text, note

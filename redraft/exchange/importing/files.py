@@ -1,6 +1,5 @@
 """From a file's bytes to numbered rows. It goes by the content, since files are often misnamed."""
 
-import codecs
 import gzip
 import io
 import re
@@ -13,7 +12,7 @@ from pathlib import PurePath
 from typing import IO, BinaryIO, cast
 
 from redraft.errors import RedraftError
-from redraft.exchange.encoding import MARKED, guess_encoding
+from redraft.exchange.encoding import encoding_of
 from redraft.exchange.errors import MAX_BYTES, UNPACKS_TOO_LARGE, Unreadable, refuse_bomb
 from redraft.exchange.importing.json_rows import json_rows
 from redraft.exchange.importing.mapping import Mapping
@@ -65,9 +64,9 @@ class RowFile:
                     self.notes.append(f'Only the sheet "{sheet}" was read, of {", ".join(self.sheets)}.')
                 yield from self.table.rows()
             return
-        encoding, guessed = _encoding(file, start)
-        if guessed:
-            self.notes.append(f"It is not UTF-8, and was read as {encoding}. Check its accents.")
+        encoding, guess = encoding_of(file, self._mapping.encoding)
+        if guess:
+            self.notes.append(f"It {guess}.")
         sample = start.decode(encoding, "replace")
         if sample.count("\0") * 20 > len(sample):
             raise Unreadable(f"is not text. {_SAVE_AS}")
@@ -130,29 +129,3 @@ def _unpack(file: BinaryIO, name: str, into: IO[bytes]) -> str | None:
             while chunk := member.read(1 << 20):
                 into.write(chunk)
         return held[0]
-
-
-def _encoding(file: BinaryIO, start: bytes) -> tuple[str, bool]:
-    """And whether it is a guess. The whole file is looked at: its first accent may come late."""
-    for marks, name in (*MARKED, ((codecs.BOM_UTF8,), "utf-8-sig")):
-        if start.startswith(marks):
-            return name, False
-    for name, zeros in (("utf-16-le", start[1:200:2]), ("utf-16-be", start[:200:2])):
-        if zeros.count(0) * 2 > len(zeros):
-            return name, False
-    decoder, accented = codecs.getincrementaldecoder("utf-8")(), False
-    while chunk := file.read(_SAMPLE):
-        try:
-            accented |= not decoder.decode(chunk).isascii()
-        except UnicodeDecodeError:
-            lenient = chunk.decode("utf-8", "replace")
-            stray = lenient.count("\ufffd")
-            if accented or len(re.findall(r"[^\x00-\x7f\ufffd]", lenient)) >= stray:
-                break  # UTF-8 with some stray bytes.
-            lines = chunk[: chunk.rfind(b"\n") + 1] if len(chunk) == _SAMPLE else chunk
-            if guess := guess_encoding(chunk if lines.isascii() else lines):
-                return guess, True
-            raise Unreadable(
-                f"is not text, or is in an encoding that could not be told. {_SAVE_AS}"
-            ) from None
-    return "utf-8", False

@@ -9,6 +9,7 @@ from typing import Self, cast, get_args
 from pydantic import Field
 
 from redraft.errors import RedraftError
+from redraft.exchange.encoding import parse_encoding
 from redraft.records import Record
 from redraft.records.base import Verdict
 
@@ -27,6 +28,7 @@ class Mapping(Record):
     scale: tuple[float, float] | None = None
     """The worst score and the best."""
     sheet: str | None = None
+    encoding: str | None = None
 
     def changed(self, by: "Mapping") -> Self:
         return self.model_copy(
@@ -35,12 +37,17 @@ class Mapping(Record):
                 "verdicts": self.verdicts | by.verdicts,
                 "scale": by.scale or self.scale,
                 "sheet": by.sheet or self.sheet,
+                "encoding": by.encoding or self.encoding,
             }
         )
 
 
 def from_flags(
-    pairs: Iterable[str], verdicts: Iterable[str], scale: str | None, sheet: str | None
+    pairs: Iterable[str],
+    verdicts: Iterable[str],
+    scale: str | None,
+    sheet: str | None,
+    encoding: str | None = None,
 ) -> Mapping:
     columns: dict[str, tuple[str, ...]] = {}
     for pair in pairs:
@@ -58,7 +65,13 @@ def from_flags(
         if not word.strip() or meaning not in get_args(Verdict):
             raise RedraftError(f"--verdict {pair}: write WORD=pass, WORD=fail or WORD=unknown.")
         words[word] = cast(Verdict, meaning)
-    return Mapping(columns=columns, verdicts=words, scale=parse_scale(scale) if scale else None, sheet=sheet)
+    return Mapping(
+        columns=columns,
+        verdicts=words,
+        scale=parse_scale(scale) if scale else None,
+        sheet=sheet,
+        encoding=encoding and parse_encoding(encoding),
+    )
 
 
 def parse_scale(text: str) -> tuple[float, float]:

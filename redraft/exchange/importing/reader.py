@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from redraft.errors import RedraftError
 from redraft.exchange.importing.files import RowFile
@@ -18,7 +18,9 @@ from redraft.exchange.rows import Row, RowError, checked
 from redraft.exchange.run_format import RunEntry, parse_run
 
 MAX_REPORTED = 20
-Check = Callable[[RunEntry], None]
+T = TypeVar("T")
+Check = Callable[[RunEntry], T]
+"""Returns a run as its caller wants it, or refuses it with a RowError. It stores nothing."""
 _ROUND_PATH = re.compile(r"rounds\[(\d+)\]\.")
 
 
@@ -57,8 +59,8 @@ class Reader:
     def problems(self) -> list[str]:
         return [_printable(f"row {number}: {fault}.") for number, fault in sorted(self._faults.items())]
 
-    def entries(self, check: Check) -> Iterator[RunEntry]:
-        """Yields the good runs, then raises if any was bad. `check` may refuse one with a RowError."""
+    def entries(self, check: Check[T]) -> Iterator[T]:
+        """Yield what `check` returns for each good run, then raise if any run was bad."""
         good = 0
         for entry in self.scan(check):
             good += 1
@@ -78,14 +80,13 @@ class Reader:
             for note in self.notes:
                 self.options.on_note(_printable(note))
 
-    def scan(self, check: Check, most_rows: int | None = None) -> Iterator[RunEntry]:
+    def scan(self, check: Check[T], most_rows: int | None = None) -> Iterator[T]:
         """The good runs alone. The faults gather in `problems`."""
         for run in self._runs(most_rows):
             faults = list(run.faults)
             if run.run is not None:
                 try:
-                    entry = parse_run(run.run)
-                    check(entry)
+                    entry = check(parse_run(run.run))
                 except RowError as error:
                     faults.append(_placed(error, run))
                 else:
@@ -163,9 +164,3 @@ def _placed(error: RowError, run: Joined) -> tuple[Row, RowError]:
 
 def _printable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
-
-
-def read_entries(
-    file: BinaryIO, name: str, check: Check, options: Options | None = None
-) -> Iterator[RunEntry]:
-    return Reader(file, name, options).entries(check)

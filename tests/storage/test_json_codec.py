@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from storage.json_codec import decoded, encoded
+from storage.json_codec import decode, encode
 
 TEXT = st.text(st.characters(exclude_categories=["Cs"])) | st.sampled_from(["NaN", "Infinity", "cut \ud83d"])
 VALUES = st.recursive(
@@ -15,15 +15,14 @@ VALUES = st.recursive(
 )
 
 
-@given(VALUES, st.booleans())
-def test_either_codec_reads_what_the_other_wrote(value, ascii_only):
-    content = encoded(value, ascii_only=ascii_only)
-    assert content.isascii() or not ascii_only
-    for read in (json.loads(content), decoded(content), decoded(json.dumps(value).encode())):
-        assert repr(read) == repr(value)
+@given(VALUES)
+def test_any_value_is_stored_as_ascii_and_comes_back_the_same(value):
+    content = encode(value)
+    assert content.isascii()
+    assert repr(decode(content)) == repr(json.loads(content)) == repr(value)
 
 
 @pytest.mark.parametrize("number", [math.nan, math.inf, -math.inf])
 def test_a_number_that_json_lacks_is_refused(number):
     with pytest.raises(ValueError):
-        encoded({"score": [number]})
+        encode({"score": [number]})
