@@ -1,4 +1,4 @@
-"""The one error that is shown to a user as it stands."""
+"""The error whose message is shown to a user, and the wording of validation errors."""
 
 from pydantic import ValidationError
 
@@ -8,7 +8,7 @@ class RedraftError(Exception):
 
 
 def field_problems(error: ValidationError) -> list[str]:
-    """Each fault as `path.to[0].field: what is wrong`."""
+    """Return each validation fault as `path.to[0].field: what is wrong`."""
     problems = []
     for fault in error.errors(include_url=False):
         path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"])

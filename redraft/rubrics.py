@@ -16,13 +16,13 @@ DEFAULT_RUBRIC = "grounded"
 
 
 def shipped_rubrics() -> list[str]:
-    """Their names, with the default first."""
+    """Return the names of the shipped rubrics, with the default first."""
     names = sorted(path.stem for path in RUBRICS.glob("*.toml"))
     return sorted(names, key=lambda name: name != DEFAULT_RUBRIC)
 
 
 def load_rubric(name_or_path: str | Path, offered: Sequence[str] = ()) -> Rubric:
-    """A shipped rubric by name, or else the TOML file at that path. An error lists `offered`."""
+    """Load a shipped rubric by name, or else the TOML file at that path. An error lists `offered`."""
     shipped = shipped_rubrics()
     path = RUBRICS / f"{name_or_path}.toml" if name_or_path in shipped else Path(name_or_path)
     try:
@@ -38,7 +38,7 @@ def load_rubric(name_or_path: str | Path, offered: Sequence[str] = ()) -> Rubric
 
 
 def parse_rubric(toml_text: str, origin: str) -> Rubric:
-    """`origin` says, in an error, where the text came from."""
+    """Parse and check a rubric's TOML. `origin` says, in an error, where the text came from."""
     try:
         rubric = Rubric.model_validate(tomllib.loads(toml_text))
     except tomllib.TOMLDecodeError as error:
@@ -58,11 +58,12 @@ def read_rubric(data: bytes, origin: str) -> Rubric:
 
 
 def rubric_toml(rubric: Rubric) -> str:
-    """It reads back as the same version."""
+    """Return the rubric as TOML, which reads back as the same version."""
     return tomli_w.dumps(rubric.plain())
 
 
 def check_rubric(rubric: Rubric, origin: str) -> Rubric:
+    """Return the rubric, or raise `RedraftError` if it names a check that does not exist."""
     for position, check in enumerate(rubric.checks):
         if check not in CHECKS:
             raise RedraftError(

@@ -1,4 +1,4 @@
-"""Records in, numbers and DataFrames out; no drawing.
+"""Computes figures and DataFrames from records. It draws nothing.
 
 Import from the modules: re-exporting them here would load pandas for callers that only want a verdict.
 """

@@ -7,8 +7,11 @@ from redraft.records import Facts, RunFacts
 
 
 def without_steps(facts: Facts) -> Facts:
-    """A plan's steps are part of its run, so beside that run's batch they would count twice."""
-    steps, rest = _split(facts.runs)
+    """Return the facts without the plan steps whose own run's batch is among them.
+
+    A plan's steps are part of its run, so beside that run's batch they would count twice.
+    """
+    steps, rest = _split_steps(facts.runs)
     if not steps:
         return facts
     return Facts(
@@ -20,8 +23,8 @@ def without_steps(facts: Facts) -> Facts:
 
 
 @once
-def _split(runs: Sequence[RunFacts]) -> tuple[set[tuple[str, str]], Snapshot]:
-    """The steps' batches and ids, and if there are any, the other runs."""
+def _split_steps(runs: Sequence[RunFacts]) -> tuple[set[tuple[str, str]], Snapshot]:
+    """Return the steps' batches and ids, and if there are any, the other runs."""
     owners = {run.step_of for run in runs} - {None}
     if not owners or not (owners := owners & {run.batch for run in runs}):
         return set(), Snapshot()

@@ -1,4 +1,4 @@
-"""How a run stands in a list, and which runs a list shows."""
+"""The rows and filters of a list of runs."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
@@ -13,16 +13,18 @@ CopyState = Literal["approved", "sent_back", "discarded", "undecided"]
 
 
 class Listed(NamedTuple):
+    """One row of the list: a run, its verdict and how far it has been reviewed."""
+
     run: RunFacts
     verdict: Verdict | None
     """The effective verdict of the final draft."""
     reviewed: int = 0
-    """How many of its drafts have a decision in force."""
+    """The number of its drafts that have a decision in force."""
     overridden: bool = False
     model_labelled: bool = False
     copy: CopyState = "undecided"
     automatic: bool = False
-    """The critic approved its copy, and no person."""
+    """Whether the critic approved its copy, with no person."""
 
     @property
     def progress(self) -> Progress:
@@ -32,7 +34,7 @@ class Listed(NamedTuple):
 
 
 class Filters(NamedTuple):
-    """None admits every run."""
+    """The conditions that a run must meet to be listed. None admits every run."""
 
     verdict: str | None = None
     stop: str | None = None
@@ -40,7 +42,7 @@ class Filters(NamedTuple):
     """A `Progress`, or `overridden`."""
     revisions: int | None = None
     round: int | None = None
-    """Only runs that have this round."""
+    """A round number that the run must have."""
     copy: str | None = None
 
     def admit(self, listed: Listed) -> bool:
@@ -75,17 +77,17 @@ def stop_word(run: RunFacts) -> str:
 def listed(run: RunFacts, decisions: Mapping[DraftKey, Sequence[DecisionFacts]]) -> Listed:
     final = run.final
     judged = [
-        (round_, standing)
+        (round_, in_force)
         for round_ in run.rounds
-        if (standing := decisions.get((run.batch, run.id, round_.number)))
+        if (in_force := decisions.get((run.batch, run.id, round_.number)))
     ]
     if not judged:
         return Listed(run, final.verdict if final else None)
-    on_final = next((standing for round_, standing in judged if round_ is final), ())
+    on_final = next((in_force for round_, in_force in judged if round_ is final), ())
     return Listed(
         run,
         effective_verdict(final.verdict if final else None, on_final),
         reviewed=len(judged),
-        overridden=any(overridden(round_.verdict, standing) for round_, standing in judged),
-        model_labelled=any(each.model_labelled for _, standing in judged for each in standing),
+        overridden=any(overridden(round_.verdict, in_force) for round_, in_force in judged),
+        model_labelled=any(each.model_labelled for _, in_force in judged for each in in_force),
     )

@@ -1,4 +1,4 @@
-"""What a draft's verdict is, once people have spoken."""
+"""Works out a draft's verdict from people's decisions and the critic's."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,7 +7,7 @@ from redraft.records import DecisionFacts, Facts, HumanVerdict, RoundFacts, RunF
 
 
 def judged_drafts(facts: Facts) -> Iterator[tuple[RunFacts, RoundFacts, Sequence[DecisionFacts]]]:
-    """Each draft that has a decision in force, in the runs' order."""
+    """Yield each draft that has a decision in force, in the runs' order."""
     for run in runs_with(facts.runs, facts.decisions):
         for round_ in run.rounds:
             if decisions := facts.decisions.get((run.batch, run.id, round_.number)):
@@ -15,13 +15,13 @@ def judged_drafts(facts: Facts) -> Iterator[tuple[RunFacts, RoundFacts, Sequence
 
 
 def votes(decisions: Sequence[DecisionFacts]) -> tuple[int, int]:
-    """How many said pass, and how many fail. "Can't judge" is neither, and an adjudication is no vote."""
+    """Count the passes and the fails. "Can't judge" is neither, and an adjudication is no vote."""
     stated = [decision.verdict for decision in decisions if decision.question == "verdict"]
     return stated.count("pass"), stated.count("fail")
 
 
 def human_verdict(decisions: Sequence[DecisionFacts]) -> HumanVerdict | None:
-    """The adjudicated verdict, else the majority of the decisions in force. A tie is unresolved."""
+    """Return the adjudicated verdict, else the majority of the decisions in force. A tie is None."""
     if decisions and decisions[-1].question == "adjudication":
         return decisions[-1].verdict
     passes, fails = votes(decisions)
@@ -45,12 +45,15 @@ def adjudicated(decisions: Sequence[DecisionFacts]) -> bool:
 
 
 def effective_verdict(critic: Verdict | None, decisions: Sequence[DecisionFacts]) -> Verdict | None:
-    """The human verdict, else the critic's."""
+    """Return the human verdict, else the critic's."""
     return human_verdict(decisions) or critic
 
 
 def overridden(critic: Verdict | None, decisions: Sequence[DecisionFacts]) -> bool:
-    """Someone corrected the assessment, or people reversed it. Settling an unknown reverses nothing."""
+    """Return whether someone corrected the assessment, or people reversed its verdict.
+
+    Settling an unknown reverses nothing.
+    """
     if any(decision.action == "override" for decision in decisions):
         return True
     return critic in ("pass", "fail") and effective_verdict(critic, decisions) != critic

@@ -1,4 +1,4 @@
-"""From the caller's functions and models to the loop's roles."""
+"""Builds the loop's roles from the caller's functions and models."""
 
 import sys
 import time
@@ -15,7 +15,7 @@ from redraft.records.job import CriticKind
 
 Player = Model | str | Callable[..., object]
 """A model, a model's name, or a plain function."""
-_Cast = Mapping[str, Model | FunctionModel]
+_RoleModels = Mapping[str, Model | FunctionModel]
 
 
 def cast_roles(
@@ -26,21 +26,22 @@ def cast_roles(
     drafted: bool,
     local_model: str | None = None,
 ) -> Roles:
-    cast = {
-        role: _model(player, role.rpartition(" ")[2], rubric, task)
-        for role, player in _with_defaults(players, rubric, drafted).items()
+    """Build the roles, filling gaps from the rubric. Raise `RedraftError` if they cannot do the run."""
+    models = {
+        role: _to_model(spec, role.rpartition(" ")[2], rubric, task)
+        for role, spec in _fill_defaults(players, rubric, drafted).items()
         if not (local_model and role.endswith(("critic", "verifier")))
     }
-    _check(cast, rubric, drafted)
-    kind: CriticKind = "model" if _critics(cast) else "verifier" if "verifier" in cast else "checks"
-    roles = build_roles(rubric, "local" if local_model else kind, cast, local_model)
+    _check_roles(models, rubric, drafted)
+    kind: CriticKind = "model" if _list_critics(models) else "verifier" if "verifier" in models else "checks"
+    roles = build_roles(rubric, "local" if local_model else kind, models, local_model)
     if local_model:
-        _fetch(local_model)
+        _download_model(local_model)
     return roles
 
 
-def _fetch(name: str) -> None:
-    """Before the loop, so that a long download is seen, and a failed one is raised."""
+def _download_model(name: str) -> None:
+    """Download the local model before the loop, so that progress is seen and a failure is raised."""
     due = 0.0
 
     def report(progress: str) -> None:
@@ -56,9 +57,9 @@ def _fetch(name: str) -> None:
         raise RedraftError(str(error)) from None
 
 
-def _with_defaults(players: Mapping[str, Player | None], rubric: Rubric, drafted: bool) -> dict[str, Player]:
-    """A role that was left out goes to the model that the rubric names, if the run has a use for it."""
-    given = {role: player for role, player in players.items() if player is not None}
+def _fill_defaults(players: Mapping[str, Player | None], rubric: Rubric, drafted: bool) -> dict[str, Player]:
+    """Give each role that was left out the model that the rubric names, if the run needs it."""
+    given = {role: spec for role, spec in players.items() if spec is not None}
     idle = {"writer": drafted, "verifier": not rubric.verification, "judge": rubric.gate.by != "pairwise"}
     named: dict[str, Player] = {role: name for role, name in rubric.models.items() if not idle.get(role)}
     named |= {each.role: each.model for each in rubric.panel.members if each.model} if rubric.panel else {}
@@ -66,7 +67,7 @@ def _with_defaults(players: Mapping[str, Player | None], rubric: Rubric, drafted
     return ({"reviser": writer} if isinstance(writer, Model | str) else {}) | named | given
 
 
-def _model(player: Player, role: str, rubric: Rubric, task: Task) -> Model | FunctionModel:
+def _to_model(player: Player, role: str, rubric: Rubric, task: Task) -> Model | FunctionModel:
     if isinstance(player, Model | str):
         return Model(player) if isinstance(player, str) else player
     if not callable(player):
@@ -78,14 +79,14 @@ def _model(player: Player, role: str, rubric: Rubric, task: Task) -> Model | Fun
     return FunctionModel(player, role, wanted_by(player, role), rubric, task)
 
 
-def _critics(cast: _Cast) -> list[Model | FunctionModel]:
+def _list_critics(cast: _RoleModels) -> list[Model | FunctionModel]:
     return [model for role, model in cast.items() if role.endswith("critic")]
 
 
-def _check(cast: _Cast, rubric: Rubric, drafted: bool) -> None:
+def _check_roles(cast: _RoleModels, rubric: Rubric, drafted: bool) -> None:
     if not drafted and "writer" not in cast:
         raise RedraftError("There is nothing to refine. Give a draft, or a writer to write one.")
-    if _critics(cast) and not rubric.critic_criteria:
+    if _list_critics(cast) and not rubric.critic_criteria:
         raise RedraftError(f"The rubric {rubric.name} leaves no criterion to the critic. Add one.")
     unpriced = [role for role, model in cast.items() if not (isinstance(model, Model) and model.priced)]
     if rubric.limits.max_cost is not None and unpriced:
@@ -94,14 +95,14 @@ def _check(cast: _Cast, rubric: Rubric, drafted: bool) -> None:
             "Give a redraft.Model with prices, or use max_tokens or max_seconds."
         )
     if rubric.strategy.kind == "plan" and not drafted:
-        if not _takes(cast["writer"], "messages"):
+        if not _can_take(cast["writer"], "messages"):
             raise RedraftError("A plan needs a model as its writer, or a function that takes `messages`.")
         # Or it would seem to pass success criteria that it never read.
-        if not all(_takes(critic, "messages", "criteria") for critic in _critics(cast)):
+        if not all(_can_take(critic, "messages", "criteria") for critic in _list_critics(cast)):
             raise RedraftError(
                 "A plan brings its own criteria. Let the critic take `criteria` or `messages`."
             )
 
 
-def _takes(model: Model | FunctionModel, *names: str) -> bool:
+def _can_take(model: Model | FunctionModel, *names: str) -> bool:
     return isinstance(model, Model) or any(name in model.wanted for name in names)

@@ -13,7 +13,7 @@ from redraft.records.base import Score, Severity
 
 
 class Nonsense(Exception):
-    """The message is worded to follow the function's name."""
+    """A function returned something unusable. The message is worded to follow the function's name."""
 
 
 class _Defect(Record):
@@ -35,44 +35,47 @@ class _Judgement(Record):
 
 def as_text(value: object) -> str:
     if not (isinstance(value, str) and value.strip()):
-        raise _unexpected(value, "text")
+        raise _wrong_type_error(value, "text")
     return value
 
 
 def as_ruling(value: object) -> str:
+    """Return a verifier's reply as JSON."""
     if value is not None and not isinstance(value, bool):
-        raise _unexpected(value, "True, False or None")
+        raise _wrong_type_error(value, "True, False or None")
     return json.dumps({"verdict": {True: "supported", False: "unsupported", None: "unknown"}[value]})
 
 
 def as_choice(value: object) -> str:
+    """Return a judge's reply as JSON."""
     if not (isinstance(value, str) and value in ("a", "b", "tie")):
-        raise _unexpected(value, '"a", "b" or "tie"')
+        raise _wrong_type_error(value, '"a", "b" or "tie"')
     return json.dumps({"better": value})
 
 
 def as_report(value: object, criteria: Sequence[str]) -> str:
-    said = _judgement(value)
+    """Return a critic's reply as JSON."""
+    said = _parse_judgement(value)
     defects = [each.model_copy(update={"criterion": each.criterion or criteria[0]}) for each in said.findings]
     if stray := next((each.criterion for each in defects if each.criterion not in criteria), None):
         raise Nonsense(f"named the criterion {stray[:60]}. It was asked about {', '.join(criteria)}.")
     report = said.model_dump(exclude={"score"}) | {
         "findings": [each.model_dump() for each in defects],
-        "criteria": [_result(name, defects, said) for name in criteria],
+        "criteria": [_criterion_result(name, defects, said) for name in criteria],
     }
     return json.dumps(report)
 
 
-def _judgement(value: object) -> _Judgement:
+def _parse_judgement(value: object) -> _Judgement:
     if not isinstance(value, list | tuple | Mapping):
-        raise _unexpected(value, "a list of findings, which is empty for a pass")
+        raise _wrong_type_error(value, "a list of findings, which is empty for a pass")
     try:
         return _Judgement.model_validate(dict(value) if isinstance(value, Mapping) else {"findings": value})
     except ValidationError as error:
         raise Nonsense(f"returned what cannot be used: {'; '.join(field_problems(error)[:5])}.") from None
 
 
-def _result(criterion: str, defects: Sequence[_Defect], said: _Judgement) -> dict[str, object]:
+def _criterion_result(criterion: str, defects: Sequence[_Defect], said: _Judgement) -> dict[str, object]:
     own = [Finding(severity=each.severity) for each in defects if each.criterion == criterion]
     return {
         "criterion": criterion,
@@ -81,5 +84,5 @@ def _result(criterion: str, defects: Sequence[_Defect], said: _Judgement) -> dic
     }
 
 
-def _unexpected(value: object, wanted: str) -> Nonsense:
+def _wrong_type_error(value: object, wanted: str) -> Nonsense:
     return Nonsense(f"returned {reprlib.repr(value)}. It should return {wanted}.")

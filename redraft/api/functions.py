@@ -1,4 +1,4 @@
-"""A plain function in a model's place, so that it meets the same contract, gate and budgets."""
+"""Wraps a plain function as a model, so that it meets the same contract, gate and budgets."""
 
 import inspect
 import logging
@@ -28,6 +28,8 @@ _log = logging.getLogger("redraft")
 
 @dataclass(frozen=True)
 class FunctionModel:
+    """A caller's function, behind the interface of a model."""
+
     function: Callable[..., object]
     role: str
     wanted: tuple[str, ...]
@@ -41,25 +43,25 @@ class FunctionModel:
         return f"{name}()" if name.isidentifier() else f"{self.role} function"
 
     def complete(self, request: Request) -> Reply:
-        arguments = {name: self._argument(name, request) for name in self.wanted}
+        arguments = {name: self._get_argument(name, request) for name in self.wanted}
         started = time.monotonic()
         try:
-            text = encodable(self._reply(self.function(**arguments), request))
+            text = encodable(self._to_reply(self.function(**arguments), request))
         except Nonsense as fault:
             problem = str(fault)
         except Exception as error:
             trace = traceback.format_exc()
-            if (safe := _without_key(trace)) == trace:
+            if (safe := _redact_key(trace)) == trace:
                 _log.warning("The %s raised an exception.", self.role, exc_info=True)
             else:
                 _log.warning("The %s raised an exception.\n%s", self.role, safe)
             problem = f"raised {type(error).__name__}: {error}"
         else:
-            return Reply(text=text, call=self._call(request, text, started))
-        message = encodable(_without_key(f"The {self.role}, {self.name}, {problem}"))
-        raise ModelError(message, call=self._call(request, "", started))
+            return Reply(text=text, call=self._record_call(request, text, started))
+        message = encodable(_redact_key(f"The {self.role}, {self.name}, {problem}"))
+        raise ModelError(message, call=self._record_call(request, "", started))
 
-    def _argument(self, name: str, request: Request) -> object:
+    def _get_argument(self, name: str, request: Request) -> object:
         match name:
             case "messages":
                 return [message.model_dump() for message in request.messages]
@@ -70,38 +72,41 @@ class FunctionModel:
             case "sources":
                 return [source.text for source in self.task.sources]
             case "criteria":
-                return self._criteria(request)
+                return self._read_criteria(request)
         if name in request.records:
             return request.records[name]
         return read_section(request.messages, _SECTIONS.get(name, name)) or ""
 
-    def _criteria(self, request: Request) -> dict[str, str]:
-        """The rubric's, or else a plan's, which have a line each."""
+    def _read_criteria(self, request: Request) -> dict[str, str]:
+        """Return the questions by name: the rubric's, or else a plan's, which have a line each."""
         own = {each.name: each.question for each in self.rubric.critic_criteria}
         asked = read_section(request.messages, "criteria") or ""
         lines = [line.partition(": ") for line in asked.splitlines()]
         return own if lines[0][0] in own else {name: question for name, _, question in lines}
 
-    def _reply(self, value: object, request: Request) -> str:
+    def _to_reply(self, value: object, request: Request) -> str:
         if "messages" in self.wanted and isinstance(value, str):
             return value
         if self.role == "critic":
-            return as_report(value, list(self._criteria(request)))
+            return as_report(value, list(self._read_criteria(request)))
         return {"verifier": as_ruling, "judge": as_choice}.get(self.role, as_text)(value)
 
-    def _call(self, request: Request, text: str, started: float) -> Call:
-        """Tokens and cost stay unknown, since the function may have called a model."""
+    def _record_call(self, request: Request, text: str, started: float) -> Call:
+        """Record the call. Tokens and cost stay unknown, since the function may have called a model."""
         seconds, characters = round(time.monotonic() - started, 3), request.characters + len(text)
         return Call(role=request.role, model=self.name, seconds=seconds, characters=characters)
 
 
-def _without_key(text: str) -> str:
-    """A function's own client may quote the key in an error, which `to_json` would then export."""
+def _redact_key(text: str) -> str:
+    """Remove the API key, which a function's own client may quote in an error that `to_json` exports."""
     return Endpoint("", api_key=os.environ.get("OPENAI_API_KEY")).redact_reply(text)
 
 
 def wanted_by(function: Callable[..., object], role: str) -> tuple[str, ...]:
-    """Arguments go by name, so that more can be offered without breaking a function."""
+    """Return the names of the arguments that the function takes, of those that its role offers.
+
+    Arguments go by name, so that more can be offered without breaking a function.
+    """
     if inspect.iscoroutinefunction(function):
         raise RedraftError(f"The {role} is async. Wrap it in a plain function that calls asyncio.run.")
     offered = (*_OFFERED[role], *_AS_MODEL)

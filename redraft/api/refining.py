@@ -1,4 +1,4 @@
-"""`refine`: one task through the loop."""
+"""The public `refine` function, which checks its arguments and takes one task through the loop."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -43,33 +43,37 @@ def refine(
     high_stakes: bool = False,
     **limits: float | None,
 ) -> Result:
-    """Drafts, assesses and revises until a stop rule holds. Nothing is stored.
+    """Draft, assess and revise until a stop rule holds. Nothing is stored.
 
     Each role is a plain function, a `Model` or a model's name, and a mapping of critics is a panel. `limits`
     replace the rubric's own. Bad arguments raise `RedraftError` before any call; a role that fails
     ends the run with the stop reason `model_error`. `critic="local"` is the local verifier, whose model's
     name or folder is `local_model`.
     """
-    on_machine = _local_model(critic, verifier, local_model)
-    players = {"writer": writer, "reviser": reviser, "verifier": verifier, "judge": judge}
+    local_name = _choose_local_model(critic, verifier, local_model)
+    specs = {"writer": writer, "reviser": reviser, "verifier": verifier, "judge": judge}
     if isinstance(critic, Mapping):
-        players |= {f"{name} critic": member for name, member in critic.items()}
+        specs |= {f"{name} critic": member for name, member in critic.items()}
     else:
-        players["critic"] = critic
+        specs["critic"] = critic
     try:
-        brief = Task(
+        run_task = Task(
             prompt=task,
-            sources=[{"text": text} for text in _several(sources, "sources")],
+            sources=[{"text": text} for text in _to_list(sources, "sources")],
             constraints={"min_words": min_words, "max_words": max_words},
             high_stakes=high_stakes,
         )
-        rules = _limited(_loaded(rubric), limits)
-        rules = rules.changed(strategy=rules.strategy.changed(strategy, samples=samples))
-        rules = rules.with_verification() if verifier is not None or on_machine else rules
-        rules = rules.changed(gate=rules.gate.plain() | {"by": "pairwise"}) if judge is not None else rules
-        rules = _with_panel(rules, critic) if isinstance(critic, Mapping) else rules
-        for name in _several(outside_checks, "outside_checks"):
-            rules = rules.with_outside_check(name)
+        run_rubric = _apply_limits(_resolve_rubric(rubric), limits)
+        run_rubric = run_rubric.changed(strategy=run_rubric.strategy.changed(strategy, samples=samples))
+        run_rubric = run_rubric.with_verification() if verifier is not None or local_name else run_rubric
+        run_rubric = (
+            run_rubric.changed(gate=run_rubric.gate.plain() | {"by": "pairwise"})
+            if judge is not None
+            else run_rubric
+        )
+        run_rubric = _apply_panel(run_rubric, critic) if isinstance(critic, Mapping) else run_rubric
+        for name in _to_list(outside_checks, "outside_checks"):
+            run_rubric = run_rubric.with_outside_check(name)
         if draft is not None:
             Round.model_validate({"number": 0, "draft": draft}, strict=True)
     except ValidationError as error:
@@ -79,20 +83,20 @@ def refine(
         raise RedraftError("There is nothing to refine. Give a draft, or a task and a writer.")
     if draft is not None and (samples or strategy not in (None, "revise")):
         raise RedraftError("A strategy writes the first draft. Leave out the draft, or the strategy.")
-    wanted = brief.constraints
+    wanted = run_task.constraints
     if wanted.min_words and wanted.max_words and wanted.min_words > wanted.max_words:
         raise RedraftError("min_words is above max_words, so no draft could pass. Lower it.")
     if approve_plan:
         if not callable(approve_plan):
             raise RedraftError("approve_plan should be a function that takes the plan and returns it.")
-        if rules.strategy.kind != "plan":
+        if run_rubric.strategy.kind != "plan":
             raise RedraftError('approve_plan needs a plan. Give strategy="plan".')
-        rules = rules.changed(strategy=rules.strategy.plain() | {"approve_plan": True})
-    roles = cast_roles(players, rules, brief, drafted=draft is not None, local_model=on_machine)
-    return _run(brief, draft, roles, rules, approve_plan)
+        run_rubric = run_rubric.changed(strategy=run_rubric.strategy.plain() | {"approve_plan": True})
+    roles = cast_roles(specs, run_rubric, run_task, drafted=draft is not None, local_model=local_name)
+    return _run(run_task, draft, roles, run_rubric, approve_plan)
 
 
-def _local_model(critic: object, verifier: object, given: object) -> str | None:
+def _choose_local_model(critic: object, verifier: object, given: object) -> str | None:
     if critic != "local":
         if given is not None:
             raise RedraftError('local_model goes with the local critic. Give critic="local".')
@@ -127,13 +131,13 @@ def _run(task: Task, draft: str | None, roles: Roles, rubric: Rubric, approve: P
     return Result(run, next(each for each in events if isinstance(each, Stop)))
 
 
-def _several(texts: object, argument: str) -> list[str]:
+def _to_list(texts: object, argument: str) -> list[str]:
     if isinstance(texts, bytes | Mapping) or not isinstance(texts, Sequence):
         raise RedraftError(f"{argument} should be a string, or a list of strings.")
     return [texts] if isinstance(texts, str) else list(texts)
 
 
-def _loaded(rubric: object) -> Rubric:
+def _resolve_rubric(rubric: object) -> Rubric:
     if isinstance(rubric, str | os.PathLike):
         return load_rubric(rubric if isinstance(rubric, str) else Path(rubric))
     if not isinstance(rubric, Rubric):
@@ -145,7 +149,7 @@ def _loaded(rubric: object) -> Rubric:
     return rubric
 
 
-def _limited(rubric: Rubric, limits: Mapping[str, float | None]) -> Rubric:
+def _apply_limits(rubric: Rubric, limits: Mapping[str, float | None]) -> Rubric:
     if stray := next((name for name in limits if name not in Limits.model_fields), None):
         raise RedraftError(
             f"refine has no argument {stray}. The limits are {', '.join(Limits.model_fields)}."
@@ -153,8 +157,11 @@ def _limited(rubric: Rubric, limits: Mapping[str, float | None]) -> Rubric:
     return rubric.changed(limits=rubric.limits.model_dump() | dict(limits))
 
 
-def _with_panel(rubric: Rubric, critics: Mapping[str, Player | None]) -> Rubric:
-    """A member that the rubric also names keeps its focus, and the rubric's quorum stands."""
+def _apply_panel(rubric: Rubric, critics: Mapping[str, Player | None]) -> Rubric:
+    """Return the rubric with these critics as its panel.
+
+    A member that the rubric also names keeps its focus, and the rubric's quorum stands.
+    """
     if None in critics.values():
         raise RedraftError("A panel's member is None. Give a function, a redraft.Model or a model's name.")
     if len(critics) < 2:

@@ -16,7 +16,7 @@ class Result:
 
     @property
     def draft(self) -> str | None:
-        """None if the run stopped before anything was written."""
+        """The final draft, or None if the run stopped before anything was written."""
         return self._run.final.draft if self._run.final else None
 
     @property
@@ -29,6 +29,7 @@ class Result:
 
     @property
     def unresolved(self) -> tuple[Finding, ...]:
+        """The final draft's verified findings, minor ones too."""
         return tuple(each for each in self._assessment.findings if not (each.unverified or each.stale))
 
     @property
@@ -52,7 +53,7 @@ class Result:
         return self._run.setup.warnings if self._run.setup else ()
 
     def to_json(self) -> str:
-        """One line of the run format, which `redraft import` reads."""
+        """Return the run as one line of the run format, which `redraft import` reads."""
         return json.dumps(format_run(RunEntry(self._run), set()))
 
     def __repr__(self) -> str:

@@ -1,4 +1,4 @@
-"""One run on an editor's desk."""
+"""Holds one run that is being edited, with people's marks on its findings."""
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
@@ -11,6 +11,8 @@ from redraft.text.diff import changes_between as changes_between
 
 
 class Editing:
+    """A run, its rubric, the decisions in force and the round that the editor started from."""
+
     def __init__(
         self,
         run: Run,
@@ -36,14 +38,14 @@ class Editing:
         return self._marks[round_.number]
 
     def findings(self, round_: Round) -> list[Marked]:
-        """As `marks`, with the instructions and false alarms that an editor sent back."""
+        """Return what `marks` does, plus the instructions and false alarms that an editor sent back."""
         if round_.number not in self._findings:
             asked = round_.sent_back.findings if round_.sent_back else ()
-            found = [self._inherited(each, round_) for each in self.marks(round_)]
+            found = [self._inherit_false_alarm(each, round_) for each in self.marks(round_)]
             self._findings[round_.number] = found + [Marked(each, "real") for each in asked]
         return self._findings[round_.number]
 
-    def _inherited(self, marked: Marked, round_: Round) -> Marked:
+    def _inherit_false_alarm(self, marked: Marked, round_: Round) -> Marked:
         sent = [each for each in self.run.rounds if each.sent_back and each.number <= round_.number]
         if sent and marked.mark is None and repeats_false_alarm(marked.finding, round_.draft, sent[-1]):
             return marked._replace(mark="false_alarm")
@@ -70,7 +72,7 @@ class Editing:
         }
 
     def lineage(self, version: Round) -> list[Round]:
-        """The drafts that were revised on the way from the original to `version`."""
+        """Return the drafts that were revised on the way from the original to `version`."""
         rounds = [self.original]
         while version.parent is not None and self.original.number < version.parent < version.number:
             if (parent := self.run.round(version.parent)) is None:
@@ -79,7 +81,7 @@ class Editing:
         return rounds
 
     def nearest(self, text: str) -> Round:
-        """The assessed version that the text differs from least, the later of equals."""
+        """Return the assessed version that the text differs from least, the later of equals."""
         if text not in self._nearest:
             self._nearest[text] = self._find_nearest(text)
         return self._nearest[text]

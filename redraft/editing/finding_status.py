@@ -1,4 +1,4 @@
-"""What has become of a finding in an editor's text: still there, changed but not confirmed, or mended."""
+"""Follows a finding into an editor's text: it is still there, changed but not confirmed, or mended."""
 
 from functools import lru_cache
 
@@ -31,6 +31,7 @@ def locate_typed(finding: Finding, text: str) -> Span | None:
 
 
 def placed(finding: Finding, span: Span, text: str) -> Finding:
+    """Return the finding moved to this span, and quoting it."""
     return finding.model_copy(update={"start": span[0], "end": span[1], "quote": text[slice(*span)]})
 
 
@@ -44,7 +45,9 @@ def after_change(
     """
     finding = marked.finding
     assert finding.span
-    span = _new_words(finding.span, version.draft, text) or _moved_words(finding.span, version.draft, text)
+    span = _locate_replacement(finding.span, version.draft, text) or _locate_moved(
+        finding.span, version.draft, text
+    )
     if span is None:
         return None
     changed = placed(finding, span, text).model_copy(
@@ -52,14 +55,14 @@ def after_change(
     )
     if by_check(finding) and finding.found_by in checks_run(checked):
         return next((each for each in checked.findings if same_finding(changed, each)), None)
-    if _cleared_by_check(finding.span, recheck(editing, version.draft), span, checked):
+    if _is_cleared_by_check(finding.span, recheck(editing, version.draft), span, checked):
         return None
-    if not by_reviewer(finding) and _judged_again(editing, version, span, text):
+    if not by_reviewer(finding) and _was_judged_again(editing, version, span, text):
         return None
     return None if mend_key(changed, text) in editing.mended else changed
 
 
-def _new_words(span: Span, old: str, text: str) -> Span | None:
+def _locate_replacement(span: Span, old: str, text: str) -> Span | None:
     """Return what stands in the place of the span's words, or None if they were simply taken out."""
     changes = changes_between(old, text)
     start, end = projected(span, changes)
@@ -71,14 +74,14 @@ def _new_words(span: Span, old: str, text: str) -> Span | None:
     return text.index(words, start), start + len(text[start:end].rstrip())
 
 
-def _moved_words(span: Span, old: str, text: str) -> Span | None:
+def _locate_moved(span: Span, old: str, text: str) -> Span | None:
     """Return the first new passage that has most of the span's words, which were then only moved."""
     words = terms_and_numbers(old[slice(*span)])
-    return next((at for at, own in _new_passages(old, text) if 2 * len(words & own) > len(words)), None)
+    return next((at for at, own in _find_new_passages(old, text) if 2 * len(words & own) > len(words)), None)
 
 
 @lru_cache(maxsize=8)
-def _new_passages(old: str, text: str) -> list[tuple[Span, set[str]]]:
+def _find_new_passages(old: str, text: str) -> list[tuple[Span, set[str]]]:
     """Return each sentence, or part of one, that was put into the text, with its words."""
     spans = (
         (change.new_start + start, change.new_start + end)
@@ -88,7 +91,7 @@ def _new_passages(old: str, text: str) -> list[tuple[Span, set[str]]]:
     return [(span, terms_and_numbers(text[slice(*span)])) for span in spans]
 
 
-def _cleared_by_check(old_span: Span, before: Assessment, span: Span, checked: Assessment) -> bool:
+def _is_cleared_by_check(old_span: Span, before: Assessment, span: Span, checked: Assessment) -> bool:
     """Return whether a check faulted most of the same words, and has nothing against the new ones."""
 
     def covered(other: Span) -> int:
@@ -99,7 +102,7 @@ def _cleared_by_check(old_span: Span, before: Assessment, span: Span, checked: A
     return faulted and not any(each.span and overlap(each.span, span) for each in checked.findings)
 
 
-def _judged_again(editing: Editing, version: Round, span: Span, text: str) -> bool:
+def _was_judged_again(editing: Editing, version: Round, span: Span, text: str) -> bool:
     """Return whether the critic has judged another version that has these very words."""
     for other in {each.number: each for each in (editing.nearest(text), editing.run.final) if each}.values():
         judged = (
@@ -120,6 +123,7 @@ def mend_key(finding: Finding, text: str) -> str:
 
 
 def checks_run(checked: Assessment) -> set[str]:
+    """Return the `found_by` name of each check that the assessment ran."""
     return {f"{result.criterion} check" for result in checked.criteria}
 
 

@@ -1,4 +1,4 @@
-"""From an editor's text, note and marks to the round that the loop resumes from."""
+"""Builds the round that the loop resumes from, out of an editor's text, note and marks."""
 
 from collections.abc import Iterator, Sequence
 
@@ -20,10 +20,10 @@ from redraft.text.words import Span
 
 
 def editors_round(editing: Editing, decision: Decision) -> Round:
-    """Unassessed: the loop has the critic judge the text like any other."""
+    """Return the editor's text as a new round. It is unassessed: the loop has it judged as usual."""
     run, text = editing.run, decision.text or ""
     parent = editing.nearest(text) if decision.version is None else run.round(decision.version)
-    marks = _latest(list(_marks(editing, text)))
+    marks = _keep_latest(list(_collect_marks(editing, text)))
     sent_back = SentBack(
         decision=decision.id,
         reviewer=decision.reviewer,
@@ -41,8 +41,8 @@ def editors_round(editing: Editing, decision: Decision) -> Round:
     )
 
 
-def _marks(editing: Editing, text: str) -> Iterator[Marked]:
-    """What people said of any version, oldest first, less the defects that the text has mended."""
+def _collect_marks(editing: Editing, text: str) -> Iterator[Marked]:
+    """Yield what people said of any version, oldest first, less the defects that the text has mended."""
     checked = recheck(editing, text)
     for round_ in editing.run.rounds:
         for position, marked in enumerate(editing.marks(round_)):
@@ -50,27 +50,34 @@ def _marks(editing: Editing, text: str) -> Iterator[Marked]:
                 continue
             finding = marked.finding
             if finding.span is None:
-                mended = outdated(finding, checked) or _made_good(editing, round_, position, finding, text)
+                mended = outdated(finding, checked) or _is_omission_mended(
+                    editing, round_, position, finding, text
+                )
                 if marked.dismissed or not (mended or mend_key(finding, text) in editing.mended):
-                    yield marked._replace(finding=_moved(finding, locate_typed(finding, text), text))
+                    yield marked._replace(finding=_reanchor(finding, locate_typed(finding, text), text))
             elif span := unchanged_span(finding.span, round_.draft, text):
-                yield marked._replace(finding=_moved(finding, span, text))
+                yield marked._replace(finding=_reanchor(finding, span, text))
             elif marked.dismissed:
                 changes = changes_between(round_.draft, text)
-                span = projected(finding.span, changes) if _mostly_survives(finding.span, changes) else None
-                yield marked._replace(finding=_moved(finding, span, text))
+                span = (
+                    projected(finding.span, changes) if _is_mostly_unchanged(finding.span, changes) else None
+                )
+                yield marked._replace(finding=_reanchor(finding, span, text))
             elif changed := after_change(editing, round_, marked, text, checked):
-                yield marked._replace(finding=_moved(changed, changed.span, text))
+                yield marked._replace(finding=_reanchor(changed, changed.span, text))
 
 
-def _mostly_survives(span: Span, changes: Sequence[Change]) -> bool:
+def _is_mostly_unchanged(span: Span, changes: Sequence[Change]) -> bool:
     inside = (changes[at] for at in touching(span, changes))
     altered = sum(max(each.old_end - each.old_start, each.new_end - each.new_start) for each in inside)
     return altered * 4 < span[1] - span[0]
 
 
-def _made_good(editing: Editing, round_: Round, position: int, omission: Finding, text: str) -> bool:
-    """No words show this, so an omission is sent unless the critic saw it go or it was acted on before."""
+def _is_omission_mended(editing: Editing, round_: Round, position: int, omission: Finding, text: str) -> bool:
+    """Return whether an omission counts as mended in the text.
+
+    No words show this, so an omission is sent unless the critic saw it go or it was acted on before.
+    """
     if text == round_.draft:
         return False
     asked = [
@@ -88,21 +95,21 @@ def _made_good(editing: Editing, round_: Round, position: int, omission: Finding
     )
 
 
-def _moved(finding: Finding, span: Span | None, text: str) -> Finding:
-    """A person has vouched for it, so the critic's doubts about it go."""
+def _reanchor(finding: Finding, span: Span | None, text: str) -> Finding:
+    """Anchor the finding in the text. A person has vouched for it, so it is not unverified or stale."""
     start, end = span or (None, None)
     place = {"start": start, "end": end, "quote": text[start:end] if span else finding.quote}
-    settled: dict[str, object] = {
+    cleared: dict[str, object] = {
         "unverified": None,
         "stale": False,
         "meta": {},
         "draft_id": content_id(text),
     }
-    return finding.model_copy(update=place | settled)
+    return finding.model_copy(update=place | cleared)
 
 
-def _latest(marks: Sequence[Marked]) -> list[Marked]:
-    """A defect that was marked on several versions counts once, as it was last marked."""
+def _keep_latest(marks: Sequence[Marked]) -> list[Marked]:
+    """Keep only the last mark of a defect that was marked on several versions."""
 
     def replaces(later: Marked, earlier: Marked) -> bool:
         one, other = later.finding, earlier.finding

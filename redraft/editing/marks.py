@@ -1,4 +1,4 @@
-"""A draft's findings as people have left them: confirmed, dismissed, regraded or added to."""
+"""Applies people's marks to a draft's findings: confirmed, dismissed, regraded or added to."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,11 +6,11 @@ from typing import NamedTuple
 from redraft.records import Decision, Finding, Round, Run
 from redraft.text.anchor import anchored
 
-_GRAVE = 5
+_BLOCKING_SEVERITY = 5
 """The severity that blocks, where no rubric says which findings do."""
 _MINOR = 2
 REVIEWER = "reviewer "
-"""Begins the `found_by` of a defect that a person marked."""
+"""The prefix of `found_by` for a defect that a person marked."""
 
 
 class Marked(NamedTuple):
@@ -32,33 +32,36 @@ def by_reviewer(finding: Finding) -> bool:
 
 
 def marked_findings(run: Run, round_: Round, in_force: Sequence[Decision]) -> list[Marked]:
-    """The critic's findings in their order, anchored, and then those that people say it missed."""
+    """Return the critic's findings in their order, anchored, then those that people say it missed."""
     own = [decision for decision in in_force if decision.round == round_.number]
     latest = {decision.finding: decision for decision in own if decision.question == "finding"}
     findings = round_.assessment.findings if round_.assessment else ()
     found = [
-        _marked(anchored(finding, round_.draft, run.task.sources), latest.get(at), imported=not run.setup)
+        _apply_mark(anchored(finding, round_.draft, run.task.sources), latest.get(at), imported=not run.setup)
         for at, finding in enumerate(findings)
     ]
-    return found + [Marked(_missed(each), "missed") for each in own if each.question == "missed"]
+    return found + [Marked(_to_missed_finding(each), "missed") for each in own if each.question == "missed"]
 
 
-def _marked(finding: Finding, decision: Decision | None, *, imported: bool) -> Marked:
-    severity, blocking = finding.severity, finding.blocking or (imported and finding.severity == _GRAVE)
+def _apply_mark(finding: Finding, decision: Decision | None, *, imported: bool) -> Marked:
+    severity, blocking = (
+        finding.severity,
+        finding.blocking or (imported and finding.severity == _BLOCKING_SEVERITY),
+    )
     if decision and decision.severity:
         severity = decision.severity
-        blocking = severity == _GRAVE or (blocking and severity > _MINOR)
+        blocking = severity == _BLOCKING_SEVERITY or (blocking and severity > _MINOR)
     regraded = finding.model_copy(update={"severity": severity, "blocking": blocking})
     return Marked(regraded, decision.action if decision else None)
 
 
-def _missed(decision: Decision) -> Finding:
+def _to_missed_finding(decision: Decision) -> Finding:
     return Finding(
         problem=decision.note or "A reviewer marked this as a defect.",
         quote=decision.quote,
         start=decision.start,
         end=decision.end,
         severity=decision.severity,
-        blocking=decision.severity == _GRAVE,
+        blocking=decision.severity == _BLOCKING_SEVERITY,
         found_by=REVIEWER + decision.reviewer,
     )

@@ -1,4 +1,4 @@
-"""Puts two sets of changes to one text together."""
+"""Merges two sets of changes to one text."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -8,13 +8,15 @@ from redraft.text.spans import touching
 
 
 class Combined(NamedTuple):
+    """The result of a merge."""
+
     text: str
     changes: list[Change]
-    """From the base to the text."""
+    """The changes from the base to the text."""
     added: list[int]
-    """The positions of those that came from the other text."""
+    """The positions of the changes that came from the other text."""
     clashes: list[tuple[str, str]]
-    """Where both changed the same words: one's own, which stand, and the other's."""
+    """The places where both changed the same words: one's own, which are kept, and the other's."""
 
 
 def combine(base: str, own: str, other: str) -> Combined:
@@ -23,9 +25,11 @@ def combine(base: str, own: str, other: str) -> Combined:
     edits = [(each, own, False) for each in ours]
     for change in changes_between(base, other):
         theirs = other[change.new_start : change.new_end]
-        if not (met := list(_meeting(change, ours))):
+        if not (conflicts := list(_find_conflicts(change, ours))):
             edits.append((change, other, True))
-        elif (mine := own[met[0].new_start : met[-1].new_end]) != theirs or met[0][:2] != change[:2]:
+        elif (mine := own[conflicts[0].new_start : conflicts[-1].new_end]) != theirs or conflicts[0][
+            :2
+        ] != change[:2]:
             clashes.append((mine, theirs))
     pieces: list[str] = []
     changes: list[Change] = []
@@ -39,8 +43,11 @@ def combine(base: str, own: str, other: str) -> Combined:
     return Combined("".join(pieces) + base[at:], changes, added, clashes)
 
 
-def _meeting(change: Change, ours: Sequence[Change]) -> Iterator[Change]:
-    """Yield those that overlap it. An insertion also meets what it borders, as their order is in doubt."""
+def _find_conflicts(change: Change, ours: Sequence[Change]) -> Iterator[Change]:
+    """Yield the changes that overlap this one. An insertion also conflicts with what it borders.
+
+    The order of the two would be in doubt.
+    """
     start, end = change[:2]
     for each in (ours[at] for at in touching((start - 1, end + 1), ours)):
         inserts = start == end or each.old_start == each.old_end

@@ -1,4 +1,4 @@
-"""What is still wrong with a text that an editor has merged or retyped."""
+"""Finds what is still wrong with a text that an editor has merged or retyped."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -18,16 +18,21 @@ from redraft.editing.marks import Marked, by_reviewer
 from redraft.records import Assessment, Finding, Round
 from redraft.text.spans import touching
 
-_STRETCH = 1000
+_BUCKET_SIZE = 1000
 
 
 def open_findings(editing: Editing, text: str, checked: Assessment) -> list[Finding]:
-    """Anchored to `text`, the blocking ones first. Checks are run again; a model's findings are carried."""
+    """Return the findings that remain, anchored to `text`, the blocking ones first.
+
+    The checks' are those in `checked`; a model's are carried over from the run's rounds.
+    """
     first = (editing.nearest(text), editing.original, editing.run.final)
     marked = (each for each in editing.run.rounds if each.sent_back or editing.has_marks(each))
     versions = {each.number: each for each in (*first, *marked) if each}
-    carried = [each for version in versions.values() for each in _carried(editing, version, text, checked)]
-    dismissed = _Findings(each.finding for each in carried if each.dismissed)
+    carried = [
+        each for version in versions.values() for each in _carry_findings(editing, version, text, checked)
+    ]
+    dismissed = _FindingIndex(each.finding for each in carried if each.dismissed)
     regraded = [each.finding for each in carried if each.mark == "wrong_severity"]
     rerun = checks_run(checked)
     candidates = [
@@ -35,14 +40,14 @@ def open_findings(editing: Editing, text: str, checked: Assessment) -> list[Find
         *(each for each in checked.findings if not editing.was_dismissed(each, text)),
         *(each.finding for each in carried if each.mark is None and each.finding.found_by not in rerun),
     ]
-    found = _Findings()
+    found = _FindingIndex()
     for finding in candidates:
-        if dismissed.twin(finding) is None:
-            twin = found.twin(finding)
-            if twin is None or (
-                _outweighs(finding, found.listed[twin]) and found.listed[twin] not in regraded
+        if dismissed.find_duplicate(finding) is None:
+            duplicate = found.find_duplicate(finding)
+            if duplicate is None or (
+                _outweighs(finding, found.listed[duplicate]) and found.listed[duplicate] not in regraded
             ):
-                found.put(finding, twin)
+                found.put(finding, duplicate)
     return sorted(found.listed, key=lambda finding: not finding.blocking)
 
 
@@ -51,8 +56,8 @@ def _outweighs(finding: Finding, twin: Finding) -> bool:
     return finding.blocking and not (finding.changed_from and twin.blocking)
 
 
-class _Findings:
-    """Filed by where they are in the text, so that a long draft's need not all be compared in pairs."""
+class _FindingIndex:
+    """Findings indexed by place in the text, so that a long draft's need not all be compared in pairs."""
 
     def __init__(self, findings: Iterable[Finding] = ()) -> None:
         self.listed: list[Finding] = []
@@ -63,27 +68,27 @@ class _Findings:
     def put(self, finding: Finding, replacing: int | None = None) -> None:
         at = len(self.listed) if replacing is None else replacing
         self.listed[at : at + 1] = [finding]
-        for stretch in _stretches(finding):
-            self._near[stretch].append(at)
+        for bucket in _buckets_of(finding):
+            self._near[bucket].append(at)
 
-    def twin(self, finding: Finding) -> int | None:
-        """The position of the first that is the same defect."""
-        near = sorted({at for stretch in _stretches(finding) for at in self._near[stretch]})
+    def find_duplicate(self, finding: Finding) -> int | None:
+        """Return the position of the first finding that is the same defect."""
+        near = sorted({at for bucket in _buckets_of(finding) for at in self._near[bucket]})
         return next((at for at in near if same_finding(finding, self.listed[at])), None)
 
 
-def _stretches(finding: Finding) -> Iterable[int]:
+def _buckets_of(finding: Finding) -> Iterable[int]:
     span = finding.span
-    return range(span[0] // _STRETCH, span[1] // _STRETCH + 1) if span else (-1,)
+    return range(span[0] // _BUCKET_SIZE, span[1] // _BUCKET_SIZE + 1) if span else (-1,)
 
 
-def _carried(editing: Editing, version: Round, text: str, checked: Assessment) -> Iterator[Marked]:
+def _carry_findings(editing: Editing, version: Round, text: str, checked: Assessment) -> Iterator[Marked]:
     """Yield the version's findings that are still in the text, or were changed and not confirmed."""
     changes, nearest = changes_between(version.draft, text), editing.nearest(text)
-    bears = version in (nearest, editing.original, editing.run.final)
+    is_relevant = version in (nearest, editing.original, editing.run.final)
     for marked in editing.findings(version):
         finding = marked.finding
-        if not (marked.confirmed or (bears and not (finding.unverified or finding.stale))):
+        if not (marked.confirmed or (is_relevant and not (finding.unverified or finding.stale))):
             continue
         if finding.span is None and finding.quote and by_reviewer(finding):
             if span := locate_typed(finding, text):
@@ -91,7 +96,7 @@ def _carried(editing: Editing, version: Round, text: str, checked: Assessment) -
             elif mend_key(finding, text) not in editing.mended:
                 yield Marked(finding.model_copy(update={"changed_from": finding.quote}), marked.mark)
         elif finding.span is None:
-            # Nothing in the text shows whether an omission was made good, so the nearest version speaks.
+            # Nothing in the text shows whether an omission was made good, so the nearest version decides.
             if version is nearest or marked.dismissed or (marked.confirmed and not changes):
                 yield marked
         elif span := unchanged_span(finding.span, version.draft, text):

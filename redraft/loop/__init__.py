@@ -1,4 +1,4 @@
-"""Draft, assess, revise, gate and stop. The loop yields events and saves nothing."""
+"""The loop that drafts, assesses, revises, gates and stops. It yields events and saves nothing."""
 
 from redraft.loop.refine import Step, run_loop
 from redraft.loop.roles import Roles, build_roles

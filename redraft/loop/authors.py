@@ -1,4 +1,4 @@
-"""Who writes drafts: a model from the task, and a model or the rules from findings."""
+"""The writers and revisers: a model that drafts from the task, and a model or rules that mend findings."""
 
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
@@ -22,6 +22,8 @@ class Writer(Protocol):
 
 
 class Revision(NamedTuple):
+    """A revised draft, with the findings that the reviser declined to mend."""
+
     draft: str
     declined: tuple[Declined, ...] = ()
 
@@ -54,15 +56,15 @@ class ModelReviser:
         self._model = model
 
     def choose(self, task: Task, trail: Trail) -> tuple[int, ...]:
-        return next_targets(_rewritable(trail, self._rubric), trail, self._rubric)
+        return next_targets(_find_rewritable(trail, self._rubric), trail, self._rubric)
 
     def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> Revision:
         kept, asked = trail.kept, trail.instructions
-        refusals = (self._refusal(task, kept, trail.heeded(each)) for each in trail.refused)
+        refusals = (self._describe_refusal(task, kept, trail.heeded(each)) for each in trail.refused)
         sections = [
             *task_sections(task),
             ("draft", kept.draft),
-            *(_editors_brief(asked, kept) if asked else self._critics_brief(trail, targets)),
+            *(_editor_sections(asked, kept) if asked else self._critic_sections(trail, targets)),
             ("already fixed", describe(trail.fixed)),
             ("refused attempts", "\n\n".join(refusals)),
         ]
@@ -75,11 +77,11 @@ class ModelReviser:
         reply = ask(self._model, Request(role="reviser", messages=(system, user), records=records)).text
         if by_edits and (edited := apply_edits(reply, kept.draft, findings)):
             declined = tuple(Declined(finding=targets[at], reason=why) for at, why in edited.declined.items())
-            return Revision(_within_limit(edited.draft, "reviser"), declined)
+            return Revision(_check_length(edited.draft, "reviser"), declined)
         draft = draft_from(reply, "reviser", code_block=not kept.draft.lstrip().startswith("```"))
         return Revision(draft)
 
-    def _critics_brief(self, trail: Trail, targets: tuple[int, ...]) -> Iterator[Section]:
+    def _critic_sections(self, trail: Trail, targets: tuple[int, ...]) -> Iterator[Section]:
         assessment = judgement(trail.kept)
         yield "findings", describe(assessment.findings[position] for position in targets)
         yield "preserve", "\n".join(assessment.preserve)
@@ -87,7 +89,7 @@ class ModelReviser:
         if earlier := trail.request and trail.request.sent_back:
             yield "editor asked before", f"{earlier.note or ''}\n{describe(earlier.findings)}".strip()
 
-    def _refusal(self, task: Task, kept: Round, refused: Round) -> str:
+    def _describe_refusal(self, task: Task, kept: Round, refused: Round) -> str:
         """Return why it was refused, with the faults of its own making apart from the kept draft's."""
         findings = judgement(refused).findings
         worst = worst_first(findings, self._rubric)[:5]
@@ -101,7 +103,7 @@ class ModelReviser:
 
 
 class RuleReviser:
-    """Makes the replacements that the checks are sure of. It never removes a claim."""
+    """A reviser that makes the replacements that the checks are sure of. It never removes a claim."""
 
     author = "rules"
 
@@ -110,7 +112,7 @@ class RuleReviser:
 
     def choose(self, task: Task, trail: Trail) -> tuple[int, ...]:
         draft, findings = trail.kept.draft, judgement(trail.kept).findings
-        mendable = [at for at in _rewritable(trail, self._rubric) if mend(task, draft, [findings[at]])]
+        mendable = [at for at in _find_rewritable(trail, self._rubric) if mend(task, draft, [findings[at]])]
         return next_targets(mendable, trail, self._rubric, is_free=True)
 
     def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> Revision:
@@ -120,7 +122,10 @@ class RuleReviser:
 
 
 class ClaimRemover:
-    """Takes out what a model verifier ruled unsupported. Asked to mend it, a model would invent again."""
+    """A reviser that removes what a model verifier ruled unsupported.
+
+    Asked to mend it, a model would invent again.
+    """
 
     author = VERIFIER
 
@@ -139,22 +144,25 @@ class ClaimRemover:
             if by_verifier(findings[at])
             and not any(overlap(findings[at].span or (0, 0), span) for span in checked)
         ]
-        removable = tuple(at for at in claims if self._without(task, trail, (at,)))
+        removable = tuple(at for at in claims if self._remove_claims(task, trail, (at,)))
         tried = any(each.author == self.author for each in trail.refused)
-        return removable if self._without(task, trail, removable) and not tried else removable[:1]
+        return removable if self._remove_claims(task, trail, removable) and not tried else removable[:1]
 
     def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> Revision:
-        return Revision(self._without(task, trail, targets) or trail.kept.draft)
+        return Revision(self._remove_claims(task, trail, targets) or trail.kept.draft)
 
-    def _without(self, task: Task, trail: Trail, targets: tuple[int, ...]) -> str | None:
+    def _remove_claims(self, task: Task, trail: Trail, targets: tuple[int, ...]) -> str | None:
         findings = judgement(trail.kept).findings
         return remove_sentences(
             task, trail.kept.draft, [span for at in targets if (span := findings[at].span)]
         )
 
 
-def _editors_brief(asked: SentBack, kept: Round) -> Iterator[Section]:
-    """The critic did not know what the editor wants, so it may have asked to preserve those very words."""
+def _editor_sections(asked: SentBack, kept: Round) -> Iterator[Section]:
+    """Yield the prompt's sections for an editor's instructions.
+
+    The critic did not know what the editor wants, so it may have asked to preserve the faulted words.
+    """
     faulted = [finding.quote for finding in asked.findings if finding.quote]
     preserve = () if asked.note else judgement(kept).preserve
     yield "editor note", asked.note or ""
@@ -165,17 +173,18 @@ def _editors_brief(asked: SentBack, kept: Round) -> Iterator[Section]:
     )
 
 
-def _rewritable(trail: Trail, rubric: Rubric) -> list[int]:
+def _find_rewritable(trail: Trail, rubric: Rubric) -> list[int]:
+    """Return the positions of the open findings, except the verifier's, whose claims are removed."""
     findings = judgement(trail.kept).findings
     return [at for at in open_findings(trail, rubric) if not by_verifier(findings[at])]
 
 
 def draft_from(reply: str, role: str, *, code_block: bool = True) -> str:
     """Return the draft in a model's reply. Raises `ModelError` if it is empty or too long."""
-    return _within_limit(unwrap(reply, code_block=code_block), role)
+    return _check_length(unwrap(reply, code_block=code_block), role)
 
 
-def _within_limit(draft: str, role: str) -> str:
+def _check_length(draft: str, role: str) -> str:
     if not draft:
         raise ModelError(f"The {role}'s reply was empty.")
     if len(draft) > MAX_DRAFT:

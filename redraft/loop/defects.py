@@ -14,9 +14,9 @@ def same_defect(one: Finding, other: Finding) -> bool:
     if by_check(one) or (by_verifier(one) and by_verifier(other)):
         # These word every problem alike, so only the quote tells two apart.
         return one.quote == other.quote
-    if one.quote and other.quote and _overlap(one.quote, other.quote) >= 0.6:
+    if one.quote and other.quote and _word_overlap(one.quote, other.quote) >= 0.6:
         return True
-    alike = _overlap(one.problem, other.problem)
+    alike = _word_overlap(one.problem, other.problem)
     if one.passage and one.passage == other.passage:
         return alike >= 0.3 or not (one.quote or other.quote)
     return alike >= 0.7
@@ -27,14 +27,14 @@ def pair_up(before: Sequence[Finding], after: Sequence[Finding]) -> dict[int, in
     free: dict[object, list[int]] = {}
     for position, finding in enumerate(after):
         if not finding.unverified:
-            free.setdefault(_kind(finding), []).append(position)
+            free.setdefault(_match_key(finding), []).append(position)
     pairs = {}
     # Unchanged quotes pair first, or a mended defect would claim its untouched neighbour's finding.
     for exactly in (True, False):
         for position, finding in enumerate(before):
             if position in pairs or finding.unverified:
                 continue
-            candidates = free.get(_kind(finding), [])
+            candidates = free.get(_match_key(finding), [])
             for other in candidates:
                 if same_defect(finding, after[other]) and (
                     not exactly or finding.quote == after[other].quote
@@ -76,10 +76,11 @@ def introduced(kept: Round, revision: Round, rubric: Rubric) -> list[Finding]:
     return [each for each in new if each.span is None or any(overlap(each.span, span) for span in changed)]
 
 
-def _kind(finding: Finding) -> object:
+def _match_key(finding: Finding) -> object:
     return finding.criterion, finding.quote if by_check(finding) else None
 
 
-def _overlap(one: str | None, other: str | None) -> float:
+def _word_overlap(one: str | None, other: str | None) -> float:
+    """Return the Jaccard similarity of the two texts' words."""
     first, second = words(one), words(other)
     return len(first & second) / len(first | second) if first or second else 0

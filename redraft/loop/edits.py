@@ -1,4 +1,4 @@
-"""A reviser's reply for a long draft: exact edits, so that all other text stays as it was."""
+"""Applies a reviser's exact edits to a long draft, so that all other text stays as it was."""
 
 import re
 from collections.abc import Sequence
@@ -52,14 +52,14 @@ def apply_edits(reply: str, draft: str, findings: Sequence[Finding]) -> Edited |
     edits: list[Edit] = []
     for each in said.edits:
         # An edit that cannot be placed is left out, and its finding is asked for again.
-        if span := _place(each.old, draft, findings, [edit[:2] for edit in edits]):
+        if span := _locate_edit(each.old, draft, findings, [edit[:2] for edit in edits]):
             edits.append((*span, each.new))
     given = range(1, len(findings) + 1)
     declined = {each.finding - 1: each.reason for each in said.declined if each.finding in given}
     return Edited(Rewritten(draft, sorted(edits)).text, declined)
 
 
-def _place(old: str, draft: str, findings: Sequence[Finding], taken: Sequence[Span]) -> Span | None:
+def _locate_edit(old: str, draft: str, findings: Sequence[Finding], taken: Sequence[Span]) -> Span | None:
     """Return where `old` is. Of several places, only one that a finding is about will do."""
     places = [match.span() for match in re.finditer(re.escape(old), draft)] if old.strip() else []
     if not places and old == old.strip() and (retyped := locate(old, draft)):

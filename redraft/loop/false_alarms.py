@@ -1,4 +1,4 @@
-"""Knows a finding that an editor called a false alarm when the critic makes it again."""
+"""Recognises a finding that an editor called a false alarm when the critic makes it again."""
 
 from collections.abc import Sequence
 
@@ -11,12 +11,15 @@ _DISMISSED = "An editor called it a false alarm."
 
 
 def repeats_false_alarm(finding: Finding, draft: str, request: Round) -> bool:
-    """`finding` is anchored in `draft`, and `request` is the round that an editor sent back."""
+    """Return whether the finding repeats one that the editor dismissed.
+
+    `finding` is anchored in `draft`, and `request` is the round that an editor sent back.
+    """
     alarms = request.sent_back.false_alarms if request.sent_back else ()
-    return any(_repeats(alarm, request.draft, finding, draft) for alarm in alarms)
+    return any(_is_repeat(alarm, request.draft, finding, draft) for alarm in alarms)
 
 
-def _repeats(alarm: Finding, old: str, finding: Finding, new: str) -> bool:
+def _is_repeat(alarm: Finding, old: str, finding: Finding, new: str) -> bool:
     same_words = bool(alarm.quote) and alarm.quote == finding.quote
     if alarm.span is None or finding.span is None:
         if alarm.quote or finding.quote:
@@ -32,7 +35,10 @@ def _repeats(alarm: Finding, old: str, finding: Finding, new: str) -> bool:
 
 
 def without_false_alarms(round_: Round, request: Round) -> Round:
-    """The round as the loop acts on it. This is never stored: what the critic said stays on record."""
+    """Return the round with repeated false alarms marked unverified, for the loop to act on.
+
+    This is never stored: what the critic said stays on record.
+    """
     assessment = round_.assessment
     if assessment is None:
         return round_
@@ -43,13 +49,13 @@ def without_false_alarms(round_: Round, request: Round) -> Round:
         for each in assessment.findings
     )
     criteria = tuple(
-        each.model_copy(update={"verdict": "pass"}) if _cleared(each.criterion, findings) else each
+        each.model_copy(update={"verdict": "pass"}) if _is_cleared(each.criterion, findings) else each
         for each in assessment.criteria
     )
-    heeded = assessment.model_copy(update={"findings": findings, "criteria": criteria})
-    return round_.model_copy(update={"assessment": heeded})
+    updated = assessment.model_copy(update={"findings": findings, "criteria": criteria})
+    return round_.model_copy(update={"assessment": updated})
 
 
-def _cleared(criterion: str, findings: Sequence[Finding]) -> bool:
+def _is_cleared(criterion: str, findings: Sequence[Finding]) -> bool:
     own = [each for each in findings if each.criterion == criterion]
     return any(each.unverified == _DISMISSED for each in own) and not any(each.blocking for each in own)

@@ -14,11 +14,13 @@ from redraft.records.assessment import Pick
 from redraft.records.base import VERDICT_RANK
 from redraft.records.wording import counted
 
-_STANDING = {"fail": "needs work", "unknown": "could not be judged", "pass": "passes"}
+_VERDICT_PHRASES = {"fail": "needs work", "unknown": "could not be judged", "pass": "passes"}
 _MOST, _NEARLY_ALL = 0.5, 0.9
 
 
 class Ruling(NamedTuple):
+    """The gate's decision on a revision, with its reason."""
+
     kept: bool
     reason: str
     regression: bool = False
@@ -26,12 +28,14 @@ class Ruling(NamedTuple):
 
 
 class Tiebreak(Protocol):
-    """Chooses between two scored drafts with the same verdict."""
+    """A way to choose between two scored drafts with the same verdict."""
 
     def __call__(self, task: Task, kept: Round, revision: Round, ask: Ask) -> Ruling: ...
 
 
 class ByScore(NamedTuple):
+    """A tiebreak that keeps a revision whose score rises by `min_gain`, and by more than the noise."""
+
     min_gain: float
 
     def __call__(self, task: Task, kept: Round, revision: Round, ask: Ask) -> Ruling:
@@ -51,7 +55,10 @@ class ByScore(NamedTuple):
 
 
 class ByJudge(NamedTuple):
-    """A judge that favours a position picks differently in the two orders, and so changes nothing."""
+    """A tiebreak that keeps a revision which the judge prefers in both orders.
+
+    A judge that favours a position picks differently in the two orders, and so changes nothing.
+    """
 
     judge: PairwiseJudge
 
@@ -63,6 +70,7 @@ class ByJudge(NamedTuple):
 
 
 def rule(task: Task, kept: Round, revision: Round, rubric: Rubric, tiebreak: Tiebreak, ask: Ask) -> Ruling:
+    """Decide whether to keep the revision: by regressions, then by verdict, then by the tiebreak."""
     if broken := regression(task, kept, revision, rubric):
         return Ruling(False, broken, regression=True)
     old, new = judgement(kept), judgement(revision)
@@ -73,28 +81,30 @@ def rule(task: Task, kept: Round, revision: Round, rubric: Rubric, tiebreak: Tie
         return Ruling(False, "It has no score, so nothing shows that it is better.")
     before, after = old.verdict or "unknown", new.verdict or "unknown"
     if before == after:
-        ruling = _on_higher_authority(kept, revision) or _for_mending(task, kept, revision, rubric, tiebreak)
+        ruling = _keep_if_vouched_for(kept, revision) or _keep_if_mended(
+            task, kept, revision, rubric, tiebreak
+        )
         return ruling or tiebreak(task, kept, revision, ask)
     if (before, after) == ("fail", "unknown"):
         # A text that is no answer at all has nothing to fault, and so cannot be judged.
         if share_kept(task, kept, revision, rubric) < _MOST:
             return Ruling(False, f"It could not be judged, and drops most of what v{kept.number} had right.")
-        if mends := _for_mending(task, kept, revision, rubric, tiebreak):
+        if mends := _keep_if_mended(task, kept, revision, rubric, tiebreak):
             return mends
-    reason = f"It {_STANDING[after]}, where v{kept.number} {_STANDING[before]}."
+    reason = f"It {_VERDICT_PHRASES[after]}, where v{kept.number} {_VERDICT_PHRASES[before]}."
     return Ruling(VERDICT_RANK[after] > VERDICT_RANK[before], reason)
 
 
-def _for_mending(
+def _keep_if_mended(
     task: Task, kept: Round, revision: Round, rubric: Rubric, tiebreak: Tiebreak
 ) -> Ruling | None:
     """Keep a revision that mends a verified finding and breaks nothing, however little its score moves."""
     old, new = judgement(kept), judgement(revision)
     pairs = pair_up(old.findings, new.findings)
     gone = [each for at, each in enumerate(old.findings) if at not in pairs and is_material(each, rubric)]
-    # Code's word stands over a model's score and a judge's taste. A critic's own must not be belied by them.
+    # Mending a check's finding is enough. A model's counts only if there is no judge and the score holds.
     is_verified = any(map(by_check, gone)) or (
-        gone and isinstance(tiebreak, ByScore) and _holds_up(old, new, rubric)
+        gone and isinstance(tiebreak, ByScore) and _has_score_held(old, new, rubric)
     )
     if (
         not is_verified
@@ -105,13 +115,13 @@ def _for_mending(
     return Ruling(True, f"It mends {counted(len(gone), 'finding')}, and breaks nothing.")
 
 
-def _holds_up(old: Assessment, new: Assessment, rubric: Rubric) -> bool:
+def _has_score_held(old: Assessment, new: Assessment, rubric: Rubric) -> bool:
     """Return whether the score did not fall. Under a noisy scorer, the findings must also be fewer."""
     before, after = (len(worst_first(each.findings, rubric)) for each in (old, new))
     return (new.score or 0) >= (old.score or 0) and (after < before or noise(old, new) is None)
 
 
-def _on_higher_authority(kept: Round, revision: Round) -> Ruling | None:
+def _keep_if_vouched_for(kept: Round, revision: Round) -> Ruling | None:
     """Keep what an outside check or the verifier vouches for, whatever a critic or a judge thinks."""
     failing = {run.name for run in judgement(kept).outside if not run.passed}
     for run in judgement(revision).outside:

@@ -1,4 +1,4 @@
-"""What a run's rounds say about where it stands. The loop has no other memory, so it can resume."""
+"""Reads a run's state from its rounds. The loop has no other memory, so it can resume."""
 
 import re
 from collections.abc import Sequence
@@ -11,6 +11,8 @@ _LINE_ENDS = re.compile(r"[^\S\n]*\n(?:[^\S\n]*\n)*")
 
 
 class Trail:
+    """A run's rounds so far, and what the loop needs to know from them."""
+
     def __init__(self, earlier: Sequence[Round]) -> None:
         self.rounds = list(earlier)
         self._inherited = len(earlier)
@@ -28,57 +30,58 @@ class Trail:
 
     @property
     def kept(self) -> Round:
+        """The last round that the gate kept."""
         return next((round_ for round_ in reversed(self.rounds) if round_.kept), self.rounds[0])
 
     @property
     def request(self) -> Round | None:
-        """The text that an editor last sent back."""
+        """The round that holds the text that an editor last sent back."""
         return next((round_ for round_ in reversed(self.rounds) if round_.sent_back), None)
 
     @property
     def instructions(self) -> SentBack | None:
-        """What an editor asked for, until a revision that answers it is kept."""
+        """The editor's instructions, until a revision that answers them is kept."""
         asked = self.kept.sent_back if self.rounds else None
         return asked if asked and asked.asks else None
 
     @property
     def owes_revision(self) -> bool:
-        """An editor gets one revision, whatever the limits."""
-        answered = any(round_.on_request and not _failure(round_) for round_ in self._allowance)
+        """Whether an editor's instructions still await the one revision that they get despite limits."""
+        answered = any(round_.on_request and not _error_of(round_) for round_ in self._counted_rounds)
         return self.instructions is not None and not answered
 
     def heeded(self, round_: Round) -> Round:
-        """The round with its false alarms set aside, in their places."""
+        """Return the round with its false alarms marked unverified, in their places."""
         return without_false_alarms(round_, self.request) if self.request else round_
 
     @property
-    def _allowance(self) -> list[Round]:
+    def _counted_rounds(self) -> list[Round]:
         """The rounds that count against the limits. Sending a run back starts the count again."""
         sent = [round_.sent_back for round_ in self.rounds]
         return self.rounds[sent.index(self.request.sent_back) :] if self.request else self.rounds
 
     @property
     def calls(self) -> list[Call]:
-        return [call for round_ in self._allowance for call in round_.calls]
+        return [call for round_ in self._counted_rounds for call in round_.calls]
 
     @property
     def error(self) -> str | None:
         """The failure of the newest round's call. One from before a resume is there to be tried again."""
-        return _failure(self.rounds[-1]) if len(self.rounds) > self._inherited else None
+        return _error_of(self.rounds[-1]) if len(self.rounds) > self._inherited else None
 
     @property
     def revision_count(self) -> int:
-        return sum(round_.is_revision and not _failure(round_) for round_ in self._allowance)
+        return sum(round_.is_revision and not _error_of(round_) for round_ in self._counted_rounds)
 
     @property
     def stretch(self) -> list[Round]:
         """The rounds since the run last started afresh, as it does with an editor's text or a new source."""
         start = max((at for at, round_ in enumerate(self.rounds) if not round_.is_revision), default=0)
-        return [round_ for round_ in self.rounds[start:] if not _failure(round_)]
+        return [round_ for round_ in self.rounds[start:] if not _error_of(round_)]
 
     @property
     def refused(self) -> list[Round]:
-        """The gate's refusals since it last kept a draft."""
+        """The revisions that the gate has refused since it last kept a draft."""
         kept = self.kept.number
         return [round_ for round_ in self.stretch if round_.is_revision and round_.number > kept]
 
@@ -101,21 +104,30 @@ class Trail:
         return judgement(parent).findings if parent else ()
 
     def twin(self, draft: str, number: int) -> Round | None:
-        """A round before `number` whose draft differs from this one in spacing at most."""
-        text = _gist(draft)
+        """Return a round before `number` whose draft differs from this one in spacing at most."""
+        text = _normalise_spacing(draft)
         return next(
-            (each for each in self.stretch if each.number < number and _gist(each.draft) == text), None
+            (
+                each
+                for each in self.stretch
+                if each.number < number and _normalise_spacing(each.draft) == text
+            ),
+            None,
         )
 
 
 def judgement(round_: Round) -> Assessment:
+    """Return the round's assessment, or an empty one."""
     return round_.assessment or Assessment()
 
 
-def _failure(round_: Round) -> str | None:
+def _error_of(round_: Round) -> str | None:
     return judgement(round_).error or round_.gate_error
 
 
-def _gist(draft: str) -> str:
-    """Indentation and line breaks stay, since in code or a list they can be the whole fix."""
+def _normalise_spacing(draft: str) -> str:
+    """Collapse spaces and blank lines.
+
+    Indentation and line breaks stay, since in code or a list they can be the whole fix.
+    """
     return _LINE_ENDS.sub("\n", _SPACING.sub(" ", draft)).strip()

@@ -18,7 +18,10 @@ from redraft.text.diff import change_ratio
 def improve_once(
     task: Task, first: Round, model: Model, roles: Roles, rubric: Rubric, cancelled: Callable[[], bool]
 ) -> Iterator[Event]:
-    """Both drafts are assessed, for the record. The model is told nothing of that."""
+    """Rewrite the draft once, and keep the result.
+
+    Both drafts are assessed, for the record. The model is told nothing of that.
+    """
     trail, meter = Trail([first]), Meter(rubric.limits, first.calls, cancelled)
     moves = Moves(task, roles, rubric, trail, meter)
     if first.assessment is None:

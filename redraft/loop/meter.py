@@ -14,6 +14,8 @@ _LONGEST_CAP = 4_096
 
 
 class Meter:
+    """The tally of a run's model calls. Every call goes through it, so that budgets and cancellation hold."""
+
     def __init__(
         self,
         limits: Limits,
@@ -21,28 +23,28 @@ class Meter:
         cancelled: Callable[[], bool],
         exempt: Callable[[], bool] = lambda: False,
     ) -> None:
-        """While `exempt` holds, calls are counted and none is declined for what it uses."""
+        """Start from the `earlier` calls. While `exempt` holds, calls are counted but no budget applies."""
         self._exempt = exempt
         self._limits = limits
         self._calls = list(earlier)
         self._taken = len(earlier)
         # A stored call does not say whether it failed, so one with no tokens is taken to have.
-        self._lost = {id(call) for call in earlier if _uncounted(call)}
+        self._failed = {id(call) for call in earlier if _lacks_tokens(call)}
         self._cancelled = cancelled
         self._declined: Stop | None = None
         self._error_kind: ErrorKind | None = None
         self._pending: list[tuple[str, str]] = []
-        self._turn = threading.Condition()
+        self._lock = threading.Condition()
 
     def ask(self, model: Model, request: Request) -> Reply:
-        """May be called from several threads at once."""
-        with self._turn:
-            self._turn.wait_for(lambda: self._has_room_beside_pending(request))
+        """Call the model, or raise `ModelError` if the run is cancelled or over budget. It is thread-safe."""
+        with self._lock:
+            self._lock.wait_for(lambda: self._has_room_beside_pending(request))
             if declined := self.cancellation() or self.over_budget(request):
                 self._declined = declined
                 raise ModelError(f"The {request.role} was not asked. {declined.detail}")
             self._pending.append((request.role, model.name))
-            cap = self._tokens_left(request)
+            cap = self._cap_reply(request)
         call = None
         try:
             reply = model.complete(request.model_copy(update={"max_tokens": cap}) if cap else request)
@@ -50,28 +52,34 @@ class Meter:
         except ModelError as error:
             self.note_failure(error)
             call = error.call
-            if call and _uncounted(call):
-                self._lost.add(id(call))
+            if call and _lacks_tokens(call):
+                self._failed.add(id(call))
             if cap and call and (call.output_tokens or 0) >= cap:
-                self._declined = _spent("cost_budget", f"{self._limits.max_tokens:,} tokens")
+                self._declined = _budget_stop("cost_budget", f"{self._limits.max_tokens:,} tokens")
             raise
         finally:
-            with self._turn:
+            with self._lock:
                 self._calls += [call] if call else []
                 self._pending.remove((request.role, model.name))
-                self._turn.notify_all()
+                self._lock.notify_all()
         return reply
 
-    def _tokens_left(self, request: Request) -> int | None:
-        """For the reply, once the budget is near its end. One rambling reply could otherwise overshoot it."""
+    def _cap_reply(self, request: Request) -> int | None:
+        """Return a cap on the reply's tokens, once the budget is near its end.
+
+        One rambling reply could otherwise overshoot it.
+        """
         if self._limits.max_tokens is None or self._exempt():
             return None
-        used = sum(map(_tokens, self._calls)) + request.characters / _CHARACTERS_PER_TOKEN
+        used = sum(map(_count_tokens, self._calls)) + request.characters / _CHARACTERS_PER_TOKEN
         left = max(int(self._limits.max_tokens - used), 1)
         return left if left < _LONGEST_CAP else None
 
     def _has_room_beside_pending(self, request: Request) -> bool:
-        """Under a budget, a call waits for those under way unless all of them are forecast to fit."""
+        """Return whether the call may start now.
+
+        Under a budget, a call waits for those under way unless all of them are forecast to fit.
+        """
         limits = self._limits
         if not self._pending or not (limits.max_tokens or limits.max_cost or limits.max_seconds):
             return True
@@ -79,7 +87,7 @@ class Meter:
         return measured.issuperset(self._pending) and not self.over_budget(request, len(self._pending) + 1)
 
     def take(self) -> tuple[Call, ...]:
-        """The calls that no round has yet been charged with."""
+        """Return the calls that no round has yet been charged with, and mark them as charged."""
         calls, self._taken = self._calls[self._taken :], len(self._calls)
         return tuple(calls)
 
@@ -87,7 +95,7 @@ class Meter:
         return CANCELLED if self._cancelled() else None
 
     def failure(self, message: str) -> Stop:
-        """The stop for a call that gave nothing: it may have been declined here, and never made."""
+        """Return the stop for a call that gave nothing. It may have been declined here, and never made."""
         stop = Stop(reason="model_error", detail=message, error_kind=self._error_kind)
         return self.cancellation() or self._declined or stop
 
@@ -97,45 +105,48 @@ class Meter:
             self._error_kind = error.kind
 
     def over_budget(self, request: Request | None = None, count: int = 1) -> Stop | None:
-        """The next call is forecast to be as large as the largest so far, and no smaller than its prompt."""
+        """Return a stop if the next `count` calls would pass a limit.
+
+        The next call is forecast to be as large as the largest so far, and no smaller than its prompt.
+        """
         if self._exempt():
             return None
         limits, calls = self._limits, self._calls
         prompt = request.characters / _CHARACTERS_PER_TOKEN if request else 0
-        if _would_pass(limits.max_tokens, [_tokens(call) for call in calls], count, prompt):
-            return _spent("cost_budget", f"{limits.max_tokens:,} tokens")
+        if _would_exceed(limits.max_tokens, [_count_tokens(call) for call in calls], count, prompt):
+            return _budget_stop("cost_budget", f"{limits.max_tokens:,} tokens")
         unknown = [call for call in calls if call.cost is None]
-        unpriced = next((call for call in unknown if id(call) not in self._lost), None)
+        unpriced = next((call for call in unknown if id(call) not in self._failed), None)
         if limits.max_cost is not None and unpriced:
-            return _cost_unknown(unpriced)
+            return _unknown_cost_stop(unpriced)
         # A call that timed out may have been charged, so it is forecast like one still to be made.
         costs = [call.cost for call in calls if call.cost is not None]
-        if _would_pass(limits.max_cost, costs, count + len(unknown)):
-            return _spent("cost_budget", f"{limits.max_cost:g} in cost")
-        if _would_pass(limits.max_seconds, [call.seconds for call in calls], count):
-            return _spent("latency_budget", f"{limits.max_seconds:g} seconds")
+        if _would_exceed(limits.max_cost, costs, count + len(unknown)):
+            return _budget_stop("cost_budget", f"{limits.max_cost:g} in cost")
+        if _would_exceed(limits.max_seconds, [call.seconds for call in calls], count):
+            return _budget_stop("latency_budget", f"{limits.max_seconds:g} seconds")
         return None
 
 
-def _would_pass(limit: float | None, used: Sequence[float], count: int, at_least: float = 0) -> bool:
+def _would_exceed(limit: float | None, used: Sequence[float], count: int, at_least: float = 0) -> bool:
     return limit is not None and round(sum(used) + count * max([at_least, *used]), 9) > limit
 
 
-def _tokens(call: Call) -> float:
+def _count_tokens(call: Call) -> float:
     if call.input_tokens is None or call.output_tokens is None:
         return (call.characters or 0) / _CHARACTERS_PER_TOKEN
     return call.input_tokens + call.output_tokens
 
 
-def _uncounted(call: Call) -> bool:
+def _lacks_tokens(call: Call) -> bool:
     return call.input_tokens is None or call.output_tokens is None
 
 
-def _cost_unknown(call: Call) -> Stop:
-    remedy = "It reports no tokens, so use max_tokens instead." if _uncounted(call) else "Set its prices."
+def _unknown_cost_stop(call: Call) -> Stop:
+    remedy = "It reports no tokens, so use max_tokens instead." if _lacks_tokens(call) else "Set its prices."
     detail = f"The rubric limits cost, but the cost of {call.model} is not known. {remedy}"
     return Stop(reason="cost_budget", detail=detail)
 
 
-def _spent(reason: str, limit: str) -> Stop:
+def _budget_stop(reason: str, limit: str) -> Stop:
     return Stop(reason=reason, detail=f"The next call would pass the limit of {limit}.")

@@ -24,7 +24,7 @@ def run_loop(
     execution: Execution | None = None,
     cancelled: Callable[[], bool] = lambda: False,
 ) -> Iterator[Event]:
-    """Yields steps and each new round, then one stop. With `earlier` it carries on, and ignores `draft`.
+    """Yield steps and each new round, then one stop. With `earlier`, carry on and ignore `draft`.
 
     Given neither, `rubric.strategy` decides how round 0 is written. A plan also yields its `Execution` each
     time that moves on. The latest belongs in `Run.execution`, and is passed back to carry on.
@@ -34,13 +34,14 @@ def run_loop(
     meter = Meter(rubric.limits, [*planning, *trail.calls], cancelled, lambda: trail.owes_revision)
     work = Work(Moves(task.under(rubric.constraints), roles, rubric, trail, meter))
     try:
-        stop = (yield from _open(work, draft, execution)) or (yield from _refine(work.moves))
+        stop = (yield from _start(work, draft, execution)) or (yield from _refine(work.moves))
     except ModelError as error:
         stop = meter.failure(str(error))
     yield stop.model_copy(update={"calls": work.take()})
 
 
-def _open(work: Work, draft: str | None, execution: Execution | None) -> Opening:
+def _start(work: Work, draft: str | None, execution: Execution | None) -> Opening:
+    """Write the first draft if there is none, and assess the starting draft if it needs that."""
     if not work.moves.trail.rounds and draft is None:
         if work.moves.roles.writer is None:
             return Stop(reason="needs_human", detail="There is no draft, and no model to write one.")
@@ -60,6 +61,7 @@ def _open(work: Work, draft: str | None, execution: Execution | None) -> Opening
 
 
 def _refine(moves: Moves) -> Generator[Step | Round, None, Stop]:
+    """Revise, assess and gate until a stop rule holds."""
     trail = moves.trail
     while True:
         targets = moves.choose_targets()

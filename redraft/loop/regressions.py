@@ -1,4 +1,4 @@
-"""The ways in which a revision can break what was right. Any one refuses it, whatever its score."""
+"""Finds the ways in which a revision breaks what was right. Any one refuses it, whatever its score."""
 
 import re
 from collections import Counter
@@ -19,7 +19,7 @@ from redraft.text.sentences import sentence_spans
 from redraft.text.words import Span, terms_and_numbers
 
 _RECOGNISABLE = 60
-"""How alike, out of 100, a new sentence must be to count as an old one reworded."""
+"""The similarity, out of 100, at which a new sentence counts as an old one reworded."""
 _CODE = re.compile(
     r" [-+*/=!<>:]?= |\w\(|[{}]$|^(?:def|class|import|return|yield|assert)\b"
     r"|^(?:if|elif|else|for|while)\b.*:$"
@@ -47,11 +47,11 @@ def regression(task: Task, kept: Round, revision: Round, rubric: Rubric) -> str 
     return (
         ("It is empty." if not new.strip() else None)
         or ("It is a refusal, and no revision." if _REFUSAL.match(new) and not _REFUSAL.match(old) else None)
-        or _broken_criterion(before, judgement(revision), made, rubric)
-        or _new_blocking_defect(before, made)
-        or _dropped_citation(task, old, new, faults, trimming=noted)
-        or _dropped_preserved(old, new, () if noted else before.preserve, faults)
-        or _guess(task, old, new, faults)
+        or _find_broken_criterion(before, judgement(revision), made, rubric)
+        or _find_new_blocking_defect(before, made)
+        or _find_dropped_citation(task, old, new, faults, trimming=noted)
+        or _find_dropped_preserved(old, new, () if noted else before.preserve, faults)
+        or _find_guess(task, old, new, faults)
         or (None if asked else out_of_scope(old, revision, rubric.scope, faults, targets))
     )
 
@@ -68,7 +68,7 @@ def share_kept(task: Task, kept: Round, revision: Round, rubric: Rubric) -> floa
     return len(wanted & new) / len(wanted) if wanted else 1
 
 
-def _broken_criterion(
+def _find_broken_criterion(
     before: Assessment, after: Assessment, made: Sequence[Finding], rubric: Rubric
 ) -> str | None:
     """Name a blocking criterion that newly fails, unless only for sentences that were left as they were."""
@@ -81,8 +81,11 @@ def _broken_criterion(
     return None
 
 
-def _new_blocking_defect(before: Assessment, made: Sequence[Finding]) -> str | None:
-    """Name a new one within a criterion that already failed. Only a check's word counts."""
+def _find_new_blocking_defect(before: Assessment, made: Sequence[Finding]) -> str | None:
+    """Name a check's new blocking finding, even within a criterion that already failed.
+
+    A model's finding does not count here.
+    """
     quotes = {finding.quote for finding in before.findings}
     passages = {finding.passage for finding in before.findings if finding.passage}
     for finding in made:
@@ -92,10 +95,13 @@ def _new_blocking_defect(before: Assessment, made: Sequence[Finding]) -> str | N
     return None
 
 
-def _dropped_citation(
+def _find_dropped_citation(
     task: Task, old: str, new: str, faults: Sequence[Finding], *, trimming: bool
 ) -> str | None:
-    """A citation may go if it was itself at fault, or along with a sentence that had to go."""
+    """Name a citation that the revision should not have dropped.
+
+    A citation may go if it was itself at fault, or along with a sentence that had to go.
+    """
     still_cited = Counter(number for _, number in find_citations(task, new))
     cited = find_citations(task, old)
     lost = Counter(number for _, number in cited) - still_cited
@@ -115,12 +121,17 @@ def _dropped_citation(
 
 
 def _is_code(draft: str) -> bool:
-    """In bare code, `rows[1]` cites nothing. Fenced code is left out, since no marker is read there."""
+    """Return whether the draft is unfenced code.
+
+    In bare code, `rows[1]` cites nothing. Fenced code is left out, since no marker is read there.
+    """
     lines = [line.strip() for part in draft.split("```")[::2] for line in part.splitlines() if line.strip()]
     return 3 * sum(bool(_CODE.search(line)) and not _SENTENCE_END.search(line) for line in lines) > len(lines)
 
 
-def _dropped_preserved(old: str, new: str, preserve: Sequence[str], faults: Sequence[Finding]) -> str | None:
+def _find_dropped_preserved(
+    old: str, new: str, preserve: Sequence[str], faults: Sequence[Finding]
+) -> str | None:
     for text in preserve:
         span = locate(text, old)
         # A critic may ask to keep words that the draft lacks, or the very words that it faults.
@@ -129,8 +140,11 @@ def _dropped_preserved(old: str, new: str, preserve: Sequence[str], faults: Sequ
     return None
 
 
-def _guess(task: Task, old: str, new: str, faults: Sequence[Finding]) -> str | None:
-    """An admission of not knowing is taken to be right unless the critic faulted it."""
+def _find_guess(task: Task, old: str, new: str, faults: Sequence[Finding]) -> str | None:
+    """Name an admission of not knowing that the revision replaced with a guess.
+
+    Such an admission is taken to be right unless the critic faulted it.
+    """
     flagged = _spans(faults)
     right = [
         old[start:end]
@@ -144,12 +158,15 @@ def _guess(task: Task, old: str, new: str, faults: Sequence[Finding]) -> str | N
     if omitted := [each.passage for each in faults if each.span is None and each.passage]:
         texts = {number: source.text for number, source in enumerate(task.sources, 1)}
         wanted = " ".join(texts.get(at.source, "")[at.start : at.end] for at in omitted)
-        gone = [sentence for sentence in gone if _answered_without(wanted, sentence, added)]
+        gone = [sentence for sentence in gone if _is_answered_without(wanted, sentence, added)]
     return f"It puts a guess in place of “{gone[0]}”" if gone else None
 
 
-def _answered_without(passages: str, admission: str, added: Iterable[str]) -> bool:
-    """Passages that the critic found left out may hold the answer, unless it owes them nothing."""
+def _is_answered_without(passages: str, admission: str, added: Iterable[str]) -> bool:
+    """Return whether the added sentences answer the admission without drawing on the passages.
+
+    Passages that the critic found left out may hold the answer, and using them is no guess.
+    """
     given, subject = terms_and_numbers(passages), terms_and_numbers(ABSTENTION.sub("", admission))
     said = (terms_and_numbers(sentence) for sentence in added if not ABSTENTION.search(sentence))
     return not subject & given and any(terms & subject and not terms & given for terms in said)

@@ -1,4 +1,4 @@
-"""Who does what in a run, and the record of that."""
+"""Builds a run's writer, critic, reviser and tiebreak, and the `Setup` that records them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Roles:
     tiebreak: Tiebreak
     setup: Setup
     remover: Reviser | None = None
-    """Takes out the claims that a model verifier ruled unsupported, before the reviser has its turn."""
+    """The reviser that removes claims which a model verifier ruled unsupported. It goes first."""
 
     @property
     def critic_name(self) -> str:
@@ -67,26 +67,28 @@ def build_roles(
         raise RedraftError(f"The rubric needs a model for the {lacking}. Give one.")
     if critic in ("local", "verifier") and rubric.verification is None:
         raise RedraftError(f"The rubric {rubric.name} has no [verification] table. Add one.")
-    cast = {role: models[role] for role in (*needed, "reviser", "judge") if role in models}
+    role_models = {role: models[role] for role in (*needed, "reviser", "judge") if role in models}
     commands = {name: command_named(name) for name in rubric.outside_checks}
     outside = [OutsideCheck(rubric, name, command) for name, command in commands.items()]
-    on_machine, verifier = local.chosen(local_model) if critic == "local" else None, None
-    if on_machine and rubric.verification:
-        readers = Readers(local.named(on_machine), local.named(local.multilingual()))
+    local_name, verifier = local.chosen(local_model) if critic == "local" else None, None
+    if local_name and rubric.verification:
+        readers = Readers(local.named(local_name), local.named(local.multilingual()))
         verifier = LocalVerifier(rubric, rubric.verification, readers)
     # Without a model critic the score has no noise, so any gain is real.
     by_score = ByScore(rubric.limits.min_gain if critic == "model" else 0)
     return Roles(
-        writer=ModelWriter(rubric, cast["writer"]) if "writer" in cast else None,
-        critic=Pipeline(rubric, outside, _model_stages(rubric, critic, cast), verifier),
-        reviser=ModelReviser(rubric, cast["reviser"]) if "reviser" in cast else RuleReviser(rubric),
-        tiebreak=ByJudge(PairwiseJudge(rubric, cast["judge"])) if "judge" in cast else by_score,
-        setup=_setup(rubric, critic, cast, commands, on_machine, improve),
-        remover=ClaimRemover(rubric) if "verifier" in cast else None,
+        writer=ModelWriter(rubric, role_models["writer"]) if "writer" in role_models else None,
+        critic=Pipeline(rubric, outside, _build_model_stages(rubric, critic, role_models), verifier),
+        reviser=ModelReviser(rubric, role_models["reviser"])
+        if "reviser" in role_models
+        else RuleReviser(rubric),
+        tiebreak=ByJudge(PairwiseJudge(rubric, role_models["judge"])) if "judge" in role_models else by_score,
+        setup=_record_setup(rubric, critic, role_models, commands, local_name, improve),
+        remover=ClaimRemover(rubric) if "verifier" in role_models else None,
     )
 
 
-def _model_stages(rubric: Rubric, critic: CriticKind, cast: Mapping[str, Model]) -> list[Stage]:
+def _build_model_stages(rubric: Rubric, critic: CriticKind, cast: Mapping[str, Model]) -> list[Stage]:
     stages: list[Stage] = []
     if rubric.verification and "verifier" in cast:
         stages.append(ClaimVerifier(rubric, rubric.verification, cast["verifier"]))
@@ -102,7 +104,7 @@ def _model_stages(rubric: Rubric, critic: CriticKind, cast: Mapping[str, Model])
     return [*stages, Repeated(scorer, repeats) if repeats > 1 else scorer]
 
 
-def _setup(
+def _record_setup(
     rubric: Rubric,
     critic: CriticKind,
     cast: Mapping[str, Model],
@@ -136,11 +138,11 @@ def _setup(
         gate="pairwise" if "judge" in cast else "score",
         quorum=panel.needed if panel else None,
         outside_checks={name: content_id(each.command, each.file) for name, each in commands.items()},
-        warnings=() if scripted else _warnings(cast),
+        warnings=() if scripted else _warn_of_self_review(cast),
     )
 
 
-def _warnings(cast: Mapping[str, Model]) -> tuple[str, ...]:
+def _warn_of_self_review(cast: Mapping[str, Model]) -> tuple[str, ...]:
     authors = {role: cast[role].name for role in ("writer", "reviser") if role in cast}
     return tuple(
         f"The {role}, {model.name}, is also the {shared}, and may favour its own work."

@@ -1,4 +1,4 @@
-"""Edits by rule: a finding's replacement put in, or a sentence taken out, leaving tidy text."""
+"""Edits a draft by rule, leaving tidy text: puts in a finding's replacement, or removes a sentence."""
 
 import re
 from collections.abc import Sequence
@@ -29,26 +29,29 @@ def mend(task: Task, draft: str, findings: Sequence[Finding]) -> str | None:
     whole: list[Span] = []
     for span, text in ((each.span, each.replacement) for each in located if each.span):
         if text:
-            edits |= {span: text, **_article(draft, span[0], text)}
+            edits |= {span: text, **_fix_article(draft, span[0], text)}
         elif span in sentences:  # Chatter, or a sentence that is said twice.
             whole.append(span)
         else:
-            edits[_with_space(draft, span) if draft.startswith("[", span[0]) else span] = ""
-    return (whole and _edited(task, draft, _removals(draft, whole) | edits)) or _edited(task, draft, edits)
+            edits[_extend_over_space(draft, span) if draft.startswith("[", span[0]) else span] = ""
+    return (whole and _apply_if_valid(task, draft, _plan_removals(draft, whole) | edits)) or _apply_if_valid(
+        task, draft, edits
+    )
 
 
 def remove_sentences(task: Task, draft: str, spans: Sequence[Span]) -> str | None:
     """Return the draft without the sentences that the spans touch, or None if nothing would be left."""
-    return _edited(task, draft, _removals(draft, spans))
+    return _apply_if_valid(task, draft, _plan_removals(draft, spans))
 
 
-def _edited(task: Task, draft: str, edits: dict[Span, str]) -> str | None:
-    text, ids = _applied(draft, edits), [source.id for source in task.sources if source.id]
-    is_whole = text != draft and _says_something(text, ids) and (read_fields(text) or not read_fields(draft))
+def _apply_if_valid(task: Task, draft: str, edits: dict[Span, str]) -> str | None:
+    """Return the edited draft, or None if it is unchanged, says nothing or is no longer JSON."""
+    text, ids = _apply(draft, edits), [source.id for source in task.sources if source.id]
+    is_whole = text != draft and _has_content(text, ids) and (read_fields(text) or not read_fields(draft))
     return text if is_whole else None
 
 
-def _article(draft: str, at: int, replacement: str) -> dict[Span, str]:
+def _fix_article(draft: str, at: int, replacement: str) -> dict[Span, str]:
     """Return the edit that keeps "an 8-month lease" from becoming "an 6-month lease"."""
     article = _ARTICLE.search(draft, max(0, at - 3), at)
     if article is None or replacement.startswith("["):
@@ -59,7 +62,8 @@ def _article(draft: str, at: int, replacement: str) -> dict[Span, str]:
     return {article.span(): article[0][0] + ("n" if _VOWEL_SOUND.match(replacement) else "")}
 
 
-def _with_space(draft: str, span: Span) -> Span:
+def _extend_over_space(draft: str, span: Span) -> Span:
+    """Extend a citation's span over the space that removing it would leave."""
     start, end = span
     if draft[start - 1 : start] == " " and not draft.startswith("[", end):
         return start - 1, end
@@ -68,7 +72,7 @@ def _with_space(draft: str, span: Span) -> Span:
     )
 
 
-def _removals(draft: str, doomed: Sequence[Span]) -> dict[Span, str]:
+def _plan_removals(draft: str, doomed: Sequence[Span]) -> dict[Span, str]:
     """Return edits that take out each sentence touched, with the space or line break that it leaves."""
     touched = bytearray(len(draft))
     for start, end in doomed:
@@ -83,12 +87,12 @@ def _removals(draft: str, doomed: Sequence[Span]) -> dict[Span, str]:
         if any(gone) and not all(gone):
             marker = LIST_MARKER.match(draft, start, end)
             sentences[0] = (marker.end() if marker else start, sentences[0][1])
-            cuts += _cuts(draft, sentences, gone)
-    cuts += _cuts(draft, paragraphs, emptied)
-    return dict.fromkeys(cuts, "") | _renumbered(draft, paragraphs, emptied)
+            cuts += _find_cuts(draft, sentences, gone)
+    cuts += _find_cuts(draft, paragraphs, emptied)
+    return dict.fromkeys(cuts, "") | _renumber(draft, paragraphs, emptied)
 
 
-def _cuts(draft: str, spans: list[Span], gone: list[bool]) -> list[Span]:
+def _find_cuts(draft: str, spans: list[Span], gone: list[bool]) -> list[Span]:
     """Return what to cut. Of the gaps on either side, the wider stays, so a list stays apart from prose."""
     cuts = []
     first = None
@@ -105,7 +109,7 @@ def _cuts(draft: str, spans: list[Span], gone: list[bool]) -> list[Span]:
     return cuts
 
 
-def _renumbered(draft: str, paragraphs: list[Span], emptied: list[bool]) -> dict[Span, str]:
+def _renumber(draft: str, paragraphs: list[Span], emptied: list[bool]) -> dict[Span, str]:
     """Return edits that close the gap that a removed item leaves in a numbered list."""
     edits = {}
     lists: dict[str, tuple[int, int]] = {}
@@ -123,7 +127,7 @@ def _renumbered(draft: str, paragraphs: list[Span], emptied: list[bool]) -> dict
     return edits
 
 
-def _applied(draft: str, edits: dict[Span, str]) -> str:
+def _apply(draft: str, edits: dict[Span, str]) -> str:
     """Return the edited draft. An edit inside a stretch that is already replaced or removed is dropped."""
     pieces, at = [], 0
     for start, end in sorted(edits, key=lambda span: (span[0], -span[1])):
@@ -133,8 +137,8 @@ def _applied(draft: str, edits: dict[Span, str]) -> str:
     return "".join(pieces) + draft[at:]
 
 
-def _says_something(text: str, ids: list[str]) -> bool:
+def _has_content(text: str, ids: list[str]) -> bool:
     """Return whether it has more than headings, lead-ins and citations."""
-    bare = _applied(text, dict.fromkeys(markers(text, ids), ""))
+    bare = _apply(text, dict.fromkeys(markers(text, ids), ""))
     lines = (bare[start:end] for start, end in paragraph_spans(bare))
     return any(count_words(line) and not line.startswith("#") and not line.endswith(":") for line in lines)

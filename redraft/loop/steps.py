@@ -1,4 +1,4 @@
-"""The loop's moves. Each takes a round a step further: drafted, assessed, then ruled on."""
+"""The loop's steps. Each takes a round one stage further: drafted, assessed, then gated."""
 
 from dataclasses import dataclass
 
@@ -19,6 +19,8 @@ from redraft.text.diff import change_ratio
 
 @dataclass(frozen=True)
 class Moves:
+    """The steps of the loop, bound to one run's task, roles, rubric, history and meter."""
+
     task: Task
     roles: Roles
     rubric: Rubric
@@ -26,12 +28,12 @@ class Moves:
     meter: Meter
 
     def opening(self, draft: str | None) -> Round | None:
-        """The round to assess before anything is revised, unless the kept draft's assessment holds."""
+        """Return the round to assess before revising, or None if the kept draft's assessment holds."""
         if self.trail.rounds:
             last = self.trail.rounds[-1]
             if last.sent_back and last.assessment is None:
                 return last
-            return None if self._holds(self.trail.kept.assessment) else self._kept_again()
+            return None if self._is_current(self.trail.kept.assessment) else self._copy_kept()
         if draft is None and self.roles.writer:
             return Round(number=0, draft=self.roles.writer.write(self.task, self.meter.ask), author="writer")
         if len(draft or "") > MAX_DRAFT:
@@ -39,6 +41,7 @@ class Moves:
         return Round(number=0, draft=draft or "", author="given")
 
     def unable(self) -> Stop | None:
+        """Return a stop if an editor gave instructions and the reviser is not a model."""
         if self.trail.instructions and not isinstance(self.roles.reviser, ModelReviser):
             return Stop(reason="needs_human", detail="It takes a model to follow an editor's instructions.")
         return None
@@ -66,14 +69,14 @@ class Moves:
         )
 
     def assess(self, round_: Round) -> Round:
-        assessment = self._assessment(round_).model_copy(update={"sources_id": self._sources_id()})
+        assessment = self._ask_critic(round_).model_copy(update={"sources_id": self._sources_id()})
         calls = round_.calls + self.meter.take()
         return round_.model_copy(update={"assessment": assessment, "calls": calls})
 
     def gate(self, revision: Round) -> Round:
         kept, after = self.trail.kept, judgement(revision)
         try:
-            ruling = self._ruling(revision)
+            ruling = self._decide(revision)
         except ModelError as error:
             ruling = Ruling(False, f"It could not be compared with v{kept.number}. {error}")
             revision = revision.model_copy(update={"gate_error": str(error)})
@@ -88,13 +91,13 @@ class Moves:
         }
         return revision.model_copy(update={**ruled, **outcome, "calls": revision.calls + self.meter.take()})
 
-    def _ruling(self, revision: Round) -> Ruling:
+    def _decide(self, revision: Round) -> Ruling:
         if twin := self.trail.twin(revision.draft, revision.number):
             return Ruling(False, f"It is the same as v{twin.number}.")
         kept, revision = self.trail.heeded(self.trail.kept), self.trail.heeded(revision)
         return rule(self.task, kept, revision, self.rubric, self.roles.tiebreak, self.meter.ask)
 
-    def _assessment(self, round_: Round) -> Assessment:
+    def _ask_critic(self, round_: Round) -> Assessment:
         if not round_.is_revision:
             return self.roles.critic.assess(
                 self.task, round_.draft, Context(ask=self.meter.ask, on_failure=self.meter.note_failure)
@@ -111,13 +114,13 @@ class Moves:
         )
         return self.roles.critic.assess(self.task, round_.draft, context)
 
-    def _holds(self, assessment: Assessment | None) -> bool:
+    def _is_current(self, assessment: Assessment | None) -> bool:
         if assessment is None or assessment.verdict is None or assessment.error:
             return False
         return assessment.sources_id in (None, self._sources_id())
 
-    def _kept_again(self) -> Round:
-        """A new round, since a stored one is never changed."""
+    def _copy_kept(self) -> Round:
+        """Return the kept draft as a new round to assess, since a stored one is never changed."""
         if len(self.trail.rounds) >= MAX_ROUNDS:
             raise RedraftError(f"A run may have {MAX_ROUNDS} rounds. Start a new run from its final draft.")
         kept = self.trail.kept

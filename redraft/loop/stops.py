@@ -14,18 +14,21 @@ from redraft.records.wording import counted
 
 
 def first_stop(trail: Trail, targets: Sequence[int], rubric: Rubric, meter: Meter) -> Stop | None:
-    """`targets` are the kept draft's findings that the reviser would take on next."""
-    last = _out_of_revisions(trail, rubric.limits)
+    """Return the stop of the first rule that holds, or None to go on revising.
+
+    `targets` are the kept draft's findings that the reviser would take on next.
+    """
+    at_limit = _stop_if_out_of_revisions(trail, rubric.limits)
     return (
         meter.cancellation()
         or (meter.failure(trail.error) if trail.error else None)
-        or (None if trail.instructions else _nothing_to_revise(trail, rubric))
+        or (None if trail.instructions else _stop_if_nothing_to_revise(trail, rubric))
         # A finding that will not go is set aside, and ends the run only if there is no other to go on to.
-        or (_stuck(trail, rubric) if last or not targets else None)
-        or (None if trail.instructions or targets else _left_for_a_person(trail, rubric))
-        or _plateau(trail, rubric)
+        or (_stop_if_stuck(trail, rubric) if at_limit or not targets else None)
+        or (None if trail.instructions or targets else _stop_for_a_person(trail, rubric))
+        or _stop_if_plateau(trail, rubric)
         or meter.over_budget()
-        or last
+        or at_limit
     )
 
 
@@ -33,29 +36,32 @@ def _stop(reason: StopReason, detail: str | None) -> Stop:
     return Stop(reason=reason, detail=detail)
 
 
-def _nothing_to_revise(trail: Trail, rubric: Rubric) -> Stop | None:
+def _stop_if_nothing_to_revise(trail: Trail, rubric: Rubric) -> Stop | None:
     kept = judgement(trail.kept)
-    return _passed(kept) or _unsure(kept) or _only_false_alarms(trail, rubric)
+    return _stop_if_passed(kept) or _stop_if_unsure(kept) or _stop_if_only_false_alarms(trail, rubric)
 
 
-def _stuck(trail: Trail, rubric: Rubric) -> Stop | None:
+def _stop_if_stuck(trail: Trail, rubric: Rubric) -> Stop | None:
     return (
-        _repeated_draft(trail)
-        or _defect_came_back(trail, rubric)
-        or _defect_will_not_go(trail)
-        or _out_of_patience(trail, rubric.limits)
+        _stop_if_draft_repeats(trail)
+        or _stop_if_defect_returns(trail, rubric)
+        or _stop_if_defect_persists(trail)
+        or _stop_if_out_of_patience(trail, rubric.limits)
     )
 
 
-def _only_false_alarms(trail: Trail, rubric: Rubric) -> Stop | None:
-    """Not a pass: the critic still fails the draft, and its figures must say so."""
-    found, heeded = (judgement(each).findings for each in (trail.kept, trail.heeded(trail.kept)))
-    if found == heeded or any(is_material(finding, rubric) for finding in heeded):
+def _stop_if_only_false_alarms(trail: Trail, rubric: Rubric) -> Stop | None:
+    """Stop for a person if the only material findings are false alarms.
+
+    This is not a pass: the critic still fails the draft, and its figures must say so.
+    """
+    found, remaining = (judgement(each).findings for each in (trail.kept, trail.heeded(trail.kept)))
+    if found == remaining or any(is_material(finding, rubric) for finding in remaining):
         return None
     return _stop("needs_human", "The critic faults only what an editor called a false alarm.")
 
 
-def _passed(kept: Assessment) -> Stop | None:
+def _stop_if_passed(kept: Assessment) -> Stop | None:
     if kept.verdict != "pass":
         return None
     if kept.confirmed_by:
@@ -63,7 +69,7 @@ def _passed(kept: Assessment) -> Stop | None:
     return _stop("no_material_defect", "The critic found nothing that needs a rewrite.")
 
 
-def _unsure(kept: Assessment) -> Stop | None:
+def _stop_if_unsure(kept: Assessment) -> Stop | None:
     if kept.verdict == "fail":
         return None
     if kept.missing:
@@ -71,7 +77,7 @@ def _unsure(kept: Assessment) -> Stop | None:
     return _stop("needs_human", kept.reason)
 
 
-def _left_for_a_person(trail: Trail, rubric: Rubric) -> Stop:
+def _stop_for_a_person(trail: Trail, rubric: Rubric) -> Stop:
     kept = judgement(trail.kept)
     if not worst_first(kept.findings, rubric) and kept.critique:  # It fails on its score alone.
         return _stop("needs_human", kept.critique)
@@ -82,7 +88,7 @@ def _left_for_a_person(trail: Trail, rubric: Rubric) -> Stop:
     return _stop("needs_human", f"{lead} {'The first: ' if aside[1:] else ''}{first}")
 
 
-def _repeated_draft(trail: Trail) -> Stop | None:
+def _stop_if_draft_repeats(trail: Trail) -> Stop | None:
     latest = trail.stretch[-1]
     twin = trail.twin(latest.draft, latest.number)
     # After other revisions, a draft that comes back unchanged only says that the rest were declined.
@@ -91,7 +97,7 @@ def _repeated_draft(trail: Trail) -> Stop | None:
     return _stop("repeated_draft", f"v{latest.number} is the same as v{twin.number}.") if twin else None
 
 
-def _defect_came_back(trail: Trail, rubric: Rubric) -> Stop | None:
+def _stop_if_defect_returns(trail: Trail, rubric: Rubric) -> Stop | None:
     latest = trail.heeded(trail.stretch[-1])
     for finding in (judgement(latest).findings[position] for position in latest.came_back):
         if is_material(finding, rubric):
@@ -101,8 +107,11 @@ def _defect_came_back(trail: Trail, rubric: Rubric) -> Stop | None:
     return None
 
 
-def _defect_will_not_go(trail: Trail) -> Stop | None:
-    """Only kept revisions count. Refused ones use up the patience, which is another stop reason."""
+def _stop_if_defect_persists(trail: Trail) -> Stop | None:
+    """Stop if a defect has outlasted two revisions that were asked to mend it.
+
+    Only kept revisions count. Refused ones use up the patience, which is another stop reason.
+    """
     survivors = [
         [
             trail.parent_findings(round_)[position]
@@ -119,14 +128,14 @@ def _defect_will_not_go(trail: Trail) -> Stop | None:
     return None
 
 
-def _out_of_patience(trail: Trail, limits: Limits) -> Stop | None:
+def _stop_if_out_of_patience(trail: Trail, limits: Limits) -> Stop | None:
     if len(trail.refused) < limits.patience:
         return None
     refused = ", ".join(f"v{round_.number}" for round_ in trail.refused)
     return _stop("revision_not_better", f"The gate refused {refused}, so v{trail.kept.number} stands.")
 
 
-def _plateau(trail: Trail, rubric: Rubric) -> Stop | None:
+def _stop_if_plateau(trail: Trail, rubric: Rubric) -> Stop | None:
     """Stop where the score stands still, unless the findings are getting fewer."""
     limits, recent = rubric.limits, [judgement(round_) for round_ in trail.stretch if round_.kept][-3:]
     scores, faults = (
@@ -139,7 +148,7 @@ def _plateau(trail: Trail, rubric: Rubric) -> Stop | None:
     return _stop("plateau", f"The last two kept revisions each gained less than {limits.epsilon:g}.")
 
 
-def _out_of_revisions(trail: Trail, limits: Limits) -> Stop | None:
+def _stop_if_out_of_revisions(trail: Trail, limits: Limits) -> Stop | None:
     if trail.revision_count >= limits.max_revisions and not trail.owes_revision:
         return _stop("max_revisions", f"The limit on revisions, {limits.max_revisions}, is reached.")
     if len(trail.rounds) >= MAX_ROUNDS:

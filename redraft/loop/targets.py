@@ -1,4 +1,4 @@
-"""Which findings the next revision takes on, and which are set aside for a person."""
+"""Chooses the findings that the next revision takes on, and those that are set aside for a person."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from redraft.text.spans import overlap, projected
 from redraft.text.words import count_words
 
 LONG_DRAFT = 250
-"""In words. From here on a revision takes several findings, and is asked for as edits."""
+"""The word count from which a revision takes several findings, and is asked for as edits."""
 _MOST_AT_ONCE = 12
 
 
@@ -29,7 +29,7 @@ def open_findings(trail: Trail, rubric: Rubric) -> list[int]:
 
 def set_aside(trail: Trail, rubric: Rubric) -> set[int]:
     """Return the positions of the kept draft's findings that the reviser declined or could not mend."""
-    findings, given_up = judgement(trail.kept).findings, list(_given_up(trail, rubric))
+    findings, given_up = judgement(trail.kept).findings, list(_find_given_up(trail, rubric))
     return set(pair_up(given_up, findings).values()) | {
         at for at, each in enumerate(findings) if each in given_up
     }
@@ -39,16 +39,16 @@ def next_targets(
     order: Sequence[int], trail: Trail, rubric: Rubric, is_free: bool = False
 ) -> tuple[int, ...]:
     """Return those of the findings in `order` that one revision should take on. Rules are `is_free`."""
-    count = _how_many(len(order), trail, rubric, is_free)
+    count = _count_targets(len(order), trail, rubric, is_free)
     if trail.refused and len((last := trail.refused[-1]).targets) > 1 and set(order) >= set(last.targets):
         # The others should not be lost for the sake of the one that spoilt the revision.
-        blamed = _blamed(trail, last, rubric)
+        blamed = _find_blamed(trail, last, rubric)
         order = sorted(order, key=blamed.__contains__)
         count = min(count, len(last.targets) - len(blamed) or math.ceil(len(last.targets) / 2))
     return tuple(order[:count])
 
 
-def _how_many(waiting: int, trail: Trail, rubric: Rubric, is_free: bool) -> int:
+def _count_targets(waiting: int, trail: Trail, rubric: Rubric, is_free: bool) -> int:
     limits = rubric.limits
     if limits.top_k:
         return limits.top_k
@@ -59,7 +59,8 @@ def _how_many(waiting: int, trail: Trail, rubric: Rubric, is_free: bool) -> int:
     return share if set_aside(trail, rubric) or is_free else 1
 
 
-def _given_up(trail: Trail, rubric: Rubric) -> Iterator[Finding]:
+def _find_given_up(trail: Trail, rubric: Rubric) -> Iterator[Finding]:
+    """Yield the findings that the reviser declined, or has tried and failed to mend."""
     refused: list[Finding] = []
     survived: list[Finding] = []
     for round_ in (each for each in trail.stretch if each.is_revision):
@@ -69,7 +70,7 @@ def _given_up(trail: Trail, rubric: Rubric) -> Iterator[Finding]:
         if trail.twin(round_.draft, round_.number):
             yield from asked
         elif not round_.kept:
-            blamed = [before[at] for at in _blamed(trail, round_, rubric)]
+            blamed = [before[at] for at in _find_blamed(trail, round_, rubric)]
             refused += blamed
             yield from (each for each in blamed if refused.count(each) >= rubric.limits.patience)
         else:
@@ -80,7 +81,7 @@ def _given_up(trail: Trail, rubric: Rubric) -> Iterator[Finding]:
                 survived += asked
 
 
-def _blamed(trail: Trail, refused: Round, rubric: Rubric) -> list[int]:
+def _find_blamed(trail: Trail, refused: Round, rubric: Rubric) -> list[int]:
     """Return the targets in whose sentences the refused revision made a new defect, or else all of them."""
     parent = trail.parent(refused)
     if parent is None or len(refused.targets) < 2:

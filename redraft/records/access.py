@@ -1,4 +1,4 @@
-"""What may be shown of those who have access."""
+"""The people and API tokens that have access, without their secrets."""
 
 from datetime import UTC, datetime
 from typing import Literal
@@ -12,7 +12,7 @@ ROLES: dict[TeamRole, str] = {
     "reviewer": "also decides, labels, sends back and starts runs",
     "admin": "also manages models, rubrics, imports, deletion, experiments, labelling plans and the team",
 }
-"""Each may do all that those before it may."""
+"""What each role may do. Each may also do all that those before it may."""
 
 
 class Person(Record):
@@ -24,9 +24,9 @@ class Member(Person):
     """Someone on the team, without their secrets."""
 
     link_until: datetime | None
-    """When their unused link expires, if they have one."""
+    """The time at which their unused link expires, if they have one."""
     browsers: int
-    """How many they are signed in on."""
+    """The number of browsers that they are signed in on."""
 
     @property
     def state(self) -> str:
@@ -48,6 +48,7 @@ class Token(Record):
 
     @property
     def term(self) -> str:
+        """Its expiry, in words."""
         if self.expires is None:
             return "never expires"
         return f"{'expired' if self.expired else 'expires'} {self.expires:%Y-%m-%d %H:%M} UTC"

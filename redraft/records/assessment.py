@@ -1,4 +1,4 @@
-"""The machine's judgement of one draft."""
+"""A critic's judgement of one draft, and its parts: findings, criteria, votes and claims."""
 
 from typing import Literal
 
@@ -38,11 +38,11 @@ class Finding(Record):
     """What a check against the sources knows: that they say otherwise, that they do not say, or neither."""
     found_by: str | None = None
     unverified: str | None = None
-    """Why the finding cannot be relied on. Such a finding neither blocks nor drives a rewrite."""
+    """The reason that it cannot be relied on. Such a finding neither blocks nor drives a rewrite."""
     draft_id: str | None = None
     """The content id of the draft that the span counts in."""
     stale: bool = False
-    """It was carried to another draft, which does not have its quote."""
+    """Whether it was carried to another draft, which does not have its quote."""
     changed_from: str | None = None
     """The words that it faulted, where they have been changed and nothing has confirmed that it is mended."""
     meta: Meta = Field(default_factory=dict)
@@ -84,11 +84,11 @@ class Claim(Record):
 
 
 class OutsideRun(Record):
-    """How an outside check's command ended."""
+    """The result of an outside check's command."""
 
     name: str
     exit_code: int | None = None
-    """None if it ran out of time."""
+    """The exit code, or None if it ran out of time."""
     output: str = ""
     """The end of what it printed."""
     seconds: float
@@ -108,7 +108,7 @@ class Pick(Record):
 
 
 class Assessment(Record):
-    """An imported assessment may lack any part, the verdict included."""
+    """One critic's judgement of one draft. An imported one may lack any part, the verdict included."""
 
     verdict: Verdict | None = None
     score: Score | None = None
@@ -138,7 +138,7 @@ class Assessment(Record):
 
     @property
     def split(self) -> bool:
-        """Some of its critics passed the draft, and another critic or a check failed it."""
+        """Whether some of its critics passed the draft, and another critic or a check failed it."""
         said = {vote.verdict for vote in self.votes} | {self.verdict}
         return {"pass", "fail"} <= said
 

@@ -1,4 +1,4 @@
-"""What every record shares."""
+"""The base class of records, the types and size limits that they share, and content ids."""
 
 import hashlib
 import json
@@ -21,14 +21,16 @@ MAX_ROUNDS = 100
 
 
 class Record(BaseModel):
+    """An immutable, validated record that refuses unknown fields."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     def plain(self) -> dict[str, Any]:
-        """JSON data without defaults, so that a field added later changes no stored record or hash."""
+        """Return JSON data without defaults, so that a field added later changes no stored record or hash."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
 
 def content_id(*parts: object) -> str:
-    """A short name that depends only on JSON-serialisable content."""
+    """Return a short hash that depends only on the JSON-serialisable content."""
     canonical = json.dumps(parts, sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(canonical.encode()).hexdigest()[:16]

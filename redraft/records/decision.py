@@ -11,9 +11,9 @@ Question = Literal[
     "verdict", "finding", "missed", "complete", "copy", "adjudication", "preference", "note", "edit"
 ]
 OF_THE_DRAFT: tuple[Question, ...] = ("verdict", "adjudication", "preference")
-"""Their answers hold for the draft, whoever assesses it and however often."""
+"""The questions whose answers hold for the draft, whoever assesses it and however often."""
 REMARKS: tuple[Question, ...] = ("note", "edit")
-"""These settle nothing. They only keep what a person wrote: a note, or a text that they typed."""
+"""The questions that settle nothing, and only keep what a person wrote: a note, or a typed text."""
 Action = Literal[
     "accept",
     "reject",
@@ -35,7 +35,7 @@ Action = Literal[
     "undo",
 ]
 AUTOMATIC = "critic (automatic release)"
-"""Stands as the reviewer of an approval that no person gave."""
+"""The reviewer's name on an approval that no person gave."""
 _STATE_A_VERDICT: tuple[Action, ...] = ("accept", "reject", "override", "label")
 _ANSWERS: dict[Question, tuple[Action, ...]] = {
     "verdict": (*_STATE_A_VERDICT, "cant_judge"),
@@ -51,9 +51,10 @@ _ANSWERS: dict[Question, tuple[Action, ...]] = {
 
 
 class Decision(Record):
-    """`label` states a verdict without reference to the critic's, as imported labels do.
+    """One person's answer to one question about a draft.
 
-    A decision on the copy names the run's newest round, so that a further round reopens the question.
+    `label` states a verdict without reference to the critic's, as imported labels do. A decision on the copy
+    names the run's newest round, so that a further round reopens the question.
     """
 
     id: str = Field(min_length=1, max_length=100)
@@ -85,7 +86,7 @@ class Decision(Record):
     mended: tuple[str, ...] = ()
     """The keys of the findings whose words were changed, and that the editor says are mended."""
     supersedes: str | None = None
-    """On the copy, the decision that its author saw in force, whoever made it. Else the author's last."""
+    """The decision replaced: on the copy, the one its author saw in force; else their own last."""
     assessment: str | None = None
     rubric_version: str | None = None
     time: str | None = None
@@ -93,14 +94,14 @@ class Decision(Record):
     blind: bool = False
     random: bool = False
     sample: Sample | None = None
-    """Which drafts a random one was drawn from. Where it is not given, the final ones."""
+    """The drafts that a random one was drawn from. Where it is not given, the final ones."""
     seed: Offset | None = None
-    """That of the sample's random order, which shows wherever the label goes what was passed over."""
+    """The seed of the sample's random order, which shows wherever the label goes what was passed over."""
     model_labelled: bool = False
     meta: Meta = Field(default_factory=dict)
 
     @model_validator(mode="after")
-    def _complete(self) -> Self:
+    def _check_complete(self) -> Self:
         action, explained = self.action, bool((self.note or "").strip())
         faults = {
             f"{action} does not answer the question {self.question}": (

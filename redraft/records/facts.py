@@ -32,14 +32,14 @@ class RoundFacts(NamedTuple):
     """Each criterion's name, verdict and score."""
     by_editor: bool = False
     split: bool = False
-    """Its critics disagreed."""
+    """Whether its critics disagreed."""
     blocking: tuple[str, ...] = ()
     """The names of those criteria that block."""
     parent: int | None = None
     reassessed: bool = False
-    """It is its parent's text, judged again."""
+    """Whether it is its parent's text, judged again."""
     targets: tuple[int, int] | None = None
-    """How many findings the revision was asked to mend, and how many of those are gone."""
+    """The number of findings that the revision was asked to mend, and of those that are gone."""
     change_ratio: float | None = None
     usage: Usage | None = None
 
@@ -50,7 +50,7 @@ class RunFacts(NamedTuple):
     title: str
     rounds: tuple[RoundFacts, ...]
     stop_reason: str | None
-    """None while the loop is still to finish."""
+    """The reason that it stopped, or None while the loop is still to finish."""
     group: str | None = None
     critic: str | None = None
     rubric_version: str | None = None
@@ -58,7 +58,7 @@ class RunFacts(NamedTuple):
     usage: Usage | None = None
     """All its calls, a plan's included. None where they were not recorded."""
     step_of: str | None = None
-    """For a step of a plan, the batch of the run that it belongs to."""
+    """The batch of the run that it belongs to, if it is a step of a plan."""
 
     @property
     def final(self) -> RoundFacts | None:
@@ -100,7 +100,7 @@ class DecisionFacts(NamedTuple):
     sample: Sample | None = None
     seed: int | None = None
     imported: bool = False
-    """It came in a file or through the API, and was not made at this desk."""
+    """Whether it came in a file or through the API, and was not made at this desk."""
 
     @classmethod
     def of(cls, decision: Decision) -> "DecisionFacts":
@@ -108,7 +108,7 @@ class DecisionFacts(NamedTuple):
 
     @property
     def slot(self) -> tuple[object, ...]:
-        """A later decision on the draft supersedes the one with the same slot. Missed defects add up."""
+        """The key under which a later decision on the draft supersedes it. Missed defects add up."""
         return self.reviewer, self.question, self.id if self.question == "missed" else self.finding
 
 
@@ -121,7 +121,7 @@ class Facts(NamedTuple):
 
     runs: Sequence[RunFacts]
     decisions: Mapping[DraftKey, Sequence[DecisionFacts]]
-    """An adjudication, where there is one, is among them."""
+    """The decisions in force on each draft, with its adjudication if it has one."""
     blind: Mapping[DraftKey, Sequence[DecisionFacts]] = MappingProxyType({})
     """Each reviewer's first blind pass or fail, whatever they said later."""
     unlabelled: Mapping[DraftKey, Collection[Sample]] = MappingProxyType({})
@@ -129,5 +129,5 @@ class Facts(NamedTuple):
 
 
 def known_total(parts: Sequence[float | None]) -> float | None:
-    """None if any part is missing, since the rest would pass for the whole."""
+    """Return the sum, or None if any part is missing, since the rest would pass for the whole."""
     return None if None in parts else sum(filter(None, parts))

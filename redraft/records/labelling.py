@@ -1,4 +1,4 @@
-"""How a batch's labelling is shared out, and how far it has got."""
+"""A batch's labelling plan, and its progress."""
 
 from typing import Literal, NamedTuple
 
@@ -10,7 +10,7 @@ Sample = Literal["final", "first"]
 
 
 class Audit(Record):
-    """The runs whose seeded hash is at most the cutoff.
+    """A random sample: the runs whose seeded hash is at most the cutoff.
 
     A rule, not a list, so that the sample stays uniform when the batch grows or more are drawn.
     """
@@ -20,13 +20,15 @@ class Audit(Record):
 
 
 class Labelling(Record):
+    """The plan for sharing out a batch's labelling."""
+
     reviewers: int | None = Field(default=None, ge=1, le=100)
-    """How many people label each draft. None sends every draft to everyone."""
+    """The number of people who label each draft. None sends every draft to everyone."""
     minutes: float = Field(default=10, gt=0, le=1_440)
-    """How long a draft stays reserved for a reviewer who has gone quiet."""
+    """The time for which a draft stays reserved for a reviewer who has gone quiet."""
     audits: dict[Sample, Audit] = Field(default_factory=dict)
     secret: str | None = None
-    """Makes the tokens that stand for drafts in blind modes."""
+    """The secret behind the tokens that stand for drafts in blind modes."""
 
 
 class AuditProgress(NamedTuple):
@@ -34,15 +36,17 @@ class AuditProgress(NamedTuple):
     population: int
     drawn: int
     answered: int
-    """With at least one blind pass or fail."""
+    """Drafts with at least one blind pass or fail."""
     complete: int
-    """With as many as the plan asks."""
+    """Drafts with as many of those as the plan asks."""
     given: int
     """Labels so far, of the `wanted`."""
     wanted: int
 
 
 class Person(NamedTuple):
+    """The counts of one reviewer's work on a batch."""
+
     name: str
     labels: int
     blind: int

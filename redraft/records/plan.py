@@ -1,4 +1,4 @@
-"""A plan for a longer piece. One that exists is valid."""
+"""A plan for a longer piece. It is validated when it is made, so any plan can be carried out."""
 
 from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Self
@@ -21,11 +21,11 @@ class PlanStep(Record):
 
 class Plan(Record):
     steps: tuple[PlanStep, ...] = Field(min_length=1, max_length=MAX_STEPS)
-    """In the order in which their texts are joined."""
+    """The steps, in the order in which their texts are joined."""
     success_criteria: tuple[Sentence, ...] = Field(min_length=1, max_length=10)
 
     @model_validator(mode="after")
-    def _can_be_carried_out(self) -> Self:
+    def _check_steps(self) -> Self:
         ids = [step.id for step in self.steps]
         for position, step in enumerate(self.steps):
             if step.id in ids[:position]:
@@ -43,7 +43,7 @@ class Plan(Record):
         return self
 
     def in_order(self) -> list[PlanStep]:
-        """Each step after those that it depends on."""
+        """Return the steps, each after those that it depends on."""
         steps = {step.id: step for step in self.steps}
         sorter = TopologicalSorter({step.id: step.depends_on for step in self.steps})
         return [steps[name] for name in sorter.static_order()]

@@ -1,4 +1,4 @@
-"""How automatic release stands in one batch."""
+"""The status of automatic release in one batch."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,8 @@ from redraft.records.wording import counted
 
 
 class Release(NamedTuple):
+    """The number of runs that the critic released, can release and may not, with the reason why not."""
+
     released: int
     ready: int
     """Passes from before the critic was trusted, which can now go."""

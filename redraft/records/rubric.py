@@ -28,14 +28,14 @@ class Criterion(Record):
 class Limits(Record):
     max_revisions: int = Field(default=3, ge=0, le=MAX_ROUNDS - 1)
     patience: int = Field(default=2, ge=1)
-    """After how many refusals in a row a finding is set aside."""
+    """The number of refusals in a row after which a finding is set aside."""
     top_k: int | None = Field(default=None, ge=1)
-    """How many findings one revision is asked to mend. None for one, or several if the draft is long."""
+    """The number of findings that one revision is to mend. None for one, or several in a long draft."""
     min_severity: Severity = 3
     min_gain: Score = 0.01
-    """What a revision must add to a model's score to be kept, unless it mends a finding."""
+    """The least that a revision must add to a model's score to be kept, unless it mends a finding."""
     epsilon: Score = 0.02
-    """Two kept revisions in a row that gain less than this are a plateau."""
+    """The gain under which two kept revisions in a row are a plateau."""
     max_tokens: int | None = Field(default=None, ge=1)
     max_cost: float | None = Field(default=None, gt=0)
     max_seconds: float | None = Field(default=None, gt=0)
@@ -49,7 +49,7 @@ class Scope(Record):
 
 
 class Policy(Record):
-    """When a draft is worth a call to the model critic."""
+    """The rule for when a draft is worth a call to the model critic."""
 
     call: Literal["always", "high_stakes", "figures"] = "always"
     sample: Score = 0.1
@@ -57,11 +57,13 @@ class Policy(Record):
 
 
 class Member(Record):
+    """One critic on a panel."""
+
     name: Name
     focus: str = Field(default="", max_length=2_000)
-    """The role that it reads in."""
+    """The point of view from which it reads the draft."""
     model: str | None = Field(default=None, min_length=1)
-    """None for the critic's model."""
+    """Its own model, or None for the critic's."""
 
     @property
     def role(self) -> str:
@@ -72,10 +74,10 @@ class Member(Record):
 class Panel(Record):
     members: tuple[Member, ...] = Field(min_length=2, max_length=MAX_PANEL)
     quorum: int | None = Field(default=None, ge=1)
-    """How many votes a verdict needs. None for more than half of the members."""
+    """The number of votes that a verdict needs. None for more than half of the members."""
 
     @model_validator(mode="after")
-    def _workable(self) -> Self:
+    def _check_members(self) -> Self:
         names = [member.name for member in self.members]
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise ValueError(f"two members are named {twice}; rename one")
@@ -89,28 +91,30 @@ class Panel(Record):
 
 
 class Verification(Record):
+    """The settings of the claim verifier."""
+
     criterion: Name = "support"
-    """The one that the verifier answers, in the critic's place."""
+    """The criterion that the verifier answers, in the critic's place."""
     max_claims: int = Field(default=60, ge=1, le=5_000)
     passage_size: int = Field(default=2_000, ge=200, le=100_000)
 
 
 class Gate(Record):
-    """How to choose between two drafts with the same verdict."""
+    """The gate's settings for choosing between two drafts with the same verdict."""
 
     by: Literal["score", "pairwise"] = "score"
     repeats: int = Field(default=1, ge=1, le=MAX_REPEATS)
-    """How many times the model critic scores each draft."""
+    """The number of times that the model critic scores each draft."""
 
 
 class Thresholds(Record):
-    """The score decides the verdict."""
+    """The scores at which a draft passes and fails. Between them its verdict is unknown."""
 
     pass_at: Score
     fail_under: Score
 
     @model_validator(mode="after")
-    def _ordered(self) -> Self:
+    def _check_order(self) -> Self:
         if self.fail_under > self.pass_at:
             raise ValueError(f"fail_under ({self.fail_under}) is above pass_at ({self.pass_at}); lower it")
         return self
@@ -129,15 +133,17 @@ class Example(Record):
 
 
 class Rubric(Record):
+    """The criteria, checks and loop limits that a run is held to."""
+
     name: str = Field(min_length=1, max_length=100)
     description: str = ""
     criteria: tuple[Criterion, ...] = Field(min_length=1, max_length=50)
     checks: tuple[str, ...] = ()
-    """Each check answers the criterion of the same name."""
+    """The names of built-in checks. Each answers the criterion of the same name."""
     outside_checks: tuple[Name, ...] = ()
     """Names from the operator's own file. Each answers the criterion of the same name."""
     constraints: Constraints = Constraints()
-    """For every task, besides its own."""
+    """Constraints for every task, besides its own."""
     needs_sources: bool = False
     release: Release = "human_approval"
     trust_bar: float = Field(default=TRUST_BAR, ge=0.5, lt=1)
@@ -154,12 +160,12 @@ class Rubric(Record):
     examples: tuple[Example, ...] = Field(default=(), max_length=MAX_EXAMPLES)
 
     @model_validator(mode="after")
-    def _consistent(self) -> Self:
+    def _check_criteria(self) -> Self:
         names = [criterion.name for criterion in self.criteria]
         for position, name in enumerate(names):
             if name in names[:position]:
                 raise ValueError(f"criteria[{position}].name: {name} is used twice; rename one")
-        answered = self._answered()
+        answered = self._list_answered()
         for position, (field, name) in enumerate(answered):
             if name not in names:
                 raise ValueError(f"{field}: no criterion is named {name}; add one")
@@ -167,8 +173,8 @@ class Rubric(Record):
                 raise ValueError(f"{field}: {rival} already answers {name}; name another criterion")
         return self
 
-    def _answered(self) -> list[tuple[str, str]]:
-        """Each field that takes a criterion from the model critic, with that criterion's name."""
+    def _list_answered(self) -> list[tuple[str, str]]:
+        """Return each field that takes a criterion from the model critic, with that criterion's name."""
         return [
             *((f"checks[{at}]", name) for at, name in enumerate(self.checks)),
             *((f"outside_checks[{at}]", name) for at, name in enumerate(self.outside_checks)),
@@ -177,8 +183,8 @@ class Rubric(Record):
 
     @property
     def critic_criteria(self) -> tuple[Criterion, ...]:
-        """Those that are left to the model critic."""
-        answered = {name for _, name in self._answered()}
+        """The criteria that are left to the model critic."""
+        answered = {name for _, name in self._list_answered()}
         return tuple(each for each in self.criteria if each.name not in answered)
 
     @property
@@ -186,11 +192,11 @@ class Rubric(Record):
         return content_id(self.plain())
 
     def changed(self, **fields: object) -> Self:
-        """Raises `ValidationError` if the result is not a valid rubric."""
+        """Return a copy with these fields replaced. Raise `ValidationError` if it is not a valid rubric."""
         return self.model_validate(dict(self) | fields)
 
     def with_verification(self) -> Self:
-        """With the claim verifier on, and a criterion for it if there is none."""
+        """Return the rubric with the claim verifier on, and a criterion for it if there is none."""
         if self.verification:
             return self
         question = "Is every claim stated in the sources, or plainly implied by them?"
@@ -208,7 +214,7 @@ class Rubric(Record):
         return (*self.criteria, Criterion(name=name, question=question, weight=3, blocking=True))
 
     def with_limits(self, **changes: float | None) -> Self:
-        """Raises `ValueError`, naming the limit, if a change is not valid."""
+        """Return a copy with these limits changed. Raise `ValueError`, naming any that is not valid."""
         try:
             limits = Limits.model_validate({**self.limits.model_dump(), **changes})
         except ValidationError as error:

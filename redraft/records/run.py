@@ -1,4 +1,4 @@
-"""One task's whole trajectory."""
+"""A run, which is one task's whole trajectory: its rounds, calls, setup and stop."""
 
 from collections.abc import Iterable
 from typing import Literal, Self
@@ -29,7 +29,7 @@ StopReason = Literal[
     "max_revisions",
 ]
 ErrorKind = Literal["call", "key", "quota", "local_model"]
-"""Why a model gave nothing. Any but `call` would befall the batch's other runs too."""
+"""The reason that a model gave nothing. Any but `call` would befall the batch's other runs too."""
 UNRECORDED = "unrecorded"
 
 
@@ -43,7 +43,7 @@ class Call(Record):
     output_tokens: int | None = None
     cost: float | None = None
     characters: int | None = None
-    """Sent and received. The token budget falls back on this where tokens are not reported."""
+    """The characters sent and received. The token budget uses them where tokens are not reported."""
 
 
 class Replayed(Record):
@@ -65,6 +65,8 @@ class Declined(Record):
 
 
 class Round(Record):
+    """One draft, its assessment, and whether the gate kept it."""
+
     number: Offset
     draft: str = Field(max_length=MAX_DRAFT)
     parent: Offset | None = None
@@ -73,7 +75,7 @@ class Round(Record):
     gate: str | None = None
     """The gate's reason for keeping or refusing this revision, as a sentence."""
     regression: bool = False
-    """The gate refused it for breaking something that was right."""
+    """Whether the gate refused it for breaking something that was right."""
     picks: tuple[Pick, ...] = ()
     """The pairwise judge's answers, one for each order."""
     gate_error: str | None = None
@@ -83,16 +85,16 @@ class Round(Record):
     sent_back: SentBack | None = None
     """The instructions that came with an editor's text."""
     on_request: bool = False
-    """It is a revision to the instructions of its parent, and so has no targets."""
+    """Whether it is a revision to the editor's instructions on its parent, and so has no targets."""
     targets: tuple[int, ...] = ()
-    """Which findings of the parent round this revision was asked to mend, by position."""
+    """The positions of the parent round's findings that this revision was asked to mend."""
     declined: tuple[Declined, ...] = ()
     resolved: tuple[int, ...] = ()
-    """Which findings of the parent round are gone, by position."""
+    """The positions of the parent round's findings that are gone."""
     persists: tuple[int, ...] = ()
-    """Which findings of the parent round are still there, by position."""
+    """The positions of the parent round's findings that are still there."""
     came_back: tuple[int, ...] = ()
-    """Which of this round's own findings an earlier revision had mended, by position."""
+    """The positions of this round's own findings that an earlier revision had mended."""
     change_ratio: Score | None = None
     candidates: tuple[Candidate, ...] = ()
     """Under best-of-N, every draft that competed to be this round, this one included."""
@@ -103,14 +105,14 @@ class Round(Record):
     meta: Meta = Field(default_factory=dict)
 
     def with_replays(self, more: Iterable[Replayed]) -> Self:
-        """One that it already has is not added again."""
+        """Return the round with these replays added, except those that it already has."""
         known = [(each.rubric_version, each.critic, each.assessment) for each in self.replays]
         new = [each for each in more if (each.rubric_version, each.critic, each.assessment) not in known]
         return self.model_copy(update={"replays": (*self.replays, *new)}) if new else self
 
     @property
     def is_revision(self) -> bool:
-        """The loop made it from its parent. Any other round starts afresh."""
+        """Whether the loop made it from its parent. Any other round starts afresh."""
         return bool(self.targets) or self.on_request
 
 
@@ -121,13 +123,15 @@ class Stop(Record):
     calls: tuple[Call, ...] = ()
     """Calls that were paid for and led to no round."""
     error_kind: ErrorKind | None = Field(default=None, exclude=True)
-    """For the job that is running it, and not stored."""
+    """The kind of model failure, for the job that is running it. It is not stored."""
 
 
 class Evidence(Record):
+    """A quote that a step of a plan says that it relied on."""
+
     quote: str
     passage: Passage | None = None
-    """None when the quote is in no source."""
+    """The quote's place in the sources, or None if it is in none."""
 
 
 class StepResult(Record):
@@ -150,19 +154,19 @@ class Execution(Record):
     plan: Plan
     tally: Tally | None = None
     waiting: bool = False
-    """No step runs until a person approves the plan."""
+    """Whether the plan awaits a person's approval. No step runs until then."""
     approved_by: str | None = None
     proposed: Plan | None = None
     """The model's plan, where a person changed it."""
     results: tuple[StepResult, ...] = ()
     calls: tuple[Call, ...] = ()
-    """For the plan and its steps."""
+    """The calls made for the plan and its steps."""
 
     def result(self, step: str) -> StepResult | None:
         return next((result for result in self.results if result.step == step), None)
 
     def approved(self, by: str, plan: Plan | None = None) -> Self:
-        """With `plan`, the person's version takes the place of the model's."""
+        """Return it approved. With `plan`, the person's version takes the place of the model's."""
         edit = {"plan": plan, "proposed": self.plan} if plan and plan != self.plan else {}
         return self.model_copy(update={"waiting": False, "approved_by": by, **edit})
 
@@ -184,7 +188,7 @@ class Setup(Record):
     prompts: dict[str, str] = Field(default_factory=dict)
     """The hash of each prompt template, by name."""
     scripted: bool = False
-    """The model's replies came from a script."""
+    """Whether the model's replies came from a script."""
     scope: str | None = None
     max_change: Score | None = None
     max_tokens: int | None = None
@@ -193,7 +197,7 @@ class Setup(Record):
     release: str | None = None
     trust_bar: Score | None = None
     strategy: Strategy | None = None
-    """None where the first draft was given, or simply written."""
+    """The strategy behind the first draft, or None where that was given, or simply written."""
     gate: str | None = None
     quorum: int | None = None
     outside_checks: dict[str, str] = Field(default_factory=dict)
@@ -212,7 +216,7 @@ class Run(Record):
     step_of: StepOf | None = None
     rounds: tuple[Round, ...] = ()
     stop: Stop | None = None
-    """None while the loop is still to finish."""
+    """The reason that it stopped, or None while the loop is still to finish."""
     meta: Meta = Field(default_factory=dict)
 
     @property

@@ -7,7 +7,7 @@ from redraft.records.base import Record
 
 
 class SentBack(Record):
-    """Spans count in the editor's text."""
+    """An editor's instructions to the loop. Spans count in the editor's text."""
 
     decision: str
     reviewer: str
@@ -18,7 +18,7 @@ class SentBack(Record):
 
     @property
     def asks(self) -> bool:
-        """An editor who has mended everything, and left no note, wants only the critic's view."""
+        """Whether it asks for a revision. With no note or defect left, it wants only the critic's view."""
         return bool(self.note or self.findings)
 
 
@@ -32,4 +32,4 @@ class WaitingRequest(NamedTuple):
     reviewer: str
     note: str | None
     broke_off: str | None = None
-    """Why, if it had started."""
+    """The reason that work on it stopped, if it had started."""

@@ -1,4 +1,4 @@
-"""Which models a workspace uses. There is no field for a key, so none can be stored."""
+"""The settings for a workspace's models. There is no field for a key, so none can be stored."""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
@@ -12,7 +12,7 @@ MAX_CONCURRENCY = 64
 
 
 class Price(Record):
-    """Per million tokens."""
+    """A model's prices, per million tokens."""
 
     input: float = Field(ge=0)
     output: float = Field(ge=0)
@@ -28,7 +28,7 @@ class ModelSettings(Record):
 
     @field_validator("base_url")
     @classmethod
-    def _storable(cls, url: str | None) -> str | None:
+    def _check_url(cls, url: str | None) -> str | None:
         if url is None:
             return None
         parts = urlsplit(url)
@@ -46,12 +46,12 @@ class Connection(NamedTuple):
     model: str
     key_from: Literal["settings", "environment"] | None
     key_withheld: bool
-    """The environment has a key, but for another endpoint."""
+    """Whether the environment has a key, but for another endpoint."""
     configured: bool
 
 
 class LocalState(NamedTuple):
-    """The local critic's model, and what stands between it and a first run."""
+    """The local critic's model, and whether it is installed and downloaded."""
 
     model: str
     state: Literal["not_installed", "not_downloaded", "ready"]
@@ -62,11 +62,11 @@ class LocalState(NamedTuple):
 class OutsideChecks(NamedTuple):
     file: str
     timeouts: dict[str, float]
-    """Seconds, by the check's name."""
+    """Each check's timeout in seconds, by its name."""
 
 
 class Probe(NamedTuple):
-    """How one model answered a connection test."""
+    """The result of a connection test on one model."""
 
     model: str
     worked: bool

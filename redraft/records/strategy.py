@@ -1,4 +1,4 @@
-"""How a run's first draft comes to be written."""
+"""The strategy by which a run's first draft is written, and its settings."""
 
 from typing import Any, Literal, Self
 
@@ -17,9 +17,9 @@ _PLAN_ONLY = ("max_steps", "step_retries", "approve_plan")
 class Strategy(Record):
     kind: StrategyKind = "revise"
     samples: int = Field(default=1, ge=1, le=MAX_SAMPLES)
-    """How many candidates, answers or plans are asked for."""
+    """The number of candidates, answers or plans that are asked for."""
     temperature: float = Field(default=0.8, gt=0, le=2)
-    """For the calls that sample. At 0 they would all say the same."""
+    """The temperature of the calls that sample. At 0 they would all say the same."""
     max_steps: int = Field(default=8, ge=1, le=MAX_STEPS)
     step_retries: int = Field(default=2, ge=0, le=MAX_STEP_RETRIES)
     approve_plan: bool = False
@@ -33,7 +33,7 @@ class Strategy(Record):
         )
 
     @model_validator(mode="after")
-    def _fits_its_kind(self) -> Self:
+    def _check_kind(self) -> Self:
         if self.kind == "revise" and self.samples > 1:
             raise ValueError("samples needs the strategy best_of_n, self_consistency or plan")
         if self.kind in ("best_of_n", "self_consistency") and self.samples < 2:
@@ -43,7 +43,7 @@ class Strategy(Record):
         return self
 
     def changed(self, kind: StrategyKind | None = None, **changes: float | None) -> Self:
-        """None changes nothing. Another kind starts from its own defaults."""
+        """Return a copy with the changes that are not None. Another kind starts from its own defaults."""
         start = self.plain() if kind in (None, self.kind) else {"kind": kind}
         return self.model_validate(start | {name: new for name, new in changes.items() if new is not None})
 

@@ -1,4 +1,7 @@
-"""What to write. This is all that a writer, critic or reviser is told: it has no labels and no meta."""
+"""A task, with its sources and constraints.
+
+This is all that a writer, critic or reviser is told: it has no labels and no meta.
+"""
 
 import json
 from collections.abc import Iterator
@@ -12,7 +15,7 @@ from redraft.records.base import MAX_SOURCES, Record
 Term = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 MAX_TERMS = 500
 MAX_SCHEMA = 100_000
-_OF_THE_WHOLE = ("min_words", "max_words", "required_terms", "required_sections", "json_schema")
+_WHOLE_PIECE_FIELDS = ("min_words", "max_words", "required_terms", "required_sections", "json_schema")
 
 
 class Source(Record):
@@ -20,8 +23,8 @@ class Source(Record):
     id: str | None = None
 
 
-_in_memory: WeakValueDictionary[tuple[str | None, str], Source] = WeakValueDictionary()
-"""Hundreds of tasks may have one long source, and then hold one copy of it."""
+_interned_sources: WeakValueDictionary[tuple[str | None, str], Source] = WeakValueDictionary()
+"""The sources in memory, so that hundreds of tasks with one long source hold one copy of it."""
 
 
 class Constraints(Record):
@@ -30,23 +33,23 @@ class Constraints(Record):
     required_terms: tuple[Term, ...] = Field(default=(), max_length=MAX_TERMS)
     banned_terms: tuple[Term, ...] = Field(default=(), max_length=MAX_TERMS)
     terminology: dict[Term, Term] = Field(default={}, max_length=MAX_TERMS)
-    """From each term to avoid, to the house term."""
+    """The house term for each term to avoid."""
     required_sections: tuple[Term, ...] = Field(default=(), max_length=MAX_TERMS)
     json_schema: dict[str, Any] | None = None
     must_cite: bool = False
     ban_chatter: bool = False
     ban_repetition: bool = False
     part: bool = False
-    """The draft is one part of a longer piece, so what a rubric asks of the whole is not asked of it."""
+    """Whether the draft is one part of a longer piece, and so spared what is asked of the whole."""
 
     def __hash__(self) -> int:
-        """The checks cache by task, and a dict has no hash."""
+        """Hash some of the fields, since the checks cache by task and a dict has no hash."""
         return hash((self.min_words, self.max_words, self.required_terms, self.banned_terms))
 
     @field_validator("json_schema", mode="before")
     @classmethod
-    def _usable(cls, schema: object) -> object:
-        """It may be given as JSON text, since TOML has no null."""
+    def _parse_schema(cls, schema: object) -> object:
+        """Parse and check the schema. It may be given as JSON text, since TOML has no null."""
         if schema is None:
             return None
         # Imported here, since it takes a tenth of a second and few tasks have a schema.
@@ -58,7 +61,7 @@ class Constraints(Record):
             if len(text) > MAX_SCHEMA or not isinstance(read, dict):
                 raise ValueError(f"give a JSON object of at most {MAX_SCHEMA:,} characters")
             validators.validator_for(read, default=Draft202012Validator).check_schema(read)
-            if outside := next((each for each in _references(read) if not each.startswith("#")), None):
+            if outside := next((each for each in _find_references(read) if not each.startswith("#")), None):
                 raise ValueError(f"{outside} is outside the schema, and is never fetched; copy it into $defs")
         except json.JSONDecodeError as error:
             raise ValueError(f"it is not JSON ({error}); correct it") from None
@@ -71,10 +74,11 @@ class Constraints(Record):
         return read
 
     def for_a_part(self) -> Self:
-        return self.model_validate({k: v for k, v in self if k not in _OF_THE_WHOLE} | {"part": True})
+        """Return the constraints without those that apply only to a whole piece."""
+        return self.model_validate({k: v for k, v in self if k not in _WHOLE_PIECE_FIELDS} | {"part": True})
 
     def under(self, house: "Constraints") -> Self:
-        """With a rubric's constraints added. Lists join, and otherwise the task's own setting wins."""
+        """Return these with a rubric's added. Lists join, and otherwise the task's own setting wins."""
         merged: dict[str, Any] = {}
         has_limits = self.min_words is not None or self.max_words is not None
         for name, theirs in house.for_a_part() if self.part else house:
@@ -96,18 +100,19 @@ class Task(Record):
 
     @field_validator("sources")
     @classmethod
-    def _within_limit(cls, sources: tuple[Source, ...]) -> tuple[Source, ...]:
+    def _check_and_intern(cls, sources: tuple[Source, ...]) -> tuple[Source, ...]:
         if sum(len(source.text) for source in sources) > MAX_SOURCES:
             raise ValueError(f"a run may have {MAX_SOURCES:,} characters of sources; shorten or split them")
-        return tuple(_in_memory.setdefault((each.id, each.text), each) for each in sources)
+        return tuple(_interned_sources.setdefault((each.id, each.text), each) for each in sources)
 
     def under(self, house: Constraints) -> Self:
+        """Return the task with a rubric's constraints added to its own."""
         return self.model_copy(update={"constraints": self.constraints.under(house)})
 
 
-def _references(schema: object) -> Iterator[str]:
+def _find_references(schema: object) -> Iterator[str]:
     for key, value in schema.items() if isinstance(schema, dict) else ():
         if key in ("$ref", "$dynamicRef") and isinstance(value, str):
             yield value
         for inner in value if isinstance(value, list) else [value]:
-            yield from _references(inner)
+            yield from _find_references(inner)

@@ -1,4 +1,4 @@
-"""How verdicts, stop reasons, counts and lists read on screen."""
+"""The on-screen wording of verdicts, stop reasons, counts and lists."""
 
 from collections.abc import Sequence
 
@@ -23,14 +23,15 @@ STOP_REASONS = {
 
 
 def stop_label(reason: str | None) -> str:
-    """An imported run's own word is shown as it came."""
+    """Return the label for a stop reason. An imported run's own word is shown as it came."""
     return "Not finished" if reason is None else STOP_REASONS.get(reason, reason)
 
 
 def counted(count: int, noun: str) -> str:
+    """Return the count with its noun, as in "1 draft" or "1,200 drafts"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def in_words(names: Sequence[str], last: str = "and") -> str:
-    """As in "a, b and c". There must be at least one name."""
+    """Join the names as in "a, b and c". There must be at least one."""
     return f"{', '.join(names[:-1])} {last} {names[-1]}" if names[1:] else names[0]

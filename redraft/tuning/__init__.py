@@ -1,1 +1,1 @@
-"""Proposing a better rubric from people's decisions, and testing it on decisions that it never saw."""
+"""Proposes a better rubric from people's decisions, and tests it on decisions that it never saw."""

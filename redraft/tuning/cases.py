@@ -1,4 +1,4 @@
-"""Labelled drafts, and which of them a proposal may see."""
+"""Splits labelled drafts into those that a proposal may learn from, and those held out to test it."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -7,6 +7,8 @@ from redraft.records import Assessment, Decision, HumanVerdict, Rubric, Task, co
 
 
 class Case(NamedTuple):
+    """One draft with people's verdict on it."""
+
     run: str
     round: int
     group: str
@@ -25,7 +27,10 @@ class Split(NamedTuple):
 
 
 def is_held_out(group: str) -> bool:
-    """By the group's name alone. No seed, batch, version or later label can move it to the other side."""
+    """Return whether the group is held out for testing.
+
+    It goes by the name alone, so no seed, batch, version or later label can move it to the other side.
+    """
     return int(content_id("held out", group), 16) % 2 == 1
 
 
@@ -41,12 +46,15 @@ def example_texts(rubrics: Iterable[Rubric]) -> frozenset[str]:
 
 
 def is_example(draft: str, examples: frozenset[str]) -> bool:
-    """A short example could be part of any draft, so it counts only where it is the whole of one."""
+    """Return whether the draft is, or contains, one of the worked examples.
+
+    A short example could be part of any draft, so it counts only where it is the whole of one.
+    """
     return draft.strip() in examples or any(len(text) >= 60 and text in draft for text in examples)
 
 
 def unseen_by(rubrics: Sequence[Rubric], cases: Sequence[Case]) -> list[Case]:
-    """Without the groups that a worked example was copied from, as a person may do by hand."""
+    """Drop the groups that a rubric's worked example was copied from, as a person may do by hand."""
     examples = example_texts(rubrics)
     shown = {case.group for case in cases if is_example(case.draft, examples)}
     return [case for case in cases if case.group not in shown]

@@ -1,4 +1,4 @@
-"""Whether a candidate agrees with people better than the version in use, on the same drafts."""
+"""Tests whether a candidate rubric agrees with people better than the version in use, on the same drafts."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,12 +13,15 @@ from redraft.tuning.cases import Case
 Side = tuple[Rubric, Sequence[Assessment]]
 
 LEAST = 10
-"""Of people's passes, of their fails, and of groups."""
+"""The fewest passes by people, fails by people and groups that a recommendation needs."""
 _MORE_UNKNOWN, _UNJUDGED, _CRITERION_SLACK = 0.10, 0.10, 0.02
 
 
 def credit(said: Verdict | None, human: HumanVerdict) -> float:
-    """An unknown earns what a coin would, so that neither guessing nor declining is a way to gain."""
+    """Return 1 for a verdict that matches people's, 0 for the opposite one, and 0.5 for an unknown.
+
+    An unknown earns what a coin would, so that neither guessing nor declining is a way to gain.
+    """
     return float(said == human) if said in ("pass", "fail") else 0.5
 
 
@@ -35,20 +38,21 @@ def compare(labelled: Sequence[Case], current: Side, candidate: Side) -> Compari
         passes=humans.count("pass"),
         groups=len({case.group for case in cases}),
         unjudged=len(labelled) - len(cases),
-        current=_showing(cases, old),
-        candidate=_showing(cases, new),
-        gain=_balanced(cases, humans, gains),
+        current=_measure_agreement(cases, old),
+        candidate=_measure_agreement(cases, new),
+        gain=_balanced_mean(cases, humans, gains),
         mended=sum(gain > 0 for gain in gains),
         broken=sum(gain < 0 for gain in gains),
         blocking=tuple(
-            _change(name, cases, (current[0], old), (candidate[0], new)) for name in _blocking(current[0])
+            _compare_criterion(name, cases, (current[0], old), (candidate[0], new))
+            for name in _blocking_criteria(current[0])
         ),
     )
-    outcome, summary = _advice(figures)
+    outcome, summary = _recommend(figures)
     return figures.model_copy(update={"outcome": outcome, "summary": summary})
 
 
-def _advice(figures: Comparison) -> tuple[Outcome, str]:
+def _recommend(figures: Comparison) -> tuple[Outcome, str]:
     gain, drafts = figures.gain, figures.fails + figures.passes
     if worse := next((each for each in figures.blocking if each.worse), None):
         return "worse", f"Not recommended: the blocking criterion {worse.criterion} {worse.worse}."
@@ -84,10 +88,10 @@ def _advice(figures: Comparison) -> tuple[Outcome, str]:
     )
 
 
-def _balanced(
+def _balanced_mean(
     cases: Sequence[Case], truths: Sequence[HumanVerdict], values: Sequence[float]
 ) -> Figure | None:
-    """The mean of the fails' mean and the passes' mean."""
+    """Return the mean of the fails' mean and the passes' mean, or None without both."""
     sides = {t: [v for v, truth in zip(values, truths, strict=True) if truth == t] for t in set(truths)}
     if len(sides) < 2:
         return None
@@ -100,14 +104,16 @@ def _balanced(
     ]
     found = mean(influences)
     if found.low is None or found.high is None:
-        return _figure(found)
-    # Resampling cannot imagine a loss where it has seen none, so one lucky group would look certain.
-    margin = _margin(influences, centre)
-    return _figure(found._replace(low=min(found.low, centre - margin), high=max(found.high, centre + margin)))
+        return _round_figure(found)
+    # Resampling never draws a loss where it has seen none, so one lucky group would look certain.
+    margin = _cluster_margin(influences, centre)
+    return _round_figure(
+        found._replace(low=min(found.low, centre - margin), high=max(found.high, centre + margin))
+    )
 
 
-def _margin(values: Sequence[tuple[str, float]], centre: float) -> float:
-    """Of the cluster-robust t interval."""
+def _cluster_margin(values: Sequence[tuple[str, float]], centre: float) -> float:
+    """Return the half-width of the cluster-robust t interval."""
     residuals: dict[str, float] = defaultdict(float)
     for group, value in values:
         residuals[group] += value - centre
@@ -116,20 +122,20 @@ def _margin(values: Sequence[tuple[str, float]], centre: float) -> float:
     return student_t(groups - 1) * error
 
 
-def _figure(found: Estimate | Rate) -> Figure | None:
+def _round_figure(found: Estimate | Rate) -> Figure | None:
     if found.value is None:
         return None
     low, high = (None if each is None else round(each, 9) for each in (found.low, found.high))
     return Figure(value=round(found.value, 9), low=low, high=high)
 
 
-def _showing(cases: Sequence[Case], found: Sequence[Assessment]) -> Showing:
+def _measure_agreement(cases: Sequence[Case], found: Sequence[Assessment]) -> Showing:
     pairs = [(case, each.verdict) for case, each in zip(cases, found, strict=True)]
     fails, passes = (
-        _figure(rate((case.group, said == human) for case, said in pairs if case.human == human))
+        _round_figure(rate((case.group, said == human) for case, said in pairs if case.human == human))
         for human in ("fail", "pass")
     )
-    balanced = _balanced(cases, [c.human for c in cases], [credit(said, c.human) for c, said in pairs])
+    balanced = _balanced_mean(cases, [c.human for c in cases], [credit(said, c.human) for c, said in pairs])
     if balanced and balanced.low == balanced.high:  # No spread in a sample is not certainty.
         low, high = wilson(balanced.value * len(cases), len(cases))
         balanced = Figure(value=balanced.value, low=low, high=high)
@@ -141,21 +147,21 @@ def _showing(cases: Sequence[Case], found: Sequence[Assessment]) -> Showing:
     )
 
 
-def _blocking(rubric: Rubric) -> list[str]:
+def _blocking_criteria(rubric: Rubric) -> list[str]:
     return [each.name for each in rubric.criteria if each.blocking or each.name in rubric.outside_checks]
 
 
-def _change(name: str, cases: Sequence[Case], current: Side, candidate: Side) -> CriterionChange:
-    truths = [_truth(name, case) for case in cases]
+def _compare_criterion(name: str, cases: Sequence[Case], current: Side, candidate: Side) -> CriterionChange:
+    truths = [_human_verdict_on(name, case) for case in cases]
     old, new = (
-        [credit(_said(name, each), truth) for each, truth in zip(side[1], truths, strict=True)]
+        [credit(_critic_verdict_on(name, each), truth) for each, truth in zip(side[1], truths, strict=True)]
         for side in (current, candidate)
     )
-    before, after = (_balanced(cases, truths, each) for each in (old, new))
-    gain = _balanced(cases, truths, [b - a for a, b in zip(old, new, strict=True)])
+    before, after = (_balanced_mean(cases, truths, each) for each in (old, new))
+    gain = _balanced_mean(cases, truths, [b - a for a, b in zip(old, new, strict=True)])
     checked = [name in (*rubric.checks, *rubric.outside_checks) for rubric, _ in (current, candidate)]
     worse = None
-    if name not in _blocking(candidate[0]):
+    if name not in _blocking_criteria(candidate[0]):
         worse = "is gone, or no longer blocks"
     elif checked == [True, False]:
         worse = "has lost its check"
@@ -170,12 +176,15 @@ def _change(name: str, cases: Sequence[Case], current: Side, candidate: Side) ->
     )
 
 
-def _said(name: str, found: Assessment) -> Verdict | None:
+def _critic_verdict_on(name: str, found: Assessment) -> Verdict | None:
     return next((each.verdict for each in found.criteria if each.criterion == name), None)
 
 
-def _truth(name: str, case: Case) -> HumanVerdict:
-    """People's score for the criterion, else their marks on its findings, else their verdict on the draft."""
+def _human_verdict_on(name: str, case: Case) -> HumanVerdict:
+    """Return people's verdict on one criterion.
+
+    It comes from their score for it, else their marks on its findings, else their verdict on the draft.
+    """
     if scores := [each.scores[name] for each in case.decisions if name in each.scores]:
         return "pass" if fmean(scores) >= 0.5 else "fail"
     findings = case.recorded.findings if case.recorded else ()

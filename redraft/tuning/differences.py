@@ -1,4 +1,4 @@
-"""What differs between two versions of a rubric."""
+"""Lists the fields that differ between two versions of a rubric."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ class Difference(NamedTuple):
 
 
 def differences(old: Rubric, new: Rubric) -> list[Difference]:
-    before, after = (dict(_fields(each.model_dump(mode="json"), "")) for each in (old, new))
+    before, after = (dict(_flatten(each.model_dump(mode="json"), "")) for each in (old, new))
     found = [Difference(name, before.get(name), after.get(name)) for name in before | after]
     orders = [", ".join(c.name for c in each.criteria) for each in (old, new)]
     if sorted(orders[0].split(", ")) == sorted(orders[1].split(", ")):
@@ -21,15 +21,18 @@ def differences(old: Rubric, new: Rubric) -> list[Difference]:
     return [each for each in found if each.old != each.new]
 
 
-def _fields(value: Any, path: str) -> Iterator[tuple[str, str]]:
-    """Criteria and members go by name, so that adding one does not show the rest as changed."""
+def _flatten(value: Any, path: str) -> Iterator[tuple[str, str]]:
+    """Yield each field's dotted path and its value as text.
+
+    Criteria and members go by name, so that adding one does not show the rest as changed.
+    """
     if isinstance(value, dict):
         for key, item in value.items():
-            yield from _fields(item, f"{path}.{key}".lstrip("."))
+            yield from _flatten(item, f"{path}.{key}".lstrip("."))
     elif isinstance(value, list) and value and isinstance(value[0], dict):
         for number, item in enumerate(value, 1):
-            yield from _fields(item, f"{path}.{item.pop('name', number)}")
+            yield from _flatten(item, f"{path}.{item.pop('name', number)}")
     elif isinstance(value, list):
-        yield from _fields(", ".join(map(str, value)), path)
+        yield from _flatten(", ".join(map(str, value)), path)
     elif value not in (None, ""):
         yield path, str(value).lower() if isinstance(value, bool) else str(value)

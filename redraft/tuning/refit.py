@@ -1,4 +1,4 @@
-"""The thresholds and minimum severity that best agree with people. It calls no model."""
+"""Fits the thresholds and minimum severity that best agree with people. It calls no model."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -11,19 +11,22 @@ from redraft.records.rubric import Thresholds
 from redraft.tuning.comparison import credit
 
 Judge = Callable[[Rubric], Sequence[Assessment]]
-"""The assessments of the learning drafts under a rubric."""
+"""A function that returns the assessments of the learning drafts under a rubric."""
 
 _MOST_CUTS = 200
 _WORTH_A_CHANGE = 0.005
 # A band of unknowns must hold enough drafts to show that the mark is little better than a coin on them.
 _BAND_DRAFTS, _BAND_RIGHT, _BAND_COST = 5, 0.6, 0.01
 _MORE_UNKNOWN = 0.05
-"""Half of the rise that a replay allows, since the held-out drafts will differ."""
+"""The rise in unknowns allowed here: half of a replay's, since the held-out drafts will differ."""
 _LENIENT, _STRICT = Thresholds(pass_at=0, fail_under=0), Thresholds(pass_at=1, fail_under=1)
 
 
 def refit(rubric: Rubric, humans: Sequence[HumanVerdict], judge: Judge) -> Rubric:
-    """The rubric itself where nothing does better. `humans` must hold both passes and fails."""
+    """Return the best-fitting rubric, or the same one if nothing does better.
+
+    `humans` must hold both passes and fails.
+    """
     counts = Counter(humans)
     weights = np.array([0.5 / counts[each] for each in humans])
     most_unknown = sum(each.verdict == "unknown" for each in judge(rubric)) + _MORE_UNKNOWN * len(humans)
@@ -37,7 +40,7 @@ def refit(rubric: Rubric, humans: Sequence[HumanVerdict], judge: Judge) -> Rubri
         lenient, strict = (judge(base.changed(thresholds=each)) for each in (_LENIENT, _STRICT))
         scores = np.array([np.nan if each.score is None else each.score for each in lenient])
         above, below = credits(lenient), credits(strict)
-        cuts = _cuts(scores)
+        cuts = _candidate_cuts(scores)
         merits = [float(weights @ np.where(scores < cut, below, above)) for cut in cuts]
         if merits:
             tied = [cut for cut, merit in zip(cuts, merits, strict=True) if merit >= max(merits) - 1e-9]
@@ -45,7 +48,9 @@ def refit(rubric: Rubric, humans: Sequence[HumanVerdict], judge: Judge) -> Rubri
             room = most_unknown - sum(each.verdict == "unknown" for each in lenient)
             movable = above != below
             right = np.where(scores < cut, below, above)
-            bounds, cost = _band(cut, cuts, scores[movable], weights[movable], right[movable], room)
+            bounds, cost = _fit_unknown_band(
+                cut, cuts, scores[movable], weights[movable], right[movable], room
+            )
             yield max(merits) - cost, base.changed(thresholds=bounds)
 
     now = rubric.limits.min_severity
@@ -58,7 +63,7 @@ def refit(rubric: Rubric, humans: Sequence[HumanVerdict], judge: Judge) -> Rubri
     return chosen
 
 
-def _band(
+def _fit_unknown_band(
     mark: float,
     cuts: Sequence[float],
     scores: np.ndarray,
@@ -66,7 +71,7 @@ def _band(
     right: np.ndarray,
     room: float,
 ) -> tuple[Thresholds, float]:
-    """The widest band about the mark in which it is only guessing, and the agreement that this gives up.
+    """Return the widest band about the mark in which it only guesses, and the agreement given up.
 
     Maximising agreement would never leave a band, since an unknown earns no more than a guess.
     """
@@ -80,12 +85,12 @@ def _band(
     return Thresholds(fail_under=found[0], pass_at=found[1]), found[2]
 
 
-def _cuts(scores: np.ndarray) -> list[float]:
-    """A short number between each two neighbouring scores."""
+def _candidate_cuts(scores: np.ndarray) -> list[float]:
+    """Return candidate thresholds: a short number between each two neighbouring scores."""
     pairs = list(pairwise(np.unique(scores[~np.isnan(scores)]).tolist()))
-    return [_between(low, high) for low, high in pairs[:: len(pairs) // _MOST_CUTS + 1]]
+    return [_round_midpoint(low, high) for low, high in pairs[:: len(pairs) // _MOST_CUTS + 1]]
 
 
-def _between(low: float, high: float) -> float:
+def _round_midpoint(low: float, high: float) -> float:
     middles = (round((low + high) / 2, places) for places in range(2, 8))
     return next((middle for middle in middles if low < middle <= high), high)

@@ -1,4 +1,4 @@
-"""What an assessment comes to under other thresholds or another minimum severity, with no model call."""
+"""Recomputes an assessment under other thresholds or another minimum severity, with no model call."""
 
 from redraft.critics.findings import is_material
 from redraft.critics.score import with_thresholds
@@ -6,26 +6,32 @@ from redraft.records import Assessment, CriterionResult, Finding, Rubric, Verdic
 
 
 def asks_the_same(one: Rubric, other: Rubric) -> bool:
-    """Whether a critic would be asked the same under both, so that its answers serve for either."""
+    """Return whether a critic would be asked the same under both, so its answers serve for either."""
     unasked = ("thresholds", "limits", "scope", "strategy", "release", "description")
     return one.model_copy(update={name: getattr(other, name) for name in unasked}) == other
 
 
 def needs_a_model(current: Rubric, candidate: Rubric) -> bool:
-    """Whether the candidate changes what only a model critic reads, which any other would call no gain."""
+    """Return whether the candidate changes what only a model critic reads.
+
+    Any other critic would show no gain from it.
+    """
     asked = {(each.name, each.question) for each in current.criteria}
     reworded = any((each.name, each.question) not in asked for each in candidate.critic_criteria)
     return reworded or (candidate.examples, candidate.panel) != (current.examples, current.panel)
 
 
 def rejudged(found: Assessment, rubric: Rubric) -> Assessment:
-    """A panel's vote and an imported verdict cannot be taken again, so only thresholds move those."""
+    """Return the assessment as it would be under this rubric.
+
+    A panel's vote and an imported verdict cannot be taken again, so only thresholds move those.
+    """
     if found.error or not found.criteria:
         return with_thresholds(found, rubric)
     findings, results = found.findings, found.criteria
     if not found.votes:
-        findings = tuple(_finding(each, rubric) for each in findings)
-        results = tuple(_result(each, findings, rubric) for each in results)
+        findings = tuple(_rejudge_finding(each, rubric) for each in findings)
+        results = tuple(_rejudge_criterion(each, findings, rubric) for each in results)
     said = {each.verdict for each in results}
     verdict: Verdict = (
         "fail" if "fail" in said else "unknown" if "unknown" in said or found.missing else "pass"
@@ -35,7 +41,7 @@ def rejudged(found: Assessment, rubric: Rubric) -> Assessment:
     return with_thresholds(found.model_copy(update=changed), rubric)
 
 
-def _finding(finding: Finding, rubric: Rubric) -> Finding:
+def _rejudge_finding(finding: Finding, rubric: Rubric) -> Finding:
     if finding.found_by != "critic" or finding.unverified:
         return finding
     blocks = any(each.blocking and each.name == finding.criterion for each in rubric.criteria)
@@ -43,7 +49,9 @@ def _finding(finding: Finding, rubric: Rubric) -> Finding:
     return finding.model_copy(update={"blocking": blocks and serious})
 
 
-def _result(result: CriterionResult, findings: tuple[Finding, ...], rubric: Rubric) -> CriterionResult:
+def _rejudge_criterion(
+    result: CriterionResult, findings: tuple[Finding, ...], rubric: Rubric
+) -> CriterionResult:
     own = [each for each in findings if each.criterion == result.criterion and not each.unverified]
     if any(is_material(each, rubric) for each in own):
         return result.model_copy(update={"verdict": "fail"})

@@ -1,4 +1,4 @@
-"""A model rewords the criteria and picks worked examples, from where people corrected the critic."""
+"""Has a model reword the criteria and pick worked examples, from where people corrected the critic."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
@@ -40,14 +40,14 @@ class _Proposal(BaseModel):
 
 
 def lessons(cases: Sequence[Case]) -> list[Case]:
-    """The cases with most to teach, passes and fails in turn, so that the rubric is not pushed one way."""
+    """Choose the cases with most to teach, fails and passes in turn so as not to skew the rubric."""
 
-    def worth(case: Case) -> int:
+    def priority(case: Case) -> int:
         said = case.recorded.verdict if case.recorded else None
         split = len({each.verdict for each in case.decisions if each.verdict}) > 1
-        return 2 * (said != case.human) + min(3, len(list(_remarks(case)))) + split
+        return 2 * (said != case.human) + min(3, len(list(_list_remarks(case)))) + split
 
-    ranked = sorted(filter(worth, cases), key=worth, reverse=True)
+    ranked = sorted(filter(priority, cases), key=priority, reverse=True)
     sides = ([case for case in ranked if case.human == verdict] for verdict in ("fail", "pass"))
     return [case for case in chain(*zip_longest(*sides)) if case and case.draft.strip()][:_CASES]
 
@@ -65,9 +65,9 @@ def request_for(rubric: Rubric, shown: Sequence[Case]) -> Request:
     for number, case in enumerate(shown, 1):
         parts = {
             "task": (case.task.prompt or "")[:_SOURCE],
-            "source": _source(case),
+            "source": _excerpt_source(case),
             "draft": case.draft[:_DRAFT],
-            "review": _review(case),
+            "review": _describe_review(case),
         }
         sections += [(f"case {number} {part}", text) for part, text in parts.items()]
     text, names = {"type": "string"}, [each.name for each in rubric.critic_criteria]
@@ -82,7 +82,10 @@ def request_for(rubric: Rubric, shown: Sequence[Case]) -> Request:
 
 
 def reword(rubric: Rubric, shown: Sequence[Case], model: Model) -> tuple[Rubric, str]:
-    """With the model's account of it. An example's text and verdict come from the case, never the model."""
+    """Return the reworded rubric, and the model's summary of its changes.
+
+    An example's text and verdict come from the case, never the model.
+    """
 
     def parse(reply: str) -> _Proposal:
         proposal = parse_reply(_Proposal, reply, [case.draft for case in shown])
@@ -102,13 +105,15 @@ def reword(rubric: Rubric, shown: Sequence[Case], model: Model) -> tuple[Rubric,
     for chosen in proposal.examples[:_NEW_EXAMPLES]:
         case = shown[chosen.case - 1]
         draft = case.draft[:_DRAFT]
-        examples[draft] = Example(draft=draft, verdict=case.human, why=chosen.why, source=_source(case))
+        examples[draft] = Example(
+            draft=draft, verdict=case.human, why=chosen.why, source=_excerpt_source(case)
+        )
     kept = [*examples.values()][-max(_ALL_EXAMPLES, len(rubric.examples)) :]
     return rubric.changed(criteria=criteria, examples=kept), proposal.summary
 
 
-def _source(case: Case) -> str:
-    """All of a short source. Of a long one, the sentences closest to the draft, in their order."""
+def _excerpt_source(case: Case) -> str:
+    """Return all of a short source, or a long one's sentences closest to the draft, in their order."""
     text = "\n".join(source.text for source in case.task.sources)
     if len(text) <= _SOURCE:
         return text
@@ -120,19 +125,19 @@ def _source(case: Case) -> str:
     return " … ".join(text[start:end] for start, end in sorted(kept)) or text[:_SOURCE]
 
 
-def _review(case: Case) -> str:
+def _describe_review(case: Case) -> str:
     votes = [each.verdict for each in case.decisions if each.question == "verdict" and each.verdict]
     found = case.recorded
     lines = [
         f"People: {case.human} ({votes.count('pass')} passed it, {votes.count('fail')} failed it)",
         f"Critic: {(found and found.verdict) or 'no verdict'}",
-        *_remarks(case),
+        *_list_remarks(case),
         f"The critic's findings:\n{describe(found.findings)}" if found and found.findings else "",
     ]
     return "\n".join(filter(None, lines))[:_REVIEW]
 
 
-def _remarks(case: Case) -> Iterator[str]:
+def _list_remarks(case: Case) -> Iterator[str]:
     for each in case.decisions:
         about = f"finding {each.finding + 1}" if each.finding is not None else each.quote
         severity = f"severity {each.severity}" if each.severity else None

@@ -1,4 +1,4 @@
-"""How a replay reads, on the page and in the terminal alike."""
+"""Puts a replay's results into words, for the page and the terminal."""
 
 from redraft.analysis.statistics.intervals import percent
 from redraft.records.versions import Comparison, Figure, History, Replay
@@ -13,6 +13,7 @@ _OUTCOMES = {
 
 
 def standing(found: History, version: str) -> str:
+    """Return the version's label: in use, used before, or a candidate and how it did."""
     if found.current and version == found.current.id:
         return "In use"
     if found.was_released(version):
@@ -49,7 +50,7 @@ def basis(replay: Replay) -> str:
 
 
 def figure_rows(result: Comparison) -> list[tuple[str, str, str]]:
-    """Each figure's name, and its value under the version in use and under the candidate."""
+    """Return each figure's name, and its value under the version in use and under the candidate."""
     old, new, drafts = result.current, result.candidate, result.fails + result.passes
     changed = [each for each in result.blocking if each.worse or each.current != each.candidate]
     same = len(result.blocking) - len(changed)

@@ -1,4 +1,4 @@
-"""How far the critic agrees with people, and people with each other. An undefined figure is None."""
+"""Agreement statistics: the confusion matrix, kappa and alpha. An undefined figure is None."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,15 +8,16 @@ from redraft.analysis.verdicts import human_verdict, judged_drafts
 from redraft.records import Facts, HumanVerdict, Verdict
 
 Votes = tuple[int, int]
-"""How many reviewers passed one draft, and how many failed it."""
+"""The number of reviewers who passed one draft, and the number who failed it."""
 
 
 def share(part: float, whole: float) -> float | None:
+    """Return `part / whole`, or None if `whole` is zero."""
     return part / whole if whole else None
 
 
 class Confusion(NamedTuple):
-    """The critic against people. Positive means `fail`."""
+    """The confusion matrix of the critic's verdicts against people's. Positive means `fail`."""
 
     tp: int
     fp: int
@@ -39,7 +40,7 @@ class Confusion(NamedTuple):
 
 
 def confusion(pairs: Iterable[tuple[Verdict | None, HumanVerdict | None]]) -> Confusion:
-    """Counts the (critic, human) pairs in which both said pass or fail."""
+    """Count the (critic, human) pairs in which both said pass or fail."""
     counts = Counter(pairs)
     return Confusion(
         tp=counts["fail", "fail"],
@@ -50,13 +51,13 @@ def confusion(pairs: Iterable[tuple[Verdict | None, HumanVerdict | None]]) -> Co
 
 
 def verdict_pairs(facts: Facts) -> Iterator[tuple[Verdict | None, HumanVerdict | None]]:
-    """The critic's and the human verdict on each draft that has a decision."""
+    """Yield the critic's and the human verdict on each draft that has a decision."""
     return ((round_.verdict, human_verdict(decisions)) for _, round_, decisions in judged_drafts(facts))
 
 
 def krippendorff_alpha(drafts: Sequence[Votes]) -> float | None:
-    """Nominal alpha, over drafts with two or more votes."""
-    paired = _paired(drafts)
+    """Return Krippendorff's nominal alpha, over drafts with two or more votes."""
+    paired = _drop_single_votes(drafts)
     passes = sum(p for p, _ in paired)
     fails = sum(f for _, f in paired)
     if not passes or not fails:
@@ -66,12 +67,12 @@ def krippendorff_alpha(drafts: Sequence[Votes]) -> float | None:
 
 
 def fleiss_kappa(drafts: Sequence[Votes]) -> float | None:
-    """Fleiss' kappa, over drafts with two or more votes.
+    """Return Fleiss' kappa, over drafts with two or more votes.
 
     The textbook form needs the same number of votes on every draft. Weighing each draft equally gives
     the same figure then, and still gives one while labelling is under way.
     """
-    paired = _paired(drafts)
+    paired = _drop_single_votes(drafts)
     if not any(p for p, _ in paired) or not any(f for _, f in paired):
         return None
     pass_share = sum(p / (p + f) for p, f in paired) / len(paired)
@@ -79,5 +80,5 @@ def fleiss_kappa(drafts: Sequence[Votes]) -> float | None:
     return 1 - observed / (pass_share * (1 - pass_share))
 
 
-def _paired(drafts: Sequence[Votes]) -> list[Votes]:
+def _drop_single_votes(drafts: Sequence[Votes]) -> list[Votes]:
     return [draft for draft in drafts if sum(draft) > 1]

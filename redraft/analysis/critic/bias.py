@@ -1,4 +1,4 @@
-"""Whether a judgement depends on what it should not: chance, position or length."""
+"""Measures whether the critic or the judge is swayed by chance, position or length."""
 
 from collections.abc import Hashable, Sequence
 from math import sqrt
@@ -14,6 +14,8 @@ _FEWEST_FOR_HALVES = 10
 
 
 class Retest(NamedTuple):
+    """How much the critic's score varies when it scores the same draft again."""
+
     variance: Estimate
     """The mean, over drafts, of the variance of each one's repeated scores."""
     widest: float
@@ -30,19 +32,24 @@ class Duel(NamedTuple):
     picks: Sequence[Pick]
     longer: Side | None = None
     better: Side | None = None
-    """According to people."""
+    """The draft that people preferred."""
 
     def winner(self, first: Side) -> str | None:
+        """Return the judge's pick when `first` was shown first, or None if it is unknown."""
         found = next((each.winner for each in self.picks if each.first == first), "unknown")
         return None if found == "unknown" else found
 
     def right(self, *firsts: Side) -> bool | None:
+        """Return whether the judge picked what people preferred in each of these orders, if known."""
         winners = [self.winner(first) for first in firsts]
         return None if self.better is None or None in winners else set(winners) == {self.better}
 
 
 class Judging(NamedTuple):
-    """Over pairs, except `first` and `longer`, which are over single picks and leave out ties."""
+    """The pairwise judge's consistency, its bias to position and length, and its accuracy.
+
+    Rates are over pairs, except `first` and `longer`, which are over single picks and leave out ties.
+    """
 
     same: Rate
     first: Rate
@@ -54,6 +61,8 @@ class Judging(NamedTuple):
 
 
 class Half(NamedTuple):
+    """The critic's and people's pass rates on the shorter, or the longer, half of the drafts."""
+
     critic: Rate
     people: Rate
 
@@ -67,6 +76,7 @@ class Length(NamedTuple):
 
 
 def retest(critiques: Sequence[Critique]) -> Retest | None:
+    """Measure the spread of repeated scores. Return None if no draft was scored twice."""
     repeated = [each for each in critiques if len(each.scores) > 1]
     if not repeated:
         return None
@@ -89,9 +99,11 @@ def judging(duels: Sequence[Duel]) -> Judging | None:
     both = [(each.group, each.winner("old"), each.winner("new")) for each in duels]
     return Judging(
         same=rate((group, one == other if one and other else None) for group, one, other in both),
-        first=rate((each.group, _is(pick.winner, pick.first)) for each, pick in picks),
-        longer=rate((each.group, _is(pick.winner, each.longer)) for each, pick in picks if each.longer),
-        people_longer=rate((each.group, _is(each.better, each.longer)) for each in duels if each.longer),
+        first=rate((each.group, _is_equal(pick.winner, pick.first)) for each, pick in picks),
+        longer=rate((each.group, _is_equal(pick.winner, each.longer)) for each, pick in picks if each.longer),
+        people_longer=rate(
+            (each.group, _is_equal(each.better, each.longer)) for each in duels if each.longer
+        ),
         right_first=rate((each.group, each.right("old")) for each in duels),
         right_swapped=rate((each.group, each.right("new")) for each in duels),
         right_both=rate((each.group, each.right("old", "new")) for each in duels),
@@ -99,7 +111,10 @@ def judging(duels: Sequence[Duel]) -> Judging | None:
 
 
 def length(drafts: Sequence[tuple[Critique, HumanVerdict | None]]) -> Length | None:
-    """Over the labelled drafts where there are enough, so that both rates are of the same ones."""
+    """Compare the pass rates of shorter and longer drafts. Return None if there are too few.
+
+    Where there are enough labelled drafts it uses only those, so that both rates are of the same ones.
+    """
     labelled = [each for each in drafts if each[1]]
     chosen = labelled if len(labelled) >= _FEWEST_FOR_HALVES else [(each, None) for each, _ in drafts]
     if len(chosen) < _FEWEST_FOR_HALVES:
@@ -107,13 +122,14 @@ def length(drafts: Sequence[tuple[Critique, HumanVerdict | None]]) -> Length | N
     words = median(each.words for each, _ in chosen)
     shorter, longer = (
         Half(
-            rate((each.group, _is(each.verdict, "pass")) for each, _ in half),
-            rate((each.group, _is(human, "pass")) for each, human in half),
+            rate((each.group, _is_equal(each.verdict, "pass")) for each, _ in half),
+            rate((each.group, _is_equal(human, "pass")) for each, human in half),
         )
         for half in ([e for e in chosen if e[0].words <= words], [e for e in chosen if e[0].words > words])
     )
     return Length(words, shorter, longer) if shorter.critic.n and longer.critic.n else None
 
 
-def _is(said: str | None, wanted: str | None) -> bool | None:
+def _is_equal(said: str | None, wanted: str | None) -> bool | None:
+    """Return whether `said` is `wanted`, or None if it is missing or unknown."""
     return None if said in (None, "unknown") else said == wanted

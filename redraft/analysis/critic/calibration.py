@@ -1,4 +1,4 @@
-"""The critic's verdicts against people's: the confusion matrix, and what follows from it."""
+"""Compares the critic's verdicts with people's: agreement, kappa, precision and recall, with intervals."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
@@ -19,19 +19,21 @@ CELLS: dict[Cell, tuple[Verdict, HumanVerdict]] = {
     "fn": ("pass", "fail"),
     "tn": ("pass", "pass"),
 }
-"""The critic's verdict, and people's."""
+"""The critic's verdict and people's, for each cell of the confusion matrix."""
 _PERIODS = 10
 _FEWEST_IN_PERIOD = 8
 
 
 class Pair(NamedTuple):
+    """The critic's and people's verdicts on one draft, with the group that it is resampled in."""
+
     group: Hashable
     critic: Verdict | None
     human: HumanVerdict | None
 
 
 class Calibration(NamedTuple):
-    """Positive means `fail`."""
+    """The statistics of the critic's agreement with people. Positive means `fail`."""
 
     table: Confusion
     agreement: Rate
@@ -39,7 +41,7 @@ class Calibration(NamedTuple):
     precision: Rate
     recall: Rate
     phantom: Rate
-    """The critic's fails among the drafts that people pass."""
+    """The false positive rate: the critic's fails among the drafts that people pass."""
 
 
 class Between(NamedTuple):
@@ -53,9 +55,11 @@ class Between(NamedTuple):
 
 
 class Period(NamedTuple):
+    """The critic's agreement over one run of consecutively labelled drafts."""
+
     first: int
     last: int
-    """Its drafts' places in the order of labelling, from 1."""
+    """The position of its last draft in the order of labelling. Like `first`, it counts from 1."""
     agreement: Rate
     days: tuple[str, str] | None
 
@@ -67,7 +71,7 @@ def pairs_of(drafts: Iterable[Labelled]) -> list[Pair]:
 def calibration(pairs: Sequence[Pair]) -> Calibration:
     table = confusion((each.critic, each.human) for each in pairs)
 
-    def of(among: Iterable[Pair], agreeing: bool = True) -> Rate:
+    def rate_among(among: Iterable[Pair], agreeing: bool = True) -> Rate:
         return rate(
             (group, (critic == human) == agreeing if human and critic in ("pass", "fail") else None)
             for group, critic, human in among
@@ -75,15 +79,16 @@ def calibration(pairs: Sequence[Pair]) -> Calibration:
 
     return Calibration(
         table,
-        agreement=of(pairs),
-        kappa=Estimate(table.kappa, table.n, len(pairs) - table.n, *_kappa_bounds(pairs, table.kappa)),
-        precision=of(each for each in pairs if each.critic == "fail"),
-        recall=of(each for each in pairs if each.human == "fail"),
-        phantom=of((each for each in pairs if each.human == "pass"), agreeing=False),
+        agreement=rate_among(pairs),
+        kappa=Estimate(table.kappa, table.n, len(pairs) - table.n, *_bootstrap_kappa(pairs, table.kappa)),
+        precision=rate_among(each for each in pairs if each.critic == "fail"),
+        recall=rate_among(each for each in pairs if each.human == "fail"),
+        phantom=rate_among((each for each in pairs if each.human == "pass"), agreeing=False),
     )
 
 
-def _kappa_bounds(pairs: Sequence[Pair], kappa: float | None) -> tuple[float | None, float | None]:
+def _bootstrap_kappa(pairs: Sequence[Pair], kappa: float | None) -> tuple[float | None, float | None]:
+    """Return kappa's 95% interval, resampling whole groups."""
     if kappa is None:
         return None, None
     groups: dict[Hashable, Counter[object]] = defaultdict(Counter)
@@ -112,7 +117,10 @@ def between(drafts: Sequence[Labelled]) -> Between:
 
 
 def over_time(drafts: Sequence[tuple[Labelled, str | None]]) -> list[Period]:
-    """From each draft and the day of its label, oldest first. Equal stretches, so equal intervals."""
+    """Return the agreement in successive periods, from each draft and its label's day, oldest first.
+
+    The periods hold equal numbers of drafts, so that their intervals are alike.
+    """
     periods = min(_PERIODS, len(drafts) // _FEWEST_IN_PERIOD)
     found = []
     for at in range(periods if periods > 1 else 0):

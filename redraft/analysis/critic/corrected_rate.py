@@ -1,4 +1,4 @@
-"""What people would say of all the final drafts, from a blind audit of some and the critic's verdicts."""
+"""Estimates the share of all final drafts that people would pass, from a blind audit and the critic."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,10 +19,12 @@ class Stratum(NamedTuple):
     labelled: int
     passed: int
     missing: int = 0
-    """Drawn, and without a verdict for some reason that may go with their quality."""
+    """The drafts that were drawn but have no verdict, for a reason that may go with their quality."""
 
 
 class Bounds(NamedTuple):
+    """The estimate under the worst and best values of the missing labels, and an interval over both."""
+
     worst: float
     """The estimate if every missing label is a fail."""
     best: float
@@ -31,25 +33,27 @@ class Bounds(NamedTuple):
 
 
 class Corrected(NamedTuple):
+    """The corrected pass rate, with the counts that it rests on."""
+
     bounds: Bounds
     n: int
     """Audited final drafts with a verdict from people."""
     unresolved: int
-    """Audited, and tied."""
+    """Audited final drafts on which people are tied."""
     passed_over: int
-    """Drawn before others that have a label, and without one."""
+    """Drafts with no label, though others drawn after them have one."""
     unrepresented: int
     """Final drafts in strata of which none has been drawn so far."""
     drafts: int
     critic: Rate
     """The critic's own pass rate on the same final drafts."""
     batches: tuple[str, ...]
-    """Those that were audited. It says nothing of any other."""
+    """The batches that were audited. The estimate says nothing of any other."""
     model_labelled: int
 
     @property
     def estimate(self) -> float:
-        """Whatever is missing counts half, and borrows nothing from the drafts that have labels."""
+        """The midpoint of the bounds. A missing label counts half, and borrows nothing from the others."""
         return (self.bounds.worst + self.bounds.best) / 2
 
     @property
@@ -116,7 +120,10 @@ def stratified(strata: Sequence[Stratum], seed: int = 0) -> Bounds:
 
 
 def corrected(facts: Facts) -> Corrected | None:
-    """Return the rate, once a final draft has a blind label drawn at random. Strata are by batch."""
+    """Return the corrected pass rate, or None until a final draft has a blind label drawn at random.
+
+    There is a stratum for each batch and critic's verdict.
+    """
     sampled = {batch for (batch, _, _), labels in facts.blind.items() if any(each.random for each in labels)}
     finals = [
         (run, final)

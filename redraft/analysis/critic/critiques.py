@@ -1,4 +1,4 @@
-"""What the critic says, whether or not anyone has checked it."""
+"""Summarises the critic's assessments, whether or not anyone has checked them."""
 
 import re
 from collections import Counter
@@ -23,7 +23,7 @@ class Found(NamedTuple):
     evidence: bool
     fix: bool
     doubt: bool = False
-    """It claims no fault. It is kept in its place because marks name findings by position."""
+    """Whether it is a doubt, which claims no fault. It is kept, as marks name findings by position."""
 
 
 class Critique(NamedTuple):
@@ -42,27 +42,29 @@ class Critique(NamedTuple):
 
 
 class Habits(NamedTuple):
+    """How often the critic fails a draft, and how many findings it gives, of what kind."""
+
     objects: Rate
-    """The drafts that it fails."""
+    """The share of drafts that it fails."""
     findings: Estimate
     evidence: Estimate
     fixes: Estimate
-    """Each per critique."""
+    """The mean number of fixes in a critique. `findings` and `evidence` are per critique too."""
     severities: Counter[int | None]
     doubts: int
-    """Left out of all the above."""
+    """The number of doubts, which are left out of all the above."""
 
 
 def critiques_of(run: Run, group: Hashable) -> Iterator[tuple[int, Critique]]:
-    """By round number."""
+    """Yield the number and critique of each assessed round."""
     words = {each.number: len(each.draft.split()) for each in run.rounds}
     task = " ".join(run.task.prompt[:_TASK_LENGTH].split()) if run.task.prompt else ""
     for each in run.rounds:
         if each.assessment:
-            yield each.number, _critique(each, each.assessment, group, task, words)
+            yield each.number, _summarise_round(each, each.assessment, group, task, words)
 
 
-def _critique(
+def _summarise_round(
     round_: Round, assessment: Assessment, group: Hashable, task: str, words: dict[int, int]
 ) -> Critique:
     return Critique(
@@ -70,7 +72,7 @@ def _critique(
         task,
         assessment.verdict,
         words[round_.number],
-        tuple(_found(each, assessment) for each in assessment.findings),
+        tuple(_summarise_finding(each, assessment) for each in assessment.findings),
         assessment.scores,
         votes=tuple((f"{each.critic} ({each.model})", each.verdict) for each in assessment.votes),
         picks=tuple(Pick(first=each.first, winner=each.winner) for each in round_.picks),
@@ -79,16 +81,16 @@ def _critique(
     )
 
 
-def _found(finding: Finding, assessment: Assessment) -> Found:
+def _summarise_finding(finding: Finding, assessment: Assessment) -> Found:
     doubt = is_doubt(finding)
-    finders = (f"{finding.found_by}, doubts only",) if doubt else _finders(finding, assessment)
+    finders = (f"{finding.found_by}, doubts only",) if doubt else _name_finders(finding, assessment)
     return Found(
         finders, finding.criterion, finding.severity, bool(finding.evidence), bool(finding.fix), doubt
     )
 
 
-def _finders(finding: Finding, assessment: Assessment) -> tuple[str, ...]:
-    """The check, the model, or each member of a panel that reported it."""
+def _name_finders(finding: Finding, assessment: Assessment) -> tuple[str, ...]:
+    """Return who reported the finding: the check, the model, or each member of a panel."""
     credit = finding.found_by or "critic"
     if credit.endswith((" critic", " critics")):
         names = _MEMBERS.split(credit.rpartition(" ")[0])

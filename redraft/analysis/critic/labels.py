@@ -1,4 +1,4 @@
-"""Drafts beside what people said of them, kept apart by critic and by how the label was given."""
+"""Pairs drafts with people's labels, kept apart by critic and by how the label was given."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -11,7 +11,7 @@ from redraft.records.wording import counted
 
 LabelKind = Literal["all", "random", "blind", "sighted"]
 MOST_OPEN = 0.1
-"""Where missing labels could move a rate by more than this, only its range is stated."""
+"""The most that missing labels may move a rate. Beyond it, only the rate's range is stated."""
 
 
 class CriticId(NamedTuple):
@@ -20,14 +20,16 @@ class CriticId(NamedTuple):
     critic: str | None
     rubric_version: str | None
     batch: str | None = None
-    """Where no version was recorded, nothing shows that two batches were judged alike."""
+    """The batch, where no version was recorded: nothing then shows that two were judged alike."""
 
 
 class Labelled(NamedTuple):
+    """One draft, with people's labels and the verdict that they come to."""
+
     run: RunFacts
     round: RoundFacts
     human: HumanVerdict | None
-    """None for a tie, or where nobody could judge."""
+    """People's verdict. None for a tie, or where nobody could judge."""
     labels: Sequence[DecisionFacts]
 
     @property
@@ -45,7 +47,7 @@ def critic_of(run: RunFacts) -> CriticId:
 
 
 def by_critic(facts: Facts) -> dict[CriticId, Facts]:
-    """Only critics that gave a verdict or a score."""
+    """Split the facts by critic, leaving out critics that gave no verdict or score."""
     return {critic: facts._replace(runs=own) for critic, own in _runs_by_critic(facts.runs).items()}
 
 
@@ -62,11 +64,14 @@ def _runs_by_critic(runs: Sequence[RunFacts]) -> dict[CriticId, Snapshot]:
 
 
 def labelled(facts: Facts, kind: LabelKind = "all") -> list[Labelled]:
-    """`blind` and `random` take each reviewer's first blind label; the others, the decisions in force."""
-    return list(_labelled(facts, kind))
+    """Return the drafts that have labels of this kind.
+
+    `blind` and `random` take each reviewer's first blind label; the others, the decisions in force.
+    """
+    return list(_iter_labelled(facts, kind))
 
 
-def _labelled(facts: Facts, kind: LabelKind) -> Iterator[Labelled]:
+def _iter_labelled(facts: Facts, kind: LabelKind) -> Iterator[Labelled]:
     source = facts.blind if kind in ("blind", "random") else facts.decisions
     for run in runs_with(facts.runs, source):
         for round_ in run.rounds:
@@ -81,7 +86,10 @@ def _labelled(facts: Facts, kind: LabelKind) -> Iterator[Labelled]:
 
 
 def settled(labels: Sequence[DecisionFacts], in_force: Sequence[DecisionFacts]) -> HumanVerdict | None:
-    """An adjudication breaks a tie, since leaving out the hard drafts would flatter the critic."""
+    """Return the labels' verdict, or on a tie the adjudicator's.
+
+    Ties are broken, since leaving out the hard drafts would flatter the critic.
+    """
     if verdict := human_verdict(labels):
         return verdict
     ruled = in_force and in_force[-1].question == "adjudication" and any(each.verdict for each in labels)
@@ -110,6 +118,7 @@ def missing_advice(passed_over: int, ties: int) -> list[str]:
 
 
 def rate_over(drafts: Iterable[Labelled], outcome: Callable[[Labelled], bool | None]) -> Rate:
+    """Return the share of the drafts for which `outcome` is true. None counts as unknown."""
     return rate((group_of(each.run), outcome(each)) for each in drafts)
 
 
@@ -118,5 +127,5 @@ def agreement(drafts: Iterable[Labelled]) -> Rate:
 
 
 def found(drafts: Iterable[Labelled], verdict: HumanVerdict) -> Rate:
-    """Of the drafts that people gave this verdict, those that the critic gave it too."""
+    """Return the share of the drafts with this verdict from people to which the critic gave it too."""
     return agreement(each for each in drafts if each.human == verdict)

@@ -1,4 +1,4 @@
-"""The critic's findings and criteria against what reviewers marked."""
+"""Scores the critic's findings and criteria against what reviewers marked."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -20,21 +20,25 @@ class Reviewed(NamedTuple):
     critique: Critique
     human: HumanVerdict | None
     marks: Sequence[Decision] = ()
-    """Those in force: on findings, missed defects, "marked everything" and corrected scores."""
+    """The marks in force: on findings, missed defects, "marked everything" and corrected scores."""
 
     def real(self, finding: int) -> bool | None:
-        """By majority. A wrong severity is still a real defect."""
+        """Return whether most marks call the finding real; None on a tie. A wrong severity is real."""
         said = [each.action != "false_alarm" for each in self.marks if each.finding == finding]
         lead = 2 * sum(said) - len(said)
         return lead > 0 if lead else None
 
     @property
     def complete(self) -> bool:
+        """Whether a reviewer said that they had marked every defect."""
         return any(each.action == "all_marked" for each in self.marks)
 
     @property
     def missed(self) -> int:
-        """Overlapping marks are one defect. Omissions cannot be matched, so the longest list counts."""
+        """The number of defects that the critic missed.
+
+        Overlapping marks are one defect. Omissions cannot be matched, so the longest list counts.
+        """
         marks = [each for each in self.marks if each.action == "missed"]
         omissions = Counter(each.reviewer for each in marks if each.start is None or each.end is None)
         count, reach = max(omissions.values(), default=0), 0
@@ -47,23 +51,25 @@ class Reviewed(NamedTuple):
 
 
 class FinderScore(NamedTuple):
+    """The precision and recall of one source of findings: a check, a model or a panel's member."""
+
     finder: str | None
-    """None for all together, which leaves out doubts."""
+    """The finder's name. None for all together, which leaves out doubts."""
     precision: Rate
-    """Its findings that are real. The unknown are unmarked or tied."""
+    """The share of its findings that are real. The unknown are unmarked or tied."""
     recall: Rate
     """Its share of all the real defects, in drafts where a reviewer marked everything."""
 
 
 def finder_scores(drafts: Sequence[Reviewed]) -> list[FinderScore]:
-    """All together first. Empty if nothing was marked."""
+    """Score all finders together, then each alone. Return nothing if nothing was marked."""
     if not any(mark.question != "verdict" for each in drafts for mark in each.marks):
         return []
     finders = Counter(name for each in drafts for found in each.critique.findings for name in found.finders)
-    return [_score(drafts, finder) for finder in (None, *(name for name, _ in finders.most_common()))]
+    return [_score_finder(drafts, finder) for finder in (None, *(name for name, _ in finders.most_common()))]
 
 
-def _score(drafts: Sequence[Reviewed], finder: str | None) -> FinderScore:
+def _score_finder(drafts: Sequence[Reviewed], finder: str | None) -> FinderScore:
     said: list[tuple[Hashable, bool | None]] = []
     defects: list[tuple[Hashable, bool | None]] = []
     for draft in drafts:
@@ -79,7 +85,10 @@ def _score(drafts: Sequence[Reviewed], finder: str | None) -> FinderScore:
 
 
 def criterion_verdict(draft: Reviewed, criterion: str) -> HumanVerdict | None:
-    """People judge whole drafts, so this reads their most specific statement. A bare fail names none."""
+    """Infer people's verdict on one criterion, or return None if they gave no sign.
+
+    People judge whole drafts, so this reads their most specific statement. A bare fail names no criterion.
+    """
     if scores := [each.scores[criterion] for each in draft.marks if criterion in each.scores]:
         return "pass" if sum(scores) / len(scores) >= PASS_MARK else "fail"
     marked = [
@@ -99,27 +108,30 @@ def by_criterion(drafts: Iterable[Reviewed]) -> dict[str, Calibration]:
     for draft in drafts:
         for name, verdict, _ in draft.round.criteria:
             pairs[name].append(Pair(draft.critique.group, verdict, criterion_verdict(draft, name)))
-    return _calibrated(pairs)
+    return _measure_each(pairs)
 
 
 def by_task(drafts: Sequence[Reviewed]) -> dict[str, Calibration]:
-    """Where a few questions were each asked of many drafts, they serve as criteria. The worst comes first."""
+    """Return the agreement on each task, the worst first, if a few tasks each have many drafts.
+
+    Such tasks then serve as criteria.
+    """
     pairs: dict[str, list[Pair]] = defaultdict(list)
     for draft in drafts:
         pairs[draft.critique.task].append(Pair(draft.critique.group, draft.round.verdict, draft.human))
     if "" in pairs or not 1 < len(pairs) <= min(_MOST_TASKS, len(drafts) // 5):
         return {}
-    return dict(sorted(_calibrated(pairs).items(), key=lambda each: each[1].agreement.value or 0))
+    return dict(sorted(_measure_each(pairs).items(), key=lambda each: each[1].agreement.value or 0))
 
 
 def by_member(drafts: Iterable[Reviewed]) -> dict[str, Calibration]:
-    """Each member of a panel, by its own votes."""
+    """Return the agreement of each member of a panel, by its own votes."""
     pairs: dict[str, list[Pair]] = defaultdict(list)
     for draft in drafts:
         for member, verdict in draft.critique.votes:
             pairs[member].append(Pair(draft.critique.group, verdict, draft.human))
-    return _calibrated(pairs)
+    return _measure_each(pairs)
 
 
-def _calibrated(pairs: Mapping[str, list[Pair]]) -> dict[str, Calibration]:
+def _measure_each(pairs: Mapping[str, list[Pair]]) -> dict[str, Calibration]:
     return {name: found for name, own in pairs.items() if (found := calibration(own)).table.n}

@@ -1,4 +1,4 @@
-"""What the Critic page draws."""
+"""The data that the Critic page draws."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -14,18 +14,20 @@ from redraft.records.labelling import Sample
 
 
 class AuditState(NamedTuple):
+    """The progress of one batch's audit."""
+
     batch: str
     sample: Sample
     drawn: int
     unanswered: int
     short: int
-    """Labelled, by fewer people than the plan asks."""
+    """Drafts labelled by fewer people than the plan asks."""
     ties: int
-    """Not adjudicated yet."""
+    """Tied drafts that are not adjudicated yet."""
 
 
 class Standing(NamedTuple):
-    """One critic in the chosen batches, from the small facts alone."""
+    """One critic's figures in the chosen batches, computed without reading the runs' text."""
 
     gap: Gap | None
     corrected: Corrected | None
@@ -37,7 +39,7 @@ class Standing(NamedTuple):
 
 
 class Detail(NamedTuple):
-    """What needs the runs' text."""
+    """The figures on one critic that need the runs' text."""
 
     criteria: Mapping[str, Calibration]
     tasks: Mapping[str, Calibration]
@@ -51,4 +53,4 @@ class Detail(NamedTuple):
     judging: Judging | None
     length: Length | None
     capped: str | None
-    """Says what was sampled, where there was too much to read."""
+    """A note of what was sampled, where there was too much to read."""

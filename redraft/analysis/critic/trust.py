@@ -1,4 +1,4 @@
-"""Whether one critic, under one rubric version, has earned trust."""
+"""Decides whether one critic, under one rubric version, agrees with people enough to be trusted."""
 
 from collections.abc import Iterator, Sequence
 from math import ceil
@@ -39,7 +39,10 @@ WIDE_GAP = 0.1
 
 
 class Trust(NamedTuple):
-    """The rates are over blind labels drawn at random, from every batch that this critic judged."""
+    """One critic's trust status, with the evidence for it.
+
+    The rates are over blind labels drawn at random, from every batch that this critic judged.
+    """
 
     critic: CriticId
     name: str
@@ -47,7 +50,7 @@ class Trust(NamedTuple):
     bar: float
     status: Status
     sentence: str
-    """Holds no users' text."""
+    """The reason for the status. It holds no users' text."""
     agreement: Rate
     fails_found: Rate
     passes_found: Rate
@@ -93,7 +96,7 @@ class Gap(NamedTuple):
 
     @property
     def wide(self) -> bool:
-        """The intervals are apart, and by enough to matter."""
+        """Whether the two intervals are apart, and the rates differ by enough to matter."""
         critic, people = self.critic, self.people
         apart = (critic.low or 0) > (people.high or 0) or (people.low or 0) > (critic.high or 0)
         return apart and abs((critic.value or 0) - (people.value or 0)) >= WIDE_GAP
@@ -115,12 +118,12 @@ class Gap(NamedTuple):
 
 
 class TrustReport(NamedTuple):
-    """For one batch, or for all."""
+    """Each critic's trust and the corrected pass rate, for one batch or for all."""
 
     critics: tuple[Trust, ...]
     corrected: Corrected | None
     gaps: tuple[Gap, ...]
-    """One for each critic that has labels."""
+    """The gap of each critic that has labels."""
 
 
 def gap(name: str, drafts: Sequence[Labelled]) -> Gap | None:
@@ -141,24 +144,31 @@ def trust(
     bar: float = TRUST_BAR,
     version: str | None = None,
 ) -> Trust:
-    """`facts` holds this critic's runs alone. `version` is what the workspace calls its rubric's version."""
+    """Decide whether the critic is trusted, is not, or needs more labels.
+
+    `facts` holds this critic's runs alone. `version` is what the workspace calls its rubric's version.
+    """
     drafts = labelled(facts, "random")
     drawn = (*drafts, *unlabelled(facts))
     missing = [each for each in drawn if each.human is None and each.round.verdict in ("pass", "fail")]
-    stated = rates = worst = _rates(drafts)
+    stated = rates = worst = _compute_rates(drafts)
     if missing:
-        worst, best = (_rates([*drafts, *_filled_in(missing, agreeing)]) for agreeing in (False, True))
-        rates = _Rates._make(map(_between, stated, worst, best))
-    status, sentence = _settled(rates, worst, bar) or _refuted(facts, bar) or ("more_labels", "")
+        worst, best = (_compute_rates([*drafts, *_fill_in(missing, agreeing)]) for agreeing in (False, True))
+        rates = _Rates._make(map(_widen_interval, stated, worst, best))
+    status, sentence = _decide_status(rates, worst, bar) or _rule_out(facts, bar) or ("more_labels", "")
     needed = labels_needed(*stated, bar) if status == "more_labels" else None
-    if status == "more_labels" and missing and (_settled(stated, stated, bar) or _too_open(rates, missing)):
-        sentence, needed = _incomplete(rates, missing), len(missing)
+    if (
+        status == "more_labels"
+        and missing
+        and (_decide_status(stated, stated, bar) or _has_too_many_missing(rates, missing))
+    ):
+        sentence, needed = _describe_incomplete(rates, missing), len(missing)
     return Trust(
         critic,
-        _name(critic, rubric, version),
+        _name_critic(critic, rubric, version),
         bar,
         status,
-        sentence or _unsettled(*stated, bar, needed),
+        sentence or _describe_undecided(*stated, bar, needed),
         *rates,
         needed,
         model_labelled=sum(each.model_labelled for each in drafts if each.agrees is not None),
@@ -174,11 +184,11 @@ class _Rates(NamedTuple):
     passes: Rate
 
 
-def _rates(drafts: Sequence[Labelled]) -> _Rates:
+def _compute_rates(drafts: Sequence[Labelled]) -> _Rates:
     return _Rates(agreement(drafts), found(drafts, "fail"), found(drafts, "pass"))
 
 
-def _filled_in(missing: Sequence[Labelled], agreeing: bool) -> Iterator[Labelled]:
+def _fill_in(missing: Sequence[Labelled], agreeing: bool) -> Iterator[Labelled]:
     """Yield the drafts as if people had agreed with the critic on all of them, or on none."""
     return (
         each._replace(human="pass" if (each.round.verdict == "pass") == agreeing else "fail")
@@ -186,7 +196,7 @@ def _filled_in(missing: Sequence[Labelled], agreeing: bool) -> Iterator[Labelled
     )
 
 
-def _between(stated: Rate, worst: Rate, best: Rate) -> Rate:
+def _widen_interval(stated: Rate, worst: Rate, best: Rate) -> Rate:
     """Return the rate with an interval that holds whatever the missing labels are."""
     if not stated.n:
         return stated
@@ -195,14 +205,14 @@ def _between(stated: Rate, worst: Rate, best: Rate) -> Rate:
     )
 
 
-def _too_open(rates: _Rates, missing: Sequence[Labelled]) -> bool:
+def _has_too_many_missing(rates: _Rates, missing: Sequence[Labelled]) -> bool:
     return len(missing) > MOST_OPEN * (len(missing) + rates.agreed.n)
 
 
-def _incomplete(rates: _Rates, missing: Sequence[Labelled]) -> str:
+def _describe_incomplete(rates: _Rates, missing: Sequence[Labelled]) -> str:
     agreed, ties = rates.agreed, sum(bool(each.labels) for each in missing)
     lacks = f"lacks a verdict on {counted(len(missing), 'draft')} that it drew"
-    if _too_open(rates, missing):
+    if _has_too_many_missing(rates, missing):
         state = (
             f"The audit {lacks}, so the critic's agreement with reviewers could be anything from "
             f"{percent(agreed.low or 0)} to {percent(agreed.high or 1)}"
@@ -215,14 +225,15 @@ def _incomplete(rates: _Rates, missing: Sequence[Labelled]) -> str:
     return ". ".join([state, *missing_advice(len(missing) - ties, ties)]) + "."
 
 
-def _name(critic: CriticId, rubric: str | None, version: str | None) -> str:
+def _name_critic(critic: CriticId, rubric: str | None, version: str | None) -> str:
     name = critic.critic or "Unnamed critic"
     if critic.rubric_version is None:
         return f"{name} · imported as {critic.batch}"
     return f"{name} · {rubric or 'rubric'} {version or critic.rubric_version[:8]}"
 
 
-def _settled(rates: _Rates, worst: _Rates, bar: float) -> tuple[Status, str] | None:
+def _decide_status(rates: _Rates, worst: _Rates, bar: float) -> tuple[Status, str] | None:
+    """Return the status and its sentence, or None if the random labels do not decide it yet."""
     agreed, fails, passes = rates
     if agreed.low is None or agreed.high is None:
         return None
@@ -232,17 +243,20 @@ def _settled(rates: _Rates, worst: _Rates, bar: float) -> tuple[Status, str] | N
     for each, miss in ((fails, "passes {} of the drafts that fail"), (passes, "fails {} of the good drafts")):
         if each.high is not None and each.high < MIN_FOUND:
             return "not_trusted", f"{agrees}, but it {miss.format(percent(1 - each.count / each.n))}."
-    if agreed.low >= bar and min(fails.n, passes.n) >= MIN_EACH and all(map(_enough_found, worst[1:])):
+    if agreed.low >= bar and min(fails.n, passes.n) >= MIN_EACH and all(map(_has_enough_recall, worst[1:])):
         return "trusted", f"{agrees}, and finds both good and bad ones. It clears the bar of {percent(bar)}."
     return None
 
 
-def _enough_found(each: Rate) -> bool:
+def _has_enough_recall(each: Rate) -> bool:
     return each.n > 0 and each.count / each.n >= MIN_FOUND
 
 
-def _refuted(facts: Facts, bar: float) -> tuple[Status, str] | None:
-    """Labels that were not drawn at random cannot earn trust, but enough of them can rule it out."""
+def _rule_out(facts: Facts, bar: float) -> tuple[Status, str] | None:
+    """Return `not_trusted` if the blind labels already show too many errors to reach the bar.
+
+    Labels that were not drawn at random cannot earn trust, but enough of them can rule it out.
+    """
     drafts = labelled(facts, "blind")
     wrong = {(each.run.batch, each.run.id, each.round.number) for each in drafts if each.agrees is False}
     if not wrong:
@@ -264,28 +278,28 @@ def _refuted(facts: Facts, bar: float) -> tuple[Status, str] | None:
 
 
 def labels_needed(agreed: Rate, fails: Rate, passes: Rate, bar: float) -> int | None:
-    """How many more would settle it either way, if they look like those so far."""
+    """Estimate how many more labels would decide it either way, if they look like those so far."""
     n = agreed.n
     # A handful of labels says little, so begin from a good critic and an even split.
     agrees = agreed.count / n if n >= MIN_EACH else (2 + bar) / 3
-    worth = 1.0
+    efficiency = 1.0
     if n >= MIN_EACH and agreed.low is not None and agreed.high is not None:
         low, high = wilson(agreed.count, n)
-        worth = ((high - low) / (agreed.high - agreed.low)) ** 2
+        efficiency = ((high - low) / (agreed.high - agreed.low)) ** 2
     for more in range(5, MOST_LABELS + 1, 5):
         total = n + more
-        low, high = wilson(agrees * total * worth, total * worth)
+        low, high = wilson(agrees * total * efficiency, total * efficiency)
         sizes = [(each, each.n + more * (each.n + 1) / (n + 2)) for each in (fails, passes)]
         missed = any(
             each.n >= 3 and wilson(each.count / each.n * size, size)[1] < MIN_FOUND for each, size in sizes
         )
-        both = all(size >= MIN_EACH and (each.n < 3 or _enough_found(each)) for each, size in sizes)
+        both = all(size >= MIN_EACH and (each.n < 3 or _has_enough_recall(each)) for each, size in sizes)
         if high < bar or missed or (low >= bar and both):
             return more if more <= 50 else 10 * ceil(more / 10)
     return None
 
 
-def _unsettled(agreed: Rate, fails: Rate, passes: Rate, bar: float, needed: int | None) -> str:
+def _describe_undecided(agreed: Rate, fails: Rate, passes: Rate, bar: float, needed: int | None) -> str:
     if not agreed.n:
         start = f"About {needed:,} blind labels" if needed else "Blind labels"
         return f"Nobody has audited this critic, so its scores are only claims. {start} would test it."

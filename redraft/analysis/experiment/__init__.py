@@ -1,1 +1,1 @@
-"""What an experiment should cost, how its drafts are scored, and how its arms compare."""
+"""Forecasts an experiment's cost, scores its drafts and compares its arms."""

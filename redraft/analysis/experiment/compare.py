@@ -33,6 +33,7 @@ class Trial(NamedTuple):
 
     @property
     def unit(self) -> Hashable:
+        """The key that it is resampled under: its group, else its own id."""
         return self.group or (self.id,)
 
     def within(self, subset: Subset) -> bool:
@@ -55,29 +56,35 @@ def results(
     against: Arm | None = None,
     subset: Subset | None = None,
 ) -> Results:
-    """Each arm is set against the one that it differs from in one thing, unless `against` names another."""
-    source = source or _best_source(experiment, trials)
+    """Return each arm's results, and its comparison with a baseline.
+
+    Each arm is set against the one that it differs from in one thing, unless `against` names another.
+    """
+    source = source or _choose_source(experiment, trials)
     part = [each for each in trials if each.within(subset)] if subset else None
     pairs = [(against or experiment.arm(arm.design.baseline), arm) for arm in experiment.arms]
     return Results(
         name=experiment.name,
         tasks=len(trials),
-        groups=_groups(trials),
+        groups=_count_groups(trials),
         scripted=experiment.scripted,
         success_source=source,
         subset=subset,
-        arms=tuple(_alone(arm, trials, source) for arm in experiment.arms),
+        arms=tuple(_summarise_arm(arm, trials, source) for arm in experiment.arms),
         skipped=experiment.skipped,
         comparisons=tuple(
-            _Sides(old, new, source).compared(trials, part) for old, new in pairs if old and old != new
+            _ArmPair(old, new, source).compare(trials, part) for old, new in pairs if old and old != new
         ),
         forecast=experiment.forecast,
         spent=spent,
     )
 
 
-def _best_source(experiment: Experiment, trials: Sequence[Trial]) -> SuccessSource:
-    """The most trusted that reaches half of the tasks: for people, the same tasks in every arm."""
+def _choose_source(experiment: Experiment, trials: Sequence[Trial]) -> SuccessSource:
+    """Return the most trusted source of success that covers half of the tasks.
+
+    For people, those must be the same tasks in every arm.
+    """
     judged = sum(
         all(each.arms[arm.kind].get("success_people") is not None for arm in experiment.arms)
         for each in trials
@@ -88,7 +95,7 @@ def _best_source(experiment: Experiment, trials: Sequence[Trial]) -> SuccessSour
     return "reference" if 2 * with_answers >= len(trials) else "checks"
 
 
-def _alone(arm: Arm, trials: Sequence[Trial], source: SuccessSource) -> ArmResult:
+def _summarise_arm(arm: Arm, trials: Sequence[Trial], source: SuccessSource) -> ArmResult:
     name, values = f"success_{source}", [(each.unit, each.arms[arm.kind]) for each in trials]
     finished = [each for _, each in values if each["calls"] is not None]
     amounts = {
@@ -104,40 +111,40 @@ def _alone(arm: Arm, trials: Sequence[Trial], source: SuccessSource) -> ArmResul
     )
 
 
-class _Sides(NamedTuple):
+class _ArmPair(NamedTuple):
     old: Arm
     new: Arm
     source: SuccessSource
 
-    def compared(self, trials: Sequence[Trial], part: Sequence[Trial] | None) -> Comparison:
-        full = self._section(trials)
+    def compare(self, trials: Sequence[Trial], part: Sequence[Trial] | None) -> Comparison:
+        full = self._compare_over(trials)
         return Comparison(
             arm=self.new.kind,
             baseline=self.old.kind,
             full=full,
-            subset=None if part is None else self._section(part),
-            warnings=tuple(self._warnings(full, trials, part or ())),
+            subset=None if part is None else self._compare_over(part),
+            warnings=tuple(self._list_warnings(full, trials, part or ())),
         )
 
-    def _pairs(self, trials: Sequence[Trial], name: str) -> list[_Pair]:
+    def _pair_values(self, trials: Sequence[Trial], name: str) -> list[_Pair]:
         sides = ((each.unit, each.arms[self.old.kind], each.arms[self.new.kind]) for each in trials)
         return [(unit, old[name], new[name]) for unit, old, new in sides if name in old and name in new]
 
-    def _section(self, trials: Sequence[Trial]) -> Section:
-        pairs = {name: self._pairs(trials, name) for name in MEASURES}
-        measures = {name: self._paired(name, each) for name, each in pairs.items() if each}
+    def _compare_over(self, trials: Sequence[Trial]) -> Section:
+        pairs = {name: self._pair_values(trials, name) for name in MEASURES}
+        measures = {name: self._compare_measure(name, each) for name, each in pairs.items() if each}
         success = f"success_{self.source}"
         known = [(unit, old, new) for unit, old, new in pairs[success] if old is not None]
         return Section(
             tasks=len(trials),
-            groups=_groups(trials),
-            headline=self._headline(measures[success].outcome if success in measures else "unknown"),
+            groups=_count_groups(trials),
+            headline=self._write_headline(measures[success].outcome if success in measures else "unknown"),
             measures=measures,
             regressions=_rate((unit, None if new is None else not new) for unit, old, new in known if old),
             fixes=_rate((unit, new) for unit, old, new in known if not old),
         )
 
-    def _paired(self, name: str, pairs: Sequence[_Pair]) -> Paired:
+    def _compare_measure(self, name: str, pairs: Sequence[_Pair]) -> Paired:
         measure, difference = MEASURES[name], paired_difference(pairs)
         # Both sides over the same tasks, so that they differ by exactly the difference.
         whole = [(unit, None, None) if None in (old, new) else (unit, old, new) for unit, old, new in pairs]
@@ -148,18 +155,18 @@ class _Sides(NamedTuple):
         )
         return Paired(
             source=measure.source,
-            steered=bool(self._steered) and steers(name, self.new.settings.rubric),
+            steered=bool(self._steered_titles) and steers(name, self.new.settings.rubric),
             baseline=baseline,
             arm=arm,
-            difference=_figure(difference),
-            outcome=_outcome(difference, measure.good),
+            difference=_to_statistic(difference),
+            outcome=_classify_difference(difference, measure.good),
         )
 
     @property
-    def _steered(self) -> list[str]:
+    def _steered_titles(self) -> list[str]:
         return [arm.title for arm in (self.new, self.old) if arm.design.steered]
 
-    def _headline(self, outcome: Outcome) -> str:
+    def _write_headline(self, outcome: Outcome) -> str:
         new, old = f"“{self.new.title}”", f"“{self.old.title}”"
         does = "passes the checks" if self.source == "checks" else "succeeds"
         if outcome == "unknown":
@@ -168,9 +175,9 @@ class _Sides(NamedTuple):
             return f"No measurable gain from {new} over {old}."
         return f"{new} {does} {'more' if outcome == 'better' else 'less'} often than {old}."
 
-    def _warnings(self, full: Section, trials: Sequence[Trial], part: Sequence[Trial]) -> Iterator[str]:
-        if self.source == "checks" and self._steered:
-            names = " and ".join(f"“{title}”" for title in self._steered)
+    def _list_warnings(self, full: Section, trials: Sequence[Trial], part: Sequence[Trial]) -> Iterator[str]:
+        if self.source == "checks" and self._steered_titles:
+            names = " and ".join(f"“{title}”" for title in self._steered_titles)
             yield (
                 f"The checks that score success also steered {names}, "
                 "so passing them does not show that the text is better."
@@ -181,13 +188,13 @@ class _Sides(NamedTuple):
                 "That is counted as unknown, never as a failure."
             )
         for what, tasks in (("This", trials), ("The subset", part)):
-            pairs = self._pairs(tasks, f"success_{self.source}")
+            pairs = self._pair_values(tasks, f"success_{self.source}")
             groups = len({unit for unit, old, new in pairs if None not in (old, new)})
             if 0 < groups < FEW_GROUPS:
                 yield f"{what} rests on only {counted(groups, 'independent group')}: treat it as a hint."
 
 
-def _outcome(difference: Estimate, good: int) -> Outcome:
+def _classify_difference(difference: Estimate, good: int) -> Outcome:
     if difference.value is None:
         return "unknown"
     if not difference.beyond_noise:
@@ -197,12 +204,12 @@ def _outcome(difference: Estimate, good: int) -> Outcome:
     return "better" if difference.value * good > 0 else "worse"
 
 
-def _groups(trials: Sequence[Trial]) -> int:
+def _count_groups(trials: Sequence[Trial]) -> int:
     return len({each.unit for each in trials})
 
 
 def _rate(outcomes: Iterable[tuple[Hashable, float | None]]) -> Figure:
-    return _figure(rate((unit, None if value is None else bool(value)) for unit, value in outcomes))
+    return _to_statistic(rate((unit, None if value is None else bool(value)) for unit, value in outcomes))
 
 
 def _mean(values: Sequence[float | None]) -> Figure:
@@ -210,5 +217,5 @@ def _mean(values: Sequence[float | None]) -> Figure:
     return Figure(value=fmean(known) if known else None, n=len(known), unknown=len(values) - len(known))
 
 
-def _figure(found: Rate | Estimate) -> Figure:
+def _to_statistic(found: Rate | Estimate) -> Figure:
     return Figure(value=found.value, n=found.n, unknown=found.unknown, low=found.low, high=found.high)

@@ -1,4 +1,4 @@
-"""What a task's `meta` says a right answer is. No model sees any of it."""
+"""Reads the right answer from a task's `meta`, and tests drafts against it. No model sees any of it."""
 
 import re
 import unicodedata
@@ -15,8 +15,10 @@ _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
 
 class Expected(NamedTuple):
+    """What a right answer to a task must and must not contain."""
+
     reference: tuple[str, ...]
-    """Any one of them is right."""
+    """The reference answers, any one of which is right."""
     must_include: tuple[str, ...]
     must_not_include: tuple[str, ...]
     answerable: bool | None
@@ -24,14 +26,14 @@ class Expected(NamedTuple):
 
     @property
     def decides(self) -> bool:
-        """A draft is not shown to be right by what it leaves out."""
+        """Whether it can show a draft to be right. `must_not_include` alone cannot."""
         return bool(self.reference or self.must_include) or self.answerable is False
 
     def met_by(self, draft: str) -> bool:
-        text = _comparable(_without_citations(draft))
+        text = _normalise(_strip_citations(draft))
 
         def holds(phrase: str) -> bool:
-            return _comparable(phrase) in text
+            return _normalise(phrase) in text
 
         return (
             (self.answerable is not False or abstains(draft))
@@ -42,13 +44,13 @@ class Expected(NamedTuple):
 
 
 def expected(meta: Meta) -> Expected:
-    """Raises `ValueError`, naming the field and the remedy."""
+    """Read the expected answer. Raise `ValueError`, naming the field and the remedy, if it is bad."""
     found = Expected(
-        reference=_phrases(meta, "reference"),
-        must_include=_phrases(meta, "must_include"),
-        must_not_include=_phrases(meta, "must_not_include"),
-        answerable=_truth(meta.get("answerable")),
-        tags=_texts(meta, "tags"),
+        reference=_read_phrases(meta, "reference"),
+        must_include=_read_phrases(meta, "must_include"),
+        must_not_include=_read_phrases(meta, "must_not_include"),
+        answerable=_parse_bool(meta.get("answerable")),
+        tags=_read_texts(meta, "tags"),
     )
     if found.answerable is False and found.reference:
         raise ValueError("meta.reference: is given, but answerable is false. Remove one of them")
@@ -59,7 +61,7 @@ def abstains(draft: str) -> bool:
     return ABSTENTION.search(draft) is not None
 
 
-def _truth(value: object) -> bool | None:
+def _parse_bool(value: object) -> bool | None:
     if value is None or (word := str(value).strip().lower()) == "":
         return None
     if word not in _TRUTH:
@@ -67,7 +69,7 @@ def _truth(value: object) -> bool | None:
     return _TRUTH[word]
 
 
-def _texts(meta: Meta, field: str) -> tuple[str, ...]:
+def _read_texts(meta: Meta, field: str) -> tuple[str, ...]:
     value = meta.get(field)
     if value is None:
         return ()
@@ -78,8 +80,8 @@ def _texts(meta: Meta, field: str) -> tuple[str, ...]:
     return tuple(text for item in items if (text := str(item).strip()))
 
 
-def _phrases(meta: Meta, field: str) -> tuple[str, ...]:
-    phrases = _texts(meta, field)
+def _read_phrases(meta: Meta, field: str) -> tuple[str, ...]:
+    phrases = _read_texts(meta, field)
     if not all(1 <= count_words(phrase) <= MAX_WORDS for phrase in phrases):
         raise ValueError(
             f"meta.{field}: is looked for word for word, so each must have 1 to {MAX_WORDS} words. "
@@ -88,15 +90,15 @@ def _phrases(meta: Meta, field: str) -> tuple[str, ...]:
     return phrases
 
 
-def _without_citations(draft: str) -> str:
-    """Or the marker [2] would pass for the answer 2."""
+def _strip_citations(draft: str) -> str:
+    """Remove citation markers, or the marker [2] would pass for the answer 2."""
     for start, end in reversed(markers(draft)):
         draft = f"{draft[:start]} {draft[end:]}"
     return draft
 
 
-def _comparable(text: str) -> str:
-    """Whole words, currency signs and per cent signs, with a space on either side of each."""
+def _normalise(text: str) -> str:
+    """Return only the words, currency signs and per cent signs, with a space on either side of each."""
     text = _THOUSANDS.sub("", unicodedata.normalize("NFKC", text).casefold().replace("’", "'"))
     tokens = (text[start:end] for start, end in token_spans(text))
     kept = (each for each in tokens if is_word(each) or each == "%" or unicodedata.category(each[0]) == "Sc")

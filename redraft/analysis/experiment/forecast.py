@@ -1,4 +1,4 @@
-"""What an arm should use: the least if all goes well, and the most if nothing does."""
+"""Forecasts an arm's calls, tokens and cost: the least if all goes well, and the most if nothing does."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,7 +15,7 @@ from redraft.records.settings import Price
 from redraft.text.sentences import sentence_spans
 
 UNWRITTEN_WORDS = (10, 500)
-"""How long a draft is taken to be, where the task sets no limits."""
+"""The fewest and most words that a draft is taken to have, where the task sets no limits."""
 _CHARACTERS_PER_TOKEN = 4
 _TOKENS_PER_WORD = 1.4
 _WORDS_PER_CLAIM = 12
@@ -24,6 +24,8 @@ _RULING_TOKENS = (10, 120)
 
 
 class _Calls(NamedTuple):
+    """A number of like calls by one role, with the tokens that each sends and receives."""
+
     role: str
     number: float
     sent: float
@@ -33,12 +35,15 @@ class _Calls(NamedTuple):
 def forecast(
     kind: ArmKind, settings: BatchSettings, runs: Sequence[Run], prices: Mapping[str, Price]
 ) -> tuple[Forecast, set[str]]:
-    """Also gives the models that may be called and have no price. `runs` are the tasks, with given drafts."""
+    """Return the arm's forecast, and the models that it may call that have no price.
+
+    `runs` are the tasks, with any given drafts.
+    """
     low, high = (
         [
             (settings.models[calls.role], calls)
             for run in runs
-            for calls in _Case(settings, run, worst).calls(kind)
+            for calls in _Scenario(settings, run, worst).calls(kind)
             if calls.number
         ]
         for worst in (False, True)
@@ -62,41 +67,46 @@ def forecast(
 
 
 def total(parts: Sequence[Forecast]) -> Forecast:
-    def added(ranges: Sequence[Range]) -> Range:
+    def add(ranges: Sequence[Range]) -> Range:
         return Range(low=sum(each.low for each in ranges), high=sum(each.high for each in ranges))
 
     costs = [each.cost for each in parts if each.cost]
     return Forecast(
-        calls=added([each.calls for each in parts]),
-        tokens=added([each.tokens for each in parts]),
-        cost=added(costs) if len(costs) == len(parts) else None,
+        calls=add([each.calls for each in parts]),
+        tokens=add([each.tokens for each in parts]),
+        cost=add(costs) if len(costs) == len(parts) else None,
     )
 
 
-class _Case:
+class _Scenario:
     """One task, at its cheapest or its dearest."""
 
     def __init__(self, settings: BatchSettings, run: Run, worst: bool) -> None:
         self._settings, self._worst, self._run = settings, worst, run
         self._rubric = rubric = settings.rubric
-        self._sources = sum(_tokens(source.text) for source in run.task.sources)
-        self._task = _tokens(run.task.prompt or "") + self._sources
-        self._criteria = sum(_tokens(each.question) for each in rubric.criteria)
+        self._sources = sum(_estimate_tokens(source.text) for source in run.task.sources)
+        self._task = _estimate_tokens(run.task.prompt or "") + self._sources
+        self._criteria = sum(_estimate_tokens(each.question) for each in rubric.criteria)
         least, most = word_limits(run.task)
         words = (most or max(UNWRITTEN_WORDS[1], 2 * (least or 0))) if worst else least or UNWRITTEN_WORDS[0]
         self._draft, self._claims = words * _TOKENS_PER_WORD, ceil(words / _WORDS_PER_CLAIM)
         if run.rounds:
             draft = run.rounds[0].draft
-            self._draft, self._claims = _tokens(draft), len(sentence_spans(draft))
+            self._draft, self._claims = _estimate_tokens(draft), len(sentence_spans(draft))
 
     def calls(self, kind: ArmKind) -> Iterator[_Calls]:
         if kind == "improve":
-            yield _Calls("reviser", 1, _tokens(prompt("improve")) + self._task + self._draft, self._draft)
+            yield _Calls(
+                "reviser", 1, _estimate_tokens(prompt("improve")) + self._task + self._draft, self._draft
+            )
             return
         samples = self._rubric.strategy.samples
         if not (DESIGNS[kind].shares_draft or self._run.rounds):
             yield _Calls(
-                "writer", samples, _tokens(prompt("writer")) + self._task + self._criteria, self._draft
+                "writer",
+                samples,
+                _estimate_tokens(prompt("writer")) + self._task + self._criteria,
+                self._draft,
             )
         if self._settings.critic == "checks":
             return
@@ -104,11 +114,11 @@ class _Case:
         # Best of 3 hands on its pick already assessed, and assesses equal candidates once.
         first = 0 if kind == "best_of_3_revise" else samples if self._worst else 1
         if self._worst or self._rubric.policy.call == "always":
-            yield from self._assessments(first + revisions)
+            yield from self._assessment_calls(first + revisions)
         if self._settings.critic == "model":
-            yield from self._revisions(revisions)
+            yield from self._revision_calls(revisions)
 
-    def _assessments(self, drafts: int) -> Iterator[_Calls]:
+    def _assessment_calls(self, drafts: int) -> Iterator[_Calls]:
         rubric = self._rubric
         tries = 2 if self._worst else 1  # An unusable reply is asked for once more.
         if rubric.verification and self._sources:
@@ -116,27 +126,27 @@ class _Case:
             # Rules change about a sentence at a time, and the others keep their rulings.
             asked = claims + drafts - 1 if self._settings.critic == "verifier" else claims * drafts
             passage = min(self._sources, rubric.verification.passage_size / _CHARACTERS_PER_TOKEN)
-            sent = _tokens(prompt("verifier")) + passage + _WORDS_PER_CLAIM * _TOKENS_PER_WORD
+            sent = _estimate_tokens(prompt("verifier")) + passage + _WORDS_PER_CLAIM * _TOKENS_PER_WORD
             yield _Calls("verifier", tries * asked, sent, _RULING_TOKENS[self._worst])
         if self._settings.critic == "model" and rubric.critic_criteria:
-            examples = sum(_tokens(each.draft + each.why + each.source) for each in rubric.examples)
-            sent = _tokens(prompt("critic")) + self._task + self._criteria + self._draft + examples
-            for role, members in _critics(rubric).items():
+            examples = sum(_estimate_tokens(each.draft + each.why + each.source) for each in rubric.examples)
+            sent = _estimate_tokens(prompt("critic")) + self._task + self._criteria + self._draft + examples
+            for role, members in _count_critics(rubric).items():
                 reports = tries * drafts * members * rubric.gate.repeats
                 yield _Calls(role, reports, sent, _REPORT_TOKENS[self._worst])
 
-    def _revisions(self, revisions: int) -> Iterator[_Calls]:
-        sent = _tokens(prompt("reviser")) + self._task + self._draft + _REPORT_TOKENS[self._worst]
+    def _revision_calls(self, revisions: int) -> Iterator[_Calls]:
+        sent = _estimate_tokens(prompt("reviser")) + self._task + self._draft + _REPORT_TOKENS[self._worst]
         yield _Calls("reviser", revisions, sent, self._draft)
         if "judge" in model_roles(self._rubric, "model"):
-            sent = _tokens(prompt("judge")) + self._task + self._criteria + 2 * self._draft
+            sent = _estimate_tokens(prompt("judge")) + self._task + self._criteria + 2 * self._draft
             # Both orders, each of which may be asked for again.
             yield _Calls("judge", 4 * revisions, sent, _RULING_TOKENS[self._worst])
 
 
-def _critics(rubric: Rubric) -> Counter[str]:
+def _count_critics(rubric: Rubric) -> Counter[str]:
     return Counter([member.role for member in rubric.panel.members] if rubric.panel else ["critic"])
 
 
-def _tokens(text: str) -> float:
+def _estimate_tokens(text: str) -> float:
     return len(text) / _CHARACTERS_PER_TOKEN

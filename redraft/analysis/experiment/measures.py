@@ -22,9 +22,9 @@ SUCCESS_SOURCES: Mapping[SuccessSource, str] = {
     "reference": "reference answers",
     "checks": "the checks",
 }
-"""The most trusted first."""
+"""The name of each source of success, the most trusted first."""
 Values = dict[str, float | None]
-"""By measure. None is unknown, and a measure that does not apply to the draft is absent."""
+"""Values by measure. None is unknown, and a measure that does not apply to the draft is absent."""
 
 _ASKS_TO_CITE = re.compile(r"\bcit(?:e|es|ing|ations?)\b", re.IGNORECASE)
 
@@ -34,7 +34,7 @@ class Measure(NamedTuple):
     source: str
     unit: Literal["rate", "count", "seconds", "money"] = "rate"
     good: Literal[-1, 0, 1] = 1
-    """Which way is better. 0 for what is only reported as higher or lower."""
+    """The direction that is better. 0 for what is only reported as higher or lower."""
 
 
 MEASURES: Mapping[str, Measure] = {
@@ -59,7 +59,7 @@ class Output(NamedTuple):
 
 
 def output_of(run: Run | None) -> Output | None:
-    """What the arm itself made, before any editor. None if it failed, was cancelled or has not finished."""
+    """Return what the arm made, before any editor. None if it failed, was cancelled or is unfinished."""
     if run is None:
         return None
     rounds = list(takewhile(lambda round_: round_.sent_back is None, run.rounds))
@@ -71,16 +71,16 @@ def output_of(run: Run | None) -> Output | None:
 
 
 def scored(task: Task, right: Expected, output: Output | None, rubric: Rubric) -> Values:
-    """Every measure but people's verdict, which changes while the rest does not."""
+    """Return every measure but people's verdict, which changes while the rest does not."""
     if output is None:
-        absent = _inapplicable(task, right)
+        absent = _find_inapplicable(task, right)
         return {name: None for name in MEASURES if name not in absent}
     draft = output.final.draft
     met = right.met_by(draft)
     values: Values = {
         "success_reference": met,
         "success_checks": _passes_checks(task, output.final, rubric),
-        "groundedness": _clean("figures", task, draft, rubric),
+        "groundedness": _is_clean("figures", task, draft, rubric),
         "correct_abstention": met,
         # A right answer may go on to say what else is not known.
         "needless_abstention": abstains(draft) and not (right.decides and met),
@@ -89,8 +89,8 @@ def scored(task: Task, right: Expected, output: Output | None, rubric: Rubric) -
     }
     cites = bool(find_citations(task, draft))
     if cites or _ASKS_TO_CITE.search(task.prompt or ""):
-        values["citation_validity"] = cites and _clean("citations", task, draft, rubric)
-    absent = _inapplicable(task, right)
+        values["citation_validity"] = cites and _is_clean("citations", task, draft, rubric)
+    absent = _find_inapplicable(task, right)
     return {name: value for name, value in values.items() if name not in absent}
 
 
@@ -104,12 +104,12 @@ def usage(calls: Sequence[Call]) -> Values:
 
 
 def steers(measure: str, rubric: Rubric) -> bool:
-    """Whether the code that scores the measure is among the rubric's checks."""
+    """Return whether the code that scores the measure is among the rubric's checks."""
     check = {"groundedness": "figures", "citation_validity": "citations"}.get(measure)
     return measure == "success_checks" or check in rubric.checks
 
 
-def _inapplicable(task: Task, right: Expected) -> set[str]:
+def _find_inapplicable(task: Task, right: Expected) -> set[str]:
     applicable = {
         "success_reference": right.decides,
         "groundedness": applies("figures", task, ""),
@@ -128,5 +128,5 @@ def _passes_checks(task: Task, final: Round, rubric: Rubric) -> bool | None:
     return True if found.verdict == "pass" or (outside and not found.missing) else None
 
 
-def _clean(check: str, task: Task, draft: str, rubric: Rubric) -> bool:
+def _is_clean(check: str, task: Task, draft: str, rubric: Rubric) -> bool:
     return not any(is_material(finding, rubric) for finding in CHECKS[check](task, draft))

@@ -10,7 +10,7 @@ Outcome = Literal["better", "worse", "higher", "lower", "no_measurable_differenc
 
 
 class Figure(Record):
-    """With its 95% interval. The `unknown` are not among the `n`."""
+    """A value with its 95% interval. The `unknown` are not among the `n`."""
 
     value: float | None
     n: int
@@ -24,7 +24,7 @@ class Paired(Record):
 
     source: str
     steered: bool
-    """The check that scores it also steered one of the two arms."""
+    """Whether the check that scores it also steered one of the two arms."""
     baseline: Figure
     arm: Figure
     difference: Figure
@@ -32,20 +32,22 @@ class Paired(Record):
 
 
 class Section(Record):
-    """A comparison over some of the tasks."""
+    """A comparison of two arms over all of the tasks, or over a subset."""
 
     tasks: int
     groups: int
     headline: str
     measures: dict[str, Paired]
-    """A measure that applies to none of the tasks is left out."""
+    """The measures by name, without any that applies to none of the tasks."""
     regressions: Figure
-    """Of the baseline's successes, the share that the arm fails."""
+    """The share of the baseline's successes that the arm fails."""
     fixes: Figure
-    """Of the baseline's failures, the share in which the arm succeeds."""
+    """The share of the baseline's failures in which the arm succeeds."""
 
 
 class Comparison(Record):
+    """One arm against its baseline."""
+
     arm: ArmKind
     baseline: ArmKind
     full: Section

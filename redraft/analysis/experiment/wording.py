@@ -1,4 +1,4 @@
-"""An experiment's figures in words, the same on the page and on the command line."""
+"""Puts an experiment's figures into words, the same for the page and the command line."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -18,7 +18,7 @@ CIRCULAR = (
 STEERED = "† The check that scores this also steered one of the two arms, which flatters that arm."
 ARM_COLUMNS = ("Arm", "Success", "95% interval", "Scored", "Unknown", "Words", "Calls", "Latency", "Cost")
 FORECAST_COLUMNS = ("Arm", "Calls", "Tokens", "Cost")
-_READINGS: Mapping[Outcome, str] = {
+_OUTCOME_LABELS: Mapping[Outcome, str] = {
     "better": "Better",
     "worse": "Worse",
     "higher": "Higher",
@@ -55,7 +55,7 @@ def amount(value: float | None, unit: str, sign: str = "") -> str:
 
 def forecast_rows(experiment: Experiment) -> list[tuple[str, ...]]:
     parts = [*((arm.title, arm.forecast) for arm in experiment.arms), ("In all", experiment.forecast)]
-    return [(title, *_forecast(each)) for title, each in parts]
+    return [(title, *_format_forecast(each)) for title, each in parts]
 
 
 def forecast_notes(experiment: Experiment) -> Iterator[str]:
@@ -74,7 +74,7 @@ def forecast_notes(experiment: Experiment) -> Iterator[str]:
 
 
 def verdict(results: Results) -> str:
-    """Over the full set, whatever subset is shown."""
+    """Say which arms gained or lost, over the full set of tasks whatever subset is shown."""
     found = (
         (each, each.full.measures.get(f"success_{results.success_source}")) for each in results.comparisons
     )
@@ -105,7 +105,7 @@ def basis(results: Results) -> str:
 
 
 def spending(results: Results) -> str:
-    spent, (calls, tokens, cost) = results.spent, _forecast(results.forecast)
+    spent, (calls, tokens, cost) = results.spent, _format_forecast(results.forecast)
     used = "unknown" if spent["tokens"] is None else f"{spent['tokens']:,.0f}"
     return (
         f"Spent in all: calls {spent['calls']:,.0f} (estimate {calls}); tokens {used} (estimate {tokens}); "
@@ -126,7 +126,7 @@ def arm_row(arm: ArmResult) -> tuple[str, ...]:
 
 
 def evidence(section: Section, results: Results) -> str:
-    """The statistic beneath a headline."""
+    """Describe the difference in success that a headline rests on."""
     success = section.measures.get(f"success_{results.success_source}")
     if success is None or not success.difference.n:
         return "There is nothing to compare yet."
@@ -134,25 +134,26 @@ def evidence(section: Section, results: Results) -> str:
     mended, broken = (round((each.value or 0) * each.n) for each in (section.fixes, section.regressions))
     return (
         f"{percent(success.arm.value)} against {percent(success.baseline.value)}, by {success.source}: "
-        f"{amount(gap.value, 'rate', '+')} points (95% interval {_interval(gap, 'rate')}; "
+        f"{amount(gap.value, 'rate', '+')} points (95% interval {_format_interval(gap, 'rate')}; "
         f"{counted(gap.n, 'pair')}, {gap.unknown:,} unknown). It mends {mended:,} and breaks {broken:,}, "
         f"at {amount(calls.arm.value, 'count')} calls a task against {amount(calls.baseline.value, 'count')}."
     )
 
 
 def lines(section: Section, results: Results) -> dict[str, Line]:
-    """By measure, with the regressions after the rates."""
+    """Return a table row for each measure: the rates, the regressions, then the amounts."""
     rates: dict[str, Line] = {}
     amounts: dict[str, Line] = {}
     for name, paired in section.measures.items():
         measure, gap = MEASURES[name], paired.difference
         is_rate = measure.unit == "rate"
         old, new = (
-            _rate(side) if is_rate else amount(side.value, measure.unit) if side.n else "–"
+            _format_rate(side) if is_rate else amount(side.value, measure.unit) if side.n else "–"
             for side in (paired.baseline, paired.arm)
         )
         change = (
-            f"{amount(gap.value, measure.unit, '+')}{' points' * is_rate} ({_interval(gap, measure.unit)})"
+            f"{amount(gap.value, measure.unit, '+')}{' points' * is_rate} "
+            f"({_format_interval(gap, measure.unit)})"
         )
         (rates if is_rate else amounts)[name] = Line(
             measure.title,
@@ -160,34 +161,34 @@ def lines(section: Section, results: Results) -> dict[str, Line]:
             old,
             new,
             change if gap.n else "–",
-            _pairs(gap),
-            _READINGS[paired.outcome],
+            _format_pairs(gap),
+            _OUTCOME_LABELS[paired.outcome],
         )
     lost, success = section.regressions, rates.get(f"success_{results.success_source}")
     if success:
         broken = f"Breaks {round((lost.value or 0) * lost.n):,} of {lost.n:,} successes" if lost.n else "–"
         rates["regressions"] = Line(
-            "Regressions", success.source, "–", _rate(lost), "–", _pairs(lost), broken
+            "Regressions", success.source, "–", _format_rate(lost), "–", _format_pairs(lost), broken
         )
     return rates | amounts
 
 
-def _pairs(figure: Figure) -> str:
+def _format_pairs(figure: Figure) -> str:
     return f"{figure.n:,}" + (f" ({figure.unknown:,} unknown)" if figure.unknown else "")
 
 
-def _rate(figure: Figure) -> str:
+def _format_rate(figure: Figure) -> str:
     ends = f"{percent(figure.low).removesuffix('%')}–{percent(figure.high)}"
     return f"{percent(figure.value)} ({ends})" if figure.n else "–"
 
 
-def _interval(figure: Figure, unit: str) -> str:
+def _format_interval(figure: Figure, unit: str) -> str:
     if figure.low is None:
         return "no interval"
     return " to ".join(amount(end, unit, "+").removesuffix(" s") for end in (figure.low, figure.high))
 
 
-def _forecast(forecast: Forecast) -> tuple[str, str, str]:
+def _format_forecast(forecast: Forecast) -> tuple[str, str, str]:
     def ends(span: Range, money: bool = False) -> str:
         both = (amount(end, "money") if money else f"{end:,.0f}" for end in (span.low, span.high))
         return " to ".join(dict.fromkeys(both))

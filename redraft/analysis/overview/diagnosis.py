@@ -1,4 +1,4 @@
-"""Where the loop is strong or weak, role by role, and what a success costs."""
+"""Measures the writer, the reviser and the loop as a whole, and what a success costs."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from redraft.records import Facts, RoundFacts, RunFacts
 
 
 class Rates(NamedTuple):
-    """The headline."""
+    """The headline rates: first and final drafts passed, and the critic against people."""
 
     first: Rate
     final: Rate
@@ -26,10 +26,12 @@ class Rates(NamedTuple):
 
 
 class Writer(NamedTuple):
+    """The pass rate and mean score of first drafts."""
+
     passes: Rate
     score: Estimate
     on_review: Rate
-    """Of the first drafts that have a decision."""
+    """People's pass rate, over the first drafts that have a decision."""
 
 
 class Spend(NamedTuple):
@@ -46,12 +48,12 @@ class Spend(NamedTuple):
 
 
 class Worth(NamedTuple):
-    """The loop as a whole, over finished runs."""
+    """The results and costs of the loop as a whole, over finished runs."""
 
     finished: int
     converged: Rate
     mended: Rate
-    """Of the runs whose first draft failed."""
+    """The share that end in a pass, of the runs whose first draft failed."""
     gain: Estimate
     edited: int
     """Runs in which an editor wrote a round."""
@@ -79,6 +81,7 @@ def rates(facts: Facts) -> Rates:
 
 
 def diagnosis(facts: Facts) -> Diagnosis:
+    """Return the figures for each role, with people's decisions in the critic's place where they exist."""
     firsts: list[tuple[RunFacts, bool | None]] = []
     finals: list[tuple[RunFacts, bool]] = []
     for run, round_, decisions in judged_drafts(facts):
@@ -87,60 +90,64 @@ def diagnosis(facts: Facts) -> Diagnosis:
             firsts.append((run, said))
         if round_ is run.final and said is not None and run.stop_reason is not None:
             finals.append((run, said))
-    found = _by_the_critic(facts.runs)
+    found = _diagnose_unreviewed(facts.runs)
     writer = found.writer._replace(on_review=rate((group_of(run), said) for run, said in firsts))
-    return found._replace(writer=writer, loop=_as_reviewed(found.loop, finals))
+    return found._replace(writer=writer, loop=_apply_reviews(found.loop, finals))
 
 
-def _passes(round_: RoundFacts | None) -> bool | None:
+def _is_pass(round_: RoundFacts | None) -> bool | None:
     return None if round_ is None else PASSES[round_.verdict]
 
 
 @once
 def _pass_rates(runs: Sequence[RunFacts]) -> tuple[Rate, Rate]:
-    """Of first drafts, and of final ones."""
+    """Return the critic's pass rates for first drafts and for final ones."""
     groups = groups_of(runs)
     return (
         rate_by(groups, [PASSES[run.rounds[0].verdict] if run.rounds else None for run in runs]),
-        rate_by(groups, [_passes(run.final) for run in runs]),
+        rate_by(groups, [_is_pass(run.final) for run in runs]),
     )
 
 
 @once
-def _by_the_critic(runs: Sequence[RunFacts]) -> Diagnosis:
-    """As it would be if nothing had been reviewed."""
+def _diagnose_unreviewed(runs: Sequence[RunFacts]) -> Diagnosis:
+    """Return the diagnosis as it would be if nothing had been reviewed."""
     groups = groups_of(runs)
     revisions = list(revisions_of(runs, groups))
     score = mean_by(groups, [run.rounds[0].score if run.rounds else None for run in runs])
     writer = Writer(_pass_rates(runs)[0], score, on_review=Rate(0, 0))
-    return Diagnosis(writer, reviser(revisions), _worth(runs, groups), purchases(revisions))
+    return Diagnosis(writer, reviser(revisions), _measure_loop(runs, groups), purchases(revisions))
 
 
-def _as_reviewed(worth: Worth, finals: Sequence[tuple[RunFacts, bool]]) -> Worth:
-    """A decision on a final draft says whether its run was a success, in the critic's place."""
-    moves = [(run.usage, said - bool(_passes(run.final))) for run, said in finals]
+def _apply_reviews(worth: Worth, finals: Sequence[tuple[RunFacts, bool]]) -> Worth:
+    """Recount the successes, letting a decision on a final draft replace the critic's verdict."""
+    changes = [(run.usage, said - bool(_is_pass(run.final))) for run, said in finals]
 
-    def moved(part: str) -> Spend:
+    def recount(part: str) -> Spend:
         spend: Spend = getattr(worth, part)
-        own = (move for usage, move in moves if part == "rejected" or getattr(usage, part, None) is not None)
+        own = (
+            change
+            for usage, change in changes
+            if part == "rejected" or getattr(usage, part, None) is not None
+        )
         return spend._replace(successes=spend.successes + sum(own))
 
     return worth._replace(
         reviewed=len(finals),
-        rejected=moved("rejected"),
-        calls=moved("calls"),
-        tokens=moved("tokens"),
-        cost=moved("cost"),
-        seconds=moved("seconds"),
+        rejected=recount("rejected"),
+        calls=recount("calls"),
+        tokens=recount("tokens"),
+        cost=recount("cost"),
+        seconds=recount("seconds"),
     )
 
 
-def _worth(every: Sequence[RunFacts], all_groups: Sequence[int]) -> Worth:
+def _measure_loop(every: Sequence[RunFacts], all_groups: Sequence[int]) -> Worth:
     runs = [run for run in every if run.stop_reason is not None]
     groups = [group for group, run in zip(all_groups, every, strict=True) if run.stop_reason is not None]
     firsts = [run.rounds[0] if run.rounds else None for run in runs]
     finals = [run.final for run in runs]
-    passes = list(map(_passes, finals))
+    passes = list(map(_is_pass, finals))
     failing = [at for at, first in enumerate(firsts) if first and first.verdict == "fail"]
     used = [(run.usage, bool(passed)) for run, passed in zip(runs, passes, strict=True) if run.usage]
 

@@ -1,4 +1,4 @@
-"""The diagnosis in words, for the Overview and the report alike. None of it holds a user's text."""
+"""Puts the diagnosis into words, for the Overview and the report. None of it holds a user's text."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -19,11 +19,13 @@ PURCHASE_COLUMNS = (
 )
 PURCHASE_NOTE = "Ranges are 95% intervals. A rejected revision gains nothing, and is still paid for."
 _INTERVAL = "95% interval "
-_LITTLE = 0.1
-"""Later rounds that add less than this share of all the passes gained have bought little."""
+_SMALL_SHARE = 0.1
+"""The share of all the passes gained under which later rounds are said to add little."""
 
 
 class Reading(NamedTuple):
+    """One figure as a sentence, with the statistics behind it."""
+
     sentence: str
     detail: str = ""
     known: bool = True
@@ -36,14 +38,14 @@ class Section(NamedTuple):
 
 def sections(found: Diagnosis) -> list[Section]:
     return [
-        Section("Writer", list(_writer(found.writer))),
-        Section("Reviser", list(_reviser(found.reviser))),
-        Section("Loop", list(_loop(found.loop, found.reviser.revisions))),
+        Section("Writer", list(_describe_writer(found.writer))),
+        Section("Reviser", list(_describe_reviser(found.reviser))),
+        Section("Loop", list(_describe_loop(found.loop, found.reviser.revisions))),
     ]
 
 
 def amount(value: float | None) -> str:
-    """Small costs keep three digits, and never round to nothing."""
+    """Format a count or a cost. Small costs keep three digits, and never round to nothing."""
     if value is None:
         return "unknown"
     if value >= 100 or value == round(value):
@@ -51,62 +53,72 @@ def amount(value: float | None) -> str:
     return f"{value:.3g}" if value >= 0.001 else f"{value:.12f}".rstrip("0")[:10]
 
 
-def _rate(rate: Rate, sentence: str, name: str) -> Reading:
+def _describe_rate(rate: Rate, sentence: str, name: str) -> Reading:
     if rate.n:
         return Reading(sentence.format(rate.percent), f"{name}: {rate.detail}")
     return Reading(f"{name} is unknown.", f"Not recorded for any of the {rate.unknown:,}", known=False)
 
 
-def _spread(estimate: Estimate, style: str) -> str:
+def _describe_interval(estimate: Estimate, style: str) -> str:
     bounds = (
         "" if estimate.low is None else f"95% interval {estimate.low:{style}} to {estimate.high:{style}}; "
     )
     return f"n = {estimate.n:,}; {bounds}{estimate.unknown:,} unknown"
 
 
-def _mean(estimate: Estimate, sentence: str, name: str, style: str) -> Reading:
+def _describe_mean(estimate: Estimate, sentence: str, name: str, style: str) -> Reading:
     if estimate.value is None:
-        return _rate(Rate(0, 0, estimate.unknown), "", name)
-    return Reading(sentence.format(format(estimate.value, style)), f"{name}: {_spread(estimate, style)}")
+        return _describe_rate(Rate(0, 0, estimate.unknown), "", name)
+    return Reading(
+        sentence.format(format(estimate.value, style)), f"{name}: {_describe_interval(estimate, style)}"
+    )
 
 
-def _writer(writer: Writer) -> Iterator[Reading]:
-    yield _rate(writer.passes, "The critic passes {} of first drafts.", "First-draft pass rate")
+def _describe_writer(writer: Writer) -> Iterator[Reading]:
+    yield _describe_rate(writer.passes, "The critic passes {} of first drafts.", "First-draft pass rate")
     if writer.on_review.n:
-        yield _rate(writer.on_review, "Reviewers pass {} of those that they judged.", "On review")
-    yield _mean(writer.score, "A first draft scores {} out of 1, on average.", "First-draft score", ".2f")
+        yield _describe_rate(writer.on_review, "Reviewers pass {} of those that they judged.", "On review")
+    yield _describe_mean(
+        writer.score, "A first draft scores {} out of 1, on average.", "First-draft score", ".2f"
+    )
 
 
-def _reviser(reviser: Reviser) -> Iterator[Reading]:
+def _describe_reviser(reviser: Reviser) -> Iterator[Reading]:
     if not reviser.revisions:
         yield Reading("No draft was revised.", known=False)
         return
-    yield _rate(reviser.success, "{} of revisions make the draft better.", "Success rate")
-    yield _rate(reviser.regression, "{} make something worse.", "Regression rate")
-    yield _rate(reviser.followed, "{} mend all that the critique asked for.", "Following the critique")
+    yield _describe_rate(reviser.success, "{} of revisions make the draft better.", "Success rate")
+    yield _describe_rate(reviser.regression, "{} make something worse.", "Regression rate")
+    yield _describe_rate(
+        reviser.followed, "{} mend all that the critique asked for.", "Following the critique"
+    )
     change = "Change ratio, on a sample" if reviser.change_sampled else "Change ratio"
-    yield _mean(reviser.change_ratio, "A revision changes {} of the text, on average.", change, ".0%")
+    yield _describe_mean(
+        reviser.change_ratio, "A revision changes {} of the text, on average.", change, ".0%"
+    )
     if reviser.blocking_mended.n or reviser.blocking_mended.unknown:
         sentence = "Where a blocking criterion failed, {} put it right."
-        yield _rate(reviser.blocking_mended, sentence, "Blocking success rate")
+        yield _describe_rate(reviser.blocking_mended, sentence, "Blocking success rate")
     if reviser.blocking_broken.n or reviser.blocking_broken.unknown:
         sentence = "Where a blocking criterion held, {} broke it."
-        yield _rate(reviser.blocking_broken, sentence, "Blocking regression rate")
+        yield _describe_rate(reviser.blocking_broken, sentence, "Blocking regression rate")
 
 
-def _loop(loop: Worth, revisions: int) -> Iterator[Reading]:
+def _describe_loop(loop: Worth, revisions: int) -> Iterator[Reading]:
     if not loop.finished:
         yield Reading("No run has finished yet.", known=False)
         return
-    converged = _rate(loop.converged, "{} of finished runs end in the critic's pass.", "Convergence rate")
+    converged = _describe_rate(
+        loop.converged, "{} of finished runs end in the critic's pass.", "Convergence rate"
+    )
     helped = f". An editor wrote a round in {counted(loop.edited, 'run')}" if loop.edited else ""
     yield converged._replace(detail=converged.detail + helped)
     if not revisions:
         return
     if loop.mended.n:
-        yield _rate(loop.mended, "Of runs that began with a fail, {} end in a pass.", "Mended")
+        yield _describe_rate(loop.mended, "Of runs that began with a fail, {} end in a pass.", "Mended")
     yield gain_reading(loop.gain)
-    yield _spend(loop.rejected, "Rejected revisions", "Revisions rejected for each success: {}.")
+    yield _describe_spend(loop.rejected, "Rejected revisions", "Revisions rejected for each success: {}.")
 
 
 def gain_reading(gain: Estimate) -> Reading:
@@ -114,14 +126,14 @@ def gain_reading(gain: Estimate) -> Reading:
         sentence = "The final draft scores {} against the first."
     else:
         sentence = "No measurable gain over the first draft: {} in score."
-    return _mean(gain, sentence, "Gain over the first draft", "+z.2f")
+    return _describe_mean(gain, sentence, "Gain over the first draft", "+z.2f")
 
 
 def costs(loop: Worth) -> Section:
-    return Section("Cost", list(_costs(loop)) if loop.finished else [])
+    return Section("Cost", list(_describe_each_cost(loop)) if loop.finished else [])
 
 
-def _costs(loop: Worth) -> Iterator[Reading]:
+def _describe_each_cost(loop: Worth) -> Iterator[Reading]:
     if not loop.calls.runs:
         detail = f"No model calls are recorded for {counted(loop.finished, 'finished run')}"
         yield Reading("Cost, calls, tokens and latency are unknown.", detail, known=False)
@@ -131,11 +143,11 @@ def _costs(loop: Worth) -> Iterator[Reading]:
             "No model was called, so these runs cost nothing.", counted(loop.finished, "finished run")
         )
         return
-    cost = _spend(loop.cost, "Cost", "A success costs {}, in the currency of the models' prices.")
+    cost = _describe_spend(loop.cost, "Cost", "A success costs {}, in the currency of the models' prices.")
     why = ". It takes a price and a token count for every call" if loop.cost.unknown else ""
     yield cost._replace(detail=cost.detail + why)
-    yield _spend(loop.calls, "Calls", "Model calls for each success: {}.")
-    yield _spend(loop.tokens, "Tokens", "Tokens for each success: {}.")
+    yield _describe_spend(loop.calls, "Calls", "Model calls for each success: {}.")
+    yield _describe_spend(loop.tokens, "Tokens", "Tokens for each success: {}.")
     seconds = loop.seconds
     over = "Where it is known, a" if seconds.unknown else "A"
     yield Reading(
@@ -153,7 +165,7 @@ def success_note(loop: Worth) -> str:
     return f"A success is a final draft that passes: {basis}. Successes bear the cost of failures too."
 
 
-def _spend(spend: Spend, name: str, sentence: str) -> Reading:
+def _describe_spend(spend: Spend, name: str, sentence: str) -> Reading:
     successes = f"{spend.successes:,} {'success' if spend.successes == 1 else 'successes'}"
     detail = f"{name}: {amount(spend.total)} over {counted(spend.runs, 'run')}, with {successes}"
     if spend.unknown:
@@ -169,6 +181,7 @@ def _spend(spend: Spend, name: str, sentence: str) -> Reading:
 
 
 def purchase_sentence(rows: Sequence[Purchase]) -> str:
+    """Say how many fails the first revision turned to passes, and how many the later ones did."""
     first, later = rows[0].mended.count, sum(row.mended.count for row in rows[1:])
     lost = sum(row.lost for row in rows)
     loss = f" Revising also lost {lost:,} {'pass' if lost == 1 else 'passes'}." if lost else ""
@@ -179,12 +192,12 @@ def purchase_sentence(rows: Sequence[Purchase]) -> str:
     sentence = f"The first revision turned {counted(first, 'fail')} to a pass"
     if len(rows) == 1:
         return f"{sentence}, and no run had a second.{loss}"
-    little = "only " if later < _LITTLE * (first + later) else ""
+    little = "only " if later < _SMALL_SHARE * (first + later) else ""
     return f"{sentence}; all later ones together, {f'{little}{later:,}' if later else 'none'}.{loss}"
 
 
 def purchase_cells(row: Purchase) -> list[Reading]:
-    """One for each of `PURCHASE_COLUMNS`."""
+    """Return a cell for each of `YIELD_COLUMNS`."""
     gain = row.gain
     return [
         Reading(f"{row.place} and later" if row.place == MAX_ROWS else str(row.place)),
@@ -193,7 +206,7 @@ def purchase_cells(row: Purchase) -> list[Reading]:
         Reading(f"{row.lost:,}"),
         Reading(
             "unknown" if gain.value is None else f"{gain.value:+z.2f}",
-            _spread(gain, "+z.2f").replace(_INTERVAL, ""),
+            _describe_interval(gain, "+z.2f").replace(_INTERVAL, ""),
         ),
         Reading(amount(row.calls)),
         Reading(amount(row.cost)),

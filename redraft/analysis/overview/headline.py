@@ -1,4 +1,4 @@
-"""The main figures and their caveats in words, for the Overview and the report alike."""
+"""Puts the main figures and their caveats into words, for the Overview and the report."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -23,7 +23,7 @@ def figures(outcomes: Outcomes, rates: Rates) -> list[Figure]:
     loop, gap = outcomes.loop, rates.gap
     left_out = "Unknown and unassessed drafts are left out, never counted as fails."
     both = "Over drafts that both the critic and the majority of their labels passed or failed."
-    people = _figure("Reviewers pass", gap.people if gap else Rate(0, 0), both)
+    people = _format_rate("Reviewers pass", gap.people if gap else Rate(0, 0), both)
     if gap:
         beside = f"{gap.people.percent} vs {gap.critic.percent}"
         basis = [f"Reviewers: {people.basis[0]}", *people.basis[1:]]
@@ -33,14 +33,14 @@ def figures(outcomes: Outcomes, rates: Rates) -> list[Figure]:
     sizes = [f"{counted(loop.rounds, 'draft')} in all", f"{loop.rejected:,} rejected by the gate"]
     return [
         Figure("Runs", f"{loop.runs:,}", sizes),
-        _figure("Critic passes first drafts", rates.first, left_out),
-        _figure("Critic passes final drafts", rates.final, left_out),
+        _format_rate("Critic passes first drafts", rates.first, left_out),
+        _format_rate("Critic passes final drafts", rates.final, left_out),
         people,
-        _figure("Review agrees with critic", rates.agreement, both),
+        _format_rate("Review agrees with critic", rates.agreement, both),
     ]
 
 
-def _figure(name: str, rate: Rate, meaning: str) -> Figure:
+def _format_rate(name: str, rate: Rate, meaning: str) -> Figure:
     if not rate.n:
         return Figure(
             name, "–", [f"{rate.unknown:,} unknown" if rate.unknown else "Nothing reviewed yet"], meaning
@@ -53,10 +53,13 @@ def _figure(name: str, rate: Rate, meaning: str) -> Figure:
 
 
 def caveats(outcomes: Outcomes, quoted: Callable[[str], str] = str) -> Iterator[str]:
-    """`quoted` makes a critic's name safe for wherever it is shown."""
+    """Yield warnings about what the figures pool, leave out or owe to a script or a model.
+
+    `quoted` makes a critic's name safe for wherever it is shown.
+    """
     source, pooled = outcomes.provenance, []
     if len(source.critics) > 1:
-        pooled.append(f"{len(source.critics):,} critics ({_names(source.critics, quoted)})")
+        pooled.append(f"{len(source.critics):,} critics ({_join_names(source.critics, quoted)})")
     if len(source.rubric_versions) > 1:
         pooled.append(f"{len(source.rubric_versions):,} rubric versions")
     if pooled:
@@ -69,7 +72,7 @@ def caveats(outcomes: Outcomes, quoted: Callable[[str], str] = str) -> Iterator[
         yield f"Leaves out {counted(source.steps, 'plan step')}."
 
 
-def _names(names: Sequence[str | None], quoted: Callable[[str], str]) -> str:
+def _join_names(names: Sequence[str | None], quoted: Callable[[str], str]) -> str:
     shown = [quoted(name[:40]) if name else "not recorded" for name in names[:_MAX_NAMED]]
     if len(names) > _MAX_NAMED:
         shown.append(f"{len(names) - _MAX_NAMED:,} more")

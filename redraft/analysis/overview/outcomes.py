@@ -1,4 +1,4 @@
-"""How runs ended, what review made of them, and where the figures come from."""
+"""Counts how runs ended and what reviewers made of them, and notes where the figures come from."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,7 @@ from redraft.records import Facts, HumanVerdict, RunFacts, Verdict
 
 
 class Tally(NamedTuple):
-    """Verdicts on a set of drafts."""
+    """The number of drafts with each verdict."""
 
     passed: int
     failed: int
@@ -47,18 +47,18 @@ class Loop(NamedTuple):
 
 
 class Review(NamedTuple):
-    """What the decisions in force say of it."""
+    """What people's decisions in force say of the loop's drafts."""
 
     drafts: Confusion
     no_defect_finals: Confusion
-    """Over the final drafts of runs that stopped with `no_material_defect`."""
+    """The matrix for the final drafts of runs that stopped with `no_material_defect`."""
     overrides: int
     final: Tally
     """The effective verdicts of final drafts."""
 
 
 class Provenance(NamedTuple):
-    """What a reader must be told before trusting a pooled figure."""
+    """The critics, rubric versions and labels behind a pooled figure, which a reader must be told."""
 
     critics: tuple[str | None, ...]
     rubric_versions: tuple[str | None, ...]
@@ -76,17 +76,17 @@ class Outcomes(NamedTuple):
 
 
 def outcomes(facts: Facts, steps: int = 0) -> Outcomes:
-    loop = _loop(facts.runs)
-    return Outcomes(loop, _review(facts, loop.final), _provenance(facts)._replace(steps=steps))
+    loop = _count_loop(facts.runs)
+    return Outcomes(loop, _count_review(facts, loop.final), _find_provenance(facts)._replace(steps=steps))
 
 
-def _tally(verdicts: Iterable[Verdict | None] | Counter[Verdict | None]) -> Tally:
+def _count_verdicts(verdicts: Iterable[Verdict | None] | Counter[Verdict | None]) -> Tally:
     counts = Counter(verdicts)
     return Tally(counts["pass"], counts["fail"], counts["unknown"], counts[None])
 
 
 @once
-def _loop(runs: Sequence[RunFacts]) -> Loop:
+def _count_loop(runs: Sequence[RunFacts]) -> Loop:
     rejected = [round_ for run in runs for round_ in run.rounds[1:] if not round_.kept]
     return Loop(
         runs=len(runs),
@@ -95,12 +95,12 @@ def _loop(runs: Sequence[RunFacts]) -> Loop:
         revisions=Counter(len(run.rounds) - 1 for run in runs if run.rounds),
         rejected=len(rejected),
         regressions=sum(round_.regression for round_ in rejected),
-        first=_tally(run.rounds[0].verdict for run in runs if run.rounds),
-        final=_tally(final.verdict for run in runs if (final := run.final)),
+        first=_count_verdicts(run.rounds[0].verdict for run in runs if run.rounds),
+        final=_count_verdicts(final.verdict for run in runs if (final := run.final)),
     )
 
 
-def _review(facts: Facts, critic_finals: Tally) -> Review:
+def _count_review(facts: Facts, critic_finals: Tally) -> Review:
     pairs: list[tuple[Verdict | None, HumanVerdict | None]] = []
     no_defect: list[tuple[Verdict | None, HumanVerdict | None]] = []
     overrides = 0
@@ -116,16 +116,16 @@ def _review(facts: Facts, critic_finals: Tally) -> Review:
             if run.stop_reason == "no_material_defect":
                 # The stop reason itself says "pass", even if an imported round has no verdict.
                 no_defect.append(("pass", human))
-    return Review(confusion(pairs), confusion(no_defect), overrides, _tally(finals))
+    return Review(confusion(pairs), confusion(no_defect), overrides, _count_verdicts(finals))
 
 
-def _provenance(facts: Facts) -> Provenance:
+def _find_provenance(facts: Facts) -> Provenance:
     by_model = Counter(each.model_labelled for decisions in facts.decisions.values() for each in decisions)
-    return _origins(facts.runs)._replace(labels=by_model.total(), model_labelled=by_model[True])
+    return _find_run_provenance(facts.runs)._replace(labels=by_model.total(), model_labelled=by_model[True])
 
 
 @once
-def _origins(runs: Sequence[RunFacts]) -> Provenance:
+def _find_run_provenance(runs: Sequence[RunFacts]) -> Provenance:
     return Provenance(
         critics=tuple(dict.fromkeys(run.critic for run in runs)),
         rubric_versions=tuple(dict.fromkeys(run.rubric_version for run in runs)),

@@ -1,4 +1,4 @@
-"""What the way that runs ended suggests, in a sentence. These are rules of thumb, not tests."""
+"""Suggests what is wrong from the way that runs ended. These are rules of thumb, not tests."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,7 +13,7 @@ MANY = 0.25
 
 
 class Pattern(NamedTuple):
-    """The wording is all ours: it holds counts, and never a user's text."""
+    """A suggestion and its evidence. It holds our wording and counts, never a user's text."""
 
     suggests: str
     evidence: str
@@ -21,6 +21,8 @@ class Pattern(NamedTuple):
 
 
 class StopRule(NamedTuple):
+    """A suggestion to make when more than the share `above` of runs stop for these reasons."""
+
     reasons: tuple[str, ...]
     suggests: str
     ended: str
@@ -61,40 +63,41 @@ STOP_RULES = (
 
 
 def patterns(outcomes: Outcomes) -> tuple[Pattern, ...]:
-    """At least one. Doubts about the critic come first, since every other figure rests on it."""
+    """Return at least one pattern. Those about the critic come first, since all else rests on it."""
     found = (*_critic_patterns(outcomes.review), *_stop_patterns(outcomes.loop))
-    return found or (_no_pattern(outcomes),)
+    return found or (_default_pattern(outcomes),)
 
 
-def _many(wrong: int, right: int) -> bool:
+def _is_often_wrong(wrong: int, right: int) -> bool:
     return wrong >= MIN_DISAGREEMENTS and wrong >= MANY * (wrong + right)
 
 
 def _critic_patterns(review: Review) -> Iterator[Pattern]:
     finals, drafts = review.no_defect_finals, review.drafts
-    if _many(finals.fn, finals.tn):
+    if _is_often_wrong(finals.fn, finals.tn):
         yield Pattern(
             "The critic looks complacent.",
             f"Of {finals.n:,} reviewed runs that ended on no material defect, {finals.fn:,} failed review.",
         )
-    elif _many(drafts.fn, drafts.tn):
+    elif _is_often_wrong(drafts.fn, drafts.tn):
         yield Pattern(
             "The critic looks complacent.",
             f"Of {drafts.fn + drafts.tn:,} reviewed drafts that it passed, {drafts.fn:,} failed review.",
         )
-    if _many(drafts.fp, drafts.tp):
+    if _is_often_wrong(drafts.fp, drafts.tp):
         yield Pattern(
             "The critic raises false alarms.",
             f"Of {drafts.fp + drafts.tp:,} reviewed drafts that it failed, {drafts.fp:,} passed review.",
         )
 
 
-def _recorded(loop: Loop) -> int:
+def _count_recorded(loop: Loop) -> int:
+    """Count the runs that have a stop reason."""
     return loop.runs - loop.stops[None] - loop.stops[UNRECORDED]
 
 
 def _stop_patterns(loop: Loop) -> Iterator[Pattern]:
-    recorded = _recorded(loop)
+    recorded = _count_recorded(loop)
     if recorded < MIN_RUNS:
         return
     for rule in STOP_RULES:
@@ -108,9 +111,9 @@ def _stop_patterns(loop: Loop) -> Iterator[Pattern]:
             yield Pattern(rule.suggests, f"{count:,} of {recorded:,} runs with a stop reason {rule.ended}.")
 
 
-def _no_pattern(outcomes: Outcomes) -> Pattern:
+def _default_pattern(outcomes: Outcomes) -> Pattern:
     loop, reviewed = outcomes.loop, outcomes.review.drafts.n
-    recorded = _recorded(loop)
+    recorded = _count_recorded(loop)
     passed = loop.stops["verified_success"] + loop.stops["no_material_defect"]
     if not recorded and loop.stops[UNRECORDED]:
         return Pattern(

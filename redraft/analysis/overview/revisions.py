@@ -1,4 +1,4 @@
-"""What the reviser did with the critique, and what each further round bought."""
+"""Measures how well the reviser follows the critique, and what each further revision gains."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -11,36 +11,40 @@ MAX_ROWS = 8
 
 
 class Revision(NamedTuple):
+    """One revision, with its run and the round that it revised."""
+
     group: int
     run: RunFacts
     place: int
-    """1 for the run's first revision."""
+    """Its position among the run's revisions, from 1."""
     parent: RoundFacts
     round: RoundFacts
 
 
 class Reviser(NamedTuple):
+    """How often revisions help, do harm and follow the critique."""
+
     revisions: int
     followed: Rate
-    """Every finding that it was asked to mend is gone."""
+    """The share of revisions after which every finding that they were to mend is gone."""
     change_ratio: Estimate
     success: Rate
     regression: Rate
     blocking_mended: Rate
-    """Of revisions to a draft that failed a blocking criterion."""
+    """The share that now pass, of revisions to a draft that failed a blocking criterion."""
     blocking_broken: Rate
-    """Of revisions to a draft that passed one."""
+    """The share that now fail, of revisions to a draft that passed a blocking criterion."""
     change_sampled: bool = False
-    """No change ratio was recorded, so it was measured on a sample of the texts."""
+    """Whether the change ratio was measured on a sample of the texts, as none was recorded."""
 
 
 class Purchase(NamedTuple):
-    """What every run's n-th revision came to. A rejected one gains nothing, and is still paid for."""
+    """The gain and cost of every run's n-th revision. A rejected one gains nothing, and still costs."""
 
     place: int
     runs: int
     mended: Rate
-    """Of drafts that the critic failed, those replaced by one that it passes."""
+    """The share of drafts that the critic failed that were replaced by one that it passes."""
     lost: int
     """Passing drafts that were replaced by a failing one."""
     gain: Estimate
@@ -49,7 +53,7 @@ class Purchase(NamedTuple):
 
 
 def revisions_of(runs: Sequence[RunFacts], groups: Sequence[int]) -> Iterator[Revision]:
-    """An editor's own text is no revision, and nor is a draft that was only judged again."""
+    """Yield each revision. An editor's own text is none, and nor is a draft that was judged again."""
     for run, group in zip(runs, groups, strict=True):
         if len(run.rounds) < 2:
             continue
@@ -67,35 +71,35 @@ def revisions_of(runs: Sequence[RunFacts], groups: Sequence[int]) -> Iterator[Re
 
 def reviser(revisions: Sequence[Revision]) -> Reviser:
     groups = [each.group for each in revisions]
-    moves = [_move(each.parent, each.round) for each in revisions]
+    improvements = [_measure_improvement(each.parent, each.round) for each in revisions]
     targets = (each.round.targets for each in revisions)
     return Reviser(
         revisions=len(revisions),
         followed=rate_by(groups, [None if each is None else each[0] == each[1] for each in targets]),
         change_ratio=mean_by(groups, [each.round.change_ratio for each in revisions]),
-        success=rate_by(groups, list(map(_succeeded, revisions, moves))),
-        regression=rate_by(groups, list(map(_regressed, revisions, moves))),
-        blocking_mended=_blocking(revisions, "fail"),
-        blocking_broken=_blocking(revisions, "pass"),
+        success=rate_by(groups, list(map(_has_succeeded, revisions, improvements))),
+        regression=rate_by(groups, list(map(_has_regressed, revisions, improvements))),
+        blocking_mended=_blocking_flip_rate(revisions, "fail"),
+        blocking_broken=_blocking_flip_rate(revisions, "pass"),
     )
 
 
-def _move(old: RoundFacts, new: RoundFacts) -> float | None:
-    """Above zero where the critic likes the new draft better: by its verdict, else by its score."""
+def _measure_improvement(old: RoundFacts, new: RoundFacts) -> float | None:
+    """Return how much better the critic finds the new draft: by its verdict, else by its score."""
     before, after = PASSES[old.verdict], PASSES[new.verdict]
     if before is not None and after is not None and before != after:
         return after - before
     return None if old.score is None or new.score is None else new.score - old.score
 
 
-def _succeeded(revision: Revision, move: float | None) -> bool | None:
+def _has_succeeded(revision: Revision, move: float | None) -> bool | None:
     if move is None:
         return False if revision.round.regression else None
     # An import's rounds are kept by default, so there being kept shows nothing.
     return revision.round.kept and (move > 0 or revision.run.rubric_version is not None)
 
 
-def _regressed(revision: Revision, move: float | None) -> bool | None:
+def _has_regressed(revision: Revision, move: float | None) -> bool | None:
     if revision.round.regression:
         return True
     for name, verdict, _ in revision.round.criteria:
@@ -104,8 +108,11 @@ def _regressed(revision: Revision, move: float | None) -> bool | None:
     return None if move is None else move < 0
 
 
-def _blocking(revisions: Sequence[Revision], was: str) -> Rate:
-    """From `fail`, the share in which all of them now pass; from `pass`, in which any now fails."""
+def _blocking_flip_rate(revisions: Sequence[Revision], was: str) -> Rate:
+    """Return how often blocking criteria with the verdict `was` changed it.
+
+    From `fail`, this is the share in which all of them now pass; from `pass`, in which any now fails.
+    """
     groups, outcomes = [], []
     for group, _, _, old, new in revisions:
         if not old.blocking:
@@ -119,14 +126,14 @@ def _blocking(revisions: Sequence[Revision], was: str) -> Rate:
 
 
 def purchases(revisions: Sequence[Revision]) -> list[Purchase]:
-    """Row `MAX_ROWS` holds all later revisions too."""
+    """Return a row for first revisions, second ones and so on. Row `MAX_ROWS` holds all later ones."""
     rows: dict[int, list[Revision]] = {}
     for each in revisions:
         rows.setdefault(min(each.place, MAX_ROWS), []).append(each)
-    return [_purchase(place, row) for place, row in sorted(rows.items())]
+    return [_measure_yield(place, row) for place, row in sorted(rows.items())]
 
 
-def _purchase(place: int, row: Sequence[Revision]) -> Purchase:
+def _measure_yield(place: int, row: Sequence[Revision]) -> Purchase:
     failing = [each for each in row if each.parent.verdict == "fail"]
     # A round holds no usage when it made no call, which is known only where its run's calls are.
     used = [each.round.usage for each in row if each.round.usage]

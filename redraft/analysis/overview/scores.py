@@ -1,4 +1,4 @@
-"""Score by round: a median band over every run, and single runs for as many as a chart can show."""
+"""The data for the chart of score by round: a median band over every run, and lines for a sample."""
 
 import random
 from collections import defaultdict
@@ -19,7 +19,7 @@ SEED = 0
 
 
 class Point(NamedTuple):
-    """One draft. Its score is None where the critic gave none."""
+    """One draft on the chart. Its score is None where the critic gave none."""
 
     run: RunFacts
     round: RoundFacts
@@ -28,7 +28,7 @@ class Point(NamedTuple):
     """The effective verdict."""
     overridden: bool
     aside: float
-    """Runs often share a score, so each is drawn this far to one side of its round, clear of the median."""
+    """Its sideways offset from its round, clear of the median, since runs often share a score."""
 
 
 Segment = tuple[Point, Point]
@@ -40,7 +40,7 @@ class Scores(NamedTuple):
     lines: Sequence[Sequence[Point]]
     """The drafts of each scored run, or of a seeded sample of them."""
     overrides: Sequence[Point]
-    """All of them while they are few, which a sample would miss; else the lines' own, in proportion."""
+    """The overridden drafts: all while they are few, which a sample would miss; else the lines' own."""
     scored_runs: int
     scored_overrides: int
     unscored_drafts: int
@@ -54,19 +54,24 @@ class _Spread(NamedTuple):
 
 
 def scores(facts: Facts, criterion: str | None = None) -> Scores:
-    """The overall score, or one criterion's. Rejected revisions count in the band: they were written too."""
-    spread = _overall(facts.runs) if criterion is None else _spread(facts.runs, criterion)
+    """Return the chart's data for the overall score, or for one criterion's.
+
+    Rejected revisions count in the band: they were written too.
+    """
+    spread = (
+        _measure_overall_spread(facts.runs) if criterion is None else _measure_spread(facts.runs, criterion)
+    )
     sample = spread.sample
-    overrides = _overrides(facts, criterion)
+    overrides = _find_overrides(facts, criterion)
     few = len(overrides) <= FEW_OVERRIDES
-    marked = overrides if few else _overrides(facts._replace(runs=sample), criterion)
+    marked = overrides if few else _find_overrides(facts._replace(runs=sample), criterion)
     places: dict[int, int] = {}
 
     def point(run: RunFacts, round_: RoundFacts) -> Point:
         decisions = facts.decisions.get((run.batch, run.id, round_.number), ())
         verdict, changed = effective_verdict(round_.verdict, decisions), overridden(round_.verdict, decisions)
-        aside = _aside(places.setdefault(id(run), len(places)))
-        return Point(run, round_, _score(round_, criterion), verdict, changed, aside)
+        aside = _jitter(places.setdefault(id(run), len(places)))
+        return Point(run, round_, _score_of(round_, criterion), verdict, changed, aside)
 
     return Scores(
         band=spread.band,
@@ -78,28 +83,28 @@ def scores(facts: Facts, criterion: str | None = None) -> Scores:
     )
 
 
-def _spread(runs: Sequence[RunFacts], criterion: str | None = None) -> _Spread:
+def _measure_spread(runs: Sequence[RunFacts], criterion: str | None = None) -> _Spread:
     by_round: defaultdict[int, list[float]] = defaultdict(list)
     scored: list[RunFacts] = []
     unscored = 0
     for run in runs:
         before = unscored
         for round_ in run.rounds:
-            score = round_.score if criterion is None else _score(round_, criterion)
+            score = round_.score if criterion is None else _score_of(round_, criterion)
             if score is None:
                 unscored += 1
             else:
                 by_round[round_.number].append(score)
         if unscored - before < len(run.rounds):
             scored.append(run)
-    return _Spread(_band(by_round), _sample(scored), len(scored), unscored)
+    return _Spread(_compute_band(by_round), _sample(scored), len(scored), unscored)
 
 
-_overall = once(_spread)
+_measure_overall_spread = once(_measure_spread)
 
 
 def segments(line: Sequence[Point]) -> Iterator[Segment]:
-    """Joins each draft to the kept one before it. A missing score leaves a gap, never a dip to zero."""
+    """Join each draft to the kept one before it. A missing score leaves a gap, never a dip to zero."""
     kept: Point | None = None
     for point in line:
         if kept and kept.score is not None and point.score is not None:
@@ -110,17 +115,17 @@ def segments(line: Sequence[Point]) -> Iterator[Segment]:
 
 @once
 def criterion_bands(runs: Sequence[RunFacts]) -> Mapping[str, pd.DataFrame]:
-    """The band of each criterion that has a score, in the order first met, which is the rubric's."""
+    """Return the band of each criterion that has a score, in the order first met: the rubric's."""
     found: defaultdict[str, defaultdict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     for run in runs:
         for round_ in run.rounds:
             for name, _, score in round_.criteria:
                 if score is not None:
                     found[name][round_.number].append(score)
-    return {name: _band(by_round) for name, by_round in found.items()}
+    return {name: _compute_band(by_round) for name, by_round in found.items()}
 
 
-def _band(by_round: Mapping[int, Sequence[float]]) -> pd.DataFrame:
+def _compute_band(by_round: Mapping[int, Sequence[float]]) -> pd.DataFrame:
     rows = [
         (number, len(values), *pd.Series(values, dtype=float).quantile([0.25, 0.5, 0.75]))
         for number, values in sorted(by_round.items())
@@ -128,7 +133,7 @@ def _band(by_round: Mapping[int, Sequence[float]]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["round", "runs", "low", "median", "high"])
 
 
-def _score(round_: RoundFacts, criterion: str | None) -> float | None:
+def _score_of(round_: RoundFacts, criterion: str | None) -> float | None:
     if criterion is None:
         return round_.score
     for name, _, score in round_.criteria:
@@ -137,21 +142,24 @@ def _score(round_: RoundFacts, criterion: str | None) -> float | None:
     return None
 
 
-def _aside(place: int) -> float:
-    """By place and not by id, which must not be traceable. Steps of the golden ratio spread evenly."""
+def _jitter(place: int) -> float:
+    """Return a run's sideways offset.
+
+    It goes by place and not by id, which must not be traceable. Steps of the golden ratio spread evenly.
+    """
     return (-1 if place % 2 else 1) * (0.04 + 0.16 * (place * 0.618 % 1))
 
 
-def _overrides(facts: Facts, criterion: str | None) -> list[tuple[RunFacts, RoundFacts]]:
+def _find_overrides(facts: Facts, criterion: str | None) -> list[tuple[RunFacts, RoundFacts]]:
     return [
         (run, round_)
         for run, round_, decisions in judged_drafts(facts)
-        if overridden(round_.verdict, decisions) and _score(round_, criterion) is not None
+        if overridden(round_.verdict, decisions) and _score_of(round_, criterion) is not None
     ]
 
 
 def _sample(runs: Sequence[RunFacts]) -> Sequence[RunFacts]:
-    """The browser's time goes by points, so long runs get fewer lines."""
+    """Choose the runs to draw. The browser's time goes by points, so long runs get fewer lines."""
     chosen = random.Random(SEED).sample(runs, min(len(runs), MAX_LINES))
     totals = accumulate(len(run.rounds) for run in chosen)
     return [run for run, points in zip(chosen, totals, strict=True) if points <= MAX_POINTS]

@@ -1,4 +1,4 @@
-"""Which runs a report shows, by a fixed rule, and their before and after cut to a page's worth."""
+"""Chooses the runs that a report shows, by a fixed rule, and cuts their drafts to fit a page."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -9,7 +9,7 @@ from redraft.text.diff import changes
 
 COUNT = 3
 LENGTH = 750
-"""About how many characters of each draft are shown."""
+"""The rough number of characters of each draft that are shown."""
 _CONTEXT = 100
 
 Kind = Literal["typical", "best", "missed", "failure", "other"]
@@ -28,6 +28,8 @@ class Shown(NamedTuple):
 
 
 class Choice(NamedTuple):
+    """A run to show as an example, and the kind of example that it is."""
+
     kind: Kind
     run: RunFacts
     before: Shown
@@ -42,22 +44,24 @@ class Choice(NamedTuple):
 
 
 class Piece(NamedTuple):
+    """A stretch of a draft, and whether the revision changed it."""
+
     text: str
     changed: bool = False
 
 
 def choose(facts: Facts, withheld: Collection[tuple[str, str]] = ()) -> list[Choice]:
-    """The median and the largest gain among mended runs, then a failure. Other runs fill any gap.
+    """Choose the median and the largest gain among mended runs, then a failure. Others fill any gap.
 
     None is among the `withheld`, which are named by batch and id.
     """
-    shown = (each for each in _candidates(facts) if (each.run.batch, each.run.id) not in withheld)
+    shown = (each for each in _list_candidates(facts) if (each.run.batch, each.run.id) not in withheld)
     runs = sorted(shown, key=lambda each: each.gain)
     mended = [each for each in runs if each.final.verdict == "pass" and each.before.verdict == "fail"]
     chosen = [mended[(len(mended) - 1) // 2]._replace(kind="typical")] if mended else []
     if len(mended) > 1:
         chosen.append(mended[-1]._replace(kind="best" if mended[-1].gain > 0 else "other"))
-    failure = _failure([each for each in runs if each.final.verdict == "fail"])
+    failure = _choose_failure([each for each in runs if each.final.verdict == "fail"])
     taken = {id(each.run) for each in (*chosen, *failure)}
     texts = {each.run.title for each in (*chosen, *failure)}
     # Revised runs first, then passes, since a failure is already there.
@@ -73,15 +77,15 @@ def choose(facts: Facts, withheld: Collection[tuple[str, str]] = ()) -> list[Cho
     return chosen + failure
 
 
-def _failure(failed: Sequence[Choice]) -> list[Choice]:
-    """One that the critic let through matters most, as nothing else would have caught it."""
+def _choose_failure(failed: Sequence[Choice]) -> list[Choice]:
+    """Choose at most one failure, preferring one that the critic passed, as nothing else catches it."""
     revised = [each for each in failed if each.after] or failed
     missed = [each._replace(kind="missed") for each in revised if each.final.round.verdict == "pass"]
     pool = missed or [each._replace(kind="failure") for each in revised]
     return [pool[len(pool) // 2]] if pool else []
 
 
-def _candidates(facts: Facts) -> Iterator[Choice]:
+def _list_candidates(facts: Facts) -> Iterator[Choice]:
     def shown(run: RunFacts, round_: RoundFacts) -> Shown:
         decisions = facts.decisions.get((run.batch, run.id, round_.number), ())
         return Shown(round_, human_verdict(decisions), any(each.model_labelled for each in decisions))
@@ -98,30 +102,30 @@ def _candidates(facts: Facts) -> Iterator[Choice]:
 
 
 def side_by_side(old: str, new: str) -> tuple[list[Piece], list[Piece]]:
-    """Both texts with their changes marked. Long ones lose what is far from a change, then their end."""
+    """Return both texts with changes marked. Long ones lose what is far from a change, then their end."""
     before: list[Piece] = []
     after: list[Piece] = []
     long, at = max(len(old), len(new)) > LENGTH, 0
     for change in changes(old, new):
-        same = Piece(_abridged(old[at : change.old_start], not at) if long else old[at : change.old_start])
+        same = Piece(_abridge(old[at : change.old_start], not at) if long else old[at : change.old_start])
         before += [same, Piece(old[change.old_start : change.old_end], True)]
         after += [same, Piece(new[change.new_start : change.new_end], True)]
         at = change.old_end
     rest = Piece(opening(old[at:], 2 * _CONTEXT) if long and before else old[at:])
-    return _capped([*before, rest]), _capped([*after, rest])
+    return _cap_length([*before, rest]), _cap_length([*after, rest])
 
 
 def opening(text: str, length: int) -> str:
     return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + " […]"
 
 
-def _abridged(text: str, leading: bool) -> str:
+def _abridge(text: str, leading: bool) -> str:
     if len(text) <= 3 * _CONTEXT:
         return text
     return f"{'[…]' if leading else opening(text, _CONTEXT)} {text[-_CONTEXT:].split(' ', 1)[-1]}"
 
 
-def _capped(pieces: Sequence[Piece]) -> list[Piece]:
+def _cap_length(pieces: Sequence[Piece]) -> list[Piece]:
     kept: list[Piece] = []
     room = LENGTH
     for piece in pieces:

@@ -32,4 +32,4 @@ class Briefing(NamedTuple):
     diagnosis: Diagnosis
     examples: Sequence[Example]
     arms: int
-    """How many batches were left out for being arms of experiments."""
+    """The number of batches that were left out for being arms of experiments."""

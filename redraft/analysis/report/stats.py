@@ -23,7 +23,7 @@ Figure = Annotated[float, AfterValidator(lambda value: round(value, 4) + 0.0)]
 
 
 class Agreement(Record):
-    """Over drafts with both a human and a critic pass or fail. Positive means `fail`."""
+    """The critic against people, over drafts that both passed or failed. Positive means `fail`."""
 
     n: int
     tp: int
@@ -42,7 +42,7 @@ class Reviewers(Record):
 
 
 class CorrectedRate(Record):
-    """Over the final drafts of the batches that have been audited."""
+    """The corrected pass rate, over the final drafts of the batches that have been audited."""
 
     estimate: Figure
     low: Figure
@@ -52,10 +52,10 @@ class CorrectedRate(Record):
 
 class PassRate(Record):
     critic: Figure | None
-    """Over final drafts that the critic passed or failed, since an unknown is never counted as a fail."""
+    """The rate over final drafts that the critic passed or failed. An unknown is never a fail."""
     corrected: CorrectedRate | None = None
     judged: int = Field(default=0, exclude=True)
-    """How many final drafts the critic's rate is over."""
+    """The number of final drafts that the critic's rate is over."""
 
 
 class Unjudged(Record):
@@ -70,9 +70,9 @@ class Report(Record):
     runs: int
     rounds: int
     stop_reasons: dict[str, int]
-    """The most common first."""
+    """Runs by stop reason, the most common first."""
     verdicts: dict[Verdict, int]
-    """The critic's, over all rounds. A round with no verdict is in none of the three."""
+    """The critic's verdicts over all rounds. A round with no verdict is in none of the three."""
     agreement: Agreement
     reviewers: Reviewers
     pass_rate: PassRate
@@ -87,32 +87,32 @@ def report(facts: Facts) -> Report:
         rounds=verdicts.total(),
         stop_reasons=dict(stops.most_common()),
         verdicts={verdict: verdicts[verdict] for verdict in get_args(Verdict)},
-        agreement=_agreement(facts),
-        reviewers=_reviewers(facts),
-        pass_rate=_pass_rate(facts),
-        unjudged=_unjudged(facts),
+        agreement=_measure_agreement(facts),
+        reviewers=_measure_reviewers(facts),
+        pass_rate=_measure_pass_rate(facts),
+        unjudged=_count_unjudged(facts),
     )
 
 
-def _unjudged(facts: Facts) -> Unjudged:
+def _count_unjudged(facts: Facts) -> Unjudged:
     broken_off = [(run, run.final) for run in facts.runs if run.stop_reason in RESUMABLE]
     runs = [(run, final) for run, final in broken_off if not final or final.verdict not in ("pass", "fail")]
     labels = (facts.decisions.get((run.batch, run.id, final.number), ()) for run, final in runs if final)
     return Unjudged(runs=len(runs), labelled=sum(human_verdict(each) is not None for each in labels))
 
 
-def _agreement(facts: Facts) -> Agreement:
+def _measure_agreement(facts: Facts) -> Agreement:
     table = confusion(verdict_pairs(facts))
     return Agreement(n=table.n, accuracy=table.accuracy, kappa=table.kappa, **table._asdict())
 
 
-def _reviewers(facts: Facts) -> Reviewers:
+def _measure_reviewers(facts: Facts) -> Reviewers:
     drafts = [votes(decisions) for decisions in facts.decisions.values()]
     return Reviewers(alpha=krippendorff_alpha(drafts), fleiss=fleiss_kappa(drafts))
 
 
-def _pass_rate(facts: Facts) -> PassRate:
-    # Here, since the desk imports this module and has no need of numpy.
+def _measure_pass_rate(facts: Facts) -> PassRate:
+    # Imported here, since the desk imports this module and has no need of numpy.
     from redraft.analysis.critic.corrected_rate import corrected
 
     finals = Counter(final.verdict for run in facts.runs if (final := run.final))

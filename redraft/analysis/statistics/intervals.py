@@ -20,11 +20,11 @@ DRAWS = 4_000
 _CHUNK = 500
 
 _Totals = tuple[float, float]
-"""One group's sum, and how many values are in it."""
+"""One group's sum, and the number of values in it."""
 
 
 class Rate(NamedTuple):
-    """`count` of `n`. The `unknown` are not among the `n`. With no `n` there is no interval."""
+    """A proportion, `count` of `n`, with its interval if there is an `n`. The `unknown` are not in `n`."""
 
     count: int  # type: ignore[assignment]
     n: int
@@ -42,7 +42,7 @@ class Rate(NamedTuple):
 
     @property
     def detail(self) -> str:
-        """As in "30 of 40; 95% interval 60% to 86%; 2 unknown"."""
+        """The counts and interval as text, such as "30 of 40; 95% interval 60% to 86%; 2 unknown"."""
         interval = f"; 95% interval {percent(self.low)} to {percent(self.high)}" if self.n else ""
         return f"{self.count:,} of {self.n:,}{interval}; {self.unknown:,} unknown"
 
@@ -58,12 +58,12 @@ class Estimate(NamedTuple):
 
     @property
     def beyond_noise(self) -> bool:
-        """The interval leaves out zero."""
+        """Whether the interval leaves out zero."""
         return self.low is not None and self.high is not None and (self.low > 0 or self.high < 0)
 
 
 def percent(value: float | None) -> str:
-    """Never rounds some to none, or most to all."""
+    """Format a share as a percentage, never rounding some to none, or most to all."""
     if value is None:
         return "–"
     if 0 < value < 0.01 or 0.99 < value < 1:
@@ -72,11 +72,12 @@ def percent(value: float | None) -> str:
 
 
 def group_of(run: RunFacts) -> Hashable:
-    """What is resampled as one: the run's group, else the run."""
+    """Return the key that the run is resampled under: its group, else the run itself."""
     return run.group or (run.batch, run.id)
 
 
 def wilson(count: float, n: float) -> tuple[float, float]:
+    """Return Wilson's 95% interval for `count` of `n`."""
     # By hand, since the desk needs it and importing scipy.stats takes a second.
     centre, spread = count + Z * Z / 2, Z * sqrt(count * (n - count) / n + Z * Z / 4)
     return (
@@ -86,36 +87,39 @@ def wilson(count: float, n: float) -> tuple[float, float]:
 
 
 def student_t(degrees: int) -> float:
-    """What stands in for `Z` when the spread is itself estimated."""
+    """Return Student's t for a 95% interval. It replaces `Z` when the spread is itself estimated."""
     from scipy.special import stdtrit
 
     return float(stdtrit(degrees, TAILS[1]))
 
 
 def rate_of(count: int, n: int, unknown: int = 0) -> Rate:
-    """For independent items, with Wilson's interval."""
+    """Return the rate among independent items, with Wilson's interval."""
     return Rate(count, n, unknown, *wilson(count, n)) if n else Rate(0, 0, unknown)
 
 
 def rate(outcomes: Iterable[tuple[Hashable, bool | None]], seed: int = 0) -> Rate:
-    """From each item's group and outcome, where None is unknown. Never narrower than Wilson's interval."""
-    groups, unknown = _grouped(outcomes)
+    """Return the rate from each item's group and outcome, where None is unknown.
+
+    The interval is never narrower than Wilson's.
+    """
+    groups, unknown = _sum_by_group(outcomes)
     count, n = int(sum(total for total, _ in groups)), int(sum(size for _, size in groups))
     if n == len(groups):
         return rate_of(count, n, unknown)
     size = n / len(groups)
-    low, high = _resampled(groups, seed, prior=((0, size), (size, size)))
+    low, high = _bootstrap_interval(groups, seed, prior=((0, size), (size, size)))
     floor, ceiling = wilson(count, n)
     return Rate(count, n, unknown, min(low, floor), max(high, ceiling))
 
 
 def mean(values: Iterable[tuple[Hashable, float | None]], seed: int = 0) -> Estimate:
-    """From each item's group and number, where None is unknown."""
-    groups, unknown = _grouped(values)
+    """Return the mean and its interval from each item's group and number, where None is unknown."""
+    groups, unknown = _sum_by_group(values)
     value, n = _mean(groups)
     if value is None or len(groups) < 2:
         return Estimate(value, n, unknown)
-    low, high = _resampled(groups, seed)
+    low, high = _bootstrap_interval(groups, seed)
     # Resampling few groups understates the noise, by about what Student's t allows for.
     widen = student_t(len(groups) - 1) / Z * sqrt((len(groups) + 1) / (len(groups) - 1))
     return Estimate(
@@ -126,7 +130,7 @@ def mean(values: Iterable[tuple[Hashable, float | None]], seed: int = 0) -> Esti
 def paired_difference(
     pairs: Iterable[tuple[Hashable, float | None, float | None]], seed: int = 0
 ) -> Estimate:
-    """The mean of `new - old`, from each item's (group, old, new). A pair that lacks either is unknown.
+    """Return the mean of `new - old` from each (group, old, new). A pair that lacks either is unknown.
 
     Give outcomes as booleans: their interval then has width even when every pair agrees.
     """
@@ -134,17 +138,18 @@ def paired_difference(
     differences = [(group, None if old is None or new is None else new - old) for group, old, new in listed]
     if not all(each is None or isinstance(each, bool) for _, *pair in listed for each in pair):
         return mean(differences, seed)
-    groups, unknown = _grouped(differences)
+    groups, unknown = _sum_by_group(differences)
     value, n = _mean(groups)
     if value is None:
         return Estimate(None, 0, unknown)
     size = n / len(groups)
     # A whole group each way, or four wins and no loss, which chance often gives, would count as a gain.
-    low, high = _resampled(groups, seed, prior=((-size, size), (size, size)) * 2)
+    low, high = _bootstrap_interval(groups, seed, prior=((-size, size), (size, size)) * 2)
     return Estimate(value, n, unknown, min(low, value), max(high, value))
 
 
-def _grouped(values: Iterable[tuple[Hashable, float | None]]) -> tuple[list[_Totals], int]:
+def _sum_by_group(values: Iterable[tuple[Hashable, float | None]]) -> tuple[list[_Totals], int]:
+    """Return each group's totals, and the number of unknown values."""
     totals: dict[Hashable, _Totals] = {}
     unknown = 0
     for group, value in values:
@@ -161,7 +166,9 @@ def _mean(groups: list[_Totals]) -> tuple[float | None, int]:
     return (sum(total for total, _ in groups) / n if n else None), n
 
 
-def _resampled(groups: list[_Totals], seed: int, prior: Sequence[_Totals] = ()) -> tuple[float, float]:
+def _bootstrap_interval(
+    groups: list[_Totals], seed: int, prior: Sequence[_Totals] = ()
+) -> tuple[float, float]:
     totals, sizes = resampled_sums(groups, seed, prior).T
     low, high = np.quantile(totals / sizes, TAILS)
     return float(low), float(high)
@@ -170,7 +177,7 @@ def _resampled(groups: list[_Totals], seed: int, prior: Sequence[_Totals] = ()) 
 def resampled_sums(
     groups: Iterable[tuple[float, ...]], seed: int = 0, prior: Iterable[Sequence[float]] = ()
 ) -> NDArray[np.float64]:
-    """The groups' counts added up under random weights, a row for each draw.
+    """Return the groups' counts added up under random weights, a row for each draw.
 
     Each of the `prior` is half a group at one extreme, as in Jeffreys' interval, so 0% and 100% get width.
     """

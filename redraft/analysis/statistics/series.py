@@ -1,4 +1,4 @@
-"""Values beside their groups, for rates and means over as many as 100,000 runs."""
+"""Rates and means over parallel lists of groups and values, fast enough for 100,000 runs."""
 
 from collections.abc import Hashable, Sequence
 
@@ -12,12 +12,13 @@ _CLUSTERS = 500
 
 @once
 def groups_of(runs: Sequence[RunFacts]) -> Sequence[int]:
-    """As `intervals.group_of`, but numbered: the place of the first run of each one's group."""
+    """Return each run's group, as `intervals.group_of` does, but as the position of its first run."""
     first: dict[Hashable, int] = {}
     return [first.setdefault(run.group, at) if run.group else at for at, run in enumerate(runs)]
 
 
 def rate_by(groups: Sequence[int], outcomes: Sequence[bool | None]) -> Rate:
+    """Return the rate of the outcomes, resampling only if some group holds several."""
     if len(set(groups)) < len(groups):
         return rate(zip(groups, outcomes, strict=True))
     unknown = outcomes.count(None)
@@ -25,7 +26,10 @@ def rate_by(groups: Sequence[int], outcomes: Sequence[bool | None]) -> Rate:
 
 
 def mean_by(groups: Sequence[int], values: Sequence[float | None]) -> Estimate:
-    """Resampling takes time for every group, so very many are dealt, each whole, into fewer clusters."""
+    """Return the mean of the values, resampling whole groups.
+
+    Resampling takes time for every group, so very many are dealt, each whole, into fewer clusters.
+    """
     known = dict.fromkeys(group for group, value in zip(groups, values, strict=True) if value is not None)
     cluster = {group: at % _CLUSTERS for at, group in enumerate(known)}
     return mean(zip(map(cluster.get, groups), values, strict=True))

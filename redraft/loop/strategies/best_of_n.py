@@ -14,32 +14,35 @@ _VERDICTS = ("pass", "unknown", "fail")
 
 def best_of_n(work: Work) -> Opening:
     wanted = work.strategy.samples
-    field: list[Round] = []
+    candidates: list[Round] = []
     for number in range(1, wanted + 1):
         yield Step(f"Writing candidate {number} of {wanted}")
         try:
             draft = work.write(work.moves.task, sampled=True)
         except ModelError:
-            if not (field and work.over_budget):
+            if not (candidates and work.over_budget):
                 raise
             break
         yield Step(f"Assessing candidate {number} of {wanted}")
-        field.append(_assessed(work, draft, field))
-        latest = judgement(field[-1])
+        candidates.append(_assess_candidate(work, draft, candidates))
+        latest = judgement(candidates[-1])
         if latest.error and work.over_budget:
             break
         # A reply that cannot be used costs one candidate its chance. A call that failed can be made again.
         if latest.error and not latest.raw_reply:
             raise ModelError(latest.error)
-    best = min(range(len(field)), key=lambda position: _rank(judgement(field[position])))
-    if (error := judgement(field[best]).error) and not work.over_budget:
+    best = min(range(len(candidates)), key=lambda position: _rank(judgement(candidates[position])))
+    if (error := judgement(candidates[best]).error) and not work.over_budget:
         raise ModelError(error)
-    yield work.open_with(field[best], candidates=_candidates(field, best, wanted))
+    yield work.open_with(candidates[best], candidates=_record_candidates(candidates, best, wanted))
     return None
 
 
-def _assessed(work: Work, draft: str, field: Sequence[Round]) -> Round:
-    """The same text is not paid for twice, nor allowed to beat itself by the critic's noise."""
+def _assess_candidate(work: Work, draft: str, field: Sequence[Round]) -> Round:
+    """Assess a candidate, or reuse the assessment of an equal one.
+
+    The same text is not paid for twice, nor allowed to beat itself by the critic's noise.
+    """
     twin = next((each for each in field if each.draft == draft and not judgement(each).error), None)
     return twin or work.uncharged(work.moves.assess(Round(number=0, draft=draft, author="writer")))
 
@@ -49,7 +52,7 @@ def blocking(assessment: Assessment) -> list[Finding]:
 
 
 def _rank(assessment: Assessment) -> tuple[float, ...]:
-    """Lowest is best. The score comes last, so it can never make up for a blocking defect."""
+    """Return a sort key, lowest best. The score comes last, so it never makes up for a blocking defect."""
     defects = blocking(assessment)
     return (
         assessment.error is not None,
@@ -60,20 +63,22 @@ def _rank(assessment: Assessment) -> tuple[float, ...]:
     )
 
 
-def _candidates(field: Sequence[Round], best: int, wanted: int) -> tuple[Candidate, ...]:
+def _record_candidates(field: Sequence[Round], best: int, wanted: int) -> tuple[Candidate, ...]:
     judged = [judgement(each) for each in field]
     return tuple(
         Candidate(
             draft=each.draft,
             assessment=each.assessment,
             chosen=position == best,
-            reason=_won(judged, best, wanted) if position == best else _lost(judged[position], judged[best]),
+            reason=_explain_win(judged, best, wanted)
+            if position == best
+            else _explain_loss(judged[position], judged[best]),
         )
         for position, each in enumerate(field)
     )
 
 
-def _won(judged: Sequence[Assessment], best: int, wanted: int) -> str:
+def _explain_win(judged: Sequence[Assessment], best: int, wanted: int) -> str:
     winner = judged[best]
     if winner.error:
         reason = "No candidate could be assessed."
@@ -87,7 +92,7 @@ def _won(judged: Sequence[Assessment], best: int, wanted: int) -> str:
     return reason + short
 
 
-def _lost(loser: Assessment, winner: Assessment) -> str:
+def _explain_loss(loser: Assessment, winner: Assessment) -> str:
     if loser.error:
         return "It could not be assessed."
     defects = blocking(loser)

@@ -32,19 +32,19 @@ def majority_answer(work: Work) -> Opening:
 
 
 def read_answer(reply: str) -> str | None:
-    """What follows the last "Answer:", or the whole reply if that is one short line."""
+    """Return what follows the last "Answer:", or the whole reply if that is one short line."""
     stated = _ANSWER.findall(reply)
     answer = str(stated[-1] if stated else reply).strip().strip("*`").strip()
     return answer if gist(answer) and len(answer) <= _LONGEST and "\n" not in answer else None
 
 
 def gist(answer: str) -> str:
-    """Without what cannot change an answer. Signs, units and decimal points can, so they stay."""
+    """Remove what cannot change an answer's meaning. Signs, units and decimal points can, so they stay."""
     text = " ".join(unicodedata.normalize("NFC", answer).casefold().replace("−", "-").split())
     text = text.rstrip(".!。*`\"'”’ ").lstrip("*`\"'“‘ ")
-    return _NUMBER.sub(lambda match: _plain_number(match[0]), text)
+    return _NUMBER.sub(lambda match: _normalise_number(match[0]), text)
 
 
-def _plain_number(written: str) -> str:
+def _normalise_number(written: str) -> str:
     digits = written.replace(",", "")
     return digits.rstrip("0").rstrip(".") if "." in digits else digits

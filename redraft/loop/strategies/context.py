@@ -1,4 +1,4 @@
-"""What every strategy works with."""
+"""The context that each strategy receives, with the loop's steps and the writer, and the events it yields."""
 
 from collections.abc import Callable, Generator, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -20,11 +20,11 @@ class Step(NamedTuple):
 
 Event = Step | Execution | Round | Stop
 Opening = Generator[Step | Execution | Round, None, Stop | None]
-"""Ends in round 0, or in a stop, or both. Without a stop, the loop goes on to revise."""
+"""A strategy's events, which end in round 0, a stop or both. Without a stop, the loop revises."""
 
 
 def with_strategy(setup: Setup, strategy: Strategy) -> Setup:
-    """The record for a run whose first draft is left to the strategy."""
+    """Return the setup with the strategy and its prompts recorded, for a run with no given draft."""
     if strategy.kind == "revise":
         return setup
     prompts = setup.prompts | prompt_hashes(*_PROMPTS.get(strategy.kind, ()))
@@ -32,22 +32,28 @@ def with_strategy(setup: Setup, strategy: Strategy) -> Setup:
 
 
 class Work:
+    """What a strategy receives: the loop's steps, its settings, and the calls not yet charged to a round."""
+
     def __init__(self, moves: Moves) -> None:
         self.moves = moves
         self.strategy = moves.rubric.strategy
         self._held: list[Call] = []
 
     def uncharged(self, round_: Round) -> Round:
-        """Holds back the calls of a round that is not one of the run's own, for whatever is yielded next."""
+        """Return the round without its calls, and hold them for whatever is yielded next.
+
+        This is for a round that is not one of the run's own.
+        """
         self._held += round_.calls
         return round_.model_copy(update={"calls": ()})
 
     def take(self) -> tuple[Call, ...]:
+        """Return the held calls and the meter's uncharged ones, and mark them as charged."""
         calls, self._held = (*self._held, *self.moves.meter.take()), []
         return calls
 
     def open_with(self, round_: Round, **fields: object) -> Round:
-        """Makes it round 0, charged with all that it took."""
+        """Add it to the run as round 0, charged with all the calls that it took."""
         round_ = self.uncharged(round_).model_copy(update={**fields, "calls": self.take()})
         return self.moves.trail.add(round_)
 
@@ -65,7 +71,7 @@ class Work:
         sampled: bool = False,
         **fields: Any,
     ) -> str:
-        """Asks the writer, under the prompt named `brief` in place of its own. `fields` are the request's."""
+        """Ask the writer, under the prompt named `brief` in place of its own. `fields` are the request's."""
         writer = self.moves.roles.writer
         if writer is None:
             raise ModelError("There is no model to write with.")
@@ -83,7 +89,7 @@ class Work:
         return writer.write(task, ask)
 
     def sample(self, noun: str, one: Callable[[], T]) -> Generator[Step, None, list[T]]:
-        """As many samples as the strategy asks for, or as the budget allows."""
+        """Return as many results of `one` as the strategy asks for, or as the budget allows."""
         samples: list[T] = []
         for number in range(1, self.strategy.samples + 1):
             yield Step(f"Writing {noun} {number} of {self.strategy.samples}")

@@ -1,4 +1,4 @@
-"""Plan, execute, critique: the steps' texts are joined into round 0, and held to the success criteria."""
+"""The plan strategy: runs each step, joins their texts into round 0, and assesses it against the plan."""
 
 from redraft.loop.history import judgement
 from redraft.loop.strategies.context import Opening, Step, Work
@@ -11,7 +11,10 @@ from redraft.records.base import MAX_DRAFT
 
 
 def plan_and_execute(work: Work, execution: Execution | None) -> Opening:
-    """Yields the execution whenever it moves on. Given one back, it repeats none of its steps."""
+    """Make and carry out a plan, yielding its execution whenever that moves on.
+
+    Given an execution back, it repeats none of its steps.
+    """
     if execution is None:
         execution = yield from make_plan(work)
         yield execution
@@ -28,7 +31,7 @@ def plan_and_execute(work: Work, execution: Execution | None) -> Opening:
 
 
 def _assemble(work: Work, execution: Execution) -> Opening:
-    plan, gaps = execution.plan, _gaps(execution)
+    plan, gaps = execution.plan, _find_gaps(execution)
     text = "\n\n".join(filter(None, (finished_text(execution, step.id) for step in plan.steps)))
     unfinished = Stop(reason="needs_human", detail=" ".join(gap.problem or "" for gap in gaps))
     if not text:
@@ -51,8 +54,11 @@ def _assemble(work: Work, execution: Execution) -> Opening:
     return unfinished if gaps else None
 
 
-def _gaps(execution: Execution) -> list[Finding]:
-    """A failed step's text is left out, so that a known defect never goes into the piece."""
+def _find_gaps(execution: Execution) -> list[Finding]:
+    """Return a blocking finding for each step that failed or was skipped.
+
+    A failed step's text is left out, so that a known defect never goes into the piece.
+    """
     return [
         Finding(
             criterion="plan",

@@ -1,4 +1,4 @@
-"""One step of a plan: written with evidence, critiqued alone, and retried while a finding blocks it."""
+"""Runs one step of a plan: writes it with evidence, assesses it alone, and retries while it is blocked."""
 
 from collections.abc import Generator
 from dataclasses import replace
@@ -25,7 +25,10 @@ class _Part(BaseModel):
 
 
 def step_task(task: Task, step: PlanStep) -> Task:
-    """Word limits, required terms and the like are left out, since they are the whole piece's."""
+    """Return the task for one step.
+
+    Word limits, required terms and the like are left out, since they are the whole piece's.
+    """
     brief = (
         f"{step.instruction}\nExpected: {step.expected}\n"
         f"This is one part of a longer piece, and need cover nothing else. That piece's task: {task.prompt}"
@@ -45,7 +48,10 @@ def carry_out(work: Work, execution: Execution, step: PlanStep) -> Generator[Ste
             raise ModelError(error)
 
     def defects() -> list[Finding]:
-        """An outside check, such as a test suite, is for the whole piece. No part could pass it alone."""
+        """Return the blocking findings, but for outside checks'.
+
+        An outside check, such as a test suite, is for the whole piece. No part could pass it alone.
+        """
         found = blocking(judgement(trail.kept))
         return [finding for finding in found if finding.criterion not in moves.rubric.outside_checks]
 
@@ -66,9 +72,9 @@ def carry_out(work: Work, execution: Execution, step: PlanStep) -> Generator[Ste
     return StepResult(
         step=step.id,
         status="failed" if left else "done",
-        detail=f"A blocking defect remains: {left[0].problem}" if left else _done(trail),
+        detail=f"A blocking defect remains: {left[0].problem}" if left else _describe_done(trail),
         rounds=tuple(trail.rounds),
-        evidence=tuple(_located(quote, task) for quote in part.evidence if quote.strip()),
+        evidence=tuple(_locate_evidence(quote, task) for quote in part.evidence if quote.strip()),
     )
 
 
@@ -92,11 +98,11 @@ def _write(work: Work, execution: Execution, step: PlanStep, task: Task) -> _Par
     return part
 
 
-def _located(quote: str, task: Task) -> Evidence:
+def _locate_evidence(quote: str, task: Task) -> Evidence:
     return Evidence(quote=quote, passage=anchored(Finding(evidence=quote), "", task.sources).passage)
 
 
-def _done(trail: Trail) -> str:
+def _describe_done(trail: Trail) -> str:
     attempt = f"Done at attempt {trail.kept.number + 1}"
     verdict = judgement(trail.kept).verdict
     if verdict == "pass":

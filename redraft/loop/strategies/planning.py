@@ -27,7 +27,7 @@ def make_plan(work: Work) -> Generator[Step, None, Execution]:
     strategy, faults = work.strategy, list[str]()
 
     def ballot() -> Ballot[Plan]:
-        """An invalid plan gets one repair attempt."""
+        """Ask for one plan. An invalid plan gets one repair attempt."""
         refusal: list[Section] = []
         for _ in range(2):
             reply = _ask(work, refusal)
@@ -70,15 +70,18 @@ def _parse(reply: str, max_steps: int) -> Plan:
 
 
 def same_plan(one: Plan, other: Plan) -> bool:
-    """Samples never match word for word, so this asks for the same shape and, step by step, similar words."""
-    return _shape(one) == _shape(other) and all(map(_alike, one.steps, other.steps))
+    """Return whether the plans have the same dependencies and, step by step, similar words.
+
+    Samples never match word for word.
+    """
+    return _dependencies_of(one) == _dependencies_of(other) and all(map(_is_similar, one.steps, other.steps))
 
 
-def _shape(plan: Plan) -> list[set[int]]:
+def _dependencies_of(plan: Plan) -> list[set[int]]:
     positions = {step.id: position for position, step in enumerate(plan.steps)}
     return [{positions[name] for name in step.depends_on} for step in plan.steps]
 
 
-def _alike(one: PlanStep, other: PlanStep) -> bool:
+def _is_similar(one: PlanStep, other: PlanStep) -> bool:
     ours, theirs = (words(f"{step.instruction} {step.expected}") - _FILLER for step in (one, other))
     return len(ours & theirs) * 2 >= min(len(ours), len(theirs))

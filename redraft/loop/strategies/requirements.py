@@ -14,8 +14,11 @@ _WORST_FIRST = ("fail", "unknown", "pass")
 
 
 def held_to(moves: Moves, requirements: Mapping[str, str], gaps: Sequence[Finding] = ()) -> Moves:
-    """`requirements` are statements that must be true of the text, by criterion name."""
-    critic = _Exacting(moves.roles.critic, requirements, moves.rubric.limits, tuple(gaps))
+    """Return the steps with a critic that also checks the requirements.
+
+    `requirements` are statements that must be true of the text, by criterion name.
+    """
+    critic = _PlanCritic(moves.roles.critic, requirements, moves.rubric.limits, tuple(gaps))
     return replace(moves, roles=replace(moves.roles, critic=critic))
 
 
@@ -24,7 +27,7 @@ def success_criteria(plan: Plan) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class _Exacting:
+class _PlanCritic:
     critic: Critic
     requirements: Mapping[str, str]
     limits: Limits
@@ -46,18 +49,18 @@ class _Exacting:
         assessment = self.critic.assess(task, draft, context._replace(ask=ask))
         if not judges:
             note = "Not checked against the plan, since that takes a model or a person."
-            assessment = assessment.model_copy(update={"critique": _joined(assessment.critique, note)})
+            assessment = assessment.model_copy(update={"critique": _join(assessment.critique, note)})
         elif not assessment.error:
             # By name, since a panel's calls come in no fixed order.
-            rubric = self._rubric()
+            rubric = self._build_rubric()
             judge = Pipeline(rubric, models=[RubricCritic(rubric, judges[min(judges)])])
-            assessment = _merged(assessment, judge.assess(task, draft, Context(ask=context.ask)))
+            assessment = _merge(assessment, judge.assess(task, draft, Context(ask=context.ask)))
         if not self.gaps:
             return assessment
         failed = {"verdict": "fail", "reason": None, "confirmed_by": None}
         return assessment.model_copy(update={**failed, "findings": self.gaps + assessment.findings})
 
-    def _rubric(self) -> Rubric:
+    def _build_rubric(self) -> Rubric:
         criteria = tuple(
             Criterion(
                 name=name, question=f"Is this true of the draft? {' '.join(text.split())}", blocking=True
@@ -67,8 +70,8 @@ class _Exacting:
         return Rubric(name="plan", criteria=criteria, limits=self.limits)
 
 
-def _merged(general: Assessment, planned: Assessment) -> Assessment:
-    """The worse verdict stands, and the two scores count equally."""
+def _merge(general: Assessment, planned: Assessment) -> Assessment:
+    """Merge two assessments. The worse verdict stands, and the two scores count equally."""
     verdict = min(general.verdict or "unknown", planned.verdict or "unknown", key=_WORST_FIRST.index)
     scores = [each.score for each in (general, planned) if each.score is not None]
     against_plan = planned.critique and f"Against the plan: {planned.critique}"
@@ -77,7 +80,7 @@ def _merged(general: Assessment, planned: Assessment) -> Assessment:
             "verdict": verdict,
             "score": round(sum(scores) / len(scores), 6) if scores and not planned.error else None,
             "reason": (general.reason or planned.reason) if verdict == "unknown" else None,
-            "critique": _joined(general.critique, against_plan),
+            "critique": _join(general.critique, against_plan),
             "criteria": general.criteria + planned.criteria,
             "findings": general.findings + planned.findings,
             "missing": general.missing + planned.missing,
@@ -88,5 +91,5 @@ def _merged(general: Assessment, planned: Assessment) -> Assessment:
     )
 
 
-def _joined(*texts: str | None) -> str | None:
+def _join(*texts: str | None) -> str | None:
     return " ".join(filter(None, texts)) or None

@@ -1,4 +1,4 @@
-"""A plan's steps as runs of their own, so that people review them like any other draft."""
+"""Turns a plan's steps into runs of their own, so that people review them like any other draft."""
 
 from redraft.loop.history import judgement
 from redraft.loop.strategies.plan_steps import step_task
@@ -9,15 +9,15 @@ _LONGEST_NAME = 190
 
 
 def steps_batch(batch: str) -> str:
-    return f"{_shortened(batch)} (steps)"
+    return f"{_shorten(batch)} (steps)"
 
 
 def step_run_id(run_id: str, step: str) -> str:
-    return f"{_shortened(run_id)}/{step}"
+    return f"{_shorten(run_id)}/{step}"
 
 
 def step_runs(batch: str, run: Run) -> list[Run]:
-    """They hold no calls, since those are charged to `run`."""
+    """Return a run for each step that has a draft. They hold no calls, as those are charged to `run`."""
     if run.execution is None:
         return []
     return [
@@ -42,5 +42,5 @@ def _stop(result: StepResult) -> Stop:
     return Stop(reason="no_material_defect" if passed else "needs_human", detail=result.detail)
 
 
-def _shortened(name: str) -> str:
+def _shorten(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 17]}…{content_id(name)}"

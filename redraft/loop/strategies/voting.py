@@ -1,4 +1,4 @@
-"""Counting samples that agree."""
+"""Counts the votes among samples, grouping those that agree."""
 
 from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
@@ -9,15 +9,17 @@ T = TypeVar("T")
 
 
 class Ballot(NamedTuple, Generic[T]):
+    """One sample's reply, and the answer read from it."""
+
     reply: str
     value: T | None
-    """None spoils it."""
+    """The answer, or None if none could be read, which spoils the ballot."""
 
 
 def count(
     ballots: Sequence[Ballot[T]], wanted: int, agree: Callable[[T, T], bool], shown: Callable[[T], str]
 ) -> tuple[T, Tally] | None:
-    """What leads, and the vote. None if every ballot is spoiled."""
+    """Return the leading answer and the tally, or None if every ballot is spoiled."""
     groups: list[tuple[T, list[str]]] = []
     for reply, value in ballots:
         if value is None:
@@ -32,7 +34,7 @@ def count(
     votes = [len(replies) for _, replies in groups]
     spoiled = tuple(reply for reply, value in ballots if value is None)
     notes = [
-        _outcome(votes, len(ballots)),
+        _describe_vote(votes, len(ballots)),
         f"{len(spoiled)} could not be read." if spoiled else "",
         f"The budget allowed {len(ballots)} of the {wanted} samples." if len(ballots) < wanted else "",
     ]
@@ -44,7 +46,7 @@ def count(
     )
 
 
-def _outcome(votes: list[int], cast: int) -> str:
+def _describe_vote(votes: list[int], cast: int) -> str:
     most, leaders = votes[0], votes.count(votes[0])
     if leaders > 1:
         return f"The vote is tied {leaders} ways, at {most} of {cast} samples each."
