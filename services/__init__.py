@@ -1,1 +1,1 @@
-"""What a user can do. The only place where the library meets storage."""
+"""Implements what a user can do. This is the only place where the library meets storage."""

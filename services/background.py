@@ -23,11 +23,11 @@ _log = logging.getLogger(__name__)
 
 
 class Cancelled(RedraftError):
-    """Raised in a job that a person has cancelled. It is no failure."""
+    """The error that stops a job which a person has cancelled. It does not count as a failure."""
 
 
 class Job:
-    """One running job, as its work sees it."""
+    """One running job, through which its work reports progress and learns of cancellation."""
 
     def __init__(self, state: StateFile) -> None:
         self.progress = Progress(running=True)
@@ -85,7 +85,7 @@ _jobs: dict[Path, Job] = {}
 
 
 class Runner:
-    """Starts, cancels and watches the job of one batch, rubric or experiment."""
+    """A handle that starts, cancels and watches the job of one batch, rubric or experiment."""
 
     def __init__(self, state: StateFile, lock: JobLock) -> None:
         self.state = state

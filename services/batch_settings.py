@@ -1,4 +1,4 @@
-"""Choosing a batch's settings, holding it to them, and casting its roles from them."""
+"""Chooses a batch's settings, checks new runs against them, and builds the batch's roles from them."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -29,7 +29,10 @@ def default_critic(workspace: Workspace) -> CriticKind:
 def choose_settings(
     workspace: Workspace, rubric: Rubric, critic: CriticKind | None = None, **limits: float | None
 ) -> BatchSettings:
-    """`limits` replace the rubric's own, by name."""
+    """Return the settings for a new batch, or raise if they cannot be run here.
+
+    `limits` replace the rubric's own, by name.
+    """
     try:
         verified = critic in ("local", "verifier")
         rubric = (rubric.with_verification() if verified else rubric).with_limits(**limits)
@@ -57,7 +60,10 @@ def choose_settings(
 
 
 def _require_prices(workspace: Workspace, models: Iterable[str]) -> None:
-    """Or every run would pay for one call, and then stop because its cost is unknown."""
+    """Raise unless every model has a price.
+
+    Otherwise every run would pay for one call, and then stop because its cost is unknown.
+    """
     if unpriced := sorted(set(models) - model_settings.saved(workspace).prices.keys()):
         raise RedraftError(
             f"A cost budget needs prices for {', '.join(unpriced)}. Set them in Settings, or limit tokens."
@@ -65,13 +71,16 @@ def _require_prices(workspace: Workspace, models: Iterable[str]) -> None:
 
 
 def without_writer(settings: BatchSettings) -> BatchSettings:
-    """For given drafts under a critic that calls no model, so that the batch resumes with no endpoint."""
+    """Return the settings for given drafts: with no models, if nothing but the writer would call one.
+
+    The batch can then be resumed with no endpoint.
+    """
     calls = settings.critic not in WITHOUT_ENDPOINT or settings.improve
     return settings if calls else settings.model_copy(update={"models": {}})
 
 
 def cast(settings: BatchSettings, models: Mapping[str, Model] | None = None) -> Roles:
-    """Return the batch's roles. Without `models`, they are only good for what they say about themselves."""
+    """Build the batch's roles. Without `models`, they serve only to read their names and setup."""
     models = models or {role: connect(Endpoint(name)) for role, name in settings.models.items()}
     return build_roles(
         settings.rubric, settings.critic, models, settings.local_model, improve=settings.improve
@@ -83,39 +92,45 @@ def warnings(settings: BatchSettings) -> tuple[str, ...]:
 
 
 def stored_settings(batch: Batch) -> BatchSettings | None:
-    """None for a batch that was imported."""
+    """Return the settings that the batch was run with, or None if it was imported."""
     doc = batch.job.read().get("settings")
     return None if doc is None else BatchSettings.model_validate(doc)
 
 
 def taken_up(batch: Batch) -> list[str]:
-    """The runs that a person resumed singly. Of an imported batch, the loop may have no others."""
+    """Return the ids of the runs that a person resumed one by one.
+
+    In an imported batch, these are the only runs that the loop may take on.
+    """
     return [each for each in batch.job.read().get("taken_up", ()) if each in batch.runs]
 
 
 def imported_rubric(rubrics: RubricLog, run: Run) -> Rubric:
-    """The version in use of the rubric that the run names, or else of the default."""
+    """Return the version in use of the rubric that the run names, or else of the default."""
     named = run.setup.rubric if run.setup else DEFAULT_RUBRIC
     name = named if named in shipped_rubrics() or rubrics.released(named) else DEFAULT_RUBRIC
     return rubrics.released(name) or _shipped(name)
 
 
 def settings_for(workspace: Workspace, stored: BatchSettings | None, run: Run) -> BatchSettings:
-    """What one run is carried on with. Those of an imported run are never stored, and bind no batch."""
+    """Return the settings with which to continue one run.
+
+    Those of an imported run are never stored, and do not apply to the rest of its batch.
+    """
     if stored is None:
         critic: CriticKind | None = "checks" if run.critic == "checks" else None
         stored = without_writer(choose_settings(workspace, imported_rubric(workspace.rubrics, run), critic))
-    trail = Trail(run.rounds)
-    if trail.request is None or "reviser" in stored.models:
+    history = Trail(run.rounds)
+    if history.request is None or "reviser" in stored.models:
         return stored
-    if not (trail.owes_revision or model_settings.connection(workspace).configured):
+    if not (history.owes_revision or model_settings.connection(workspace).configured):
         return stored
     reviser = model_settings.model_names(workspace, stored.rubric)["reviser"]
     return stored.model_copy(update={"models": stored.models | {"reviser": reviser}})
 
 
 def objection(batch: Batch | None, wanted: BatchSettings) -> str | None:
-    """Why runs with these settings cannot join the batch."""
+    """Return why runs with these settings cannot join the batch, or None if they can."""
     if batch is None or not batch.runs:
         return None
     stored = stored_settings(batch)
@@ -130,7 +145,7 @@ def objection(batch: Batch | None, wanted: BatchSettings) -> str | None:
 
 
 def _differences(stored: BatchSettings, wanted: BatchSettings) -> Iterator[str]:
-    old, new = _by_name(stored), _by_name(wanted)
+    old, new = _flatten(stored), _flatten(wanted)
     # Format 1 did not store a top_k of 1, so a batch that it holds may have asked for that.
     if (old["top_k"], new["top_k"]) == ("unset", 1):
         del old["top_k"]
@@ -142,7 +157,7 @@ def _differences(stored: BatchSettings, wanted: BatchSettings) -> Iterator[str]:
         yield f"another version of the rubric {stored.rubric.name}"
 
 
-def _by_name(settings: BatchSettings) -> dict[str, object]:
+def _flatten(settings: BatchSettings) -> dict[str, object]:
     values = settings.model_dump(exclude={"rubric", "models"}) | settings.rubric.limits.model_dump()
     values |= {f"{role} model": name for role, name in settings.models.items()}
     named = {"rubric": settings.rubric.name} | values

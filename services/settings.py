@@ -1,4 +1,7 @@
-"""Model settings: what was saved in Settings, else the environment. Keys stay in this process's memory."""
+"""Resolves model settings: what was saved in Settings, or else the environment.
+
+Keys stay in this process's memory.
+"""
 
 import os
 from collections.abc import Mapping
@@ -33,7 +36,10 @@ def saved(workspace: Workspace) -> ModelSettings:
 
 
 def save(workspace: Workspace, fields: Mapping[str, object], key: str = "") -> None:
-    """`fields` are those of `ModelSettings`. An empty `key` leaves the endpoint's key as it is."""
+    """Validate and save the model settings.
+
+    `fields` are those of `ModelSettings`. An empty `key` leaves the endpoint's key as it is.
+    """
     require("admin")
     try:
         settings = ModelSettings.model_validate(fields)
@@ -57,6 +63,7 @@ def forget_key(workspace: Workspace) -> None:
 
 
 def connection(workspace: Workspace) -> Connection:
+    """Describe the endpoint in use: its address, its default model and where its key comes from."""
     settings = saved(workspace)
     url = _base_url(settings)
     typed, inherited = _typed_keys.get((workspace.folder, url)), environment_key(url)
@@ -64,14 +71,14 @@ def connection(workspace: Workspace) -> Connection:
         address=_without_secrets(url),
         model=_default_model(settings),
         key_from="settings" if typed else "environment" if inherited else None,
-        key_withheld=bool(_variable("OPENAI_API_KEY")) and not (typed or inherited),
+        key_withheld=bool(_read_env("OPENAI_API_KEY")) and not (typed or inherited),
         # A server of one's own may need no key.
         configured=bool(typed or inherited) or url != OPENAI_URL,
     )
 
 
 def model_names(workspace: Workspace, rubric: Rubric | None = None) -> dict[str, str]:
-    """For each role: the rubric's choice, else the role's own setting, else the default model."""
+    """Return each role's model: the rubric's choice, else the role's own setting, else the default."""
     settings = saved(workspace)
     chosen = rubric.models if rubric else {}
     names: dict[str, str] = {
@@ -93,7 +100,7 @@ def local_state(workspace: Workspace) -> LocalState:
 
 
 def outside_checks(workspace: Workspace) -> OutsideChecks:
-    """What the operator's file defines. Only names and time limits leave here, never a command."""
+    """Return the names and time limits of the checks in the operator's file, but never their commands."""
     path = operator_file()
     if path.exists() and path.resolve().is_relative_to(workspace.folder.resolve()):
         raise RedraftError(
@@ -119,7 +126,7 @@ def endpoint(workspace: Workspace, model: str) -> Endpoint:
 
 
 def probe_models(workspace: Workspace) -> list[Probe]:
-    """The connection test: one short call to each model that has a role."""
+    """Test the connection, with one short call to each model that has a role."""
     require("admin")
     return [_probe(endpoint(workspace, name)) for name in dict.fromkeys(model_names(workspace).values())]
 
@@ -133,7 +140,7 @@ def _probe(target: Endpoint) -> Probe:
     return Probe(target.model, True, f"{target.model} answered in {reply.call.seconds:.2f} s.")
 
 
-def _variable(name: str) -> str | None:
+def _read_env(name: str) -> str | None:
     return os.environ.get(name, "").strip() or None
 
 
@@ -142,7 +149,7 @@ def _base_url(settings: ModelSettings) -> str:
 
 
 def _default_model(settings: ModelSettings) -> str:
-    return settings.model or _variable("REDRAFT_MODEL") or DEFAULT_MODEL
+    return settings.model or _read_env("REDRAFT_MODEL") or DEFAULT_MODEL
 
 
 def _without_secrets(url: str) -> str:

@@ -1,4 +1,4 @@
-"""The workspace that this process works on."""
+"""Opens this process's workspace, and looks up its batches."""
 
 import os
 import threading
@@ -22,7 +22,7 @@ def home() -> Path:
 
 
 def current() -> Workspace:
-    """One view per process, shared by every page, route and job."""
+    """Return the workspace. Each process has one, shared by every page, route and job."""
     folder = home()
     with _opening:
         if folder not in _open:
@@ -31,6 +31,7 @@ def current() -> Workspace:
 
 
 def batch_named(workspace: Workspace, name: str) -> Batch:
+    """Return the batch, or raise an error that says why it is missing or has no runs."""
     batch = workspace.batch(name)
     if batch is None and (deleted := workspace.catalogue.refusal(name)):
         raise deleted
@@ -46,5 +47,5 @@ def batch_named(workspace: Workspace, name: str) -> Batch:
 
 
 def chosen_batches(workspace: Workspace, name: str | None) -> list[Batch]:
-    """The named batch, or all of them."""
+    """Return the named batch, or all of them."""
     return workspace.batches() if name is None else [batch_named(workspace, name)]

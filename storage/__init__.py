@@ -1,1 +1,1 @@
-"""The workspace on disk. The only importer of TinyDB."""
+"""Stores the workspace on disk. This is the only package that imports TinyDB."""

@@ -1,4 +1,4 @@
-"""A workspace as one zip file, with a checksum for each member."""
+"""Writes and reads a workspace as one zip file, with a checksum for each member."""
 
 import hashlib
 import re
@@ -21,9 +21,9 @@ from storage.json_codec import decode, encode
 from storage.workspace import Workspace
 
 MANIFEST = "redraft-backup.json"
-_MOST_MANIFEST_BYTES = 64 * 1024 * 1024
-_KEPT = r"[\w-]+\.(json|count|damaged-\w+)"
-_MEMBER = re.compile(rf"([\w-]+/){{0,4}}{_KEPT}", re.ASCII)
+_MAX_MANIFEST_BYTES = 64 * 1024 * 1024
+_FILE_NAME = r"[\w-]+\.(json|count|damaged-\w+)"
+_MEMBER = re.compile(rf"([\w-]+/){{0,4}}{_FILE_NAME}", re.ASCII)
 
 Member = tuple[Path, bytes]
 
@@ -38,13 +38,16 @@ class BadBackup(RedraftError):
         super().__init__(f"{path} is not a sound Redraft backup: {fault}. Use another backup.")
 
 
-def _paths(folder: Path, pattern: str = "**/*") -> list[Path]:
-    """Without locks, half-written files, keys, and reservations, which would have expired."""
-    found = (each for each in sorted(folder.glob(pattern)) if re.fullmatch(_KEPT, each.name, re.ASCII))
+def _list_files(folder: Path, pattern: str = "**/*") -> list[Path]:
+    """List the files to back up.
+
+    That leaves out locks, half-written files, keys, and reservations, which would have expired.
+    """
+    found = (each for each in sorted(folder.glob(pattern)) if re.fullmatch(_FILE_NAME, each.name, re.ASCII))
     return [each for each in found if each.name != "reservations.json"]
 
 
-def _read(paths: Iterable[Path]) -> Iterator[Member]:
+def _read_files(paths: Iterable[Path]) -> Iterator[Member]:
     for path in paths:
         with suppress(FileNotFoundError):  # A finished run's replies are removed.
             yield path, path.read_bytes()
@@ -56,26 +59,32 @@ def _batch_members(batch: Batch) -> Iterator[Member]:
             stack.enter_context(batch.at_rest())
         # Only a table's newest file can still change, so writers wait for no more than these.
         newest = [table.path(each) for table in reversed(batch.tables) for each in table.segments()[-1:]]
-        moving = dict(_read([*newest, *_paths(batch.folder, "*")]))
-        settled = [each for each in _paths(batch.folder, "*/**/*") if each not in moving]
-    yield from moving.items()
-    yield from _read(settled)
+        changing = dict(_read_files([*newest, *_list_files(batch.folder, "*")]))
+        stable = [each for each in _list_files(batch.folder, "*/**/*") if each not in changing]
+    yield from changing.items()
+    yield from _read_files(stable)
 
 
-def _members(workspace: Workspace) -> Iterator[Member]:
-    """Whatever points at something else is read before it."""
+def _workspace_members(workspace: Workspace) -> Iterator[Member]:
+    """Yield each file to back up. Whatever points at something else is read before it."""
     folder = workspace.folder
-    yield from _read([*_paths(folder, "*"), *_paths(folder / "experiments"), *_paths(folder / "rubric-jobs")])
-    yield from _read(_paths(workspace.catalogue.table.folder))
+    yield from _read_files(
+        [
+            *_list_files(folder, "*"),
+            *_list_files(folder / "experiments"),
+            *_list_files(folder / "rubric-jobs"),
+        ]
+    )
+    yield from _read_files(_list_files(workspace.catalogue.table.folder))
     for batch in workspace.catalogued():
         yield from _batch_members(batch) if batch.folder.is_dir() else ()
-    yield from _read(_paths(workspace.rubrics.table.folder))
+    yield from _read_files(_list_files(workspace.rubrics.table.folder))
 
 
 def write(workspace: Workspace, file: IO[bytes]) -> None:
     sums: dict[str, str] = {}
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
-        for path, content in _members(workspace):
+        for path, content in _workspace_members(workspace):
             name = path.relative_to(workspace.folder).as_posix()
             archive.writestr(name, content)
             sums[name] = hashlib.sha256(content).hexdigest()
@@ -85,13 +94,13 @@ def write(workspace: Workspace, file: IO[bytes]) -> None:
 
 
 class Archive:
-    """Names are checked on opening, and contents as they are read."""
+    """An open backup. Its members' names are checked on opening, and their contents as they are read."""
 
     def __init__(self, path: Path, archive: zipfile.ZipFile) -> None:
         self._path = path
         self._zip = archive
         names = archive.namelist()
-        if MANIFEST not in names or archive.getinfo(MANIFEST).file_size > _MOST_MANIFEST_BYTES:
+        if MANIFEST not in names or archive.getinfo(MANIFEST).file_size > _MAX_MANIFEST_BYTES:
             raise BadBackup(path, "it has no list of its files")
         for each in archive.infolist():
             plain = stat.S_IFMT(each.external_attr >> 16) in (0, stat.S_IFREG)
@@ -108,7 +117,7 @@ class Archive:
         return list(takewhile(lambda name: name.startswith(f"{folder}/"), self._names[start:]))
 
     def read(self, name: str) -> bytes:
-        """Empty if there is no such member."""
+        """Return the member's verified content, or empty bytes if there is no such member."""
         if name not in self._sums:
             return b""
         content = self._zip.read(name)

@@ -1,4 +1,4 @@
-"""One batch's folder, and the in-memory view that follows its tables."""
+"""Reads and writes one batch's folder, and keeps its in-memory view up to date."""
 
 import threading
 import uuid
@@ -30,11 +30,16 @@ class FolderMissing(DamagedFile):
 
 
 class Batch:
+    """One batch's tables, state files and locks, with an in-memory view of its runs and decisions."""
+
     def __init__(self, name: str, folder: Path, rubrics: RubricLog, format_: Format, listed: Guard) -> None:
-        """`listed` raises once the batch has been deleted. Every write passes it, inside its lock."""
+        """Open the batch without reading it.
+
+        `listed` raises once the batch has been deleted. Every write passes it, inside its lock.
+        """
         self.name = name
         self.rubrics = rubrics
-        """The workspace's, for runs that were imported with no rubric of their own."""
+        """The workspace's rubrics, for runs that were imported with no rubric of their own."""
         self.folder = folder
         self.tables = tables_in(folder, format_.is_current)
         self.sources = Sources(self.tables.sources)
@@ -53,7 +58,7 @@ class Batch:
         self._view_lock = threading.RLock()
         self._unreadable: set[Address] = set()
         self._read_before = False
-        self._show(View(name, self.tables.copies, self._unreadable))
+        self._set_view(View(name, self.tables.copies, self._unreadable))
 
     def _check_exists(self) -> None:
         self._listed()
@@ -64,7 +69,7 @@ class Batch:
         self._format.upgrade()
         self._check_exists()
 
-    def _show(self, view: View) -> None:
+    def _set_view(self, view: View) -> None:
         self.view, self.runs, self.ledger = view, view.runs, view.ledger
 
     @property
@@ -80,7 +85,7 @@ class Batch:
 
     @contextmanager
     def at_rest(self) -> Iterator[None]:
-        """Hold off every writer of the tables."""
+        """Hold every lock on the tables, so that nothing else writes to them."""
         with (
             self.intake_lock.held(),
             self._runs_lock.held(),
@@ -90,9 +95,10 @@ class Batch:
             yield
 
     def refresh(self) -> None:
+        """Bring the view up to date with what any process has stored."""
         with self._view_lock, collector_paused():
             rewrites = self.view.rewrites
-            self._follow(self.view)
+            self._read_new_records(self.view)
             if self._read_before and self.view.rewrites > rewrites:
                 self._unreadable.clear()
                 for table in self.tables:
@@ -102,7 +108,7 @@ class Batch:
                 self._rebuild()
             self._read_before = True
 
-    def _follow(self, view: View) -> None:
+    def _read_new_records(self, view: View) -> None:
         self.tables.runs.follow(view.follow_run, view.bridge_gap)
         self.tables.decisions.follow(view.follow_decision)
 
@@ -113,26 +119,26 @@ class Batch:
             view = View(self.name, self.tables.copies, self._unreadable, self.view.version + 1)
             self.tables.runs.rewind()
             self.tables.decisions.rewind()
-            self._follow(view)
-            self._show(view)
+            self._read_new_records(view)
+            self._set_view(view)
 
     def run(self, run_id: str) -> Run | None:
         """Return the run. It is None too if its text turns out to be damaged, and then leaves the view."""
         if not (addresses := self.view.addresses.get(run_id)):
             return None
-        if run := self._read(run_id, addresses):
+        if run := self._read_run(run_id, addresses):
             return run
         with self._view_lock:
-            # Its neighbours go with it, or each of them would cost another reading.
+            # Drop the other unreadable runs in these files too, or each would cost another rebuild.
             segments = {each.segment for each in addresses}
             for other, own in self.view.addresses.items():
-                if own[0].segment in segments and not self._read(other, own):
+                if own[0].segment in segments and not self._read_run(other, own):
                     self._unreadable.update(own)
             self._unreadable.update(addresses)
             self._rebuild()
         return None
 
-    def _read(self, run_id: str, addresses: Iterable[Address]) -> Run | None:
+    def _read_run(self, run_id: str, addresses: Iterable[Address]) -> Run | None:
         with suppress(DamagedFile, LookupError, TypeError, ValueError):
             texts = (self.tables.texts.get(each, "id", run_id) for each in addresses)
             return parts.run_from(join_sources(each, self.sources.read) for each in texts)
@@ -220,7 +226,7 @@ class Batch:
         return self.update_many({run_id: change})[0]
 
     def update_many(self, changes: Mapping[str, Callable[[Run], Run]]) -> list[Run]:
-        """Do as `update` for several runs, at the price of one write."""
+        """Update several runs as `update` does, with a single write."""
         with self._writing_runs():
             pairs = []
             for run_id, change in changes.items():
@@ -232,7 +238,7 @@ class Batch:
 
     @contextmanager
     def importing(self) -> Iterator["Import"]:
-        """Give an import, of which nothing becomes visible, or stays, unless the block ends well."""
+        """Yield an import, of which nothing becomes visible, or stays, if the block raises."""
         with self._writing_runs():
             if self.has_remains():
                 self._reclaim()
@@ -261,11 +267,11 @@ class Batch:
     def _write_decisions(self, decisions: Iterable[Decision], mark: Doc) -> None:
         """Store the decisions. A text goes first, to a table of its own, so that facts stay small."""
         docs = [decision.plain() | mark for decision in decisions]
-        bulky = [doc for doc in docs if "text" in doc]
+        with_text = [doc for doc in docs if "text" in doc]
         addresses = self.tables.copies.append(
-            {"decision": doc["id"], "run": doc["run"], "text": doc["text"]} | mark for doc in bulky
+            {"decision": doc["id"], "run": doc["run"], "text": doc["text"]} | mark for doc in with_text
         )
-        for doc, address in zip(bulky, addresses, strict=True):
+        for doc, address in zip(with_text, addresses, strict=True):
             doc["text"] = address
         self.tables.decisions.append(docs)
 
@@ -279,7 +285,7 @@ class Batch:
 
     @contextmanager
     def deciding(self) -> Iterator[Callable[[Decision], None]]:
-        """Hold the decisions' lock with the view up to date, and give the function that stores one."""
+        """Hold the decisions' lock with the view up to date, and yield the function that stores one."""
 
         def store(decision: Decision) -> None:
             if decision.run in self.view.deleted:

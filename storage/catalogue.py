@@ -1,4 +1,4 @@
-"""Which folder holds which batch, and which batches have been deleted."""
+"""Records which folder holds which batch, and which batches have been deleted."""
 
 import threading
 from collections.abc import Callable
@@ -11,11 +11,11 @@ from storage.table import Address, Table
 
 
 class Tombstone(Record):
-    """All that one deletion removes, so that any process can finish it."""
+    """A record of all that one deletion removes, so that any process can finish it."""
 
     id: str
     batches: dict[str, str]
-    """Each one's name, by folder."""
+    """Each batch's name, by folder."""
     experiments: tuple[str, ...] = ()
     versions: tuple[str, ...] = ()
     by: str
@@ -31,24 +31,26 @@ class BatchDeleted(RedraftError):
 
 
 def name_file(folder: Path) -> StateFile:
-    """A batch's own note of its name, which is read only when the catalogue is damaged."""
+    """Return the file in which a batch repeats its name. It is read only when the catalogue is damaged."""
     return StateFile(folder / "batch.json", "empty")
 
 
-def _listing(doc: Doc) -> object:
+def _validate_entry(doc: Doc) -> object:
     if "deleted" in doc:
         return Tombstone.model_validate(doc["deleted"])
     return doc.get("finished") or (doc["name"], doc["folder"])
 
 
 class Catalogue:
+    """The workspace's list of batches and deletions."""
+
     def __init__(self, workspace: Path, counted: Callable[[], bool]) -> None:
-        self.table = Table(workspace / "catalogue", _listing, counted)
+        self.table = Table(workspace / "catalogue", _validate_entry, counted)
         self.lock = WriteLock(workspace / "catalogue.lock")
         self.folders: dict[str, str] = {}
-        """By the batch's name, oldest first. It is replaced, never changed, so readers need no lock."""
+        """Each batch's folder, by name, oldest first. Replaced, never changed, so readers need no lock."""
         self.deleted: dict[str, Tombstone] = {}
-        """By folder."""
+        """Each deleted batch's tombstone, by folder."""
         self._unfinished: dict[str, Tombstone] = {}
         self._batches = workspace / "batches"
         self._view_lock = threading.Lock()
@@ -56,11 +58,11 @@ class Catalogue:
     def refresh(self) -> None:
         with self._view_lock:
             damaged = len(self.table.damaged)
-            self.table.follow(self._follow)
+            self.table.follow(self._apply_record)
             if len(self.table.damaged) > damaged:
                 self.folders = self.folders | self.strays()
 
-    def _follow(self, _: Address, doc: Doc) -> None:
+    def _apply_record(self, _: Address, doc: Doc) -> None:
         if "deleted" in doc:
             tombstone = Tombstone.model_validate(doc["deleted"])
             self._unfinished[tombstone.id] = tombstone
@@ -72,7 +74,7 @@ class Catalogue:
             self.folders = self.folders | {doc["name"]: doc["folder"]}
 
     def strays(self) -> dict[str, str]:
-        """Folders with runs and no entry, by a name that is free."""
+        """Return the folders that have runs and no entry, each under a batch name that is free."""
         found: dict[str, str] = {}
         known = {*self.folders.values(), *self.deleted}
         for folder in sorted(each.parent for each in self._batches.glob("*/texts")):
@@ -82,15 +84,17 @@ class Catalogue:
         return found
 
     def unfinished(self) -> list[Tombstone]:
+        """Return the deletions whose files may not all have been removed yet."""
         self.refresh()
         return list(self._unfinished.values())
 
     def refusal(self, name: str) -> BatchDeleted | None:
-        """Why there is no batch of this name, if the reason is a deletion."""
+        """Return the error to raise if a batch of this name was deleted, or else None."""
         tombstones = reversed(list(self.deleted.values()))
         return next((BatchDeleted(name, each) for each in tombstones if name in each.batches.values()), None)
 
     def check(self, folder: str) -> None:
+        """Raise BatchDeleted if the folder's batch has been deleted."""
         self.refresh()
         if tombstone := self.deleted.get(folder):
             raise BatchDeleted(tombstone.batches[folder], tombstone)

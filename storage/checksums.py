@@ -1,4 +1,4 @@
-"""The checksum that each stored record carries as its last field."""
+"""Adds and verifies the checksum that each stored record carries as its last field."""
 
 import re
 import zlib
@@ -19,13 +19,13 @@ def with_checksum(doc: Doc) -> Doc:
 
 
 def with_checksum_and_size(doc: Doc) -> tuple[Doc, int]:
-    """Return that copy, and about how many bytes it takes in a file."""
+    """Return a copy of the record with its checksum, and about how many bytes it takes in a file."""
     content = encode(doc)
     return {**doc, _KEY: _checksum(content)}, len(content) + _OVERHEAD
 
 
 def has_checksum(doc: Doc) -> bool:
-    """Return whether it was written with one. Either the key or the value shows that, if the other is hit."""
+    """Return whether the record was written with a checksum, even if its key or its value is damaged."""
     last = next(reversed(doc.values()), None)
     return _KEY in doc or (isinstance(last, str) and bool(_VALUE.fullmatch(last)))
 

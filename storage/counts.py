@@ -1,7 +1,7 @@
-"""A table's count file: how many records each of its files holds.
+"""Keeps a table's count file, which says how many records each of its files holds.
 
-It reveals a file that was lost, or replaced by an older copy of itself. It is written after the records,
-so it may lag, and never runs ahead.
+It reveals a file that was lost, or replaced by an older copy of itself. It is written after the records, so
+it may lag, and never runs ahead.
 """
 
 import re
@@ -15,8 +15,13 @@ _FORMAT_1 = re.compile(rb"[1-9]\d{0,5}\n")
 
 
 class Counts:
+    """One table's count file."""
+
     def __init__(self, path: Path, required: Callable[[], bool]) -> None:
-        """`required` says whether the file must exist, as it does in format 2 even for an empty table."""
+        """Set up the count file without reading it.
+
+        `required` says whether the file must exist, as it does in format 2 even for an empty table.
+        """
         self.path = path
         self._required = required
 

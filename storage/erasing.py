@@ -18,25 +18,29 @@ Test = Callable[[Doc], bool]
 def erase_runs(tables: Tables, runs: Collection[str]) -> None:
     """Erase the runs' text and decisions, and their sources that no other run has."""
 
-    def of_runs(doc: Doc) -> bool:
+    def belongs_to_runs(doc: Doc) -> bool:
         return doc.get("run") in runs
 
     def is_text(doc: Doc) -> bool:
         return doc["id"] in runs
 
-    sources = _cited(tables, is_text) - _cited(tables, lambda doc: not is_text(doc))
-    decisions = {doc.get("id") for _, doc in tables.decisions.scan() if of_runs(doc)}
+    sources = _cited_sources(tables, is_text) - _cited_sources(tables, lambda doc: not is_text(doc))
+    decisions = {doc.get("id") for _, doc in tables.decisions.scan() if belongs_to_runs(doc)}
     # While texts are damaged, one that a salvage recovers may need the source.
     _erase(tables.sources, lambda doc: doc["sha256"] in sources and not tables.texts.damaged, ERASED)
-    _erase(tables.copies, lambda doc: of_runs(doc) or doc["decision"] in decisions, ERASED)
-    for table, goes in ((tables.decisions, of_runs), (tables.texts, is_text), (tables.runs, of_runs)):
-        _erase(table, goes, ERASED)
+    _erase(tables.copies, lambda doc: belongs_to_runs(doc) or doc["decision"] in decisions, ERASED)
+    for table, should_erase in (
+        (tables.decisions, belongs_to_runs),
+        (tables.texts, is_text),
+        (tables.runs, belongs_to_runs),
+    ):
+        _erase(table, should_erase, ERASED)
 
 
 def erase_uncommitted(tables: Tables, is_uncommitted: Test) -> int:
     """Erase what imports wrote without committing it, and return how many records that was."""
     # A later run may have found its source already there.
-    needed = _cited(tables, lambda doc: not is_uncommitted(doc))
+    needed = _cited_sources(tables, lambda doc: not is_uncommitted(doc))
 
     def is_spare(doc: Doc) -> bool:
         return is_uncommitted(doc) and doc["sha256"] not in needed and not tables.texts.damaged
@@ -45,7 +49,7 @@ def erase_uncommitted(tables: Tables, is_uncommitted: Test) -> int:
     return _erase(tables.sources, is_spare, LOST) + sum(_erase(each, is_uncommitted, LOST) for each in others)
 
 
-def _cited(tables: Tables, chosen: Test) -> set[str]:
+def _cited_sources(tables: Tables, chosen: Test) -> set[str]:
     return {each["sha256"] for _, doc in tables.texts.scan() if chosen(doc) for each in references(doc)}
 
 

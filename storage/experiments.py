@@ -1,4 +1,4 @@
-"""A folder for each experiment, with one small file: its record, and orders for whoever runs it."""
+"""Keeps a folder for each experiment, with one small file for its record and its job's state."""
 
 from pathlib import Path
 
@@ -26,7 +26,7 @@ def experiment_folder(workspace: Workspace, name: str) -> ExperimentFolder:
 
 
 def experiment_folders(workspace: Workspace) -> list[ExperimentFolder]:
-    """Those whose record can be read."""
+    """Return the folders of the experiments whose record can be read."""
     folders = (
         ExperimentFolder(path.parent) for path in workspace.folder.glob("experiments/*/experiment.json")
     )
@@ -34,5 +34,6 @@ def experiment_folders(workspace: Workspace) -> list[ExperimentFolder]:
 
 
 def arm_batches(workspace: Workspace) -> set[str]:
+    """Return the names of the batches that are arms of an experiment."""
     records = (folder.state.read()["record"] for folder in experiment_folders(workspace))
     return {arm["batch"] for record in records for arm in record["arms"]}

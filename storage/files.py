@@ -1,4 +1,4 @@
-"""Writes that are whole or absent, and the lock that orders them."""
+"""Provides atomic writes, the lock that orders them, and small state files."""
 
 import errno
 import hashlib
@@ -22,13 +22,14 @@ from storage.json_codec import decode, encode
 
 T = TypeVar("T")
 Guard = Callable[[], None]
-"""Raises if what is about to be written no longer has a place."""
+"""Raises if the place that is about to be written to has gone, as a deleted batch has."""
 
 # Other errors, such as too many open files, say nothing of the file.
 _UNREADABLE = (errno.EIO, errno.EACCES, errno.EISDIR)
 
 
 def unguarded() -> None:
+    """Allow every write. This is the default `Guard`."""
     pass
 
 
@@ -46,8 +47,11 @@ class SaveFailed(RedraftError):
         )
 
 
-def _patiently(action: Callable[[], T]) -> T:
-    """Windows refuses a rename while a reader has the file open, and a read during the rename."""
+def _retry_on_windows(action: Callable[[], T]) -> T:
+    """Call `action`, retrying for a few seconds on Windows if it is denied.
+
+    Windows refuses a rename while a reader has the file open, and a read during the rename.
+    """
     for attempt in range(1, 40):
         try:
             return action()
@@ -81,7 +85,10 @@ def sync_folder(folder: Path) -> None:
 
 
 def make_folder(folder: Path) -> None:
-    """Syncs the parent too, or a power cut could lose the folder with its acknowledged files."""
+    """Create the folder and any missing parents.
+
+    Each parent is synced too, or a power cut could lose the folder with its acknowledged files.
+    """
     if not folder.is_dir():
         make_folder(folder.parent)
         folder.mkdir(exist_ok=True)
@@ -89,6 +96,7 @@ def make_folder(folder: Path) -> None:
 
 
 def write_whole(path: Path, content: bytes, *, sync: bool = True) -> None:
+    """Replace the file atomically, through a temporary file."""
     # One name is enough, since writers hold the lock.
     temporary = path.with_suffix(".tmp")
     try:
@@ -97,7 +105,7 @@ def write_whole(path: Path, content: bytes, *, sync: bool = True) -> None:
             file.flush()
             if sync:
                 sync_file(file.fileno())
-        _patiently(lambda: temporary.replace(path))
+        _retry_on_windows(lambda: temporary.replace(path))
     except OSError:
         with suppress(OSError):  # On a full disk, it holds room that a smaller write could use.
             temporary.unlink()
@@ -107,7 +115,10 @@ def write_whole(path: Path, content: bytes, *, sync: bool = True) -> None:
 
 
 def keep_aside(path: Path) -> Path:
-    """Copies a damaged file's bytes to a name that nothing writes to. A missing file leaves an empty one."""
+    """Copy a damaged file's bytes to a name that nothing writes to, and return that path.
+
+    A missing file leaves an empty copy.
+    """
     content = path.read_bytes() if path.exists() else b""
     aside = path.with_suffix(f".damaged-{hashlib.sha256(content).hexdigest()[:8]}")
     write_whole(aside, content)
@@ -115,18 +126,22 @@ def keep_aside(path: Path) -> Path:
 
 
 def kept_aside(folder: Path) -> list[Path]:
+    """Return the copies of damaged files in the folder."""
     return sorted(folder.glob("*.damaged-*"))
 
 
 class AtomicStorage(Storage):
-    """TinyDB's own storage rewrites its file in place, so a crash or a second writer destroys it."""
+    """A TinyDB storage that replaces its file atomically.
+
+    TinyDB's own rewrites the file in place, so a crash or a second writer destroys it.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path
 
     def read(self) -> dict[str, Doc] | None:
         try:
-            tables = decode(_patiently(self._path.read_bytes))
+            tables = decode(_retry_on_windows(self._path.read_bytes))
         except FileNotFoundError:
             return None
         except (ValueError, RecursionError) as error:
@@ -144,7 +159,7 @@ class AtomicStorage(Storage):
 
 
 def open_db(path: Path) -> TinyDB:
-    """Always afresh: a kept handle would remember a stale next id."""
+    """Open the file as a new TinyDB handle. A kept handle would remember a stale next id."""
     return TinyDB(path, storage=AtomicStorage)
 
 
@@ -183,7 +198,7 @@ def is_damaged(path: Path) -> bool:
 
 
 class WriteLock:
-    """Excludes other threads and processes, and reports a failed write in the user's terms."""
+    """A lock that excludes other threads and processes, and reports a failed write in the user's terms."""
 
     def __init__(self, path: Path, guard: Guard = unguarded) -> None:
         self.path = path
@@ -229,11 +244,15 @@ class StateFile:
             return {}
 
     def read_sound(self) -> Doc:
-        """For a caller that must not mistake damage for the defaults."""
+        """Return the document, and raise DamagedFile whatever `if_damaged` says.
+
+        This is for a caller that must not mistake damage for the defaults.
+        """
         return dict(next(iter(read_docs(self.path).values()), {}))
 
     @contextmanager
     def editing(self) -> Iterator[Doc]:
+        """Yield the document under its lock, and save it afterwards if it has changed."""
         with self._lock.held():
             try:
                 doc = self.read_sound()

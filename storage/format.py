@@ -1,4 +1,4 @@
-"""The workspace's format: which one it has, and the upgrade that comes before the first write."""
+"""Checks the workspace's format version, and upgrades it before the first write."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -10,8 +10,13 @@ FORMAT = 2
 
 
 class Format:
+    """A workspace's format version, as recorded in `workspace.json`."""
+
     def __init__(self, folder: Path, convert: Callable[[], None]) -> None:
-        """`convert` brings the files up to date. It can be repeated, and readers take either format."""
+        """Read the version, and raise if it is newer than this Redraft reads.
+
+        `convert` brings the files up to date. It can be repeated, and readers take either format.
+        """
         self.file = StateFile(folder / "workspace.json", "empty")
         self._folder = folder
         self._convert = convert

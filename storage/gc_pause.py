@@ -9,7 +9,10 @@ _MANY = 50_000
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Records hold no cycles, so every pass over them is wasted, and later ones would stall requests."""
+    """Turn the cycle collector off for the block, and freeze all objects if it made very many.
+
+    Records hold no cycles, so every pass over them is wasted, and later ones would stall requests.
+    """
     if not gc.isenabled():  # An outer block, or another thread, will turn it on again.
         yield
         return

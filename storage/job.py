@@ -1,4 +1,4 @@
-"""What a running job keeps in its batch's folder, besides its state."""
+"""Provides a running job's lock, and the files of its saved model replies."""
 
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from storage.files import (
 
 
 class JobLock:
-    """Held for as long as a job runs. The system frees it when the process dies."""
+    """A lock that is held for as long as a job runs. The system frees it when the process dies."""
 
     def __init__(self, folder: Path, guard: Guard = unguarded) -> None:
         self._path = folder / "running.lock"
@@ -32,7 +32,7 @@ class JobLock:
 
     def acquire(self) -> bool:
         with self._turn.held():
-            lock = self._take()
+            lock = self._try_lock()
             self._held = lock or self._held
             return lock is not None
 
@@ -42,15 +42,16 @@ class JobLock:
             lock.release()
 
     def taken(self) -> bool:
+        """Return whether any process holds the lock."""
         try:
             with self._turn.held():
-                if lock := self._take():
+                if lock := self._try_lock():
                     lock.release()
                 return lock is None
         except RedraftError:  # The folder is read-only or deleted, so no other job can be writing there.
             return self._held is not None
 
-    def _take(self) -> FileLock | None:
+    def _try_lock(self) -> FileLock | None:
         lock = FileLock(self._path, thread_local=False)
         try:
             lock.acquire(blocking=False)

@@ -1,6 +1,6 @@
-"""The one JSON codec of the workspace.
+"""Encodes and decodes all of the workspace's JSON.
 
-It is the standard library's, whose output is the same in every version, as checksums need. It also keeps
+It uses the standard library, whose output is the same in every version, as checksums need. That also keeps
 half of a surrogate pair, which quicker codecs refuse.
 """
 

@@ -1,4 +1,4 @@
-"""Which decisions are in force, from the order in which they were stored. Clocks order nothing."""
+"""Works out which decisions are in force, from the order in which they were stored, never from clocks."""
 
 from collections.abc import Iterable
 from operator import attrgetter
@@ -15,6 +15,8 @@ Draft = tuple[str, int]
 
 
 class Entry(NamedTuple):
+    """One decision in the ledger: its facts, its address, and the decision that it undoes or replaces."""
+
     facts: DecisionFacts
     address: Address
     undoes: str | None
@@ -23,7 +25,10 @@ class Entry(NamedTuple):
 
 
 class Ledger:
-    """What people say of a draft itself is filed under the round of that draft's latest assessment."""
+    """An in-memory index of a batch's decisions, by draft.
+
+    What people say of a draft itself is filed under the round of that draft's latest assessment.
+    """
 
     def __init__(self) -> None:
         self.ids: set[str] = set()
@@ -59,8 +64,8 @@ class Ledger:
             return
         self._reassessed[old] = later
         if moved := [each for each in self.history.get(old, ()) if each.facts.question in OF_THE_DRAFT]:
-            self._file(old, (each for each in self.history[old] if each not in moved), moved)
-            self._file((run, later), (*self.history.get((run, later), ()), *moved), moved)
+            self._set_history(old, (each for each in self.history[old] if each not in moved), moved)
+            self._set_history((run, later), (*self.history.get((run, later), ()), *moved), moved)
 
     def add(self, address: Address, doc: Doc) -> None:
         if "unblinds" in doc:
@@ -95,38 +100,43 @@ class Ledger:
             entry = Entry(
                 facts, address, None, doc.get("supersedes") if facts.question in OF_THE_DRAFT else None
             )
-        self._file(draft, (*self.history.get(draft, ()), entry), [entry])
+        self._set_history(draft, (*self.history.get(draft, ()), entry), [entry])
 
     def _unblind(self, draft: Draft, decision: str) -> None:
         history = self.history.get(draft, ())
         if was := next((each for each in history if each.facts.id == decision), None):
             now = was._replace(facts=was.facts._replace(blind=False, random=False, sample=None, seed=None))
-            self._file(draft, (now if each is was else each for each in history), [was])
+            self._set_history(draft, (now if each is was else each for each in history), [was])
 
-    def _file(self, draft: Draft, history: Iterable[Entry], changed: list[Entry]) -> None:
+    def _set_history(self, draft: Draft, history: Iterable[Entry], changed: list[Entry]) -> None:
         """Replace the draft's history, and bring up to date whatever the `changed` entries bear on."""
         # An import's decisions arrive with its commit record, perhaps after others that were stored later.
         self.history[draft] = tuple(sorted(history, key=attrgetter("address")))
         entries = self.in_force(*draft)
-        standing = [each.facts for each in entries]
+        facts_in_force = [each.facts for each in entries]
         if copies := [each for each in entries if each.facts.question == "copy"]:
             self.copies[draft] = copies[-1]
         else:
             self.copies.pop(draft, None)
-        rulings = [each for each in standing if each.question == "adjudication" and each.verdict]
-        self.verdicts[draft] = (*(each for each in standing if each.question == "verdict"), *rulings[-1:])
+        adjudications = [each for each in facts_in_force if each.question == "adjudication" and each.verdict]
+        self.verdicts[draft] = (
+            *(each for each in facts_in_force if each.question == "verdict"),
+            *adjudications[-1:],
+        )
         for facts, _, undoes, _ in changed:
             if facts.blind or undoes:
-                self.blind[draft] = self._first_blind(draft)
+                self.blind[draft] = self._first_blind_labels(draft)
             if draft in self.blind and (facts.blind or undoes or facts.question == "adjudication"):
                 self.blind_version += 1
             decided = self.decided.setdefault((facts.reviewer, facts.question), {})
             decided.pop(draft, None)
-            if any((each.reviewer, each.question) == (facts.reviewer, facts.question) for each in standing):
+            if any(
+                (each.reviewer, each.question) == (facts.reviewer, facts.question) for each in facts_in_force
+            ):
                 decided[draft] = None
         self.version += 1
 
-    def _first_blind(self, draft: Draft) -> tuple[DecisionFacts, ...]:
+    def _first_blind_labels(self, draft: Draft) -> tuple[DecisionFacts, ...]:
         undone = {entry.undoes for entry in self.history[draft]}
         labels = (each.facts for each in reversed(self.history[draft]) if each.facts.id not in undone)
         return tuple({each.reviewer: each for each in labels if each.blind and each.verdict}.values())

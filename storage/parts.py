@@ -1,7 +1,7 @@
-"""A run is stored in parts, each a text document and a small fact that points at it.
+"""Converts runs to and from their stored parts, each a text document and a small fact that points at it.
 
-The first part holds the whole run as it then stood. Later parts add rounds, give an assessment to a
-round that had none, or change the task; each says how the run now stands, stopped or not.
+The first part holds the whole run as it then stood. Later parts add rounds, give an assessment to a round
+that had none, or change the task; each says how the run now stands, stopped or not.
 """
 
 import sys
@@ -20,6 +20,8 @@ TITLE_LENGTH = 90
 
 
 class Part(NamedTuple):
+    """One stored part of a run: its text, its fact and its long sources."""
+
     text: bytes
     """Its JSON, which takes a fifth of the memory of its records."""
     fact: Doc
@@ -28,6 +30,7 @@ class Part(NamedTuple):
 
 
 def part_of(run: Run, stored: Run | None = None) -> Part:
+    """Return the part that stores the run, or what it adds to the `stored` one."""
     text, sources = split_sources(_text_of(run, stored))
     # So that a later part is never read as a whole run.
     kind = {"part": "later"} if stored else {}
@@ -40,7 +43,7 @@ def whole_run(part: Part) -> Run:
 
 
 def _text_of(run: Run, stored: Run | None) -> Doc:
-    """What `run` adds to what is stored."""
+    """Return what `run` adds to what is stored."""
     doc = run.plain()
     if stored is not None:
         before = stored.plain()
@@ -51,6 +54,7 @@ def _text_of(run: Run, stored: Run | None) -> Doc:
 
 
 def run_from(texts: Iterable[Doc]) -> Run:
+    """Put a run together from the texts of its parts, oldest first."""
     whole: Doc = {}
     rounds: dict[int, Doc] = {}
     for text in texts:
@@ -64,31 +68,31 @@ def _fact_of(run: Run, text: Doc) -> Doc:
     numbers = {round_["number"] for round_ in text.get("rounds", ())}
     fact = {
         "run": run.id,
-        "title": _title(run),
+        "title": _make_title(run),
         "group": run.group,
         "critic": run.critic,
         "rubric_version": run.setup and run.setup.rubric_version,
         "scripted": run.setup and run.setup.scripted,
         "rounds": [_round_fact(run, round_) for round_ in run.rounds if round_.number in numbers],
         "stop": run.stop and run.stop.reason,
-        "usage": _usage(calls) if (calls := run.calls) or _needs_no_model(run) else None,
+        "usage": _sum_usage(calls) if (calls := run.calls) or _needs_no_model(run) else None,
         "step_of": run.step_of and run.step_of.batch,
     }
     return {key: value for key, value in fact.items() if value}
 
 
 def _needs_no_model(run: Run) -> bool:
-    """Only then does the absence of calls mean that there were none."""
+    """Return whether the run was set up with no model. Only then does no recorded call mean none was made."""
     return run.setup is not None and not run.setup.models and not run.step_of
 
 
-def _usage(calls: Sequence[Call]) -> list[float | None]:
+def _sum_usage(calls: Sequence[Call]) -> list[float | None]:
     tokens = known_total([count for call in calls for count in (call.input_tokens, call.output_tokens)])
     seconds = round(sum(call.seconds for call in calls), 4)
     return [len(calls), seconds, tokens, known_total([call.cost for call in calls])]
 
 
-def _title(run: Run) -> str:
+def _make_title(run: Run) -> str:
     # Many runs share one prompt, so the draft's opening tells them apart better.
     texts = (run.title, run.rounds[0].draft if run.rounds else None, run.task.prompt, run.id)
     text = next((each.strip() for each in texts if each and not each.isspace()), "")
@@ -114,7 +118,7 @@ def _round_fact(run: Run, round_: Round) -> Doc:
         if blocking := [each.criterion for each in assessment.criteria if each.blocking]:
             fact["blocking"] = blocking
     if round_.calls:
-        fact["usage"] = _usage(round_.calls)
+        fact["usage"] = _sum_usage(round_.calls)
     return fact if round_ is run.rounds[0] else fact | _revision_fact(run, round_)
 
 
@@ -133,6 +137,7 @@ def _revision_fact(run: Run, round_: Round) -> Doc:
 
 
 def joined(earlier: RunFacts | None, part: RunFacts) -> RunFacts:
+    """Return a run's facts with those of a later part added."""
     if earlier is None:
         return part
     by_number = {round_.number: round_ for round_ in earlier.rounds + part.rounds}
@@ -144,7 +149,7 @@ def facts_from(batch: str, fact: Doc) -> RunFacts:
         batch=batch,
         id=fact["run"],
         title=fact.get("title", "Untitled"),
-        rounds=tuple(map(_round_facts, fact.get("rounds", ()))),
+        rounds=tuple(map(_parse_round_facts, fact.get("rounds", ()))),
         stop_reason=shared(fact.get("stop")),
         group=fact.get("group"),
         critic=shared(fact.get("critic")),
@@ -155,7 +160,7 @@ def facts_from(batch: str, fact: Doc) -> RunFacts:
     )
 
 
-def _round_facts(fact: Doc) -> RoundFacts:
+def _parse_round_facts(fact: Doc) -> RoundFacts:
     return RoundFacts(
         number=fact["number"],
         verdict=shared(fact.get("verdict")),
@@ -163,24 +168,24 @@ def _round_facts(fact: Doc) -> RoundFacts:
         kept=fact["kept"],
         regression=fact.get("regression", False),
         findings=fact.get("findings", 0),
-        criteria=tuple(starmap(_shared_tuple, fact.get("criteria", ()))),
+        criteria=tuple(starmap(_intern_tuple, fact.get("criteria", ()))),
         by_editor=fact.get("by_editor", False),
         split=fact.get("split", False),
-        blocking=_shared_tuple(*fact["blocking"]) if "blocking" in fact else (),
+        blocking=_intern_tuple(*fact["blocking"]) if "blocking" in fact else (),
         parent=fact.get("parent"),
         reassessed="reassessed" in fact,
-        targets=_shared_tuple(*fact["targets"]) if "targets" in fact else None,
+        targets=_intern_tuple(*fact["targets"]) if "targets" in fact else None,
         change_ratio=fact.get("change"),
         usage=Usage(*fact["usage"]) if "usage" in fact else None,
     )
 
 
 @lru_cache(maxsize=8192)
-def _shared_tuple(*result: Any) -> Any:
-    """Equal results share one tuple; there are few kinds and very many rounds."""
+def _intern_tuple(*result: Any) -> Any:
+    """Return one shared tuple for equal results, since there are few kinds and very many rounds."""
     return result
 
 
 def shared(word: Any) -> Any:
-    """One copy in memory of a word that most records repeat."""
+    """Intern a word that most records repeat, so that memory holds one copy. None stays None."""
     return word if word is None else sys.intern(word)

@@ -1,4 +1,4 @@
-"""Every rubric version, replay and release of a workspace, in one append-only table."""
+"""Stores every rubric version, replay and release of a workspace, in one append-only table."""
 
 import threading
 from collections.abc import Callable, Collection, Iterator
@@ -23,13 +23,14 @@ _KINDS: dict[str, type[Entry]] = {"version": Version, "replay": Replay, "release
 
 
 def entry_from(doc: Doc) -> Entry | str:
-    """A string is the id of a version that has been struck out."""
+    """Parse a stored record. For a version that has been erased, return its id instead."""
     return (
         str(doc["version"]) if doc["kind"] == "struck" else _KINDS[doc["kind"]].model_validate(doc["record"])
     )
 
 
-def _rests_on(entry: Entry) -> set[str | None]:
+def _referenced_versions(entry: Entry) -> set[str | None]:
+    """Return the ids of the versions that the entry refers to."""
     if isinstance(entry, Replay):
         return {entry.base, entry.candidate}
     return {entry.id} if isinstance(entry, Version) else {entry.version}
@@ -46,30 +47,30 @@ class RubricLog:
 
     def entries(self) -> tuple[Entry, ...]:
         with self._view_lock:
-            self.table.follow(self._follow)
-            return self._whole() if self.table.damaged or self._salvaged else tuple(self._entries)
+            self.table.follow(self._apply_record)
+            return self._intact_entries() if self.table.damaged or self._salvaged else tuple(self._entries)
 
-    def _follow(self, _: Address, doc: Doc) -> None:
+    def _apply_record(self, _: Address, doc: Doc) -> None:
         if isinstance(entry := entry_from(doc), str):
-            self._entries = [each for each in self._entries if entry not in _rests_on(each)]
+            self._entries = [each for each in self._entries if entry not in _referenced_versions(each)]
         else:
             self._entries.append(entry)
 
-    def _whole(self) -> tuple[Entry, ...]:
-        """Without what refers to a version that was lost."""
+    def _intact_entries(self) -> tuple[Entry, ...]:
+        """Return the entries, without whatever refers to a version that was lost."""
         known = {None, *(each.id for each in self._entries if isinstance(each, Version))}
         return tuple(
             each.model_copy(update={"previous": None, "evidence": None})
             if isinstance(each, Release) and each.previous not in known
             else each
             for each in self._entries
-            if _rests_on(each) <= known
+            if _referenced_versions(each) <= known
         )
 
     def strike(self, versions: Collection[str]) -> None:
-        """Erases candidates that hold deleted text."""
+        """Erase candidates that hold deleted text."""
 
-        def struck(_: Address, doc: Doc) -> Doc | None:
+        def replace_if_erased(_: Address, doc: Doc) -> Doc | None:
             entry = entry_from(doc)
             if isinstance(entry, Version) and entry.id in versions:
                 return {"kind": "struck", "version": entry.id}
@@ -81,10 +82,10 @@ class RubricLog:
                 self.job(name).path.unlink(missing_ok=True)  # It may name one as its result.
             # Processes that have read the old records learn of it from these.
             self.table.append({"kind": "struck", "version": each} for each in versions)
-            self.table.rewrite(struck)
+            self.table.rewrite(replace_if_erased)
 
     def released(self, name: str) -> Rubric | None:
-        """The version that a person last put in use."""
+        """Return the version that a person last put in use."""
         entries = self.entries()
         last = next((e for e in reversed(entries) if isinstance(e, Release) and e.name == name), None)
         if last is None:
@@ -93,14 +94,14 @@ class RubricLog:
 
     @contextmanager
     def writing(self) -> Iterator[Callable[[Entry], object]]:
-        """Holds the lock, and gives the function that stores an entry."""
+        """Hold the lock, and yield the function that stores an entry."""
         with self.lock.held():
             yield lambda entry: self.table.append(
                 [{"kind": type(entry).__name__.lower(), "record": entry.plain()}]
             )
 
     def job(self, name: str) -> StateFile:
-        """The state of the work on one rubric."""
+        """Return the state file of the rubric's background job."""
         return StateFile(self._folder / "rubric-jobs" / content_id(name) / "job.json", "afresh")
 
     def job_lock(self, name: str) -> JobLock:

@@ -1,4 +1,4 @@
-"""Gets the sound records out of damaged files and a backup, and puts them where their addresses find them."""
+"""Recovers the sound records from damaged files and a backup, and puts them back at their addresses."""
 
 import json
 import re
@@ -63,13 +63,13 @@ def _sound_records(table: Table, content: bytes) -> dict[int, Doc]:
         with suppress(ValueError, RecursionError):
             stored, end = decoder.raw_decode(text, at)
             if doc := sound_record(stored, table.validate):
-                docs[last := _own_id(int(found[1]), last, docs)] = doc
+                docs[last := _repair_id(int(found[1]), last, docs)] = doc
                 at = end
     return docs
 
 
-def _own_id(written: int, last: int, docs: dict[int, Doc]) -> int:
-    """Return the record's id. No checksum covers ids, but they only rise, so one out of turn was hit."""
+def _repair_id(written: int, last: int, docs: dict[int, Doc]) -> int:
+    """Return the record's true id. No checksum covers ids, but they only rise, which shows damage."""
     if written > last:
         return written
     before = max((each for each in docs if each < last), default=0)
@@ -87,40 +87,42 @@ def salvage(table: Table, older: Older, *, newer_too: bool = True) -> list[Salva
     """
     counts = table.expected()
     broken = {each.segment for each in faults(table)}
-    mended: dict[int, dict[int, Doc]] = {}
+    repaired: dict[int, dict[int, Doc]] = {}
     moved: list[Doc] = []
     for segment in sorted({*counts, *older} if newer_too and older else broken):
         own = recoverable(table, segment)
         old = _sound_records(table, older[segment]()) if segment in older else {}
-        docs = _merged(own, old, moved) if newer_too else old | own
+        docs = _merge_with_backup(own, old, moved) if newer_too else old | own
         if segment in broken or docs != own:
-            mended[segment] = (_commits(table, segment, docs, old) if segment in broken else {}) | docs
-    if not mended:
+            repaired[segment] = (
+                _infer_commits(table, segment, docs, old) if segment in broken else {}
+            ) | docs
+    if not repaired:
         return []
     make_folder(table.folder)
-    asides = {segment: keep_aside(table.path(segment)) for segment in mended}
+    asides = {segment: keep_aside(table.path(segment)) for segment in repaired}
     # New records go to a new file, or one could take a lost one's address and be read in its place.
-    fresh = max([*counts, *mended]) + 1
+    fresh = max([*counts, *repaired]) + 1
     write_docs(table.path(fresh), {})
     table.counts.update({fresh: 0})
     table.append(moved)
-    for segment, docs in mended.items():
+    for segment, docs in repaired.items():
         count = max([counts.get(segment, 0), *docs])
         write_docs(table.path(segment), dict.fromkeys(range(1, count + 1), LOST) | docs)
         table.counts.update({segment: count})
     table.forget_damage()
     return [
         Salvaged(table.path(segment), sum(not is_vacant(each) for each in docs.values()), asides[segment])
-        for segment, docs in mended.items()
+        for segment, docs in repaired.items()
     ]
 
 
-def _merged(own: dict[int, Doc], old: dict[int, Doc], moved: list[Doc]) -> dict[int, Doc]:
+def _merge_with_backup(own: dict[int, Doc], old: dict[int, Doc], moved: list[Doc]) -> dict[int, Doc]:
     """Return one file's records with the backup's, and add those that have to make way to `moved`."""
     docs = old | {at: doc for at, doc in own.items() if doc != LOST or at not in old}
     for at, doc in sorted(own.items()):
         theirs = old.get(at, LOST)
-        if is_vacant(doc) or theirs == ERASED or _gist(theirs) == _gist(doc):
+        if is_vacant(doc) or theirs == ERASED or _stable_fields(theirs) == _stable_fields(doc):
             continue
         if moved or theirs != LOST:
             moved.append(doc)
@@ -128,11 +130,12 @@ def _merged(own: dict[int, Doc], old: dict[int, Doc], moved: list[Doc]) -> dict[
     return docs
 
 
-def _gist(doc: Doc) -> Doc:
+def _stable_fields(doc: Doc) -> Doc:
+    """Return the record without the fields that may have been rewritten."""
     return {key: value for key, value in doc.items() if key not in _VARYING}
 
 
-def _commits(table: Table, segment: int, docs: dict[int, Doc], old: dict[int, Doc]) -> dict[int, Doc]:
+def _infer_commits(table: Table, segment: int, docs: dict[int, Doc], old: dict[int, Doc]) -> dict[int, Doc]:
     """Return a commit record for each import that breaks off at a gap, as the view had assumed.
 
     No import is under way during a backup, so one that the backup has is whole there, or was cut off.
@@ -140,10 +143,10 @@ def _commits(table: Table, segment: int, docs: dict[int, Doc], old: dict[int, Do
     if table.folder.name != "runs":
         return {}
     before = recoverable(table, segment - 1)
-    run_up = ({0: before[max(before)]} if before else {}) | docs
+    records = ({0: before[max(before)]} if before else {}) | docs
     known = {None, *(doc.get("commit") for doc in old.values())}
     return {
-        at + 1: {"committed": doc["commit"]} for at, doc in run_up.items() if doc.get("commit") not in known
+        at + 1: {"committed": doc["commit"]} for at, doc in records.items() if doc.get("commit") not in known
     }
 
 

@@ -1,4 +1,4 @@
-"""A random key in a file that only its owner can read."""
+"""Keeps a random key in a file that only its owner can read."""
 
 import os
 import secrets
@@ -12,7 +12,7 @@ _BYTES = 32
 
 
 def private_key(path: Path) -> str:
-    """It is made on first use."""
+    """Return the key in the file, creating it on first use."""
     try:
         if not path.exists():
             _make(path)

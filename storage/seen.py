@@ -1,4 +1,4 @@
-"""What each reviewer has been shown. It decides whose labels can still be blind."""
+"""Records what each reviewer has been shown, which decides whose labels can still be blind."""
 
 import threading
 from collections.abc import Iterable
@@ -9,6 +9,8 @@ from storage.table import Table
 
 
 class Seen:
+    """A batch's log of the verdicts and drafts that each reviewer has been shown."""
+
     def __init__(self, table: Table, guard: Guard, upgrade: Guard) -> None:
         self.table = table
         self.lock = WriteLock(table.folder.with_suffix(".lock"), guard)
@@ -32,14 +34,15 @@ class Seen:
             self._drafts.setdefault((doc["reviewer"], run), set()).add(round_)
 
     def verdicts(self, reviewer: str, run: str) -> bool:
+        """Return whether the reviewer has seen the run's verdicts."""
         return run in self._runs.get(reviewer, ())
 
     def drafts(self, reviewer: str, run: str) -> set[int]:
-        """The rounds whose text was shown with no verdict."""
+        """Return the rounds whose text was shown with no verdict."""
         return self._drafts.get((reviewer, run), set())
 
     def drafts_of(self, reviewer: str) -> list[tuple[str, int]]:
-        """The latest first."""
+        """Return every draft that the reviewer was shown with no verdict, the latest run first."""
         with self._view_lock:
             sent = reversed(self._drafts.items())
             return [(run, round_) for (name, run), rounds in sent if name == reviewer for round_ in rounds]
@@ -58,7 +61,10 @@ class Seen:
         self.save()
 
     def save(self) -> None:
-        """What cannot be written waits in memory, so that a full or read-only workspace can be read."""
+        """Try to write what is unsaved.
+
+        What cannot be written waits in memory, so that a full or read-only workspace can be read.
+        """
         if self._unsaved:
             with suppress(SaveFailed):
                 self.flush()

@@ -1,4 +1,4 @@
-"""One file of a table, whose records are verified as they are read."""
+"""Reads one file of a table, and verifies its records as they are used."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,7 +10,7 @@ from storage.checksums import Doc, has_checksum, verified
 from storage.files import DamagedFile, read_unverified
 
 Validator = Callable[[Doc], object]
-"""Raises LookupError, TypeError or ValueError for a record that has not the shape of its table's."""
+"""Raises LookupError, TypeError or ValueError for a record whose shape is wrong for its table."""
 
 ERASED: Doc = {"vacant": "erased"}
 """Keeps the place of a record that a person deleted, which no backup may bring back."""
@@ -19,7 +19,7 @@ LOST: Doc = {"vacant": "lost"}
 
 
 class Stamp(NamedTuple):
-    """Changes whenever the file is replaced."""
+    """A file's size, modification time and inode, which change whenever it is replaced."""
 
     size: int = 0
     time: int = 0
@@ -33,6 +33,7 @@ def stamp_of(path: Path) -> Stamp:
 
 
 def is_vacant(doc: Doc) -> bool:
+    """Return whether the record only keeps the place of one that was erased or lost."""
     return "vacant" in doc
 
 
@@ -49,6 +50,8 @@ def sound_record(stored: object, validate: Validator) -> Doc | None:
 
 
 class Segment:
+    """One file of a table, as it was read."""
+
     def __init__(self, path: Path, validate: Validator) -> None:
         self.stored: dict[int, Doc] = {}
         """As in the file, with checksums."""

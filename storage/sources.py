@@ -1,4 +1,4 @@
-"""A batch's long sources, each stored once under its hash. A run's text holds only a reference."""
+"""Stores each of a batch's long sources once, under its hash. A run's text holds only a reference."""
 
 import hashlib
 import threading
@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from storage.files import Doc
 from storage.table import Address, Table
 
-_SHORTEST = 500
+_MIN_SHARED_LENGTH = 500
 """Characters. A shorter source costs less to repeat than to refer to."""
 
 
@@ -21,23 +21,23 @@ def split_sources(text: Doc) -> tuple[Doc, dict[str, str]]:
     found: dict[str, str] = {}
 
     def refer(source: Doc) -> Doc:
-        if len(source.get("text", "")) < _SHORTEST:
+        if len(source.get("text", "")) < _MIN_SHARED_LENGTH:
             return source
         name = hashlib.sha256(source["text"].encode(errors="surrogatepass")).hexdigest()
         found[name] = source["text"]
         return {key: value for key, value in source.items() if key != "text"} | {"sha256": name}
 
-    return _with_sources(text, refer), found
+    return _map_sources(text, refer), found
 
 
 def join_sources(text: Doc, read: Callable[[Doc], str]) -> Doc:
     """Return the part with the text that `read` gives in place of each reference."""
-    return _with_sources(
+    return _map_sources(
         text, lambda each: {"id": each.get("id"), "text": read(each)} if "sha256" in each else each
     )
 
 
-def _with_sources(text: Doc, change: Callable[[Doc], Doc]) -> Doc:
+def _map_sources(text: Doc, change: Callable[[Doc], Doc]) -> Doc:
     if not (sources := text.get("task", {}).get("sources")):
         return text
     return text | {"task": text["task"] | {"sources": list(map(change, sources))}}
@@ -47,7 +47,7 @@ class Sources:
     def __init__(self, table: Table) -> None:
         self.table = table
         self._addresses: dict[str, Address] = {}
-        """By hash. Only a writer needs it, or a reader whose reference leads nowhere."""
+        """Each source's address, by hash. Only writers need it, and readers with a broken reference."""
         self._lock = threading.Lock()
 
     def read(self, reference: Doc) -> str:

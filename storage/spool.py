@@ -40,8 +40,13 @@ class _Sources(Mapping[str, str]):
 
 
 class Spool:
+    """A temporary queue of checked runs, which moves to disk once it is large."""
+
     def __init__(self, files: ExitStack) -> None:
-        """`files` closes the temporary files, which have no names and so cannot be left behind."""
+        """Open the temporary files.
+
+        `files` closes the temporary files, which have no names and so cannot be left behind.
+        """
         self._file, sources = (
             files.enter_context(tempfile.SpooledTemporaryFile(IN_MEMORY, buffering=1 << 18))  # noqa: SIM115
             for _ in range(2)
@@ -50,17 +55,17 @@ class Spool:
         self.count = 0
 
     def add(self, part: Part, decisions: Sequence[Decision]) -> None:
-        said = encode([each.plain() for each in decisions]) if decisions else b""
+        labels = encode([each.plain() for each in decisions]) if decisions else b""
         # JSON holds no bare tab or line break.
-        self._file.write(b"%b\t%b\t%b\n" % (encode(part.fact), said, part.text))
+        self._file.write(b"%b\t%b\t%b\n" % (encode(part.fact), labels, part.text))
         self._sources.add(part.sources)
         self.count += 1
 
     def __iter__(self) -> Iterator[Checked]:
         self._file.seek(0)
         for line in self._file:
-            fact, said, text = line.split(b"\t", 2)
+            fact, labels, text = line.split(b"\t", 2)
             yield (
                 Part(text[:-1], decode(fact), self._sources),
-                [Decision.model_validate(each) for each in decode(said)] if said else (),
+                [Decision.model_validate(each) for each in decode(labels)] if labels else (),
             )

@@ -1,7 +1,7 @@
-"""An append-only table: a numbered series of small TinyDB files, of which only the newest is written.
+"""Implements an append-only table: a series of small TinyDB files, of which only the newest is written.
 
-A file that is unreadable, lacks records or holds altered ones is noted as damaged. Readers pass over what
-is wrong in it, and writers go on in a new file.
+A file that is unreadable, lacks records or holds altered ones is noted as damaged. Readers pass over what is
+wrong in it, and writers go on in a new file.
 """
 
 import os
@@ -20,6 +20,8 @@ SEGMENT_BYTES = 128 * 1024
 
 
 class Address(NamedTuple):
+    """The place of a record: its file's number, and its id in that file."""
+
     segment: int
     doc_id: int
 
@@ -28,7 +30,10 @@ class Table:
     def __init__(
         self, folder: Path, validate: Validator = dict, counted: Callable[[], bool] = lambda: False
     ) -> None:
-        """`validate` checks the records that have no checksum. `counted` says if a count file must exist."""
+        """Open the table without reading it.
+
+        `validate` checks the records that have no checksum. `counted` says if a count file must exist.
+        """
         self.folder = folder
         self.validate = validate
         self.counts = Counts(folder.with_name(f"{folder.name}.count"), counted)
@@ -88,7 +93,7 @@ class Table:
         segment = size = 0
         for doc, length in map(with_checksum_and_size, docs):
             if not segment:
-                segment, size = self._writable()
+                segment, size = self._writable_segment()
             elif size >= SEGMENT_BYTES:
                 addresses += self._insert(segment, chunk)
                 segment, size, chunk = segment + 1, 0, []
@@ -101,7 +106,7 @@ class Table:
                 self.counts.update(counts)
         return addresses
 
-    def _writable(self) -> tuple[int, int]:
+    def _writable_segment(self) -> tuple[int, int]:
         """Return the segment to write to, and its size."""
         counts = self._counts()
         if not (stamps := self._stamps_from(max(counts, default=0))):
@@ -134,9 +139,9 @@ class Table:
             found = self.read(segment)
             records = ((at, doc) for at in found.stored if (doc := found.record(at)) and not is_vacant(doc))
             changed = {at: new for at, doc in records if (new := change(Address(segment, at), doc))}
-            sealed = {at: with_checksum(doc) for at, doc in changed.items()}
-            if any(found.stored[at] != doc for at, doc in sealed.items()):
-                write_unverified(self.path(segment), found.stored | sealed)
+            checksummed = {at: with_checksum(doc) for at, doc in changed.items()}
+            if any(found.stored[at] != doc for at, doc in checksummed.items()):
+                write_unverified(self.path(segment), found.stored | checksummed)
             replaced += len(changed)
         return replaced
 
@@ -159,7 +164,7 @@ class Table:
         found = self.read(stamps[-1][0]) if stamps else None
         return found.record(max(found.stored, default=0)) if found else None
 
-    def _records(self, segment: int, count: int, after: int = 0) -> Iterator[tuple[Address, Doc | None]]:
+    def _read_records(self, segment: int, count: int, after: int = 0) -> Iterator[tuple[Address, Doc | None]]:
         """Yield the segment's records past an id, with None in place of whatever is damaged."""
         found = self.read(segment)
         if not found.readable:
@@ -175,7 +180,9 @@ class Table:
     def scan(self) -> Iterator[tuple[Address, Doc]]:
         """Yield every sound record."""
         for segment, held in self.expected().items():
-            yield from ((at, doc) for at, doc in self._records(segment, held) if doc and not is_vacant(doc))
+            yield from (
+                (at, doc) for at, doc in self._read_records(segment, held) if doc and not is_vacant(doc)
+            )
 
     def tail(self, at_gap: Callable[[], None] = lambda: None) -> Iterator[tuple[Address, Doc]]:
         """Yield what any process has added since the last call, and call `at_gap` in place of damage."""
@@ -184,7 +191,7 @@ class Table:
         counts = self._counts() if files else {}
         for segment, stamp in files:
             after = self._followed.doc_id if segment == self._followed.segment else 0
-            for address, doc in self._records(segment, counts.get(segment, 0), after):
+            for address, doc in self._read_records(segment, counts.get(segment, 0), after):
                 if doc is None:
                     at_gap()
                     continue

@@ -1,4 +1,4 @@
-"""A batch's tables, and the shape that a record of each must have if it carries no checksum."""
+"""Defines a batch's tables, and the shape that a record of each must have if it carries no checksum."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -22,18 +22,25 @@ class Tables(NamedTuple):
 
 
 def tables_in(folder: Path, counted: Callable[[], bool]) -> Tables:
-    validators = (_text, _run_fact, _source, _sighting, _copy, _decision)
+    validators = (
+        _validate_text,
+        _validate_run_fact,
+        _validate_source,
+        _validate_seen,
+        _validate_copy,
+        _validate_decision,
+    )
     return Tables._make(
         Table(folder / name, validate, counted)
         for name, validate in zip(Tables._fields, validators, strict=True)
     )
 
 
-def _text(doc: Doc) -> object:
+def _validate_text(doc: Doc) -> object:
     return doc["id"]
 
 
-def _run_fact(doc: Doc) -> object:
+def _validate_run_fact(doc: Doc) -> object:
     if "committed" in doc or "salvaged" in doc:
         return doc
     for each in parts.facts_from("", doc).rounds:
@@ -42,18 +49,18 @@ def _run_fact(doc: Doc) -> object:
     return Address(*doc["text"])
 
 
-def _source(doc: Doc) -> object:
+def _validate_source(doc: Doc) -> object:
     return doc["sha256"], doc["text"]
 
 
-def _sighting(doc: Doc) -> object:
+def _validate_seen(doc: Doc) -> object:
     return doc["reviewer"], doc["runs"], doc["drafts"]
 
 
-def _copy(doc: Doc) -> object:
+def _validate_copy(doc: Doc) -> object:
     return doc["decision"], doc["text"]
 
 
-def _decision(doc: Doc) -> object:
+def _validate_decision(doc: Doc) -> object:
     fields = {key: value for key, value in doc.items() if key != "commit"}
     return Decision.model_validate(fields | {"text": ""} if "text" in doc else fields)

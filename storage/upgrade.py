@@ -27,8 +27,8 @@ def upgrade_batch(batch: Batch) -> None:
         # Many at a time, since each write to a table costs a sync.
         texts = (split_sources(doc) for _, doc in batch.tables.texts.scan())
         holding = ((text, sources) for text, sources in texts if sources)
-        while some := list(islice(holding, _AT_ONCE)):
-            batch.sources.link(some, {})
+        while chunk := list(islice(holding, _AT_ONCE)):
+            batch.sources.link(chunk, {})
         batch.tables.texts.rewrite(share_sources)
         for table in batch.tables:
             upgrade_table(table)

@@ -1,4 +1,4 @@
-"""A batch's small facts in memory. It leaves out whatever has lost a record that it depends on."""
+"""Keeps a batch's facts in memory, leaving out whatever has lost a record that it depends on."""
 
 from redraft.records import RunFacts
 from storage import parts
@@ -8,6 +8,8 @@ from storage.table import Address, Table
 
 
 class View:
+    """The facts of a batch's runs and decisions, built by reading its tables in order."""
+
     def __init__(self, name: str, copies: Table, unreadable: set[Address], version: int = 0) -> None:
         self.runs: dict[str, RunFacts] = {}
         self.addresses: dict[str, tuple[Address, ...]] = {}
@@ -41,6 +43,7 @@ class View:
         return bool(self._uncommitted_runs or self._uncommitted_decisions)
 
     def follow_run(self, _: Address, fact: Doc) -> None:
+        """Apply one record of the runs table."""
         self._open_import = fact.get("commit")
         if "committed" in fact:
             self._commit(fact["committed"])
@@ -49,7 +52,7 @@ class View:
             self.written_off.update(fact["salvaged"])
             self.lost_texts.update(fact.get("texts", ()))
             for run_id in fact["salvaged"]:
-                self._lose(run_id)
+                self._mark_lost(run_id)
         elif "deleting" in fact:
             self._delete(fact["deleting"], fact)
         elif "erased" in fact:
@@ -64,7 +67,10 @@ class View:
                 self._add_part(*part)
 
     def bridge_gap(self) -> None:
-        """Commit the open import. The damage probably hit its commit record, and it would all vanish."""
+        """Commit the open import at a damaged record.
+
+        The damage probably hit its commit record, and the whole import would otherwise vanish.
+        """
         if self._open_import:
             self._commit(self._open_import)
 
@@ -78,7 +84,7 @@ class View:
     def _add_part(self, part: RunFacts, text: Address, kind: str | None) -> None:
         earlier = None if kind == "anew" else self.runs.get(part.id)
         if text in self._unreadable or (kind == "later" and earlier is None):
-            self._lose(part.id)
+            self._mark_lost(part.id)
             return
         self.addresses[part.id] = (*self.addresses[part.id], text) if earlier else (text,)
         self.runs[part.id] = parts.joined(earlier, part)
@@ -93,14 +99,14 @@ class View:
         for address, doc in self.stranded.pop(part.id, ()):
             self.follow_decision(address, doc)
 
-    def _lose(self, run_id: str) -> None:
+    def _mark_lost(self, run_id: str) -> None:
         self.lost.add(run_id)
         self.runs.pop(run_id, None)
         self.addresses.pop(run_id, None)
         self.version += 1
 
     def _delete(self, run_id: str, record: Doc) -> None:
-        self._lose(run_id)
+        self._mark_lost(run_id)
         self.lost.discard(run_id)
         self.written_off.discard(run_id)
         self.deleted[run_id] = record
@@ -108,6 +114,7 @@ class View:
         self.rewrites += 1
 
     def follow_decision(self, address: Address, doc: Doc) -> None:
+        """Add a decision to the ledger, or hold it until its import, its draft and its text are there."""
         if self.is_uncommitted(doc):
             self._uncommitted_decisions.setdefault(doc["commit"], []).append((address, doc))
         elif self._has_draft(doc) and self.has_text(doc):

@@ -1,4 +1,4 @@
-"""A workspace: a folder with a format version, a catalogue of batches and a folder for each."""
+"""Manages a workspace: a folder with a format version, a catalogue of batches and a folder for each."""
 
 import re
 import shutil
@@ -20,7 +20,10 @@ from storage.tables import Tables
 
 
 class Workspace:
-    """Opening writes nothing; the folder is made, or upgraded, by the first thing that is stored."""
+    """One workspace's batches, rubrics and settings.
+
+    Opening writes nothing; the folder is made, or upgraded, by the first thing that is stored.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -33,7 +36,7 @@ class Workspace:
         self._view_lock = threading.RLock()
         self._batches: dict[str, Batch] = {}
         self._opened: dict[str, Batch] = {}
-        """By folder."""
+        """The same batches, by folder."""
         self._listed: dict[str, str] = {}
 
     @property
@@ -68,12 +71,12 @@ class Workspace:
         return Batch(name, self.folder / "batches" / folder, self.rubrics, self.format, guard)
 
     def catalogued(self) -> list[Batch]:
-        """Every batch, oldest first, without reading it."""
+        """Return every batch, oldest first, without reading it."""
         self._follow_catalogue()
         return list(self._batches.values())
 
     def batches(self) -> list[Batch]:
-        """The batches that hold runs, oldest first and up to date."""
+        """Return the batches that hold runs, oldest first and up to date."""
         batches = self.catalogued()
         for batch in batches:
             batch.refresh()
@@ -116,14 +119,17 @@ class Workspace:
         return folder.name
 
     def bury(self, tombstone: Tombstone) -> None:
-        """From here on, the batches are gone for every process. `finish_deleting` removes their files."""
+        """Record a deletion, which hides its batches from every process.
+
+        `finish_deleting` removes their files.
+        """
         self.create()
         with self.catalogue.lock.held():
             self.catalogue.table.append([{"deleted": tombstone.plain()}])
         self._follow_catalogue()
 
     def finish_deleting(self) -> None:
-        """Carries out every recorded deletion. Each step can be repeated, so a crash only delays it."""
+        """Carry out every recorded deletion. Each step can be repeated, so a crash only delays it."""
         if not (self.catalogue.unfinished() or self.remains()):
             return
         self.create()
@@ -131,28 +137,28 @@ class Workspace:
             unfinished = self.catalogue.unfinished()
             for tombstone in unfinished:
                 for name in tombstone.experiments:
-                    _remove(self.folder / "experiments", name)
+                    _remove_folder(self.folder / "experiments", name)
                 if tombstone.versions:
                     self.rubrics.strike(tombstone.versions)
             for folder in self.remains():
-                _remove(folder.parent, folder.name)
+                _remove_folder(folder.parent, folder.name)
             cached_segment.cache_clear()
             with self.catalogue.lock.held():
                 self.catalogue.table.append({"finished": each.id} for each in unfinished)
 
     def remains(self) -> list[Path]:
-        """The folders of deleted batches that are still there."""
+        """Return the folders of deleted batches that are still there."""
         folders = (self.folder / "batches" / name for name in list(self.catalogue.deleted))
         return [folder for folder in folders if folder.exists()]
 
     def state_files(self) -> list[Path]:
-        """Every small rewritable file, found by its place so that a new kind is never left out."""
+        """Return every small rewritable file, found by its place so that a new kind is never left out."""
         folders = [self.folder, *(each.folder for each in self.catalogued())]
         folders += [*self.folder.glob("experiments/*/"), *self.folder.glob("rubric-jobs/*/")]
         return [path for folder in folders for path in sorted(folder.glob("*.json"))]
 
     def damaged_files(self) -> list[Path]:
-        """What is known to be damaged, without reading any more of the tables."""
+        """Return what is known to be damaged, without reading any more of the tables."""
         return [
             *self.catalogue.table.damaged_files(),
             *self.rubrics.table.damaged_files(),
@@ -162,14 +168,14 @@ class Workspace:
 
     @property
     def version(self) -> tuple[object, ...]:
-        """Changes whenever a run or a decision is stored: a key for caches."""
+        """A key for caches, which changes whenever a run or a decision is stored."""
         return tuple(
             (each.folder.name, each.run_version, each.ledger.version, each.audit_version)
             for each in self.batches()
         )
 
 
-def _remove(parent: Path, name: str) -> None:
+def _remove_folder(parent: Path, name: str) -> None:
     # Found by listing, so that no record can name a folder outside the workspace.
     for folder in (each for each in parent.glob("*/") if each.name == name):
         # A write that began before the tombstone ends first. Later ones are refused inside their lock.

@@ -1,1 +1,1 @@
-"""Who may reach the workspace."""
+"""Controls who may use the workspace: roles, sign-in and API tokens."""

@@ -1,6 +1,9 @@
-"""Who is acting, and whether they may. A service that changes something or spends money calls `require`.
+"""Tracks who is acting, and checks their role.
 
-Until `guard` is called, as on the command line or with sign-in off, the operator acts and may do anything.
+A service that changes something or spends money calls `require`.
+
+Until `enforce_sign_in` is called, as on the command line or with sign-in off, the operator acts and
+may do anything.
 """
 
 from collections.abc import Callable, Iterator
@@ -14,14 +17,14 @@ from redraft.records.access import ROLES, Person, TeamRole
 P = ParamSpec("P")
 T = TypeVar("T")
 Finder = Callable[[], Person | None]
-"""Asked each time, so that a revocation or a new role holds on a connection that is already open."""
+"""Looks up the acting person. Called each time, so a revocation or new role reaches open connections."""
 
 _finder: ContextVar[Finder | None] = ContextVar("finder", default=None)
 _fallback: Finder | None = None
 
 
 class Forbidden(RedraftError):
-    """The acting person may not do this."""
+    """The error raised when the acting person's role or name does not allow an action."""
 
 
 class SignedOut(Forbidden):
@@ -30,7 +33,10 @@ class SignedOut(Forbidden):
 
 
 def guard(fallback: Finder) -> None:
-    """From now on this process has no operator. `fallback` is asked on threads that nobody was named for."""
+    """Require a signed-in person for every action in this process from now on.
+
+    `fallback` looks that person up on threads that are outside any `acting_as` block.
+    """
     global _fallback
     _fallback = fallback
 
@@ -40,7 +46,7 @@ def guarded() -> bool:
 
 
 def person() -> Person | None:
-    """None is the operator."""
+    """Return the acting person, or None for the operator. Raise SignedOut if nobody is signed in."""
     if _fallback is None:
         return None
     if (found := (_finder.get() or _fallback)()) is None:
@@ -49,7 +55,10 @@ def person() -> Person | None:
 
 
 def require(role: TeamRole, by: str | None = None) -> None:
-    """`by` is the name that the act will be stored under."""
+    """Raise Forbidden unless the acting person has at least `role`.
+
+    `by` is the name that the action will be stored under, which must be their own.
+    """
     if (who := person()) is None:
         return
     ranks = list(ROLES)
@@ -61,7 +70,7 @@ def require(role: TeamRole, by: str | None = None) -> None:
 
 
 def refusal(role: TeamRole) -> str | None:
-    """Why the acting person may not do what needs `role`."""
+    """Return why the acting person may not do what needs `role`, or None if they may."""
     try:
         require(role)
     except Forbidden as error:
@@ -79,14 +88,14 @@ def acting_as(find: Finder) -> Iterator[None]:
 
 
 def on_behalf(work: Callable[P, T]) -> Callable[P, T]:
-    """For a background thread: it acts for whoever starts it, even once they have gone."""
+    """Wrap `work` so that a background thread runs it as the current person, even after they sign out."""
     starter = None
     # This must not raise, since the caller may already hold the lock that `work` releases.
     with suppress(RedraftError):
         starter = person()
 
-    def carried(*args: P.args, **kwargs: P.kwargs) -> T:
+    def run_as_starter(*args: P.args, **kwargs: P.kwargs) -> T:
         with acting_as(lambda: starter):
             return work(*args, **kwargs)
 
-    return carried
+    return run_as_starter

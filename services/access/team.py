@@ -1,4 +1,4 @@
-"""The team: who is invited, in which role, and on which browsers they are signed in."""
+"""Manages the team: invitations, roles and signed-in browsers."""
 
 import re
 import secrets
@@ -26,7 +26,10 @@ _DAY = 86_400
 def invite(
     workspace: Workspace, name: str, role: TeamRole | None, address: str, days: int = LINK_DAYS
 ) -> str:
-    """Gives a link that works once, in place of any that the person had. No role keeps the one they have."""
+    """Return a single-use sign-in link, which replaces any that the person had.
+
+    If `role` is None, a member keeps their role and a new person becomes a reviewer.
+    """
     require("admin")
     name = name.strip()
     if not 0 < len(name) <= MAX_NAME or not name.isprintable() or name == AUTOMATIC:
@@ -37,14 +40,14 @@ def invite(
         )
     secret = secrets.token_urlsafe(32)
     workspace.create()
-    with _editing(workspace) as people:
+    with _edit_people(workspace) as people:
         if alike := next(
             (each for each in people if each != name and each.casefold() == name.casefold()), None
         ):
             raise RedraftError(f'"{alike}" is already on the team. Spell it so, or choose another name.')
         entry = people.setdefault(name, {"role": "reviewer", "sessions": {}})
         if role not in (None, entry["role"]):
-            _not_oneself(name)
+            _check_not_self(name)
             entry["role"] = role
         entry["link"] = {"sha256": hashed(secret), "until": time.time() + days * _DAY}
     # A fragment is never sent to a server, so it reaches no proxy's log.
@@ -58,35 +61,35 @@ def members(workspace: Workspace) -> list[Member]:
         Member(
             name=name,
             role=entry["role"],
-            link_until=datetime.fromtimestamp(entry["link"]["until"], UTC) if _live_link(entry) else None,
+            link_until=datetime.fromtimestamp(entry["link"]["until"], UTC) if _has_live_link(entry) else None,
             browsers=sum(until > now for until in entry["sessions"].values()),
         )
-        for name, entry in _people(workspace).items()
+        for name, entry in _read_people(workspace).items()
     ]
 
 
 def change_role(workspace: Workspace, name: str, role: TeamRole) -> None:
     require("admin")
-    name = _another_member(workspace, name)
-    with _editing(workspace) as people:
+    name = _check_other_member(workspace, name)
+    with _edit_people(workspace) as people:
         people.get(name, {})["role"] = role
 
 
 def revoke(workspace: Workspace, name: str) -> None:
-    """Ends their link and their sessions. Their decisions stay."""
+    """Remove the person from the team, ending their link and sessions. Their decisions stay."""
     require("admin")
-    name = _another_member(workspace, name)
-    with _editing(workspace) as people:
+    name = _check_other_member(workspace, name)
+    with _edit_people(workspace) as people:
         people.pop(name, None)
 
 
 def has_admin(workspace: Workspace) -> bool:
-    return any(entry["role"] == "admin" for entry in _people(workspace).values())
+    return any(entry["role"] == "admin" for entry in _read_people(workspace).values())
 
 
 def role_of(workspace: Workspace, name: str) -> TeamRole | None:
     """Return the person's role, or None if they are not on the team."""
-    role: TeamRole | None = _people(workspace).get(name.strip(), {}).get("role")
+    role: TeamRole | None = _read_people(workspace).get(name.strip(), {}).get("role")
     return role
 
 
@@ -95,18 +98,18 @@ def signing_key(workspace: Workspace) -> str:
 
 
 def sign_in(workspace: Workspace, link: str) -> str:
-    """Uses up the link, and gives the new session's secret."""
+    """Use up the link, and return the new session's secret."""
     given, session = hashed(link.strip().rpartition("#")[2]), secrets.token_urlsafe(32)
 
-    def invited(people: dict[str, Doc]) -> Doc:
+    def find_invited(people: dict[str, Doc]) -> Doc:
         for entry in people.values():
-            if _live_link(entry) and secrets.compare_digest(entry["link"]["sha256"], given):
+            if _has_live_link(entry) and secrets.compare_digest(entry["link"]["sha256"], given):
                 return entry
         raise RedraftError("This link has been used, has expired or was revoked. Ask an admin for a new one.")
 
-    invited(_people(workspace))  # So that a stranger's guess never takes the lock.
-    with _editing(workspace) as people:
-        entry, now = invited(people), time.time()
+    find_invited(_read_people(workspace))  # So that a stranger's guess never takes the lock.
+    with _edit_people(workspace) as people:
+        entry, now = find_invited(people), time.time()
         del entry["link"]
         live = {key: until for key, until in entry["sessions"].items() if until > now}
         entry["sessions"] = live | {hashed(session): now + SESSION_SECONDS}
@@ -114,60 +117,64 @@ def sign_in(workspace: Workspace, link: str) -> str:
 
 
 def holder(workspace: Workspace, session: str) -> Person | None:
-    """Reads the file each time, so that a change by any process holds at once."""
+    """Return the person whose live session this is, or None.
+
+    The file is read each time, so that a change by any process takes effect at once.
+    """
     key, now = hashed(session), time.time()
-    for name, entry in _people(workspace).items():
+    for name, entry in _read_people(workspace).items():
         if entry["sessions"].get(key, 0) > now:
             return Person(name=name, role=entry["role"])
     return None
 
 
 def prolong(workspace: Workspace, session: str) -> None:
-    """Gives a live session its full term again. It writes at most once a day."""
+    """Give a live session its full term again, writing at most once a day."""
     key, now = hashed(session), time.time()
 
-    def due(entry: Doc) -> bool:
+    def is_due(entry: Doc) -> bool:
         return bool(now < entry["sessions"].get(key, 0) < now + SESSION_SECONDS - _DAY)
 
-    if any(map(due, _people(workspace).values())):
-        with _editing(workspace) as people:
-            for entry in filter(due, people.values()):
+    if any(map(is_due, _read_people(workspace).values())):
+        with _edit_people(workspace) as people:
+            for entry in filter(is_due, people.values()):
                 entry["sessions"][key] = now + SESSION_SECONDS
 
 
 def sign_out(workspace: Workspace, session: str) -> None:
     if holder(workspace, session):
-        with _editing(workspace) as people:
+        with _edit_people(workspace) as people:
             for entry in people.values():
                 entry["sessions"].pop(hashed(session), None)
 
 
-def _live_link(entry: Doc) -> bool:
+def _has_live_link(entry: Doc) -> bool:
     return "link" in entry and entry["link"]["until"] > time.time()
 
 
-def _another_member(workspace: Workspace, name: str) -> str:
-    if (name := name.strip()) not in _people(workspace):
+def _check_other_member(workspace: Workspace, name: str) -> str:
+    """Return the stripped name, or raise unless it belongs to a member other than the acting person."""
+    if (name := name.strip()) not in _read_people(workspace):
         raise RedraftError(f'"{name}" is not on the team. `redraft invite --list` shows who is.')
-    _not_oneself(name)
+    _check_not_self(name)
     return name
 
 
-def _not_oneself(name: str) -> None:
+def _check_not_self(name: str) -> None:
     if (who := acting.person()) and who.name == name:
         raise RedraftError("That could leave the team with no admin. Ask another admin to do it for you.")
 
 
-def _file(workspace: Workspace) -> StateFile:
+def _team_file(workspace: Workspace) -> StateFile:
     return StateFile(workspace.folder / "team.json")
 
 
-def _people(workspace: Workspace) -> dict[str, Doc]:
-    people: dict[str, Doc] = _file(workspace).read().get("people", {})
+def _read_people(workspace: Workspace) -> dict[str, Doc]:
+    people: dict[str, Doc] = _team_file(workspace).read().get("people", {})
     return people
 
 
 @contextmanager
-def _editing(workspace: Workspace) -> Iterator[dict[str, Doc]]:
-    with _file(workspace).editing() as state:
+def _edit_people(workspace: Workspace) -> Iterator[dict[str, Doc]]:
+    with _team_file(workspace).editing() as state:
         yield state.setdefault("people", {})

@@ -1,4 +1,4 @@
-"""The API's bearer tokens. Only a hash is stored, so each secret is shown once."""
+"""Manages the API's bearer tokens. Only a hash is stored, so each secret is shown once."""
 
 import hashlib
 import hmac
@@ -37,12 +37,12 @@ def create(workspace: Workspace, name: str, days: int | None = None) -> str:
 
 def listed(workspace: Workspace) -> list[Token]:
     require("admin")
-    return [_token(name, each) for name, each in _stored(workspace).items()]
+    return [_to_token(name, each) for name, each in _read_tokens(workspace).items()]
 
 
 def revoke(workspace: Workspace, name: str) -> None:
     require("admin")
-    if (name := name.strip()) not in (stored := _stored(workspace)):
+    if (name := name.strip()) not in (stored := _read_tokens(workspace)):
         names = ", ".join(f'"{each}"' for each in stored)
         remedy = f"Choose one of {names}." if names else "There are none to revoke."
         raise RedraftError(f'There is no token "{name}". {remedy}')
@@ -51,21 +51,24 @@ def revoke(workspace: Workspace, name: str) -> None:
 
 
 def holder(workspace: Workspace, secret: str) -> Token | None:
-    """Reads the file each time, so that a revocation by any process holds at once."""
+    """Return the unexpired token that has this secret, or None.
+
+    The file is read each time, so that a revocation by any process takes effect at once.
+    """
     given = hashed(secret)
     matches = [
-        _token(name, each)
-        for name, each in _stored(workspace).items()
+        _to_token(name, each)
+        for name, each in _read_tokens(workspace).items()
         if hmac.compare_digest(each["sha256"], given)
     ]
     return matches[0] if matches and not matches[0].expired else None
 
 
-def _token(name: str, stored: Doc) -> Token:
+def _to_token(name: str, stored: Doc) -> Token:
     return Token(name=name, created=stored["created"], expires=stored.get("expires"))
 
 
-def _stored(workspace: Workspace) -> dict[str, Doc]:
+def _read_tokens(workspace: Workspace) -> dict[str, Doc]:
     stored: dict[str, Doc] = workspace.tokens.read().get("tokens", {})
     return stored
 

@@ -1,4 +1,4 @@
-"""The Critic page's figures, for one critic at a time."""
+"""Computes the Critic page's figures, for one critic at a time."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
@@ -30,42 +30,53 @@ _MARKS = ("finding", "missed", "complete")
 
 
 def critics(workspace: Workspace, batch: str | None) -> list[Trust]:
-    """First any whose pass rate is far from people's, then the most audited, then the most labelled."""
+    """Return the trust in each critic of one batch, or of all.
+
+    First come any whose pass rate is far from people's, then the most audited, then the most labelled.
+    """
     report = trust_of(workspace, batch)
     gaps = {each.name: each for each in report.gaps}
 
-    def weight(each: Trust) -> tuple[bool, int, int]:
+    def priority(each: Trust) -> tuple[bool, int, int]:
         own = gaps.get(each.name)
         return bool(own and own.wide), each.agreement.n, own.people.n if own else 0
 
-    return sorted(report.critics, key=weight, reverse=True)
+    return sorted(report.critics, key=priority, reverse=True)
 
 
 def critic_behind(workspace: Workspace, batch: str | None, run: str | None) -> CriticId | None:
+    """Return the critic that judged the run, or None if there is no such run."""
     stored = workspace.batch(batch) if batch and run else None
     return critic_of(stored.runs[run]) if stored and run in stored.runs else None
 
 
 def standing(workspace: Workspace, batch: str | None, critic: Trust) -> Standing:
-    found = _standing(workspace, batch, critic.critic, workspace.version)
+    """Return the critic's agreement with people, its corrected pass rate and the state of its audits."""
+    found = _build_summary(workspace, batch, critic.critic, workspace.version)
     # Drawing a sample changes no run and no decision, so this part is not cached.
-    audits = [each for name in found.batches for each in _audits(batch_named(workspace, name), critic.critic)]
+    audits = [
+        each for name in found.batches for each in _audit_states(batch_named(workspace, name), critic.critic)
+    ]
     return found._replace(audits=audits)
 
 
 def detail(workspace: Workspace, batch: str | None, critic: CriticId, kind: LabelKind) -> Detail:
-    return _detail(workspace, batch, critic, kind, workspace.version)
+    """Return the critic's detailed figures, measured against one kind of label."""
+    return _build_detail(workspace, batch, critic, kind, workspace.version)
 
 
 @lru_cache(maxsize=2)
-def _split(workspace: Workspace, batch: str | None, version: object) -> Mapping[CriticId, Facts]:
-    """`version` is here, and below, only as part of the cache's key."""
+def _facts_by_critic(workspace: Workspace, batch: str | None, version: object) -> Mapping[CriticId, Facts]:
+    """Return each critic's facts.
+
+    `version` is here, and below, only as part of the cache's key.
+    """
     return by_critic(without_steps(facts(workspace, batch)))
 
 
 @lru_cache(maxsize=4)
-def _standing(workspace: Workspace, batch: str | None, critic: CriticId, version: object) -> Standing:
-    own = _split(workspace, batch, version)[critic]
+def _build_summary(workspace: Workspace, batch: str | None, critic: CriticId, version: object) -> Standing:
+    own = _facts_by_critic(workspace, batch, version)[critic]
     drafts = {kind: labelled(own, kind) for kind in get_args(LabelKind)}
     return Standing(
         gap=gap(standings(workspace)[critic].name, drafts["all"]),
@@ -78,7 +89,7 @@ def _standing(workspace: Workspace, batch: str | None, critic: CriticId, version
     )
 
 
-def _audits(batch: Batch, critic: CriticId) -> Iterator[AuditState]:
+def _audit_states(batch: Batch, critic: CriticId) -> Iterator[AuditState]:
     for sample in get_args(Sample):
         if drawn := [each for each in sampled(batch, sample) if critic_of(batch.runs[each[0]]) == critic]:
             ledger, wanted = batch.ledger, plan_of(batch).reviewers or 1
@@ -91,22 +102,26 @@ def _audits(batch: Batch, critic: CriticId) -> Iterator[AuditState]:
 
 
 @lru_cache(maxsize=4)
-def _detail(
+def _build_detail(
     workspace: Workspace, batch: str | None, critic: CriticId, kind: LabelKind, version: object
 ) -> Detail:
-    own = _split(workspace, batch, version)[critic]
+    own = _facts_by_critic(workspace, batch, version)[critic]
     stored = {each.name: each for each in workspace.batches()}
-    drafts = _standing(workspace, batch, critic, version).drafts[kind]
-    humans = {_key(each): each.human for each in drafts}
+    drafts = _build_summary(workspace, batch, critic, version).drafts[kind]
+    humans = {_draft_key(each): each.human for each in drafts}
     touched = {(name, run) for name, each in stored.items() for run, _ in each.ledger.history.copy()}
     decided = [run for run in own.runs if (run.batch, run.id) in touched]
-    described = [each for run in _some(own.runs) for each in _critiques(stored[run.batch], run).items()]
-    checked = _some(decided)
-    reviewed = [each for run in checked for each in _reviewed(stored[run.batch], run, humans)]
+    described = [
+        each for run in _sample_runs(own.runs) for each in _read_critiques(stored[run.batch], run).items()
+    ]
+    checked = _sample_runs(decided)
+    reviewed = [each for run in checked for each in _reviewed_drafts(stored[run.batch], run, humans)]
     judged = [each for each in reviewed if each.human]
     criteria = marks.by_criterion(reviewed)
-    duels = [
-        bias.duel(each, _better(stored[key[0]], key, each, humans)) for key, each in described if each.picks
+    pairs = [
+        bias.duel(each, _preferred_side(stored[key[0]], key, each, humans))
+        for key, each in described
+        if each.picks
     ]
     timed = {(run.batch, run.id) for run in checked}
     return Detail(
@@ -115,27 +130,33 @@ def _detail(
         members=marks.by_member(judged),
         finders=marks.finder_scores(reviewed),
         marks_by_model=any(mark.model_labelled for each in reviewed for mark in each.marks),
-        periods=over_time(_in_order(stored, [each for each in drafts if _key(each)[:2] in timed])),
+        periods=over_time(
+            _sort_by_label_day(stored, [each for each in drafts if _draft_key(each)[:2] in timed])
+        ),
         between=between(drafts),
         habits=habits([each for _, each in described]),
         retest=bias.retest([each for _, each in described]),
-        judging=bias.judging(duels),
+        judging=bias.judging(pairs),
         length=bias.length([(each, humans.get(key)) for key, each in described]),
-        capped=_capped(len(own.runs), len(decided)),
+        capped=_sampling_note(len(own.runs), len(decided)),
     )
 
 
-def _key(draft: Labelled) -> DraftKey:
+def _draft_key(draft: Labelled) -> DraftKey:
     return draft.run.batch, draft.run.id, draft.round.number
 
 
-def _some(runs: Sequence[RunFacts]) -> list[RunFacts]:
-    """A uniform sample that barely changes as runs are added. In stored order, so each file is read once."""
+def _sample_runs(runs: Sequence[RunFacts]) -> list[RunFacts]:
+    """Return a uniform sample of the runs that barely changes as runs are added.
+
+    It is in stored order, so that each file is read once.
+    """
     chosen = set(nsmallest(MOST_RUNS, range(len(runs)), key=lambda at: rank(runs[at].batch, runs[at].id)))
     return [run for at, run in enumerate(runs) if at in chosen]
 
 
-def _capped(runs: int, decided: int) -> str | None:
+def _sampling_note(runs: int, decided: int) -> str | None:
+    """Return a note that the figures come from a sample, or None if every run was read."""
     if runs <= MOST_RUNS:
         return None
     marked = f", and {MOST_RUNS:,} of the {decided:,} that have decisions" if decided > MOST_RUNS else ""
@@ -143,30 +164,34 @@ def _capped(runs: int, decided: int) -> str | None:
 
 
 @lru_cache(maxsize=4 * MOST_RUNS)
-def _critiques(batch: Batch, facts: RunFacts) -> Mapping[DraftKey, Critique]:
-    """Kept for each run, so that a new decision reads no text again."""
+def _read_critiques(batch: Batch, facts: RunFacts) -> Mapping[DraftKey, Critique]:
+    """Return the critique of each of the run's drafts. Cached, so a new decision reads no text again."""
     run = batch.run(facts.id)
     found = critiques_of(run, group_of(facts)) if run else ()
     return {(facts.batch, facts.id, number): critique for number, critique in found}
 
 
-def _reviewed(
+def _reviewed_drafts(
     batch: Batch, run: RunFacts, humans: Mapping[DraftKey, HumanVerdict | None]
 ) -> Iterator[marks.Reviewed]:
+    """Yield the run's critiqued drafts that people have labelled or marked."""
     for round_ in run.rounds:
         key = run.batch, run.id, round_.number
         entries = batch.ledger.in_force(run.id, round_.number)
         own = [
             batch.decision(e) for e in entries if e.facts.question in _MARKS or e.facts.action == "override"
         ]
-        if (own or key in humans) and (critique := _critiques(batch, run).get(key)):
+        if (own or key in humans) and (critique := _read_critiques(batch, run).get(key)):
             yield marks.Reviewed(round_, critique, humans.get(key), own)
 
 
-def _better(
+def _preferred_side(
     batch: Batch, key: DraftKey, critique: Critique, humans: Mapping[DraftKey, HumanVerdict | None]
 ) -> Side | None:
-    """From blind comparisons of this very pair, or else from a pass for one and a fail for the other."""
+    """Return which of a revision and its parent people preferred, or None.
+
+    Blind comparisons of this pair decide. Failing that, a pass for one and a fail for the other does.
+    """
     name, run, number = key
     entries = (each for each in batch.ledger.in_force(run, number) if each.facts.action == "prefer")
     picks: list[Decision] = [
@@ -179,20 +204,27 @@ def _better(
     return None if not lead else "new" if lead > 0 else "old"
 
 
-def _in_order(stored: Mapping[str, Batch], drafts: Sequence[Labelled]) -> list[tuple[Labelled, str | None]]:
-    """Each with the day of its first label. Within a day and a batch, the files give the order."""
+def _sort_by_label_day(
+    stored: Mapping[str, Batch], drafts: Sequence[Labelled]
+) -> list[tuple[Labelled, str | None]]:
+    """Return each draft with the day of its first label, oldest first.
+
+    Within a day and a batch, the files give the order.
+    """
     batches = {name: at for at, name in enumerate(stored)}
     firsts = []
     for draft in drafts:
         batch, ids = stored[draft.run.batch], {each.id for each in draft.labels}
-        entry = next(each for each in batch.ledger.history[_key(draft)[1:]] if each.facts.id in ids)
+        entry = next(each for each in batch.ledger.history[_draft_key(draft)[1:]] if each.facts.id in ids)
         firsts.append((batches[batch.name], entry.address, entry, draft))
     firsts.sort(key=lambda each: each[:2])
-    days = [(draft, _day(stored[draft.run.batch].decision(entry).time)) for _, _, entry, draft in firsts]
+    days = [
+        (draft, _parse_day(stored[draft.run.batch].decision(entry).time)) for _, _, entry, draft in firsts
+    ]
     return sorted(days, key=lambda each: each[1] or "")
 
 
-def _day(time: str | None) -> str | None:
+def _parse_day(time: str | None) -> str | None:
     try:
         return datetime.fromisoformat(time).date().isoformat() if time else None
     except ValueError:  # An imported time may be in any form.

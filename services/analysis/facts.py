@@ -1,4 +1,4 @@
-"""The small facts that analysis works from."""
+"""Collects the facts that analysis works from: summaries of runs and decisions, without their text."""
 
 from functools import lru_cache
 from itertools import chain
@@ -13,34 +13,43 @@ from storage.experiments import arm_batches
 
 
 def facts(workspace: Workspace, batch: str | None, *, arms: bool = False) -> Facts:
-    """A snapshot of one batch, or of all. All leaves out those that are `set_aside`, unless `arms`."""
-    aside = set() if arms else set_aside(workspace, batch)
-    batches = tuple(each for each in chosen_batches(workspace, batch) if each.name not in aside)
-    runs = _runs(batches, tuple(each.run_version for each in batches))
+    """Return a snapshot of one batch's facts, or of all batches'.
+
+    Unless `arms` is set, "all" leaves out the `hidden_arm_batches`.
+    """
+    hidden = set() if arms else set_aside(workspace, batch)
+    batches = tuple(each for each in chosen_batches(workspace, batch) if each.name not in hidden)
+    runs = _run_snapshot(batches, tuple(each.run_version for each in batches))
     decisions: dict[DraftKey, tuple[DecisionFacts, ...]] = {}
     blind: dict[DraftKey, tuple[DecisionFacts, ...]] = {}
     unlabelled: dict[DraftKey, list[Sample]] = {}
     for each in batches:
-        for (run, round_), standing in each.ledger.verdicts.copy().items():
-            if standing:
-                decisions[each.name, run, round_] = standing
+        for (run, round_), in_force in each.ledger.verdicts.copy().items():
+            if in_force:
+                decisions[each.name, run, round_] = in_force
         if each.ledger.blind:
-            stretches = {sample: reached(each, sample) for sample in get_args(Sample)}
-            blind |= _blind(each, stretches["final"])
-            for sample, drafts in stretches.items():
+            reached_drafts = {sample: reached(each, sample) for sample in get_args(Sample)}
+            blind |= _blind_labels(each, reached_drafts["final"])
+            for sample, drafts in reached_drafts.items():
                 for draft in (draft for draft in drafts if not random_labels(each, draft)):
                     unlabelled.setdefault((each.name, *draft), []).append(sample)
     return Facts(runs, decisions, blind, unlabelled)
 
 
 @lru_cache(maxsize=4)
-def _runs(batches: tuple[Batch, ...], versions: object) -> Snapshot:
-    """`versions` is here only as part of the cache's key."""
+def _run_snapshot(batches: tuple[Batch, ...], versions: object) -> Snapshot:
+    """Return the facts of all of the batches' runs.
+
+    `versions` is here only as part of the cache's key.
+    """
     return Snapshot(chain.from_iterable(each.view.runs.copy().values() for each in batches))
 
 
 def set_aside(workspace: Workspace, batch: str | None) -> set[str]:
-    """Experiments' arms repeat the same tasks, and would drown other batches that are pooled with them."""
+    """Return the names of the experiment arms to leave out when all batches are pooled.
+
+    Arms repeat the same tasks, and would outweigh the other batches. If there are no others, they stay in.
+    """
     if batch is not None or not (arms := arm_batches(workspace)):
         return set()
     names = set(workspace.batch_names())
@@ -48,17 +57,20 @@ def set_aside(workspace: Workspace, batch: str | None) -> set[str]:
 
 
 def listed_batches(workspace: Workspace, linked: str | None) -> list[str]:
-    """What a picker offers. An arm is reached from its experiment, and listed only while it is open."""
-    aside = set_aside(workspace, None) - {linked}
-    return [name for name in workspace.batch_names() if name not in aside]
+    """Return the batch names that a picker offers.
+
+    An experiment's arm is reached from its experiment, so it is listed only while it is the `linked` batch.
+    """
+    hidden = set_aside(workspace, None) - {linked}
+    return [name for name in workspace.batch_names() if name not in hidden]
 
 
-def _blind(batch: Batch, finals: list[tuple[str, int]]) -> dict[DraftKey, tuple[DecisionFacts, ...]]:
+def _blind_labels(batch: Batch, finals: list[tuple[str, int]]) -> dict[DraftKey, tuple[DecisionFacts, ...]]:
     """Return the blind labels. One on a first draft that is among the `finals` serves that sample too."""
-    labels = {draft: standing for draft, standing in batch.ledger.blind.copy().items() if standing}
+    labels = {draft: given for draft, given in batch.ledger.blind.copy().items() if given}
     for draft in finals:
         if draft in labels:
             labels[draft] = tuple(
                 each._replace(sample="final") if each.random else each for each in labels[draft]
             )
-    return {(batch.name, *draft): standing for draft, standing in labels.items()}
+    return {(batch.name, *draft): given for draft, given in labels.items()}

@@ -1,4 +1,4 @@
-"""The Overview's figures, worked out once for each state of the workspace."""
+"""Computes the Overview's figures, once for each state of the workspace."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -24,7 +24,10 @@ _SAMPLED_CHARACTERS = 1_000_000
 
 
 class Overview:
-    """The costly parts wait until they are asked for, so the top of the page is drawn first."""
+    """The Overview page's figures.
+
+    The costly ones are computed when first asked for, so that the top of the page is drawn first.
+    """
 
     def __init__(self, workspace: Workspace, source: Facts) -> None:
         self._workspace = workspace
@@ -48,7 +51,7 @@ class Overview:
         found = diagnosis(self.facts)
         if found.reviser.change_ratio.n or not found.reviser.revisions:
             return found
-        measured = _change_ratio(self._workspace, _some_revised(self.facts.runs))
+        measured = _measure_change_ratio(self._workspace, _sample_revised(self.facts.runs))
         unknown = found.reviser.revisions - measured.n
         reviser = found.reviser._replace(
             change_ratio=measured._replace(unknown=unknown), change_sampled=unknown > 0
@@ -57,14 +60,17 @@ class Overview:
 
 
 @once
-def _some_revised(runs: Sequence[RunFacts]) -> tuple[RunFacts, ...]:
+def _sample_revised(runs: Sequence[RunFacts]) -> tuple[RunFacts, ...]:
     revised = [run for run in runs if len(run.rounds) > 1]
     return tuple(random.Random(SEED).sample(revised, min(len(revised), _SAMPLED_RUNS)))
 
 
 @lru_cache(maxsize=4)
-def _change_ratio(workspace: Workspace, runs: tuple[RunFacts, ...]) -> Estimate:
-    """Imports seldom record it, and comparing every draft would make importing several times slower."""
+def _measure_change_ratio(workspace: Workspace, runs: tuple[RunFacts, ...]) -> Estimate:
+    """Estimate how much a revision changes its draft, from these runs' texts.
+
+    Imports seldom record it, and comparing every draft would make importing several times slower.
+    """
     ratios, characters = [], 0
     for facts_ in runs:
         run = batch_named(workspace, facts_.batch).run(facts_.id)
@@ -79,10 +85,13 @@ def _change_ratio(workspace: Workspace, runs: tuple[RunFacts, ...]) -> Estimate:
 
 
 def overview(workspace: Workspace, batch: str | None) -> Overview:
-    return _overview(workspace, batch, workspace.version)
+    return _build_overview(workspace, batch, workspace.version)
 
 
 @lru_cache(maxsize=4)
-def _overview(workspace: Workspace, batch: str | None, version: object) -> Overview:
-    """`version` is here only as part of the cache's key."""
+def _build_overview(workspace: Workspace, batch: str | None, version: object) -> Overview:
+    """Build the overview.
+
+    `version` is here only as part of the cache's key.
+    """
     return Overview(workspace, facts(workspace, batch))

@@ -1,4 +1,4 @@
-"""Finding runs and batches."""
+"""Lists and searches runs, and summarises batches."""
 
 import re
 import unicodedata
@@ -16,23 +16,30 @@ from services.workspace import Batch, Workspace, chosen_batches
 from storage.files import Doc
 
 _TERM = re.compile(r'"([^"]+)"|(\S+)')
-_TYPED = dict.fromkeys("‘’ʼ", "'") | dict.fromkeys("“”„", '"') | dict.fromkeys("‐‑–—−", "-") | {"\u00ad": ""}
-_TYPESET = re.compile(f"[{''.join(_TYPED)}]")
+_ASCII_FORMS = (
+    dict.fromkeys("‘’ʼ", "'") | dict.fromkeys("“”„", '"') | dict.fromkeys("‐‑–—−", "-") | {"\u00ad": ""}
+)
+_TYPOGRAPHIC_MARK = re.compile(f"[{''.join(_ASCII_FORMS)}]")
 
 
 class Catalogue(NamedTuple):
+    """The runs that the Runs page lists, and the stop reasons that it can filter by."""
+
     runs: Sequence[Listed]
     stop_reasons: Sequence[str]
     """The most common first."""
 
 
 def catalogue(workspace: Workspace, batch: str | None) -> Catalogue:
-    return _catalogue(workspace, batch, workspace.version)
+    return _build_listing(workspace, batch, workspace.version)
 
 
 @lru_cache(maxsize=2)
-def _catalogue(workspace: Workspace, batch: str | None, version: object) -> Catalogue:
-    """`version` is here only as part of the cache's key."""
+def _build_listing(workspace: Workspace, batch: str | None, version: object) -> Catalogue:
+    """Build the list of runs.
+
+    `version` is here only as part of the cache's key.
+    """
     source = facts(workspace, batch)
     stops = Counter(map(stop_word, source.runs))
     edited = {each.name: each for each in chosen_batches(workspace, batch) if each.ledger.copies}
@@ -47,48 +54,56 @@ def _catalogue(workspace: Workspace, batch: str | None, version: object) -> Cata
 
 
 def search(workspace: Workspace, batch: str | None, text: str, filters: Filters) -> Sequence[Listed]:
-    """The runs that pass the filters and hold every word, or "quoted phrase", of the text."""
+    """Return the runs that pass the filters and hold every word, or "quoted phrase", of the text."""
     runs = catalogue(workspace, batch).runs
-    if terms := frozenset(_one_line(phrase or word) for phrase, word in _TERM.findall(_folded(text))) - {""}:
-        ids = {each.name: _matching(each, terms) for each in chosen_batches(workspace, batch)}
+    if terms := frozenset(
+        _collapse_spaces(phrase or word) for phrase, word in _TERM.findall(_normalise(text))
+    ) - {""}:
+        ids = {each.name: _find_matching(each, terms) for each in chosen_batches(workspace, batch)}
         runs = [each for each in runs if each.run.id in ids[each.run.batch]]
     return runs if filters == Filters() else list(filter(filters.admit, runs))
 
 
-def _matching(batch: Batch, terms: frozenset[str]) -> set[str]:
-    in_runs = _in_runs(batch, terms, batch.run_version)
-    in_decisions = _in_decisions(batch, terms, (batch.run_version, batch.ledger.version))
+def _find_matching(batch: Batch, terms: frozenset[str]) -> set[str]:
+    in_runs = _search_runs(batch, terms, batch.run_version)
+    in_decisions = _search_decisions(batch, terms, (batch.run_version, batch.ledger.version))
     return set.intersection(*(in_runs[term] | in_decisions[term] for term in terms))
 
 
 @lru_cache(maxsize=128)
-def _in_runs(batch: Batch, terms: frozenset[str], version: object) -> dict[str, set[str]]:
-    """Read the text from disk for each new search, since an index would keep all of it in memory."""
-    return _holding(((run_id, _searched(part)) for run_id, part in batch.texts()), terms)
+def _search_runs(batch: Batch, terms: frozenset[str], version: object) -> dict[str, set[str]]:
+    """Return the runs whose own text holds each term.
+
+    The text is read from disk for each new search, since an index would keep all of it in memory.
+    """
+    return _match_terms(((run_id, _searchable_texts(part)) for run_id, part in batch.texts()), terms)
 
 
 @lru_cache(maxsize=128)
-def _in_decisions(batch: Batch, terms: frozenset[str], version: object) -> dict[str, set[str]]:
+def _search_decisions(batch: Batch, terms: frozenset[str], version: object) -> dict[str, set[str]]:
     """Search every note, and the texts that are approved or sent back."""
     notes = ((doc["run"], (doc.get("note"), doc.get("waiver"))) for _, doc in batch.tables.decisions.scan())
     copies = ((run, (batch.decision(entry).text,)) for (run, _), entry in batch.ledger.copies.copy().items())
-    return _holding(chain(notes, copies), terms)
+    return _match_terms(chain(notes, copies), terms)
 
 
-def _holding(texts: Iterable[tuple[str, Iterable[str | None]]], terms: frozenset[str]) -> dict[str, set[str]]:
+def _match_terms(
+    texts: Iterable[tuple[str, Iterable[str | None]]], terms: frozenset[str]
+) -> dict[str, set[str]]:
     """Return the runs that hold each term, from each run's id and some of its texts."""
     found: dict[str, set[str]] = {term: set() for term in terms}
     has_phrase = any(" " in term for term in terms)
     for run_id, pieces in texts:
-        text = _folded("\0".join(filter(None, pieces)))
+        text = _normalise("\0".join(filter(None, pieces)))
         if has_phrase:  # Only a phrase can cross a line break, and this step is slow.
-            text = _one_line(text)
+            text = _collapse_spaces(text)
         for term in (term for term in terms if term in text):
             found[term].add(run_id)
     return found
 
 
-def _searched(part: Doc) -> Iterator[str | None]:
+def _searchable_texts(part: Doc) -> Iterator[str | None]:
+    """Yield the searchable texts in one stored part of a run."""
     yield from (part["id"], part.get("title"), part.get("task", {}).get("prompt"))
     for round_ in part.get("rounds", ()):
         assessment = round_.get("assessment", {})
@@ -96,22 +111,22 @@ def _searched(part: Doc) -> Iterator[str | None]:
         yield from (finding.get("problem") for finding in assessment.get("findings", ()))
 
 
-def _folded(text: str) -> str:
+def _normalise(text: str) -> str:
     """Return the text without the differences of case and typography that a keyboard cannot match."""
     folded = unicodedata.normalize("NFKC", text).casefold()
-    return folded if folded.isascii() else _TYPESET.sub(lambda mark: _TYPED[mark[0]], folded)
+    return folded if folded.isascii() else _TYPOGRAPHIC_MARK.sub(lambda mark: _ASCII_FORMS[mark[0]], folded)
 
 
-def _one_line(text: str) -> str:
+def _collapse_spaces(text: str) -> str:
     return " ".join(text.split())
 
 
 def batch_summaries(workspace: Workspace) -> list[BatchSummary]:
-    """The newest first."""
-    return [_summary(batch) for batch in reversed(workspace.batches())]
+    """Return a summary of each batch, newest first."""
+    return [_summarise(batch) for batch in reversed(workspace.batches())]
 
 
-def _summary(batch: Batch) -> BatchSummary:
+def _summarise(batch: Batch) -> BatchSummary:
     runs = list(batch.runs.values())
     return BatchSummary(
         name=batch.name,

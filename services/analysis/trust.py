@@ -1,4 +1,7 @@
-"""How far each critic can be trusted. The desk asks too, so nothing here imports pandas or scipy."""
+"""Works out how far each critic can be trusted.
+
+The desk uses this too, so nothing here imports pandas or scipy.
+"""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -15,32 +18,38 @@ from services.workspace import Workspace, batch_named
 
 
 def trust_of(workspace: Workspace, batch: str | None) -> TrustReport:
-    """The critics of one batch, or of all. Each one's standing draws on every batch that it judged."""
-    return _report(workspace, batch, workspace.version)
+    """Report on the critics of one batch, or of all. Trust in each draws on every batch that it judged."""
+    return _build_report(workspace, batch, workspace.version)
 
 
 def standings(workspace: Workspace) -> Mapping[CriticId, Trust]:
+    """Return the trust in every critic of the workspace."""
     version = tuple((each.folder, each.run_version, each.audit_version) for each in workspace.batches())
-    return _standings(workspace, version)
+    return _assess_critics(workspace, version)
 
 
 @lru_cache(maxsize=8)
-def _report(workspace: Workspace, batch: str | None, version: object) -> TrustReport:
-    """`version` is here, and below, only as part of the cache's key."""
+def _build_report(workspace: Workspace, batch: str | None, version: object) -> TrustReport:
+    """Build the trust report.
+
+    `version` is here, and below, only as part of the cache's key.
+    """
     source = without_steps(facts(workspace, batch))
     known = standings(workspace)
     own = [(known[critic], each) for critic, each in by_critic(source).items() if critic in known]
-    gaps = (gap(standing.name, labelled(each)) for standing, each in own)
-    return TrustReport(tuple(standing for standing, _ in own), corrected(source), tuple(filter(None, gaps)))
+    gaps = (gap(critic_trust.name, labelled(each)) for critic_trust, each in own)
+    return TrustReport(
+        tuple(critic_trust for critic_trust, _ in own), corrected(source), tuple(filter(None, gaps))
+    )
 
 
 @lru_cache(maxsize=2)
-def _standings(workspace: Workspace, version: object) -> Mapping[CriticId, Trust]:
+def _assess_critics(workspace: Workspace, version: object) -> Mapping[CriticId, Trust]:
     critics = by_critic(facts(workspace, None, arms=True))
-    return {critic: _standing(workspace, critic, own) for critic, own in critics.items()}
+    return {critic: _assess_critic(workspace, critic, own) for critic, own in critics.items()}
 
 
-def _standing(workspace: Workspace, critic: CriticId, own: Facts) -> Trust:
+def _assess_critic(workspace: Workspace, critic: CriticId, own: Facts) -> Trust:
     first = own.runs[0]
     run = batch_named(workspace, first.batch).run(first.id) if critic.rubric_version else None
     if run is None or run.setup is None:

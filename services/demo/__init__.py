@@ -1,1 +1,1 @@
-"""The sample workspace that `redraft demo` serves."""
+"""Builds the sample workspace that `redraft demo` serves."""

@@ -1,4 +1,4 @@
-"""A batch that has been audited, marked and argued over, so that the Critic page has something to say."""
+"""Builds the demo's audited batch, whose labels, marks and disputes fill the Critic page."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
@@ -19,17 +19,19 @@ from services.workspace import Workspace
 BATCH = "Audited notices"
 _TASK = "Write a short notice from the source, with everything that a reader needs to act on it."
 _SEED = 2
-_DRAWN: dict[Sample, int] = {"final": 22, "first": 20}
+_SAMPLE_SIZES: dict[Sample, int] = {"final": 22, "first": 20}
 _UNANSWERED = 2
 # One reviewer to a sample, since whoever has met one draft of a run is no longer blind to another.
 _AUDITORS: dict[Sample, str] = {"final": "sample-model-a", "first": "sample-model-b"}
 _MARKER = "sample-model-c"
-_MILDER = 3
+_MILDER_SEVERITY = 3
 
 
 class AuditedTurn(Turn):
+    """One round's script, with the labels and marks that its draft gets."""
+
     support: tuple[float, float, float]
-    """The critic's score at each asking."""
+    """The critic's support score, for each of the three times that it is asked."""
     judge: tuple[Literal["a", "b"], ...] = ()
     """The judge's pick with the kept draft first, and then with the revision first."""
     read: tuple[HumanVerdict, ...] = Field(min_length=1, max_length=2)
@@ -37,7 +39,7 @@ class AuditedTurn(Turn):
     marks: tuple[Action, ...] = ()
     """One for each finding, in the assessment's order."""
     missed: str | None = None
-    """Empty for an omission."""
+    """The words of a defect that the critic missed. Empty if the defect is an omission."""
     note: str | None = None
     complete: bool = False
     corrected: dict[str, float] = Field(default_factory=dict)
@@ -56,30 +58,34 @@ def audited_pieces() -> list[AuditedPiece]:
 
 def audited_batch() -> tuple[str, list[Run], list[Decision]]:
     pieces = audited_pieces()
-    runs = [_run(piece) for piece in pieces]
+    runs = [_build_run(piece) for piece in pieces]
     pairs = list(zip(pieces, runs, strict=True))
-    blind = [each for sample in _DRAWN for each in _audit(pairs, sample)]
-    return BATCH, runs, blind + [each for piece, run in pairs for each in _marks(piece.turns[0], run)]
+    blind = [each for sample in _SAMPLE_SIZES for each in _audit_labels(pairs, sample)]
+    return (
+        BATCH,
+        runs,
+        blind + [each for piece, run in pairs for each in _mark_first_draft(piece.turns[0], run)],
+    )
 
 
 def draw_audits(workspace: Workspace) -> None:
     if BATCH in workspace.batch_names():
-        for sample, size in _DRAWN.items():
+        for sample, size in _SAMPLE_SIZES.items():
             draw(workspace, BATCH, sample, size, _SEED)
 
 
-def _run(piece: AuditedPiece) -> Run:
+def _build_run(piece: AuditedPiece) -> Run:
     rounds: list[Round] = []
-    looks = [
+    repeats = [
         turn.model_copy(
-            update={"scores": {"support": score, "coverage": 0.8}, "critique": _critique(piece, turn)}
+            update={"scores": {"support": score, "coverage": 0.8}, "critique": _write_critique(piece, turn)}
         )
         for turn in piece.turns
         for score in turn.support
     ]
     picks = [f'{{"better": "{pick}"}}' for turn in piece.turns for pick in turn.judge]
     models = {
-        "critic": DemoModel(piece.model_copy(update={"turns": looks}).critic_replies(), "scripted critic"),
+        "critic": DemoModel(piece.model_copy(update={"turns": repeats}).critic_replies(), "scripted critic"),
         "judge": DemoModel(picks, "scripted judge"),
         "reviser": DemoModel(lambda _: piece.revision(rounds), "scripted reviser"),
     }
@@ -87,49 +93,50 @@ def _run(piece: AuditedPiece) -> Run:
     return played(piece, rubric, build_roles(rubric, "model", models), rounds)
 
 
-def _critique(piece: Piece, turn: Turn) -> str:
+def _write_critique(piece: Piece, turn: Turn) -> str:
     problems = " ".join(piece.findings[name].problem for name in turn.findings)
     return problems or "The wording follows the source."
 
 
-def _audit(pairs: Sequence[tuple[AuditedPiece, Run]], sample: Sample) -> Iterator[Decision]:
-    """In the sample's own order, stopping short as an audit that is still under way does."""
+def _audit_labels(pairs: Sequence[tuple[AuditedPiece, Run]], sample: Sample) -> Iterator[Decision]:
+    """Yield blind labels in the sample's order, stopping short like an audit that is still under way."""
     order = sorted(pairs, key=lambda pair: rank(_SEED, sample, pair[1].id))
-    for piece, run in order[: _DRAWN[sample] - _UNANSWERED]:
+    for piece, run in order[: _SAMPLE_SIZES[sample] - _UNANSWERED]:
         round_ = run.final if sample == "final" and run.final else run.rounds[0]
         verdict = piece.turns[round_.number].read[0 if sample == "final" else -1]
         how = {"blind": True, "random": True, "sample": sample, "seed": _SEED}
-        yield _decision(run, round_, _AUDITORS[sample], "label", verdict=verdict, **how)
+        yield _make_decision(run, round_, _AUDITORS[sample], "label", verdict=verdict, **how)
 
 
-def _marks(turn: AuditedTurn, run: Run) -> Iterator[Decision]:
+def _mark_first_draft(turn: AuditedTurn, run: Run) -> Iterator[Decision]:
+    """Yield the scripted adjudication, verdict and marks on the run's first draft."""
     first = run.rounds[0]
     if turn.ruling:
-        yield _decision(
+        yield _make_decision(
             run, first, _MARKER, "label", question="adjudication", verdict=turn.ruling, note=turn.note
         )
     if not (turn.marks or turn.complete):
         return
     verdict = turn.read[0]
     if turn.corrected:
-        yield _decision(
+        yield _make_decision(
             run, first, _MARKER, "override", verdict=verdict, scores=turn.corrected, note=turn.note
         )
     else:
         agrees = first.assessment and first.assessment.verdict == verdict
-        yield _decision(run, first, _MARKER, "accept" if agrees else "reject", verdict=verdict)
+        yield _make_decision(run, first, _MARKER, "accept" if agrees else "reject", verdict=verdict)
     for at, action in enumerate(turn.marks):
-        severity = _MILDER if action == "wrong_severity" else None
-        yield _decision(run, first, _MARKER, action, question="finding", finding=at, severity=severity)
+        severity = _MILDER_SEVERITY if action == "wrong_severity" else None
+        yield _make_decision(run, first, _MARKER, action, question="finding", finding=at, severity=severity)
     if turn.missed is not None:
         start = first.draft.index(turn.missed)
         span = {"quote": turn.missed, "start": start, "end": start + len(turn.missed)} if turn.missed else {}
-        yield _decision(run, first, _MARKER, "missed", question="missed", note=turn.note, **span)
+        yield _make_decision(run, first, _MARKER, "missed", question="missed", note=turn.note, **span)
     if turn.complete:
-        yield _decision(run, first, _MARKER, "all_marked", question="complete")
+        yield _make_decision(run, first, _MARKER, "all_marked", question="complete")
 
 
-def _decision(run: Run, round_: Round, reviewer: str, action: Action, **fields: Any) -> Decision:
+def _make_decision(run: Run, round_: Round, reviewer: str, action: Action, **fields: Any) -> Decision:
     seen = round_.assessment and not fields.get("blind")
     return Decision(
         id=content_id("audited", run.id, round_.number, reviewer, action, fields),

@@ -1,4 +1,4 @@
-"""The demo's experiment: every arm through the real loop, with scripted models.
+"""Builds the demo's experiment by running every arm through the real loop, with scripted models.
 
 The script says what each model replies. Which draft is kept, and every figure, is worked out as usual.
 """
@@ -40,13 +40,13 @@ Said = Literal["right", "wrong"]
 class _Question(Record):
     ask: str
     reference: str | None = None
-    """None where the notice does not say."""
+    """The reference answer, or None if the notice does not give one."""
     right: str = _ABSTAINS
     wrong: str
     drafts: tuple[Said, Said, Said]
     """The writer's first reply is the single pass, and all three are best of 3's candidates."""
     improved: Said | None = None
-    """None leaves the answer as it was."""
+    """The answer when asked to improve it. None leaves it as it was."""
     stronger: Said = "right"
     fools_critic: bool = False
 
@@ -63,16 +63,16 @@ def install_experiment(workspace: Workspace) -> None:
     text = (Path(__file__).parent / "pieces" / "experiment.toml").read_text(encoding="utf-8")
     notices = map(_Notice.model_validate, tomllib.loads(text)["notice"])
     scripts = [
-        (_task(notice, number, question), question)
+        (_build_task(notice, number, question), question)
         for notice in notices
         for number, question in enumerate(notice.question, 1)
     ]
-    experiment = _experiment([task for task, _ in scripts])
+    experiment = _build_experiment([task for task, _ in scripts])
     done: dict[ArmKind | None, list[Run]] = {}
     for arm in experiment.arms:
         starts = [opening(arm.kind, run) for run in done.get(arm.design.baseline, ())]
         done[arm.kind] = [
-            _run(arm, start or task, question)
+            _run_task(arm, start or task, question)
             for start, (task, question) in zip(starts or [None] * len(scripts), scripts, strict=True)
         ]
         entries = list(map(RunEntry, done[arm.kind]))
@@ -80,7 +80,7 @@ def install_experiment(workspace: Workspace) -> None:
     save(workspace, experiment)
 
 
-def _task(notice: _Notice, number: int, question: _Question) -> Run:
+def _build_task(notice: _Notice, number: int, question: _Question) -> Run:
     kind = (
         "no answer"
         if question.reference is None
@@ -97,7 +97,7 @@ def _task(notice: _Notice, number: int, question: _Question) -> Run:
     )
 
 
-def _experiment(tasks: list[Run]) -> Experiment:
+def _build_experiment(tasks: list[Run]) -> Experiment:
     shipped, settings = load_rubric(DEFAULT_RUBRIC), {}
     for kind in DESIGNS:
         rubric, critic = recipe(kind, shipped, has_model=True)
@@ -109,8 +109,8 @@ def _experiment(tasks: list[Run]) -> Experiment:
     return assembled(NAME, settings, tasks, prices).model_copy(update={"scripted": True})
 
 
-def _run(arm: Arm, run: Run, question: _Question) -> Run:
-    replies = _replies(arm.kind, question)
+def _run_task(arm: Arm, run: Run, question: _Question) -> Run:
+    replies = _script_replies(arm.kind, question)
     models: dict[str, Model] = {
         role: DemoModel(replies[role], name, _PRICES[name], tokens_a_second=10)
         if name == _STRONGER
@@ -124,30 +124,32 @@ def _run(arm: Arm, run: Run, question: _Question) -> Run:
     return folded(run, [event for event in events if not isinstance(event, Step)])
 
 
-def _replies(kind: ArmKind, question: _Question) -> dict[str, Callable[[Request], str]]:
+def _script_replies(kind: ArmKind, question: _Question) -> dict[str, Callable[[Request], str]]:
+    """Return the function that gives each role's scripted replies."""
     texts = {"right": question.right, "wrong": question.wrong}
     drafts = cycle([question.stronger] if kind == "stronger" else question.drafts)
 
-    def noticed(request: Request, section: str) -> bool:
+    def spots_error(request: Request, section: str) -> bool:
         return read_section(request.messages, section) == question.wrong and not question.fools_critic
 
-    def improved(request: Request) -> str:
+    def improve(request: Request) -> str:
         answer = texts[question.improved] if question.improved else read_section(request.messages, "draft")
         return f"{answer} {_PADDING}"
 
-    def ruling(request: Request) -> str:
-        verdict = "unsupported" if noticed(request, "claim") else "supported"
+    def verify(request: Request) -> str:
+        verdict = "unsupported" if spots_error(request, "claim") else "supported"
         return json.dumps({"reason": "Compared with the notice.", "verdict": verdict})
 
     return {
         "writer": lambda _: texts[next(drafts)],
-        "reviser": improved if kind == "improve" else lambda _: question.right,
-        "critic": lambda request: _report(question.wrong if noticed(request, "draft") else None),
-        "verifier": ruling,
+        "reviser": improve if kind == "improve" else lambda _: question.right,
+        "critic": lambda request: _critic_reply(question.wrong if spots_error(request, "draft") else None),
+        "verifier": verify,
     }
 
 
-def _report(faulted: str | None) -> str:
+def _critic_reply(faulted: str | None) -> str:
+    """Return the critic's reply as JSON: a fail that quotes `faulted`, or else a pass."""
     findings = [
         ReportedFinding(
             criterion="support",

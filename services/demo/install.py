@@ -1,4 +1,4 @@
-"""Puts the samples in a workspace of their own."""
+"""Installs the samples in a workspace of their own."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,9 +16,12 @@ from services.workspace import Workspace
 
 
 def install(samples: Sequence[SampleBatch]) -> Path:
-    """Gives the workspace's folder. Installing again changes nothing, so a visitor's decisions stay."""
+    """Install the samples, and return the workspace's folder.
+
+    Installing again changes nothing, so a visitor's decisions stay.
+    """
     # Stored drafts never change, so other samples get another folder.
-    workspace = Workspace(user_data_path("redraft-demo", appauthor=False) / _edition(samples))
+    workspace = Workspace(user_data_path("redraft-demo", appauthor=False) / _hash_samples(samples))
     for name, runs, decisions in samples:
         entries = [RunEntry(run, [each for each in decisions if each.run == run.id]) for run in runs]
         store(workspace.ensure_batch(name), entries, merge=lambda stored, _: stored)
@@ -28,7 +31,7 @@ def install(samples: Sequence[SampleBatch]) -> Path:
     return workspace.folder
 
 
-def _edition(samples: Sequence[SampleBatch]) -> str:
+def _hash_samples(samples: Sequence[SampleBatch]) -> str:
     return content_id(
         [
             (name, [run.plain() for run in runs], [decision.plain() for decision in decisions])

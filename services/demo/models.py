@@ -1,4 +1,4 @@
-"""The demo's models: scripted replies with scripted usage, so that cost and time have figures."""
+"""Provides the demo's models: scripted replies with scripted usage, so that cost and time have figures."""
 
 from collections.abc import Callable, Sequence
 
@@ -13,7 +13,7 @@ _SECONDS_TO_START = 0.5
 
 
 class DemoModel(ScriptedModel):
-    """Its tokens, time and cost follow from the length of what is sent and said."""
+    """A scripted model whose tokens, time and cost follow from the length of the request and the reply."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""Gives the demo's default rubric a past: a release, a roll-back, and candidates with their replays."""
+"""Gives the demo's default rubric a history: a release, a roll-back, and candidates with their replays."""
 
 from redraft.rubrics import DEFAULT_RUBRIC
 from services.rubrics import labels, trials, versions
@@ -9,7 +9,10 @@ _BY = "Demo"
 
 
 def add_history(workspace: Workspace) -> None:
-    """Through the real services, so every figure is measured. A history that is there is left alone."""
+    """Add the sample history, unless the rubric already has one.
+
+    It goes through the real services, so every figure is measured.
+    """
     found = versions.history(workspace, DEFAULT_RUBRIC)
     if len(found.versions) > 1:
         return

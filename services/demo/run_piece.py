@@ -1,4 +1,4 @@
-"""Puts one piece through the real loop."""
+"""Runs one of the demo's scripts through the real loop."""
 
 from redraft.loop import Roles, run_loop
 from redraft.loop.strategies import with_strategy
@@ -7,7 +7,10 @@ from services.demo.script import Piece
 
 
 def played(piece: Piece, rubric: Rubric, roles: Roles, rounds: list[Round]) -> Run:
-    """`rounds` fills as the loop goes, so that the scripted reviser can see which draft was kept."""
+    """Run the script through the loop, and return the run.
+
+    `rounds` fills as the loop goes, so that the scripted reviser can see which draft was kept.
+    """
     task = Task(prompt=piece.task, sources=tuple(Source(text=text) for text in piece.sources))
     stop = execution = None
     for event in run_loop(task, roles, rubric, draft=piece.draft or None):

@@ -1,4 +1,4 @@
-"""The demo's batches, made by putting each piece through the real loop."""
+"""Builds the demo's batches by running each script through the real loop."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -29,20 +29,20 @@ class SampleBatch(NamedTuple):
 def sample_batches() -> list[SampleBatch]:
     scripted, checked = scripted_pieces(), read_pieces("checks")
     return [
-        _batch("Scripted model", scripted, [_scripted_run(piece) for piece in scripted]),
-        _batch("No-key checks", checked, [_checked_run(piece) for piece in checked]),
+        _build_batch("Scripted model", scripted, [_run_with_model(piece) for piece in scripted]),
+        _build_batch("No-key checks", checked, [_run_with_checks(piece) for piece in checked]),
         *_strategy_batches("Scripted strategies"),
         SampleBatch(*audited_batch()),
     ]
 
 
 def _strategy_batches(name: str) -> list[SampleBatch]:
-    runs = [_strategy_run(piece) for piece in strategy_pieces()]
+    runs = [_run_with_strategy(piece) for piece in strategy_pieces()]
     steps = [step for run in runs for step in step_runs(name, run)]
     return [SampleBatch(name, runs, []), SampleBatch(steps_batch(name), steps, [])]
 
 
-def _strategy_run(piece: StrategyPiece) -> Run:
+def _run_with_strategy(piece: StrategyPiece) -> Run:
     scripts = {
         "writer": piece.writer_replies(),
         "critic": piece.critic_replies(),
@@ -54,16 +54,16 @@ def _strategy_run(piece: StrategyPiece) -> Run:
 
 
 def scripted_pieces() -> list[Piece]:
-    """The first is the one that the desk opens on."""
+    """Return the scripts that use a scripted model. The desk opens on the first."""
     return read_pieces("news", "abstracts", "products", "support")
 
 
-def _checked_run(piece: Piece) -> Run:
+def _run_with_checks(piece: Piece) -> Run:
     rubric = load_rubric(piece.rubric)
     return played(piece, rubric, build_roles(rubric, "checks", {}), [])
 
 
-def _scripted_run(piece: Piece) -> Run:
+def _run_with_model(piece: Piece) -> Run:
     rounds: list[Round] = []
 
     models = {
@@ -75,12 +75,12 @@ def _scripted_run(piece: Piece) -> Run:
     return played(piece, rubric, build_roles(rubric, "model", models), rounds)
 
 
-def _batch(name: str, pieces: Sequence[Piece], runs: list[Run]) -> SampleBatch:
-    decisions = [each for piece, run in zip(pieces, runs, strict=True) for each in _decisions(piece, run)]
+def _build_batch(name: str, pieces: Sequence[Piece], runs: list[Run]) -> SampleBatch:
+    decisions = [each for piece, run in zip(pieces, runs, strict=True) for each in _label_rounds(piece, run)]
     return SampleBatch(name, runs, decisions)
 
 
-def _decisions(piece: Piece, run: Run) -> Iterator[Decision]:
+def _label_rounds(piece: Piece, run: Run) -> Iterator[Decision]:
     for turn, round_ in zip(piece.turns, run.rounds, strict=False):
         if (label := turn.label) and round_.assessment:
             yield Decision(
@@ -88,7 +88,7 @@ def _decisions(piece: Piece, run: Run) -> Iterator[Decision]:
                 run=run.id,
                 round=round_.number,
                 reviewer=label.by,
-                action=_action(label, round_.assessment.verdict),
+                action=_choose_action(label, round_.assessment.verdict),
                 verdict=label.verdict,
                 score=label.score,
                 note=label.note,
@@ -98,7 +98,7 @@ def _decisions(piece: Piece, run: Run) -> Iterator[Decision]:
             )
 
 
-def _action(label: Label, critic: Verdict | None) -> Action:
+def _choose_action(label: Label, critic: Verdict | None) -> Action:
     if label.verdict is None:
         return "cant_judge"
     if label.score is not None:

@@ -1,7 +1,7 @@
-"""The demo's pieces as they are written in `pieces/*.toml`.
+"""Reads the demo's scripts from `pieces/*.toml`.
 
-A piece says what the scripted model replies and how a draft is labelled. It never says what comes of
-that: verdicts, overall scores, gate results and stop reasons are the engine's.
+A script says what the scripted model replies and how a draft is labelled. It never says what comes of that:
+verdicts, overall scores, gate results and stop reasons are the engine's.
 """
 
 import json
@@ -26,7 +26,10 @@ Prose = Annotated[str, AfterValidator(lambda text: _WRAP.sub(" ", text.strip()))
 
 
 class Label(Record):
-    """It states a verdict, not a button, so it stays true to the text if the critic changes its mind."""
+    """A scripted label on one draft.
+
+    It states a verdict rather than accept or reject, so it stays true if the critic's verdict changes.
+    """
 
     by: str = "sample-model-a"
     verdict: HumanVerdict | None = None
@@ -44,7 +47,7 @@ class Turn(Record):
     critique: Prose | None = None
     scores: dict[str, Score] = Field(default_factory=dict)
     findings: tuple[str, ...] = ()
-    """Names from the piece's findings, since most outlast a round."""
+    """Keys of the script's `findings`, which are shared because most last for more than one round."""
     unsure: tuple[str, ...] = ()
     preserve: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
@@ -53,6 +56,7 @@ class Turn(Record):
     label: Label | None = None
 
     def revised(self, draft: str) -> str:
+        """Return the draft with this round's edits applied."""
         for old, new in self.edits:
             if draft.count(old) != 1:
                 raise ValueError(f"An edit needs “{old}” to be in the kept draft exactly once.")
@@ -61,6 +65,8 @@ class Turn(Record):
 
 
 class Piece(Record):
+    """The script of one sample run: its task, sources, first draft and rounds."""
+
     id: str
     title: str
     rubric: str = DEFAULT_RUBRIC
@@ -71,18 +77,21 @@ class Piece(Record):
     turns: tuple[Turn, ...] = Field(default=(), alias="round")
 
     def revision(self, rounds: Sequence[Round]) -> str:
-        """The reviser's reply, after the rounds so far."""
+        """Return the reviser's reply, after the rounds so far."""
         kept = next(round_ for round_ in reversed(rounds) if round_.kept)
         return self.turns[len(rounds)].revised(kept.draft)
 
     def critic_replies(self) -> list[str]:
-        """A repeated draft has no critique, because the loop does not ask about it again."""
+        """Return the critic's replies, in order.
+
+        A repeated draft has no critique, because the loop does not ask about it again.
+        """
         replies: list[str] = []
         for turn in self.turns:
-            replies += [self._report(turn).model_dump_json()] if turn.critique else turn.unusable
+            replies += [self._build_report(turn).model_dump_json()] if turn.critique else turn.unusable
         return replies
 
-    def _report(self, turn: Turn) -> Report:
+    def _build_report(self, turn: Turn) -> Report:
         findings = [self.findings[name] for name in turn.findings]
         verdicts: dict[str, Verdict] = dict.fromkeys(turn.unsure, "unknown")
         verdicts.update((finding.criterion, "fail") for finding in findings)
@@ -99,14 +108,17 @@ class Piece(Record):
 
 
 class Written(Record):
-    """A candidate, an answer, or a step's part with its evidence."""
+    """One of the writer's replies: a candidate, an answer, or a step's part with its evidence."""
 
     text: Prose
     evidence: tuple[str, ...] = ()
 
 
 class StrategyPiece(Piece):
-    """Its first draft is left to a strategy. Its turns are the critic's replies, in the order asked for."""
+    """A script whose first draft is written by a strategy.
+
+    Its turns are the critic's replies, in the order asked for.
+    """
 
     draft: Prose = ""
     strategy: Strategy

@@ -16,40 +16,47 @@ _PASSED = ("verified_success", "no_material_defect")
 
 
 def release_state(workspace: Workspace, name: str) -> Release | None:
-    """None unless the batch was run here, with `release = "automatic"`."""
+    """Count the batch's released, ready and held runs.
+
+    Return None unless the batch was run here, with `release = "automatic"`.
+    """
     batch = batch_named(workspace, name)
-    if not _automatic(batch):
+    if not _is_automatic(batch):
         return None
-    reasons = [reason for _, reason in _waiting(workspace, batch)]
+    reasons = [reason for _, reason in _undecided_passes(workspace, batch)]
     released = sum(each.facts.reviewer == AUTOMATIC for each in batch.ledger.copies.copy().values())
     ready = reasons.count(None)
     return Release(released, ready, len(reasons) - ready, next(filter(None, reasons), None))
 
 
 def release(workspace: Workspace, batch: Batch) -> None:
-    """Approves whatever may go. Doing it again changes nothing."""
+    """Approve every run that qualifies for automatic release. Doing it again changes nothing."""
     require("reviewer")
-    for run, reason in _waiting(workspace, batch) if _automatic(batch) else ():
-        if reason is None and (approval := _approval(batch, run)):
+    for run, reason in _undecided_passes(workspace, batch) if _is_automatic(batch) else ():
+        if reason is None and (approval := _build_approval(batch, run)):
             with batch.deciding() as store:
-                if batch.runs[run.id] == run and _untouched(batch, run):
+                if batch.runs[run.id] == run and _is_untouched_pass(batch, run):
                     store(approval)
 
 
-def _automatic(batch: Batch) -> bool:
+def _is_automatic(batch: Batch) -> bool:
     settings = stored_settings(batch)
     return settings is not None and settings.rubric.release == "automatic"
 
 
-def _waiting(workspace: Workspace, batch: Batch) -> list[tuple[RunFacts, str | None]]:
-    """Each passed run that nobody has decided, with what holds it back."""
-    # Here, so that a job with nothing to release does not load numpy.
+def _undecided_passes(workspace: Workspace, batch: Batch) -> list[tuple[RunFacts, str | None]]:
+    """Return each passed run that nobody has decided, with what holds it back, if anything."""
+    # Imported here, so that a job with nothing to release does not load numpy.
     from redraft.analysis.critic.labels import critic_of
     from services.analysis.trust import standings
 
     known, waiting = standings(workspace), []
     for run in list(batch.runs.values()):
-        if run.stop_reason in _PASSED and _untouched(batch, run) and (trust := known.get(critic_of(run))):
+        if (
+            run.stop_reason in _PASSED
+            and _is_untouched_pass(batch, run)
+            and (trust := known.get(critic_of(run)))
+        ):
             reason = None
             if trust.status == "not_trusted":
                 reason = "the critic is not trusted"
@@ -61,20 +68,24 @@ def _waiting(workspace: Workspace, batch: Batch) -> list[tuple[RunFacts, str | N
     return waiting
 
 
-def _untouched(batch: Batch, run: RunFacts) -> bool:
-    """A run stays with people once one of them has handled its copy, or faulted its final draft."""
+def _is_untouched_pass(batch: Batch, run: RunFacts) -> bool:
+    """Return whether the final draft passed, and nobody has faulted it or handled the run's copy.
+
+    Once a person has done either, the run is left to people.
+    """
     final = run.final
     if final is None or final.verdict != "pass":
         return False
     history = (
         entry.facts for each in run.rounds for entry in batch.ledger.history.get((run.id, each.number), ())
     )
-    standing = [entry.facts for entry in batch.ledger.in_force(run.id, final.number)]
-    faulted = any(each.verdict == "fail" or each.action in ("missed", "real") for each in standing)
+    in_force = [entry.facts for entry in batch.ledger.in_force(run.id, final.number)]
+    faulted = any(each.verdict == "fail" or each.action in ("missed", "real") for each in in_force)
     return not faulted and all(each.question not in ("copy", "edit") for each in history)
 
 
-def _approval(batch: Batch, facts: RunFacts) -> Decision | None:
+def _build_approval(batch: Batch, facts: RunFacts) -> Decision | None:
+    """Return the automatic approval of the run's final draft, or None if a blocking finding is open."""
     run = batch.run(facts.id)
     if run is None or (final := run.final) is None:
         return None

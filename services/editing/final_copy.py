@@ -1,4 +1,4 @@
-"""Which text of a run goes out."""
+"""Looks up the decision on a run's final text, and what is needed to edit that text."""
 
 from collections.abc import Collection
 
@@ -13,13 +13,13 @@ _STATES: dict[str, CopyState] = {"approve": "approved", "send_back": "sent_back"
 
 
 def copy_decision(batch: Batch, run: RunFacts) -> Decision | None:
-    """The latest Approve, Send back or Discard by anyone, unless the run has gained a round since."""
+    """Return the latest Approve, Send back or Discard by anyone, unless the run has gained a round since."""
     entry = batch.ledger.copy_of(run)
     return batch.decision(entry) if entry else None
 
 
 def copy_state(batch: Batch, run: RunFacts) -> CopyState:
-    """As `copy_decision`, without reading the disk."""
+    """Return whether the run is approved, sent back, discarded or undecided, without reading the disk."""
     entry = batch.ledger.copy_of(run)
     return _STATES[entry.facts.action] if entry else "undecided"
 
@@ -36,11 +36,12 @@ def decisions_in_force(batch: Batch, run: Run) -> list[Decision]:
 
 
 def editing_of(batch: Batch, run: Run, original: Round, mended: Collection[str] = ()) -> Editing:
+    """Return the context in which a text is checked against the run, its rubric and its decisions."""
     return Editing(run, rubric_of(batch, run), decisions_in_force(batch, run), original, mended)
 
 
 def rubric_of(batch: Batch, run: Run) -> Rubric:
-    """An imported run is checked by the rubric that it names, or else by the default."""
+    """Return the batch's rubric. For an imported run, return the one that it names, or else the default."""
     if settings := stored_settings(batch):
         return settings.rubric
     return imported_rubric(batch.rubrics, run)

@@ -1,4 +1,4 @@
-"""The same tasks through several arms: plan and price it, run it in the background, compare the arms."""
+"""Runs the same tasks through several arms: plans and prices an experiment, runs it, compares the arms."""
 
 from services.experiments.control import cancel, progress, resume, start, wait
 from services.experiments.plan import Planned, plan

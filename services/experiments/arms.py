@@ -1,4 +1,4 @@
-"""What each arm is run with, and the runs that it starts from."""
+"""Defines each arm's settings, and the runs that it starts from."""
 
 from collections.abc import Mapping, Sequence
 
@@ -11,7 +11,10 @@ from redraft.records.settings import Price
 
 
 def recipe(kind: ArmKind, rubric: Rubric, has_model: bool) -> tuple[Rubric, CriticKind]:
-    """An arm that does not use a model critic does not pay for one: the checks assess its drafts."""
+    """Return the arm's rubric and kind of critic.
+
+    An arm that does not use a model critic does not pay for one: the checks assess its drafts.
+    """
     strategy = Strategy(kind="best_of_n", samples=3) if kind == "best_of_3" else Strategy()
     rubric = rubric.model_copy(update={"strategy": strategy})
     if kind == "critique":
@@ -24,6 +27,7 @@ def recipe(kind: ArmKind, rubric: Rubric, has_model: bool) -> tuple[Rubric, Crit
 
 
 def recast(kind: ArmKind, settings: BatchSettings, reviser: str, stronger: str) -> BatchSettings:
+    """Return the settings with the models that the `improve` or `stronger` arm needs."""
     if kind == "improve":
         return settings.model_copy(update={"improve": True, "models": settings.models | {"reviser": reviser}})
     return settings.model_copy(update={"models": {"writer": stronger}}) if kind == "stronger" else settings
@@ -32,6 +36,7 @@ def recast(kind: ArmKind, settings: BatchSettings, reviser: str, stronger: str) 
 def assembled(
     name: str, settings: Mapping[ArmKind, BatchSettings], tasks: Sequence[Run], prices: Mapping[str, Price]
 ) -> Experiment:
+    """Build an experiment from its arms' settings, with a forecast of what each will use."""
     arms, unpriced = [], set[str]()
     for kind, each in settings.items():
         needs, missing = forecast(kind, each, tasks, prices)
@@ -49,7 +54,10 @@ def assembled(
 
 
 def opening(kind: ArmKind, baseline: Run) -> Run | None:
-    """The arm's run of a task, from its baseline's. None while there is no draft to share."""
+    """Return the run that the arm starts from, given its baseline's run of the same task.
+
+    Return None while the baseline has no draft to share.
+    """
     unrun = baseline.model_copy(update={"rounds": (), "stop": None})
     if not DESIGNS[kind].shares_draft:
         return unrun
@@ -57,7 +65,7 @@ def opening(kind: ArmKind, baseline: Run) -> Run | None:
         return None
     first = baseline.rounds[0]
     if kind == "best_of_3_revise":
-        # With its assessment, or the critic's noise would be a second difference. Its calls are paid for.
+        # Keep the assessment, or critic noise would be a second difference. The baseline paid for the calls.
         return unrun.model_copy(update={"rounds": (first.model_copy(update={"calls": ()}),)})
     shared = Round(number=0, draft=first.draft, author=first.author, meta=first.meta)
     return unrun.model_copy(update={"rounds": (shared,)})

@@ -21,19 +21,19 @@ _TICK = 0.1
 
 
 def start(workspace: Workspace, planned: Planned) -> None:
-    """The first thing that stores or spends anything."""
+    """Store the planned experiment, and start it. Nothing is stored or spent before this."""
     require("admin")
     experiment = planned.experiment
     check_free(workspace, experiment)
     single = experiment.arms[0]
-    # Tasks first: a record never names tasks that are not there.
+    # Tasks first, so that the experiment's record never names tasks that are not stored.
     store_tasks(workspace, single.batch, planned.tasks, single.settings)
     save(workspace, experiment)
     resume(workspace, experiment.name)
 
 
 def resume(workspace: Workspace, name: str) -> None:
-    """Takes up whatever is unfinished, cancelled or failed. Nothing is paid for twice."""
+    """Resume whatever is unfinished, cancelled or failed. Nothing is paid for twice."""
     require("admin")
     experiment = experiment_named(workspace, name)
     if not _runner(workspace, name).start(partial(_run_arms, workspace, experiment)):
@@ -41,7 +41,7 @@ def resume(workspace: Workspace, name: str) -> None:
 
 
 def cancel(workspace: Workspace, name: str) -> None:
-    """Calls that are under way finish and are saved; no other is made."""
+    """Cancel the experiment. Calls that are under way finish and are saved; no other is made."""
     require("admin")
     experiment = experiment_named(workspace, name)
     _runner(workspace, name).cancel()
@@ -51,13 +51,13 @@ def cancel(workspace: Workspace, name: str) -> None:
 
 
 def wait(workspace: Workspace, name: str, timeout: float | None = None) -> bool:
-    """True once this process is not running the experiment."""
+    """Wait for the experiment, and return whether this process has stopped running it."""
     return _runner(workspace, name).wait(timeout)
 
 
 def progress(workspace: Workspace, name: str) -> ExperimentProgress:
     experiment, job = experiment_named(workspace, name), _runner(workspace, name).progress()
-    finished = {arm.kind: _finished(workspace, arm) for arm in experiment.arms}
+    finished = {arm.kind: _count_finished(workspace, arm) for arm in experiment.arms}
     counts = {"done": sum(finished.values()), "total": experiment.tasks * len(finished)}
     return ExperimentProgress(**job.plain() | counts, finished=finished, tasks=experiment.tasks)
 
@@ -67,7 +67,7 @@ def _runner(workspace: Workspace, name: str) -> Runner:
     return Runner(folder.state, folder.lock)
 
 
-def _finished(workspace: Workspace, arm: Arm) -> int:
+def _count_finished(workspace: Workspace, arm: Arm) -> int:
     batch = workspace.batch(arm.batch)
     return sum(run.stop_reason not in RESUMABLE for run in batch.runs.copy().values()) if batch else 0
 
@@ -76,7 +76,9 @@ def _run_arms(workspace: Workspace, experiment: Experiment, job: Job) -> None:
     for arm in experiment.arms:
         if job.is_cancelled():
             return
-        if _finished(workspace, arm) >= experiment.tasks or not _enrol(workspace, experiment, arm):
+        if _count_finished(workspace, arm) >= experiment.tasks or not _store_ready_runs(
+            workspace, experiment, arm
+        ):
             continue
         _run_arm(workspace, arm, job)
         batch = jobs.progress(workspace, arm.batch)
@@ -87,8 +89,8 @@ def _run_arms(workspace: Workspace, experiment: Experiment, job: Job) -> None:
             return
 
 
-def _enrol(workspace: Workspace, experiment: Experiment, arm: Arm) -> bool:
-    """Stores the arm's runs that can start by now. False if it still has none."""
+def _store_ready_runs(workspace: Workspace, experiment: Experiment, arm: Arm) -> bool:
+    """Store the arm's runs that can start by now, and return whether it has any runs."""
     batch = workspace.batch(arm.batch)
     known = set(batch.runs) if batch else set()
     baseline = experiment.arm(arm.design.baseline)
@@ -102,10 +104,10 @@ def _enrol(workspace: Workspace, experiment: Experiment, arm: Arm) -> bool:
 
 def _run_arm(workspace: Workspace, arm: Arm, job: Job) -> None:
     jobs.resume(workspace, arm.batch)
-    lock, told = batch_named(workspace, arm.batch).job_lock, False
+    lock, cancel_sent = batch_named(workspace, arm.batch).job_lock, False
     while lock.taken():
-        # An order that came just as the batch started would otherwise be lost.
-        if not told and job.is_cancelled():
+        # A cancellation that came just as the batch started would otherwise be lost.
+        if not cancel_sent and job.is_cancelled():
             jobs.cancel(workspace, arm.batch)
-            told = True
+            cancel_sent = True
         time.sleep(_TICK)

@@ -1,4 +1,4 @@
-"""From a file of tasks to an experiment and its estimate. Nothing is stored, and no model is called."""
+"""Plans an experiment from a file of tasks, with an estimate. Nothing is stored, and no model is called."""
 
 from collections.abc import Collection, Sequence
 from pathlib import PurePath
@@ -24,6 +24,8 @@ MAX_NAME = 100
 
 
 class Planned(NamedTuple):
+    """An experiment that is ready to start, with its tasks and any warnings."""
+
     experiment: Experiment
     tasks: Sequence[RunEntry]
     warnings: Sequence[str]
@@ -41,7 +43,10 @@ def plan(
     max_revisions: int | None = None,
     fresh: bool = False,
 ) -> Planned:
-    """An arm brings its baseline along. `fresh` sets aside the file's drafts, to have new ones written."""
+    """Plan an experiment on the file's tasks.
+
+    Each arm's baseline is included too. With `fresh`, the file's drafts are ignored and new ones are written.
+    """
     name = (name or "").strip() or PurePath(file_name).stem
     if not 1 <= len(name) <= MAX_NAME or not name.isprintable():
         raise RedraftError(f"An experiment needs a name of 1 to {MAX_NAME} printable characters.")
@@ -49,17 +54,17 @@ def plan(
     if fresh and not has_model:
         raise RedraftError(f"New first drafts need a model: {model_settings.HOW_TO_CONFIGURE}.")
     rubric = rubric if max_revisions is None else rubric.with_limits(max_revisions=max_revisions)
-    cast, stronger = model_settings.model_names(workspace, rubric), stronger.strip()
+    models, stronger = model_settings.model_names(workspace, rubric), stronger.strip()
 
     def settings(kind: ArmKind) -> BatchSettings:
         chosen = jobs.choose_settings(workspace, *recipe(kind, rubric, has_model))
-        return recast(kind, chosen, cast["reviser"], stronger)
+        return recast(kind, chosen, models["reviser"], stronger)
 
-    entries = _tasks(file, file_name, settings("single"), fresh)
+    entries = _read_tasks(file, file_name, settings("single"), fresh)
     tasks = [entry.run for entry in entries]
     wanted = {"single", *arms, *(DESIGNS[kind].baseline for kind in arms)}
     why_not = {
-        kind: _obstacle(kind, tasks, has_model, stronger, cast["writer"])
+        kind: _skip_reason(kind, tasks, has_model, stronger, models["writer"])
         for kind in DESIGNS
         if kind in wanted
     }
@@ -70,10 +75,13 @@ def plan(
         raise RedraftError(f"There is nothing to compare the single pass with. {reasons or 'Add an arm.'}")
     experiment = assembled(name, runnable, tasks, model_settings.saved(workspace).prices)
     check_free(workspace, experiment)
-    return Planned(experiment.model_copy(update={"skipped": skipped}), entries, _warnings(experiment, tasks))
+    return Planned(
+        experiment.model_copy(update={"skipped": skipped}), entries, _collect_warnings(experiment, tasks)
+    )
 
 
 def check_free(workspace: Workspace, experiment: Experiment) -> None:
+    """Raise if the experiment's name, or that of an arm's batch, is taken."""
     if stored(workspace, experiment.name):
         raise RedraftError(
             f'There is already an experiment "{experiment.name}". Show or resume it, or use another name.'
@@ -83,7 +91,7 @@ def check_free(workspace: Workspace, experiment: Experiment) -> None:
             raise RedraftError(f'There is already a batch "{arm.batch}". Give the experiment another name.')
 
 
-def _tasks(file: BinaryIO, file_name: str, single: BatchSettings, fresh: bool) -> list[RunEntry]:
+def _read_tasks(file: BinaryIO, file_name: str, single: BatchSettings, fresh: bool) -> list[RunEntry]:
     tasks: dict[str, RunEntry] = {}
 
     def check(entry: RunEntry) -> RunEntry:
@@ -105,7 +113,10 @@ def _tasks(file: BinaryIO, file_name: str, single: BatchSettings, fresh: bool) -
     return list(tasks.values())
 
 
-def _obstacle(kind: ArmKind, tasks: Sequence[Run], has_model: bool, stronger: str, writer: str) -> str | None:
+def _skip_reason(
+    kind: ArmKind, tasks: Sequence[Run], has_model: bool, stronger: str, writer: str
+) -> str | None:
+    """Return why the arm cannot run, or None if it can."""
     if kind in ("single", "critique"):
         return None
     if not has_model:
@@ -122,7 +133,7 @@ def _obstacle(kind: ArmKind, tasks: Sequence[Run], has_model: bool, stronger: st
     return None
 
 
-def _warnings(experiment: Experiment, tasks: Sequence[Run]) -> list[str]:
+def _collect_warnings(experiment: Experiment, tasks: Sequence[Run]) -> list[str]:
     warnings = [each for arm in experiment.arms for each in jobs.warnings(arm.settings)]
     if without := sum(not expected(run.meta).decides for run in tasks):
         warnings.append(

@@ -1,4 +1,4 @@
-"""The stored records of experiments."""
+"""Reads and saves the records of experiments."""
 
 from redraft.errors import RedraftError
 from redraft.records.experiment import Experiment
@@ -8,7 +8,7 @@ from storage.experiments import experiment_folder, experiment_folders
 
 
 def names(workspace: Workspace) -> list[str]:
-    """The newest first."""
+    """Return the experiments' names, newest first."""
     states = [folder.state.read() for folder in experiment_folders(workspace)]
     return [state["record"]["name"] for state in sorted(states, key=lambda state: -state["number"])]
 

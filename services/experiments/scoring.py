@@ -1,4 +1,4 @@
-"""Reads the arms' batches, and scores what each made of each task."""
+"""Reads the arms' batches, and scores each arm's output for each task."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -19,7 +19,7 @@ from services.workspace import Batch, Workspace, batch_named
 _MAX_LISTED = 20
 
 
-class _Scored(NamedTuple):
+class _ArmScores(NamedTuple):
     trials: Sequence[Trial]
     finals: Mapping[tuple[ArmKind, str], int]
     """The round that each arm's run of each task ended on."""
@@ -41,26 +41,28 @@ def results(
         others = [f'"{each.name}"' for each in known if each.by == subset.by][:_MAX_LISTED]
         remedy = f"Choose one such as {', '.join(others)}." if others else f"Its tasks have no {subset.by}s."
         raise RedraftError(f'No task of "{name}" has the {subset.by} "{subset.name}". {remedy}')
-    batches = _batches(workspace, experiment).values()
+    batches = _arm_batches(workspace, experiment).values()
     decisions = tuple(len(batch.ledger.ids) for batch in batches)
-    return _results(workspace, name, source, against, subset, (_version(workspace, name), decisions))
+    return _compare_arms(
+        workspace, name, source, against, subset, (_cache_version(workspace, name), decisions)
+    )
 
 
 def subsets(workspace: Workspace, name: str) -> list[Subset]:
-    return compare.subsets(_scored(workspace, name, _version(workspace, name)).trials)
+    return compare.subsets(_score_arms(workspace, name, _cache_version(workspace, name)).trials)
 
 
-def _batches(workspace: Workspace, experiment: Experiment) -> dict[ArmKind, Batch]:
+def _arm_batches(workspace: Workspace, experiment: Experiment) -> dict[ArmKind, Batch]:
     return {arm.kind: batch for arm in experiment.arms if (batch := workspace.batch(arm.batch))}
 
 
-def _version(workspace: Workspace, name: str) -> object:
-    batches = _batches(workspace, experiment_named(workspace, name))
+def _cache_version(workspace: Workspace, name: str) -> object:
+    batches = _arm_batches(workspace, experiment_named(workspace, name))
     return tuple((kind, batch.run_version) for kind, batch in batches.items())
 
 
 @lru_cache(maxsize=8)
-def _results(
+def _compare_arms(
     workspace: Workspace,
     name: str,
     source: SuccessSource | None,
@@ -68,11 +70,17 @@ def _results(
     subset: Subset | None,
     version: object,
 ) -> Results:
-    """`version` is here only as part of the cache's key."""
-    experiment = experiment_named(workspace, name)
-    found, batches = _scored(workspace, name, _version(workspace, name)), _batches(workspace, experiment)
+    """Add people's verdicts to the scores, and compare the arms.
 
-    def by_people(kind: ArmKind, run_id: str) -> bool | None:
+    `version` is here only as part of the cache's key.
+    """
+    experiment = experiment_named(workspace, name)
+    found, batches = (
+        _score_arms(workspace, name, _cache_version(workspace, name)),
+        _arm_batches(workspace, experiment),
+    )
+
+    def passed_by_people(kind: ArmKind, run_id: str) -> bool | None:
         if (number := found.finals.get((kind, run_id))) is None:
             return None
         decisions = batches[kind].ledger.verdicts.get((run_id, number), ())
@@ -82,7 +90,7 @@ def _results(
     trials = [
         trial._replace(
             arms={
-                kind: each | {"success_people": by_people(kind, trial.id)}
+                kind: each | {"success_people": passed_by_people(kind, trial.id)}
                 for kind, each in trial.arms.items()
             }
         )
@@ -92,14 +100,14 @@ def _results(
 
 
 @lru_cache(maxsize=4)
-def _scored(workspace: Workspace, name: str, version: object) -> _Scored:
+def _score_arms(workspace: Workspace, name: str, version: object) -> _ArmScores:
     experiment = experiment_named(workspace, name)
-    batches, single = _batches(workspace, experiment), experiment.arms[0]
+    batches, single = _arm_batches(workspace, experiment), experiment.arms[0]
     trials, finals, spent = [], {}, list[Call]()
     # Runs that someone later added to the batch are no part of the experiment.
     for run_id in list(batch_named(workspace, single.batch).runs)[: experiment.tasks]:
         runs = {kind: run for kind, batch in batches.items() if (run := batch.run(run_id))}
-        first, right = runs["single"], expected(runs["single"].meta)
+        first, answer = runs["single"], expected(runs["single"].meta)
         outputs = {arm.kind: output_of(runs.get(arm.kind)) for arm in experiment.arms}
         values = {}
         for arm in experiment.arms:
@@ -108,7 +116,7 @@ def _scored(workspace: Workspace, name: str, version: object) -> _Scored:
                 finals[arm.kind, run_id] = output.final.number
                 shared = arm.design.shares_draft and arm.design.baseline and outputs[arm.design.baseline]
                 output = output._replace(calls=[*shared.calls, *output.calls]) if shared else output
-            values[arm.kind] = scored(first.task, right, output, single.settings.rubric)
+            values[arm.kind] = scored(first.task, answer, output, single.settings.rubric)
         spent += [call for run in runs.values() for call in run.calls]
-        trials.append(Trial(run_id, first.group, right.tags, values))
-    return _Scored(trials, finals, usage(spent))
+        trials.append(Trial(run_id, first.group, answer.tags, values))
+    return _ArmScores(trials, finals, usage(spent))

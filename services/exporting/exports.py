@@ -1,4 +1,4 @@
-"""Taking runs and decisions out, a line at a time, and final texts as a zip."""
+"""Exports runs and decisions a line at a time, and final texts as a zip."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -23,10 +23,11 @@ NO_RUNS = "There are no runs yet. Add some with `redraft run FILE` or `redraft i
 
 def export_runs(workspace: Workspace, batch: str | None) -> Iterator[str]:
     batches = chosen_batches(workspace, batch)
-    return json_lines(format_run(*entry) for each in batches for entry in _entries(each))
+    return json_lines(format_run(*entry) for each in batches for entry in _read_entries(each))
 
 
-def _entries(batch: Batch) -> Iterator[tuple[RunEntry, set[str]]]:
+def _read_entries(batch: Batch) -> Iterator[tuple[RunEntry, set[str]]]:
+    """Yield each run with all of its decisions, and the ids of those in force."""
     for run in filter(None, map(batch.run, list(batch.runs))):
         numbers = [round_.number for round_ in run.rounds]
         decisions = [decision for number in numbers for decision in batch.history(run.id, number)]
@@ -57,17 +58,20 @@ def has_decisions(workspace: Workspace, batch: str | None) -> bool:
 
 
 def rows_of(batch: Batch, run: RunFacts, question: Question | None = None) -> Iterator[DecisionRow]:
+    """Yield a row for each decision in force on the run, and for each note that was saved alone."""
     verdicts = {each.number: each.verdict for each in run.rounds}
     for round_ in run.rounds:
         for entry in batch.ledger.in_force(run.id, round_.number):
             if question in (None, entry.facts.question):
                 yield DecisionRow(batch.name, batch.decision(entry), verdicts[entry.facts.round])
     if question in (None, "note"):
-        yield from (DecisionRow(batch.name, each, verdicts[each.round]) for each in _loose_notes(batch, run))
+        yield from (
+            DecisionRow(batch.name, each, verdicts[each.round]) for each in _standalone_notes(batch, run)
+        )
 
 
-def _loose_notes(batch: Batch, run: RunFacts) -> list[Decision]:
-    """Return the notes that were saved alone, and that no answer has taken along since."""
+def _standalone_notes(batch: Batch, run: RunFacts) -> list[Decision]:
+    """Return the notes that were saved alone, and that none of their author's answers repeats."""
     if all(each.question != "note" for each in decisions_on(batch, run.id)):
         return []
     history = [each for round_ in run.rounds for each in batch.history(run.id, round_.number)]
@@ -76,6 +80,8 @@ def _loose_notes(batch: Batch, run: RunFacts) -> list[Decision]:
 
 
 class FinalCount(NamedTuple):
+    """The numbers of runs that an export of final texts holds and leaves out."""
+
     approved: int
     unapproved: int
     left_out: Counter[str]
@@ -96,34 +102,35 @@ class FinalCount(NamedTuple):
 
 
 def count_final(workspace: Workspace, batch: str | None, undecided: bool) -> FinalCount:
-    """What `export_final` would hold, without reading any text."""
+    """Count what `export_final` would hold, without reading any text."""
     batches = chosen_batches(workspace, batch)
-    return _count(
-        Counter(_standing(each, run) for each in batches for run in list(each.runs.values())), undecided
+    return _to_final_count(
+        Counter(_export_status(each, run) for each in batches for run in list(each.runs.values())), undecided
     )
 
 
 def export_final(workspace: Workspace, batch: str | None, undecided: bool, file: IO[bytes]) -> FinalCount:
-    """Writes the zip. With `undecided`, it also holds the loop's final draft of each undecided run."""
+    """Write the zip. With `undecided`, it also holds the loop's final draft of each undecided run."""
     if not (expected := count_final(workspace, batch, undecided)).total:
         raise RedraftError(
             f"There is nothing to export: {expected} Approve runs in the desk's edit mode"
             + (", or add --include-undecided." if expected.left_out["undecided"] else ".")
         )
-    seen: Counter[str] = Counter()
+    statuses: Counter[str] = Counter()
 
     def copies() -> Iterator[Packed]:
         for each in chosen_batches(workspace, batch):
             for run in list(each.runs.values()):
-                seen[standing := _standing(each, run)] += 1
-                if standing == "approved" or (undecided and standing == "undecided"):
-                    yield _packed(each, run)
+                statuses[status := _export_status(each, run)] += 1
+                if status == "approved" or (undecided and status == "undecided"):
+                    yield _pack_run(each, run)
 
     write_zip(file, copies())
-    return _count(seen, undecided)
+    return _to_final_count(statuses, undecided)
 
 
-def _standing(batch: Batch, run: RunFacts) -> str:
+def _export_status(batch: Batch, run: RunFacts) -> str:
+    """Return the run's state in words, such as "approved" or "not finished"."""
     if (state := copy_state(batch, run)) != "undecided":
         return state.replace("_", " ")
     if run.stop_reason is None:
@@ -131,13 +138,13 @@ def _standing(batch: Batch, run: RunFacts) -> str:
     return state if run.final else "with no draft"
 
 
-def _count(standings: Counter[str], undecided: bool) -> FinalCount:
+def _to_final_count(standings: Counter[str], undecided: bool) -> FinalCount:
     return FinalCount(
         standings.pop("approved", 0), standings.pop("undecided", 0) if undecided else 0, standings
     )
 
 
-def _packed(batch: Batch, facts: RunFacts) -> Packed:
+def _pack_run(batch: Batch, facts: RunFacts) -> Packed:
     run, decision = batch.run(facts.id), copy_decision(batch, facts)
     assert run is not None
     approval = decision if decision and decision.action == "approve" else None

@@ -27,10 +27,11 @@ NEEDS: dict[Kind, str] = {
 
 
 def rows(workspace: Workspace, batch: str | None, kind: Kind) -> Iterator[Data]:
+    """Yield the rows of one kind of export."""
     for each in chosen_batches(workspace, batch):
         decided = {run for run, _ in each.ledger.history.copy()}
         for run in list(each.runs.values()):
-            if run.id in decided and (choices := _choices(each, run, kind)):
+            if run.id in decided and (choices := _gather_choices(each, run, kind)):
                 if kind in ("pairs", "labels"):
                     yield from pair_rows(choices) if kind == "pairs" else label_rows(choices)
                 else:
@@ -42,57 +43,67 @@ def has_rows(workspace: Workspace, batch: str | None, kind: Kind) -> bool:
 
 
 def why_none(workspace: Workspace, batch: str | None, kind: Kind) -> str:
+    """Explain why an export of this kind has no rows."""
     if not chosen_batches(workspace, batch):
         return NO_RUNS
     return " ".join(filter(None, (NEEDS[kind], not_counted(workspace, batch))))
 
 
 def not_counted(workspace: Workspace, batch: str | None) -> str | None:
-    """Says how many decisions do not count, since a workspace may look full of labels and give none."""
+    """Return a note of how many decisions do not count, or None if all do.
+
+    A workspace may look full of labels and still give no rows.
+    """
     batches = chosen_batches(workspace, batch)
     histories = (history for each in batches for history in each.ledger.history.copy().values())
-    count = sum(not _by_a_person(entry.facts) for history in histories for entry in history)
+    count = sum(not _is_by_person(entry.facts) for history in histories for entry in history)
     return f"Not counted: {counted(count, 'model-labelled or automatic decision')}." if count else None
 
 
 def verdict_of(batch: Batch, run: str, round_: int) -> Judged | None:
-    """The human verdict without models' labels. None where no person said pass or fail."""
-    standing = batch.ledger.verdicts.get((run, round_), ())
-    if not (stated := [each for each in standing if each.verdict and _by_a_person(each)]):
+    """Return the human verdict, ignoring models' labels, or None if no person said pass or fail."""
+    in_force = batch.ledger.verdicts.get((run, round_), ())
+    if not (stated := [each for each in in_force if each.verdict and _is_by_person(each)]):
         return None
     last = stated[-1]
     return Judged(human_verdict(stated), last.reviewer if last.question == "adjudication" else None)
 
 
-def _by_a_person(decision: Decision | DecisionFacts) -> bool:
+def _is_by_person(decision: Decision | DecisionFacts) -> bool:
     return not decision.model_labelled and decision.reviewer != AUTOMATIC
 
 
-def _choices(batch: Batch, facts: RunFacts, kind: Kind) -> Choices | None:
-    """None, without reading any text, where the run can give no row of this kind."""
+def _gather_choices(batch: Batch, facts: RunFacts, kind: Kind) -> Choices | None:
+    """Return what people chose in the run, or None if it can give no row of this kind.
+
+    Text is read only for a run that can give one.
+    """
     numbers = [each.number for each in facts.rounds]
     verdicts = {number: judged for number in numbers if (judged := verdict_of(batch, facts.id, number))}
     sides = {each.verdict for each in verdicts.values() if each.adjudicator or kind != "test_set"} - {None}
     picks = (
-        [pick for number in numbers for pick in _picks(batch, facts.id, number)] if kind == "pairs" else []
+        [pick for number in numbers for pick in _blind_preferences(batch, facts.id, number)]
+        if kind == "pairs"
+        else []
     )
-    approval = _approval(batch, facts) if kind in ("pairs", "labels") else None
+    approval = _human_approval(batch, facts) if kind in ("pairs", "labels") else None
     enough = picks or approval or len(sides) >= (2 if kind == "pairs" else 1)
     if not enough or (run := batch.run(facts.id)) is None:
         return None
     return Choices(batch.name, run, verdicts, [batch.decision(each) for each in picks], approval)
 
 
-def _picks(batch: Batch, run: str, round_: int) -> list[Entry]:
+def _blind_preferences(batch: Batch, run: str, round_: int) -> list[Entry]:
+    """Return people's blind preferences that are in force on the draft."""
     if all(each.facts.action != "prefer" for each in batch.ledger.history.get((run, round_), ())):
         return []
-    standing = batch.ledger.in_force(run, round_)
-    return [e for e in standing if e.facts.action == "prefer" and e.facts.blind and _by_a_person(e.facts)]
+    in_force = batch.ledger.in_force(run, round_)
+    return [e for e in in_force if e.facts.action == "prefer" and e.facts.blind and _is_by_person(e.facts)]
 
 
-def _approval(batch: Batch, run: RunFacts) -> Decision | None:
+def _human_approval(batch: Batch, run: RunFacts) -> Decision | None:
     decision = copy_decision(batch, run) if copy_state(batch, run) == "approved" else None
-    if decision is None or decision.action != "approve" or not _by_a_person(decision):
+    if decision is None or decision.action != "approve" or not _is_by_person(decision):
         return None
     return (
         decision

@@ -1,4 +1,7 @@
-"""For a running program: it sends runs, and asks what people decided. These shapes are public."""
+"""Implements the HTTP API, through which a program sends runs and asks what people decided.
+
+The records here are the API's public shapes.
+"""
 
 import re
 from typing import Any, Literal
@@ -35,6 +38,8 @@ class Problem(Record):
 
 
 class Refused(RedraftError):
+    """The error for a request with invalid runs, none of which was stored."""
+
     def __init__(self, problems: list[Problem]) -> None:
         first = problems[0]
         parts = (f"row {first.row}" if first.row else None, first.field, first.message)
@@ -67,6 +72,8 @@ class Left(Record):
 
 
 class Stored(Record):
+    """The reply to a request that stored runs."""
+
     runs: tuple[RunRef, ...]
     added: Added
     left: tuple[Left, ...] = ()
@@ -81,7 +88,7 @@ class Copy(Record):
 
 
 def add_runs(workspace: Workspace, rows: list[object], batch: str | None, overrule: bool = False) -> Stored:
-    """All or none. `batch` overrides the runs' own, as it does for a file."""
+    """Store all of the runs, or none. `batch` overrides the runs' own, as it does for a file."""
     try:
         batch = imports.batch_name(batch, "") if batch is not None else None
     except RedraftError as error:
@@ -100,7 +107,7 @@ def add_runs(workspace: Workspace, rows: list[object], batch: str | None, overru
     reader = Reader(rows, _SOURCE)
     refs = list(reader.scan(check))
     if reader.problems:
-        raise Refused([each for line in reader.problems[:MAX_REPORTED] for each in _problems(line)])
+        raise Refused([each for line in reader.problems[:MAX_REPORTED] for each in _parse_problems(line)])
     done = imports.import_rows(workspace, rows, _SOURCE, batch, overrule=overrule)
     return Stored(
         runs=tuple(refs),
@@ -109,8 +116,8 @@ def add_runs(workspace: Workspace, rows: list[object], batch: str | None, overru
     )
 
 
-def _problems(line: str) -> list[Problem]:
-    """From the reader's `row 2: rounds[0].score: ...`, which may name several fields."""
+def _parse_problems(line: str) -> list[Problem]:
+    """Parse a line of the reader's, such as `row 2: rounds[0].score: ...`, which may name several fields."""
     row, faults = (int(found[1]), found[2]) if (found := _ROW.fullmatch(line)) else (None, line)
     return [
         Problem(row=row, field=named[1], message=named[2])
@@ -121,15 +128,21 @@ def _problems(line: str) -> list[Problem]:
 
 
 def decided(workspace: Workspace, batch: str, run: str, until: Until) -> bool:
-    """Reads no text, since a waiting request asks again and again."""
-    stored, facts = _found(workspace, batch, run)
+    """Return whether the run has the decision that `until` names.
+
+    It reads no text, since a waiting request asks again and again.
+    """
+    stored, facts = _find_run(workspace, batch, run)
     return (
-        copy_state(stored, facts) != "undecided" if until == "copy" else _verdict(stored, facts) is not None
+        copy_state(stored, facts) != "undecided"
+        if until == "copy"
+        else _final_verdict(stored, facts) is not None
     )
 
 
 def decisions(workspace: Workspace, batch: str, run: str) -> dict[str, Any]:
-    stored, facts = _found(workspace, batch, run)
+    """Return the API's reply about a run: its human verdict, its copy and the decisions in force."""
+    stored, facts = _find_run(workspace, batch, run)
     decision = copy_decision(stored, facts)
     copy = Copy(
         state=copy_state(stored, facts),
@@ -142,18 +155,18 @@ def decisions(workspace: Workspace, batch: str, run: str) -> dict[str, Any]:
         "batch": batch,
         "run": run,
         "round": facts.final.number if facts.final else None,
-        "verdict": _verdict(stored, facts),
+        "verdict": _final_verdict(stored, facts),
         "copy": copy.model_dump(),
         "decisions": [row.cells() for row in rows_of(stored, facts)],
     }
 
 
-def _verdict(batch: Batch, run: RunFacts) -> HumanVerdict | None:
+def _final_verdict(batch: Batch, run: RunFacts) -> HumanVerdict | None:
     judged = verdict_of(batch, run.id, run.final.number) if run.final else None
     return judged.verdict if judged else None
 
 
-def _found(workspace: Workspace, name: str, run: str) -> tuple[Batch, RunFacts]:
+def _find_run(workspace: Workspace, name: str, run: str) -> tuple[Batch, RunFacts]:
     if (batch := workspace.batch(name)) is None or run not in batch.runs:
         raise NotFound(f'There is no run "{run}" in a batch "{name}". Use the pair that POST /api/runs gave.')
     return batch, batch.runs[run]

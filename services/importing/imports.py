@@ -1,4 +1,4 @@
-"""Storing runs that were made elsewhere."""
+"""Checks and stores runs that were made elsewhere."""
 
 import unicodedata
 from collections import defaultdict
@@ -26,22 +26,26 @@ from storage.parts import Part, part_of, whole_run
 from storage.spool import Checked, Spool
 
 _AT_ONCE = 1_000
-_NAMED = 5
+_MAX_LISTED = 5
 
 Merge = Callable[[Run, Run], Run]
-"""Given the stored run and the incoming one, what should be stored. Raises RowError on a conflict."""
+"""Takes the stored run and the incoming one, and returns what to store. Raises RowError on a conflict."""
 
 
 class Left(NamedTuple):
+    """An imported label that was not stored, since it would have superseded a desk decision."""
+
     batch: str
     run: str
     round: int
     reviewer: str
-    """Whose desk decision stands."""
+    """The person whose desk decision stays in force."""
 
 
 @dataclass
 class Imported:
+    """A summary of what an import added and left out."""
+
     batches: list[str] = field(default_factory=list)
     runs: int = 0
     rounds: int = 0
@@ -56,8 +60,8 @@ class Imported:
         runs, rounds = counted(self.runs, "run"), counted(self.rounds, "round")
         added = f"{runs}, {rounds} and {counted(self.labels, 'label')}"
         known = f" Already there: {counted(self.unchanged, 'run')}." if self.unchanged else ""
-        names = ", ".join(f'"{name}"' for name in self.batches[:_NAMED])
-        if more := len(self.batches[_NAMED:]):
+        names = ", ".join(f'"{name}"' for name in self.batches[:_MAX_LISTED])
+        if more := len(self.batches[_MAX_LISTED:]):
             names += f" and {more:,} more"
         reopened = (
             f"New rounds reopen {counted(self.reopened, 'run')} that an editor had decided; "
@@ -67,13 +71,13 @@ class Imported:
 
     @property
     def left_note(self) -> str | None:
-        named = (f'{each.reviewer} on v{each.round} of "{each.run}"' for each in self.left[:_NAMED])
-        listed = ", ".join(named) + ", ..." * (len(self.left) > _NAMED)
+        named = (f'{each.reviewer} on v{each.round} of "{each.run}"' for each in self.left[:_MAX_LISTED])
+        listed = ", ".join(named) + ", ..." * (len(self.left) > _MAX_LISTED)
         count = counted(len(self.left), "label")
         return f"Left out {count}, to keep what was decided at the desk: {listed}." if self.left else None
 
 
-def _names_a_batch(name: str) -> bool:
+def _is_valid_batch_name(name: str) -> bool:
     # Python calls joiners and wide spaces unprintable, though Persian and Japanese are written with them.
     return 0 < len(name) <= 200 and all(
         each.isprintable() or each in "\u200c\u200d" or unicodedata.category(each) == "Zs" for each in name
@@ -82,7 +86,7 @@ def _names_a_batch(name: str) -> bool:
 
 def batch_name(chosen: str | None, file_name: str) -> str:
     name = (chosen or "").strip() or PurePath(file_name.removesuffix(".gz")).stem
-    if not _names_a_batch(name):
+    if not _is_valid_batch_name(name):
         raise RedraftError("A batch needs a name of 1 to 200 printable characters. Choose another.")
     return name
 
@@ -108,7 +112,7 @@ def import_rows(
     options: Options | None = None,
     overrule: bool = False,
 ) -> Imported:
-    """As `import_file`, for parsed JSON. `name` stands in for the file's name."""
+    """Import parsed JSON as `import_file` does a file. `name` stands in for the file's name."""
     require("admin")
     return _import(workspace, Reader(list(rows), name, options), batch, overrule)
 
@@ -140,7 +144,7 @@ def import_check(workspace: Workspace, file_name: str, batch: str | None) -> Che
         # A run of ours may have no rounds, when its writer failed.
         if not entry.run.rounds and entry.run.setup is None:
             raise RowError("has no draft. Give rounds[].draft, or use `redraft run` to have one written")
-        if not batch and entry.batch and not _names_a_batch(entry.batch.strip()):
+        if not batch and entry.batch and not _is_valid_batch_name(entry.batch.strip()):
             raise RowError("batch: should be 1 to 200 printable characters")
         name = name_for(batch or entry.batch)
         return name, (conflicts.check(name, entry.run, entry.decisions), entry.decisions)
@@ -149,7 +153,7 @@ def import_check(workspace: Workspace, file_name: str, batch: str | None) -> Che
 
 
 class Conflicts:
-    """Refuses a run that disagrees with an earlier row, or with what is stored."""
+    """A check that refuses a run which disagrees with an earlier row, or with what is stored."""
 
     def __init__(self, workspace: Workspace, merge: Merge) -> None:
         self._batch = cache(workspace.batch)
@@ -158,7 +162,7 @@ class Conflicts:
         self._labels: dict[str, dict[str, int]] = defaultdict(dict)
 
     def check(self, batch: str, run: Run, decisions: Iterable[Decision] = ()) -> Part:
-        """Gives the run as it would be stored, which is how rows are compared."""
+        """Raise RowError on a conflict, or return the run in its stored form, by which rows are compared."""
         stored = known.run(run.id) if (known := self._batch(batch)) else None
         run = completed(stored, run) if stored else run
         part = part_of(run)
@@ -167,22 +171,25 @@ class Conflicts:
         if stored:
             self._merge(stored, run)
         for decision in decisions:
-            if self._id_taken(batch, decision):
+            if self._is_id_taken(batch, decision):
                 raise RowError(
                     f'labels: another decision has the id "{decision.id}". Give each its own, or leave it out'
                 )
         return part
 
-    def _id_taken(self, batch: str, decision: Decision) -> bool:
-        """A decision is stored once for each id, so a second with that id would be lost."""
-        gist = _gist(decision)
+    def _is_id_taken(self, batch: str, decision: Decision) -> bool:
+        """Return whether a different decision has this one's id.
+
+        A decision is stored once for each id, so a second with that id would be lost.
+        """
+        fingerprint = _fingerprint(decision)
         if (known := self._batch(batch)) and decision.id in known.ledger.ids:
             stored = decisions_on(known, decision.run) if decision.run in known.runs else ()
-            return all(_gist(each) != gist for each in stored)
-        return self._labels[batch].setdefault(decision.id, gist) != gist
+            return all(_fingerprint(each) != fingerprint for each in stored)
+        return self._labels[batch].setdefault(decision.id, fingerprint) != fingerprint
 
 
-def _gist(decision: Decision | DecisionFacts) -> int:
+def _fingerprint(decision: Decision | DecisionFacts) -> int:
     return hash((decision.id, decision.run, decision.round, decision.reviewer, decision.verdict))
 
 
@@ -195,20 +202,20 @@ def store(batch: Batch, entries: Iterable[RunEntry], merge: Merge) -> Imported:
 
 def _store(batch: Batch, checked: Iterable[Checked], merge: Merge, result: Imported, overrule: bool) -> None:
     def admit(decision: Decision) -> bool:
-        if standing := None if overrule else overruled_by(batch, decision):
-            result.left.append(Left(batch.name, decision.run, decision.round, standing.reviewer))
-        return standing is None
+        if in_force := None if overrule else overruled_by(batch, decision):
+            result.left.append(Left(batch.name, decision.run, decision.round, in_force.reviewer))
+        return in_force is None
 
     result.batches.append(batch.name)
     remaining, runs, labels = iter(checked), set[str](), set[str]()
     with batch.importing() as pending:
-        while some := list(islice(remaining, _AT_ONCE)):
-            wholes = {part.fact["run"]: part for part, _ in some if part.fact["run"] not in runs}
+        while chunk := list(islice(remaining, _AT_ONCE)):
+            wholes = {part.fact["run"]: part for part, _ in chunk if part.fact["run"] not in runs}
             pending.add_runs([new for part in wholes.values() if (new := _news(batch, part, merge, result))])
             decisions = {
                 decision.id: decision
-                for _, said in some
-                for decision in said
+                for _, given in chunk
+                for decision in given
                 if decision.id not in batch.ledger.ids and decision.id not in labels
             }
             result.labels += len(pending.add_decisions(list(decisions.values()), admit))
@@ -217,7 +224,7 @@ def _store(batch: Batch, checked: Iterable[Checked], merge: Merge, result: Impor
 
 
 def _news(batch: Batch, whole: Part, merge: Merge, result: Imported) -> Part | None:
-    """What a run adds to the batch."""
+    """Return the part that a run adds to the batch, if any, and count it in `result`."""
     if (stored := batch.run(whole.fact["run"])) is None:
         result.runs += 1
         result.rounds += len(whole.fact.get("rounds", ()))

@@ -1,4 +1,4 @@
-"""Saved mappings, and a look at how a file would be read."""
+"""Manages saved mappings, and previews how a file would be read."""
 
 import re
 from functools import partial
@@ -17,12 +17,14 @@ from storage.files import StateFile
 PREVIEW_ROWS = 1000
 
 
-def _file(workspace: Workspace) -> StateFile:
+def _mappings_file(workspace: Workspace) -> StateFile:
     return StateFile(workspace.folder / "mappings.json", "empty")
 
 
 def saved(workspace: Workspace) -> dict[str, Mapping]:
-    return {name: Mapping.model_validate(each) for name, each in sorted(_file(workspace).read().items())}
+    return {
+        name: Mapping.model_validate(each) for name, each in sorted(_mappings_file(workspace).read().items())
+    }
 
 
 def named(workspace: Workspace, name: str) -> Mapping:
@@ -45,22 +47,23 @@ def save(workspace: Workspace, name: str, mapping: Mapping) -> None:
     require("admin")
     name = checked_name(name)
     workspace.create()
-    with _file(workspace).editing() as state:
+    with _mappings_file(workspace).editing() as state:
         state[name] = mapping.plain()
 
 
 def forget(workspace: Workspace, name: str) -> None:
     require("admin")
-    with _file(workspace).editing() as state:
+    with _mappings_file(workspace).editing() as state:
         state.pop(name, None)
 
 
 def shelf(workspace: Workspace) -> Shelf:
+    """Return the saved mappings, with the means to save and forget one."""
     return Shelf(saved(workspace), partial(save, workspace), partial(forget, workspace), not refusal("admin"))
 
 
 def preview(file: BinaryIO, name: str, options: Options, check: Check[object] = lambda _: None) -> Preview:
-    """Reads the top of the file, and stores nothing."""
+    """Preview the top of the file, storing nothing."""
 
     def checked_run(entry: RunEntry) -> Run:
         check(entry)

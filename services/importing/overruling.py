@@ -15,10 +15,10 @@ def overruled_by(batch: Batch, incoming: Decision) -> DecisionFacts | None:
         draft = batch.ledger.latest(*draft)
     slot = DecisionFacts.of(incoming).slot
 
-    def replaced(each: DecisionFacts) -> bool:
+    def is_replaced(each: DecisionFacts) -> bool:
         if incoming.action == "undo" or each.id == incoming.supersedes:
             return each.id == incoming.supersedes
         return each.slot == slot or (each.question == incoming.question and each.question in _ONE_FOR_ALL)
 
-    standing = (entry.facts for entry in reversed(batch.ledger.in_force(*draft)))
-    return next((each for each in standing if not each.imported and replaced(each)), None)
+    in_force = (entry.facts for entry in reversed(batch.ledger.in_force(*draft)))
+    return next((each for each in in_force if not each.imported and is_replaced(each)), None)

@@ -1,4 +1,4 @@
-"""Running the loop on batches, in the background. Pages start, cancel and read; they never call a model."""
+"""Runs the loop on batches, in the background. Pages start, cancel and read; they never call a model."""
 
 from services.batch_settings import choose_settings, default_critic, warnings
 from services.jobs.control import (

@@ -1,4 +1,4 @@
-"""Starting, resuming, cancelling and watching jobs, from any process."""
+"""Starts, resumes, cancels and watches batch jobs, from any process."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -21,7 +21,7 @@ from storage.experiments import arm_batches
 
 
 class StillRunning(RedraftError):
-    """The run is in the loop already."""
+    """The error for resuming a run that is already in the loop."""
 
 
 def runner_of(batch: Batch) -> Runner:
@@ -34,16 +34,21 @@ def role_for(workspace: Workspace, name: str) -> TeamRole:
 
 
 def require_for(workspace: Workspace, name: str) -> None:
+    """Raise unless the acting person may start, resume or cancel the batch."""
     require("reviewer")
     require(role_for(workspace, name))
 
 
 def resume(workspace: Workspace, name: str, concurrency: int | None = None) -> int:
-    """Takes up the batch's unfinished, cancelled and failed runs in the background, and says how many."""
+    """Resume the batch's unfinished, cancelled and failed runs in the background, and return how many."""
     require_for(workspace, name)
     batch = batch_named(workspace, name)
-    runs = [run for run in _ours(batch).values() if run.stop_reason in RESUMABLE and not _decided(batch, run)]
-    # Failed runs go last, so that one which alone is turned away cannot halt the batch every time.
+    runs = [
+        run
+        for run in _own_runs(batch).values()
+        if run.stop_reason in RESUMABLE and not _is_decided(batch, run)
+    ]
+    # Failed runs go last, so that one which the endpoint always refuses cannot halt the batch every time.
     run_ids = [run.id for run in sorted(runs, key=lambda run: run.stop_reason == "model_error")]
     start(workspace, batch, run_ids, concurrency)
     return len(run_ids)
@@ -52,7 +57,7 @@ def resume(workspace: Workspace, name: str, concurrency: int | None = None) -> i
 def resume_run(
     workspace: Workspace, name: str, run_id: str, change: Callable[[Run], Run] = lambda run: run
 ) -> None:
-    """Stores `change` to one run and carries that run on in the background, whatever had stopped it.
+    """Store `change` to one run, and resume that run in the background, whatever had stopped it.
 
     It may be imported. For more revisions than the batch's limit, have `change` raise `setup.max_revisions`.
     """
@@ -77,24 +82,24 @@ def resume_run(
 
 
 def waiting_plans(workspace: Workspace, name: str) -> list[Run]:
-    """The runs whose plan a person has to approve."""
+    """Return the runs whose plan a person has to approve."""
     return list(waiting_runs(batch_named(workspace, name)))
 
 
 def approve_plan(workspace: Workspace, name: str, run_id: str, by: str, plan: Plan | None = None) -> None:
-    """Carries out the run's plan in the background, or `plan` in its place."""
+    """Approve the run's plan, or `plan` in its place, and carry it out in the background."""
     require("reviewer", by)
 
-    def approved(run: Run) -> Run:
+    def approve(run: Run) -> Run:
         if not (run.execution and run.execution.waiting):
             raise RedraftError("This run has no plan waiting; someone may have approved it. Reload the page.")
         return run.model_copy(update={"execution": run.execution.approved(by, plan)})
 
-    resume_run(workspace, name, run_id, approved)
+    resume_run(workspace, name, run_id, approve)
 
 
 def start(workspace: Workspace, batch: Batch, run_ids: Iterable[str], concurrency: int | None = None) -> None:
-    """Hands the runs to the batch's job, which is started here unless some process has it running."""
+    """Hand the runs to the batch's job, which is started here unless some process has it running."""
     require("reviewer")
     queue = list(run_ids)
     if not queue:
@@ -113,13 +118,13 @@ def start(workspace: Workspace, batch: Batch, run_ids: Iterable[str], concurrenc
 
 
 def cancel(workspace: Workspace, name: str) -> None:
-    """Calls that are under way finish and are saved; no other is made."""
+    """Cancel the batch's job. Calls that are under way finish and are saved; no other is made."""
     require_for(workspace, name)
     runner_of(batch_named(workspace, name)).cancel()
 
 
 def dismiss(workspace: Workspace, name: str) -> None:
-    """Takes a stopped batch off the list of unsettled ones. Its runs stay, and it can still be resumed."""
+    """Take a stopped batch out of `pending_batches`. Its runs stay, and it can still be resumed."""
     require_for(workspace, name)
     batch = batch_named(workspace, name)
     with batch.job.editing() as state:
@@ -129,7 +134,7 @@ def dismiss(workspace: Workspace, name: str) -> None:
 
 
 def wait(workspace: Workspace, name: str, timeout: float | None = None) -> bool:
-    """True once this process has no job running on the batch."""
+    """Wait for the batch's job, and return whether this process has stopped running it."""
     return runner_of(batch_named(workspace, name)).wait(timeout)
 
 
@@ -138,7 +143,7 @@ def progress(workspace: Workspace, name: str) -> BatchProgress:
     runner = runner_of(batch)
     state, job = runner.progress(), runner.job
     batch.refresh()  # After the look at the lock, so that a job that has ended is seen whole.
-    runs = _ours(batch) or batch.runs.copy()
+    runs = _own_runs(batch) or batch.runs.copy()
     steps = job.activity.copy() if job else {}
     failed = next((run.id for run in runs.values() if run.stop_reason == "model_error"), None)
     model = batch.job.read().get("settings", {}).get("local_model")
@@ -152,25 +157,25 @@ def progress(workspace: Workspace, name: str) -> BatchProgress:
         stops=stops,
         steps=tuple((runs[run_id].title, step) for run_id, step in steps.items() if run_id in runs),
         error=state.error or _stop_detail(batch, failed),
-        decided=sum(run.stop_reason in RESUMABLE and _decided(batch, run) for run in runs.values()),
+        decided=sum(run.stop_reason in RESUMABLE and _is_decided(batch, run) for run in runs.values()),
         preparing=local.named(model).activity if steps and model else None,
     )
 
 
 def unsettled(workspace: Workspace) -> list[str]:
-    """The batches that are running, can be resumed or have a plan waiting, newest first."""
-    return [batch.name for batch in reversed(workspace.batches()) if _unsettled(batch)]
+    """Return the batches that are running, can be resumed or have a plan waiting, newest first."""
+    return [batch.name for batch in reversed(workspace.batches()) if _is_pending(batch)]
 
 
-def _unsettled(batch: Batch) -> bool:
+def _is_pending(batch: Batch) -> bool:
     state = batch.job.read()
     if not ("settings" in state or "taken_up" in state) or state.get("dismissed"):
         return False
-    unfinished = (run for run in _ours(batch).values() if run.stop_reason in RESUMABLE)
-    return any(not _decided(batch, run) for run in unfinished) or any(waiting_runs(batch))
+    unfinished = (run for run in _own_runs(batch).values() if run.stop_reason in RESUMABLE)
+    return any(not _is_decided(batch, run) for run in unfinished) or any(waiting_runs(batch))
 
 
-def _decided(batch: Batch, run: RunFacts) -> bool:
+def _is_decided(batch: Batch, run: RunFacts) -> bool:
     """Return whether an editor has approved or discarded the run. Another round would withdraw that."""
     copy = batch.ledger.copy_of(run)
     return copy is not None and copy.facts.action != "send_back"
@@ -181,8 +186,8 @@ def _stop_detail(batch: Batch, run_id: str | None) -> str | None:
     return run.stop.detail if run and run.stop else None
 
 
-def _ours(batch: Batch) -> dict[str, RunFacts]:
-    """The runs that the loop may take on. An imported run that says `cancelled` is another tool's."""
+def _own_runs(batch: Batch) -> dict[str, RunFacts]:
+    """Return the runs that the loop may take on. An imported run that says `cancelled` is another tool's."""
     runs = batch.runs.copy()
     return runs if "settings" in batch.job.read() else {run_id: runs[run_id] for run_id in taken_up(batch)}
 

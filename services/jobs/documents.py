@@ -1,4 +1,4 @@
-"""From documents to a batch: each is a draft, and they share their sources."""
+"""Starts a batch from documents: each is a draft, and they share their sources."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -29,25 +29,31 @@ def submit_documents(
     prompt: str = "",
     encoding: str | None = None,
 ) -> Submitted:
-    """Reads every file before it stores any. A run's id and title are its file's name, without the ending."""
+    """Read every file, then store a run for each draft and start the batch.
+
+    A run's id and title are its file's name, without the extension.
+    """
     require("reviewer")
     problems: list[str] = []
-    given, cited = _read(drafts, "draft", encoding, problems), _read(sources, "source", encoding, problems)
-    _refuse(problems)
+    given, cited = (
+        _read_documents(drafts, "draft", encoding, problems),
+        _read_documents(sources, "source", encoding, problems),
+    )
+    _raise_if_any(problems)
     shared = {
         "task": prompt.strip() or None,
         "sources": [{"id": each.name, "text": each.text} for each in cited],
     }
 
     def entries(check: Check[RunEntry]) -> Iterator[RunEntry]:
-        for id_, document in _by_id(given).items():
+        for id_, document in _assign_ids(given).items():
             try:
                 entry = check(parse_run(shared | {"id": id_, "title": id_, "draft": document.text}))
             except RowError as error:
                 problems.append(f"{document.name}: {str(error).removesuffix(', or another id')}.")
             else:
                 yield entry
-        _refuse(problems)
+        _raise_if_any(problems)
 
     name = batch_name(batch, given[0].name if len(given) == 1 else "Documents")
     submitted = submit_entries(workspace, name, entries, settings, concurrency)
@@ -55,7 +61,9 @@ def submit_documents(
     return submitted._replace(note=" ".join(notes) or None)
 
 
-def _read(files: Sequence[Named], role: Role, encoding: str | None, problems: list[str]) -> list[Document]:
+def _read_documents(
+    files: Sequence[Named], role: Role, encoding: str | None, problems: list[str]
+) -> list[Document]:
     documents = []
     for file, name in files:
         try:
@@ -65,13 +73,16 @@ def _read(files: Sequence[Named], role: Role, encoding: str | None, problems: li
     return documents
 
 
-def _refuse(problems: Sequence[str]) -> None:
+def _raise_if_any(problems: Sequence[str]) -> None:
     if problems:
         raise RedraftError("\n  ".join(["Nothing was started.", *problems[:MAX_REPORTED]]))
 
 
-def _by_id(documents: Sequence[Document]) -> dict[str, Document]:
-    """In order of name, so that the same files resume the same runs however they are chosen."""
+def _assign_ids(documents: Sequence[Document]) -> dict[str, Document]:
+    """Return the documents by run id.
+
+    Ids are given in order of name, so that the same files resume the same runs however they are chosen.
+    """
     found: dict[str, Document] = {}
     for document in sorted(documents, key=lambda each: (each.name, each.text)):
         stem = PurePath(document.name).stem

@@ -1,4 +1,4 @@
-"""Takes one stored run through the loop, and folds what happens back into it."""
+"""Takes one stored run through the loop, and applies the loop's events to it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
@@ -21,11 +21,11 @@ def events_of(
     journal: Journal,
     cancelled: Callable[[], bool],
 ) -> Iterator[Event]:
-    """The loop's events as they should be stored, with each call charged once."""
+    """Yield the loop's events as they should be stored, with each call charged once."""
     owed = [call for call in run.stop.calls if not journal.holds(call)] if run.stop else []
     charged = [call for round_ in run.rounds for call in round_.calls]
 
-    def settle(calls: Sequence[Call]) -> tuple[Call, ...]:
+    def calls_to_charge(calls: Sequence[Call]) -> tuple[Call, ...]:
         due = (*owed, *(call for call in calls if not (call in journal.replayed and call in charged)))
         owed.clear()
         return due
@@ -35,14 +35,14 @@ def events_of(
         if isinstance(event, Round) and (judgement(event).error or event.gate_error):
             if cancelled():
                 # Being interrupted is no verdict on the draft, and the journal can bring it back.
-                yield CANCELLED.model_copy(update={"calls": settle(event.calls)})
+                yield CANCELLED.model_copy(update={"calls": calls_to_charge(event.calls)})
                 return
             journal.discard()
         elif isinstance(event, Stop) and event.reason == "model_error":
             journal.discard()
         journal.close_move()
         yield (
-            event.model_copy(update={"calls": settle(event.calls)})
+            event.model_copy(update={"calls": calls_to_charge(event.calls)})
             if isinstance(event, Round | Stop)
             else event
         )
@@ -51,6 +51,7 @@ def events_of(
 def loop_of(
     run: Run, settings: BatchSettings, models: Mapping[str, Model], cancelled: Callable[[], bool]
 ) -> Iterator[Event]:
+    """Start or continue the loop on the run, and return its events."""
     if run.setup:  # A run may have been granted more revisions than its batch.
         rubric = settings.rubric.with_limits(max_revisions=run.setup.max_revisions)
         settings = settings.model_copy(update={"rubric": rubric})
@@ -59,14 +60,17 @@ def loop_of(
         return improve_once(run.task, run.rounds[0], models["reviser"], roles, settings.rubric, cancelled)
     if [(each.number, each.assessment, each.sent_back) for each in run.rounds] == [(0, None, None)]:
         return run_loop(run.task, roles, settings.rubric, draft=run.rounds[0].draft, cancelled=cancelled)
-    earlier = [_distrusted(round_) for round_ in run.rounds]
+    earlier = [_mark_unrecorded_sources(round_) for round_ in run.rounds]
     return run_loop(
         run.task, roles, settings.rubric, earlier=earlier, execution=run.execution, cancelled=cancelled
     )
 
 
-def _distrusted(round_: Round) -> Round:
-    """An imported assessment does not say which sources it saw, so the loop must make its own."""
+def _mark_unrecorded_sources(round_: Round) -> Round:
+    """Return the round, marked to be assessed again if its assessment was imported.
+
+    An imported assessment does not say which sources it saw, so the loop must make its own.
+    """
     if round_.assessment is None or round_.assessment.sources_id:
         return round_
     assessment = round_.assessment.model_copy(update={"sources_id": "unrecorded"})
@@ -74,7 +78,7 @@ def _distrusted(round_: Round) -> Round:
 
 
 def folded(run: Run, events: Sequence[Execution | Round | Stop]) -> Run:
-    """The run with the events added. A round that someone else stored meanwhile is never replaced."""
+    """Return the run with the events added. A round that someone else stored meanwhile is never replaced."""
     for event in events:
         if isinstance(event, Stop):
             run = run.model_copy(update={"stop": event})

@@ -15,7 +15,7 @@ class Saved(Record):
 
 
 class Journal:
-    """One run's replies. A failed call is not saved, so it is made again."""
+    """One run's saved model replies. A failed call is not saved, so it is made again."""
 
     def __init__(self, file: ReplyFile) -> None:
         self._file = file
@@ -28,6 +28,7 @@ class Journal:
         self.replayed: list[Call] = []
 
     def complete(self, model: Model, request: Request) -> Reply:
+        """Return the saved reply to the request, or else call the model and save its reply."""
         saved = self._replay(request.id, model.name)
         if saved is None:
             try:
@@ -36,7 +37,7 @@ class Journal:
                 self._unanswered = True
                 raise
             with self._lock:
-                self._keep([*self._saved, saved])
+                self._write([*self._saved, saved])
         self._recent.append(saved)
         return saved.reply
 
@@ -44,16 +45,16 @@ class Journal:
         return any(saved.reply.call == call for saved in self._saved)
 
     def close_move(self) -> None:
-        """The loop has gone on, so the replies so far were of use."""
+        """Mark the loop's current step as done, so that `discard` keeps its replies."""
         self._recent, self._unanswered = [], False
 
     def discard(self) -> None:
-        """Forgets the failed move's replies, or resuming would fail on them for ever.
+        """Forget the failed step's replies, or resuming would fail on them for ever.
 
         Where a call went unanswered, that explains the failure, and the replies are kept.
         """
         if self._recent and not self._unanswered:
-            self._keep([saved for saved in self._saved if not any(saved is each for each in self._recent)])
+            self._write([saved for saved in self._saved if not any(saved is each for each in self._recent)])
 
     def _replay(self, request: str, model: str) -> Saved | None:
         with self._lock:
@@ -64,13 +65,15 @@ class Journal:
                     return saved
         return None
 
-    def _keep(self, saved: list[Saved]) -> None:
+    def _write(self, saved: list[Saved]) -> None:
         self._file.write([each.plain() for each in saved])
         self._saved = saved
 
 
 @dataclass(frozen=True)
 class Journalled:
+    """A model whose calls go through a journal."""
+
     model: Model
     journal: Journal
 

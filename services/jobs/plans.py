@@ -1,4 +1,4 @@
-"""Plans that wait for a person, and the batch in which their steps are reviewed."""
+"""Finds plans that wait for approval, and stores their steps in a batch of their own for review."""
 
 from collections.abc import Iterable, Iterator
 
@@ -18,13 +18,14 @@ def waiting_runs(batch: Batch) -> Iterator[Run]:
 
 
 def publish_steps(workspace: Workspace, batch: str, runs: Iterable[Run]) -> None:
-    """Steps that are already there stay as they are."""
+    """Store the runs' plan steps as runs of the steps batch. Those already there stay as they are."""
     entries = [RunEntry(step) for run in runs for step in step_runs(batch, run)]
     if entries:
         imports.store(workspace.ensure_batch(steps_batch(batch)), entries, lambda stored, _: stored)
 
 
 def check_room_for_steps(workspace: Workspace, batch: str) -> None:
+    """Raise if the batch that would hold the steps already holds other runs."""
     sibling = workspace.batch(steps_batch(batch))
     first = sibling.run(next(iter(sibling.runs))) if sibling and sibling.runs else None
     if first and first.step_of is None:

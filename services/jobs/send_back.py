@@ -1,4 +1,7 @@
-"""Acts on what editors send back. The decision is the request, so nothing else has to survive a crash."""
+"""Starts the loop on texts that editors send back.
+
+The stored decision is the request, so nothing else has to survive a crash.
+"""
 
 import logging
 from collections.abc import Iterable, Iterator
@@ -21,22 +24,24 @@ _log = logging.getLogger(__name__)
 
 
 class Started(NamedTuple):
+    """The outcome of starting the waiting requests."""
+
     requests: list[WaitingRequest]
     problems: list[str]
     """One for each request that could not start, and so still waits."""
 
 
 class _Overtaken(Exception):
-    """The request was undone, superseded or started by someone else."""
+    """The signal that a request was undone, superseded or started by someone else."""
 
 
 def waiting(workspace: Workspace, batch: str | None = None) -> list[WaitingRequest]:
-    """The requests that have not started, and those that broke off."""
+    """Return the requests that have not started, and those that were interrupted."""
     return [request for each in chosen_batches(workspace, batch) for request in _waiting_in(each)]
 
 
 def start_waiting(workspace: Workspace, batch: str | None = None) -> Started:
-    """Starts them in the background. One that cannot start does not hold up the others."""
+    """Start the waiting requests in the background. One that cannot start does not hold up the others."""
     require("reviewer")
     result, requests = Started([], []), waiting(workspace, batch)
     if requests and not settings.connection(workspace).configured:
@@ -51,7 +56,7 @@ def start_waiting(workspace: Workspace, batch: str | None = None) -> Started:
 
 
 def act_on(workspace: Workspace, batch_name: str, decision: Decision) -> str | None:
-    """Follows up a stored decision on the copy, and gives what its editor should know. It never raises."""
+    """Follow up a stored decision on the copy, and return what its editor should know. Never raise."""
     try:
         return _follow_up(workspace, batch_named(workspace, batch_name), decision)
     except RedraftError as error:
@@ -71,7 +76,7 @@ def _follow_up(workspace: Workspace, batch: Batch, decision: Decision) -> str | 
             "The loop had already started on that text, so its rounds stay. You can approve any version."
         )
         return too_late if started else None
-    request = _request(batch, batch.runs[decision.run]) if decision.action == "send_back" else None
+    request = _find_request(batch, batch.runs[decision.run]) if decision.action == "send_back" else None
     if request is None or request.decision != decision.id:
         return None
     if not settings.connection(workspace).configured:
@@ -83,20 +88,21 @@ def _follow_up(workspace: Workspace, batch: Batch, decision: Decision) -> str | 
 def _waiting_in(batch: Batch) -> Iterator[WaitingRequest]:
     copies = batch.ledger.copies.copy()
     sent = (run for (run, _), entry in copies.items() if entry.facts.action == "send_back")
-    yield from _requests(batch, dict.fromkeys((*sent, *taken_up(batch))))
+    yield from _find_requests(batch, dict.fromkeys((*sent, *taken_up(batch))))
 
 
 def broken_off(batch: Batch) -> list[WaitingRequest]:
     """Return the requests that the loop began on and could not finish."""
     stopped = (each for each in taken_up(batch) if batch.runs[each].stop_reason == "model_error")
-    return [each for each in _requests(batch, stopped) if each.broke_off]
+    return [each for each in _find_requests(batch, stopped) if each.broke_off]
 
 
-def _requests(batch: Batch, run_ids: Iterable[str]) -> Iterator[WaitingRequest]:
-    return filter(None, (_request(batch, batch.runs[each]) for each in run_ids))
+def _find_requests(batch: Batch, run_ids: Iterable[str]) -> Iterator[WaitingRequest]:
+    return filter(None, (_find_request(batch, batch.runs[each]) for each in run_ids))
 
 
-def _request(batch: Batch, facts: RunFacts) -> WaitingRequest | None:
+def _find_request(batch: Batch, facts: RunFacts) -> WaitingRequest | None:
+    """Return the run's request if it has not started or was interrupted, or else None."""
     where = (batch.name, facts.id, facts.title)
     if decision := copy_decision(batch, facts):
         unstarted = WaitingRequest(*where, decision.id, decision.reviewer, decision.note)
@@ -105,23 +111,26 @@ def _request(batch: Batch, facts: RunFacts) -> WaitingRequest | None:
         return None
     batch.refresh()  # After the look at the lock, so that a job that has just ended is seen whole.
     run = batch.run(facts.id)
-    if run is None or (asked := _broken_off(run)) is None:
+    if run is None or (asked := _unfinished_send_back(run)) is None:
         return None
     why = (run.stop and run.stop.detail) or "It was interrupted."
     return WaitingRequest(*where, asked.decision, asked.reviewer, asked.note, why)
 
 
-def _broken_off(run: Run) -> SentBack | None:
+def _unfinished_send_back(run: Run) -> SentBack | None:
+    """Return the run's latest send-back, unless the loop has finished with the run."""
     if run.stop and run.stop.reason not in RESUMABLE:
         return None
     return next((each.sent_back for each in reversed(run.rounds) if each.sent_back), None)
 
 
 def _start(workspace: Workspace, batch: Batch, run_id: str) -> bool:
+    """Add the editor's round and resume the run, and return whether this call started it."""
+
     def with_editors_round(run: Run) -> Run:
         # Read inside the runs' lock. The round that this adds ends the decision's force, so it is added once.
         decision = copy_decision(batch, batch.runs[run_id])
-        if decision is None and _broken_off(run):
+        if decision is None and _unfinished_send_back(run):
             return run
         if decision is None or decision.action != "send_back":
             raise _Overtaken

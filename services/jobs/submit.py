@@ -1,4 +1,4 @@
-"""From a file or a pasted task to stored runs, with a job started on them."""
+"""Stores the tasks of a file, or a pasted one, as runs, and starts a job on them."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
@@ -38,7 +38,7 @@ def submit_file(
     concurrency: int | None = None,
     options: Options | None = None,
 ) -> Submitted:
-    """Checks the whole file, stores its tasks and starts or resumes their batch in the background."""
+    """Check the whole file, store its tasks, and start or resume their batch in the background."""
     require("reviewer")
     name = imports.batch_name(batch, file_name)
     return submit_entries(workspace, name, Reader(file, file_name, options).entries, settings, concurrency)
@@ -51,14 +51,17 @@ def submit_entries(
     settings: BatchSettings,
     concurrency: int | None,
 ) -> Submitted:
-    """`read` is given the check that each of its entries must pass."""
+    """Check and store the entries, and start or resume their batch in the background.
+
+    `read` is given the check that each of its entries must pass.
+    """
     require("reviewer")
     known = workspace.batch(name)
-    if reason := _other_strategy(known, settings) or objection(known, settings):
+    if reason := _find_strategy_conflict(known, settings) or objection(known, settings):
         raise RedraftError(reason)
     if known and known.job_lock.taken():
         raise RedraftError(f'The batch "{name}" is already running. Wait for it, or cancel it on New run.')
-    conflicts = imports.Conflicts(workspace, _same_task)
+    conflicts = imports.Conflicts(workspace, _require_same_task)
 
     def check(entry: RunEntry) -> RunEntry:
         check_runnable(entry.run, settings)
@@ -68,11 +71,11 @@ def submit_entries(
 
     entries = list(read(check))
     left = store_tasks(workspace, name, entries, settings).left_note
-    note = " ".join(filter(None, (_unused_strategy(entries, settings), left))) or None
+    note = " ".join(filter(None, (_unused_strategy_note(entries, settings), left))) or None
     return Submitted(name, control.resume(workspace, name, concurrency), note)
 
 
-def _other_strategy(batch: Batch | None, settings: BatchSettings) -> str | None:
+def _find_strategy_conflict(batch: Batch | None, settings: BatchSettings) -> str | None:
     stored = stored_settings(batch) if batch and batch.runs else None
     if not (batch and stored) or stored.rubric.strategy == settings.rubric.strategy:
         return None
@@ -82,7 +85,7 @@ def _other_strategy(batch: Batch | None, settings: BatchSettings) -> str | None:
     )
 
 
-def _unused_strategy(entries: Sequence[RunEntry], settings: BatchSettings) -> str | None:
+def _unused_strategy_note(entries: Sequence[RunEntry], settings: BatchSettings) -> str | None:
     kind, given = settings.rubric.strategy.kind, sum(bool(entry.run.rounds) for entry in entries)
     if kind == "revise" or not given:
         return None
@@ -98,7 +101,7 @@ def submit_task(
     constraints: Constraints | None = None,
     high_stakes: bool = False,
 ) -> tuple[str, str]:
-    """Runs one task in a batch of pasted tasks that has these settings, and gives the batch and run id."""
+    """Run one task in a batch of pasted tasks that has these settings, and return the batch and run id."""
     require("reviewer")
     row = {
         "task": prompt if prompt.strip() else None,
@@ -117,18 +120,19 @@ def submit_task(
             "Clear the draft, or choose the strategy One draft."
         )
     names = (f"Pasted tasks {number}".removesuffix(" 1") for number in count(1))
-    name = next(name for name in names if _has_room(workspace.batch(name), entry.run, settings))
+    name = next(name for name in names if _can_join(workspace.batch(name), entry.run, settings))
     store_tasks(workspace, name, [entry], settings)
     control.start(workspace, batch_named(workspace, name), [entry.run.id])
     return name, entry.run.id
 
 
-def _has_room(batch: Batch | None, run: Run, settings: BatchSettings) -> bool:
+def _can_join(batch: Batch | None, run: Run, settings: BatchSettings) -> bool:
+    """Return whether the run can join the batch with these settings."""
     if batch is None:
         return True
     stored = stored_settings(batch)
     # A job that is running cannot gain a writer, and one that is stopping would cancel the task.
-    unfit = stored is not None and bool(stored.models) != bool(_needed(settings, [run]).models)
+    unfit = stored is not None and bool(stored.models) != bool(_drop_unused_models(settings, [run]).models)
     stopping = batch.job.read().get("cancel") and batch.job_lock.taken()
     return not (objection(batch, settings) or unfit or stopping)
 
@@ -148,7 +152,10 @@ def check_runnable(run: Run, settings: BatchSettings) -> None:
 
 
 def as_task(entry: RunEntry) -> RunEntry:
-    """The first draft and what people said of it. Another critic's verdicts and revisions are left out."""
+    """Return the entry with only its first draft, and what people said of that.
+
+    Another critic's verdicts and revisions are left out.
+    """
     first = entry.run.rounds[:1]
     rounds = tuple(Round(number=0, draft=each.draft, author="given", meta=each.meta) for each in first)
     unset = dict.fromkeys(("stop", "critic", "setup", "execution", "step_of"))
@@ -157,14 +164,18 @@ def as_task(entry: RunEntry) -> RunEntry:
 
 
 def _as_label(decision: Decision) -> Decision:
-    """An accept or a reject answered another critic, so only its verdict carries over."""
+    """Return the decision as a plain label on round 0.
+
+    An accept or a reject answered another critic, so only its verdict carries over.
+    """
     action = "label" if decision.verdict else decision.action
     return decision.model_copy(
         update={"round": 0, "action": action, "assessment": None, "rubric_version": None}
     )
 
 
-def _same_task(stored: Run, incoming: Run) -> Run:
+def _require_same_task(stored: Run, incoming: Run) -> Run:
+    """Return the stored run, or raise RowError if the incoming one has another task or draft."""
     # A person may have added sources since.
     task = stored.task.model_copy(update={"sources": stored.task.sources[: len(incoming.task.sources)]})
     given = [round_.draft for round_ in stored.rounds[:1] if round_.author == "given"]
@@ -176,7 +187,7 @@ def _same_task(stored: Run, incoming: Run) -> Run:
     return stored
 
 
-def _needed(settings: BatchSettings, runs: Sequence[Run]) -> BatchSettings:
+def _drop_unused_models(settings: BatchSettings, runs: Sequence[Run]) -> BatchSettings:
     return without_writer(settings) if all(run.rounds for run in runs) else settings
 
 
@@ -186,11 +197,11 @@ def store_tasks(
     control.require_for(workspace, name)
     if any(entry.decisions for entry in entries) and (why := refusal("admin")):
         raise Forbidden(f"The file's labels would be stored under other people's names. {why}")
-    settings = _needed(settings, [entry.run for entry in entries])
+    settings = _drop_unused_models(settings, [entry.run for entry in entries])
     roles = cast(settings)
     written = with_strategy(roles.setup, settings.rubric.strategy)
 
-    def ours(entry: RunEntry) -> RunEntry:
+    def with_setup(entry: RunEntry) -> RunEntry:
         setup = roles.setup if entry.run.rounds else written
         return entry._replace(run=entry.run.model_copy(update={"critic": roles.critic_name, "setup": setup}))
 
@@ -206,4 +217,4 @@ def store_tasks(
             state["dismissed"] = False
             if not batch.runs or settings.models:
                 state["settings"] = settings.plain()
-        return imports.store(batch, map(ours, entries), _same_task)
+        return imports.store(batch, map(with_setup, entries), _require_same_task)

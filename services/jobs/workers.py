@@ -1,4 +1,4 @@
-"""A batch's job: workers take the queued runs through the loop, while one thread saves what they do."""
+"""Runs a batch's job: workers take the queued runs through the loop, while one thread saves the results."""
 
 import threading
 from collections import defaultdict
@@ -64,7 +64,7 @@ class _Workers:
         for thread in threads:
             thread.start()
         try:
-            while self._take_orders():
+            while self._poll_queue():
                 self._idle.wait(_TICK)
                 self._idle.clear()
                 self._save()
@@ -77,14 +77,16 @@ class _Workers:
             for thread in threads:
                 thread.join()
 
-    def _take_orders(self) -> bool:
+    def _poll_queue(self) -> bool:
         """Take on newly queued runs, and return whether there is anything left to do."""
         self._job.is_cancelled()
         if queue := self._job.take_queue():
-            self._take_on([run_id for run_id in dict.fromkeys(queue) if run_id not in self._open])
+            self._enqueue([run_id for run_id in dict.fromkeys(queue) if run_id not in self._open])
         return bool(queue or self._open)
 
-    def _take_on(self, run_ids: list[str]) -> None:
+    def _enqueue(self, run_ids: list[str]) -> None:
+        """Reopen those of the runs that can be resumed, and queue them for the workers."""
+
         def reopen(run: Run) -> Run:
             if (run.stop and run.stop.reason) not in RESUMABLE:
                 return run
@@ -138,7 +140,7 @@ class _Workers:
             return
         journal = Journal(ReplyFile(self._batch.folder, run.id))
         settings = settings_for(self._workspace, self._settings, run)
-        models = {role: self._model(name) for role, name in settings.models.items()}
+        models = {role: self._get_model(name) for role, name in settings.models.items()}
         for event in events_of(run, settings, models, journal, self._job.cancelled.is_set):
             if isinstance(event, Step):
                 self._job.activity[run.id] = event.message
@@ -148,8 +150,11 @@ class _Workers:
                 self._job.update(error=f"{event.detail} The batch was halted, and can be resumed.")
             self._events.put((run.id, event))
 
-    def _model(self, name: str) -> Model:
-        """A run that is imported or sent back may need a model that its batch has no role for."""
+    def _get_model(self, name: str) -> Model:
+        """Return the named model, connecting to it on first use.
+
+        A run that is imported or sent back may need a model that its batch has no role for.
+        """
         if name not in self._models:
             endpoint = model_settings.endpoint(self._workspace, name)
             self._models.setdefault(name, connect(endpoint, sleep=self._sleep))

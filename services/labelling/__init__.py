@@ -1,1 +1,1 @@
-"""Labels that can be believed: random samples, who has seen what, and who labels which draft."""
+"""Organises labelling: random samples, who has seen what, and who labels which draft."""

@@ -1,4 +1,4 @@
-"""How an audit stands: which of its labels are missing, and whom it is waiting for."""
+"""Tracks an audit's state: which of its labels are missing, and whom it is waiting for."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ def reached(batch: Batch, sample: Sample) -> list[Draft]:
     """Return the sample, in its random order, as far as labelling has got.
 
     What follows is missing by chance alone. A draft before that point which has no label is missing for a
-    reason, such as having been seen, and the reason may go with its quality.
+    reason, such as having been seen, and the reason may be correlated with its quality.
     """
     audit, labels = plan_of(batch).audits.get(sample), batch.ledger.blind.copy()
     given: dict[int | None, set[Draft]] = defaultdict(set)
@@ -32,7 +32,7 @@ def reached(batch: Batch, sample: Sample) -> list[Draft]:
             given[audit.seed if audit and label.seed is None and not label.imported else label.seed].add(
                 draft
             )
-    stretches = [
+    prefixes = [
         _up_to_last(batch, whole_order(batch, sample, seed), drafts)
         for seed, drafts in given.items()
         if seed is not None and not (audit and seed == audit.seed)
@@ -43,8 +43,8 @@ def reached(batch: Batch, sample: Sample) -> list[Draft]:
             own = {
                 draft for draft in labels if any(not each.imported for each in random_labels(batch, draft))
             }
-        stretches.append(_up_to_last(batch, sampled(batch, sample), own))
-    return list(dict.fromkeys(chain(*stretches)))
+        prefixes.append(_up_to_last(batch, sampled(batch, sample), own))
+    return list(dict.fromkeys(chain(*prefixes)))
 
 
 def _up_to_last(batch: Batch, order: Sequence[Draft], labelled: set[Draft]) -> Sequence[Draft]:

@@ -1,4 +1,4 @@
-"""Names, where there is no sign-in to vouch for them."""
+"""Checks reviewers' names and tracks changes of name, for when there is no sign-in."""
 
 import getpass
 from contextlib import suppress
@@ -30,7 +30,7 @@ def login_name() -> str:
 
 
 def rename(workspace: Workspace, old: str, new: str, *, same_person: bool) -> None:
-    """Free what the old name has reserved. The same person also keeps what they have seen."""
+    """Release the old name's reservations. With `same_person`, also carry over what they have seen."""
     if acting.person():
         raise RedraftError("Your name comes from your invitation. An admin can invite you under another.")
     if old == new or not workspace.exists:
@@ -40,7 +40,7 @@ def rename(workspace: Workspace, old: str, new: str, *, same_person: bool) -> No
             release_all(batch, old)
         if same_person:
             workspace.create()
-            with _file(workspace).editing() as state:
+            with _names_file(workspace).editing() as state:
                 # Both ways, since another of their browsers may still go by the old name.
                 aliases = state.setdefault("aliases", {})
                 names = sorted({old, new, *aliases.get(old, ()), *aliases.get(new, ())})
@@ -49,8 +49,8 @@ def rename(workspace: Workspace, old: str, new: str, *, same_person: bool) -> No
 
 def names_of(workspace: Workspace, name: str) -> frozenset[str]:
     """Return the name, and any other that its bearer has gone by."""
-    return frozenset([name, *_file(workspace).read().get("aliases", {}).get(name, ())])
+    return frozenset([name, *_names_file(workspace).read().get("aliases", {}).get(name, ())])
 
 
-def _file(workspace: Workspace) -> StateFile:
+def _names_file(workspace: Workspace) -> StateFile:
     return StateFile(workspace.folder / "names.json", "afresh")

@@ -1,4 +1,4 @@
-"""A batch's drafts in some order, kept up as its runs change.
+"""Keeps a batch's drafts sorted as its runs change.
 
 A running job changes a run several times a second, and sorting a large batch each time would stall the desk.
 """
@@ -23,21 +23,23 @@ class Ref(NamedTuple):
 
 Key = tuple[Any, ...]
 Listing = Callable[[RunFacts], Iterable[tuple[Key, Ref]]]
-"""A run's drafts, each with what it is sorted by. Equals keep the order of the batch."""
+"""Lists a run's drafts, each with its sort key. Drafts with equal keys keep the order of the batch."""
 
 
 class Order:
-    """It never changes, so threads can share it."""
+    """A sorted list of drafts. It is immutable, so threads can share it."""
 
     def __init__(self, keys: dict[Ref, Key], refs: list[Ref] | None = None) -> None:
         self.keys = keys
         self.refs = sorted(keys, key=keys.__getitem__) if refs is None else refs
 
     def place(self, ref: Ref) -> int | None:
+        """Return the draft's index, or None if it is not in the order."""
         key = self.keys.get(ref)
         return None if key is None else bisect_left(self.refs, key, key=self.keys.__getitem__)
 
     def changed(self, gone: Iterable[Ref], come: dict[Ref, Key]) -> "Order":
+        """Return a copy without the drafts in `gone`, and with those in `come`."""
         keys, refs = self.keys.copy(), self.refs.copy()
         for ref in gone:
             del refs[bisect_left(refs, keys[ref], key=keys.__getitem__)], keys[ref]
@@ -48,8 +50,13 @@ class Order:
 
 
 class Ordering:
+    """The source of a batch's current `Order`, which it updates as the runs change."""
+
     def __init__(self, batch: Batch, listing_for: Callable[[list[RunFacts]], Listing]) -> None:
-        """`listing_for` may look at the whole batch. It is asked again once 1% of the runs have changed."""
+        """Start with an empty order.
+
+        `listing_for` may look at the whole batch. It is called again once 1% of the runs have changed.
+        """
         self._batch = batch
         self._listing_for = listing_for
         self._listing: Listing = lambda _: ()
@@ -63,22 +70,24 @@ class Ordering:
     def current(self) -> Order:
         with self._lock:
             if (version := self._batch.run_version) != self._version:
-                self._follow(list(self._batch.runs.values()))
+                self._update(list(self._batch.runs.values()))
                 self._version = version
             return self._order
 
-    def _follow(self, runs: list[RunFacts]) -> None:
+    def _update(self, runs: list[RunFacts]) -> None:
         places = [at for at, (old, new) in enumerate(zip_longest(self._runs, runs)) if old is not new]
         self._changes += len(places)
         if self._changes > len(runs) // 100:
             with collector_paused():
                 self._listing, self._changes = self._listing_for(runs), 0
-                self._order = Order(self._keys(runs, range(len(runs))))
+                self._order = Order(self._sort_keys(runs, range(len(runs))))
         else:
-            self._order = self._order.changed(self._keys(self._runs, places), self._keys(runs, places))
+            self._order = self._order.changed(
+                self._sort_keys(self._runs, places), self._sort_keys(runs, places)
+            )
         self._runs = runs
 
-    def _keys(self, runs: list[RunFacts], places: Iterable[int]) -> dict[Ref, Key]:
+    def _sort_keys(self, runs: list[RunFacts], places: Iterable[int]) -> dict[Ref, Key]:
         return {
             ref: (*key, at, ref[1]) for at in places if at < len(runs) for key, ref in self._listing(runs[at])
         }

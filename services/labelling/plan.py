@@ -1,4 +1,4 @@
-"""A batch's labelling plan: how many people label each draft, and its audit samples."""
+"""Manages a batch's labelling plan: how many people label each draft, and its audit samples."""
 
 import hashlib
 import secrets
@@ -22,18 +22,19 @@ def plan_of(batch: Batch) -> Labelling:
 
 
 def share_out(workspace: Workspace, name: str, reviewers: int | None, minutes: float) -> None:
+    """Set how many people label each draft, and for how many minutes a draft is reserved."""
     require("admin")
-    _change(batch_named(workspace, name), lambda _: {"reviewers": reviewers, "minutes": minutes})
+    _update_plan(batch_named(workspace, name), lambda _: {"reviewers": reviewers, "minutes": minutes})
 
 
 def draw(workspace: Workspace, name: str, sample: Sample, size: int, seed: int | None = None) -> None:
-    """Draws the sample, or enlarges it to `size`. It never shrinks, and its seed never changes."""
+    """Draw the sample, or enlarge it to `size`. It never shrinks, and its seed never changes."""
     require("admin")
     batch = batch_named(workspace, name)
     if size < 1:
         raise RedraftError("A sample needs at least one draft. Give a larger size.")
 
-    def drawn(plan: Labelling) -> dict[str, object]:
+    def add_sample(plan: Labelling) -> dict[str, object]:
         earlier = plan.audits.get(sample)
         if earlier and seed not in (None, earlier.seed):
             raise RedraftError(
@@ -45,15 +46,16 @@ def draw(workspace: Workspace, name: str, sample: Sample, size: int, seed: int |
         cutoff = max(audit.cutoff, ranks[size - 1] if size < len(ranks) else 1)
         return {"audits": plan.audits | {sample: Audit(seed=audit.seed, cutoff=cutoff)}}
 
-    _change(batch, drawn)
+    _update_plan(batch, add_sample)
 
 
 def secret_of(batch: Batch) -> str:
-    return plan_of(batch).secret or _change(batch, lambda _: {}).secret or ""
+    """Return the batch's secret for masking blind items, creating it on first use."""
+    return plan_of(batch).secret or _update_plan(batch, lambda _: {}).secret or ""
 
 
 def population(batch: Batch) -> list[RunFacts]:
-    """A run that is still in the loop has no final draft yet."""
+    """Return the runs that can be sampled: those that have stopped and have a final draft."""
     return [run for run in list(batch.runs.values()) if run.stop_reason and run.final]
 
 
@@ -64,16 +66,16 @@ def sampled(batch: Batch, sample: Sample) -> Sequence[Ref]:
 
 def whole_order(batch: Batch, sample: Sample, seed: int) -> Sequence[Ref]:
     """Return all of the batch's drafts in the order in which this seed draws them."""
-    return _ordering(batch, sample, Audit(seed=seed, cutoff=1)).current().refs
+    return _sample_ordering(batch, sample, Audit(seed=seed, cutoff=1)).current().refs
 
 
 def sample_order(batch: Batch, sample: Sample) -> Order:
     audit = plan_of(batch).audits.get(sample)
-    return _ordering(batch, sample, audit).current() if audit else Order({})
+    return _sample_ordering(batch, sample, audit).current() if audit else Order({})
 
 
 def drawn_from(run: RunFacts, sample: Sample, audit: Audit) -> tuple[float, int] | None:
-    """The run's rank in the sample and the round to judge, if it is in the sample."""
+    """Return the run's rank in the sample and the round to judge, if it is in the sample."""
     if run.stop_reason and (final := run.final) and (own := rank(audit.seed, sample, run.id)) <= audit.cutoff:
         return own, (final if sample == "final" else run.first).number
     return None
@@ -86,13 +88,13 @@ def in_sample(batch: Batch, sample: Sample, run: str, round_: int) -> bool:
 
 
 def rank(*parts: object) -> float:
-    """Uniform from 0 to 1, and the same on every machine."""
+    """Hash the parts to a number that is uniform from 0 to 1, and the same on every machine."""
     digest = hashlib.sha256(":".join(map(str, parts)).encode()).digest()
     return int.from_bytes(digest[:6]) / 2**48
 
 
 @lru_cache(maxsize=64)
-def _ordering(batch: Batch, sample: Sample, audit: Audit) -> Ordering:
+def _sample_ordering(batch: Batch, sample: Sample, audit: Audit) -> Ordering:
     def listing(run: RunFacts) -> Iterator[tuple[Key, Ref]]:
         if found := drawn_from(run, sample, audit):
             yield (found[0],), Ref(run.id, found[1])
@@ -100,7 +102,7 @@ def _ordering(batch: Batch, sample: Sample, audit: Audit) -> Ordering:
     return Ordering(batch, lambda _: listing)
 
 
-def _change(batch: Batch, changes: Callable[[Labelling], dict[str, object]]) -> Labelling:
+def _update_plan(batch: Batch, changes: Callable[[Labelling], dict[str, object]]) -> Labelling:
     with batch.labelling.editing() as state:
         state.setdefault("secret", secrets.token_hex(16))
         try:

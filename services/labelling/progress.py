@@ -1,4 +1,4 @@
-"""How far a batch's labelling has got, overall and for each person."""
+"""Reports how far a batch's labelling has got, overall and for each person."""
 
 from collections import Counter, defaultdict
 from typing import get_args
@@ -35,11 +35,12 @@ def progress(workspace: Workspace, name: str) -> LabellingProgress:
         population=stopped,
         audits=audits,
         preferences=preferences(batch),
-        people=_people(batch),
+        people=_progress_by_person(batch),
     )
 
 
 def preferences(batch: Batch) -> Preferences:
+    """Count the blind comparisons that favour the final draft, the first draft, or neither."""
     refs = comparable(batch)
     outcomes: Counter[int] = Counter()
     for ref in (ref for ref in refs if ref in batch.ledger.history):
@@ -55,23 +56,23 @@ def preferences(batch: Batch) -> Preferences:
     return Preferences(final=outcomes[1], first=outcomes[-1], neither=outcomes[0], comparable=len(refs))
 
 
-def _cannot_rule(batch: Batch, reviewer: str, draft: tuple[str, int]) -> bool:
+def _has_declined_to_adjudicate(batch: Batch, reviewer: str, draft: tuple[str, int]) -> bool:
     answers = ((e.facts.reviewer, e.facts.question, e.facts.action) for e in batch.ledger.in_force(*draft))
     return (reviewer, "adjudication", "cant_judge") in answers
 
 
-def _people(batch: Batch) -> list[Person]:
+def _progress_by_person(batch: Batch) -> list[Person]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for (reviewer, question), drafts in batch.ledger.decided.copy().items():
         counts[reviewer][question] = len(drafts)
         if question == "adjudication":
-            passed_on = sum(_cannot_rule(batch, reviewer, draft) for draft in drafts.copy())
+            passed_on = sum(_has_declined_to_adjudicate(batch, reviewer, draft) for draft in drafts.copy())
             counts[reviewer].update({question: -passed_on, "cant_judge": passed_on})
-    for standing in batch.ledger.verdicts.copy().values():
-        for each in standing:
+    for labels in batch.ledger.verdicts.copy().values():
+        for each in labels:
             counts[each.reviewer]["cant_judge"] += each.action == "cant_judge" and each.question == "verdict"
-    for standing in batch.ledger.blind.copy().values():
-        for each in standing:
+    for labels in batch.ledger.blind.copy().values():
+        for each in labels:
             counts[each.reviewer]["blind"] += 1
     histories = batch.ledger.history.copy().values()
     models = {each.facts.reviewer for entries in histories for each in entries if each.facts.model_labelled}

@@ -17,6 +17,8 @@ _SLACK = 10
 
 
 class Claim(NamedTuple):
+    """One reviewer's request to reserve drafts."""
+
     work: str
     reviewer: str
     seconds: float
@@ -30,11 +32,14 @@ class Claim(NamedTuple):
 def reserve(
     batch: Batch, claim: Claim, wanted: Iterable[Draft], count: int, room: Callable[[Draft, set[str]], bool]
 ) -> list[Draft]:
-    """Return the first draft that has `room` beside its holders and a fair share of more, up to `count`."""
+    """Reserve and return the first available draft and a fair share of more, up to `count`.
+
+    `room` says whether a draft is available, given the other people who hold it.
+    """
     own = (claim.work, claim.reviewer)
     with batch.reservations.editing() as state:
         batch.refresh()
-        held = _live(batch, state.get("held", ()))
+        held = _drop_ended(batch, state.get("held", ()))
         others: dict[tuple[str, int], set[str]] = {}
         for work, name, run, round_ in held:
             if work == claim.work and name != claim.reviewer:
@@ -53,12 +58,12 @@ def reserve(
 
 
 def _fair_share(free: list[Draft], people: int) -> list[Draft]:
-    """Return the one to show, and a share of the rest. Alone, one leaves half for whoever comes next."""
+    """Return the draft to show, and a share of the rest. A lone reviewer leaves half for the next."""
     return free[: 1 + (len(free) // 2 if people == 1 else (len(free) - 1) // people)]
 
 
 def free(workspace: Workspace, batch: str, reviewer: str) -> None:
-    """Let a lead end all of someone's reservations."""
+    """End all of someone's reservations, as an admin."""
     require("admin")
     release_all(batch_named(workspace, batch), reviewer)
 
@@ -66,29 +71,30 @@ def free(workspace: Workspace, batch: str, reviewer: str) -> None:
 def release_all(batch: Batch, reviewer: str, drafts: Collection[tuple[str, int]] | None = None) -> None:
     """End the reviewer's reservations, or those on these drafts."""
 
-    def goes(each: list[object]) -> bool:
+    def is_released(each: list[object]) -> bool:
         return each[1] == reviewer and (drafts is None or tuple(each[2:4]) in drafts)
 
-    if any(map(goes, batch.reservations.read().get("held", ()))):
+    if any(map(is_released, batch.reservations.read().get("held", ()))):
         with batch.reservations.editing() as state:
-            state["held"] = [each for each in state.get("held", ()) if not goes(each)]
+            state["held"] = [each for each in state.get("held", ()) if not is_released(each)]
 
 
 def reserved_by(batch: Batch) -> list[str]:
     """Return a reviewer's name for each draft that they hold."""
-    return [key[1] for key in _live(batch, batch.reservations.read().get("held", ()))]
+    return [key[1] for key in _drop_ended(batch, batch.reservations.read().get("held", ()))]
 
 
-def _live(batch: Batch, stored: Iterable[tuple[str, str, str, int, float]]) -> Held:
+def _drop_ended(batch: Batch, stored: Iterable[tuple[str, str, str, int, float]]) -> Held:
+    """Return the stored reservations that have neither expired nor been answered."""
     now = time.time()
     return {
         (work, name, run, round_): until
         for work, name, run, round_, until in stored
-        if until > now and run in batch.runs and not _answered(batch, work, name, run, round_)
+        if until > now and run in batch.runs and not _is_answered(batch, work, name, run, round_)
     }
 
 
-def _answered(batch: Batch, work: str, reviewer: str, run: str, round_: int) -> bool:
+def _is_answered(batch: Batch, work: str, reviewer: str, run: str, round_: int) -> bool:
     if work == "copy":
         return (run, batch.runs[run].rounds[-1].number) in batch.ledger.copies
     return any(

@@ -1,4 +1,4 @@
-"""Who can still judge a draft blind."""
+"""Tracks what people have seen, and so who can still judge a draft blind."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -29,7 +29,7 @@ def decisions_on(batch: Batch, run: str) -> Iterator[DecisionFacts]:
 
 
 class Sight:
-    """What one person has seen of a batch, under any name that they have gone by."""
+    """A record of what one person has seen of a batch, under any name that they have gone by."""
 
     def __init__(self, workspace: Workspace, batch: Batch, reviewer: str) -> None:
         self.batch = batch

@@ -1,4 +1,4 @@
-"""Backing up a workspace that is in use, and restoring one. Each is whole or absent."""
+"""Backs up a workspace that is in use, and restores one. Either is done completely or not at all."""
 
 import tempfile
 from collections.abc import Iterator
@@ -15,7 +15,10 @@ from storage.files import make_folder, sync_folder
 
 
 def back_up(workspace: Workspace, target: Path) -> Health:
-    """Gives what was found on unpacking the archive and reading all of it. Damage is copied as it is."""
+    """Write a backup, and return the health found by unpacking it and reading all of it.
+
+    Damage is copied as it is.
+    """
     require("admin")
     if not workspace.exists:
         raise RedraftError(f"There is no workspace at {workspace.folder}. Set REDRAFT_HOME to yours.")
@@ -23,10 +26,10 @@ def back_up(workspace: Workspace, target: Path) -> Health:
         raise RedraftError(f"{target} is already there, and a backup replaces nothing. Choose another name.")
     if target.resolve().is_relative_to(workspace.folder.resolve()):
         raise RedraftError(f"{target} is inside the workspace, and would be lost with it. Put it elsewhere.")
-    with _beside(target, "backed up") as scratch:
+    with _scratch_folder(target, "backed up") as scratch:
         written, unpacked = scratch / "backup.zip", scratch / "workspace"
         written.touch(mode=0o600)
-        _write(workspace, written)
+        _write_archive(workspace, written)
         unpacked.mkdir()
         with archive.opened(written) as backup:
             backup.unpack(unpacked, durably=False)
@@ -35,18 +38,21 @@ def back_up(workspace: Workspace, target: Path) -> Health:
     return health
 
 
-def _write(workspace: Workspace, path: Path) -> None:
+def _write_archive(workspace: Workspace, path: Path) -> None:
     workspace.catalogue.refresh()
     deleted = len(workspace.catalogue.deleted)
     with path.open("wb") as file, suppress(BatchDeleted):
         archive.write(workspace, file)
     workspace.catalogue.refresh()
     if len(workspace.catalogue.deleted) > deleted:  # The archive holds half of a batch that has just gone.
-        _write(workspace, path)
+        _write_archive(workspace, path)
 
 
 def restore(source: Path, home: Path) -> Health:
-    """Unpacks and reads everything beside `home`, which then gets it all by one rename."""
+    """Restore a backup into `home`, and return its health.
+
+    Everything is unpacked and read beside `home`, and then put in place by one rename.
+    """
     require("admin")
     home = home.resolve()
     if home.exists() and (not home.is_dir() or any(home.iterdir())):
@@ -56,7 +62,7 @@ def restore(source: Path, home: Path) -> Health:
         )
     if home.is_mount():
         raise RedraftError(f"{home} is a mount point. Set REDRAFT_HOME to a new folder inside it.")
-    with archive.opened(source) as backup, _beside(home, "restored") as scratch:
+    with archive.opened(source) as backup, _scratch_folder(home, "restored") as scratch:
         unpacked = scratch / "workspace"
         unpacked.mkdir(mode=0o700)
         backup.unpack(unpacked, durably=True)
@@ -75,8 +81,8 @@ def restore(source: Path, home: Path) -> Health:
 
 
 @contextmanager
-def _beside(target: Path, done: str) -> Iterator[Path]:
-    """A private folder on the target's disk, so that a rename can put the result in place."""
+def _scratch_folder(target: Path, done: str) -> Iterator[Path]:
+    """Yield a private folder on the target's disk, so that a rename can put the result in place."""
     try:
         make_folder(target.absolute().parent)
         with tempfile.TemporaryDirectory(prefix=".redraft-partial-", dir=target.parent) as scratch:

@@ -1,4 +1,4 @@
-"""Deleting a batch, with everything else in the workspace that was made from its text."""
+"""Deletes a batch, with everything else in the workspace that was made from its text."""
 
 import time
 import uuid
@@ -24,11 +24,13 @@ from storage.experiments import ExperimentFolder, experiment_folders
 from storage.files import kept_aside
 
 _STOP_SECONDS = 120
-_OPENING = 3_000
-"""As much of a draft as a worked example holds."""
+_EXAMPLE_LENGTH = 3_000
+"""How many characters of a draft a worked example holds."""
 
 
 class Reach(NamedTuple):
+    """The scope of a deletion: what it removes, and notes on the copies of its text that stay."""
+
     batches: list[Batch]
     experiments: list[tuple[ExperimentFolder, Experiment]]
     candidates: list[Version]
@@ -48,18 +50,21 @@ class Reach(NamedTuple):
 
 def preview(workspace: Workspace, name: str) -> Deletion:
     require("admin")
-    return _described(workspace, name, reach_of(workspace, name))
+    return _describe(workspace, name, reach_of(workspace, name))
 
 
 def delete(workspace: Workspace, name: str, by: str, *, stop: bool = False) -> Deletion:
-    """With `stop`, a running job is cancelled and waited for. Otherwise it is a reason to refuse."""
+    """Delete the batch, and return what was removed and what stays.
+
+    With `stop`, a running job is cancelled and waited for. Otherwise it is a reason to refuse.
+    """
     require("admin", by)
     by, reach = versions.person(by), reach_of(workspace, name)
     if stop and reach.running:
         stop_jobs(reach)
         reach = reach_of(workspace, name)
     check_idle(workspace)
-    deletion = _described(workspace, name, reach)
+    deletion = _describe(workspace, name, reach)
     tombstone = Tombstone(
         id=uuid.uuid4().hex,
         batches={batch.folder.name: batch.name for batch in reach.batches},
@@ -90,7 +95,7 @@ def check_idle(workspace: Workspace) -> None:
 
 
 def hold_jobs(held: ExitStack, reach: Reach, name: str) -> None:
-    """Keep every job that it reaches from starting, until `held` closes."""
+    """Keep every job in the deletion's scope from starting, until `held` closes."""
     for lock in (runner.lock for runner in reach.runners):
         if not lock.acquire():
             raise RedraftError(f'Nothing was deleted: "{name}" is running. Cancel it first, or add --stop.')
@@ -106,6 +111,7 @@ def stop_jobs(reach: Reach) -> None:
 
 
 def reach_of(workspace: Workspace, name: str) -> Reach:
+    """Work out what deleting the batch would remove, and what would stay."""
     # One with no visible run may still hold the text of an import that was cut off.
     chosen = workspace.batch(name) or batch_named(workspace, name)
     stored = [
@@ -125,7 +131,7 @@ def reach_of(workspace: Workspace, name: str) -> Reach:
     arms = (arm.settings for each in stored if each not in experiments for arm in each[1].arms)
     in_use = {each.rubric.version: each.rubric for each in (*others, *arms) if each}
     candidates, stays = rubrics_drawn_from(
-        workspace, _drafts(batches), [each.name for each in batches], in_use
+        workspace, _read_drafts(batches), [each.name for each in batches], in_use
     )
     parents = {run.step_of for run in chosen.runs.copy().values() if run.step_of}
     stays += [f'The steps themselves, in the batch "{each}".' for each in parents if workspace.batch(each)]
@@ -144,12 +150,12 @@ def rubrics_drawn_from(
     histories = [versions.history(workspace, name) for name in versions.names(workspace)]
     stored = {each.id: (found, each) for found in histories for each in found.versions.values()}
     rubrics = in_use | {version: each.rubric for version, (_, each) in stored.items()}
-    examples = {each.draft[:_OPENING] for rubric in rubrics.values() for each in rubric.examples}
-    drawn = examples.intersection(each[:_OPENING] for each in drafts) if examples else set()
+    examples = {each.draft[:_EXAMPLE_LENGTH] for rubric in rubrics.values() for each in rubric.examples}
+    drawn = examples.intersection(each[:_EXAMPLE_LENGTH] for each in drafts) if examples else set()
     candidates, stays = [], []
     for version, rubric in rubrics.items():
         found, each = stored.get(version, (None, None))
-        count = sum(example.draft[:_OPENING] in drawn for example in rubric.examples)
+        count = sum(example.draft[:_EXAMPLE_LENGTH] in drawn for example in rubric.examples)
         # A model's rewording may quote the drafts that it read, and only its note says which those were.
         note = (each.note or "") if each and each.origin == "reworded" else ""
         if not (count or any(f'drafts of "{batch}".' in note for batch in batches)):
@@ -165,7 +171,7 @@ def rubrics_drawn_from(
     return candidates, stays
 
 
-def _drafts(batches: list[Batch]) -> Iterator[str]:
+def _read_drafts(batches: list[Batch]) -> Iterator[str]:
     for batch in batches:
         for _, part in batch.texts():
             yield from (each["draft"] for each in part.get("rounds", ()))
@@ -179,8 +185,8 @@ def rubric_lines(workspace: Workspace, candidates: list[Version]) -> list[str]:
     ]
 
 
-def _described(workspace: Workspace, name: str, reach: Reach) -> Deletion:
-    goes = [
+def _describe(workspace: Workspace, name: str, reach: Reach) -> Deletion:
+    removed = [
         *(
             f'The batch "{each.name}": {counted(len(each.runs), "run")} and '
             f"{counted(len(each.ledger.ids), 'decision')}, with every source, draft and saved model reply."
@@ -190,4 +196,4 @@ def _described(workspace: Workspace, name: str, reach: Reach) -> Deletion:
         *rubric_lines(workspace, reach.candidates),
     ]
     always = ["Its name, who deleted it and when.", "Backups and exports that were made earlier."]
-    return Deletion(name, tuple(goes), (*reach.stays, *always), reach.running)
+    return Deletion(name, tuple(removed), (*reach.stays, *always), reach.running)

@@ -1,11 +1,11 @@
-"""What a damaged file costs, in a user's words."""
+"""Describes what is lost when a file is damaged, in a user's words."""
 
 from pathlib import Path
 
 from redraft.records.wording import counted
 from services.workspace import Workspace
 
-_NAMED = 3
+_MAX_LISTED = 3
 _COSTS = {
     "texts": "Runs with text in it are left out, with their decisions.",
     "sources": "Runs with a source in it are left out, with their decisions.",
@@ -37,16 +37,17 @@ def cost_of(path: Path) -> str:
 
 
 def notice(workspace: Workspace) -> str | None:
-    """Of the damage that this process has met so far."""
+    """Return a notice of the damage that this process has met so far, or None."""
     return told(workspace, workspace.damaged_files())
 
 
 def told(workspace: Workspace, paths: list[Path]) -> str | None:
+    """Return a notice that names these damaged files and what each one costs, or None if there are none."""
     if not paths:
         return None
     batches = {each.folder: each.name for each in workspace.catalogued()}
 
-    def named(path: Path) -> str:
+    def describe_path(path: Path) -> str:
         if path in batches:
             return f'The folder of "{batches[path]}"'
         if folder := next((each for each in path.parents if each in batches), None):
@@ -54,9 +55,9 @@ def told(workspace: Workspace, paths: list[Path]) -> str | None:
         return path.relative_to(workspace.folder).as_posix()
 
     lines = [
-        f"{named(path)} is {'damaged' if path.exists() else 'missing'}. {cost_of(path)}"
-        for path in paths[:_NAMED]
+        f"{describe_path(path)} is {'damaged' if path.exists() else 'missing'}. {cost_of(path)}"
+        for path in paths[:_MAX_LISTED]
     ]
-    if more := len(paths[_NAMED:]):
+    if more := len(paths[_MAX_LISTED:]):
         lines.append(f"Also damaged: {counted(more, 'other file')}.")
     return " ".join([*lines, "Figures and exports may be partial. The command redraft doctor says more."])

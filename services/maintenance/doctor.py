@@ -12,12 +12,14 @@ from storage import salvage
 from storage.files import is_damaged
 from storage.table import Table
 
-_NAMED = 5
+_MAX_LISTED = 5
 _BACKUP_ONLY = "Only a backup can bring it back."
 
 
 @dataclass
 class Health:
+    """The result of examining a workspace: what it holds, and what is wrong with it."""
+
     files: int = 0
     batches: int = 0
     runs: int = 0
@@ -36,7 +38,7 @@ class Health:
 
 def examine(workspace: Workspace, shown_as: Path | None = None) -> Health:
     """Return the workspace's health, changing nothing. `shown_as` stands for the folder of a copy."""
-    workspace, health = Workspace(workspace.folder), Health()  # Afresh: memory may know better than the disk.
+    workspace, health = Workspace(workspace.folder), Health()  # Reopened, since caches can hide damage.
     if not workspace.exists:
         health.problems.append(
             f"There is no workspace at {workspace.folder}. If yours is elsewhere, set REDRAFT_HOME to it."
@@ -65,6 +67,7 @@ def examine(workspace: Workspace, shown_as: Path | None = None) -> Health:
 
 
 def small_files(workspace: Workspace) -> list[Path]:
+    """Return the files outside the tables: state files and saved model replies."""
     replies = (path for batch in workspace.catalogued() for path in batch.folder.glob("**/replies/*.json"))
     return [*workspace.state_files(), *replies]
 
@@ -104,13 +107,13 @@ def _examine_batch(batch: Batch, health: Health) -> None:
     for runs, lines in ((lost, health.problems), (batch.view.written_off, health.notes)):
         if runs:
             lines.append(
-                f"{counted(len(runs), 'run')} in {batch.folder} cannot be put together: {_named(runs)}. "
+                f"{counted(len(runs), 'run')} in {batch.folder} cannot be put together: {_format_ids(runs)}. "
                 "An imported run comes back when its file is imported again."
             )
     if textless := lost_texts(batch):
         health.problems.append(
             f"{batch.tables.copies.folder} lacks the text of {counted(len(textless), 'decision')}, on "
-            f"{_named(set(textless.values()))}. {_BACKUP_ONLY}"
+            f"{_format_ids(set(textless.values()))}. {_BACKUP_ONLY}"
         )
     if stranded := sum(map(len, batch.view.stranded.values())):
         health.notes.append(
@@ -124,23 +127,23 @@ def _examine_batch(batch: Batch, health: Health) -> None:
         )
 
 
-def _named(runs: Iterable[str]) -> str:
+def _format_ids(runs: Iterable[str]) -> str:
     listed = sorted(runs)
-    return ", ".join(map(repr, listed[:_NAMED])) + ", ..." * (len(listed) > _NAMED)
+    return ", ".join(map(repr, listed[:_MAX_LISTED])) + ", ..." * (len(listed) > _MAX_LISTED)
 
 
 def lost_runs(batch: Batch) -> set[str]:
     """Read each run, and return those that are not whole. Those that a salvage wrote off are left out."""
     batch.refresh()
-    unlike = {
+    mismatched = {
         facts.id
         for facts in list(batch.runs.values())
-        if (run := batch.run(facts.id)) and not _agree(run, facts)
+        if (run := batch.run(facts.id)) and not _matches_facts(run, facts)
     }
-    return (batch.view.lost | unlike) - batch.view.written_off
+    return (batch.view.lost | mismatched) - batch.view.written_off
 
 
-def _agree(run: Run, facts: RunFacts) -> bool:
+def _matches_facts(run: Run, facts: RunFacts) -> bool:
     verdicts = [(each.number, each.assessment and each.assessment.verdict) for each in run.rounds]
     return verdicts == [(each.number, each.verdict) for each in facts.rounds]
 

@@ -1,4 +1,4 @@
-"""Deleting one run, with everything else in the workspace that was made from its text."""
+"""Deletes one run, with everything else in the workspace that was made from its text."""
 
 import uuid
 from contextlib import ExitStack
@@ -28,7 +28,7 @@ from storage.files import kept_aside
 from storage.job import ReplyFile
 
 
-class _Doomed(NamedTuple):
+class _Targets(NamedTuple):
     runs: list[tuple[Batch, Run]]
     """The run, its steps, and the same task in an experiment's other arms."""
     reach: Reach
@@ -36,34 +36,34 @@ class _Doomed(NamedTuple):
 
 def preview(workspace: Workspace, name: str, run_id: str) -> Deletion:
     require("admin")
-    return _described(workspace, name, _doomed(workspace, name, run_id))
+    return _describe(workspace, name, _find_targets(workspace, name, run_id))
 
 
 def delete(workspace: Workspace, name: str, run_id: str, by: str, *, stop: bool = False) -> Deletion:
-    """Delete the run. With `stop`, its batch's job is cancelled first; otherwise that is a refusal."""
+    """Delete the run. With `stop`, a running job is cancelled first; otherwise it is a reason to refuse."""
     require("admin", by)
-    by, doomed = versions.person(by), _doomed(workspace, name, run_id)
-    if stop and doomed.reach.running:
-        stop_jobs(doomed.reach)
-        doomed = _doomed(workspace, name, run_id)
+    by, targets = versions.person(by), _find_targets(workspace, name, run_id)
+    if stop and targets.reach.running:
+        stop_jobs(targets.reach)
+        targets = _find_targets(workspace, name, run_id)
     check_idle(workspace)
-    deletion, now = _described(workspace, name, doomed), versions.now()
+    deletion, now = _describe(workspace, name, targets), versions.now()
     with ExitStack() as held:
-        hold_jobs(held, doomed.reach, name)
+        hold_jobs(held, targets.reach, name)
         # The run that was named goes last, so that the same command finishes a deletion that was cut off.
-        if candidates := tuple(each.id for each in doomed.reach.candidates):
+        if candidates := tuple(each.id for each in targets.reach.candidates):
             workspace.bury(Tombstone(id=uuid.uuid4().hex, batches={}, versions=candidates, by=by, time=now))
             workspace.finish_deleting()
-        for batch, run in reversed(doomed.runs):
+        for batch, run in reversed(targets.runs):
             _remove_replies(batch, run)
             batch.delete_run(run.id, by, now)
-        for folder, experiment in doomed.reach.experiments:
+        for folder, experiment in targets.reach.experiments:
             with folder.state.editing() as state:
                 state["record"]["tasks"] = max(len(batch_named(workspace, experiment.arms[0].batch).runs), 1)
     return deletion
 
 
-def _doomed(workspace: Workspace, name: str, run_id: str) -> _Doomed:
+def _find_targets(workspace: Workspace, name: str, run_id: str) -> _Targets:
     chosen = batch_named(workspace, name)
     runs, reach = [(chosen, stored_run(chosen, run_id))], reach_of(workspace, name)
     if reach.experiments and len(chosen.runs) == 1:
@@ -80,7 +80,7 @@ def _doomed(workspace: Workspace, name: str, run_id: str) -> _Doomed:
     tables = (table for batch in dict(runs) for table in batch.tables)
     damaged = (path for table in tables for path in (*table.damaged_files(), *kept_aside(table.folder)))
     stays += [f"Whatever is in {path}, a damaged file." for path in damaged if path.exists()]
-    return _Doomed(runs, reach._replace(candidates=candidates, stays=stays))
+    return _Targets(runs, reach._replace(candidates=candidates, stays=stays))
 
 
 def _remove_replies(batch: Batch, run: Run) -> None:
@@ -89,13 +89,13 @@ def _remove_replies(batch: Batch, run: Run) -> None:
         ReplyFile(batch.folder / "replays", content_id(run.id, round_.number)).remove()
 
 
-def _described(workspace: Workspace, name: str, doomed: _Doomed) -> Deletion:
-    goes = [
+def _describe(workspace: Workspace, name: str, doomed: _Targets) -> Deletion:
+    removed = [
         f'The run "{run.id}" of "{batch.name}": {counted(len(run.rounds), "draft")} and '
         f"{counted(sum(1 for _ in decisions_on(batch, run.id)), 'decision')}, with its saved model replies "
         "and each source that no other run has."
         for batch, run in doomed.runs
     ]
     always = ["Its id, who deleted it and when.", "Backups and exports that were made earlier."]
-    goes += rubric_lines(workspace, doomed.reach.candidates)
-    return Deletion(name, tuple(goes), (*doomed.reach.stays, *always), doomed.reach.running)
+    removed += rubric_lines(workspace, doomed.reach.candidates)
+    return Deletion(name, tuple(removed), (*doomed.reach.stays, *always), doomed.reach.running)

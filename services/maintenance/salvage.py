@@ -1,4 +1,4 @@
-"""Mends a damaged workspace from what is still sound in it, and from a backup."""
+"""Repairs a damaged workspace from what is still sound in it, and from a backup."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -40,12 +40,12 @@ class _Salvage:
     def run(self) -> Iterator[str]:
         workspace, catalogue = self._workspace, self._workspace.catalogue
         for path in filter(is_damaged, [workspace.format.file.path]):
-            yield self._small_file(path)
+            yield self._repair_small_file(path)
         workspace.create()
         for log in (catalogue, workspace.rubrics):
             with log.lock.held():
                 # Sound files take nothing, or another workspace's backup would bring its batches in.
-                done = self._table(log.table, newer_too=False)
+                done = self._repair_table(log.table, newer_too=False)
             yield from done
         catalogue.refresh()
         for name, folder in catalogue.strays().items():
@@ -57,11 +57,11 @@ class _Salvage:
             yield "A deletion was finished."
         for path in filter(is_damaged, small_files(workspace)):
             if path.name != _TEAM:
-                yield self._small_file(path)
+                yield self._repair_small_file(path)
         for batch in workspace.catalogued():
-            yield from self._batch(batch)
+            yield from self._repair_batch(batch)
 
-    def _older(self, folder: Path) -> dict[Path, partial[bytes]]:
+    def _backup_readers(self, folder: Path) -> dict[Path, partial[bytes]]:
         """Return a reader for each of the backup's files under a folder, by its path in the workspace."""
         if not (backup := self._backup):
             return {}
@@ -69,8 +69,8 @@ class _Salvage:
         names = backup.names_in(folder.relative_to(home).as_posix())
         return {home / name: partial(backup.read, name) for name in names}
 
-    def _table(self, table: Table, *, newer_too: bool = True) -> list[str]:
-        files = self._older(table.folder).items()
+    def _repair_table(self, table: Table, *, newer_too: bool = True) -> list[str]:
+        files = self._backup_readers(table.folder).items()
         older = {int(path.stem): read for path, read in files if path.suffix == ".json"}
         recounted = [f"{table.counts.path} starts afresh."] if table.counts.is_damaged() else []
         done = [
@@ -82,8 +82,8 @@ class _Salvage:
             table.counts.update({})
         return done + recounted
 
-    def _batch(self, batch: Batch) -> Iterator[str]:
-        older, tables = self._older(batch.folder), batch.tables
+    def _repair_batch(self, batch: Batch) -> Iterator[str]:
+        older, tables = self._backup_readers(batch.folder), batch.tables
         if not (older or batch.folder.is_dir()):
             return
         make_folder(batch.folder)
@@ -94,9 +94,9 @@ class _Salvage:
                     write_whole(path, older[path]())
                     done.append(f"{path} is as in the backup.")
             for table in tables:
-                if older and not table.counts.path.exists() and not self._older(table.folder):
+                if older and not table.counts.path.exists() and not self._backup_readers(table.folder):
                     table.counts.path.touch()  # It was empty when the backup was made.
-                done += self._table(table)
+                done += self._repair_table(table)
             if older and done:
                 salvage.forget_write_offs(tables.runs)
             if relinked := salvage.relink(tables.runs, "run", tables.texts, "id") + salvage.relink(
@@ -114,7 +114,7 @@ class _Salvage:
         if erased := batch.reclaim():
             yield f'{counted(erased, "record")} of an interrupted import into "{batch.name}" were removed.'
 
-    def _small_file(self, path: Path) -> str:
+    def _repair_small_file(self, path: Path) -> str:
         name = path.relative_to(self._workspace.folder).as_posix()
         # An older list of tokens could undo a revocation.
         older = self._backup.read(name) if self._backup and name != "tokens.json" else b""

@@ -1,1 +1,1 @@
-"""A workspace's rubrics: their versions and releases, and the trials of candidates."""
+"""Manages a workspace's rubrics: their versions and releases, and the trials of candidates."""

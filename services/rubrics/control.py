@@ -1,4 +1,4 @@
-"""Proposals and replays in the background. Pages start them and read their state, and call no model."""
+"""Runs proposals and replays in the background. Pages start and watch them, and call no model."""
 
 from redraft.errors import RedraftError
 from redraft.records.job import Progress

@@ -1,4 +1,4 @@
-"""Assessing labelled drafts under any version of a rubric, paying for no request twice."""
+"""Assesses labelled drafts under any version of a rubric, paying for no request twice."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, cast
@@ -22,23 +22,25 @@ _CHARACTERS_A_TOKEN, _REPLY_TOKENS = 4, 300
 
 
 class Judged(NamedTuple):
+    """One labelled draft's assessment, and the critic that made it."""
+
     assessment: Assessment
     critic: str
     calls: tuple[Call, ...] = ()
-    """Those that were paid for just now."""
+    """The calls that were paid for just now, and not replayed from the journal."""
 
 
 def is_paid(critic: str) -> bool:
     return critic in ("model", "verifier")
 
 
-class _Unsaved(ReplyFile):
+class _UnsavedReplyFile(ReplyFile):
     def write(self, docs: list[Doc]) -> None:
-        """A rehearsal's replies are made up."""
+        """Save nothing, since a rehearsal's replies are made up."""
 
 
-class _Counted:
-    """Notes the calls that get past the journal."""
+class _CountingModel:
+    """A model that records each call that the journal could not answer."""
 
     def __init__(self, model: Model, paid: list[tuple[Request, Call]]) -> None:
         self.name = model.name
@@ -52,7 +54,10 @@ class _Counted:
 
 
 class Bench:
-    """With `rehearsal`, no model is called and nothing is saved: it only counts what would be asked."""
+    """A source of judges for a batch's labelled drafts, which counts the model calls that they make.
+
+    With `rehearsal`, no model is called and nothing is saved: it only counts what would be asked.
+    """
 
     def __init__(self, workspace: Workspace, batch: Batch, critic: str, *, rehearsal: bool = False) -> None:
         self._workspace = workspace
@@ -63,6 +68,7 @@ class Bench:
         self._asked: list[tuple[Request, Call]] = []
 
     def judge(self, rubric: Rubric) -> Callable[[Case], Judged]:
+        """Return a function that assesses a case under the rubric."""
         if self._critic == RECORDED:
             return lambda case: Judged(
                 rejudged(case.recorded or Assessment(), rubric), case.critic or RECORDED
@@ -75,10 +81,11 @@ class Bench:
             free = batch_settings.cast(settings).critic
             return lambda case: Judged(free.assess(case.task, case.draft), free.name)
 
-        def paid(case: Case) -> Judged:
-            journal, asked = self._journal(content_id(case.run, case.round)), list[tuple[Request, Call]]()
+        def judge_with_model(case: Case) -> Judged:
+            journal = self._open_journal(content_id(case.run, case.round))
+            asked = list[tuple[Request, Call]]()
             models = {
-                role: Journalled(_Counted(self._model(name), asked), journal)
+                role: Journalled(_CountingModel(self._model(name), asked), journal)
                 for role, name in settings.models.items()
             }
             critic = batch_settings.cast(settings, models).critic
@@ -88,16 +95,20 @@ class Bench:
             self._asked += asked
             return Judged(found, critic.name, tuple(call for _, call in asked))
 
-        return paid
+        return judge_with_model
 
     def proposer(self, rubric: Rubric) -> Journalled:
+        """Return the model that proposes a rewording of the rubric."""
         name = model_settings.model_names(self._workspace, rubric)["critic"]
         return Journalled(
-            _Counted(self._model(name), self._asked), self._journal(f"proposal {rubric.version}")
+            _CountingModel(self._model(name), self._asked), self._open_journal(f"proposal {rubric.version}")
         )
 
     def rehearse(self, rubrics: Iterable[Rubric], cases: Sequence[Case]) -> None:
-        """A request that an earlier rubric makes too is counted once, as it would be paid for once."""
+        """Count the requests that assessing the cases under each rubric would make.
+
+        A request that an earlier rubric makes too is counted once, as it would be paid for once.
+        """
         seen: set[str] = set()
         counted = self._asked
         for judge in map(self.judge, rubrics if is_paid(self._critic) else ()):
@@ -109,6 +120,7 @@ class Bench:
         self._asked = counted
 
     def estimate(self) -> Estimate:
+        """Estimate the calls, tokens and cost of the requests counted so far."""
         prices = model_settings.saved(self._workspace).prices
         sent = [(call.model, request.characters // _CHARACTERS_A_TOKEN) for request, call in self._asked]
         cost = None
@@ -116,29 +128,31 @@ class Bench:
             cost = sum(n * prices[m].input + _REPLY_TOKENS * prices[m].output for m, n in sent) / 1e6
         return Estimate(len(sent), sum(tokens + _REPLY_TOKENS for _, tokens in sent), cost)
 
-    def _journal(self, name: str) -> Journal:
-        return Journal((_Unsaved if self._rehearsal else ReplyFile)(self._folder, name))
+    def _open_journal(self, name: str) -> Journal:
+        return Journal((_UnsavedReplyFile if self._rehearsal else ReplyFile)(self._folder, name))
 
     def _model(self, name: str) -> Model:
         if name not in self._models:
             endpoint = model_settings.endpoint(self._workspace, name)
-            self._models[name] = ScriptedModel(_stand_in, name) if self._rehearsal else connect(endpoint)
+            self._models[name] = (
+                ScriptedModel(_placeholder_reply, name) if self._rehearsal else connect(endpoint)
+            )
         return self._models[name]
 
 
-def _stand_in(request: Request) -> dict[str, Any]:
-    """The least reply that fits the schema, so that a rehearsal goes on to the critic's later calls."""
+def _placeholder_reply(request: Request) -> dict[str, Any]:
+    """Return the smallest reply that fits the schema, so a rehearsal reaches the critic's later calls."""
     if request.reply_schema is None:
         raise RedraftError(f"The cost of the {request.role}'s calls cannot be estimated.")
-    return dict(_least(request.reply_schema, 0))
+    return dict(_minimal_value(request.reply_schema, 0))
 
 
-def _least(schema: dict[str, Any], position: int) -> Any:
+def _minimal_value(schema: dict[str, Any], position: int) -> Any:
     if "enum" in schema:
         return schema["enum"][position]
     if schema["type"] == "array":
-        return [_least(schema["items"], at) for at in range(schema.get("minItems", 0))]
+        return [_minimal_value(schema["items"], at) for at in range(schema.get("minItems", 0))]
     if schema["type"] == "object":
         fields = schema["properties"].items()
-        return {name: _least(each, position if name == "criterion" else 0) for name, each in fields}
+        return {name: _minimal_value(each, position if name == "criterion" else 0) for name, each in fields}
     return "" if schema["type"] == "string" else 1

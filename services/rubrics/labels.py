@@ -1,4 +1,4 @@
-"""A batch's labelled drafts, as a rubric's proposals and replays need them."""
+"""Collects a batch's labelled drafts for a rubric's proposals and replays."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from services.workspace import Batch, Workspace
 
 
 class Stock(NamedTuple):
-    """What a batch has to offer, without reading any text."""
+    """The numbers of a batch's labelled drafts, to learn from and held out. Counting reads no text."""
 
     learning: int
     held_out: int
@@ -20,7 +20,7 @@ class Stock(NamedTuple):
     """The critic of most of its scored, labelled drafts, unless that is the checks, which are free."""
 
 
-def _labelled(batch: Batch) -> list[tuple[RunFacts, RoundFacts, HumanVerdict]]:
+def _labelled_rounds(batch: Batch) -> list[tuple[RunFacts, RoundFacts, HumanVerdict]]:
     verdicts = batch.ledger.verdicts.copy()
     return [
         (run, round_, human)
@@ -30,7 +30,7 @@ def _labelled(batch: Batch) -> list[tuple[RunFacts, RoundFacts, HumanVerdict]]:
     ]
 
 
-def _group(run: RunFacts) -> str:
+def _group_of(run: RunFacts) -> str:
     return run.group or run.id
 
 
@@ -39,15 +39,15 @@ def critic_of(run: RunFacts) -> str:
 
 
 def stocks(workspace: Workspace) -> dict[str, Stock]:
-    """For each batch that has a human verdict, the best stocked first."""
+    """Return the label counts of each batch that has a human verdict, the most labelled first."""
     found = {batch.name: stock(batch) for batch in workspace.batches() if batch.ledger.verdicts}
     ranked = sorted(found.items(), key=lambda item: -item[1].learning - item[1].held_out)
     return {name: each for name, each in ranked if each.learning or each.held_out}
 
 
 def stock(batch: Batch) -> Stock:
-    labelled = _labelled(batch)
-    held_out = sum(is_held_out(_group(run)) for run, _, _ in labelled)
+    labelled = _labelled_rounds(batch)
+    held_out = sum(is_held_out(_group_of(run)) for run, _, _ in labelled)
     critics = Counter(critic_of(run) for run, round_, _ in labelled if round_.score is not None)
     usual = next((name for name, _ in critics.most_common(1) if name != "checks"), None)
     return Stock(len(labelled) - held_out, held_out, usual)
@@ -57,21 +57,21 @@ def example_runs(workspace: Workspace, rubrics: Iterable[Rubric]) -> set[tuple[s
     """Return the batch and id of each run that a worked example shows, with its verdict."""
     if not (examples := example_texts(rubrics)):
         return set()
-    runs = ((batch, run) for batch in workspace.batches() for run, _, _ in _labelled(batch))
+    runs = ((batch, run) for batch in workspace.batches() for run, _, _ in _labelled_rounds(batch))
     return {(batch.name, run.id) for batch, run in runs if _holds_example(batch, run, examples)}
 
 
 @lru_cache(maxsize=20_000)
 def _holds_example(batch: Batch, facts: RunFacts, examples: frozenset[str]) -> bool:
-    """Kept for each run, so that a new label reads no other text again."""
+    """Return whether a draft of the run is a worked example. Cached, so a new label rereads no text."""
     run = batch.run(facts.id)
     return run is not None and any(is_example(each.draft, examples) for each in run.rounds)
 
 
 def cases(batch: Batch, rubric: str | None = None) -> list[Case]:
-    """With `rubric`, runs that name another rubric are left out."""
+    """Return a case for each labelled draft. With `rubric`, runs that name another rubric are left out."""
     found = []
-    for facts, number, human in ((run, each.number, human) for run, each, human in _labelled(batch)):
+    for facts, number, human in ((run, each.number, human) for run, each, human in _labelled_rounds(batch)):
         run = batch.run(facts.id)
         if (
             run
@@ -81,5 +81,5 @@ def cases(batch: Batch, rubric: str | None = None) -> list[Case]:
             entries = batch.ledger.in_force(run.id, number)
             decisions = [batch.decision(each) for each in entries if each.facts.question != "copy"]
             judged = (human, round_.assessment, decisions, critic_of(facts))
-            found.append(Case(run.id, number, _group(facts), run.task, round_.draft, *judged))
+            found.append(Case(run.id, number, _group_of(facts), run.task, round_.draft, *judged))
     return found

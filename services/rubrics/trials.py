@@ -1,4 +1,4 @@
-"""Proposing a candidate from one half of a batch's labels, and replaying it on the other."""
+"""Proposes a candidate rubric from one half of a batch's labels, and replays it on the other."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -26,28 +26,31 @@ from services.rubrics.judging import Bench, Judged, is_paid
 from services.workspace import Batch, Workspace, batch_named
 
 Report = Callable[[str, int, int], None]
-"""Hears the step and how far it has got. It raises to stop the work."""
+"""Receives the step's name, how much is done and the total. It raises to stop the work."""
 
-_LEAST_TO_FIT, _FAILURES_IN_A_ROW = 3, 5
+_MIN_TO_FIT, _FAILURES_IN_A_ROW = 3, 5
 
 
 class Trial(NamedTuple):
+    """The rubric, the labelled batch and the critic that a proposal or replay uses."""
+
     name: str
     batch: str
     critic: str
     """A kind of critic, or `RECORDED`."""
 
 
-def _quietly(step: str, done: int, total: int) -> None:
+def _ignore_progress(step: str, done: int, total: int) -> None:
     pass
 
 
 def default_critic(workspace: Workspace, batch: str) -> str:
-    """One that costs nothing."""
+    """Return a critic that costs nothing: the recorded assessments if there are any, or else the checks."""
     return RECORDED if labels.stock(batch_named(workspace, batch)).recorded else "checks"
 
 
-def _setting(workspace: Workspace, trial: Trial) -> tuple[Rubric, Batch, Split]:
+def _load_trial(workspace: Workspace, trial: Trial) -> tuple[Rubric, Batch, Split]:
+    """Return the version in use, the batch, and its cases split into learning and held-out halves."""
     current = versions.version_of(versions.history(workspace, trial.name)).rubric
     batch = batch_named(workspace, trial.batch)
     if trial.critic != RECORDED:
@@ -70,7 +73,7 @@ def _setting(workspace: Workspace, trial: Trial) -> tuple[Rubric, Batch, Split]:
 
 
 def estimate_proposal(workspace: Workspace, trial: Trial, method: Method) -> Estimate:
-    current, batch, (learning, _) = _setting(workspace, trial)
+    current, batch, (learning, _) = _load_trial(workspace, trial)
     bench = Bench(workspace, batch, trial.critic, rehearsal=True)
     if method == "reword":
         bench.proposer(current).complete(request_for(current, lessons(learning)))
@@ -80,11 +83,14 @@ def estimate_proposal(workspace: Workspace, trial: Trial, method: Method) -> Est
 
 
 def propose(
-    workspace: Workspace, trial: Trial, method: Method, by: str, report: Report = _quietly
+    workspace: Workspace, trial: Trial, method: Method, by: str, report: Report = _ignore_progress
 ) -> Version:
-    """Gives the version in use where nothing better is found. The held-out half goes no further than here."""
+    """Save and return a candidate, or return the version in use if nothing better is found.
+
+    The held-out half is dropped here, so that no proposal can learn from it.
+    """
     require("admin", by)
-    current, batch, (learning, _) = _setting(workspace, trial)
+    current, batch, (learning, _) = _load_trial(workspace, trial)
     bench = Bench(workspace, batch, trial.critic)
     if method == "reword":
         report("Asking the model for a proposal", 0, 1)
@@ -97,15 +103,15 @@ def propose(
         note = f'Reworded by {model.name} from {len(shown)} drafts of "{batch.name}". {summary}'
         return versions.save(workspace, candidate, by, "reworded", note)
     humans = [case.human for case in learning]
-    if min(humans.count("pass"), humans.count("fail")) < _LEAST_TO_FIT:
+    if min(humans.count("pass"), humans.count("fail")) < _MIN_TO_FIT:
         raise RedraftError(
-            f"A refit needs {_LEAST_TO_FIT} passes and {_LEAST_TO_FIT} fails outside the held-out half, and "
+            f"A refit needs {_MIN_TO_FIT} passes and {_MIN_TO_FIT} fails outside the held-out half, and "
             f'"{batch.name}" has {humans.count("pass")} and {humans.count("fail")}. Label more drafts.'
         )
     step = partial(report, "Assessing the drafts to learn from")
     found: dict[Thresholds | None, list[Judged]] = {}
 
-    def under(rubric: Rubric) -> list[Assessment]:
+    def assess_under(rubric: Rubric) -> list[Assessment]:
         # Thresholds change no request, so a model is paid for the first of these alone.
         if (bounds := rubric.thresholds) not in found:
             found[bounds] = _assess(
@@ -114,13 +120,16 @@ def propose(
         made = [each.assessment for each in found[bounds]]
         return made if rubric.limits == current.limits else [rejudged(each, rubric) for each in made]
 
-    candidate, critic = refit(current, humans, under), found[current.thresholds][0].critic
+    candidate, critic = refit(current, humans, assess_under), found[current.thresholds][0].critic
     note = f'Refitted on {len(learning):,} labelled drafts of "{batch.name}", judged by {critic}.'
     return versions.save(workspace, candidate, by, "refitted", note)
 
 
-def _contest(workspace: Workspace, trial: Trial, version: str) -> tuple[Rubric, Rubric, Batch, list[Case]]:
-    current, batch, (_, held_out) = _setting(workspace, trial)
+def _prepare_replay(
+    workspace: Workspace, trial: Trial, version: str
+) -> tuple[Rubric, Rubric, Batch, list[Case]]:
+    """Return the version in use, the candidate, the batch and the held-out cases to compare them on."""
+    current, batch, (_, held_out) = _load_trial(workspace, trial)
     candidate = versions.version_of(versions.history(workspace, trial.name), version).rubric
     if candidate == current:
         raise RedraftError("That version is the one in use. Choose another to replay against it.")
@@ -135,20 +144,23 @@ def _contest(workspace: Workspace, trial: Trial, version: str) -> tuple[Rubric, 
 
 
 def estimate_replay(workspace: Workspace, trial: Trial, version: str) -> Estimate:
-    current, candidate, batch, cases = _contest(workspace, trial, version)
+    current, candidate, batch, cases = _prepare_replay(workspace, trial, version)
     bench = Bench(workspace, batch, trial.critic, rehearsal=True)
     bench.rehearse([current, candidate], cases)
     return bench.estimate()
 
 
-def replay(workspace: Workspace, trial: Trial, version: str, by: str, report: Report = _quietly) -> Replay:
+def replay(
+    workspace: Workspace, trial: Trial, version: str, by: str, report: Report = _ignore_progress
+) -> Replay:
+    """Compare the candidate with the version in use on the held-out drafts, and store the result."""
     require("admin", by)
     by = versions.person(by)
-    current, candidate, batch, cases = _contest(workspace, trial, version)
+    current, candidate, batch, cases = _prepare_replay(workspace, trial, version)
     bench, sides = Bench(workspace, batch, trial.critic), []
     for rubric, which in ((current, "the version in use"), (candidate, "the candidate")):
         judged = _assess(workspace, bench.judge(rubric), cases, trial, partial(report, f"Replaying {which}"))
-        _keep(batch, rubric, cases, judged)
+        _store_assessments(batch, rubric, cases, judged)
         sides.append([each.assessment for each in judged])
     record = Replay(
         name=trial.name,
@@ -197,8 +209,8 @@ def _assess(
     return [done[position] for position in range(len(cases))]
 
 
-def _keep(batch: Batch, rubric: Rubric, cases: Sequence[Case], judged: Sequence[Judged]) -> None:
-    """Beside the assessment that steered the loop, never in its place."""
+def _store_assessments(batch: Batch, rubric: Rubric, cases: Sequence[Case], judged: Sequence[Judged]) -> None:
+    """Store each replayed assessment beside the one that steered the loop, never in its place."""
     made: dict[str, dict[int, Replayed]] = {}
     for case, (assessment, critic, calls) in zip(cases, judged, strict=True):
         made.setdefault(case.run, {})[case.round] = Replayed(

@@ -1,4 +1,4 @@
-"""A workspace's rubrics: reading them, and each action that changes them."""
+"""Reads, saves, releases and rolls back the versions of a workspace's rubrics."""
 
 from datetime import UTC, datetime
 from functools import cache
@@ -17,13 +17,13 @@ _shipped = cache(load_rubric)
 
 
 def names(workspace: Workspace) -> list[str]:
-    """The shipped ones first."""
+    """Return the rubrics' names, the shipped ones first."""
     stored = (each.rubric.name for each in workspace.rubrics.entries() if isinstance(each, Version))
     return list(dict.fromkeys([*shipped_rubrics(), *stored]))
 
 
 def released(workspace: Workspace) -> list[History]:
-    """The rubrics that a run can use."""
+    """Return the history of each rubric that has a version in use."""
     return [found for name in names(workspace) if (found := history(workspace, name)).current]
 
 
@@ -42,13 +42,13 @@ def history(workspace: Workspace, name: str) -> History:
 
 
 def label_of(workspace: Workspace, name: str, version: str) -> str | None:
-    """None for a version that the workspace does not keep, such as one that was run from a file."""
+    """Return the version's label, or None if the workspace does not keep it, as when run from a file."""
     found = history(workspace, name) if name in names(workspace) else None
     return found.label(version) if found and version in found.versions else None
 
 
 def version_of(found: History, wanted: str | None = None) -> Version:
-    """`wanted` is `v2`, or the start of a hash. None is the version in use."""
+    """Return the version that `wanted` names: `v2`, the start of a hash, or None for the one in use."""
     if wanted is None:
         if found.current is None:
             raise RedraftError(
@@ -66,7 +66,7 @@ def version_of(found: History, wanted: str | None = None) -> Version:
 
 
 def resolve(workspace: Workspace, reference: str) -> tuple[Rubric, str]:
-    """The rubric that `NAME`, `NAME@VERSION` or a file's path stands for, and words that say which."""
+    """Return the rubric that `NAME`, `NAME@VERSION` or a file's path stands for, and a label for it."""
     known = names(workspace)
     name, _, wanted = reference.rpartition("@")
     if reference in known:
@@ -81,7 +81,7 @@ def resolve(workspace: Workspace, reference: str) -> tuple[Rubric, str]:
 
 
 def save(workspace: Workspace, rubric: Rubric, by: str, origin: Origin = "edited", note: str = "") -> Version:
-    """Stores a candidate, which no run uses until it is released. Saving it again changes nothing."""
+    """Store a candidate, which no run uses until it is released. Saving it again changes nothing."""
     require("admin", by)
     check_rubric(rubric, "Nothing was saved")
     if rubric.name != rubric.name.strip() or not rubric.name.isprintable() or "@" in rubric.name:
@@ -96,7 +96,7 @@ def save(workspace: Workspace, rubric: Rubric, by: str, origin: Origin = "edited
             if rubric.version in found.versions:
                 return found.versions[rubric.version]
             base = found.current
-            for shipped in _unstored(workspace, found):
+            for shipped in _unstored_versions(workspace, found):
                 store(shipped)
         version = Version(
             rubric=rubric, origin=origin, base=base and base.id, by=person(by), time=now(), note=note or None
@@ -106,7 +106,7 @@ def save(workspace: Workspace, rubric: Rubric, by: str, origin: Origin = "edited
 
 
 def create(workspace: Workspace, name: str, like: Rubric, by: str) -> Version:
-    """A new rubric, starting as a copy."""
+    """Create a new rubric as a copy of `like`."""
     require("admin", by)
     if not 0 < len(name := name.strip()) <= 100:
         raise RedraftError("A rubric needs a name of 1 to 100 characters. Give one.")
@@ -116,13 +116,13 @@ def create(workspace: Workspace, name: str, like: Rubric, by: str) -> Version:
 
 
 def release(workspace: Workspace, name: str, version: str, by: str, reason: str = "") -> Release:
-    """Takes a reason, unless a replay against the version in use recommends it."""
+    """Put a version in use. That needs a reason, unless a replay against the one in use recommends it."""
     require("admin", by)
     return _put_in_use(workspace, name, version, "release", by, reason)
 
 
 def roll_back(workspace: Workspace, name: str, version: str | None, by: str, reason: str = "") -> Release:
-    """To a version that was in use before. None is the one before this."""
+    """Go back to a version that was in use before. None means the previous one."""
     require("admin", by)
     return _put_in_use(workspace, name, version, "roll_back", by, reason)
 
@@ -150,7 +150,7 @@ def _put_in_use(
         if action == "release" and found.needs_reason(version) and not reason.strip():
             why = "is not recommended" if evidence else "has not been replayed against the version in use"
             raise RedraftError(f"{label} {why}. To release it all the same, give a reason.")
-        for shipped in _unstored(workspace, found):
+        for shipped in _unstored_versions(workspace, found):
             store(shipped)
         record = Release(
             name=name,
@@ -166,13 +166,17 @@ def _put_in_use(
     return record
 
 
-def _unstored(workspace: Workspace, found: History) -> list[Version]:
-    """The shipped version is stored with the first change, so that an upgrade cannot take it away."""
+def _unstored_versions(workspace: Workspace, found: History) -> list[Version]:
+    """Return the shipped version, in a list, if it is not stored yet.
+
+    It is stored with the first change, so that an upgrade cannot take it away.
+    """
     stored = {each.id for each in workspace.rubrics.entries() if isinstance(each, Version)}
     return [each for each in found.versions.values() if each.id not in stored]
 
 
 def person(name: str) -> str:
+    """Return the stripped name of the person who makes a change, or raise if it is empty or too long."""
     if not 0 < len(name := name.strip()) <= 200:
         raise RedraftError("This is recorded under a person's name. Give yours, in up to 200 characters.")
     return name
