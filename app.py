@@ -1,4 +1,4 @@
-"""The web entry: navigation, routes and middleware. `streamlit run app.py` starts it."""
+"""Sets up the web app's navigation, routes and middleware. `streamlit run app.py` starts it."""
 
 from pathlib import Path
 
@@ -44,7 +44,7 @@ def main() -> None:
         pages.append(st.Page("pages/account.py", title=title, icon=":material/account_circle:"))
         page = st.navigation(pages, position="top")
         browser_script(identity.cookies(), acting.guarded())
-        current().batches()  # Damage is found by reading.
+        current().batches()  # Read the batches first, since damage is only noticed on a read.
         with damage_banner(lambda: damage.notice(current())):
             page.run()
 

@@ -1,1 +1,1 @@
-"""One module per command."""
+"""Holds the command line, with one module for each command."""

@@ -1,3 +1,5 @@
+"""Defines `redraft backup`, which writes the workspace to a zip file."""
+
 from datetime import UTC, datetime
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""Defines `redraft delete`, which removes a batch or a run for good."""
+
 import click
 
 from redraft.errors import RedraftError

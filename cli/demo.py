@@ -1,3 +1,5 @@
+"""Defines `redraft demo`, which serves a sample workspace."""
+
 import os
 
 import click

@@ -1,3 +1,5 @@
+"""Defines `redraft doctor`, which finds damage in the workspace and salvages what it can."""
+
 from pathlib import Path
 
 import click

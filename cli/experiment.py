@@ -1,3 +1,5 @@
+"""Defines `redraft experiment`, whose subcommands run, show, list, resume and cancel experiments."""
+
 import json
 import sys
 import time
@@ -61,12 +63,12 @@ def run(file: Path, arms: Sequence[ArmKind], rubric: str, yes: bool, as_json: bo
     if as_json and not yes:
         click.echo(json.dumps(_estimate_data(planned)))
     else:
-        _print(_estimate(planned), err=yes)
+        _print(_estimate_lines(planned), err=yes)
     if not yes:
         click.echo("Nothing was stored or spent. Add --yes to run it.", err=True)
         return
     experiments.start(workspace, planned)
-    _finish(workspace, planned.experiment.name, as_json)
+    _wait_and_report(workspace, planned.experiment.name, as_json)
 
 
 @command.command("show")
@@ -92,7 +94,7 @@ def show(
     if group and tag:
         raise RedraftError("One subset is shown at a time. Give --group or --tag.")
     subset = Subset(by="group", name=group) if group else Subset(by="tag", name=tag) if tag else None
-    _show(experiments.results(current(), name, success, against, subset), as_json)
+    _print_results(experiments.results(current(), name, success, against, subset), as_json)
 
 
 @command.command("list")
@@ -112,7 +114,7 @@ def list_() -> None:
 def resume(name: str, as_json: bool) -> None:
     """Take up an experiment's unfinished, cancelled and failed runs."""
     experiments.resume(current(), name)
-    _finish(current(), name, as_json)
+    _wait_and_report(current(), name, as_json)
 
 
 @command.command("cancel")
@@ -124,7 +126,8 @@ def cancel(name: str) -> None:
     click.echo("It stops once the calls under way are saved." if running else "It is not running.", err=True)
 
 
-def _finish(workspace: Workspace, name: str, as_json: bool) -> None:
+def _wait_and_report(workspace: Workspace, name: str, as_json: bool) -> None:
+    """Wait for the experiment and print its results. Exit with an error if runs are unfinished."""
     interrupted, due = False, time.monotonic() + 5
     try:
         while not experiments.wait(workspace, name, 0.25):
@@ -137,7 +140,7 @@ def _finish(workspace: Workspace, name: str, as_json: bool) -> None:
         click.echo("\nCancelling once the calls under way are saved. Ctrl-C again quits now.", err=True)
         while not experiments.wait(workspace, name, 0.2):
             pass
-    _show(experiments.results(workspace, name), as_json)
+    _print_results(experiments.results(workspace, name), as_json)
     state = experiments.progress(workspace, name)
     if state.done < state.total:
         left = (
@@ -153,36 +156,36 @@ def _estimate_data(planned: experiments.Planned) -> dict[str, object]:
     return fields | {"arms": arms, "warnings": planned.warnings}
 
 
-def _estimate(planned: experiments.Planned) -> Iterator[str]:
+def _estimate_lines(planned: experiments.Planned) -> Iterator[str]:
     experiment = planned.experiment
     yield f'Estimate for "{experiment.name}": {counted(experiment.tasks, "task")}'
-    yield from _table(wording.FORECAST_COLUMNS, wording.forecast_rows(experiment))
+    yield from _table_lines(wording.FORECAST_COLUMNS, wording.forecast_rows(experiment))
     yield from wording.forecast_notes(experiment)
-    yield from _skipped(experiment.skipped)
+    yield from _skipped_lines(experiment.skipped)
     yield from (f"Warning: {warning}" for warning in planned.warnings)
 
 
-def _show(results: Results, as_json: bool) -> None:
+def _print_results(results: Results, as_json: bool) -> None:
     if as_json:
         click.echo(results.model_dump_json())
     else:
-        _print(_report(results))
+        _print(_result_lines(results))
 
 
-def _report(results: Results) -> Iterator[str]:
+def _result_lines(results: Results) -> Iterator[str]:
     yield f'Experiment "{results.name}": {wording.basis(results)}'
     yield from [f"Scripted. {wording.SCRIPTED}"] * results.scripted
     yield wording.verdict(results)
-    yield from _table(wording.ARM_COLUMNS, map(wording.arm_row, results.arms))
+    yield from _table_lines(wording.ARM_COLUMNS, map(wording.arm_row, results.arms))
     yield f"Words, calls, latency and cost are per task. {wording.spending(results)}"
-    yield from _skipped(results.skipped)
+    yield from _skipped_lines(results.skipped)
     for comparison in results.comparisons:
-        yield from _comparison(comparison, results)
+        yield from _comparison_lines(comparison, results)
     if any(each.steered for pair in results.comparisons for each in pair.full.measures.values()):
         yield wording.STEERED
 
 
-def _comparison(comparison: Comparison, results: Results) -> Iterator[str]:
+def _comparison_lines(comparison: Comparison, results: Results) -> Iterator[str]:
     old, new = results.title(comparison.baseline), results.title(comparison.arm)
     columns = ("Measure", "Scored by", old, new, "Difference (95% interval)", "Pairs", "Reading")
     yield ""
@@ -191,14 +194,14 @@ def _comparison(comparison: Comparison, results: Results) -> Iterator[str]:
             yield f"{scope}: {section.headline}" if results.subset else section.headline
             yield wording.evidence(section, results)
             yield from (f"Warning: {each}" for each in comparison.warnings if section is comparison.full)
-            yield from _table(columns, wording.lines(section, results).values())
+            yield from _table_lines(columns, wording.lines(section, results).values())
 
 
-def _skipped(skipped: dict[ArmKind, str]) -> Iterator[str]:
+def _skipped_lines(skipped: dict[ArmKind, str]) -> Iterator[str]:
     return (f"Left out: {DESIGNS[kind].title}. {reason}" for kind, reason in skipped.items())
 
 
-def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
+def _table_lines(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
     table = [columns, *rows]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     yield ""

@@ -1,3 +1,5 @@
+"""Defines `redraft export`, whose subcommands write runs, decisions, training data or final texts."""
+
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -34,7 +36,7 @@ def command() -> None:
 @_output
 def runs(batch: str | None, output: Path | None) -> None:
     """Runs with all their history, in the run format."""
-    _report(_write(exports.export_runs(workspace.current(), batch), output), "run", exports.NO_RUNS)
+    _print_count(_write(exports.export_runs(workspace.current(), batch), output), "run", exports.NO_RUNS)
 
 
 @command.command()
@@ -57,13 +59,13 @@ def decisions(batch: str | None, output: Path | None, format_: str | None, quest
     ending = output.suffix.lower()[1:] if output else None
     format_ = format_ or (ending if ending in _FORMATS else "jsonl")
 
-    def counting(rows: Iterable[DecisionRow]) -> Iterator[DecisionRow]:
+    def count_rows(rows: Iterable[DecisionRow]) -> Iterator[DecisionRow]:
         for row in rows:
             tally["rows"] += 1
             tally["cut"] += format_ != "jsonl" and any(map(is_cut, row.cells().values()))
             yield row
 
-    rows = counting(exports.decision_rows(opened, batch, question))
+    rows = count_rows(exports.decision_rows(opened, batch, question))
     if format_ == "xlsx":
         with written(output, binary="decisions.xlsx") as file:
             exports.decision_workbook(rows, file)
@@ -74,7 +76,7 @@ def decisions(batch: str | None, output: Path | None, format_: str | None, quest
         _write(exports.decision_lines(rows, kind), output, mark)
     none = f"No decision on the question {question} is in force." if question else "No decision is in force."
     why = f"{none} Review some drafts on the desk: `redraft serve`."
-    _report(tally["rows"], "decision", why if opened.batch_names() else exports.NO_RUNS)
+    _print_count(tally["rows"], "decision", why if opened.batch_names() else exports.NO_RUNS)
     if tally["cut"]:
         click.echo(
             f"Cut short in {counted(tally['cut'], 'row')}, since a spreadsheet's cell holds "
@@ -88,7 +90,7 @@ def decisions(batch: str | None, output: Path | None, format_: str | None, quest
 @_output
 def pairs(batch: str | None, output: Path | None) -> None:
     """Preference pairs, from people's choices."""
-    _training("pairs", "pair", batch, output)
+    _export_training("pairs", "pair", batch, output)
 
 
 @command.command()
@@ -96,7 +98,7 @@ def pairs(batch: str | None, output: Path | None) -> None:
 @_output
 def labels(batch: str | None, output: Path | None) -> None:
     """Binary labels, from people's choices."""
-    _training("labels", "label", batch, output)
+    _export_training("labels", "label", batch, output)
 
 
 @command.command("test-set")
@@ -109,7 +111,7 @@ def labels(batch: str | None, output: Path | None) -> None:
 )
 def test_set(batch: str | None, output: Path | None, include_majority: bool) -> None:
     """Adjudicated drafts, to score another critic on."""
-    _training("majority_test_set" if include_majority else "test_set", "draft", batch, output)
+    _export_training("majority_test_set" if include_majority else "test_set", "draft", batch, output)
 
 
 @command.command()
@@ -129,7 +131,7 @@ def final(batch: str | None, output: Path | None, include_undecided: bool) -> No
         click.echo("--include-undecided adds the undecided ones, marked as not approved.", err=True)
 
 
-def _training(kind: training.Kind, noun: str, batch: str | None, output: Path | None) -> None:
+def _export_training(kind: training.Kind, noun: str, batch: str | None, output: Path | None) -> None:
     opened, tally = workspace.current(), Counter[str]()
 
     def lines() -> Iterator[str]:
@@ -138,7 +140,7 @@ def _training(kind: training.Kind, noun: str, batch: str | None, output: Path | 
             yield from json_lines([row])
 
     count = _write(lines(), output)
-    _report(count, noun, "" if count else training.why_none(opened, batch, kind))
+    _print_count(count, noun, "" if count else training.why_none(opened, batch, kind))
     if not count and kind == "test_set" and training.has_rows(opened, batch, "majority_test_set"):
         click.echo("--include-majority adds the drafts that have reviewers' verdicts.", err=True)
     if unprompted := tally["unprompted"]:
@@ -146,6 +148,7 @@ def _training(kind: training.Kind, noun: str, batch: str | None, output: Path | 
 
 
 def _write(lines: Iterable[str], output: Path | None, mark: str = "") -> int:
+    """Write the lines and return their number. `mark` is a byte order mark to put first."""
     count = 0
     if output is None:
         for line in lines:
@@ -160,5 +163,5 @@ def _write(lines: Iterable[str], output: Path | None, mark: str = "") -> int:
     return count
 
 
-def _report(count: int, noun: str, why_none: str) -> None:
+def _print_count(count: int, noun: str, why_none: str) -> None:
     click.echo(f"Exported {counted(count, noun)}." if count else f"The export is empty. {why_none}", err=True)

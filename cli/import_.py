@@ -1,3 +1,5 @@
+"""Defines `redraft import`, which stores runs that were made elsewhere."""
+
 from pathlib import Path
 
 import click

@@ -1,4 +1,4 @@
-"""The flags that say how to read FILE, which `import` and `run` share."""
+"""Defines the flags that say how to read FILE, which `import` and `run` share."""
 
 import functools
 import sys
@@ -58,59 +58,59 @@ _FLAGS = (
 
 
 class Command(click.Command):
-    """Lets one --map take several pairs, which click cannot."""
+    """A command whose --map takes several pairs at once, which click's own options cannot."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        spelled: list[str] = []
+        expanded: list[str] = []
         for each in args:
             if (
-                spelled[-2:-1] == ["--map"]
+                expanded[-2:-1] == ["--map"]
                 and "=" in each
                 and not each.startswith("-")
                 and not Path(each).exists()
             ):
-                spelled.append("--map")
-            spelled.append(each)
-        return super().parse_args(ctx, spelled)
+                expanded.append("--map")
+            expanded.append(each)
+        return super().parse_args(ctx, expanded)
 
 
 def flags(command: Callable[..., None]) -> Callable[..., None]:
-    """The command gets them all as `read_as`."""
+    """Add the import flags to a command, which receives them together as `read_as`."""
 
     @functools.wraps(command)
     def run(file: Path, **given: Any) -> None:
         mapping = from_flags(*(given.pop(name) for name in ("pairs", "words", "scale", "sheet", "encoding")))
-        base, keep_as, scores, skip_bad, rejects = (
+        base, save_as, scores, skip_bad, rejects = (
             given.pop(name) for name in ("mapping", "save_mapping", "scores", "skip_bad", "rejects")
         )
         if base:
             mapping = mappings.named(workspace.current(), base).changed(mapping)
-        if keep_as is not None:
-            mappings.checked_name(keep_as)
+        if save_as is not None:
+            mappings.checked_name(save_as)
         if rejects and (not skip_bad or rejects.resolve() == file.resolve()):
             raise RedraftError("--rejects goes with --skip-bad, and names another file than FILE.")
-        options = Options(mapping, on_progress=_Progress(), on_note=_say)
+        options = Options(mapping, on_progress=_Progress(), on_note=_print_note)
         if skip_bad:
-            options.on_rejects = lambda rejected: _write(rejected, file, rejects)
+            options.on_rejects = lambda rejected: _write_rejects(rejected, file, rejects)
         with ExitStack() as opened:
             if scores:
                 options.scores = opened.enter_context(scores.open("rb")), scores.name
             command(file, read_as=options, **given)
-        if keep_as:
-            mappings.save(workspace.current(), keep_as, mapping)
-            _say(f'Saved the mapping "{keep_as}".')
+        if save_as:
+            mappings.save(workspace.current(), save_as, mapping)
+            _print_note(f'Saved the mapping "{save_as}".')
 
     for flag in reversed(_FLAGS):
         run = flag(run)
     return run
 
 
-def _say(message: str) -> None:
+def _print_note(message: str) -> None:
     click.echo(message, err=True)
 
 
 class _Progress:
-    """Silent for a file that takes under a second."""
+    """A progress callback that prints to standard error, once a file has taken over a second."""
 
     def __init__(self) -> None:
         self._due, self._shown = time.monotonic() + 1, False
@@ -123,8 +123,11 @@ class _Progress:
             click.echo(f"{line:<40}\r" if terminal else line, err=True, nl=not terminal)
 
 
-def _write(rejected: Rejects, file: Path, chosen: Path | None) -> None:
-    """An earlier file of rejects may be half mended, so the default name never replaces one."""
+def _write_rejects(rejected: Rejects, file: Path, chosen: Path | None) -> None:
+    """Write the rejected rows to `chosen`, or else to a new file beside `file`.
+
+    An earlier file of rejects may be half corrected, so the default name never replaces one.
+    """
     first = file.with_name(rejected.name)
     names = (first.with_stem(f"{first.stem}-{number}") if number > 1 else first for number in count(1))
     path = chosen or next(name for name in names if not name.exists())
@@ -134,4 +137,4 @@ def _write(rejected: Rejects, file: Path, chosen: Path | None) -> None:
         raise RedraftError(
             f"Nothing was stored: the rejects cannot go to {path} ({error.strerror}). Use --rejects PATH."
         ) from None
-    _say(f"Left out {counted(rejected.rows, 'row')}, now in {path} with the reasons.")
+    _print_note(f"Left out {counted(rejected.rows, 'row')}, now in {path} with the reasons.")

@@ -1,3 +1,5 @@
+"""Defines `redraft invite`, which makes sign-in links and manages the team."""
+
 import click
 
 from redraft.records.access import ROLES, TeamRole
@@ -55,11 +57,11 @@ def command(
         team.change_role(here, name, change_role)
         click.echo(f"{name} now has the role {change_role}.", err=True)
     else:
-        had = team.role_of(here, name)
+        old_role = team.role_of(here, name)
         click.echo(team.invite(here, name, role, url, days))
-        if had and role not in (None, had):
+        if old_role and role not in (None, old_role):
             click.echo(
-                f"{name} was already on the team. Their role has changed from {had} to {role}.", err=True
+                f"{name} was already on the team. Their role has changed from {old_role} to {role}.", err=True
             )
         member = next(each for each in team.members(here) if each.name == name.strip())
         click.echo(

@@ -1,4 +1,4 @@
-"""The `redraft` command."""
+"""Defines the `redraft` command, which loads its subcommands and turns errors into exit codes."""
 
 import importlib
 import io
@@ -32,7 +32,7 @@ COMMANDS = (
 
 
 class Commands(click.Group):
-    """Loads a command's module only when it is used, since some import much."""
+    """A command group that imports a command's module only on use, since some are slow to import."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)

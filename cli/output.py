@@ -1,4 +1,4 @@
-"""Where a command's file goes."""
+"""Writes a command's output to a file or to standard output."""
 
 import shutil
 import sys
@@ -15,18 +15,21 @@ from redraft.errors import RedraftError
 
 @contextmanager
 def written(output: Path | None, binary: str | None = None) -> Iterator[IO[bytes]]:
-    """To `output`, or to standard output. `binary` suggests a name for what a terminal cannot show."""
+    """Yield a temporary file, and on success copy it to `output` or to standard output.
+
+    For output that a terminal cannot show, `binary` is the file name to suggest instead.
+    """
     if binary and output is None and sys.stdout.isatty():
         raise RedraftError(f"This cannot be shown on a terminal. Name a file, as in `-o {binary}`.")
     if output and not output.parent.is_dir():
         raise RedraftError(f"There is no folder {output.parent}. Make it, or name another file.")
     try:
-        # Made apart, so that a failure leaves an earlier export as it was.
-        with tempfile.TemporaryFile() as made:
-            yield made
-            made.seek(0)
+        # Written to a temporary file first, so that a failure leaves an earlier export as it was.
+        with tempfile.TemporaryFile() as temporary:
+            yield temporary
+            temporary.seek(0)
             with click.open_file(output or "-", "wb") as target:
-                shutil.copyfileobj(made, target)
+                shutil.copyfileobj(temporary, target)
     except BrokenPipeError:
         raise
     except OSError as error:

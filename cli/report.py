@@ -1,3 +1,5 @@
+"""Defines `redraft report`, which writes the HTML report."""
+
 import sys
 from pathlib import Path
 

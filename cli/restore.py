@@ -1,3 +1,5 @@
+"""Defines `redraft restore`, which makes a workspace from a backup."""
+
 from pathlib import Path
 
 import click

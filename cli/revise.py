@@ -1,3 +1,5 @@
+"""Defines `redraft revise`, which runs the requests that editors sent back."""
+
 import sys
 
 import click
@@ -20,7 +22,7 @@ def command(batch: str | None, only_list: bool) -> None:
     workspace = current()
     if only_list:
         for request in send_back.waiting(workspace, batch):
-            _row(request.batch, request.run, request.reviewer, request.note or "")
+            _print_row(request.batch, request.run, request.reviewer, request.note or "")
         return
     requests, problems = send_back.start_waiting(workspace, batch)
     click.echo(f"Started {counted(len(requests), 'request')}.", err=True)
@@ -29,22 +31,22 @@ def command(batch: str | None, only_list: bool) -> None:
         if follow(workspace, name):
             sys.exit(INTERRUPTED)
     for request in requests:
-        if unfinished := _report(workspace, request.batch, request.run):
+        if unfinished := _report_run(workspace, request.batch, request.run):
             problems.append(unfinished)
     for problem in problems:
         click.echo(problem, err=True)
     sys.exit(1 if problems else 0)
 
 
-def _report(workspace: Workspace, batch: str, run_id: str) -> str | None:
-    """Prints how the run stands, and gives the reason if it still waits."""
+def _report_run(workspace: Workspace, batch: str, run_id: str) -> str | None:
+    """Print the run's state, and return a message if it is still waiting."""
     progress = jobs.progress(workspace, batch)
     run = batch_named(workspace, batch).run(run_id)
     stop = run.stop if run else None
     if stop is None and progress.running:  # Another process has the batch, and was handed the run.
-        _row(batch, run_id, "running")
+        _print_row(batch, run_id, "running")
         return None
-    _row(batch, run_id, stop.reason if stop else "unfinished")
+    _print_row(batch, run_id, stop.reason if stop else "unfinished")
     if stop and stop.reason not in RESUMABLE:
         return None
     return (
@@ -52,5 +54,5 @@ def _report(workspace: Workspace, batch: str, run_id: str) -> str | None:
     )
 
 
-def _row(*cells: str) -> None:
+def _print_row(*cells: str) -> None:
     click.echo("\t".join(" ".join(cell.split()) for cell in cells))

@@ -1,3 +1,5 @@
+"""Defines `redraft rubric`, whose subcommands list, improve, replay and release rubric versions."""
+
 import json
 import sys
 import time
@@ -112,8 +114,10 @@ def improve(
     """Propose a candidate from people's decisions, and replay it. Nothing is released."""
     workspace = current()
     trial = Trial(name, batch, critic or ("model" if reword else trials.default_critic(workspace, batch)))
-    _agree("The proposal", trials.estimate_proposal(workspace, trial, "reword" if reword else "refit"), yes)
-    version = trials.propose(workspace, trial, "reword" if reword else "refit", by, _progress())
+    _confirm_cost(
+        "The proposal", trials.estimate_proposal(workspace, trial, "reword" if reword else "refit"), yes
+    )
+    version = trials.propose(workspace, trial, "reword" if reword else "refit", by, _make_progress_printer())
     found = versions.history(workspace, name)
     in_use = versions.version_of(found)
     if version == in_use:
@@ -122,7 +126,7 @@ def improve(
     click.echo(f"Proposed {name} {found.label(version.id)}. {version.note or ''}", err=True)
     for each in differences(in_use.rubric, version.rubric):
         click.echo(f"  {each.field}: {(each.new or '(not set)')[:200]}", err=True)
-    _replay(trial, version.id, by, yes, as_json)
+    _run_replay(trial, version.id, by, yes, as_json)
 
 
 @command.command()
@@ -143,7 +147,9 @@ def replay(
             f"Only a model reads the questions, examples or panel that {version} changes. "
             "Give --critic model, or name another critic to try the rest."
         )
-    _replay(Trial(name, batch, critic or trials.default_critic(current(), batch)), version, by, yes, as_json)
+    _run_replay(
+        Trial(name, batch, critic or trials.default_critic(current(), batch)), version, by, yes, as_json
+    )
 
 
 @command.command()
@@ -168,19 +174,20 @@ def roll_back(name: str, version: str | None, by: str, reason: str) -> None:
     click.echo(f"In use: {versions.history(current(), name).in_use}.")
 
 
-def _replay(trial: Trial, version: str, by: str, yes: bool, as_json: bool) -> None:
-    _agree("The replay", trials.estimate_replay(current(), trial, version), yes)
-    result = trials.replay(current(), trial, version, by, _progress())
-    click.echo(result.model_dump_json() if as_json else _account(result))
+def _run_replay(trial: Trial, version: str, by: str, yes: bool, as_json: bool) -> None:
+    _confirm_cost("The replay", trials.estimate_replay(current(), trial, version), yes)
+    result = trials.replay(current(), trial, version, by, _make_progress_printer())
+    click.echo(result.model_dump_json() if as_json else _format_replay(result))
 
 
-def _account(result: Replay) -> str:
+def _format_replay(result: Replay) -> str:
     rows = [("", "In use", "Candidate"), *figure_rows(result.result)]
     table = [f"{name:<32}{old:<24}{new}" for name, old, new in rows]
     return "\n".join([result.result.summary, basis(result), "", *table])
 
 
-def _agree(what: str, estimate: Estimate, yes: bool) -> None:
+def _confirm_cost(what: str, estimate: Estimate, yes: bool) -> None:
+    """Print what paid model calls would cost, and raise unless the user accepts it."""
     if not estimate.calls:
         return
     click.echo(f"{what} takes {estimate}", err=True)
@@ -188,7 +195,7 @@ def _agree(what: str, estimate: Estimate, yes: bool) -> None:
         raise RedraftError(f"{what} was not started. Add --yes to pay for it.")
 
 
-def _progress() -> Report:
+def _make_progress_printer() -> Report:
     due = 0.0
 
     def report(step: str, done: int, total: int) -> None:

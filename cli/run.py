@@ -1,3 +1,5 @@
+"""Defines `redraft run`, which runs the loop on a file of tasks or on one document."""
+
 import sys
 import time
 from contextlib import ExitStack
@@ -118,7 +120,7 @@ def command(
         click.echo("Every run had already finished.", err=True)
     interrupted = follow(workspace, submitted.batch)
     progress = jobs.progress(workspace, submitted.batch)
-    _summarise(progress)
+    _print_summary(progress)
     if not interrupted:  # The critic may have earned trust since these runs finished.
         release(workspace, batch_named(workspace, submitted.batch))
     if state := release_state(workspace, submitted.batch):
@@ -139,7 +141,7 @@ def _with_strategy(rubric: Rubric, flags: dict[str, Any]) -> Rubric:
 
 
 def follow(workspace: Workspace, batch: str) -> bool:
-    """Shows progress until the job ends. True if Ctrl-C ended it."""
+    """Show progress until the job ends, and return whether Ctrl-C cancelled it."""
     try:
         _show_progress(workspace, batch)
     except KeyboardInterrupt:
@@ -152,7 +154,7 @@ def follow(workspace: Workspace, batch: str) -> bool:
 
 
 def _show_progress(workspace: Workspace, batch: str) -> None:
-    """One line that is rewritten on a terminal; elsewhere, a line every few seconds."""
+    """Print progress until the job ends: in place on a terminal, and elsewhere every few seconds."""
     terminal, due, done, width = sys.stderr.isatty(), 0.0, False, 0
     while not done:
         done = jobs.wait(workspace, batch, 0.25)
@@ -164,7 +166,7 @@ def _show_progress(workspace: Workspace, batch: str) -> None:
             click.echo(f"\r{line:<{width}}" if terminal else line, err=True, nl=done or not terminal)
 
 
-def _summarise(progress: BatchProgress) -> None:
+def _print_summary(progress: BatchProgress) -> None:
     finished = progress.total - progress.resumable
     click.echo(f'Batch "{progress.batch}": {finished:,} of {progress.total:,} runs finished.')
     for reason, runs in sorted(progress.stops.items(), key=lambda item: -item[1]):

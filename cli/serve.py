@@ -1,3 +1,5 @@
+"""Defines `redraft serve`, which starts the web app."""
+
 import os
 
 import click

@@ -1,4 +1,4 @@
-"""The bars under which `redraft stats` fails a pipeline."""
+"""Checks the thresholds under which `redraft stats` exits with an error."""
 
 import math
 from collections.abc import Callable
@@ -12,22 +12,24 @@ from redraft.records.wording import counted
 
 
 class Measured(NamedTuple):
+    """A metric to compare with a threshold."""
+
     name: str
     value: float | None
-    """As `stats --json` gives it."""
+    """The value as `stats --json` gives it."""
     basis: str
     """Which figure it is, or why there is none."""
     worst: float | None = None
-    """What it would be if all that is missing went against it. This too must meet the bar."""
+    """The value if everything missing counted against it. This too must meet the threshold."""
     missing: str = ""
     """What is missing, and the remedy."""
 
 
 def option(name: str, text: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    return click.option(name, type=float, metavar="0..1", callback=_share, help=text)
+    return click.option(name, type=float, metavar="0..1", callback=_validate_share, help=text)
 
 
-def _share(context: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
+def _validate_share(context: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
     if value is not None and (math.isnan(value) or not 0 <= value <= 1):
         raise click.BadParameter("give a share from 0 to 1, such as 0.8 for 80%.")
     return value
@@ -39,11 +41,14 @@ def agreement(figures: Report) -> Measured:
     found = Measured(
         "Agreement", table.accuracy, f"agreement.accuracy, {over} a critic's and a human verdict"
     )
-    return _allowing_for(found, table.n, figures.unjudged.labelled)
+    return _with_worst_case(found, table.n, figures.unjudged.labelled)
 
 
 def pass_rate(figures: Report, audit: Corrected | None) -> Measured:
-    """Return the corrected rate if an `audit` covers all the runs, since the critic's is only its claim."""
+    """Return the corrected pass rate if an `audit` covers all the runs, or else the critic's own.
+
+    The corrected rate comes first because the critic's is only its own claim.
+    """
     rates = figures.pass_rate
     if audit and (stated := rates.corrected):
         basis = (
@@ -62,10 +67,11 @@ def pass_rate(figures: Report, audit: Corrected | None) -> Measured:
         )
         basis = f"the critic's own, since {unaudited}"
     found = Measured("Pass rate", rates.critic, f"pass_rate.critic, {basis}")
-    return _allowing_for(found, rates.judged, figures.unjudged.runs)
+    return _with_worst_case(found, rates.judged, figures.unjudged.runs)
 
 
-def _allowing_for(figure: Measured, judged: int, unjudged: int) -> Measured:
+def _with_worst_case(figure: Measured, judged: int, unjudged: int) -> Measured:
+    """Return the metric with its worst case, in which every unjudged draft counts against it."""
     if not unjudged:
         return figure
     missing = f"failed or unfinished calls left {counted(unjudged, 'draft')} unjudged. Resume the batch"
@@ -75,16 +81,19 @@ def _allowing_for(figure: Measured, judged: int, unjudged: int) -> Measured:
 
 
 def holds(figure: Measured, bar: float | None) -> bool:
-    """Return whether it meets the bar, and say so on standard error. What is undefined meets none."""
+    """Return whether the metric meets the threshold `bar`, and say so on standard error.
+
+    An undefined metric meets no threshold.
+    """
     if bar is None:
         return True
     value, worst = figure.value, figure.value if figure.worst is None else figure.worst
     if value is None or worst is None:
-        standing = "is undefined, so it does not meet"
+        outcome = "is undefined, so it does not meet"
     elif worst < bar <= value:
-        standing = f"{value:g} could be as low as {worst:g}, so it does not meet"
+        outcome = f"{value:g} could be as low as {worst:g}, so it does not meet"
     else:
-        standing = f"{value:g} {'meets' if value >= bar else 'is under'}"
+        outcome = f"{value:g} {'meets' if value >= bar else 'is under'}"
     reason = f" Note that {figure.missing}." if worst != value or (value is None and figure.missing) else ""
-    click.echo(f"{figure.name} {standing} the bar of {bar:g} ({figure.basis}).{reason}", err=True)
+    click.echo(f"{figure.name} {outcome} the bar of {bar:g} ({figure.basis}).{reason}", err=True)
     return value is not None and worst is not None and min(value, worst) >= bar

@@ -1,3 +1,5 @@
+"""Defines `redraft token`, whose subcommands manage tokens for the HTTP API."""
+
 import click
 
 from services import workspace

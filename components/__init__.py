@@ -1,1 +1,1 @@
-"""Draw records and return input."""
+"""Holds the pages' components, which draw records and return the user's input."""

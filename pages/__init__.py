@@ -1,1 +1,1 @@
-"""One short script per screen."""
+"""Holds one short script for each screen."""

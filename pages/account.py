@@ -1,4 +1,4 @@
-"""Who is at this browser: their name or, with sign-in, their role and the way out."""
+"""Shows who is at this browser: their name or, with sign-in, their role and a link to sign out."""
 
 import streamlit as st
 

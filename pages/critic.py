@@ -1,4 +1,4 @@
-"""Can the critic be trusted? Its verdicts and findings, measured against people's."""
+"""Shows whether the critic can be trusted, by measuring its verdicts and findings against people's."""
 
 from collections.abc import Sequence
 
@@ -22,18 +22,18 @@ from web.identity import reviewer
 workspace = current()
 
 
-def showable(drafts: Sequence[Labelled]) -> list[Labelled]:
-    """Return those that would spoil no blind label, or that the reader has agreed to see."""
+def filter_showable(drafts: Sequence[Labelled]) -> list[Labelled]:
+    """Return the drafts that would spoil no blind label, or that the reader has agreed to see."""
     runs = {(each.run.batch, each.run.id) for each in drafts}
     hidden = withheld(runs & awaited_runs(workspace, reviewer(), batch), "They are left out of this list.")
     return [each for each in drafts if (each.run.batch, each.run.id) not in hidden]
 
 
-def showing(drafts: Sequence[Labelled]) -> None:
+def record_seen(drafts: Sequence[Labelled]) -> None:
     note_seen(workspace, reviewer(), [(each.run.batch, each.run.id) for each in drafts])
 
 
-heading, who, picker = st.columns([2.3, 2, 1])
+heading, critic_column, picker = st.columns([2.3, 2, 1])
 heading.title("Critic", anchor=False)
 with picker:
     names = listed_batches(workspace, st.query_params.get("batch"))
@@ -46,27 +46,27 @@ if not (critics := service.critics(workspace, batch)):
         "whether the critic can be trusted. To see it filled in first, use `redraft demo`.",
     )
     st.stop()
-with who:
+with critic_column:
     trust = critic_picker(critics, service.critic_behind(workspace, batch, st.query_params.pop("run", None)))
 
-standing = service.standing(workspace, batch, trust)
-trust_statement(trust, standing)
+summary = service.standing(workspace, batch, trust)
+trust_statement(trust, summary)
 arms_note(len(set_aside(workspace, batch)))
-for name in standing.batches:
+for name in summary.batches:
     if (state := release_state(workspace, name)) and release_note(name, state, refusal("reviewer")):
         release(workspace, batch_named(workspace, name))
         st.rerun()
-pass_rates(standing, trust.rubric)
+pass_rates(summary, trust.rubric)
 
-kind = verdicts.kind_choice(standing) if standing.gap else "all"
-if standing.gap:
-    verdicts.verdicts(standing.kinds[kind], standing.drafts[kind], showable, showing)
-    verdicts.blind_and_sighted(standing.kinds)
+kind = verdicts.kind_choice(summary) if summary.gap else "all"
+if summary.gap:
+    verdicts.verdicts(summary.kinds[kind], summary.drafts[kind], filter_showable, record_seen)
+    verdicts.blind_and_sighted(summary.kinds)
 
 with st.spinner("Reading the critiques"):
     detail = service.detail(workspace, batch, trust.critic, kind)
 if detail.capped:
     st.caption(detail.capped)
-if standing.gap or detail.finders:
+if summary.gap or detail.finders:
     details.against_labels(detail, trust.bar)
 details.on_its_own(detail)

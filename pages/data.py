@@ -1,4 +1,4 @@
-"""Bring runs in, and take runs and decisions out."""
+"""Imports runs, exports runs and decisions, and deletes batches."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -34,13 +34,16 @@ workspace = current()
 who = reviewer()
 
 
-def seen(batch: str | None) -> Workspace:
-    """A download holds verdicts, so its reader can no longer audit those runs blind."""
+def record_seen(batch: str | None) -> Workspace:
+    """Record that the reader has seen the batch's runs, and return the workspace.
+
+    A download holds verdicts, so its reader can no longer audit those runs blind.
+    """
     note_all_seen(workspace, who, batch)
     return workspace
 
 
-def final_texts(batch: str | None) -> None:
+def show_final_texts(batch: str | None) -> None:
     section("Final texts", "Each approved text for Word, clean and tracked, and as plain text")
     with st.container(horizontal=True, vertical_alignment="center"):
         button = st.container(width="content")
@@ -51,21 +54,23 @@ def final_texts(batch: str | None) -> None:
             "Final texts (zip)",
             batch,
             "final.zip",
-            lambda file: exports.export_final(seen(batch), batch, undecided, file),
+            lambda file: exports.export_final(record_seen(batch), batch, undecided, file),
             not count.total,
         )
     st.caption(str(count))
 
 
-def history(batch: str | None) -> None:
+def show_runs_and_decisions(batch: str | None) -> None:
     section("Runs", "Every draft, critique and decision. Import reads this file back")
-    lines_download("Runs (JSONL)", batch, "runs.jsonl", lambda: exports.export_runs(seen(batch), batch))
+    lines_download(
+        "Runs (JSONL)", batch, "runs.jsonl", lambda: exports.export_runs(record_seen(batch), batch)
+    )
     st.space("xxsmall")
     section("Decisions", "A row for each reviewer's answer, beside the critic's verdict")
     empty = not exports.has_decisions(workspace, batch)
 
     def rows() -> Iterator[DecisionRow]:
-        return exports.decision_rows(seen(batch), batch)
+        return exports.decision_rows(record_seen(batch), batch)
 
     with st.container(horizontal=True):
         file_download(
@@ -89,38 +94,40 @@ def history(batch: str | None) -> None:
         st.caption("No decision is in force. Review some drafts on the desk.")
 
 
-def training_data(batch: str | None) -> None:
+def show_training_data(batch: str | None) -> None:
     section("Training data", "From people's choices only, as JSONL")
     with st.container(horizontal=True):
         needs = [
-            choices_download("Preference pairs", batch, "pairs.jsonl", "pairs"),
-            choices_download("Binary labels", batch, "labels.jsonl", "labels"),
+            training_download("Preference pairs", batch, "pairs.jsonl", "pairs"),
+            training_download("Binary labels", batch, "labels.jsonl", "labels"),
         ]
     if note := " ".join(filter(None, (*needs, training.not_counted(workspace, batch)))):
         st.caption(note)
 
 
-def critic_test_set(batch: str | None) -> None:
+def show_test_set(batch: str | None) -> None:
     section("Critic test set", "Adjudicated drafts, to score another critic on")
     with st.container(horizontal=True, vertical_alignment="center"):
         button = st.container(width="content")
         majority = st.checkbox("Add other reviewed drafts, with the majority's verdict")
     with button:
-        need = choices_download(
+        need = training_download(
             "Test set (JSONL)", batch, "test-set.jsonl", "majority_test_set" if majority else "test_set"
         )
     if need:
         st.caption(need)
 
 
-def choices_download(label: str, batch: str | None, suffix: str, kind: training.Kind) -> str | None:
-    """Gives what is needed first, where the file would be empty."""
+def training_download(label: str, batch: str | None, suffix: str, kind: training.Kind) -> str | None:
+    """Draw a download of training data. If the file would be empty, return what it needs first."""
     empty = not training.has_rows(workspace, batch, kind)
-    lines_download(label, batch, suffix, lambda: json_lines(training.rows(seen(batch), batch, kind)), empty)
+    lines_download(
+        label, batch, suffix, lambda: json_lines(training.rows(record_seen(batch), batch, kind)), empty
+    )
     return training.NEEDS[kind] if empty else None
 
 
-def bring_in() -> None:
+def show_import_form() -> None:
     if why := refusal("admin"):
         locked("Importing", why)
         return
@@ -128,11 +135,11 @@ def bring_in() -> None:
         return
     file, batch = upload.file, upload.batch
 
-    def look(options: Options) -> Preview:
+    def preview_file(options: Options) -> Preview:
         return mappings.preview(file, file.name, options, import_check(workspace, file.name, batch))
 
     outcome = st.container()
-    options = mapping_form(file.file_id, look, mappings.shelf(workspace), quiet=upload.pressed)
+    options = mapping_form(file.file_id, preview_file, mappings.shelf(workspace), quiet=upload.pressed)
     with upload.beside_button:
         skip_bad, overrule = skip_choice(), overrule_choice()
     if upload.pressed:
@@ -163,14 +170,14 @@ halves = st.container(horizontal=not has_upload())
 left, right = halves.container(), halves.container()
 
 with left, st.card("Import", caption="Runs that were made elsewhere, to review and chart here"):
-    bring_in()
+    show_import_form()
 
 with right, st.card("Export", caption="Everything that is stored, in open formats"):
     if names := workspace.batch_names():
         batch = batch_picker(names)
         if awaited := awaited_runs(workspace, who, batch):
             audit_notice(awaited, "If you download their verdicts, someone else must label them.")
-        for part in (final_texts, history, training_data, critic_test_set):
+        for part in (show_final_texts, show_runs_and_decisions, show_training_data, show_test_set):
             with st.container(gap="xsmall"):
                 part(batch)
     else:

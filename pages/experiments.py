@@ -1,4 +1,4 @@
-"""Is the loop worth its cost? The same tasks through several arms, compared in pairs."""
+"""Starts experiments and compares their arms, to show whether the loop is worth its cost."""
 
 import streamlit as st
 
@@ -18,7 +18,7 @@ workspace = current()
 barred = refusal("admin")
 
 
-def new_experiment() -> None:
+def show_setup() -> None:
     if barred:
         locked("Starting an experiment", barred)
         return
@@ -54,7 +54,7 @@ def new_experiment() -> None:
 
 
 def show_progress(name: str) -> bool:
-    """True while it runs."""
+    """Draw the experiment's progress, and return whether it is running."""
     experiment = experiments.experiment_named(workspace, name)
     polling = experiments.progress(workspace, name).running
 
@@ -62,13 +62,13 @@ def show_progress(name: str) -> bool:
     @problems_shown()
     def card() -> None:
         state = experiments.progress(workspace, name)
-        if order := progress_card(experiment, state, barred):
+        if action := progress_card(experiment, state, barred):
             try:
-                (experiments.resume if order == "resume" else experiments.cancel)(workspace, name)
+                (experiments.resume if action == "resume" else experiments.cancel)(workspace, name)
             except RedraftError as error:
                 problem(error)
                 return
-        if order or polling != state.running:
+        if action or polling != state.running:
             st.rerun()
 
     card()
@@ -93,7 +93,7 @@ if not names or "new" in st.query_params:
         st.query_params.pop("new")
         st.rerun()
     heading.caption("Is the loop worth its cost? Put the same tasks through arms that differ in one thing.")
-    new_experiment()
+    show_setup()
     st.stop()
 
 if button.button(

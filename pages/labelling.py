@@ -1,4 +1,4 @@
-"""Organise a batch's labelling: audits, comparisons, disputes and who does what."""
+"""Organises a batch's labelling: audits, comparisons, disputes and who does what."""
 
 from functools import partial
 from typing import get_args

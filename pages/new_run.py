@@ -1,4 +1,4 @@
-"""Start the loop on a pasted task or a file, and watch it. The work itself is done by background jobs."""
+"""Starts the loop on a pasted task or a file, and shows its progress. Background jobs do the work."""
 
 import streamlit as st
 
@@ -54,10 +54,10 @@ def show_job(batch: str, run_id: str | None) -> None:
         if run:
             note_seen(workspace, reviewer(), [(batch, run.id)])
         with st.container(border=True, gap="xsmall"):
-            if order := batch_progress(state, run, len(waiting), refusal(jobs.role_for(workspace, batch))):
-                obey(order, batch)
+            if action := batch_progress(state, run, len(waiting), refusal(jobs.role_for(workspace, batch))):
+                apply_action(action, batch)
             if not state.running:
-                show_standing(batch)
+                show_trust_and_release(batch)
         if polling != state.running:
             st.rerun()
 
@@ -66,7 +66,7 @@ def show_job(batch: str, run_id: str | None) -> None:
         approve(batch, approved)
 
 
-def show_standing(batch: str) -> None:
+def show_trust_and_release(batch: str) -> None:
     trust_line(trust_of(workspace, batch), batch)
     if (state := release_state(workspace, batch)) and release_note(batch, state):
         release(workspace, batch_named(workspace, batch))
@@ -89,7 +89,7 @@ def show_sent_back() -> None:
         st.rerun()
 
 
-def obey(order: Order, batch: str) -> None:
+def apply_action(order: Order, batch: str) -> None:
     try:
         if order == "resume":
             jobs.resume(workspace, batch)

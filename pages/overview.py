@@ -1,4 +1,4 @@
-"""Is the loop working? Trust first, then scores by round, why runs stopped, and a diagnosis by role."""
+"""Shows whether the loop works: trust, scores by round, why runs stopped, and a diagnosis by role."""
 
 import streamlit as st
 

@@ -1,4 +1,4 @@
-"""The desk: read a draft and its critique, and say whether the critic was right."""
+"""Shows the desk, where a person reads a draft and its critique and says whether the critic was right."""
 
 import streamlit as st
 

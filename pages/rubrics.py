@@ -1,4 +1,4 @@
-"""Edit a rubric, improve it from people's decisions, and release or roll back its versions."""
+"""Edits a rubric, improves it from people's decisions, and releases or rolls back its versions."""
 
 from collections.abc import Callable
 from functools import partial
@@ -34,18 +34,22 @@ from web import identity
 workspace = current()
 has_model = connection(workspace).configured
 barred = refusal("admin")
-signed = partial(actions.signed_form, name_is_fixed=guarded())
+sign_off = partial(actions.signed_form, name_is_fixed=guarded())
 TABS = ("Improve and release", "Edit", "History")
 
 
-def show(version: Version) -> None:
+def open_version(version: Version) -> None:
+    """Rerun the page with a newly saved version selected."""
     st.query_params["rubric"] = version.rubric.name
     st.session_state["saved"] = version.id
     st.rerun()
 
 
-def announced(act: Callable[[str, str], Release], by: str, reason: str) -> None:
-    """Otherwise the next candidate would take the form's place, as if nothing had happened."""
+def act_and_announce(act: Callable[[str, str], Release], by: str, reason: str) -> None:
+    """Release or roll back, and have the next rerun announce it.
+
+    Otherwise the next candidate would take the form's place, as if nothing had happened.
+    """
     act(by, reason)
     st.session_state["released"] = True
 
@@ -55,11 +59,11 @@ def add_rubric(like: Version) -> None:
         with st.form("copy", border=False):
             name = st.text_input(f"Name for a copy of {plain(like.rubric.name)}", max_chars=100, width=380)
             if st.form_submit_button("Make the rubric"):
-                show(versions.create(workspace, name, like.rubric, identity.author()))
+                open_version(versions.create(workspace, name, like.rubric, identity.author()))
         hint = "It becomes a candidate for the rubric that it names."
         file = st.file_uploader("Or a TOML file", type="toml", max_upload_size=1, help=hint)
         if file and st.button("Add the file"):
-            show(
+            open_version(
                 versions.save(
                     workspace, read_rubric(file.getvalue(), file.name), identity.author(), "uploaded"
                 )
@@ -83,7 +87,7 @@ def choose_trial(found: History) -> Trial | None:
     return Trial(found.name, batch, actions.critic_choice(kinds, recorded, batch))
 
 
-def proposal(found: History, trial: Trial, method: Method) -> Offer:
+def make_proposal_job(found: History, trial: Trial, method: Method) -> Offer:
     return Offer(
         content_id(trial, method, found.in_use),
         partial(trials.estimate_proposal, workspace, trial, method),
@@ -91,7 +95,8 @@ def proposal(found: History, trial: Trial, method: Method) -> Offer:
     )
 
 
-def improve(found: History, busy: bool) -> Trial | None:
+def show_improve(found: History, busy: bool) -> Trial | None:
+    """Draw the controls that propose a candidate, and return the chosen trial."""
     st.subheader("Improve from decisions", anchor=False)
     if barred:
         locked("Proposing, replaying and releasing", barred)
@@ -102,19 +107,19 @@ def improve(found: History, busy: bool) -> Trial | None:
     if trial := choose_trial(found):
         hint = "Finds the marks and least severity that agree best with people."
         actions.priced_button(
-            "Refit the thresholds", proposal(found, trial, "refit"), disabled=busy, hint=hint
+            "Refit the thresholds", make_proposal_job(found, trial, "refit"), disabled=busy, hint=hint
         )
         hint = (
             "A model rewords criteria and picks worked examples."
             if has_model
             else "Connect a model in Settings."
         )
-        offer = proposal(found, trial, "reword")
+        offer = make_proposal_job(found, trial, "reword")
         actions.priced_button("Reword with a model", offer, disabled=busy or not has_model, hint=hint)
     return trial
 
 
-def pick(label: str, found: History, keys: list[str], key: str, first: str | None = None) -> Version:
+def pick_version(label: str, found: History, keys: list[str], key: str, first: str | None = None) -> Version:
     index = keys.index(first) if first in keys else 0
     names = {each: f"{found.label(each)} · {standing(found, each)}" for each in keys}
     return found.versions[
@@ -122,7 +127,7 @@ def pick(label: str, found: History, keys: list[str], key: str, first: str | Non
     ]
 
 
-def candidate(found: History, trial: Trial | None, busy: bool) -> None:
+def show_candidate(found: History, trial: Trial | None, busy: bool) -> None:
     if not (keys := [each.id for each in found.candidates]):
         st.subheader("No candidate yet", anchor=False)
         st.markdown(
@@ -132,7 +137,7 @@ def candidate(found: History, trial: Trial | None, busy: bool) -> None:
     wanted = st.session_state.get("candidate")
     picker, replayer = st.columns([2, 1], vertical_alignment="top")
     with picker:
-        chosen = pick("Candidate", found, keys, f"candidate_{wanted}", wanted)
+        chosen = pick_version("Candidate", found, keys, f"candidate_{wanted}", wanted)
     st.session_state["candidate"] = chosen.id
     if trial and found.current:
         if trial.critic == RECORDED and not asks_the_same(found.current.rubric, chosen.rubric):
@@ -162,19 +167,19 @@ def candidate(found: History, trial: Trial | None, busy: bool) -> None:
         st.caption(plain(chosen.note))
     if found.current:
         views.difference_table(found, found.current.rubric, chosen.rubric)
-    against = found.needs_reason(chosen.id)
-    release = partial(announced, partial(versions.release, workspace, found.name, chosen.id))
-    label = "Release anyway" if against else "Release"
+    needs_reason = found.needs_reason(chosen.id)
+    release = partial(act_and_announce, partial(versions.release, workspace, found.name, chosen.id))
+    label = "Release anyway" if needs_reason else "Release"
     if not barred:
-        signed(label, f"release_{chosen.id}", identity.name() or "", release, must_say_why=against)
+        sign_off(label, f"release_{chosen.id}", identity.name() or "", release, must_say_why=needs_reason)
 
 
-def edit(found: History, start: Version) -> None:
+def show_editor(found: History, start: Version) -> None:
     if barred:
         locked("Saving changes", barred)
     keys = list(reversed(found.versions))
     with st.columns([1, 2])[0]:
-        start = pick("Start from", found, keys, "start", start.id)
+        start = pick_version("Start from", found, keys, "start", start.id)
     try:
         edited = rubric_form(start.rubric)
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -185,12 +190,12 @@ def edit(found: History, start: Version) -> None:
         if pressed and edited.version in found.versions:
             st.toast(f"Nothing new to save: this is {found.label(edited.version)}.")
         elif pressed:
-            show(versions.save(workspace, edited, identity.author(), note=note))
+            open_version(versions.save(workspace, edited, identity.author(), note=note))
     except RedraftError as error:
         problem(error)
 
 
-def history(found: History) -> None:
+def show_history(found: History) -> None:
     views.version_table(found)
     st.subheader("Releases", anchor=False)
     views.release_table(found)
@@ -202,23 +207,25 @@ def history(found: History) -> None:
         picker, form = st.columns([1, 3], vertical_alignment="top")
         with picker:
             previous = found.releases[-1].previous if found.releases else None
-            target = pick("Roll back to", found, earlier, "back", previous)
+            target = pick_version("Roll back to", found, earlier, "back", previous)
         with form:
-            roll_back = partial(announced, partial(versions.roll_back, workspace, found.name, target.id))
-            signed("Roll back", f"back_{target.id}", identity.name() or "", roll_back, must_say_why=False)
+            roll_back = partial(
+                act_and_announce, partial(versions.roll_back, workspace, found.name, target.id)
+            )
+            sign_off("Roll back", f"back_{target.id}", identity.name() or "", roll_back, must_say_why=False)
     if len(keys) > 1:
         st.subheader("Compare", anchor=False)
         left, right, last = st.columns([2, 2, 1], vertical_alignment="bottom")
         with left:
-            old = pick("From", found, keys, "old", found.versions[keys[0]].base or keys[1])
+            old = pick_version("From", found, keys, "old", found.versions[keys[0]].base or keys[1])
         with right:
-            new = pick("To", found, keys, "new")
+            new = pick_version("To", found, keys, "new")
         with last:
-            download(new, f"Download {found.label(new.id)}")
+            download_button(new, f"Download {found.label(new.id)}")
         views.difference_table(found, old.rubric, new.rubric)
 
 
-def download(version: Version, label: str) -> None:
+def download_button(version: Version, label: str) -> None:
     text, name = rubric_toml(version.rubric), f"rubric-{version.id[:8]}.toml"
     st.download_button(label, text, name, "application/toml", icon=":material/download:", width="stretch")
 
@@ -245,7 +252,7 @@ with adder.popover(
 ):
     add_rubric(latest)
 with saver:
-    download(latest, "Download TOML")
+    download_button(latest, "Download TOML")
 st.markdown(f"New runs use **{plain(found.in_use)}**." if found.current else f"**{plain(found.in_use)}**.")
 
 state = control.progress(workspace, found.name)
@@ -270,14 +277,14 @@ with st.container():
     elif finished and state.note:
         st.info(state.note)
 
-trying, editing, past = st.tabs(TABS, key="rubric_tab", on_change="rerun")
-with trying:
+improve_tab, edit_tab, history_tab = st.tabs(TABS, key="rubric_tab", on_change="rerun")
+with improve_tab:
     left, right = st.columns([1, 2.5], gap="large")
     with left:
-        chosen_trial = improve(found, state.running)
+        chosen_trial = show_improve(found, state.running)
     with right:
-        candidate(found, chosen_trial, state.running)
-with editing:
-    edit(found, latest)
-with past:
-    history(found)
+        show_candidate(found, chosen_trial, state.running)
+with edit_tab:
+    show_editor(found, latest)
+with history_tab:
+    show_history(found)

@@ -1,4 +1,4 @@
-"""Find a run, and open it on the desk."""
+"""Searches and lists runs, each linked to the desk."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Which endpoint and models runs use, what they cost, the team, and the API's tokens."""
+"""Sets the endpoint, models and prices that runs use, and manages the team and the API's tokens."""
 
 from functools import partial
 from urllib.parse import urlsplit
@@ -26,7 +26,10 @@ connection = settings.connection(workspace)
 
 
 def invite(invited: Invitation) -> str:
-    """Return a link. The form never changes a role, since its choice of one may only be the default."""
+    """Invite the person, and return their sign-in link.
+
+    The form never changes a member's role, since the role chosen in it may only be the default.
+    """
     if invited.role and (role := team.role_of(workspace, invited.name)):
         raise RedraftError(
             f"{invited.name.strip()} is already on the team, as {role}. "

@@ -1,1 +1,1 @@
-"""HTTP routes and middleware beside the Streamlit pages."""
+"""Holds the HTTP routes and middleware beside the Streamlit pages."""

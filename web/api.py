@@ -1,4 +1,4 @@
-"""The HTTP API. Its routes are public, and must keep working: see docs/api.md."""
+"""Serves the HTTP API. Its routes are public, and must keep working: see docs/api.md."""
 
 import asyncio
 import json
@@ -31,13 +31,18 @@ _wrong_tokens = Throttle()
 Handler = Callable[[Request], Awaitable[Response]]
 
 
-class _Sending(Record):
+class _RunsQuery(Record):
+    """The query of `POST /api/runs`."""
+
     batch: str | None = None
     overrule: bool = False
 
 
-class _Asking(Record):
-    """In the query, since an id may hold slashes or be `..`, which no path carries through every client."""
+class _DecisionsQuery(Record):
+    """The query of `GET /api/decisions`.
+
+    The id is not in the path, since it may hold slashes or be `..`, which not every client sends unchanged.
+    """
 
     batch: str
     run: str
@@ -48,25 +53,25 @@ class _Asking(Record):
 def routes() -> list[BaseRoute]:
     return [
         _route("/api/runs", "POST", _add_runs),
-        _route("/api/decisions", "GET", _decisions),
+        _route("/api/decisions", "GET", _get_decisions),
         # Without this, a mistyped address would get the app's page, with status 200.
-        Route("/api/{rest:path}", _unknown, methods=_METHODS),
+        Route("/api/{rest:path}", _not_found, methods=_METHODS),
     ]
 
 
 async def _add_runs(request: Request) -> Response:
-    asked, body = _Sending.model_validate(dict(request.query_params)), bytearray()
+    query, body = _RunsQuery.model_validate(dict(request.query_params)), bytearray()
     async for chunk in request.stream():
         body += chunk
         if len(body) > MAX_BODY:
             return _error(413, f"A request may have {MAX_BODY >> 20} MB. Send fewer runs at a time.")
     stored = await run_in_threadpool(
-        lambda: api.add_runs(current(), _rows(body), asked.batch, asked.overrule)
+        lambda: api.add_runs(current(), _parse_body(body), query.batch, query.overrule)
     )
     return JSONResponse(stored.model_dump(), headers=_NOT_CACHED)
 
 
-def _rows(body: bytearray) -> list[object]:
+def _parse_body(body: bytearray) -> list[object]:
     try:
         data = json.loads(body)
     except RecursionError:
@@ -78,21 +83,21 @@ def _rows(body: bytearray) -> list[object]:
     raise Refused([Problem(message=fault)])
 
 
-async def _decisions(request: Request) -> Response:
-    asked = _Asking.model_validate(dict(request.query_params))
-    deadline, about = time.monotonic() + asked.wait, (current(), asked.batch, asked.run)
+async def _get_decisions(request: Request) -> Response:
+    query = _DecisionsQuery.model_validate(dict(request.query_params))
+    deadline, about = time.monotonic() + query.wait, (current(), query.batch, query.run)
     # Polled, since another process may store the decision. It holds no thread while it sleeps.
     while (left := deadline - time.monotonic()) > 0 and not await request.is_disconnected():
-        if await run_in_threadpool(api.decided, *about, asked.until):
+        if await run_in_threadpool(api.decided, *about, query.until):
             break
         await asyncio.sleep(min(_POLL, left))
     # The token may have been revoked during the wait.
-    if asked.wait and (refusal := await run_in_threadpool(_unauthorised, request)):
+    if query.wait and (refusal := await run_in_threadpool(_check_token, request)):
         return refusal
     return JSONResponse(await run_in_threadpool(api.decisions, *about), headers=_NOT_CACHED)
 
 
-async def _unknown(request: Request) -> Response:
+async def _not_found(request: Request) -> Response:
     return _error(404, "There is no such route. The API has POST /api/runs and GET /api/decisions.")
 
 
@@ -101,7 +106,7 @@ def _route(path: str, method: str, handler: Handler) -> Route:
         if request.method != method:
             return _error(405, f"{path} takes {method}.", headers={"Allow": method})
         try:
-            return await run_in_threadpool(_unauthorised, request) or await handler(request)
+            return await run_in_threadpool(_check_token, request) or await handler(request)
         except ValidationError as error:
             problems = [Problem(field=str(each["loc"][0]), message=each["msg"]) for each in error.errors()]
             return _error(
@@ -121,7 +126,8 @@ def _route(path: str, method: str, handler: Handler) -> Route:
     return Route(path, endpoint, methods=_METHODS)
 
 
-def _unauthorised(request: Request) -> Response | None:
+def _check_token(request: Request) -> Response | None:
+    """Return an error response unless the request has a valid token."""
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer" and tokens.holder(current(), secret.strip()):
         return None

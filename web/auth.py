@@ -1,4 +1,4 @@
-"""With sign-in on, nothing reaches a page, a socket or a route until it is known who asks."""
+"""Identifies who makes each request, when sign-in is on, before it reaches a page, socket or route."""
 
 import asyncio
 import textwrap
@@ -21,13 +21,15 @@ from services.workspace import current
 from web import sign_in
 
 SESSION_HEADER = "x-redraft-session"
-"""Tells Streamlit whose connection it is. One that a browser sends is dropped."""
-_OPEN = ("/_stcore/health",)
-_RECHECK = 1.0
+"""The header that tells Streamlit whose connection it is. One that a browser sends is dropped."""
+_PUBLIC_PATHS = ("/_stcore/health",)
+_RECHECK_SECONDS = 1.0
 _POLICY_VIOLATION = 1008
 
 
 class Gate:
+    """Middleware that, with sign-in on, turns away requests from anyone who is not signed in."""
+
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
         self._with_cookie: dict[bool, ASGIApp] = {}
@@ -36,33 +38,38 @@ class Gate:
             # Cookies ignore ports, so two servers on one host need different names.
             cookie = f"redraft_{content_id(key)[:8]}"
             self._with_cookie = {
-                tls: SessionMiddleware(self._admit, key, cookie, team.SESSION_SECONDS, https_only=tls)
+                tls: SessionMiddleware(
+                    self._handle_browser, key, cookie, team.SESSION_SECONDS, https_only=tls
+                )
                 for tls in (False, True)
             }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan" or scope["path"] in _OPEN:
+        if scope["type"] == "lifespan" or scope["path"] in _PUBLIC_PATHS:
             await self._app(scope, receive, send)
         elif not self._with_cookie:
-            door = scope["type"] == "http" and scope["path"] in sign_in.PATHS
-            await (sign_in.switched_off() if door else self._app)(scope, receive, send)
+            is_sign_in_page = scope["type"] == "http" and scope["path"] in sign_in.PATHS
+            await (sign_in.switched_off() if is_sign_in_page else self._app)(scope, receive, send)
         elif scope["type"] == "http" and scope["path"].startswith("/api/"):
-            await self._admit_program(scope, receive, send)
+            await self._handle_api(scope, receive, send)
         else:
-            await self._with_cookie[_over_tls(scope)](scope, receive, send)
+            await self._with_cookie[_is_over_tls(scope)](scope, receive, send)
 
-    async def _admit_program(self, scope: Scope, receive: Receive, send: Send) -> None:
-        """A cookie counts for nothing here. The API's routes check the token, and word the refusal."""
+    async def _handle_api(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Pass on an API request as its token's holder.
+
+        Cookies are ignored here. The API's routes check the token, and word the refusal.
+        """
         secret = Headers(scope=scope).get("authorization", "").partition(" ")[2].strip()
 
-        def program() -> Person | None:
+        def find_token_holder() -> Person | None:
             token = tokens.holder(current(), secret)
             return Person(name=token.name, role="admin") if token else None
 
-        with acting_as(program):
+        with acting_as(find_token_holder):
             await self._app(scope, receive, send)
 
-    async def _admit(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _handle_browser(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http" and scope["path"] in sign_in.PATHS:
             await sign_in.routes(scope, receive, send)
             return
@@ -76,16 +83,16 @@ class Gate:
         if refusal and scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": _POLICY_VIOLATION})
         elif refusal:
-            await _turned_away(connection, refusal)(scope, receive, send)
+            await _refusal_response(connection, refusal)(scope, receive, send)
         else:
             if _wants_page(connection):
                 connection.session["id"] = session  # Setting it renews the cookie.
                 with suppress(RedraftError):  # A full disk must not keep readers out.
                     await run_in_threadpool(team.prolong, current(), session)
             with acting_as(find):
-                await self._pass_on(scope, receive, send, session, find)
+                await self._forward(scope, receive, send, session, find)
 
-    async def _pass_on(self, scope: Scope, receive: Receive, send: Send, session: str, find: Finder) -> None:
+    async def _forward(self, scope: Scope, receive: Receive, send: Send, session: str, find: Finder) -> None:
         name = SESSION_HEADER.encode()
         headers = [*(each for each in scope["headers"] if each[0] != name), (name, session.encode())]
         # A copy, since Streamlit puts a session of its own into the scope.
@@ -98,7 +105,7 @@ class Gate:
 
 
 class _WatchedSocket:
-    """Closes once its session has ended, even if the browser stays silent."""
+    """A WebSocket that closes once its session has ended, even if the browser stays silent."""
 
     def __init__(self, receive: Receive, send: Send, find: Finder) -> None:
         self._receive, self._send, self._find = receive, send, find
@@ -108,10 +115,10 @@ class _WatchedSocket:
         waiting = asyncio.ensure_future(self._receive())
         try:
             while True:
-                await asyncio.wait([waiting], timeout=_RECHECK)
+                await asyncio.wait([waiting], timeout=_RECHECK_SECONDS)
                 if waiting.done() and waiting.result()["type"] != "websocket.receive":
                     return waiting.result()
-                if not self._signed_in():
+                if not self._is_signed_in():
                     await self.send({"type": "websocket.close", "code": _POLICY_VIOLATION})
                     return {"type": "websocket.disconnect", "code": _POLICY_VIOLATION}
                 if waiting.done():
@@ -124,14 +131,14 @@ class _WatchedSocket:
             self._closed = message["type"] == "websocket.close"
             await self._send(message)
 
-    def _signed_in(self) -> bool:
+    def _is_signed_in(self) -> bool:
         with suppress(RedraftError):
             return self._find() is not None
         return False
 
 
-def _over_tls(scope: Scope) -> bool:
-    # These need no trust: a false claim only makes the cookie stricter.
+def _is_over_tls(scope: Scope) -> bool:
+    # These headers need not be trusted: a false claim only makes the cookie stricter.
     headers = Headers(scope=scope)
     claims = (scope["scheme"], headers.get("x-forwarded-proto", ""), headers.get("origin", ""))
     return any(claim.startswith(("https", "wss")) for claim in claims)
@@ -141,7 +148,7 @@ def _wants_page(connection: HTTPConnection) -> bool:
     return connection.scope.get("method") == "GET" and "text/html" in connection.headers.get("accept", "")
 
 
-def _turned_away(connection: HTTPConnection, refusal: RedraftError) -> Response:
+def _refusal_response(connection: HTTPConnection, refusal: RedraftError) -> Response:
     signed_out = isinstance(refusal, SignedOut)
     status = 401 if signed_out else 503
     if _wants_page(connection):

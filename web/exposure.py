@@ -1,4 +1,4 @@
-"""Whether a server must ask for sign-in."""
+"""Decides whether a server must ask for sign-in."""
 
 import os
 
@@ -14,7 +14,7 @@ def is_loopback(host: str | None) -> bool:
 
 
 def needs_sign_in(host: str | None) -> bool:
-    """Refuses a server that would need it, and that no admin could sign in to."""
+    """Return whether a server on this host needs sign-in. Raise if it does and has no admin."""
     # Any other word counts as yes, so that a slip cannot leave a server open.
     asked = os.environ.get(SWITCH, "").strip().lower() not in ("", "0", "false", "no", "off")
     if is_loopback(host) and not asked:

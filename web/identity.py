@@ -1,4 +1,4 @@
-"""Whose browser a page is being drawn for."""
+"""Identifies the person whose browser a page is being drawn for."""
 
 import secrets
 import sys
@@ -17,11 +17,11 @@ from services.workspace import current
 from web.auth import SESSION_HEADER
 from web.exposure import needs_sign_in
 
-_NAME = "redraft_name"
-_FORMER_NAME = "redraft_reviewer"
-"""An older Redraft's. It held the server's login for everyone who had never been asked."""
-_STAND_IN = "redraft_browser"
-"""Stands for someone who has given no name yet, so that what they see is not forgotten when they do."""
+_NAME_COOKIE = "redraft_name"
+_LEGACY_NAME_COOKIE = "redraft_reviewer"
+"""An older Redraft's cookie. It held the server's login for everyone who had never been asked."""
+_ANONYMOUS_COOKIE = "redraft_browser"
+"""The cookie that identifies someone with no name yet, so that what they saw carries over to their name."""
 
 
 def settle_sign_in() -> None:
@@ -41,7 +41,7 @@ def settle_sign_in() -> None:
 
 
 def _script_owner() -> Person | None:
-    """Return the connection's person. Streamlit's own threads inherit nothing from the gate."""
+    """Return the connection's person. Streamlit's own threads inherit nothing from the middleware."""
     session = st.user.get("session") if get_script_run_ctx(suppress_warning=True) else None
     return team.holder(current(), session) if isinstance(session, str) else None
 
@@ -51,8 +51,8 @@ def name() -> str | None:
     who = acting.person()
     if who:
         return who.name
-    former = _kept(_FORMER_NAME)
-    return _kept(_NAME) or (None if former == names.login_name() else former)
+    former = _read_cookie(_LEGACY_NAME_COOKIE)
+    return _read_cookie(_NAME_COOKIE) or (None if former == names.login_name() else former)
 
 
 def author() -> str:
@@ -62,7 +62,11 @@ def author() -> str:
 
 def reviewer() -> str:
     """Return the name under which what this person sees is recorded."""
-    return name() or _kept(_STAND_IN) or _keep(_STAND_IN, f"browser {secrets.token_hex(6)}")
+    return (
+        name()
+        or _read_cookie(_ANONYMOUS_COOKIE)
+        or _set_cookie(_ANONYMOUS_COOKIE, f"browser {secrets.token_hex(6)}")
+    )
 
 
 def take_linked_name() -> None:
@@ -72,32 +76,32 @@ def take_linked_name() -> None:
         st.session_state["linked_name"] = linked
         with suppress(RedraftError):  # The desk then asks for a usable one.
             if name():
-                _keep(_NAME, names.checked_name(linked[: names.MAX_NAME]))
+                _set_cookie(_NAME_COOKIE, names.checked_name(linked[: names.MAX_NAME]))
             else:
                 set_name(linked[: names.MAX_NAME])
 
 
 def set_name(new: str, same_person: bool = True) -> None:
     new = names.checked_name(new)
-    if old := name() or _kept(_STAND_IN):
+    if old := name() or _read_cookie(_ANONYMOUS_COOKIE):
         names.rename(current(), old, new, same_person=same_person)
-    _keep(_NAME, new)
+    _set_cookie(_NAME_COOKIE, new)
 
 
 def cookies() -> dict[str, str]:
-    """Return those that the browser has yet to store."""
+    """Return the cookies that the browser has yet to store."""
     reviewer()
     unsaved: dict[str, str] = st.session_state.get("cookies", {})
     return unsaved
 
 
-def _kept(cookie: str) -> str | None:
+def _read_cookie(cookie: str) -> str | None:
     # A connection keeps its first cookies, so later values live in the session.
     sent = st.context.cookies.get(cookie)
     value = st.session_state.get("cookies", {}).get(cookie) or (isinstance(sent, str) and unquote(sent))
     return (value or "").strip()[: names.MAX_NAME] or None
 
 
-def _keep(cookie: str, value: str) -> str:
+def _set_cookie(cookie: str, value: str) -> str:
     st.session_state.setdefault("cookies", {})[cookie] = value
     return value

@@ -20,7 +20,7 @@ POLICY = (
 )
 
 
-def _from_elsewhere(scope: Scope, headers: Headers) -> bool:
+def _is_remote(scope: Scope, headers: Headers) -> bool:
     # No browser speaks HTTP/1.0, but an nginx that was told to add no headers does.
     proxied = scope.get("http_version") == "1.0" or any(name.startswith(_PROXY_HEADERS) for name in headers)
     # The address that was really reached, since another server may have been told to run this app.
@@ -29,11 +29,11 @@ def _from_elsewhere(scope: Scope, headers: Headers) -> bool:
     return proxied or not is_loopback(reached[0]) or not is_loopback(named)
 
 
-def _refusal(scope: Scope) -> str | None:
+def _refusal_reason(scope: Scope) -> str | None:
     headers = Headers(scope=scope)
     host = headers.get("host", "")
     try:
-        if not acting.guarded() and _from_elsewhere(scope, headers):
+        if not acting.guarded() and _is_remote(scope, headers):
             return (
                 "With sign-in off, Redraft answers only at 127.0.0.1 or localhost, and through no proxy. "
                 "Run `redraft invite NAME --role admin`, then `redraft serve --sign-in`."
@@ -47,7 +47,10 @@ def _refusal(scope: Scope) -> str | None:
 
 
 class Guard:
-    """Streamlit's own host check covers only its WebSocket."""
+    """Middleware that checks each request's host and origin, and adds security headers.
+
+    Streamlit's own host check covers only its WebSocket.
+    """
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -62,7 +65,7 @@ class Guard:
                 headers.setdefault("Cache-Control", "no-store")
             await send(message)
 
-        refusal = None if scope["type"] == "lifespan" else _refusal(scope)
+        refusal = None if scope["type"] == "lifespan" else _refusal_reason(scope)
         if refusal is None:
             await self._app(scope, receive, send_with_policy)
         elif scope["type"] == "websocket":

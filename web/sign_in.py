@@ -1,4 +1,4 @@
-"""The pages for signing in and out. They are plain HTML, since Streamlit is behind the gate."""
+"""Serves the pages for signing in and out. They are plain HTML, since Streamlit itself needs sign-in."""
 
 import re
 from pathlib import Path
@@ -78,9 +78,9 @@ routes = Router(
 )
 
 
-async def _still_in(_: Request) -> Response:
+async def _confirm_signed_in(_: Request) -> Response:
     return Response(status_code=204)
 
 
-STILL_IN = Route("/signed-in", _still_in)
-"""Behind the gate, so that an open page can ask whether its person is still let through."""
+STILL_IN = Route("/signed-in", _confirm_signed_in)
+"""A route that needs sign-in, so that an open page can ask whether its person is still signed in."""

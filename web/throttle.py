@@ -9,11 +9,11 @@ from starlette.requests import Request
 
 MOST_FAILURES = 20
 WINDOW = 60
-"""Seconds."""
+"""The seconds for which failures are counted, before the counts start again."""
 
 
 class Throttle:
-    """Counts failures by address. A right secret always works, as many people may share one address."""
+    """A count of failures by address. A right secret always works, as many people may share one address."""
 
     def __init__(self) -> None:
         self._failures: Counter[str] = Counter()

@@ -23,7 +23,10 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 
 
 def _share_one_heap() -> None:
-    """glibc gives each thread a heap that keeps what was freed, so a busy server would grow for minutes."""
+    """Make all threads allocate from one heap, on Linux.
+
+    glibc gives each thread a heap that keeps what was freed, so a busy server would grow for minutes.
+    """
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(_M_ARENA_MAX, 1)
 

@@ -1,1 +1,1 @@
-"""Plotly figures, and the cards that hold them. Only `cards`, `headline` and `clicks` call Streamlit."""
+"""Holds what the Plotly charts share: their style, their links and the handling of clicks."""

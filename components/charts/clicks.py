@@ -12,25 +12,26 @@ _CLICKED = "clicked_mark"
 
 
 def clickable_chart(figure: go.Figure, key: str, alt: str, held: Mapping[str, Link] | None = None) -> None:
+    """Draw the chart, and store the link of a clicked mark for `clicked_link`."""
     # A callback, not the return value: while a job is storing runs the figure changes on every rerun,
     # and a changed figure forgets its selection.
     st.plotly_chart(
         figure,
         key=key,
         alt=alt,
-        on_select=partial(_remember, key, held),
+        on_select=partial(_store_click, key, held),
         selection_mode="points",
         config={"displayModeBar": False},
     )
 
 
 def clicked_link() -> Link | None:
-    """Where the click that caused this rerun leads."""
+    """Return the link of the mark whose click caused this rerun, if there was one."""
     link: Link | None = st.session_state.pop(_CLICKED, None)
     return link
 
 
-def _remember(key: str, held: Mapping[str, Link] | None) -> None:
+def _store_click(key: str, held: Mapping[str, Link] | None) -> None:
     for point in st.session_state[key].selection.points:
         if data := point.get("customdata"):
             st.session_state[_CLICKED] = read_link(data, held)

@@ -1,4 +1,4 @@
-"""Where a mark leads. A link to a list travels to the browser and back as its mark's `customdata`.
+"""Makes links for a chart's marks. A link to a list goes to the browser and back as `customdata`.
 
 A link to one draft stays on the server: a score beside a run's id would spoil a blind audit of that run.
 """
@@ -19,6 +19,7 @@ class Link(NamedTuple):
 
 
 def to_runs(**filters: object) -> str:
+    """Return a link to the Runs page with these filters, as JSON for a mark's `customdata`."""
     return json.dumps(Link("runs", {name: str(value) for name, value in filters.items()}))
 
 
@@ -27,10 +28,16 @@ def to_draft(batch: str, run: str, round_: int) -> Link:
 
 
 def token(link: Link) -> str:
-    """Stands for the link in the browser. Keyed, since ids are easy to guess."""
+    """Return an opaque token that replaces the link in the browser.
+
+    The hash is keyed, since ids are easy to guess.
+    """
     return _TOKEN + hashlib.blake2s(json.dumps(link).encode(), key=_KEY, digest_size=8).hexdigest()
 
 
 def read_link(data: str, held: Mapping[str, Link] | None = None) -> Link | None:
-    """`held` has the links that stayed on the server, by token."""
+    """Return the link that a mark's `customdata` stands for.
+
+    `held` has the links that stayed on the server, by token.
+    """
     return (held or {}).get(data) if data.startswith(_TOKEN) else Link(*json.loads(data))

@@ -1,4 +1,4 @@
-"""What every chart shares: colours, layout, and text that is safe in a label."""
+"""Holds what every chart shares: colours, layout, and the escaping of labels."""
 
 import html
 from typing import Any, NamedTuple
@@ -34,7 +34,10 @@ def faded(colour: str, opacity: float) -> str:
 
 
 def label(text: str, limit: int = 60) -> str:
-    """A user's text on one line. Plotly reads HTML, `$maths$` and `%{templates}` in labels."""
+    """Return a user's text on one line, shortened and escaped for Plotly.
+
+    Plotly reads HTML, `$maths$` and `%{templates}` in labels.
+    """
     line = " ".join(text.split())
     if len(line) > limit:
         line = line[: limit - 1] + "…"
@@ -42,14 +45,17 @@ def label(text: str, limit: int = 60) -> str:
 
 
 def percent(share: float) -> str:
-    """Never rounds "a few" to none, or "nearly all" to all."""
+    """Format a share as a percentage, without rounding a few to 0% or nearly all to 100%."""
     if 0 < share < 0.01:
         return "under 1%"
     return "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
 def figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
-    """Zoom is off: these charts are for reading and clicking, and a drag would swallow the click."""
+    """Return a Plotly figure with the shared layout.
+
+    Zoom is off: these charts are for reading and clicking, and a drag would swallow the click.
+    """
     base = {
         "height": height,
         "margin": {"l": 0, "r": 0, "t": 4, "b": 0},

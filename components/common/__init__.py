@@ -1,1 +1,1 @@
-"""What every page may use."""
+"""Holds the components that any page may use."""

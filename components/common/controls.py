@@ -1,4 +1,4 @@
-"""Controls that several pages share."""
+"""Draws the controls that several pages share."""
 
 from collections.abc import Callable, Sequence
 
@@ -8,7 +8,10 @@ import streamlit as st
 def url_choice(
     label: str, param: str, options: Sequence[str], placeholder: str, show: Callable[[str], str] = str
 ) -> str | None:
-    """A select box that is kept in the page's address, so that a filtered view can be linked to."""
+    """Draw a select box, and return its choice.
+
+    The choice is kept in the page's address, so that a filtered view can be linked to.
+    """
     key = f"choice_{param}"
 
     def to_address() -> None:
@@ -29,12 +32,13 @@ def batch_picker(names: Sequence[str]) -> str | None:
 
 
 def arms_note(batches: int) -> None:
+    """Say how many batches the page leaves out because they are arms of experiments."""
     if batches:
         st.caption(f"Leaves out {batches:,} arms of experiments. Open one from Experiments or Data.")
 
 
 def one_batch(names: Sequence[str]) -> str:
-    """For a page whose figures must not pool batches."""
+    """Draw a batch picker that always returns one batch, for pages that must not pool them."""
     if st.query_params.get("batch") not in names:
         st.query_params["batch"] = names[0]
     return url_choice("Batch", "batch", names, names[0]) or names[0]

@@ -1,4 +1,4 @@
-"""Says above a page that some of the workspace cannot be read."""
+"""Draws a warning above a page when some of the workspace cannot be read."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

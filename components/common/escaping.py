@@ -1,4 +1,4 @@
-"""Keeps users' and models' text out of Markdown."""
+"""Shows users' and models' text, and errors that quote it, without reading it as Markdown."""
 
 import re
 from collections.abc import Iterator
@@ -12,13 +12,16 @@ _MARKS = re.compile(r"([!-/:-@\[-`{-~])")
 
 
 def plain(text: str) -> str:
-    """For labels, which Streamlit always reads as Markdown. Elsewhere use `st.text`."""
+    """Return the text on one line, with Markdown escaped.
+
+    This is for labels, which Streamlit always reads as Markdown. Elsewhere use `st.text`.
+    """
     # The word joiner stops links, emoji codes and arrows, which are found after escapes are read.
     return _MARKS.sub("\\\\\\1\u2060", " ".join(text.split()))
 
 
 def problem(message: object) -> None:
-    """An error whose message may quote a file."""
+    """Draw an error as plain text, since its message may quote a file."""
     with st.container(border=True, gap="xsmall"):
         st.markdown(":red[:material/error: **That did not work**]")
         st.text(str(message))
@@ -26,7 +29,10 @@ def problem(message: object) -> None:
 
 @contextmanager
 def problems_shown() -> Iterator[None]:
-    """Show a refusal as a problem. Callbacks, fragments and dialogs run apart, and each need it."""
+    """Catch a `RedraftError`, and draw it as an error.
+
+    Callbacks, fragments and dialogs run apart from the page, so each needs its own.
+    """
     try:
         yield
     except RedraftError as error:

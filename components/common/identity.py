@@ -1,4 +1,4 @@
-"""Asking for a person's name, and keeping it in their browser."""
+"""Asks for a person's name, and keeps it in their browser."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -21,7 +21,10 @@ def browser_script(cookies: Mapping[str, str], signed_in: bool) -> None:
 
 
 def name_form(name: str | None, most: int, set_name: Callable[[str, bool], None]) -> None:
-    """Ask for a first name, or for another. `set_name` also hears whether it is still the same person."""
+    """Draw the form to give or change a name.
+
+    `set_name` receives the name, and whether it is still the same person.
+    """
     with st.form("name", border=False, width=520):
         new = st.text_input("Your name", name or "", max_chars=most, placeholder="As colleagues know you")
         with st.container(horizontal=True):

@@ -1,1 +1,1 @@
-"""The Critic page's sections."""
+"""Draws the Critic page's sections."""

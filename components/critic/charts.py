@@ -1,4 +1,4 @@
-"""The Critic page's figures."""
+"""Builds the Critic page's charts."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,6 +13,8 @@ from redraft.analysis.statistics.intervals import percent
 
 
 class Bar(NamedTuple):
+    """One bar of the pass-rate chart, with its interval."""
+
     name: str
     value: float
     low: float
@@ -24,7 +26,7 @@ def show(chart: go.Figure, key: str, alt: str) -> None:
     st.plotly_chart(chart, key=key, alt=alt, config={"displayModeBar": False})
 
 
-def _whiskers(points: Sequence[tuple[float, float, float]], colour: str) -> dict[str, object]:
+def _error_bars(points: Sequence[tuple[float, float, float]], colour: str) -> dict[str, object]:
     return {
         "array": [high - value for value, _, high in points],
         "arrayminus": [value - low for value, low, _ in points],
@@ -41,7 +43,7 @@ def pass_rates_figure(bars: Sequence[Bar], palette: Palette) -> go.Figure:
         x=[each.value for each in bars],
         marker={"color": [each.colour for each in bars]},
         width=0.7,
-        error_x=_whiskers([each[1:4] for each in bars], palette.neutral),
+        error_x=_error_bars([each[1:4] for each in bars], palette.neutral),
         hoverinfo="skip",
     )
     values = [
@@ -67,6 +69,7 @@ def pass_rates_figure(bars: Sequence[Bar], palette: Palette) -> go.Figure:
 
 
 def time_figure(periods: Sequence[Period], bar: float, palette: Palette) -> go.Figure:
+    """Return the chart of agreement over time, with a line at the trust threshold `bar`."""
     shown = [each for each in periods if each.agreement.n]
     points = [(e.agreement.value or 0, e.agreement.low or 0, e.agreement.high or 0) for e in shown]
     trace = go.Scatter(
@@ -74,7 +77,7 @@ def time_figure(periods: Sequence[Period], bar: float, palette: Palette) -> go.F
         y=[value for value, _, _ in points],
         mode="lines+markers",
         line={"color": palette.primary},
-        error_y=_whiskers(points, palette.primary),
+        error_y=_error_bars(points, palette.primary),
         hoverinfo="text",
         hovertext=[f"<b>{each.agreement.percent}</b><br>{each.agreement.detail}" for each in shown],
     )

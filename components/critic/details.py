@@ -1,4 +1,4 @@
-"""The rest of the Critic page: where the critic goes wrong, how it behaves, and what sways it."""
+"""Draws the lower Critic page: where the critic goes wrong, how it behaves, and what biases it."""
 
 import streamlit as st
 
@@ -13,20 +13,21 @@ from redraft.analysis.critic.page_data import Detail
 from redraft.analysis.statistics.intervals import Rate
 from redraft.records.wording import counted
 
-_STEADY_ALPHA = 0.667
+_RELIABLE_ALPHA = 0.667
 
 
 def against_labels(detail: Detail, bar: float) -> None:
-    _criteria(detail)
+    """Draw the sections that measure the critic against people's labels."""
+    _draw_criteria(detail)
     if detail.members:
         with st.card("By member of the panel"):
             calibration_table("Member", detail.members)
-    _findings(detail)
+    _draw_findings(detail)
     left, right = st.columns([3, 2])
     with left, st.card("Agreement over time", height="stretch"):
         if detail.periods:
             first, last = detail.periods[0].agreement, detail.periods[-1].agreement
-            moved = "a real change" if _apart(first, last) else "which is within noise"
+            moved = "a real change" if _are_distinct(first, last) else "which is within noise"
             st.markdown(
                 f"From {first.percent} on the earliest labels to {last.percent} on the latest, {moved}."
             )
@@ -38,29 +39,31 @@ def against_labels(detail: Detail, bar: float) -> None:
         else:
             st.caption("Too few labelled drafts to show a trend.")
     with right, st.card("Between reviewers", height="stretch"):
-        _between(detail.between)
+        _draw_reviewer_agreement(detail.between)
 
 
 def on_its_own(detail: Detail) -> None:
+    """Draw the sections on how the critic behaves, which need no labels."""
     st.subheader("How it behaves", anchor=False)
     left, right = st.columns(2)
     with left, st.card("What it says", height="stretch"):
-        _habits(detail.habits)
+        _draw_habits(detail.habits)
     with right, st.card("Does length sway it?", height="stretch"):
-        _length(detail.length, detail.judging)
+        _draw_length_bias(detail.length, detail.judging)
     left, right = st.columns(2)
     with left, st.card("Does it give the same score twice?", height="stretch"):
-        _retest(detail.retest)
+        _draw_retest(detail.retest)
     with right, st.card("Does order sway the judge?", height="stretch"):
-        _position(detail.judging)
+        _draw_position_bias(detail.judging)
 
 
-def _apart(one: Rate, other: Rate) -> bool:
+def _are_distinct(one: Rate, other: Rate) -> bool:
+    """Return whether the two rates' intervals do not overlap."""
     known = one.n > 0 and other.n > 0
     return known and ((one.low or 0) > (other.high or 0) or (other.low or 0) > (one.high or 0))
 
 
-def _criteria(detail: Detail) -> None:
+def _draw_criteria(detail: Detail) -> None:
     with st.card("By question" if detail.tasks else "By criterion"):
         if detail.tasks:
             st.markdown("Each of these was asked of many drafts. The critic does worst on the first.")
@@ -85,7 +88,7 @@ def _criteria(detail: Detail) -> None:
             st.caption("Nothing to show by criterion yet. On the desk, mark findings or override a score.")
 
 
-def _findings(detail: Detail) -> None:
+def _draw_findings(detail: Detail) -> None:
     with st.card("Its findings"):
         if not detail.finders:
             st.caption(
@@ -93,9 +96,9 @@ def _findings(detail: Detail) -> None:
             )
             return
         whole = detail.finders[0]
-        said = [f"{whole.precision.percent} of its marked findings are real."] * bool(whole.precision.n)
-        said += [f"It finds {whole.recall.percent} of the real defects."] * bool(whole.recall.n)
-        st.markdown(" ".join(said))
+        sentences = [f"{whole.precision.percent} of its marked findings are real."] * bool(whole.precision.n)
+        sentences += [f"It finds {whole.recall.percent} of the real defects."] * bool(whole.recall.n)
+        st.markdown(" ".join(sentences))
         figure_table(
             ("Found by", "Precision: its findings that are real", "Recall: its share of all real defects"),
             (
@@ -110,13 +113,13 @@ def _findings(detail: Detail) -> None:
         )
 
 
-def _between(between: Between) -> None:
+def _draw_reviewer_agreement(between: Between) -> None:
     if not between.drafts:
         st.caption(
             "No draft has two labels yet. Ask for more reviewers for each draft on the Labelling page."
         )
         return
-    if between.alpha is not None and between.alpha < _STEADY_ALPHA:
+    if between.alpha is not None and between.alpha < _RELIABLE_ALPHA:
         st.markdown("Reviewers often disagree, which limits how well any critic can match them.")
     elif between.alpha is not None:
         st.markdown("Reviewers agree well enough for their labels to be a yardstick.")
@@ -127,7 +130,7 @@ def _between(between: Between) -> None:
     st.caption(f"{counted(between.reviewers, 'reviewer')}, {counted(between.drafts, 'draft')}. Chance is 0.")
 
 
-def _habits(habits: Habits) -> None:
+def _draw_habits(habits: Habits) -> None:
     rate_row("of all drafts get an objection", habits.objects)
     if habits.doubts:
         st.caption(
@@ -144,7 +147,7 @@ def _habits(habits: Habits) -> None:
     show(severity_figure(habits.severities, palette()), "severity", "Findings by severity")
 
 
-def _retest(retest: Retest | None) -> None:
+def _draw_retest(retest: Retest | None) -> None:
     if retest is None:
         st.caption("No draft was scored twice. Set `repeats` in the rubric’s `[gate]` to find out.")
         return
@@ -160,7 +163,7 @@ def _retest(retest: Retest | None) -> None:
     )
 
 
-def _position(judging: Judging | None) -> None:
+def _draw_position_bias(judging: Judging | None) -> None:
     if judging is None:
         st.caption('Nothing was judged in pairs. Set `by = "pairwise"` in the rubric’s `[gate]`.')
         return
@@ -175,12 +178,12 @@ def _position(judging: Judging | None) -> None:
         rate_row("get it in both orders", judging.right_both)
 
 
-def _length(length: Length | None, judging: Judging | None) -> None:
+def _draw_length_bias(length: Length | None, judging: Judging | None) -> None:
     if length is None:
         st.caption("Too few drafts of different lengths to tell.")
     else:
         shorter, longer = length.shorter, length.longer
-        if _apart(shorter.critic, longer.critic):
+        if _are_distinct(shorter.critic, longer.critic):
             which = "longer" if (longer.critic.value or 0) > (shorter.critic.value or 0) else "shorter"
             st.markdown(f"It passes {which} drafts more often. That is bias unless reviewers do too.")
         else:

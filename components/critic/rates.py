@@ -1,4 +1,4 @@
-"""How the Critic page shows a rate: never without its n, its interval and its unknowns."""
+"""Formats rates for the Critic page, each with its sample size, interval and unknowns."""
 
 from collections.abc import Iterable, Sequence
 
@@ -10,6 +10,7 @@ from redraft.analysis.statistics.intervals import Estimate, Rate, percent
 
 
 def basis(rate: Rate) -> str:
+    """Return the rate's counts, interval and unknowns as one line."""
     interval = f" · {percent(rate.low)} to {percent(rate.high)}" if rate.n else ""
     return f"{rate.count:,} of {rate.n:,}{interval} · {rate.unknown:,} unknown"
 
@@ -41,7 +42,7 @@ def number_cell(estimate: Estimate, digits: int = 2) -> str:
 
 
 def figure_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Each row's first cell may be a user's text; the others are our own Markdown."""
+    """Draw a table. Each row's first cell is escaped, as it may be a user's; the rest are Markdown."""
     cells = [[plain(name), *rest] for name, *rest in rows]
     st.table(pd.DataFrame(cells, columns=list(columns)), border="horizontal", hide_index=True)
 

@@ -1,4 +1,4 @@
-"""The top of the Critic page: the verdict on the critic, and the pass rates that it rests on."""
+"""Draws the top of the Critic page: whether the critic is trusted, and the pass rates behind that."""
 
 import streamlit as st
 
@@ -35,7 +35,7 @@ def pass_rates(standing: Standing, rubric: str | None) -> None:
     left, right = st.columns([3, 2])
     with left, st.container(border=True, height="stretch", gap="xsmall"):
         if standing.gap:
-            _gap(standing.gap)
+            _draw_gap(standing.gap)
             st.page_link(
                 "pages/rubrics.py",
                 label="Improve the rubric from these labels",
@@ -47,9 +47,9 @@ def pass_rates(standing: Standing, rubric: str | None) -> None:
             st.subheader("Nobody has checked this critic yet", anchor=False)
             st.markdown(_WHY_AUDIT)
     with right, st.container(border=True, height="stretch", gap="xsmall"):
-        _corrected(standing.corrected, len(standing.batches))
+        _draw_corrected_rate(standing.corrected, len(standing.batches))
         for audit in standing.audits[:_MOST_AUDITS]:
-            _audit(audit, named=len(standing.batches) > 1)
+            _draw_audit(audit, named=len(standing.batches) > 1)
         if not any(each.unanswered or each.short for each in standing.audits):
             st.page_link(
                 "pages/labelling.py",
@@ -59,22 +59,22 @@ def pass_rates(standing: Standing, rubric: str | None) -> None:
             )
 
 
-def _bar(name: str, rate: Rate, colour: str) -> Bar:
+def _make_bar(name: str, rate: Rate, colour: str) -> Bar:
     return Bar(name, rate.value or 0, rate.low or 0, rate.high or 0, colour)
 
 
-def _gap(gap: Gap) -> None:
+def _draw_gap(gap: Gap) -> None:
     colours = palette()
     st.subheader(f":red[{gap.sentence}]" if gap.wide else gap.sentence, anchor=False)
     bars = [
-        _bar("The critic passes", gap.critic, colours.failed if gap.wide else colours.neutral),
-        _bar(f"{gap.who} pass", gap.people, colours.primary),
+        _make_bar("The critic passes", gap.critic, colours.failed if gap.wide else colours.neutral),
+        _make_bar(f"{gap.who} pass", gap.people, colours.primary),
     ]
     show(pass_rates_figure(bars, colours), "gap", gap.sentence)
     st.caption(f"Over every labelled draft, however it was chosen. {gap.detail}")
 
 
-def _corrected(corrected: Corrected | None, batches: int) -> None:
+def _draw_corrected_rate(corrected: Corrected | None, batches: int) -> None:
     st.markdown("**Corrected pass rate**")
     if corrected is None:
         st.markdown("Not known. It needs blind labels on final drafts that were drawn at random.")
@@ -85,7 +85,7 @@ def _corrected(corrected: Corrected | None, batches: int) -> None:
     st.caption(f"{corrected.detail}.{only}")
 
 
-def _audit(audit: AuditState, *, named: bool) -> None:
+def _draw_audit(audit: AuditState, *, named: bool) -> None:
     where = f" of {plain(audit.batch)}" if named else ""
     text = f"Audit{where}: {audit.unanswered:,} of {counted(audit.drawn, f'{audit.sample} draft')} unanswered"
     if audit.short:

@@ -27,7 +27,7 @@ def trust_badge(trust: Trust) -> None:
 
 
 def trust_line(report: TrustReport, batch: str | None) -> None:
-    """One line for the least trusted of the critics, with a link to the Critic page."""
+    """Draw one line for the least trusted of the critics, with a link to the Critic page."""
     if not report.critics:
         return
     worst = min(report.critics, key=lambda each: _WORST_FIRST.index(each.status))
@@ -42,7 +42,7 @@ def trust_line(report: TrustReport, batch: str | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         trust_badge(worst)
         st.caption(sentence, width="content")
-        _link(batch)
+        _critic_page_link(batch)
 
 
 def trust_banner(report: TrustReport, batch: str | None) -> None:
@@ -51,14 +51,17 @@ def trust_banner(report: TrustReport, batch: str | None) -> None:
 
 
 def gap_alarms(report: TrustReport) -> None:
-    """One for each critic whose pass rate is far from people's."""
+    """Draw an alert for each critic whose pass rate is far from people's."""
     for gap in (each for each in report.gaps if each.wide):
         name = f"{plain(gap.name)}. " if len(report.critics) > 1 else ""
         st.error(f"**{gap.sentence}**  \n:small[{name}{gap.detail}]", icon=":material/report:")
 
 
 def critic_picker(critics: Sequence[Trust], wanted: CriticId | None) -> Trust:
-    """Always exactly one, since figures must not pool critics. It is kept in the page's address."""
+    """Draw the choice of critic, and return it. It is kept in the page's address.
+
+    Exactly one is always chosen, since figures must not pool critics.
+    """
     by_id = {content_id(*each.critic): each for each in critics}
     if wanted:
         st.query_params["critic"] = content_id(*wanted)
@@ -70,7 +73,7 @@ def critic_picker(critics: Sequence[Trust], wanted: CriticId | None) -> Trust:
 
 
 def release_note(batch: str, state: Release, barred: str | None = None) -> bool:
-    """True if the waiting runs are to be released now."""
+    """Draw the batch's state of automatic release, and return whether Release was pressed."""
     with st.container(horizontal=True, vertical_alignment="center"):
         colour = "orange" if state.withheld else "gray"
         st.markdown(f":{colour}[:material/outbox:] **{plain(batch)}.** {state.sentence}", width="content")
@@ -79,7 +82,7 @@ def release_note(batch: str, state: Release, barred: str | None = None) -> bool:
         )
 
 
-def _link(batch: str | None) -> None:
+def _critic_page_link(batch: str | None) -> None:
     st.page_link(
         "pages/critic.py", label=":small[:primary[See why]]", query_params={"batch": batch} if batch else None
     )

@@ -1,4 +1,4 @@
-"""The confusion matrix, the drafts in each cell, and the rates that follow from it."""
+"""Draws the confusion matrix, the drafts in each cell, and the rates that follow from it."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -22,7 +22,7 @@ KINDS: dict[LabelKind, str] = {
     "blind": "Blind",
     "sighted": "Sighted",
 }
-_NAMES: dict[Cell, str] = {
+_CELL_NAMES: dict[Cell, str] = {
     "tp": "Caught",
     "fn": "Missed",
     "fp": "False alarms",
@@ -50,10 +50,13 @@ def kind_choice(standing: Standing) -> LabelKind:
 
 
 def verdicts(found: Calibration, drafts: Sequence[Labelled], showable: Showable, showing: Showing) -> None:
-    """`showing` hears of the drafts whose verdicts are about to be listed."""
+    """Draw the confusion matrix and its rates. A click on a cell lists its drafts.
+
+    `showable` filters those drafts, and `showing` is called with the ones about to be listed.
+    """
     left, right = st.columns([2, 3])
     with left, st.container(border=True, height="stretch", gap="xsmall"):
-        opened = _matrix(found)
+        opened = _draw_matrix(found)
         by_model = sum(each.model_labelled for each in drafts)
         unknown = found.agreement.unknown
         st.caption(
@@ -62,14 +65,15 @@ def verdicts(found: Calibration, drafts: Sequence[Labelled], showable: Showable,
             + (f" {by_model:,} of {counted(len(drafts), 'draft')} are model-labelled." if by_model else "")
         )
     with right, st.container(border=True, height="stretch", gap="xsmall"):
-        _rates(found)
+        _draw_rates(found)
     if opened:
         critic, human = CELLS[opened]
-        title = f"{_NAMES[opened]}: the critic says {critic}, reviewers say {human}"
-        st.dialog(title, width="large")(_drafts)(in_cell(drafts, opened), opened, showable, showing)
+        title = f"{_CELL_NAMES[opened]}: the critic says {critic}, reviewers say {human}"
+        st.dialog(title, width="large")(_list_drafts)(in_cell(drafts, opened), opened, showable, showing)
 
 
-def _matrix(found: Calibration) -> Cell | None:
+def _draw_matrix(found: Calibration) -> Cell | None:
+    """Draw the confusion matrix, and return the cell that was clicked."""
     counts, colours, opened = found.table._asdict(), palette(), None
     rules = [
         '[class*="st-key-cell_"] button { height: 84px } [class*="st-key-cell_"] strong { font-size: 26px }'
@@ -90,7 +94,7 @@ def _matrix(found: Calibration) -> Cell | None:
         side, *columns = st.columns(widths, gap="xsmall", vertical_alignment="center")
         side.caption(text)
         for column, name in zip(columns, cells, strict=True):
-            label = f"**{counts[name]:,}**  \n{_NAMES[name]}"
+            label = f"**{counts[name]:,}**  \n{_CELL_NAMES[name]}"
             if column.button(
                 label, key=f"cell_{name}", width="stretch", disabled=not counts[name], wrap=True
             ):
@@ -98,7 +102,7 @@ def _matrix(found: Calibration) -> Cell | None:
     return opened
 
 
-def _rates(found: Calibration) -> None:
+def _draw_rates(found: Calibration) -> None:
     lines = (
         ("It agrees with reviewers on {} of drafts.", "Agreement", found.agreement),
         ("It catches {} of the drafts that reviewers fail.", "Recall", found.recall),
@@ -117,7 +121,7 @@ def _rates(found: Calibration) -> None:
 
 
 @problems_shown()
-def _drafts(drafts: Sequence[Labelled], name: Cell, showable: Showable, showing: Showing) -> None:
+def _list_drafts(drafts: Sequence[Labelled], name: Cell, showable: Showable, showing: Showing) -> None:
     drafts = showable(drafts)
     st.caption(f"{counted(len(drafts), 'draft')}. Click one to open it on the desk.")
     table, pages = st.container(), math.ceil(len(drafts) / _PAGE_SIZE)

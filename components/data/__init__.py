@@ -1,1 +1,1 @@
-"""The Data page's downloads, batch list and deletions."""
+"""Draws the Data page's downloads, batch list and deletions."""

@@ -1,4 +1,4 @@
-"""The report's download, and the batches that are stored."""
+"""Draws the report's download button, and the list of stored batches."""
 
 from collections.abc import Callable, Sequence
 

@@ -1,4 +1,4 @@
-"""The Data page's section for deleting a batch, or one of its runs."""
+"""Draws the Data page's section for deleting a batch, or one of its runs."""
 
 from collections.abc import Callable, Sequence
 
@@ -8,13 +8,16 @@ from components.common.escaping import problem
 from redraft.errors import RedraftError
 from redraft.records.deletion import Deletion
 
-_DONE, _TURN = "deleted", "deletions"
+_DONE, _DELETION_COUNT = "deleted", "deletions"
 Deleter = Callable[[str, str | None], Deletion]
-"""Takes the batch, and the run unless all of it goes."""
+"""A function that takes a batch's name and a run's id, or None for the whole batch."""
 
 
 def delete_section(names: Sequence[str], preview: Deleter, delete: Deleter) -> None:
-    """The page's address may name the batch and the run, as `delete` and `run`."""
+    """Draw the controls for deleting a batch or a run, and delete it once confirmed.
+
+    The page's address may name the batch and the run, as `delete` and `run`.
+    """
     if done := st.session_state.pop(_DONE, None):
         with st.container(border=True, gap="xsmall"):
             st.markdown(":green[:material/check_circle: **Deleted**]")
@@ -22,29 +25,32 @@ def delete_section(names: Sequence[str], preview: Deleter, delete: Deleter) -> N
     if not names:
         return
     # New keys after each deletion, so that no choice or typed name carries over to another batch.
-    turn = st.session_state.get(_TURN, 0)
+    deletions = st.session_state.get(_DELETION_COUNT, 0)
     linked = names.index(named) if (named := st.query_params.get("delete")) in names else None
     with st.expander("Delete a batch or a run", icon=":material/delete:", expanded=linked is not None):
         with st.container(horizontal=True):
-            name = st.selectbox("Batch to delete", names, index=linked, key=f"doomed-{turn}", width=520)
+            name = st.selectbox("Batch to delete", names, index=linked, key=f"doomed-{deletions}", width=520)
             run = st.text_input(
                 "Only the run with this id",
                 "" if linked is None else st.query_params.get("run", ""),
-                key=f"doomed-run-{turn}",
+                key=f"doomed-run-{deletions}",
                 placeholder="The whole batch",
                 width=320,
             )
         try:
-            if name and _confirmed(preview(name, run or None), run, f"confirm-{turn}-{name}-{run}"):
+            if name and _ask_to_confirm(preview(name, run or None), run, f"confirm-{deletions}-{name}-{run}"):
                 with st.spinner("Deleting"):
-                    st.session_state.update({_DONE: delete(name, run or None), _TURN: turn + 1})
+                    st.session_state.update(
+                        {_DONE: delete(name, run or None), _DELETION_COUNT: deletions + 1}
+                    )
                 st.query_params.clear()
                 st.rerun()
         except RedraftError as error:
             problem(error)
 
 
-def _confirmed(planned: Deletion, run: str, key: str) -> bool:
+def _ask_to_confirm(planned: Deletion, run: str, key: str) -> bool:
+    """Draw what would be deleted, and return whether the user confirmed by typing its name."""
     headings = (("This removes, for good", planned.goes), ("This stays", planned.stays))
     for column, (heading, lines) in zip(st.columns(2), headings, strict=True):
         column.markdown(f"**{heading}**")

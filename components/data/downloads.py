@@ -1,4 +1,4 @@
-"""The Data page's exports. Each file is made only when it is asked for."""
+"""Draws the Data page's download buttons. Each file is made only when it is asked for."""
 
 import io
 import re

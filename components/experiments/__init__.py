@@ -1,1 +1,1 @@
-"""What the Experiments page draws with."""
+"""Draws the Experiments page's sections."""

@@ -1,4 +1,4 @@
-"""Each arm's gain in success over its baseline, with its interval."""
+"""Charts each arm's gain in success over its baseline, with its interval."""
 
 import plotly.graph_objects as go
 

@@ -1,4 +1,4 @@
-"""An experiment that is running, or that stopped early."""
+"""Draws the progress of an experiment that is running, or that stopped early."""
 
 from typing import Literal
 
@@ -12,7 +12,7 @@ from redraft.records.wording import counted
 def progress_card(
     experiment: Experiment, state: ExperimentProgress, barred: str | None
 ) -> Literal["cancel", "resume"] | None:
-    """Gives what was pressed. A finished experiment has no card."""
+    """Draw the card, and return what was pressed. A finished experiment has no card."""
     if not state.running and state.done >= state.total:
         return None
     with st.container(border=True, gap="xsmall"):

@@ -1,4 +1,4 @@
-"""What an experiment found: a plain sentence first, the statistic beneath."""
+"""Draws an experiment's results: a plain sentence first, and the statistic beneath."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -21,6 +21,8 @@ _ICONS = {"better": ":green[:material/trending_up:]", "worse": ":red[:material/t
 
 
 class View(NamedTuple):
+    """The reader's choice of success measure, baseline and subset."""
+
     source: SuccessSource | None
     against: ArmKind | None
     subset: Subset | None
@@ -73,11 +75,11 @@ def summary(results: Results) -> None:
 def comparisons(results: Results) -> None:
     for comparison in results.comparisons:
         with st.container(border=True, gap="xsmall"):
-            _sentences(comparison, results)
+            _draw_headlines(comparison, results)
             for warning in comparison.warnings:
                 st.markdown(f":orange[:material/warning:] :small[{warning}]")
             with st.expander("Every measure"):
-                _measures(comparison, results)
+                _draw_measures(comparison, results)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
             "Among many intervals, one may leave out zero by chance. Decide beforehand which matters.",
@@ -94,6 +96,7 @@ def comparisons(results: Results) -> None:
 
 
 def _scopes(comparison: Comparison, results: Results) -> Iterator[tuple[str, Section]]:
+    """Yield the heading and results for all tasks, and then for the subset if there is one."""
     yield f"All {counted(comparison.full.tasks, 'task')}", comparison.full
     if comparison.subset:
         yield (
@@ -102,7 +105,7 @@ def _scopes(comparison: Comparison, results: Results) -> Iterator[tuple[str, Sec
         )
 
 
-def _sentences(comparison: Comparison, results: Results) -> None:
+def _draw_headlines(comparison: Comparison, results: Results) -> None:
     scopes = list(_scopes(comparison, results))
     for column, (scope, section) in zip(st.columns(len(scopes), gap="large"), scopes, strict=True):
         success = section.measures.get(f"success_{results.success_source}")
@@ -114,7 +117,7 @@ def _sentences(comparison: Comparison, results: Results) -> None:
             st.markdown(f":small[{wording.evidence(section, results)}]")
 
 
-def _measures(comparison: Comparison, results: Results) -> None:
+def _draw_measures(comparison: Comparison, results: Results) -> None:
     old, new = (
         next(each for each in results.arms if each.arm == kind)
         for kind in (comparison.baseline, comparison.arm)

@@ -1,4 +1,4 @@
-"""Choosing an experiment's tasks and arms, and accepting its estimate."""
+"""Draws the form for an experiment's tasks and arms, and its estimate."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -73,6 +73,7 @@ def file_guide() -> None:
 
 
 def confirmed(experiment: Experiment, warnings: Sequence[str]) -> bool:
+    """Draw the estimate, and return whether the user accepted it."""
     with st.card(f"Estimate for {counted(experiment.tasks, 'task')}", caption="Nothing has been spent yet."):
         *arms, total = wording.forecast_rows(experiment)
         table(wording.FORECAST_COLUMNS, [*arms, [f"**{cell}**" for cell in total]])

@@ -1,4 +1,4 @@
-"""Small tables of figures."""
+"""Draws the Experiments page's tables, and its note on skipped arms."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -9,7 +9,7 @@ from redraft.records.experiment import DESIGNS, ArmKind
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Cells are read as Markdown, so a user's text must come through `plain`."""
+    """Draw a table of Markdown cells. A user's text must go through `escape_markdown` first."""
     cells = list(rows)
     by_column = {name: [row[at] for row in cells] for at, name in enumerate(columns)}
     st.table(by_column, border="horizontal", hide_index=True)

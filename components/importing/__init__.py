@@ -1,1 +1,1 @@
-"""A file on its way in: the upload, its mapping and a preview."""
+"""Draws the steps of an import: the upload, its mapping and a preview."""

@@ -1,4 +1,4 @@
-"""The control for naming a text file's encoding."""
+"""Draws the control for naming a text file's encoding."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""The form that says which column holds what, beside a preview that follows it."""
+"""Draws the form that maps columns to fields, beside a live preview."""
 
 from collections.abc import Callable
 from typing import get_args
@@ -38,12 +38,15 @@ _FOR_LANGFUSE = ("draft", "critique", "score", "verdict", "label")
 def mapping_form(
     file_id: str, look: Look, shelf: Shelf, *, tasks: bool = False, quiet: bool = False
 ) -> Options:
-    """With `tasks`, for a file of which only the first drafts count."""
+    """Draw the form and its preview, and return the import options that were chosen.
+
+    `look` previews the file with given options. With `tasks`, only the first drafts count.
+    """
     form, shown = (st.container(), st.container()) if tasks else st.columns(2, gap="large")
     with form:
         top = st.container(horizontal=True, vertical_alignment="bottom")
         with top:
-            options = Options(_saved_choice(file_id, shelf))
+            options = Options(_choose_saved_mapping(file_id, shelf))
             if encoding := choose_encoding(f"encoding_{file_id}"):
                 options.mapping = options.mapping.changed(Mapping(encoding=encoding))
         start = look(options)
@@ -59,25 +62,25 @@ def mapping_form(
         key = content_id(file_id, options.mapping.plain(), start.columns)
         preview = start
         if start.columns:
-            if changes := _column_choices(start, key, tasks):
+            if changes := _choose_columns(start, key, tasks):
                 options.mapping = options.mapping.changed(Mapping(columns=changes))
                 preview = look(options)
         elif start.first:
             st.caption("This file is in the run format, so it has no columns to match.")
     with shown:
         with st.container():  # One element however many questions there are, so the preview stays put.
-            answers = _answers(preview, options.mapping, key)
+            answers = _ask_questions(preview, options.mapping, key)
         if answers != Mapping():
             options.mapping = options.mapping.changed(answers)
             preview = look(options)
         show_preview(preview, tasks, quiet)
     if shelf.may_change:
         with top:
-            _save(shelf, options.mapping)
+            _draw_save_form(shelf, options.mapping)
     return options
 
 
-def _saved_choice(file_id: str, shelf: Shelf) -> Mapping:
+def _choose_saved_mapping(file_id: str, shelf: Shelf) -> Mapping:
     name = st.selectbox(
         "Saved mapping",
         list(shelf.saved),
@@ -93,8 +96,11 @@ def _saved_choice(file_id: str, shelf: Shelf) -> Mapping:
     return shelf.saved[name]
 
 
-def _column_choices(start: Preview, key: str, tasks: bool) -> dict[str, tuple[str, ...]]:
-    """Only what the person changed, so that the rest goes on mapping itself."""
+def _choose_columns(start: Preview, key: str, tasks: bool) -> dict[str, tuple[str, ...]]:
+    """Draw a column picker for each field, and return those that the person changed.
+
+    The other fields are left out, so that they are still mapped automatically.
+    """
     changes: dict[str, tuple[str, ...]] = {}
     fields = _FOR_LANGFUSE if start.langfuse else _FOR_TASKS if tasks else tuple(_LABELS)
     if start.langfuse:
@@ -119,8 +125,11 @@ def _column_choices(start: Preview, key: str, tasks: bool) -> dict[str, tuple[st
     return changes
 
 
-def _answers(preview: Preview, mapping: Mapping, key: str) -> Mapping:
-    """Nothing is preselected: these are the things that must not be guessed."""
+def _ask_questions(preview: Preview, mapping: Mapping, key: str) -> Mapping:
+    """Ask what the file's verdict words and scores mean, and return the answers as a mapping.
+
+    Nothing is preselected, since these must not be guessed.
+    """
     asked, words = preview.questions, {}
     if asked.truth:
         label = f"**When {plain(asked.truth)} is true, yes or 1,** the draft"
@@ -130,8 +139,8 @@ def _answers(preview: Preview, mapping: Mapping, key: str) -> Mapping:
     meanings: tuple[Verdict, ...] = get_args(Verdict)
     for word in asked.words:
         label = f"The verdict “{plain(word[:60])}” means"
-        if said := st.radio(label, meanings, None, key=f"{key}_word_{word}", horizontal=True):
-            words[word] = said
+        if verdict := st.radio(label, meanings, None, key=f"{key}_word_{word}", horizontal=True):
+            words[word] = verdict
     scale = None
     if "score" in preview.used or asked.scale:
         stated = "{:g}-{:g}".format(*mapping.scale) if mapping.scale else ""
@@ -146,7 +155,7 @@ def _answers(preview: Preview, mapping: Mapping, key: str) -> Mapping:
     return Mapping.model_validate({"verdicts": words, "scale": scale})
 
 
-def _save(shelf: Shelf, mapping: Mapping) -> None:
+def _draw_save_form(shelf: Shelf, mapping: Mapping) -> None:
     with st.popover("Save mapping", icon=":material/bookmark_add:", disabled=mapping == Mapping()):
         with st.form("save_mapping", border=False):
             name = st.text_input("Name", help="The command line takes it too, as `--mapping NAME`.")

@@ -1,4 +1,4 @@
-"""The first run of a file, as it would be stored."""
+"""Draws the first run of a file, as it would be stored."""
 
 import streamlit as st
 
@@ -12,7 +12,7 @@ _VERDICTS = {"pass": ":green-badge[Pass]", "fail": ":red-badge[Fail]", "unknown"
 
 
 def show_preview(preview: Preview, tasks: bool, quiet: bool) -> None:
-    """`quiet` leaves the problems to a fuller message."""
+    """Draw the preview. `quiet` hides its problems, for when a fuller message shows them."""
     found = counted(preview.runs, "task" if tasks else "run")
     found += "" if tasks else f" and {counted(preview.rounds, 'round')}"
     where = f"the first {preview.rows:,} rows" if preview.rows else "this file"
@@ -26,38 +26,38 @@ def show_preview(preview: Preview, tasks: bool, quiet: bool) -> None:
             st.markdown(":orange[:material/warning: **To settle first**]")
             st.text("\n".join(preview.problems[:_MOST_PROBLEMS] + [f"And {more:,} more."] * (more > 0)))
     if preview.first:
-        _run(preview.first, 1 if tasks else _MOST_ROUNDS, tasks)
+        _draw_run(preview.first, 1 if tasks else _MOST_ROUNDS, tasks)
     if preview.notes:
         st.text("\n".join(preview.notes))
 
 
-def _run(run: Run, most: int, tasks: bool) -> None:
+def _draw_run(run: Run, most: int, tasks: bool) -> None:
     with st.container(border=True, gap="xsmall", key="first_run"):
-        _line("Id", run.id)
-        _line("Task", run.task.prompt)
+        _draw_field("Id", run.id)
+        _draw_field("Task", run.task.prompt)
         for number, source in enumerate(run.task.sources[:2], 1):
-            _line(f"Source {number}", source.text)
+            _draw_field(f"Source {number}", source.text)
         for round_ in run.rounds[:most]:
             if tasks:
-                _line("Draft", round_.draft)
+                _draw_field("Draft", round_.draft)
             else:
-                _round(round_)
+                _draw_round(round_)
         if len(run.rounds) > most and not tasks:
             st.caption(f"And {counted(len(run.rounds) - most, 'more round')}.")
 
 
-def _round(round_: Round) -> None:
-    judged = round_.assessment
+def _draw_round(round_: Round) -> None:
+    assessment = round_.assessment
     facts = [f"**Round {round_.number}**"]
-    facts.append(_VERDICTS[judged.verdict] if judged and judged.verdict else ":gray[No verdict]")
-    facts += [f"Score {judged.score:.2f}"] if judged and judged.score is not None else []
+    facts.append(_VERDICTS[assessment.verdict] if assessment and assessment.verdict else ":gray[No verdict]")
+    facts += [f"Score {assessment.score:.2f}"] if assessment and assessment.score is not None else []
     st.space("xxsmall")
     st.markdown(" &nbsp; ".join(facts))
-    _line("Draft", round_.draft)
-    _line("Critique", judged.critique if judged else None)
+    _draw_field("Draft", round_.draft)
+    _draw_field("Critique", assessment.critique if assessment else None)
 
 
-def _line(label: str, text: str | None) -> None:
+def _draw_field(label: str, text: str | None) -> None:
     if text:
         short = " ".join(text[:1000].split())
         with st.container(horizontal=True, wrap=False):

@@ -1,4 +1,4 @@
-"""Choosing a file to import, and what came of it."""
+"""Draws the form for choosing a file to import, and the import's result."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -29,6 +29,8 @@ class Upload(NamedTuple):
 
 
 class Stored(Protocol):
+    """The result of an import, as far as this module needs it."""
+
     @property
     def batches(self) -> Sequence[str]: ...
 
@@ -68,7 +70,7 @@ def overrule_choice() -> bool:
 
 
 def show_import(store: Callable[[Options], Stored], options: Options, skip_bad: bool) -> Sequence[str]:
-    """Gives the batches that were stored into."""
+    """Run the import with a progress bar, draw its result, and return the batches stored into."""
     rejects: list[Rejects] = []
     bar = st.progress(0.0, "Checking")
 
@@ -82,11 +84,11 @@ def show_import(store: Callable[[Options], Stored], options: Options, skip_bad: 
         return ()
     finally:
         bar.empty()
-    _stored_note(stored, rejects)
+    _draw_result(stored, rejects)
     return stored.batches
 
 
-def _stored_note(stored: Stored, rejects: Sequence[Rejects]) -> None:
+def _draw_result(stored: Stored, rejects: Sequence[Rejects]) -> None:
     query = {"batch": stored.batches[0]} if len(stored.batches) == 1 else {}
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(":green[:material/check_circle: **Stored**]", width="content")

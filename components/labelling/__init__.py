@@ -1,1 +1,1 @@
-"""The Labelling page, and the question that protects a blind audit."""
+"""Draws the Labelling page's sections, and the warning that protects a blind audit."""

@@ -1,4 +1,4 @@
-"""The Labelling page's sections."""
+"""Draws the Labelling page's sections."""
 
 from collections.abc import Callable
 

@@ -1,1 +1,1 @@
-"""The parts of the New run page."""
+"""Draws the New run page's sections."""

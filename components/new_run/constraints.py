@@ -1,4 +1,4 @@
-"""A task's own terms, sections and schema."""
+"""Draws and validates the fields for a task's own terms, sections and schema."""
 
 from typing import Any
 
@@ -38,10 +38,10 @@ def constraint_fields() -> dict[str, Any]:
 
 
 def read_constraints(wanted: dict[str, Any]) -> Constraints | None:
-    """None, once it has said what is wrong."""
+    """Return the fields as constraints, or draw what is wrong and return None."""
     pairs = [line.partition("=") for line in wanted["terminology"]]
-    if odd := next((pair for pair in pairs if not (pair[0].strip() and pair[2].strip())), None):
-        problem(f"“{''.join(odd)}” is not a house term. Give the term to avoid, then =, then the one to use.")
+    if bad := next((pair for pair in pairs if not (pair[0].strip() and pair[2].strip())), None):
+        problem(f"“{''.join(bad)}” is not a house term. Give the term to avoid, then =, then the one to use.")
         return None
     try:
         return Constraints.model_validate(wanted | {"terminology": {old: new for old, _, new in pairs}})

@@ -1,4 +1,4 @@
-"""How hard to look: the panel, verifier, outside checks and gate, starting from the rubric's own."""
+"""Draws the options for the panel, verifier, outside checks and gate, starting from the rubric's own."""
 
 import pandas as pd
 import streamlit as st
@@ -19,18 +19,26 @@ _MEMBERS = (
 
 
 def scrutiny_choice(rubric: Rubric) -> Rubric:
-    """The rubric as changed here. A faulty panel hides the choices after it, so those persist."""
+    """Draw the options, and return the rubric with the changes made in them.
+
+    An invalid panel hides the options after it, so those persist their state.
+    """
     key = rubric.version
     try:
         with st.expander("Panel, verifier, gate and outside checks"):
             st.caption("The panel, the verifier and the gate's options apply under “Checks and a model”.")
-            return _outside(_gate(_verifier(_panel(rubric, key), key), key), key)
+            return _choose_outside_checks(
+                _choose_gate(_choose_verifier(_choose_panel(rubric, key), key), key), key
+            )
     except ValidationError as error:
         raise RedraftError(f"{'; '.join(field_problems(error))}.") from None
 
 
-def _outside(rubric: Rubric, key: str) -> Rubric:
-    """The rubric's own cannot be dropped, since their criteria would fall to a model."""
+def _choose_outside_checks(rubric: Rubric, key: str) -> Rubric:
+    """Draw the outside checks that can be added, and return the rubric with the chosen ones.
+
+    The rubric's own cannot be dropped, since their criteria would fall to a model.
+    """
     try:
         offered = [name for name in operator_commands() if name not in rubric.outside_checks]
     except RedraftError as error:  # It need not stop a run that uses no outside check.
@@ -49,7 +57,7 @@ def _outside(rubric: Rubric, key: str) -> Rubric:
     return rubric
 
 
-def _panel(rubric: Rubric, key: str) -> Rubric:
+def _choose_panel(rubric: Rubric, key: str) -> Rubric:
     panel = rubric.panel
     hint = "Each member is a call. They judge apart and vote; a tie is unknown."
     if not st.toggle("A panel of critics", panel is not None, key=f"panel_{key}", help=hint):
@@ -83,7 +91,7 @@ def _panel(rubric: Rubric, key: str) -> Rubric:
     return rubric.changed(panel={"members": members, "quorum": quorum})
 
 
-def _verifier(rubric: Rubric, key: str) -> Rubric:
+def _choose_verifier(rubric: Rubric, key: str) -> Rubric:
     hint = "One cheap call for each sentence. Unsupported ones are removed, in a revision of their own."
     wanted = st.toggle(
         "Verify each claim",
@@ -95,7 +103,7 @@ def _verifier(rubric: Rubric, key: str) -> Rubric:
     return rubric.with_verification() if wanted else rubric.changed(verification=None)
 
 
-def _gate(rubric: Rubric, key: str) -> Rubric:
+def _choose_gate(rubric: Rubric, key: str) -> Rubric:
     by = st.radio(
         "Between two drafts with the same verdict, go by",
         list(_GATES),

@@ -1,4 +1,4 @@
-"""How to run it: the rubric, the critic and the limits.
+"""Draws the choices of rubric, critic and limits for a new run.
 
 A faulty rubric hides the choices below it. They persist, or mending it would silently drop a budget.
 """
@@ -17,7 +17,7 @@ from redraft.records.job import WITHOUT_ENDPOINT, BatchSettings, CriticKind
 from redraft.records.versions import History
 from redraft.rubrics import read_rubric
 
-_OWN = "Upload your own…"
+_UPLOAD_OPTION = "Upload your own…"
 _CRITICS: dict[CriticKind, str] = {
     "checks": "Checks only",
     "local": "Checks and a local model",
@@ -27,8 +27,11 @@ _CRITICS: dict[CriticKind, str] = {
 
 
 def rubric_choice(released: Sequence[History]) -> Rubric | None:
-    """None while an uploaded rubric is missing or faulty, or a change to it is not valid."""
-    rubric = _named_or_uploaded(released)
+    """Draw the choice of rubric, and return it.
+
+    Return None while an uploaded rubric is missing or faulty, or a change to it is not valid.
+    """
+    rubric = _choose_base_rubric(released)
     try:
         return scrutiny_choice(rubric) if rubric else None
     except RedraftError as error:
@@ -36,9 +39,9 @@ def rubric_choice(released: Sequence[History]) -> Rubric | None:
         return None
 
 
-def _named_or_uploaded(released: Sequence[History]) -> Rubric | None:
+def _choose_base_rubric(released: Sequence[History]) -> Rubric | None:
     named = {each.name: each for each in released}
-    found = named.get(st.selectbox("Rubric", [*named, _OWN]))
+    found = named.get(st.selectbox("Rubric", [*named, _UPLOAD_OPTION]))
     if found and found.current:
         st.caption(plain(found.in_use))
         return found.current.rubric
@@ -70,18 +73,18 @@ def critic_choice(has_model: bool) -> CriticKind:
 
 
 def criteria(rubric: Rubric, critic: CriticKind) -> None:
-    """Says who answers each criterion, so that a pass from checks alone is not taken for more."""
+    """List who answers each criterion, so that a pass from checks alone is not taken for more."""
     if critic in ("local", "verifier"):
         with suppress(ValueError):  # Choosing the settings reports it.
             rubric = rubric.with_verification()
     with st.expander(f"Criteria ({len(rubric.criteria)})", expanded=True), st.container(gap="xsmall"):
         for criterion in rubric.criteria:
             blocking = criterion.blocking or criterion.name in rubric.outside_checks
-            badges = _answerer(criterion.name, rubric, critic) + " :orange-badge[blocking]" * blocking
+            badges = _answerer_badge(criterion.name, rubric, critic) + " :orange-badge[blocking]" * blocking
             st.markdown(f":small[{plain(criterion.question)}] {badges}")
 
 
-def _answerer(criterion: str, rubric: Rubric, critic: CriticKind) -> str:
+def _answerer_badge(criterion: str, rubric: Rubric, critic: CriticKind) -> str:
     if criterion in rubric.checks:
         return ":green-badge[check]"
     if criterion in rubric.outside_checks:
@@ -94,7 +97,7 @@ def _answerer(criterion: str, rubric: Rubric, critic: CriticKind) -> str:
 
 
 def limits_choice(rubric: Rubric) -> dict[str, float | None]:
-    """By the names of the rubric's limits, and starting from its values."""
+    """Draw the limits, starting from the rubric's, and return those that are set by field name."""
     limits, version = rubric.limits, content_id(rubric.name, rubric.limits.plain())
     revisions = st.number_input(
         "Revision limit",
@@ -111,7 +114,7 @@ def limits_choice(rubric: Rubric) -> dict[str, float | None]:
             1,
             step=1000,
             value=None,
-            placeholder=_hint(limits.max_tokens),
+            placeholder=_limit_placeholder(limits.max_tokens),
             key="max_tokens",
             persist_state="page",
         )
@@ -121,7 +124,7 @@ def limits_choice(rubric: Rubric) -> dict[str, float | None]:
             step=0.01,
             format="%g",
             value=None,
-            placeholder=_hint(limits.max_cost),
+            placeholder=_limit_placeholder(limits.max_cost),
             key="max_cost",
             persist_state="page",
             help="Needs the models' prices, in Settings.",
@@ -130,7 +133,7 @@ def limits_choice(rubric: Rubric) -> dict[str, float | None]:
             "Seconds in model calls",
             1,
             value=None,
-            placeholder=_hint(limits.max_seconds),
+            placeholder=_limit_placeholder(limits.max_seconds),
             key="max_seconds",
             persist_state="page",
         )
@@ -138,11 +141,12 @@ def limits_choice(rubric: Rubric) -> dict[str, float | None]:
     return {name: value for name, value in chosen.items() if value is not None}
 
 
-def _hint(limit: float | None) -> str:
+def _limit_placeholder(limit: float | None) -> str:
     return "No limit" if limit is None else f"{limit:,} (the rubric's)"
 
 
 def cast_note(settings: BatchSettings, warnings: Sequence[str]) -> None:
+    """Say which model has each role, and show any warnings about them."""
     if settings.local_model:
         st.caption(
             f"{plain(settings.local_model)} reads each claim on this machine. "

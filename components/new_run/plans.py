@@ -1,4 +1,4 @@
-"""Plans that wait for a person: read one, change it, and let it run."""
+"""Draws the plans that wait for approval, for a person to read, edit and approve."""
 
 import re
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ _STEP_FAULT = re.compile(r"steps\[(\d+)\]\.(instruction|expected): .* at least 1
 
 
 def plan_review(batch: str, runs: Sequence[Run]) -> dict[str, Plan | None]:
-    """The runs whose plan was approved just now, each with its edited plan if it has one."""
+    """Draw a waiting plan, and return the runs just approved, each with its edited plan or None."""
     by_id = {run.id: run for run in runs}
     with st.container(border=True, gap="small"):
         st.markdown(f"**Approve a plan** &nbsp; :small[{plain(batch)}]")
@@ -34,12 +34,12 @@ def plan_review(batch: str, runs: Sequence[Run]) -> dict[str, Plan | None]:
             return {}
         st.text(run.task.prompt or "")
         if run.execution.tally:
-            _votes(run.execution.tally)
+            _draw_votes(run.execution.tally)
         key = content_id(batch, run.id)
-        edited = _editor(run.execution, key)
+        edited = _edit_plan(run.execution, key)
         with st.container(horizontal=True):
             approve = st.button("Approve and run", key=f"approve_{key}", type="primary")
-            untied = [each.id for each in runs if not _tied(each)]
+            untied = [each.id for each in runs if not _is_tied(each)]
             label = f"Approve {counted(len(untied), 'plan')} as proposed"
             hint = "Edits made here are not used, and a plan whose vote was tied goes on waiting."
             if len(untied) > 1 and st.button(label, key=f"approve_all_{batch}", help=hint):
@@ -47,15 +47,16 @@ def plan_review(batch: str, runs: Sequence[Run]) -> dict[str, Plan | None]:
         try:
             return {run.id: Plan.model_validate(edited)} if approve else {}
         except ValidationError as error:
-            problem(f"The plan cannot run: {_worded(field_problems(error)[0])}.")
+            problem(f"The plan cannot run: {_explain_error(field_problems(error)[0])}.")
             return {}
 
 
-def _tied(run: Run) -> bool:
+def _is_tied(run: Run) -> bool:
     return bool(run.execution and run.execution.tally and run.execution.tally.tie)
 
 
-def _worded(fault: str) -> str:
+def _explain_error(fault: str) -> str:
+    """Return a plan's validation error in the form's own terms."""
     if match := _STEP_FAULT.fullmatch(fault):
         return f"step {int(match[1]) + 1} has an empty field; fill it in, or remove the step"
     if fault.startswith("success_criteria"):
@@ -63,14 +64,15 @@ def _worded(fault: str) -> str:
     return fault
 
 
-def _votes(tally: Tally) -> None:
+def _draw_votes(tally: Tally) -> None:
     with st.expander(plain(tally.outcome), expanded=tally.tie):
         for position, choice in enumerate(tally.choices):
             st.caption(counted(len(choice.replies), "vote") + ("" if position else ", and set out below"))
             st.text(choice.answer)
 
 
-def _editor(execution: Execution, key: str) -> dict[str, Any]:
+def _edit_plan(execution: Execution, key: str) -> dict[str, Any]:
+    """Draw the plan's steps and success criteria, and return them as edited but not validated."""
     proposed = {step.id: step for step in execution.plan.steps}
     ids: list[str] = st.session_state.setdefault(f"steps_{key}", list(proposed))
     for column, heading in zip(
@@ -79,7 +81,7 @@ def _editor(execution: Execution, key: str) -> dict[str, Any]:
         column.caption(heading)
     steps = []
     for position, name in enumerate(ids):
-        step, own = proposed.get(name), f"{key}_{name}"
+        step, step_key = proposed.get(name), f"{key}_{name}"
         title, what, expected, needs, tools = st.columns(_WIDTHS, vertical_alignment="center")
         title.text(f"{position + 1}. {name}")
         others = [other for other in ids if other != name]
@@ -92,29 +94,29 @@ def _editor(execution: Execution, key: str) -> dict[str, Any]:
                     f"What step {position + 1} writes",
                     step.instruction if step else "",
                     68,
-                    key=f"what_{own}",
+                    key=f"what_{step_key}",
                     **hidden,
                 ),
                 "expected": expected.text_area(
                     f"Expected of step {position + 1}",
                     step.expected if step else "",
                     68,
-                    key=f"expected_{own}",
+                    key=f"expected_{step_key}",
                     **hidden,
                 ),
                 "depends_on": needs.multiselect(
                     f"Step {position + 1} needs",
                     others,
                     given,
-                    key=f"needs_{own}",
+                    key=f"needs_{step_key}",
                     placeholder="No other step",
                     **hidden,
                 ),
             }
         )
         with tools:
-            _step_tools(ids, position, own)
-    fresh = next(
+            _draw_step_buttons(ids, position, step_key)
+    new_id = next(
         name for number in count(len(ids) + 1) if (name := f"step-{number}") not in (*ids, *proposed)
     )
     full = len(ids) >= MAX_STEPS
@@ -122,7 +124,7 @@ def _editor(execution: Execution, key: str) -> dict[str, Any]:
         "Add a step",
         f"add_{key}",
         on_click=ids.append,
-        args=(fresh,),
+        args=(new_id,),
         type="tertiary",
         icon=":material/add:",
         disabled=full,
@@ -132,7 +134,7 @@ def _editor(execution: Execution, key: str) -> dict[str, Any]:
     return {"steps": steps, "success_criteria": [line for line in criteria.splitlines() if line.strip()]}
 
 
-def _step_tools(ids: list[str], position: int, key: str) -> None:
+def _draw_step_buttons(ids: list[str], position: int, key: str) -> None:
     def move_up() -> None:
         ids.insert(position - 1, ids.pop(position))
 

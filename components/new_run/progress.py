@@ -1,4 +1,4 @@
-"""A batch's progress, and the way on from it."""
+"""Draws a batch's progress, with its buttons and links."""
 
 from typing import Literal
 
@@ -16,17 +16,20 @@ Order = Literal["cancel", "resume", "dismiss"]
 def batch_progress(
     progress: BatchProgress, run: Run | None, plans: int = 0, barred: str | None = None
 ) -> Order | None:
-    """Gives what was pressed. `run` is a pasted task, whose result is shown; `plans` wait for approval."""
+    """Draw the batch's progress, and return what was pressed.
+
+    `run` is a pasted task, whose result is shown. `plans` is how many wait for approval.
+    """
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{plain(progress.batch)}** &nbsp; {_state(progress, plans)}", width="stretch")
+        st.markdown(f"**{plain(progress.batch)}** &nbsp; {_status_badge(progress, plans)}", width="stretch")
         if plans < progress.total:
-            _links(progress.batch, run.id if run and run.rounds else None)
-        order = None if barred else _order(progress)
+            _draw_links(progress.batch, run.id if run and run.rounds else None)
+        action = None if barred else _draw_buttons(progress)
     done = progress.done if progress.running else progress.total - progress.resumable - plans
     stops = [f"{plain(stop_label(reason))}: {runs:,}" for reason, runs in progress.stops.items() if reason]
     st.progress(done / progress.total, " · ".join([f"{done:,} of {progress.total:,} done", *stops]))
     if progress.running:
-        st.caption(_activity(progress))
+        st.caption(_describe_activity(progress))
     if progress.decided:
         st.caption(progress.decided_note)
     if barred:
@@ -34,12 +37,12 @@ def batch_progress(
     if progress.error:
         st.markdown(f":red[:material/error:] {plain(progress.error)}")
     if run:
-        _result(run)
-    return order
+        _draw_result(run)
+    return action
 
 
-def _activity(progress: BatchProgress) -> str:
-    """Always one line, so that the form below stays still."""
+def _describe_activity(progress: BatchProgress) -> str:
+    """Return what the job is doing. It is always one line, so that the form below stays still."""
     if progress.preparing:
         return plain(progress.preparing)
     if not progress.steps:
@@ -48,21 +51,21 @@ def _activity(progress: BatchProgress) -> str:
     return f"{plain(step)}: {plain(title)}" + (f" · and {counted(others, 'other run')}" if others else "")
 
 
-def _result(run: Run) -> None:
+def _draw_result(run: Run) -> None:
     if not (run.stop and run.final):
         if run.stop and run.stop.reason not in RESUMABLE:
             st.markdown(f"**This task** &nbsp; :small[{plain(run.stop.detail or '')}]")
         return
-    trail = " → ".join(map(_round_badge, run.rounds))
-    st.markdown(f"**This task** &nbsp; {trail} &nbsp; :small[{plain(run.stop.detail or '')}]")
-    if origin := _origin(run):
+    badges = " → ".join(map(_round_badge, run.rounds))
+    st.markdown(f"**This task** &nbsp; {badges} &nbsp; :small[{plain(run.stop.detail or '')}]")
+    if origin := _describe_first_draft(run):
         st.caption(plain(origin))
     with st.container(height=150 if len(run.final.draft) > 800 else "content", border=False):
         st.text(run.final.draft)
 
 
-def _origin(run: Run) -> str | None:
-    """What the strategy did for v0."""
+def _describe_first_draft(run: Run) -> str | None:
+    """Return a sentence on how the strategy made the first draft, if it did more than write one."""
     first = run.rounds[0]
     if run.execution:
         done = sum(result.status == "done" for result in run.execution.results)
@@ -80,7 +83,7 @@ def _round_badge(round_: Round) -> str:
     return f":{colour}-badge[v{round_.number} {words}{'' if round_.kept else ', refused'}]"
 
 
-def _state(progress: BatchProgress, plans: int) -> str:
+def _status_badge(progress: BatchProgress, plans: int) -> str:
     if progress.running:
         return ":orange-badge[Waiting for calls under way]" if progress.cancelling else ":blue-badge[Running]"
     if None in progress.stops:
@@ -90,7 +93,7 @@ def _state(progress: BatchProgress, plans: int) -> str:
     return ":orange-badge[Stopped early]" if progress.resumable else ":green-badge[Finished]"
 
 
-def _links(batch: str, run: str | None) -> None:
+def _draw_links(batch: str, run: str | None) -> None:
     desk = {"batch": batch} | ({"run": run} if run else {})
     st.page_link(
         "pages/review.py", label="Open on the desk", icon=":material/rate_review:", query_params=desk
@@ -103,7 +106,7 @@ def _links(batch: str, run: str | None) -> None:
     )
 
 
-def _order(progress: BatchProgress) -> Order | None:
+def _draw_buttons(progress: BatchProgress) -> Order | None:
     batch = progress.batch
     if progress.running:
         return "cancel" if st.button("Cancel", key=f"cancel_{batch}", disabled=progress.cancelling) else None

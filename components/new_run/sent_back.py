@@ -1,4 +1,4 @@
-"""Texts that editors sent back, and that wait for a model."""
+"""Lists the texts that editors sent back, and that wait for a model."""
 
 from collections.abc import Sequence
 
@@ -8,11 +8,11 @@ from components.common.escaping import plain
 from redraft.records.sent_back import WaitingRequest
 from redraft.records.wording import counted
 
-_LISTED = 50
+_MAX_LISTED = 50
 
 
 def waiting_requests(requests: Sequence[WaitingRequest], has_model: bool) -> bool:
-    """True if they are to be run now."""
+    """Draw the waiting requests, and return whether the button to run them was pressed."""
     with st.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
             state = f"{len(requests):,} waiting" + ("" if has_model else " for a model")
@@ -22,14 +22,14 @@ def waiting_requests(requests: Sequence[WaitingRequest], has_model: bool) -> boo
             label = f"Run {counted(len(requests), 'request')}"
             pressed = st.button(label, key="run_sent_back", type="primary", disabled=not has_model)
         with st.container(height=220 if len(requests) > 3 else "content", border=False, gap="xsmall"):
-            for request in requests[:_LISTED]:
-                _row(request)
-            if len(requests) > _LISTED:
-                st.caption(f"And {len(requests) - _LISTED:,} more. `redraft revise --list` shows all.")
+            for request in requests[:_MAX_LISTED]:
+                _draw_request(request)
+            if len(requests) > _MAX_LISTED:
+                st.caption(f"And {len(requests) - _MAX_LISTED:,} more. `redraft revise --list` shows all.")
     return pressed
 
 
-def _row(request: WaitingRequest) -> None:
+def _draw_request(request: WaitingRequest) -> None:
     desk = {"mode": "edit", "batch": request.batch, "run": request.run}
     note = " ".join((request.note or "").split())
     note = f"{note[:200]}…" if len(note) > 200 else note

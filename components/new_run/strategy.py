@@ -1,4 +1,4 @@
-"""How the first draft is to be written."""
+"""Draws the choice of how the first draft is written."""
 
 from typing import Any
 
@@ -26,7 +26,10 @@ _KINDS: dict[StrategyKind, tuple[str, str]] = {
 
 
 def strategy_choice(rubric: Rubric, has_model: bool) -> Strategy:
-    """Starts from the rubric's own strategy. With no model nothing is written, so there is none."""
+    """Draw the choice of strategy, starting from the rubric's own, and return it.
+
+    With no model nothing is written, so the choice is disabled.
+    """
     kinds, version = list(_KINDS), content_id(rubric.name, rubric.strategy.plain())
     kind = st.selectbox(
         "Strategy",
@@ -41,11 +44,11 @@ def strategy_choice(rubric: Rubric, has_model: bool) -> Strategy:
     strategy = rubric.strategy.changed(kind)
     if kind != "revise":
         st.caption(_KINDS[kind][1])
-        strategy = strategy.changed(**_details(strategy, f"{kind}_{version}"))
+        strategy = strategy.changed(**_choose_parameters(strategy, f"{kind}_{version}"))
     return strategy
 
 
-def _details(start: Strategy, key: str) -> dict[str, Any]:
+def _choose_parameters(start: Strategy, key: str) -> dict[str, Any]:
     if start.kind != "plan":
         label = "Candidates" if start.kind == "best_of_n" else "Samples"
         return {

@@ -1,4 +1,4 @@
-"""What to run: one pasted task, a file of them, or documents."""
+"""Draws the inputs for what to run: one pasted task, a file of tasks, or documents."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -49,9 +49,9 @@ class Documents(NamedTuple):
 
 
 def pasted_task(has_model: bool) -> Pasted | None:
-    """The task, at the moment that its button is pressed."""
+    """Draw the form for one task, and return the task when its button is pressed."""
     prompt = st.text_area("Task", height=68, placeholder="Write a 100-word brief from the minutes.")
-    sources = _sources()
+    sources = _draw_sources()
     draft = st.text_area(
         "Draft (optional)" if has_model else "Draft",
         key="draft",
@@ -72,7 +72,7 @@ def pasted_task(has_model: bool) -> Pasted | None:
     return Pasted(prompt, sources, draft, constraints, high_stakes) if constraints else None
 
 
-def _sources() -> list[str]:
+def _draw_sources() -> list[str]:
     slots: list[int] = st.session_state.setdefault("source_slots", [0])
     texts = []
     for number, slot in enumerate(slots, 1):
@@ -97,7 +97,7 @@ def _sources() -> list[str]:
 
 
 def _fill_from_file(field: str, role: Role) -> None:
-    """Puts a document's text in the field, where it can be read over before the run starts."""
+    """Draw an uploader that puts a document's text in the field, to be read over before the run."""
     key = f"{field}_file"
 
     def read() -> None:
@@ -129,6 +129,7 @@ def _fill_from_file(field: str, role: Role) -> None:
 def uploaded_tasks(
     look: Callable[[UploadedFile, Options], Preview], shelf: Shelf
 ) -> Upload | Documents | None:
+    """Draw the form for uploads, and return what was uploaded when its button is pressed."""
     # No filter on the type, so that an old .doc is told how to become a .docx.
     files = st.file_uploader("Drafts as documents, or one file of tasks", accept_multiple_files=True)
     documents = bool(files) and all(is_document(file.name) for file in files)

@@ -1,1 +1,1 @@
-"""The Overview page's figures and charts."""
+"""Draws the Overview page's figures and charts."""

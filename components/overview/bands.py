@@ -1,4 +1,4 @@
-"""The median score by round, with the middle half of runs shaded."""
+"""Charts the median score by round, with the middle half of runs shaded."""
 
 import math
 from collections.abc import Mapping
@@ -55,7 +55,10 @@ def median(band: pd.DataFrame, palette: Palette, **axes: str) -> go.Scatter:
 
 
 def round_axis(band: pd.DataFrame, most_ticks: int) -> dict[str, Any]:
-    """Each tick says how many runs stand behind it, as later rounds hold only the runs that kept going."""
+    """Return an axis of rounds whose ticks say how many runs reached each.
+
+    The counts matter because later rounds hold only the runs that kept going.
+    """
     ticks = band.iloc[:: math.ceil(len(band) / most_ticks)]
     return {
         "tickvals": ticks["round"].tolist(),
@@ -70,7 +73,7 @@ def round_axis(band: pd.DataFrame, most_ticks: int) -> dict[str, Any]:
 
 
 def criteria_figure(bands: Mapping[str, pd.DataFrame], palette: Palette) -> go.Figure:
-    """A small panel for each of the first `MAX_PANELS` criteria, all on one scale."""
+    """Return a small panel for each of the first `MAX_PANELS` criteria, all on one scale."""
     shown = list(bands.items())[:MAX_PANELS]
     rows = math.ceil(len(shown) / _PANELS_ACROSS)
     traces, titles, axes = [], [], {}

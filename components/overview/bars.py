@@ -1,4 +1,4 @@
-"""Counts of runs: by stop reason, by revisions, and by the verdict on the final draft."""
+"""Charts counts of runs: by stop reason, by revisions, and by the verdict on the final draft."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -24,7 +24,10 @@ class Row(NamedTuple):
 
 
 def stops_figure(stops: Counter[str | None], palette: Palette, height: int) -> go.Figure:
-    """An import may bring any number of its own words, so the rarest share one bar."""
+    """Return a bar chart of runs by stop reason.
+
+    An import may bring any number of its own reasons, so the rarest share one bar.
+    """
     ranked = stops.most_common()
     rows = [
         Row(stop_label(reason), runs, _stop_colour(reason, palette), _stop_link(reason))

@@ -1,4 +1,4 @@
-"""Each chart in its card, with what a reader needs to read it rightly."""
+"""Draws each of the Overview's charts in a card, with notes on how to read it."""
 
 from collections.abc import Callable, Iterator, Mapping
 
@@ -14,7 +14,7 @@ from redraft.analysis.overview.outcomes import Loop, Tally
 from redraft.analysis.overview.scores import SEED, Scores
 from redraft.records.wording import counted
 
-_TALL = 355
+_TRAJECTORY_HEIGHT = 355
 _HOW_TO_READ = (
     "Each line is a run, and round 0 is its first draft. The median and its band cover every scored draft, "
     "rejected ones too. A diamond marks a draft whose assessment was corrected or reversed on review. "
@@ -24,11 +24,11 @@ _HOW_TO_READ = (
 
 def scores_card(scores: Scores) -> None:
     with st.card("Score by round", help=_HOW_TO_READ):
-        _trajectories(scores, key="scores")
+        _draw_trajectories(scores, key="scores")
 
 
 def unscored_card(finals: Tally) -> None:
-    """Stands in for the scores when there are none."""
+    """Draw the final verdicts, in place of the scores when there are none."""
     with st.card("Final drafts", caption="The verdict on review, else the critic's"):
         if any(finals):
             clickable_chart(verdicts_figure(finals, palette(), 280), "verdicts", "Runs by final verdict")
@@ -63,15 +63,15 @@ def criteria_card(bands: Mapping[str, pd.DataFrame], scores_of: Callable[[str], 
             width=240,
         )
         if criterion is not None:
-            _trajectories(scores_of(criterion), key="criterion_scores")
+            _draw_trajectories(scores_of(criterion), key="criterion_scores")
             return
         clickable_chart(criteria_figure(bands, palette()), "criteria", "Median score by round and criterion")
         if len(bands) > MAX_PANELS:
             st.caption(f"The first {MAX_PANELS} of {len(bands):,} criteria.")
 
 
-def _trajectories(scores: Scores, key: str) -> None:
-    chart = trajectory_figure(scores, palette(), _TALL)
+def _draw_trajectories(scores: Scores, key: str) -> None:
+    chart = trajectory_figure(scores, palette(), _TRAJECTORY_HEIGHT)
     clickable_chart(chart, key, "Score by round for each run, with the median", held_links(scores))
     st.caption(" ".join(_caveats(scores)))
 

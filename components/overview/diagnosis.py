@@ -1,4 +1,4 @@
-"""The diagnosis by role: a plain sentence first, and the statistic beneath."""
+"""Draws the diagnosis by role: a plain sentence first, and the statistic beneath."""
 
 from collections.abc import Sequence
 
@@ -16,32 +16,32 @@ def diagnosis_cards(found: Diagnosis, *, scripted: bool) -> None:
     sections = diagnosis_text.sections(found)
     for column, section in zip(st.columns(len(sections)), sections, strict=True):
         with column, st.card(section.title, height="stretch"):
-            _readings(section.readings)
+            _draw_sentences(section.readings)
     costs = diagnosis_text.costs(found.loop)
     narrow, wide = st.columns([1, 2.03])
     if costs.readings:
         with narrow, st.card(costs.title, height="stretch"):
             if scripted:
                 st.caption(":violet-badge[Scripted] Includes costs and times from a script.")
-            _readings(costs.readings)
+            _draw_sentences(costs.readings)
             st.caption(diagnosis_text.success_note(found.loop))
     if found.purchases:
         with wide, st.card("What each further round bought", height="stretch"):
-            _purchases(found.purchases)
+            _draw_round_gains(found.purchases)
 
 
-def _text(reading: Reading) -> str:
+def _to_markdown(reading: Reading) -> str:
     sentence = reading.sentence if reading.known else f":gray[{reading.sentence}]"
     return f"{sentence}  \n:small[:gray[{reading.detail}]]" if reading.detail else sentence
 
 
-def _readings(listed: Sequence[Reading]) -> None:
-    st.markdown("\n\n".join(map(_text, listed)))
+def _draw_sentences(listed: Sequence[Reading]) -> None:
+    st.markdown("\n\n".join(map(_to_markdown, listed)))
 
 
-def _purchases(rows: Sequence[Purchase]) -> None:
+def _draw_round_gains(rows: Sequence[Purchase]) -> None:
     st.markdown(diagnosis_text.purchase_sentence(rows))
-    cells = [list(map(_text, diagnosis_text.purchase_cells(row))) for row in rows]
+    cells = [list(map(_to_markdown, diagnosis_text.purchase_cells(row))) for row in rows]
     table = {name: [row[at] for row in cells] for at, name in enumerate(diagnosis_text.PURCHASE_COLUMNS)}
     st.table(table, border="horizontal", hide_index=True)
     st.caption(diagnosis_text.PURCHASE_NOTE)

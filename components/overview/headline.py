@@ -1,4 +1,4 @@
-"""The top of the Overview: the main figures, what they suggest, and what they are made of."""
+"""Draws the top of the Overview: the main figures, what they suggest, and where they come from."""
 
 from collections.abc import Sequence
 

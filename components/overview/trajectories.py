@@ -1,4 +1,7 @@
-"""Score by round for each run, over the median band. All runs share a few traces, which keeps it fast."""
+"""Charts each run's score by round, over the median band.
+
+All runs share a few traces, which keeps the chart fast.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -17,17 +20,21 @@ def trajectory_figure(scores: Scores, palette: Palette, height: int) -> go.Figur
     opacity = max(0.12, min(0.5, 2.2 / len(scores.lines) ** 0.5))
     traces = [
         shading(scores.band, palette),
-        _lines([s for s in steps if s[1].round.kept], color=faded(palette.neutral, opacity)),
-        _lines([s for s in steps if not s[1].round.kept], color=faded(palette.failed, opacity), dash="dot"),
-        _marks("Kept draft", [p for p in points if p.round.kept], color=faded(palette.neutral, 0.75), size=6),
-        _marks(
+        _line_trace([s for s in steps if s[1].round.kept], color=faded(palette.neutral, opacity)),
+        _line_trace(
+            [s for s in steps if not s[1].round.kept], color=faded(palette.failed, opacity), dash="dot"
+        ),
+        _marker_trace(
+            "Kept draft", [p for p in points if p.round.kept], color=faded(palette.neutral, 0.75), size=6
+        ),
+        _marker_trace(
             "Rejected revision",
             [p for p in points if not p.round.kept],
             symbol="x",
             color=palette.failed,
             size=9,
         ),
-        _marks(
+        _marker_trace(
             "Overridden on review",
             scores.overrides,
             symbol="diamond-open",
@@ -43,6 +50,7 @@ def trajectory_figure(scores: Scores, palette: Palette, height: int) -> go.Figur
 
 
 def held_links(scores: Scores) -> dict[str, Link]:
+    """Return each point's link by its token. These links stay on the server."""
     points = (point for line in (*scores.lines, scores.overrides) for point in line)
     return {token(link): link for link in map(_link, points)}
 
@@ -55,7 +63,7 @@ def _x(point: Point) -> float:
     return round(point.round.number + point.aside, 4)
 
 
-def _lines(steps: Iterable[Segment], **line: Any) -> go.Scatter:
+def _line_trace(steps: Iterable[Segment], **line: Any) -> go.Scatter:
     x: list[float | None] = []
     y: list[float | None] = []
     for start, end in steps:
@@ -64,7 +72,7 @@ def _lines(steps: Iterable[Segment], **line: Any) -> go.Scatter:
     return go.Scatter(x=x, y=y, mode="lines", line=line | {"width": 1}, hoverinfo="skip", showlegend=False)
 
 
-def _marks(name: str, points: Sequence[Point], **marker: Any) -> go.Scatter:
+def _marker_trace(name: str, points: Sequence[Point], **marker: Any) -> go.Scatter:
     return go.Scatter(
         name=name,
         x=[_x(point) for point in points],
@@ -72,13 +80,16 @@ def _marks(name: str, points: Sequence[Point], **marker: Any) -> go.Scatter:
         mode="markers",
         marker=marker,
         hoverinfo="text",
-        hovertext=[_hover(point) for point in points],
+        hovertext=[_hover_text(point) for point in points],
         customdata=[token(_link(point)) for point in points],
     )
 
 
-def _hover(point: Point) -> str:
-    """Nothing that names the run: whoever opens this page may still have to judge it blind."""
+def _hover_text(point: Point) -> str:
+    """Return a point's hover text.
+
+    It never names the run, since the reader may still have to judge it blind.
+    """
     lines = [f"<b>Round {point.round.number}: {point.score:.2f}</b>"]
     if point.overridden:
         lines.append("Overridden on review")

@@ -1,1 +1,1 @@
-"""The HTML report: one file with no scripts and nothing to fetch. Nothing here calls Streamlit."""
+"""Builds the HTML report: one file with no scripts and nothing to fetch. Nothing here calls Streamlit."""

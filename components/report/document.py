@@ -54,8 +54,8 @@ def report_html(brief: Briefing) -> str:
         figures=figures(brief.outcomes, brief.rates)[1:],
         trajectories=plot(scores.band, 680, 230, scores.lines) if scores.scored_runs else None,
         panels=[(name, plot(band, 165, 105)) for name, band in list(brief.criteria.items())[:_MAX_PANELS]],
-        stops=_stops(brief.outcomes.loop),
-        revisions=_revisions(brief.outcomes.loop),
+        stops=_stop_bars(brief.outcomes.loop),
+        revisions=_revision_bars(brief.outcomes.loop),
         sections=diagnosis_text.sections(found),
         costs=diagnosis_text.costs(found.loop),
         readings=diagnosis_text,
@@ -64,47 +64,50 @@ def report_html(brief: Briefing) -> str:
 
 
 def _headline(brief: Briefing) -> list[str]:
-    """What people found comes before what the critic claims."""
+    """Return the report's opening sentences, with what people found before what the critic claims."""
     rates, trust, loop = brief.rates, brief.trust, brief.diagnosis.loop
-    said = []
+    sentences = []
     if rates.gap and rates.gap.wide:
         critic, people = rates.gap.critic.percent, rates.gap.people.percent
-        said.append(f"The critic passes {critic} of reviewed drafts. Reviewers pass {people}.")
+        sentences.append(f"The critic passes {critic} of reviewed drafts. Reviewers pass {people}.")
     if trust.corrected:
         scope = "In the audited batches only: " if set(trust.corrected.batches) != set(brief.batches) else ""
-        said.append(scope + trust.corrected.sentence)
+        sentences.append(scope + trust.corrected.sentence)
     if brief.diagnosis.reviser.revisions and rates.first.n and rates.final.n:
         first, final = rates.first.percent, rates.final.percent
-        said.append(f"The critic passes {first} of first drafts, and {final} after revision.")
-    elif rates.final.n and not said:
-        said.append(f"The critic passes {rates.final.percent} of final drafts.")
-    said = said or [f"{counted(brief.outcomes.loop.runs, 'run')}, with no pass or fail from a critic."]
+        sentences.append(f"The critic passes {first} of first drafts, and {final} after revision.")
+    elif rates.final.n and not sentences:
+        sentences.append(f"The critic passes {rates.final.percent} of final drafts.")
+    sentences = sentences or [
+        f"{counted(brief.outcomes.loop.runs, 'run')}, with no pass or fail from a critic."
+    ]
     if trust.critics:
         statuses = {each.status for each in trust.critics}
         which = "The critic" if len(trust.critics) == 1 else "At least one of the critics"
         if "not_trusted" in statuses:
-            said.append(f"{which} cannot be trusted to judge alone.")
+            sentences.append(f"{which} cannot be trusted to judge alone.")
         elif "more_labels" in statuses:
-            said.append(f"{which} has yet to earn trust, so read its verdicts as claims.")
+            sentences.append(f"{which} has yet to earn trust, so read its verdicts as claims.")
         else:
-            said.append("A blind audit bears these verdicts out.")
-    return said + [each.sentence for each in diagnosis_text.costs(loop).readings[:1]]
+            sentences.append("A blind audit bears these verdicts out.")
+    return sentences + [each.sentence for each in diagnosis_text.costs(loop).readings[:1]]
 
 
-def _stops(loop: Loop) -> list[Bar]:
+def _stop_bars(loop: Loop) -> list[Bar]:
     passes = ("verified_success", "no_material_defect")
-    return _few(
+    return _limit_bars(
         [Bar(stop_label(why), runs, why in passes) for why, runs in loop.stops.most_common()], "Other"
     )
 
 
-def _revisions(loop: Loop) -> list[Bar]:
-    return _few(
+def _revision_bars(loop: Loop) -> list[Bar]:
+    return _limit_bars(
         [Bar(counted(count, "revision"), runs) for count, runs in sorted(loop.revisions.items())], "More"
     )
 
 
-def _few(bars: list[Bar], rest: str) -> list[Bar]:
+def _limit_bars(bars: list[Bar], rest: str) -> list[Bar]:
+    """Return at most `_MAX_BARS` bars, merging any excess into a last one named `rest`."""
     if len(bars) <= _MAX_BARS:
         return bars
     return [*bars[: _MAX_BARS - 1], Bar(rest, sum(bar.runs for bar in bars[_MAX_BARS - 1 :]))]

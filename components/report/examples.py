@@ -1,4 +1,4 @@
-"""A before-and-after example, ready for the template."""
+"""Prepares a before-and-after example for the report's template."""
 
 from typing import NamedTuple
 
@@ -14,14 +14,14 @@ _KINDS: dict[Kind, str] = {
     "failure": "A failure",
     "other": "An example",
 }
-_FINDINGS = 2
-_NOTE = 320
+_MAX_FINDINGS = 2
+_MAX_NOTE_LENGTH = 320
 
 
 class Side(NamedTuple):
     name: str
     verdicts: list[tuple[str | None, str]]
-    """Each verdict, and its words."""
+    """Each verdict, and the text to show for it."""
     pieces: list[Piece]
 
 
@@ -40,19 +40,24 @@ def card(example: Example) -> Card:
     first = rounds[choice.before.round.number]
     notes = [
         ("Task", run.task.prompt),
-        ("The critic, before" if choice.after else "The critic", _said(first)),
+        ("The critic, before" if choice.after else "The critic", _summarise_critique(first)),
     ]
     if choice.after:
         last = rounds[choice.after.round.number]
         old, new = side_by_side(first.draft, last.draft)
         name = "After" if last.kept else "Revision, rejected by the gate"
-        sides = [_side("Before", choice.before, old), _side(name, choice.after, new)]
+        sides = [_make_side("Before", choice.before, old), _make_side(name, choice.after, new)]
         notes.append(
-            ("The critic, after", _said(last) if last.kept and choice.final.verdict != "pass" else None)
+            (
+                "The critic, after",
+                _summarise_critique(last) if last.kept and choice.final.verdict != "pass" else None,
+            )
         )
         notes.append(("The gate", None if last.kept else last.gate))
     else:
-        sides = [_side("The only draft, never revised", choice.before, [Piece(opening(first.draft, LENGTH))])]
+        sides = [
+            _make_side("The only draft, never revised", choice.before, [Piece(opening(first.draft, LENGTH))])
+        ]
     source = [choice.run.batch, f"Stopped: {stop_label(choice.run.stop_reason)}"]
     return Card(
         kind=_KINDS[choice.kind],
@@ -60,11 +65,11 @@ def card(example: Example) -> Card:
         title=opening(run.title or run.id, 120),
         source=" · ".join(source + ["Scripted model replies"] * choice.run.scripted),
         sides=sides,
-        notes=[(name, opening(" ".join(text.split()), _NOTE)) for name, text in notes if text],
+        notes=[(name, opening(" ".join(text.split()), _MAX_NOTE_LENGTH)) for name, text in notes if text],
     )
 
 
-def _side(name: str, shown: Shown, pieces: list[Piece]) -> Side:
+def _make_side(name: str, shown: Shown, pieces: list[Piece]) -> Side:
     verdict, score = shown.round.verdict, shown.round.score
     words = f"Critic: {VERDICTS[verdict].lower() if verdict else 'no verdict'}"
     verdicts: list[tuple[str | None, str]] = [(verdict, words if score is None else f"{words}, {score:.2f}")]
@@ -74,9 +79,10 @@ def _side(name: str, shown: Shown, pieces: list[Piece]) -> Side:
     return Side(name, verdicts, pieces)
 
 
-def _said(round_: Round) -> str | None:
+def _summarise_critique(round_: Round) -> str | None:
+    """Return the problems in the round's worst findings, or else its critique."""
     if round_.assessment is None:
         return None
     found = [each for each in round_.assessment.findings if each.problem and not each.unverified]
-    worst = sorted(found, key=lambda each: (not each.blocking, -(each.severity or 0)))[:_FINDINGS]
+    worst = sorted(found, key=lambda each: (not each.blocking, -(each.severity or 0)))[:_MAX_FINDINGS]
     return " ".join(dict.fromkeys(each.problem or "" for each in worst)) or round_.assessment.critique

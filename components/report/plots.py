@@ -1,4 +1,4 @@
-"""Where the marks of a score chart go. `charts.html` draws them as SVG, which prints with no script."""
+"""Computes a score chart's coordinates. `charts.html` draws them as SVG, which prints with no script."""
 
 import math
 from collections.abc import Sequence
@@ -20,11 +20,11 @@ class Plot(NamedTuple):
     left: int
     levels: list[tuple[float, str]]
     ticks: list[tuple[float, int, int]]
-    """Where, which round, and how many runs reached it."""
+    """Each tick's x position, its round, and how many runs reached that round."""
     band: list[Spot]
     median: list[Spot]
     lines: list[tuple[Spot, Spot, bool]]
-    """Each ends with whether the draft was kept, as does each mark."""
+    """Each line's two ends, and whether the draft was kept. Each mark has that flag too."""
     marks: list[tuple[Spot, bool]]
 
 
@@ -32,12 +32,12 @@ def plot(band: pd.DataFrame, width: int, height: int, runs: Sequence[Sequence[Po
     rows = list(band.itertuples(index=False, name=None))
     first, span = rows[0][0] - 0.35, rows[-1][0] - rows[0][0] + 0.7
 
-    def spot(number: float, score: float) -> Spot:
+    def to_xy(number: float, score: float) -> Spot:
         x = _LEFT + (number - first) / span * (width - _LEFT - _RIGHT)
         return round(x, 1), round(_TOP + (1 - score) * (height - _TOP - _BOTTOM), 1)
 
-    def place(point: Point) -> Spot:
-        return spot(point.round.number + point.aside, point.score or 0)
+    def point_xy(point: Point) -> Spot:
+        return to_xy(point.round.number + point.aside, point.score or 0)
 
     # One round would have no width.
     edges = rows if len(rows) > 1 else [(rows[0][0] + side, *rows[0][1:]) for side in (-0.25, 0.25)]
@@ -46,10 +46,10 @@ def plot(band: pd.DataFrame, width: int, height: int, runs: Sequence[Sequence[Po
         width,
         height,
         _LEFT,
-        levels=[(spot(0, level)[1], f"{level:.1f}") for level in (0, 0.5, 1)],
-        ticks=[(spot(number, 0)[0], number, count) for number, count, *_ in rows[::every]],
-        band=[spot(row[0], row[4]) for row in edges] + [spot(row[0], row[2]) for row in reversed(edges)],
-        median=[spot(row[0], row[3]) for row in rows],
-        lines=[(place(a), place(b), b.round.kept) for run in runs for a, b in segments(run)],
-        marks=[(place(each), each.round.kept) for run in runs for each in run if each.score is not None],
+        levels=[(to_xy(0, level)[1], f"{level:.1f}") for level in (0, 0.5, 1)],
+        ticks=[(to_xy(number, 0)[0], number, count) for number, count, *_ in rows[::every]],
+        band=[to_xy(row[0], row[4]) for row in edges] + [to_xy(row[0], row[2]) for row in reversed(edges)],
+        median=[to_xy(row[0], row[3]) for row in rows],
+        lines=[(point_xy(a), point_xy(b), b.round.kept) for run in runs for a, b in segments(run)],
+        marks=[(point_xy(each), each.round.kept) for run in runs for each in run if each.score is not None],
     )

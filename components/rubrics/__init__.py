@@ -1,1 +1,1 @@
-"""What the Rubrics page draws with."""
+"""Draws the Rubrics page's sections."""

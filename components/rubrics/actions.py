@@ -1,4 +1,4 @@
-"""The controls that start a trial, and that put a version in use."""
+"""Draws the controls that start a trial, and that put a version in use."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -20,8 +20,10 @@ CRITICS = {
 
 
 class Offer(NamedTuple):
+    """A job that may cost money, with the functions that estimate and start it."""
+
     key: str
-    """Changes with whatever the cost depends on."""
+    """An id that changes with whatever the cost depends on."""
     estimate: Callable[[], Estimate]
     start: Callable[[], None]
 
@@ -38,24 +40,24 @@ def critic_choice(kinds: Sequence[str], recorded: str | None, batch: str) -> str
 
 
 def priced_button(label: str, offer: Offer, *, disabled: bool = False, hint: str | None = None) -> None:
-    """Starts at once what is free. What is not shows its cost, and waits for a second press."""
+    """Draw a button that starts a free job at once, or shows a paid job's cost and asks again."""
     try:
         if st.button(label, disabled=disabled, help=hint, width="stretch"):
             with st.spinner("Counting the calls"):
                 estimate = offer.estimate()
             st.session_state["quote"] = (offer.key, estimate)
             if not estimate.calls:
-                _take(offer)
+                _start_job(offer)
         quoted, estimate = st.session_state.get("quote", (None, None))
         if quoted == offer.key and not disabled:
             st.info(plain(f"This takes {estimate}"), icon=":material/payments:")
             if st.button("Make the calls", type="primary", key=f"pay_{offer.key}"):
-                _take(offer)
+                _start_job(offer)
     except RedraftError as error:
         problem(error)
 
 
-def _take(offer: Offer) -> None:
+def _start_job(offer: Offer) -> None:
     del st.session_state["quote"]
     offer.start()
     st.session_state["awaited"] = True
@@ -63,6 +65,8 @@ def _take(offer: Offer) -> None:
 
 
 def work_card(read: Callable[[], Progress], cancel: Callable[[], None], barred: str | None) -> None:
+    """Draw the running job's progress, and rerun the page when it ends."""
+
     @st.fragment(run_every=1)
     @problems_shown()
     def card() -> None:
@@ -86,7 +90,7 @@ def signed_form(
     must_say_why: bool,
     name_is_fixed: bool,
 ) -> None:
-    """`act` is given the person's name and their reason."""
+    """Draw a form for a name and a reason, and call `act` with both when it is submitted."""
     with st.form(key, border=False, enter_to_submit=False):
         who, why, go = st.columns([2, 4, 2], vertical_alignment="bottom")
         by = who.text_input("Your name", name, max_chars=200, key=f"by_{key}", disabled=name_is_fixed)

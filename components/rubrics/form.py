@@ -1,4 +1,4 @@
-"""A rubric as a form."""
+"""Draws a rubric as an editable form."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -25,24 +25,27 @@ _POLICIES = {
 
 
 def rubric_form(rubric: Rubric) -> Rubric:
-    """The rubric as edited. Raises `RedraftError` where that is not valid, once the whole form is drawn."""
+    """Draw the form, and return the rubric as edited.
+
+    Raise `RedraftError` if it is not valid, but only once the whole form is drawn.
+    """
     key = rubric.version
     fields: Fields = {"description": st.text_input("What it is for", rubric.description, key=f"about_{key}")}
-    criteria = _criteria(rubric, key)
+    criteria = _edit_criteria(rubric, key)
     left, right = st.columns(2, gap="large")
     with left:
-        fields |= _verdict(rubric, key)
+        fields |= _edit_verdict_fields(rubric, key)
     with right:
-        fields |= _loop(rubric, key)
-        scrutinised = st.container()
+        fields |= _edit_loop_fields(rubric, key)
+        options_area = st.container()
     with st.expander(f"Worked examples for the model critic ({len(rubric.examples)})"):
-        fields["examples"] = _examples(rubric, key)
-    with scrutinised:
+        fields["examples"] = _edit_examples(rubric, key)
+    with options_area:
         fields["strategy"] = strategy_choice(rubric, has_model=True)
         edited = scrutiny_choice(rubric)
     # Turning on the verifier or an outside check adds its criterion; deleting a criterion drops its command.
-    had = {each.name for each in rubric.criteria} | {each.get("name") for each in criteria}
-    criteria += [each.model_dump() for each in edited.criteria if each.name not in had]
+    known_names = {each.name for each in rubric.criteria} | {each.get("name") for each in criteria}
+    criteria += [each.model_dump() for each in edited.criteria if each.name not in known_names]
     outside = [name for name in edited.outside_checks if name in {each.get("name") for each in criteria}]
     fields["limits"] = (
         rubric.limits.model_dump() | fields["limits"] | {"min_severity": fields.pop("severity")}
@@ -53,7 +56,9 @@ def rubric_form(rubric: Rubric) -> Rubric:
         raise RedraftError(f"{'; '.join(field_problems(error))}.") from None
 
 
-def _rows(records: Sequence[Record], columns: Fields, key: str, height: int | None = None) -> list[Fields]:
+def _edit_records(
+    records: Sequence[Record], columns: Fields, key: str, height: int | None = None
+) -> list[Fields]:
     frame = pd.DataFrame([each.model_dump() for each in records], columns=list(columns))
     table = st.data_editor(
         frame if records else frame.astype("string"),
@@ -67,27 +72,27 @@ def _rows(records: Sequence[Record], columns: Fields, key: str, height: int | No
     return [row for row in rows if row]
 
 
-def _criteria(rubric: Rubric, key: str) -> list[Fields]:
+def _edit_criteria(rubric: Rubric, key: str) -> list[Fields]:
     columns = {
         "name": _column.TextColumn("Criterion", width=110, help="Small letters, digits, - and _."),
         "question": _column.TextColumn("What the critic is asked", width=820),
         "weight": _column.NumberColumn("Weight", default=1, width=60),
         "blocking": _column.CheckboxColumn("Blocking", default=False, width=60),
     }
-    return _rows(rubric.criteria, columns, f"criteria_{key}")
+    return _edit_records(rubric.criteria, columns, f"criteria_{key}")
 
 
-def _examples(rubric: Rubric, key: str) -> list[Fields]:
+def _edit_examples(rubric: Rubric, key: str) -> list[Fields]:
     columns = {
         "draft": _column.TextColumn("Draft", width="large"),
         "verdict": _column.SelectboxColumn("Verdict", options=["pass", "fail"], width="small"),
         "why": _column.TextColumn("Why", width="medium"),
         "source": _column.TextColumn("Source, if it needs one", width="medium"),
     }
-    return _rows(rubric.examples, columns, f"examples_{key}", 70)
+    return _edit_records(rubric.examples, columns, f"examples_{key}", 70)
 
 
-def _verdict(rubric: Rubric, key: str) -> Fields:
+def _edit_verdict_fields(rubric: Rubric, key: str) -> Fields:
     st.markdown("**The verdict**")
     hint = "Code answers the criterion of the same name."
     checks = st.multiselect("Checks", list(CHECKS), rubric.checks, key=f"checks_{key}", help=hint)
@@ -116,19 +121,19 @@ def _verdict(rubric: Rubric, key: str) -> Fields:
         "checks": checks,
         "thresholds": {"pass_at": given[0], "fail_under": given[-1]} if given else None,
         "severity": severity,
-        "release": _choice(one, "After a pass", _RELEASES, rubric.release, f"release_{key}"),
+        "release": _select(one, "After a pass", _RELEASES, rubric.release, f"release_{key}"),
         "trust_bar": two.number_input(
             "Agreement that earns trust", 0.5, None, rubric.trust_bar, 0.01, "%g", key=f"bar_{key}"
         ),
         "policy": rubric.policy.model_dump()
-        | {"call": _choice(st, "Call the model critic", _POLICIES, rubric.policy.call, f"policy_{key}")},
+        | {"call": _select(st, "Call the model critic", _POLICIES, rubric.policy.call, f"policy_{key}")},
         "needs_sources": st.toggle(
             "A draft with no source cannot pass", rubric.needs_sources, key=f"needs_{key}"
         ),
     }
 
 
-def _loop(rubric: Rubric, key: str) -> Fields:
+def _edit_loop_fields(rubric: Rubric, key: str) -> Fields:
     st.markdown("**The loop**")
     counts = {
         "max_revisions": ("Revision limit", 0, MAX_ROUNDS - 1),
@@ -147,7 +152,7 @@ def _loop(rubric: Rubric, key: str) -> Fields:
     one, two = st.columns(2)
     edits = {"anywhere": "Anything", "paragraph": "Faulted paragraphs", "sentence": "Faulted sentences"}
     scope = {
-        "edits": _choice(one, "A revision may change", edits, rubric.scope.edits, f"edits_{key}"),
+        "edits": _select(one, "A revision may change", edits, rubric.scope.edits, f"edits_{key}"),
         "max_change": two.number_input(
             "At most this share of the text",
             0.0,
@@ -161,5 +166,5 @@ def _loop(rubric: Rubric, key: str) -> Fields:
     return {"limits": limits, "scope": scope}
 
 
-def _choice(place: Any, label: str, options: dict[str, str], now: str, key: str) -> str:
+def _select(place: Any, label: str, options: dict[str, str], now: str, key: str) -> str:
     return str(place.selectbox(label, list(options), list(options).index(now), options.__getitem__, key=key))

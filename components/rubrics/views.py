@@ -1,4 +1,4 @@
-"""Versions, their differences and their replays, drawn as text."""
+"""Draws a rubric's versions, their differences and their replays."""
 
 from collections.abc import Iterable, Sequence
 from html import escape
@@ -24,8 +24,11 @@ _STYLE = """<style>
 </style>"""
 
 
-def _table(columns: dict[str, int], rows: Iterable[Sequence[str]]) -> None:
-    """The cells are HTML, so each text must have been escaped. Streamlit's own tables read Markdown."""
+def _html_table(columns: dict[str, int], rows: Iterable[Sequence[str]]) -> None:
+    """Draw a table of HTML cells, whose text must already be escaped.
+
+    Streamlit's own tables would read the cells as Markdown.
+    """
     head = "".join(f'<th style="width:{width}%">{name}</th>' for name, width in columns.items())
     body = "".join(f"<tr>{''.join(f'<td><div>{cell}</div></td>' for cell in row)}</tr>" for row in rows)
     st.html(
@@ -34,10 +37,11 @@ def _table(columns: dict[str, int], rows: Iterable[Sequence[str]]) -> None:
 
 
 def _text_table(columns: dict[str, int], rows: Iterable[Sequence[str | None]]) -> None:
-    _table(columns, ([escape(cell or "") for cell in row] for row in rows))
+    _html_table(columns, ([escape(cell or "") for cell in row] for row in rows))
 
 
-def _marked(text: str, spans: Iterable[tuple[int, int]], tag: str) -> str:
+def _highlight(text: str, spans: Iterable[tuple[int, int]], tag: str) -> str:
+    """Return the text as HTML, with each span wrapped in `tag`."""
     pieces, at = [], 0
     for start, end in spans:
         pieces += [escape(text[at:start]), f"<{tag}>{escape(text[start:end])}</{tag}>"]
@@ -49,11 +53,11 @@ def difference_table(found: History, old: Rubric, new: Rubric) -> None:
     rows = []
     for field, before, after in differences(old, new):
         changed = changes(before or "", after or "")
-        removed = _marked(before or "", ((each.old_start, each.old_end) for each in changed), "del")
-        added = _marked(after or "", ((each.new_start, each.new_end) for each in changed), "ins")
+        removed = _highlight(before or "", ((each.old_start, each.old_end) for each in changed), "del")
+        added = _highlight(after or "", ((each.new_start, each.new_end) for each in changed), "ins")
         rows.append((escape(field), removed, added))
     if rows:
-        _table({"Field": 28, found.label(old.version): 36, found.label(new.version): 36}, rows)
+        _html_table({"Field": 28, found.label(old.version): 36, found.label(new.version): 36}, rows)
     else:
         st.markdown("They are the same.")
 
@@ -86,7 +90,7 @@ def version_table(found: History) -> None:
             (
                 found.label(key),
                 standing(found, key),
-                each.origin.capitalize() + (f" by {each.by}, {_when(each.time)}" if each.time else ""),
+                each.origin.capitalize() + (f" by {each.by}, {_format_time(each.time)}" if each.time else ""),
                 each.note,
             )
             for key, each in reversed(found.versions.items())
@@ -102,7 +106,7 @@ def release_table(found: History) -> None:
         {"When": 14, "What": 18, "Who": 12, "Reason": 22, "Evidence": 34},
         (
             (
-                _when(each.time),
+                _format_time(each.time),
                 f"{'Released' if each.action == 'release' else 'Rolled back to'} {found.label(each.version)}",
                 each.by,
                 each.reason,
@@ -113,5 +117,5 @@ def release_table(found: History) -> None:
     )
 
 
-def _when(time: str) -> str:
+def _format_time(time: str) -> str:
     return f"{time[:10]} {time[11:16]} UTC"

@@ -1,1 +1,1 @@
-"""The Runs page's filters and list."""
+"""Draws the Runs page's filters and list."""

@@ -1,4 +1,4 @@
-"""The Runs page's search and filters. The address holds them all, so that any view can be linked to."""
+"""Draws the Runs page's search and filters. The address holds them, so that any view can be linked to."""
 
 from collections.abc import Sequence
 
@@ -42,7 +42,7 @@ def search_box() -> str:
 
 
 def run_filters(stop_reasons: Sequence[str]) -> tuple[str, Filters]:
-    """The text to search for, and the filters."""
+    """Draw the search box and filters, and return the text to search for and the filters."""
     # A linked reason that no run has should show no runs, not all of them.
     linked = st.query_params.get("stop")
     stops = [*stop_reasons, linked] if linked and linked not in stop_reasons else stop_reasons
@@ -58,8 +58,8 @@ def run_filters(stop_reasons: Sequence[str]) -> tuple[str, Filters]:
     with fourth:
         copy = url_choice("Copy", "copy", list(COPY_STATES), "Any state", COPY_STATES.__getitem__)
     filters = Filters(verdict, stop, review, number_in_address("revisions"), number_in_address("round"), copy)
-    _linked_filters(filters)
-    _first_page_after_change((st.query_params.get("batch"), text, filters))
+    _draw_filter_chips(filters)
+    _reset_page_on_change((st.query_params.get("batch"), text, filters))
     return text, filters
 
 
@@ -68,7 +68,7 @@ def no_matches(total: int) -> None:
         st.space("small")
         st.subheader("No run matches", anchor=False, text_alignment="center")
         st.markdown(f"Try fewer words or filters. {counted(total, 'run')} in all.", text_alignment="center")
-        st.button("Clear search and filters", on_click=_drop, args=("q", "page", *Filters._fields))
+        st.button("Clear search and filters", on_click=_drop_params, args=("q", "page", *Filters._fields))
         st.space("small")
 
 
@@ -81,8 +81,8 @@ def _stop_name(reason: str) -> str:
     return stop_label(None if reason == UNFINISHED else reason)
 
 
-def _linked_filters(filters: Filters) -> None:
-    """Those that only the Overview's charts set."""
+def _draw_filter_chips(filters: Filters) -> None:
+    """Draw a button to clear each filter that only the Overview's charts can set."""
     chips = {}
     if filters.revisions is not None:
         chips["revisions"] = f"With {counted(filters.revisions, 'revision')}"
@@ -91,15 +91,17 @@ def _linked_filters(filters: Filters) -> None:
     if chips:
         with st.container(horizontal=True):
             for name, label in chips.items():
-                st.button(label, icon=":material/close:", icon_position="right", on_click=_drop, args=(name,))
+                st.button(
+                    label, icon=":material/close:", icon_position="right", on_click=_drop_params, args=(name,)
+                )
 
 
-def _first_page_after_change(view: object) -> None:
+def _reset_page_on_change(view: object) -> None:
     if st.session_state.get("runs_view", view) != view:
-        _drop("page")
+        _drop_params("page")
     st.session_state["runs_view"] = view
 
 
-def _drop(*names: str) -> None:
+def _drop_params(*names: str) -> None:
     for name in names:
         st.query_params.pop(name, None)

@@ -1,4 +1,4 @@
-"""One page of runs, each leading to the desk."""
+"""Draws one page of runs, each linked to the desk."""
 
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -35,7 +35,7 @@ def run_list(
 ) -> None:
     """Draw a page of the runs, whose links open `round_`.
 
-    The `hidden` show no verdict, and `showing` hears of the others. Both name runs by batch and id.
+    `hidden` runs show no verdict, and `showing` is called with the others. Both name runs by batch and id.
     """
     pages = math.ceil(len(runs) / PAGE_SIZE)
     page = max(1, min(number_in_address("page") or 1, pages))
@@ -70,15 +70,15 @@ def _row(listed: Listed, round_: int | None) -> Row:
     query = {"batch": run.batch, "run": run.id} | ({} if round_ is None else {"round": str(round_)})
     if listed.copy != "undecided" and round_ is None:
         query["mode"] = "edit"  # Only there is the text that was approved or sent back.
-    unsaid = run.stop_reason in (None, UNRECORDED)
+    no_reason = run.stop_reason in (None, UNRECORDED)
     cells = [
         cell(run.title, run.id),
         cell(run.batch, "Scripted replies" if run.scripted else ""),
-        _scores(run),
-        _verdict(listed),
-        cell(stop_label(run.stop_reason), tone="quiet" if unsaid else "plain"),
-        _review(listed),
-        _copy(listed),
+        _scores_cell(run),
+        _verdict_cell(listed),
+        cell(stop_label(run.stop_reason), tone="quiet" if no_reason else "plain"),
+        _review_cell(listed),
+        _copy_cell(listed),
     ]
     return Row(Link("review", query), cells)
 
@@ -89,15 +89,16 @@ def _hidden_row(run: RunFacts) -> Row:
     return Row(Link("review", {"batch": run.batch, "run": run.id}), cells + [cell("")] * (len(_COLUMNS) - 2))
 
 
-def _scores(run: RunFacts) -> Cell:
+def _scores_cell(run: RunFacts) -> Cell:
     rejected = sum(not round_.kept for round_ in run.rounds)
     detail = counted(len(run.rounds), "draft") + (f", {rejected} rejected" if rejected else "")
     if all(round_.score is None for round_ in run.rounds):
         return cell("No scores", detail, "quiet")
-    return Cell(list(_path(run.rounds)), detail)
+    return Cell(list(_score_sequence(run.rounds)), detail)
 
 
-def _path(rounds: Sequence[RoundFacts]) -> Iterator[Word]:
+def _score_sequence(rounds: Sequence[RoundFacts]) -> Iterator[Word]:
+    """Yield the rounds' scores with arrows between them, leaving out the middle of a long run."""
     scores = [
         Word("–" if each.score is None else f"{each.score:.2f}", "plain" if each.kept else "struck")
         for each in rounds
@@ -109,7 +110,7 @@ def _path(rounds: Sequence[RoundFacts]) -> Iterator[Word]:
         yield from (Word("›", "quiet"), score)
 
 
-def _verdict(listed: Listed) -> Cell:
+def _verdict_cell(listed: Listed) -> Cell:
     if listed.verdict is None:
         return cell("No verdict", tone="quiet")
     critic = listed.run.final.verdict if listed.run.final else None
@@ -117,7 +118,7 @@ def _verdict(listed: Listed) -> Cell:
     return cell(VERDICTS[listed.verdict], detail, listed.verdict)
 
 
-def _review(listed: Listed) -> Cell:
+def _review_cell(listed: Listed) -> Cell:
     if listed.progress == "unreviewed":
         return cell(REVIEW_STATES["unreviewed"], tone="quiet")
     state = "Reviewed" if listed.progress == "reviewed" else f"{listed.reviewed} of {len(listed.run.drafts)}"
@@ -128,7 +129,7 @@ def _review(listed: Listed) -> Cell:
     return cell(state, "Model-labelled" if listed.model_labelled else "")
 
 
-def _copy(listed: Listed) -> Cell:
+def _copy_cell(listed: Listed) -> Cell:
     run = listed.run
     state = cell(
         "Released by critic" if listed.automatic else COPY_STATES[listed.copy],

@@ -1,1 +1,1 @@
-"""The Settings page's models, team and API tokens."""
+"""Draws the Settings page's models, team and API tokens."""

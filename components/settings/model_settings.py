@@ -1,4 +1,4 @@
-"""The form for model settings, and how the connection stands."""
+"""Draws the form for model settings, and the state of the connection."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -39,13 +39,13 @@ timeout = 30"""
 
 class Entered(NamedTuple):
     fields: Mapping[str, object]
-    """Those of `ModelSettings`, not yet validated."""
+    """The fields of `ModelSettings`, not yet validated."""
     key: str
     test: bool
 
 
 def connection_note(connection: Connection) -> bool:
-    """True if the user asks for the typed key to be forgotten."""
+    """Draw the connection's state, and return whether the user asked to forget the typed key."""
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         if connection.configured:
             where = f"**{plain(connection.model)}** at {plain(connection.address)}"
@@ -64,24 +64,27 @@ def connection_note(connection: Connection) -> bool:
 def settings_form(
     saved: ModelSettings, connection: Connection, models: Mapping[str, str], local: LocalState, edition: int
 ) -> Entered | None:
-    """A new `edition` starts the form afresh from what is saved, with the key's field empty."""
+    """Draw the form, and return what was entered once it is submitted.
+
+    A new `edition` starts the form afresh from what is saved, with the key's field empty.
+    """
     with st.form(f"models_{edition}", border=False):
         left, middle, right = st.columns(3, border=True)
         with left:
-            endpoint, key = _endpoint(saved, connection)
+            endpoint, key = _edit_endpoint(saved, connection)
         with middle:
-            cast = _models(saved, connection, list(models))
+            model_fields = _edit_models(saved, connection, list(models))
         with right:
-            prices = _prices(saved, list(models.values()))
+            prices = _edit_prices(saved, list(models.values()))
         with st.container(border=True):
-            cast |= _local(saved, local)
+            model_fields |= _edit_local_model(saved, local)
         with st.container(horizontal=True):
             save = st.form_submit_button("Save", type="primary")
             test = st.form_submit_button("Save and test the connection", icon=":material/network_check:")
-    return Entered(endpoint | cast | {"prices": prices}, key, test) if save or test else None
+    return Entered(endpoint | model_fields | {"prices": prices}, key, test) if save or test else None
 
 
-def _endpoint(saved: ModelSettings, connection: Connection) -> tuple[dict[str, object], str]:
+def _edit_endpoint(saved: ModelSettings, connection: Connection) -> tuple[dict[str, object], str]:
     st.subheader("Endpoint", anchor=False)
     hint = "Empty: OPENAI_BASE_URL, else OpenAI" if saved.base_url else connection.address
     url = st.text_input("Base URL", saved.base_url or "", placeholder=hint)
@@ -94,7 +97,7 @@ def _endpoint(saved: ModelSettings, connection: Connection) -> tuple[dict[str, o
     return {"base_url": url.strip() or None, "concurrency": concurrency}, key
 
 
-def _models(saved: ModelSettings, connection: Connection, roles: Sequence[str]) -> dict[str, object]:
+def _edit_models(saved: ModelSettings, connection: Connection, roles: Sequence[str]) -> dict[str, object]:
     st.subheader("Models", anchor=False)
     model = st.text_input("Default model", saved.model or "", placeholder=connection.model)
     cells = [cell for _ in roles[::2] for cell in st.columns(2)]
@@ -108,7 +111,7 @@ def _models(saved: ModelSettings, connection: Connection, roles: Sequence[str]) 
     return {"model": model.strip() or None, "roles": {role: name for role, name in names.items() if name}}
 
 
-def _local(saved: ModelSettings, local: LocalState) -> dict[str, object]:
+def _edit_local_model(saved: ModelSettings, local: LocalState) -> dict[str, object]:
     field, state = st.columns([1, 2], vertical_alignment="bottom", gap="medium")
     choices = dict.fromkeys([*local.offered, saved.local_model or local.model])
     name = field.selectbox(
@@ -125,7 +128,7 @@ def _local(saved: ModelSettings, local: LocalState) -> dict[str, object]:
     return {"local_model": (name or "").strip() or None}
 
 
-def _prices(saved: ModelSettings, in_use: Sequence[str]) -> dict[str, dict[str, float]]:
+def _edit_prices(saved: ModelSettings, in_use: Sequence[str]) -> dict[str, dict[str, float]]:
     st.subheader("Prices", anchor=False)
     known = {name: price.plain() for name, price in saved.prices.items()}
     rows = [{"model": name} | known.get(name, {}) for name in dict.fromkeys([*in_use, *known])]

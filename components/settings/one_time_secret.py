@@ -8,25 +8,29 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 _DOUBLE_CLICK = 5
-"""Seconds."""
+"""The seconds within which a repeated request counts as a double click."""
 
 
 @dataclass
 class Issuer:
-    """A second click interrupts the page's first run, which may have made the secret and not yet shown it."""
+    """A session's latest secret, kept so that a double click does not make a second one.
+
+    A second click interrupts the page's first run, which may have made the secret and not yet shown it.
+    """
 
     name: str = ""
     secret: str | None = None
     turn: int = 0
     """Part of the form's key. A form that cleared itself on submitting would send the second click empty."""
-    _at: float = 0
+    _issued_at: float = 0
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def issue(self, name: str, make: Callable[[], str]) -> None:
+        """Make a secret for `name`, unless one was made for it a moment ago."""
         with self._lock:
             again = self.secret and name.strip() == self.name
-            if not (again and time.monotonic() < self._at + _DOUBLE_CLICK):
-                self.secret, self.name, self._at = make(), name.strip(), time.monotonic()
+            if not (again and time.monotonic() < self._issued_at + _DOUBLE_CLICK):
+                self.secret, self.name, self._issued_at = make(), name.strip(), time.monotonic()
 
     def forget(self) -> None:
         self.secret, self.turn = None, self.turn + 1

@@ -1,4 +1,4 @@
-"""The team on Settings, and the note that says why a control is missing."""
+"""Draws the team on Settings, and the note that says why a control is missing."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -46,7 +46,7 @@ def member_list(
     change_role: Callable[[str, TeamRole], None],
     revoke: Callable[[str], None],
 ) -> Invitation | None:
-    """Gives whom to make a new link for."""
+    """Draw each member with their controls, and return the one to make a new link for, if any."""
     chosen = None
     for member in members:
         name, own = member.name, member.name == oneself

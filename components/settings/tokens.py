@@ -1,4 +1,4 @@
-"""The API tokens on Settings."""
+"""Draws the API tokens on Settings."""
 
 from collections.abc import Sequence
 
@@ -7,11 +7,11 @@ import streamlit as st
 from components.common.escaping import plain
 from redraft.records.access import Token
 
-_TERMS = (0, 7, 30, 90, 365)
+_EXPIRY_DAYS = (0, 7, 30, 90, 365)
 
 
 def token_form(most: int, turn: int) -> tuple[str, int | None] | None:
-    """Return the name and how many days it is to last, once a token is asked for."""
+    """Draw the form, and once it is submitted return the token's name and how many days it lasts."""
     st.subheader("API tokens", anchor=False)
     st.caption(
         "A token lets a program send runs to `POST /api/runs`, and read every decision. "
@@ -23,27 +23,27 @@ def token_form(most: int, turn: int) -> tuple[str, int | None] | None:
     ):
         name = st.text_input("Token name", placeholder="Who uses it", max_chars=most, width=320)
         days = st.selectbox(
-            "Expires", _TERMS, format_func=lambda n: f"In {n} days" if n else "Never", width=160
+            "Expires", _EXPIRY_DAYS, format_func=lambda n: f"In {n} days" if n else "Never", width=160
         )
         return (name, days or None) if st.form_submit_button("Create token", icon=":material/key:") else None
 
 
 def token_list(tokens: Sequence[Token]) -> Token | None:
-    """The one to revoke, if any."""
+    """Draw the tokens, and return the one to revoke, if any."""
     chosen = None
     for token in tokens:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             about = f"made {token.created[:10]}, {token.term}"
             st.markdown(f"**{plain(token.name)}** &nbsp; :gray[{about}]", width="stretch")
             if st.session_state.get("revoking") != token:
-                st.button("Revoke", key=f"revoke {token.name}", on_click=_ask, args=(token,))
+                st.button("Revoke", key=f"revoke {token.name}", on_click=_set_revoking, args=(token,))
                 continue
             st.markdown("Programs that use it stop working at once.", width="content")
             if st.button("Revoke for good", type="primary"):
                 chosen = token
-            st.button("Keep", on_click=_ask, args=(None,))
+            st.button("Keep", on_click=_set_revoking, args=(None,))
     return chosen
 
 
-def _ask(token: Token | None) -> None:
+def _set_revoking(token: Token | None) -> None:
     st.session_state["revoking"] = token

@@ -1,4 +1,4 @@
-"""A table whose rows lead to another page. Its script sets every cell as text, never as markup."""
+"""Draws a table whose rows link to another page. Its script sets every cell as text, never as markup."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,6 +22,8 @@ class Column(NamedTuple):
 
 
 class Word(NamedTuple):
+    """A piece of a cell's text, with its colour or style."""
+
     text: str
     tone: Tone = "plain"
 

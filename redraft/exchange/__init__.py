@@ -1,1 +1,1 @@
-"""Readers and writers of files."""
+"""Reads and writes the files that are imported and exported."""

@@ -13,7 +13,7 @@ _CERTAIN = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 class Encoding(NamedTuple):
     name: str
     note: str | None = None
-    """Says, of a file, that the encoding was guessed."""
+    """A warning that the encoding was guessed, worded to follow the file's name."""
 
 
 def encoding_of(file: BinaryIO, stated: str | None) -> Encoding:

@@ -1,22 +1,25 @@
-"""How the readers refuse a file."""
+"""Defines the errors and size limits with which the readers refuse a file."""
 
 import zipfile
 
 MAX_BYTES = 200 * 1024 * 1024
-"""For a file, and for all that it unpacks to."""
+"""The size limit for a file, and for all that it unpacks to."""
 UNPACKS_TOO_LARGE = f"unpacks to more than the limit of {MAX_BYTES >> 20} MB. Save its text as a new file"
 
 
 class Unreadable(Exception):
-    """The cause and the remedy, worded to follow the file's name."""
+    """A file that cannot be read. The message gives the cause and remedy, and follows the file's name."""
 
 
 class TooLong(Exception):
-    """Raised as soon as the text passes its limit, so that the rest is never read."""
+    """A text over its limit. It is raised as soon as the limit is passed, so the rest is never read."""
 
 
 def refuse_bomb(archive: zipfile.ZipFile) -> None:
-    """zipfile yields no more than the stated sizes, and unpacks these two methods a piece at a time."""
+    """Raise if the archive would unpack past the size limit, or uses an unusual compression.
+
+    zipfile yields no more than the stated sizes, and unpacks the two allowed methods a piece at a time.
+    """
     if sum(each.file_size for each in archive.infolist()) > MAX_BYTES:
         raise Unreadable(UNPACKS_TOO_LARGE)
     if any(

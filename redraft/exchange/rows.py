@@ -1,4 +1,4 @@
-"""A numbered row of plain data, and what may be wrong with one."""
+"""Defines a numbered row of plain data, and checks that its values can be stored."""
 
 import math
 import re
@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 Data = dict[str, Any]
 
 MAX_DEPTH = 64
-"""Of a field of the user's own, counted from the `meta` that holds it."""
-_FRAME = 12
+"""The deepest nesting of a user's own field, counted from the `meta` that holds it."""
+_EXPORT_DEPTH = 12
 """Room for the levels that an export puts around a `meta`, so that whatever is stored can be read back."""
 REASON = "rejected_because"
 """The column that a file of rejects adds, and that reading drops."""
@@ -29,6 +29,7 @@ class Row(NamedTuple):
 
 
 def checked(number: int, data: Any) -> Row:
+    """Return the data as a row, with a fault if it is not an object or cannot be stored."""
     if not isinstance(data, dict):
         fault = RowError('is not a JSON object. Write each run as {"rounds": [{"draft": ...}]}')
         return Row(number, data, fault)
@@ -41,43 +42,44 @@ def checked(number: int, data: Any) -> Row:
 
 
 def storable(data: Data) -> Data:
-    if fault := _unstorable(data, 1 - _FRAME):
+    """Return the data unchanged, or raise RowError if JSON or UTF-8 cannot carry it."""
+    if fault := _find_unstorable(data, 1 - _EXPORT_DEPTH):
         raise RowError(fault.lstrip(".: "))
     return data
 
 
 def check_depth(meta: object, path: str) -> None:
-    if isinstance(meta, dict) and (fault := _unstorable(meta, 1)):
+    if isinstance(meta, dict) and (fault := _find_unstorable(meta, 1)):
         raise RowError((path + fault).lstrip(".: "))
 
 
 def quoted(value: object) -> str:
-    """A cell, short enough for a message."""
+    """Return a cell in quotation marks, short enough for a message."""
     text = " ".join(str(value)[:200].split())
     return f'"{text[:40]}…"' if len(text) > 40 else f'"{text}"'
 
 
-def _unstorable(container: dict[str, Any] | list[Any], depth: int) -> str | None:
-    """The path to the first value that JSON or UTF-8 cannot carry, with the reason."""
+def _find_unstorable(container: dict[str, Any] | list[Any], depth: int) -> str | None:
+    """Return the path to the first value that JSON or UTF-8 cannot carry, with the reason."""
     if depth > MAX_DEPTH:
         return f": is nested more than {MAX_DEPTH} levels deep. Flatten it"
-    if isinstance(container, dict) and not _encodes("".join(container)):
+    if isinstance(container, dict) and not _is_encodable("".join(container)):
         return _CUT_EMOJI
     # Only a container costs a call: this loop sees every value of every row.
     for key, item in container.items() if isinstance(container, dict) else enumerate(container):
         kind, fault = type(item), None
-        if kind is str and not (item.isascii() or _encodes(item)):
+        if kind is str and not (item.isascii() or _is_encodable(item)):
             fault = _STRAY_BYTE if _ESCAPED.search(item) else _CUT_EMOJI
         elif kind is float and not math.isfinite(item):
             fault = ": is NaN or infinite. Leave a missing value out, or write null"
         elif kind is dict or kind is list:
-            fault = _unstorable(item, depth + 1)
+            fault = _find_unstorable(item, depth + 1)
         if fault:
             return (f"[{key}]" if isinstance(key, int) else f".{key}") + fault
     return None
 
 
-def _encodes(text: str) -> bool:
+def _is_encodable(text: str) -> bool:
     try:
         text.encode()
     except UnicodeEncodeError:

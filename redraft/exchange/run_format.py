@@ -1,4 +1,7 @@
-"""The run format: one JSON object for a run, its rounds and what people decided. See docs/formats.md."""
+"""Reads and writes the run format: one JSON object for a run, its rounds and its decisions.
+
+See docs/formats.md.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -30,7 +33,7 @@ _STOP = {"stop_reason": "reason", "stop_detail": "detail", "stop_calls": "calls"
 _FIELDS: dict[type[Record], frozenset[str]] = {
     kind: frozenset(kind.model_fields) for kind in (Run, Round, Finding, Decision)
 }
-_COMMON_WORDS: dict[type[Record], dict[str, TypeAdapter[Any]]] = {
+_AMBIGUOUS_FIELDS: dict[type[Record], dict[str, TypeAdapter[Any]]] = {
     kind: {name: TypeAdapter(kind.model_fields[name].rebuild_annotation()) for name in names}
     for kind, names in (
         (Run, ("execution", "step_of")),
@@ -42,7 +45,7 @@ _COMMON_WORDS: dict[type[Record], dict[str, TypeAdapter[Any]]] = {
 """Fields whose names another tool may use for something else, which then goes into `meta`."""
 _UNFINISHED = {"reason": "unfinished"}
 """How the format writes the absence of a stop, since a row with no reason means `unrecorded`."""
-_LONGEST: dict[type[Record], dict[str, int]] = {
+_MAX_LENGTHS: dict[type[Record], dict[str, int]] = {
     Task: {"prompt": MAX_TASK},
     Run: {"title": MAX_DRAFT},
     Assessment: dict.fromkeys(("critique", "reason"), MAX_DRAFT),
@@ -58,48 +61,51 @@ class RunEntry(NamedTuple):
 
 
 def parse_run(row: Data) -> RunEntry:
-    """Raises RowError, naming the field. Fields that the format does not know are kept in `meta`."""
-    data = _present(row, "the row")
-    batch = _name(data.pop("batch", None), "batch")
-    task = _task(data)
-    rows = _round_rows(data)
+    """Return the run in a row, or raise a RowError that names the field at fault.
+
+    Fields that the format does not know are kept in `meta`.
+    """
+    data = _drop_nulls(row, "the row")
+    batch = _parse_name(data.pop("batch", None), "batch")
+    task = _pop_task(data)
+    rows = _pop_round_rows(data)
     labels = [(each.pop("history", []), each.pop("labels", [])) for each in rows]
-    rounds = _rounds(rows)
+    rounds = _parse_rounds(rows)
     stop = {field: data.pop(key) for key, field in _STOP.items() if key in data}
     first = rounds[0].draft if rounds else None
     known = {
-        "id": _name(data.pop("id", None), "id")
+        "id": _parse_name(data.pop("id", None), "id")
         or content_id(task.prompt, [source.text for source in task.sources], first),
-        "group": _name(data.pop("group", None), "group"),
+        "group": _parse_name(data.pop("group", None), "group"),
         "task": task,
         "rounds": rounds,
         "stop": None if stop == _UNFINISHED else _build(Stop, {"reason": UNRECORDED} | stop, "stop_"),
     }
     if "stop" in data:
-        data = _into_meta(data, {"stop"}, "")
+        data = _move_to_meta(data, {"stop"}, "")
     run = _build(Run, _with_extras_in_meta(Run, data, "") | known, "")
     decisions = [
         decision
-        for index, (round_, (history, standing)) in enumerate(zip(rounds, labels, strict=True))
-        for decision in _decisions(run.id, round_.number, history, standing, f"rounds[{index}].")
+        for index, (round_, (history, current_labels)) in enumerate(zip(rounds, labels, strict=True))
+        for decision in _parse_decisions(run.id, round_.number, history, current_labels, f"rounds[{index}].")
     ]
     return RunEntry(run, decisions, batch)
 
 
-def _present(value: Any, path: str) -> Data:
-    """A copy without nulls, which mean missing."""
+def _drop_nulls(value: Any, path: str) -> Data:
+    """Return a copy of the object without its nulls, which mean missing."""
     if not isinstance(value, dict):
         raise RowError(f"{path}: should be an object, in braces")
     return {key: item for key, item in value.items() if item is not None}
 
 
-def _list(value: Any, path: str) -> list[Any]:
+def _require_list(value: Any, path: str) -> list[Any]:
     if not isinstance(value, list):
         raise RowError(f"{path}: should be a list, in square brackets")
     return value
 
 
-def _name(value: Any, path: str) -> str | None:
+def _parse_name(value: Any, path: str) -> str | None:
     if value is not None and (isinstance(value, bool) or not isinstance(value, str | int)):
         raise RowError(f"{path}: should be text or a whole number")
     return None if value in (None, "") else str(value)
@@ -107,7 +113,7 @@ def _name(value: Any, path: str) -> str | None:
 
 def _build(kind: type[R], data: Data, path: str) -> R:
     # Limits of input, and not of the records: what is already stored may be longer.
-    for field, most in _LONGEST.get(kind, {}).items():
+    for field, most in _MAX_LENGTHS.get(kind, {}).items():
         if isinstance(text := data.get(field), str) and len(text) > most:
             name = path + _SPELLING.get(field, field)
             raise RowError(f"{name}: may have {most:,} characters, and has {len(text):,}. Shorten it")
@@ -124,7 +130,7 @@ def _build(kind: type[R], data: Data, path: str) -> R:
         raise RowError("; ".join(problems)) from error
 
 
-def _into_meta(data: Data, keys: set[str], path: str) -> Data:
+def _move_to_meta(data: Data, keys: set[str], path: str) -> Data:
     meta = data.get("meta", {})
     if not isinstance(meta, dict):
         raise RowError(f"{path}meta: should be an object, in braces")
@@ -136,13 +142,13 @@ def _into_meta(data: Data, keys: set[str], path: str) -> Data:
 
 def _with_extras_in_meta(kind: type[Record], data: Data, path: str) -> Data:
     extras = set() if _FIELDS[kind].issuperset(data) else data.keys() - _FIELDS[kind]
-    for name, shape in _COMMON_WORDS.get(kind, {}).items():
-        if name in data and not _fits(shape, data[name]):
+    for name, shape in _AMBIGUOUS_FIELDS.get(kind, {}).items():
+        if name in data and not _is_valid(shape, data[name]):
             extras.add(name)
-    return _into_meta(data, extras, path) if extras else data
+    return _move_to_meta(data, extras, path) if extras else data
 
 
-def _fits(shape: TypeAdapter[Any], value: Any) -> bool:
+def _is_valid(shape: TypeAdapter[Any], value: Any) -> bool:
     try:
         shape.validate_python(value)
     except ValidationError:
@@ -150,37 +156,40 @@ def _fits(shape: TypeAdapter[Any], value: Any) -> bool:
     return True
 
 
-def _task(data: Data) -> Task:
+def _pop_task(data: Data) -> Task:
     sources = data.pop("sources") if "sources" in data else data.pop("source", [])
-    sources = [sources] if isinstance(sources, str) else _list(sources, "sources")
+    sources = [sources] if isinstance(sources, str) else _require_list(sources, "sources")
     fields = {key: data.pop(key) for key in _TASK & data.keys()}
-    fields["sources"] = [_source(source, f"sources[{index}]") for index, source in enumerate(sources)]
+    fields["sources"] = [_parse_source(source, f"sources[{index}]") for index, source in enumerate(sources)]
     return _build(Task, fields | {"prompt": data.pop("task", None)}, "")
 
 
-def _source(source: Any, path: str) -> Data:
+def _parse_source(source: Any, path: str) -> Data:
     if isinstance(source, str):
         return {"text": source}
-    fields = _present(source, path)
-    return fields | {"id": _name(fields.get("id"), f"{path}.id")}
+    fields = _drop_nulls(source, path)
+    return fields | {"id": _parse_name(fields.get("id"), f"{path}.id")}
 
 
-def _round_rows(data: Data) -> list[Data]:
+def _pop_round_rows(data: Data) -> list[Data]:
     if "rounds" not in data and "draft" in data:
         short = (_ASSESSMENT | {"draft", "labels"}) & data.keys()
         return [{key: data.pop(key) for key in short}]
-    rows = _list(data.pop("rounds", []), "rounds")
+    rows = _require_list(data.pop("rounds", []), "rounds")
     if len(rows) > MAX_ROUNDS:
         raise RowError(f"rounds: a run may have {MAX_ROUNDS} rounds, and this has {len(rows)}. Split it")
-    return [_present(row, f"rounds[{index}]") | _no_parent(row) for index, row in enumerate(rows)]
+    return [_drop_nulls(row, f"rounds[{index}]") | _keep_null_parent(row) for index, row in enumerate(rows)]
 
 
-def _no_parent(row: Data) -> Data:
-    """The one null that is kept: it is how an export says that a numbered round revised nothing."""
+def _keep_null_parent(row: Data) -> Data:
+    """Return `{"parent": None}` if a numbered round has a null parent, and otherwise `{}`.
+
+    This is the one null that is kept: it is how an export says that the round revised nothing.
+    """
     return {"parent": None} if row.get("round") is not None and row.get("parent", 0) is None else {}
 
 
-def _rounds(rows: list[Data]) -> list[Round]:
+def _parse_rounds(rows: list[Data]) -> list[Round]:
     rounds: list[Round] = []
     for index, row in enumerate(rows):
         path = f"rounds[{index}]."
@@ -189,10 +198,10 @@ def _rounds(rows: list[Data]) -> list[Round]:
         judged = {key: row.pop(key) for key in _ASSESSMENT & row.keys()}
         known = {
             "number": row.pop("round", rounds[-1].number + 1 if rounds else 0),
-            "assessment": _assessment(judged, path),
+            "assessment": _parse_assessment(judged, path),
         }
         if taken := known.keys() & row.keys():
-            row = _into_meta(row, taken, path)
+            row = _move_to_meta(row, taken, path)
         if "parent" not in row and (kept := next((each for each in reversed(rounds) if each.kept), None)):
             known["parent"] = kept.number
         round_ = _build(Round, _with_extras_in_meta(Round, row, path) | known, path)
@@ -201,11 +210,11 @@ def _rounds(rows: list[Data]) -> list[Round]:
     return rounds
 
 
-def _assessment(judged: Data, path: str) -> Assessment | None:
+def _parse_assessment(judged: Data, path: str) -> Assessment | None:
     findings = []
-    for index, each in enumerate(_list(judged.get("findings", []), f"{path}findings")):
+    for index, each in enumerate(_require_list(judged.get("findings", []), f"{path}findings")):
         where = f"{path}findings[{index}]"
-        fields = _with_extras_in_meta(Finding, _present(each, where), where + ".")
+        fields = _with_extras_in_meta(Finding, _drop_nulls(each, where), where + ".")
         findings.append(_build(Finding, fields, where + "."))
     if isinstance(judged.get("score"), bool):
         raise RowError(f"{path}score: should be a number from 0 to 1")
@@ -232,16 +241,18 @@ def _check_round(round_: Round, earlier: list[Round], path: str) -> None:
             )
 
 
-def _decisions(run: str, number: int, history: Any, labels: Any, path: str) -> list[Decision]:
+def _parse_decisions(run: str, number: int, history: Any, labels: Any, path: str) -> list[Decision]:
     decisions: dict[str, Decision] = {}
     for field, rows in (("history", history), ("labels", labels)):
-        for index, row in enumerate(_list(rows, path + field)):
+        for index, row in enumerate(_require_list(rows, path + field)):
             where = f"{path}{field}[{index}]"
-            label = _present(row, where)
-            label["reviewer"] = _name(label.get("reviewer"), f"{where}.reviewer") or f"unnamed-{index + 1}"
+            label = _drop_nulls(row, where)
+            label["reviewer"] = (
+                _parse_name(label.get("reviewer"), f"{where}.reviewer") or f"unnamed-{index + 1}"
+            )
             # Only our own exports have an action. Another tool's ids need not be unique across runs.
             if "action" not in label and "id" in label:
-                label = _into_meta(label, {"id"}, where + ".")
+                label = _move_to_meta(label, {"id"}, where + ".")
             label = _with_extras_in_meta(Decision, label, where + ".")
             label = {"id": content_id(run, number, label), "action": "label"} | label
             decision = _build(Decision, label | {"run": run, "round": number}, where + ".")
@@ -251,7 +262,10 @@ def _decisions(run: str, number: int, history: Any, labels: Any, path: str) -> l
 
 
 def format_run(entry: RunEntry, in_force: set[str]) -> Data:
-    """`in_force` holds the ids of the decisions that nothing has superseded."""
+    """Return a run and its decisions in the run format.
+
+    `in_force` holds the ids of the decisions that nothing has superseded.
+    """
     run = entry.run.plain()
     task, stop = run.pop("task", {}), run.pop("stop", _UNFINISHED)
     data = {"id": run.pop("id"), "batch": entry.batch, "task": task.pop("prompt", None)}

@@ -1,4 +1,4 @@
-"""An experiment: the same tasks through arms that differ in one thing. Each arm is an ordinary batch."""
+"""Defines an experiment: the same tasks through arms that differ in one thing. Each arm is a batch."""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
@@ -12,14 +12,16 @@ ArmKind = Literal["single", "improve", "critique", "verify", "best_of_3", "best_
 
 
 class Design(NamedTuple):
+    """The definition of one kind of arm."""
+
     title: str
     change: str
     """The one thing in which it differs from its baseline."""
     baseline: ArmKind | None = "single"
     shares_draft: bool = False
-    """It starts from its baseline's draft."""
+    """Whether it starts from its baseline's draft."""
     steered: bool = False
-    """The checks had a say in which draft it kept."""
+    """Whether the checks influence which draft it keeps."""
 
 
 DESIGNS: Mapping[ArmKind, Design] = {
@@ -46,7 +48,7 @@ DESIGNS: Mapping[ArmKind, Design] = {
     ),
     "stronger": Design("Stronger model", "One first draft by another model."),
 }
-"""In the order in which they run: each after its baseline."""
+"""Every kind of arm, in the order in which they run: each after its baseline."""
 
 
 class Range(Record):
@@ -55,7 +57,7 @@ class Range(Record):
 
 
 class Forecast(Record):
-    """What some work should use. The cost is None where a model has no price."""
+    """The calls, tokens and cost that some work should use. The cost is None if a model has no price."""
 
     calls: Range
     tokens: Range
@@ -79,7 +81,7 @@ class Arm(Record):
 
 
 class Experiment(Record):
-    """Fixed when it starts. Its tasks are those of its first arm, the single pass."""
+    """An experiment's setup, fixed when it starts. Its tasks are those of its first arm, the single pass."""
 
     name: str
     tasks: int

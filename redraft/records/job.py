@@ -1,4 +1,4 @@
-"""What a batch is run with, and how far it has got."""
+"""Defines the settings that a batch is run with, and the progress of background jobs."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -17,14 +17,17 @@ RESUMABLE = (None, "cancelled", "model_error")
 
 
 class BatchSettings(Record):
-    """Fixed when a batch is first run, so that its runs can be compared. It holds no address and no key."""
+    """The rubric, critic and models that a batch is run with.
+
+    They are fixed when it is first run, so that its runs can be compared. They hold no address and no key.
+    """
 
     rubric: Rubric
     critic: CriticKind
     models: dict[str, str] = Field(default_factory=dict)
     """The model's name for each role that has one."""
     improve: bool = False
-    """Each first draft is rewritten once with no critique and no gate, as a baseline for the loop."""
+    """Whether each first draft is rewritten once with no critique and no gate, as a baseline for the loop."""
     local_model: str | None = None
     """The local critic's model, by name or folder."""
 
@@ -50,11 +53,11 @@ class BatchProgress(Progress):
     stops: Mapping[str | None, int]
     """How many runs have each stop reason; None counts the unfinished."""
     steps: tuple[tuple[str, str], ...] = ()
-    """The title of each run in hand and what it is doing. Only the job's own process knows."""
+    """The title of each run under way, and what it is doing. Only the job's own process knows."""
     preparing: str | None = None
     """The download or loading of a local model that the runs are waiting for."""
     decided: int = 0
-    """How many stopped early and were then approved or discarded. A resume leaves them."""
+    """How many runs stopped early and were then approved or discarded. A resume leaves them."""
 
     @property
     def decided_note(self) -> str:

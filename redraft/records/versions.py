@@ -1,4 +1,4 @@
-"""A rubric's versions, the replays that tried them, and who released which."""
+"""Defines a rubric's versions, the replays that tested them, and their releases."""
 
 from typing import Literal, NamedTuple
 
@@ -12,7 +12,7 @@ Origin = Literal["shipped", "edited", "uploaded", "refitted", "reworded"]
 Outcome = Literal["recommended", "no_gain", "worse", "too_few"]
 Method = Literal["refit", "reword"]
 RECORDED = "recorded"
-"""In place of a critic: the assessments that a batch already has."""
+"""The name given in place of a critic's, to use the assessments that a batch already has."""
 
 
 class Version(Record):
@@ -30,7 +30,7 @@ class Version(Record):
 
 
 class Figure(Record):
-    """With its 95% interval, where one can be had."""
+    """A measured value, with its 95% interval where there is one."""
 
     value: float
     low: float | None = None
@@ -38,7 +38,7 @@ class Figure(Record):
 
 
 class Showing(Record):
-    """How one version did on the held-out drafts."""
+    """One version's results on the held-out drafts."""
 
     balanced: Figure | None = None
     """The mean of its agreement on people's fails and on their passes. An unknown earns half."""
@@ -57,6 +57,8 @@ class CriterionChange(Record):
 
 
 class Comparison(Record):
+    """A candidate's results against those of the version in use."""
+
     outcome: Outcome
     summary: str
     fails: int
@@ -73,6 +75,8 @@ class Comparison(Record):
 
 
 class Replay(Record):
+    """A test of a candidate against the version in use, on a batch's held-out labels."""
+
     name: str
     base: str
     candidate: str
@@ -85,6 +89,8 @@ class Replay(Record):
 
 
 class Release(Record):
+    """A record that someone released a version, or rolled back to it."""
+
     name: str
     version: str
     action: Literal["release", "roll_back"]
@@ -96,14 +102,14 @@ class Release(Record):
 
 
 class History(NamedTuple):
-    """All that a workspace knows of one rubric, oldest first."""
+    """One rubric's versions, releases and replays, oldest first."""
 
     name: str
     versions: dict[str, Version]
     releases: tuple[Release, ...]
     replays: tuple[Replay, ...]
     current: Version | None
-    """None for a new rubric that nobody has released."""
+    """The version in use, or None for a new rubric that nobody has released."""
 
     def was_released(self, version: str) -> bool:
         named = any(version in (each.version, each.previous) for each in self.releases)
@@ -111,11 +117,11 @@ class History(NamedTuple):
 
     @property
     def candidates(self) -> list[Version]:
-        """The newest first."""
+        """The versions that were never released, newest first."""
         return [each for each in reversed(self.versions.values()) if not self.was_released(each.id)]
 
     def evidence(self, version: str) -> Replay | None:
-        """Its latest replay against the version now in use."""
+        """Return the version's latest replay against the one now in use."""
         pair = (self.current and self.current.id, version)
         return next((each for each in reversed(self.replays) if (each.base, each.candidate) == pair), None)
 
@@ -128,7 +134,7 @@ class History(NamedTuple):
 
     @property
     def in_use(self) -> str:
-        """Which version a new run gets, and on whose word."""
+        """A phrase that says which version a new run gets, and who released it."""
         if self.current is None:
             return f"{self.name}, not yet released"
         if not self.releases:
@@ -139,12 +145,12 @@ class History(NamedTuple):
 
 
 class Estimate(NamedTuple):
-    """What is still to be paid for. Tokens and cost are rough."""
+    """The model calls that a proposal or replay has yet to pay for. Tokens and cost are rough."""
 
     calls: int = 0
     tokens: int = 0
     cost: float | None = 0
-    """None where a model has no price."""
+    """The cost, or None where a model has no price."""
 
     def __str__(self) -> str:
         if not self.calls:

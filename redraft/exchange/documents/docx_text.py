@@ -1,4 +1,4 @@
-"""The text of a Word file, with its tracked changes accepted.
+"""Reads the text of a Word file, with its tracked changes accepted.
 
 The XML is streamed: as a tree, a file within the limit on size could take gigabytes.
 """
@@ -14,13 +14,16 @@ from redraft.exchange.errors import TooLong, Unreadable, refuse_bomb
 _MAX_DEPTH = 256
 _DAMAGED = "is damaged, or is not a Word file. Open it and save it again as .docx"
 _REMOVED = ("del", "moveFrom")
-_UNREAD = (*_REMOVED, "Fallback", "rt", "pPrChange", "rPrChange", "trPrChange", "tcPrChange")
+_SKIPPED = (*_REMOVED, "Fallback", "rt", "pPrChange", "rPrChange", "trPrChange", "tcPrChange")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _CONTAINERS = ("p", "tc", "tr", "txbxContent")
 
 
 def docx_text(file: BinaryIO, most: int) -> str:
-    """The body, and then any footnotes and endnotes. A table's row is a line, with | between its cells."""
+    """Return the text of the body, and then of any footnotes and endnotes.
+
+    A table's row is a line, with | between its cells.
+    """
     try:
         with zipfile.ZipFile(file) as archive:
             refuse_bomb(archive)
@@ -76,18 +79,22 @@ def _parse(
 
 
 class _Container:
+    """An open paragraph, cell, row or text box, with its text so far."""
+
     def __init__(self) -> None:
         self.parts: list[str] = []
         self.removed = False
-        """Of a paragraph, only the mark that ends it."""
+        """Whether a tracked change deletes it. For a paragraph, that deletes only the mark that ends it."""
 
 
 class _Reader:
+    """The XML parser's handlers, which collect the visible text of one part of the file."""
+
     def __init__(self, most: int) -> None:
-        self._room = most + 1
+        self._chars_left = most + 1
         self._path = ["", "", ""]
         self._open = [_Container()]
-        self._unread_from: int | None = None
+        self._skip_depth: int | None = None
 
     @property
     def text(self) -> str:
@@ -98,14 +105,14 @@ class _Reader:
         path.append(tag)
         if len(path) > _MAX_DEPTH:
             raise Unreadable(_DAMAGED)
-        if self._unread_from is not None:
+        if self._skip_depth is not None:
             return
         if tag == "cellDel" or (tag in _REMOVED and (path[-2] == "trPr" or path[-3:-1] == ["pPr", "rPr"])):
             self._open[-1].removed = True
-        elif tag in _UNREAD:
-            self._unread_from = len(path)
+        elif tag in _SKIPPED:
+            self._skip_depth = len(path)
         elif tag == "vanish" and path[-3] == "r" and not {"0", "false", "off"} & {*attributes.values()}:
-            self._unread_from = len(path) - 2
+            self._skip_depth = len(path) - 2
         elif tag in _CONTAINERS:
             self._open.append(_Container())
         elif tag in _CHARACTERS and path[-2] == "r":
@@ -113,14 +120,14 @@ class _Reader:
 
     def end(self, _: str) -> None:
         tag = self._path.pop()
-        if self._unread_from is not None:
-            if len(self._path) < self._unread_from:
-                self._unread_from = None
+        if self._skip_depth is not None:
+            if len(self._path) < self._skip_depth:
+                self._skip_depth = None
         elif tag in _CONTAINERS:
             self._close(tag, self._open.pop())
 
     def characters(self, text: str) -> None:
-        if self._unread_from is None and self._path[-1] == "t":
+        if self._skip_depth is None and self._path[-1] == "t":
             self._write(text)
 
     def _close(self, tag: str, container: _Container) -> None:
@@ -134,7 +141,7 @@ class _Reader:
             parent.append(" | ".join(container.parts) + "\n" if tag == "tr" else " ".join(text.split()))
 
     def _write(self, text: str) -> None:
-        self._room -= len(text)
-        if self._room < 0:
+        self._chars_left -= len(text)
+        if self._chars_left < 0:
             raise TooLong
         self._open[-1].parts.append(text)

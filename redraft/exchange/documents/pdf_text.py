@@ -1,4 +1,4 @@
-"""The text of a PDF, with its printed lines joined into paragraphs again."""
+"""Reads the text of a PDF, and joins its printed lines into paragraphs again."""
 
 import logging
 import re
@@ -9,8 +9,8 @@ from redraft.exchange.errors import MAX_BYTES, UNPACKS_TOO_LARGE, TooLong, Unrea
 from redraft.records.wording import counted
 
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\0": None})
-_ITEM = re.compile(r"[-•▪◦*–\uf0b7]\s|\(?\w{1,2}[.)]\s")
-_ENDED = re.compile(r"[.!?:。][\"'”’)\]]*$")
+_LIST_ITEM = re.compile(r"[-•▪◦*–\uf0b7]\s|\(?\w{1,2}[.)]\s")
+_SENTENCE_END = re.compile(r"[.!?:。][\"'”’)\]]*$")
 _FULL_LINE = 0.75
 _NARROWEST = 30
 
@@ -19,11 +19,11 @@ logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 
 def pdf_text(file: BinaryIO, most: int) -> tuple[str, str | None]:
-    """The text, and a note if some pages have none."""
+    """Return the text, and a note if some pages have none."""
     from pypdf.errors import LimitReachedError
 
     try:
-        pages = _pages(file, most)
+        pages = _read_pages(file, most)
     except (Unreadable, TooLong):
         raise
     except LimitReachedError:
@@ -37,10 +37,10 @@ def pdf_text(file: BinaryIO, most: int) -> tuple[str, str | None]:
     if blank:
         listed = ", ".join(map(str, blank[:10])) + ("…" if blank[10:] else "")
         note = f"has no text on {counted(len(blank), 'page')} ({listed}). A scanned page is not read"
-    return _unwrapped("\n".join(page.strip() for page in pages).translate(_LIGATURES)), note
+    return _unwrap_lines("\n".join(page.strip() for page in pages).translate(_LIGATURES)), note
 
 
-def _pages(file: BinaryIO, most: int) -> list[str]:
+def _read_pages(file: BinaryIO, most: int) -> list[str]:
     from pypdf import PdfReader
 
     reader = PdfReader(file)
@@ -60,14 +60,17 @@ def _pages(file: BinaryIO, most: int) -> list[str]:
     return pages
 
 
-def _unwrapped(text: str) -> str:
-    """Checks read a sentence at a time, and a line break would end one."""
+def _unwrap_lines(text: str) -> str:
+    """Join the lines that were wrapped at the page's edge.
+
+    Checks read a sentence at a time, and a line break would end one.
+    """
     lines = [line.strip() for line in text.split("\n")]
     widths = sorted(map(len, lines))
     full = max(_NARROWEST, _FULL_LINE * widths[len(widths) * 9 // 10])
     parts = [lines[0]]
     for line, following in pairwise(lines):
-        runs_on = following[:1].islower() or not _ENDED.search(line)
-        wrapped = following and len(line) >= full and runs_on and not _ITEM.match(following)
+        runs_on = following[:1].islower() or not _SENTENCE_END.search(line)
+        wrapped = following and len(line) >= full and runs_on and not _LIST_ITEM.match(following)
         parts += [("" if re.search(r"\w-$", line) else " ") if wrapped else "\n", following]
     return "".join(parts)

@@ -1,4 +1,4 @@
-"""The text of a document that comes in as a draft or a source."""
+"""Reads the text of a document that comes in as a draft or a source."""
 
 import codecs
 import io
@@ -59,7 +59,10 @@ def _suffix(name: str) -> str:
 
 
 def _read(file: BinaryIO, suffix: str, most: int, encoding: str | None) -> tuple[str, str | None]:
-    """Goes by the content where it can, since files are often misnamed."""
+    """Return the file's text, and any note on how it was read.
+
+    The format is told from the content where possible, since files are often misnamed.
+    """
     size = file.seek(0, io.SEEK_END)
     if size > MAX_BYTES:
         raise Unreadable(f"is over the limit of {MAX_BYTES >> 20} MB. Split it, or remove its pictures")
@@ -82,10 +85,10 @@ def _read(file: BinaryIO, suffix: str, most: int, encoding: str | None) -> tuple
         raise Unreadable(f"is not a kind of file that can be read. {_CONVERT}")
     if size > 4 * most + len(codecs.BOM_UTF32):  # No encoding takes over four bytes a character.
         raise TooLong
-    return _plain_text(file, encoding)
+    return _read_plain_text(file, encoding)
 
 
-def _plain_text(file: BinaryIO, stated: str | None) -> tuple[str, str | None]:
+def _read_plain_text(file: BinaryIO, stated: str | None) -> tuple[str, str | None]:
     encoding, note = encoding_of(file, stated)
     try:
         text = file.read().decode(encoding)

@@ -1,4 +1,4 @@
-"""Decisions as rows, for spreadsheets and scripts."""
+"""Writes decisions as rows, for spreadsheets and scripts."""
 
 import json
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""A run's final text as files for Word."""
+"""Writes a run's final text as Word files, clean or with tracked changes."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from redraft.exchange.exporting.redline import Comment
 from redraft.records import Finding
 from redraft.text.spans import overlap, projected
 
-_MADE_UP_ID = re.compile(r"[0-9a-f]{16}")
+_GENERATED_ID = re.compile(r"[0-9a-f]{16}")
 _NAME_WORDS = 8
 
 
@@ -24,9 +24,9 @@ class FinalCopy(NamedTuple):
 
     @property
     def name(self) -> str:
-        """What to call its files: the run's id or, where Redraft made that up, its title or first words."""
+        """The name for its files: the run's id or, if that was generated, its title or first words."""
         run = self.editing.run
-        if not _MADE_UP_ID.fullmatch(run.id):
+        if not _GENERATED_ID.fullmatch(run.id):
             return run.id
         return run.title or " ".join(self.text.split(maxsplit=_NAME_WORDS)[:_NAME_WORDS]) or run.id
 
@@ -40,7 +40,10 @@ class FinalCopy(NamedTuple):
         return clean_docx(self.text, self.title, banner=self.banner)
 
     def tracked(self) -> bytes:
-        """Return the changes from the first draft, so that those of every send-back are among them."""
+        """Return a Word file with tracked changes, and the findings as comments.
+
+        The changes are from the first draft, so that those of every send-back are among them.
+        """
         from redraft.exchange.exporting.word import tracked_docx
 
         rounds = self.editing.run.rounds
@@ -54,13 +57,14 @@ class FinalCopy(NamedTuple):
         """Yield the first draft's findings, and then those that only the final text has."""
         editing = self.editing
         first = editing.findings(editing.run.rounds[0])
-        yield from (_comment(each, _standing(each)) for each in first if not each.dismissed)
+        yield from (_make_comment(each, _review_status(each)) for each in first if not each.dismissed)
         for finding in open_findings(editing, self.text, recheck(editing, self.text)):
-            if finding.changed_from or not any(self._repeats(finding, each.finding) for each in first):
-                standing = "Changed, not confirmed" if finding.changed_from else "Open in the final text"
-                yield _comment(Marked(finding, None), standing)._replace(on_final=True)
+            if finding.changed_from or not any(self._is_repeat(finding, each.finding) for each in first):
+                status = "Changed, not confirmed" if finding.changed_from else "Open in the final text"
+                yield _make_comment(Marked(finding, None), status)._replace(on_final=True)
 
-    def _repeats(self, later: Finding, earlier: Finding) -> bool:
+    def _is_repeat(self, later: Finding, earlier: Finding) -> bool:
+        """Return whether a finding in the final text repeats one in the first draft."""
         if not (later.span and earlier.span):
             return later.span == earlier.span and later.problem == earlier.problem
         original = self.editing.run.rounds[0].draft
@@ -69,13 +73,13 @@ class FinalCopy(NamedTuple):
         return overlap(later.span, there) and (old in new or new in old)
 
 
-def _standing(marked: Marked) -> str:
+def _review_status(marked: Marked) -> str:
     if marked.mark == "missed":
         return "Missed by the critic"
     return "Confirmed by a reviewer" if marked.confirmed else "Not reviewed"
 
 
-def _comment(marked: Marked, standing: str) -> Comment:
+def _make_comment(marked: Marked, standing: str) -> Comment:
     finding = marked.finding
     facts = (
         finding.blocking and "Blocking",

@@ -1,4 +1,4 @@
-"""Many final texts as one zip, with an index."""
+"""Writes many final texts as one zip, with an index."""
 
 import re
 import unicodedata
@@ -36,7 +36,10 @@ class Packed(NamedTuple):
 
 
 def safe_stem(name: str) -> str:
-    """A file name that every system accepts. It has no dot, so it cannot pass for another's ending."""
+    """Return a file name that every system accepts.
+
+    It has no dot, so no part of it can be taken for another file's extension.
+    """
     letters = unicodedata.normalize("NFKC", name)
     kept = "".join(each if unicodedata.category(each)[0] in "LMN" or each == "_" else " " for each in letters)
     stem = "-".join(kept.split()).encode()[:_MOST_BYTES].decode(errors="ignore").strip("-") or "run"
@@ -44,7 +47,7 @@ def safe_stem(name: str) -> str:
 
 
 class _Stems:
-    """Unique even where the file system ignores case."""
+    """The file names used in one folder, kept unique even where the file system ignores case."""
 
     def __init__(self) -> None:
         self._taken: set[str] = set()
@@ -59,7 +62,10 @@ class _Stems:
 
 
 def write_zip(file: IO[bytes], copies: Iterable[Packed]) -> None:
-    """A folder for each batch. What nobody approved lies apart, and says so in its name."""
+    """Write the texts with a folder for each batch, and an index.
+
+    Texts that nobody approved go in a subfolder, and say so in their names.
+    """
     batches, index = _Stems(), [csv_row(_COLUMNS)]
     folders: dict[str, tuple[str, _Stems]] = {}
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:

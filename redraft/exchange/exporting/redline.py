@@ -1,4 +1,4 @@
-"""Two versions of a text as one stream of kept, deleted and inserted pieces, with comments' edges."""
+"""Merges two versions of a text into a stream of kept, deleted and inserted pieces, with comment edges."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -20,9 +20,9 @@ class Comment(NamedTuple):
     text: str
     author: str
     span: Span | None = None
-    """None puts it on the first paragraph."""
+    """The text that it is about. None puts it on the first paragraph."""
     on_final: bool = False
-    """The span counts in the final text, and not in the original."""
+    """Whether the span is in the final text, rather than in the original."""
 
 
 class Piece(NamedTuple):
@@ -31,31 +31,39 @@ class Piece(NamedTuple):
 
 
 class Edge(NamedTuple):
+    """The start or end of the text that a comment is about."""
+
     comment: int
     opens: bool
 
 
 def writable(text: str) -> str:
-    """The text as a Word file can hold it: one kind of line end, and U+FFFD for what XML forbids."""
+    """Return the text as Word can hold it: one kind of line end, and U+FFFD for what XML forbids."""
     return _FORBIDDEN.sub("\ufffd", _LINE_END.sub("\n", text))
 
 
 def redline(original: str, final: str, comments: Sequence[Comment]) -> Iterator[Piece | Edge]:
-    """Without its inserted pieces this is `writable(original)`, and without its deleted ones the final."""
+    """Yield the kept, deleted and inserted pieces in order, with the comments' edges between them.
+
+    Without its inserted pieces this is `clean_for_word(original)`, and without its deleted ones the final
+    text.
+    """
     old, new = _Side(original), _Side(final)
     for number, comment in enumerate(comments):
         # An empty original has no words to hold a comment.
         side = new if comment.on_final or not old.text.strip() else old
         side.anchor(number, comment.span if comment.on_final == (side is new) else None)
-    stream = list(_stream(old, new))
+    stream = list(_merge_sides(old, new))
     yield from stream
-    # What is left had no text at all to lie on.
+    # A comment with no text to attach to gets an empty range at the end.
     placed = {each.comment for each in stream if isinstance(each, Edge)}
     for number in sorted(set(range(len(comments))) - placed):
         yield from (Edge(number, True), Edge(number, False))
 
 
 class _Side:
+    """One version of the text, with the positions at which comments open and close."""
+
     def __init__(self, text: str) -> None:
         self.text = writable(text)
         self.opening: dict[int, list[Edge]] = defaultdict(list)
@@ -75,10 +83,10 @@ class _Side:
             self.closing[end].append(Edge(number, False))
 
 
-def _stream(old: _Side, new: _Side) -> Iterator[Piece | Edge]:
+def _merge_sides(old: _Side, new: _Side) -> Iterator[Piece | Edge]:
     cuts = {side: sorted({*side.opening, *side.closing}) for side in (old, new)}
 
-    def stretch(fate: Fate, size: int, *starts: tuple[_Side, int]) -> Iterator[Piece | Edge]:
+    def split_at_edges(fate: Fate, size: int, *starts: tuple[_Side, int]) -> Iterator[Piece | Edge]:
         inner = {
             cut - at
             for side, at in starts
@@ -93,7 +101,7 @@ def _stream(old: _Side, new: _Side) -> Iterator[Piece | Edge]:
     i = j = 0
     last = Change(len(old.text), len(old.text), len(new.text), len(new.text))
     for a, b, c, d in [*changes(old.text, new.text), last]:
-        yield from stretch("kept", a - i, (old, i), (new, j))
-        yield from stretch("deleted", b - a, (old, a))
-        yield from stretch("inserted", d - c, (new, c))
+        yield from split_at_edges("kept", a - i, (old, i), (new, j))
+        yield from split_at_edges("deleted", b - a, (old, a))
+        yield from split_at_edges("inserted", d - c, (new, c))
         i, j = b, d

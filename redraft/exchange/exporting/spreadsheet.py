@@ -24,35 +24,39 @@ def csv_row(cells: Iterable[object]) -> str:
 
 
 def _csv_cell(value: object) -> str:
-    if not isinstance(value := _flat(value), str):
+    if not isinstance(value := _flatten(value), str):
         return "" if value is None else json.dumps(value)
     # The apostrophe makes a spreadsheet show the cell instead of running it.
-    text = ("'" if _could_run(value) else "") + _fitted(value)
+    text = ("'" if _looks_like_formula(value) else "") + _truncate(value)
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-def _could_run(text: str) -> bool:
+def _looks_like_formula(text: str) -> bool:
     """Return whether it may pass for a formula. Spreadsheets can drop whatever is invisible before one."""
     visible = (each for each in text if unicodedata.category(each)[0] not in "CZM")
     return text[:1] in ("\t", "\r") or next(visible, "") in _FORMULA_STARTS
 
 
 def is_cut(value: object) -> bool:
-    return isinstance(text := _flat(value), str) and not _fits(text)
+    """Return whether the value is too long for a cell, and so would be cut short."""
+    return isinstance(text := _flatten(value), str) and not _fits(text)
 
 
-def _flat(value: object) -> object:
+def _flatten(value: object) -> object:
     if isinstance(value, dict | list):
         return json.dumps(value, ensure_ascii=False) if value else None
     return value
 
 
 def _fits(text: str) -> bool:
-    """Leaves room for a CSV's apostrophe, and for a workbook's escapes of seven characters each."""
-    return len(text) < MAX_CELL // 7 or len(_escaped(text).encode("utf-16-le")) // 2 < MAX_CELL
+    """Return whether the text fits in a cell.
+
+    This leaves room for a CSV's apostrophe, and for a workbook's escapes of seven characters each.
+    """
+    return len(text) < MAX_CELL // 7 or len(_escape(text).encode("utf-16-le")) // 2 < MAX_CELL
 
 
-def _fitted(text: str) -> str:
+def _truncate(text: str) -> str:
     if _fits(text):
         return text
     fits, too_long = 0, MAX_CELL
@@ -62,22 +66,25 @@ def _fitted(text: str) -> str:
     return text[:fits] + _CUT
 
 
-def _escaped(text: str) -> str:
+def _escape(text: str) -> str:
     return _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
 
 
 def write_xlsx(file: IO[bytes], title: str, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    """Text is stored as text, so `007` and `=1+1` read as typed. A full sheet runs on to another."""
-    # Here, since it takes a fifth of a second and most exports are not workbooks.
+    """Write the rows as a workbook, going on to a new sheet when one is full.
+
+    Text is stored as text, so `007` and `=1+1` read as typed.
+    """
+    # Imported here, since it takes a fifth of a second and most exports are not workbooks.
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
     def cell(value: Any) -> object:
-        if not isinstance(value := _flat(value), str):
+        if not isinstance(value := _flatten(value), str):
             return value
-        text = _escaped(_fitted(value))
+        text = _escape(_truncate(value))
         if not text or (text[0].isalpha() and text.upper() not in ("TRUE", "FALSE")):
             return text
         guarded = WriteOnlyCell(sheet, text)

@@ -1,4 +1,4 @@
-"""What people chose in one run, as rows to train a model on or to test a critic with."""
+"""Turns what people chose in one run into rows to train a model on, or to test a critic with."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,31 +13,39 @@ _MAX_ID = 500
 
 
 class Judged(NamedTuple):
+    """People's verdict on one draft, and who adjudicated it, if anyone did."""
+
     verdict: HumanVerdict | None
-    """None for a tie."""
+    """The verdict, or None for a tie."""
     adjudicator: str | None = None
 
 
 class Choices(NamedTuple):
-    """Only what people decided. The gate, an automatic release and a model's labels have no place here."""
+    """What people decided about one run.
+
+    It leaves out the gate, automatic releases and a model's labels.
+    """
 
     batch: str
     run: Run
     verdicts: Mapping[int, Judged]
-    """By round."""
+    """The verdicts, by round number."""
     comparisons: Sequence[Decision] = ()
     approval: Decision | None = None
-    """Its `original` is set."""
+    """The approval of the final text, if any. Its `original` is always set."""
 
 
 def prompt_of(task: Task) -> str:
-    """With the constraints and sources, without which a choice cannot be learnt."""
+    """Return the task as a prompt, with the constraints and sources that a choice is learnt from."""
     sections = ((name, text) for name, text in task_sections(task) if text)
     return "\n\n".join(text if name == "task" else f"{name.capitalize()}:\n{text}" for name, text in sections)
 
 
 def pair_rows(choices: Choices) -> Iterator[Data]:
-    """Two texts make one pair at most: the most direct choice between them decides it."""
+    """Yield the run's preference pairs.
+
+    Two texts make one pair at most: the most direct choice between them decides it.
+    """
     prompt, paired = prompt_of(choices.run.task), set()
     for basis, chosen, rejected in _preferences(choices):
         if chosen.strip() != rejected.strip() and (texts := frozenset((chosen, rejected))) not in paired:
@@ -46,6 +54,7 @@ def pair_rows(choices: Choices) -> Iterator[Data]:
 
 
 def _preferences(choices: Choices) -> Iterator[tuple[str, str, str]]:
+    """Yield each preference as its basis, the chosen text and the rejected one, most direct first."""
     drafts: dict[int | None, str] = {each.number: each.draft for each in choices.run.rounds}
     wins = Counter(
         (each.version, each.original if each.version == each.round else each.round)
@@ -79,7 +88,10 @@ def label_rows(choices: Choices) -> Iterator[Data]:
 
 
 def _verdicts_by_text(choices: Choices) -> dict[str, HumanVerdict | None]:
-    """A text is judged again once sources are added. The prompt has them all, so the later verdict counts."""
+    """Return people's verdict on each distinct text.
+
+    A text is judged again once sources are added. The prompt has them all, so the later verdict counts.
+    """
     rounds = (each for each in choices.run.rounds if each.number in choices.verdicts)
     return {each.draft: choices.verdicts[each.number].verdict for each in rounds}
 
@@ -90,7 +102,10 @@ def _origin(choices: Choices, basis: str) -> Data:
 
 
 def case_rows(choices: Choices, majority: bool) -> Iterator[Data]:
-    """A run of one round for each settled draft, with nothing of the critic that first judged it."""
+    """Yield a run of one round for each adjudicated draft, without the critic's assessment.
+
+    With `majority`, drafts that have only the majority's verdict are included too.
+    """
     run = choices.run
     for round_ in run.rounds:
         verdict, adjudicator = choices.verdicts.get(round_.number, Judged(None))
@@ -112,6 +127,6 @@ def case_rows(choices: Choices, majority: bool) -> Iterator[Data]:
 
 
 def _case_id(batch: str, run: str, round_: int) -> str:
-    """Unique across batches, since the set is run as one."""
+    """Return an id that is unique across batches, since the test set is run as one batch."""
     readable = f"{batch}/{run}/{round_}"
     return readable if len(readable) <= _MAX_ID and "/" not in batch else content_id(batch, run, round_)

@@ -29,11 +29,11 @@ _UNUSED_PARTS = ("stylesWithEffects", "thumbnail", "customXml", "numbering", "we
 
 
 def clean_docx(text: str, title: str, *, banner: str | None = None) -> bytes:
-    """`banner` heads every page."""
+    """Return the text as a Word file. `banner` heads every page."""
     text = writable(text)
-    document = _document(title, text, banner)
+    document = _new_document(title, text, banner)
     _Body(document, "", 0).write([Piece(text, "kept")])
-    return _saved(document)
+    return _to_bytes(document)
 
 
 def tracked_docx(
@@ -45,13 +45,16 @@ def tracked_docx(
     *,
     banner: str | None = None,
 ) -> bytes:
-    """Accepting every change gives `final`, and rejecting every change gives `original`."""
-    document = _document(title, writable(final), banner)
+    """Return a Word file with tracked changes and comments.
+
+    Accepting every change gives `final`, and rejecting every change gives `original`.
+    """
+    document = _new_document(title, writable(final), banner)
     for comment in comments:  # They are numbered from 0, as their edges are.
         name = _one_line(comment.author)
         document.comments.add_comment(writable(comment.text), name, name[:1].upper())
     _Body(document, _one_line(author), len(comments)).write(list(redline(original, final, comments)))
-    return _saved(document)
+    return _to_bytes(document)
 
 
 class _Body:
@@ -65,35 +68,35 @@ class _Body:
         paragraph = _add(self._body, "w:p")
         for each in stream:
             if isinstance(each, Edge):
-                _comment_edge(paragraph, each)
+                _add_comment_edge(paragraph, each)
                 continue
             for at, line in enumerate(each.text.split("\n")):
                 if at:
-                    self._end(paragraph, each.fate)
+                    self._end_paragraph(paragraph, each.fate)
                     paragraph = _add(self._body, "w:p")
                 if line:
-                    _runs(self._revision(paragraph, each.fate), line, each.fate)
+                    _add_runs(self._add_revision(paragraph, each.fate), line, each.fate)
         # Word can neither insert nor delete the last paragraph mark, so it stands for no line end.
-        self._end(paragraph, "kept")
+        self._end_paragraph(paragraph, "kept")
         self._body.append(section)
 
-    def _revision(self, parent: etree._Element, fate: Fate) -> etree._Element:
+    def _add_revision(self, parent: etree._Element, fate: Fate) -> etree._Element:
         if fate == "kept":
             return parent
         return _add(parent, _REVISIONS[fate], id=str(next(self._ids)), **self._signature)
 
-    def _end(self, paragraph: etree._Element, fate: Fate) -> None:
-        """A paragraph's properties say what becomes of the mark that ends it."""
+    def _end_paragraph(self, paragraph: etree._Element, fate: Fate) -> None:
+        """Finish a paragraph, and record in its properties whether its end mark is inserted or deleted."""
         words = "".join(node.text or "" for node in paragraph.iter(qn("w:t"), qn("w:delText")))
         properties = _add(paragraph, "w:pPr")
         paragraph.insert(0, properties)
         if _STARTS_RTL.match(words):
             _add(properties, "w:bidi")
         if fate != "kept":
-            self._revision(_add(properties, "w:rPr"), fate)
+            self._add_revision(_add(properties, "w:rPr"), fate)
 
 
-def _runs(parent: etree._Element, line: str, fate: Fate) -> None:
+def _add_runs(parent: etree._Element, line: str, fate: Fate) -> None:
     for at, stretch in enumerate(_RTL_STRETCH.split(line)):
         if not stretch:
             continue
@@ -109,7 +112,7 @@ def _runs(parent: etree._Element, line: str, fate: Fate) -> None:
                 node.text = part
 
 
-def _comment_edge(paragraph: etree._Element, edge: Edge) -> None:
+def _add_comment_edge(paragraph: etree._Element, edge: Edge) -> None:
     _add(paragraph, "w:commentRangeStart" if edge.opens else "w:commentRangeEnd", id=str(edge.comment))
     if not edge.opens:
         _add(_add(paragraph, "w:r"), "w:commentReference", id=str(edge.comment))
@@ -120,11 +123,11 @@ def _add(parent: etree._Element, tag: str, **attributes: str) -> etree._Element:
 
 
 def _one_line(text: str) -> str:
-    """Word's limit for a title or a name."""
+    """Return the text on one line, cut to Word's limit for a title or a name."""
     return " ".join(writable(text).split())[:255]
 
 
-def _document(title: str, text: str, banner: str | None) -> Document:
+def _new_document(title: str, text: str, banner: str | None) -> Document:
     document = docx.Document(io.BytesIO(_template()))
     properties = document.core_properties
     properties.title = _one_line(title)
@@ -138,7 +141,10 @@ def _document(title: str, text: str, banner: str | None) -> Document:
 
 @cache
 def _template() -> bytes:
-    """python-docx's own, less the 800 KB of styles that each file of a batch would parse and carry."""
+    """Return python-docx's template, without its unused parts and styles.
+
+    Each file of a batch would otherwise parse and carry 800 KB of styles.
+    """
     document = docx.Document()
     for relations in (document.part.rels, document.part.package.rels):
         for key in [key for key, each in relations.items() if each.reltype.endswith(_UNUSED_PARTS)]:
@@ -158,10 +164,10 @@ def _template() -> bytes:
     properties = document.core_properties
     properties.author = properties.last_modified_by = "Redraft"
     properties.comments = ""
-    return _saved(document)
+    return _to_bytes(document)
 
 
-def _saved(document: Document) -> bytes:
+def _to_bytes(document: Document) -> bytes:
     file = io.BytesIO()
     document.save(file)
     return file.getvalue()

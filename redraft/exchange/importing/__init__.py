@@ -1,1 +1,1 @@
-"""From a file as someone saved it to rows of the run format. `exchange.reader` is the way in."""
+"""Turns a file as someone saved it into rows of the run format. `reader` is the entry point."""

@@ -1,4 +1,4 @@
-"""A chat transcript as a loop: each answer is a draft, and what is said to it is its critique."""
+"""Reads a chat transcript as a run: each answer is a draft, and the reply to it is its critique."""
 
 import json
 from typing import Any
@@ -24,7 +24,7 @@ def _speaker(message: Data) -> str:
 
 
 def text_of(value: Any) -> str:
-    """The words of a message, a completion or a list of parts. Pictures and tool calls have none."""
+    """Return the text of a message, a completion or a list of parts. Pictures and tool calls have none."""
     if isinstance(value, list):
         return ("\n\n" if is_transcript(value) else "\n").join(filter(None, map(text_of, value)))
     if not isinstance(value, dict):
@@ -42,7 +42,7 @@ def text_of(value: Any) -> str:
 
 
 def from_transcript(messages: list[Any], column: str) -> Data:
-    """The task, sources and rounds. What comes before the first answer is the task."""
+    """Return a transcript's task, sources and rounds. What precedes the first answer is the task."""
     task: list[str] = []
     sources: list[str] = []
     rounds: list[Data] = []

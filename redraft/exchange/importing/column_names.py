@@ -1,4 +1,4 @@
-"""Column names that are clear enough to map themselves."""
+"""Recognises the column names that are clear enough to be mapped automatically."""
 
 import re
 from functools import lru_cache
@@ -28,22 +28,22 @@ _NAMES = {
     "reviewer": "annotator labeller labeler",
 }
 _FIELD_OF = {name: field for field, names in _NAMES.items() for name in (field, *names.split())}
-del _FIELD_OF["label"]  # A person's or a critic's, and of what? It takes a mapping.
+del _FIELD_OF["label"]  # It could be a person's or a critic's, so it must be mapped by hand.
 _NUMBERED = re.compile(r"(?:(?:round|v|r)_?(\d{1,3})_(.+))|(?:(.+?)(?:_v|_round_?|_)?(\d{1,3}))")
 PER_ROUND = ("draft", "critique", "verdict", "score", "revision")
 MAYBE_VERDICT = re.compile(r"(has|is)_\w+|label|status|result|outcome|decision|failed|flagged|ok")
 AGAINST = re.compile(r"error|halluc|toxic|harm|fail|defect|violat|risk|bias|severity|loss|penalt")
-"""In the name of a score where more may be worse."""
+"""Words in a score's name which suggest that a higher score is worse."""
 
 
 def bare(name: str) -> str:
-    """Without a unit or a hint in brackets."""
+    """Return the name as a slug, without any unit or hint in brackets."""
     return slug(re.sub(r"\(.*?\)|\[.*?\]", "", name[:200]))
 
 
 @lru_cache(maxsize=4096)
 def field_of(name: str) -> tuple[str, int | None] | None:
-    """The field that a column's name stands for, and its number if it has one."""
+    """Return the field that a column's name stands for, and its number if it has one."""
     plain = bare(name)
     if plain in _FIELD_OF:
         return _FIELD_OF[plain], None
@@ -55,5 +55,6 @@ def field_of(name: str) -> tuple[str, int | None] | None:
 
 
 def true_is_pass(name: str) -> bool:
+    """Return whether the column's name makes it clear that true means pass."""
     plain = re.sub(r"_?\d+$|^(round|v|r)_?\d+_", "", bare(name.rpartition(".")[2]))
     return plain in (*PASSING.split(), *_NAMES["label"].split(), "ok")

@@ -1,4 +1,4 @@
-"""A sheet of an Excel workbook, as the text that its cells show. openpyxl parses through defusedxml."""
+"""Reads a sheet of an Excel workbook as the text that its cells show. openpyxl parses through defusedxml."""
 
 import datetime
 import re
@@ -23,27 +23,30 @@ warnings.filterwarnings("ignore", module="openpyxl")
 
 @contextmanager
 def workbook(file: BinaryIO, mapping: Mapping) -> Iterator[tuple[Table, str, list[str]]]:
-    """The chosen sheet, or else the one whose header is clearest; its name; and every sheet's name."""
-    with _damage_refused():
+    """Yield one sheet as a table, with its name and the names of all visible sheets.
+
+    The sheet is the chosen one, or else the one whose header is clearest.
+    """
+    with _errors_as_unreadable():
         with zipfile.ZipFile(file) as archive:
             refuse_bomb(archive)
         book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
     try:
         sheets = {each.title: each for each in book.worksheets}
-        shown = [name for name, each in sheets.items() if each.sheet_state == "visible"]
+        visible = [name for name, each in sheets.items() if each.sheet_state == "visible"]
         if mapping.sheet and mapping.sheet not in sheets:
-            raise Unreadable(f'has no sheet "{mapping.sheet}". Choose one of {", ".join(shown)}')
-        tables = {name: Table(_grid(sheets[name]), mapping) for name in shown if not mapping.sheet}
+            raise Unreadable(f'has no sheet "{mapping.sheet}". Choose one of {", ".join(visible)}')
+        tables = {name: Table(_read_cells(sheets[name]), mapping) for name in visible if not mapping.sheet}
         if not (tables or mapping.sheet):
             raise Unreadable(_DAMAGED)
         name = mapping.sheet or max(tables, key=lambda name: (tables[name].known, not tables[name].empty))
-        yield tables.get(name) or Table(_grid(sheets[name]), mapping), name, shown
+        yield tables.get(name) or Table(_read_cells(sheets[name]), mapping), name, visible
     finally:
         book.close()
 
 
 @contextmanager
-def _damage_refused() -> Iterator[None]:
+def _errors_as_unreadable() -> Iterator[None]:
     try:
         yield
     except Unreadable:
@@ -52,16 +55,16 @@ def _damage_refused() -> Iterator[None]:
         raise Unreadable(_DAMAGED) from error
 
 
-def _grid(sheet: Any) -> Iterator[Cells]:
+def _read_cells(sheet: Any) -> Iterator[Cells]:
     sheet.reset_dimensions()  # Other programs often state them wrongly.
-    with _damage_refused():
+    with _errors_as_unreadable():
         for number, cells in enumerate(sheet.iter_rows(), 1):
             if number > _MAX_ROWS:
                 raise Unreadable(_DAMAGED)
-            yield ["" if cell.value is None else _shown(cell) for cell in cells]
+            yield ["" if cell.value is None else _cell_text(cell) for cell in cells]
 
 
-def _shown(cell: Any) -> str:
+def _cell_text(cell: Any) -> str:
     value = cell.value
     if isinstance(value, str):
         return re.sub(r"(_x000D_|\r)\n?", "\n", value)

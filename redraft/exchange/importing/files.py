@@ -1,4 +1,4 @@
-"""From a file's bytes to numbered rows. It goes by the content, since files are often misnamed."""
+"""Reads a file's bytes as numbered rows. The content decides the format, since files are often misnamed."""
 
 import gzip
 import io
@@ -30,6 +30,8 @@ _OTHER_KINDS = {
 
 
 class RowFile:
+    """A file of rows in any supported format, with notes on how it was read."""
+
     def __init__(self, file: BinaryIO, name: str, mapping: Mapping) -> None:
         self.name = name
         self.notes: list[str] = []
@@ -44,7 +46,7 @@ class RowFile:
 
     def rows(self) -> Generator[Row]:
         try:
-            with _unpacked(self._file, self.name) as (self._file, inner):
+            with _open_unpacked(self._file, self.name) as (self._file, inner):
                 yield from self._rows(PurePath(inner).suffix.lower())
         except Unreadable as error:
             raise RedraftError(f"{self.name} {error}.") from None
@@ -52,7 +54,7 @@ class RowFile:
     def _rows(self, suffix: str) -> Iterator[Row]:
         file = self._file
         self._size = file.seek(0, io.SEEK_END)
-        start = _start(file)
+        start = _read_sample(file)
         for mark, kind in _OTHER_KINDS.items():
             if start.startswith(mark):
                 raise Unreadable(f"{kind}. {_SAVE_AS}")
@@ -87,7 +89,7 @@ class RowFile:
                 text.detach()
 
 
-def _start(file: BinaryIO) -> bytes:
+def _read_sample(file: BinaryIO) -> bytes:
     file.seek(0)
     start = file.read(_SAMPLE)
     file.seek(0)
@@ -95,9 +97,9 @@ def _start(file: BinaryIO) -> bytes:
 
 
 @contextmanager
-def _unpacked(file: BinaryIO, name: str) -> Iterator[tuple[BinaryIO, str]]:
-    """The file itself, or the one that it holds compressed."""
-    start = _start(file)
+def _open_unpacked(file: BinaryIO, name: str) -> Iterator[tuple[BinaryIO, str]]:
+    """Yield the file and its name or, if it is compressed, the file inside and that one's name."""
+    start = _read_sample(file)
     if not start.startswith((b"\x1f\x8b", b"PK\x03\x04")):
         yield file, name
         return
@@ -110,8 +112,8 @@ def _unpacked(file: BinaryIO, name: str) -> Iterator[tuple[BinaryIO, str]]:
 
 
 def _unpack(file: BinaryIO, name: str, into: IO[bytes]) -> str | None:
-    """The inner file's name. A workbook is a zip too, and is left as it is."""
-    if _start(file).startswith(b"\x1f\x8b"):
+    """Unpack the inner file, and return its name. Return None for a workbook, which is a zip too."""
+    if _read_sample(file).startswith(b"\x1f\x8b"):
         with gzip.GzipFile(fileobj=file, mode="rb") as packed:
             while chunk := packed.read(1 << 20):
                 if into.tell() + len(chunk) > MAX_BYTES:
@@ -122,10 +124,10 @@ def _unpack(file: BinaryIO, name: str, into: IO[bytes]) -> str | None:
         refuse_bomb(archive)
         if "xl/workbook.xml" in archive.namelist():
             return None
-        held = [each for each in archive.namelist() if not re.search(r"/$|(^|/)(\.|__MACOSX)", each)]
-        if len(held) != 1:
+        members = [each for each in archive.namelist() if not re.search(r"/$|(^|/)(\.|__MACOSX)", each)]
+        if len(members) != 1:
             raise Unreadable(f"is neither an Excel workbook nor a zip of one file. {_SAVE_AS}")
-        with archive.open(held[0]) as member:
+        with archive.open(members[0]) as member:
             while chunk := member.read(1 << 20):
                 into.write(chunk)
-        return held[0]
+        return members[0]

@@ -1,4 +1,4 @@
-"""The pieces that share an id, joined into one run."""
+"""Joins the partial runs that share an id into one run."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,6 +18,7 @@ class Joined(NamedTuple):
 
 
 def joined(pieces: Sequence[Piece]) -> Joined:
+    """Return the run that the partial runs make together, or else their faults."""
     rows = [piece.row for piece in pieces]
     faults = [(piece.row, piece.fault) for piece in pieces if piece.fault]
     if faults:
@@ -28,7 +29,7 @@ def joined(pieces: Sequence[Piece]) -> Joined:
     distinct = {repr((each.number, each.run, each.rounds)): each for each in reversed(pieces)}
     for piece in sorted(distinct.values(), key=lambda each: (each.number or 0, each.row.number)):
         try:
-            _add(piece, run, rounds)
+            _add_partial_run(piece, run, rounds)
         except RowError as error:
             faults.append((piece.row, error))
         origins |= dict.fromkeys(rounds.keys() - origins.keys(), piece.row)
@@ -39,13 +40,13 @@ def joined(pieces: Sequence[Piece]) -> Joined:
     return Joined(rows, run, origins=[origins[number] for number in numbers])
 
 
-def _add(piece: Piece, run: Data, rounds: dict[int, Data]) -> None:
+def _add_partial_run(piece: Piece, run: Data, rounds: dict[int, Data]) -> None:
     start = piece.number or 0
     if piece.number is None and run:
-        # With no round numbers, a row goes on from the last only if it takes up its revision.
+        # With no round numbers, a row goes on from the last only if its draft is that row's revision.
         start = max(rounds, default=0)
-        taken_up = piece.rounds and rounds.get(start) == {"draft": piece.rounds[0].get("draft")}
-        if not (start and taken_up):
+        continues = piece.rounds and rounds.get(start) == {"draft": piece.rounds[0].get("draft")}
+        if not (start and continues):
             raise RowError(
                 f'an earlier row has the id "{run["id"]}" and other content. '
                 "Give each its own id, or map a column of round numbers"

@@ -1,4 +1,4 @@
-"""Rows from JSON Lines, or from JSON, a value at a time."""
+"""Reads rows from JSON Lines or JSON, one value at a time."""
 
 import json
 import re
@@ -22,24 +22,25 @@ _BETWEEN = re.compile(f"(?:[{_PADDING},]+|(?:```|//).*\n?)*")
 
 def json_rows(text: TextIO, sample: str, named_json: bool) -> Iterator[Row]:
     first, _, rest = sample.strip(_PADDING).replace("\r", "\n").partition("\n")
-    several = rest and not isinstance(_parsed(first), RowError)
+    several = rest and not isinstance(_parse_line(first), RowError)
     spread_out = first.startswith("[") or first.strip() == "{" or rest.lstrip().startswith('"')
     if several or not (named_json or spread_out):
-        return _lines(text)
-    return (checked(number, value) for number, value in enumerate(_values(text), 1))
+        return _read_lines(text)
+    return (checked(number, value) for number, value in enumerate(_read_values(text), 1))
 
 
-def _lines(text: TextIO) -> Iterator[Row]:
+def _read_lines(text: TextIO) -> Iterator[Row]:
     for number, line in enumerate(iter(lambda: text.readline(MAX_BYTES), ""), 1):
         if len(line) == MAX_BYTES:
             raise Unreadable(_TOO_LONG)
         # A code fence comes along when rows are copied from a chat.
         if (line := line.strip(_PADDING)) and not line.startswith(("```", "//")):
-            value = _parsed(line)
+            value = _parse_line(line)
             yield Row(number, line, value) if isinstance(value, RowError) else checked(number, value)
 
 
-def _parsed(line: str) -> Any:
+def _parse_line(line: str) -> Any:
+    """Return the line's JSON value, or a `RowError` that says why it has none."""
     with suppress(TypeError, ValueError):  # The standard parser is slower, and says better what is wrong.
         return from_json(line)
     try:
@@ -53,37 +54,37 @@ def _parsed(line: str) -> Any:
         return RowError(_DIGITS)
 
 
-def _values(text: TextIO) -> Iterator[Any]:
-    """The items of a list, or objects one after another, without holding more than one."""
+def _read_values(text: TextIO) -> Iterator[Any]:
+    """Yield the items of a list, or objects one after another, holding only one at a time."""
     decode = json.JSONDecoder().raw_decode
-    held, at, line, in_list = "", 0, 1, False
+    buffer, at, line, in_list = "", 0, 1, False
 
-    def more() -> bool:
-        nonlocal held, at, line
-        if len(held) - at > MAX_BYTES:
+    def read_more() -> bool:
+        nonlocal buffer, at, line
+        if len(buffer) - at > MAX_BYTES:
             raise Unreadable(_TOO_LONG)
-        if chunk := text.read(max(1 << 20, len(held) - at)):
-            held, at, line = held[at:] + chunk, 0, line + held.count("\n", 0, at)
+        if chunk := text.read(max(1 << 20, len(buffer) - at)):
+            buffer, at, line = buffer[at:] + chunk, 0, line + buffer.count("\n", 0, at)
         return bool(chunk)
 
     numbers = count(1)
     while True:
-        gap = _BETWEEN.match(held, at)
+        gap = _BETWEEN.match(buffer, at)
         at = gap.end() if gap else at
-        if at == len(held):
-            if more():
+        if at == len(buffer):
+            if read_more():
                 continue
             if in_list:
                 raise Unreadable("ends before its list is closed, so it may be cut short. Export it again")
             return
-        if held[at] == ("]" if in_list else "["):
+        if buffer[at] == ("]" if in_list else "["):
             at, in_list = at + 1, not in_list
             continue
         try:
-            value, at = decode(held, at)
+            value, at = decode(buffer, at)
         except json.JSONDecodeError as error:
-            cut = error.msg.startswith("Unterminated") or len(held) - error.pos < 16
-            if cut and more():
+            cut = error.msg.startswith("Unterminated") or len(buffer) - error.pos < 16
+            if cut and read_more():
                 continue
             where = f"{error.msg.removesuffix(' at')} at line {line + error.lineno - 1}"
             raise Unreadable(
@@ -93,11 +94,11 @@ def _values(text: TextIO) -> Iterator[Any]:
             fault = _DIGITS if isinstance(error, ValueError) else _TOO_DEEP
             raise Unreadable(f"cannot be read: row {next(numbers)} {fault}") from None
         next(numbers)
-        yield from [value] if in_list else _unwrapped(value)
+        yield from [value] if in_list else _unwrap_rows(value)
 
 
-def _unwrapped(value: Any) -> list[Any]:
-    """An API's answer holds its rows under a name such as `data`."""
+def _unwrap_rows(value: Any) -> list[Any]:
+    """Return the rows that an API's answer holds under a name such as `data`, or else the value alone."""
     if isinstance(value, dict) and not value.keys() & {"rounds", "draft", "task", "messages"}:
         for name in _WRAPPERS:
             rows = value.get(name)

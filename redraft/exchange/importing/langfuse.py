@@ -1,4 +1,4 @@
-"""Langfuse's exports: camelCase from its tables and API, snake_case from blob storage.
+"""Reads Langfuse's exports: camelCase from its tables and API, snake_case from blob storage.
 
 A trace is a run. Its generations are drafts and critiques, and its scores are verdicts, scores and labels.
 """
@@ -20,13 +20,14 @@ from redraft.exchange.importing.mapping import Mapping, slug
 from redraft.exchange.importing.value_parsing import Meanings
 from redraft.exchange.rows import Data, Row, RowError, storable
 
-_OF_A_TRACE = {"session_id", "user_id", "release", "project_id", "environment", "tags", "public"}
+_TRACE_FIELDS = {"session_id", "user_id", "release", "project_id", "environment", "tags", "public"}
 _CRITIC = re.compile(r"(^|_)(critic|critiq|judg|eval|review|feedback|grade|grading|reflect)")
 _WRITER = re.compile(r"(^|_)(revis|refin|rewrit|improv|apply|write|fix)")
-_KEPT = ("name", "user_id", "session_id", "environment", "release", "timestamp", "trace_name")
+_META_FIELDS = ("name", "user_id", "session_id", "environment", "release", "timestamp", "trace_name")
 
 
 def kind_of(row: Data) -> str | None:
+    """Return whether the row is a Langfuse observation, score or trace, or None if it is none of them."""
     keys = set(map(slug, row))
     if {"trace_id", "start_time", "type"} <= keys:
         return "observation"
@@ -34,8 +35,8 @@ def kind_of(row: Data) -> str | None:
         return "score"
     if "observations" in keys and ("trace" in keys or {"id", "timestamp"} <= keys):
         return "trace"
-    ours = "bookmarked" in keys or len(keys & _OF_A_TRACE) > 2
-    return "trace" if ours and {"id", "timestamp", "input", "output"} <= keys else None
+    has_trace_fields = "bookmarked" in keys or len(keys & _TRACE_FIELDS) > 2
+    return "trace" if has_trace_fields and {"id", "timestamp", "input", "output"} <= keys else None
 
 
 @dataclass
@@ -47,30 +48,32 @@ class _Trace:
 
 
 class Langfuse:
+    """A collector that groups an export's rows by trace, and makes a run of each trace."""
+
     def __init__(self, mapping: Mapping, meanings: Meanings) -> None:
         self._mapping, self._meanings = mapping, meanings
         self._traces: dict[str, _Trace] = defaultdict(_Trace)
         self.names: set[str] = set()
-        """Of generations and scores: what a mapping chooses from."""
+        """The names of generations and scores, which a mapping chooses from."""
         self.used: dict[str, list[str]] = defaultdict(list)
         self.notes: list[str] = []
 
     def add(self, row: Row, kind: str, own: bool = True) -> None:
-        """A row of a file of scores is not the import's `own`."""
-        data = _snake(row.data)
+        """Add a row to its trace. `own` is false for a row from a separate file of scores."""
+        data = _snake_case_keys(row.data)
         if isinstance(data.get("trace"), dict) and kind == "trace":
-            data = _snake(data["trace"]) | {
+            data = _snake_case_keys(data["trace"]) | {
                 key: data[key] for key in ("observations", "scores") if data.get(key)
             }
         trace = self._traces[str(data.get("id" if kind == "trace" else "trace_id") or "")]
         trace.rows += [row] if own else []
-        scores = [data] if kind == "score" else list(map(_snake, _objects(data.get("scores"))))
+        scores = [data] if kind == "score" else list(map(_snake_case_keys, _objects(data.get("scores"))))
         if kind == "trace":
             trace.fields = data
             trace.scores |= {each: each for each in inline_scores(row.data, None)}
         nested = _objects(data.get("observations"))
         for raw in [row.data] if kind == "observation" else nested:
-            seen = _snake(raw)
+            seen = _snake_case_keys(raw)
             name = str(seen.get("id") or len(trace.observations))
             trace.observations[name] = seen | {"id": name}
             trace.scores |= {each: each for each in inline_scores(raw, name)}
@@ -93,7 +96,7 @@ class Langfuse:
             try:
                 if fault := names.fault or next((row.fault for row in trace.rows if row.fault), None):
                     raise fault
-                yield Joined(trace.rows, storable(self._run(name, trace, names)))
+                yield Joined(trace.rows, storable(self._build_run(name, trace, names)))
             except RowError as error:
                 yield Joined(trace.rows, faults=[(trace.rows[0], error)])
 
@@ -106,25 +109,25 @@ class Langfuse:
         role = "critique" if judges or _type(generation) == "EVALUATOR" else "draft"
         return None if role in chosen else role
 
-    def _run(self, name: str, trace: _Trace, names: ScoreNames) -> Data:
+    def _build_run(self, name: str, trace: _Trace, names: ScoreNames) -> Data:
         rounds: list[Data] = []
         round_of: dict[str | None, Data] = {}
         roots = [each for each in trace.observations.values() if not each.get("parent_observation_id")]
         whole = trace.fields or next((each for each in roots if _type(each) != "GENERATION"), {})
-        asked = _payload(whole.get("input"))
+        asked = _decode_payload(whole.get("input"))
         for generation in _generations(trace):
-            role, output = self._role(generation), _payload(generation.get("output"))
+            role, output = self._role(generation), _decode_payload(generation.get("output"))
             if role == "critique" and rounds:
-                self._judge(rounds[-1], output)
-            elif role in ("draft", "revision") and (draft := _draft(output)):
+                self._add_critique(rounds[-1], output)
+            elif role in ("draft", "revision") and (draft := _extract_draft(output)):
                 rounds.append({"draft": draft, "meta": {"observation_id": generation["id"]}})
-                asked = asked or _payload(generation.get("input"))
+                asked = asked or _decode_payload(generation.get("input"))
             else:
                 continue
             round_of[generation["id"]] = rounds[-1]
             if _name(generation) not in self.used[role]:
                 self.used[role].append(_name(generation))
-        if not rounds and (draft := _draft(_payload(whole.get("output")))):
+        if not rounds and (draft := _extract_draft(_decode_payload(whole.get("output")))):
             rounds.append({"draft": draft, "meta": {}})
         by_round: dict[int, list[Score]] = defaultdict(list)
         for score in trace.scores.values() if rounds else ():
@@ -132,11 +135,14 @@ class Langfuse:
         for round_ in rounds:
             names.apply(by_round[id(round_)], round_)
         about = next(iter(trace.observations.values()), {}) | {"name": None} | trace.fields
-        meta = {key: about[key] for key in _KEPT if about.get(key)}
-        return {"id": name, "rounds": rounds, "meta": meta} | _task(asked)
+        meta = {key: about[key] for key in _META_FIELDS if about.get(key)}
+        return {"id": name, "rounds": rounds, "meta": meta} | _extract_task(asked)
 
-    def _judge(self, round_: Data, output: Any) -> None:
-        """A critic often answers in JSON. A field that is not clear stays in the critique's text."""
+    def _add_critique(self, round_: Data, output: Any) -> None:
+        """Add a critic's output to the round, as its critique, score and verdict.
+
+        A critic often answers in JSON. A field that is not clear stays in the critique's text.
+        """
         text = text_of(output)
         fields = decoded(text)
         for key, value in fields.items() if isinstance(fields, dict) else ():
@@ -150,7 +156,7 @@ class Langfuse:
         round_["critique"] = "\n\n".join(filter(None, (round_.get("critique"), text))) or None
 
 
-def _snake(data: Data) -> Data:
+def _snake_case_keys(data: Data) -> Data:
     return {slug(key): value for key, value in data.items()}
 
 
@@ -172,8 +178,11 @@ def _generations(trace: _Trace) -> list[Data]:
     return sorted(found, key=lambda each: str(each.get("start_time")).replace("T", " ").removesuffix("Z"))
 
 
-def _payload(value: Any) -> Any:
-    """Inputs and outputs are often JSON inside a string, and in CSV that string may be quoted again."""
+def _decode_payload(value: Any) -> Any:
+    """Return an input or output with any JSON in it decoded.
+
+    Inputs and outputs are often JSON inside a string, and in CSV that string may be quoted again.
+    """
     if isinstance(value, str) and value.startswith('"'):
         with suppress(ValueError):
             value = json.loads(value)
@@ -181,7 +190,7 @@ def _payload(value: Any) -> Any:
     return value if isinstance(inner, list) and not _objects(inner) and inner is not value else inner
 
 
-def _draft(output: Any) -> str:
+def _extract_draft(output: Any) -> str:
     if isinstance(output, dict) and output.get("tool_calls"):
         return ""
     named = _by_field(output)
@@ -193,7 +202,7 @@ def _by_field(value: Any) -> Data:
     return {named[0]: item for key, item in items if (named := field_of(key))}
 
 
-def _task(asked: Any) -> Data:
+def _extract_task(asked: Any) -> Data:
     if isinstance(asked, dict):
         asked = asked.get("messages") or asked.get("kwargs") or asked.get("args") or asked
     if is_transcript(asked):

@@ -1,4 +1,4 @@
-"""Which of Langfuse's named scores is the critic's score, which its verdict, and which came from people."""
+"""Decides which of Langfuse's named scores is the critic's score, its verdict, or a person's label."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -22,7 +22,7 @@ class Score(NamedTuple):
     observation: str | None
     comment: str | None = None
     reviewer: str | None = None
-    """Set where a person gave it."""
+    """The person who gave it, if one did."""
 
 
 def score_of(data: Data) -> Score:
@@ -41,7 +41,7 @@ def score_of(data: Data) -> Score:
 
 
 def inline_scores(row: Data, observation: str | None) -> Iterator[Score]:
-    """A table's export has a column for each score's name, which holds a list of its values."""
+    """Yield the scores in a table's export, where each score's name is a column with a list of values."""
     for name, cell in row.items():
         if slug(name) not in _OTHER_LISTS.split() and isinstance(values := decoded(cell), list):
             for value in values:
@@ -54,6 +54,8 @@ def _kind(name: str, value: float | str) -> str:
 
 
 class ScoreNames:
+    """The names of the scores that are read as the critic's score, its verdict and people's labels."""
+
     def __init__(self, scores: Iterable[Score], mapping: Mapping, meanings: Meanings) -> None:
         self._meanings = meanings
         self.chosen = {
@@ -78,7 +80,7 @@ class ScoreNames:
         self._labels_named = bool(mapping.columns.get("label"))
 
     def apply(self, scores: Sequence[Score], round_: Data) -> None:
-        """Every score is kept in meta, chosen or not."""
+        """Set the round's score, verdict and labels. Every score is also kept in meta, chosen or not."""
         numbers, verdicts = [], set()
         for score in scores:
             round_["meta"].setdefault("scores", {}).setdefault(score.name, []).append(score.value)

@@ -1,4 +1,4 @@
-"""Which of a row's columns hold which fields."""
+"""Works out which of a row's columns hold which fields."""
 
 import json
 import re
@@ -12,12 +12,12 @@ from redraft.exchange.importing.column_names import PER_ROUND, bare, field_of
 from redraft.exchange.importing.mapping import Mapping, slug
 from redraft.exchange.rows import Data, RowError
 
-_JUDGED = ("critique", "verdict", "score")
-_DEEPEST = 6
+_ASSESSMENT_FIELDS = ("critique", "verdict", "score")
+_MAX_DEPTH = 6
 
 
 def decoded(value: Any) -> Any:
-    """A cell that holds JSON, as what it stands for."""
+    """Return the list or object that a cell holds as JSON, or else the cell unchanged."""
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
         with suppress(ValueError, RecursionError):
             return json.loads(value)
@@ -25,7 +25,7 @@ def decoded(value: Any) -> Any:
 
 
 def flattened(row: Data, mapping: Mapping) -> Data:
-    """Every value by its dotted path. A cell of JSON is opened where a mapped path leads into it."""
+    """Return every value by its dotted path. A JSON cell is decoded if a mapped path leads into it."""
     entered = {
         slug(path.split(".")[0]) for paths in mapping.columns.values() for path in paths if "." in path
     }
@@ -34,7 +34,7 @@ def flattened(row: Data, mapping: Mapping) -> Data:
     def add(path: str, value: Any, depth: int) -> None:
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             flat.setdefault(f"{path}.{key}", item)
-            if depth < _DEEPEST and isinstance(item, dict | list):
+            if depth < _MAX_DEPTH and isinstance(item, dict | list):
                 add(f"{path}.{key}", item, depth + 1)
 
     for key, value in row.items():
@@ -45,6 +45,8 @@ def flattened(row: Data, mapping: Mapping) -> Data:
 
 @dataclass
 class Layout:
+    """The columns that hold each field, for rows with one set of columns."""
+
     single: dict[str, str] = field(default_factory=dict)
     sources: list[str] = field(default_factory=list)
     steps: list[tuple[int, dict[str, str]]] = field(default_factory=list)
@@ -61,7 +63,7 @@ class Layout:
 
 
 def matching(wanted: str, paths: Sequence[str]) -> dict[int | None, str]:
-    """The column of that name, or those whose number stands where the name has a star."""
+    """Return the column named `wanted` or, if that has a star, the matching columns by their numbers."""
     if wanted in paths:
         return {None: wanted}
     if "*" in wanted:
@@ -72,7 +74,7 @@ def matching(wanted: str, paths: Sequence[str]) -> dict[int | None, str]:
 
 
 def layout_of(paths: Sequence[str], plain: Sequence[str], mapping: Mapping) -> Layout:
-    """`plain` are the columns that may map themselves."""
+    """Return the layout of these columns. Only those in `plain` may be mapped automatically."""
     layout = Layout()
     found: dict[str, dict[int | None, str]] = defaultdict(dict)
     for name, columns in mapping.columns.items():
@@ -82,11 +84,11 @@ def layout_of(paths: Sequence[str], plain: Sequence[str], mapping: Mapping) -> L
             else:
                 found[name] = matching(column, paths)
     taken = {*layout.sources, *(column for columns in found.values() for column in columns.values())}
-    rivals: dict[tuple[str, int | None], list[str]] = defaultdict(list)
+    candidates: dict[tuple[str, int | None], list[str]] = defaultdict(list)
     for column in plain:
         if column not in taken and (named := field_of(column)) and named[0] not in mapping.columns:
-            rivals[named].append(column)
-    for (name, number), alike in sorted(rivals.items(), key=lambda item: item[0][1] or 0):
+            candidates[named].append(column)
+    for (name, number), alike in sorted(candidates.items(), key=lambda item: item[0][1] or 0):
         exact = [column for column in alike if bare(column) in (name, f"{name}s")] or alike
         if name == "source":
             layout.sources += exact
@@ -127,5 +129,6 @@ def _steps(found: dict[str, dict[int | None, str]], paths: Sequence[str]) -> lis
 
 
 def _judges_revision(step: dict[str, str], paths: Sequence[str]) -> bool:
-    judged = [paths.index(step[name]) for name in _JUDGED if name in step]
+    """Return whether the step's critique, verdict and score columns all follow its revision."""
+    judged = [paths.index(step[name]) for name in _ASSESSMENT_FIELDS if name in step]
     return "revision" in step and bool(judged) and paths.index(step["revision"]) < min(judged)

@@ -1,4 +1,4 @@
-"""What a person may say about a file, where it does not explain itself."""
+"""Defines the mapping, in which a person says how to read a file that does not explain itself."""
 
 import re
 import unicodedata
@@ -22,15 +22,16 @@ _RANGE = re.compile(r"\s*(-?\d{1,9}(?:\.\d+)?)\s*(?:-|–|\.\.|to)\s*(-?\d{1,9}(
 
 class Mapping(Record):
     columns: dict[str, tuple[str, ...]] = Field(default_factory=dict)
-    """By field. No columns means that the field is left out, whatever the file calls its own."""
+    """The columns for each field. An empty tuple leaves the field out, even if a column has its name."""
     verdicts: dict[str, Verdict] = Field(default_factory=dict)
-    """The file's own words. Saying what true means also settles false, yes, no, 1 and 0."""
+    """What the file's own verdict words mean. Saying what true means also settles false, yes, no, 1 and 0."""
     scale: tuple[float, float] | None = None
     """The worst score and the best."""
     sheet: str | None = None
     encoding: str | None = None
 
     def changed(self, by: "Mapping") -> Self:
+        """Return this mapping, overridden by whatever `by` sets."""
         return self.model_copy(
             update={
                 "columns": self.columns | by.columns,
@@ -83,7 +84,10 @@ def parse_scale(text: str) -> tuple[float, float]:
 
 @lru_cache(maxsize=4096)
 def slug(name: str) -> str:
-    """`Stop Reason`, `stopReason` and `STOP-REASON` are all `stop_reason`, in any script."""
+    """Return the name in snake case, in any script.
+
+    `Stop Reason`, `stopReason` and `STOP-REASON` are all `stop_reason`.
+    """
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name)).casefold()
     kept = (each if unicodedata.category(each)[0] in "LMN" else " " for each in spaced)
     return "_".join("".join(kept).split())

@@ -1,4 +1,4 @@
-"""Rows in the run format, forgiving other letter case, verdict words and score scales."""
+"""Normalises rows in the run format that use other letter case, verdict words or score scales."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ _EXACT = ("pass", "fail", "unknown", None)
 
 
 def folded(data: Any) -> Any:
-    """With `Draft` and `stopReason` spelled as the format spells them."""
+    """Return the data with keys such as `Draft` and `stopReason` spelled as the format spells them."""
     if not isinstance(data, dict) or "".join(data).islower():
         return data
     renamed: Data = {}
@@ -26,14 +26,17 @@ def folded(data: Any) -> Any:
 
 
 def native(run: Data, meanings: Meanings) -> Data:
-    """Every row of a large import comes through here, so what is already exact is not copied."""
+    """Return the run with its rounds' keys, verdicts and scores normalised.
+
+    Every row of a large import comes through here, so what is already exact is not copied.
+    """
     if not isinstance(run["rounds"], list):
         return run
-    rounds = [_round(each, index, meanings) for index, each in enumerate(run["rounds"])]
+    rounds = [_normalise_round(each, index, meanings) for index, each in enumerate(run["rounds"])]
     return run | {"rounds": rounds}
 
 
-def _round(round_: Any, index: int, meanings: Meanings) -> Any:
+def _normalise_round(round_: Any, index: int, meanings: Meanings) -> Any:
     round_ = folded(round_)
     if not isinstance(round_, dict):
         return round_
@@ -48,6 +51,7 @@ def _round(round_: Any, index: int, meanings: Meanings) -> Any:
 
 
 def with_details(round_: Data, path: str, meanings: Meanings) -> Data:
+    """Return the round with its findings and labels normalised."""
     if isinstance(findings := round_.get("findings"), list):
         round_ = round_ | {"findings": list(map(folded, findings))}
     if isinstance(labels := round_.get("labels"), list):

@@ -37,7 +37,7 @@ def reading_notes(shapes: Shapes, mapping: Mapping) -> list[str]:
 
 
 def absent_columns(shapes: Shapes, mapping: Mapping, fields: Iterable[str]) -> list[str]:
-    """A sentence for each mapped column that no row has."""
+    """Return a sentence for each mapped column that no row has."""
     columns, sentences = list(shapes.columns), []
     for field in fields if columns else ():
         for wanted in mapping.columns.get(field, ()):

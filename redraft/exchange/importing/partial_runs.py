@@ -1,4 +1,4 @@
-"""One row of a table or of another tool's JSON, as a piece of a run."""
+"""Reads one row of a table, or of another tool's JSON, as part of a run."""
 
 import json
 import re
@@ -23,12 +23,14 @@ _NUMBERED_TEXT = ("kept", "parent", "author", "gate")
 
 @dataclass
 class Piece:
+    """The part of a run that one row gives."""
+
     row: Row
     run: Data = field(default_factory=dict)
     rounds: list[Data] = field(default_factory=list)
-    """Each may hold the `revision` that followed it."""
+    """The row's rounds. Each may hold the `revision` that followed it."""
     number: int | None = None
-    """Where the file has a row for each round."""
+    """The round's number, where the file has a row for each round."""
     kept_aside: list[str] = field(default_factory=list)
     """The columns that went into meta."""
     fault: RowError | None = None
@@ -41,7 +43,10 @@ def run_id(value: Any) -> Any:
 
 
 def piece_of(row: Row, flat: Data, layout: Layout, meanings: Meanings, tabular: bool) -> Piece:
-    """Every field is tried, so that all of a row's faults are named together."""
+    """Return the part of a run that the row gives.
+
+    Every field is tried, so that all of a row's faults are named together.
+    """
     faults: list[str] = []
 
     def read(column: str | None, convert: Callable[[Any, str], Any]) -> Any:
@@ -52,10 +57,10 @@ def piece_of(row: Row, flat: Data, layout: Layout, meanings: Meanings, tabular: 
             return None
 
     single = layout.single
-    piece = Piece(row, number=read(single.get("round"), _round_number))
-    piece.run = {name: read(single.get(name), _name) for name in ("id", "group", "stop_reason")}
-    piece.run["task"] = read(single.get("task"), _text)
-    piece.run["sources"] = [each for column in layout.sources for each in read(column, _sources) or ()]
+    piece = Piece(row, number=read(single.get("round"), _parse_round_number))
+    piece.run = {name: read(single.get(name), _parse_name) for name in ("id", "group", "stop_reason")}
+    piece.run["task"] = read(single.get("task"), _parse_text)
+    piece.run["sources"] = [each for column in layout.sources for each in read(column, _parse_sources) or ()]
     if "round" in single and not faults:
         faults += [
             f"{single[name]}: is missing. With a row for each round, every row needs its {name}"
@@ -64,7 +69,7 @@ def piece_of(row: Row, flat: Data, layout: Layout, meanings: Meanings, tabular: 
         ]
     converters = {"verdict": meanings.verdict, "score": meanings.score}
     for offset, step in layout.steps:
-        fields = {name: read(column, converters.get(name, _text)) for name, column in step.items()}
+        fields = {name: read(column, converters.get(name, _parse_text)) for name, column in step.items()}
         if fields := {name: value for name, value in fields.items() if value is not None}:
             piece.rounds.append(fields | ({"round": offset} if offset else {}))
     used = {column for columns in layout.used().values() for column in columns}
@@ -72,10 +77,10 @@ def piece_of(row: Row, flat: Data, layout: Layout, meanings: Meanings, tabular: 
     try:
         _add_transcript(piece, rest)
         if verdict := read(single.get("label"), meanings.verdict):
-            label = {"reviewer": read(single.get("reviewer"), _name), "verdict": verdict}
+            label = {"reviewer": read(single.get("reviewer"), _parse_name), "verdict": verdict}
             if piece.rounds and verdict != "unknown":
                 piece.rounds[-1]["labels"] = [label]
-        _add_rest(piece, rest, meanings, tabular)
+        _add_other_columns(piece, rest, meanings, tabular)
         storable({"rounds": piece.rounds} | piece.run)
     except RowError as error:
         faults.append(str(error))
@@ -83,7 +88,7 @@ def piece_of(row: Row, flat: Data, layout: Layout, meanings: Meanings, tabular: 
     return piece
 
 
-def _text(value: Any, column: str) -> str | None:
+def _parse_text(value: Any, column: str) -> str | None:
     if isinstance(value, str):
         return value
     if isinstance(value, list) and all(isinstance(each, str) for each in value):
@@ -96,13 +101,13 @@ def _text(value: Any, column: str) -> str | None:
     return json.dumps(value)
 
 
-def _name(value: Any, column: str) -> Any:
+def _parse_name(value: Any, column: str) -> Any:
     if not isinstance(name := run_id(value), str | None):
         raise RowError(f"{column}: should be text or a whole number")
     return name
 
 
-def _sources(value: Any, column: str) -> list[Any]:
+def _parse_sources(value: Any, column: str) -> list[Any]:
     listed = decoded(value)
     if isinstance(value, str) and not (
         isinstance(listed, list) and all(isinstance(each, str) or _has_text(each) for each in listed)
@@ -120,7 +125,7 @@ def _has_text(value: Any) -> bool:
     return isinstance(value, dict) and "text" in value
 
 
-def _round_number(value: Any, column: str) -> int | None:
+def _parse_round_number(value: Any, column: str) -> int | None:
     if is_blank(value):
         return None
     if found := re.fullmatch(r"(?i)\s*(?:round|v|r|#)?\s*(\d{1,9})(?:[.,]0*)?\s*", str(value)):
@@ -146,8 +151,8 @@ def _add_transcript(piece: Piece, rest: Data) -> None:
         piece.rounds = rounds + piece.rounds
 
 
-def _add_rest(piece: Piece, rest: Data, meanings: Meanings, tabular: bool) -> None:
-    """The run format's other fields keep their meaning, and any other column goes into meta."""
+def _add_other_columns(piece: Piece, rest: Data, meanings: Meanings, tabular: bool) -> None:
+    """Add the unmapped columns: the run format's own fields as themselves, and any others as meta."""
     meta: Data = {}
     details: Data = {}
     for key, cell in rest.items():

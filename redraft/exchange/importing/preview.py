@@ -1,4 +1,4 @@
-"""What a mapping form shows: how the top of a file would be read, and the saved mappings."""
+"""Defines what a mapping form shows: how the top of a file would be read, and the saved mappings."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -13,7 +13,7 @@ class Preview(NamedTuple):
     runs: int
     rounds: int
     rows: int | None
-    """How many were read, where that may not be all."""
+    """How many rows were read, where that may not be all."""
     columns: list[str]
     used: dict[str, list[str]]
     sheets: list[str]
@@ -24,6 +24,8 @@ class Preview(NamedTuple):
 
 
 class Shelf(NamedTuple):
+    """The saved mappings, with the functions that save and delete one."""
+
     saved: dict[str, Mapping]
     save: Callable[[str, Mapping], None]
     forget: Callable[[str], None]

@@ -20,7 +20,7 @@ from redraft.exchange.run_format import RunEntry, parse_run
 MAX_REPORTED = 20
 T = TypeVar("T")
 Check = Callable[[RunEntry], T]
-"""Returns a run as its caller wants it, or refuses it with a RowError. It stores nothing."""
+"""A function that converts a run for its caller, or refuses it with a RowError. It stores nothing."""
 _ROUND_PATH = re.compile(r"rounds\[(\d+)\]\.")
 
 
@@ -30,13 +30,13 @@ class Options:
     scores: tuple[BinaryIO, str] | None = None
     """Langfuse's file of scores, and its name."""
     on_rejects: Callable[[Rejects], None] | None = None
-    """With this, bad rows are left out and handed over, before anything is stored."""
+    """A callback for the bad rows, called before anything is stored. If set, those rows are skipped."""
     on_progress: Callable[[float, str], None] | None = None
     on_note: Callable[[str], None] | None = None
 
 
 class Reader:
-    """For one pass over a file, or over rows that are already parsed."""
+    """A single pass over a file, or over rows that are already parsed."""
 
     def __init__(self, source: BinaryIO | list[object], name: str, options: Options | None = None) -> None:
         self.name = name
@@ -57,7 +57,9 @@ class Reader:
 
     @property
     def problems(self) -> list[str]:
-        return [_printable(f"row {number}: {fault}.") for number, fault in sorted(self._faults.items())]
+        return [
+            _escape_surrogates(f"row {number}: {fault}.") for number, fault in sorted(self._faults.items())
+        ]
 
     def entries(self, check: Check[T]) -> Iterator[T]:
         """Yield what `check` returns for each good run, then raise if any run was bad."""
@@ -69,26 +71,26 @@ class Reader:
         # Where reading stopped early, a column that only some rows have may be yet to come.
         absent = absent_columns(self.shapes, self.options.mapping, FIELDS if self._finished else ["draft"])
         if absent or (self._faults and not skipping):
-            raise RedraftError(_printable(self._refusal(absent)))
+            raise RedraftError(_escape_surrogates(self._refusal_message(absent)))
         if not good:
-            raise RedraftError(self._nothing())
+            raise RedraftError(self._empty_message())
         if self._faults and self.options.on_rejects:
             columns = self.file.table.columns if self.file and self.file.table else None
             rejected = [self._rejected[number] for number in sorted(self._rejected)]
             self.options.on_rejects(rejects_file(self.name, rejected, columns))
         if self.options.on_note:
             for note in self.notes:
-                self.options.on_note(_printable(note))
+                self.options.on_note(_escape_surrogates(note))
 
     def scan(self, check: Check[T], most_rows: int | None = None) -> Iterator[T]:
-        """The good runs alone. The faults gather in `problems`."""
+        """Yield what `check` returns for each good run, and collect the faults in `problems`."""
         for run in self._runs(most_rows):
             faults = list(run.faults)
             if run.run is not None:
                 try:
                     entry = check(parse_run(run.run))
                 except RowError as error:
-                    faults.append(_placed(error, run))
+                    faults.append(_locate_error(error, run))
                 else:
                     yield entry
                     continue
@@ -116,7 +118,9 @@ class Reader:
         with closing(RowFile(file, name, Mapping()).rows()) as rows:
             if row := self.shapes.take_scores(rows):
                 fault = row.fault or "is not a Langfuse score. Choose a file from the export's scores folder"
-                raise RedraftError(_printable(f"Nothing was stored. {name}, row {row.number}: {fault}."))
+                raise RedraftError(
+                    _escape_surrogates(f"Nothing was stored. {name}, row {row.number}: {fault}.")
+                )
 
     def progress(self, done: float, doing: str) -> None:
         if self.options.on_progress:
@@ -128,7 +132,7 @@ class Reader:
             reason = self._faults.get(row.number, f"belongs to the same run as row {faults[0][0].number}")
             self._rejected[row.number] = row, f"row {row.number}: {reason}"
 
-    def _refusal(self, absent: list[str]) -> str:
+    def _refusal_message(self, absent: list[str]) -> str:
         heading, shapes = f"Nothing was stored from {self.name}.", self.shapes
         columns = f"Its columns: {listed(shapes.columns)}."
         if absent:
@@ -147,14 +151,17 @@ class Reader:
             lines.append(f"No column is named like a draft. Name one with --map draft=COLUMN. {columns}")
         return "\n".join([*lines, *shapes.meanings.questions.advice(), *self.notes])
 
-    def _nothing(self) -> str:
+    def _empty_message(self) -> str:
         if self.shapes.is_langfuse:
             return f"{self.name} holds only scores. Import the observations, and add this with --scores."
         return f"{self.name} has no rows. Write one JSON object a line, or a table with a header."
 
 
-def _placed(error: RowError, run: Joined) -> tuple[Row, RowError]:
-    """Where each round has a row of its own, a round's fault is that row's."""
+def _locate_error(error: RowError, run: Joined) -> tuple[Row, RowError]:
+    """Return the row to blame for an error in a run, and the error as worded for that row.
+
+    Where each round has a row of its own, a round's fault is that row's.
+    """
     found = _ROUND_PATH.match(str(error))
     if not (found and run.origins):
         return run.rows[0], error
@@ -162,5 +169,5 @@ def _placed(error: RowError, run: Joined) -> tuple[Row, RowError]:
     return row, RowError(str(error).replace(found[0], "")) if run.origins.count(row) == 1 else error
 
 
-def _printable(text: str) -> str:
+def _escape_surrogates(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()

@@ -1,4 +1,4 @@
-"""What a run that is imported again adds to the stored one, which someone may have judged."""
+"""Merges a run that is imported again into the stored one, which someone may have judged."""
 
 from typing import get_args
 
@@ -12,40 +12,43 @@ _ENDED = frozenset(get_args(StopReason)).difference(RESUMABLE)
 
 
 def completed(stored: Run, incoming: Run) -> Run:
-    """What a row's rounds leave unsaid comes from the stored run, and not from the format's defaults."""
+    """Return the incoming run, with what its rounds omit taken from the stored run, not from defaults."""
     rounds = {round_.number: round_ for round_ in stored.rounds}
     for round_ in incoming.rounds:
-        said = {name: getattr(round_, name) for name in round_.model_fields_set}
+        given = {name: getattr(round_, name) for name in round_.model_fields_set}
         if known := rounds.get(round_.number):
-            said |= {"parent": known.parent, "meta": round_.meta | known.meta}
-        elif "parent" not in said:
+            given |= {"parent": known.parent, "meta": round_.meta | known.meta}
+        elif "parent" not in given:
             kept = (number for number, each in rounds.items() if each.kept and number < round_.number)
-            said["parent"] = max(kept, default=None)
-        rounds[round_.number] = (known or round_).model_copy(update=said)
+            given["parent"] = max(kept, default=None)
+        rounds[round_.number] = (known or round_).model_copy(update=given)
     return incoming.model_copy(update={"rounds": tuple(rounds[each.number] for each in incoming.rounds)})
 
 
 def extended(stored: Run, incoming: Run) -> Run:
-    """Adds rounds and missing assessments. Raises RowError on a conflict."""
+    """Return the stored run with new rounds and missing assessments added.
+
+    Raise RowError on a conflict.
+    """
     if stored.task != incoming.task:
         raise RowError(f'run "{stored.id}" is already stored with another task or other sources. {_REMEDY}')
     rounds = {round_.number: round_ for round_ in stored.rounds}
     for round_ in incoming.rounds:
-        rounds[round_.number] = _round(stored.id, rounds.get(round_.number, round_), round_)
+        rounds[round_.number] = _merge_round(stored.id, rounds.get(round_.number, round_), round_)
     if len(rounds) > max(MAX_ROUNDS, len(stored.rounds)):
         raise RowError(f"rounds: a run may have {MAX_ROUNDS} rounds, and this makes {len(rounds)}. Split it")
     return stored.model_copy(
         update={
             "rounds": tuple(rounds[number] for number in sorted(rounds)),
             "critic": incoming.critic if stored.critic is None else stored.critic,
-            "stop": _stop(stored, incoming),
+            "stop": _merge_stop(stored, incoming),
             "execution": stored.execution if stored.rounds else incoming.execution or stored.execution,
             "meta": incoming.meta | stored.meta,
         }
     )
 
 
-def _round(run: str, known: Round, incoming: Round) -> Round:
+def _merge_round(run: str, known: Round, incoming: Round) -> Round:
     if known.draft != incoming.draft:
         raise RowError(f'run "{run}" already has another draft as round {known.number}. {_REMEDY}')
     if known.assessment and incoming.assessment:
@@ -58,10 +61,10 @@ def _round(run: str, known: Round, incoming: Round) -> Round:
     return round_.with_replays(known.replays).with_replays(incoming.replays)
 
 
-def _stop(stored: Run, incoming: Run) -> Stop | None:
-    had, has = (run.rounds[-1].number if run.rounds else -1 for run in (stored, incoming))
+def _merge_stop(stored: Run, incoming: Run) -> Stop | None:
+    stored_last, incoming_last = (run.rounds[-1].number if run.rounds else -1 for run in (stored, incoming))
     reason = incoming.stop and incoming.stop.reason
     # Such a row was written before the run ended, as an earlier export was.
     ended = stored.stop and (reason is None or (stored.stop.reason in _ENDED and reason in RESUMABLE))
-    stale = has < had or (has == had and stored.rounds and ended)
+    stale = incoming_last < stored_last or (incoming_last == stored_last and stored.rounds and ended)
     return stored.stop if stale or reason == UNRECORDED else incoming.stop

@@ -1,4 +1,4 @@
-"""The rows that were left out, as a file to mend and import again."""
+"""Writes the rows that were left out as a file, to be corrected and imported again."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,11 @@ class Rejects(NamedTuple):
 
 
 def rejects_file(name: str, rejected: Sequence[tuple[Row, str]], columns: Sequence[str] | None) -> Rejects:
-    """CSV for a table, which has `columns`, unless a cell is too long for a spreadsheet. Else JSON Lines."""
+    """Return the rejected rows as a file, with the reason for each.
+
+    A table, which has `columns`, gives CSV unless a cell is too long for a spreadsheet. Anything else gives
+    JSON Lines.
+    """
     stem = PurePath(name.removesuffix(".gz")).stem
     if columns is None or any(is_cut(cell) for row, _ in rejected for cell in row.data.values()):
         return Rejects(f"{stem}.rejects.jsonl", b"".join(_json_lines(rejected)), len(rejected))

@@ -1,4 +1,4 @@
-"""Tells each row's shape, and gathers the rows into runs."""
+"""Detects each row's shape, and gathers the rows into runs."""
 
 from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
@@ -14,12 +14,14 @@ from redraft.exchange.importing.partial_runs import Piece, piece_of
 from redraft.exchange.importing.value_parsing import Meanings
 from redraft.exchange.rows import Data, Row, RowError
 
-_THREADS = ("conversation_id", "thread_id", "session_id", "chat_id")
+_THREAD_COLUMNS = ("conversation_id", "thread_id", "session_id", "chat_id")
 _MOST_COLUMNS = 2000
-_LONG = 2000
+_MIN_INTERNED_LENGTH = 2000
 
 
 class Shapes:
+    """A collector that takes rows of any known shape, and assembles runs from them."""
+
     def __init__(self, mapping: Mapping) -> None:
         self._mapping = mapping
         self._layouts: dict[Hashable, Layout] = {}
@@ -37,7 +39,10 @@ class Shapes:
         self.is_langfuse = False
 
     def take(self, row: Row, tabular: bool) -> Joined | None:
-        """The run, or its faults, as soon as either is known. Other runs wait for `rest`."""
+        """Add a row, and return its run or its faults if either is known yet.
+
+        Other runs come from `remaining_runs`.
+        """
         if not isinstance(row.data, dict):
             return Joined([row], faults=[(row, row.fault or RowError("is not a row"))])
         data = row.data if tabular else folded(row.data)
@@ -45,23 +50,25 @@ class Shapes:
             if isinstance(data.get("rounds"), list) and not self._mapping.columns.keys() & set(PER_ROUND):
                 if row.fault:
                     raise row.fault
-                return Joined([row], native(self._renamed(data), self.meanings))
+                return Joined([row], native(self._apply_mapping(data), self.meanings))
             if not tabular and isinstance(data.get("rounds"), dict) and not self._mapping.columns:
                 raise RowError("rounds: should be a list, in square brackets")
             if kind := kind_of(data):
                 self.is_langfuse = True
                 self.langfuse.add(row, kind)
             elif {"role", "content"} <= set(map(slug, data)) and "draft" not in self._mapping.columns:
-                thread = next((str(data[key]) for key in data if slug(key) in _THREADS and data[key]), None)
+                thread = next(
+                    (str(data[key]) for key in data if slug(key) in _THREAD_COLUMNS and data[key]), None
+                )
                 self._threads.setdefault(thread, []).append(row)
             else:
-                return self._take_piece(row, tabular)
+                return self._take_partial_run(row, tabular)
         except RowError as error:
             return Joined([row], faults=[(row, error)])
         return None
 
-    def _renamed(self, data: Data) -> Data:
-        """A file in the run format may still keep its id, task or sources under other names."""
+    def _apply_mapping(self, data: Data) -> Data:
+        """Return a row in the run format, with its id, task or sources taken from mapped columns."""
         if not self._mapping.columns:
             return data
         flat = flattened(data, self._mapping)
@@ -82,19 +89,21 @@ class Shapes:
                 self.used.setdefault(name, {}).update(dict.fromkeys(columns))
         return self._layouts[key]
 
-    def _piece(self, row: Row, tabular: bool) -> Piece:
+    def _parse_row(self, row: Row, tabular: bool) -> Piece:
         flat = flattened(row.data, self._mapping)
-        # An object is no text, so its name alone does not map it.
+        # An object is not text, so its column is not mapped by name alone.
         plain = [key for key, value in row.data.items() if not isinstance(value, dict) or key == "draft"]
         piece = piece_of(row, flat, self._layout(flat, plain), self.meanings, tabular)
         piece.fault = row.fault or piece.fault
         self.kept_aside |= dict.fromkeys(piece.kept_aside)
         return piece
 
-    def _take_piece(self, row: Row, tabular: bool) -> Joined | None:
+    def _take_partial_run(self, row: Row, tabular: bool) -> Joined | None:
         if tabular and isinstance(rounds := decoded(row.data.get("rounds")), list):
             return self.take(row._replace(data=row.data | {"rounds": rounds}), tabular=False)
-        piece = self._piece(row if row.fault else row._replace(data=self._shared(row.data)), tabular)
+        piece = self._parse_row(
+            row if row.fault else row._replace(data=self._intern_texts(row.data)), tabular
+        )
         key: Hashable = (repr(piece.run.get("batch")), piece.run["id"])
         if piece.run["id"] is None:
             if piece.number is None or (piece.fault and "id" in self.used):
@@ -103,37 +112,38 @@ class Shapes:
             key = self._last[0] if piece.number > self._last[1] >= 0 else row.number
             self._last = key, piece.number
         self._open.setdefault(key, []).append(piece)
-        # Told at once, so that a large file is refused early. Its run is rejected at the end.
+        # Reported at once, so that a large file is refused early. Its run is rejected at the end.
         return Joined([], faults=[(row, piece.fault)]) if piece.fault else None
 
-    def _shared(self, value: Any) -> Any:
-        """Return it with one copy of each long text, since many waiting rows may have one source."""
+    def _intern_texts(self, value: Any) -> Any:
+        """Return the value with one copy of each long text, since many waiting rows may have one source."""
         if isinstance(value, str):
-            return self._first_copy(value) if len(value) > _LONG else value
+            return self._first_copy(value) if len(value) > _MIN_INTERNED_LENGTH else value
         if isinstance(value, dict):
-            return {key: self._shared(each) for key, each in value.items()}
-        return list(map(self._shared, value)) if isinstance(value, list) else value
+            return {key: self._intern_texts(each) for key, each in value.items()}
+        return list(map(self._intern_texts, value)) if isinstance(value, list) else value
 
     def rest(self) -> Iterator[Joined]:
+        """Yield the runs that could only be assembled once every row was read."""
         for key in list(self._open):
             yield joined(self._open.pop(key))
         for thread, rows in self._threads.items():
-            yield self._conversation(thread, rows)
+            yield self._join_conversation(thread, rows)
         yield from self.langfuse.runs()
         if self.is_langfuse:
             self.columns |= dict.fromkeys(sorted(self.langfuse.names))
             self.used |= {name: dict.fromkeys(each) for name, each in self.langfuse.used.items()}
 
-    def _conversation(self, thread: str | None, rows: list[Row]) -> Joined:
-        """From a file that has a row for each message."""
+    def _join_conversation(self, thread: str | None, rows: list[Row]) -> Joined:
+        """Return the run for one thread, in a file that has a row for each message."""
         messages = [{slug(key): value for key, value in row.data.items()} for row in rows]
         if faults := [(row, row.fault) for row in rows if row.fault]:
             return Joined(rows, faults=faults)
-        whole = joined([self._piece(Row(rows[0].number, {"id": thread, "messages": messages}), False)])
+        whole = joined([self._parse_row(Row(rows[0].number, {"id": thread, "messages": messages}), False)])
         return whole._replace(rows=rows, faults=[(rows[0], fault) for _, fault in whole.faults], origins=())
 
     def take_scores(self, rows: Iterable[Row]) -> Row | None:
-        """Gives the first row that is not one of Langfuse's scores."""
+        """Add the rows as Langfuse's scores. Stop at the first that is not one, and return it."""
         for row in rows:
             if row.fault or kind_of(row.data) != "score":
                 return row

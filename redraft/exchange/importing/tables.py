@@ -1,4 +1,4 @@
-"""Rows from a grid of cells: CSV, TSV or a sheet, with whatever stands above its header."""
+"""Reads rows from a grid of cells (CSV, TSV or a sheet), skipping whatever is above its header."""
 
 import csv
 import io
@@ -19,31 +19,33 @@ Cells = Sequence[str]
 _UNIT = re.compile(r"\(.{1,12}\)|\[.{1,12}\]|[-%]")
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|average|mean):?", re.IGNORECASE)
 _AMOUNT = re.compile(r"[-\d.,% ]+")
-_GUARD = re.compile(r"^'(?=[\t\r]|[\s\x00-\x1f\u200b\ufeff]*[-=+@＝＋－＠])")
-_TOP = 40
+_FORMULA_ESCAPE = re.compile(r"^'(?=[\t\r]|[\s\x00-\x1f\u200b\ufeff]*[-=+@＝＋－＠])")
+_HEADER_SEARCH_ROWS = 40
 """How many rows are searched for the header."""
 
 
 class Table:
+    """A grid of cells whose header has been found, to be read once as rows."""
+
     def __init__(self, grid: Iterable[Cells], mapping: Mapping) -> None:
         self.notes: list[str] = []
         filled = ((number, cells) for number, cells in enumerate(grid, 1) if any(map(str.strip, cells)))
-        top = list(islice(filled, _TOP))
-        at, self.known = _header([cells for _, cells in top], mapping)
+        top = list(islice(filled, _HEADER_SEARCH_ROWS))
+        at, self.known = _find_header([cells for _, cells in top], mapping)
         self._header = [cell.strip(" \t\n\xa0\ufeff") for cell in top[at][1]] if top else []
         self._rest = chain(top[at + 1 :], filled)
         self.columns: list[str] = []
         self.empty = not top
 
     def rows(self) -> Iterator[Row]:
-        self.columns = _names(self._header)
+        self.columns = _column_names(self._header)
         # A file of rejects has its formulas escaped.
         escaped = REASON in self.columns
         for number, cells in self._body():
             if [cell.strip(" \ufeff") for cell in cells] == self._header or list(cells) == ["\x1a"]:
                 continue  # Files that were joined together repeat their header.
             if escaped:
-                cells = [re.sub(_GUARD, "", cell) for cell in cells]
+                cells = [re.sub(_FORMULA_ESCAPE, "", cell) for cell in cells]
             data: dict[str, Any] = dict.fromkeys(self.columns)
             data.update((name, cell) for name, cell in zip(self.columns, cells, strict=False) if cell.strip())
             if extra := [cell for cell in cells[len(self.columns) :] if cell.strip()]:
@@ -53,7 +55,7 @@ class Table:
                 yield checked(number, data)
 
     def _body(self) -> Iterator[tuple[int, Cells]]:
-        """Without a row of units under the header, a row of totals at the foot, or a code fence's end."""
+        """Yield the rows under the header, except units at the top, totals at the foot or a code fence."""
         marked = pairwise(chain(self._rest, [(0, [])]))
         for position, ((number, cells), (following, _)) in enumerate(marked):
             first, *others = [cell.strip() for cell in cells if cell.strip()]
@@ -66,7 +68,7 @@ class Table:
                 yield number, cells
 
 
-def _names(header: Cells) -> list[str]:
+def _column_names(header: Cells) -> list[str]:
     names: dict[str, None] = {}
     for position, cell in enumerate(header, 1):
         name = cell or f"column {position}"
@@ -76,8 +78,8 @@ def _names(header: Cells) -> list[str]:
     return list(names)
 
 
-def _header(top: Sequence[Cells], mapping: Mapping) -> tuple[int, int]:
-    """Which row is the header, and how many of its names are known."""
+def _find_header(top: Sequence[Cells], mapping: Mapping) -> tuple[int, int]:
+    """Return the index of the header row, and how many of its names are known."""
     if not top:
         return 0, 0
     wanted = {slug(column) for columns in mapping.columns.values() for column in columns}
@@ -94,47 +96,51 @@ def _header(top: Sequence[Cells], mapping: Mapping) -> tuple[int, int]:
 
 
 def delimited(text: TextIO, sample: str, mapping: Mapping) -> Table:
+    """Return delimited text as a table, detecting its separator and quoting from the sample."""
     csv.field_size_limit(MAX_SOURCES + 1)
     stated = re.match(r'"?sep=(.)"?[\r\n]', sample)
     marks = stated[1] if stated else ",;\t|"
 
     def fit(mark: str) -> tuple[int, int, int]:
-        top = _top(sample, delimiter=mark)
-        at, known = _header(top, mapping)
+        top = _read_top_rows(sample, delimiter=mark)
+        at, known = _find_header(top, mapping)
         width = len(top[at]) if top else 0
         return known, sum(len(cells) == width > 1 for cells in top[at:]), width
 
     mark = max(marks, key=fit)
-    top = _top(sample, delimiter=mark)
-    header = top[_header(top, mapping)[0]] if top else []
+    top = _read_top_rows(sample, delimiter=mark)
+    header = top[_find_header(top, mapping)[0]] if top else []
     dialect: dict[str, Any] = {
         "delimiter": mark,
         "skipinitialspace": len(header) > 1 and all(cell.startswith(" ") for cell in header[1:]),
     }
-    if mark == "\t" and _unquoted(sample, len(header)):
+    if mark == "\t" and _is_unquoted(sample, len(header)):
         dialect["quoting"] = csv.QUOTE_NONE
-    return Table(_records(text, dialect, skip_first=bool(stated)), mapping)
+    return Table(_read_records(text, dialect, skip_first=bool(stated)), mapping)
 
 
-def _top(sample: str, **dialect: Any) -> list[list[str]]:
+def _read_top_rows(sample: str, **dialect: Any) -> list[list[str]]:
     rows: list[list[str]] = []
     with suppress(csv.Error):
         records = csv.reader(io.StringIO(sample, newline=None), **dialect)
-        rows.extend(islice((cells for cells in records if any(map(str.strip, cells))), _TOP))
+        rows.extend(islice((cells for cells in records if any(map(str.strip, cells))), _HEADER_SEARCH_ROWS))
     return rows
 
 
-def _unquoted(sample: str, width: int) -> bool:
-    """Many programs write TSV with no quoting, so that a cell may open with a quotation mark."""
+def _is_unquoted(sample: str, width: int) -> bool:
+    """Return whether the sample is TSV that uses no quoting.
+
+    Many programs write TSV with no quoting, so that a cell may open with a quotation mark.
+    """
     try:
         list(csv.reader(io.StringIO(sample, newline=None), delimiter="\t", strict=True))
     except csv.Error as error:
-        plain = _top(sample, delimiter="\t", quoting=csv.QUOTE_NONE)
+        plain = _read_top_rows(sample, delimiter="\t", quoting=csv.QUOTE_NONE)
         return "expected after" in str(error) and all(len(cells) == width for cells in plain)
     return False
 
 
-def _records(text: TextIO, dialect: dict[str, Any], skip_first: bool) -> Iterator[Cells]:
+def _read_records(text: TextIO, dialect: dict[str, Any], skip_first: bool) -> Iterator[Cells]:
     number = 0
     try:
         for number, cells in enumerate(csv.reader(text, strict=True, **dialect), 1):

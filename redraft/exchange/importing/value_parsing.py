@@ -1,4 +1,4 @@
-"""Verdicts and scores as people write them. What could mean two things becomes a question."""
+"""Parses verdicts and scores as people write them. An ambiguous value becomes a question for the user."""
 
 import re
 import unicodedata
@@ -32,7 +32,7 @@ _OPPOSITE = {"pass": "fail", "fail": "pass"}
 
 @dataclass
 class Questions:
-    """What only a person can settle."""
+    """The ambiguities in a file that only a person can resolve."""
 
     truth: str | None = None
     """The column where true may mean either verdict."""
@@ -55,45 +55,53 @@ class Questions:
         return lines
 
 
-def _cell(value: Any) -> str:
+def _normalise_cell(value: Any) -> str:
     text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
     return unicodedata.normalize("NFKC", text).replace("\ufe0f", "").replace("−", "-").strip().casefold()
 
 
 def is_blank(value: Any) -> bool:
-    """For verdicts and numbers only: a draft may well read NA."""
-    return value is None or (isinstance(value, str) and _cell(value) in _BLANK)
+    """Return whether a cell is empty, or holds a placeholder such as NA.
+
+    For verdicts and numbers only: a draft may well read NA.
+    """
+    return value is None or (isinstance(value, str) and _normalise_cell(value) in _BLANK)
 
 
-def _word(value: Any) -> str:
-    text = re.sub(r"^([01])[.,]0+$", r"\1", _cell(value))
+def _normalise_word(value: Any) -> str:
+    text = re.sub(r"^([01])[.,]0+$", r"\1", _normalise_cell(value))
     return text if text.startswith("-") else slug(text[:200]) or text
 
 
 class Meanings:
+    """A parser for one file's verdicts and scores, which records the questions that they raise."""
+
     def __init__(self, mapping: Mapping) -> None:
         self.scale = mapping.scale
         self.questions = Questions()
-        self._own = {_word(word): verdict for word, verdict in mapping.verdicts.items()}
+        self._custom_words = {_normalise_word(word): verdict for word, verdict in mapping.verdicts.items()}
         self._truth: dict[bool, str] = {}
-        for word, verdict in self._own.items():
+        for word, verdict in self._custom_words.items():
             if word in _TRUTH:
                 self._truth[_TRUTH[word]] = verdict
                 if verdict in _OPPOSITE:
                     self._truth.setdefault(not _TRUTH[word], _OPPOSITE[verdict])
         self.fractions = 0
         """How many bare scores lay between 0 and 1. Where most do, a 7 is a slip and not another scale."""
-        self._beyond = 0
+        self._off_scale = 0
 
     @property
     def unsettled(self) -> bool:
-        """Rows that passed may have been misread too, so leaving out the others is not enough."""
-        return bool(self.questions.truth or (self.questions.scale and self._beyond >= self.fractions))
+        """Whether an open question affects the whole file.
+
+        Rows that passed may then have been misread too, so leaving out the others is not enough.
+        """
+        return bool(self.questions.truth or (self.questions.scale and self._off_scale >= self.fractions))
 
     def verdict(self, value: Any, column: str) -> str | None:
-        word = _word(value)
-        if word in self._own:
-            return self._own[word]
+        word = _normalise_word(value)
+        if word in self._custom_words:
+            return self._custom_words[word]
         if is_blank(value):
             return None
         if word in _WORDS:
@@ -112,9 +120,9 @@ class Meanings:
     def score(self, value: Any, column: str) -> float | None:
         if is_blank(value):
             return None
-        if _cell(value) == "nan":
+        if _normalise_cell(value) == "nan":
             raise RowError(f"{column}: is NaN. Leave a missing value empty")
-        found = _SCORE.fullmatch(_cell(value))
+        found = _SCORE.fullmatch(_normalise_cell(value))
         if not found:
             dated = ". A spreadsheet may have made a date of it" if re.match(r"\d{4}-", str(value)) else ""
             raise RowError(f"{column}: {quoted(value)} is not a score. Write 0.7, 7/10 or 70%{dated}")
@@ -122,7 +130,7 @@ class Meanings:
         if found[2] or found[3]:
             scale = 0.0, float((found[3] or "100").replace(",", "."))
         else:
-            scale = self.scale or _scale_in(column) or self._unit(number, column)
+            scale = self.scale or _scale_from_header(column) or self._default_scale(number, column)
         worst, best = scale
         if worst == best or not min(scale) <= number <= max(scale):
             raise RowError(
@@ -130,21 +138,22 @@ class Meanings:
             )
         return number if scale == (0, 1) else abs(round((number - worst) / (best - worst), 10))
 
-    def _unit(self, number: float, column: str) -> tuple[float, float]:
-        against = AGAINST.search(column.casefold())
-        if 0 <= number <= 1 and not against:
+    def _default_scale(self, number: float, column: str) -> tuple[float, float]:
+        """Return the scale 0 to 1 if a bare score fits it, or else record the question and raise."""
+        higher_is_worse = AGAINST.search(column.casefold())
+        if 0 <= number <= 1 and not higher_is_worse:
             self.fractions += 0 < number < 1
             return 0.0, 1.0
         self.questions.scale = column
-        self._beyond += 1
-        if against:
+        self._off_scale += 1
+        if higher_is_worse:
             raise RowError(f"{column}: more may mean worse here. If so, its scale runs downward, as in 1-0")
         bound = "less than or equal to 1" if number > 1 else "greater than or equal to 0"
         raise RowError(f"{column}: Input should be {bound}, unless a scale is given; it is {number:g}")
 
 
-def _scale_in(column: str) -> tuple[float, float] | None:
-    """From a header such as `Score (1-5)`, `Score (out of 10)` or `Score %`."""
+def _scale_from_header(column: str) -> tuple[float, float] | None:
+    """Return the scale in a header such as `Score (1-5)`, `Score (out of 10)` or `Score %`."""
     if "%" in column:
         return 0.0, 100.0
     if found := re.search(r"[(\[](?:/|out of)\s*([1-9]\d{0,8})[)\]]", column):
