@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+WORKERS ?= auto
 
 .PHONY: demo test test-models lint smoke chromium
 
@@ -7,7 +8,8 @@ demo: .venv/installed
 	$(BIN)/redraft demo $(ARGS)
 
 test: .venv/installed-dev chromium
-	$(BIN)/python -m pytest $(ARGS)
+	npm test
+	$(BIN)/python -m pytest --numprocesses $(WORKERS) --dist worksteal $(ARGS)
 
 # Takes tasks through a real llama-server, which it installs with a small model, and the local critic.
 test-models: .venv/installed-models
@@ -21,7 +23,7 @@ lint: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/lint-imports
 	npm run lint
 
-# Installs Redraft outside the checkout, from a wheel and from a git URL.
+# Installs Redraft outside the checkout, from a wheel and from a git URL, and tries the desk in Firefox.
 smoke: .venv/installed-dev chromium
 	$(BIN)/python -m tests.smoke
 

@@ -78,6 +78,8 @@ def test_a_stopped_batch_repeats_only_the_calls_that_never_came_back(tmp_path, n
             answer.wait(60)
         return play_roles(seen)
 
+    # A background shell ignores SIGINT, and a child would inherit that. It does not inherit a handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with StubServer(stalls_midway) as stub:
         command = [sys.executable, "-m", "redraft", "run", tasks, "--concurrency", "3"]
         with subprocess.Popen(

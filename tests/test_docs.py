@@ -20,10 +20,11 @@ from redraft.rubrics import parse_rubric
 from services.access import tokens
 from storage.workspace import Workspace
 from tests import manual
-from tests.browser.harness import ROOT, Server
+from tests.browser.harness import ROOT
 from tests.manual import PAGES, blocks
 from tests.storage.builders import decide, decision
 from tests.stub_server import StubServer
+from tests.warm import WarmServer
 
 
 def each_page(having=bool):
@@ -71,7 +72,7 @@ def served_to_an_editor(home, monkeypatch, names):
         return None
 
     monkeypatch.setenv("REDRAFT_TOKEN", tokens.create(workspace, "docs"))
-    with Server(home) as server:
+    with WarmServer(home) as server:
         monkeypatch.setenv("REDRAFT_URL", server.url)
         threading.Thread(target=edit).start()
         try:

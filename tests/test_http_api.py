@@ -9,9 +9,9 @@ import requests
 
 from services.access import tokens
 from storage.workspace import Workspace
-from tests.browser.harness import Server
 from tests.exchange.test_training import cli
 from tests.storage.builders import decide, decision, snapshot
+from tests.warm import WarmServer
 from web.api import MAX_BODY
 
 
@@ -31,7 +31,7 @@ class Client:
 
 @pytest.fixture(scope="module")
 def api(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("api") / "home") as server:
+    with WarmServer(tmp_path_factory.mktemp("api") / "home") as server:
         yield Client(server)
     assert "Traceback" not in server.log.read_text()
 

@@ -51,7 +51,7 @@ def cpu_limit(seconds: float) -> Iterator[None]:
         signal.signal(signal.SIGPROF, earlier)
 
 
-def steps(draft: str, source: str) -> dict[str, Callable[[], object]]:
+def steps(draft: str, source: str, claims: int = 60) -> dict[str, Callable[[], object]]:
     """In the order of an assessment, so that an index which they share is charged to the first to need it."""
     size = len(source) // 9 + 1 if "\f" in source else len(source)
     parts = (source[at : at + size] for at in range(0, len(source), size))
@@ -68,7 +68,9 @@ def steps(draft: str, source: str) -> dict[str, Callable[[], object]]:
         "sentences": lambda: (sentence_spans(draft), sentence_spans(source)),
         **{name: check(name) for name in CHECKS},
         "score and doubts": lambda: Pipeline(load_rubric("grounded")).assess(task, draft),
-        "passages": lambda: [index_sources(task).excerpt(each, 1_500) for each in find_claims(draft)[:60]],
+        "passages": lambda: [
+            index_sources(task).excerpt(each, 1_500) for each in find_claims(draft)[:claims]
+        ],
         "mending": lambda: mend(task, draft, found),
         "anchoring": lambda: [locate(each, source) for each in quotes],
         "diff": lambda: aligned_rows(draft, other := source[: len(draft)], changes(draft, other)),
@@ -78,7 +80,8 @@ def steps(draft: str, source: str) -> dict[str, Callable[[], object]]:
 def seconds(shape: str, size: int, hostile_draft: bool, limit: float) -> dict[str, float]:
     """By step; infinity for one that was stopped at `limit`."""
     draft, source = TEXTS[shape](size, 1) if hostile_draft else ORDINARY, TEXTS[shape](size, 0)
-    _forget()
+    clear_caches()
+    gc.collect()
     took = {}
     for name, step in steps(draft, source).items():
         started = time.process_time()
@@ -91,10 +94,9 @@ def seconds(shape: str, size: int, hostile_draft: bool, limit: float) -> dict[st
     return took
 
 
-def _forget() -> None:
-    """Empties the caches of texts. The unbounded ones hold word lists, which load once."""
+def clear_caches() -> None:
+    """Empty the caches of texts. The unbounded ones hold word lists, which load once."""
     for name, module in list(sys.modules.items()):
         for each in vars(module).values() if name.startswith("redraft.") else ():
             if hasattr(each, "cache_info") and each.cache_info().maxsize:
                 each.cache_clear()
-    gc.collect()

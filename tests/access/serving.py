@@ -9,7 +9,7 @@ import requests
 from services.access import team
 from services.importing.imports import import_file
 from services.workspace import current
-from tests.browser.harness import Server
+from tests.warm import WarmServer
 
 SECRET_TEXT = "Embargoed"
 CONFINED = (sys.executable, "-m", "tests.access.confined")
@@ -32,7 +32,7 @@ def client():
     return session
 
 
-class TeamServer(Server):
+class TeamServer(WarmServer):
     def __init__(self, home, arguments=("redraft", "serve", "--no-browser", "--sign-in"), workspace=None):
         super().__init__(home, (*CONFINED, *arguments))
         self.workspace = workspace or current()

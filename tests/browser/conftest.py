@@ -2,21 +2,16 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.desk import Desk
-from tests.browser.harness import Server, launch_chromium
+from tests.browser.harness import launch_chromium
+from tests.warm import WarmServer
 
 expect.set_options(timeout=30_000)
 
 
-def pytest_itemcollected(item):
-    """Streamlit redraws under a click now and then. The desk draws itself, so its tests get no second try."""
-    if not item.path.name.startswith("test_desk_"):
-        item.add_marker(pytest.mark.flaky(reruns=2, only_rerun=["TimeoutError", "Locator expected"]))
-
-
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        browser = launch_chromium(playwright)
+        browser = launch_chromium(playwright, brief=True)
         yield browser
         browser.close()
 
@@ -34,11 +29,20 @@ def page(browser):
 
 
 @pytest.fixture
-def server(home):
-    """A cold server on the test's empty workspace. `server.cli("import", path)` fills it."""
-    with Server(home) as server:
-        yield server
-    assert "Traceback" not in server.log.read_text()
+def new_server(home):
+    """The server to start. A file of tests can put another in its place."""
+    return WarmServer(home)
+
+
+@pytest.fixture
+def server(browser, new_server):
+    """A running server on the test's empty workspace. `server.cli("import", path)` fills it."""
+    with new_server:
+        yield new_server
+        # First, since a page that is still loading a script would report the server's end as an error.
+        for context in browser.contexts:
+            context.close()
+    assert "Traceback" not in new_server.log.read_text()
 
 
 @pytest.fixture

@@ -6,8 +6,9 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
+from tests.browser.widgets import FRAMES
+
 DELIBERATE = 0.25
-_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))"
 
 
 def write_runs(path, runs):
@@ -46,7 +47,7 @@ class Desk:
 
     def painted(self):
         expect(self.item).to_be_visible()
-        self.page.evaluate(_FRAMES)
+        self.page.evaluate(FRAMES)
         return self
 
     def go_offline(self, holding):
@@ -87,7 +88,7 @@ class Desk:
             time.sleep(max(0, self._pressed.get(key, 0) + DELIBERATE - time.monotonic()))
             self.page.keyboard.press(key)
             self._pressed[key] = time.monotonic()
-            self.page.evaluate(_FRAMES)
+            self.page.evaluate(FRAMES)
         return self
 
     def type(self, text):

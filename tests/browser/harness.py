@@ -24,10 +24,18 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def launch_chromium(playwright):
-    """The system's Chromium where there is one, else Playwright's own."""
-    path = os.environ.get("REDRAFT_CHROMIUM") or shutil.which("chromium")
-    return playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)
+def launch_chromium(playwright, brief=False):
+    """Start the system's Chromium where there is one, else Playwright's own.
+
+    A `brief` one is for tests, whose pages live too short to repay an optimising compiler.
+    """
+    path = (
+        os.environ.get("REDRAFT_CHROMIUM")
+        or shutil.which("chromium-headless-shell")
+        or shutil.which("chromium")
+    )
+    flags = ["--js-flags=--max-optimized-bytecode-size=0,--no-maglev"] * brief
+    return playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM + flags)
 
 
 class Server:
@@ -41,11 +49,14 @@ class Server:
         self._cwd = cwd
         self.process = None
 
-    def start(self):
+    def _spawn(self):
         with self.log.open("ab") as log:
-            self.process = subprocess.Popen(
+            return subprocess.Popen(
                 self._command, cwd=self._cwd, env=os.environ | self.env, stdout=log, stderr=log
             )
+
+    def start(self):
+        self.process = self._spawn()
         deadline = time.monotonic() + 120
         while time.monotonic() < deadline and self.process.poll() is None:
             # Only connects, so that the first request is still the test's own.

@@ -30,7 +30,10 @@ def from_apt():
         if os.geteuid() != 0:
             apt.insert(0, "sudo")
         subprocess.run([*apt, "update"], check=False)
-        subprocess.run([*apt, "install", "chromium"], check=False)
+        subprocess.run(
+            [*apt, "install", "--no-install-recommends", "chromium-headless-shell", "fonts-liberation"],
+            check=False,
+        )
 
 
 def main():

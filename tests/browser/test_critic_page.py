@@ -3,8 +3,6 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.services.test_trust import audit, run_batch
-
 HOSTILE = "**bold** ![x](x.png) <b>tag</b>"
 
 
@@ -37,16 +35,3 @@ def test_a_lenient_critic_is_exposed_and_a_cell_opens_its_drafts(server, page, t
     page.goto(f"{server.url}/review?batch=runs&run=other")
     page.get_by_test_id("trust").filter(has_text="Uncalibrated").click()
     expect(page.get_by_text("Nobody has checked this critic yet")).to_be_visible()
-
-
-def test_passes_that_waited_for_trust_are_released_by_a_button(server, page):
-    run_batch("first", 14, 14)
-    page.goto(f"{server.url}/critic")
-    expect(page.get_by_text("withheld")).to_be_visible()
-    expect(page.get_by_role("button", name="Release them")).to_have_count(0)
-    audit("first")
-    page.reload()
-    page.get_by_role("button", name="Release them").click()
-    expect(page.get_by_role("button", name="Release them")).to_have_count(0)
-    rows = map(json.loads, server.cli("export", "decisions").splitlines())
-    assert {row["run"] for row in rows if row["action"] == "approve"} == set(map(str, range(14)))

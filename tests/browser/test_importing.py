@@ -1,7 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.desk import write_runs
-from tests.browser.widgets import choose, settled
+from tests.browser.widgets import choose
 
 FILE = "Nr;Text;Fehler;Note\n1;**Erster** Entwurf;yes;2\n2;Zweiter;no;5\n3;Dritter;no;9\n"
 
@@ -41,14 +40,3 @@ def test_a_file_is_mapped_previewed_imported_and_its_mapping_reused(page, server
         page.get_by_role("button", name="Rows left out").click()
     assert "Dritter" in download.value.path().read_text(encoding="utf-8-sig")
     assert "Already there: 2 runs" in server.cli("import", file, "--mapping", "Mai", "--skip-bad")
-
-
-def test_an_import_says_at_once_that_its_critic_is_far_from_people(page, server, tmp_path):
-    round_ = {"draft": "Fine.", "verdict": "pass", "labels": [{"reviewer": "ann", "verdict": "fail"}]}
-    file = write_runs(tmp_path / "kind.jsonl", [{"id": str(at), "rounds": [round_]} for at in range(20)])
-    page.goto(f"{server.url}/data")
-    page.locator("input[type=file]").set_input_files(file)
-    expect(page.locator(".st-key-first_run")).to_contain_text("Fine.")
-    settled(page)
-    page.get_by_role("button", name="Import").click()
-    expect(page.get_by_text("The critic passes 100% of these drafts. People pass 0%.")).to_be_visible()

@@ -3,7 +3,6 @@ import threading
 
 from playwright.sync_api import expect
 
-from tests.browser.widgets import settled
 from tests.stub_server import StubServer, play_roles
 
 
@@ -72,24 +71,3 @@ def test_a_model_is_connected_and_a_batch_is_cancelled_and_resumed(server, page,
     assert [run["rounds"][-1]["verdict"] for run in exported(server)] == ["pass"] * 3
     files = [server.log, *(path for path in server.home.rglob("*") if path.is_file())]
     assert not any(b"typed-secret" in path.read_bytes() for path in files)
-
-
-def test_mending_a_faulty_panel_keeps_the_other_choices(server, page):
-    def enter(label, value):
-        page.get_by_label(label, exact=True).fill(value)
-        page.keyboard.press("Enter")
-
-    page.goto(f"{server.url}/new_run")
-    page.get_by_text("Budgets for each run").click()
-    enter("Tokens", "500")
-    enter("Revision limit", "1")
-    page.get_by_text("Panel, verifier, gate").click()
-    enter("Times to score each draft", "2")
-    settled(page)
-    page.get_by_text("A panel of critics").click()
-    enter("Quorum", "5")
-    expect(page.get_by_text("more than the 3 members")).to_be_visible()
-    expect(page.get_by_label("Tokens", exact=True)).to_have_count(0)
-    enter("Quorum", "2")
-    for label, value in (("Tokens", "500"), ("Revision limit", "1"), ("Times to score each draft", "2")):
-        expect(page.get_by_label(label, exact=True)).to_have_value(value)

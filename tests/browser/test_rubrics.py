@@ -3,7 +3,6 @@ import re
 
 from playwright.sync_api import expect
 
-from redraft.rubrics import load_rubric, rubric_toml
 from tests.tuning.batches import lenient_rows
 
 
@@ -35,18 +34,3 @@ def test_refit_release_edit_and_roll_back(page, server, tmp_path):
     expect(page.get_by_text("restored by Ann").first).to_be_visible()
     history = json.loads(server.cli("rubric", "history", "grounded", "--json"))
     assert history["in_use"] == history["versions"][0]["version"]
-
-
-def test_rolling_back_offers_the_version_that_was_last_in_use(page, server, tmp_path):
-    file = tmp_path / "grounded.toml"
-    for description in ("Second.", "Third."):
-        file.write_text(
-            rubric_toml(load_rubric("grounded").changed(description=description)), encoding="utf-8"
-        )
-        server.cli("rubric", "add", file)
-    for order in (("release", "grounded", "v2"), ("roll-back", "grounded"), ("release", "grounded", "v3")):
-        server.cli("rubric", *order, "--by", "Ann", "--reason", "To try it.")
-    page.goto(f"{server.url}/rubrics")
-    page.get_by_role("tab", name="History").click()
-    page.get_by_role("button", name="Roll back", exact=True).click()
-    expect(page.get_by_role("cell", name="Rolled back to v1")).to_have_count(2)

@@ -11,10 +11,8 @@ PAGES = ("Runs", "Labelling", "Critic", "Experiments", "New run", "Rubrics", "Da
 
 
 @pytest.fixture
-def server(home):
-    with TeamServer(home, workspace=fill(current())) as server:
-        yield server
-    assert "Traceback" not in server.log.read_text()
+def new_server(home):
+    return TeamServer(home, workspace=fill(current()))
 
 
 def test_a_cold_deep_link_waits_for_sign_in_and_unsent_work_waits_for_its_owner(server, page, desk):

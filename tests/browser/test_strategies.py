@@ -2,10 +2,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.desk import Desk, write_runs
-from tests.browser.harness import Server
 from tests.browser.widgets import choose
 from tests.strategies.playing import COST, STEPS, play, playing
 from tests.stub_server import StubServer, error
+from tests.warm import WarmServer
 
 TASK = {"id": "a", "task": "Report it.", "sources": [f"{COST} {STEPS}"]}
 
@@ -18,12 +18,10 @@ def stub():
 
 
 @pytest.fixture
-def server(home, stub):
-    server = Server(home)
+def new_server(home, stub):
+    server = WarmServer(home)
     server.env |= stub.environment
-    with server:
-        yield server
-    assert "Traceback" not in server.log.read_text()
+    return server
 
 
 def test_candidates_and_a_tied_vote_are_shown_on_the_desk(stub, server, page, tmp_path):

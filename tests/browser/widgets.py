@@ -1,24 +1,19 @@
 """Streamlit's widgets, as a test must handle them."""
 
-from contextlib import suppress
-
-from playwright.sync_api import TimeoutError as TimedOut
 from playwright.sync_api import expect
+
+FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))"
 
 
 def settled(page):
-    """A click that lands while the script runs may be undone by its end."""
+    """Wait until the page's script has run, after which nothing moves."""
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
 
 def choose(combobox, name, exact=False):
-    """A scroll or a rerun closes the list, so it is opened again, as a person would."""
-    option = combobox.page.get_by_role("option", name=name, exact=exact)
-    for _ in range(6):
-        if not option.is_visible():
-            combobox.click()
-        with suppress(TimedOut):
-            option.click(timeout=4_000)
-            return
-        combobox.page.keyboard.press("Escape")
-    raise TimedOut(f"The list never offered {name}.")
+    # A scroll closes the list, and Playwright would scroll and click within one frame.
+    settled(combobox.page)
+    combobox.scroll_into_view_if_needed()
+    combobox.page.evaluate(FRAMES)
+    combobox.click()
+    combobox.page.get_by_role("option", name=name, exact=exact).click()
