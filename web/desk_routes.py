@@ -45,7 +45,10 @@ def routes(folder: Path) -> list[BaseRoute]:
 
 
 def _assets(folder: Path) -> Route:
-    files = {path.name: path for path in folder.iterdir() if path.suffix in _MEDIA_TYPES}
+    """Serve the scripts and styles that are in the folder at start-up. A request never builds a path."""
+    files = {
+        path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.suffix in _MEDIA_TYPES
+    }
 
     # Not a FileResponse: its trips to the thread pool cost more than reading these small files.
     async def asset(request: Request) -> Response:
@@ -55,7 +58,7 @@ def _assets(folder: Path) -> Route:
             path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix], headers={"Cache-Control": "no-cache"}
         )
 
-    return Route("/desk/assets/{name}", asset)
+    return Route("/desk/assets/{name:path}", asset)
 
 
 def _call(

@@ -1,23 +1,23 @@
 /** Puts the desk into its component. Streamlit calls `mount` again whenever its data or theme changes. */
 
-import { readAddress } from "./address.js";
-import { reopenRefused } from "./conflict.js";
-import { Desk } from "./desk.js";
-import { afterPaint, find, h } from "./dom.js";
-import { listenForKeys } from "./keys.js";
-import { isComparable } from "./notices.js";
-import { Outbox } from "./outbox.js";
-import { Screen } from "./screen.js";
-import { Stash } from "./stash.js";
+import { readAddress } from "./shell/address.js";
+import { reopenRefused } from "./editing/conflict.js";
+import { Desk } from "./shell/desk.js";
+import { afterPaint, find, h } from "./shell/dom.js";
+import { listenForKeys } from "./shell/keys.js";
+import { isComparable } from "./shell/notices.js";
+import { Outbox } from "./saving/outbox.js";
+import { Screen } from "./shell/screen.js";
+import { Stash } from "./saving/storage.js";
 
 const STYLES = [
-  "controls.css",
-  "frame.css",
-  "prose.css",
-  "panels.css",
-  "votes.css",
-  "editing.css",
-  "origin.css",
+  "shell/controls.css",
+  "shell/frame.css",
+  "reading/prose.css",
+  "reading/side_panel.css",
+  "reading/verdict_details.css",
+  "editing/editing.css",
+  "first_draft/first_draft.css",
 ];
 
 /** @type {WeakMap<ShadowRoot, AbortController>} */

@@ -1,0 +1,162 @@
+/** Shaping the final text: its commands, and the strip that says how it stands. */
+
+import { Refusal } from "../saving/api.js";
+import { button, find, h } from "../shell/dom.js";
+import { counted } from "../shell/wording.js";
+
+/** @typedef {import("../shell/screen.js").Screen} Screen */
+/** @typedef {import("./copy.js").Copy} Copy */
+
+/** @param {Screen} screen @param {View} view @param {Copy} copy */
+export function editCommands(screen, view, copy) {
+  const current = Math.min(view.change ?? 0, copy.count - 1);
+  const idle = screen.desk.readOnly || !copy.count || copy.state.typing;
+  const painting = (/** @type {() => void} */ change) => () => {
+    if (!screen.desk.ready) return;
+    change();
+    screen.paint();
+  };
+  return {
+    toggle: {
+      key: " ",
+      label: copy.taken(current) ? "Leave" : "Take",
+      disabled: idle,
+      run: () => screen.desk.ready && screen.toggleChange(current),
+    },
+    takeAll: { key: "a", label: "Take all", disabled: idle, run: painting(() => copy.all(true)) },
+    leaveAll: { key: "z", label: "Leave all", disabled: idle, run: painting(() => copy.all(false)) },
+    edit: {
+      key: "e",
+      label: "Edit",
+      disabled: screen.desk.readOnly,
+      run: () => startTyping(screen, view, copy),
+    },
+    ...(copy.state.typing && { done: { key: "Escape", label: "Done", run: () => stopTyping(screen, copy) } }),
+    unfold: { key: "o", label: "Unfold", run: painting(() => (view.unfolded = !view.unfolded)) },
+  };
+}
+
+/** The caret starts at the change in hand. @param {Screen} screen @param {View} view @param {Copy} copy */
+function startTyping(screen, view, copy) {
+  const start = copy.merged.comparison.changes[view.change ?? -1]?.[2] ?? 0;
+  const caret = Array.from(copy.text).slice(0, start).join("").replaceAll("\r\n", "\n").length;
+  copy.type(true);
+  screen.paint();
+  const field = /** @type {HTMLTextAreaElement} */ (find(screen.parts.texts, ".editor"));
+  field.setSelectionRange(caret, caret);
+  field.focus();
+}
+
+/** @param {Screen} screen @param {Copy} copy */
+function stopTyping(screen, copy) {
+  copy.type(false);
+  screen.paint();
+  if (copy.stale) copy.check();
+}
+
+/** @param {Screen} screen @param {Copy} copy */
+export function standing(screen, copy) {
+  const { previousChange, nextChange } = screen.commands;
+  const edit = screen.editCommands;
+  const { open = [], checks = [] } = copy.proof ?? {};
+  const { cautions, state } = copy;
+  const reopen = () => (copy.confirm([]), screen.paintCopy());
+  const steps = [previousChange, nextChange].map((command) =>
+    button({ ...command, label: "", disabled: !copy.count }, { class: "quiet", "aria-label": command.label }),
+  );
+  const taken = copy.count - state.left.length;
+  const warned = new Set(
+    cautions.flatMap(({ change }) => (change !== undefined && copy.taken(change) ? [change] : [])),
+  );
+  const bar = h(
+    "div",
+    { class: "row" },
+    h(
+      "b",
+      { "data-testid": "taken" },
+      copy.count ? `${taken} of ${counted(copy.count, "change")} taken` : "No changes",
+    ),
+    steps,
+    edit && [edit.toggle, edit.takeAll, edit.leaveAll].map((command) => button(command, { class: "quiet" })),
+    h("span", { class: "end", role: "status", "data-testid": "checked" }, verdict(copy, warned.size, checks)),
+  );
+  const lines = [
+    cautions.map(
+      ({ change, message }) => change === undefined && h("li", {}, h("b", { class: "warn" }, "! "), message),
+    ),
+    open.map((finding, index) => unfixed(screen, copy, finding, index)),
+    state.mended.length > 0 &&
+      h(
+        "li",
+        { class: "faint" },
+        `Confirmed as mended: ${counted(state.mended.length, "finding")}.`,
+        !screen.desk.readOnly &&
+          button({ key: "", label: "Reopen", run: reopen }, { class: "quiet suggestion" }),
+      ),
+  ];
+  return [bar, h("ul", { class: copy.stale && "stale", "data-testid": "warnings" }, lines)];
+}
+
+/** @param {Copy} copy @param {number} warned @param {string[]} checks */
+function verdict({ stale, trouble, proof }, warned, checks) {
+  if (stale)
+    return h(
+      "span",
+      { class: trouble ? "warn" : "faint", title: trouble },
+      trouble ? "Not checked" : "Checking…",
+    );
+  const changed = proof?.open.filter(({ key }) => key).length ?? 0;
+  const unfixed = (proof?.open.length ?? 0) - changed;
+  const parts = [
+    changed && `${changed} changed, not confirmed`,
+    unfixed && `${counted(unfixed, "finding")} unfixed`,
+    warned && `${counted(warned, "change")} to look at`,
+  ];
+  const title = checks.length ? `Checked again: ${checks.join(", ")}` : "No check applies to this text";
+  if (unfixed || changed || warned)
+    return h("b", { class: "warn", title }, parts.filter(Boolean).join(" · "));
+  return checks.length
+    ? h("b", { class: "pass", title }, "✓ Checks pass")
+    : h("span", { class: "faint" }, title);
+}
+
+/** @param {Screen} screen @param {Copy} copy @param {Finding} finding @param {number} index */
+function unfixed(screen, copy, finding, index) {
+  const { blocking, problem, quote, key } = finding;
+  const state = `! ${key ? "Changed, not confirmed" : "Unfixed"}${blocking ? ", blocking" : ""}: `;
+  const run = () => key && (copy.confirm([...copy.state.mended, key]), screen.paintCopy());
+  const confirm = {
+    key: "",
+    label: "It is mended",
+    run,
+    decides: true,
+    disabled: screen.desk.readOnly || copy.stale,
+  };
+  const show = () =>
+    find(screen.parts.texts, `[data-opens~="${index}"]`)?.scrollIntoView({ block: "center" });
+  return h(
+    "li",
+    { class: "typed", onclick: show },
+    h("b", { class: blocking ? "fail" : "warn" }, state),
+    problem ?? `“${quote}”`,
+    key ? button(confirm, { class: "quiet suggestion" }) : suggestion(screen, copy, finding),
+  );
+}
+
+/** Rules never remove a claim, so that is offered here. @param {Screen} screen @param {Copy} copy @param {Finding} finding */
+function suggestion(screen, copy, finding) {
+  const { replacement, strength, start } = finding;
+  if (start === undefined || (replacement === undefined && strength !== "absent")) return undefined;
+  const label =
+    replacement === undefined ? "Remove the sentence" : replacement ? `Say “${replacement}”` : "Remove it";
+  const run = async () => {
+    try {
+      await copy.fix(finding);
+    } catch (error) {
+      screen.notify(error instanceof Refusal ? error.message : "The server cannot be reached.");
+    }
+    screen.paint();
+  };
+  const disabled = screen.desk.readOnly || copy.stale || copy.state.typing;
+  return button({ key: "", label, disabled, run, decides: true }, { class: "quiet suggestion" });
+}

@@ -1,0 +1,142 @@
+/** Edit mode's two columns: the original, and the final text as it now stands. */
+
+import { button, h, select } from "../shell/dom.js";
+import { folded } from "./folds.js";
+import { draftMarker } from "../labelling/marks.js";
+import { Marker, changed, rowSide, rowsOf } from "../reading/highlights.js";
+import { withLineEnds } from "./merge.js";
+import { counted } from "../shell/wording.js";
+
+/** @typedef {import("../shell/screen.js").Screen} Screen */
+/** @typedef {import("./copy.js").Copy} Copy */
+
+/** @param {Screen} screen @param {View} view @param {Copy} copy */
+export function proofTexts(screen, view, copy) {
+  const original = draftMarker(screen, view);
+  const title = h("h2", {}, h("b", {}, `v${view.round.number}`), " the original");
+  const heads = h(
+    "div",
+    { class: "heads" },
+    h("div", { class: "head" }, title),
+    finalHead(screen, view, copy),
+  );
+  if (!copy.state.typing) return [heads, columns(screen, view, copy, original)];
+  const draft = h(
+    "div",
+    { class: "cell", "data-testid": "draft" },
+    original.between(0, view.round.draft.length),
+  );
+  return [heads, h("div", { class: "prose pair" }, draft, editor(screen, copy))];
+}
+
+/** @param {Screen} screen @param {View} view @param {Copy} copy @param {Marker} original */
+function columns(screen, view, copy, original) {
+  const open = copy.stale ? [] : (copy.proof?.open ?? []);
+  const spans = open.flatMap(({ start, end }, index) =>
+    start === undefined || end === undefined ? [] : [{ start, end, index, badge: "!" }],
+  );
+  const final = new Marker(copy.text, spans, "open");
+  const cautions = Map.groupBy(copy.cautions, (caution) => caution.change);
+  const rows = folded(rowsOf(copy.merged.comparison), [original, final], view.unfolded);
+  const column = (/** @type {Marker} */ marker, /** @type {0 | 2} */ side) => {
+    const draw = (/** @type {number} */ index, /** @type {Change} */ change) =>
+      copy.taken(index) ? changed(marker, side, index, change) : declined(copy, marker, side, index, change);
+    const cells = rows.map((row) => {
+      const text = rowSide(marker, side, row, draw);
+      if (row.fold) return h("div", { class: "cell" }, h("span", { hidden: true }, text));
+      const taken = side ? row.changes.filter(([index]) => copy.taken(index)) : [];
+      return h(
+        "div",
+        { class: "cell" },
+        warned(
+          text,
+          taken.flatMap(([index]) => cautions.get(index) ?? []),
+        ),
+      );
+    });
+    const style = `grid-area: 1 / ${side / 2 + 1} / span ${rows.length || 1}`;
+    return h("div", { class: "column", style, "data-testid": side ? "final" : "draft" }, cells);
+  };
+  const folds = rows.map(({ fold }, at) => {
+    const command = fold && {
+      ...screen.editCommands?.unfold,
+      label: `${counted(fold, "paragraph")} unchanged`,
+    };
+    return (
+      command && button(/** @type {Command} */ (command), { class: "fold", style: `grid-row: ${at + 1}` })
+    );
+  });
+  return h("div", { class: "prose pair" }, column(original, 0), column(final, 2), folds);
+}
+
+/** Warnings stand under their paragraph, above the blank line. Their words come from CSS, so the text stays exact. @param {Child[]} text @param {Caution[]} cautions */
+function warned(text, cautions) {
+  if (!cautions.length) return text;
+  const pieces = /** @type {Child[]} */ (/** @type {unknown[]} */ (text).flat(2));
+  const last = pieces.at(-1);
+  const blank = (typeof last === "string" && /(?<=\n)\r?\n$/.exec(last)?.[0]) || "";
+  if (blank) pieces.splice(-1, 1, String(last).slice(0, -blank.length));
+  const lines = cautions.map(({ change, message }) =>
+    h("span", { class: "caution", "data-change": change, "data-says": `! ${message}` }),
+  );
+  return [pieces, lines, blank];
+}
+
+/** A change that was left keeps the original's words, and shows what was offered. @param {Copy} copy @param {Marker} marker @param {0 | 2} side @param {number} index @param {Change} change */
+function declined(copy, marker, side, index, change) {
+  const offered = side ? copy.merged.offered(index).trim() : "";
+  const attributes = { class: "declined", "data-change": index, "data-offered": offered || undefined };
+  return h("span", attributes, marker.between(change[side], change[side + 1]));
+}
+
+/** @param {Screen} screen @param {View} view @param {Copy} copy */
+function finalHead(screen, view, copy) {
+  const { version, typing } = copy.state;
+  const commands = screen.editCommands;
+  const title = h("h2", {}, h("b", {}, "Final text"));
+  if (typing || !commands) {
+    return h(
+      "div",
+      { class: "head" },
+      title,
+      commands?.done && button(commands.done, { class: "quiet end" }),
+    );
+  }
+  /** @type {[string, string][]} */
+  const options = view.run.rounds.map(({ number, kept }) => [
+    String(number),
+    `from v${number}${kept ? "" : ", refused"}`,
+  ]);
+  const choice = select("Take changes from", options, String(version), (value) =>
+    screen.offer(Number(value)),
+  );
+  const drop = () => (copy.restore(copy.textOf(version)), screen.paint());
+  const edits = copy.handEdited && [
+    h("span", { class: "faint" }, "with your edits"),
+    !screen.desk.readOnly &&
+      button({ key: "", label: "Drop them", run: drop }, { class: "link", title: "They stay in History" }),
+  ];
+  return h("div", { class: "head" }, title, choice, edits, button(commands.edit, { class: "quiet end" }));
+}
+
+/** @param {Screen} screen @param {Copy} copy */
+function editor(screen, copy) {
+  const before = copy.text;
+  const crlf = before.includes("\r\n") && !/(?<!\r)\n/.test(before);
+  const field = h("textarea", {
+    class: "editor",
+    dir: "auto",
+    "aria-label": "Final text",
+    "data-focus": "editor",
+  });
+  field.value = before;
+  field.addEventListener("input", () => {
+    copy.retype(withLineEnds(copy.text, field.value, crlf ? "\r\n" : "\n"));
+    screen.paintCopy();
+  });
+  field.addEventListener(
+    "keydown",
+    (event) => event.key === "Escape" && !event.isComposing && screen.editCommands?.done?.run(),
+  );
+  return field;
+}

@@ -1,0 +1,63 @@
+/** Cards for the findings that the final text has, and the original had not. */
+
+import { button, h } from "../shell/dom.js";
+import { recordMark } from "../labelling/marks.js";
+import { excerpt } from "../reading/sources.js";
+
+/** @typedef {import("../shell/screen.js").Screen} Screen */
+
+/** @param {Screen} screen @param {View} view */
+export function finalFindings(screen, view) {
+  const own = (view.copy?.proof?.open ?? []).filter(({ origin }) => origin?.[0] !== view.round.number);
+  return (
+    own.length > 0 && [
+      h("h3", {}, "Only in the final text"),
+      h(
+        "ol",
+        { class: "findings", "data-testid": "final-findings" },
+        own.map((finding) => card(screen, view, finding)),
+      ),
+    ]
+  );
+}
+
+/** @param {Screen} screen @param {View} view @param {Finding} finding */
+function card(screen, view, finding) {
+  const { criterion, problem, quote, passage, evidence, fix, blocking, severity, origin } = finding;
+  const round = view.run.rounds.find(({ number }) => number === origin?.[0]);
+  const weight = [blocking && "Blocking", severity && `severity ${severity}`].filter(Boolean).join(", ");
+  const found = ["Found", finding.found_by && `by the ${finding.found_by}`, round && `in v${round.number}`];
+  /** @type {(label: string, action: string) => HTMLElement} */
+  const marks = (label, action) => {
+    const where = { round: round?.number, original: view.round.number, assessment: round?.assessment_id };
+    const run = () =>
+      recordMark(screen, view, { ...where, question: "finding", finding: origin?.[1], action });
+    const given =
+      round &&
+      screen.desk.ledger.inForce(view.run, round.number).findLast((each) => each.finding === origin?.[1]);
+    return button(
+      { key: "", label, run, decides: true, disabled: screen.desk.readOnly },
+      { "aria-pressed": String(given?.action === action) },
+    );
+  };
+  const byCritic = origin && origin[1] < (round?.assessment?.findings.length ?? 0);
+  return h(
+    "li",
+    {},
+    h(
+      "div",
+      { class: "row" },
+      h("span", { class: "badge" }, "!"),
+      h("b", { class: "name" }, criterion),
+      h("span", { class: blocking ? "fail" : "faint" }, weight),
+    ),
+    problem && h("p", { class: "typed" }, problem),
+    quote && h("p", { class: "typed faint" }, `“${quote}”`),
+    passage
+      ? excerpt(view.run.task, passage)
+      : evidence && h("blockquote", {}, h("cite", {}, "Evidence"), h("span", { dir: "auto" }, evidence)),
+    fix && h("p", { class: "typed" }, h("span", { class: "faint" }, "Fix: "), fix),
+    h("p", { class: "faint small" }, found.filter(Boolean).join(" ")),
+    byCritic && h("div", { class: "row marks" }, marks("Real", "real"), marks("False alarm", "false_alarm")),
+  );
+}

@@ -1,0 +1,49 @@
+/** What an editor asked of the loop, and what came of it. It stands apart from what the critic said. */
+
+import { button, h } from "../shell/dom.js";
+import { counted } from "../shell/wording.js";
+
+/** @typedef {import("../shell/screen.js").Screen} Screen */
+
+/** Only in edit mode: a person's marks would sway whoever labels the critic. @param {Screen} screen @param {View} view */
+export function request(screen, view) {
+  const { run, round } = view;
+  const sent = round.on_request ? run.rounds.find(({ number }) => number === round.parent) : round;
+  if (!view.copy || !sent?.sent_back) return undefined;
+  const { reviewer, note, findings, false_alarms: dropped } = sent.sent_back;
+  const answers = run.rounds.filter((each) => each.on_request && each.parent === sent.number);
+  return h(
+    "section",
+    { class: "request", "data-testid": "request" },
+    h("h3", {}, `Sent back by ${reviewer}`),
+    note && h("p", { class: "typed", dir: "auto" }, note),
+    findings.length > 0 && h("ul", { class: "plain" }, findings.map(instruction)),
+    !note && !findings.length && h("p", { class: "faint" }, "Everything marked was already mended."),
+    dropped.length > 0 &&
+      h("p", { class: "faint small" }, `${counted(dropped.length, "false alarm")} dropped`),
+    answers.map((answer) => outcome(screen, answer)),
+    run.stop && !answers.length && h("p", { class: "typed faint" }, run.stop.detail),
+  );
+}
+
+/** @param {Finding} finding */
+const instruction = ({ quote, problem, changed_from: was }) =>
+  h(
+    "li",
+    { class: "typed" },
+    quote && h("span", { class: "faint" }, `“${quote}” `),
+    problem,
+    was && h("span", { class: "warn" }, " (changed, not confirmed)"),
+  );
+
+/** @param {Screen} screen @param {Round} answer */
+function outcome(screen, { number, kept, gate }) {
+  if (kept) return h("p", { class: "faint small" }, `Revised as v${number}`);
+  const show = { key: "", label: `Show v${number}'s changes`, run: () => screen.offer(number) };
+  return h(
+    "div",
+    { class: "aside warn" },
+    h("p", { class: "typed" }, h("b", {}, `The gate refused v${number}. `), gate),
+    button(show),
+  );
+}

@@ -1,0 +1,219 @@
+/** Is each finding real, and what did the critic miss? */
+
+import { button, dialog, h } from "../shell/dom.js";
+import { Marker, findingSpans } from "../reading/highlights.js";
+import { nearest, selected, sentences } from "./selection.js";
+import { described } from "../shell/wording.js";
+
+/** @typedef {import("../shell/screen.js").Screen} Screen */
+
+const SEVERITIES = ["1 trivial", "2 minor", "3 needs mending", "4 serious", "5 must not go out"];
+
+/** @param {Screen} screen @param {View} view */
+const standing = ({ desk: { ledger } }, { run, round }) => ledger.inForce(run, round.number);
+/** @param {View} view */
+const findingsOf = (view) => view.round.assessment?.findings ?? [];
+/** Anyone's, numbered on from the critic's findings. @param {Screen} screen @param {View} view */
+export const missedOn = (screen, view) => standing(screen, view).filter(({ action }) => action === "missed");
+
+/** The judged draft, with the critic's findings and the defects that it missed. @param {Screen} screen @param {View} view */
+export const draftMarker = (screen, view) =>
+  new Marker(view.round.draft, findingSpans([...findingsOf(view), ...missedOn(screen, view)]));
+
+/** This reviewer's marks, by finding. @param {Screen} screen @param {View} view */
+export function ownMarks(screen, view) {
+  const own = standing(screen, view).filter(({ reviewer }) => reviewer === screen.desk.session.reviewer);
+  return new Map(own.filter(({ question }) => question === "finding").map((each) => [each.finding, each]));
+}
+
+/** @param {Screen} screen @param {View} view @param {number} index @returns {Command[]} */
+function findingCommands(screen, view, index) {
+  const disabled = screen.desk.readOnly || index >= findingsOf(view).length;
+  const marks = (/** @type {Partial<Decision>} */ fields) => {
+    if (!recordMark(screen, view, { question: "finding", finding: index, ...fields })) return;
+    screen.pointer.point("finding", Math.min(index + 1, findingsOf(view).length - 1));
+  };
+  return [
+    { key: "y", label: "Real", decides: true, disabled, run: () => marks({ action: "real" }) },
+    { key: "n", label: "False alarm", decides: true, disabled, run: () => marks({ action: "false_alarm" }) },
+    {
+      key: "d",
+      label: "Severity…",
+      disabled,
+      run: () => severityDialog(screen, findingsOf(view)[index], marks),
+    },
+  ];
+}
+
+/** @param {Screen} screen @param {View} view @returns {Command[]} */
+export const markingCommands = (screen, view) => [
+  ...findingCommands(screen, view, view.finding ?? 0),
+  ...draftCommands(screen, view),
+];
+
+/** @param {Screen} screen @param {View} view @returns {Command[]} */
+const draftCommands = (screen, view) =>
+  screen.desk.changing([
+    { key: "m", label: "Missed something…", run: () => screen.desk.ready && missedDialog(screen, view) },
+    { key: "=", label: "I have marked everything", decides: true, run: () => complete(screen, view) },
+  ]);
+
+/** @param {Screen} screen @param {View} view @param {Partial<Decision>} fields */
+export function recordMark(screen, view, fields) {
+  const { desk } = screen;
+  if (!desk.ready || desk.view !== view) return false;
+  const decision = desk.record({ assessment: view.round.assessment_id, ...fields });
+  view.copy?.outdate();
+  screen.paint();
+  screen.say(`${described(decision)}.`);
+  return true;
+}
+
+/** @param {Screen} screen @param {View} view @param {number} index @param {Decision} [mark] */
+export function markButtons(screen, view, index, mark) {
+  const actions = ["real", "false_alarm", "wrong_severity"];
+  const buttons = findingCommands(screen, view, index).map((command, at) => {
+    const pressed = mark?.action === actions[at];
+    const label = pressed && mark.severity ? `Severity ${mark.severity}` : command.label;
+    return button(
+      { ...command, label },
+      { "aria-pressed": String(pressed), "data-focus": `${command.key}${index}` },
+    );
+  });
+  return h("div", { class: "row marks" }, buttons);
+}
+
+/** @param {Screen} screen @param {View} view */
+export function missedSection(screen, view) {
+  const [missed, everything] = draftCommands(screen, view);
+  const done = screen.desk.ledger.answer(view.run, view.round.number, "complete");
+  const cards = missedOn(screen, view).map((decision, at) => {
+    const index = findingsOf(view).length + at;
+    const undo = () =>
+      recordMark(screen, view, { question: "missed", action: "undo", supersedes: decision.id });
+    return h(
+      "li",
+      { "data-finding": index },
+      h(
+        "div",
+        { class: "row" },
+        h("span", { class: "badge" }, index + 1),
+        h("b", { class: "name" }, decision.quote ? "Missed" : "Missed omission"),
+        decision.severity && h("span", { class: "faint" }, `severity ${decision.severity}`),
+        !screen.desk.readOnly &&
+          decision.reviewer === screen.desk.session.reviewer &&
+          button({ key: "", label: "Remove", run: undo }, { class: "link" }),
+      ),
+      h("p", { class: "typed" }, decision.note ?? `“${decision.quote}”`),
+      h("p", { class: "faint small" }, `Marked by ${decision.reviewer}`),
+    );
+  });
+  return [
+    cards.length > 0 && h("ol", { class: "findings", "data-testid": "missed" }, cards),
+    h(
+      "div",
+      { class: "row marks" },
+      button(missed),
+      button(everything, { "aria-pressed": String(Boolean(done)) }),
+    ),
+  ];
+}
+
+/** @param {Screen} screen @param {View} view */
+function complete(screen, view) {
+  const done = screen.desk.ledger.answer(view.run, view.round.number, "complete");
+  recordMark(screen, view, {
+    question: "complete",
+    action: done ? "undo" : "all_marked",
+    supersedes: done?.id,
+  });
+}
+
+/** @param {string} [unset] */
+const severityField = (unset) =>
+  h(
+    "select",
+    { name: "severity" },
+    h("option", { value: "" }, unset),
+    SEVERITIES.map((text, at) => h("option", { value: at + 1 }, text)),
+  );
+
+/** @param {Screen} screen @param {Finding} finding @param {(fields: Partial<Decision>) => void} marks */
+function severityDialog(screen, finding, marks) {
+  const field = severityField(
+    finding.severity ? `The critic said ${finding.severity}` : "The critic gave none",
+  );
+  const body = [
+    h("p", { class: "typed" }, finding.problem),
+    h("label", {}, "It is real, and its severity is", field),
+  ];
+  dialog(screen.root, "Wrong severity", body, {
+    label: "Save",
+    submit: () => {
+      const severity = Number(field.value);
+      if (!severity) return "Choose a severity.";
+      marks(severity === finding.severity ? { action: "real" } : { action: "wrong_severity", severity });
+    },
+  });
+}
+
+/**
+ * The words that are selected on either side, placed in a version that has them. Words that the editor typed have no place.
+ * @param {Screen} screen @param {View} view @returns {Partial<Decision> | undefined}
+ */
+function selection({ parts: { texts } }, { run, round, other, copy }) {
+  const own = selected(texts, "draft", round.draft);
+  const right = copy ? selected(texts, "final", copy.text) : other && selected(texts, "other", other.draft);
+  if (own || !right) return own;
+  const offered = run.rounds.find(({ number }) => number === copy?.state.version);
+  const holder = (copy ? [round, offered, ...run.rounds] : [other]).find((each) =>
+    each?.draft.includes(right.quote),
+  );
+  if (!holder) return { quote: right.quote };
+  return {
+    ...nearest(holder.draft, right),
+    round: holder.number,
+    original: round.number,
+    assessment: holder.assessment_id,
+  };
+}
+
+/** @param {Screen} screen @param {View} view */
+function missedDialog(screen, view) {
+  const chosen = selection(screen, view);
+  /** @type {Partial<Decision>[]} */
+  const places = chosen ? [chosen] : sentences(view.round.draft);
+  const where = h(
+    "select",
+    { size: Math.min(places.length + 1, 8), class: "places" },
+    places.map(({ quote }, at) => h("option", { value: at, selected: Boolean(chosen) }, quote)),
+    h("option", { value: "omission" }, "Nowhere: something is left out"),
+  );
+  const scrap = screen.desk.scrap("missed");
+  const note = h(
+    "textarea",
+    { rows: 2, maxlength: 20_000, autofocus: Boolean(chosen), oninput: () => scrap.set(note.value) },
+    scrap.get(),
+  );
+  const severity = severityField("Not stated");
+  const body = [
+    h("label", {}, "Where is it?", where),
+    h("label", {}, "What is wrong?", note),
+    h("label", {}, "Severity", severity),
+  ];
+  dialog(screen.root, "What did the critic miss?", body, {
+    label: "Mark it",
+    submit: () => {
+      const place = where.value ? places[Number(where.value)] : undefined;
+      if (!where.value) return "Choose a sentence, or say that something is left out.";
+      if (!place && !note.value.trim()) return "Say what is left out.";
+      scrap.set(null);
+      const fields = {
+        ...place,
+        note: note.value.trim() ? note.value : undefined,
+        severity: Number(severity.value) || undefined,
+      };
+      recordMark(screen, view, { question: "missed", action: "missed", ...fields });
+    },
+  });
+}

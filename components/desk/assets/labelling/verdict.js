@@ -1,0 +1,133 @@
+/** Was the critic right about this draft? */
+
+import { button, dialog, h } from "../shell/dom.js";
+import { SAYS, described, scored } from "../shell/wording.js";
+
+/** @typedef {import("../shell/screen.js").Screen} Screen */
+
+/** The answers that make sense for the draft on screen, in the order of their buttons. @param {Screen} screen @param {View} view @returns {Command[]} */
+export function verdictCommands(screen, view) {
+  const critic = view.round.assessment?.verdict;
+  const states = (
+    /** @type {string} */ key,
+    /** @type {string} */ label,
+    /** @type {Partial<Decision>} */ fields,
+  ) => ({ key, label, decides: true, run: () => answer(screen, view, fields) });
+  const cantJudge = states("0", "Can't judge", { action: "cant_judge" });
+  const override = {
+    key: "3",
+    label: "Override…",
+    run: () => screen.desk.ready && overrideDialog(screen, view),
+  };
+  if (critic !== "pass" && critic !== "fail") {
+    const stated = [
+      states("g", "Good: draft is fine", { action: "label", verdict: "pass" }),
+      states("f", "Needs work", { action: "label", verdict: "fail" }),
+    ];
+    return [...stated, ...(view.round.assessment ? [override] : []), cantJudge];
+  }
+  const opposite = critic === "pass" ? "fail" : "pass";
+  return [
+    states("1", `Accept: ${SAYS[critic]}`, { action: "accept", verdict: critic }),
+    states("2", `Reject: ${SAYS[opposite]}`, { action: "reject", verdict: opposite }),
+    override,
+    cantJudge,
+  ];
+}
+
+/** @param {Screen} screen @param {View} view @param {Partial<Decision>} fields */
+export function answer(screen, view, fields) {
+  const { desk } = screen;
+  if (!desk.ready || desk.view !== view) return;
+  // A changed answer keeps the note of the one before.
+  const note = screen.note.take() ?? desk.ledger.answer(view.run, view.round.number, desk.question)?.note;
+  const decision = desk.record({ assessment: view.round.assessment_id, note, ...fields });
+  // An editor stays until the copy is settled.
+  if (view.copy) screen.paintDecisions();
+  else desk.advance();
+  const explain = async () => {
+    await desk.go(view.item.ref);
+    screen.note.focus();
+  };
+  const invitation =
+    decision.action === "reject" &&
+    !decision.note &&
+    button({ key: "", label: "Say why", run: explain }, { class: "link" });
+  screen.say([`${described(decision)}.`, invitation, " ", h("bdi", {}, view.run.title)]);
+}
+
+/** @param {Screen} screen @param {View} view */
+function overrideDialog(screen, view) {
+  const assessment = view.round.assessment;
+  const choice = (/** @type {HumanVerdict} */ value) =>
+    h("label", { class: "choice" }, h("input", { type: "radio", name: "verdict", value }), SAYS[value]);
+  // Apart from the note, or the reason for an override that was cancelled would go with the next answer.
+  const scrap = screen.desk.scrap("override");
+  const reason = h(
+    "textarea",
+    { name: "note", rows: 3, maxlength: 20_000, oninput: () => scrap.set(reason.value) },
+    scrap.get() ?? screen.note.value,
+  );
+  const severities = ["", "1", "2", "3", "4", "5"].map((value) => h("option", { value }, value || "–"));
+  const body = [
+    h("fieldset", {}, h("legend", {}, "Your verdict"), choice("pass"), choice("fail")),
+    h("label", {}, "Reason", reason),
+    h(
+      "fieldset",
+      { class: "scores" },
+      h("legend", {}, "Corrections, if any. Scores run from 0 to 1"),
+      scoreField("score", "Overall score", assessment?.score),
+      assessment?.criteria.map((result) =>
+        scoreField(`of:${result.criterion}`, result.criterion, result.score),
+      ),
+      h("label", {}, "Worst severity", h("select", { name: "severity" }, severities)),
+    ),
+  ];
+  dialog(screen.root, `Override the critic on v${view.round.number}`, body, {
+    label: "Save override",
+    submit: (data) => {
+      const fields = overrideFrom(data);
+      if (typeof fields === "string") return fields;
+      scrap.set(null);
+      if (!reason.value.includes(screen.note.value.trim())) screen.note.keep();
+      answer(screen, view, { ...fields, note: reason.value });
+    },
+  });
+}
+
+/** @param {string} name @param {string} label @param {number} [critics] */
+const scoreField = (name, label, critics) =>
+  h(
+    "label",
+    {},
+    label,
+    h("input", {
+      name,
+      inputmode: "decimal",
+      autocomplete: "off",
+      placeholder: critics === undefined ? undefined : `critic: ${scored(critics)}`,
+    }),
+  );
+
+/** @param {FormData} data @returns {Partial<Decision> | string} */
+function overrideFrom(data) {
+  const verdict = /** @type {HumanVerdict | null} */ (data.get("verdict"));
+  if (!verdict) return "Say whether the draft is fine or needs work.";
+  if (!String(data.get("note")).trim()) return "An override needs a reason.";
+  const given = [...data].filter(
+    ([name, value]) => (name === "score" || name.startsWith("of:")) && String(value).trim(),
+  );
+  const numbers = new Map(given.map(([name, value]) => [name, Number(String(value).replace(",", "."))]));
+  if (![...numbers.values()].every((score) => score >= 0 && score <= 1))
+    return "A score is a number from 0 to 1.";
+  const scores = Object.fromEntries(
+    [...numbers].filter(([name]) => name !== "score").map(([name, score]) => [name.slice(3), score]),
+  );
+  return {
+    action: "override",
+    verdict,
+    score: numbers.get("score"),
+    scores,
+    severity: Number(data.get("severity")) || undefined,
+  };
+}

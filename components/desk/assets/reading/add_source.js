@@ -1,0 +1,65 @@
+/** Gives a run that stopped for want of evidence another source. */
+
+import { call, explained, Refusal, upload } from "../saving/api.js";
+import { dialog, h } from "../shell/dom.js";
+
+/** @typedef {import("../shell/screen.js").Screen} Screen */
+
+/** @param {Screen} screen @param {View} view */
+export function sourceDialog(screen, view) {
+  const { desk } = screen;
+  const scrap = desk.scrap("source");
+  const text = h(
+    "textarea",
+    { rows: 10, dir: "auto", autofocus: true, "data-lines": "many", oninput: () => scrap.set(text.value) },
+    scrap.get() ?? "",
+  );
+  const name = h("input", { maxlength: 200, autocomplete: "off" });
+  const file = h("input", { type: "file", accept: ".docx,.pdf,.md,.markdown,.txt", onchange: read });
+  const status = h("p", { class: "faint", role: "status" });
+  let reading = false;
+
+  async function read() {
+    const [chosen] = file.files ?? [];
+    if (!chosen) return;
+    reading = true;
+    status.className = "faint";
+    status.textContent = `Reading ${chosen.name}…`;
+    try {
+      const { text: found, note } = await upload("document", chosen);
+      // What was already typed stays.
+      text.value = [text.value.trimEnd(), found].filter(Boolean).join("\n\n");
+      name.value ||= chosen.name.slice(0, 200);
+      scrap.set(text.value);
+      status.textContent = note ?? `Read ${chosen.name}. Look its text over before you add it.`;
+    } catch (error) {
+      status.className = "complaint";
+      status.textContent =
+        error instanceof Refusal ? error.message : "The server cannot be reached. Choose the file again.";
+    }
+    reading = false;
+    file.value = "";
+  }
+
+  const body = [
+    h("p", { class: "typed" }, view.run.stop?.detail),
+    h("label", {}, "The source's text", text),
+    h("label", {}, "Or read it from a .docx, .pdf, .md or .txt file", file),
+    status,
+    h("label", {}, "Its name, if it has one", name),
+  ];
+  dialog(screen.root, "Add a source", body, {
+    label: "Add and resume",
+    submit: async () => {
+      if (reading) return "The file is still being read.";
+      try {
+        await call("source", { session: desk.session, run: view.run.id, text: text.value, name: name.value });
+      } catch (error) {
+        return explained(error);
+      }
+      scrap.set(null);
+      screen.say("Source added. The loop is running again.");
+      await desk.reload();
+    },
+  });
+}

@@ -1,0 +1,195 @@
+/** What the critic said of the judged draft. */
+
+import { button, h } from "../shell/dom.js";
+import { isDoubt } from "./highlights.js";
+import { markButtons, missedSection, ownMarks } from "../labelling/marks.js";
+import { request } from "../editing/sent_back.js";
+import { excerpt } from "./sources.js";
+import { picks, workings } from "./verdict_details.js";
+import { GLYPHS, VERDICTS, counted, scored } from "../shell/wording.js";
+
+/** @typedef {import("../shell/screen.js").Screen} Screen */
+
+/** @param {Screen} screen @param {View} view */
+export function critique(screen, view) {
+  const { assessment, number } = view.round;
+  const verdict = assessment?.verdict;
+  const head = h(
+    "div",
+    { class: "head" },
+    h("h2", {}, `Critic on v${number}`),
+    h(
+      "span",
+      { class: `verdict ${verdict ?? "none"}`, "data-testid": "verdict" },
+      verdict ? `${GLYPHS[verdict]} ${VERDICTS[verdict]}` : "No verdict",
+    ),
+    assessment?.score !== undefined &&
+      h("span", { class: "score", title: "Score, from 0 to 1" }, scored(assessment.score)),
+    assessment && trustTag(screen, view.run),
+  );
+  const body = assessment
+    ? assessed(screen, view, assessment)
+    : [h("p", { class: "faint" }, "Nothing has assessed this draft."), missedSection(screen, view)];
+  return [
+    h("div", { class: "heads" }, head),
+    h("div", { class: "stack" }, request(screen, view), gate(view.round), picks(view.round), body),
+  ];
+}
+
+/** @param {Screen} screen @param {Run} run */
+function trustTag({ desk }, { trust, id }) {
+  if (!trust) return undefined;
+  const href = `critic?${new URLSearchParams({ batch: desk.session.batch, run: id })}`;
+  return h(
+    "a",
+    { class: `trust ${trust.status}`, href, title: trust.sentence, "data-testid": "trust" },
+    trust.label,
+  );
+}
+
+/** @param {Round} round */
+function gate({ gate: reason, kept, regression }) {
+  if (kept && !reason) return undefined;
+  const outcome = kept
+    ? "Kept by the gate."
+    : regression
+      ? "Refused as a regression."
+      : "Refused by the gate.";
+  return h("p", { class: kept ? "aside" : "aside warn" }, h("b", {}, outcome), " ", reason);
+}
+
+/** @param {Screen} screen @param {View} view @param {Assessment} assessment */
+function assessed(screen, view, assessment) {
+  const {
+    reason,
+    critique: text,
+    criteria,
+    findings,
+    preserve,
+    missing,
+    confirmed_by: confirmed,
+    raw_reply: raw,
+    error,
+  } = assessment;
+  const doubt = reason ?? error;
+  return [
+    doubt && !text?.includes(doubt) && h("p", { class: "aside warn typed" }, doubt),
+    text && h("p", { class: "typed", "data-testid": "critique" }, text),
+    confirmed && h("p", { class: "aside" }, `Confirmed by ${confirmed}.`),
+    criteria.length > 0 && h("ul", { class: "criteria", "aria-label": "Criteria" }, criteria.map(criterion)),
+    findings.length > 0 && findingList(screen, view, findings),
+    missedSection(screen, view),
+    workings(view.run.task, assessment),
+    listed("Missing evidence", missing),
+    listed("To preserve", preserve),
+    raw &&
+      h("details", {}, h("summary", {}, "The reply that could not be used"), h("p", { class: "typed" }, raw)),
+  ];
+}
+
+/** @param {CriterionResult} result */
+function criterion({ criterion: name, verdict, score, blocking, note }) {
+  const title = [VERDICTS[verdict], blocking && "Blocking", note].filter(Boolean).join(". ");
+  return h(
+    "li",
+    { class: verdict, title },
+    h("span", { class: "glyph", role: "img", "aria-label": VERDICTS[verdict] }, GLYPHS[verdict]),
+    h("span", { class: "name" }, name),
+    h("span", { class: "faint" }, score === undefined ? "–" : scored(score)),
+  );
+}
+
+/** @param {Finding[]} findings */
+function tally(findings) {
+  const doubts = findings.filter(isDoubt).length;
+  const sure = findings.length - doubts;
+  return [sure && counted(sure, "finding"), doubts && counted(doubts, "doubt")].filter(Boolean).join(", ");
+}
+
+/** @param {Screen} screen @param {View} view @param {Finding[]} findings */
+function findingList(screen, view, findings) {
+  const { nextFinding, previousFinding } = screen.commands;
+  const marks = ownMarks(screen, view);
+  const step = (/** @type {Command} */ command) =>
+    button({ ...command, label: "" }, { class: "quiet", "aria-label": command.label });
+  return [
+    h("div", { class: "row" }, h("h3", {}, tally(findings)), step(nextFinding), step(previousFinding)),
+    h(
+      "ol",
+      { class: "findings" },
+      findings.map((finding, index) => card(screen, view, finding, index, marks.get(index))),
+    ),
+  ];
+}
+
+/** @param {Screen} screen @param {View} view @param {Finding} finding @param {number} index @param {Decision} [mark] */
+function card(screen, view, finding, index, mark) {
+  const { problem, quote, evidence, passage, fix, severity, blocking, unverified, stale, start } = finding;
+  const doubt =
+    unverified ?? (stale || (quote && start === undefined) ? "The quote is not in the draft." : undefined);
+  const asks = isDoubt(finding);
+  // Only for an editor: a person's marks would sway whoever labels the critic.
+  const dropped = Boolean(view.copy) && !mark && view.round.dismissed.includes(index);
+  const weight = [asks && "Doubt", blocking && !dropped && "Blocking", severity && `severity ${severity}`]
+    .filter(Boolean)
+    .join(", ");
+  return h(
+    "li",
+    {
+      "data-finding": index,
+      class: dropped || mark?.action === "false_alarm" ? "dismissed" : doubt && "doubted",
+    },
+    h(
+      "div",
+      { class: "row" },
+      h("span", { class: "badge" }, index + 1),
+      h("b", { class: "name" }, finding.criterion),
+      h(
+        "span",
+        { class: blocking ? "fail" : asks ? "warn" : "faint", title: asks ? doubt : undefined },
+        weight,
+      ),
+    ),
+    problem && h("p", { class: "typed" }, problem),
+    quote && ((doubt && !asks) || !problem) && h("p", { class: "typed faint" }, `“${quote}”`),
+    doubt && !asks && h("p", { class: "warn" }, `${stale ? "Stale" : "Unverified"}: ${doubt}`),
+    passage
+      ? excerpt(view.run.task, passage)
+      : evidence && h("blockquote", {}, h("cite", {}, "Evidence"), h("span", { dir: "auto" }, evidence)),
+    fix && h("p", { class: "typed" }, h("span", { class: "faint" }, "Fix: "), fix),
+    h(
+      "p",
+      { class: "faint small" },
+      [finding.found_by && `Found by the ${finding.found_by}`, fate(view, index)].filter(Boolean).join(" · "),
+    ),
+    dropped && h("p", { class: "marks small" }, "Sent back as a false alarm, and raised again."),
+    markButtons(screen, view, index, mark),
+  );
+}
+
+/** @param {View} view @param {number} index */
+function fate({ run, round }, index) {
+  const fates = run.rounds
+    .filter((child) => child.parent === round.number)
+    .map((child) => {
+      const declined = child.declined.find((each) => each.finding === index);
+      if (declined) return `declined in v${child.number}, and left for you. ${declined.reason}`.trim();
+      if (child.resolved.includes(index)) return `resolved in v${child.number}`;
+      return child.persists.includes(index) && `persists in v${child.number}`;
+    });
+  return [round.came_back.includes(index) && "came back", ...fates].filter(Boolean).join(" · ");
+}
+
+/** @param {string} title @param {string[]} entries */
+const listed = (title, entries) =>
+  entries.length > 0 &&
+  h(
+    "div",
+    {},
+    h("h3", {}, title),
+    h(
+      "ul",
+      { class: "plain" },
+      entries.map((entry) => h("li", { class: "typed" }, entry)),
+    ),
+  );

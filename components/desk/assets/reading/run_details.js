@@ -1,0 +1,79 @@
+/** How the run was set up, why it stopped and what it cost. */
+
+import { h } from "../shell/dom.js";
+import { methods } from "./verdict_details.js";
+import { counted } from "../shell/wording.js";
+
+/** @type {Record<string, string>} */
+const RELEASES = { human_approval: "A person approves", automatic: "Automatic, once the critic is trusted" };
+
+/** @param {View} view */
+export function provenance({ run, round }) {
+  const { setup, stop } = run;
+  const pairs = (/** @type {Record<string, string>} */ named) =>
+    Object.entries(named)
+      .map((pair) => pair.join(": "))
+      .join("\n");
+  const budget = setup && [
+    setup.max_tokens && counted(setup.max_tokens, "token"),
+    setup.max_cost && `cost ${setup.max_cost}`,
+    setup.max_seconds && `${setup.max_seconds} s`,
+  ];
+  /** @type {[string, string | false | undefined][]} */
+  const facts = [
+    ["Run", run.id],
+    ["Stopped", stop?.detail],
+    [`v${round.number} by`, round.author],
+    [
+      "Changed",
+      round.change_ratio !== undefined && `${Math.round(round.change_ratio * 100)}% of v${round.parent}`,
+    ],
+    ["Critic", run.critic],
+    ["Rubric", setup && `${setup.rubric} ${setup.rubric_version.slice(0, 8)}`],
+    ["Models", setup && pairs(setup.models)],
+    ["Prompts", setup && pairs(setup.prompts)],
+    ["Gate", setup && methods(setup)],
+    ["Strategy", setup?.strategy?.kind],
+    ["Scope", setup?.scope],
+    [
+      "Limits",
+      setup && [counted(setup.max_revisions, "revision"), ...(budget ?? [])].filter(Boolean).join(", "),
+    ],
+    ["Release", setup?.release && (RELEASES[setup.release] ?? setup.release)],
+    [
+      "Calls",
+      usage([
+        ...(run.execution?.calls ?? []),
+        ...run.rounds.flatMap((each) => each.calls),
+        ...(stop?.calls ?? []),
+      ]),
+    ],
+  ];
+  const rows = facts.map(([name, value]) => value && [h("dt", {}, name), h("dd", { class: "typed" }, value)]);
+  return [
+    setup?.warnings.map((warning) => h("p", { class: "aside warn" }, warning)),
+    h("details", {}, h("summary", {}, "About this run"), h("dl", {}, rows)),
+  ];
+}
+
+/** One line for each role. A total with an unknown part is unknown. @param {Call[]} calls */
+function usage(calls) {
+  return [...new Set(calls.map((call) => call.role))]
+    .map((role) => {
+      const own = calls.filter((call) => call.role === role);
+      const sum = (/** @type {(call: Call) => number | undefined} */ of) =>
+        own.reduce((total, call) => total + (of(call) ?? NaN), 0);
+      const [tokens, cost] = [
+        sum((call) => call.input_tokens) + sum((call) => call.output_tokens),
+        sum((call) => call.cost),
+      ];
+      const parts = [
+        counted(own.length, "call"),
+        Number.isNaN(tokens) ? "tokens unknown" : counted(tokens, "token"),
+        `${sum((call) => call.seconds).toFixed(1)} s`,
+        Number.isNaN(cost) ? "cost unknown" : `cost ${cost.toPrecision(2)}`,
+      ];
+      return `${role}: ${parts.join(", ")}`;
+    })
+    .join("\n");
+}

@@ -1,0 +1,70 @@
+/** The task and its sources, with the passages that findings point to. */
+
+import { h } from "../shell/dom.js";
+import { Marker, slicer } from "./highlights.js";
+import { isRecord, outline } from "./json_outline.js";
+
+const AROUND = 70;
+
+/** @param {Task} task */
+export function taskLine({ prompt, constraints }) {
+  const { min_words: least, max_words: most, terminology = {} } = constraints;
+  const terms = (/** @type {string} */ lead, /** @type {string[]} */ listed = []) =>
+    listed.length > 0 && `${lead} ${listed.map((term) => `“${term}”`).join(" ")}`;
+  const limits = [
+    least !== undefined && `at least ${least} words`,
+    most !== undefined && `at most ${most} words`,
+    terms("must say", constraints.required_terms),
+    terms("never", constraints.banned_terms),
+    terms("house terms", Object.values(terminology)),
+    terms("sections", constraints.required_sections),
+    constraints.json_schema && "JSON to a schema",
+    constraints.must_cite && "with citations",
+  ].filter(Boolean);
+  if (!prompt && !limits.length) return undefined;
+  return [
+    h("b", {}, "Task"),
+    h("span", { class: "typed" }, prompt, limits.length > 0 && ` (${limits.join(", ")})`),
+  ];
+}
+
+/** @param {View} view */
+export function sources({ run, round }) {
+  const passages = (round.assessment?.findings ?? []).flatMap(({ passage }, index) =>
+    passage ? [{ ...passage, index }] : [],
+  );
+  return run.task.sources.map((source, at) => {
+    const marker = new Marker(
+      source.text,
+      passages.filter((passage) => passage.source === at + 1),
+    );
+    const title = h("h2", {}, h("b", {}, `Source ${at + 1}`), source.id && ` ${source.id}`);
+    const body = isRecord(source.text) ? outline(source.text, marker) : marker.between(0, source.text.length);
+    return h(
+      "section",
+      {},
+      h("div", { class: "heads" }, h("div", { class: "head" }, title)),
+      h("div", { class: "source typed" }, body),
+    );
+  });
+}
+
+/** Slicing needs a pass over the text, which 200 findings should not each repeat. @type {WeakMap<Source, ReturnType<typeof slicer>>} */
+const slicers = new WeakMap();
+
+/** The passage with a little of what surrounds it. @param {Task} task @param {Passage} passage */
+export function excerpt(task, { source: number, start, end }) {
+  const source = task.sources[number - 1];
+  const slice = slicers.get(source) ?? slicer(source.text);
+  slicers.set(source, slice);
+  const before = start > AROUND ? slice(start - AROUND, start).replace(/^\S*\s|^/, "…") : slice(0, start);
+  const after = slice(end + AROUND, end + AROUND + 1)
+    ? slice(end, end + AROUND).replace(/\s\S*$|$/, "…")
+    : slice(end, end + AROUND);
+  return h(
+    "blockquote",
+    {},
+    h("cite", {}, `Source ${number}`),
+    h("span", { dir: "auto" }, before, h("b", {}, slice(start, end)), after),
+  );
+}

@@ -1,0 +1,38 @@
+/** The page's address names the session and the item, so that a reload or a link comes back to them. */
+
+/** @param {Partial<ReviewSession>} session @param {Ref} [ref] */
+export function addressOf(session, ref) {
+  // An address may be sent to a colleague, so it names the reviewer only if it came with that name.
+  const named = new URLSearchParams(location.search).get("reviewer")?.trim() === session.reviewer;
+  const fields = {
+    ...session,
+    ...(!named && { reviewer: "" }),
+    ...(ref && { run: ref[0], round: String(ref[1]) }),
+  };
+  const query = new URLSearchParams(Object.entries(fields).filter(([, value]) => value));
+  return `${location.origin}${location.pathname}?${query}`;
+}
+
+/** @param {Fallbacks} fallbacks @param {import("../saving/storage.js").Stash} stash */
+export function readAddress(fallbacks, stash) {
+  const query = new URLSearchParams(location.search);
+  const lastBatch = fallbacks.batches.find((name) => name === stash.get("batch"));
+  /** @type {ReviewSession} */
+  const session = {
+    batch: query.get("batch") || lastBatch || fallbacks.batches[0],
+    mode: query.get("mode") || "label",
+    order: query.get("order") ?? "",
+    reviewer: fallbacks.reviewer,
+  };
+  const round = /^\d+$/.test(query.get("round") ?? "") ? Number(query.get("round")) : undefined;
+  return { session, run: query.get("run") || undefined, round };
+}
+
+/** @param {ReviewSession} session @param {Ref} [ref] */
+export function writeAddress(session, ref) {
+  try {
+    history.replaceState(history.state, "", addressOf(session, ref));
+  } catch {
+    // Safari throws when this is called often; the address then catches up at the next item.
+  }
+}

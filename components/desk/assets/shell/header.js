@@ -1,0 +1,127 @@
+/** The two bars above the texts: the session, then the run and its versions. */
+
+import { addressOf } from "./address.js";
+import { button, h, select } from "./dom.js";
+import { GLYPHS, MODES, ORDERS, VERDICTS, described, scored } from "./wording.js";
+
+/** @typedef {import("./screen.js").Screen} Screen */
+
+/** @param {Screen} screen */
+export function sessionBar(screen) {
+  const { session } = screen.desk;
+  const batches = [...new Set([session.batch, ...screen.batches])];
+  const modes = Object.entries(MODES).filter(
+    ([mode]) => !screen.desk.readOnly || ["label", "edit", session.mode].includes(mode),
+  );
+  return [
+    select(
+      "Batch",
+      batches.map((name) => [name, name]),
+      session.batch,
+      (batch) => screen.startSession({ ...session, batch }),
+    ),
+    select("Mode", modes, session.mode, (mode) => {
+      const sighted = !screen.desk.blind && ["label", "edit"].includes(mode);
+      screen.startSession({ ...session, mode, order: "" }, sighted ? screen.desk.view?.run.id : undefined);
+    }),
+    session.mode in ORDERS &&
+      select("Order", Object.entries(ORDERS[session.mode]), session.order, (order) =>
+        screen.startSession({ ...session, order }),
+      ),
+    screen.desk.role
+      ? h("span", { class: "faint" }, `As ${session.reviewer}`)
+      : button(
+          { key: "", label: `As ${session.reviewer}`, run: screen.rename },
+          { class: "quiet", title: "Change your name" },
+        ),
+    screen.desk.readOnly &&
+      h("span", { class: "tag", title: "An admin can make you a reviewer" }, "Read-only: you are a viewer"),
+  ];
+}
+
+/** @param {Screen} screen */
+export function progress({ desk: { queue, view } }) {
+  const number = (/** @type {number} */ count) => count.toLocaleString("en");
+  return [
+    view?.item.position && h("b", {}, `${number(view.item.position)} of ${number(queue.total)}`),
+    h("progress", { max: queue.total || 1, value: queue.done, "aria-label": "Decided" }),
+    h("span", { class: "faint" }, `${number(queue.done)} decided`),
+  ];
+}
+
+/** @param {Screen} screen @param {View} view */
+export function runBar(screen, view) {
+  const { run } = view;
+  const { previousRound, nextRound } = screen.commands;
+  const step = (/** @type {Command} */ command) =>
+    run.rounds.length > 1 &&
+    button({ ...command, label: "" }, { class: "quiet", "aria-label": command.label });
+  const others = [
+    ...new Set(screen.desk.queue.present.filter(([id]) => id === run.id).map(([, name]) => name)),
+  ];
+  const link = addressOf({ batch: screen.desk.session.batch, mode: screen.desk.session.mode }, view.item.ref);
+  return [
+    h("h1", { dir: "auto", title: run.title }, h("a", { href: link, "data-focus": "link" }, run.title)),
+    run.setup?.scripted &&
+      h("span", { class: "tag", title: "The model's replies were written in advance" }, "Scripted"),
+    run.stop_label &&
+      run.stop?.reason !== "unrecorded" &&
+      h(
+        "span",
+        { class: "tag", title: run.stop?.detail },
+        run.stop ? `Stopped: ${run.stop_label}` : run.stop_label,
+      ),
+    others.length > 0 &&
+      h(
+        "span",
+        { class: "tag warn", "data-testid": "present" },
+        `${others.join(", ")} ${others.length > 1 ? "have" : "has"} this open`,
+      ),
+    !screen.commands.origin.disabled && button(screen.commands.origin),
+    !screen.commands.addSource.disabled && button(screen.commands.addSource),
+    h(
+      "nav",
+      { class: "versions", "aria-label": "Versions" },
+      step(previousRound),
+      h(
+        "div",
+        {},
+        run.rounds.map((round) => chip(screen, view, round)),
+      ),
+      step(nextRound),
+    ),
+  ];
+}
+
+/** @param {Screen} screen @param {View} view */
+export function deletionLink({ desk }, { run }) {
+  const href = `data?${new URLSearchParams({ delete: desk.session.batch, run: run.id })}`;
+  return (desk.role ?? "admin") === "admin" && h("a", { class: "small", href }, "Delete this run…");
+}
+
+/** @param {Screen} screen @param {View} view @param {Round} round */
+function chip({ desk }, view, round) {
+  const { verdict, score } = round.assessment ?? {};
+  const answer = desk.ledger.answer(view.run, round.number, "verdict");
+  const final = round.number === view.run.final && view.run.rounds.length > 1;
+  const title = [
+    verdict ? VERDICTS[verdict] : "No verdict",
+    !round.kept && "refused by the gate",
+    answer && `you: ${described(answer)}`,
+  ];
+  return h(
+    "button",
+    {
+      type: "button",
+      class: ["chip", !round.kept && "refused", answer && "answered"].filter(Boolean).join(" "),
+      "aria-current": round.number === view.round.number && "true",
+      "data-focus": `v${round.number}`,
+      title: title.filter(Boolean).join(", "),
+      onclick: () => desk.go([view.run.id, round.number]),
+    },
+    h("b", {}, `v${round.number}`),
+    verdict && h("span", { class: verdict }, GLYPHS[verdict]),
+    score !== undefined && scored(score),
+    final && h("small", {}, "final"),
+  );
+}
