@@ -8,7 +8,7 @@ import { listenForKeys } from "./shell/keys.js";
 import { isComparable } from "./shell/notices.js";
 import { Outbox } from "./saving/outbox.js";
 import { Screen } from "./shell/screen.js";
-import { Stash } from "./saving/storage.js";
+import { BrowserStorage } from "./saving/storage.js";
 
 const STYLES = [
   "shell/controls.css",
@@ -22,14 +22,22 @@ const STYLES = [
 
 /** @type {WeakMap<ShadowRoot, AbortController>} */
 const mounted = new WeakMap();
-/** It outlives the component, and goes on sending while the person is on another page. @type {Outbox | undefined} */
+/**
+ * The page's one outbox. It outlives the component, and goes on sending from other pages.
+ * @type {Outbox | undefined}
+ */
 let outbox;
-/** A name or a role may change while the page is open. */
+/** The name and role that the desk was drawn for. Either may change while the page is open. */
 let mountedFor = "";
 
-/** @param {ShadowRoot} parent @param {Fallbacks} fallbacks @param {() => void} rename Has the page ask for another name. */
-export async function mount(parent, fallbacks, rename) {
-  const person = JSON.stringify([fallbacks.reviewer, fallbacks.role]);
+/**
+ * Draws the desk, unless it is already there for this person.
+ * @param {ShadowRoot} parent
+ * @param {PageData} page
+ * @param {() => void} rename Has the page ask for another name.
+ */
+export async function mount(parent, page, rename) {
+  const person = JSON.stringify([page.reviewer, page.role]);
   if (person !== mountedFor) unmount(parent);
   mountedFor = person;
   if (mounted.has(parent)) return;
@@ -40,7 +48,7 @@ export async function mount(parent, fallbacks, rename) {
   if (life.signal.aborted) return;
   parent.append(root);
   life.signal.addEventListener("abort", () => root.remove());
-  open(root, fallbacks, rename, life.signal);
+  openDesk(root, page, rename, life.signal);
 }
 
 /** @param {ShadowRoot} parent */
@@ -55,44 +63,38 @@ const loadStyle = (parent, name) =>
     parent.append(h("link", { rel: "stylesheet", href: new URL(name, import.meta.url), onload })),
   );
 
-/** @param {HTMLElement} root @param {Fallbacks} fallbacks @param {() => void} rename @param {AbortSignal} signal */
-function open(root, fallbacks, rename, signal) {
-  const box = (outbox ??= new Outbox(new Stash(fallbacks.scope)));
-  box.owner = fallbacks.role ? fallbacks.reviewer : undefined;
+/** @param {HTMLElement} root @param {PageData} page @param {() => void} rename @param {AbortSignal} signal */
+function openDesk(root, page, rename, signal) {
+  const shared = (outbox ??= new Outbox(new BrowserStorage(page.scope)));
+  shared.owner = page.role ? page.reviewer : undefined;
   /** @type {Screen | undefined} */
   let screen;
 
   /** @param {ReviewSession} session @param {string} [run] @param {number} [round] */
   function startSession(session, run, round) {
     screen?.desk.stop();
-    box.stash.set("batch", session.batch);
-    screen = new Screen(
-      root,
-      new Desk(session, box, fallbacks.role),
-      fallbacks.batches,
-      startSession,
-      rename,
-    );
+    shared.storage.set("batch", session.batch);
+    screen = new Screen(root, new Desk(session, shared, page.role), page.batches, startSession, rename);
     screen.desk.start(run, round);
   }
 
-  box.changed = (refused) => {
+  shared.onChange = (refused) => {
     // Every refusal, since another tab may have sent this one's decision and got the answer.
-    const forgotten = box.refused.filter((letter) => screen?.desk.ledger.forget(letter.decision));
-    if ((refused.length || forgotten.length) && !screen?.writing) screen?.paint();
+    const forgotten = shared.refused.filter((entry) => screen?.desk.ledger.remove(entry.decision));
+    if ((refused.length || forgotten.length) && !screen?.activeField) screen?.paint();
     screen?.paintSaveState();
-    const stale = refused.find((letter) => screen && isComparable(screen, letter));
+    const stale = refused.find((entry) => screen && isComparable(screen, entry));
     if (screen && stale && !screen.busy) reopenRefused(screen, stale);
   };
   listenForKeys(root, () => screen, signal);
-  dismissConnectionErrors(() => screen?.writing?.focus({ preventScroll: true }), signal);
+  dismissConnectionErrors(() => screen?.activeField?.focus({ preventScroll: true }), signal);
   signal.addEventListener("abort", () => screen?.desk.stop());
-  const { session, run, round } = readAddress(fallbacks, box.stash);
+  const { session, run, round } = readAddress(page, shared.storage);
   startSession(session, run, round);
 }
 
 /**
- * Streamlit answers a lost server with a modal box. The desk works on without one, and says so itself.
+ * Closes the modal box with which Streamlit answers a lost server. The desk works on, and says so itself.
  * @param {() => void} refocus Gives back the focus that the box took. @param {AbortSignal} signal
  */
 function dismissConnectionErrors(refocus, signal) {

@@ -1,8 +1,8 @@
-/** Shaping the final text: its commands, and the strip that says how it stands. */
+/** Taking and leaving changes: the commands, and the status bar under the final text. */
 
 import { Refusal } from "../saving/api.js";
 import { button, find, h } from "../shell/dom.js";
-import { counted } from "../shell/wording.js";
+import { formatCount } from "../shell/wording.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 /** @typedef {import("./copy.js").Copy} Copy */
@@ -19,12 +19,12 @@ export function editCommands(screen, view, copy) {
   return {
     toggle: {
       key: " ",
-      label: copy.taken(current) ? "Leave" : "Take",
+      label: copy.isTaken(current) ? "Leave" : "Take",
       disabled: idle,
       run: () => screen.desk.ready && screen.toggleChange(current),
     },
-    takeAll: { key: "a", label: "Take all", disabled: idle, run: painting(() => copy.all(true)) },
-    leaveAll: { key: "z", label: "Leave all", disabled: idle, run: painting(() => copy.all(false)) },
+    takeAll: { key: "a", label: "Take all", disabled: idle, run: painting(() => copy.takeAll(true)) },
+    leaveAll: { key: "z", label: "Leave all", disabled: idle, run: painting(() => copy.takeAll(false)) },
     edit: {
       key: "e",
       label: "Edit",
@@ -36,37 +36,40 @@ export function editCommands(screen, view, copy) {
   };
 }
 
-/** The caret starts at the change in hand. @param {Screen} screen @param {View} view @param {Copy} copy */
+/**
+ * Opens the editor, with the caret at the current change.
+ * @param {Screen} screen @param {View} view @param {Copy} copy
+ */
 function startTyping(screen, view, copy) {
   const start = copy.merged.comparison.changes[view.change ?? -1]?.[2] ?? 0;
   const caret = Array.from(copy.text).slice(0, start).join("").replaceAll("\r\n", "\n").length;
-  copy.type(true);
+  copy.setTyping(true);
   screen.paint();
-  const field = /** @type {HTMLTextAreaElement} */ (find(screen.parts.texts, ".editor"));
+  const field = /** @type {HTMLTextAreaElement} */ (find(screen.regions.texts, ".editor"));
   field.setSelectionRange(caret, caret);
   field.focus();
 }
 
 /** @param {Screen} screen @param {Copy} copy */
 function stopTyping(screen, copy) {
-  copy.type(false);
+  copy.setTyping(false);
   screen.paint();
   if (copy.stale) copy.check();
 }
 
 /** @param {Screen} screen @param {Copy} copy */
-export function standing(screen, copy) {
+export function drawStatus(screen, copy) {
   const { previousChange, nextChange } = screen.commands;
   const edit = screen.editCommands;
-  const { open = [], checks = [] } = copy.proof ?? {};
+  const { open = [], checks = [] } = copy.recheck ?? {};
   const { cautions, state } = copy;
-  const reopen = () => (copy.confirm([]), screen.paintCopy());
+  const reopen = () => (copy.setMended([]), screen.paintCopy());
   const steps = [previousChange, nextChange].map((command) =>
     button({ ...command, label: "", disabled: !copy.count }, { class: "quiet", "aria-label": command.label }),
   );
   const taken = copy.count - state.left.length;
   const warned = new Set(
-    cautions.flatMap(({ change }) => (change !== undefined && copy.taken(change) ? [change] : [])),
+    cautions.flatMap(({ change }) => (change !== undefined && copy.isTaken(change) ? [change] : [])),
   );
   const bar = h(
     "div",
@@ -74,22 +77,26 @@ export function standing(screen, copy) {
     h(
       "b",
       { "data-testid": "taken" },
-      copy.count ? `${taken} of ${counted(copy.count, "change")} taken` : "No changes",
+      copy.count ? `${taken} of ${formatCount(copy.count, "change")} taken` : "No changes",
     ),
     steps,
     edit && [edit.toggle, edit.takeAll, edit.leaveAll].map((command) => button(command, { class: "quiet" })),
-    h("span", { class: "end", role: "status", "data-testid": "checked" }, verdict(copy, warned.size, checks)),
+    h(
+      "span",
+      { class: "end", role: "status", "data-testid": "checked" },
+      drawCheckSummary(copy, warned.size, checks),
+    ),
   );
   const lines = [
     cautions.map(
       ({ change, message }) => change === undefined && h("li", {}, h("b", { class: "warn" }, "! "), message),
     ),
-    open.map((finding, index) => unfixed(screen, copy, finding, index)),
+    open.map((finding, index) => drawOpenFinding(screen, copy, finding, index)),
     state.mended.length > 0 &&
       h(
         "li",
         { class: "faint" },
-        `Confirmed as mended: ${counted(state.mended.length, "finding")}.`,
+        `Confirmed as mended: ${formatCount(state.mended.length, "finding")}.`,
         !screen.desk.readOnly &&
           button({ key: "", label: "Reopen", run: reopen }, { class: "quiet suggestion" }),
       ),
@@ -98,19 +105,15 @@ export function standing(screen, copy) {
 }
 
 /** @param {Copy} copy @param {number} warned @param {string[]} checks */
-function verdict({ stale, trouble, proof }, warned, checks) {
+function drawCheckSummary({ stale, error, recheck }, warned, checks) {
   if (stale)
-    return h(
-      "span",
-      { class: trouble ? "warn" : "faint", title: trouble },
-      trouble ? "Not checked" : "Checking…",
-    );
-  const changed = proof?.open.filter(({ key }) => key).length ?? 0;
-  const unfixed = (proof?.open.length ?? 0) - changed;
+    return h("span", { class: error ? "warn" : "faint", title: error }, error ? "Not checked" : "Checking…");
+  const changed = recheck?.open.filter(({ key }) => key).length ?? 0;
+  const unfixed = (recheck?.open.length ?? 0) - changed;
   const parts = [
     changed && `${changed} changed, not confirmed`,
-    unfixed && `${counted(unfixed, "finding")} unfixed`,
-    warned && `${counted(warned, "change")} to look at`,
+    unfixed && `${formatCount(unfixed, "finding")} unfixed`,
+    warned && `${formatCount(warned, "change")} to look at`,
   ];
   const title = checks.length ? `Checked again: ${checks.join(", ")}` : "No check applies to this text";
   if (unfixed || changed || warned)
@@ -121,10 +124,10 @@ function verdict({ stale, trouble, proof }, warned, checks) {
 }
 
 /** @param {Screen} screen @param {Copy} copy @param {Finding} finding @param {number} index */
-function unfixed(screen, copy, finding, index) {
+function drawOpenFinding(screen, copy, finding, index) {
   const { blocking, problem, quote, key } = finding;
   const state = `! ${key ? "Changed, not confirmed" : "Unfixed"}${blocking ? ", blocking" : ""}: `;
-  const run = () => key && (copy.confirm([...copy.state.mended, key]), screen.paintCopy());
+  const run = () => key && (copy.setMended([...copy.state.mended, key]), screen.paintCopy());
   const confirm = {
     key: "",
     label: "It is mended",
@@ -133,18 +136,21 @@ function unfixed(screen, copy, finding, index) {
     disabled: screen.desk.readOnly || copy.stale,
   };
   const show = () =>
-    find(screen.parts.texts, `[data-opens~="${index}"]`)?.scrollIntoView({ block: "center" });
+    find(screen.regions.texts, `[data-opens~="${index}"]`)?.scrollIntoView({ block: "center" });
   return h(
     "li",
     { class: "typed", onclick: show },
     h("b", { class: blocking ? "fail" : "warn" }, state),
     problem ?? `“${quote}”`,
-    key ? button(confirm, { class: "quiet suggestion" }) : suggestion(screen, copy, finding),
+    key ? button(confirm, { class: "quiet suggestion" }) : drawSuggestion(screen, copy, finding),
   );
 }
 
-/** Rules never remove a claim, so that is offered here. @param {Screen} screen @param {Copy} copy @param {Finding} finding */
-function suggestion(screen, copy, finding) {
+/**
+ * Draws a button for the fix that a check suggests. Rules never remove a claim, so that is offered here.
+ * @param {Screen} screen @param {Copy} copy @param {Finding} finding
+ */
+function drawSuggestion(screen, copy, finding) {
   const { replacement, strength, start } = finding;
   if (start === undefined || (replacement === undefined && strength !== "absent")) return undefined;
   const label =

@@ -1,54 +1,56 @@
-/** Edit mode's two columns: the original, and the final text as it now stands. */
+/** Edit mode's two columns: the original, and the final text. */
 
 import { button, h, select } from "../shell/dom.js";
-import { folded } from "./folds.js";
-import { draftMarker } from "../labelling/marks.js";
-import { Marker, changed, rowSide, rowsOf } from "../reading/highlights.js";
-import { withLineEnds } from "./merge.js";
-import { counted } from "../shell/wording.js";
+import { foldRows } from "./folds.js";
+import { draftHighlighter } from "../labelling/marks.js";
+import { Highlighter, drawChange, drawRowSide, rowsOf } from "../reading/highlights.js";
+import { restoreLineEnds } from "./merge.js";
+import { formatCount } from "../shell/wording.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 /** @typedef {import("./copy.js").Copy} Copy */
 
 /** @param {Screen} screen @param {View} view @param {Copy} copy */
-export function proofTexts(screen, view, copy) {
-  const original = draftMarker(screen, view);
+export function drawEditTexts(screen, view, copy) {
+  const original = draftHighlighter(screen, view);
   const title = h("h2", {}, h("b", {}, `v${view.round.number}`), " the original");
   const heads = h(
     "div",
     { class: "heads" },
     h("div", { class: "head" }, title),
-    finalHead(screen, view, copy),
+    drawFinalHead(screen, view, copy),
   );
-  if (!copy.state.typing) return [heads, columns(screen, view, copy, original)];
+  if (!copy.state.typing) return [heads, drawColumns(screen, view, copy, original)];
   const draft = h(
     "div",
     { class: "cell", "data-testid": "draft" },
-    original.between(0, view.round.draft.length),
+    original.draw(0, view.round.draft.length),
   );
-  return [heads, h("div", { class: "prose pair" }, draft, editor(screen, copy))];
+  return [heads, h("div", { class: "prose pair" }, draft, drawEditor(screen, copy))];
 }
 
-/** @param {Screen} screen @param {View} view @param {Copy} copy @param {Marker} original */
-function columns(screen, view, copy, original) {
-  const open = copy.stale ? [] : (copy.proof?.open ?? []);
+/** @param {Screen} screen @param {View} view @param {Copy} copy @param {Highlighter} original */
+function drawColumns(screen, view, copy, original) {
+  const open = copy.stale ? [] : (copy.recheck?.open ?? []);
   const spans = open.flatMap(({ start, end }, index) =>
     start === undefined || end === undefined ? [] : [{ start, end, index, badge: "!" }],
   );
-  const final = new Marker(copy.text, spans, "open");
+  const final = new Highlighter(copy.text, spans, "open");
   const cautions = Map.groupBy(copy.cautions, (caution) => caution.change);
-  const rows = folded(rowsOf(copy.merged.comparison), [original, final], view.unfolded);
-  const column = (/** @type {Marker} */ marker, /** @type {0 | 2} */ side) => {
+  const rows = foldRows(rowsOf(copy.merged.comparison), [original, final], view.unfolded);
+  const column = (/** @type {Highlighter} */ highlighter, /** @type {0 | 2} */ side) => {
     const draw = (/** @type {number} */ index, /** @type {Change} */ change) =>
-      copy.taken(index) ? changed(marker, side, index, change) : declined(copy, marker, side, index, change);
+      copy.isTaken(index)
+        ? drawChange(highlighter, side, index, change)
+        : drawLeftChange(copy, highlighter, side, index, change);
     const cells = rows.map((row) => {
-      const text = rowSide(marker, side, row, draw);
+      const text = drawRowSide(highlighter, side, row, draw);
       if (row.fold) return h("div", { class: "cell" }, h("span", { hidden: true }, text));
-      const taken = side ? row.changes.filter(([index]) => copy.taken(index)) : [];
+      const taken = side ? row.changes.filter(([index]) => copy.isTaken(index)) : [];
       return h(
         "div",
         { class: "cell" },
-        warned(
+        addWarnings(
           text,
           taken.flatMap(([index]) => cautions.get(index) ?? []),
         ),
@@ -60,7 +62,7 @@ function columns(screen, view, copy, original) {
   const folds = rows.map(({ fold }, at) => {
     const command = fold && {
       ...screen.editCommands?.unfold,
-      label: `${counted(fold, "paragraph")} unchanged`,
+      label: `${formatCount(fold, "paragraph")} unchanged`,
     };
     return (
       command && button(/** @type {Command} */ (command), { class: "fold", style: `grid-row: ${at + 1}` })
@@ -69,8 +71,12 @@ function columns(screen, view, copy, original) {
   return h("div", { class: "prose pair" }, column(original, 0), column(final, 2), folds);
 }
 
-/** Warnings stand under their paragraph, above the blank line. Their words come from CSS, so the text stays exact. @param {Child[]} text @param {Caution[]} cautions */
-function warned(text, cautions) {
+/**
+ * Puts warnings under their paragraph, above the blank line.
+ * Their words come from CSS, so the text stays exact.
+ * @param {Child[]} text @param {Caution[]} cautions
+ */
+function addWarnings(text, cautions) {
   if (!cautions.length) return text;
   const pieces = /** @type {Child[]} */ (/** @type {unknown[]} */ (text).flat(2));
   const last = pieces.at(-1);
@@ -82,15 +88,22 @@ function warned(text, cautions) {
   return [pieces, lines, blank];
 }
 
-/** A change that was left keeps the original's words, and shows what was offered. @param {Copy} copy @param {Marker} marker @param {0 | 2} side @param {number} index @param {Change} change */
-function declined(copy, marker, side, index, change) {
+/**
+ * Draws a change that was left: the original's words, with what was offered.
+ * @param {Copy} copy
+ * @param {Highlighter} highlighter
+ * @param {0 | 2} side
+ * @param {number} index
+ * @param {Change} change
+ */
+function drawLeftChange(copy, highlighter, side, index, change) {
   const offered = side ? copy.merged.offered(index).trim() : "";
   const attributes = { class: "declined", "data-change": index, "data-offered": offered || undefined };
-  return h("span", attributes, marker.between(change[side], change[side + 1]));
+  return h("span", attributes, highlighter.draw(change[side], change[side + 1]));
 }
 
 /** @param {Screen} screen @param {View} view @param {Copy} copy */
-function finalHead(screen, view, copy) {
+function drawFinalHead(screen, view, copy) {
   const { version, typing } = copy.state;
   const commands = screen.editCommands;
   const title = h("h2", {}, h("b", {}, "Final text"));
@@ -120,7 +133,7 @@ function finalHead(screen, view, copy) {
 }
 
 /** @param {Screen} screen @param {Copy} copy */
-function editor(screen, copy) {
+function drawEditor(screen, copy) {
   const before = copy.text;
   const crlf = before.includes("\r\n") && !/(?<!\r)\n/.test(before);
   const field = h("textarea", {
@@ -131,7 +144,7 @@ function editor(screen, copy) {
   });
   field.value = before;
   field.addEventListener("input", () => {
-    copy.retype(withLineEnds(copy.text, field.value, crlf ? "\r\n" : "\n"));
+    copy.setText(restoreLineEnds(copy.text, field.value, crlf ? "\r\n" : "\n"));
     screen.paintCopy();
   });
   field.addEventListener(

@@ -1,11 +1,11 @@
 /** The text that will go out: the original, with those of a proposal's changes that the editor takes. */
 
-import { call, explained } from "../saving/api.js";
-import { roughComparison, merged } from "./merge.js";
+import { call, describeError } from "../saving/api.js";
+import { compareRoughly, applyChanges } from "./merge.js";
 
-const PAUSE = 250;
+const RECHECK_DELAY_MS = 250;
 /** A typed text goes to the history after this long a pause, if nothing has sent it sooner. */
-const KEEP = 15_000;
+const SAVE_DELAY_MS = 15_000;
 
 /** A round's draft, by its number, or any other text. @typedef {number | string} Text */
 /**
@@ -30,33 +30,37 @@ const KEEP = 15_000;
 export const lastRound = (run) => run.rounds[run.rounds.length - 1].number;
 
 export class Copy {
-  /** The latest that the server has said. It is `stale` once the text or a mark has changed. @type {Proof | undefined} */
-  proof;
+  /**
+   * The server's latest check of the text. It is `stale` once the text or a mark has changed.
+   * @type {Proof | undefined}
+   */
+  recheck;
   stale = true;
-  /** @type {string | undefined} */
-  trouble;
-  #edition = 0;
+  /** Why the latest check failed. @type {string | undefined} */
+  error;
+  /** Counts changes, so that an answer about an older text is dropped. */
+  #revision = 0;
   /** @type {number | undefined} */
-  #timer;
+  #checkTimer;
   /** @type {number | undefined} */
-  #keeper;
+  #saveTimer;
 
   /** @param {import("../shell/desk.js").Desk} desk @param {View} view */
   constructor(desk, view) {
     this.desk = desk;
     this.view = view;
     // One for the run, so that the work follows the editor from version to version.
-    this.scrap = desk.scrap("copy", view.run.id);
-    const resumed = this.#resumed();
+    this.autosave = desk.autosave("copy", view.run.id);
+    const resumed = this.#loadState();
     /** @type {State} */
-    this.state = resumed ?? this.#opening();
-    this.merged = this.#merged();
+    this.state = resumed ?? this.#initialState();
+    this.merged = this.#applyChanges();
     if (this.state.original !== view.round.number)
       this.#propose(this.state.left.length ? this.text : this.state.proposal);
     const asSent = !resumed && this.state.proposal === view.item.against && !this.state.mended.length;
-    this.proof = asSent ? view.item.proof : undefined;
+    this.recheck = asSent ? view.item.proof : undefined;
     // Marks made in this tab may be newer than the item that it holds.
-    this.stale = !this.proof || desk.ledger.touched(view.run.id);
+    this.stale = !this.recheck || desk.ledger.hasDecidedOn(view.run.id);
     if (this.stale) this.#checkSoon(0);
   }
 
@@ -69,7 +73,7 @@ export class Copy {
   }
 
   get cautions() {
-    return (typeof this.state.proposal === "string" ? this.state.cautions : this.proof?.cautions) ?? [];
+    return (typeof this.state.proposal === "string" ? this.state.cautions : this.recheck?.cautions) ?? [];
   }
 
   get handEdited() {
@@ -86,11 +90,11 @@ export class Copy {
     return !stored.includes(this.text);
   }
 
-  /** What has become of the run since the editor opened it: another's decision, or another round. */
+  /** Whether the run has another's decision, or another round, since the editor opened it. */
   get conflict() {
     const { ledger } = this.desk;
-    const decision = ledger.copy(this.view.run);
-    const unseen = decision && decision.id !== this.state.saw && !ledger.madeHere(decision);
+    const decision = ledger.copyDecision(this.view.run);
+    const unseen = decision && decision.id !== this.state.saw && !ledger.wasMadeHere(decision);
     return Boolean(unseen) || this.state.last !== lastRound(this.view.run);
   }
 
@@ -101,93 +105,103 @@ export class Copy {
   }
 
   /** @param {number} index */
-  taken(index) {
+  isTaken(index) {
     return !this.state.left.includes(index);
   }
 
   /** @param {number} index */
   toggle(index) {
     const { left } = this.state;
-    this.#choose(this.taken(index) ? [...left, index] : left.filter((each) => each !== index));
+    this.#setLeft(this.isTaken(index) ? [...left, index] : left.filter((each) => each !== index));
   }
 
-  /** @param {boolean} take */
-  all(take) {
-    this.#choose(take ? [] : this.state.comparison.changes.map((_, index) => index));
+  /** Takes every change, or leaves every one. @param {boolean} take */
+  takeAll(take) {
+    this.#setLeft(take ? [] : this.state.comparison.changes.map((_, index) => index));
   }
 
-  /** A choice made on a rough comparison would point at other changes in the fine one. @param {number[]} left */
-  #choose(left) {
-    this.keep();
-    this.#change({ left, rough: false });
+  /**
+   * Sets which changes are left.
+   * The comparison then stays, as they would point at other changes in a finer one.
+   * @param {number[]} left
+   */
+  #setLeft(left) {
+    this.saveToHistory();
+    this.#update({ left, rough: false });
   }
 
   /** @param {boolean} typing */
-  type(typing) {
+  setTyping(typing) {
     this.state.typing = typing;
-    if (!typing) this.keep();
-    this.scrap.set(this.state);
+    if (!typing) this.saveToHistory();
+    this.autosave.set(this.state);
   }
 
-  /** @param {string} own */
-  retype(own) {
+  /** Replaces the text with what the editor has typed. @param {string} own */
+  setText(own) {
     if (typeof this.state.proposal === "number" && this.state.left.length) this.state.base = this.text;
     this.state.unkept = true;
     this.#propose(own);
-    this.#change({});
-    clearTimeout(this.#keeper);
-    this.#keeper = setTimeout(() => this.keep(), KEEP);
+    this.#update({});
+    clearTimeout(this.#saveTimer);
+    this.#saveTimer = setTimeout(() => this.saveToHistory(), SAVE_DELAY_MS);
   }
 
   /** Sends what has been typed to the run's history, from where it can be restored. */
-  keep() {
+  saveToHistory() {
     const { view, state, desk } = this;
-    clearTimeout(this.#keeper);
+    clearTimeout(this.#saveTimer);
     if (!state.unkept) return;
     state.unkept = false;
-    if (this.scrap.get()) this.scrap.set(state);
+    if (this.autosave.get()) this.autosave.set(state);
     const where = { run: view.run.id, round: lastRound(view.run), original: state.original };
     if (this.unsaved && this.text.trim())
       desk.record({ ...where, question: "edit", action: "edit", text: this.text });
   }
 
-  /** Notes the editor's own decision, which holds their text unless it is a discard. @param {Decision} decision */
-  decided(decision) {
+  /**
+   * Notes the editor's own decision, which holds their text unless it is a discard.
+   * @param {Decision} decision
+   */
+  noteDecision(decision) {
     Object.assign(this.state, { saw: decision.id, typing: false });
-    if (this.scrap.get()) this.scrap.set(this.state);
-    this.keep();
+    if (this.autosave.get()) this.autosave.set(this.state);
+    this.saveToHistory();
   }
 
   /** @param {string[]} mended */
-  confirm(mended) {
-    this.#change({ mended });
+  setMended(mended) {
+    this.#update({ mended });
   }
 
   /** Makes the change that a check suggests, as if the editor had typed it. @param {Finding} finding */
   async fix(finding) {
     const { desk, view } = this;
-    const edition = this.#edition;
+    const revision = this.#revision;
     const { text } = await call("fix", { session: desk.session, run: view.run.id, text: this.text, finding });
     // A second click, or a key that was pressed meanwhile, has made this answer out of date.
-    if (edition === this.#edition) this.retype(text);
+    if (revision === this.#revision) this.setText(text);
   }
 
   /**
-   * Offers another version's changes. Hand edits are carried over, and stand where both changed the same words.
+   * Offers another version's changes. Hand edits are carried over, and win where both changed the same words.
    * @param {number} version @returns {Promise<Merged | undefined>} How that went, if there were any.
    */
   async offer(version) {
-    const edition = this.#edition;
-    this.keep();
+    const revision = this.#revision;
+    this.saveToHistory();
     const carried = this.handEdited ? await this.merge(this.state.base, this.text, version) : undefined;
-    if (edition !== this.#edition) return undefined;
+    if (revision !== this.#revision) return undefined;
     this.#propose(carried?.text ?? version);
-    this.#change({ version, base: version, typing: false });
+    this.#update({ version, base: version, typing: false });
     await this.check();
     return carried;
   }
 
-  /** @param {Text} base @param {string} own @param {Text} other @returns {Promise<Merged>} */
+  /**
+   * Asks the server to merge two texts that started from `base`.
+   * @param {Text} base @param {string} own @param {Text} other @returns {Promise<Merged>}
+   */
   merge(base, own, other) {
     return call("merge", {
       session: this.desk.session,
@@ -200,10 +214,10 @@ export class Copy {
   /** Puts a text in the place of the present one, which goes to the history. @param {string} text */
   restore(text) {
     this.state.unkept ||= text !== this.text;
-    this.keep();
+    this.saveToHistory();
     const version = this.view.run.rounds.findLast(({ draft }) => draft === text)?.number;
     this.#propose(version ?? text);
-    this.#change({
+    this.#update({
       version: version ?? this.state.version,
       base: version ?? this.state.version,
       typing: false,
@@ -211,23 +225,26 @@ export class Copy {
   }
 
   /** Goes on with this text, now that the editor has seen how the run stands. @param {string} text */
-  reconcile(text) {
-    const { last, saw, start, version } = this.#opening();
+  resolveConflict(text) {
+    const { last, saw, start, version } = this.#initialState();
     Object.assign(this.state, { last, saw, start, version });
     this.restore(text);
   }
 
-  /** Call when a mark has changed what counts as open. */
-  outdate() {
-    this.#edition++;
+  /**
+   * Marks the checks as out of date and schedules new ones, as after a mark that changes what counts as open.
+   */
+  markStale() {
+    this.#revision++;
     this.stale = true;
-    this.#checkSoon(PAUSE);
+    this.#checkSoon(RECHECK_DELAY_MS);
   }
 
+  /** Has the server check the text again, and draws the result. */
   async check() {
-    clearTimeout(this.#timer);
+    clearTimeout(this.#checkTimer);
     const { desk, view, state } = this;
-    const edition = this.#edition;
+    const revision = this.#revision;
     const typed = typeof state.proposal === "string";
     try {
       await desk.outbox.send();
@@ -242,79 +259,86 @@ export class Copy {
         text: this.text,
       };
       /** @type {Proof} */
-      const proof = await call("proof", asked);
-      if (edition !== this.#edition) return;
-      Object.assign(this, { proof, stale: false, trouble: undefined });
-      const { proposal, left, comparison, cautions } = proof;
+      const recheck = await call("proof", asked);
+      if (revision !== this.#revision) return;
+      Object.assign(this, { recheck, stale: false, error: undefined });
+      const { proposal, left, comparison, cautions } = recheck;
       if (typed && state.rough) Object.assign(state, { proposal, left, comparison, cautions, rough: false });
       else if (!typed && !state.left.length) state.comparison = comparison;
-      this.merged = this.#merged();
+      this.merged = this.#applyChanges();
     } catch (error) {
-      this.trouble = explained(error);
-      this.#checkSoon(PAUSE * 8);
+      this.error = describeError(error);
+      this.#checkSoon(RECHECK_DELAY_MS * 8);
     }
     if (desk.view === view) desk.screen?.paintCopy();
   }
 
   /** @param {number} delay */
   #checkSoon(delay) {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.desk.view === this.view && this.check(), delay);
+    clearTimeout(this.#checkTimer);
+    this.#checkTimer = setTimeout(() => this.desk.view === this.view && this.check(), delay);
   }
 
-  /** Makes it the text, with every change taken. @param {Text} proposal */
+  /** Makes this the text, with every change taken. @param {Text} proposal */
   #propose(proposal) {
     const { number: original, draft } = this.view.round;
-    const comparison = roughComparison(draft, this.textOf(proposal));
+    const comparison = compareRoughly(draft, this.textOf(proposal));
     Object.assign(this.state, { original, proposal, comparison, left: [], rough: true, cautions: [] });
-    this.proof &&= { ...this.proof, cautions: [] };
-    this.merged = this.#merged();
+    this.recheck &&= { ...this.recheck, cautions: [] };
+    this.merged = this.#applyChanges();
   }
 
   /** @param {Partial<State>} change */
-  #change(change) {
+  #update(change) {
     Object.assign(this.state, change);
-    this.merged = this.#merged();
-    this.scrap.set(this.state);
-    this.desk.outbox.spare(this.scrap.key);
-    this.outdate();
+    this.merged = this.#applyChanges();
+    this.autosave.set(this.state);
+    this.desk.outbox.keepAutosave(this.autosave.key);
+    this.markStale();
   }
 
-  #merged() {
+  #applyChanges() {
     const { original, proposal, comparison, left } = this.state;
-    return merged(this.textOf(original), this.textOf(proposal), comparison, new Set(left));
+    return applyChanges(this.textOf(original), this.textOf(proposal), comparison, new Set(left));
   }
 
-  /** The work that this browser holds, unless the run has moved on and none of it was by hand. @returns {State | undefined} */
-  #resumed() {
+  /**
+   * Returns the work that this browser holds, unless the run has moved on and none of it was by hand.
+   * @returns {State | undefined}
+   */
+  #loadState() {
     // An older Redraft kept it for each item, and with fewer fields.
-    const older = this.desk.scrap("copy");
+    const older = this.desk.autosave("copy");
     const { proposal, comparison, left } = older.get() ?? {};
-    if (comparison) this.scrap.set({ ...this.#opening(), proposal, comparison, left, unkept: true });
+    if (comparison) this.autosave.set({ ...this.#initialState(), proposal, comparison, left, unkept: true });
     older.set(null);
-    const state = this.scrap.get();
+    const state = this.autosave.get();
     const untouched = state && typeof state.proposal === "number" && !state.left.length;
-    const { last, saw } = this.#opening();
+    const { last, saw } = this.#initialState();
     return (untouched && (state.last !== last || state.saw !== saw) ? undefined : state) ?? undefined;
   }
 
-  /** A run that was decided before opens on that text, even after one's own undo. @returns {State} */
-  #opening() {
+  /**
+   * Returns the state in which the run opens.
+   * One that was decided before opens on that text, even after one's own undo.
+   * @returns {State}
+   */
+  #initialState() {
     const { run, round, item } = this.view;
     const { ledger } = this.desk;
-    const [last, standing] = [lastRound(run), ledger.copy(run)];
+    const [last, inForce] = [lastRound(run), ledger.copyDecision(run)];
     const decided = ledger
       .history(run, last)
       .filter((each) => each.question === "copy")
-      .filter((each) => (standing?.text ? each === standing : each.reviewer === ledger.reviewer))
+      .filter((each) => (inForce?.text ? each === inForce : each.reviewer === ledger.reviewer))
       .findLast((each) => each.text !== undefined);
     const final = run.final ?? round.number;
     const text = decided?.text ?? this.textOf(final);
     const same =
       text === this.textOf(final) ? final : run.rounds.findLast(({ draft }) => draft === text)?.number;
     const [version, proposal] = [same ?? final, same ?? text];
-    const comparison = (same === item.against && item.comparison) || roughComparison(round.draft, text);
-    const known = { last, saw: standing?.id, mended: decided?.mended ?? [], start: proposal, base: version };
+    const comparison = (same === item.against && item.comparison) || compareRoughly(round.draft, text);
+    const known = { last, saw: inForce?.id, mended: decided?.mended ?? [], start: proposal, base: version };
     return { original: round.number, version, proposal, comparison, left: [], rough: true, ...known };
   }
 }

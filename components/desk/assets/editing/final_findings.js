@@ -2,27 +2,27 @@
 
 import { button, h } from "../shell/dom.js";
 import { recordMark } from "../labelling/marks.js";
-import { excerpt } from "../reading/sources.js";
+import { drawExcerpt } from "../reading/sources.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
 /** @param {Screen} screen @param {View} view */
-export function finalFindings(screen, view) {
-  const own = (view.copy?.proof?.open ?? []).filter(({ origin }) => origin?.[0] !== view.round.number);
+export function drawFinalFindings(screen, view) {
+  const own = (view.copy?.recheck?.open ?? []).filter(({ origin }) => origin?.[0] !== view.round.number);
   return (
     own.length > 0 && [
       h("h3", {}, "Only in the final text"),
       h(
         "ol",
         { class: "findings", "data-testid": "final-findings" },
-        own.map((finding) => card(screen, view, finding)),
+        own.map((finding) => drawFinding(screen, view, finding)),
       ),
     ]
   );
 }
 
 /** @param {Screen} screen @param {View} view @param {Finding} finding */
-function card(screen, view, finding) {
+function drawFinding(screen, view, finding) {
   const { criterion, problem, quote, passage, evidence, fix, blocking, severity, origin } = finding;
   const round = view.run.rounds.find(({ number }) => number === origin?.[0]);
   const weight = [blocking && "Blocking", severity && `severity ${severity}`].filter(Boolean).join(", ");
@@ -54,7 +54,7 @@ function card(screen, view, finding) {
     problem && h("p", { class: "typed" }, problem),
     quote && h("p", { class: "typed faint" }, `“${quote}”`),
     passage
-      ? excerpt(view.run.task, passage)
+      ? drawExcerpt(view.run.task, passage)
       : evidence && h("blockquote", {}, h("cite", {}, "Evidence"), h("span", { dir: "auto" }, evidence)),
     fix && h("p", { class: "typed" }, h("span", { class: "faint" }, "Fix: "), fix),
     h("p", { class: "faint small" }, found.filter(Boolean).join(" ")),

@@ -1,13 +1,17 @@
 /** Applies some of a comparison's changes. Mirrors `merge` in redraft/text/diff.py. */
 
-import { rowsOf, slicer } from "../reading/highlights.js";
+import { rowsOf, createSlicer } from "../reading/highlights.js";
 
 /**
- * The resulting text, and the comparison of the original with it: the same rows and changes, at new offsets.
- * @param {string} original @param {string} proposal @param {Comparison} comparison @param {Set<number>} left
+ * Returns the text with all changes but those `left`, and its comparison with the original.
+ * That has the same rows and changes, at new offsets.
+ * @param {string} original
+ * @param {string} proposal
+ * @param {Comparison} comparison
+ * @param {Set<number>} left
  */
-export function merged(original, proposal, comparison, left) {
-  const [from, to] = [slicer(original), slicer(proposal)];
+export function applyChanges(original, proposal, comparison, left) {
+  const [from, to] = [createSlicer(original), createSlicer(proposal)];
   /** @type {Comparison} */
   const moved = { changes: [], rows: [] };
   let [text, at, shift] = ["", 0, 0];
@@ -27,8 +31,11 @@ export function merged(original, proposal, comparison, left) {
   return { text: text + from(at, original.length), comparison: moved, offered };
 }
 
-/** One change over all that differs, until the server has compared the two. @param {string} one @param {string} other @returns {Comparison} */
-export function roughComparison(one, other) {
+/**
+ * Returns one change over all that differs, for use until the server has compared the two.
+ * @param {string} one @param {string} other @returns {Comparison}
+ */
+export function compareRoughly(one, other) {
   const [a, b] = [Array.from(one), Array.from(other)];
   const most = Math.min(a.length, b.length);
   let [head, tail] = [0, 0];
@@ -41,15 +48,16 @@ export function roughComparison(one, other) {
 }
 
 /**
- * A field turns every line break into \n, which must not count as a change. This puts the old ones back.
+ * Puts the old line ends back into a typed text.
+ * A field turns each into \n, which must not count as a change.
  * @param {string} before @param {string} typed @param {string} lineEnd For the lines that are new.
  */
-export function withLineEnds(before, typed, lineEnd) {
+export function restoreLineEnds(before, typed, lineEnd) {
   if (!before.includes("\r")) return typed.replaceAll("\n", lineEnd);
   const plain = (/** @type {string} */ text) => text.replace(/\r\n?/g, "\n");
-  const [start, end, , typedEnd] = roughComparison(plain(before), typed).changes[0] ?? [0, 0, 0, 0];
+  const [start, end, , typedEnd] = compareRoughly(plain(before), typed).changes[0] ?? [0, 0, 0, 0];
   const old = before.match(/\r\n|./gsu) ?? [];
-  const added = slicer(typed)(start, typedEnd).replaceAll("\n", lineEnd);
+  const added = createSlicer(typed)(start, typedEnd).replaceAll("\n", lineEnd);
   const text = old.slice(0, start).join("") + added + old.slice(end).join("");
   // A lone \r that has come to stand before a \n would swallow it.
   return plain(text) === typed ? text : typed;

@@ -1,12 +1,15 @@
-/** What an editor asked of the loop, and what came of it. It stands apart from what the critic said. */
+/** What an editor asked of the loop, and what came of it. It is drawn apart from what the critic said. */
 
 import { button, h } from "../shell/dom.js";
-import { counted } from "../shell/wording.js";
+import { formatCount } from "../shell/wording.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
-/** Only in edit mode: a person's marks would sway whoever labels the critic. @param {Screen} screen @param {View} view */
-export function request(screen, view) {
+/**
+ * Draws the request that this round made or answers, if there is one.
+ * @param {Screen} screen @param {View} view
+ */
+export function drawSentBack(screen, view) {
   const { run, round } = view;
   const sent = round.on_request ? run.rounds.find(({ number }) => number === round.parent) : round;
   if (!view.copy || !sent?.sent_back) return undefined;
@@ -17,17 +20,17 @@ export function request(screen, view) {
     { class: "request", "data-testid": "request" },
     h("h3", {}, `Sent back by ${reviewer}`),
     note && h("p", { class: "typed", dir: "auto" }, note),
-    findings.length > 0 && h("ul", { class: "plain" }, findings.map(instruction)),
+    findings.length > 0 && h("ul", { class: "plain" }, findings.map(drawInstruction)),
     !note && !findings.length && h("p", { class: "faint" }, "Everything marked was already mended."),
     dropped.length > 0 &&
-      h("p", { class: "faint small" }, `${counted(dropped.length, "false alarm")} dropped`),
-    answers.map((answer) => outcome(screen, answer)),
+      h("p", { class: "faint small" }, `${formatCount(dropped.length, "false alarm")} dropped`),
+    answers.map((answer) => drawRevision(screen, answer)),
     run.stop && !answers.length && h("p", { class: "typed faint" }, run.stop.detail),
   );
 }
 
 /** @param {Finding} finding */
-const instruction = ({ quote, problem, changed_from: was }) =>
+const drawInstruction = ({ quote, problem, changed_from: was }) =>
   h(
     "li",
     { class: "typed" },
@@ -37,7 +40,7 @@ const instruction = ({ quote, problem, changed_from: was }) =>
   );
 
 /** @param {Screen} screen @param {Round} answer */
-function outcome(screen, { number, kept, gate }) {
+function drawRevision(screen, { number, kept, gate }) {
   if (kept) return h("p", { class: "faint small" }, `Revised as v${number}`);
   const show = { key: "", label: `Show v${number}'s changes`, run: () => screen.offer(number) };
   return h(

@@ -1,7 +1,7 @@
 /** Downloads a final text as a Word file. */
 
 import { call, Refusal } from "../saving/api.js";
-import { dialog, h } from "../shell/dom.js";
+import { openDialog, h } from "../shell/dom.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
@@ -15,7 +15,7 @@ const KINDS = {
 };
 
 /** @param {string} name @param {string} value @param {string[]} words @param {boolean} checked */
-const choice = (name, value, [label, detail], checked) =>
+const drawChoice = (name, value, [label, detail], checked) =>
   h(
     "label",
     { class: "choice" },
@@ -24,27 +24,27 @@ const choice = (name, value, [label, detail], checked) =>
   );
 
 /** @param {Screen} screen @param {FinalText[]} texts What it may be of, the likeliest first. */
-export function wordDialog(screen, texts) {
+export function openWordDialog(screen, texts) {
   const { desk } = screen;
-  const last = desk.stash.get("word") ?? "tracked";
-  const runs = texts.map(({ which, title }, at) => choice("run", String(at), [which, title], !at));
+  const last = desk.storage.get("word") ?? "tracked";
+  const runs = texts.map(({ which, title }, at) => drawChoice("run", String(at), [which, title], !at));
   const body = [
     texts.length > 1 && h("fieldset", { "aria-label": "Run" }, runs),
     h(
       "fieldset",
       { "aria-label": "Kind of file" },
-      Object.entries(KINDS).map(([value, words]) => choice("kind", value, words, value === last)),
+      Object.entries(KINDS).map(([value, words]) => drawChoice("kind", value, words, value === last)),
     ),
     h("p", { class: "faint" }, "Downloading decides nothing."),
   ];
-  dialog(
+  openDialog(
     screen.root,
     texts.length > 1 ? "Download for Word" : `Download “${texts[0].title}” for Word`,
     body,
     {
       label: "Download",
       submit: async (form) => {
-        desk.stash.set("word", form.get("kind"));
+        desk.storage.set("word", form.get("kind"));
         const { run, original, text, mended } = texts[Number(form.get("run"))];
         const tracked = form.get("kind") === "tracked";
         try {
@@ -58,7 +58,7 @@ export function wordDialog(screen, texts) {
             mended,
             tracked,
           });
-          save(name, base64);
+          download(name, base64);
           screen.say(`Downloaded ${name}.`);
         } catch (error) {
           return error instanceof Refusal ? error.message : "The server cannot be reached. Try again.";
@@ -69,7 +69,7 @@ export function wordDialog(screen, texts) {
 }
 
 /** @param {string} name @param {string} base64 */
-function save(name, base64) {
+function download(name, base64) {
   const bytes = Uint8Array.from(atob(base64), (each) => each.charCodeAt(0));
   const href = URL.createObjectURL(new Blob([bytes], { type: DOCX }));
   h("a", { href, download: name }).click();

@@ -1,26 +1,28 @@
 /** The samples that the first draft was picked from: candidates side by side, or votes. */
 
-import { dialog, h } from "../shell/dom.js";
-import { Marker, findingSpans, isDoubt } from "../reading/highlights.js";
-import { GLYPHS, VERDICTS, counted, scored } from "../shell/wording.js";
+import { openDialog, h } from "../shell/dom.js";
+import { Highlighter, findingSpans, isDoubt } from "../reading/highlights.js";
+import { GLYPHS, VERDICTS, formatCount, formatScore } from "../shell/wording.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
 /** @param {Screen} screen @param {Candidate[]} candidates */
-export function candidatesDialog(screen, candidates) {
+export function openCandidatesDialog(screen, candidates) {
   const names = candidates.flatMap((each) => each.assessment?.criteria.map((one) => one.criterion) ?? []);
-  const columns = candidates.map((candidate, at) => column(candidate, at, [...new Set(names)]));
+  const columns = candidates.map((candidate, at) => drawCandidate(candidate, at, [...new Set(names)]));
   const field = h(
     "div",
     { class: "field", tabindex: 0, autofocus: true, role: "group", "aria-label": "All candidates" },
     columns,
   );
-  dialog(screen.root, "Candidates", field).classList.add("widest");
+  openDialog(screen.root, "Candidates", field).classList.add("widest");
 }
 
-/** Its five parts share the grid's rows with the other columns', so that like stands beside like.
- * @param {Candidate} candidate @param {number} at @param {string[]} criteria */
-function column({ draft, assessment, chosen, reason }, at, criteria) {
+/**
+ * Draws one candidate. Its five parts share the grid's rows with the other columns', so that they line up.
+ * @param {Candidate} candidate @param {number} at @param {string[]} criteria
+ */
+function drawCandidate({ draft, assessment, chosen, reason }, at, criteria) {
   const findings = assessment?.findings ?? [];
   const name = `Candidate ${at + 1}`;
   const head = h(
@@ -28,16 +30,16 @@ function column({ draft, assessment, chosen, reason }, at, criteria) {
     { class: "row" },
     h("b", {}, name),
     chosen && h("span", { class: "tag" }, "Chosen as v0"),
-    judgement(assessment),
+    drawVerdict(assessment),
   );
   const results = criteria.map((criterion) => {
     const { verdict, score } = assessment?.criteria.find((each) => each.criterion === criterion) ?? {};
     return h(
       "li",
       { class: verdict },
-      glyph(verdict),
+      drawGlyph(verdict),
       h("span", { class: "name" }, criterion),
-      h("span", { class: "faint" }, score === undefined ? "–" : scored(score)),
+      h("span", { class: "faint" }, score === undefined ? "–" : formatScore(score)),
     );
   });
   const faults = findings.map(({ problem, blocking, unverified }, index) =>
@@ -55,13 +57,13 @@ function column({ draft, assessment, chosen, reason }, at, criteria) {
     head,
     h("p", { class: "aside typed" }, reason, assessment?.error && ` ${assessment.error}`),
     h("ul", { class: "criteria" }, results),
-    h("div", { class: "prose typed" }, new Marker(draft, findingSpans(findings)).between(0, draft.length)),
+    h("div", { class: "prose typed" }, new Highlighter(draft, findingSpans(findings)).draw(0, draft.length)),
     h("ol", { class: "numbered" }, faults),
   );
 }
 
 /** @param {Verdict} [verdict] */
-export const glyph = (verdict) =>
+export const drawGlyph = (verdict) =>
   h(
     "span",
     {
@@ -73,24 +75,24 @@ export const glyph = (verdict) =>
   );
 
 /** @param {Assessment} [assessment] */
-function judgement({ verdict, score } = /** @type {Assessment} */ ({})) {
+function drawVerdict({ verdict, score } = /** @type {Assessment} */ ({})) {
   return [
     h(
       "span",
       { class: `verdict ${verdict ?? "none"}` },
       verdict ? `${GLYPHS[verdict]} ${VERDICTS[verdict]}` : "No verdict",
     ),
-    score !== undefined && h("span", { class: "score" }, scored(score)),
+    score !== undefined && h("span", { class: "score" }, formatScore(score)),
   ];
 }
 
 /** @param {Screen} screen @param {Tally} tally */
-export function votesDialog(screen, tally) {
-  dialog(screen.root, "Votes", votes(tally));
+export function openVotesDialog(screen, tally) {
+  openDialog(screen.root, "Votes", drawVotes(tally));
 }
 
 /** @param {Tally} tally */
-export function votes({ choices, spoiled, tie, outcome }) {
+export function drawVotes({ choices, spoiled, tie, outcome }) {
   const cast = choices.reduce((sum, each) => sum + each.replies.length, spoiled.length);
   const row = (/** @type {string} */ answer, /** @type {string[]} */ replies) =>
     h(
@@ -101,7 +103,7 @@ export function votes({ choices, spoiled, tie, outcome }) {
         {},
         h("span", { class: "typed" }, answer),
         h("progress", { max: cast, value: replies.length, "aria-hidden": "true" }),
-        h("b", {}, counted(replies.length, "vote")),
+        h("b", {}, formatCount(replies.length, "vote")),
       ),
       replies.map((reply) => h("blockquote", { class: "typed" }, reply)),
     );

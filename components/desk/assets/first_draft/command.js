@@ -1,23 +1,25 @@
-/** One key for how the first draft came about, whichever strategy wrote it. */
+/** The one key that shows how the first draft came about, whichever strategy wrote it. */
 
-import { candidatesDialog, votesDialog } from "./candidates.js";
-import { planDialog } from "./plan.js";
-import { counted } from "../shell/wording.js";
+import { openCandidatesDialog, openVotesDialog } from "./candidates.js";
+import { openPlanDialog } from "./plan.js";
+import { formatCount } from "../shell/wording.js";
 
 /** @param {import("../shell/screen.js").Screen} screen @returns {Command} */
-export function originCommand(screen) {
+export function firstDraftCommand(screen) {
   const run = screen.desk.view?.run;
   const { candidates, tally } = run?.rounds[0] ?? {};
   const { execution, step_of: whole } = run ?? {};
   /** @type {(label: string, open: () => void) => Command} */
   const command = (label, open) => ({ key: "q", label, run: open });
-  if (run && execution) return command("Plan", () => planDialog(screen, run, execution));
+  if (run && execution) return command("Plan", () => openPlanDialog(screen, run, execution));
   if (whole)
     return command("The whole piece", () =>
       screen.startSession({ ...screen.desk.session, batch: whole.batch }, whole.run),
     );
-  if (tally) return command(tally.tie ? "Votes: a tie" : "Votes", () => votesDialog(screen, tally));
+  if (tally) return command(tally.tie ? "Votes: a tie" : "Votes", () => openVotesDialog(screen, tally));
   if (candidates?.length)
-    return command(counted(candidates.length, "candidate"), () => candidatesDialog(screen, candidates));
+    return command(formatCount(candidates.length, "candidate"), () =>
+      openCandidatesDialog(screen, candidates),
+    );
   return { ...command("Candidates, votes or plan", () => {}), disabled: true };
 }

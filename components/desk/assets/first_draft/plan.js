@@ -1,28 +1,28 @@
 /** The plan that a piece was written to: each step with its evidence, and the success criteria. */
 
-import { glyph, votes } from "./candidates.js";
-import { button, dialog, h } from "../shell/dom.js";
-import { counted } from "../shell/wording.js";
+import { drawGlyph, drawVotes } from "./candidates.js";
+import { button, openDialog, h } from "../shell/dom.js";
+import { formatCount } from "../shell/wording.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
 const STATUS = { done: ["Done", "pass"], failed: ["Failed", "fail"], skipped: ["Not run", "none"] };
 
 /** @param {Screen} screen @param {Run} run @param {Execution} execution */
-export function planDialog(screen, run, { plan, tally, approved_by: approver, proposed, results }) {
+export function openPlanDialog(screen, run, { plan, tally, approved_by: approver, proposed, results }) {
   const round = screen.desk.view?.round;
   const criteria = plan.success_criteria.map((text, at) => {
     const result = round?.assessment?.criteria.find((each) => each.criterion === `success-${at + 1}`);
     return h(
       "li",
       {},
-      glyph(result?.verdict),
+      drawGlyph(result?.verdict),
       h("span", { class: "typed" }, text),
       h("span", { class: "faint" }, result ? result.criterion : "not judged"),
     );
   });
   const steps = plan.steps.map((each, at) =>
-    step(
+    drawStep(
       screen,
       run,
       each,
@@ -37,14 +37,20 @@ export function planDialog(screen, run, { plan, tally, approved_by: approver, pr
     h("ul", { class: "success" }, criteria),
     h("h3", {}, "Steps"),
     h("ol", { class: "findings" }, steps),
-    tally && [h("h3", {}, "Votes on the plan"), votes(tally)],
-    proposed && h("details", {}, h("summary", {}, "As the model proposed it"), outline(proposed)),
+    tally && [h("h3", {}, "Votes on the plan"), drawVotes(tally)],
+    proposed && h("details", {}, h("summary", {}, "As the model proposed it"), drawProposedPlan(proposed)),
   ];
-  dialog(screen.root, "Plan", body).classList.add("wider");
+  openDialog(screen.root, "Plan", body).classList.add("wider");
 }
 
-/** @param {Screen} screen @param {Run} run @param {PlanStep} planned @param {number} at @param {StepResult} [result] */
-function step(screen, run, { id, instruction, expected, depends_on: needs }, at, result) {
+/**
+ * @param {Screen} screen
+ * @param {Run} run
+ * @param {PlanStep} planned
+ * @param {number} at
+ * @param {StepResult} [result]
+ */
+function drawStep(screen, run, { id, instruction, expected, depends_on: needs }, at, result) {
   const [status, tone] = result ? STATUS[result.status] : STATUS.skipped;
   const place = run.step_runs?.[id];
   const review =
@@ -86,7 +92,7 @@ function step(screen, run, { id, instruction, expected, depends_on: needs }, at,
         h(
           "summary",
           {},
-          `Its text, and ${quotes.length ? counted(quotes.length, "quote") : "nothing"} as evidence`,
+          `Its text, and ${quotes.length ? formatCount(quotes.length, "quote") : "nothing"} as evidence`,
         ),
         h("div", { class: "prose typed" }, text),
         quotes,
@@ -95,7 +101,7 @@ function step(screen, run, { id, instruction, expected, depends_on: needs }, at,
 }
 
 /** @param {Plan} plan */
-const outline = ({ steps, success_criteria: criteria }) => [
+const drawProposedPlan = ({ steps, success_criteria: criteria }) => [
   h(
     "ol",
     { class: "numbered" },

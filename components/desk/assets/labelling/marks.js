@@ -1,28 +1,37 @@
-/** Is each finding real, and what did the critic miss? */
+/** Marks each finding as real or not, and the defects that the critic missed. */
 
-import { button, dialog, h } from "../shell/dom.js";
-import { Marker, findingSpans } from "../reading/highlights.js";
-import { nearest, selected, sentences } from "./selection.js";
-import { described } from "../shell/wording.js";
+import { button, openDialog, h } from "../shell/dom.js";
+import { Highlighter, findingSpans } from "../reading/highlights.js";
+import { findNearest, readSelection, splitSentences } from "./selection.js";
+import { describeDecision } from "../shell/wording.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
 const SEVERITIES = ["1 trivial", "2 minor", "3 needs mending", "4 serious", "5 must not go out"];
 
 /** @param {Screen} screen @param {View} view */
-const standing = ({ desk: { ledger } }, { run, round }) => ledger.inForce(run, round.number);
+const decisionsInForce = ({ desk: { ledger } }, { run, round }) => ledger.inForce(run, round.number);
 /** @param {View} view */
 const findingsOf = (view) => view.round.assessment?.findings ?? [];
-/** Anyone's, numbered on from the critic's findings. @param {Screen} screen @param {View} view */
-export const missedOn = (screen, view) => standing(screen, view).filter(({ action }) => action === "missed");
+/**
+ * Returns the missed defects that anyone has marked. They are numbered on from the critic's findings.
+ * @param {Screen} screen @param {View} view
+ */
+export const missedDefects = (screen, view) =>
+  decisionsInForce(screen, view).filter(({ action }) => action === "missed");
 
-/** The judged draft, with the critic's findings and the defects that it missed. @param {Screen} screen @param {View} view */
-export const draftMarker = (screen, view) =>
-  new Marker(view.round.draft, findingSpans([...findingsOf(view), ...missedOn(screen, view)]));
+/**
+ * Returns a highlighter of the judged draft, for the critic's findings and the defects that it missed.
+ * @param {Screen} screen @param {View} view
+ */
+export const draftHighlighter = (screen, view) =>
+  new Highlighter(view.round.draft, findingSpans([...findingsOf(view), ...missedDefects(screen, view)]));
 
-/** This reviewer's marks, by finding. @param {Screen} screen @param {View} view */
+/** Returns this reviewer's marks, by finding. @param {Screen} screen @param {View} view */
 export function ownMarks(screen, view) {
-  const own = standing(screen, view).filter(({ reviewer }) => reviewer === screen.desk.session.reviewer);
+  const own = decisionsInForce(screen, view).filter(
+    ({ reviewer }) => reviewer === screen.desk.session.reviewer,
+  );
   return new Map(own.filter(({ question }) => question === "finding").map((each) => [each.finding, each]));
 }
 
@@ -31,7 +40,7 @@ function findingCommands(screen, view, index) {
   const disabled = screen.desk.readOnly || index >= findingsOf(view).length;
   const marks = (/** @type {Partial<Decision>} */ fields) => {
     if (!recordMark(screen, view, { question: "finding", finding: index, ...fields })) return;
-    screen.pointer.point("finding", Math.min(index + 1, findingsOf(view).length - 1));
+    screen.cursor.moveTo("finding", Math.min(index + 1, findingsOf(view).length - 1));
   };
   return [
     { key: "y", label: "Real", decides: true, disabled, run: () => marks({ action: "real" }) },
@@ -40,7 +49,7 @@ function findingCommands(screen, view, index) {
       key: "d",
       label: "Severity…",
       disabled,
-      run: () => severityDialog(screen, findingsOf(view)[index], marks),
+      run: () => openSeverityDialog(screen, findingsOf(view)[index], marks),
     },
   ];
 }
@@ -53,24 +62,27 @@ export const markingCommands = (screen, view) => [
 
 /** @param {Screen} screen @param {View} view @returns {Command[]} */
 const draftCommands = (screen, view) =>
-  screen.desk.changing([
-    { key: "m", label: "Missed something…", run: () => screen.desk.ready && missedDialog(screen, view) },
-    { key: "=", label: "I have marked everything", decides: true, run: () => complete(screen, view) },
+  screen.desk.disableForViewer([
+    { key: "m", label: "Missed something…", run: () => screen.desk.ready && openMissedDialog(screen, view) },
+    { key: "=", label: "I have marked everything", decides: true, run: () => toggleAllMarked(screen, view) },
   ]);
 
-/** @param {Screen} screen @param {View} view @param {Partial<Decision>} fields */
+/**
+ * Records a mark, and returns false if the item has left the screen.
+ * @param {Screen} screen @param {View} view @param {Partial<Decision>} fields
+ */
 export function recordMark(screen, view, fields) {
   const { desk } = screen;
   if (!desk.ready || desk.view !== view) return false;
   const decision = desk.record({ assessment: view.round.assessment_id, ...fields });
-  view.copy?.outdate();
+  view.copy?.markStale();
   screen.paint();
-  screen.say(`${described(decision)}.`);
+  screen.say(`${describeDecision(decision)}.`);
   return true;
 }
 
 /** @param {Screen} screen @param {View} view @param {number} index @param {Decision} [mark] */
-export function markButtons(screen, view, index, mark) {
+export function drawMarkButtons(screen, view, index, mark) {
   const actions = ["real", "false_alarm", "wrong_severity"];
   const buttons = findingCommands(screen, view, index).map((command, at) => {
     const pressed = mark?.action === actions[at];
@@ -84,10 +96,10 @@ export function markButtons(screen, view, index, mark) {
 }
 
 /** @param {Screen} screen @param {View} view */
-export function missedSection(screen, view) {
+export function drawMissedDefects(screen, view) {
   const [missed, everything] = draftCommands(screen, view);
   const done = screen.desk.ledger.answer(view.run, view.round.number, "complete");
-  const cards = missedOn(screen, view).map((decision, at) => {
+  const cards = missedDefects(screen, view).map((decision, at) => {
     const index = findingsOf(view).length + at;
     const undo = () =>
       recordMark(screen, view, { question: "missed", action: "undo", supersedes: decision.id });
@@ -120,7 +132,7 @@ export function missedSection(screen, view) {
 }
 
 /** @param {Screen} screen @param {View} view */
-function complete(screen, view) {
+function toggleAllMarked(screen, view) {
   const done = screen.desk.ledger.answer(view.run, view.round.number, "complete");
   recordMark(screen, view, {
     question: "complete",
@@ -130,7 +142,7 @@ function complete(screen, view) {
 }
 
 /** @param {string} [unset] */
-const severityField = (unset) =>
+const drawSeverityField = (unset) =>
   h(
     "select",
     { name: "severity" },
@@ -139,15 +151,15 @@ const severityField = (unset) =>
   );
 
 /** @param {Screen} screen @param {Finding} finding @param {(fields: Partial<Decision>) => void} marks */
-function severityDialog(screen, finding, marks) {
-  const field = severityField(
+function openSeverityDialog(screen, finding, marks) {
+  const field = drawSeverityField(
     finding.severity ? `The critic said ${finding.severity}` : "The critic gave none",
   );
   const body = [
     h("p", { class: "typed" }, finding.problem),
     h("label", {}, "It is real, and its severity is", field),
   ];
-  dialog(screen.root, "Wrong severity", body, {
+  openDialog(screen.root, "Wrong severity", body, {
     label: "Save",
     submit: () => {
       const severity = Number(field.value);
@@ -158,12 +170,15 @@ function severityDialog(screen, finding, marks) {
 }
 
 /**
- * The words that are selected on either side, placed in a version that has them. Words that the editor typed have no place.
+ * The words that are selected on either side, placed in a version that has them.
+ * Words that the editor typed have no place.
  * @param {Screen} screen @param {View} view @returns {Partial<Decision> | undefined}
  */
-function selection({ parts: { texts } }, { run, round, other, copy }) {
-  const own = selected(texts, "draft", round.draft);
-  const right = copy ? selected(texts, "final", copy.text) : other && selected(texts, "other", other.draft);
+function locateSelection({ regions: { texts } }, { run, round, other, copy }) {
+  const own = readSelection(texts, "draft", round.draft);
+  const right = copy
+    ? readSelection(texts, "final", copy.text)
+    : other && readSelection(texts, "other", other.draft);
   if (own || !right) return own;
   const offered = run.rounds.find(({ number }) => number === copy?.state.version);
   const holder = (copy ? [round, offered, ...run.rounds] : [other]).find((each) =>
@@ -171,7 +186,7 @@ function selection({ parts: { texts } }, { run, round, other, copy }) {
   );
   if (!holder) return { quote: right.quote };
   return {
-    ...nearest(holder.draft, right),
+    ...findNearest(holder.draft, right),
     round: holder.number,
     original: round.number,
     assessment: holder.assessment_id,
@@ -179,35 +194,35 @@ function selection({ parts: { texts } }, { run, round, other, copy }) {
 }
 
 /** @param {Screen} screen @param {View} view */
-function missedDialog(screen, view) {
-  const chosen = selection(screen, view);
+function openMissedDialog(screen, view) {
+  const chosen = locateSelection(screen, view);
   /** @type {Partial<Decision>[]} */
-  const places = chosen ? [chosen] : sentences(view.round.draft);
+  const places = chosen ? [chosen] : splitSentences(view.round.draft);
   const where = h(
     "select",
     { size: Math.min(places.length + 1, 8), class: "places" },
     places.map(({ quote }, at) => h("option", { value: at, selected: Boolean(chosen) }, quote)),
     h("option", { value: "omission" }, "Nowhere: something is left out"),
   );
-  const scrap = screen.desk.scrap("missed");
+  const autosave = screen.desk.autosave("missed");
   const note = h(
     "textarea",
-    { rows: 2, maxlength: 20_000, autofocus: Boolean(chosen), oninput: () => scrap.set(note.value) },
-    scrap.get(),
+    { rows: 2, maxlength: 20_000, autofocus: Boolean(chosen), oninput: () => autosave.set(note.value) },
+    autosave.get(),
   );
-  const severity = severityField("Not stated");
+  const severity = drawSeverityField("Not stated");
   const body = [
     h("label", {}, "Where is it?", where),
     h("label", {}, "What is wrong?", note),
     h("label", {}, "Severity", severity),
   ];
-  dialog(screen.root, "What did the critic miss?", body, {
+  openDialog(screen.root, "What did the critic miss?", body, {
     label: "Mark it",
     submit: () => {
       const place = where.value ? places[Number(where.value)] : undefined;
       if (!where.value) return "Choose a sentence, or say that something is left out.";
       if (!place && !note.value.trim()) return "Say what is left out.";
-      scrap.set(null);
+      autosave.set(null);
       const fields = {
         ...place,
         note: note.value.trim() ? note.value : undefined,

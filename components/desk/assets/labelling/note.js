@@ -1,10 +1,10 @@
 /** The note that goes with the next decision. It is kept as it is typed, so a reload loses nothing. */
 
 import { h, isEnter, kbd } from "../shell/dom.js";
-import { answer } from "./verdict.js";
+import { recordVerdict } from "./verdict.js";
 
 export class Note {
-  /** It is being written, even if something other than the person has taken its focus. */
+  /** Whether it is being written, even if something other than the person has taken its focus. */
   open = false;
 
   /** @param {import("../shell/screen.js").Screen} screen */
@@ -17,7 +17,7 @@ export class Note {
       placeholder: "Add a note",
       "aria-label": "Note",
       oninput: () => this.set(this.field.value),
-      onkeydown: (/** @type {KeyboardEvent} */ event) => this.#key(event),
+      onkeydown: (/** @type {KeyboardEvent} */ event) => this.#handleKey(event),
       onfocus: () => (this.open = true),
     });
     this.element = h("label", { class: "note" }, kbd("t"), this.field);
@@ -39,15 +39,17 @@ export class Note {
   /** @param {string} text */
   set(text) {
     if (this.field.value !== text) this.field.value = text;
-    this.screen.desk.scrap("note").set(text);
+    this.screen.desk.autosave("note").set(text);
     this.screen.paintSaveState();
   }
 
+  /** Shows the note that this browser holds for the item. */
   restore() {
     this.close();
-    this.field.value = this.screen.desk.scrap("note").get() ?? "";
+    this.field.value = this.screen.desk.autosave("note").get() ?? "";
   }
 
+  /** Empties the field, and returns its text for a decision. */
   take() {
     const text = this.value.trim() ? this.value : undefined;
     this.set("");
@@ -64,16 +66,19 @@ export class Note {
     this.field.blur();
   }
 
-  /** Stores it on its own. It stays in the field, to go with the next answer too. A blind note can only do that. */
-  keep() {
+  /**
+   * Stores it on its own.
+   * It stays in the field, to go with the next answer too. A blind note can only do that.
+   */
+  save() {
     const { desk } = this.screen;
     if (!this.unsaved || desk.blind) return;
     desk.record({ question: "note", action: "note", note: this.value });
     this.screen.paintDecisions();
   }
 
-  /** Enter saves it and hands the keys back. @param {KeyboardEvent} event */
-  #key(event) {
+  /** Hands the keys back on Esc or Enter. Enter also saves the note. @param {KeyboardEvent} event */
+  #handleKey(event) {
     if (event.key === "Tab") this.open = false;
     if (event.key !== "Escape" && !isEnter(event)) return;
     event.preventDefault();
@@ -81,19 +86,19 @@ export class Note {
     const { desk } = this.screen;
     const { view, ledger, blind, question } = desk;
     if (!view || blind || event.key === "Escape" || !this.value.trim()) return;
-    const copy = view.copy && !view.copy.conflict ? ledger.copy(view.run) : undefined;
+    const copy = view.copy && !view.copy.conflict ? ledger.copyDecision(view.run) : undefined;
     const verdict = ledger.answer(view.run, view.round.number, question);
     // Sent back again, the run would be revised twice.
     if (copy?.reviewer === ledger.reviewer && copy.action !== "send_back") {
       const { round, original, action, text, waiver, mended, id } = copy;
       const same = { question: "copy", round, original, action, text, waiver, mended };
-      view.copy?.decided(desk.record({ ...same, supersedes: id, note: this.take() }));
+      view.copy?.noteDecision(desk.record({ ...same, supersedes: id, note: this.take() }));
       this.screen.paintDecisions();
     } else if (verdict && !copy) {
       const { action, score, scores, severity } = verdict;
       // An answer to an earlier assessment of the draft may not fit this one.
       const own = verdict.round === view.round.number || action === "cant_judge" ? action : "label";
-      answer(this.screen, view, { action: own, verdict: verdict.verdict, score, scores, severity });
-    } else this.keep();
+      recordVerdict(this.screen, view, { action: own, verdict: verdict.verdict, score, scores, severity });
+    } else this.save();
   }
 }

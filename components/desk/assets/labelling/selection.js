@@ -5,25 +5,34 @@ import { find } from "../shell/dom.js";
 /** @typedef {{quote: string, start: number, end: number}} Place */
 
 /** @param {string} text */
-const points = (text) => Array.from(text).length;
+const countCodePoints = (text) => Array.from(text).length;
 
 /** @param {string} text @param {number} start In code points. @returns {Place} */
-function trimmed(text, start) {
+function trimPlace(text, start) {
   const quote = text.trim();
   const from = start + text.length - text.trimStart().length;
-  return { quote, start: from, end: from + points(quote) };
+  return { quote, start: from, end: from + countCodePoints(quote) };
 }
 
-/** The occurrence of a place's words that lies nearest to it, in a text that has them. @param {string} text @param {Place} place @returns {Place} */
-export function nearest(text, { quote, start }) {
+/**
+ * Finds the occurrence of a place's words that lies nearest to it, in a text that has them.
+ * @param {string} text @param {Place} place @returns {Place}
+ */
+export function findNearest(text, { quote, start }) {
   const near = Array.from(text).slice(0, start).join("").length;
   const found = [text.lastIndexOf(quote, near), text.indexOf(quote, near)].filter((at) => at >= 0);
   const [at] = found.sort((one, other) => Math.abs(one - near) - Math.abs(other - near));
-  return trimmed(quote, points(text.slice(0, at)));
+  return trimPlace(quote, countCodePoints(text.slice(0, at)));
 }
 
-/** What is selected of one column. @param {HTMLElement} pane @param {string} testid @param {string} draft Its text. @returns {Place | undefined} */
-export function selected(pane, testid, draft) {
+/**
+ * Returns what is selected of one column.
+ * @param {HTMLElement} pane
+ * @param {string} testid
+ * @param {string} draft Its text.
+ * @returns {Place | undefined}
+ */
+export function readSelection(pane, testid, draft) {
   const element = find(pane, `[data-testid="${testid}"]`);
   const range = selectedRange(/** @type {ShadowRoot} */ (pane.getRootNode()));
   if (!element || !range || !element.contains(range.startContainer)) return undefined;
@@ -37,11 +46,14 @@ export function selected(pane, testid, draft) {
     upTo(range.startContainer, range.startOffset),
     upTo(range.endContainer, range.endOffset),
   ];
-  const place = trimmed(draft.slice(start, end), points(draft.slice(0, start)));
+  const place = trimPlace(draft.slice(start, end), countCodePoints(draft.slice(0, start)));
   return place.quote ? place : undefined;
 }
 
-/** Browsers differ in how they give a selection inside a shadow root. @param {any} root @returns {AbstractRange | undefined} */
+/**
+ * Returns the selected range. Browsers differ in how they give one inside a shadow root.
+ * @param {any} root @returns {AbstractRange | undefined}
+ */
 function selectedRange(root) {
   /** @type {any} */
   const selection = root.getSelection?.() ?? document.getSelection();
@@ -51,13 +63,13 @@ function selectedRange(root) {
 }
 
 /** @param {string} draft @returns {Place[]} */
-export function sentences(draft) {
+export function splitSentences(draft) {
   let at = 0;
   return Array.from(
     new Intl.Segmenter(undefined, { granularity: "sentence" }).segment(draft),
     ({ segment }) => {
-      const place = trimmed(segment, at);
-      at += points(segment);
+      const place = trimPlace(segment, at);
+      at += countCodePoints(segment);
       return place;
     },
   ).filter(({ quote }) => quote);

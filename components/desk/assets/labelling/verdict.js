@@ -1,23 +1,26 @@
-/** Was the critic right about this draft? */
+/** Records whether the critic's verdict on a draft was right. */
 
-import { button, dialog, h } from "../shell/dom.js";
-import { SAYS, described, scored } from "../shell/wording.js";
+import { button, openDialog, h } from "../shell/dom.js";
+import { VERDICT_MEANINGS, describeDecision, formatScore } from "../shell/wording.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
-/** The answers that make sense for the draft on screen, in the order of their buttons. @param {Screen} screen @param {View} view @returns {Command[]} */
+/**
+ * Returns the answers that make sense for the draft on screen, in the order of their buttons.
+ * @param {Screen} screen @param {View} view @returns {Command[]}
+ */
 export function verdictCommands(screen, view) {
   const critic = view.round.assessment?.verdict;
   const states = (
     /** @type {string} */ key,
     /** @type {string} */ label,
     /** @type {Partial<Decision>} */ fields,
-  ) => ({ key, label, decides: true, run: () => answer(screen, view, fields) });
+  ) => ({ key, label, decides: true, run: () => recordVerdict(screen, view, fields) });
   const cantJudge = states("0", "Can't judge", { action: "cant_judge" });
   const override = {
     key: "3",
     label: "Override…",
-    run: () => screen.desk.ready && overrideDialog(screen, view),
+    run: () => screen.desk.ready && openOverrideDialog(screen, view),
   };
   if (critic !== "pass" && critic !== "fail") {
     const stated = [
@@ -28,15 +31,15 @@ export function verdictCommands(screen, view) {
   }
   const opposite = critic === "pass" ? "fail" : "pass";
   return [
-    states("1", `Accept: ${SAYS[critic]}`, { action: "accept", verdict: critic }),
-    states("2", `Reject: ${SAYS[opposite]}`, { action: "reject", verdict: opposite }),
+    states("1", `Accept: ${VERDICT_MEANINGS[critic]}`, { action: "accept", verdict: critic }),
+    states("2", `Reject: ${VERDICT_MEANINGS[opposite]}`, { action: "reject", verdict: opposite }),
     override,
     cantJudge,
   ];
 }
 
 /** @param {Screen} screen @param {View} view @param {Partial<Decision>} fields */
-export function answer(screen, view, fields) {
+export function recordVerdict(screen, view, fields) {
   const { desk } = screen;
   if (!desk.ready || desk.view !== view) return;
   // A changed answer keeps the note of the one before.
@@ -53,20 +56,25 @@ export function answer(screen, view, fields) {
     decision.action === "reject" &&
     !decision.note &&
     button({ key: "", label: "Say why", run: explain }, { class: "link" });
-  screen.say([`${described(decision)}.`, invitation, " ", h("bdi", {}, view.run.title)]);
+  screen.say([`${describeDecision(decision)}.`, invitation, " ", h("bdi", {}, view.run.title)]);
 }
 
 /** @param {Screen} screen @param {View} view */
-function overrideDialog(screen, view) {
+function openOverrideDialog(screen, view) {
   const assessment = view.round.assessment;
   const choice = (/** @type {HumanVerdict} */ value) =>
-    h("label", { class: "choice" }, h("input", { type: "radio", name: "verdict", value }), SAYS[value]);
+    h(
+      "label",
+      { class: "choice" },
+      h("input", { type: "radio", name: "verdict", value }),
+      VERDICT_MEANINGS[value],
+    );
   // Apart from the note, or the reason for an override that was cancelled would go with the next answer.
-  const scrap = screen.desk.scrap("override");
+  const autosave = screen.desk.autosave("override");
   const reason = h(
     "textarea",
-    { name: "note", rows: 3, maxlength: 20_000, oninput: () => scrap.set(reason.value) },
-    scrap.get() ?? screen.note.value,
+    { name: "note", rows: 3, maxlength: 20_000, oninput: () => autosave.set(reason.value) },
+    autosave.get() ?? screen.note.value,
   );
   const severities = ["", "1", "2", "3", "4", "5"].map((value) => h("option", { value }, value || "–"));
   const body = [
@@ -76,27 +84,27 @@ function overrideDialog(screen, view) {
       "fieldset",
       { class: "scores" },
       h("legend", {}, "Corrections, if any. Scores run from 0 to 1"),
-      scoreField("score", "Overall score", assessment?.score),
+      drawScoreField("score", "Overall score", assessment?.score),
       assessment?.criteria.map((result) =>
-        scoreField(`of:${result.criterion}`, result.criterion, result.score),
+        drawScoreField(`of:${result.criterion}`, result.criterion, result.score),
       ),
       h("label", {}, "Worst severity", h("select", { name: "severity" }, severities)),
     ),
   ];
-  dialog(screen.root, `Override the critic on v${view.round.number}`, body, {
+  openDialog(screen.root, `Override the critic on v${view.round.number}`, body, {
     label: "Save override",
     submit: (data) => {
-      const fields = overrideFrom(data);
+      const fields = parseOverride(data);
       if (typeof fields === "string") return fields;
-      scrap.set(null);
-      if (!reason.value.includes(screen.note.value.trim())) screen.note.keep();
-      answer(screen, view, { ...fields, note: reason.value });
+      autosave.set(null);
+      if (!reason.value.includes(screen.note.value.trim())) screen.note.save();
+      recordVerdict(screen, view, { ...fields, note: reason.value });
     },
   });
 }
 
 /** @param {string} name @param {string} label @param {number} [critics] */
-const scoreField = (name, label, critics) =>
+const drawScoreField = (name, label, critics) =>
   h(
     "label",
     {},
@@ -105,12 +113,15 @@ const scoreField = (name, label, critics) =>
       name,
       inputmode: "decimal",
       autocomplete: "off",
-      placeholder: critics === undefined ? undefined : `critic: ${scored(critics)}`,
+      placeholder: critics === undefined ? undefined : `critic: ${formatScore(critics)}`,
     }),
   );
 
-/** @param {FormData} data @returns {Partial<Decision> | string} */
-function overrideFrom(data) {
+/**
+ * Returns the override that the form holds, or else what is wrong with it.
+ * @param {FormData} data @returns {Partial<Decision> | string}
+ */
+function parseOverride(data) {
   const verdict = /** @type {HumanVerdict | null} */ (data.get("verdict"));
   if (!verdict) return "Say whether the draft is fine or needs work.";
   if (!String(data.get("note")).trim()) return "An override needs a reason.";

@@ -1,8 +1,8 @@
 /** The blind modes: a verdict on a text alone, and a preference between two. */
 
 import { h } from "../shell/dom.js";
-import { heading, sideBySide } from "../reading/two_texts.js";
-import { described } from "../shell/wording.js";
+import { drawHeading, drawSideBySide } from "../reading/two_texts.js";
+import { describeDecision } from "../shell/wording.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
@@ -25,7 +25,7 @@ export function blindCommands(screen, view) {
       if (!desk.ready || desk.view !== view) return;
       const decision = desk.record({ note: screen.note.take() ?? given?.note, ...fields });
       desk.advance();
-      screen.say(`${described(decision)}.`);
+      screen.say(`${describeDecision(decision)}.`);
     },
   });
   if (desk.session.mode === "compare")
@@ -42,15 +42,15 @@ export function blindCommands(screen, view) {
 }
 
 /** @param {View} view */
-export function blindTexts({ round, other, comparison }) {
+export function drawBlindTexts({ round, other, comparison }) {
   if (other && comparison)
-    return sideBySide(["A", round.draft, "draft"], ["B", other.draft, "other"], comparison);
+    return drawSideBySide(["A", round.draft, "draft"], ["B", other.draft, "other"], comparison);
   const draft = h("div", { class: "cell", "data-testid": "draft" }, round.draft);
-  return [h("div", { class: "heads" }, heading("The draft")), h("div", { class: "prose single" }, draft)];
+  return [h("div", { class: "heads" }, drawHeading("The draft")), h("div", { class: "prose single" }, draft)];
 }
 
 /** @param {Screen} screen @param {View} view */
-export function blindBar({ desk }, { run }) {
+export function drawBlindBar({ desk }, { run }) {
   const given = desk.answer(run, 0);
   const advice =
     desk.session.mode === "compare"
@@ -60,6 +60,10 @@ export function blindBar({ desk }, { run }) {
     h("h1", {}, run.title),
     h("span", { class: "faint" }, advice),
     given &&
-      h("span", { class: "tag end", "data-testid": "given" }, `${described(given)}. Undo to change it.`),
+      h(
+        "span",
+        { class: "tag end", "data-testid": "given" },
+        `${describeDecision(given)}. Undo to change it.`,
+      ),
   ];
 }

@@ -1,18 +1,18 @@
 /** Gives a run that stopped for want of evidence another source. */
 
-import { call, explained, Refusal, upload } from "../saving/api.js";
-import { dialog, h } from "../shell/dom.js";
+import { call, describeError, Refusal, upload } from "../saving/api.js";
+import { openDialog, h } from "../shell/dom.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
 /** @param {Screen} screen @param {View} view */
-export function sourceDialog(screen, view) {
+export function openSourceDialog(screen, view) {
   const { desk } = screen;
-  const scrap = desk.scrap("source");
+  const autosave = desk.autosave("source");
   const text = h(
     "textarea",
-    { rows: 10, dir: "auto", autofocus: true, "data-lines": "many", oninput: () => scrap.set(text.value) },
-    scrap.get() ?? "",
+    { rows: 10, dir: "auto", autofocus: true, "data-lines": "many", oninput: () => autosave.set(text.value) },
+    autosave.get() ?? "",
   );
   const name = h("input", { maxlength: 200, autocomplete: "off" });
   const file = h("input", { type: "file", accept: ".docx,.pdf,.md,.markdown,.txt", onchange: read });
@@ -30,10 +30,10 @@ export function sourceDialog(screen, view) {
       // What was already typed stays.
       text.value = [text.value.trimEnd(), found].filter(Boolean).join("\n\n");
       name.value ||= chosen.name.slice(0, 200);
-      scrap.set(text.value);
+      autosave.set(text.value);
       status.textContent = note ?? `Read ${chosen.name}. Look its text over before you add it.`;
     } catch (error) {
-      status.className = "complaint";
+      status.className = "error-message";
       status.textContent =
         error instanceof Refusal ? error.message : "The server cannot be reached. Choose the file again.";
     }
@@ -48,16 +48,16 @@ export function sourceDialog(screen, view) {
     status,
     h("label", {}, "Its name, if it has one", name),
   ];
-  dialog(screen.root, "Add a source", body, {
+  openDialog(screen.root, "Add a source", body, {
     label: "Add and resume",
     submit: async () => {
       if (reading) return "The file is still being read.";
       try {
         await call("source", { session: desk.session, run: view.run.id, text: text.value, name: name.value });
       } catch (error) {
-        return explained(error);
+        return describeError(error);
       }
-      scrap.set(null);
+      autosave.set(null);
       screen.say("Source added. The loop is running again.");
       await desk.reload();
     },

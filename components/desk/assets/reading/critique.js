@@ -2,16 +2,16 @@
 
 import { button, h } from "../shell/dom.js";
 import { isDoubt } from "./highlights.js";
-import { markButtons, missedSection, ownMarks } from "../labelling/marks.js";
-import { request } from "../editing/sent_back.js";
-import { excerpt } from "./sources.js";
-import { picks, workings } from "./verdict_details.js";
-import { GLYPHS, VERDICTS, counted, scored } from "../shell/wording.js";
+import { drawMarkButtons, drawMissedDefects, ownMarks } from "../labelling/marks.js";
+import { drawSentBack } from "../editing/sent_back.js";
+import { drawExcerpt } from "./sources.js";
+import { drawPicks, drawVerdictDetails } from "./verdict_details.js";
+import { GLYPHS, VERDICTS, formatCount, formatScore } from "../shell/wording.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
 /** @param {Screen} screen @param {View} view */
-export function critique(screen, view) {
+export function drawCritique(screen, view) {
   const { assessment, number } = view.round;
   const verdict = assessment?.verdict;
   const head = h(
@@ -24,20 +24,27 @@ export function critique(screen, view) {
       verdict ? `${GLYPHS[verdict]} ${VERDICTS[verdict]}` : "No verdict",
     ),
     assessment?.score !== undefined &&
-      h("span", { class: "score", title: "Score, from 0 to 1" }, scored(assessment.score)),
-    assessment && trustTag(screen, view.run),
+      h("span", { class: "score", title: "Score, from 0 to 1" }, formatScore(assessment.score)),
+    assessment && drawTrustTag(screen, view.run),
   );
   const body = assessment
-    ? assessed(screen, view, assessment)
-    : [h("p", { class: "faint" }, "Nothing has assessed this draft."), missedSection(screen, view)];
+    ? drawAssessment(screen, view, assessment)
+    : [h("p", { class: "faint" }, "Nothing has assessed this draft."), drawMissedDefects(screen, view)];
   return [
     h("div", { class: "heads" }, head),
-    h("div", { class: "stack" }, request(screen, view), gate(view.round), picks(view.round), body),
+    h(
+      "div",
+      { class: "stack" },
+      drawSentBack(screen, view),
+      drawGateOutcome(view.round),
+      drawPicks(view.round),
+      body,
+    ),
   ];
 }
 
 /** @param {Screen} screen @param {Run} run */
-function trustTag({ desk }, { trust, id }) {
+function drawTrustTag({ desk }, { trust, id }) {
   if (!trust) return undefined;
   const href = `critic?${new URLSearchParams({ batch: desk.session.batch, run: id })}`;
   return h(
@@ -48,7 +55,7 @@ function trustTag({ desk }, { trust, id }) {
 }
 
 /** @param {Round} round */
-function gate({ gate: reason, kept, regression }) {
+function drawGateOutcome({ gate: reason, kept, regression }) {
   if (kept && !reason) return undefined;
   const outcome = kept
     ? "Kept by the gate."
@@ -59,7 +66,7 @@ function gate({ gate: reason, kept, regression }) {
 }
 
 /** @param {Screen} screen @param {View} view @param {Assessment} assessment */
-function assessed(screen, view, assessment) {
+function drawAssessment(screen, view, assessment) {
   const {
     reason,
     critique: text,
@@ -76,54 +83,69 @@ function assessed(screen, view, assessment) {
     doubt && !text?.includes(doubt) && h("p", { class: "aside warn typed" }, doubt),
     text && h("p", { class: "typed", "data-testid": "critique" }, text),
     confirmed && h("p", { class: "aside" }, `Confirmed by ${confirmed}.`),
-    criteria.length > 0 && h("ul", { class: "criteria", "aria-label": "Criteria" }, criteria.map(criterion)),
-    findings.length > 0 && findingList(screen, view, findings),
-    missedSection(screen, view),
-    workings(view.run.task, assessment),
-    listed("Missing evidence", missing),
-    listed("To preserve", preserve),
+    criteria.length > 0 &&
+      h("ul", { class: "criteria", "aria-label": "Criteria" }, criteria.map(drawCriterion)),
+    findings.length > 0 && drawFindings(screen, view, findings),
+    drawMissedDefects(screen, view),
+    drawVerdictDetails(view.run.task, assessment),
+    drawList("Missing evidence", missing),
+    drawList("To preserve", preserve),
     raw &&
       h("details", {}, h("summary", {}, "The reply that could not be used"), h("p", { class: "typed" }, raw)),
   ];
 }
 
 /** @param {CriterionResult} result */
-function criterion({ criterion: name, verdict, score, blocking, note }) {
+function drawCriterion({ criterion: name, verdict, score, blocking, note }) {
   const title = [VERDICTS[verdict], blocking && "Blocking", note].filter(Boolean).join(". ");
   return h(
     "li",
     { class: verdict, title },
     h("span", { class: "glyph", role: "img", "aria-label": VERDICTS[verdict] }, GLYPHS[verdict]),
     h("span", { class: "name" }, name),
-    h("span", { class: "faint" }, score === undefined ? "–" : scored(score)),
+    h("span", { class: "faint" }, score === undefined ? "–" : formatScore(score)),
   );
 }
 
 /** @param {Finding[]} findings */
-function tally(findings) {
+function countFindings(findings) {
   const doubts = findings.filter(isDoubt).length;
   const sure = findings.length - doubts;
-  return [sure && counted(sure, "finding"), doubts && counted(doubts, "doubt")].filter(Boolean).join(", ");
+  return [sure && formatCount(sure, "finding"), doubts && formatCount(doubts, "doubt")]
+    .filter(Boolean)
+    .join(", ");
 }
 
 /** @param {Screen} screen @param {View} view @param {Finding[]} findings */
-function findingList(screen, view, findings) {
+function drawFindings(screen, view, findings) {
   const { nextFinding, previousFinding } = screen.commands;
   const marks = ownMarks(screen, view);
   const step = (/** @type {Command} */ command) =>
     button({ ...command, label: "" }, { class: "quiet", "aria-label": command.label });
   return [
-    h("div", { class: "row" }, h("h3", {}, tally(findings)), step(nextFinding), step(previousFinding)),
+    h(
+      "div",
+      { class: "row" },
+      h("h3", {}, countFindings(findings)),
+      step(nextFinding),
+      step(previousFinding),
+    ),
     h(
       "ol",
       { class: "findings" },
-      findings.map((finding, index) => card(screen, view, finding, index, marks.get(index))),
+      findings.map((finding, index) => drawFinding(screen, view, finding, index, marks.get(index))),
     ),
   ];
 }
 
-/** @param {Screen} screen @param {View} view @param {Finding} finding @param {number} index @param {Decision} [mark] */
-function card(screen, view, finding, index, mark) {
+/**
+ * @param {Screen} screen
+ * @param {View} view
+ * @param {Finding} finding
+ * @param {number} index
+ * @param {Decision} [mark]
+ */
+function drawFinding(screen, view, finding, index, mark) {
   const { problem, quote, evidence, passage, fix, severity, blocking, unverified, stale, start } = finding;
   const doubt =
     unverified ?? (stale || (quote && start === undefined) ? "The quote is not in the draft." : undefined);
@@ -154,21 +176,23 @@ function card(screen, view, finding, index, mark) {
     quote && ((doubt && !asks) || !problem) && h("p", { class: "typed faint" }, `“${quote}”`),
     doubt && !asks && h("p", { class: "warn" }, `${stale ? "Stale" : "Unverified"}: ${doubt}`),
     passage
-      ? excerpt(view.run.task, passage)
+      ? drawExcerpt(view.run.task, passage)
       : evidence && h("blockquote", {}, h("cite", {}, "Evidence"), h("span", { dir: "auto" }, evidence)),
     fix && h("p", { class: "typed" }, h("span", { class: "faint" }, "Fix: "), fix),
     h(
       "p",
       { class: "faint small" },
-      [finding.found_by && `Found by the ${finding.found_by}`, fate(view, index)].filter(Boolean).join(" · "),
+      [finding.found_by && `Found by the ${finding.found_by}`, describeOutcome(view, index)]
+        .filter(Boolean)
+        .join(" · "),
     ),
     dropped && h("p", { class: "marks small" }, "Sent back as a false alarm, and raised again."),
-    markButtons(screen, view, index, mark),
+    drawMarkButtons(screen, view, index, mark),
   );
 }
 
-/** @param {View} view @param {number} index */
-function fate({ run, round }, index) {
+/** Says what became of a finding in the revisions of its draft. @param {View} view @param {number} index */
+function describeOutcome({ run, round }, index) {
   const fates = run.rounds
     .filter((child) => child.parent === round.number)
     .map((child) => {
@@ -181,7 +205,7 @@ function fate({ run, round }, index) {
 }
 
 /** @param {string} title @param {string[]} entries */
-const listed = (title, entries) =>
+const drawList = (title, entries) =>
   entries.length > 0 &&
   h(
     "div",

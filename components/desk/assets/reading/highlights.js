@@ -4,14 +4,21 @@ import { h } from "../shell/dom.js";
 
 /** @typedef {{start: number, end: number, index: number, badge?: string, doubt?: boolean}} Span */
 
-/** The server counts code points, and JavaScript counts UTF-16 units. @param {string} text */
-export function slicer(text) {
+/**
+ * Returns a function that slices the text by code points, as the server counts.
+ * JavaScript counts UTF-16 units.
+ * @param {string} text
+ */
+export function createSlicer(text) {
   const points = /[\uD800-\uDBFF]/.test(text) ? Array.from(text) : undefined;
   return (/** @type {number} */ start, /** @type {number} */ end) =>
     points ? points.slice(start, end).join("") : text.slice(start, end);
 }
 
-/** A place that code asks a person to look at, without claiming a fault. @param {Partial<Finding>} finding */
+/**
+ * Whether code only asks a person to look at the place, without claiming a fault.
+ * @param {Partial<Finding>} finding
+ */
 export const isDoubt = ({ unverified, found_by: finder = "" }) =>
   unverified !== undefined && (finder.endsWith(" check") || finder.endsWith("verifier"));
 
@@ -21,25 +28,32 @@ export const findingSpans = (findings) =>
     start !== undefined && end !== undefined ? [{ start, end, index, doubt: isDoubt(rest) }] : [],
   );
 
-export class Marker {
-  /** @param {string} text @param {Span[]} spans @param {"finding" | "open"} kind What the spans' indexes count. */
+export class Highlighter {
+  /**
+   * @param {string} text
+   * @param {Span[]} spans
+   * @param {"finding" | "open"} kind What the spans' indexes count.
+   */
   constructor(text, spans = [], kind = "finding") {
-    this.slice = slicer(text);
+    this.slice = createSlicer(text);
     this.spans = spans;
     this.kind = kind;
   }
 
-  /** Findings may overlap, so the text is cut wherever one starts or ends. @param {number} start @param {number} end */
-  between(start, end) {
+  /**
+   * Draws the text between two offsets. Findings may overlap, so it is cut wherever one starts or ends.
+   * @param {number} start @param {number} end
+   */
+  draw(start, end) {
     if (start >= end) return [];
     const near = this.spans.filter((span) => span.start < end && span.end > start);
     const inside = near.flatMap((span) => [span.start, span.end]).filter((at) => at > start && at < end);
     const cuts = [...new Set([start, ...inside, end])].sort((one, other) => one - other);
-    return cuts.slice(1).map((to, at) => this.#piece(cuts[at], to, near));
+    return cuts.slice(1).map((to, at) => this.#drawPiece(cuts[at], to, near));
   }
 
   /** @param {number} start @param {number} end @param {Span[]} near */
-  #piece(start, end, near) {
+  #drawPiece(start, end, near) {
     const covering = near.filter((span) => span.start <= start && span.end >= end);
     if (!covering.length) return this.slice(start, end);
     const badges = covering.filter((span) => span.end === end).map((span) => span.badge ?? span.index + 1);
@@ -53,7 +67,7 @@ export class Marker {
 }
 
 /**
- * Each row's changes, with their positions among all of them. No change crosses a row's edge.
+ * Returns each row with its changes, and their positions among all of them. No change crosses a row's edge.
  * @param {Comparison} comparison @returns {{row: Change, changes: [number, Change][]}[]}
  */
 export function rowsOf({ rows, changes }) {
@@ -68,29 +82,33 @@ export function rowsOf({ rows, changes }) {
 }
 
 /**
- * One side of a row: its unchanged text, and whatever `draw` makes of each change.
- * @param {Marker} marker @param {0 | 2} side Where this side's offsets are in a Change.
- * @param {{row: Change, changes: [number, Change][]}} row @param {(index: number, change: Change) => Child} draw
+ * Draws one side of a row: its unchanged text, and whatever `draw` makes of each change.
+ * @param {Highlighter} highlighter @param {0 | 2} side Where this side's offsets are in a Change.
+ * @param {{row: Change, changes: [number, Change][]}} row
+ * @param {(index: number, change: Change) => Child} draw
  */
-export function rowSide(marker, side, { row, changes }, draw) {
+export function drawRowSide(highlighter, side, { row, changes }, draw) {
   /** @type {Child[]} */
   const pieces = [];
   let at = row[side];
   for (const [index, change] of changes) {
-    pieces.push(marker.between(at, change[side]), draw(index, change));
+    pieces.push(highlighter.draw(at, change[side]), draw(index, change));
     at = change[side + 1];
   }
-  return [...pieces, marker.between(at, row[side + 1])];
+  return [...pieces, highlighter.draw(at, row[side + 1])];
 }
 
-/** Struck through on the earlier side and underlined on the later. @param {Marker} marker @param {0 | 2} side @param {number} index @param {Change} change */
-export function changed(marker, side, index, change) {
+/**
+ * Draws a change: struck through on the earlier side and underlined on the later.
+ * @param {Highlighter} highlighter @param {0 | 2} side @param {number} index @param {Change} change
+ */
+export function drawChange(highlighter, side, index, change) {
   const [start, end] = [change[side], change[side + 1]];
   if (start === end) return h("span", { class: "gap", "data-change": index });
-  const blank = !marker.slice(start, end).trim();
+  const blank = !highlighter.slice(start, end).trim();
   return h(
     side ? "ins" : "del",
     { "data-change": index, class: blank && "blank" },
-    marker.between(start, end),
+    highlighter.draw(start, end),
   );
 }

@@ -2,16 +2,19 @@
 
 import { h } from "../shell/dom.js";
 
-/** Beyond this, its lines would slow the next key. */
-const LONGEST = 30_000;
-const DEEPEST = 6;
+/** The longest source that is laid out. Beyond this, its lines would slow the next key. */
+const MAX_LENGTH = 30_000;
+const MAX_INDENT = 6;
 const TOKEN = /(?<key>"(?:[^"\\]|\\.)*"\s*:\s*)|"(?:[^"\\]|\\.)*"|[{[,]\s*|[^"{[,\]}]+|[\]}]/gu;
 
 /** @typedef {{start: number, value: number, end: number, depth: number}} Line Its key ends at `value`. */
 
-/** @param {string} text */
-export function isRecord(text) {
-  if (text.length > LONGEST || !/^\s*[{[]/.test(text) || text.trim().includes("\n")) return false;
+/**
+ * Whether the text is a JSON object or list on one line, and short enough to lay out.
+ * @param {string} text
+ */
+export function isOneLineJson(text) {
+  if (text.length > MAX_LENGTH || !/^\s*[{[]/.test(text) || text.trim().includes("\n")) return false;
   try {
     JSON.parse(text);
     return true;
@@ -20,19 +23,22 @@ export function isRecord(text) {
   }
 }
 
-/** @param {string} text @param {import("./highlights.js").Marker} marker */
-export const outline = (text, marker) =>
-  lines(text).map(({ start, value, end, depth }) =>
+/** @param {string} text @param {import("./highlights.js").Highlighter} highlighter */
+export const drawOutline = (text, highlighter) =>
+  splitIntoLines(text).map(({ start, value, end, depth }) =>
     h(
       "div",
-      { class: "entry", style: `--depth: ${Math.min(depth, DEEPEST)}` },
-      value > start && h("span", { class: "faint" }, marker.between(start, value)),
-      marker.between(value, end),
+      { class: "entry", style: `--depth: ${Math.min(depth, MAX_INDENT)}` },
+      value > start && h("span", { class: "faint" }, highlighter.draw(start, value)),
+      highlighter.draw(value, end),
     ),
   );
 
-/** A line for each key, and for each object or list in a list. Offsets count code points. @param {string} text */
-function lines(text) {
+/**
+ * Returns a line for each key, and for each object or list in a list. Offsets count code points.
+ * @param {string} text
+ */
+function splitIntoLines(text) {
   /** @type {Line[]} */
   const found = [{ start: 0, value: 0, end: 0, depth: 0 }];
   let [depth, onlyBrackets, afterKey] = [0, true, false];

@@ -1,21 +1,21 @@
 /** How the run was set up, why it stopped and what it cost. */
 
 import { h } from "../shell/dom.js";
-import { methods } from "./verdict_details.js";
-import { counted } from "../shell/wording.js";
+import { describeGate } from "./verdict_details.js";
+import { formatCount } from "../shell/wording.js";
 
 /** @type {Record<string, string>} */
 const RELEASES = { human_approval: "A person approves", automatic: "Automatic, once the critic is trusted" };
 
 /** @param {View} view */
-export function provenance({ run, round }) {
+export function drawRunDetails({ run, round }) {
   const { setup, stop } = run;
   const pairs = (/** @type {Record<string, string>} */ named) =>
     Object.entries(named)
       .map((pair) => pair.join(": "))
       .join("\n");
   const budget = setup && [
-    setup.max_tokens && counted(setup.max_tokens, "token"),
+    setup.max_tokens && formatCount(setup.max_tokens, "token"),
     setup.max_cost && `cost ${setup.max_cost}`,
     setup.max_seconds && `${setup.max_seconds} s`,
   ];
@@ -32,17 +32,17 @@ export function provenance({ run, round }) {
     ["Rubric", setup && `${setup.rubric} ${setup.rubric_version.slice(0, 8)}`],
     ["Models", setup && pairs(setup.models)],
     ["Prompts", setup && pairs(setup.prompts)],
-    ["Gate", setup && methods(setup)],
+    ["Gate", setup && describeGate(setup)],
     ["Strategy", setup?.strategy?.kind],
     ["Scope", setup?.scope],
     [
       "Limits",
-      setup && [counted(setup.max_revisions, "revision"), ...(budget ?? [])].filter(Boolean).join(", "),
+      setup && [formatCount(setup.max_revisions, "revision"), ...(budget ?? [])].filter(Boolean).join(", "),
     ],
     ["Release", setup?.release && (RELEASES[setup.release] ?? setup.release)],
     [
       "Calls",
-      usage([
+      describeUsage([
         ...(run.execution?.calls ?? []),
         ...run.rounds.flatMap((each) => each.calls),
         ...(stop?.calls ?? []),
@@ -56,8 +56,11 @@ export function provenance({ run, round }) {
   ];
 }
 
-/** One line for each role. A total with an unknown part is unknown. @param {Call[]} calls */
-function usage(calls) {
+/**
+ * Sums up the calls, in one line for each role. A total with an unknown part is unknown.
+ * @param {Call[]} calls
+ */
+function describeUsage(calls) {
   return [...new Set(calls.map((call) => call.role))]
     .map((role) => {
       const own = calls.filter((call) => call.role === role);
@@ -68,8 +71,8 @@ function usage(calls) {
         sum((call) => call.cost),
       ];
       const parts = [
-        counted(own.length, "call"),
-        Number.isNaN(tokens) ? "tokens unknown" : counted(tokens, "token"),
+        formatCount(own.length, "call"),
+        Number.isNaN(tokens) ? "tokens unknown" : formatCount(tokens, "token"),
         `${sum((call) => call.seconds).toFixed(1)} s`,
         Number.isNaN(cost) ? "cost unknown" : `cost ${cost.toPrecision(2)}`,
       ];

@@ -1,13 +1,13 @@
 /** The task and its sources, with the passages that findings point to. */
 
 import { h } from "../shell/dom.js";
-import { Marker, slicer } from "./highlights.js";
-import { isRecord, outline } from "./json_outline.js";
+import { Highlighter, createSlicer } from "./highlights.js";
+import { isOneLineJson, drawOutline } from "./json_outline.js";
 
-const AROUND = 70;
+const CONTEXT_LENGTH = 70;
 
 /** @param {Task} task */
-export function taskLine({ prompt, constraints }) {
+export function drawTask({ prompt, constraints }) {
   const { min_words: least, max_words: most, terminology = {} } = constraints;
   const terms = (/** @type {string} */ lead, /** @type {string[]} */ listed = []) =>
     listed.length > 0 && `${lead} ${listed.map((term) => `“${term}”`).join(" ")}`;
@@ -29,17 +29,19 @@ export function taskLine({ prompt, constraints }) {
 }
 
 /** @param {View} view */
-export function sources({ run, round }) {
+export function drawSources({ run, round }) {
   const passages = (round.assessment?.findings ?? []).flatMap(({ passage }, index) =>
     passage ? [{ ...passage, index }] : [],
   );
   return run.task.sources.map((source, at) => {
-    const marker = new Marker(
+    const highlighter = new Highlighter(
       source.text,
       passages.filter((passage) => passage.source === at + 1),
     );
     const title = h("h2", {}, h("b", {}, `Source ${at + 1}`), source.id && ` ${source.id}`);
-    const body = isRecord(source.text) ? outline(source.text, marker) : marker.between(0, source.text.length);
+    const body = isOneLineJson(source.text)
+      ? drawOutline(source.text, highlighter)
+      : highlighter.draw(0, source.text.length);
     return h(
       "section",
       {},
@@ -49,18 +51,22 @@ export function sources({ run, round }) {
   });
 }
 
-/** Slicing needs a pass over the text, which 200 findings should not each repeat. @type {WeakMap<Source, ReturnType<typeof slicer>>} */
+/**
+ * Each source's slicer. Making one takes a pass over the text, which 200 findings should not each repeat.
+ * @type {WeakMap<Source, ReturnType<typeof createSlicer>>}
+ */
 const slicers = new WeakMap();
 
-/** The passage with a little of what surrounds it. @param {Task} task @param {Passage} passage */
-export function excerpt(task, { source: number, start, end }) {
+/** Draws the passage with a little of what surrounds it. @param {Task} task @param {Passage} passage */
+export function drawExcerpt(task, { source: number, start, end }) {
   const source = task.sources[number - 1];
-  const slice = slicers.get(source) ?? slicer(source.text);
+  const slice = slicers.get(source) ?? createSlicer(source.text);
   slicers.set(source, slice);
-  const before = start > AROUND ? slice(start - AROUND, start).replace(/^\S*\s|^/, "…") : slice(0, start);
-  const after = slice(end + AROUND, end + AROUND + 1)
-    ? slice(end, end + AROUND).replace(/\s\S*$|$/, "…")
-    : slice(end, end + AROUND);
+  const before =
+    start > CONTEXT_LENGTH ? slice(start - CONTEXT_LENGTH, start).replace(/^\S*\s|^/, "…") : slice(0, start);
+  const after = slice(end + CONTEXT_LENGTH, end + CONTEXT_LENGTH + 1)
+    ? slice(end, end + CONTEXT_LENGTH).replace(/\s\S*$|$/, "…")
+    : slice(end, end + CONTEXT_LENGTH);
   return h(
     "blockquote",
     {},

@@ -1,8 +1,10 @@
-/** What a verdict and a ruling rest on: outside checks, claims, votes, repeated scores and a judge's picks. */
+/**
+ * What a verdict and a ruling rest on: outside checks, claims, votes, repeated scores and a judge's picks.
+ */
 
 import { h } from "../shell/dom.js";
-import { excerpt } from "./sources.js";
-import { GLYPHS, VERDICTS, counted, scored } from "../shell/wording.js";
+import { drawExcerpt } from "./sources.js";
+import { GLYPHS, VERDICTS, formatCount, formatScore } from "../shell/wording.js";
 
 /** @type {Record<Claim["verdict"], [Verdict | undefined, string]>} */
 const CLAIMS = {
@@ -13,17 +15,17 @@ const CLAIMS = {
 };
 
 /** @param {Task} task @param {Assessment} assessment */
-export function workings(task, { outside, claims, votes, scores }) {
+export function drawVerdictDetails(task, { outside, claims, votes, scores }) {
   return [
-    outside.map(outsideRun),
-    claims.length > 0 && claimList(task, claims),
-    votes.length > 0 && listing("votes", "The panel's votes", votes.map(vote)),
-    scores.length > 1 && noise(scores),
+    outside.map(drawOutsideRun),
+    claims.length > 0 && drawClaims(task, claims),
+    votes.length > 0 && drawSection("votes", "The panel's votes", votes.map(drawVote)),
+    scores.length > 1 && drawScoreSpread(scores),
   ];
 }
 
 /** @param {Round} round */
-export function picks({ picks: both, number, parent }) {
+export function drawPicks({ picks: both, number, parent }) {
   const names = { old: `v${parent}`, new: `v${number}`, tie: "a tie", unknown: "no usable answer" };
   const rows = both.map(({ first, winner, note, raw_reply: raw }) =>
     h(
@@ -31,80 +33,81 @@ export function picks({ picks: both, number, parent }) {
       {},
       h("p", {}, `With ${names[first]} first: `, h("b", {}, names[winner])),
       note && h("p", { class: "typed faint" }, note),
-      unusable(raw),
+      drawUnusableReply(raw),
     ),
   );
-  return rows.length > 0 && listing("picks", "The judge's picks", rows);
+  return rows.length > 0 && drawSection("picks", "The judge's picks", rows);
 }
 
-/** For the run's particulars. @param {Setup} setup */
-export function methods({ gate, quorum, outside_checks: outside }) {
+/** Lists the run's gate, quorum and outside checks, one a line. @param {Setup} setup */
+export function describeGate({ gate, quorum, outside_checks: outside }) {
   const commands = Object.entries(outside).map(([name, hash]) => `${name} check ${hash.slice(0, 8)}`);
   return [gate, quorum && `panel quorum ${quorum}`, ...commands].filter(Boolean).join("\n");
 }
 
 /** @param {OutsideRun} run */
-function outsideRun({ name, exit_code: code, output, seconds }) {
+function drawOutsideRun({ name, exit_code: code, output, seconds }) {
   const outcome = code === 0 ? "passed" : code === undefined ? "out of time" : `exit status ${code}`;
   return h(
     "details",
-    { class: "workings", "data-testid": "outside" },
+    { class: "verdict-details", "data-testid": "outside" },
     h("summary", {}, `${name} check: ${outcome}, ${seconds.toFixed(1)} s`),
     output ? h("pre", { tabindex: 0 }, output) : h("p", { class: "faint" }, "It printed nothing."),
   );
 }
 
 /** @param {Task} task @param {Claim[]} claims */
-function claimList(task, claims) {
+function drawClaims(task, claims) {
   const stated = claims.filter((claim) => claim.verdict !== "no_claim");
   const supported = stated.filter((claim) => claim.verdict === "supported");
   const rows = h("ul", {});
   // Passages are long and many, so they are cut out only for someone who looks.
-  const ontoggle = () => rows.childElementCount || rows.append(...claims.map((each) => claim(task, each)));
+  const ontoggle = () =>
+    rows.childElementCount || rows.append(...claims.map((each) => drawClaim(task, each)));
   return h(
     "details",
-    { class: "workings", "data-testid": "claims", ontoggle },
-    h("summary", {}, `${supported.length} of ${counted(stated.length, "claim")} supported`),
+    { class: "verdict-details", "data-testid": "claims", ontoggle },
+    h("summary", {}, `${supported.length} of ${formatCount(stated.length, "claim")} supported`),
     rows,
   );
 }
 
 /** @param {Task} task @param {Claim} claim */
-function claim(task, { text, verdict, passage, note }) {
+function drawClaim(task, { text, verdict, passage, note }) {
   const [tone, label] = CLAIMS[verdict];
   return h(
     "li",
     {},
-    h("div", { class: "row" }, glyph(tone, label), h("p", { class: "typed" }, text)),
+    h("div", { class: "row" }, drawGlyph(tone, label), h("p", { class: "typed" }, text)),
     h("p", { class: "typed faint" }, `${label}. `, note),
     passage &&
       task.sources[passage.source - 1] &&
-      h("details", {}, h("summary", {}, "What the verifier read"), excerpt(task, passage)),
+      h("details", {}, h("summary", {}, "What the verifier read"), drawExcerpt(task, passage)),
   );
 }
 
 /** @param {Vote} vote */
-function vote({ critic, model, verdict, score, critique, error, raw_reply: raw }) {
+function drawVote({ critic, model, verdict, score, critique, error, raw_reply: raw }) {
   return h(
     "li",
     {},
     h(
       "div",
       { class: "row" },
-      glyph(verdict, VERDICTS[verdict]),
+      drawGlyph(verdict, VERDICTS[verdict]),
       h("span", { class: "name" }, h("b", {}, critic), h("span", { class: "faint" }, ` ${model}`)),
-      h("span", { class: "faint" }, score === undefined ? "–" : scored(score)),
+      h("span", { class: "faint" }, score === undefined ? "–" : formatScore(score)),
     ),
     h("p", { class: `typed ${error ? "warn" : "faint"}` }, error ?? critique),
-    unusable(raw),
+    drawUnusableReply(raw),
   );
 }
 
 /** @param {number[]} scores */
-function noise(scores) {
+function drawScoreSpread(scores) {
   const mean = scores.reduce((sum, score) => sum + score) / scores.length;
   const squares = scores.reduce((sum, score) => sum + (score - mean) ** 2, 0);
-  const deviation = scored(Math.sqrt(squares / (scores.length - 1)));
+  const deviation = formatScore(Math.sqrt(squares / (scores.length - 1)));
   return h(
     "div",
     { "data-testid": "noise" },
@@ -112,18 +115,18 @@ function noise(scores) {
     h(
       "p",
       {},
-      scores.map(scored).join(", "),
+      scores.map(formatScore).join(", "),
       h("span", { class: "faint" }, ` (standard deviation ${deviation})`),
     ),
   );
 }
 
 /** @param {string} id @param {string} title @param {Child} rows */
-const listing = (id, title, rows) =>
-  h("div", { class: "workings", "data-testid": id }, h("h3", {}, title), h("ul", {}, rows));
+const drawSection = (id, title, rows) =>
+  h("div", { class: "verdict-details", "data-testid": id }, h("h3", {}, title), h("ul", {}, rows));
 
 /** @param {Verdict | undefined} verdict @param {string} label */
-const glyph = (verdict, label) =>
+const drawGlyph = (verdict, label) =>
   h(
     "span",
     { class: `glyph ${verdict ?? "faint"}`, role: "img", "aria-label": label, title: label },
@@ -131,6 +134,6 @@ const glyph = (verdict, label) =>
   );
 
 /** @param {string | undefined} raw */
-const unusable = (raw) =>
+const drawUnusableReply = (raw) =>
   raw &&
   h("details", {}, h("summary", {}, "The reply that could not be used"), h("p", { class: "typed" }, raw));

@@ -1,23 +1,29 @@
 /** Calls to the routes in web/desk_routes.py. */
 
-const PATIENCE = 30_000;
+const TIMEOUT_MS = 30_000;
 
 /** The server answered, and said no. Any other error means that it could not be reached. */
 export class Refusal extends Error {}
 export class SignedOut extends Refusal {}
 
-/** @param {string} name @param {object} body @returns {Promise<any>} */
+/**
+ * Posts a request to a route, and returns its response.
+ * @param {string} name @param {object} body @returns {Promise<any>}
+ */
 export function call(name, body) {
   // Half of a pasted emoji cannot be stored, and would get the whole request refused.
   const json = JSON.stringify(body, (_, value) =>
     typeof value === "string" ? value.replace(/\p{Cs}/gu, "\uFFFD") : value,
   );
-  return post(name, json, "application/json", PATIENCE);
+  return post(name, json, "application/json", TIMEOUT_MS);
 }
 
-/** A call that outlives the page, and whose answer nobody waits for. @param {string} name @param {object} body */
-export const tell = (name, body) =>
-  post(name, JSON.stringify(body), "application/json", PATIENCE, true).catch(() => {});
+/**
+ * Makes a call that outlives the page, and whose answer nobody waits for.
+ * @param {string} name @param {object} body
+ */
+export const callOnExit = (name, body) =>
+  post(name, JSON.stringify(body), "application/json", TIMEOUT_MS, true).catch(() => {});
 
 /** @param {string} name @param {File} file */
 export const upload = (name, file) =>
@@ -25,10 +31,16 @@ export const upload = (name, file) =>
     `${name}?${new URLSearchParams({ name: file.name })}`,
     file,
     "application/octet-stream",
-    PATIENCE * 10,
+    TIMEOUT_MS * 10,
   );
 
-/** @param {string} path @param {BodyInit} body @param {string} type @param {number} patience @returns {Promise<any>} */
+/**
+ * @param {string} path
+ * @param {BodyInit} body
+ * @param {string} type
+ * @param {number} patience
+ * @returns {Promise<any>}
+ */
 async function post(path, body, type, patience, keepalive = false) {
   const response = await fetch(new URL(`../../${path}`, import.meta.url), {
     method: "POST",
@@ -43,5 +55,5 @@ async function post(path, body, type, patience, keepalive = false) {
 }
 
 /** @param {unknown} error */
-export const explained = (error) =>
+export const describeError = (error) =>
   error instanceof Refusal ? error.message : "The server cannot be reached. Trying again…";

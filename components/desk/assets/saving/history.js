@@ -1,19 +1,22 @@
 /** What people decided and wrote: on this run, and lately by this reviewer. */
 
-import { button, dialog, h } from "../shell/dom.js";
+import { button, openDialog, h } from "../shell/dom.js";
 import { isRemark, refOf } from "./ledger.js";
-import { roughComparison } from "../editing/merge.js";
-import { twoTexts } from "../reading/two_texts.js";
-import { described, when } from "../shell/wording.js";
+import { compareRoughly } from "../editing/merge.js";
+import { drawTwoTexts } from "../reading/two_texts.js";
+import { describeDecision, formatTime } from "../shell/wording.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
 /** @param {Decision} decision */
-const byline = ({ reviewer, model_labelled: model, time }) =>
-  [reviewer, model && "model-labelled", time && when(time)].filter(Boolean).join(" · ");
+const formatByline = ({ reviewer, model_labelled: model, time }) =>
+  [reviewer, model && "model-labelled", time && formatTime(time)].filter(Boolean).join(" · ");
 
-/** Without the notes and typed texts that a later decision of their author holds too. @param {Decision[]} all */
-const withoutRepeats = (all) =>
+/**
+ * Leaves out the notes and typed texts that a later decision of their author holds too.
+ * @param {Decision[]} all
+ */
+const dropRepeats = (all) =>
   all.filter(
     (each, at) =>
       !isRemark(each) ||
@@ -27,20 +30,20 @@ const withoutRepeats = (all) =>
   );
 
 /** @param {Screen} screen @param {View} view */
-export function history(screen, view) {
+export function drawHistory(screen, view) {
   const { ledger } = screen.desk;
   const { run, round } = view;
   const here = new Set(ledger.history(run, round.number));
-  const all = withoutRepeats(ledger.all(run)).filter(
+  const all = dropRepeats(ledger.all(run)).filter(
     (each) => here.has(each) || each.question === "copy" || isRemark(each),
   );
   if (!all.length) return undefined;
-  const standing = new Set([
+  const inForce = new Set([
     ...ledger.inForce(run, round.number).filter((each) => each.question !== "copy"),
-    ledger.copy(run),
+    ledger.copyDecision(run),
   ]);
   const holds = (/** @type {Decision} */ each) =>
-    standing.has(each) || each.action === "undo" || isRemark(each);
+    inForce.has(each) || each.action === "undo" || isRemark(each);
   const entries = all
     .toReversed()
     .map((decision) =>
@@ -50,35 +53,38 @@ export function history(screen, view) {
         h(
           "div",
           { class: "row" },
-          h(holds(decision) ? "b" : "s", {}, described(decision)),
-          showButton(screen, view, decision),
+          h(holds(decision) ? "b" : "s", {}, describeDecision(decision)),
+          drawShowButton(screen, view, decision),
         ),
         decision.note && h("p", { class: "typed" }, decision.note),
         decision.waiver && h("p", { class: "typed" }, `Waiver: ${decision.waiver}`),
-        h("p", { class: "faint small" }, byline(decision)),
+        h("p", { class: "faint small" }, formatByline(decision)),
       ),
     );
   return [h("h3", {}, "History"), h("ul", { class: "history", "data-testid": "history" }, entries)];
 }
 
 /** @param {Screen} screen @param {View} view @param {Decision} decision @param {() => void} [first] */
-function showButton(screen, view, decision, first) {
-  const run = () => (first?.(), textDialog(screen, view, decision));
+function drawShowButton(screen, view, decision, first) {
+  const run = () => (first?.(), openTextDialog(screen, view, decision));
   return (
     decision.text !== undefined && button({ key: "", label: "Show the text", run }, { class: "link end" })
   );
 }
 
-/** An earlier text beside the present one. An editor can restore it. @param {Screen} screen @param {View} view @param {Decision} decision */
-async function textDialog(screen, view, decision) {
+/**
+ * Shows an earlier text beside the present one. An editor can restore it.
+ * @param {Screen} screen @param {View} view @param {Decision} decision
+ */
+async function openTextDialog(screen, view, decision) {
   const { copy, round } = view;
   const [text, present] = [decision.text ?? "", copy?.text ?? round.draft];
   const compared = await copy?.merge(text, present, text).catch(() => undefined);
   if (screen.root.querySelector("dialog[open]")) return;
-  const body = twoTexts(
-    [`${described(decision)} · ${byline(decision)}`, text],
+  const body = drawTwoTexts(
+    [`${describeDecision(decision)} · ${formatByline(decision)}`, text],
     [copy ? "The final text now" : `v${round.number}`, present],
-    compared?.comparison ?? roughComparison(text, present),
+    compared?.comparison ?? compareRoughly(text, present),
   );
   const restore = () => {
     if (!copy) return screen.startSession({ ...screen.desk.session, mode: "edit", order: "" }, view.run.id);
@@ -87,7 +93,7 @@ async function textDialog(screen, view, decision) {
     screen.say("Restored. Approve it to make it the text that goes out.");
   };
   const action = { label: copy ? "Restore this text" : "Open in Edit mode", submit: restore };
-  dialog(
+  openDialog(
     screen.root,
     `An earlier text of “${view.run.title}”`,
     body,
@@ -96,14 +102,14 @@ async function textDialog(screen, view, decision) {
 }
 
 /** @param {string} draft */
-const opening = (draft) => draft.trim().replace(/^(.{50}).+/su, "$1…");
+const firstWords = (draft) => draft.trim().replace(/^(.{50}).+/su, "$1…");
 
 /** @param {Screen} screen */
-export function historyDialog(screen) {
+export function openHistoryDialog(screen) {
   const { desk, root } = screen;
   const { view } = desk;
   const close = () => box.close();
-  const texts = (view ? withoutRepeats(desk.ledger.all(view.run)) : [])
+  const texts = (view ? dropRepeats(desk.ledger.all(view.run)) : [])
     .filter(({ text }) => text !== undefined)
     .toReversed()
     .map(
@@ -112,28 +118,28 @@ export function historyDialog(screen) {
         h(
           "li",
           {},
-          h("span", {}, `${described(each)} · ${byline(each)}`),
-          showButton(screen, view, each, close),
+          h("span", {}, `${describeDecision(each)} · ${formatByline(each)}`),
+          drawShowButton(screen, view, each, close),
         ),
     );
   const rows = desk.ledger.undoable
     .slice(-20)
     .toReversed()
     .map((decision) => {
-      const run = desk.queue.held(refOf(decision))?.run;
+      const run = desk.queue.cached(refOf(decision))?.run;
       // A blind item has only a token, and its number says nothing of which version it is.
       const label = desk.blind
-        ? opening(run?.rounds[0].draft ?? "") || "An earlier item"
+        ? firstWords(run?.rounds[0].draft ?? "") || "An earlier item"
         : `v${refOf(decision)[1]} of ${run?.title ?? decision.run}`;
       const open = () => (close(), desk.go(refOf(decision)));
       return h(
         "li",
         {},
         button({ key: "", label, run: open }, { class: "link" }),
-        h("span", { class: "faint" }, described(decision)),
+        h("span", { class: "faint" }, describeDecision(decision)),
       );
     });
-  const box = dialog(root, "History", [
+  const box = openDialog(root, "History", [
     texts.length > 0 && [
       h("h3", {}, "Texts of this run"),
       h("ul", { class: "recent", "data-testid": "texts" }, texts),

@@ -1,20 +1,23 @@
 /** The decisions as this tab knows them: the server's, then those made here. Mirrors storage/ledger.py. */
 
-/** A later decision supersedes the one with the same slot. Missed defects add up. @param {Decision} decision */
+/**
+ * Returns what a decision answers; a later one with the same slot supersedes it. Missed defects add up.
+ * @param {Decision} decision
+ */
 const slotOf = ({ reviewer, question, id, finding }) =>
   JSON.stringify([reviewer, question, question === "missed" ? id : finding]);
 
 /** Whether it settles nothing, and only keeps a note or a typed text. @param {Decision} decision */
 export const isRemark = ({ question }) => question === "note" || question === "edit";
 
-/** Answers to these hold for the draft, however often it is assessed. */
+/** The questions whose answers hold for the draft, however often it is assessed. */
 const OF_THE_DRAFT = ["verdict", "adjudication", "preference"];
 
-/** The item on which a decision was made. @param {Decision} decision @returns {Ref} */
+/** Returns the item on which a decision was made. @param {Decision} decision @returns {Ref} */
 export const refOf = ({ run, round, original }) => [run, original ?? round];
 
 export class Ledger {
-  /** By run. @type {Map<string, Decision[]>} */
+  /** The decisions made in this tab, by run. @type {Map<string, Decision[]>} */
   #made = new Map();
   /** What Undo steps back through, the latest last. @type {Decision[]} */
   undoable = [];
@@ -36,27 +39,30 @@ export class Ledger {
   }
 
   /** Takes back one that the server refused, and says whether it was here. @param {Decision} decision */
-  forget(decision) {
-    if (!this.madeHere(decision)) return false;
+  remove(decision) {
+    if (!this.wasMadeHere(decision)) return false;
     const others = (/** @type {Decision[]} */ all) => all.filter(({ id }) => id !== decision.id);
     this.#made.set(decision.run, others(this.#made.get(decision.run) ?? []));
     this.undoable = others(this.undoable);
     return true;
   }
 
-  /** Puts decisions from before this tab under those made in it. @param {Decision[]} earlier */
-  inherit(earlier) {
+  /**
+   * Lets Undo go on to decisions from before this tab, after those made in it.
+   * @param {Decision[]} earlier
+   */
+  addEarlier(earlier) {
     const known = new Set([...this.#made.values()].flat().flatMap((each) => [each.id, each.supersedes]));
     this.undoable.unshift(...earlier.filter(({ id }) => !known.has(id)));
   }
 
-  /** Everything on the run, round by round, and the oldest first. @param {Run} run */
+  /** Returns every decision on the run, round by round and oldest first. @param {Run} run */
   all(run) {
     const stored = new Set(run.decisions.map(({ id }) => id));
     return [...run.decisions, ...(this.#made.get(run.id) ?? []).filter(({ id }) => !stored.has(id))];
   }
 
-  /** Oldest first. @param {Run} run @param {number} round */
+  /** Returns the decisions on one round, oldest first. @param {Run} run @param {number} round */
   history(run, round) {
     const latest = (/** @type {number} */ of) =>
       run.rounds.find(({ number }) => number === of)?.assessed_again ?? of;
@@ -65,39 +71,48 @@ export class Ledger {
     );
   }
 
-  /** @param {Run} run @param {number} round */
+  /**
+   * Returns the decisions on one round that are neither undone nor superseded.
+   * @param {Run} run @param {number} round
+   */
   inForce(run, round) {
     const history = this.history(run, round);
     const undone = new Set(history.filter(({ action }) => action === "undo").map((undo) => undo.supersedes));
-    const standing = history
+    const notUndone = history
       .filter(({ id, action }) => action !== "undo" && !undone.has(id))
       .filter((each) => !isRemark(each));
-    const latest = new Map(standing.map((each) => [slotOf(each), each]));
+    const latest = new Map(notUndone.map((each) => [slotOf(each), each]));
     // The same person's earlier answer may be under another name.
     const replaced = new Set(
-      standing.filter((each) => OF_THE_DRAFT.includes(each.question)).map((each) => each.supersedes),
+      notUndone.filter((each) => OF_THE_DRAFT.includes(each.question)).map((each) => each.supersedes),
     );
-    return standing.filter((each) => latest.get(slotOf(each)) === each && !replaced.has(each.id));
+    return notUndone.filter((each) => latest.get(slotOf(each)) === each && !replaced.has(each.id));
   }
 
-  /** The latest word on which text goes out, whoever gave it. A further round reopens the question. @param {Run} run */
-  copy(run) {
+  /**
+   * Returns the decision on which text goes out, whoever made it. A further round reopens the question.
+   * @param {Run} run
+   */
+  copyDecision(run) {
     return this.inForce(run, run.rounds[run.rounds.length - 1].number).findLast(
       ({ question }) => question === "copy",
     );
   }
 
   /** @param {Decision} decision */
-  madeHere({ run, id }) {
+  wasMadeHere({ run, id }) {
     return Boolean(this.#made.get(run)?.some((each) => each.id === id));
   }
 
   /** Whether this tab has decided anything on the run. @param {string} run */
-  touched(run) {
+  hasDecidedOn(run) {
     return this.#made.has(run);
   }
 
-  /** This reviewer's answer in force. @param {Run} run @param {number} round @param {string} question */
+  /**
+   * Returns this reviewer's answer in force.
+   * @param {Run} run @param {number} round @param {string} question
+   */
   answer(run, round, question) {
     return this.inForce(run, round).find(
       (each) => each.reviewer === this.reviewer && each.question === question,

@@ -1,120 +1,134 @@
 /**
- * Holds each decision, and word of each item painted, until the server says that it is on disk.
+ * Holds each decision, and each report of a painted item, until the server says that it is on disk.
  * Ids make sending anything twice harmless.
  */
 
-import { call, explained } from "./api.js";
+import { call, describeError } from "./api.js";
 import { isRemark } from "./ledger.js";
 
-const RETRY = 1000;
-const AT_ONCE = 20;
+const RETRY_MS = 1000;
+const BATCH_SIZE = 20;
 
-/** An older Redraft's letters have only their decision's id. @param {Envelope} letter */
-const idOf = (letter) => letter.id ?? letter.decision?.id;
+/** An older Redraft's entries have only their decision's id. @param {OutboxEntry} entry */
+const idOf = (entry) => entry.id ?? entry.decision?.id;
 
 export class Outbox {
-  /** Why the pending letters are not getting through. @type {string | undefined} */
-  trouble;
-  /** Who is signed in. Other people's letters wait here for them. @type {string | undefined} */
+  /** Why the pending entries are not getting through. @type {string | undefined} */
+  error;
+  /** Who is signed in. Other people's entries wait here for them. @type {string | undefined} */
   owner;
-  /** @type {(refused: Letter[]) => void} */
-  changed = () => {};
+  /**
+   * Called after any change, with the decisions that have just been refused.
+   * @type {(refused: DecisionEntry[]) => void}
+   */
+  onChange = () => {};
   /** @type {Promise<void> | undefined} */
   #sending;
 
-  /** @param {import("./storage.js").Stash} stash */
-  constructor(stash) {
-    this.stash = stash;
-    setInterval(() => this.send(), RETRY);
-    addEventListener("beforeunload", (event) => stash.overflow.size && event.preventDefault());
+  /** @param {import("./storage.js").BrowserStorage} storage */
+  constructor(storage) {
+    this.storage = storage;
+    setInterval(() => this.send(), RETRY_MS);
+    addEventListener("beforeunload", (event) => storage.overflow.size && event.preventDefault());
   }
 
-  /** Everything that is still to send, in order. @returns {Envelope[]} */
+  /** Everything that is still to send, in order. @returns {OutboxEntry[]} */
   get #unsent() {
-    return this.stash
+    return this.storage
       .all("outbox:")
-      .filter(this.#own)
+      .filter(this.#isOwn)
       .sort((one, other) => one.order - other.order);
   }
 
   /** The unsent decisions, notes and typed texts. */
   get pending() {
-    return /** @type {Letter[]} */ (this.#unsent.filter((letter) => letter.decision));
+    return /** @type {DecisionEntry[]} */ (this.#unsent.filter((entry) => entry.decision));
   }
 
-  /** @returns {Letter[]} */
+  /** @returns {DecisionEntry[]} */
   get refused() {
-    return this.stash.all("refused:").filter(this.#own);
+    return this.storage.all("refused:").filter(this.#isOwn);
   }
 
   /** The other people who have unsent decisions in this browser. @returns {string[]} */
   get others() {
-    const theirs = this.stash.all("outbox:").filter((letter) => letter.decision && !this.#own(letter));
-    return [...new Set(theirs.map((letter) => letter.session.reviewer))];
+    const theirs = this.storage.all("outbox:").filter((entry) => entry.decision && !this.#isOwn(entry));
+    return [...new Set(theirs.map((entry) => entry.session.reviewer))];
   }
 
-  #own = (/** @type {Envelope} */ letter) => !this.owner || letter.session.reviewer === this.owner;
+  #isOwn = (/** @type {OutboxEntry} */ entry) => !this.owner || entry.session.reviewer === this.owner;
 
-  /** @param {Omit<Envelope, "order">} letter */
-  post(letter) {
+  /** @param {Omit<OutboxEntry, "order">} entry */
+  add(entry) {
     const order = (this.#unsent.at(-1)?.order ?? 0) + 1;
-    this.stash.set(`outbox:${letter.id}`, { ...letter, order });
-    if (letter.decision) this.changed([]);
+    this.storage.set(`outbox:${entry.id}`, { ...entry, order });
+    if (entry.decision) this.onChange([]);
   }
 
-  /** Work that has gone on since a decision must outlive its receipt. @param {string} scrap */
-  spare(scrap) {
-    for (const letter of this.pending.filter((each) => each.scrap === scrap))
-      this.stash.set(`outbox:${idOf(letter)}`, { ...letter, scrap: undefined });
+  /**
+   * Stops pending decisions from clearing this autosave.
+   * Work that has gone on since a decision must outlive its receipt.
+   * @param {string} autosave
+   */
+  keepAutosave(autosave) {
+    for (const entry of this.pending.filter((each) => each.autosave === autosave))
+      this.storage.set(`outbox:${idOf(entry)}`, { ...entry, autosave: undefined });
   }
 
-  /** @param {Letter} letter */
-  dismiss(letter) {
-    this.stash.set(`refused:${idOf(letter)}`, null);
-    this.changed([]);
+  /** @param {DecisionEntry} entry */
+  dismiss(entry) {
+    this.storage.set(`refused:${idOf(entry)}`, null);
+    this.onChange([]);
   }
 
-  /** Settles once nothing is pending, or sending has failed. */
+  /** Sends what is unsent, and resolves once nothing is left or sending has failed. */
   send() {
     return (this.#sending ??= this.#drain().finally(() => (this.#sending = undefined)));
   }
 
-  /** A notice is withdrawn with the decision that it is about. @param {Decision} decision @param {string} [notice] */
-  #tell(decision, notice) {
-    const withdrawn = decision.supersedes && decision.supersedes === this.stash.get("notice-of");
+  /**
+   * Stores a receipt's notice. A notice is withdrawn with the decision that it is about.
+   * @param {Decision} decision @param {string} [notice]
+   */
+  #updateNotice(decision, notice) {
+    const withdrawn = decision.supersedes && decision.supersedes === this.storage.get("notice-of");
     if (isRemark(decision) || !(notice || withdrawn)) return;
-    this.stash.set("notice", notice);
-    this.stash.set("notice-of", notice && decision.id);
+    this.storage.set("notice", notice);
+    this.storage.set("notice-of", notice && decision.id);
   }
 
   async #drain() {
     // Another tab may have sent them.
-    if (!this.#unsent.length) return this.changed([]);
-    do this.changed(await this.#deliver(this.#unsent.slice(0, AT_ONCE)));
-    while (!this.trouble && this.#unsent.length);
+    if (!this.#unsent.length) return this.onChange([]);
+    do this.onChange(await this.#deliver(this.#unsent.slice(0, BATCH_SIZE)));
+    while (!this.error && this.#unsent.length);
   }
 
-  /** Sends the letters, and gives the decisions that were refused. @param {Envelope[]} letters @returns {Promise<Letter[]>} */
-  async #deliver(letters) {
+  /**
+   * Sends the entries, and gives the decisions that were refused.
+   * @param {OutboxEntry[]} entries @returns {Promise<DecisionEntry[]>}
+   */
+  async #deliver(entries) {
     try {
       const answer = await call("decisions", {
-        sent: letters.map(({ session, decision, painted }) => ({ session, decision, painted })),
+        sent: entries.map(({ session, decision, painted }) => ({ session, decision, painted })),
       });
-      this.trouble = answer.failure;
-      return letters.slice(0, answer.receipts.length).flatMap((letter, at) => {
+      this.error = answer.failure;
+      return entries.slice(0, answer.receipts.length).flatMap((entry, at) => {
         const { refused, stale, notice } = answer.receipts[at];
-        const key = `outbox:${idOf(letter)}`;
-        // Read again, since it may have been spared while the letter was on its way.
-        const scrap = this.stash.get(key)?.scrap;
-        const returned = refused && letter.decision && /** @type {Letter} */ ({ ...letter, refused, stale });
-        if (returned) this.stash.set(`refused:${idOf(letter)}`, returned);
-        else if (letter.decision) this.#tell(letter.decision, notice);
-        if (scrap && !refused) this.stash.set(scrap, null);
-        this.stash.set(key, null);
+        const key = `outbox:${idOf(entry)}`;
+        // Read again, since it may have been kept while the entry was on its way.
+        const autosave = this.storage.get(key)?.autosave;
+        const returned =
+          refused && entry.decision && /** @type {DecisionEntry} */ ({ ...entry, refused, stale });
+        if (returned) this.storage.set(`refused:${idOf(entry)}`, returned);
+        else if (entry.decision) this.#updateNotice(entry.decision, notice);
+        if (autosave && !refused) this.storage.set(autosave, null);
+        this.storage.set(key, null);
         return returned ? [returned] : [];
       });
     } catch (error) {
-      this.trouble = explained(error);
+      this.error = describeError(error);
       return [];
     }
   }

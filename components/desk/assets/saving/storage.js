@@ -1,10 +1,16 @@
-/** The browser's storage for one workspace. Each value has its own key, so two tabs never overwrite each other. */
+/**
+ * The browser's storage for one workspace.
+ * Each value has its own key, so two tabs never overwrite each other.
+ */
 
-export class Stash {
-  /** What the browser would not store, which then lasts only as long as the tab. @type {Map<string, unknown>} */
+export class BrowserStorage {
+  /**
+   * What the browser would not store, which then lasts only as long as the tab.
+   * @type {Map<string, unknown>}
+   */
   overflow = new Map();
   /** @type {Set<string>} */
-  #choices = new Set();
+  #tabFlags = new Set();
 
   /** @param {string} scope */
   constructor(scope) {
@@ -20,7 +26,7 @@ export class Stash {
     }
   }
 
-  /** An empty value removes the key. @param {string} key @param {unknown} value */
+  /** Stores a value. An empty one removes the key. @param {string} key @param {unknown} value */
   set(key, value) {
     this.overflow.delete(key);
     try {
@@ -31,9 +37,9 @@ export class Stash {
     }
   }
 
-  /** Notes a choice for as long as this tab lasts. @param {string} key */
-  choose(key) {
-    this.#choices.add(key);
+  /** Sets a flag for as long as this tab lasts. @param {string} key */
+  setTabFlag(key) {
+    this.#tabFlags.add(key);
     try {
       sessionStorage.setItem(this.prefix + key, "yes");
     } catch {
@@ -42,15 +48,15 @@ export class Stash {
   }
 
   /** @param {string} key */
-  chosen(key) {
+  hasTabFlag(key) {
     try {
-      return this.#choices.has(key) || Boolean(sessionStorage.getItem(this.prefix + key));
+      return this.#tabFlags.has(key) || Boolean(sessionStorage.getItem(this.prefix + key));
     } catch {
       return false;
     }
   }
 
-  /** @param {string} start */
+  /** Returns the values of all keys that start so. @param {string} start */
   all(start) {
     const keys = [...this.#storedKeys(), ...this.overflow.keys()].filter((key) => key.startsWith(start));
     return keys.map((key) => this.get(key)).filter(Boolean);

@@ -1,6 +1,9 @@
-/** The page's address names the session and the item, so that a reload or a link comes back to them. */
+/** Keeps the session and the item in the page's address, so that a reload or a link comes back to them. */
 
-/** @param {Partial<ReviewSession>} session @param {Ref} [ref] */
+/**
+ * Returns the link to a session, or to one item in it.
+ * @param {Partial<ReviewSession>} session @param {Ref} [ref]
+ */
 export function addressOf(session, ref) {
   // An address may be sent to a colleague, so it names the reviewer only if it came with that name.
   const named = new URLSearchParams(location.search).get("reviewer")?.trim() === session.reviewer;
@@ -13,16 +16,19 @@ export function addressOf(session, ref) {
   return `${location.origin}${location.pathname}?${query}`;
 }
 
-/** @param {Fallbacks} fallbacks @param {import("../saving/storage.js").Stash} stash */
-export function readAddress(fallbacks, stash) {
+/**
+ * Returns the session, run and round that the address names.
+ * @param {PageData} page @param {import("../saving/storage.js").BrowserStorage} storage
+ */
+export function readAddress(page, storage) {
   const query = new URLSearchParams(location.search);
-  const lastBatch = fallbacks.batches.find((name) => name === stash.get("batch"));
+  const lastBatch = page.batches.find((name) => name === storage.get("batch"));
   /** @type {ReviewSession} */
   const session = {
-    batch: query.get("batch") || lastBatch || fallbacks.batches[0],
+    batch: query.get("batch") || lastBatch || page.batches[0],
     mode: query.get("mode") || "label",
     order: query.get("order") ?? "",
-    reviewer: fallbacks.reviewer,
+    reviewer: page.reviewer,
   };
   const round = /^\d+$/.test(query.get("round") ?? "") ? Number(query.get("round")) : undefined;
   return { session, run: query.get("run") || undefined, round };

@@ -2,7 +2,7 @@
 
 import { blindCommands } from "../modes/blind.js";
 import { button, h } from "./dom.js";
-import { outcome, publishCommands } from "../editing/publish.js";
+import { drawOutcome, publishCommands } from "../editing/publish.js";
 import { verdictCommands } from "../labelling/verdict.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
@@ -10,47 +10,50 @@ import { verdictCommands } from "../labelling/verdict.js";
 /** @type {Record<string, string>} */
 const KEYS = { override: "3", cant_judge: "0", pass: "g", fail: "f" };
 
-/** The key that would give this answer now. It may have been given to an earlier assessment. @param {Decision} given @param {Verdict} [critic] */
-function keyOf({ action, verdict = "pass" }, critic) {
+/**
+ * Returns the key that would give this answer now. It may have been given to an earlier assessment.
+ * @param {Decision} given @param {Verdict} [critic]
+ */
+function keyForAnswer({ action, verdict = "pass" }, critic) {
   if (action in KEYS || (critic !== "pass" && critic !== "fail")) return KEYS[action] ?? KEYS[verdict];
   return verdict === critic ? "1" : "2";
 }
 
 /** @param {Command} command @param {boolean} [on] */
-const quiet = (command, on) => button(command, { class: "quiet", "aria-pressed": on?.toString() });
+const drawQuietButton = (command, on) => button(command, { class: "quiet", "aria-pressed": on?.toString() });
 /** @param {string} text */
-const caption = (text) => h("span", { class: "caption" }, text);
+const drawCaption = (text) => h("span", { class: "caption" }, text);
 
 /** @param {Screen} screen */
-export function tools({ commands, desk, showsSources, inline }) {
+export function drawTools({ commands, desk, showsSources, inline }) {
   return [
-    quiet(commands.sources, showsSources),
-    !desk.editing && !desk.blind && quiet(commands.inline, inline),
-    [commands.recent, commands.link, commands.help].map((command) => quiet(command)),
+    drawQuietButton(commands.sources, showsSources),
+    !desk.editing && !desk.blind && drawQuietButton(commands.inline, inline),
+    [commands.history, commands.link, commands.help].map((command) => drawQuietButton(command)),
   ];
 }
 
 /** @param {Screen} screen */
-export const moves = ({ commands }) =>
-  [commands.undo, commands.previous, commands.next].map((command) => quiet(command));
+export const drawNavigation = ({ commands }) =>
+  [commands.undo, commands.previous, commands.next].map((command) => drawQuietButton(command));
 
 /** @param {Screen} screen @param {View} view */
-export function answers(screen, view) {
+export function drawAnswers(screen, view) {
   const { blind, ledger, question } = screen.desk;
   if (blind) return blindCommands(screen, view).map((command) => button(command));
   const given = ledger.answer(view.run, view.round.number, question);
-  const key = given && keyOf(given, view.round.assessment?.verdict);
+  const key = given && keyForAnswer(given, view.round.assessment?.verdict);
   return [
-    caption(question === "verdict" ? "Critic" : "Ruling"),
+    drawCaption(question === "verdict" ? "Critic" : "Ruling"),
     screen.desk
-      .changing(verdictCommands(screen, view))
+      .disableForViewer(verdictCommands(screen, view))
       .map((command) => button(command, { "aria-pressed": String(command.key === key) })),
   ];
 }
 
 /** @param {Screen} screen @param {View} view @param {import("../editing/copy.js").Copy} copy */
-export const publishing = (screen, view, copy) => [
-  caption("Copy"),
+export const drawPublishing = (screen, view, copy) => [
+  drawCaption("Copy"),
   publishCommands(screen, view, copy).map((each) => button(each, { class: each.key === "p" && "primary" })),
-  outcome(screen, view),
+  drawOutcome(screen, view),
 ];

@@ -1,12 +1,12 @@
-/** Moving about and looking: the commands that every mode has. */
+/** The commands that every mode has: moving about, undo and help. */
 
 import { addressOf } from "./address.js";
-import { dialog, h, kbd } from "./dom.js";
-import { sourceDialog } from "../reading/add_source.js";
-import { historyDialog } from "../saving/history.js";
+import { openDialog, h, kbd } from "./dom.js";
+import { openSourceDialog } from "../reading/add_source.js";
+import { openHistoryDialog } from "../saving/history.js";
 import { refOf } from "../saving/ledger.js";
-import { originCommand } from "../first_draft/command.js";
-import { described } from "./wording.js";
+import { firstDraftCommand } from "../first_draft/command.js";
+import { describeDecision } from "./wording.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
 
@@ -25,7 +25,7 @@ export function commonCommands(screen) {
     key,
     label,
     repeats: true,
-    run: () => screen.pointer.step(kind, by),
+    run: () => screen.cursor.step(kind, by),
   });
   const last = desk.ledger.undoable.at(-1);
   return {
@@ -37,11 +37,11 @@ export function commonCommands(screen) {
     previousFinding: steps("k", "Previous finding", "finding", -1),
     nextChange: steps(".", "Next change", "change", 1),
     previousChange: steps(",", "Previous change", "change", -1),
-    versus: {
+    otherVersion: {
       key: "v",
       label: "Other version",
       disabled: rounds.length < (view?.copy ? 2 : 3),
-      run: () => view && nextVersion(screen, view),
+      run: () => view && showNextVersion(screen, view),
     },
     inline: {
       key: "i",
@@ -59,9 +59,9 @@ export function commonCommands(screen) {
       key: "+",
       label: "Add a source",
       disabled: desk.readOnly || view?.run.stop?.reason !== "needs_evidence",
-      run: () => view && sourceDialog(screen, view),
+      run: () => view && openSourceDialog(screen, view),
     },
-    origin: originCommand(screen),
+    firstDraft: firstDraftCommand(screen),
     note: {
       key: "t",
       label: "Write a note",
@@ -72,17 +72,17 @@ export function commonCommands(screen) {
       key: "u",
       label: "Undo",
       decides: true,
-      disabled: desk.readOnly || !toUndo(screen),
-      run: () => undo(screen, toUndo(screen)),
+      disabled: desk.readOnly || !decisionToUndo(screen),
+      run: () => undo(screen, decisionToUndo(screen)),
     },
-    recent: { key: "h", label: "History", run: () => historyDialog(screen) },
+    history: { key: "h", label: "History", run: () => openHistoryDialog(screen) },
     link: { key: "l", label: "Copy link", disabled: !view || desk.blind, run: () => copyLink(screen) },
-    help: { key: "?", label: "Help", run: () => help(screen) },
+    help: { key: "?", label: "Help", run: () => openHelp(screen) },
   };
 }
 
 /** @param {Screen} screen @param {View} view */
-function nextVersion(screen, { run, round, other, copy }) {
+function showNextVersion(screen, { run, round, other, copy }) {
   const numbers = run.rounds.map((each) => each.number).filter((number) => copy || number !== round.number);
   const next =
     numbers[(numbers.indexOf(Number(copy ? copy.state.version : other?.number)) + 1) % numbers.length];
@@ -90,8 +90,13 @@ function nextVersion(screen, { run, round, other, copy }) {
   else screen.desk.compareWith(next);
 }
 
-/** The reviewer's latest decision if it is on this item; else their answer on it; else their latest anywhere. @param {Screen} screen */
-function toUndo({ desk }) {
+/**
+ * Returns what Undo takes back.
+ * That is the reviewer's latest decision if it is on this item; else their answer on it; else their latest
+ * anywhere.
+ * @param {Screen} screen
+ */
+function decisionToUndo({ desk }) {
   const { view, ledger } = desk;
   const latest = ledger.undoable.at(-1);
   if (!view || (latest && String(refOf(latest)) === String(view.item.ref))) return latest;
@@ -99,21 +104,24 @@ function toUndo({ desk }) {
   return answer?.reviewer === ledger.reviewer && !answer.blind ? answer : latest;
 }
 
-/** @param {Screen} screen @param {Decision} [decision] */
+/**
+ * Records an undo of the decision, and shows its item.
+ * @param {Screen} screen @param {Decision} [decision]
+ */
 export async function undo(screen, decision) {
   const { desk } = screen;
   if (!decision || !desk.ready) return;
   const { run, round, original, question, id, note } = decision;
   const ref = refOf(decision);
   const here = () => String(desk.view?.item.ref) === String(ref);
-  if (!desk.queue.held(ref)) await desk.go(ref);
+  if (!desk.queue.cached(ref)) await desk.go(ref);
   desk.record({ run, round, original, question, action: "undo", supersedes: id, seconds: undefined });
   if (here()) {
-    desk.view?.copy?.outdate();
+    desk.view?.copy?.markStale();
     screen.paint();
   } else desk.go(ref);
   if (note && question !== "missed" && here() && !screen.note.value) screen.note.set(note);
-  screen.say(`Undone: ${described(decision)}.`);
+  screen.say(`Undone: ${describeDecision(decision)}.`);
 }
 
 /** @param {Screen} screen */
@@ -122,11 +130,11 @@ function copyLink(screen) {
     session: { batch, mode },
     view,
   } = screen.desk;
-  screen.copy(addressOf({ batch, mode }, view?.item.ref), "Link copied.");
+  screen.copyToClipboard(addressOf({ batch, mode }, view?.item.ref), "Link copied.");
 }
 
 /** @param {Screen} screen */
-function help(screen) {
+function openHelp(screen) {
   const keys = screen
     .allCommands()
     .filter(({ disabled }) => !(disabled && screen.desk.blind))
@@ -152,5 +160,5 @@ function help(screen) {
     ),
     h("ul", { class: "keys" }, keys),
   ];
-  dialog(screen.root, "Keys", body);
+  openDialog(screen.root, "Keys", body);
 }

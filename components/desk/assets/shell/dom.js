@@ -2,10 +2,14 @@
 
 /** @type {Record<string, string>} */
 const KEY_NAMES = { ArrowLeft: "←", ArrowRight: "→", " ": "Space", Escape: "Esc" };
-/** Kept apart from the listeners, so that `update` can swap them. @type {WeakMap<Element, Record<string, Function>>} */
+/**
+ * Each element's event handlers, kept apart from its listeners so that `update` can swap them.
+ * @type {WeakMap<Element, Record<string, Function>>}
+ */
 const handlers = new WeakMap();
 
 /**
+ * Creates an element.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Record<string, unknown>} attributes Functions become listeners; false and undefined are left out.
@@ -49,8 +53,8 @@ export function fill(region, ...children) {
 }
 
 /**
- * As `fill`, but content that would look the same stays, and saves its layout. It takes the new handlers,
- * so these must not refer to their own elements.
+ * Fills a region, unless it would look the same, which saves its layout.
+ * Content that stays takes the new handlers, so these must not refer to their own elements.
  * @param {HTMLElement} region @param {Child[]} children
  */
 export function update(region, ...children) {
@@ -61,7 +65,11 @@ export function update(region, ...children) {
   wanted.querySelectorAll("*").forEach((each, at) => handlers.set(shown[at], handlers.get(each) ?? {}));
 }
 
-/** An animation frame comes just before the paint, and a message posted from it just after. @param {() => void} then */
+/**
+ * Calls back once the browser has painted.
+ * An animation frame comes just before the paint, and a message posted from it just after.
+ * @param {() => void} then
+ */
 export function afterPaint(then) {
   requestAnimationFrame(() => {
     const channel = new MessageChannel();
@@ -76,21 +84,27 @@ export const find = (parent, selector) => parent.querySelector(selector);
 /** @param {string} key */
 export const kbd = (key) => h("kbd", {}, KEY_NAMES[key] ?? key);
 
-/** Milliseconds. Four deliberate answers a second are 250 apart. */
-const BOUNCE = { keydown: 200, click: 240 };
+/** How soon a second event counts as a bounce. Four deliberate answers a second are 250 ms apart. */
+const BOUNCE_MS = { keydown: 200, click: 240 };
 let latest = { name: "", time: 0 };
 
-/** Whether the event is the second half of a double click or of a bounced key. @param {Command} command @param {UIEvent} event */
+/**
+ * Whether the event is the second half of a double click or of a bounced key.
+ * @param {Command} command @param {UIEvent} event
+ */
 export function isBounce({ decides, key, label }, { type, timeStamp: time, detail }) {
   if (!decides) return false;
-  const soon = time - latest.time < BOUNCE[type === "click" ? "click" : "keydown"];
+  const soon = time - latest.time < BOUNCE_MS[type === "click" ? "click" : "keydown"];
   // The next item may have another button in the same place.
   if (type === "click" ? soon || detail === 2 : soon && latest.name === (key || label)) return true;
   latest = { name: key || label, time };
   return false;
 }
 
-/** @param {Command} command @param {Record<string, unknown>} attributes */
+/**
+ * Creates the button for a command, with its key printed on it.
+ * @param {Command} command @param {Record<string, unknown>} attributes
+ */
 export function button(command, attributes = {}) {
   const { key, label, run, disabled } = command;
   const onclick = (/** @type {MouseEvent} */ event) => isBounce(command, event) || run();
@@ -99,6 +113,7 @@ export function button(command, attributes = {}) {
 }
 
 /**
+ * Creates a drop-down list.
  * @param {string} label @param {[string, string][]} options Each a value and its text.
  * @param {string} chosen @param {(value: string) => void} choose
  */
@@ -114,12 +129,12 @@ export function select(label, options, chosen, choose) {
 }
 
 /**
- * A modal form. `submit` returns a complaint to keep it open.
+ * Opens a modal form. `submit` returns an error message to keep it open.
  * @param {HTMLElement} parent @param {string} title @param {Child} body
  * @param {{label: string, submit: (data: FormData) => string | void | Promise<string | void>}} [action]
  */
-export function dialog(parent, title, body, action) {
-  const complaint = h("p", { class: "complaint", role: "alert" });
+export function openDialog(parent, title, body, action) {
+  const errorMessage = h("p", { class: "error-message", role: "alert" });
   const close = button({ key: "Escape", label: action ? "Cancel" : "Close", run: () => element.close() });
   const confirm = action && h("button", { type: "submit", class: "primary" }, kbd("Enter"), action.label);
   const form = h(
@@ -127,7 +142,7 @@ export function dialog(parent, title, body, action) {
     { novalidate: true },
     h("h2", {}, title),
     body,
-    complaint,
+    errorMessage,
     h("div", { class: "row" }, confirm, close),
   );
   const element = h("dialog", { "aria-label": title, onclose: () => element.remove() }, form);
@@ -135,9 +150,9 @@ export function dialog(parent, title, body, action) {
     event.preventDefault();
     if (!action || !confirm || confirm.disabled) return;
     confirm.disabled = true;
-    complaint.textContent = (await action.submit(new FormData(form))) ?? "";
+    errorMessage.textContent = (await action.submit(new FormData(form))) ?? "";
     confirm.disabled = false;
-    if (!complaint.textContent) element.close();
+    if (!errorMessage.textContent) element.close();
   });
   form.addEventListener("keydown", (event) => {
     if (isEnter(event) && event.target instanceof HTMLTextAreaElement && !event.target.dataset.lines) {
@@ -150,5 +165,8 @@ export function dialog(parent, title, body, action) {
   return element;
 }
 
-/** Enter also ends an input method's composition, which must not submit. @param {KeyboardEvent} event */
+/**
+ * Whether the key submits. Enter also ends an input method's composition, which must not.
+ * @param {KeyboardEvent} event
+ */
 export const isEnter = (event) => event.key === "Enter" && !event.shiftKey && !event.isComposing;

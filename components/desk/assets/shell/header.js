@@ -2,12 +2,12 @@
 
 import { addressOf } from "./address.js";
 import { button, h, select } from "./dom.js";
-import { GLYPHS, MODES, ORDERS, VERDICTS, described, scored } from "./wording.js";
+import { GLYPHS, MODES, ORDERS, VERDICTS, describeDecision, formatScore } from "./wording.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
 
 /** @param {Screen} screen */
-export function sessionBar(screen) {
+export function drawSessionBar(screen) {
   const { session } = screen.desk;
   const batches = [...new Set([session.batch, ...screen.batches])];
   const modes = Object.entries(MODES).filter(
@@ -40,7 +40,7 @@ export function sessionBar(screen) {
 }
 
 /** @param {Screen} screen */
-export function progress({ desk: { queue, view } }) {
+export function drawProgress({ desk: { queue, view } }) {
   const number = (/** @type {number} */ count) => count.toLocaleString("en");
   return [
     view?.item.position && h("b", {}, `${number(view.item.position)} of ${number(queue.total)}`),
@@ -50,7 +50,7 @@ export function progress({ desk: { queue, view } }) {
 }
 
 /** @param {Screen} screen @param {View} view */
-export function runBar(screen, view) {
+export function drawRunBar(screen, view) {
   const { run } = view;
   const { previousRound, nextRound } = screen.commands;
   const step = (/** @type {Command} */ command) =>
@@ -77,7 +77,7 @@ export function runBar(screen, view) {
         { class: "tag warn", "data-testid": "present" },
         `${others.join(", ")} ${others.length > 1 ? "have" : "has"} this open`,
       ),
-    !screen.commands.origin.disabled && button(screen.commands.origin),
+    !screen.commands.firstDraft.disabled && button(screen.commands.firstDraft),
     !screen.commands.addSource.disabled && button(screen.commands.addSource),
     h(
       "nav",
@@ -86,7 +86,7 @@ export function runBar(screen, view) {
       h(
         "div",
         {},
-        run.rounds.map((round) => chip(screen, view, round)),
+        run.rounds.map((round) => drawVersionButton(screen, view, round)),
       ),
       step(nextRound),
     ),
@@ -94,20 +94,20 @@ export function runBar(screen, view) {
 }
 
 /** @param {Screen} screen @param {View} view */
-export function deletionLink({ desk }, { run }) {
+export function drawDeletionLink({ desk }, { run }) {
   const href = `data?${new URLSearchParams({ delete: desk.session.batch, run: run.id })}`;
   return (desk.role ?? "admin") === "admin" && h("a", { class: "small", href }, "Delete this run…");
 }
 
 /** @param {Screen} screen @param {View} view @param {Round} round */
-function chip({ desk }, view, round) {
+function drawVersionButton({ desk }, view, round) {
   const { verdict, score } = round.assessment ?? {};
   const answer = desk.ledger.answer(view.run, round.number, "verdict");
   const final = round.number === view.run.final && view.run.rounds.length > 1;
   const title = [
     verdict ? VERDICTS[verdict] : "No verdict",
     !round.kept && "refused by the gate",
-    answer && `you: ${described(answer)}`,
+    answer && `you: ${describeDecision(answer)}`,
   ];
   return h(
     "button",
@@ -121,7 +121,7 @@ function chip({ desk }, view, round) {
     },
     h("b", {}, `v${round.number}`),
     verdict && h("span", { class: verdict }, GLYPHS[verdict]),
-    score !== undefined && scored(score),
+    score !== undefined && formatScore(score),
     final && h("small", {}, "final"),
   );
 }

@@ -5,6 +5,7 @@ import { isBounce } from "./dom.js";
 const STREAMLIT_KEYS = ["r", "c"];
 
 /**
+ * Runs the screen's commands on key presses, until the signal aborts.
  * @param {HTMLElement} root @param {() => import("./screen.js").Screen | undefined} screen
  * @param {AbortSignal} signal
  */
@@ -13,18 +14,18 @@ export function listenForKeys(root, screen, signal) {
   for (const type of ["keydown", "keyup"])
     root.addEventListener(type, (event) => event.stopPropagation(), { signal });
   // A clicked button must not take the focus, or Space would press it again; nor clear the selection.
-  root.addEventListener("mousedown", (event) => target(event).closest("button") && event.preventDefault(), {
+  root.addEventListener("mousedown", (event) => targetOf(event).closest("button") && event.preventDefault(), {
     signal,
   });
-  addEventListener("keydown", (event) => press(event, root, screen()), { capture: true, signal });
+  addEventListener("keydown", (event) => handleKey(event, root, screen()), { capture: true, signal });
 }
 
 /** @param {KeyboardEvent} event @param {HTMLElement} root @param {import("./screen.js").Screen} [screen] */
-function press(event, root, screen) {
-  if (!screen || root.querySelector("dialog[open]")) return holdBack(event);
-  const field = screen.writing;
-  if (field && !isTyping(event, "input, textarea")) return redirect(event, field, screen);
-  if (holdBack(event) || isTyping(event, "input, textarea, select") || hasModifier(event)) return;
+function handleKey(event, root, screen) {
+  if (!screen || root.querySelector("dialog[open]")) return activatesControl(event);
+  const field = screen.activeField;
+  if (field && !isTyping(event, "input, textarea")) return redirectToField(event, field, screen);
+  if (activatesControl(event) || isTyping(event, "input, textarea, select") || hasModifier(event)) return;
   if (document.querySelector('[role="dialog"]')) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const command = screen.allCommands().find((each) => each.key === key);
@@ -34,9 +35,12 @@ function press(event, root, screen) {
   if (!command.disabled && (command.repeats || !event.repeat) && !isBounce(command, event)) command.run();
 }
 
-/** Whether the key presses a focused control, which a held key must do only once. @param {KeyboardEvent} event */
-function holdBack(event) {
-  const activates = ["Enter", " "].includes(event.key) && target(event).closest("button, a, summary");
+/**
+ * Whether the key presses a focused control. Its repeats are cancelled, so that it does so only once.
+ * @param {KeyboardEvent} event
+ */
+function activatesControl(event) {
+  const activates = ["Enter", " "].includes(event.key) && targetOf(event).closest("button, a, summary");
   if (activates && event.repeat) event.preventDefault();
   return Boolean(activates);
 }
@@ -45,7 +49,7 @@ function holdBack(event) {
  * Sends a key to the text that is being written, when a click or a lost connection has taken its focus.
  * @param {KeyboardEvent} event @param {HTMLElement} field @param {import("./screen.js").Screen} screen
  */
-function redirect(event, field, screen) {
+function redirectToField(event, field, screen) {
   if (hasModifier(event) || ["Tab", "Shift"].includes(event.key)) return;
   event.stopPropagation();
   if (event.key === "Escape") screen.stopWriting();
@@ -53,15 +57,18 @@ function redirect(event, field, screen) {
 }
 
 /** @param {Event} event */
-function target(event) {
+function targetOf(event) {
   const [first] = event.composedPath();
   return first instanceof HTMLElement ? first : document.body;
 }
 
 /** @param {KeyboardEvent} event @param {string} fields */
 const isTyping = (event, fields) =>
-  event.isComposing || target(event).isContentEditable || target(event).matches(fields);
+  event.isComposing || targetOf(event).isContentEditable || targetOf(event).matches(fields);
 
-/** Many layouts type brackets with AltGr, which also reports Ctrl and Alt. @param {KeyboardEvent} event */
+/**
+ * Whether Ctrl, Alt or Meta is held. Many layouts type brackets with AltGr, which also reports Ctrl and Alt.
+ * @param {KeyboardEvent} event
+ */
 const hasModifier = (event) =>
   (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");

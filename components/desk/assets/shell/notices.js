@@ -1,10 +1,10 @@
 /** Whether decisions are safe, and what stands in for an item when there is none. */
 
 import { addressOf } from "./address.js";
-import { conflictDialog, reopenRefused, whatChanged } from "../editing/conflict.js";
+import { openConflictDialog, reopenRefused, describeConflict } from "../editing/conflict.js";
 import { button, h } from "./dom.js";
 import { isRemark, refOf } from "../saving/ledger.js";
-import { MODES, counted, described } from "./wording.js";
+import { MODES, formatCount, describeDecision } from "./wording.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
 
@@ -12,12 +12,16 @@ import { MODES, counted, described } from "./wording.js";
 const NO_MODEL = "No model is configured";
 
 /** @param {Screen} screen */
-export function forgetNoModel({ desk: { outbox } }) {
-  if (outbox.stash.get("notice")?.startsWith(NO_MODEL)) outbox.stash.set("notice", null);
+export function clearNoModelNotice({ desk: { outbox } }) {
+  if (outbox.storage.get("notice")?.startsWith(NO_MODEL)) outbox.storage.set("notice", null);
 }
 
-/** Says "Saved" only if everything on screen is stored. Otherwise `hint` says what is not. @param {Screen} screen @param {Letter[]} pending */
-export function saveState({ desk, note }, pending) {
+/**
+ * Returns the save indicator's words: "Saved" only if everything on screen is stored.
+ * Otherwise `hint` says what is not.
+ * @param {Screen} screen @param {DecisionEntry[]} pending
+ */
+export function describeSaveState({ desk, note }, pending) {
   const decisions = pending.filter(({ decision }) => !isRemark(decision)).length;
   /** @type {[unknown, string, string][]} */
   const states = [
@@ -31,7 +35,10 @@ export function saveState({ desk, note }, pending) {
   return { words, hint, decisions };
 }
 
-/** Whether a refused decision's text can be put beside the other here. @param {Screen} screen @param {Letter} letter */
+/**
+ * Whether a refused decision's text can be put beside the other here.
+ * @param {Screen} screen @param {DecisionEntry} entry
+ */
 export const isComparable = ({ desk }, { stale, session, decision }) =>
   Boolean(stale) &&
   decision.action !== "undo" &&
@@ -39,20 +46,20 @@ export const isComparable = ({ desk }, { stale, session, decision }) =>
   session.batch === desk.session.batch &&
   session.reviewer === desk.session.reviewer;
 
-/** @param {Screen} screen @param {Letter[]} pending */
-export function alerts(screen, pending) {
-  const { outbox, queue, stash, view, watch } = screen.desk;
+/** @param {Screen} screen @param {DecisionEntry[]} pending */
+export function drawAlerts(screen, pending) {
+  const { outbox, queue, storage, view, poller } = screen.desk;
   const { refused } = outbox;
   const decisions = pending.filter(({ decision }) => !isRemark(decision)).length;
-  const read = () => (stash.set("notice", null), screen.paintSaveState());
-  const kept = outbox.stash.overflow.size ? "only while this tab is open" : "in this browser";
+  const read = () => (storage.set("notice", null), screen.paintSaveState());
+  const kept = outbox.storage.overflow.size ? "only while this tab is open" : "in this browser";
   return [
     pending.length > 0 &&
-      outbox.trouble &&
+      outbox.error &&
       h(
         "p",
         { class: "alert warn" },
-        `${decisions ? counted(decisions, "decision") : "What you wrote is"} not saved yet, and kept ${kept}. ${outbox.trouble}`,
+        `${decisions ? formatCount(decisions, "decision") : "What you wrote is"} not saved yet, and kept ${kept}. ${outbox.error}`,
       ),
     outbox.others.length > 0 &&
       h(
@@ -61,38 +68,38 @@ export function alerts(screen, pending) {
         `This browser holds unsent decisions by ${outbox.others.join(", ")}. They are saved when their owner signs in here and opens the desk.`,
       ),
     queue.damage && h("p", { class: "alert warn", "data-testid": "damage" }, queue.damage),
-    view && watch.refusal && h("p", { class: "alert fail" }, watch.refusal),
-    refused.map((letter) => refusal(screen, letter)),
+    view && poller.refusal && h("p", { class: "alert fail" }, poller.refusal),
+    refused.map((entry) => drawRefusal(screen, entry)),
     view?.copy?.conflict &&
       !refused.some(({ stale, decision }) => stale && decision.run === view.run.id) &&
       h(
         "p",
         { class: "alert warn", "data-testid": "conflict" },
-        h("span", {}, whatChanged(screen, view)),
+        h("span", {}, describeConflict(screen, view)),
         button({
           key: "",
           label: "Compare the two texts",
-          run: () => conflictDialog(screen, view, view.copy?.text),
+          run: () => openConflictDialog(screen, view, view.copy?.text),
         }),
       ),
-    queue.brokenOff.map((each) => brokenOff(screen, each)),
-    stash.get("notice") &&
+    queue.brokenOff.map((each) => drawFailedRevision(screen, each)),
+    storage.get("notice") &&
       h(
         "p",
         { class: "alert warn", "data-testid": "notice" },
-        h("span", {}, stash.get("notice")),
+        h("span", {}, storage.get("notice")),
         button({ key: "", label: "Dismiss", run: read }),
       ),
   ];
 }
 
 /** @param {Screen} screen @param {BrokenOff} request */
-function brokenOff(screen, { decision, title, reason }) {
-  const { stash } = screen.desk;
+function drawFailedRevision(screen, { decision, title, reason }) {
+  const { storage } = screen.desk;
   const key = `read:${decision}`;
-  const read = () => (stash.set(key, reason), screen.paintSaveState());
+  const read = () => (storage.set(key, reason), screen.paintSaveState());
   return (
-    stash.get(key) !== reason &&
+    storage.get(key) !== reason &&
     h(
       "p",
       { class: "alert fail", "data-testid": "broken-off" },
@@ -110,10 +117,10 @@ function brokenOff(screen, { decision, title, reason }) {
   );
 }
 
-/** @param {Screen} screen @param {Letter} letter */
-function refusal(screen, letter) {
-  const { session, decision, title, refused } = letter;
-  const rescue = () => screen.copy(decision.text ?? "", "Your text is on the clipboard.");
+/** @param {Screen} screen @param {DecisionEntry} entry */
+function drawRefusal(screen, entry) {
+  const { session, decision, title, refused } = entry;
+  const rescue = () => screen.copyToClipboard(decision.text ?? "", "Your text is on the clipboard.");
   const name = ["audit", "compare"].includes(session.mode)
     ? "this item"
     : `v${refOf(decision)[1]} of ${title}`;
@@ -123,7 +130,7 @@ function refusal(screen, letter) {
     "span",
     {},
     h("b", {}, "Not saved: "),
-    `“${described(decision)}” on `,
+    `“${describeDecision(decision)}” on `,
     link,
     `. ${refused}`,
     note,
@@ -133,16 +140,19 @@ function refusal(screen, letter) {
     { class: "alert fail", "data-testid": "refused" },
     text,
     h("span", { class: "end" }),
-    isComparable(screen, letter) &&
-      button({ key: "", label: "Compare the two texts", run: () => reopenRefused(screen, letter) }),
+    isComparable(screen, entry) &&
+      button({ key: "", label: "Compare the two texts", run: () => reopenRefused(screen, entry) }),
     decision.text && button({ key: "", label: "Copy your text", run: rescue }),
-    button({ key: "", label: "Dismiss", run: () => screen.desk.outbox.dismiss(letter) }),
+    button({ key: "", label: "Dismiss", run: () => screen.desk.outbox.dismiss(entry) }),
   );
 }
 
-/** The choice that comes before an item which could spoil an audit. @param {Screen} screen @returns {Command[]} */
+/**
+ * Returns the choices that come before an item which could spoil an audit.
+ * @param {Screen} screen @returns {Command[]}
+ */
 export function auditCommands({ desk, startSession }) {
-  const { audit, then } = desk.vacancy;
+  const { audit, then } = desk.placeholder;
   if (!audit || !then) return [];
   const order = audit.sample === "first" ? "first" : "";
   const instead =
@@ -158,9 +168,9 @@ export function auditCommands({ desk, startSession }) {
 }
 
 /** @param {Screen} screen */
-export function vacancy(screen) {
+export function drawPlaceholder(screen) {
   const {
-    vacancy: { finished, problem, audit },
+    placeholder: { finished, problem, audit },
     queue,
     session,
   } = screen.desk;
@@ -180,7 +190,7 @@ export function vacancy(screen) {
       h(
         "p",
         {},
-        `${counted(audit.drafts, `${audit.sample} draft`)} of this batch can still have your blind label. Once you have seen more of a run, someone else must label it.`,
+        `${formatCount(audit.drafts, `${audit.sample} draft`)} of this batch can still have your blind label. Once you have seen more of a run, someone else must label it.`,
       ),
       h("p", { class: "row answers" }, button(start, { class: "primary" }), button(skip)),
     ];
@@ -194,7 +204,7 @@ export function vacancy(screen) {
       { "data-testid": "finished" },
       queue.total ? "Nothing is left for you here" : "Nothing to review here yet",
     ),
-    h("p", {}, queue.total ? whatRemains(queue) : (AWAITED[session.order] ?? AWAITED[session.mode])),
+    h("p", {}, queue.total ? describeRemaining(queue) : (AWAITED[session.order] ?? AWAITED[session.mode])),
     h(
       "p",
       { class: "row" },
@@ -217,9 +227,9 @@ const AWAITED = {
 };
 
 /** @param {import("./queue.js").Queue} queue */
-function whatRemains({ passedOver, rationed, done, total }) {
+function describeRemaining({ passedOver, rationed, done, total }) {
   if (passedOver)
-    return `${counted(passedOver, "item")} of this sample must go to someone else, because you have already been shown the verdict or another draft.`;
+    return `${formatCount(passedOver, "item")} of this sample must go to someone else, because you have already been shown the verdict or another draft.`;
   return rationed && done < total
     ? "The rest have their reviewers, or are reserved. Any that come free will appear here, and a lead can free them on the Labelling page."
     : "Anything new will appear here. Meanwhile, choose another batch above, or look at the results.";

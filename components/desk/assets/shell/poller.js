@@ -2,39 +2,39 @@
 
 import { Refusal, SignedOut } from "../saving/api.js";
 
-const EVERY = 2000;
-/** A run that is still in the loop gains rounds while it is on screen. */
-const IN_THE_LOOP = 1000;
+const INTERVAL_MS = 2000;
+/** The interval for a run that is still in the loop, which gains rounds while it is on screen. */
+const RUNNING_INTERVAL_MS = 1000;
 
-export class Watch {
+export class Poller {
   /** Why the server no longer gives the item on screen, as after a deletion. @type {string | undefined} */
   refusal;
   #activeAt = performance.now();
-  #life = new AbortController();
+  #stopped = new AbortController();
 
   /** @param {import("./desk.js").Desk} desk */
   constructor(desk) {
     this.desk = desk;
-    const options = { capture: true, passive: true, signal: this.#life.signal };
+    const options = { capture: true, passive: true, signal: this.#stopped.signal };
     for (const type of ["keydown", "pointerdown", "wheel"])
       addEventListener(type, () => (this.#activeAt = performance.now()), options);
     addEventListener("pagehide", () => desk.leave(), options);
-    this.#wait();
+    this.#schedule();
   }
 
   stop() {
-    this.#life.abort();
+    this.#stopped.abort();
   }
 
-  #wait() {
+  #schedule() {
     const running = this.desk.view && !this.desk.view.run.stop;
     setTimeout(
-      () => this.#life.signal.aborted || this.#ask().finally(() => this.#wait()),
-      running ? IN_THE_LOOP : EVERY,
+      () => this.#stopped.signal.aborted || this.#poll().finally(() => this.#schedule()),
+      running ? RUNNING_INTERVAL_MS : INTERVAL_MS,
     );
   }
 
-  async #ask() {
+  async #poll() {
     const { desk } = this;
     const { view } = desk;
     if (!view || !desk.ready) return;
@@ -42,7 +42,7 @@ export class Watch {
       await desk.queue.poll(view.item.ref, (performance.now() - this.#activeAt) / 1000);
       this.refusal = undefined;
     } catch (error) {
-      if (error instanceof SignedOut) return desk.shutOut(error.message);
+      if (error instanceof SignedOut) return desk.showSignedOut(error.message);
       this.refusal = error instanceof Refusal ? error.message : undefined;
     }
     if (desk.view === view) desk.catchUp();

@@ -2,12 +2,14 @@
 
 import { call } from "../saving/api.js";
 
-const ENOUGH = 12;
-/** Few, since the server checks each one while decisions wait to be saved. */
-const AT_ONCE = 4;
-const KEPT = 80;
-/** Milliseconds; less than the shortest reservation that the Labelling page offers. */
-const TRUSTED = 45_000;
+const PREFETCH = 12;
+/**
+ * How many items one request adds. Few, since the server checks each one while decisions wait to be saved.
+ */
+const FETCH_SIZE = 4;
+const CACHE_SIZE = 80;
+/** How long a reservation is relied on: less than the shortest that the Labelling page offers. */
+const RESERVATION_MS = 45_000;
 
 /** @param {Ref} ref */
 export const keyOf = ([run, round]) => `${round}:${run}`;
@@ -20,7 +22,7 @@ export class Queue {
   damage;
   passedOver = 0;
   rationed = false;
-  /** One that waits for the reviewer. @type {WaitingAudit | undefined} */
+  /** An audit that waits for the reviewer. @type {WaitingAudit | undefined} */
   audit;
   /** Each run that someone else has open, with their name. @type {[string, string][]} */
   present = [];
@@ -33,7 +35,7 @@ export class Queue {
   #fetchedAt = 0;
   /** @type {Ref[]} */
   #ahead = [];
-  /** In order of arrival. @type {Map<string, Item>} */
+  /** The fetched items, in order of arrival. @type {Map<string, Item>} */
   #items = new Map();
   /** @type {Map<string, Run>} */
   #runs = new Map();
@@ -46,39 +48,39 @@ export class Queue {
     this.desk = desk;
   }
 
-  /** @param {Ref} ref */
-  held(ref) {
+  /** Returns the item and its run, if both have been fetched. @param {Ref} ref */
+  cached(ref) {
     const [item, run] = [this.#items.get(keyOf(ref)), this.#runs.get(ref[0])];
     return item && run && { item, run };
   }
 
-  /** After a pause, what was reserved may have gone to someone else. */
-  get lapsed() {
-    return this.rationed && Date.now() - this.#fetchedAt > TRUSTED;
+  /** Whether, after a pause, what was reserved may have gone to someone else. */
+  get mayHaveExpired() {
+    return this.rationed && Date.now() - this.#fetchedAt > RESERVATION_MS;
   }
 
-  /** The first known item that is still to decide. @param {Ref} [current] */
+  /** Returns the first known item after `current` that is still to decide. @param {Ref} [current] */
   upcoming(current) {
     const from = current ? this.#ahead.findIndex((ref) => keyOf(ref) === keyOf(current)) + 1 : 0;
-    return this.#waiting(this.#ahead.slice(from))[0];
+    return this.#undecided(this.#ahead.slice(from))[0];
   }
 
   /** What is offered and still to decide, the item on screen included. */
   get unanswered() {
-    return this.#waiting(this.#ahead);
+    return this.#undecided(this.#ahead);
   }
 
   /**
-   * With no run, the server says where the reviewer left off.
+   * Fetches an item and `count` more. With no run, the server says where the reviewer left off.
    * @param {string} [run] @param {number} [round] @param {object} [more] Further fields of the request.
    */
   async fetch(run, round, count = 0, more = {}) {
     const { session, outbox, ledger, spoilsAudit } = this.desk;
-    const held = [...this.#items.values()].map(({ ref }) => ref).filter((ref) => count && this.held(ref));
+    const held = [...this.#items.values()].map(({ ref }) => ref).filter((ref) => count && this.cached(ref));
     const stamps = Object.fromEntries(held.map(([id]) => [id, this.#runs.get(id)?.stamp]));
     const [request, made, allSent] = [++this.#requests, ledger.count, !outbox.pending.length];
     /** @type {Items} */
-    const answer = await this.#ask({
+    const answer = await this.#request({
       session,
       run,
       round,
@@ -90,9 +92,10 @@ export class Queue {
     });
     // A slow answer must not put back what a later one has replaced.
     const late = request < this.#answered;
-    for (const each of answer.runs) if (!late || !this.#runs.has(each.id)) renew(this.#runs, each.id, each);
+    for (const each of answer.runs)
+      if (!late || !this.#runs.has(each.id)) addToCache(this.#runs, each.id, each);
     for (const each of answer.items)
-      if (!late || !this.held(each.ref)) renew(this.#items, keyOf(each.ref), each);
+      if (!late || !this.cached(each.ref)) addToCache(this.#items, keyOf(each.ref), each);
     if (late) return answer;
     this.#answered = request;
     this.#ahead = [...(answer.at ? [answer.at] : []), ...answer.ahead];
@@ -110,44 +113,59 @@ export class Queue {
   }
 
   /** @param {object} request */
-  #ask(request) {
+  #request(request) {
     const asking = call("items", request);
     this.settled = Promise.allSettled([this.settled, asking]).then(() => {});
     return asking;
   }
 
-  /** Drops what others have decided, and gives back what is more than a fair share. @param {Ref} current @param {number} idle */
+  /**
+   * Drops what others have decided, and gives back what is more than a fair share.
+   * @param {Ref} current @param {number} idle
+   */
   poll(current, idle) {
-    return this.fetch(...current, ENOUGH + AT_ONCE, { idle, all_sent: !this.desk.outbox.pending.length });
+    return this.fetch(...current, PREFETCH + FETCH_SIZE, {
+      idle,
+      all_sent: !this.desk.outbox.pending.length,
+    });
   }
 
-  /** Fetches more once few are left. A failure is left for the next call, or for the moment of need. @param {Ref} current */
+  /**
+   * Fetches more once few are left. A failure is left for the next call, or for the moment of need.
+   * @param {Ref} current
+   */
   async refill(current) {
     this.#current = current;
     const from = this.#ahead.findIndex((ref) => keyOf(ref) === keyOf(current));
-    const ready = this.#waiting(this.#ahead.slice(from + 1)).filter((ref) => this.held(ref));
-    if (!this.desk.screen || this.#refilling || (from >= 0 && ready.length >= ENOUGH)) return;
+    const ready = this.#undecided(this.#ahead.slice(from + 1)).filter((ref) => this.cached(ref));
+    if (!this.desk.screen || this.#refilling || (from >= 0 && ready.length >= PREFETCH)) return;
     this.#refilling = true;
-    const count = Math.min(ready.length, ENOUGH) + AT_ONCE;
+    const count = Math.min(ready.length, PREFETCH) + FETCH_SIZE;
     const answer = await this.fetch(...current, count).catch(() => {});
     this.#refilling = false;
     if (answer && !this.desk.view?.item.next) this.desk.screen?.paintDecisions();
     // Only while whole steps arrive: a short queue, or long drafts, would never reach enough.
-    if (answer && answer.items.length >= AT_ONCE) await this.refill(this.#current ?? current);
+    if (answer && answer.items.length >= FETCH_SIZE) await this.refill(this.#current ?? current);
   }
 
-  /** The server does not yet know of decisions that are in the outbox. @param {Ref[]} refs */
-  #waiting(refs) {
+  /**
+   * Returns those that are still to decide. The server does not yet know of decisions in the outbox.
+   * @param {Ref[]} refs
+   */
+  #undecided(refs) {
     return refs.filter(([id, round]) => {
       const run = this.#runs.get(id);
-      return !run || !this.desk.decided(run, round);
+      return !run || !this.desk.isDecided(run, round);
     });
   }
 }
 
-/** @template T @param {Map<string, T>} recent @param {string} key @param {T} value */
-function renew(recent, key, value) {
+/**
+ * Sets the key as the newest, and drops the oldest once the cache is full.
+ * @template T @param {Map<string, T>} recent @param {string} key @param {T} value
+ */
+function addToCache(recent, key, value) {
   recent.delete(key);
   recent.set(key, value);
-  if (recent.size > KEPT) recent.delete(recent.keys().next().value ?? "");
+  if (recent.size > CACHE_SIZE) recent.delete(recent.keys().next().value ?? "");
 }

@@ -5,7 +5,7 @@ export const VERDICTS = { pass: "Fine", fail: "Needs work", unknown: "Unknown" }
 /** @type {Record<Verdict, string>} */
 export const GLYPHS = { pass: "✓", fail: "✗", unknown: "?" };
 /** @type {Record<HumanVerdict, string>} */
-export const SAYS = { pass: "draft is fine", fail: "needs work" };
+export const VERDICT_MEANINGS = { pass: "draft is fine", fail: "needs work" };
 
 export const MODES = { label: "Label", edit: "Edit", audit: "Audit", compare: "Compare" };
 /** By mode. @type {Record<string, Record<string, string>>} */
@@ -45,24 +45,24 @@ const ACTIONS = {
 };
 
 /** @param {number} score */
-export const scored = (score) => score.toFixed(2);
+export const formatScore = (score) => score.toFixed(2);
 
 /** @param {number} count @param {string} noun */
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const formatCount = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {Decision} decision */
-export function described(decision) {
+export function describeDecision(decision) {
   if (decision.action === "prefer" && decision.original === undefined)
     return ACTIONS[decision.version ? "right" : "left"];
-  const verdict = decision.verdict ? `: ${SAYS[decision.verdict]}` : "";
+  const verdict = decision.verdict ? `: ${VERDICT_MEANINGS[decision.verdict]}` : "";
   const details = [
     decision.finding !== undefined && `finding ${decision.finding + 1}`,
     decision.version !== undefined && `v${decision.version}`,
     decision.question === "adjudication" && "as adjudicator",
     decision.blind && "blind",
     decision.waiver && "with a waiver",
-    decision.score !== undefined && `score ${scored(decision.score)}`,
-    ...Object.entries(decision.scores ?? {}).map(([name, score]) => `${name} ${scored(score)}`),
+    decision.score !== undefined && `score ${formatScore(decision.score)}`,
+    ...Object.entries(decision.scores ?? {}).map(([name, score]) => `${name} ${formatScore(score)}`),
     decision.severity && `severity ${decision.severity}`,
   ].filter(Boolean);
   return `${ACTIONS[decision.action] ?? decision.action}${verdict}${details.length ? ` (${details.join(", ")})` : ""}`;
@@ -70,5 +70,8 @@ export function described(decision) {
 
 const CLOCK = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-/** An imported time may be in any form. @param {string} time */
-export const when = (time) => (Number.isNaN(Date.parse(time)) ? time : CLOCK.format(new Date(time)));
+/**
+ * Returns a time in the reader's format. An imported time may be in any form, and is then left as it is.
+ * @param {string} time
+ */
+export const formatTime = (time) => (Number.isNaN(Date.parse(time)) ? time : CLOCK.format(new Date(time)));

@@ -13,7 +13,8 @@ interface ReviewSession {
   order: string;
   reviewer: string;
 }
-interface Fallbacks {
+/** What the Streamlit page passes to `mount`. */
+interface PageData {
   batches: string[];
   reviewer: string;
   scope: string;
@@ -286,8 +287,8 @@ interface View {
   /** When it took the place of an earlier state of the same run. */
   changedAt?: number;
 }
-/** What waits in the outbox: a decision, or word that an item was painted. */
-interface Envelope {
+/** What waits in the outbox: a decision, or a report that an item was painted. */
+interface OutboxEntry {
   id: string;
   order: number;
   session: ReviewSession;
@@ -295,9 +296,9 @@ interface Envelope {
   painted?: { run: string; round: number; time: string; known: string[] };
   title?: string;
   /** Where the browser keeps unsaved work that the decision settles. */
-  scrap?: string;
+  autosave?: string;
 }
-interface Letter extends Envelope {
+interface DecisionEntry extends OutboxEntry {
   decision: Decision;
   refused?: string;
   stale?: boolean;
