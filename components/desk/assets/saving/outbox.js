@@ -9,8 +9,14 @@ import { isRemark } from "./ledger.js";
 const RETRY_MS = 1000;
 const BATCH_SIZE = 20;
 
-/** An older Redraft's entries have only their decision's id. @param {OutboxEntry} entry */
-const idOf = (entry) => entry.id ?? entry.decision?.id;
+/**
+ * Returns a stored entry in the present format.
+ * Version 0.1.0 wrote `sitting` for `session` and `scrap` for `autosave`, and gave only the decision an id.
+ * @param {any} stored @returns {OutboxEntry}
+ */
+function upgrade({ sitting, scrap, ...entry }) {
+  return { id: entry.decision?.id, session: sitting, autosave: scrap, ...entry };
+}
 
 export class Outbox {
   /** Why the pending entries are not getting through. @type {string | undefined} */
@@ -34,8 +40,7 @@ export class Outbox {
 
   /** Everything that is still to send, in order. @returns {OutboxEntry[]} */
   get #unsent() {
-    return this.storage
-      .all("outbox:")
+    return this.#read("outbox:")
       .filter(this.#isOwn)
       .sort((one, other) => one.order - other.order);
   }
@@ -45,15 +50,20 @@ export class Outbox {
     return /** @type {DecisionEntry[]} */ (this.#unsent.filter((entry) => entry.decision));
   }
 
-  /** @returns {DecisionEntry[]} */
+  /** The decisions that the server refused, until they are dismissed. */
   get refused() {
-    return this.storage.all("refused:").filter(this.#isOwn);
+    return /** @type {DecisionEntry[]} */ (this.#read("refused:").filter(this.#isOwn));
   }
 
   /** The other people who have unsent decisions in this browser. @returns {string[]} */
   get others() {
-    const theirs = this.storage.all("outbox:").filter((entry) => entry.decision && !this.#isOwn(entry));
+    const theirs = this.#read("outbox:").filter((entry) => entry.decision && !this.#isOwn(entry));
     return [...new Set(theirs.map((entry) => entry.session.reviewer))];
+  }
+
+  /** @param {"outbox:" | "refused:"} prefix */
+  #read(prefix) {
+    return this.storage.all(prefix).map(upgrade);
   }
 
   #isOwn = (/** @type {OutboxEntry} */ entry) => !this.owner || entry.session.reviewer === this.owner;
@@ -72,12 +82,12 @@ export class Outbox {
    */
   keepAutosave(autosave) {
     for (const entry of this.pending.filter((each) => each.autosave === autosave))
-      this.storage.set(`outbox:${idOf(entry)}`, { ...entry, autosave: undefined });
+      this.storage.set(`outbox:${entry.id}`, { ...entry, autosave: undefined });
   }
 
   /** @param {DecisionEntry} entry */
   dismiss(entry) {
-    this.storage.set(`refused:${idOf(entry)}`, null);
+    this.storage.set(`refused:${entry.id}`, null);
     this.onChange([]);
   }
 
@@ -105,7 +115,7 @@ export class Outbox {
   }
 
   /**
-   * Sends the entries, and gives the decisions that were refused.
+   * Sends the entries, and returns the decisions that were refused.
    * @param {OutboxEntry[]} entries @returns {Promise<DecisionEntry[]>}
    */
   async #deliver(entries) {
@@ -116,12 +126,12 @@ export class Outbox {
       this.error = answer.failure;
       return entries.slice(0, answer.receipts.length).flatMap((entry, at) => {
         const { refused, stale, notice } = answer.receipts[at];
-        const key = `outbox:${idOf(entry)}`;
-        // Read again, since it may have been kept while the entry was on its way.
-        const autosave = this.storage.get(key)?.autosave;
+        const key = `outbox:${entry.id}`;
+        // Read again, since `keepAutosave` may have been called while the entry was on its way.
+        const { autosave } = upgrade(this.storage.get(key) ?? {});
         const returned =
           refused && entry.decision && /** @type {DecisionEntry} */ ({ ...entry, refused, stale });
-        if (returned) this.storage.set(`refused:${idOf(entry)}`, returned);
+        if (returned) this.storage.set(`refused:${entry.id}`, returned);
         else if (entry.decision) this.#updateNotice(entry.decision, notice);
         if (autosave && !refused) this.storage.set(autosave, null);
         this.storage.set(key, null);

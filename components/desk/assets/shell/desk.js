@@ -219,6 +219,7 @@ export class Desk {
    * @param {string} name @param {string} [run]
    */
   autosave(name, run) {
+    // Browsers hold unsent work from earlier versions under these keys, so their form must not change.
     const key = `scrap:${JSON.stringify([this.session, run ?? this.view?.item.ref, name])}`;
     return {
       key,
