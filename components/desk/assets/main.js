@@ -1,14 +1,12 @@
 /** Puts the desk into its component. Streamlit calls `mount` again whenever its data or theme changes. */
 
+import { Outbox } from "./saving/outbox.js";
+import { BrowserStorage } from "./saving/storage.js";
 import { readAddress } from "./shell/address.js";
-import { reopenRefused } from "./editing/conflict.js";
 import { Desk } from "./shell/desk.js";
 import { afterPaint, find, h } from "./shell/dom.js";
 import { listenForKeys } from "./shell/keys.js";
-import { isComparable } from "./shell/notices.js";
-import { Outbox } from "./saving/outbox.js";
 import { Screen } from "./shell/screen.js";
-import { BrowserStorage } from "./saving/storage.js";
 
 const STYLES = [
   "shell/controls.css",
@@ -83,8 +81,8 @@ function openDesk(root, page, rename, signal) {
     const forgotten = shared.refused.filter((entry) => screen?.desk.ledger.remove(entry.decision));
     if ((refused.length || forgotten.length) && !screen?.activeField) screen?.paint();
     screen?.paintSaveState();
-    const stale = refused.find((entry) => screen && isComparable(screen, entry));
-    if (screen && stale && !screen.busy) reopenRefused(screen, stale);
+    const resolve = refused.map((entry) => screen?.desk.mode.conflictResolver?.(screen, entry)).find(Boolean);
+    if (!screen?.busy) resolve?.();
   };
   listenForKeys(root, () => screen, signal);
   dismissConnectionErrors(() => screen?.activeField?.focus({ preventScroll: true }), signal);

@@ -1,14 +1,17 @@
 /** Taking and leaving changes: the commands, and the status bar under the final text. */
 
-import { Refusal } from "../saving/api.js";
+import { Refusal, describeError } from "../saving/api.js";
 import { button, find, h } from "../shell/dom.js";
 import { formatCount } from "../shell/wording.js";
+import { describeClashes } from "./conflict.js";
+import { editViewOf } from "./copy.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 /** @typedef {import("./copy.js").Copy} Copy */
 
-/** @param {Screen} screen @param {View} view @param {Copy} copy */
-export function editCommands(screen, view, copy) {
+/** @param {Screen} screen @param {EditView} view */
+export function editCommands(screen, view) {
+  const { copy } = view;
   const current = Math.min(view.change ?? 0, copy.count - 1);
   const idle = screen.desk.readOnly || !copy.count || copy.state.typing;
   const painting = (/** @type {() => void} */ change) => () => {
@@ -21,7 +24,7 @@ export function editCommands(screen, view, copy) {
       key: " ",
       label: copy.isTaken(current) ? "Leave" : "Take",
       disabled: idle,
-      run: () => screen.desk.ready && screen.toggleChange(current),
+      run: () => screen.desk.ready && toggleChange(screen, view, current),
     },
     takeAll: { key: "a", label: "Take all", disabled: idle, run: painting(() => copy.takeAll(true)) },
     leaveAll: { key: "z", label: "Leave all", disabled: idle, run: painting(() => copy.takeAll(false)) },
@@ -36,9 +39,53 @@ export function editCommands(screen, view, copy) {
   };
 }
 
+/** Returns the text field, while the editor is typing. @param {Screen} screen */
+export const findEditor = (screen) =>
+  (editViewOf(screen)?.copy.state.typing && find(screen.regions.texts, ".editor")) || undefined;
+
+/**
+ * Draws again what depends on the final text. The field that is being typed in stays as it is.
+ * @param {Screen} screen
+ */
+export function paintCopy(screen) {
+  const { view } = screen.desk;
+  if (!view) return;
+  if (!findEditor(screen)) screen.paintRegions("texts");
+  screen.paintRegions("status", "finalFindings");
+  screen.cursor.highlight(view);
+  screen.paintDecisions();
+}
+
+/** @param {Screen} screen @param {EditView} view @param {number} index */
+export function toggleChange(screen, { copy }, index) {
+  if (screen.desk.readOnly) return;
+  copy.toggle(index);
+  paintCopy(screen);
+  screen.cursor.moveTo("change", index);
+}
+
+/**
+ * Offers this version's changes, and says what became of any hand edits.
+ * @param {Screen} screen @param {number} version
+ */
+export async function offerVersion(screen, version) {
+  const view = editViewOf(screen);
+  if (!view) return;
+  view.change = undefined;
+  try {
+    const carried = await view.copy.offer(version);
+    if (!carried) return;
+    screen.say(`Your edits are kept in v${version}.`);
+    screen.notify(describeClashes(carried, `v${version}'s`));
+  } catch (error) {
+    screen.say(`Your edits could not be carried to v${version}. ${describeError(error)}`);
+    paintCopy(screen);
+  }
+}
+
 /**
  * Opens the editor, with the caret at the current change.
- * @param {Screen} screen @param {View} view @param {Copy} copy
+ * @param {Screen} screen @param {EditView} view @param {Copy} copy
  */
 function startTyping(screen, view, copy) {
   const start = copy.merged.comparison.changes[view.change ?? -1]?.[2] ?? 0;
@@ -51,19 +98,23 @@ function startTyping(screen, view, copy) {
 }
 
 /** @param {Screen} screen @param {Copy} copy */
-function stopTyping(screen, copy) {
+export function stopTyping(screen, copy) {
   copy.setTyping(false);
   screen.paint();
   if (copy.stale) copy.check();
 }
 
-/** @param {Screen} screen @param {Copy} copy */
-export function drawStatus(screen, copy) {
+/**
+ * Draws how many changes are taken, and what the checks say.
+ * @param {Screen} screen @param {EditView} view
+ */
+export function drawStatus(screen, view) {
+  const { copy } = view;
   const { previousChange, nextChange } = screen.commands;
-  const edit = screen.editCommands;
+  const edit = editCommands(screen, view);
   const { open = [], checks = [] } = copy.recheck ?? {};
   const { cautions, state } = copy;
-  const reopen = () => (copy.setMended([]), screen.paintCopy());
+  const reopen = () => (copy.setMended([]), paintCopy(screen));
   const steps = [previousChange, nextChange].map((command) =>
     button({ ...command, label: "", disabled: !copy.count }, { class: "quiet", "aria-label": command.label }),
   );
@@ -80,7 +131,7 @@ export function drawStatus(screen, copy) {
       copy.count ? `${taken} of ${formatCount(copy.count, "change")} taken` : "No changes",
     ),
     steps,
-    edit && [edit.toggle, edit.takeAll, edit.leaveAll].map((command) => button(command, { class: "quiet" })),
+    [edit.toggle, edit.takeAll, edit.leaveAll].map((command) => button(command, { class: "quiet" })),
     h(
       "span",
       { class: "end", role: "status", "data-testid": "checked" },
@@ -127,7 +178,7 @@ function drawCheckSummary({ stale, error, recheck }, warned, checks) {
 function drawOpenFinding(screen, copy, finding, index) {
   const { blocking, problem, quote, key } = finding;
   const state = `! ${key ? "Changed, not confirmed" : "Unfixed"}${blocking ? ", blocking" : ""}: `;
-  const run = () => key && (copy.setMended([...copy.state.mended, key]), screen.paintCopy());
+  const run = () => key && (copy.setMended([...copy.state.mended, key]), paintCopy(screen));
   const confirm = {
     key: "",
     label: "It is mended",

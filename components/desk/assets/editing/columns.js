@@ -1,17 +1,19 @@
 /** Edit mode's two columns: the original, and the final text. */
 
-import { button, h, select } from "../shell/dom.js";
-import { foldRows } from "./folds.js";
 import { draftHighlighter } from "../labelling/marks.js";
 import { Highlighter, drawChange, drawRowSide, rowsOf } from "../reading/highlights.js";
-import { restoreLineEnds } from "./merge.js";
+import { button, h, select } from "../shell/dom.js";
 import { formatCount } from "../shell/wording.js";
+import { editCommands, offerVersion, paintCopy, stopTyping } from "./changes.js";
+import { foldRows } from "./folds.js";
+import { restoreLineEnds } from "./merge.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 /** @typedef {import("./copy.js").Copy} Copy */
 
-/** @param {Screen} screen @param {View} view @param {Copy} copy */
-export function drawEditTexts(screen, view, copy) {
+/** @param {Screen} screen @param {EditView} view */
+export function drawEditTexts(screen, view) {
+  const { copy } = view;
   const original = draftHighlighter(screen, view);
   const title = h("h2", {}, h("b", {}, `v${view.round.number}`), " the original");
   const heads = h(
@@ -29,7 +31,7 @@ export function drawEditTexts(screen, view, copy) {
   return [heads, h("div", { class: "prose pair" }, draft, drawEditor(screen, copy))];
 }
 
-/** @param {Screen} screen @param {View} view @param {Copy} copy @param {Highlighter} original */
+/** @param {Screen} screen @param {EditView} view @param {Copy} copy @param {Highlighter} original */
 function drawColumns(screen, view, copy, original) {
   const open = copy.stale ? [] : (copy.recheck?.open ?? []);
   const spans = open.flatMap(({ start, end }, index) =>
@@ -59,15 +61,15 @@ function drawColumns(screen, view, copy, original) {
     const style = `grid-area: 1 / ${side / 2 + 1} / span ${rows.length || 1}`;
     return h("div", { class: "column", style, "data-testid": side ? "final" : "draft" }, cells);
   };
-  const folds = rows.map(({ fold }, at) => {
-    const command = fold && {
-      ...screen.editCommands?.unfold,
-      label: `${formatCount(fold, "paragraph")} unchanged`,
-    };
-    return (
-      command && button(/** @type {Command} */ (command), { class: "fold", style: `grid-row: ${at + 1}` })
-    );
-  });
+  const { unfold } = editCommands(screen, view);
+  const folds = rows.map(
+    ({ fold }, at) =>
+      fold &&
+      button(
+        { ...unfold, label: `${formatCount(fold, "paragraph")} unchanged` },
+        { class: "fold", style: `grid-row: ${at + 1}` },
+      ),
+  );
   return h("div", { class: "prose pair" }, column(original, 0), column(final, 2), folds);
 }
 
@@ -102,18 +104,13 @@ function drawLeftChange(copy, highlighter, side, index, change) {
   return h("span", attributes, highlighter.draw(change[side], change[side + 1]));
 }
 
-/** @param {Screen} screen @param {View} view @param {Copy} copy */
+/** @param {Screen} screen @param {EditView} view @param {Copy} copy */
 function drawFinalHead(screen, view, copy) {
   const { version, typing } = copy.state;
-  const commands = screen.editCommands;
+  const commands = editCommands(screen, view);
   const title = h("h2", {}, h("b", {}, "Final text"));
-  if (typing || !commands) {
-    return h(
-      "div",
-      { class: "head" },
-      title,
-      commands?.done && button(commands.done, { class: "quiet end" }),
-    );
+  if (typing) {
+    return h("div", { class: "head" }, title, commands.done && button(commands.done, { class: "quiet end" }));
   }
   /** @type {[string, string][]} */
   const options = view.run.rounds.map(({ number, kept }) => [
@@ -121,7 +118,7 @@ function drawFinalHead(screen, view, copy) {
     `from v${number}${kept ? "" : ", refused"}`,
   ]);
   const choice = select("Take changes from", options, String(version), (value) =>
-    screen.offer(Number(value)),
+    offerVersion(screen, Number(value)),
   );
   const drop = () => (copy.restore(copy.textOf(version)), screen.paint());
   const edits = copy.handEdited && [
@@ -145,11 +142,11 @@ function drawEditor(screen, copy) {
   field.value = before;
   field.addEventListener("input", () => {
     copy.setText(restoreLineEnds(copy.text, field.value, crlf ? "\r\n" : "\n"));
-    screen.paintCopy();
+    paintCopy(screen);
   });
   field.addEventListener(
     "keydown",
-    (event) => event.key === "Escape" && !event.isComposing && screen.editCommands?.done?.run(),
+    (event) => event.key === "Escape" && !event.isComposing && stopTyping(screen, copy),
   );
   return field;
 }

@@ -2,17 +2,21 @@
  * Resolves a run that has changed under an editor: their text beside the other, to choose from or to merge.
  */
 
-import { compareRoughly } from "./merge.js";
-import { button, openDialog, h } from "../shell/dom.js";
 import { drawTwoTexts } from "../reading/two_texts.js";
+import { button, h, openDialog } from "../shell/dom.js";
 import { formatCount } from "../shell/wording.js";
+import { editViewOf } from "./copy.js";
+import { compareRoughly } from "./merge.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
 const MAX_CLASHES_SHOWN = 3;
 
-/** Says what has happened to the run since the editor opened it. @param {Screen} screen @param {View} view */
-export function describeConflict({ desk: { ledger } }, { run }) {
+/**
+ * Says what has happened to the run since the editor opened it.
+ * @param {Screen} screen @param {EditView} view
+ */
+function describeConflict({ desk: { ledger } }, { run }) {
   const decision = ledger.copyDecision(run);
   if (!decision) return "The loop has worked on this run since you opened it.";
   const who = decision.reviewer === ledger.reviewer ? "In another tab, you have" : `${decision.reviewer} has`;
@@ -21,21 +25,54 @@ export function describeConflict({ desk: { ledger } }, { run }) {
 }
 
 /**
+ * Draws a warning if the run has changed, unless a refusal already says so.
+ * @param {Screen} screen @param {EditView} view
+ */
+export function drawConflictAlert(screen, view) {
+  const { run, copy } = view;
+  if (!copy.conflict) return undefined;
+  if (screen.desk.outbox.refused.some(({ stale, decision }) => stale && decision.run === run.id))
+    return undefined;
+  return h(
+    "p",
+    { class: "alert warn", "data-testid": "conflict" },
+    h("span", {}, describeConflict(screen, view)),
+    button({
+      key: "",
+      label: "Compare the two texts",
+      run: () => openConflictDialog(screen, view, copy.text),
+    }),
+  );
+}
+
+/**
+ * Returns a function that puts a refused decision's text beside the other, if this session can.
+ * @param {Screen} screen @param {DecisionEntry} entry
+ */
+export function conflictResolver(screen, entry) {
+  const { batch, reviewer } = screen.desk.session;
+  const own = entry.session.batch === batch && entry.session.reviewer === reviewer;
+  return own && entry.stale && entry.decision.action !== "undo"
+    ? () => reopenRefused(screen, entry)
+    : undefined;
+}
+
+/**
  * Opens the run of a decision that was refused as stale, and compares the texts.
  * @param {Screen} screen @param {DecisionEntry} entry
  */
-export async function reopenRefused(screen, { decision }) {
+async function reopenRefused(screen, { decision }) {
   await screen.desk.open(decision.run);
-  const { view } = screen.desk;
-  if (view?.copy && view.run.id === decision.run)
+  const view = editViewOf(screen);
+  if (view && view.run.id === decision.run)
     await openConflictDialog(screen, view, view.copy.autosave.get() ? view.copy.text : decision.text);
 }
 
-/** @param {Screen} screen @param {View} view @param {string} [own] Without it, the loop's final draft. */
+/** @param {Screen} screen @param {EditView} view @param {string} [own] Without it, the loop's final draft. */
 export async function openConflictDialog(screen, view, own) {
   const { desk } = screen;
   const { run, copy } = view;
-  if (!copy) return;
+
   const decision = desk.ledger.copyDecision(run);
   const final = copy.textOf(run.final ?? view.round.number);
   const [mine, theirs] = [own ?? final, decision?.text ?? final];

@@ -1,7 +1,7 @@
 /** The text that will go out: the original, with those of a proposal's changes that the editor takes. */
 
 import { call, describeError } from "../saving/api.js";
-import { compareRoughly, applyChanges } from "./merge.js";
+import { applyChanges, compareRoughly } from "./merge.js";
 
 const RECHECK_DELAY_MS = 250;
 /** A typed text goes to the history after this long a pause, if nothing has sent it sooner. */
@@ -29,6 +29,9 @@ const SAVE_DELAY_MS = 15_000;
 /** @param {Run} run */
 export const lastRound = (run) => run.rounds[run.rounds.length - 1].number;
 
+/** Returns what is on screen in Edit mode. @param {import("../shell/screen.js").Screen} screen */
+export const editViewOf = (screen) => /** @type {EditView | undefined} */ (screen.desk.view);
+
 export class Copy {
   /**
    * The server's latest check of the text. It is `stale` once the text or a mark has changed.
@@ -45,8 +48,13 @@ export class Copy {
   /** @type {number | undefined} */
   #saveTimer;
 
-  /** @param {import("../shell/desk.js").Desk} desk @param {View} view */
-  constructor(desk, view) {
+  /**
+   * @param {import("../shell/desk.js").Desk} desk
+   * @param {View} view
+   * @param {() => void} onChecked Called after each check, while the view is on screen.
+   */
+  constructor(desk, view, onChecked) {
+    this.onChecked = onChecked;
     this.desk = desk;
     this.view = view;
     // One for the run, so that the work follows the editor from version to version.
@@ -270,7 +278,7 @@ export class Copy {
       this.error = describeError(error);
       this.#checkSoon(RECHECK_DELAY_MS * 8);
     }
-    if (desk.view === view) desk.screen?.paintCopy();
+    if (desk.view === view) this.onChecked();
   }
 
   /** @param {number} delay */

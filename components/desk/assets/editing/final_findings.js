@@ -1,14 +1,14 @@
 /** Cards for the findings that the final text has, and the original had not. */
 
-import { button, h } from "../shell/dom.js";
 import { recordMark } from "../labelling/marks.js";
 import { drawExcerpt } from "../reading/sources.js";
+import { button, h } from "../shell/dom.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
-/** @param {Screen} screen @param {View} view */
+/** @param {Screen} screen @param {EditView} view */
 export function drawFinalFindings(screen, view) {
-  const own = (view.copy?.recheck?.open ?? []).filter(({ origin }) => origin?.[0] !== view.round.number);
+  const own = (view.copy.recheck?.open ?? []).filter(({ origin }) => origin?.[0] !== view.round.number);
   return (
     own.length > 0 && [
       h("h3", {}, "Only in the final text"),
@@ -21,7 +21,7 @@ export function drawFinalFindings(screen, view) {
   );
 }
 
-/** @param {Screen} screen @param {View} view @param {Finding} finding */
+/** @param {Screen} screen @param {EditView} view @param {Finding} finding */
 function drawFinding(screen, view, finding) {
   const { criterion, problem, quote, passage, evidence, fix, blocking, severity, origin } = finding;
   const round = view.run.rounds.find(({ number }) => number === origin?.[0]);

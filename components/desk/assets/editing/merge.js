@@ -1,6 +1,6 @@
 /** Applies some of a comparison's changes. Mirrors `merge` in redraft/text/diff.py. */
 
-import { rowsOf, createSlicer } from "../reading/highlights.js";
+import { createSlicer, rowsOf } from "../reading/highlights.js";
 
 /**
  * Returns the text with all changes but those `left`, and its comparison with the original.

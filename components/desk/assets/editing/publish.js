@@ -1,11 +1,12 @@
 /** Decides which text goes out: approving, sending back and discarding. */
 
+import { saveNoteWithVerdict } from "../labelling/verdict.js";
+import { undo } from "../saving/undo.js";
+import { button, h, openDialog } from "../shell/dom.js";
+import { describeDecision, formatCount } from "../shell/wording.js";
 import { openConflictDialog } from "./conflict.js";
-import { lastRound } from "./copy.js";
-import { undo } from "../shell/commands.js";
-import { button, openDialog, h } from "../shell/dom.js";
+import { editViewOf, lastRound } from "./copy.js";
 import { openWordDialog } from "./word_file.js";
-import { formatCount, describeDecision } from "../shell/wording.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 /** @typedef {import("./copy.js").Copy} Copy */
@@ -15,8 +16,15 @@ const JUST_APPROVED_MS = 15_000;
 /** A decision that comes sooner than this after the text has changed was meant for the old one. */
 const REACTION_MS = 600;
 
-/** @param {Screen} screen @param {View} view @param {Copy} copy @returns {Command[]} */
-export function publishCommands(screen, view, copy) {
+/**
+ * The editor's latest decision on the copy, in each session.
+ * @type {WeakMap<Screen, {decision: Decision, text: FinalText, at: number}>}
+ */
+const latestDecisions = new WeakMap();
+
+/** @param {Screen} screen @param {EditView} view @returns {Command[]} */
+export function publishCommands(screen, view) {
+  const { copy } = view;
   const closed = !view.run.stop || screen.desk.readOnly;
   const disabled = closed || !copy.text.trim();
   /** @type {(key: string, label: string, disabled: boolean, decide: () => void) => Command} */
@@ -45,11 +53,11 @@ export function publishCommands(screen, view, copy) {
 /** @param {Screen} screen @returns {Command} */
 export function wordCommand(screen) {
   const run = () => {
-    const { view } = screen.desk;
-    const latest = screen.confirmation;
-    const shown = view?.copy && finalTextOf("On screen", view, view.copy);
+    const view = editViewOf(screen);
+    const latest = latestDecisions.get(screen);
+    const shown = view && finalTextOf("On screen", view, view.copy);
     const approved = latest?.decision.action === "approve" && latest.text.run !== shown?.run && latest.text;
-    const justNow = latest && performance.now() - latest.at < JUST_APPROVED_MS && !view?.copy?.autosave.get();
+    const justNow = latest && performance.now() - latest.at < JUST_APPROVED_MS && !view?.copy.autosave.get();
     const texts = (justNow ? [approved, shown] : [shown, approved]).filter(
       (each) => each !== false && each !== undefined,
     );
@@ -58,7 +66,7 @@ export function wordCommand(screen) {
   return { key: "w", label: "Word…", run };
 }
 
-/** @param {string} which @param {View} view @param {Copy} copy @returns {FinalText} */
+/** @param {string} which @param {EditView} view @param {Copy} copy @returns {FinalText} */
 const finalTextOf = (which, { run, round }, { text, state: { mended } }) => ({
   which,
   run: run.id,
@@ -70,7 +78,7 @@ const finalTextOf = (which, { run, round }, { text, state: { mended } }) => ({
 
 /**
  * Records a decision on the copy and moves on, unless the run has changed meanwhile.
- * @param {Screen} screen @param {View} view @param {Copy} copy @param {Partial<Decision>} fields
+ * @param {Screen} screen @param {EditView} view @param {Copy} copy @param {Partial<Decision>} fields
  */
 function publish(screen, view, copy, fields) {
   const { desk } = screen;
@@ -89,15 +97,20 @@ function publish(screen, view, copy, fields) {
   const { mended } = copy.state;
   const decision = desk.record({ ...where, note, mended, supersedes: replaced?.id, ...fields }, settled);
   copy.noteDecision(decision);
-  screen.confirmation = { decision, text: finalTextOf("Just approved", view, copy), at: performance.now() };
+  latestDecisions.set(screen, {
+    decision,
+    text: finalTextOf("Just approved", view, copy),
+    at: performance.now(),
+  });
   screen.say(undefined);
   desk.advance();
 }
 
 /** Draws what was last decided, with a button that undoes it. @param {Screen} screen */
 export function drawConfirmation(screen) {
-  if (!screen.confirmation) return undefined;
-  const { decision, text } = screen.confirmation;
+  const latest = latestDecisions.get(screen);
+  if (!latest) return undefined;
+  const { decision, text } = latest;
   if (!screen.desk.ledger.undoable.includes(decision)) return undefined;
   const word = { key: "", label: "Its Word file…", run: () => openWordDialog(screen, [text]) };
   return [
@@ -112,7 +125,7 @@ export function drawConfirmation(screen) {
 
 /**
  * Approves the text, after asking about any blocking findings.
- * @param {Screen} screen @param {View} view @param {Copy} copy
+ * @param {Screen} screen @param {EditView} view @param {Copy} copy
  */
 async function approve(screen, view, copy) {
   const { text } = copy;
@@ -167,7 +180,7 @@ function drawBlockingFinding({ problem, quote, key, changed_from: was }) {
   );
 }
 
-/** @param {Screen} screen @param {View} view @param {Copy} copy */
+/** @param {Screen} screen @param {EditView} view @param {Copy} copy */
 function openSendBackDialog(screen, view, copy) {
   const marks = view.run.rounds.flatMap(({ number }) => screen.desk.ledger.inForce(view.run, number));
   const count = (/** @type {string[]} */ ...actions) =>
@@ -203,16 +216,40 @@ function openSendBackDialog(screen, view, copy) {
   });
 }
 
-/** @param {Screen} screen @param {View} view */
-export function drawOutcome({ desk: { ledger } }, { run, copy }) {
+/** @param {Screen} screen @param {EditView} view */
+function drawOutcome({ desk: { ledger } }, { run, copy }) {
   const decision = ledger.copyDecision(run);
   if (!run.stop) return h("span", { class: "faint" }, "Still in the loop");
   if (!decision) return undefined;
-  const differs = decision.text !== undefined && decision.text !== copy?.text;
+  const differs = decision.text !== undefined && decision.text !== copy.text;
   return h(
     "span",
     { class: "tag", "data-testid": "outcome" },
     `${describeDecision(decision)} by ${decision.reviewer}`,
     differs && h("b", { class: "warn" }, ", but not this text"),
   );
+}
+
+/** @param {Screen} screen @param {EditView} view */
+export const drawPublishing = (screen, view) => [
+  h("span", { class: "caption" }, "Copy"),
+  publishCommands(screen, view).map((each) => button(each, { class: each.key === "p" && "primary" })),
+  drawOutcome(screen, view),
+];
+
+/**
+ * Saves the note with the editor's own decision on the copy.
+ * While there is no decision on the copy, it goes with their verdict.
+ * @param {Screen} screen @param {EditView} view
+ */
+export function saveNoteWithCopy(screen, view) {
+  const { desk, note } = screen;
+  const decision = view.copy.conflict ? undefined : desk.ledger.copyDecision(view.run);
+  if (!decision) return saveNoteWithVerdict(screen, view);
+  // Sent back again, the run would be revised twice.
+  if (decision.reviewer !== desk.ledger.reviewer || decision.action === "send_back") return note.save();
+  const { question, round, original, action, text, waiver, mended, id } = decision;
+  const same = { question, round, original, action, text, waiver, mended };
+  view.copy.noteDecision(desk.record({ ...same, supersedes: id, note: note.take() }));
+  screen.paintDecisions();
 }

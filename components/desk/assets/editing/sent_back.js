@@ -2,17 +2,18 @@
 
 import { button, h } from "../shell/dom.js";
 import { formatCount } from "../shell/wording.js";
+import { offerVersion } from "./changes.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
 /**
  * Draws the request that this round made or answers, if there is one.
- * @param {Screen} screen @param {View} view
+ * @param {Screen} screen @param {EditView} view
  */
 export function drawSentBack(screen, view) {
   const { run, round } = view;
   const sent = round.on_request ? run.rounds.find(({ number }) => number === round.parent) : round;
-  if (!view.copy || !sent?.sent_back) return undefined;
+  if (!sent?.sent_back) return undefined;
   const { reviewer, note, findings, false_alarms: dropped } = sent.sent_back;
   const answers = run.rounds.filter((each) => each.on_request && each.parent === sent.number);
   return h(
@@ -42,7 +43,7 @@ const drawInstruction = ({ quote, problem, changed_from: was }) =>
 /** @param {Screen} screen @param {Round} answer */
 function drawRevision(screen, { number, kept, gate }) {
   if (kept) return h("p", { class: "faint small" }, `Revised as v${number}`);
-  const show = { key: "", label: `Show v${number}'s changes`, run: () => screen.offer(number) };
+  const show = { key: "", label: `Show v${number}'s changes`, run: () => offerVersion(screen, number) };
   return h(
     "div",
     { class: "aside warn" },

@@ -1,7 +1,7 @@
 /** Downloads a final text as a Word file. */
 
-import { call, Refusal } from "../saving/api.js";
-import { openDialog, h } from "../shell/dom.js";
+import { Refusal, call } from "../saving/api.js";
+import { h, openDialog } from "../shell/dom.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 

@@ -1,7 +1,7 @@
 /** The samples that the first draft was picked from: candidates side by side, or votes. */
 
-import { openDialog, h } from "../shell/dom.js";
 import { Highlighter, findingSpans, isDoubt } from "../reading/highlights.js";
+import { h, openDialog } from "../shell/dom.js";
 import { GLYPHS, VERDICTS, formatCount, formatScore } from "../shell/wording.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */

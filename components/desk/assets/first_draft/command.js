@@ -1,8 +1,8 @@
 /** The one key that shows how the first draft came about, whichever strategy wrote it. */
 
+import { formatCount } from "../shell/wording.js";
 import { openCandidatesDialog, openVotesDialog } from "./candidates.js";
 import { openPlanDialog } from "./plan.js";
-import { formatCount } from "../shell/wording.js";
 
 /** @param {import("../shell/screen.js").Screen} screen @returns {Command} */
 export function firstDraftCommand(screen) {

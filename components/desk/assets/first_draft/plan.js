@@ -1,8 +1,8 @@
 /** The plan that a piece was written to: each step with its evidence, and the success criteria. */
 
-import { drawGlyph, drawVotes } from "./candidates.js";
-import { button, openDialog, h } from "../shell/dom.js";
+import { button, h, openDialog } from "../shell/dom.js";
 import { formatCount } from "../shell/wording.js";
+import { drawGlyph, drawVotes } from "./candidates.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 

@@ -1,9 +1,9 @@
 /** Marks each finding as real or not, and the defects that the critic missed. */
 
-import { button, openDialog, h } from "../shell/dom.js";
 import { Highlighter, findingSpans } from "../reading/highlights.js";
-import { findNearest, readSelection, splitSentences } from "./selection.js";
+import { button, h, openDialog } from "../shell/dom.js";
 import { describeDecision } from "../shell/wording.js";
+import { readSelection, splitSentences } from "./selection.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
@@ -75,7 +75,7 @@ export function recordMark(screen, view, fields) {
   const { desk } = screen;
   if (!desk.ready || desk.view !== view) return false;
   const decision = desk.record({ assessment: view.round.assessment_id, ...fields });
-  view.copy?.markStale();
+  desk.mode.onDecisionsChanged?.(view);
   screen.paint();
   screen.say(`${describeDecision(decision)}.`);
   return true;
@@ -169,33 +169,11 @@ function openSeverityDialog(screen, finding, marks) {
   });
 }
 
-/**
- * The words that are selected on either side, placed in a version that has them.
- * Words that the editor typed have no place.
- * @param {Screen} screen @param {View} view @returns {Partial<Decision> | undefined}
- */
-function locateSelection({ regions: { texts } }, { run, round, other, copy }) {
-  const own = readSelection(texts, "draft", round.draft);
-  const right = copy
-    ? readSelection(texts, "final", copy.text)
-    : other && readSelection(texts, "other", other.draft);
-  if (own || !right) return own;
-  const offered = run.rounds.find(({ number }) => number === copy?.state.version);
-  const holder = (copy ? [round, offered, ...run.rounds] : [other]).find((each) =>
-    each?.draft.includes(right.quote),
-  );
-  if (!holder) return { quote: right.quote };
-  return {
-    ...findNearest(holder.draft, right),
-    round: holder.number,
-    original: round.number,
-    assessment: holder.assessment_id,
-  };
-}
-
 /** @param {Screen} screen @param {View} view */
 function openMissedDialog(screen, view) {
-  const chosen = locateSelection(screen, view);
+  const chosen =
+    readSelection(screen.regions.texts, "draft", view.round.draft) ??
+    screen.desk.mode.locateSelection?.(screen, view);
   /** @type {Partial<Decision>[]} */
   const places = chosen ? [chosen] : splitSentences(view.round.draft);
   const where = h(

@@ -1,7 +1,6 @@
 /** The note that goes with the next decision. It is kept as it is typed, so a reload loses nothing. */
 
 import { h, isEnter, kbd } from "../shell/dom.js";
-import { recordVerdict } from "./verdict.js";
 
 export class Note {
   /** Whether it is being written, even if something other than the person has taken its focus. */
@@ -67,12 +66,12 @@ export class Note {
   }
 
   /**
-   * Stores it on its own.
-   * It stays in the field, to go with the next answer too. A blind note can only do that.
+   * Stores it on its own, where the mode allows that.
+   * It stays in the field, to go with the next answer too.
    */
   save() {
     const { desk } = this.screen;
-    if (!this.unsaved || desk.blind) return;
+    if (!this.unsaved || !desk.mode.saveNote) return;
     desk.record({ question: "note", action: "note", note: this.value });
     this.screen.paintDecisions();
   }
@@ -83,22 +82,7 @@ export class Note {
     if (event.key !== "Escape" && !isEnter(event)) return;
     event.preventDefault();
     this.close();
-    const { desk } = this.screen;
-    const { view, ledger, blind, question } = desk;
-    if (!view || blind || event.key === "Escape" || !this.value.trim()) return;
-    const copy = view.copy && !view.copy.conflict ? ledger.copyDecision(view.run) : undefined;
-    const verdict = ledger.answer(view.run, view.round.number, question);
-    // Sent back again, the run would be revised twice.
-    if (copy?.reviewer === ledger.reviewer && copy.action !== "send_back") {
-      const { round, original, action, text, waiver, mended, id } = copy;
-      const same = { question: "copy", round, original, action, text, waiver, mended };
-      view.copy?.noteDecision(desk.record({ ...same, supersedes: id, note: this.take() }));
-      this.screen.paintDecisions();
-    } else if (verdict && !copy) {
-      const { action, score, scores, severity } = verdict;
-      // An answer to an earlier assessment of the draft may not fit this one.
-      const own = verdict.round === view.round.number || action === "cant_judge" ? action : "label";
-      recordVerdict(this.screen, view, { action: own, verdict: verdict.verdict, score, scores, severity });
-    } else this.save();
+    const { view, mode } = this.screen.desk;
+    if (view && event.key !== "Escape" && this.value.trim()) mode.saveNote?.(this.screen, view);
   }
 }

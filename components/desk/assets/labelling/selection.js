@@ -74,3 +74,20 @@ export function splitSentences(draft) {
     },
   ).filter(({ quote }) => quote);
 }
+
+/**
+ * Places words from the right column in the first of these versions that has them, as fields of a mark.
+ * Words that an editor typed are in none, and have no place.
+ * @param {Place} place @param {(Round | undefined)[]} versions @param {Round} judged
+ * @returns {Partial<Decision>}
+ */
+export function placeInVersion(place, versions, judged) {
+  const holder = versions.find((each) => each?.draft.includes(place.quote));
+  if (!holder) return { quote: place.quote };
+  return {
+    ...findNearest(holder.draft, place),
+    round: holder.number,
+    original: judged.number,
+    assessment: holder.assessment_id,
+  };
+}

@@ -1,6 +1,6 @@
 /** Records whether the critic's verdict on a draft was right. */
 
-import { button, openDialog, h } from "../shell/dom.js";
+import { button, h, openDialog } from "../shell/dom.js";
 import { VERDICT_MEANINGS, describeDecision, formatScore } from "../shell/wording.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
@@ -45,9 +45,7 @@ export function recordVerdict(screen, view, fields) {
   // A changed answer keeps the note of the one before.
   const note = screen.note.take() ?? desk.ledger.answer(view.run, view.round.number, desk.question)?.note;
   const decision = desk.record({ assessment: view.round.assessment_id, note, ...fields });
-  // An editor stays until the copy is settled.
-  if (view.copy) screen.paintDecisions();
-  else desk.advance();
+  desk.mode.afterVerdict?.(screen);
   const explain = async () => {
     await desk.go(view.item.ref);
     screen.note.focus();
@@ -141,4 +139,45 @@ function parseOverride(data) {
     scores,
     severity: Number(data.get("severity")) || undefined,
   };
+}
+
+/**
+ * Draws the verdict's buttons, with the answer in force pressed.
+ * @param {Screen} screen @param {View} view
+ */
+export function drawVerdictButtons(screen, view) {
+  const { ledger, question } = screen.desk;
+  const given = ledger.answer(view.run, view.round.number, question);
+  const key = given && keyForAnswer(given, view.round.assessment?.verdict);
+  return [
+    h("span", { class: "caption" }, question === "verdict" ? "Critic" : "Ruling"),
+    screen.desk
+      .disableForViewer(verdictCommands(screen, view))
+      .map((command) => button(command, { "aria-pressed": String(command.key === key) })),
+  ];
+}
+
+/** @type {Record<string, string>} */
+const KEYS = { override: "3", cant_judge: "0", pass: "g", fail: "f" };
+
+/**
+ * Returns the key that would give this answer now. It may have been given to an earlier assessment.
+ * @param {Decision} given @param {Verdict} [critic]
+ */
+function keyForAnswer({ action, verdict = "pass" }, critic) {
+  if (action in KEYS || (critic !== "pass" && critic !== "fail")) return KEYS[action] ?? KEYS[verdict];
+  return verdict === critic ? "1" : "2";
+}
+
+/**
+ * Saves the note with the reviewer's verdict on this draft, or on its own if they have given none.
+ * @param {Screen} screen @param {View} view
+ */
+export function saveNoteWithVerdict(screen, view) {
+  const given = screen.desk.ledger.answer(view.run, view.round.number, screen.desk.question);
+  if (!given) return screen.note.save();
+  const { action, verdict, score, scores, severity } = given;
+  // An answer to an earlier assessment of the draft may not fit this one.
+  const own = given.round === view.round.number || action === "cant_judge" ? action : "label";
+  recordVerdict(screen, view, { action: own, verdict, score, scores, severity });
 }

@@ -1,61 +1,64 @@
-/** The blind modes: a verdict on a text alone, and a preference between two. */
+/** What Audit and Compare share: texts alone, under a token in place of their run. */
 
-import { h } from "../shell/dom.js";
-import { drawHeading, drawSideBySide } from "../reading/two_texts.js";
+import { button, h } from "../shell/dom.js";
 import { describeDecision } from "../shell/wording.js";
+import { defaults } from "./defaults.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
-/** @param {Screen} screen @param {View} view @returns {Command[]} */
-export function blindCommands(screen, view) {
+/** @typedef {[key: string, label: string, fields: Partial<Decision>]} Answer */
+
+/**
+ * Returns the common part of a blind mode.
+ * @param {{advice: string, answers: Answer[], drawTexts: (view: View) => Child}} options
+ */
+export function blindMode({ advice, answers, drawTexts }) {
+  /** @type {Mode["commands"]} */
+  const commands = (screen, view) => answers.map((answer) => answerCommand(screen, view, answer));
+  return /** @satisfies {Partial<Mode>} */ ({
+    ...defaults,
+    openToViewers: false,
+    linksToRuns: false,
+    // The server names a next item only if it sent both together.
+    nextItem: (queue, item) => item.next ?? queue.upcoming(item.ref),
+
+    regions: {
+      run: (screen, view) => drawBar(screen, view, advice),
+      texts: (_, view) => drawTexts(view),
+      answers: (screen, view) => commands(screen, view).map((command) => button(command)),
+    },
+    sidePanel: () => [],
+    itemData: ({ run }) => ({ token: run.id }),
+    commands,
+
+    help: { ...defaults.help, listsDisabled: false },
+    noteHint: "It goes with your answer.",
+    // An item has only a token, and its number says nothing of which version it is.
+    nameInHistory: (_, run) => firstWords(run?.rounds[0].draft ?? "") || "An earlier item",
+    nameInRefusal: () => "this item",
+  });
+}
+
+/** @param {string} draft */
+const firstWords = (draft) => draft.trim().replace(/^(.{50}).+/su, "$1…");
+
+/** @param {Screen} screen @param {View} view @param {Answer} answer @returns {Command} */
+function answerCommand(screen, view, [key, label, fields]) {
   const { desk } = screen;
   const given = desk.answer(view.run, 0);
+  const run = () => {
+    if (!desk.ready || desk.view !== view) return;
+    const decision = desk.record({ note: screen.note.take() ?? given?.note, ...fields });
+    desk.advance();
+    screen.say(`${describeDecision(decision)}.`);
+  };
   // The first blind answer is the one that counts, so a slip is mended by Undo.
-  const disabled = Boolean(given && given.action !== "cant_judge");
-  const gives = (
-    /** @type {string} */ key,
-    /** @type {string} */ label,
-    /** @type {Partial<Decision>} */ fields,
-  ) => ({
-    key,
-    label,
-    disabled,
-    decides: true,
-    run: () => {
-      if (!desk.ready || desk.view !== view) return;
-      const decision = desk.record({ note: screen.note.take() ?? given?.note, ...fields });
-      desk.advance();
-      screen.say(`${describeDecision(decision)}.`);
-    },
-  });
-  if (desk.session.mode === "compare")
-    return [
-      gives("a", "A is better", { action: "left" }),
-      gives("b", "B is better", { action: "right" }),
-      gives("0", "No preference", { action: "no_preference" }),
-    ];
-  return [
-    gives("g", "Good: draft is fine", { action: "label", verdict: "pass" }),
-    gives("f", "Needs work", { action: "label", verdict: "fail" }),
-    gives("0", "Can't judge", { action: "cant_judge" }),
-  ];
+  return { key, label, run, decides: true, disabled: Boolean(given && given.action !== "cant_judge") };
 }
 
-/** @param {View} view */
-export function drawBlindTexts({ round, other, comparison }) {
-  if (other && comparison)
-    return drawSideBySide(["A", round.draft, "draft"], ["B", other.draft, "other"], comparison);
-  const draft = h("div", { class: "cell", "data-testid": "draft" }, round.draft);
-  return [h("div", { class: "heads" }, drawHeading("The draft")), h("div", { class: "prose single" }, draft)];
-}
-
-/** @param {Screen} screen @param {View} view */
-export function drawBlindBar({ desk }, { run }) {
+/** @param {Screen} screen @param {View} view @param {string} advice */
+function drawBar({ desk }, { run }, advice) {
   const given = desk.answer(run, 0);
-  const advice =
-    desk.session.mode === "compare"
-      ? "One is the first draft and one the final, in a random order. Which would you rather send out?"
-      : "Drawn at random. The critic's verdict is withheld, so that yours is your own.";
   return [
     h("h1", {}, run.title),
     h("span", { class: "faint" }, advice),

@@ -1,7 +1,7 @@
 /** Gives a run that stopped for want of evidence another source. */
 
-import { call, describeError, Refusal, upload } from "../saving/api.js";
-import { openDialog, h } from "../shell/dom.js";
+import { Refusal, call, describeError, upload } from "../saving/api.js";
+import { h, openDialog } from "../shell/dom.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 

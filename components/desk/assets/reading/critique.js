@@ -1,17 +1,21 @@
 /** What the critic said of the judged draft. */
 
-import { button, h } from "../shell/dom.js";
-import { isDoubt } from "./highlights.js";
 import { drawMarkButtons, drawMissedDefects, ownMarks } from "../labelling/marks.js";
-import { drawSentBack } from "../editing/sent_back.js";
+import { button, h } from "../shell/dom.js";
+import { GLYPHS, VERDICTS, formatCount, formatScore } from "../shell/wording.js";
+import { isDoubt } from "./highlights.js";
 import { drawExcerpt } from "./sources.js";
 import { drawPicks, drawVerdictDetails } from "./verdict_details.js";
-import { GLYPHS, VERDICTS, formatCount, formatScore } from "../shell/wording.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
-/** @param {Screen} screen @param {View} view */
-export function drawCritique(screen, view) {
+/**
+ * Draws the critic's verdict, criteria and findings.
+ * @param {Screen} screen @param {View} view
+ * @param {Child} [lead] What comes before them.
+ * @param {number[]} [dismissed] The findings to show as false alarms that were raised again.
+ */
+export function drawCritique(screen, view, lead, dismissed = []) {
   const { assessment, number } = view.round;
   const verdict = assessment?.verdict;
   const head = h(
@@ -28,18 +32,11 @@ export function drawCritique(screen, view) {
     assessment && drawTrustTag(screen, view.run),
   );
   const body = assessment
-    ? drawAssessment(screen, view, assessment)
+    ? drawAssessment(screen, view, assessment, dismissed)
     : [h("p", { class: "faint" }, "Nothing has assessed this draft."), drawMissedDefects(screen, view)];
   return [
     h("div", { class: "heads" }, head),
-    h(
-      "div",
-      { class: "stack" },
-      drawSentBack(screen, view),
-      drawGateOutcome(view.round),
-      drawPicks(view.round),
-      body,
-    ),
+    h("div", { class: "stack" }, lead, drawGateOutcome(view.round), drawPicks(view.round), body),
   ];
 }
 
@@ -65,8 +62,8 @@ function drawGateOutcome({ gate: reason, kept, regression }) {
   return h("p", { class: kept ? "aside" : "aside warn" }, h("b", {}, outcome), " ", reason);
 }
 
-/** @param {Screen} screen @param {View} view @param {Assessment} assessment */
-function drawAssessment(screen, view, assessment) {
+/** @param {Screen} screen @param {View} view @param {Assessment} assessment @param {number[]} dismissed */
+function drawAssessment(screen, view, assessment, dismissed) {
   const {
     reason,
     critique: text,
@@ -85,7 +82,7 @@ function drawAssessment(screen, view, assessment) {
     confirmed && h("p", { class: "aside" }, `Confirmed by ${confirmed}.`),
     criteria.length > 0 &&
       h("ul", { class: "criteria", "aria-label": "Criteria" }, criteria.map(drawCriterion)),
-    findings.length > 0 && drawFindings(screen, view, findings),
+    findings.length > 0 && drawFindings(screen, view, findings, dismissed),
     drawMissedDefects(screen, view),
     drawVerdictDetails(view.run.task, assessment),
     drawList("Missing evidence", missing),
@@ -116,8 +113,8 @@ function countFindings(findings) {
     .join(", ");
 }
 
-/** @param {Screen} screen @param {View} view @param {Finding[]} findings */
-function drawFindings(screen, view, findings) {
+/** @param {Screen} screen @param {View} view @param {Finding[]} findings @param {number[]} dismissed */
+function drawFindings(screen, view, findings, dismissed) {
   const { nextFinding, previousFinding } = screen.commands;
   const marks = ownMarks(screen, view);
   const step = (/** @type {Command} */ command) =>
@@ -133,7 +130,9 @@ function drawFindings(screen, view, findings) {
     h(
       "ol",
       { class: "findings" },
-      findings.map((finding, index) => drawFinding(screen, view, finding, index, marks.get(index))),
+      findings.map((finding, index) =>
+        drawFinding(screen, view, finding, index, dismissed.includes(index), marks.get(index)),
+      ),
     ),
   ];
 }
@@ -143,15 +142,15 @@ function drawFindings(screen, view, findings) {
  * @param {View} view
  * @param {Finding} finding
  * @param {number} index
+ * @param {boolean} raisedAgain
  * @param {Decision} [mark]
  */
-function drawFinding(screen, view, finding, index, mark) {
+function drawFinding(screen, view, finding, index, raisedAgain, mark) {
   const { problem, quote, evidence, passage, fix, severity, blocking, unverified, stale, start } = finding;
   const doubt =
     unverified ?? (stale || (quote && start === undefined) ? "The quote is not in the draft." : undefined);
   const asks = isDoubt(finding);
-  // Only for an editor: a person's marks would sway whoever labels the critic.
-  const dropped = Boolean(view.copy) && !mark && view.round.dismissed.includes(index);
+  const dropped = raisedAgain && !mark;
   const weight = [asks && "Doubt", blocking && !dropped && "Blocking", severity && `severity ${severity}`]
     .filter(Boolean)
     .join(", ");

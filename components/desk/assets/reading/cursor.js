@@ -1,8 +1,7 @@
 /** The current finding and the current change, which keys and clicks move. */
 
-import { fill, find } from "../shell/dom.js";
-import { drawStatus } from "../editing/changes.js";
 import { missedDefects } from "../labelling/marks.js";
+import { find } from "../shell/dom.js";
 
 /** @param {string} kind @param {number} index */
 const selectorFor = (kind, index) => `[data-${kind}="${index}"], [data-${kind}s~="${index}"]`;
@@ -20,10 +19,10 @@ export class Cursor {
    * @param {"finding" | "change"} kind @param {number} by
    */
   step(kind, by) {
-    const { view } = this.#screen.desk;
+    const { view, mode } = this.#screen.desk;
     if (!view) return;
     const findings = (view.round.assessment?.findings.length ?? 0) + missedDefects(this.#screen, view).length;
-    const count = kind === "finding" ? findings : (view.copy?.count ?? view.comparison?.changes.length);
+    const count = kind === "finding" ? findings : mode.countChanges(view);
     if (count) this.moveTo(kind, ((view[kind] ?? (by > 0 ? -1 : 0)) + by + count) % count);
   }
 
@@ -35,8 +34,7 @@ export class Cursor {
     const { view } = this.#screen.desk;
     if (!view) return;
     view[kind] = index;
-    if (view.copy && kind === "change")
-      fill(this.#screen.regions.status, drawStatus(this.#screen, view.copy));
+    if (kind === "change") this.#screen.paintRegions("status");
     this.highlight(view);
     for (const each of [this.#screen.regions.texts, this.#screen.regions.sources, this.#screen.regions.side])
       find(each, selectorFor(kind, index))?.scrollIntoView({ block: "nearest" });
@@ -62,8 +60,8 @@ export class Cursor {
     if (finding && !target.closest("button")) this.moveTo("finding", parseInt(finding));
     // A drag that selects words also ends in a click.
     if (document.getSelection()?.toString()) return;
-    if (change && target.closest('[data-testid="final"] [data-change]:not(.caution)'))
-      this.#screen.toggleChange(Number(change));
-    else if (change) this.moveTo("change", Number(change));
+    const { view, mode } = this.#screen.desk;
+    if (view && change && !mode.clickChange?.(this.#screen, view, Number(change), target))
+      this.moveTo("change", Number(change));
   }
 }

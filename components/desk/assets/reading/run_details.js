@@ -1,8 +1,10 @@
 /** How the run was set up, why it stopped and what it cost. */
 
 import { h } from "../shell/dom.js";
-import { describeGate } from "./verdict_details.js";
 import { formatCount } from "../shell/wording.js";
+import { describeGate } from "./verdict_details.js";
+
+/** @typedef {import("../shell/screen.js").Screen} Screen */
 
 /** @type {Record<string, string>} */
 const RELEASES = { human_approval: "A person approves", automatic: "Automatic, once the critic is trusted" };
@@ -79,4 +81,10 @@ function describeUsage(calls) {
       return `${role}: ${parts.join(", ")}`;
     })
     .join("\n");
+}
+
+/** @param {Screen} screen @param {View} view */
+export function drawDeletionLink({ desk }, { run }) {
+  const href = `data?${new URLSearchParams({ delete: desk.session.batch, run: run.id })}`;
+  return (desk.role ?? "admin") === "admin" && h("a", { class: "small", href }, "Delete this run…");
 }

@@ -2,7 +2,7 @@
 
 import { h } from "../shell/dom.js";
 import { Highlighter, createSlicer } from "./highlights.js";
-import { isOneLineJson, drawOutline } from "./json_outline.js";
+import { drawOutline, isOneLineJson } from "./json_outline.js";
 
 const CONTEXT_LENGTH = 70;
 

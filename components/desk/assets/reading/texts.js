@@ -2,10 +2,10 @@
  * The judged draft beside another version, or the two as one text. The judged draft is always on the left.
  */
 
-import { button, h, select } from "../shell/dom.js";
 import { draftHighlighter } from "../labelling/marks.js";
-import { Highlighter, drawChange, drawRowSide, rowsOf } from "./highlights.js";
+import { button, h, select } from "../shell/dom.js";
 import { formatCount } from "../shell/wording.js";
+import { Highlighter, drawChange, drawRowSide, rowsOf } from "./highlights.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 

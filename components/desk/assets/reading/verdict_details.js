@@ -3,8 +3,8 @@
  */
 
 import { h } from "../shell/dom.js";
-import { drawExcerpt } from "./sources.js";
 import { GLYPHS, VERDICTS, formatCount, formatScore } from "../shell/wording.js";
+import { drawExcerpt } from "./sources.js";
 
 /** @type {Record<Claim["verdict"], [Verdict | undefined, string]>} */
 const CLAIMS = {

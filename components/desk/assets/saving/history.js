@@ -1,10 +1,10 @@
 /** What people decided and wrote: on this run, and lately by this reviewer. */
 
-import { button, openDialog, h } from "../shell/dom.js";
-import { isRemark, refOf } from "./ledger.js";
 import { compareRoughly } from "../editing/merge.js";
 import { drawTwoTexts } from "../reading/two_texts.js";
+import { button, h, openDialog } from "../shell/dom.js";
 import { describeDecision, formatTime } from "../shell/wording.js";
+import { isRemark, refOf } from "./ledger.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
@@ -77,32 +77,21 @@ function drawShowButton(screen, view, decision, first) {
  * @param {Screen} screen @param {View} view @param {Decision} decision
  */
 async function openTextDialog(screen, view, decision) {
-  const { copy, round } = view;
-  const [text, present] = [decision.text ?? "", copy?.text ?? round.draft];
-  const compared = await copy?.merge(text, present, text).catch(() => undefined);
-  if (screen.root.querySelector("dialog[open]")) return;
+  const text = decision.text ?? "";
+  const present = await screen.desk.mode.compareWithEarlier?.(screen, view, text);
+  if (!present || screen.root.querySelector("dialog[open]")) return;
   const body = drawTwoTexts(
     [`${describeDecision(decision)} · ${formatByline(decision)}`, text],
-    [copy ? "The final text now" : `v${round.number}`, present],
-    compared?.comparison ?? compareRoughly(text, present),
+    [present.title, present.text],
+    present.comparison ?? compareRoughly(text, present.text),
   );
-  const restore = () => {
-    if (!copy) return screen.startSession({ ...screen.desk.session, mode: "edit", order: "" }, view.run.id);
-    copy.restore(text);
-    screen.paint();
-    screen.say("Restored. Approve it to make it the text that goes out.");
-  };
-  const action = { label: copy ? "Restore this text" : "Open in Edit mode", submit: restore };
   openDialog(
     screen.root,
     `An earlier text of “${view.run.title}”`,
     body,
-    screen.desk.readOnly ? undefined : action,
+    screen.desk.readOnly ? undefined : present.action,
   ).classList.add("wide");
 }
-
-/** @param {string} draft */
-const firstWords = (draft) => draft.trim().replace(/^(.{50}).+/su, "$1…");
 
 /** @param {Screen} screen */
 export function openHistoryDialog(screen) {
@@ -127,10 +116,7 @@ export function openHistoryDialog(screen) {
     .toReversed()
     .map((decision) => {
       const run = desk.queue.cached(refOf(decision))?.run;
-      // A blind item has only a token, and its number says nothing of which version it is.
-      const label = desk.blind
-        ? firstWords(run?.rounds[0].draft ?? "") || "An earlier item"
-        : `v${refOf(decision)[1]} of ${run?.title ?? decision.run}`;
+      const label = desk.mode.nameInHistory(decision, run);
       const open = () => (close(), desk.go(refOf(decision)));
       return h(
         "li",

@@ -1,52 +1,53 @@
 /** The commands that every mode has: moving about, undo and help. */
 
-import { addressOf } from "./address.js";
-import { openDialog, h, kbd } from "./dom.js";
+import { firstDraftCommand } from "../first_draft/command.js";
 import { openSourceDialog } from "../reading/add_source.js";
 import { openHistoryDialog } from "../saving/history.js";
 import { refOf } from "../saving/ledger.js";
-import { firstDraftCommand } from "../first_draft/command.js";
-import { describeDecision } from "./wording.js";
+import { decisionToUndo, undo } from "../saving/undo.js";
+import { addressOf } from "./address.js";
+import { h, kbd, openDialog } from "./dom.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
 
 /** @param {Screen} screen */
 export function commonCommands(screen) {
   const { desk } = screen;
-  const { view } = desk;
-  const rounds = (!desk.blind && view?.run.rounds) || [];
+  const { view, mode } = desk;
+  const rounds = (mode.linksToRuns && view?.run.rounds) || [];
   const at = rounds.findIndex((round) => round.number === view?.round.number);
   const toRound = (/** @type {Round | undefined} */ round) =>
     view && round && /** @type {Ref} */ ([view.run.id, round.number]);
   /** @type {(key: string, label: string, ref: Ref | undefined) => Command} */
-  const goes = (key, label, ref) => ({ key, label, disabled: !ref, run: () => ref && desk.go(ref) });
+  const goTo = (key, label, ref) => ({ key, label, disabled: !ref, run: () => ref && desk.go(ref) });
   /** @type {(key: string, label: string, kind: "finding" | "change", by: number) => Command} */
-  const steps = (key, label, kind, by) => ({
+  const step = (key, label, kind, by) => ({
     key,
     label,
     repeats: true,
     run: () => screen.cursor.step(kind, by),
   });
+  const showNextVersion = view && mode.versionSwitcher?.(screen, view);
   const last = desk.ledger.undoable.at(-1);
   return {
-    previous: goes("ArrowLeft", "Previous", view ? view.item.previous : last && refOf(last)),
-    next: goes("ArrowRight", "Next", desk.next),
-    previousRound: goes("[", "Earlier round", toRound(rounds[at - 1])),
-    nextRound: goes("]", "Later round", toRound(rounds[at + 1])),
-    nextFinding: steps("j", "Next finding", "finding", 1),
-    previousFinding: steps("k", "Previous finding", "finding", -1),
-    nextChange: steps(".", "Next change", "change", 1),
-    previousChange: steps(",", "Previous change", "change", -1),
+    previous: goTo("ArrowLeft", "Previous", view ? view.item.previous : last && refOf(last)),
+    next: goTo("ArrowRight", "Next", desk.next),
+    previousRound: goTo("[", "Earlier round", toRound(rounds[at - 1])),
+    nextRound: goTo("]", "Later round", toRound(rounds[at + 1])),
+    nextFinding: step("j", "Next finding", "finding", 1),
+    previousFinding: step("k", "Previous finding", "finding", -1),
+    nextChange: step(".", "Next change", "change", 1),
+    previousChange: step(",", "Previous change", "change", -1),
     otherVersion: {
       key: "v",
       label: "Other version",
-      disabled: rounds.length < (view?.copy ? 2 : 3),
-      run: () => view && showNextVersion(screen, view),
+      disabled: !showNextVersion,
+      run: () => showNextVersion?.(),
     },
     inline: {
       key: "i",
       label: "Inline",
-      disabled: !view?.other || desk.editing || desk.blind,
+      disabled: !view?.other || !mode.tools.includes("inline"),
       run: () => screen.toggle("inline"),
     },
     sources: {
@@ -76,52 +77,9 @@ export function commonCommands(screen) {
       run: () => undo(screen, decisionToUndo(screen)),
     },
     history: { key: "h", label: "History", run: () => openHistoryDialog(screen) },
-    link: { key: "l", label: "Copy link", disabled: !view || desk.blind, run: () => copyLink(screen) },
+    link: { key: "l", label: "Copy link", disabled: !view || !mode.linksToRuns, run: () => copyLink(screen) },
     help: { key: "?", label: "Help", run: () => openHelp(screen) },
   };
-}
-
-/** @param {Screen} screen @param {View} view */
-function showNextVersion(screen, { run, round, other, copy }) {
-  const numbers = run.rounds.map((each) => each.number).filter((number) => copy || number !== round.number);
-  const next =
-    numbers[(numbers.indexOf(Number(copy ? copy.state.version : other?.number)) + 1) % numbers.length];
-  if (copy) screen.offer(next);
-  else screen.desk.compareWith(next);
-}
-
-/**
- * Returns what Undo takes back.
- * That is the reviewer's latest decision if it is on this item; else their answer on it; else their latest
- * anywhere.
- * @param {Screen} screen
- */
-function decisionToUndo({ desk }) {
-  const { view, ledger } = desk;
-  const latest = ledger.undoable.at(-1);
-  if (!view || (latest && String(refOf(latest)) === String(view.item.ref))) return latest;
-  const answer = desk.answer(view.run, view.round.number);
-  return answer?.reviewer === ledger.reviewer && !answer.blind ? answer : latest;
-}
-
-/**
- * Records an undo of the decision, and shows its item.
- * @param {Screen} screen @param {Decision} [decision]
- */
-export async function undo(screen, decision) {
-  const { desk } = screen;
-  if (!decision || !desk.ready) return;
-  const { run, round, original, question, id, note } = decision;
-  const ref = refOf(decision);
-  const here = () => String(desk.view?.item.ref) === String(ref);
-  if (!desk.queue.cached(ref)) await desk.go(ref);
-  desk.record({ run, round, original, question, action: "undo", supersedes: id, seconds: undefined });
-  if (here()) {
-    desk.view?.copy?.markStale();
-    screen.paint();
-  } else desk.go(ref);
-  if (note && question !== "missed" && here() && !screen.note.value) screen.note.set(note);
-  screen.say(`Undone: ${describeDecision(decision)}.`);
 }
 
 /** @param {Screen} screen */
@@ -135,30 +93,20 @@ function copyLink(screen) {
 
 /** @param {Screen} screen */
 function openHelp(screen) {
+  const { summary, struck, underlined, listsDisabled } = screen.desk.mode.help;
   const keys = screen
     .allCommands()
-    .filter(({ disabled }) => !(disabled && screen.desk.blind))
+    .filter(({ disabled }) => listsDisabled || !disabled)
     .map(({ key, label }) => h("li", {}, kbd(key), label));
-  const editing = screen.desk.session.mode === "edit";
-  const body = [
-    h(
-      "p",
-      {},
-      editing
-        ? "The text on the right is what goes out. Take or leave each change, or edit by hand, then approve it. Accept and Reject are optional here, and judge only the critic."
-        : "Accept and Reject are about the critic's verdict, not the draft. Each button says what your answer then means for the draft.",
-    ),
-    h(
-      "p",
-      { class: "prose" },
-      h("del", {}, "Struck through"),
-      editing ? " is taken out, " : " is only in the earlier version, ",
-      h("ins", {}, "underlined"),
-      editing ? " is put in, and " : " only in the later, and ",
-      h("mark", { "data-badge": 1 }, "numbered"),
-      " is a finding.",
-    ),
-    h("ul", { class: "keys" }, keys),
-  ];
-  openDialog(screen.root, "Keys", body);
+  const legend = h(
+    "p",
+    { class: "prose" },
+    h("del", {}, "Struck through"),
+    ` ${struck}, `,
+    h("ins", {}, "underlined"),
+    ` ${underlined}, and `,
+    h("mark", { "data-badge": 1 }, "numbered"),
+    " is a finding.",
+  );
+  openDialog(screen.root, "Keys", [h("p", {}, summary), legend, h("ul", { class: "keys" }, keys)]);
 }

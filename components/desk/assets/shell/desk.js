@@ -1,11 +1,11 @@
 /** One review session: which item is on screen, moving to another, and recording a decision. */
 
-import { Refusal, call, describeError, callOnExit } from "../saving/api.js";
-import { Copy } from "../editing/copy.js";
-import { afterPaint } from "./dom.js";
+import { modeOf } from "../modes/index.js";
+import { Refusal, call, callOnExit, describeError } from "../saving/api.js";
 import { Ledger, refOf } from "../saving/ledger.js";
-import { Queue, keyOf } from "./queue.js";
+import { afterPaint } from "./dom.js";
 import { Poller } from "./poller.js";
+import { Queue, keyOf } from "./queue.js";
 
 const RETRY_MS = 2000;
 
@@ -35,6 +35,9 @@ export class Desk {
   constructor(session, outbox, role) {
     this.role = role;
     this.session = session;
+    this.mode = modeOf(session);
+    /** The question that the verdict keys answer. */
+    this.question = this.mode.question(session);
     this.outbox = outbox;
     this.storage = outbox.storage;
     this.ledger = new Ledger(session.reviewer);
@@ -54,28 +57,9 @@ export class Desk {
     return this.readOnly ? commands.map((command) => ({ ...command, disabled: true })) : commands;
   }
 
-  get blind() {
-    return ["audit", "compare"].includes(this.session.mode);
-  }
-
-  /** Which question the verdict keys answer. */
-  get question() {
-    if (this.session.mode === "compare") return "preference";
-    return this.session.order === "disputed" ? "adjudication" : "verdict";
-  }
-
-  get editing() {
-    return this.session.mode === "edit";
-  }
-
-  /**
-   * The next item. Where items are blind or shared out, the server names one only if it sent both together.
-   */
+  /** The item that the right arrow leads to. */
   get next() {
-    const item = this.view?.item;
-    return (
-      item?.next ?? (item && (this.blind || this.queue.rationed) ? this.queue.upcoming(item.ref) : undefined)
-    );
+    return this.view && this.mode.nextItem(this.queue, this.view.item);
   }
 
   /** @param {Run} run @param {number} round */
@@ -88,7 +72,7 @@ export class Desk {
    * @param {Run} run @param {number} round
    */
   answer(run, round) {
-    return this.editing ? this.ledger.copyDecision(run) : this.ledger.answer(run, round, this.question);
+    return this.mode.findAnswer(this, run, round);
   }
 
   /**
@@ -107,7 +91,7 @@ export class Desk {
   }
 
   /**
-   * Paints what is held at once, then shows anything that has changed since it was fetched.
+   * Paints what is cached at once, then shows anything that has changed since it was fetched.
    * @param {Ref} ref
    */
   async go(ref) {
@@ -115,8 +99,7 @@ export class Desk {
     this.#show(ref);
     const view = this.view;
     await this.reload();
-    // It was decided after it was fetched, and nothing has been done to it here.
-    if (this.view === view && view?.copy?.conflict && !view.copy.autosave.get() && !this.screen?.busy)
+    if (view && this.view === view && this.mode.shouldReopen?.(view) && !this.screen?.busy)
       this.#showAgain(view);
   }
 
@@ -148,7 +131,7 @@ export class Desk {
     view.outdated ||= fresh.run !== view.run && shape(fresh.run) !== shape(view.run);
     Object.assign(view, fresh);
     if (view.outdated && !screen.busy) return this.#showAgain(view);
-    if (changed) view.copy?.markStale();
+    if (changed) this.mode.onDecisionsChanged?.(view);
     screen.paintDecisions();
   }
 
@@ -245,13 +228,17 @@ export class Desk {
 
   /** Sends what has been written on the item, before another takes its place. */
   #saveWork() {
-    this.view?.copy?.saveToHistory();
+    this.#saveText();
     this.screen?.note.save();
+  }
+
+  #saveText() {
+    if (this.view) this.mode.saveText?.(this.view);
   }
 
   /** Frees what is reserved and unanswered, as the desk is closed. */
   leave() {
-    this.view?.copy?.saveToHistory();
+    this.#saveText();
     callOnExit("leave", {
       session: this.session,
       unanswered: this.queue.rationed ? this.queue.unanswered : [],
@@ -260,7 +247,7 @@ export class Desk {
 
   /** Ends the session, and frees its reservations. */
   stop() {
-    this.view?.copy?.saveToHistory();
+    this.#saveText();
     // Or a request that is on its way would reserve the drafts again.
     if (this.screen) this.queue.settled.then(() => setTimeout(() => this.leave()));
     this.poller.stop();
@@ -337,10 +324,10 @@ export class Desk {
     if (audit && ref[0] !== this.view?.run.id && !this.spoilsAudit)
       return this.#showPlaceholder({ audit, then: ref });
     if (fresh) this.#saveWork();
-    else this.view?.copy?.saveToHistory();
+    else this.#saveText();
     this.ready = false;
     this.view = { ...held, round, other: numbered(held.item.against), comparison: held.item.comparison };
-    if (this.editing) this.view.copy = new Copy(this, this.view);
+    this.mode.prepare?.(this, this.view);
     this.screen?.paint(fresh);
     afterPaint(() => {
       this.#reportPainted(held.run, ref[1]);

@@ -1,39 +1,26 @@
-/** The desk's regions, and when each is drawn again. */
+/** The desk's regions, and when each is drawn again. The mode says what is drawn in them. */
 
-import { writeAddress } from "./address.js";
-import { describeError } from "../saving/api.js";
-import { drawBlindBar, blindCommands, drawBlindTexts } from "../modes/blind.js";
-import { drawAnswers, drawNavigation, drawPublishing, drawTools } from "./buttons.js";
-import { commonCommands } from "./commands.js";
-import { drawCritique } from "../reading/critique.js";
-import { afterPaint, fill, find, h, update } from "./dom.js";
-import { describeClashes } from "../editing/conflict.js";
-import { editCommands, drawStatus } from "../editing/changes.js";
-import { drawFinalFindings } from "../editing/final_findings.js";
-import { drawDeletionLink, drawProgress, drawRunBar, drawSessionBar } from "./header.js";
-import { drawHistory } from "../saving/history.js";
-import { markingCommands } from "../labelling/marks.js";
 import { Note } from "../labelling/note.js";
-import {
-  drawAlerts,
-  auditCommands,
-  clearNoModelNotice,
-  describeSaveState,
-  drawPlaceholder,
-} from "./notices.js";
 import { Cursor } from "../reading/cursor.js";
-import { drawEditTexts } from "../editing/columns.js";
-import { drawRunDetails } from "../reading/run_details.js";
-import { drawConfirmation, publishCommands, wordCommand } from "../editing/publish.js";
 import { drawSources, drawTask } from "../reading/sources.js";
-import { drawTexts } from "../reading/texts.js";
-import { verdictCommands } from "../labelling/verdict.js";
+import { clearNoModelNotice, describeSaveState, drawAlerts } from "../saving/status.js";
+import { writeAddress } from "./address.js";
+import { drawNavigation, drawProgress, drawSessionBar, drawTools } from "./bars.js";
+import { commonCommands } from "./commands.js";
+import { afterPaint, fill, find, h, update } from "./dom.js";
+import { auditCommands, drawPlaceholder } from "./placeholder.js";
 
 /**
  * Creates a scrolling region. It takes the focus, so that it can be scrolled by keyboard.
  * @param {string} name @param {string} label
  */
 const createPane = (name, label) => h("section", { class: `pane ${name}`, tabindex: 0, "aria-label": label });
+
+/**
+ * The regions that are drawn afresh every time. The others stay while they would look the same: see `update`.
+ * @type {ItemRegion[]}
+ */
+const ALWAYS_REPLACED = ["texts", "status", "critique", "runDetails"];
 
 export class Screen {
   regions = {
@@ -61,11 +48,6 @@ export class Screen {
   };
   note = new Note(this);
   cursor = new Cursor(this);
-  /**
-   * The editor's latest decision on the copy.
-   * @type {{decision: Decision, text: FinalText, at: number} | undefined}
-   */
-  confirmation;
   #couldRevise = false;
 
   /**
@@ -82,12 +64,10 @@ export class Screen {
     this.startSession = startSession;
     this.rename = rename;
     const p = this.regions;
-    // An adjudicator starts from what the others said.
-    p.side.append(
-      p.finalFindings,
-      ...(desk.question === "adjudication" ? [p.history, p.critique] : [p.critique, p.history]),
-      p.runDetails,
-    );
+    const side = desk.mode.sidePanel(desk.session);
+    p.side.append(...side.map((name) => p[name]));
+    p.side.hidden = !side.length;
+    p.status.hidden = !desk.mode.regions.status;
     const reading = h(
       "div",
       { class: "reading" },
@@ -106,8 +86,9 @@ export class Screen {
       h("div", { class: "body" }, reading, p.side),
     );
     this.stage = h("div", { class: "stage" });
-    const copyRow = desk.editing && h("div", { class: "row publishing" }, p.publishing, p.confirmation);
-    const footer = h("div", { class: "bar footer" }, p.answers, this.note.element, p.navigation, copyRow);
+    const secondRow =
+      desk.mode.regions.publishing && h("div", { class: "row publishing" }, p.publishing, p.confirmation);
+    const footer = h("div", { class: "bar footer" }, p.answers, this.note.element, p.navigation, secondRow);
     // A deliberate click elsewhere ends a note, though not the editing of the text.
     root.onpointerdown = (event) => {
       this.note.open &&= event.target === this.note.field;
@@ -143,8 +124,8 @@ export class Screen {
 
   /** The field that is being written in, whether or not it has the focus. No key decides meanwhile. */
   get activeField() {
-    if (this.note.open && this.desk.view) return this.note.field;
-    return (this.desk.view?.copy?.state.typing && find(this.regions.texts, ".editor")) || undefined;
+    const { view, mode } = this.desk;
+    return view && (this.note.open ? this.note.field : mode.findEditor?.(this, view));
   }
 
   /** Whether drawing the item afresh, or another, would interrupt the person. */
@@ -153,50 +134,18 @@ export class Screen {
   }
 
   stopWriting() {
+    const { view, mode } = this.desk;
     if (this.note.open) this.note.close();
-    else this.editCommands?.done?.run();
+    else if (view) mode.closeEditor?.(this, view);
   }
 
-  /** @returns {Command[]} */
+  /** Returns every command. Where two share a key, the first has it. @returns {Command[]} */
   allCommands() {
-    const { view, blind } = this.desk;
-    if (!view) return [...auditCommands(this), wordCommand(this), ...Object.values(this.commands)];
-    if (blind) return [...blindCommands(this, view), ...Object.values(this.commands)];
-    return [
-      ...(view.copy ? publishCommands(this, view, view.copy) : []),
-      ...Object.values(this.editCommands ?? {}),
-      ...this.desk.disableForViewer(verdictCommands(this, view)),
-      ...markingCommands(this, view),
-      ...Object.values(this.commands),
-    ];
-  }
-
-  get editCommands() {
-    const { view } = this.desk;
-    return view?.copy && editCommands(this, view, view.copy);
-  }
-
-  /** @param {number} index */
-  toggleChange(index) {
-    if (this.desk.readOnly) return;
-    this.desk.view?.copy?.toggle(index);
-    this.paintCopy();
-    this.cursor.moveTo("change", index);
-  }
-
-  /** @param {number} version */
-  async offer(version) {
-    const { view } = this.desk;
-    if (!view?.copy) return;
-    view.change = undefined;
-    try {
-      const carried = await view.copy.offer(version);
-      if (carried) this.say(`Your edits are kept in v${version}.`);
-      if (carried) this.notify(describeClashes(carried, `v${version}'s`));
-    } catch (error) {
-      this.say(`Your edits could not be carried to v${version}. ${describeError(error)}`);
-      this.paintCopy();
-    }
+    const { view, mode } = this.desk;
+    const own = view
+      ? mode.commands(this, view)
+      : [...auditCommands(this), ...mode.commandsWithoutItem(this)];
+    return [...own, ...Object.values(this.commands)];
   }
 
   /** @param {"inline" | "sources"} what */
@@ -236,60 +185,44 @@ export class Screen {
       for (const each of [p.task, p.texts, p.sources, p.side]) each.scrollTop = 0;
       this.note.restore();
     }
-    const { blind } = this.desk;
-    Object.assign(
-      this.item.dataset,
-      blind ? { token: view.run.id } : { run: view.run.id, round: view.round.number },
-    );
+    const { mode } = this.desk;
+    Object.assign(this.item.dataset, mode.itemData(view));
     update(p.task, drawTask(view.run.task));
     p.task.hidden = !p.task.firstChild;
-    fill(
-      p.texts,
-      blind ? drawBlindTexts(view) : view.copy ? drawEditTexts(this, view, view.copy) : drawTexts(this, view),
-    );
-    p.status.hidden = !view.copy;
-    if (view.copy) fill(p.status, drawStatus(this, view.copy));
     p.sources.hidden = !this.showsSources;
     fill(p.sources, this.showsSources && drawSources(view));
-    p.side.hidden = blind;
-    if (blind) return;
-    fill(p.critique, drawCritique(this, view));
-    update(p.finalFindings, drawFinalFindings(this, view));
-    fill(p.runDetails, drawRunDetails(view), drawDeletionLink(this, view));
+    this.paintRegions("texts", "status", "critique", "finalFindings", "runDetails");
     this.cursor.highlight(view);
     // After a reload the editor goes on typing, and those keys must not approve or discard.
-    if (opening) find(p.texts, ".editor")?.focus();
+    if (opening) mode.findEditor?.(this, view)?.focus();
   }
 
-  /** Draws again what depends on the final text. The field that is being typed in stays as it is. */
-  paintCopy() {
-    const { view } = this.desk;
-    if (!view?.copy) return;
-    const typing = view.copy.state.typing && find(this.regions.texts, ".editor");
-    if (!typing) fill(this.regions.texts, drawEditTexts(this, view, view.copy));
-    fill(this.regions.status, drawStatus(this, view.copy));
-    update(this.regions.finalFindings, drawFinalFindings(this, view));
-    this.cursor.highlight(view);
-    this.paintDecisions();
+  /**
+   * Draws again what the mode has in these regions. With no item, they are emptied.
+   * @param {ItemRegion[]} names
+   */
+  paintRegions(...names) {
+    const { view, mode } = this.desk;
+    for (const name of names) {
+      const paint = ALWAYS_REPLACED.includes(name) ? fill : update;
+      paint(this.regions[name], view && mode.regions[name]?.(this, view));
+    }
   }
 
   /** Draws again everything that a decision can change without changing the item. */
   paintDecisions() {
-    const { view, blind } = this.desk;
+    const { view, mode } = this.desk;
     const p = this.regions;
     this.commands = commonCommands(this);
     fill(p.progress, drawProgress(this));
     update(p.tools, drawTools(this));
     update(p.navigation, drawNavigation(this));
-    update(p.publishing, view?.copy && drawPublishing(this, view, view.copy));
-    update(p.answers, view && drawAnswers(this, view));
-    update(p.confirmation, drawConfirmation(this));
+    update(p.confirmation, mode.drawConfirmation?.(this));
+    this.paintRegions("publishing", "answers");
     this.paintSaveState();
     if (!view) return;
-    if (blind) return update(p.run, drawBlindBar(this, view));
     const bar = p.run.firstChild;
-    update(p.run, drawRunBar(this, view));
-    update(p.history, drawHistory(this, view));
+    this.paintRegions("run", "history");
     if (view.run.rounds.length > 6 && p.run.firstChild !== bar)
       find(p.run, "[aria-current]")?.scrollIntoView({ inline: "center", block: "nearest" });
   }

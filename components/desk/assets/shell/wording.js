@@ -7,19 +7,6 @@ export const GLYPHS = { pass: "✓", fail: "✗", unknown: "?" };
 /** @type {Record<HumanVerdict, string>} */
 export const VERDICT_MEANINGS = { pass: "draft is fine", fail: "needs work" };
 
-export const MODES = { label: "Label", edit: "Edit", audit: "Audit", compare: "Compare" };
-/** By mode. @type {Record<string, Record<string, string>>} */
-export const ORDERS = {
-  label: {
-    "": "In order",
-    worst: "Worst first",
-    uncertain: "Most uncertain",
-    split: "Critics disagree",
-    disputed: "People disagree",
-  },
-  audit: { "": "Final drafts", first: "First drafts" },
-};
-
 /** @type {Record<string, string>} */
 const ACTIONS = {
   accept: "Accepted",

@@ -279,13 +279,16 @@ interface View {
   comparison?: Comparison;
   finding?: number;
   change?: number;
-  /** Only in edit mode. */
-  copy?: import("../editing/copy.js").Copy;
-  unfolded?: boolean;
+
   /** The run has gained rounds, which are shown once that would interrupt nothing. */
   outdated?: boolean;
   /** When it took the place of an earlier state of the same run. */
   changedAt?: number;
+}
+/** What is on screen in Edit mode. */
+interface EditView extends View {
+  copy: import("../editing/copy.js").Copy;
+  unfolded?: boolean;
 }
 /** What waits in the outbox: a decision, or a report that an item was painted. */
 interface OutboxEntry {

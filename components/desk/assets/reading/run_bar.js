@@ -1,53 +1,10 @@
-/** The two bars above the texts: the session, then the run and its versions. */
+/** The bar above the texts: the run's title, how it stopped, and its versions. */
 
-import { addressOf } from "./address.js";
-import { button, h, select } from "./dom.js";
-import { GLYPHS, MODES, ORDERS, VERDICTS, describeDecision, formatScore } from "./wording.js";
+import { addressOf } from "../shell/address.js";
+import { button, h } from "../shell/dom.js";
+import { GLYPHS, VERDICTS, describeDecision, formatScore } from "../shell/wording.js";
 
-/** @typedef {import("./screen.js").Screen} Screen */
-
-/** @param {Screen} screen */
-export function drawSessionBar(screen) {
-  const { session } = screen.desk;
-  const batches = [...new Set([session.batch, ...screen.batches])];
-  const modes = Object.entries(MODES).filter(
-    ([mode]) => !screen.desk.readOnly || ["label", "edit", session.mode].includes(mode),
-  );
-  return [
-    select(
-      "Batch",
-      batches.map((name) => [name, name]),
-      session.batch,
-      (batch) => screen.startSession({ ...session, batch }),
-    ),
-    select("Mode", modes, session.mode, (mode) => {
-      const sighted = !screen.desk.blind && ["label", "edit"].includes(mode);
-      screen.startSession({ ...session, mode, order: "" }, sighted ? screen.desk.view?.run.id : undefined);
-    }),
-    session.mode in ORDERS &&
-      select("Order", Object.entries(ORDERS[session.mode]), session.order, (order) =>
-        screen.startSession({ ...session, order }),
-      ),
-    screen.desk.role
-      ? h("span", { class: "faint" }, `As ${session.reviewer}`)
-      : button(
-          { key: "", label: `As ${session.reviewer}`, run: screen.rename },
-          { class: "quiet", title: "Change your name" },
-        ),
-    screen.desk.readOnly &&
-      h("span", { class: "tag", title: "An admin can make you a reviewer" }, "Read-only: you are a viewer"),
-  ];
-}
-
-/** @param {Screen} screen */
-export function drawProgress({ desk: { queue, view } }) {
-  const number = (/** @type {number} */ count) => count.toLocaleString("en");
-  return [
-    view?.item.position && h("b", {}, `${number(view.item.position)} of ${number(queue.total)}`),
-    h("progress", { max: queue.total || 1, value: queue.done, "aria-label": "Decided" }),
-    h("span", { class: "faint" }, `${number(queue.done)} decided`),
-  ];
-}
+/** @typedef {import("../shell/screen.js").Screen} Screen */
 
 /** @param {Screen} screen @param {View} view */
 export function drawRunBar(screen, view) {
@@ -91,12 +48,6 @@ export function drawRunBar(screen, view) {
       step(nextRound),
     ),
   ];
-}
-
-/** @param {Screen} screen @param {View} view */
-export function drawDeletionLink({ desk }, { run }) {
-  const href = `data?${new URLSearchParams({ delete: desk.session.batch, run: run.id })}`;
-  return (desk.role ?? "admin") === "admin" && h("a", { class: "small", href }, "Delete this run…");
 }
 
 /** @param {Screen} screen @param {View} view @param {Round} round */

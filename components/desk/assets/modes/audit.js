@@ -1,0 +1,26 @@
+/** Audit mode: random drafts, blind. The reviewer says whether each is good. */
+
+import { drawHeading } from "../reading/two_texts.js";
+import { h } from "../shell/dom.js";
+import { blindMode } from "./blind.js";
+
+/** @type {Mode} */
+export const audit = {
+  ...blindMode({
+    advice: "Drawn at random. The critic's verdict is withheld, so that yours is your own.",
+    answers: [
+      ["g", "Good: draft is fine", { action: "label", verdict: "pass" }],
+      ["f", "Needs work", { action: "label", verdict: "fail" }],
+      ["0", "Can't judge", { action: "cant_judge" }],
+    ],
+    drawTexts: ({ round }) => [
+      h("div", { class: "heads" }, drawHeading("The draft")),
+      h("div", { class: "prose single" }, h("div", { class: "cell", "data-testid": "draft" }, round.draft)),
+    ],
+  }),
+  title: "Audit",
+  // Only the audit of first drafts can spoil another.
+  titleBesideAudit: "the first drafts",
+  orders: { "": "Final drafts", first: "First drafts" },
+  describeEmptyQueue: () => "Drafts appear here once their runs have stopped.",
+};

@@ -1,0 +1,107 @@
+/** Edit mode: each run, with its final text beside the original. The editor says which text goes out. */
+
+import {
+  drawStatus,
+  editCommands,
+  findEditor,
+  offerVersion,
+  paintCopy,
+  stopTyping,
+  toggleChange,
+} from "../editing/changes.js";
+import { drawEditTexts } from "../editing/columns.js";
+import { conflictResolver, drawConflictAlert } from "../editing/conflict.js";
+import { Copy } from "../editing/copy.js";
+import { drawFinalFindings } from "../editing/final_findings.js";
+import { drawConfirmation, drawPublishing, publishCommands, saveNoteWithCopy } from "../editing/publish.js";
+import { drawSentBack } from "../editing/sent_back.js";
+import { placeInVersion, readSelection } from "../labelling/selection.js";
+import { drawCritique } from "../reading/critique.js";
+import { nextInTurn, sighted } from "./sighted.js";
+
+/** @type {Mode<EditView>} */
+export const edit = {
+  ...sighted,
+  title: "Edit",
+  findAnswer: ({ ledger }, run) => ledger.copyDecision(run),
+
+  regions: {
+    ...sighted.regions,
+    texts: drawEditTexts,
+    status: drawStatus,
+    finalFindings: drawFinalFindings,
+    // Only an editor sees what was sent back: a person's marks would sway whoever labels the critic.
+    critique: (screen, view) => drawCritique(screen, view, drawSentBack(screen, view), view.round.dismissed),
+    publishing: drawPublishing,
+  },
+  sidePanel: () => ["finalFindings", "critique", "history", "runDetails"],
+  drawAlert: drawConflictAlert,
+  drawConfirmation,
+
+  commands: (screen, view) => [
+    ...publishCommands(screen, view),
+    ...Object.values(editCommands(screen, view)),
+    ...sighted.commands(screen, view),
+  ],
+  // An editor stays until the copy is decided.
+  afterVerdict: (screen) => screen.paintDecisions(),
+  saveNote: saveNoteWithCopy,
+  countChanges: ({ copy }) => copy.count,
+
+  clickChange(screen, view, index, target) {
+    const toggles = Boolean(target.closest('[data-testid="final"] [data-change]:not(.caution)'));
+    if (toggles) toggleChange(screen, view, index);
+    return toggles;
+  },
+
+  versionSwitcher(screen, { run, copy }) {
+    const numbers = run.rounds.map(({ number }) => number);
+    return numbers.length > 1
+      ? () => offerVersion(screen, nextInTurn(numbers, copy.state.version))
+      : undefined;
+  },
+
+  locateSelection({ regions }, { run, round, copy }) {
+    const place = readSelection(regions.texts, "final", copy.text);
+    const offered = run.rounds.find(({ number }) => number === copy.state.version);
+    return place && placeInVersion(place, [round, offered, ...run.rounds], round);
+  },
+
+  async compareWithEarlier(screen, { copy }, earlier) {
+    const { text } = copy;
+    const merged = await copy.merge(earlier, text, earlier).catch(() => undefined);
+    const submit = () => {
+      copy.restore(earlier);
+      screen.paint();
+      screen.say("Restored. Approve it to make it the text that goes out.");
+    };
+    const action = { label: "Restore this text", submit };
+    return { title: "The final text now", text, comparison: merged?.comparison, action };
+  },
+
+  prepare(desk, view) {
+    view.copy = new Copy(desk, view, () => desk.screen && paintCopy(desk.screen));
+  },
+  findEditor,
+  closeEditor: (screen, { copy }) => copy.state.typing && stopTyping(screen, copy),
+  hasUnsavedText: ({ copy }) => copy.unsaved,
+  saveText: ({ copy }) => copy.saveToHistory(),
+  onDecisionsChanged: ({ copy }) => copy.markStale(),
+  // It was decided after it was fetched, and nothing has been done to it here.
+  shouldReopen: ({ copy }) => copy.conflict && !copy.autosave.get(),
+  conflictResolver,
+
+  help: {
+    summary:
+      "The text on the right is what goes out. Take or leave each change, or edit by hand, then approve it. Accept and Reject are optional here, and judge only the critic.",
+    struck: "is taken out",
+    underlined: "is put in",
+    listsDisabled: true,
+  },
+  describeEmptyQueue: () => "Runs appear here as soon as they have a draft.",
+  linksWhenFinished: (total) => [
+    ...(total ? [["data", "Download the final texts"]] : []),
+    ["./", "Open the Overview"],
+    ["runs", "List its runs"],
+  ],
+};

@@ -1,0 +1,44 @@
+/** What Label and Edit share: the run is shown whole, with its versions, critique and history. */
+
+import { markingCommands } from "../labelling/marks.js";
+import { drawVerdictButtons, verdictCommands } from "../labelling/verdict.js";
+import { drawRunBar } from "../reading/run_bar.js";
+import { drawDeletionLink, drawRunDetails } from "../reading/run_details.js";
+import { drawHistory } from "../saving/history.js";
+import { refOf } from "../saving/ledger.js";
+import { defaults } from "./defaults.js";
+
+/** @param {Decision} decision @param {string} [title] */
+const nameVersion = (decision, title) => `v${refOf(decision)[1]} of ${title ?? decision.run}`;
+
+/**
+ * Returns the number after `current`, or the first again after the last.
+ * @param {number[]} numbers @param {number} [current]
+ */
+export const nextInTurn = (numbers, current) =>
+  numbers[(numbers.indexOf(Number(current)) + 1) % numbers.length];
+
+/** @satisfies {Partial<Mode>} */
+export const sighted = {
+  ...defaults,
+  openToViewers: true,
+  linksToRuns: true,
+  // Where items are shared out, the server names a next one only if it sent both together.
+  nextItem: (queue, item) => item.next ?? (queue.rationed ? queue.upcoming(item.ref) : undefined),
+
+  regions: {
+    run: drawRunBar,
+    history: drawHistory,
+    runDetails: (screen, view) => [drawRunDetails(view), drawDeletionLink(screen, view)],
+    answers: drawVerdictButtons,
+  },
+  itemData: ({ run, round }) => ({ run: run.id, round: round.number }),
+  commands: (screen, view) => [
+    ...screen.desk.disableForViewer(verdictCommands(screen, view)),
+    ...markingCommands(screen, view),
+  ],
+
+  noteHint: "Enter saves it.",
+  nameInHistory: (decision, run) => nameVersion(decision, run?.title),
+  nameInRefusal: nameVersion,
+};
