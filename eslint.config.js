@@ -5,8 +5,9 @@ const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 
 export default [
   js.configs.recommended,
+  { files: ["components/**"], languageOptions: { globals: globals.browser } },
+  { files: ["tools/**"], languageOptions: { globals: globals.node } },
   {
-    languageOptions: { globals: globals.browser },
     rules: {
       eqeqeq: "error",
       "prefer-const": "error",

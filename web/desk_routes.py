@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, get_type_hints
 
 from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
@@ -19,29 +19,45 @@ from services.desk import add_source, decide, items, recheck, word
 from services.workspace import Workspace, current
 from web.save_priority import Turns
 
-R = TypeVar("R", bound=Record)
+Service = Callable[[Workspace, Any], Record]
 Turn = Callable[[], AbstractAsyncContextManager[None]]
 
 _MOST_BYTES = 16 * 1024 * 1024
 # Named here, since Windows takes these from a registry that often has them wrong.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
+SERVICES: dict[str, Service] = {
+    "items": items.items,
+    "leave": items.leave,
+    "pair": items.pair,
+    "decisions": decide.decide,
+    "proof": recheck.proof,
+    "merge": recheck.merge,
+    "fix": recheck.apply_fix,
+    "source": add_source.add_source,
+    "word": word.word_file,
+}
+"""The routes that take JSON, by name. `npm run types` makes the scripts' types from their annotations."""
+
 
 def routes(folder: Path) -> list[BaseRoute]:
     turns = Turns()
+    turn_of: dict[str, Turn] = {"items": turns.fetching, "decisions": turns.saving}
     return [
-        _call("items", items.ItemsRequest, items.items, turns.fetching),
-        _call("leave", items.LeaveRequest, items.leave),
-        _call("pair", items.PairRequest, items.pair),
-        _call("decisions", decide.DecisionsRequest, decide.decide, turns.saving),
-        _call("proof", recheck.ProofRequest, recheck.proof),
-        _call("merge", recheck.MergeRequest, recheck.merge),
-        _call("fix", recheck.FixRequest, recheck.apply_fix),
-        _call("source", add_source.SourceRequest, add_source.add_source),
-        _call("word", word.WordRequest, word.word_file),
+        *(_call(name, service, turn_of.get(name, nullcontext)) for name, service in SERVICES.items()),
         _post("document", _document, MAX_BYTES),
         _assets(folder / "assets"),
     ]
+
+
+def request_model(service: Service) -> type[Record]:
+    model: type[Record] = get_type_hints(service)["request"]
+    return model
+
+
+def response_model(service: Service) -> type[Record]:
+    model: type[Record] = get_type_hints(service)["return"]
+    return model
 
 
 def _assets(folder: Path) -> Route:
@@ -61,13 +77,9 @@ def _assets(folder: Path) -> Route:
     return Route("/desk/assets/{name:path}", asset)
 
 
-def _call(
-    name: str,
-    kind: type[R],
-    service: Callable[[Workspace, R], Record],
-    turn: Turn = nullcontext,
-) -> Route:
-    return _post(name, lambda _, body: service(current(), kind.model_validate_json(body)), _MOST_BYTES, turn)
+def _call(name: str, service: Service, turn: Turn) -> Route:
+    model = request_model(service)
+    return _post(name, lambda _, body: service(current(), model.model_validate_json(body)), _MOST_BYTES, turn)
 
 
 def _document(request: Request, body: bytes) -> Record:

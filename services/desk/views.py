@@ -1,4 +1,4 @@
-"""A run as the browser gets it. components/desk/assets/types.d.ts describes the same shapes."""
+"""A run as the browser gets it. After changing a model, run `npm run types`."""
 
 from collections.abc import Sequence
 from typing import Any

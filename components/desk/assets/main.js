@@ -68,7 +68,7 @@ function openDesk(root, page, rename, signal) {
   /** @type {Screen | undefined} */
   let screen;
 
-  /** @param {ReviewSession} session @param {string} [run] @param {number} [round] */
+  /** @param {Session} session @param {string} [run] @param {number} [round] */
   function startSession(session, run, round) {
     screen?.desk.stop();
     shared.storage.set("batch", session.batch);

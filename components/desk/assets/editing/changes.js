@@ -174,7 +174,7 @@ function drawCheckSummary({ stale, error, recheck }, warned, checks) {
     : h("span", { class: "faint" }, title);
 }
 
-/** @param {Screen} screen @param {Copy} copy @param {Finding} finding @param {number} index */
+/** @param {Screen} screen @param {Copy} copy @param {OpenFinding} finding @param {number} index */
 function drawOpenFinding(screen, copy, finding, index) {
   const { blocking, problem, quote, key } = finding;
   const state = `! ${key ? "Changed, not confirmed" : "Unfixed"}${blocking ? ", blocking" : ""}: `;
@@ -199,7 +199,7 @@ function drawOpenFinding(screen, copy, finding, index) {
 
 /**
  * Draws a button for the fix that a check suggests. Rules never remove a claim, so that is offered here.
- * @param {Screen} screen @param {Copy} copy @param {Finding} finding
+ * @param {Screen} screen @param {Copy} copy @param {OpenFinding} finding
  */
 function drawSuggestion(screen, copy, finding) {
   const { replacement, strength, start } = finding;

@@ -11,6 +11,8 @@ import { compareRoughly } from "./merge.js";
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
 const MAX_CLASHES_SHOWN = 3;
+/** @type {Record<string, string>} */
+const OUTCOMES = { approve: "approved", send_back: "sent back", discard: "discarded" };
 
 /**
  * Says what has happened to the run since the editor opened it.
@@ -20,7 +22,7 @@ function describeConflict({ desk: { ledger } }, { run }) {
   const decision = ledger.copyDecision(run);
   if (!decision) return "The loop has worked on this run since you opened it.";
   const who = decision.reviewer === ledger.reviewer ? "In another tab, you have" : `${decision.reviewer} has`;
-  const done = { approve: "approved", send_back: "sent back" }[decision.action] ?? "discarded";
+  const done = OUTCOMES[decision.action];
   return `${who} ${done} this run since you opened it.`;
 }
 

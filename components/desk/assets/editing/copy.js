@@ -26,7 +26,7 @@ const SAVE_DELAY_MS = 15_000;
  * @property {boolean} [unkept] It has been typed in since it last went to the history.
  */
 
-/** @param {Run} run */
+/** @param {RunView} run */
 export const lastRound = (run) => run.rounds[run.rounds.length - 1].number;
 
 /** Returns what is on screen in Edit mode. @param {import("../shell/screen.js").Screen} screen */
@@ -35,7 +35,7 @@ export const editViewOf = (screen) => /** @type {EditView | undefined} */ (scree
 export class Copy {
   /**
    * The server's latest check of the text. It is `stale` once the text or a mark has changed.
-   * @type {Proof | undefined}
+   * @type {Recheck | undefined}
    */
   recheck;
   stale = true;
@@ -169,7 +169,7 @@ export class Copy {
 
   /**
    * Notes the editor's own decision, which holds their text unless it is a discard.
-   * @param {Decision} decision
+   * @param {DeskDecision} decision
    */
   noteDecision(decision) {
     Object.assign(this.state, { saw: decision.id, typing: false });
@@ -182,7 +182,7 @@ export class Copy {
     this.#update({ mended });
   }
 
-  /** Makes the change that a check suggests, as if the editor had typed it. @param {Finding} finding */
+  /** Makes the change that a check suggests, as if the editor had typed it. @param {OpenFinding} finding */
   async fix(finding) {
     const { desk, view } = this;
     const revision = this.#revision;
@@ -257,7 +257,8 @@ export class Copy {
     try {
       await desk.outbox.send();
       const { original, version, mended } = state;
-      const asked = {
+
+      const recheck = await call("proof", {
         session: desk.session,
         run: view.run.id,
         original,
@@ -265,9 +266,7 @@ export class Copy {
         mended,
         typed,
         text: this.text,
-      };
-      /** @type {Proof} */
-      const recheck = await call("proof", asked);
+      });
       if (revision !== this.#revision) return;
       Object.assign(this, { recheck, stale: false, error: undefined });
       const { proposal, left, comparison, cautions } = recheck;

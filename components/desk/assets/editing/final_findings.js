@@ -21,13 +21,13 @@ export function drawFinalFindings(screen, view) {
   );
 }
 
-/** @param {Screen} screen @param {EditView} view @param {Finding} finding */
+/** @param {Screen} screen @param {EditView} view @param {OpenFinding} finding */
 function drawFinding(screen, view, finding) {
   const { criterion, problem, quote, passage, evidence, fix, blocking, severity, origin } = finding;
   const round = view.run.rounds.find(({ number }) => number === origin?.[0]);
   const weight = [blocking && "Blocking", severity && `severity ${severity}`].filter(Boolean).join(", ");
   const found = ["Found", finding.found_by && `by the ${finding.found_by}`, round && `in v${round.number}`];
-  /** @type {(label: string, action: string) => HTMLElement} */
+  /** @type {(label: string, action: Decision["action"]) => HTMLElement} */
   const marks = (label, action) => {
     const where = { round: round?.number, original: view.round.number, assessment: round?.assessment_id };
     const run = () =>

@@ -18,7 +18,7 @@ const REACTION_MS = 600;
 
 /**
  * The editor's latest decision on the copy, in each session.
- * @type {WeakMap<Screen, {decision: Decision, text: FinalText, at: number}>}
+ * @type {WeakMap<Screen, {decision: DeskDecision, text: FinalText, at: number}>}
  */
 const latestDecisions = new WeakMap();
 
@@ -78,7 +78,7 @@ const finalTextOf = (which, { run, round }, { text, state: { mended } }) => ({
 
 /**
  * Records a decision on the copy and moves on, unless the run has changed meanwhile.
- * @param {Screen} screen @param {EditView} view @param {Copy} copy @param {Partial<Decision>} fields
+ * @param {Screen} screen @param {EditView} view @param {Copy} copy @param {Partial<DeskDecision>} fields
  */
 function publish(screen, view, copy, fields) {
   const { desk } = screen;
@@ -91,6 +91,7 @@ function publish(screen, view, copy, fields) {
   const replaced = desk.ledger.copyDecision(view.run);
   const own = replaced?.reviewer === desk.ledger.reviewer && replaced.action !== "send_back";
   const note = screen.note.take() ?? (own ? replaced.note : undefined);
+  /** @type {Partial<DeskDecision>} */
   const where = { question: "copy", round: lastRound(view.run), original: view.round.number };
   // A discard stores no text, so the browser keeps the editor's for an undo.
   const settled = fields.text === undefined ? undefined : copy.autosave.key;
@@ -163,7 +164,7 @@ async function approve(screen, view, copy) {
   });
 }
 
-/** @param {Finding} finding */
+/** @param {OpenFinding} finding */
 function drawBlockingFinding({ problem, quote, key, changed_from: was }) {
   const tick = h("input", { type: "checkbox", name: "mended", value: key });
   return h(

@@ -40,7 +40,7 @@ const drawInstruction = ({ quote, problem, changed_from: was }) =>
     was && h("span", { class: "warn" }, " (changed, not confirmed)"),
   );
 
-/** @param {Screen} screen @param {Round} answer */
+/** @param {Screen} screen @param {RoundView} answer */
 function drawRevision(screen, { number, kept, gate }) {
   if (kept) return h("p", { class: "faint small" }, `Revised as v${number}`);
   const show = { key: "", label: `Show v${number}'s changes`, run: () => offerVersion(screen, number) };

@@ -8,7 +8,7 @@ import { drawGlyph, drawVotes } from "./candidates.js";
 
 const STATUS = { done: ["Done", "pass"], failed: ["Failed", "fail"], skipped: ["Not run", "none"] };
 
-/** @param {Screen} screen @param {Run} run @param {Execution} execution */
+/** @param {Screen} screen @param {RunView} run @param {Execution} execution */
 export function openPlanDialog(screen, run, { plan, tally, approved_by: approver, proposed, results }) {
   const round = screen.desk.view?.round;
   const criteria = plan.success_criteria.map((text, at) => {
@@ -45,7 +45,7 @@ export function openPlanDialog(screen, run, { plan, tally, approved_by: approver
 
 /**
  * @param {Screen} screen
- * @param {Run} run
+ * @param {RunView} run
  * @param {PlanStep} planned
  * @param {number} at
  * @param {StepResult} [result]

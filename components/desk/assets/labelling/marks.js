@@ -38,7 +38,7 @@ export function ownMarks(screen, view) {
 /** @param {Screen} screen @param {View} view @param {number} index @returns {Command[]} */
 function findingCommands(screen, view, index) {
   const disabled = screen.desk.readOnly || index >= findingsOf(view).length;
-  const marks = (/** @type {Partial<Decision>} */ fields) => {
+  const marks = (/** @type {Partial<DeskDecision>} */ fields) => {
     if (!recordMark(screen, view, { question: "finding", finding: index, ...fields })) return;
     screen.cursor.moveTo("finding", Math.min(index + 1, findingsOf(view).length - 1));
   };
@@ -69,7 +69,7 @@ const draftCommands = (screen, view) =>
 
 /**
  * Records a mark, and returns false if the item has left the screen.
- * @param {Screen} screen @param {View} view @param {Partial<Decision>} fields
+ * @param {Screen} screen @param {View} view @param {Partial<DeskDecision>} fields
  */
 export function recordMark(screen, view, fields) {
   const { desk } = screen;
@@ -81,7 +81,7 @@ export function recordMark(screen, view, fields) {
   return true;
 }
 
-/** @param {Screen} screen @param {View} view @param {number} index @param {Decision} [mark] */
+/** @param {Screen} screen @param {View} view @param {number} index @param {DeskDecision} [mark] */
 export function drawMarkButtons(screen, view, index, mark) {
   const actions = ["real", "false_alarm", "wrong_severity"];
   const buttons = findingCommands(screen, view, index).map((command, at) => {
@@ -150,7 +150,7 @@ const drawSeverityField = (unset) =>
     SEVERITIES.map((text, at) => h("option", { value: at + 1 }, text)),
   );
 
-/** @param {Screen} screen @param {Finding} finding @param {(fields: Partial<Decision>) => void} marks */
+/** @param {Screen} screen @param {Finding} finding @param {(fields: Partial<DeskDecision>) => void} marks */
 function openSeverityDialog(screen, finding, marks) {
   const field = drawSeverityField(
     finding.severity ? `The critic said ${finding.severity}` : "The critic gave none",
@@ -174,7 +174,7 @@ function openMissedDialog(screen, view) {
   const chosen =
     readSelection(screen.regions.texts, "draft", view.round.draft) ??
     screen.desk.mode.locateSelection?.(screen, view);
-  /** @type {Partial<Decision>[]} */
+  /** @type {Partial<DeskDecision>[]} */
   const places = chosen ? [chosen] : splitSentences(view.round.draft);
   const where = h(
     "select",

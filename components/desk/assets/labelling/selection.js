@@ -78,8 +78,8 @@ export function splitSentences(draft) {
 /**
  * Places words from the right column in the first of these versions that has them, as fields of a mark.
  * Words that an editor typed are in none, and have no place.
- * @param {Place} place @param {(Round | undefined)[]} versions @param {Round} judged
- * @returns {Partial<Decision>}
+ * @param {Place} place @param {(RoundView | undefined)[]} versions @param {RoundView} judged
+ * @returns {Partial<DeskDecision>}
  */
 export function placeInVersion(place, versions, judged) {
   const holder = versions.find((each) => each?.draft.includes(place.quote));

@@ -14,7 +14,7 @@ export function verdictCommands(screen, view) {
   const states = (
     /** @type {string} */ key,
     /** @type {string} */ label,
-    /** @type {Partial<Decision>} */ fields,
+    /** @type {Partial<DeskDecision>} */ fields,
   ) => ({ key, label, decides: true, run: () => recordVerdict(screen, view, fields) });
   const cantJudge = states("0", "Can't judge", { action: "cant_judge" });
   const override = {
@@ -38,7 +38,7 @@ export function verdictCommands(screen, view) {
   ];
 }
 
-/** @param {Screen} screen @param {View} view @param {Partial<Decision>} fields */
+/** @param {Screen} screen @param {View} view @param {Partial<DeskDecision>} fields */
 export function recordVerdict(screen, view, fields) {
   const { desk } = screen;
   if (!desk.ready || desk.view !== view) return;
@@ -117,7 +117,7 @@ const drawScoreField = (name, label, critics) =>
 
 /**
  * Returns the override that the form holds, or else what is wrong with it.
- * @param {FormData} data @returns {Partial<Decision> | string}
+ * @param {FormData} data @returns {Partial<DeskDecision> | string}
  */
 function parseOverride(data) {
   const verdict = /** @type {HumanVerdict | null} */ (data.get("verdict"));
@@ -162,7 +162,7 @@ const KEYS = { override: "3", cant_judge: "0", pass: "g", fail: "f" };
 
 /**
  * Returns the key that would give this answer now. It may have been given to an earlier assessment.
- * @param {Decision} given @param {Verdict} [critic]
+ * @param {DeskDecision} given @param {Verdict} [critic]
  */
 function keyForAnswer({ action, verdict = "pass" }, critic) {
   if (action in KEYS || (critic !== "pass" && critic !== "fail")) return KEYS[action] ?? KEYS[verdict];

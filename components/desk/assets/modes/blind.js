@@ -6,7 +6,7 @@ import { defaults } from "./defaults.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
-/** @typedef {[key: string, label: string, fields: Partial<Decision>]} Answer */
+/** @typedef {[key: string, label: string, fields: Partial<DeskDecision>]} Answer */
 
 /**
  * Returns the common part of a blind mode.

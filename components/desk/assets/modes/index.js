@@ -13,5 +13,5 @@ export const MODES = { label, edit, audit, compare };
 /** Stands in for a name that is no mode, while the desk shows the server's refusal of it. */
 const UNKNOWN = { ...label, orders: undefined };
 
-/** @param {ReviewSession} session @returns {Mode} */
+/** @param {Session} session @returns {Mode} */
 export const modeOf = ({ mode }) => (Object.hasOwn(MODES, mode) ? MODES[mode] : UNKNOWN);

@@ -33,16 +33,16 @@ interface Mode<V extends View = View> {
   // The queue
 
   /** Returns the question that the verdict keys answer. */
-  question(session: ReviewSession): string;
+  question(session: Session): Decision["question"];
   /** Returns the decision that takes an item off the queue, if there is one. */
-  findAnswer(desk: Desk, run: Run, round: number): Decision | undefined;
+  findAnswer(desk: Desk, run: RunView, round: number): DeskDecision | undefined;
   nextItem(queue: Desk["queue"], item: Item): Ref | undefined;
 
   // What is drawn
 
   regions: ItemRegions<V>;
   /** Returns the regions of the side panel, from the top. */
-  sidePanel(session: ReviewSession): ItemRegion[];
+  sidePanel(session: Session): ItemRegion[];
   /** The common commands that have a button in the top bar. */
   tools: ("sources" | "inline" | "history" | "link" | "help")[];
   /** Returns the item's `data-` attributes, which are public: see docs/stability.md. */
@@ -65,7 +65,7 @@ interface Mode<V extends View = View> {
   /** Returns a function that shows the next version on the right, if there is another. */
   versionSwitcher?(screen: DeskScreen, view: V): (() => void) | undefined;
   /** Returns the words that are selected on the right, as fields of a mark. */
-  locateSelection?(screen: DeskScreen, view: V): Partial<Decision> | undefined;
+  locateSelection?(screen: DeskScreen, view: V): Partial<DeskDecision> | undefined;
   /** Returns the text to show beside an earlier one from the history, and what can be done with the earlier. */
   compareWithEarlier?(
     screen: DeskScreen,
@@ -103,9 +103,9 @@ interface Mode<V extends View = View> {
   noteHint: string;
   /** What to call the mode in "Go on to … anyway", if not its title. */
   titleBesideAudit?: string;
-  nameInHistory(decision: Decision, run?: Run): string;
-  nameInRefusal(decision: Decision, title?: string): string;
-  describeEmptyQueue(session: ReviewSession): string;
+  nameInHistory(decision: DeskDecision, run?: RunView): string;
+  nameInRefusal(decision: DeskDecision, title?: string): string;
+  describeEmptyQueue(session: Session): string;
   /** Returns the pages to offer once no item is left, each as its path and its label. */
   linksWhenFinished(total: number): string[][];
 }

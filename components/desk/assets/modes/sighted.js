@@ -8,7 +8,7 @@ import { drawHistory } from "../saving/history.js";
 import { refOf } from "../saving/ledger.js";
 import { defaults } from "./defaults.js";
 
-/** @param {Decision} decision @param {string} [title] */
+/** @param {DeskDecision} decision @param {string} [title] */
 const nameVersion = (decision, title) => `v${refOf(decision)[1]} of ${title ?? decision.run}`;
 
 /**

@@ -1,6 +1,6 @@
 /** Gives a run that stopped for want of evidence another source. */
 
-import { Refusal, call, describeError, upload } from "../saving/api.js";
+import { Refusal, call, describeError, readDocument } from "../saving/api.js";
 import { h, openDialog } from "../shell/dom.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
@@ -26,7 +26,7 @@ export function openSourceDialog(screen, view) {
     status.className = "faint";
     status.textContent = `Reading ${chosen.name}…`;
     try {
-      const { text: found, note } = await upload("document", chosen);
+      const { text: found, note } = await readDocument(chosen);
       // What was already typed stays.
       text.value = [text.value.trimEnd(), found].filter(Boolean).join("\n\n");
       name.value ||= chosen.name.slice(0, 200);

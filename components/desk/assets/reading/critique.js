@@ -40,7 +40,7 @@ export function drawCritique(screen, view, lead, dismissed = []) {
   ];
 }
 
-/** @param {Screen} screen @param {Run} run */
+/** @param {Screen} screen @param {RunView} run */
 function drawTrustTag({ desk }, { trust, id }) {
   if (!trust) return undefined;
   const href = `critic?${new URLSearchParams({ batch: desk.session.batch, run: id })}`;
@@ -51,7 +51,7 @@ function drawTrustTag({ desk }, { trust, id }) {
   );
 }
 
-/** @param {Round} round */
+/** @param {RoundView} round */
 function drawGateOutcome({ gate: reason, kept, regression }) {
   if (kept && !reason) return undefined;
   const outcome = kept
@@ -143,7 +143,7 @@ function drawFindings(screen, view, findings, dismissed) {
  * @param {Finding} finding
  * @param {number} index
  * @param {boolean} raisedAgain
- * @param {Decision} [mark]
+ * @param {DeskDecision} [mark]
  */
 function drawFinding(screen, view, finding, index, raisedAgain, mark) {
   const { problem, quote, evidence, passage, fix, severity, blocking, unverified, stale, start } = finding;

@@ -50,7 +50,7 @@ export function drawRunBar(screen, view) {
   ];
 }
 
-/** @param {Screen} screen @param {View} view @param {Round} round */
+/** @param {Screen} screen @param {View} view @param {RoundView} round */
 function drawVersionButton({ desk }, view, round) {
   const { verdict, score } = round.assessment ?? {};
   const answer = desk.ledger.answer(view.run, round.number, "verdict");

@@ -81,7 +81,7 @@ function drawInline(view, rows, highlighters) {
   return h("div", { class: "prose single" }, h("div", { "data-testid": "inline" }, cells), exact);
 }
 
-/** @param {Screen} screen @param {View} view @param {Round} other */
+/** @param {Screen} screen @param {View} view @param {RoundView} other */
 function drawOtherHead(screen, view, other) {
   const options = view.run.rounds.filter((round) => round.number !== view.round.number);
   const choice = select(
@@ -105,7 +105,7 @@ function drawOtherHead(screen, view, other) {
   );
 }
 
-/** @param {Round} judged @param {Round} other */
+/** @param {RoundView} judged @param {RoundView} other */
 function describeRelation(judged, other) {
   if (other.parent === judged.number) return other.kept ? "its revision" : "its refused revision";
   if (judged.parent === other.number) return "what it revised";

@@ -24,7 +24,7 @@ export function drawVerdictDetails(task, { outside, claims, votes, scores }) {
   ];
 }
 
-/** @param {Round} round */
+/** @param {RoundView} round */
 export function drawPicks({ picks: both, number, parent }) {
   const names = { old: `v${parent}`, new: `v${number}`, tie: "a tie", unknown: "no usable answer" };
   const rows = both.map(({ first, winner, note, raw_reply: raw }) =>

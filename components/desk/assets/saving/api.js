@@ -8,7 +8,8 @@ export class SignedOut extends Refusal {}
 
 /**
  * Posts a request to a route, and returns its response.
- * @param {string} name @param {object} body @returns {Promise<any>}
+ * @template {keyof Routes} Name
+ * @param {Name} name @param {Routes[Name]["request"]} body @returns {Promise<Routes[Name]["response"]>}
  */
 export function call(name, body) {
   // Half of a pasted emoji cannot be stored, and would get the whole request refused.
@@ -20,15 +21,16 @@ export function call(name, body) {
 
 /**
  * Makes a call that outlives the page, and whose answer nobody waits for.
- * @param {string} name @param {object} body
+ * @template {keyof Routes} Name
+ * @param {Name} name @param {Routes[Name]["request"]} body
  */
 export const callOnExit = (name, body) =>
   post(name, JSON.stringify(body), "application/json", TIMEOUT_MS, true).catch(() => {});
 
-/** @param {string} name @param {File} file */
-export const upload = (name, file) =>
+/** Has the server read a document, and returns its text. @param {File} file @returns {Promise<SourceText>} */
+export const readDocument = (file) =>
   post(
-    `${name}?${new URLSearchParams({ name: file.name })}`,
+    `document?${new URLSearchParams({ name: file.name })}`,
     file,
     "application/octet-stream",
     TIMEOUT_MS * 10,
@@ -38,16 +40,16 @@ export const upload = (name, file) =>
  * @param {string} path
  * @param {BodyInit} body
  * @param {string} type
- * @param {number} patience
+ * @param {number} timeout
  * @returns {Promise<any>}
  */
-async function post(path, body, type, patience, keepalive = false) {
+async function post(path, body, type, timeout, keepalive = false) {
   const response = await fetch(new URL(`../../${path}`, import.meta.url), {
     method: "POST",
     headers: { "Content-Type": type, "X-Redraft": "desk" },
     body,
     keepalive,
-    signal: AbortSignal.timeout(patience),
+    signal: AbortSignal.timeout(timeout),
   });
   const answer = await response.json();
   if (!response.ok) throw new (response.status === 401 ? SignedOut : Refusal)(answer.error);

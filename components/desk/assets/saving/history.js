@@ -8,13 +8,13 @@ import { isRemark, refOf } from "./ledger.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
-/** @param {Decision} decision */
+/** @param {DeskDecision} decision */
 const formatByline = ({ reviewer, model_labelled: model, time }) =>
   [reviewer, model && "model-labelled", time && formatTime(time)].filter(Boolean).join(" · ");
 
 /**
  * Leaves out the notes and typed texts that a later decision of their author holds too.
- * @param {Decision[]} all
+ * @param {DeskDecision[]} all
  */
 const dropRepeats = (all) =>
   all.filter(
@@ -42,7 +42,7 @@ export function drawHistory(screen, view) {
     ...ledger.inForce(run, round.number).filter((each) => each.question !== "copy"),
     ledger.copyDecision(run),
   ]);
-  const holds = (/** @type {Decision} */ each) =>
+  const holds = (/** @type {DeskDecision} */ each) =>
     inForce.has(each) || each.action === "undo" || isRemark(each);
   const entries = all
     .toReversed()
@@ -64,7 +64,7 @@ export function drawHistory(screen, view) {
   return [h("h3", {}, "History"), h("ul", { class: "history", "data-testid": "history" }, entries)];
 }
 
-/** @param {Screen} screen @param {View} view @param {Decision} decision @param {() => void} [first] */
+/** @param {Screen} screen @param {View} view @param {DeskDecision} decision @param {() => void} [first] */
 function drawShowButton(screen, view, decision, first) {
   const run = () => (first?.(), openTextDialog(screen, view, decision));
   return (
@@ -74,7 +74,7 @@ function drawShowButton(screen, view, decision, first) {
 
 /**
  * Shows an earlier text beside the present one. An editor can restore it.
- * @param {Screen} screen @param {View} view @param {Decision} decision
+ * @param {Screen} screen @param {View} view @param {DeskDecision} decision
  */
 async function openTextDialog(screen, view, decision) {
   const text = decision.text ?? "";

@@ -2,24 +2,24 @@
 
 /**
  * Returns what a decision answers; a later one with the same slot supersedes it. Missed defects add up.
- * @param {Decision} decision
+ * @param {DeskDecision} decision
  */
 const slotOf = ({ reviewer, question, id, finding }) =>
   JSON.stringify([reviewer, question, question === "missed" ? id : finding]);
 
-/** Whether it settles nothing, and only keeps a note or a typed text. @param {Decision} decision */
+/** Whether it settles nothing, and only keeps a note or a typed text. @param {DeskDecision} decision */
 export const isRemark = ({ question }) => question === "note" || question === "edit";
 
 /** The questions whose answers hold for the draft, however often it is assessed. */
 const OF_THE_DRAFT = ["verdict", "adjudication", "preference"];
 
-/** Returns the item on which a decision was made. @param {Decision} decision @returns {Ref} */
+/** Returns the item on which a decision was made. @param {DeskDecision} decision @returns {Ref} */
 export const refOf = ({ run, round, original }) => [run, original ?? round];
 
 export class Ledger {
-  /** The decisions made in this tab, by run. @type {Map<string, Decision[]>} */
+  /** The decisions made in this tab, by run. @type {Map<string, DeskDecision[]>} */
   #made = new Map();
-  /** What Undo steps back through, the latest last. @type {Decision[]} */
+  /** What Undo steps back through, the latest last. @type {DeskDecision[]} */
   undoable = [];
   /** How many have been made in this tab. */
   count = 0;
@@ -29,7 +29,7 @@ export class Ledger {
     this.reviewer = reviewer;
   }
 
-  /** @param {Decision} decision */
+  /** @param {DeskDecision} decision */
   add(decision) {
     this.#made.set(decision.run, [...(this.#made.get(decision.run) ?? []), decision]);
     this.count++;
@@ -38,10 +38,10 @@ export class Ledger {
     if (decision.action !== "undo") this.undoable.push(decision);
   }
 
-  /** Takes back one that the server refused, and says whether it was here. @param {Decision} decision */
+  /** Takes back one that the server refused, and says whether it was here. @param {DeskDecision} decision */
   remove(decision) {
     if (!this.wasMadeHere(decision)) return false;
-    const others = (/** @type {Decision[]} */ all) => all.filter(({ id }) => id !== decision.id);
+    const others = (/** @type {DeskDecision[]} */ all) => all.filter(({ id }) => id !== decision.id);
     this.#made.set(decision.run, others(this.#made.get(decision.run) ?? []));
     this.undoable = others(this.undoable);
     return true;
@@ -49,20 +49,20 @@ export class Ledger {
 
   /**
    * Lets Undo go on to decisions from before this tab, after those made in it.
-   * @param {Decision[]} earlier
+   * @param {DeskDecision[]} earlier
    */
   addEarlier(earlier) {
     const known = new Set([...this.#made.values()].flat().flatMap((each) => [each.id, each.supersedes]));
     this.undoable.unshift(...earlier.filter(({ id }) => !known.has(id)));
   }
 
-  /** Returns every decision on the run, round by round and oldest first. @param {Run} run */
+  /** Returns every decision on the run, round by round and oldest first. @param {RunView} run */
   all(run) {
     const stored = new Set(run.decisions.map(({ id }) => id));
     return [...run.decisions, ...(this.#made.get(run.id) ?? []).filter(({ id }) => !stored.has(id))];
   }
 
-  /** Returns the decisions on one round, oldest first. @param {Run} run @param {number} round */
+  /** Returns the decisions on one round, oldest first. @param {RunView} run @param {number} round */
   history(run, round) {
     const latest = (/** @type {number} */ of) =>
       run.rounds.find(({ number }) => number === of)?.assessed_again ?? of;
@@ -73,7 +73,7 @@ export class Ledger {
 
   /**
    * Returns the decisions on one round that are neither undone nor superseded.
-   * @param {Run} run @param {number} round
+   * @param {RunView} run @param {number} round
    */
   inForce(run, round) {
     const history = this.history(run, round);
@@ -91,7 +91,7 @@ export class Ledger {
 
   /**
    * Returns the decision on which text goes out, whoever made it. A further round reopens the question.
-   * @param {Run} run
+   * @param {RunView} run
    */
   copyDecision(run) {
     return this.inForce(run, run.rounds[run.rounds.length - 1].number).findLast(
@@ -99,7 +99,7 @@ export class Ledger {
     );
   }
 
-  /** @param {Decision} decision */
+  /** @param {DeskDecision} decision */
   wasMadeHere({ run, id }) {
     return Boolean(this.#made.get(run)?.some((each) => each.id === id));
   }
@@ -111,7 +111,7 @@ export class Ledger {
 
   /**
    * Returns this reviewer's answer in force.
-   * @param {Run} run @param {number} round @param {string} question
+   * @param {RunView} run @param {number} round @param {string} question
    */
   answer(run, round, question) {
     return this.inForce(run, round).find(

@@ -98,7 +98,7 @@ export class Outbox {
 
   /**
    * Stores a receipt's notice. A notice is withdrawn with the decision that it is about.
-   * @param {Decision} decision @param {string} [notice]
+   * @param {DeskDecision} decision @param {string} [notice]
    */
   #updateNotice(decision, notice) {
     const withdrawn = decision.supersedes && decision.supersedes === this.storage.get("notice-of");

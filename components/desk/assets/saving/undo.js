@@ -21,7 +21,7 @@ export function decisionToUndo({ desk }) {
 
 /**
  * Records an undo of the decision, and shows its item.
- * @param {Screen} screen @param {Decision} [decision]
+ * @param {Screen} screen @param {DeskDecision} [decision]
  */
 export async function undo(screen, decision) {
   const { desk } = screen;

@@ -2,7 +2,7 @@
 
 /**
  * Returns the link to a session, or to one item in it.
- * @param {Partial<ReviewSession>} session @param {Ref} [ref]
+ * @param {Partial<Session>} session @param {Ref} [ref]
  */
 export function addressOf(session, ref) {
   // An address may be sent to a colleague, so it names the reviewer only if it came with that name.
@@ -23,18 +23,17 @@ export function addressOf(session, ref) {
 export function readAddress(page, storage) {
   const query = new URLSearchParams(location.search);
   const lastBatch = page.batches.find((name) => name === storage.get("batch"));
-  /** @type {ReviewSession} */
-  const session = {
+  const session = /** @type {Session} */ ({
     batch: query.get("batch") || lastBatch || page.batches[0],
     mode: query.get("mode") || "label",
     order: query.get("order") ?? "",
     reviewer: page.reviewer,
-  };
+  });
   const round = /^\d+$/.test(query.get("round") ?? "") ? Number(query.get("round")) : undefined;
   return { session, run: query.get("run") || undefined, round };
 }
 
-/** @param {ReviewSession} session @param {Ref} [ref] */
+/** @param {Session} session @param {Ref} [ref] */
 export function writeAddress(session, ref) {
   try {
     history.replaceState(history.state, "", addressOf(session, ref));

@@ -21,13 +21,13 @@ export function drawSessionBar(screen) {
       (batch) => screen.startSession({ ...session, batch }),
     ),
     select("Mode", modes, session.mode, (name) => {
-      const next = { ...session, mode: name, order: "" };
+      const next = /** @type {Session} */ ({ ...session, mode: name, order: "" });
       const keepsRun = mode.linksToRuns && modeOf(next).linksToRuns;
       screen.startSession(next, keepsRun ? screen.desk.view?.run.id : undefined);
     }),
     mode.orders &&
       select("Order", Object.entries(mode.orders), session.order, (order) =>
-        screen.startSession({ ...session, order }),
+        screen.startSession(/** @type {Session} */ ({ ...session, order })),
       ),
     screen.desk.role
       ? h("span", { class: "faint" }, `As ${session.reviewer}`)

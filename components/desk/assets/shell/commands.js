@@ -16,7 +16,7 @@ export function commonCommands(screen) {
   const { view, mode } = desk;
   const rounds = (mode.linksToRuns && view?.run.rounds) || [];
   const at = rounds.findIndex((round) => round.number === view?.round.number);
-  const toRound = (/** @type {Round | undefined} */ round) =>
+  const toRound = (/** @type {RoundView | undefined} */ round) =>
     view && round && /** @type {Ref} */ ([view.run.id, round.number]);
   /** @type {(key: string, label: string, ref: Ref | undefined) => Command} */
   const goTo = (key, label, ref) => ({ key, label, disabled: !ref, run: () => ref && desk.go(ref) });

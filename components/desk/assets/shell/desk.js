@@ -28,7 +28,7 @@ export class Desk {
   #reported = new Set();
 
   /**
-   * @param {ReviewSession} session
+   * @param {Session} session
    * @param {import("../saving/outbox.js").Outbox} outbox
    * @param {PageData["role"]} role
    */
@@ -62,14 +62,14 @@ export class Desk {
     return this.view && this.mode.nextItem(this.queue, this.view.item);
   }
 
-  /** @param {Run} run @param {number} round */
+  /** @param {RunView} run @param {number} round */
   isDecided(run, round) {
     return Boolean(this.answer(run, round));
   }
 
   /**
    * Returns the decision that takes an item off this queue, if there is one.
-   * @param {Run} run @param {number} round
+   * @param {RunView} run @param {number} round
    */
   answer(run, round) {
     return this.mode.findAnswer(this, run, round);
@@ -126,7 +126,7 @@ export class Desk {
     const { view, screen } = this;
     const fresh = view && this.queue.cached(view.item.ref);
     if (!view || !fresh || !screen) return;
-    const shape = (/** @type {Run} */ { rounds, stop }) => JSON.stringify([rounds, stop]);
+    const shape = (/** @type {RunView} */ { rounds, stop }) => JSON.stringify([rounds, stop]);
     const changed = fresh.run !== view.run && fresh.run.stamp !== view.run.stamp;
     view.outdated ||= fresh.run !== view.run && shape(fresh.run) !== shape(view.run);
     Object.assign(view, fresh);
@@ -170,12 +170,12 @@ export class Desk {
 
   /**
    * Records a decision on the painted item, unless `fields` names another.
-   * @param {Partial<Decision>} fields
+   * @param {Partial<DeskDecision>} fields
    * @param {string} [autosave] The key of the unsaved work that it settles.
    */
   record(fields, autosave) {
     const view = this.view;
-    const decision = /** @type {Decision} */ ({
+    const decision = /** @type {DeskDecision} */ ({
       id: newId(),
       run: view?.run.id,
       round: view?.round.number,
@@ -340,7 +340,7 @@ export class Desk {
 
   /**
    * Tells the server that the run was painted, since only that counts as seen.
-   * @param {Run} run @param {number} round
+   * @param {RunView} run @param {number} round
    */
   #reportPainted(run, round) {
     if (this.#reported.has(run.id)) return;

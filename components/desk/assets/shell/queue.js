@@ -37,7 +37,7 @@ export class Queue {
   #ahead = [];
   /** The fetched items, in order of arrival. @type {Map<string, Item>} */
   #items = new Map();
-  /** @type {Map<string, Run>} */
+  /** @type {Map<string, RunView>} */
   #runs = new Map();
   #refilling = false;
   /** @type {Ref | undefined} */
@@ -72,14 +72,18 @@ export class Queue {
 
   /**
    * Fetches an item and `count` more. With no run, the server says where the reviewer left off.
-   * @param {string} [run] @param {number} [round] @param {object} [more] Further fields of the request.
+   * @param {string} [run]
+   * @param {number} [round]
+   * @param {Partial<ItemsRequest>} [more] Further fields of the request.
    */
   async fetch(run, round, count = 0, more = {}) {
     const { session, outbox, ledger, spoilsAudit } = this.desk;
     const held = [...this.#items.values()].map(({ ref }) => ref).filter((ref) => count && this.cached(ref));
-    const stamps = Object.fromEntries(held.map(([id]) => [id, this.#runs.get(id)?.stamp]));
+    const stamps = Object.fromEntries(
+      held.map(([id]) => [id, this.#runs.get(id)?.stamp]).filter(([, stamp]) => stamp),
+    );
     const [request, made, allSent] = [++this.#requests, ledger.count, !outbox.pending.length];
-    /** @type {Items} */
+
     const answer = await this.#request({
       session,
       run,
@@ -112,7 +116,7 @@ export class Queue {
     return answer;
   }
 
-  /** @param {object} request */
+  /** @param {ItemsRequest} request */
   #request(request) {
     const asking = call("items", request);
     this.settled = Promise.allSettled([this.settled, asking]).then(() => {});

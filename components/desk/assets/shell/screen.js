@@ -53,7 +53,7 @@ export class Screen {
   /**
    * @param {HTMLElement} root @param {import("./desk.js").Desk} desk
    * @param {string[]} batches
-   * @param {(session: ReviewSession, run?: string) => void} startSession
+   * @param {(session: Session, run?: string) => void} startSession
    * @param {() => void} rename
    */
   constructor(root, desk, batches, startSession, rename) {

@@ -37,7 +37,7 @@ export const formatScore = (score) => score.toFixed(2);
 /** @param {number} count @param {string} noun */
 export const formatCount = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-/** @param {Decision} decision */
+/** @param {DeskDecision} decision */
 export function describeDecision(decision) {
   if (decision.action === "prefer" && decision.original === undefined)
     return ACTIONS[decision.version ? "right" : "left"];
