@@ -6,7 +6,7 @@ const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 export default [
   js.configs.recommended,
   { files: ["components/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tools/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/desk/**", "tools/**"], languageOptions: { globals: globals.node } },
   {
     rules: {
       eqeqeq: "error",

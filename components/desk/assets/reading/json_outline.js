@@ -38,7 +38,7 @@ export const drawOutline = (text, highlighter) =>
  * Returns a line for each key, and for each object or list in a list. Offsets count code points.
  * @param {string} text
  */
-function splitIntoLines(text) {
+export function splitIntoLines(text) {
   /** @type {Line[]} */
   const found = [{ start: 0, value: 0, end: 0, depth: 0 }];
   let [depth, onlyBrackets, afterKey] = [0, true, false];

@@ -1,5 +1,7 @@
 /** Builds elements. Strings only ever become text nodes, so a draft cannot turn into markup. */
 
+import { isBounce } from "./debounce.js";
+
 /** @type {Record<string, string>} */
 const KEY_NAMES = { ArrowLeft: "←", ArrowRight: "→", " ": "Space", Escape: "Esc" };
 /**
@@ -83,23 +85,6 @@ export const find = (parent, selector) => parent.querySelector(selector);
 
 /** @param {string} key */
 export const kbd = (key) => h("kbd", {}, KEY_NAMES[key] ?? key);
-
-/** How soon a second event counts as a bounce. Four deliberate answers a second are 250 ms apart. */
-const BOUNCE_MS = { keydown: 200, click: 240 };
-let latest = { name: "", time: 0 };
-
-/**
- * Whether the event is the second half of a double click or of a bounced key.
- * @param {Command} command @param {UIEvent} event
- */
-export function isBounce({ decides, key, label }, { type, timeStamp: time, detail }) {
-  if (!decides) return false;
-  const soon = time - latest.time < BOUNCE_MS[type === "click" ? "click" : "keydown"];
-  // The next item may have another button in the same place.
-  if (type === "click" ? soon || detail === 2 : soon && latest.name === (key || label)) return true;
-  latest = { name: key || label, time };
-  return false;
-}
 
 /**
  * Creates the button for a command, with its key printed on it.

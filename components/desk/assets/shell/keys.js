@@ -1,6 +1,6 @@
 /** Turns key presses into commands, and keeps them from Streamlit's own shortcuts. */
 
-import { isBounce } from "./dom.js";
+import { isBounce } from "./debounce.js";
 
 const STREAMLIT_KEYS = ["r", "c"];
 
