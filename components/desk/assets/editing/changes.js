@@ -14,7 +14,7 @@ export function editCommands(screen, view) {
   const { copy } = view;
   const current = Math.min(view.change ?? 0, copy.count - 1);
   const idle = screen.desk.readOnly || !copy.count || copy.state.typing;
-  const painting = (/** @type {() => void} */ change) => () => {
+  const withRepaint = (/** @type {() => void} */ change) => () => {
     if (!screen.desk.ready) return;
     change();
     screen.paint();
@@ -26,8 +26,8 @@ export function editCommands(screen, view) {
       disabled: idle,
       run: () => screen.desk.ready && toggleChange(screen, view, current),
     },
-    takeAll: { key: "a", label: "Take all", disabled: idle, run: painting(() => copy.takeAll(true)) },
-    leaveAll: { key: "z", label: "Leave all", disabled: idle, run: painting(() => copy.takeAll(false)) },
+    takeAll: { key: "a", label: "Take all", disabled: idle, run: withRepaint(() => copy.takeAll(true)) },
+    leaveAll: { key: "z", label: "Leave all", disabled: idle, run: withRepaint(() => copy.takeAll(false)) },
     edit: {
       key: "e",
       label: "Edit",
@@ -35,7 +35,7 @@ export function editCommands(screen, view) {
       run: () => startTyping(screen, view, copy),
     },
     ...(copy.state.typing && { done: { key: "Escape", label: "Done", run: () => stopTyping(screen, copy) } }),
-    unfold: { key: "o", label: "Unfold", run: painting(() => (view.unfolded = !view.unfolded)) },
+    unfold: { key: "o", label: "Unfold", run: withRepaint(() => (view.unfolded = !view.unfolded)) },
   };
 }
 

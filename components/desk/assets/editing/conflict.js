@@ -89,7 +89,7 @@ export async function openConflictDialog(screen, view, own) {
   if (desk.view !== view || screen.root.querySelector("dialog[open]")) return;
 
   /** @type {(label: string, text: string, then: () => void) => HTMLElement} */
-  const choice = (label, text, then) => {
+  const drawChoice = (label, text, then) => {
     const run = () => {
       box.close();
       // Nothing is taken as seen that has come in behind the dialog.
@@ -105,11 +105,11 @@ export async function openConflictDialog(screen, view, own) {
   };
   const toApprove = (/** @type {string} */ said) => () => screen.say(`${said} Approve it when it is right.`);
   const choices = [
-    choice(`Keep ${whose} ${decision ? "decision" : "text"}`, theirs, () => decision && desk.advance()),
-    choice("Go on with mine", mine, toApprove("Your text is on the right.")),
+    drawChoice(`Keep ${whose} ${decision ? "decision" : "text"}`, theirs, () => decision && desk.advance()),
+    drawChoice("Go on with mine", mine, toApprove("Your text is on the right.")),
     both &&
       ![mine, theirs].includes(both.text) &&
-      choice("Merge both", both.text, () => {
+      drawChoice("Merge both", both.text, () => {
         toApprove("Both are merged on the right.")();
         screen.notify(describeClashes(both, whose));
       }),

@@ -28,7 +28,7 @@ function drawFinding(screen, view, finding) {
   const weight = [blocking && "Blocking", severity && `severity ${severity}`].filter(Boolean).join(", ");
   const found = ["Found", finding.found_by && `by the ${finding.found_by}`, round && `in v${round.number}`];
   /** @type {(label: string, action: Decision["action"]) => HTMLElement} */
-  const marks = (label, action) => {
+  const drawMarkButton = (label, action) => {
     const where = { round: round?.number, original: view.round.number, assessment: round?.assessment_id };
     const run = () =>
       recordMark(screen, view, { ...where, question: "finding", finding: origin?.[1], action });
@@ -58,6 +58,12 @@ function drawFinding(screen, view, finding) {
       : evidence && h("blockquote", {}, h("cite", {}, "Evidence"), h("span", { dir: "auto" }, evidence)),
     fix && h("p", { class: "typed" }, h("span", { class: "faint" }, "Fix: "), fix),
     h("p", { class: "faint small" }, found.filter(Boolean).join(" ")),
-    byCritic && h("div", { class: "row marks" }, marks("Real", "real"), marks("False alarm", "false_alarm")),
+    byCritic &&
+      h(
+        "div",
+        { class: "row marks" },
+        drawMarkButton("Real", "real"),
+        drawMarkButton("False alarm", "false_alarm"),
+      ),
   );
 }

@@ -28,7 +28,7 @@ export function publishCommands(screen, view) {
   const closed = !view.run.stop || screen.desk.readOnly;
   const disabled = closed || !copy.text.trim();
   /** @type {(key: string, label: string, disabled: boolean, decide: () => void) => Command} */
-  const deciding = (key, label, disabled, decide) => ({
+  const decisionCommand = (key, label, disabled, decide) => ({
     key,
     label,
     disabled,
@@ -42,9 +42,9 @@ export function publishCommands(screen, view) {
     },
   });
   return [
-    deciding("p", "Approve", disabled, () => approve(screen, view, copy)),
-    deciding("b", "Send back…", disabled, () => openSendBackDialog(screen, view, copy)),
-    deciding("x", "Discard", closed, () => publish(screen, view, copy, { action: "discard" })),
+    decisionCommand("p", "Approve", disabled, () => approve(screen, view, copy)),
+    decisionCommand("b", "Send back…", disabled, () => openSendBackDialog(screen, view, copy)),
+    decisionCommand("x", "Discard", closed, () => publish(screen, view, copy, { action: "discard" })),
     { key: "c", label: "Copy", run: () => screen.copyToClipboard(copy.text, "Final text copied.") },
     wordCommand(screen),
   ];

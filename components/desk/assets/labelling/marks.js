@@ -38,18 +38,24 @@ export function ownMarks(screen, view) {
 /** @param {Screen} screen @param {View} view @param {number} index @returns {Command[]} */
 function findingCommands(screen, view, index) {
   const disabled = screen.desk.readOnly || index >= findingsOf(view).length;
-  const marks = (/** @type {Partial<DeskDecision>} */ fields) => {
+  const saveMark = (/** @type {Partial<DeskDecision>} */ fields) => {
     if (!recordMark(screen, view, { question: "finding", finding: index, ...fields })) return;
     screen.cursor.moveTo("finding", Math.min(index + 1, findingsOf(view).length - 1));
   };
   return [
-    { key: "y", label: "Real", decides: true, disabled, run: () => marks({ action: "real" }) },
-    { key: "n", label: "False alarm", decides: true, disabled, run: () => marks({ action: "false_alarm" }) },
+    { key: "y", label: "Real", decides: true, disabled, run: () => saveMark({ action: "real" }) },
+    {
+      key: "n",
+      label: "False alarm",
+      decides: true,
+      disabled,
+      run: () => saveMark({ action: "false_alarm" }),
+    },
     {
       key: "d",
       label: "Severity…",
       disabled,
-      run: () => openSeverityDialog(screen, findingsOf(view)[index], marks),
+      run: () => openSeverityDialog(screen, findingsOf(view)[index], saveMark),
     },
   ];
 }
@@ -150,8 +156,10 @@ const drawSeverityField = (unset) =>
     SEVERITIES.map((text, at) => h("option", { value: at + 1 }, text)),
   );
 
-/** @param {Screen} screen @param {Finding} finding @param {(fields: Partial<DeskDecision>) => void} marks */
-function openSeverityDialog(screen, finding, marks) {
+/**
+ * @param {Screen} screen @param {Finding} finding @param {(fields: Partial<DeskDecision>) => void} saveMark
+ */
+function openSeverityDialog(screen, finding, saveMark) {
   const field = drawSeverityField(
     finding.severity ? `The critic said ${finding.severity}` : "The critic gave none",
   );
@@ -164,7 +172,7 @@ function openSeverityDialog(screen, finding, marks) {
     submit: () => {
       const severity = Number(field.value);
       if (!severity) return "Choose a severity.";
-      marks(severity === finding.severity ? { action: "real" } : { action: "wrong_severity", severity });
+      saveMark(severity === finding.severity ? { action: "real" } : { action: "wrong_severity", severity });
     },
   });
 }

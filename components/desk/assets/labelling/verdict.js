@@ -11,12 +11,12 @@ import { VERDICT_MEANINGS, describeDecision, formatScore } from "../shell/wordin
  */
 export function verdictCommands(screen, view) {
   const critic = view.round.assessment?.verdict;
-  const states = (
+  const verdictCommand = (
     /** @type {string} */ key,
     /** @type {string} */ label,
     /** @type {Partial<DeskDecision>} */ fields,
   ) => ({ key, label, decides: true, run: () => recordVerdict(screen, view, fields) });
-  const cantJudge = states("0", "Can't judge", { action: "cant_judge" });
+  const cantJudge = verdictCommand("0", "Can't judge", { action: "cant_judge" });
   const override = {
     key: "3",
     label: "Override…",
@@ -24,15 +24,15 @@ export function verdictCommands(screen, view) {
   };
   if (critic !== "pass" && critic !== "fail") {
     const stated = [
-      states("g", "Good: draft is fine", { action: "label", verdict: "pass" }),
-      states("f", "Needs work", { action: "label", verdict: "fail" }),
+      verdictCommand("g", "Good: draft is fine", { action: "label", verdict: "pass" }),
+      verdictCommand("f", "Needs work", { action: "label", verdict: "fail" }),
     ];
     return [...stated, ...(view.round.assessment ? [override] : []), cantJudge];
   }
   const opposite = critic === "pass" ? "fail" : "pass";
   return [
-    states("1", `Accept: ${VERDICT_MEANINGS[critic]}`, { action: "accept", verdict: critic }),
-    states("2", `Reject: ${VERDICT_MEANINGS[opposite]}`, { action: "reject", verdict: opposite }),
+    verdictCommand("1", `Accept: ${VERDICT_MEANINGS[critic]}`, { action: "accept", verdict: critic }),
+    verdictCommand("2", `Reject: ${VERDICT_MEANINGS[opposite]}`, { action: "reject", verdict: opposite }),
     override,
     cantJudge,
   ];

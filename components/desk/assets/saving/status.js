@@ -44,7 +44,7 @@ export function drawAlerts(screen, pending) {
   const { outbox, queue, storage, view, poller, mode } = screen.desk;
   const { refused } = outbox;
   const decisions = pending.filter(({ decision }) => !isRemark(decision)).length;
-  const read = () => (storage.set("notice", null), screen.paintSaveState());
+  const dismiss = () => (storage.set("notice", null), screen.paintSaveState());
   const kept = outbox.storage.overflow.size ? "only while this tab is open" : "in this browser";
   return [
     pending.length > 0 &&
@@ -70,7 +70,7 @@ export function drawAlerts(screen, pending) {
         "p",
         { class: "alert warn", "data-testid": "notice" },
         h("span", {}, storage.get("notice")),
-        button({ key: "", label: "Dismiss", run: read }),
+        button({ key: "", label: "Dismiss", run: dismiss }),
       ),
   ];
 }
@@ -79,7 +79,7 @@ export function drawAlerts(screen, pending) {
 function drawFailedRevision(screen, { decision, title, reason }) {
   const { storage } = screen.desk;
   const key = `read:${decision}`;
-  const read = () => (storage.set(key, reason), screen.paintSaveState());
+  const dismiss = () => (storage.set(key, reason), screen.paintSaveState());
   return (
     storage.get(key) !== reason &&
     h(
@@ -94,7 +94,7 @@ function drawFailedRevision(screen, { decision, title, reason }) {
         h("a", { href: "new_run" }, "New run"),
         ".",
       ),
-      button({ key: "", label: "Dismiss", run: read }),
+      button({ key: "", label: "Dismiss", run: dismiss }),
     )
   );
 }
@@ -102,7 +102,7 @@ function drawFailedRevision(screen, { decision, title, reason }) {
 /** @param {Screen} screen @param {DecisionEntry} entry */
 function drawRefusal(screen, entry) {
   const { session, decision, title, refused } = entry;
-  const rescue = () => screen.copyToClipboard(decision.text ?? "", "Your text is on the clipboard.");
+  const copyText = () => screen.copyToClipboard(decision.text ?? "", "Your text is on the clipboard.");
   const name = modeOf(session).nameInRefusal(decision, title);
   const compare = screen.desk.mode.conflictResolver?.(screen, entry);
   const link = h("a", { href: addressOf(session, refOf(decision)) }, name);
@@ -122,7 +122,7 @@ function drawRefusal(screen, entry) {
     text,
     h("span", { class: "end" }),
     compare && button({ key: "", label: "Compare the two texts", run: compare }),
-    decision.text && button({ key: "", label: "Copy your text", run: rescue }),
+    decision.text && button({ key: "", label: "Copy your text", run: copyText }),
     button({ key: "", label: "Dismiss", run: () => screen.desk.outbox.dismiss(entry) }),
   );
 }

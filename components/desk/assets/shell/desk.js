@@ -43,9 +43,9 @@ export class Desk {
     this.ledger = new Ledger(session.reviewer);
     this.queue = new Queue(this);
     this.poller = new Poller(this);
-    const ours = (/** @type {DecisionEntry} */ { session: { batch, reviewer, mode } }) =>
+    const isOwn = (/** @type {DecisionEntry} */ { session: { batch, reviewer, mode } }) =>
       batch === session.batch && reviewer === session.reviewer && mode === session.mode;
-    for (const entry of outbox.pending.filter(ours)) this.ledger.add(entry.decision);
+    for (const entry of outbox.pending.filter(isOwn)) this.ledger.add(entry.decision);
   }
 
   get readOnly() {
@@ -185,12 +185,13 @@ export class Desk {
       seconds: Math.round(performance.now() - this.#shownAt) / 1000,
       ...fields,
     });
-    const held = this.queue.cached(refOf(decision)) ?? view;
-    const counted = () => Number(Boolean(held?.item.position && this.isDecided(held.run, decision.round)));
-    const before = counted();
+    const cached = this.queue.cached(refOf(decision)) ?? view;
+    const countDone = () =>
+      Number(Boolean(cached?.item.position && this.isDecided(cached.run, decision.round)));
+    const before = countDone();
     this.ledger.add(decision);
-    this.queue.done += counted() - before;
-    const title = held?.run.title ?? decision.run;
+    this.queue.done += countDone() - before;
+    const title = cached?.run.title ?? decision.run;
     this.outbox.add({ id: decision.id, session: this.session, decision, title, autosave });
     // Late enough to take along the report that the next item was painted.
     afterPaint(() => setTimeout(() => this.outbox.send()));
@@ -313,11 +314,11 @@ export class Desk {
 
   /** @param {Ref} ref */
   #show(ref) {
-    const held = this.queue.cached(ref);
-    const numbered = (/** @type {number | undefined} */ number) =>
-      held?.run.rounds.find((round) => round.number === number);
-    const round = numbered(ref[1]);
-    if (!held || !round) return;
+    const cached = this.queue.cached(ref);
+    const findRound = (/** @type {number | undefined} */ number) =>
+      cached?.run.rounds.find((round) => round.number === number);
+    const round = findRound(ref[1]);
+    if (!cached || !round) return;
     const move = ++this.#move;
     const fresh = !this.view || keyOf(this.view.item.ref) !== keyOf(ref);
     const { audit } = this.queue;
@@ -326,11 +327,16 @@ export class Desk {
     if (fresh) this.#saveWork();
     else this.#saveText();
     this.ready = false;
-    this.view = { ...held, round, other: numbered(held.item.against), comparison: held.item.comparison };
+    this.view = {
+      ...cached,
+      round,
+      other: findRound(cached.item.against),
+      comparison: cached.item.comparison,
+    };
     this.mode.prepare?.(this, this.view);
     this.screen?.paint(fresh);
     afterPaint(() => {
-      this.#reportPainted(held.run, ref[1]);
+      this.#reportPainted(cached.run, ref[1]);
       if (move !== this.#move) return;
       this.ready = true;
       if (fresh) this.#shownAt = performance.now();
