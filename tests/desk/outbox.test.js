@@ -169,7 +169,7 @@ test("a decision that the browser will not store is still sent", async (t) => {
   assert.deepEqual(outbox.pending, []);
 });
 
-/** Stores an entry as version 0.1.0 did, and returns its decision. */
+/** Stores an entry as the first release did, and returns its decision. */
 function storeOldEntry(prefix, id, more) {
   const decision = { id, run: "r", round: 0, reviewer: "ann", question: "verdict", action: "cant_judge" };
   const stored = { sitting: SESSION, decision, title: "A run", order: 1, ...more };

@@ -11,7 +11,7 @@ const BATCH_SIZE = 20;
 
 /**
  * Returns a stored entry in the present format.
- * Version 0.1.0 wrote `sitting` for `session` and `scrap` for `autosave`, and gave only the decision an id.
+ * Older versions wrote `sitting` for `session` and `scrap` for `autosave`, and gave only the decision an id.
  * @param {any} stored @returns {OutboxEntry}
  */
 function upgrade({ sitting, scrap, ...entry }) {
