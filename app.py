@@ -6,14 +6,14 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from components.common.damage import damage_banner
-from components.common.escaping import plain, problems_shown
+from components.common.escaping import catch_errors, escape_markdown
 from components.common.identity import browser_script
 from services.access import acting
 from services.maintenance import damage
 from services.workspace import current
 from web import api, desk_routes, identity, sign_in, warm_up
-from web.auth import Gate
-from web.origin_check import Guard
+from web.auth import AuthMiddleware
+from web.origin_check import OriginMiddleware
 
 ROOT = Path(__file__).parent
 PAGES = (
@@ -37,23 +37,23 @@ def main() -> None:
         st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:", default=name == "overview")
         for name, title, icon in PAGES
     ]
-    with problems_shown():
+    with catch_errors():
         identity.take_linked_name()
         name = identity.name() or "Your name"
-        title = plain(name if len(name) <= 14 else f"{name[:13]}…")
+        title = escape_markdown(name if len(name) <= 14 else f"{name[:13]}…")
         pages.append(st.Page("pages/account.py", title=title, icon=":material/account_circle:"))
         page = st.navigation(pages, position="top")
-        browser_script(identity.cookies(), acting.guarded())
+        browser_script(identity.cookies(), acting.is_sign_in_enforced())
         current().batches()  # Read the batches first, since damage is only noticed on a read.
-        with damage_banner(lambda: damage.notice(current())):
+        with damage_banner(lambda: damage.describe_known_damage(current())):
             page.run()
 
 
 # A callable, not a script: beside a pages/ folder, a cold deep link would skip a script entry.
 app = st.App(
     main,
-    routes=[*desk_routes.routes(ROOT / "components/desk"), *api.routes(), sign_in.STILL_IN],
-    middleware=[Middleware(Guard), Middleware(Gate)],
+    routes=[*desk_routes.routes(ROOT / "components/desk"), *api.routes(), sign_in.SIGNED_IN_ROUTE],
+    middleware=[Middleware(OriginMiddleware), Middleware(AuthMiddleware)],
     lifespan=warm_up.lifespan,
 )
-identity.settle_sign_in()
+identity.configure_sign_in()

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from redraft.analysis.critic.corrected_rate import Stratum, stratified
-from redraft.analysis.critic.labels import MOST_OPEN
+from redraft.analysis.critic.corrected_rate import Stratum, estimate_stratified
+from redraft.analysis.critic.labels import MAX_MISSING_EFFECT
 
 TARGET = 0.92
 DRAFTS = 1_000
@@ -43,9 +43,14 @@ def simulate(drawn: int, pass_rate: float, critic: str, seen: str, trials: int, 
         reached = np.arange(DRAFTS) <= np.flatnonzero(blind[:drawn]).max(initial=-1)
         kinds = (slice(None), reached & blind, reached & blind & good, reached & ~blind)
         strata = map(Stratum, *(np.bincount(verdict[each], minlength=3).tolist() for each in kinds))
-        worst, best, low, high = stratified(list(strata), trial)
+        worst, best, low, high = estimate_stratified(list(strata), trial)
         rows.append(
-            (low <= good.mean() <= high, low <= pass_rate <= high, high - low, best - worst > MOST_OPEN)
+            (
+                low <= good.mean() <= high,
+                low <= pass_rate <= high,
+                high - low,
+                best - worst > MAX_MISSING_EFFECT,
+            )
         )
     return Result(*np.mean(rows, axis=0).tolist())
 

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from redraft.records import Rubric
 from redraft.records.rubric import Thresholds
-from redraft.records.versions import Comparison
+from redraft.records.versions import VersionComparison
 from redraft.rubrics import DEFAULT_RUBRIC
-from redraft.tuning.wording import points
+from redraft.tuning.wording import format_points
 from services.importing.imports import import_file
 from services.rubrics import trials, versions
 from services.workspace import Workspace
@@ -24,7 +24,7 @@ GUESS = 0.8
 
 def candidates(
     file: Path, folder: Path, critic: str = "checks"
-) -> Iterator[tuple[str, Rubric, Comparison | None]]:
+) -> Iterator[tuple[str, Rubric, VersionComparison | None]]:
     """There is no comparison where the refit proposes no change."""
     workspace = Workspace(folder)
     with file.open("rb") as rows:
@@ -36,7 +36,7 @@ def candidates(
         "no figures check": current.changed(checks=[each for each in current.checks if each != "figures"]),
     }
 
-    def replayed(rubric: Rubric, against: Rubric) -> Comparison | None:
+    def replayed(rubric: Rubric, against: Rubric) -> VersionComparison | None:
         version = versions.save(workspace, rubric, BY).id
         return None if rubric == against else trials.replay(workspace, trial, version, BY).result
 
@@ -69,7 +69,7 @@ def main() -> int:
     return int(wrongly_recommended)
 
 
-def _cells(name: str, rubric: Rubric, result: Comparison | None) -> list[str]:
+def _cells(name: str, rubric: Rubric, result: VersionComparison | None) -> list[str]:
     if name.startswith("refit") and result:
         bounds = rubric.thresholds
         mark = f"fail under {bounds.fail_under:g}, pass at {bounds.pass_at:g}, " if bounds else ""
@@ -82,7 +82,7 @@ def _cells(name: str, rubric: Rubric, result: Comparison | None) -> list[str]:
         str(result.fails + result.passes),
         *(f"{side.balanced.value:.1%}" if side.balanced else "" for side in sides),
         " to ".join(str(side.unknown) for side in sides),
-        points(result.gain).replace(" points", "").replace("95% interval ", ""),
+        format_points(result.gain).replace(" points", "").replace("95% interval ", ""),
         result.outcome.replace("_", " "),
     ]
 

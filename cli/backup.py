@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from cli.doctor import report
+from cli.doctor import print_health
 from services import workspace
 from services.maintenance import backup
 
@@ -22,7 +22,7 @@ def command(context: click.Context, target: Path) -> None:
         target /= f"redraft-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"
     health = backup.back_up(workspace.current(), target)
     click.echo(f"Backed up to {target}, and read back.")
-    report(health)
+    print_health(health)
     if health.problems:
         click.echo("The workspace is damaged, and so is this copy. Keep older backups; run `redraft doctor`.")
         context.exit(1)

@@ -6,7 +6,7 @@ import click
 
 from services import workspace
 from services.maintenance import doctor
-from services.maintenance.salvage import mend
+from services.maintenance.salvage import repair_workspace
 
 REMEDY = """Everything else still opens. To mend what is named above, keeping the damaged bytes aside:
   redraft doctor --salvage --from BACKUP.zip    takes what is missing from a backup
@@ -28,17 +28,17 @@ def command(context: click.Context, salvage: bool, backup: Path | None) -> None:
     if backup and not salvage:
         raise click.UsageError("--from says where a salvage looks. Add --salvage.")
     click.echo(f"Workspace: {workspace.home()}")
-    for done in mend(workspace.current(), backup) if salvage else ():
+    for done in repair_workspace(workspace.current(), backup) if salvage else ():
         click.echo(f"Salvaged: {done}")
     health = doctor.examine(workspace.current())
-    report(health)
+    print_health(health)
     if health.problems:
         click.echo(REMEDY if health.files else NO_WORKSPACE)
         context.exit(1)
     click.echo("The workspace is sound.")
 
 
-def report(health: doctor.Health) -> None:
+def print_health(health: doctor.Health) -> None:
     click.echo(health.contents)
     for note in health.notes:
         click.echo(f"Note: {note}")

@@ -13,11 +13,11 @@ from cli import options
 from cli.main import INTERRUPTED
 from redraft.analysis.experiment import wording
 from redraft.analysis.experiment.measures import SUCCESS_SOURCES, SuccessSource
-from redraft.analysis.experiment.results import Comparison, Results, Subset
+from redraft.analysis.experiment.results import ArmComparison, ExperimentResults, Subset
 from redraft.errors import RedraftError
 from redraft.records.base import MAX_ROUNDS
 from redraft.records.experiment import DESIGNS, ArmKind
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 from redraft.rubrics import DEFAULT_RUBRIC
 from services import experiments
 from services.rubrics.versions import resolve
@@ -94,14 +94,14 @@ def show(
     if group and tag:
         raise RedraftError("One subset is shown at a time. Give --group or --tag.")
     subset = Subset(by="group", name=group) if group else Subset(by="tag", name=tag) if tag else None
-    _print_results(experiments.results(current(), name, success, against, subset), as_json)
+    _print_results(experiments.get_results(current(), name, success, against, subset), as_json)
 
 
 @command.command("list")
 def list_() -> None:
     """List the experiments, newest first."""
     workspace = current()
-    if not (names := experiments.names(workspace)):
+    if not (names := experiments.list_names(workspace)):
         click.echo("No experiments yet. Start one with `redraft experiment run FILE`.", err=True)
     for name in names:
         state = experiments.progress(workspace, name)
@@ -140,7 +140,7 @@ def _wait_and_report(workspace: Workspace, name: str, as_json: bool) -> None:
         click.echo("\nCancelling once the calls under way are saved. Ctrl-C again quits now.", err=True)
         while not experiments.wait(workspace, name, 0.2):
             pass
-    _print_results(experiments.results(workspace, name), as_json)
+    _print_results(experiments.get_results(workspace, name), as_json)
     state = experiments.progress(workspace, name)
     if state.done < state.total:
         left = (
@@ -150,34 +150,34 @@ def _wait_and_report(workspace: Workspace, name: str, as_json: bool) -> None:
         sys.exit(INTERRUPTED if interrupted else 1)
 
 
-def _estimate_data(planned: experiments.Planned) -> dict[str, object]:
+def _estimate_data(planned: experiments.PlannedExperiment) -> dict[str, object]:
     fields = planned.experiment.model_dump(mode="json", exclude={"arms", "scripted"})
     arms = [{"arm": arm.kind, "forecast": arm.forecast.model_dump()} for arm in planned.experiment.arms]
     return fields | {"arms": arms, "warnings": planned.warnings}
 
 
-def _estimate_lines(planned: experiments.Planned) -> Iterator[str]:
+def _estimate_lines(planned: experiments.PlannedExperiment) -> Iterator[str]:
     experiment = planned.experiment
-    yield f'Estimate for "{experiment.name}": {counted(experiment.tasks, "task")}'
+    yield f'Estimate for "{experiment.name}": {format_count(experiment.tasks, "task")}'
     yield from _table_lines(wording.FORECAST_COLUMNS, wording.forecast_rows(experiment))
     yield from wording.forecast_notes(experiment)
     yield from _skipped_lines(experiment.skipped)
     yield from (f"Warning: {warning}" for warning in planned.warnings)
 
 
-def _print_results(results: Results, as_json: bool) -> None:
+def _print_results(results: ExperimentResults, as_json: bool) -> None:
     if as_json:
         click.echo(results.model_dump_json())
     else:
         _print(_result_lines(results))
 
 
-def _result_lines(results: Results) -> Iterator[str]:
-    yield f'Experiment "{results.name}": {wording.basis(results)}'
+def _result_lines(results: ExperimentResults) -> Iterator[str]:
+    yield f'Experiment "{results.name}": {wording.describe_basis(results)}'
     yield from [f"Scripted. {wording.SCRIPTED}"] * results.scripted
-    yield wording.verdict(results)
+    yield wording.describe_outcome(results)
     yield from _table_lines(wording.ARM_COLUMNS, map(wording.arm_row, results.arms))
-    yield f"Words, calls, latency and cost are per task. {wording.spending(results)}"
+    yield f"Words, calls, latency and cost are per task. {wording.describe_spending(results)}"
     yield from _skipped_lines(results.skipped)
     for comparison in results.comparisons:
         yield from _comparison_lines(comparison, results)
@@ -185,16 +185,16 @@ def _result_lines(results: Results) -> Iterator[str]:
         yield wording.STEERED
 
 
-def _comparison_lines(comparison: Comparison, results: Results) -> Iterator[str]:
+def _comparison_lines(comparison: ArmComparison, results: ExperimentResults) -> Iterator[str]:
     old, new = results.title(comparison.baseline), results.title(comparison.arm)
     columns = ("Measure", "Scored by", old, new, "Difference (95% interval)", "Pairs", "Reading")
     yield ""
     for scope, section in (("All tasks", comparison.full), (f"Only {results.subset}", comparison.subset)):
         if section:
             yield f"{scope}: {section.headline}" if results.subset else section.headline
-            yield wording.evidence(section, results)
+            yield wording.describe_evidence(section, results)
             yield from (f"Warning: {each}" for each in comparison.warnings if section is comparison.full)
-            yield from _table_lines(columns, wording.lines(section, results).values())
+            yield from _table_lines(columns, wording.comparison_rows(section, results).values())
 
 
 def _skipped_lines(skipped: dict[ArmKind, str]) -> Iterator[str]:

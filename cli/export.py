@@ -9,13 +9,13 @@ from typing import Literal, get_args
 import click
 
 from cli import options
-from cli.output import written
+from cli.output import open_output
 from redraft.exchange.exporting.decisions import DecisionRow, json_lines
-from redraft.exchange.exporting.spreadsheet import MAX_CELL, is_cut
+from redraft.exchange.exporting.spreadsheet import MAX_CELL, is_too_long_for_cell
 from redraft.records import Question
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 from services import workspace
-from services.exporting import exports, training
+from services.exporting import exports, final_texts, training
 
 _FORMATS = ("jsonl", "csv", "xlsx")
 _output = click.option(
@@ -62,13 +62,13 @@ def decisions(batch: str | None, output: Path | None, format_: str | None, quest
     def count_rows(rows: Iterable[DecisionRow]) -> Iterator[DecisionRow]:
         for row in rows:
             tally["rows"] += 1
-            tally["cut"] += format_ != "jsonl" and any(map(is_cut, row.cells().values()))
+            tally["cut"] += format_ != "jsonl" and any(map(is_too_long_for_cell, row.cells().values()))
             yield row
 
     rows = count_rows(exports.decision_rows(opened, batch, question))
     if format_ == "xlsx":
-        with written(output, binary="decisions.xlsx") as file:
-            exports.decision_workbook(rows, file)
+        with open_output(output, binary="decisions.xlsx") as file:
+            exports.write_decision_workbook(rows, file)
     else:
         kind: Literal["csv", "jsonl"] = "csv" if format_ == "csv" else "jsonl"
         # Excel reads a CSV as UTF-8 only after a byte order mark, which a script's pipe would trip on.
@@ -79,7 +79,7 @@ def decisions(batch: str | None, output: Path | None, format_: str | None, quest
     _print_count(tally["rows"], "decision", why if opened.batch_names() else exports.NO_RUNS)
     if tally["cut"]:
         click.echo(
-            f"Cut short in {counted(tally['cut'], 'row')}, since a spreadsheet's cell holds "
+            f"Cut short in {format_count(tally['cut'], 'row')}, since a spreadsheet's cell holds "
             f"{MAX_CELL:,} characters. `--format jsonl` has the whole text.",
             err=True,
         )
@@ -124,23 +124,23 @@ def test_set(batch: str | None, output: Path | None, include_majority: bool) -> 
 )
 def final(batch: str | None, output: Path | None, include_undecided: bool) -> None:
     """A zip of the approved texts: clean and tracked .docx, .txt and an index."""
-    with written(output, binary="final.zip") as file:
-        count = exports.export_final(workspace.current(), batch, include_undecided, file)
+    with open_output(output, binary="final.zip") as file:
+        count = final_texts.export_final(workspace.current(), batch, include_undecided, file)
     click.echo(f"Exported {count}", err=True)
     if count.left_out["undecided"]:
         click.echo("--include-undecided adds the undecided ones, marked as not approved.", err=True)
 
 
-def _export_training(kind: training.Kind, noun: str, batch: str | None, output: Path | None) -> None:
+def _export_training(kind: training.TrainingKind, noun: str, batch: str | None, output: Path | None) -> None:
     opened, tally = workspace.current(), Counter[str]()
 
     def lines() -> Iterator[str]:
-        for row in training.rows(opened, batch, kind):
+        for row in training.training_rows(opened, batch, kind):
             tally["unprompted"] += row.get("prompt") == ""
             yield from json_lines([row])
 
     count = _write(lines(), output)
-    _print_count(count, noun, "" if count else training.why_none(opened, batch, kind))
+    _print_count(count, noun, "" if count else training.explain_no_rows(opened, batch, kind))
     if not count and kind == "test_set" and training.has_rows(opened, batch, "majority_test_set"):
         click.echo("--include-majority adds the drafts that have reviewers' verdicts.", err=True)
     if unprompted := tally["unprompted"]:
@@ -155,7 +155,7 @@ def _write(lines: Iterable[str], output: Path | None, mark: str = "") -> int:
             sys.stdout.write(line)
             count += 1
         return count
-    with written(output) as file:
+    with open_output(output) as file:
         file.write(mark.encode())
         for line in lines:
             file.write(line.encode())
@@ -164,4 +164,6 @@ def _write(lines: Iterable[str], output: Path | None, mark: str = "") -> int:
 
 
 def _print_count(count: int, noun: str, why_none: str) -> None:
-    click.echo(f"Exported {counted(count, noun)}." if count else f"The export is empty. {why_none}", err=True)
+    click.echo(
+        f"Exported {format_count(count, noun)}." if count else f"The export is empty. {why_none}", err=True
+    )

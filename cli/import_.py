@@ -10,13 +10,13 @@ from services import workspace
 from services.importing import imports
 
 
-@click.command("import", cls=import_options.Command)
+@click.command("import", cls=import_options.MultiMapCommand)
 @options.input_file
 @click.option(
     "--batch", help="The batch to store into. The default is the one in each row, else FILE's stem."
 )
 @click.option("--overrule", is_flag=True, help="Let the file's labels supersede decisions made at the desk.")
-@import_options.flags
+@import_options.add_import_flags
 def command(file: Path, batch: str | None, overrule: bool, read_as: Options) -> None:
     """Store existing runs.
 

@@ -15,7 +15,7 @@ from redraft.errors import RedraftError
 from redraft.exchange.importing.mapping import FIELDS, from_flags
 from redraft.exchange.importing.reader import Options
 from redraft.exchange.importing.rejects import Rejects
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 from services import workspace
 from services.importing import mappings
 
@@ -57,7 +57,7 @@ _FLAGS = (
 )
 
 
-class Command(click.Command):
+class MultiMapCommand(click.Command):
     """A command whose --map takes several pairs at once, which click's own options cannot."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -74,7 +74,7 @@ class Command(click.Command):
         return super().parse_args(ctx, expanded)
 
 
-def flags(command: Callable[..., None]) -> Callable[..., None]:
+def add_import_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Add the import flags to a command, which receives them together as `read_as`."""
 
     @functools.wraps(command)
@@ -84,9 +84,9 @@ def flags(command: Callable[..., None]) -> Callable[..., None]:
             given.pop(name) for name in ("mapping", "save_mapping", "scores", "skip_bad", "rejects")
         )
         if base:
-            mapping = mappings.named(workspace.current(), base).changed(mapping)
+            mapping = mappings.mapping_named(workspace.current(), base).changed(mapping)
         if save_as is not None:
-            mappings.checked_name(save_as)
+            mappings.validate_mapping_name(save_as)
         if rejects and (not skip_bad or rejects.resolve() == file.resolve()):
             raise RedraftError("--rejects goes with --skip-bad, and names another file than FILE.")
         options = Options(mapping, on_progress=_Progress(), on_note=_print_note)
@@ -137,4 +137,4 @@ def _write_rejects(rejected: Rejects, file: Path, chosen: Path | None) -> None:
         raise RedraftError(
             f"Nothing was stored: the rejects cannot go to {path} ({error.strerror}). Use --rejects PATH."
         ) from None
-    _print_note(f"Left out {counted(rejected.rows, 'row')}, now in {path} with the reasons.")
+    _print_note(f"Left out {format_count(rejected.rows, 'row')}, now in {path} with the reasons.")

@@ -46,7 +46,7 @@ def command(
         raise click.UsageError("Give either a NAME or --list.")
     here = workspace.current()
     if name is None:
-        if not (members := team.members(here)):
+        if not (members := team.list_members(here)):
             click.echo("Nobody is invited. Start with `redraft invite NAME --role admin`.", err=True)
         for member in members:
             click.echo(f"{member.name}\t{member.role}\t{member.state}")
@@ -63,7 +63,7 @@ def command(
             click.echo(
                 f"{name} was already on the team. Their role has changed from {old_role} to {role}.", err=True
             )
-        member = next(each for each in team.members(here) if each.name == name.strip())
+        member = next(each for each in team.list_members(here) if each.name == name.strip())
         click.echo(
             f"{member.name} ({member.role}) {member.state}. It works once, and cannot be shown again.\n"
             "On 127.0.0.1 or behind a proxy, start the server with `redraft serve --sign-in`.",

@@ -31,7 +31,7 @@ COMMANDS = (
 )
 
 
-class Commands(click.Group):
+class LazyGroup(click.Group):
     """A command group that imports a command's module only on use, since some are slow to import."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -65,11 +65,11 @@ def _warn_of_damage() -> None:
     from services import workspace  # Not at the top, where --help would wait for it.
     from services.maintenance import damage
 
-    if notice := damage.notice(workspace.current()):
+    if notice := damage.describe_known_damage(workspace.current()):
         click.echo(f"Warning: {notice}", err=True)
 
 
-@click.group(cls=Commands)
+@click.group(cls=LazyGroup)
 @click.version_option(package_name="redraft")
 def redraft() -> None:
     """Run a draft, critique and revise loop, and review what it wrote.

@@ -14,7 +14,7 @@ from redraft.errors import RedraftError
 
 
 @contextmanager
-def written(output: Path | None, binary: str | None = None) -> Iterator[IO[bytes]]:
+def open_output(output: Path | None, binary: str | None = None) -> Iterator[IO[bytes]]:
     """Yield a temporary file, and on success copy it to `output` or to standard output.
 
     For output that a terminal cannot show, `binary` is the file name to suggest instead.

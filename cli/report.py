@@ -9,7 +9,7 @@ from cli import options
 from components.report.document import report_html
 from redraft.errors import RedraftError
 from services import workspace
-from services.exporting.report import briefing
+from services.exporting.report import gather_report_data
 
 
 @click.command("report")
@@ -24,7 +24,7 @@ def command(batch: str | None, output: Path | None) -> None:
     """Write one HTML file to print or send: results, trust, cost and examples."""
     if output is None and sys.stdout.isatty():
         raise RedraftError("The report is a web page. Name a file, as in `-o report.html`.")
-    page = report_html(briefing(workspace.current(), batch))
+    page = report_html(gather_report_data(workspace.current(), batch))
     if output is None or str(output) == "-":
         sys.stdout.write(page)
         return

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from cli import options
-from cli.doctor import report
+from cli.doctor import print_health
 from services import workspace
 from services.maintenance import backup
 
@@ -17,7 +17,7 @@ def command(context: click.Context, file: Path) -> None:
     """Make a workspace from a backup. REDRAFT_HOME must be empty or absent."""
     health = backup.restore(file, workspace.home())
     click.echo(f"Restored to {workspace.home()}")
-    report(health)
+    print_health(health)
     if health.problems:
         click.echo("The workspace was damaged when it was backed up. Run `redraft doctor`.")
         context.exit(1)

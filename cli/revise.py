@@ -6,9 +6,9 @@ import click
 
 from cli import options
 from cli.main import INTERRUPTED
-from cli.run import follow
+from cli.run import follow_job
 from redraft.records.job import RESUMABLE
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 from services import jobs
 from services.jobs import send_back
 from services.workspace import Workspace, batch_named, current
@@ -21,14 +21,14 @@ def command(batch: str | None, only_list: bool) -> None:
     """Run the requests that editors sent back and that are waiting."""
     workspace = current()
     if only_list:
-        for request in send_back.waiting(workspace, batch):
+        for request in send_back.list_waiting(workspace, batch):
             _print_row(request.batch, request.run, request.reviewer, request.note or "")
         return
     requests, problems = send_back.start_waiting(workspace, batch)
-    click.echo(f"Started {counted(len(requests), 'request')}.", err=True)
+    click.echo(f"Started {format_count(len(requests), 'request')}.", err=True)
     batches = list(dict.fromkeys(request.batch for request in requests))
     for name in batches:
-        if follow(workspace, name):
+        if follow_job(workspace, name):
             sys.exit(INTERRUPTED)
     for request in requests:
         if unfinished := _report_run(workspace, request.batch, request.run):

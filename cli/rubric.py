@@ -11,14 +11,14 @@ import click
 from cli import options
 from redraft.errors import RedraftError
 from redraft.records.job import CriticKind
-from redraft.records.versions import RECORDED, Estimate, Replay
+from redraft.records.versions import RECORDED, CostEstimate, Replay
 from redraft.rubrics import load_rubric, rubric_toml
-from redraft.tuning.differences import differences
+from redraft.tuning.differences import diff_rubrics
 from redraft.tuning.rejudge import needs_a_model
-from redraft.tuning.wording import basis, figure_rows, standing
+from redraft.tuning.wording import describe_replay, figure_rows, version_status
 from services.labelling.names import login_name
 from services.rubrics import trials, versions
-from services.rubrics.trials import Report, Trial
+from services.rubrics.trials import ProgressCallback, Trial
 from services.workspace import current
 
 _name = click.argument("name")
@@ -43,8 +43,8 @@ def command() -> None:
 @command.command("list")
 def list_() -> None:
     """List each rubric, and its version in use."""
-    for name in versions.names(current()):
-        click.echo(versions.history(current(), name).in_use)
+    for name in versions.list_names(current()):
+        click.echo(versions.read_history(current(), name).in_use)
 
 
 @command.command()
@@ -52,7 +52,9 @@ def list_() -> None:
 @click.argument("version", required=False)
 def show(name: str, version: str | None) -> None:
     """Print a version of the rubric NAME as TOML. The default is the one in use."""
-    click.echo(rubric_toml(versions.version_of(versions.history(current(), name), version).rubric), nl=False)
+    click.echo(
+        rubric_toml(versions.version_of(versions.read_history(current(), name), version).rubric), nl=False
+    )
 
 
 @command.command()
@@ -60,7 +62,7 @@ def show(name: str, version: str | None) -> None:
 @_json
 def history(name: str, as_json: bool) -> None:
     """List every version, release and roll-back of the rubric NAME."""
-    found = versions.history(current(), name)
+    found = versions.read_history(current(), name)
     if as_json:
         data = {
             "in_use": found.current and found.current.id,
@@ -71,7 +73,7 @@ def history(name: str, as_json: bool) -> None:
         click.echo(json.dumps(data, ensure_ascii=False))
         return
     for key, version in found.versions.items():
-        click.echo(f"{found.label(key)}  {version.origin:<9} {standing(found, key)}")
+        click.echo(f"{found.label(key)}  {version.origin:<9} {version_status(found, key)}")
     for each in found.releases:
         grounds = " ".join(
             filter(None, [each.reason, each.evidence.result.summary if each.evidence else None])
@@ -85,8 +87,8 @@ def history(name: str, as_json: bool) -> None:
 @click.argument("new")
 def diff(name: str, old: str, new: str) -> None:
     """Show the fields that differ between the versions OLD and NEW."""
-    found = versions.history(current(), name)
-    for each in differences(*(versions.version_of(found, side).rubric for side in (old, new))):
+    found = versions.read_history(current(), name)
+    for each in diff_rubrics(*(versions.version_of(found, side).rubric for side in (old, new))):
         click.echo(f"{each.field}\n  - {each.old or '(not set)'}\n  + {each.new or '(not set)'}")
 
 
@@ -96,8 +98,8 @@ def diff(name: str, old: str, new: str) -> None:
 def add(file: Path, by: str) -> None:
     """Store a TOML file as a candidate for the rubric that it names."""
     version = versions.save(current(), load_rubric(file), by, "uploaded")
-    found = versions.history(current(), version.rubric.name)
-    click.echo(f"{found.name} {found.label(version.id)}: {standing(found, version.id)}")
+    found = versions.read_history(current(), version.rubric.name)
+    click.echo(f"{found.name} {found.label(version.id)}: {version_status(found, version.id)}")
 
 
 @command.command()
@@ -118,13 +120,13 @@ def improve(
         "The proposal", trials.estimate_proposal(workspace, trial, "reword" if reword else "refit"), yes
     )
     version = trials.propose(workspace, trial, "reword" if reword else "refit", by, _make_progress_printer())
-    found = versions.history(workspace, name)
+    found = versions.read_history(workspace, name)
     in_use = versions.version_of(found)
     if version == in_use:
         click.echo("null" if as_json else "No change is proposed: nothing agrees with these labels better.")
         return
     click.echo(f"Proposed {name} {found.label(version.id)}. {version.note or ''}", err=True)
-    for each in differences(in_use.rubric, version.rubric):
+    for each in diff_rubrics(in_use.rubric, version.rubric):
         click.echo(f"  {each.field}: {(each.new or '(not set)')[:200]}", err=True)
     _run_replay(trial, version.id, by, yes, as_json)
 
@@ -141,7 +143,7 @@ def replay(
     name: str, version: str, batch: str, critic: str | None, by: str, yes: bool, as_json: bool
 ) -> None:
     """Try a version against the one in use, on the held-out labels."""
-    found = versions.history(current(), name)
+    found = versions.read_history(current(), name)
     if not critic and needs_a_model(*(versions.version_of(found, each).rubric for each in (None, version))):
         raise RedraftError(
             f"Only a model reads the questions, examples or panel that {version} changes. "
@@ -160,7 +162,7 @@ def replay(
 def release(name: str, version: str, by: str, reason: str) -> None:
     """Put a version in use. It takes --reason unless a replay recommends it."""
     versions.release(current(), name, version, by, reason)
-    click.echo(f"In use: {versions.history(current(), name).in_use}.")
+    click.echo(f"In use: {versions.read_history(current(), name).in_use}.")
 
 
 @command.command("roll-back")
@@ -171,7 +173,7 @@ def release(name: str, version: str, by: str, reason: str) -> None:
 def roll_back(name: str, version: str | None, by: str, reason: str) -> None:
     """Go back to an earlier version. The default is the one before."""
     versions.roll_back(current(), name, version, by, reason)
-    click.echo(f"In use: {versions.history(current(), name).in_use}.")
+    click.echo(f"In use: {versions.read_history(current(), name).in_use}.")
 
 
 def _run_replay(trial: Trial, version: str, by: str, yes: bool, as_json: bool) -> None:
@@ -183,10 +185,10 @@ def _run_replay(trial: Trial, version: str, by: str, yes: bool, as_json: bool) -
 def _format_replay(result: Replay) -> str:
     rows = [("", "In use", "Candidate"), *figure_rows(result.result)]
     table = [f"{name:<32}{old:<24}{new}" for name, old, new in rows]
-    return "\n".join([result.result.summary, basis(result), "", *table])
+    return "\n".join([result.result.summary, describe_replay(result), "", *table])
 
 
-def _confirm_cost(what: str, estimate: Estimate, yes: bool) -> None:
+def _confirm_cost(what: str, estimate: CostEstimate, yes: bool) -> None:
     """Print what paid model calls would cost, and raise unless the user accepts it."""
     if not estimate.calls:
         return
@@ -195,7 +197,7 @@ def _confirm_cost(what: str, estimate: Estimate, yes: bool) -> None:
         raise RedraftError(f"{what} was not started. Add --yes to pay for it.")
 
 
-def _make_progress_printer() -> Report:
+def _make_progress_printer() -> ProgressCallback:
     due = 0.0
 
     def report(step: str, done: int, total: int) -> None:

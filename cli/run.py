@@ -20,15 +20,15 @@ from redraft.records.job import BatchProgress, CriticKind
 from redraft.records.plan import MAX_STEPS
 from redraft.records.settings import MAX_CONCURRENCY
 from redraft.records.strategy import MAX_SAMPLES, MAX_STEP_RETRIES, StrategyKind
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 from redraft.rubrics import DEFAULT_RUBRIC
 from services import jobs
-from services.editing.auto_release import release, release_state
+from services.editing.auto_release import release_passed_runs, release_state
 from services.rubrics import versions
 from services.workspace import Workspace, batch_named, current
 
 
-@click.command("run", cls=import_options.Command)
+@click.command("run", cls=import_options.MultiMapCommand)
 @options.input_file
 @click.option(
     "--source",
@@ -79,7 +79,7 @@ from services.workspace import Workspace, batch_named, current
 @click.option(
     "--approve-plan/--no-approve-plan", default=None, help="Whether each plan waits for a person, on New run."
 )
-@import_options.flags
+@import_options.add_import_flags
 def command(
     file: Path,
     read_as: Options,
@@ -114,20 +114,20 @@ def command(
     click.echo(f"Rubric: {which}.", err=True)
     if (version := settings.rubric.version) != chosen.version:
         click.echo(f"These options make it version {version[:8]}, which earns trust on its own.", err=True)
-    for warning in filter(None, (*jobs.warnings(settings), submitted.note)):
+    for warning in filter(None, (*jobs.setup_warnings(settings), submitted.note)):
         click.echo(f"Warning: {warning}", err=True)
     if not (submitted.started or jobs.waiting_plans(workspace, submitted.batch)):
         click.echo("Every run had already finished.", err=True)
-    interrupted = follow(workspace, submitted.batch)
+    interrupted = follow_job(workspace, submitted.batch)
     progress = jobs.progress(workspace, submitted.batch)
     _print_summary(progress)
     if not interrupted:  # The critic may have earned trust since these runs finished.
-        release(workspace, batch_named(workspace, submitted.batch))
+        release_passed_runs(workspace, batch_named(workspace, submitted.batch))
     if state := release_state(workspace, submitted.batch):
         click.echo(state.sentence, err=True)
     if waiting := len(jobs.waiting_plans(workspace, submitted.batch)):
         click.echo(
-            f"To approve: {counted(waiting, 'plan')}. Run `redraft serve`, and open New run.", err=True
+            f"To approve: {format_count(waiting, 'plan')}. Run `redraft serve`, and open New run.", err=True
         )
     if interrupted or None in progress.stops:
         sys.exit(INTERRUPTED if interrupted else 1)
@@ -140,7 +140,7 @@ def _with_strategy(rubric: Rubric, flags: dict[str, Any]) -> Rubric:
         raise RedraftError(f"{'; '.join(field_problems(error))}. See `redraft run --help`.") from None
 
 
-def follow(workspace: Workspace, batch: str) -> bool:
+def follow_job(workspace: Workspace, batch: str) -> bool:
     """Show progress until the job ends, and return whether Ctrl-C cancelled it."""
     try:
         _show_progress(workspace, batch)

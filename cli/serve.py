@@ -23,7 +23,7 @@ from web import exposure
 def command(host: str, port: int | None, no_browser: bool, sign_in: bool) -> None:
     """Serve the workspace in a browser."""
     if sign_in:
-        os.environ[exposure.SWITCH] = "1"
+        os.environ[exposure.SIGN_IN_VARIABLE] = "1"
     serve(host, port, no_browser)
 
 

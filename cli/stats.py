@@ -7,9 +7,9 @@ import click
 
 from cli import options, thresholds
 from redraft.analysis.critic.trust import TrustReport
-from redraft.analysis.report.stats import Report, report
+from redraft.analysis.report.stats import StatsReport, compute_stats
 from services import workspace
-from services.analysis.facts import facts
+from services.analysis.facts import collect_facts
 from services.analysis.trust import trust_of
 from services.editing.auto_release import release_state
 
@@ -17,14 +17,18 @@ from services.editing.auto_release import release_state
 @click.command("stats")
 @options.one_batch
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for scripts.")
-@thresholds.option("--min-agreement", "Exit 1 unless the critic agrees with people on this share of drafts.")
-@thresholds.option("--min-pass-rate", "Exit 1 under this pass rate: the corrected one, or else the critic's.")
+@thresholds.threshold_option(
+    "--min-agreement", "Exit 1 unless the critic agrees with people on this share of drafts."
+)
+@thresholds.threshold_option(
+    "--min-pass-rate", "Exit 1 under this pass rate: the corrected one, or else the critic's."
+)
 def command(
     batch: str | None, as_json: bool, min_agreement: float | None, min_pass_rate: float | None
 ) -> None:
     """Report how runs ended, and whether the critic can be trusted."""
     opened = workspace.current()
-    figures = report(facts(opened, batch, arms=True))
+    figures = compute_stats(collect_facts(opened, batch, arms=True))
     names = opened.batch_names() if batch is None else [batch]
     if as_json:
         click.echo(figures.model_dump_json())
@@ -46,8 +50,10 @@ def command(
     audit = None
     if min_pass_rate is not None and not _partial_audit_note(trust := trust_of(opened, batch), names):
         audit = trust.corrected
-    agrees = thresholds.holds(thresholds.agreement(figures), min_agreement)
-    if not (thresholds.holds(thresholds.pass_rate(figures, audit), min_pass_rate) and agrees):
+    agrees = thresholds.check_threshold(thresholds.agreement_metric(figures), min_agreement)
+    if not (
+        thresholds.check_threshold(thresholds.pass_rate_metric(figures, audit), min_pass_rate) and agrees
+    ):
         raise click.exceptions.Exit(1)
 
 
@@ -86,7 +92,7 @@ def _make_printable(text: str) -> str:
     return text if text.isprintable() else repr(text)
 
 
-def _stats_lines(figures: Report) -> Iterator[str]:
+def _stats_lines(figures: StatsReport) -> Iterator[str]:
     yield f"Runs: {figures.runs:,}    Rounds: {figures.rounds:,}"
     yield "\nWhy runs stopped"
     for reason, runs in figures.stop_reasons.items():
@@ -102,7 +108,7 @@ def _stats_lines(figures: Report) -> Iterator[str]:
     yield from _agreement_lines(figures)
 
 
-def _agreement_lines(figures: Report) -> Iterator[str]:
+def _agreement_lines(figures: StatsReport) -> Iterator[str]:
     table = figures.agreement
     yield "\nThe critic against review"
     if table.n:

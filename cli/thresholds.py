@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import click
 
-from redraft.analysis.critic.corrected_rate import Corrected
-from redraft.analysis.report.stats import Report
-from redraft.records.wording import counted
+from redraft.analysis.critic.corrected_rate import CorrectedEstimate
+from redraft.analysis.report.stats import StatsReport
+from redraft.records.wording import format_count
 
 
-class Measured(NamedTuple):
+class ThresholdMetric(NamedTuple):
     """A metric to compare with a threshold."""
 
     name: str
@@ -25,7 +25,7 @@ class Measured(NamedTuple):
     """What is missing, and the remedy."""
 
 
-def option(name: str, text: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def threshold_option(name: str, text: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     return click.option(name, type=float, metavar="0..1", callback=_validate_share, help=text)
 
 
@@ -35,16 +35,16 @@ def _validate_share(context: click.Context, parameter: click.Parameter, value: f
     return value
 
 
-def agreement(figures: Report) -> Measured:
+def agreement_metric(figures: StatsReport) -> ThresholdMetric:
     table = figures.agreement
-    over = f"over {counted(table.n, 'draft')} with" if table.n else "needs a draft with"
-    found = Measured(
+    over = f"over {format_count(table.n, 'draft')} with" if table.n else "needs a draft with"
+    found = ThresholdMetric(
         "Agreement", table.accuracy, f"agreement.accuracy, {over} a critic's and a human verdict"
     )
     return _with_worst_case(found, table.n, figures.unjudged.labelled)
 
 
-def pass_rate(figures: Report, audit: Corrected | None) -> Measured:
+def pass_rate_metric(figures: StatsReport, audit: CorrectedEstimate | None) -> ThresholdMetric:
     """Return the corrected pass rate if an `audit` covers all the runs, or else the critic's own.
 
     The corrected rate comes first because the critic's is only its own claim.
@@ -52,11 +52,12 @@ def pass_rate(figures: Report, audit: Corrected | None) -> Measured:
     rates = figures.pass_rate
     if audit and (stated := rates.corrected):
         basis = (
-            f"from {counted(stated.n, 'audited draft')}; its interval is {stated.low:g} to {stated.high:g}"
+            f"from {format_count(stated.n, 'audited draft')}; "
+            f"its interval is {stated.low:g} to {stated.high:g}"
         )
         missing = "labels are missing from the audit. The Critic page says which"
         worst = round(audit.bounds.worst, 4)
-        return Measured(
+        return ThresholdMetric(
             "Pass rate", stated.estimate, f"pass_rate.corrected.estimate, {basis}", worst, missing
         )
     if rates.critic is None:
@@ -66,34 +67,34 @@ def pass_rate(figures: Report, audit: Corrected | None) -> Measured:
             "not every batch has been audited" if rates.corrected else "there is no corrected rate yet"
         )
         basis = f"the critic's own, since {unaudited}"
-    found = Measured("Pass rate", rates.critic, f"pass_rate.critic, {basis}")
+    found = ThresholdMetric("Pass rate", rates.critic, f"pass_rate.critic, {basis}")
     return _with_worst_case(found, rates.judged, figures.unjudged.runs)
 
 
-def _with_worst_case(figure: Measured, judged: int, unjudged: int) -> Measured:
+def _with_worst_case(figure: ThresholdMetric, judged: int, unjudged: int) -> ThresholdMetric:
     """Return the metric with its worst case, in which every unjudged draft counts against it."""
     if not unjudged:
         return figure
-    missing = f"failed or unfinished calls left {counted(unjudged, 'draft')} unjudged. Resume the batch"
+    missing = f"failed or unfinished calls left {format_count(unjudged, 'draft')} unjudged. Resume the batch"
     return figure._replace(
         worst=round((figure.value or 0) * judged / (judged + unjudged), 4), missing=missing
     )
 
 
-def holds(figure: Measured, bar: float | None) -> bool:
-    """Return whether the metric meets the threshold `bar`, and say so on standard error.
+def check_threshold(figure: ThresholdMetric, threshold: float | None) -> bool:
+    """Return whether the metric meets the threshold `threshold`, and say so on standard error.
 
     An undefined metric meets no threshold.
     """
-    if bar is None:
+    if threshold is None:
         return True
     value, worst = figure.value, figure.value if figure.worst is None else figure.worst
     if value is None or worst is None:
         outcome = "is undefined, so it does not meet"
-    elif worst < bar <= value:
+    elif worst < threshold <= value:
         outcome = f"{value:g} could be as low as {worst:g}, so it does not meet"
     else:
-        outcome = f"{value:g} {'meets' if value >= bar else 'is under'}"
+        outcome = f"{value:g} {'meets' if value >= threshold else 'is under'}"
     reason = f" Note that {figure.missing}." if worst != value or (value is None and figure.missing) else ""
-    click.echo(f"{figure.name} {outcome} the bar of {bar:g} ({figure.basis}).{reason}", err=True)
-    return value is not None and worst is not None and min(value, worst) >= bar
+    click.echo(f"{figure.name} {outcome} the bar of {threshold:g} ({figure.basis}).{reason}", err=True)
+    return value is not None and worst is not None and min(value, worst) >= threshold

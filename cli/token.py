@@ -27,7 +27,7 @@ def create(name: str, days: int | None) -> None:
 @command.command("list")
 def list_() -> None:
     """List each token's name, when it was made, and when it expires."""
-    if not (known := tokens.listed(workspace.current())):
+    if not (known := tokens.list_tokens(workspace.current())):
         click.echo(
             "There are no tokens, so the API is closed. `redraft token create NAME` opens it.", err=True
         )

@@ -9,22 +9,22 @@ from components.common.controls import batch_picker
 from components.critic.trust_note import gap_alarms
 from components.data.batches import batch_list
 from components.data.deletion import delete_section
-from components.data.downloads import file_download, lines_download, section
+from components.data.downloads import file_download, lines_download, section_heading
 from components.importing.mapping import mapping_form
 from components.importing.upload import has_upload, overrule_choice, show_import, skip_choice, upload_form
 from components.labelling.blind_guard import audit_notice
-from components.settings.team import locked
+from components.settings.team import locked_note
 from redraft.exchange.exporting.decisions import DecisionRow, json_lines
 from redraft.exchange.importing.preview import Preview
 from redraft.exchange.importing.reader import Options
 from redraft.records.deletion import Deletion
-from services.access.acting import refusal
-from services.analysis.search import batch_summaries
+from services.access.acting import denial_reason
+from services.analysis.batch_summaries import batch_summaries
 from services.analysis.trust import trust_of
-from services.exporting import exports, training
+from services.exporting import exports, final_texts, training
 from services.importing import mappings
-from services.importing.imports import import_check, import_file
-from services.labelling.audits import awaited_runs
+from services.importing.imports import build_import_check, import_file
+from services.labelling.audits import find_runs_to_hide
 from services.labelling.seen import note_all_seen
 from services.maintenance import batch_deletion, run_deletion
 from services.workspace import Workspace, current
@@ -44,29 +44,29 @@ def record_seen(batch: str | None) -> Workspace:
 
 
 def show_final_texts(batch: str | None) -> None:
-    section("Final texts", "Each approved text for Word, clean and tracked, and as plain text")
+    section_heading("Final texts", "Each approved text for Word, clean and tracked, and as plain text")
     with st.container(horizontal=True, vertical_alignment="center"):
         button = st.container(width="content")
         undecided = st.checkbox("Add undecided runs, marked as not approved")
-    count = exports.count_final(workspace, batch, undecided)
+    count = final_texts.count_final(workspace, batch, undecided)
     with button:
         file_download(
             "Final texts (zip)",
             batch,
             "final.zip",
-            lambda file: exports.export_final(record_seen(batch), batch, undecided, file),
+            lambda file: final_texts.export_final(record_seen(batch), batch, undecided, file),
             not count.total,
         )
     st.caption(str(count))
 
 
 def show_runs_and_decisions(batch: str | None) -> None:
-    section("Runs", "Every draft, critique and decision. Import reads this file back")
+    section_heading("Runs", "Every draft, critique and decision. Import reads this file back")
     lines_download(
         "Runs (JSONL)", batch, "runs.jsonl", lambda: exports.export_runs(record_seen(batch), batch)
     )
     st.space("xxsmall")
-    section("Decisions", "A row for each reviewer's answer, beside the critic's verdict")
+    section_heading("Decisions", "A row for each reviewer's answer, beside the critic's verdict")
     empty = not exports.has_decisions(workspace, batch)
 
     def rows() -> Iterator[DecisionRow]:
@@ -77,7 +77,7 @@ def show_runs_and_decisions(batch: str | None) -> None:
             "Decisions (Excel)",
             batch,
             "decisions.xlsx",
-            lambda file: exports.decision_workbook(rows(), file),
+            lambda file: exports.write_decision_workbook(rows(), file),
             empty,
         )
         lines_download(
@@ -95,18 +95,18 @@ def show_runs_and_decisions(batch: str | None) -> None:
 
 
 def show_training_data(batch: str | None) -> None:
-    section("Training data", "From people's choices only, as JSONL")
+    section_heading("Training data", "From people's choices only, as JSONL")
     with st.container(horizontal=True):
         needs = [
             training_download("Preference pairs", batch, "pairs.jsonl", "pairs"),
             training_download("Binary labels", batch, "labels.jsonl", "labels"),
         ]
-    if note := " ".join(filter(None, (*needs, training.not_counted(workspace, batch)))):
+    if note := " ".join(filter(None, (*needs, training.describe_uncounted(workspace, batch)))):
         st.caption(note)
 
 
 def show_test_set(batch: str | None) -> None:
-    section("Critic test set", "Adjudicated drafts, to score another critic on")
+    section_heading("Critic test set", "Adjudicated drafts, to score another critic on")
     with st.container(horizontal=True, vertical_alignment="center"):
         button = st.container(width="content")
         majority = st.checkbox("Add other reviewed drafts, with the majority's verdict")
@@ -118,28 +118,34 @@ def show_test_set(batch: str | None) -> None:
         st.caption(need)
 
 
-def training_download(label: str, batch: str | None, suffix: str, kind: training.Kind) -> str | None:
+def training_download(label: str, batch: str | None, suffix: str, kind: training.TrainingKind) -> str | None:
     """Draw a download of training data. If the file would be empty, return what it needs first."""
     empty = not training.has_rows(workspace, batch, kind)
     lines_download(
-        label, batch, suffix, lambda: json_lines(training.rows(record_seen(batch), batch, kind)), empty
+        label,
+        batch,
+        suffix,
+        lambda: json_lines(training.training_rows(record_seen(batch), batch, kind)),
+        empty,
     )
     return training.NEEDS[kind] if empty else None
 
 
 def show_import_form() -> None:
-    if why := refusal("admin"):
-        locked("Importing", why)
+    if why := denial_reason("admin"):
+        locked_note("Importing", why)
         return
     if not (upload := upload_form()):
         return
     file, batch = upload.file, upload.batch
 
     def preview_file(options: Options) -> Preview:
-        return mappings.preview(file, file.name, options, import_check(workspace, file.name, batch))
+        return mappings.preview(file, file.name, options, build_import_check(workspace, file.name, batch))
 
     outcome = st.container()
-    options = mapping_form(file.file_id, preview_file, mappings.shelf(workspace), quiet=upload.pressed)
+    options = mapping_form(
+        file.file_id, preview_file, mappings.load_mapping_controls(workspace), quiet=upload.pressed
+    )
     with upload.beside_button:
         skip_bad, overrule = skip_choice(), overrule_choice()
     if upload.pressed:
@@ -175,7 +181,7 @@ with left, st.card("Import", caption="Runs that were made elsewhere, to review a
 with right, st.card("Export", caption="Everything that is stored, in open formats"):
     if names := workspace.batch_names():
         batch = batch_picker(names)
-        if awaited := awaited_runs(workspace, who, batch):
+        if awaited := find_runs_to_hide(workspace, who, batch):
             audit_notice(awaited, "If you download their verdicts, someone else must label them.")
         for part in (show_final_texts, show_runs_and_decisions, show_training_data, show_test_set):
             with st.container(gap="xsmall"):
@@ -184,5 +190,5 @@ with right, st.card("Export", caption="Everything that is stored, in open format
         st.caption("Nothing to export yet. Once there are runs, download them and your decisions here.")
 
 batch_list(batch_summaries(workspace))
-if not refusal("admin"):
+if not denial_reason("admin"):
     delete_section([each.name for each in reversed(workspace.catalogued())], preview_deletion, delete)

@@ -3,29 +3,29 @@
 import streamlit as st
 
 from components.common.controls import url_choice
-from components.common.escaping import problem, problems_shown
+from components.common.escaping import catch_errors, show_error
 from components.experiments import results_view, setup
 from components.experiments.progress import progress_card
-from components.settings.team import locked
+from components.settings.team import locked_note
 from redraft.errors import RedraftError
 from services import experiments
-from services.access.acting import refusal
-from services.rubrics.versions import released, resolve
-from services.settings import connection
+from services.access.acting import denial_reason
+from services.rubrics.versions import list_released, resolve
+from services.settings import describe_connection
 from services.workspace import current
 
 workspace = current()
-barred = refusal("admin")
+barred = denial_reason("admin")
 
 
 def show_setup() -> None:
     if barred:
-        locked("Starting an experiment", barred)
+        locked_note("Starting an experiment", barred)
         return
     form, estimate = st.columns([2, 3], gap="large")
     with form:
-        rubrics = [each.name for each in released(workspace)]
-        chosen = setup.choices(rubrics, connection(workspace).configured)
+        rubrics = [each.name for each in list_released(workspace)]
+        chosen = setup.setup_form(rubrics, describe_connection(workspace).configured)
     with estimate:
         if chosen.file is None:
             setup.file_guide()
@@ -43,11 +43,11 @@ def show_setup() -> None:
                 max_revisions=chosen.max_revisions,
                 fresh=chosen.fresh,
             )
-            if not setup.confirmed(planned.experiment, planned.warnings):
+            if not setup.confirm_estimate(planned.experiment, planned.warnings):
                 return
             experiments.start(workspace, planned)
         except RedraftError as error:
-            problem(error)
+            show_error(error)
             return
     st.query_params.from_dict({"experiment": planned.experiment.name})
     st.rerun()
@@ -59,14 +59,14 @@ def show_progress(name: str) -> bool:
     polling = experiments.progress(workspace, name).running
 
     @st.fragment(run_every=1 if polling else None)
-    @problems_shown()
+    @catch_errors()
     def card() -> None:
         state = experiments.progress(workspace, name)
         if action := progress_card(experiment, state, barred):
             try:
                 (experiments.resume if action == "resume" else experiments.cancel)(workspace, name)
             except RedraftError as error:
-                problem(error)
+                show_error(error)
                 return
         if action or polling != state.running:
             st.rerun()
@@ -77,14 +77,14 @@ def show_progress(name: str) -> bool:
 
 def show_results(name: str) -> None:
     experiment, summary = experiments.experiment_named(workspace, name), st.container()
-    view = results_view.view_choice(experiment, experiments.subsets(workspace, name))
-    results = experiments.results(workspace, name, *view)
+    view = results_view.view_choice(experiment, experiments.get_subsets(workspace, name))
+    results = experiments.get_results(workspace, name, *view)
     with summary:
-        results_view.summary(results)
-    results_view.comparisons(results)
+        results_view.results_summary(results)
+    results_view.comparison_cards(results)
 
 
-names = experiments.names(workspace)
+names = experiments.list_names(workspace)
 heading, picker, button = st.columns([6, 2.4, 1.6], vertical_alignment="bottom")
 heading.title("Experiments", anchor=False)
 

@@ -5,14 +5,14 @@ from typing import get_args
 
 import streamlit as st
 
-from components.common.controls import empty_state, one_batch
+from components.common.controls import empty_state, single_batch_picker
 from components.labelling import sections
-from components.settings.team import locked
+from components.settings.team import locked_note
 from redraft.records.labelling import Sample
-from services.access.acting import refusal
-from services.labelling.plan import draw, share_out
+from services.access.acting import denial_reason
+from services.labelling.plan import draw_sample, set_quota
 from services.labelling.progress import progress
-from services.labelling.reservations import free
+from services.labelling.reservations import release_as_admin
 from services.workspace import current
 
 workspace = current()
@@ -23,10 +23,10 @@ if not (names := workspace.batch_names()):
     empty_state("Nothing to label yet", "Start a run or import your own, then draw a blind audit of it here.")
     st.stop()
 with picker:
-    batch = one_batch(names)
+    batch = single_batch_picker(names)
 
-if barred := refusal("admin"):
-    locked("Drawing samples and sharing out work", barred)
+if barred := denial_reason("admin"):
+    locked_note("Drawing samples and sharing out work", barred)
 
 now = progress(workspace, batch)
 for column, sample in zip(st.columns(2), get_args(Sample), strict=True):
@@ -36,7 +36,7 @@ for column, sample in zip(st.columns(2), get_args(Sample), strict=True):
             sample,
             now.audits.get(sample),
             now.population,
-            None if barred else partial(draw, workspace, batch, sample),
+            None if barred else partial(draw_sample, workspace, batch, sample),
         )
 left, right = st.columns(2)
 with left:
@@ -45,6 +45,6 @@ with right:
     sections.disputes_card(batch, now)
 left, right = st.columns([2.4, 1])
 with left, st.card("Progress", height="stretch"):
-    sections.people(now, None if barred else partial(free, workspace, batch))
+    sections.reviewer_progress(now, None if barred else partial(release_as_admin, workspace, batch))
 with right, st.card("Share out the work", height="stretch"):
-    sections.sharing_form(batch, now.plan, partial(share_out, workspace, batch), barred)
+    sections.sharing_form(batch, now.plan, partial(set_quota, workspace, batch), barred)

@@ -2,40 +2,40 @@
 
 import streamlit as st
 
-from components.common.escaping import plain, problem, problems_shown
+from components.common.escaping import catch_errors, escape_markdown, show_error
 from components.critic.trust_note import release_note, trust_line
 from components.new_run import options
 from components.new_run.plans import plan_review
-from components.new_run.progress import Order, batch_progress
+from components.new_run.progress import JobAction, batch_progress
 from components.new_run.sent_back import waiting_requests
 from components.new_run.strategy import strategy_choice
-from components.new_run.tasks import Documents, Pasted, Upload, pasted_task, uploaded_tasks
-from components.settings.team import locked
+from components.new_run.tasks import DocumentUpload, PastedTask, TaskFileUpload, task_form, task_upload_form
+from components.settings.team import locked_note
 from redraft.errors import RedraftError
 from redraft.records import Plan
 from redraft.records.job import BatchSettings
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 from services import jobs
-from services.access.acting import refusal
+from services.access.acting import denial_reason
 from services.analysis.trust import trust_of
-from services.editing.auto_release import release, release_state
+from services.editing.auto_release import release_passed_runs, release_state
 from services.importing import mappings
 from services.jobs import send_back
 from services.labelling.seen import note_seen
 from services.rubrics import versions
-from services.settings import connection
+from services.settings import describe_connection
 from services.workspace import batch_named, current
 from web.identity import author, reviewer
 
 workspace = current()
-has_model = connection(workspace).configured
+has_model = describe_connection(workspace).configured
 
 
 def show_jobs() -> None:
     # The address names what was last started, so a reloaded tab finds it again.
     latest = st.query_params.get("batch")
     watched: list[str] = st.session_state.setdefault("watched", [])
-    watched += [name for name in jobs.unsettled(workspace) if name not in watched]
+    watched += [name for name in jobs.pending_batches(workspace) if name not in watched]
     known = workspace.batch_names()
     for name in dict.fromkeys([latest, *reversed(watched)]):
         if name and name in known:
@@ -47,14 +47,16 @@ def show_job(batch: str, run_id: str | None) -> None:
     polling, waiting = jobs.progress(workspace, batch).running, jobs.waiting_plans(workspace, batch)
 
     @st.fragment(run_every=1 if polling else None)
-    @problems_shown()
+    @catch_errors()
     def card() -> None:
         state = jobs.progress(workspace, batch)
         run = batch_named(workspace, batch).run(run_id) if run_id else None
         if run:
             note_seen(workspace, reviewer(), [(batch, run.id)])
         with st.container(border=True, gap="xsmall"):
-            if action := batch_progress(state, run, len(waiting), refusal(jobs.role_for(workspace, batch))):
+            if action := batch_progress(
+                state, run, len(waiting), denial_reason(jobs.role_for(workspace, batch))
+            ):
                 apply_action(action, batch)
             if not state.running:
                 show_trust_and_release(batch)
@@ -69,34 +71,34 @@ def show_job(batch: str, run_id: str | None) -> None:
 def show_trust_and_release(batch: str) -> None:
     trust_line(trust_of(workspace, batch), batch)
     if (state := release_state(workspace, batch)) and release_note(batch, state):
-        release(workspace, batch_named(workspace, batch))
+        release_passed_runs(workspace, batch_named(workspace, batch))
         st.rerun()
 
 
 def show_sent_back() -> None:
-    if not (requests := send_back.waiting(workspace)) or not waiting_requests(requests, has_model):
+    if not (requests := send_back.list_waiting(workspace)) or not waiting_requests(requests, has_model):
         return
     try:
         started, problems = send_back.start_waiting(workspace)
     except RedraftError as error:
-        problem(error)
+        show_error(error)
         return
     # A short job may end before the page looks, and its card should show all the same.
     st.session_state.setdefault("watched", []).extend(request.batch for request in started)
     for each in problems:
-        problem(each)
+        show_error(each)
     if not problems:
         st.rerun()
 
 
-def apply_action(order: Order, batch: str) -> None:
+def apply_action(order: JobAction, batch: str) -> None:
     try:
         if order == "resume":
             jobs.resume(workspace, batch)
         else:
             (jobs.cancel if order == "cancel" else jobs.dismiss)(workspace, batch)
     except RedraftError as error:
-        problem(error)
+        show_error(error)
         return
     if order == "dismiss":
         st.session_state["watched"] = [name for name in st.session_state["watched"] if name != batch]
@@ -110,39 +112,39 @@ def approve(batch: str, plans: dict[str, Plan | None]) -> None:
         for run_id, plan in plans.items():
             jobs.approve_plan(workspace, batch, run_id, author(), plan)
     except RedraftError as error:
-        problem(error)
+        show_error(error)
     else:
         st.rerun()
 
 
 def choose_settings() -> BatchSettings | None:
-    if (rubric := options.rubric_choice(versions.released(workspace))) is None:
+    if (rubric := options.rubric_choice(versions.list_released(workspace))) is None:
         return None
     critic = options.critic_choice(has_model)
     beside_critic = st.container()
     strategy = strategy_choice(rubric, has_model)
-    options.criteria(rubric, critic)
+    options.criteria_list(rubric, critic)
     try:
         settings = jobs.choose_settings(
             workspace, rubric.changed(strategy=strategy), critic, **options.limits_choice(rubric)
         )
     except RedraftError as error:
-        problem(error)
+        show_error(error)
         return None
     with beside_critic:
-        options.cast_note(settings, jobs.warnings(settings))
+        options.models_note(settings, jobs.setup_warnings(settings))
     return settings
 
 
-def start(given: Pasted | Upload | Documents, settings: BatchSettings | None) -> None:
+def start(given: PastedTask | TaskFileUpload | DocumentUpload, settings: BatchSettings | None) -> None:
     if settings is None:
         raise RedraftError("Nothing was started. Choose a valid rubric and limits first.")
-    if isinstance(given, Pasted):
+    if isinstance(given, PastedTask):
         batch, run = jobs.submit_task(workspace, settings, *given)
         st.query_params.from_dict({"batch": batch, "run": run})
         st.toast("Submitted. The result appears at the top of the page.")
     else:
-        if isinstance(given, Documents):
+        if isinstance(given, DocumentUpload):
             submitted = jobs.submit_documents(
                 workspace,
                 given.drafts,
@@ -158,15 +160,15 @@ def start(given: Pasted | Upload | Documents, settings: BatchSettings | None) ->
                 workspace, given.file, given.file.name, settings, given.batch, options=given.options
             )
         st.query_params.from_dict({"batch": submitted.batch})
-        started = f"Started {counted(submitted.started, 'run')}. Progress shows at the top of the page."
+        started = f"Started {format_count(submitted.started, 'run')}. Progress shows at the top of the page."
         st.toast(started if submitted.started else "Already finished.")
         if submitted.note:
-            st.warning(plain(submitted.note), icon=":material/warning:")
+            st.warning(escape_markdown(submitted.note), icon=":material/warning:")
 
 
 st.title("New run", anchor=False)
-if why := refusal("reviewer"):
-    locked("Starting a run", why)
+if why := denial_reason("reviewer"):
+    locked_note("Starting a run", why)
     st.stop()
 board = st.container()
 what, how = st.columns([3, 2], gap="large")
@@ -175,16 +177,17 @@ with how:
 with what:
     one, many = st.tabs(["Paste one task", "Upload many"])
     with one:
-        pasted = pasted_task(has_model)
+        pasted = task_form(has_model)
     with many:
-        upload = uploaded_tasks(
-            lambda file, told: mappings.preview(file, file.name, told), mappings.shelf(workspace)
+        upload = task_upload_form(
+            lambda file, told: mappings.preview(file, file.name, told),
+            mappings.load_mapping_controls(workspace),
         )
     if given := pasted or upload:
         try:
             start(given, chosen)
         except RedraftError as error:
-            problem(error)
+            show_error(error)
 with board:
     show_sent_back()
     show_jobs()

@@ -10,10 +10,10 @@ from components.overview import cards
 from components.overview.diagnosis import diagnosis_cards
 from components.overview.headline import corrected_note, headline_figures, pattern_notes, provenance_note
 from components.report.document import report_html
-from services.analysis.facts import listed_batches, set_aside
-from services.analysis.overview import overview
+from services.analysis.facts import hidden_arm_batches, selectable_batches
+from services.analysis.overview import get_overview
 from services.analysis.trust import trust_of
-from services.exporting.report import briefing
+from services.exporting.report import gather_report_data
 from services.workspace import current
 from web.identity import reviewer
 
@@ -22,13 +22,13 @@ workspace = current()
 heading, picker, button = st.columns([8, 2, 1], vertical_alignment="bottom")
 heading.title("Overview", anchor=False)
 with picker:
-    names = listed_batches(workspace, st.query_params.get("batch"))
+    names = selectable_batches(workspace, st.query_params.get("batch"))
     batch = batch_picker(names) if names else None
 
 if link := clicked_link():
     st.switch_page(f"pages/{link.page}.py", query_params=({"batch": batch} if batch else {}) | link.query)
 
-view = overview(workspace, batch)
+view = get_overview(workspace, batch)
 loop = view.outcomes.loop
 if not loop.runs:
     empty_state(
@@ -40,10 +40,10 @@ if not loop.runs:
 
 with heading, st.container(horizontal=True, gap="xxsmall"):
     provenance_note(view.outcomes)
-    arms_note(len(set_aside(workspace, batch)))
+    arms_note(len(hidden_arm_batches(workspace, batch)))
 with button:
     reader = reviewer()
-    report_download(batch, lambda: report_html(briefing(workspace, batch, reader)))
+    report_download(batch, lambda: report_html(gather_report_data(workspace, batch, reader)))
 
 trust = trust_of(workspace, batch)
 trust_banner(trust, batch)

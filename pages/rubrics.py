@@ -7,34 +7,34 @@ from typing import get_args
 import streamlit as st
 
 from components.common.controls import url_choice
-from components.common.escaping import plain, problem
-from components.labelling.blind_guard import withheld
+from components.common.escaping import escape_markdown, show_error
+from components.labelling.blind_guard import withhold_runs
 from components.rubrics import actions, views
-from components.rubrics.actions import Offer
+from components.rubrics.actions import PricedJob
 from components.rubrics.form import rubric_form
-from components.settings.team import locked
+from components.settings.team import locked_note
 from redraft.errors import RedraftError
 from redraft.records import content_id
 from redraft.records.job import CriticKind
 from redraft.records.versions import RECORDED, History, Method, Release, Version
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 from redraft.rubrics import read_rubric, rubric_toml
-from redraft.tuning.rejudge import asks_the_same, needs_a_model
-from redraft.tuning.wording import standing
-from services.access.acting import guarded, refusal
-from services.labelling.audits import awaited_runs
+from redraft.tuning.rejudge import is_same_request, needs_a_model
+from redraft.tuning.wording import version_status
+from services.access.acting import denial_reason, is_sign_in_enforced
+from services.labelling.audits import find_runs_to_hide
 from services.labelling.seen import note_seen
 from services.rubrics import control, labels, trials, versions
 from services.rubrics.judging import is_paid
 from services.rubrics.trials import Trial
-from services.settings import connection
+from services.settings import describe_connection
 from services.workspace import current
 from web import identity
 
 workspace = current()
-has_model = connection(workspace).configured
-barred = refusal("admin")
-sign_off = partial(actions.signed_form, name_is_fixed=guarded())
+has_model = describe_connection(workspace).configured
+barred = denial_reason("admin")
+sign_off = partial(actions.sign_off_form, name_is_fixed=is_sign_in_enforced())
 TABS = ("Improve and release", "Edit", "History")
 
 
@@ -57,7 +57,9 @@ def act_and_announce(act: Callable[[str, str], Release], by: str, reason: str) -
 def add_rubric(like: Version) -> None:
     try:
         with st.form("copy", border=False):
-            name = st.text_input(f"Name for a copy of {plain(like.rubric.name)}", max_chars=100, width=380)
+            name = st.text_input(
+                f"Name for a copy of {escape_markdown(like.rubric.name)}", max_chars=100, width=380
+            )
             if st.form_submit_button("Make the rubric"):
                 open_version(versions.create(workspace, name, like.rubric, identity.author()))
         hint = "It becomes a candidate for the rubric that it names."
@@ -69,11 +71,11 @@ def add_rubric(like: Version) -> None:
                 )
             )
     except RedraftError as error:
-        problem(error)
+        show_error(error)
 
 
 def choose_trial(found: History) -> Trial | None:
-    if not (stocks := labels.stocks(workspace)):
+    if not (stocks := labels.count_labels_by_batch(workspace)):
         st.markdown("No draft has a person's verdict yet. Label some, or import runs with labels.")
         st.page_link("pages/review.py", label="Open the desk", icon=":material/rate_review:")
         return None
@@ -81,14 +83,15 @@ def choose_trial(found: History) -> Trial | None:
     batch = st.selectbox("Labels from", batches, batches.index(wanted) if wanted in stocks else 0)
     learning, held_out, recorded = stocks[batch]
     st.caption(
-        f"{counted(learning, 'draft')} to learn from. {held_out:,} more are held out, to test the result."
+        f"{format_count(learning, 'draft')} to learn from. "
+        f"{held_out:,} more are held out, to test the result."
     )
     kinds = [kind for kind in get_args(CriticKind) if has_model or not is_paid(kind)]
     return Trial(found.name, batch, actions.critic_choice(kinds, recorded, batch))
 
 
-def make_proposal_job(found: History, trial: Trial, method: Method) -> Offer:
-    return Offer(
+def make_proposal_job(found: History, trial: Trial, method: Method) -> PricedJob:
+    return PricedJob(
         content_id(trial, method, found.in_use),
         partial(trials.estimate_proposal, workspace, trial, method),
         partial(control.start_proposal, workspace, trial, method, identity.author()),
@@ -99,7 +102,7 @@ def show_improve(found: History, busy: bool) -> Trial | None:
     """Draw the controls that propose a candidate, and return the chosen trial."""
     st.subheader("Improve from decisions", anchor=False)
     if barred:
-        locked("Proposing, replaying and releasing", barred)
+        locked_note("Proposing, replaying and releasing", barred)
         return None
     if found.current is None:
         st.markdown("Release a first version. Candidates are then tried against it.")
@@ -121,7 +124,7 @@ def show_improve(found: History, busy: bool) -> Trial | None:
 
 def pick_version(label: str, found: History, keys: list[str], key: str, first: str | None = None) -> Version:
     index = keys.index(first) if first in keys else 0
-    names = {each: f"{found.label(each)} · {standing(found, each)}" for each in keys}
+    names = {each: f"{found.label(each)} · {version_status(found, each)}" for each in keys}
     return found.versions[
         st.selectbox(label, keys, index, names.__getitem__, key=f"{key}_{content_id(names)}")
     ]
@@ -140,7 +143,7 @@ def show_candidate(found: History, trial: Trial | None, busy: bool) -> None:
         chosen = pick_version("Candidate", found, keys, f"candidate_{wanted}", wanted)
     st.session_state["candidate"] = chosen.id
     if trial and found.current:
-        if trial.critic == RECORDED and not asks_the_same(found.current.rubric, chosen.rubric):
+        if trial.critic == RECORDED and not is_same_request(found.current.rubric, chosen.rubric):
             trial = trial._replace(critic="model" if has_model else "checks")
         if needs_a_model(found.current.rubric, chosen.rubric):
             if has_model:
@@ -149,7 +152,7 @@ def show_candidate(found: History, trial: Trial | None, busy: bool) -> None:
                 st.warning(
                     "Only a model can replay its questions, examples or panel. Connect one in Settings."
                 )
-        offer = Offer(
+        offer = PricedJob(
             content_id(trial, chosen.id, found.in_use),
             partial(trials.estimate_replay, workspace, trial, chosen.id),
             partial(control.start_replay, workspace, trial, chosen.id, identity.author()),
@@ -157,14 +160,14 @@ def show_candidate(found: History, trial: Trial | None, busy: bool) -> None:
         with replayer:
             st.space(12)
             label = f"Replay with {actions.CRITICS.get(trial.critic, trial.critic).lower()}"
-            hint = plain(f'Against the version in use, on the held-out labels of "{trial.batch}".')
+            hint = escape_markdown(f'Against the version in use, on the held-out labels of "{trial.batch}".')
             actions.priced_button(label, offer, disabled=busy, hint=hint)
     if evidence := found.evidence(chosen.id):
         views.replay_card(found, evidence)
     elif found.current:
         st.info("It has not been replayed against the version in use, so nobody knows whether it is better.")
     if chosen.note:
-        st.caption(plain(chosen.note))
+        st.caption(escape_markdown(chosen.note))
     if found.current:
         views.difference_table(found, found.current.rubric, chosen.rubric)
     needs_reason = found.needs_reason(chosen.id)
@@ -176,7 +179,7 @@ def show_candidate(found: History, trial: Trial | None, busy: bool) -> None:
 
 def show_editor(found: History, start: Version) -> None:
     if barred:
-        locked("Saving changes", barred)
+        locked_note("Saving changes", barred)
     keys = list(reversed(found.versions))
     with st.columns([1, 2])[0]:
         start = pick_version("Start from", found, keys, "start", start.id)
@@ -192,7 +195,7 @@ def show_editor(found: History, start: Version) -> None:
         elif pressed:
             open_version(versions.save(workspace, edited, identity.author(), note=note))
     except RedraftError as error:
-        problem(error)
+        show_error(error)
 
 
 def show_history(found: History) -> None:
@@ -202,7 +205,7 @@ def show_history(found: History) -> None:
     keys = list(reversed(found.versions))
     earlier = [key for key in keys if found.was_released(key) and found.versions[key] != found.current]
     if earlier and barred:
-        locked("Rolling back", barred)
+        locked_note("Rolling back", barred)
     elif earlier:
         picker, form = st.columns([1, 3], vertical_alignment="top")
         with picker:
@@ -230,16 +233,16 @@ def download_button(version: Version, label: str) -> None:
     st.download_button(label, text, name, "application/toml", icon=":material/download:", width="stretch")
 
 
-names = versions.names(workspace)
+names = versions.list_names(workspace)
 if st.query_params.get("rubric") not in names:
     st.query_params["rubric"] = names[0]
 heading, picker, adder, saver = st.columns([3.2, 1.3, 0.9, 1], vertical_alignment="bottom")
 heading.title("Rubrics", anchor=False)
 with picker:
-    found = versions.history(workspace, url_choice("Rubric", "rubric", names, names[0]) or names[0])
+    found = versions.read_history(workspace, url_choice("Rubric", "rubric", names, names[0]) or names[0])
 if examples := labels.example_runs(workspace, (each.rubric for each in found.versions.values())):
-    awaited = examples & awaited_runs(workspace, identity.reviewer(), None)
-    if withheld(awaited, "This rubric shows their verdicts, as worked examples."):
+    awaited = examples & find_runs_to_hide(workspace, identity.reviewer(), None)
+    if withhold_runs(awaited, "This rubric shows their verdicts, as worked examples."):
         st.stop()
     note_seen(workspace, identity.reviewer(), examples)
 latest = found.current or found.candidates[0]
@@ -253,7 +256,11 @@ with adder.popover(
     add_rubric(latest)
 with saver:
     download_button(latest, "Download TOML")
-st.markdown(f"New runs use **{plain(found.in_use)}**." if found.current else f"**{plain(found.in_use)}**.")
+st.markdown(
+    f"New runs use **{escape_markdown(found.in_use)}**."
+    if found.current
+    else f"**{escape_markdown(found.in_use)}**."
+)
 
 state = control.progress(workspace, found.name)
 finished = not state.running and st.session_state.pop("awaited", False)
@@ -263,17 +270,17 @@ if fresh := st.session_state.pop("saved", None) or (finished and state.result):
         st.toast(f"That is {found.label(fresh)}, which is in History.")
 if st.session_state.pop("released", False):
     st.session_state["rubric_tab"] = TABS[2]
-    st.toast(f"New runs now use {plain(found.in_use)}.")
+    st.toast(f"New runs now use {escape_markdown(found.in_use)}.")
 with st.container():
     if state.running:
         st.session_state["awaited"] = True  # A reloaded tab hears the outcome too.
-        actions.work_card(
+        actions.job_card(
             partial(control.progress, workspace, found.name),
             partial(control.cancel, workspace, found.name),
             barred,
         )
     elif state.error:
-        problem(state.error if finished else f"The last proposal or replay stopped. {state.error}")
+        show_error(state.error if finished else f"The last proposal or replay stopped. {state.error}")
     elif finished and state.note:
         st.info(state.note)
 

@@ -6,14 +6,14 @@ import streamlit as st
 
 from components.common.controls import arms_note, batch_picker, empty_state
 from components.critic.trust_note import trust_banner
-from components.labelling.blind_guard import withheld
-from components.runs.run_filters import no_matches, run_filters
+from components.labelling.blind_guard import withhold_runs
+from components.runs.run_filters import no_matches_note, run_filters
 from components.runs.run_list import run_list
-from redraft.analysis.run_list import Filters
-from services.analysis.facts import listed_batches, set_aside
-from services.analysis.search import catalogue, search
+from redraft.analysis.run_list import RunFilters
+from services.analysis.facts import hidden_arm_batches, selectable_batches
+from services.analysis.search import get_run_listing, search
 from services.analysis.trust import trust_of
-from services.labelling.audits import awaited_runs
+from services.labelling.audits import find_runs_to_hide
 from services.labelling.seen import note_seen
 from services.workspace import current
 from web.identity import reviewer
@@ -23,13 +23,13 @@ workspace = current()
 heading, picker = st.columns([5.5, 1])
 heading.title("Runs", anchor=False)
 with picker:
-    names = listed_batches(workspace, st.query_params.get("batch"))
+    names = selectable_batches(workspace, st.query_params.get("batch"))
     batch = batch_picker(names) if names else None
 
 with heading:
-    arms_note(len(set_aside(workspace, batch)))
+    arms_note(len(hidden_arm_batches(workspace, batch)))
 
-known = catalogue(workspace, batch)
+known = get_run_listing(workspace, batch)
 if not known.runs:
     empty_state("No runs yet", "Start a run or import your own, then search and filter them here.")
     st.stop()
@@ -38,10 +38,12 @@ trust_banner(trust_of(workspace, batch), batch)
 text, filters = run_filters(known.stop_reasons)
 with st.spinner("Searching"):
     found = search(workspace, batch, text, filters)
-hidden = withheld(awaited_runs(workspace, reviewer(), batch), "What the critic made of them is not shown.")
-if text or filters != Filters():  # Being found could give a verdict away.
+hidden = withhold_runs(
+    find_runs_to_hide(workspace, reviewer(), batch), "What the critic made of them is not shown."
+)
+if text or filters != RunFilters():  # Being found could give a verdict away.
     found = [each for each in found if (each.run.batch, each.run.id) not in hidden] if hidden else found
 if found:
     run_list(found, len(known.runs), filters.round, hidden, partial(note_seen, workspace, reviewer()))
 else:
-    no_matches(len(known.runs))
+    no_matches_note(len(known.runs))

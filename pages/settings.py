@@ -5,15 +5,15 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from components.common.escaping import plain, problems_shown
+from components.common.escaping import catch_errors, escape_markdown
 from components.settings.model_settings import (
     connection_note,
     outside_checks_note,
     probe_results,
     settings_form,
 )
-from components.settings.one_time_secret import issuer
-from components.settings.team import Invitation, invitation_form, locked, member_list
+from components.settings.one_time_secret import session_issuer
+from components.settings.team import Invitation, invitation_form, locked_note, member_list
 from components.settings.tokens import token_form, token_list
 from redraft.errors import RedraftError
 from services import settings
@@ -22,7 +22,7 @@ from services.labelling.names import MAX_NAME
 from services.workspace import current
 
 workspace = current()
-connection = settings.connection(workspace)
+connection = settings.describe_connection(workspace)
 
 
 def invite(invited: Invitation) -> str:
@@ -40,32 +40,32 @@ def invite(invited: Invitation) -> str:
 
 
 def show_team() -> None:
-    who, links = acting.person(), issuer("link")
-    invited, shown = invitation_form(MAX_NAME, acting.guarded(), links.turn), st.container()
+    who, links = acting.current_person(), session_issuer("link")
+    invited, shown = invitation_form(MAX_NAME, acting.is_sign_in_enforced(), links.turn), st.container()
     if invited:
-        with shown, problems_shown():
+        with shown, catch_errors():
             links.issue(invited.name, partial(invite, invited))
     change_role, revoke = (
-        problems_shown()(partial(each, workspace)) for each in (team.change_role, team.revoke)
+        catch_errors()(partial(each, workspace)) for each in (team.change_role, team.revoke)
     )
-    if again := member_list(team.members(workspace), who.name if who else None, change_role, revoke):
+    if again := member_list(team.list_members(workspace), who.name if who else None, change_role, revoke):
         links.issue(again.name, partial(invite, again))
         st.rerun()
     with shown:
         links.show(
-            f":green[:material/check_circle: **Send this to {plain(links.name)} alone.**] "
+            f":green[:material/check_circle: **Send this to {escape_markdown(links.name)} alone.**] "
             f"It works once, within {team.LINK_DAYS} days, and cannot be shown again.",
             "link",
         )
 
 
 def show_tokens() -> None:
-    secrets = issuer("token")
+    secrets = session_issuer("token")
     if asked := token_form(tokens.MAX_NAME, secrets.turn):
-        with problems_shown():
+        with catch_errors():
             secrets.issue(asked[0], partial(tokens.create, workspace, *asked))
     secrets.show(":green[:material/check_circle: **Copy it now.**] It cannot be shown again.", "token")
-    if revoked := token_list(tokens.listed(workspace)):
+    if revoked := token_list(tokens.list_tokens(workspace)):
         tokens.revoke(workspace, revoked.name)
         if secrets.name == revoked.name:
             secrets.forget()
@@ -73,8 +73,8 @@ def show_tokens() -> None:
 
 
 st.title("Settings", anchor=False)
-if why := acting.refusal("admin"):
-    locked("Models, the team and API tokens", why)
+if why := acting.denial_reason("admin"):
+    locked_note("Models, the team and API tokens", why)
     st.stop()
 if connection_note(connection):
     settings.forget_key(workspace)
@@ -82,7 +82,7 @@ if connection_note(connection):
 
 edition = st.session_state.setdefault("settings_edition", 0)
 names, local = settings.model_names(workspace), settings.local_state(workspace)
-if entered := settings_form(settings.saved(workspace), connection, names, local, edition):
+if entered := settings_form(settings.load_saved(workspace), connection, names, local, edition):
     settings.save(workspace, entered.fields, entered.key)
     st.session_state.update(settings_edition=edition + 1, just_saved="test" if entered.test else "save")
     st.rerun()
@@ -96,8 +96,8 @@ match st.session_state.pop("just_saved", None):
     case "save":
         st.success("Saved. Batches that have begun keep their models.", icon=":material/check:")
 
-with problems_shown():
+with catch_errors():
     outside_checks_note(settings.outside_checks(workspace))
-with problems_shown():
+with catch_errors():
     show_team()
 show_tokens()

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from redraft.errors import RedraftError
 from redraft.records.job import Progress
-from services.access.acting import on_behalf
+from services.access.acting import bind_current_person
 from storage.files import Doc, StateFile
 from storage.job import JobLock
 
@@ -115,7 +115,7 @@ class Runner:
         if acquired:
             _jobs[self.state.path] = job
             # A daemon, since an exit must not wait for a slow model, and is as safe as a crash.
-            threading.Thread(target=on_behalf(self._run), args=(work, job), daemon=True).start()
+            threading.Thread(target=bind_current_person(self._run), args=(work, job), daemon=True).start()
         return acquired
 
     def cancel(self) -> None:
@@ -132,10 +132,10 @@ class Runner:
 
     def progress(self) -> Progress:
         """Return how far the job has got, or how the last one ended."""
-        running = self.lock.taken()
+        running = self.lock.is_held()
         job, state = self.job, self.state.read()
         progress = job.progress if job else _stored_progress(state)
-        if progress.running and not (job or running or self.lock.taken()):
+        if progress.running and not (job or running or self.lock.is_held()):
             return Progress(error=f"It was cut off. {_RESTART}")
         return progress.model_copy(
             update={"running": running, "cancelling": running and bool(state.get("cancel"))}

@@ -5,12 +5,12 @@ from functools import cache
 
 from pydantic import ValidationError
 
-from redraft.critics.commands import command_named
+from redraft.critics.commands import find_command
 from redraft.errors import RedraftError, field_problems
 from redraft.loop import Roles, build_roles
-from redraft.loop.history import Trail
+from redraft.loop.history import RunHistory
 from redraft.loop.roles import model_roles
-from redraft.models import Endpoint, Model, connect
+from redraft.models import ChatModel, Endpoint, connect
 from redraft.models.local import model as local
 from redraft.records import Rubric, Run
 from redraft.records.job import WITHOUT_ENDPOINT, BatchSettings, CriticKind
@@ -23,7 +23,7 @@ _shipped = cache(load_rubric)
 
 
 def default_critic(workspace: Workspace) -> CriticKind:
-    return "model" if model_settings.connection(workspace).configured else "checks"
+    return "model" if model_settings.describe_connection(workspace).configured else "checks"
 
 
 def choose_settings(
@@ -41,21 +41,21 @@ def choose_settings(
     except ValueError as error:
         raise RedraftError(f"{error}.") from None
     critic = critic or default_critic(workspace)
-    configured = model_settings.connection(workspace).configured
+    configured = model_settings.describe_connection(workspace).configured
     if critic not in WITHOUT_ENDPOINT and not configured:
         remedy = model_settings.HOW_TO_CONFIGURE
         raise RedraftError(f"The {critic} critic needs a model: {remedy}. The checks critic needs none.")
     if rubric.outside_checks:
         model_settings.outside_checks(workspace)  # Refuses a file that is inside the workspace.
     for name in rubric.outside_checks:
-        command_named(name)
+        find_command(name)
     known = model_settings.model_names(workspace, rubric)
     names = {role: known[role] for role in model_roles(rubric, critic)} if configured else {}
     if critic not in WITHOUT_ENDPOINT and rubric.limits.max_cost is not None:
         _require_prices(workspace, names.values())
     local_model = model_settings.local_model(workspace) if critic == "local" else None
     if local_model:
-        local.require(local_model)
+        local.require_model(local_model)
     return BatchSettings(rubric=rubric, critic=critic, models=names, local_model=local_model)
 
 
@@ -64,7 +64,7 @@ def _require_prices(workspace: Workspace, models: Iterable[str]) -> None:
 
     Otherwise every run would pay for one call, and then stop because its cost is unknown.
     """
-    if unpriced := sorted(set(models) - model_settings.saved(workspace).prices.keys()):
+    if unpriced := sorted(set(models) - model_settings.load_saved(workspace).prices.keys()):
         raise RedraftError(
             f"A cost budget needs prices for {', '.join(unpriced)}. Set them in Settings, or limit tokens."
         )
@@ -79,7 +79,7 @@ def without_writer(settings: BatchSettings) -> BatchSettings:
     return settings if calls else settings.model_copy(update={"models": {}})
 
 
-def cast(settings: BatchSettings, models: Mapping[str, Model] | None = None) -> Roles:
+def build_batch_roles(settings: BatchSettings, models: Mapping[str, ChatModel] | None = None) -> Roles:
     """Build the batch's roles. Without `models`, they serve only to read their names and setup."""
     models = models or {role: connect(Endpoint(name)) for role, name in settings.models.items()}
     return build_roles(
@@ -87,8 +87,8 @@ def cast(settings: BatchSettings, models: Mapping[str, Model] | None = None) -> 
     )
 
 
-def warnings(settings: BatchSettings) -> tuple[str, ...]:
-    return cast(settings).setup.warnings
+def setup_warnings(settings: BatchSettings) -> tuple[str, ...]:
+    return build_batch_roles(settings).setup.warnings
 
 
 def stored_settings(batch: Batch) -> BatchSettings | None:
@@ -97,7 +97,7 @@ def stored_settings(batch: Batch) -> BatchSettings | None:
     return None if doc is None else BatchSettings.model_validate(doc)
 
 
-def taken_up(batch: Batch) -> list[str]:
+def resumed_run_ids(batch: Batch) -> list[str]:
     """Return the ids of the runs that a person resumed one by one.
 
     In an imported batch, these are the only runs that the loop may take on.
@@ -120,16 +120,16 @@ def settings_for(workspace: Workspace, stored: BatchSettings | None, run: Run) -
     if stored is None:
         critic: CriticKind | None = "checks" if run.critic == "checks" else None
         stored = without_writer(choose_settings(workspace, imported_rubric(workspace.rubrics, run), critic))
-    history = Trail(run.rounds)
+    history = RunHistory(run.rounds)
     if history.request is None or "reviser" in stored.models:
         return stored
-    if not (history.owes_revision or model_settings.connection(workspace).configured):
+    if not (history.owes_revision or model_settings.describe_connection(workspace).configured):
         return stored
     reviser = model_settings.model_names(workspace, stored.rubric)["reviser"]
     return stored.model_copy(update={"models": stored.models | {"reviser": reviser}})
 
 
-def objection(batch: Batch | None, wanted: BatchSettings) -> str | None:
+def find_settings_conflict(batch: Batch | None, wanted: BatchSettings) -> str | None:
     """Return why runs with these settings cannot join the batch, or None if they can."""
     if batch is None or not batch.runs:
         return None

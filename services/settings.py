@@ -11,7 +11,7 @@ from typing import get_args
 
 from pydantic import ValidationError
 
-from redraft.critics.commands import operator_commands, operator_file
+from redraft.critics.commands import load_operator_commands, operator_file
 from redraft.errors import RedraftError, field_problems
 from redraft.models import Endpoint, Message, ModelError, Request, connect
 from redraft.models.endpoint import OPENAI_URL, default_url, environment_key
@@ -31,7 +31,7 @@ _typed_keys: dict[tuple[Path, str], str] = {}
 """By workspace and base URL, so that changing the URL cannot send a key somewhere new."""
 
 
-def saved(workspace: Workspace) -> ModelSettings:
+def load_saved(workspace: Workspace) -> ModelSettings:
     return ModelSettings.model_validate(workspace.settings.read().get("models", {}))
 
 
@@ -45,7 +45,7 @@ def save(workspace: Workspace, fields: Mapping[str, object], key: str = "") -> N
         settings = ModelSettings.model_validate(fields)
     except ValidationError as error:
         raise RedraftError(f"Nothing was saved. {'; '.join(field_problems(error))}.") from None
-    if settings.local_model and settings.local_model != saved(workspace).local_model:
+    if settings.local_model and settings.local_model != load_saved(workspace).local_model:
         try:
             local_files.check_name(settings.local_model)
         except RedraftError as error:
@@ -59,12 +59,12 @@ def save(workspace: Workspace, fields: Mapping[str, object], key: str = "") -> N
 
 def forget_key(workspace: Workspace) -> None:
     require("admin")
-    _typed_keys.pop((workspace.folder, _base_url(saved(workspace))), None)
+    _typed_keys.pop((workspace.folder, _base_url(load_saved(workspace))), None)
 
 
-def connection(workspace: Workspace) -> Connection:
+def describe_connection(workspace: Workspace) -> Connection:
     """Describe the endpoint in use: its address, its default model and where its key comes from."""
-    settings = saved(workspace)
+    settings = load_saved(workspace)
     url = _base_url(settings)
     typed, inherited = _typed_keys.get((workspace.folder, url)), environment_key(url)
     return Connection(
@@ -79,7 +79,7 @@ def connection(workspace: Workspace) -> Connection:
 
 def model_names(workspace: Workspace, rubric: Rubric | None = None) -> dict[str, str]:
     """Return each role's model: the rubric's choice, else the role's own setting, else the default."""
-    settings = saved(workspace)
+    settings = load_saved(workspace)
     chosen = rubric.models if rubric else {}
     names: dict[str, str] = {
         role: chosen.get(role) or settings.roles.get(role) or _default_model(settings) for role in ROLES
@@ -89,14 +89,14 @@ def model_names(workspace: Workspace, rubric: Rubric | None = None) -> dict[str,
 
 
 def local_model(workspace: Workspace) -> str:
-    return local.chosen(saved(workspace).local_model)
+    return local.english_model_name(load_saved(workspace).local_model)
 
 
 def local_state(workspace: Workspace) -> LocalState:
     name = local_model(workspace)
-    if not local.installed():
+    if not local.is_installed():
         return LocalState(name, "not_installed", local.OFFERED)
-    return LocalState(name, "ready" if local_files.at_hand(name) else "not_downloaded", local.OFFERED)
+    return LocalState(name, "ready" if local_files.find_downloaded(name) else "not_downloaded", local.OFFERED)
 
 
 def outside_checks(workspace: Workspace) -> OutsideChecks:
@@ -107,14 +107,14 @@ def outside_checks(workspace: Workspace) -> OutsideChecks:
             f"{path} defines commands, so it may not be inside the workspace, which the app writes to. "
             "Move it, and set REDRAFT_CHECKS to its path."
         )
-    return OutsideChecks(str(path), {name: each.timeout for name, each in operator_commands().items()})
+    return OutsideChecks(str(path), {name: each.timeout for name, each in load_operator_commands().items()})
 
 
-def endpoint(workspace: Workspace, model: str) -> Endpoint:
-    workspace.settings.read_sound()  # The defaults could send text to another endpoint than was chosen.
-    if not connection(workspace).configured:
+def resolve_endpoint(workspace: Workspace, model: str) -> Endpoint:
+    workspace.settings.read_strict()  # The defaults could send text to another endpoint than was chosen.
+    if not describe_connection(workspace).configured:
         raise RedraftError(f"This needs the model {model}, and no endpoint is set up: {HOW_TO_CONFIGURE}.")
-    settings = saved(workspace)
+    settings = load_saved(workspace)
     url, price = _base_url(settings), settings.prices.get(model)
     return Endpoint(
         model,
@@ -128,7 +128,9 @@ def endpoint(workspace: Workspace, model: str) -> Endpoint:
 def probe_models(workspace: Workspace) -> list[Probe]:
     """Test the connection, with one short call to each model that has a role."""
     require("admin")
-    return [_probe(endpoint(workspace, name)) for name in dict.fromkeys(model_names(workspace).values())]
+    return [
+        _probe(resolve_endpoint(workspace, name)) for name in dict.fromkeys(model_names(workspace).values())
+    ]
 
 
 def _probe(target: Endpoint) -> Probe:

@@ -33,7 +33,7 @@ def current() -> Workspace:
 def batch_named(workspace: Workspace, name: str) -> Batch:
     """Return the batch, or raise an error that says why it is missing or has no runs."""
     batch = workspace.batch(name)
-    if batch is None and (deleted := workspace.catalogue.refusal(name)):
+    if batch is None and (deleted := workspace.catalogue.deletion_error(name)):
         raise deleted
     if batch and not batch.runs and not batch.folder.is_dir():
         raise FolderMissing(name, batch.folder)

@@ -25,7 +25,7 @@ _MAX_MANIFEST_BYTES = 64 * 1024 * 1024
 _FILE_NAME = r"[\w-]+\.(json|count|damaged-\w+)"
 _MEMBER = re.compile(rf"([\w-]+/){{0,4}}{_FILE_NAME}", re.ASCII)
 
-Member = tuple[Path, bytes]
+ArchiveMember = tuple[Path, bytes]
 
 
 class Manifest(Record):
@@ -47,16 +47,16 @@ def _list_files(folder: Path, pattern: str = "**/*") -> list[Path]:
     return [each for each in found if each.name != "reservations.json"]
 
 
-def _read_files(paths: Iterable[Path]) -> Iterator[Member]:
+def _read_files(paths: Iterable[Path]) -> Iterator[ArchiveMember]:
     for path in paths:
         with suppress(FileNotFoundError):  # A finished run's replies are removed.
             yield path, path.read_bytes()
 
 
-def _batch_members(batch: Batch) -> Iterator[Member]:
+def _batch_members(batch: Batch) -> Iterator[ArchiveMember]:
     with ExitStack() as stack:
         with suppress(SaveFailed):  # A read-only folder cannot be locked, and has no writers.
-            stack.enter_context(batch.at_rest())
+            stack.enter_context(batch.block_writers())
         # Only a table's newest file can still change, so writers wait for no more than these.
         newest = [table.path(each) for table in reversed(batch.tables) for each in table.segments()[-1:]]
         changing = dict(_read_files([*newest, *_list_files(batch.folder, "*")]))
@@ -65,7 +65,7 @@ def _batch_members(batch: Batch) -> Iterator[Member]:
     yield from _read_files(stable)
 
 
-def _workspace_members(workspace: Workspace) -> Iterator[Member]:
+def _workspace_members(workspace: Workspace) -> Iterator[ArchiveMember]:
     """Yield each file to back up. Whatever points at something else is read before it."""
     folder = workspace.folder
     yield from _read_files(
@@ -141,7 +141,7 @@ class Archive:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Archive]:
+def open_archive(path: Path) -> Iterator[Archive]:
     try:
         with zipfile.ZipFile(path) as archive:
             yield Archive(path, archive)

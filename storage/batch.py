@@ -9,14 +9,14 @@ from pathlib import Path
 from redraft.errors import RedraftError
 from redraft.records import Decision, DecisionFacts, Run
 from storage import erasing, parts
-from storage.files import DamagedFile, Doc, Guard, StateFile, WriteLock, kept_aside
+from storage.files import DamagedFile, Doc, Guard, StateFile, WriteLock, list_damaged_copies
 from storage.format import Format
-from storage.gc_pause import collector_paused
+from storage.gc_pause import pause_gc
 from storage.job import JobLock
 from storage.json_codec import decode
 from storage.ledger import Entry
 from storage.rubrics import RubricLog
-from storage.seen import Seen
+from storage.seen import SeenLog
 from storage.sources import Sources, join_sources
 from storage.table import Address
 from storage.tables import tables_in
@@ -47,7 +47,7 @@ class Batch:
         self.job_lock = JobLock(folder, self._check_exists)
         self.labelling = StateFile(folder / "labelling.json", "empty", self._check_writable)
         self.reservations = StateFile(folder / "reservations.json", "afresh", self._check_writable)
-        self.seen = Seen(self.tables.seen, self._check_exists, format_.upgrade)
+        self.seen = SeenLog(self.tables.seen, self._check_exists, format_.upgrade)
         self.intake_lock = WriteLock(folder / "intake.lock", self._check_exists)
 
         self._listed = listed
@@ -84,7 +84,7 @@ class Batch:
         return self.ledger.blind_version, samples
 
     @contextmanager
-    def at_rest(self) -> Iterator[None]:
+    def block_writers(self) -> Iterator[None]:
         """Hold every lock on the tables, so that nothing else writes to them."""
         with (
             self.intake_lock.held(),
@@ -96,7 +96,7 @@ class Batch:
 
     def refresh(self) -> None:
         """Bring the view up to date with what any process has stored."""
-        with self._view_lock, collector_paused():
+        with self._view_lock, pause_gc():
             rewrites = self.view.rewrites
             self._read_new_records(self.view)
             if self._read_before and self.view.rewrites > rewrites:
@@ -115,7 +115,7 @@ class Batch:
     def _rebuild(self) -> None:
         """Read the facts again, without what has been found damaged since."""
         self._listed()
-        with self._view_lock, collector_paused():
+        with self._view_lock, pause_gc():
             view = View(self.name, self.tables.copies, self._unreadable, self.view.version + 1)
             self.tables.runs.rewind()
             self.tables.decisions.rewind()
@@ -207,7 +207,7 @@ class Batch:
 
     def _reclaim(self) -> int:
         # After damage, the commit record may be all that is missing.
-        if self.tables.runs.damaged or kept_aside(self.tables.runs.folder):
+        if self.tables.runs.damaged or list_damaged_copies(self.tables.runs.folder):
             return 0
         with self._decisions_lock.held():
             erased = erasing.erase_uncommitted(self.tables, self.view.is_uncommitted)
@@ -216,7 +216,7 @@ class Batch:
             self.refresh()
         return erased
 
-    def has_remains(self) -> bool:
+    def has_uncommitted_import(self) -> bool:
         """Return whether an import has written records and not committed them, as far as is quick to see."""
         newest = (table.last() for table in (self.tables.sources, self.tables.texts))
         return self.view.has_uncommitted or any(doc and self.view.is_uncommitted(doc) for doc in newest)
@@ -237,12 +237,12 @@ class Batch:
             return [run for run, _ in pairs]
 
     @contextmanager
-    def importing(self) -> Iterator["Import"]:
+    def importing(self) -> Iterator["PendingImport"]:
         """Yield an import, of which nothing becomes visible, or stays, if the block raises."""
         with self._writing_runs():
-            if self.has_remains():
+            if self.has_uncommitted_import():
                 self._reclaim()
-            pending = Import(self)
+            pending = PendingImport(self)
             try:
                 yield pending
             except BaseException:
@@ -304,7 +304,7 @@ class Batch:
             self.tables.decisions.append({"unblinds": e.id, "run": e.run, "round": e.round} for e in labels)
 
 
-class Import:
+class PendingImport:
     """Runs and decisions that become visible together, through a commit record written last."""
 
     def __init__(self, batch: Batch) -> None:

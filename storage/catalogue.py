@@ -60,7 +60,7 @@ class Catalogue:
             damaged = len(self.table.damaged)
             self.table.follow(self._apply_record)
             if len(self.table.damaged) > damaged:
-                self.folders = self.folders | self.strays()
+                self.folders = self.folders | self.find_unlisted()
 
     def _apply_record(self, _: Address, doc: Doc) -> None:
         if "deleted" in doc:
@@ -73,7 +73,7 @@ class Catalogue:
         else:
             self.folders = self.folders | {doc["name"]: doc["folder"]}
 
-    def strays(self) -> dict[str, str]:
+    def find_unlisted(self) -> dict[str, str]:
         """Return the folders that have runs and no entry, each under a batch name that is free."""
         found: dict[str, str] = {}
         known = {*self.folders.values(), *self.deleted}
@@ -88,7 +88,7 @@ class Catalogue:
         self.refresh()
         return list(self._unfinished.values())
 
-    def refusal(self, name: str) -> BatchDeleted | None:
+    def deletion_error(self, name: str) -> BatchDeleted | None:
         """Return the error to raise if a batch of this name was deleted, or else None."""
         tombstones = reversed(list(self.deleted.values()))
         return next((BatchDeleted(name, each) for each in tombstones if name in each.batches.values()), None)

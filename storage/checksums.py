@@ -30,7 +30,7 @@ def has_checksum(doc: Doc) -> bool:
     return _KEY in doc or (isinstance(last, str) and bool(_VALUE.fullmatch(last)))
 
 
-def verified(doc: Doc) -> Doc | None:
+def verify_checksum(doc: Doc) -> Doc | None:
     """Return the record without its checksum, or None if that does not match. Format 1 wrote none."""
     content = dict(doc)
     if not has_checksum(doc):

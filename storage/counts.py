@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from storage.files import write_whole
+from storage.files import write_atomically
 
 _LINES = re.compile(rb"(0\d{4}\n)*")
 _FORMAT_1 = re.compile(rb"[1-9]\d{0,5}\n")
@@ -49,4 +49,4 @@ class Counts:
         counts = dict(enumerate(self.read(), 1)) | dict(by_segment)
         lines = (b"%05d\n" % counts.get(segment, 0) for segment in range(1, max(counts, default=0) + 1))
         # Not synced, which would double the cost of a save: a count that lags does no harm.
-        write_whole(self.path, b"".join(lines), sync=False)
+        write_atomically(self.path, b"".join(lines), sync=False)

@@ -8,11 +8,11 @@ from collections.abc import Callable, Collection
 
 from storage.files import Doc
 from storage.segment import ERASED, LOST, cached_segment
-from storage.sources import references
+from storage.sources import source_references
 from storage.table import Table
 from storage.tables import Tables
 
-Test = Callable[[Doc], bool]
+RecordFilter = Callable[[Doc], bool]
 
 
 def erase_runs(tables: Tables, runs: Collection[str]) -> None:
@@ -37,7 +37,7 @@ def erase_runs(tables: Tables, runs: Collection[str]) -> None:
         _erase(table, should_erase, ERASED)
 
 
-def erase_uncommitted(tables: Tables, is_uncommitted: Test) -> int:
+def erase_uncommitted(tables: Tables, is_uncommitted: RecordFilter) -> int:
     """Erase what imports wrote without committing it, and return how many records that was."""
     # A later run may have found its source already there.
     needed = _cited_sources(tables, lambda doc: not is_uncommitted(doc))
@@ -49,11 +49,13 @@ def erase_uncommitted(tables: Tables, is_uncommitted: Test) -> int:
     return _erase(tables.sources, is_spare, LOST) + sum(_erase(each, is_uncommitted, LOST) for each in others)
 
 
-def _cited_sources(tables: Tables, chosen: Test) -> set[str]:
-    return {each["sha256"] for _, doc in tables.texts.scan() if chosen(doc) for each in references(doc)}
+def _cited_sources(tables: Tables, chosen: RecordFilter) -> set[str]:
+    return {
+        each["sha256"] for _, doc in tables.texts.scan() if chosen(doc) for each in source_references(doc)
+    }
 
 
-def _erase(table: Table, goes: Test, vacancy: Doc) -> int:
+def _erase(table: Table, goes: RecordFilter, vacancy: Doc) -> int:
     erased = table.rewrite(lambda _, doc: vacancy if goes(doc) else None)
     cached_segment.cache_clear()
     return erased

@@ -17,7 +17,7 @@ from tinydb.storages import Storage
 
 from redraft.errors import RedraftError
 from storage.checksums import Doc as Doc
-from storage.checksums import verified, with_checksum
+from storage.checksums import verify_checksum, with_checksum
 from storage.json_codec import decode, encode
 
 T = TypeVar("T")
@@ -28,7 +28,7 @@ Guard = Callable[[], None]
 _UNREADABLE = (errno.EIO, errno.EACCES, errno.EISDIR)
 
 
-def unguarded() -> None:
+def no_guard() -> None:
     """Allow every write. This is the default `Guard`."""
     pass
 
@@ -95,7 +95,7 @@ def make_folder(folder: Path) -> None:
         sync_folder(folder.parent)
 
 
-def write_whole(path: Path, content: bytes, *, sync: bool = True) -> None:
+def write_atomically(path: Path, content: bytes, *, sync: bool = True) -> None:
     """Replace the file atomically, through a temporary file."""
     # One name is enough, since writers hold the lock.
     temporary = path.with_suffix(".tmp")
@@ -114,18 +114,18 @@ def write_whole(path: Path, content: bytes, *, sync: bool = True) -> None:
         sync_folder(path.parent)
 
 
-def keep_aside(path: Path) -> Path:
+def save_damaged_copy(path: Path) -> Path:
     """Copy a damaged file's bytes to a name that nothing writes to, and return that path.
 
     A missing file leaves an empty copy.
     """
     content = path.read_bytes() if path.exists() else b""
     aside = path.with_suffix(f".damaged-{hashlib.sha256(content).hexdigest()[:8]}")
-    write_whole(aside, content)
+    write_atomically(aside, content)
     return aside
 
 
-def kept_aside(folder: Path) -> list[Path]:
+def list_damaged_copies(folder: Path) -> list[Path]:
     """Return the copies of damaged files in the folder."""
     return sorted(folder.glob("*.damaged-*"))
 
@@ -155,7 +155,7 @@ class AtomicStorage(Storage):
         return tables
 
     def write(self, data: dict[str, Doc]) -> None:
-        write_whole(self._path, encode(data))
+        write_atomically(self._path, encode(data))
 
 
 def open_db(path: Path) -> TinyDB:
@@ -174,7 +174,7 @@ def read_unverified(path: Path) -> dict[int, Doc]:
 def read_docs(path: Path) -> dict[int, Doc]:
     """Return the records by id. Raises DamagedFile if any has been altered."""
     stored = read_unverified(path)
-    docs = {at: doc for at, each in stored.items() if (doc := verified(each)) is not None}
+    docs = {at: doc for at, each in stored.items() if (doc := verify_checksum(each)) is not None}
     if list(docs) != list(range(1, len(stored) + 1)):
         raise DamagedFile(path)
     return docs
@@ -200,7 +200,7 @@ def is_damaged(path: Path) -> bool:
 class WriteLock:
     """A lock that excludes other threads and processes, and reports a failed write in the user's terms."""
 
-    def __init__(self, path: Path, guard: Guard = unguarded) -> None:
+    def __init__(self, path: Path, guard: Guard = no_guard) -> None:
         self.path = path
         self._guard = guard
         # Threads queue here, so that only one of them polls the file lock.
@@ -229,7 +229,7 @@ class StateFile:
         self,
         path: Path,
         if_damaged: Literal["refuse", "empty", "afresh"] = "refuse",
-        guard: Guard = unguarded,
+        guard: Guard = no_guard,
     ) -> None:
         self.path = path
         self._if_damaged = if_damaged
@@ -237,13 +237,13 @@ class StateFile:
 
     def read(self) -> Doc:
         try:
-            return self.read_sound()
+            return self.read_strict()
         except DamagedFile:
             if self._if_damaged == "refuse":
                 raise
             return {}
 
-    def read_sound(self) -> Doc:
+    def read_strict(self) -> Doc:
         """Return the document, and raise DamagedFile whatever `if_damaged` says.
 
         This is for a caller that must not mistake damage for the defaults.
@@ -255,11 +255,11 @@ class StateFile:
         """Yield the document under its lock, and save it afterwards if it has changed."""
         with self._lock.held():
             try:
-                doc = self.read_sound()
+                doc = self.read_strict()
             except DamagedFile:
                 if self._if_damaged != "afresh":
                     raise
-                keep_aside(self.path)
+                save_damaged_copy(self.path)
                 doc = {}
             yield doc
             with suppress(DamagedFile):

@@ -8,7 +8,7 @@ _MANY = 50_000
 
 
 @contextmanager
-def collector_paused() -> Iterator[None]:
+def pause_gc() -> Iterator[None]:
     """Turn the cycle collector off for the block, and freeze all objects if it made very many.
 
     Records hold no cycles, so every pass over them is wasted, and later ones would stall requests.

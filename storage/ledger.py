@@ -5,9 +5,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from redraft.records import DecisionFacts, Question, RunFacts
-from redraft.records.decision import OF_THE_DRAFT, REMARKS
+from redraft.records.decision import DRAFT_QUESTIONS, REMARKS
 from storage.files import Doc
-from storage.parts import shared
+from storage.parts import intern_word
 from storage.table import Address
 
 Draft = tuple[str, int]
@@ -63,7 +63,7 @@ class Ledger:
         if (old := self.latest(run, earlier))[1] >= later:
             return
         self._reassessed[old] = later
-        if moved := [each for each in self.history.get(old, ()) if each.facts.question in OF_THE_DRAFT]:
+        if moved := [each for each in self.history.get(old, ()) if each.facts.question in DRAFT_QUESTIONS]:
             self._set_history(old, (each for each in self.history[old] if each not in moved), moved)
             self._set_history((run, later), (*self.history.get((run, later), ()), *moved), moved)
 
@@ -75,16 +75,16 @@ class Ledger:
             id=doc["id"],
             run=doc["run"],
             round=doc["round"],
-            reviewer=shared(doc["reviewer"]),
-            action=shared(doc["action"]),
-            verdict=shared(doc.get("verdict")),
-            question=shared(doc.get("question", "verdict")),
+            reviewer=intern_word(doc["reviewer"]),
+            action=intern_word(doc["action"]),
+            verdict=intern_word(doc.get("verdict")),
+            question=intern_word(doc.get("question", "verdict")),
             score=doc.get("score"),
             blind=doc.get("blind", False),
             random=doc.get("random", False),
             model_labelled=doc.get("model_labelled", False),
             finding=doc.get("finding"),
-            sample=shared(doc.get("sample")),
+            sample=intern_word(doc.get("sample")),
             seed=doc.get("seed"),
             imported="commit" in doc,
         )
@@ -92,13 +92,13 @@ class Ledger:
             return
         self.ids.add(facts.id)
         draft = (facts.run, facts.round)
-        if self._reassessed and facts.question in OF_THE_DRAFT:
+        if self._reassessed and facts.question in DRAFT_QUESTIONS:
             draft = self.latest(*draft)
         if facts.action == "undo":
             entry = Entry(facts, address, doc["supersedes"])
         else:
             entry = Entry(
-                facts, address, None, doc.get("supersedes") if facts.question in OF_THE_DRAFT else None
+                facts, address, None, doc.get("supersedes") if facts.question in DRAFT_QUESTIONS else None
             )
         self._set_history(draft, (*self.history.get(draft, ()), entry), [entry])
 

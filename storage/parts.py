@@ -136,7 +136,7 @@ def _revision_fact(run: Run, round_: Round) -> Doc:
     return fact
 
 
-def joined(earlier: RunFacts | None, part: RunFacts) -> RunFacts:
+def merge_facts(earlier: RunFacts | None, part: RunFacts) -> RunFacts:
     """Return a run's facts with those of a later part added."""
     if earlier is None:
         return part
@@ -150,20 +150,20 @@ def facts_from(batch: str, fact: Doc) -> RunFacts:
         id=fact["run"],
         title=fact.get("title", "Untitled"),
         rounds=tuple(map(_parse_round_facts, fact.get("rounds", ()))),
-        stop_reason=shared(fact.get("stop")),
+        stop_reason=intern_word(fact.get("stop")),
         group=fact.get("group"),
-        critic=shared(fact.get("critic")),
-        rubric_version=shared(fact.get("rubric_version")),
+        critic=intern_word(fact.get("critic")),
+        rubric_version=intern_word(fact.get("rubric_version")),
         scripted=fact.get("scripted", False),
         usage=Usage(*fact["usage"]) if "usage" in fact else None,
-        step_of=shared(fact.get("step_of")),
+        step_of=intern_word(fact.get("step_of")),
     )
 
 
 def _parse_round_facts(fact: Doc) -> RoundFacts:
     return RoundFacts(
         number=fact["number"],
-        verdict=shared(fact.get("verdict")),
+        verdict=intern_word(fact.get("verdict")),
         score=fact.get("score"),
         kept=fact["kept"],
         regression=fact.get("regression", False),
@@ -186,6 +186,6 @@ def _intern_tuple(*result: Any) -> Any:
     return result
 
 
-def shared(word: Any) -> Any:
+def intern_word(word: Any) -> Any:
     """Intern a word that most records repeat, so that memory holds one copy. None stays None."""
     return word if word is None else sys.intern(word)

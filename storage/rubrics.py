@@ -12,24 +12,24 @@ from storage.files import (
     SaveFailed,
     StateFile,
     WriteLock,
-    kept_aside,
+    list_damaged_copies,
     make_folder,
 )
 from storage.job import JobLock
 from storage.table import Address, Table
 
-Entry = Version | Replay | Release
-_KINDS: dict[str, type[Entry]] = {"version": Version, "replay": Replay, "release": Release}
+RubricEntry = Version | Replay | Release
+_KINDS: dict[str, type[RubricEntry]] = {"version": Version, "replay": Replay, "release": Release}
 
 
-def entry_from(doc: Doc) -> Entry | str:
+def entry_from(doc: Doc) -> RubricEntry | str:
     """Parse a stored record. For a version that has been erased, return its id instead."""
     return (
         str(doc["version"]) if doc["kind"] == "struck" else _KINDS[doc["kind"]].model_validate(doc["record"])
     )
 
 
-def _referenced_versions(entry: Entry) -> set[str | None]:
+def _referenced_versions(entry: RubricEntry) -> set[str | None]:
     """Return the ids of the versions that the entry refers to."""
     if isinstance(entry, Replay):
         return {entry.base, entry.candidate}
@@ -42,10 +42,10 @@ class RubricLog:
         self.table = Table(folder / "rubrics", entry_from, counted)
         self.lock = WriteLock(folder / "rubrics.lock")
         self._view_lock = threading.Lock()
-        self._entries: list[Entry] = []
-        self._salvaged = bool(kept_aside(self.table.folder))
+        self._entries: list[RubricEntry] = []
+        self._salvaged = bool(list_damaged_copies(self.table.folder))
 
-    def entries(self) -> tuple[Entry, ...]:
+    def entries(self) -> tuple[RubricEntry, ...]:
         with self._view_lock:
             self.table.follow(self._apply_record)
             return self._intact_entries() if self.table.damaged or self._salvaged else tuple(self._entries)
@@ -56,7 +56,7 @@ class RubricLog:
         else:
             self._entries.append(entry)
 
-    def _intact_entries(self) -> tuple[Entry, ...]:
+    def _intact_entries(self) -> tuple[RubricEntry, ...]:
         """Return the entries, without whatever refers to a version that was lost."""
         known = {None, *(each.id for each in self._entries if isinstance(each, Version))}
         return tuple(
@@ -67,7 +67,7 @@ class RubricLog:
             if _referenced_versions(each) <= known
         )
 
-    def strike(self, versions: Collection[str]) -> None:
+    def erase_versions(self, versions: Collection[str]) -> None:
         """Erase candidates that hold deleted text."""
 
         def replace_if_erased(_: Address, doc: Doc) -> Doc | None:
@@ -93,7 +93,7 @@ class RubricLog:
         return next(e.rubric for e in entries if isinstance(e, Version) and e.id == last.version)
 
     @contextmanager
-    def writing(self) -> Iterator[Callable[[Entry], object]]:
+    def writing(self) -> Iterator[Callable[[RubricEntry], object]]:
         """Hold the lock, and yield the function that stores an entry."""
         with self.lock.held():
             yield lambda entry: self.table.append(

@@ -8,15 +8,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from storage.files import Doc, keep_aside, make_folder, write_docs
-from storage.segment import ERASED, LOST, is_vacant, sound_record
+from storage.files import Doc, make_folder, save_damaged_copy, write_docs
+from storage.segment import ERASED, LOST, is_vacant, verify_record
 from storage.table import Address, Table
 
 _RECORD = re.compile(r'"(\d{1,4})":\s*(?=\{)')
 _VARYING = ("text", "task", "texts", "salvaged")
 """Fields that an upgrade or a salvage may have rewritten in what is still the same record."""
 
-Older = Mapping[int, Callable[[], bytes]]
+BackupReaders = Mapping[int, Callable[[], bytes]]
 """Reads each of a table's files in a backup, by segment."""
 
 
@@ -27,13 +27,13 @@ class Fault(NamedTuple):
     """How many are altered, or lacking."""
 
 
-class Salvaged(NamedTuple):
+class SalvagedFile(NamedTuple):
     path: Path
     records: int
     aside: Path
 
 
-def faults(table: Table) -> Iterator[Fault]:
+def find_faults(table: Table) -> Iterator[Fault]:
     """Read every record of every file that the table should have, and yield what is wrong."""
     for segment, count in table.expected().items():
         found = table.read(segment)
@@ -45,7 +45,7 @@ def faults(table: Table) -> Iterator[Fault]:
             yield Fault(segment, "short", lacking)
 
 
-def recoverable(table: Table, segment: int) -> dict[int, Doc]:
+def read_recoverable(table: Table, segment: int) -> dict[int, Doc]:
     """Return the records that are still sound in the file."""
     try:
         return _sound_records(table, table.path(segment).read_bytes())
@@ -62,7 +62,7 @@ def _sound_records(table: Table, content: bytes) -> dict[int, Doc]:
         at = found.end()
         with suppress(ValueError, RecursionError):
             stored, end = decoder.raw_decode(text, at)
-            if doc := sound_record(stored, table.validate):
+            if doc := verify_record(stored, table.validate):
                 docs[last := _repair_id(int(found[1]), last, docs)] = doc
                 at = end
     return docs
@@ -79,18 +79,18 @@ def _repair_id(written: int, last: int, docs: dict[int, Doc]) -> int:
     return last + 1
 
 
-def salvage(table: Table, older: Older, *, newer_too: bool = True) -> list[Salvaged]:
+def salvage(table: Table, older: BackupReaders, *, newer_too: bool = True) -> list[SalvagedFile]:
     """Rewrite each damaged file with its sound records and the backup's. The caller holds the lock.
 
     With `newer_too`, a file that looks sound also gains what only the backup has. Records that were given
     the addresses of those then move to the end of the table, where they belong in time.
     """
     counts = table.expected()
-    broken = {each.segment for each in faults(table)}
+    broken = {each.segment for each in find_faults(table)}
     repaired: dict[int, dict[int, Doc]] = {}
     moved: list[Doc] = []
     for segment in sorted({*counts, *older} if newer_too and older else broken):
-        own = recoverable(table, segment)
+        own = read_recoverable(table, segment)
         old = _sound_records(table, older[segment]()) if segment in older else {}
         docs = _merge_with_backup(own, old, moved) if newer_too else old | own
         if segment in broken or docs != own:
@@ -100,7 +100,7 @@ def salvage(table: Table, older: Older, *, newer_too: bool = True) -> list[Salva
     if not repaired:
         return []
     make_folder(table.folder)
-    asides = {segment: keep_aside(table.path(segment)) for segment in repaired}
+    asides = {segment: save_damaged_copy(table.path(segment)) for segment in repaired}
     # New records go to a new file, or one could take a lost one's address and be read in its place.
     fresh = max([*counts, *repaired]) + 1
     write_docs(table.path(fresh), {})
@@ -112,7 +112,7 @@ def salvage(table: Table, older: Older, *, newer_too: bool = True) -> list[Salva
         table.counts.update({segment: count})
     table.forget_damage()
     return [
-        Salvaged(table.path(segment), sum(not is_vacant(each) for each in docs.values()), asides[segment])
+        SalvagedFile(table.path(segment), sum(not is_vacant(each) for each in docs.values()), asides[segment])
         for segment, docs in repaired.items()
     ]
 
@@ -142,7 +142,7 @@ def _infer_commits(table: Table, segment: int, docs: dict[int, Doc], old: dict[i
     """
     if table.folder.name != "runs":
         return {}
-    before = recoverable(table, segment - 1)
+    before = read_recoverable(table, segment - 1)
     records = ({0: before[max(before)]} if before else {}) | docs
     known = {None, *(doc.get("commit") for doc in old.values())}
     return {

@@ -8,7 +8,7 @@ from storage.files import Doc, Guard, SaveFailed, WriteLock
 from storage.table import Table
 
 
-class Seen:
+class SeenLog:
     """A batch's log of the verdicts and drafts that each reviewer has been shown."""
 
     def __init__(self, table: Table, guard: Guard, upgrade: Guard) -> None:
@@ -33,7 +33,7 @@ class Seen:
         for run, round_ in doc["drafts"]:
             self._drafts.setdefault((doc["reviewer"], run), set()).add(round_)
 
-    def verdicts(self, reviewer: str, run: str) -> bool:
+    def has_seen_verdicts(self, reviewer: str, run: str) -> bool:
         """Return whether the reviewer has seen the run's verdicts."""
         return run in self._runs.get(reviewer, ())
 
@@ -50,7 +50,7 @@ class Seen:
     def add(self, reviewer: str, runs: Iterable[str] = (), drafts: Iterable[tuple[str, int]] = ()) -> None:
         """Note that the reviewer has seen these runs' verdicts, and these drafts without theirs."""
         self.refresh()
-        new_runs = [run for run in runs if not self.verdicts(reviewer, run)]
+        new_runs = [run for run in runs if not self.has_seen_verdicts(reviewer, run)]
         new_drafts = [[run, round_] for run, round_ in drafts if round_ not in self.drafts(reviewer, run)]
         if new_runs or new_drafts:
             doc = {"reviewer": reviewer, "runs": new_runs, "drafts": new_drafts}

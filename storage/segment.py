@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from storage.checksums import Doc, has_checksum, verified
+from storage.checksums import Doc, has_checksum, verify_checksum
 from storage.files import DamagedFile, read_unverified
 
 Validator = Callable[[Doc], object]
@@ -37,9 +37,9 @@ def is_vacant(doc: Doc) -> bool:
     return "vacant" in doc
 
 
-def sound_record(stored: object, validate: Validator) -> Doc | None:
+def verify_record(stored: object, validate: Validator) -> Doc | None:
     """Return the record if its checksum matches or, where it has none, if it has the right shape."""
-    if not isinstance(stored, dict) or (doc := verified(stored)) is None:
+    if not isinstance(stored, dict) or (doc := verify_checksum(stored)) is None:
         return None
     try:
         if not has_checksum(stored):
@@ -69,7 +69,7 @@ class Segment:
     def record(self, doc_id: int) -> Doc | None:
         """Return the record, or None if it is missing or altered. It is shared: do not change it."""
         if doc_id not in self._records:
-            self._records[doc_id] = sound_record(self.stored.get(doc_id), self._validate)
+            self._records[doc_id] = verify_record(self.stored.get(doc_id), self._validate)
         return self._records[doc_id]
 
 

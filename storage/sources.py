@@ -11,7 +11,7 @@ _MIN_SHARED_LENGTH = 500
 """Characters. A shorter source costs less to repeat than to refer to."""
 
 
-def references(text: Doc) -> Iterator[Doc]:
+def source_references(text: Doc) -> Iterator[Doc]:
     """Yield the references to sources in one part of a run's text."""
     return (each for each in text.get("task", {}).get("sources", ()) if "sha256" in each)
 
@@ -63,7 +63,9 @@ class Sources:
 
         The caller holds the runs' lock.
         """
-        unplaced = [(each, known) for text, known in texts for each in references(text) if "at" not in each]
+        unplaced = [
+            (each, known) for text, known in texts for each in source_references(text) if "at" not in each
+        ]
         wanted = {each["sha256"]: known for each, known in unplaced}
         if not wanted:
             return

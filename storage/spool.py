@@ -11,7 +11,7 @@ from storage.json_codec import decode, encode
 from storage.parts import Part
 
 IN_MEMORY = 4 << 20
-Checked = tuple[Part, Sequence[Decision]]
+CheckedRun = tuple[Part, Sequence[Decision]]
 """A whole run, and what people said of it."""
 
 
@@ -61,7 +61,7 @@ class Spool:
         self._sources.add(part.sources)
         self.count += 1
 
-    def __iter__(self) -> Iterator[Checked]:
+    def __iter__(self) -> Iterator[CheckedRun]:
         self._file.seek(0)
         for line in self._file:
             fact, labels, text = line.split(b"\t", 2)

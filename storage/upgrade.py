@@ -23,7 +23,7 @@ def upgrade_batch(batch: Batch) -> None:
             batch.sources.link([(text, sources)], {})
         return text
 
-    with batch.at_rest():
+    with batch.block_writers():
         # Many at a time, since each write to a table costs a sync.
         texts = (split_sources(doc) for _, doc in batch.tables.texts.scan())
         holding = ((text, sources) for text, sources in texts if sources)

@@ -87,7 +87,7 @@ class View:
             self._mark_lost(part.id)
             return
         self.addresses[part.id] = (*self.addresses[part.id], text) if earlier else (text,)
-        self.runs[part.id] = parts.joined(earlier, part)
+        self.runs[part.id] = parts.merge_facts(earlier, part)
         self.version += 1
         for round_ in part.rounds:
             if round_.reassessed and round_.parent is not None:

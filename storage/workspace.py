@@ -118,7 +118,7 @@ class Workspace:
         write_docs(name_file(folder).path, {1: {"name": name}})
         return folder.name
 
-    def bury(self, tombstone: Tombstone) -> None:
+    def record_deletion(self, tombstone: Tombstone) -> None:
         """Record a deletion, which hides its batches from every process.
 
         `finish_deleting` removes their files.
@@ -130,7 +130,7 @@ class Workspace:
 
     def finish_deleting(self) -> None:
         """Carry out every recorded deletion. Each step can be repeated, so a crash only delays it."""
-        if not (self.catalogue.unfinished() or self.remains()):
+        if not (self.catalogue.unfinished() or self.leftover_folders()):
             return
         self.create()
         with self._removing.held():
@@ -139,14 +139,14 @@ class Workspace:
                 for name in tombstone.experiments:
                     _remove_folder(self.folder / "experiments", name)
                 if tombstone.versions:
-                    self.rubrics.strike(tombstone.versions)
-            for folder in self.remains():
+                    self.rubrics.erase_versions(tombstone.versions)
+            for folder in self.leftover_folders():
                 _remove_folder(folder.parent, folder.name)
             cached_segment.cache_clear()
             with self.catalogue.lock.held():
                 self.catalogue.table.append({"finished": each.id} for each in unfinished)
 
-    def remains(self) -> list[Path]:
+    def leftover_folders(self) -> list[Path]:
         """Return the folders of deleted batches that are still there."""
         folders = (self.folder / "batches" / name for name in list(self.catalogue.deleted))
         return [folder for folder in folders if folder.exists()]

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from redraft.models import Message, read_section
-from redraft.models.prompting import prompt
+from redraft.models.prompting import load_prompt
 
 HYPE = ("amazing", "incredible", "world-class")
 
@@ -45,7 +45,7 @@ class Seen:
     def role(self):
         system = self.messages[0].content
         roles = ("writer", "critic", "reviser", "verifier", "judge")
-        return next((role for role in roles if system.startswith(prompt(role))), None)
+        return next((role for role in roles if system.startswith(load_prompt(role))), None)
 
     def section(self, name):
         return read_section(self.messages, name)

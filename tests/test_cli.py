@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from cli.main import COMMANDS, redraft
 from services import workspace
 from services.demo import install
-from services.demo.samples import sample_batches
+from services.demo.samples import build_sample_batches
 from storage.workspace import Workspace
 from tests.storage.builders import decide, decision, filled, run, snapshot
 
@@ -114,7 +114,7 @@ def test_the_demo_leaves_the_users_workspace_alone_and_keeps_a_visitors_decision
     filled(home)
     own = snapshot(home)
     first = demo()
-    samples = [batch.name for batch in sample_batches()]
+    samples = [batch.name for batch in build_sample_batches()]
     assert first.batch_names()[: len(samples)] == samples
     batch = first.batches()[0]
     decide(batch, decision("visitor", run=next(iter(batch.runs))))
@@ -125,7 +125,7 @@ def test_the_demo_leaves_the_users_workspace_alone_and_keeps_a_visitors_decision
 
 
 def test_changed_samples_do_not_conflict_with_installed_ones(demo, monkeypatch):
-    old, sample = demo(), sample_batches()[0]
+    old, sample = demo(), build_sample_batches()[0]
     changed = run(sample.runs[0].id, "Rewritten.")
     monkeypatch.setattr("cli.demo.sample_batches", lambda: [sample._replace(runs=[changed], decisions=[])])
     assert demo().batch(sample.name).run(changed.id) == changed

@@ -3,13 +3,13 @@ from collections import Counter
 import pytest
 
 from redraft.rubrics import load_rubric
-from services.demo.samples import sample_batches, scripted_pieces
-from services.demo.script import Turn, read_pieces, strategy_pieces
+from services.demo.samples import build_sample_batches, read_model_scripts
+from services.demo.script import Turn, read_scripts, read_strategy_scripts
 
 
 @pytest.fixture(scope="module")
 def batches():
-    return sample_batches()
+    return build_sample_batches()
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +32,7 @@ def decisions(batches):
     return [decision for batch in batches[:2] for decision in batch.decisions]
 
 
-every_script = pytest.mark.parametrize("piece", scripted_pieces(), ids=lambda piece: piece.id)
+every_script = pytest.mark.parametrize("piece", read_model_scripts(), ids=lambda piece: piece.id)
 
 
 def test_there_are_thirty_finished_pieces_of_every_kind(runs):
@@ -51,7 +51,7 @@ def test_some_pieces_are_long_and_take_several_rounds(runs):
 
 
 def test_the_samples_are_the_same_every_time(batches):
-    assert sample_batches() == batches
+    assert build_sample_batches() == batches
 
 
 def test_every_scripted_call_has_tokens_time_and_cost(scripted):
@@ -127,7 +127,7 @@ def test_labels_are_model_labelled_and_leave_work_to_do(runs, decisions):
 
 
 def test_every_label_finds_its_draft(decisions):
-    pieces = scripted_pieces() + read_pieces("checks")
+    pieces = read_model_scripts() + read_scripts("checks")
     assert len(decisions) == sum(turn.label is not None for piece in pieces for turn in piece.turns)
 
 
@@ -163,7 +163,7 @@ def test_the_script_scores_what_its_rubric_asks(piece):
 @pytest.mark.parametrize("draft", ["A dry day.", "A wet day and a wet night."])
 def test_an_edit_must_match_exactly_once(draft):
     with pytest.raises(ValueError, match="exactly once"):
-        Turn(edits=(("wet", "damp"),)).revised(draft)
+        Turn(edits=(("wet", "damp"),)).edit_draft(draft)
 
 
 def test_the_strategies_are_shown_at_work(batches):
@@ -175,5 +175,5 @@ def test_the_strategies_are_shown_at_work(batches):
     assert [len(step.rounds) for step in steps] == [1, 1, 2]
     assert all(each.passage for result in planned.execution.results for each in result.evidence)
     assert all(run.setup.scripted and run.stop.reason == "no_material_defect" for run in batches[2].runs)
-    for piece, run in zip(strategy_pieces(), batches[2].runs, strict=True):
+    for piece, run in zip(read_strategy_scripts(), batches[2].runs, strict=True):
         assert len(run.calls) == len(piece.writer_replies()) + len(piece.turns) + len(piece.revisions)

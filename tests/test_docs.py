@@ -15,7 +15,7 @@ from click.testing import CliRunner
 import redraft
 from cli.main import redraft as root
 from docs import make_commands
-from redraft.critics.commands import operator_commands, operator_file
+from redraft.critics.commands import load_operator_commands, operator_file
 from redraft.rubrics import parse_rubric
 from services.access import tokens
 from storage.workspace import Workspace
@@ -110,7 +110,7 @@ def test_the_toml_examples_load(page):
         given = tomllib.loads(example)
         if isinstance(given.get("checks"), dict):
             operator_file().write_text(example, encoding="utf-8")
-            assert operator_commands().keys() == given["checks"].keys()
+            assert load_operator_commands().keys() == given["checks"].keys()
             continue
         if "name" not in given:  # A part, to add to a rubric.
             base = redraft.load_rubric("grounded").plain()

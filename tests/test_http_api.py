@@ -144,10 +144,10 @@ def test_a_wait_ends_with_the_decision_or_with_its_time(api):
 def test_a_token_is_shown_once_and_stored_hashed(home):
     assert "closed" in cli("token", "list").stderr
     secret = cli("token", "create", "nightly").stdout.strip()
-    assert tokens.holder(Workspace(home), secret).name == "nightly"
+    assert tokens.find_token(Workspace(home), secret).name == "nightly"
     assert not any(secret.encode() in data for data in snapshot(home).values())
     assert cli("token", "list").stdout.split("\t")[0] == "nightly"
     assert "already" in cli("token", "create", "nightly", status=2).stderr
     assert 'Choose one of "nightly"' in cli("token", "revoke", "daily", status=2).stderr
     cli("token", "revoke", "nightly")
-    assert tokens.holder(Workspace(home), secret) is None
+    assert tokens.find_token(Workspace(home), secret) is None

@@ -13,7 +13,7 @@ from benchmarks.speed.workspaces import BATCH
 from services.importing.imports import import_rows
 from services.labelling.ordering import Ordering
 from storage.workspace import Workspace
-from web.save_priority import Turns
+from web.save_priority import SavePriority
 
 
 def test_a_team_beside_a_running_batch_loses_nothing_and_keeps_to_the_quota(home):
@@ -63,7 +63,7 @@ def test_the_ramp_closes_in_on_the_largest_team_that_is_held():
 
 def test_fetching_lets_a_save_go_first_but_does_not_wait_for_ever():
     async def story():
-        turns, events = Turns(), []
+        turns, events = SavePriority(), []
 
         async def fetch():
             async with turns.fetching():

@@ -6,8 +6,8 @@ import pytest
 from click.testing import CliRunner
 
 from cli.main import redraft
-from redraft.analysis.report.examples import LENGTH, choose, side_by_side
-from services.analysis.overview import overview
+from redraft.analysis.report.examples import LENGTH, choose_examples, side_by_side
+from services.analysis.overview import get_overview
 from services.workspace import current
 from tests.analysis.builders import draft, facts, run, said
 
@@ -96,7 +96,7 @@ def test_refusals_name_the_remedy_and_leave_the_file(store, tmp_path):
 
 def test_an_imports_change_ratio_is_measured_from_its_texts(store):
     store([{"rounds": [{"draft": "one two three four"}, {"draft": "one two three five"}]}])
-    assert overview(current(), None).diagnosis.reviser.change_ratio[:3] == (0.25, 1, 0)
+    assert get_overview(current(), None).diagnosis.reviser.change_ratio[:3] == (0.25, 1, 0)
 
 
 def test_examples_are_the_median_gain_the_largest_and_a_failure():
@@ -105,7 +105,7 @@ def test_examples_are_the_median_gain_the_largest_and_a_failure():
     runs.append(run("edited", draft(0, "fail", 0), draft(1, "pass", 1, by_editor=True)))
 
     def chosen(decisions):
-        return [(each.kind, each.run.id) for each in choose(facts(runs, decisions))]
+        return [(each.kind, each.run.id) for each in choose_examples(facts(runs, decisions))]
 
     assert chosen({}) == [("typical", "0.7"), ("best", "0.95"), ("failure", "stuck")]
     assert chosen({("0.95", 1): said("fail")}) == [("typical", "0.7"), ("best", "0.9"), ("missed", "0.95")]

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from redraft.analysis.run_list import Filters
+from redraft.analysis.run_list import RunFilters
 from redraft.records import Round
 from services.analysis.search import search
 from services.importing.imports import import_file
@@ -41,7 +41,7 @@ RUNS = [
 def find():
     import_file(current(), io.BytesIO(json.dumps(RUNS).encode()), "news.json")
     return lambda text="", **filters: [
-        each.run.id for each in search(current(), None, text, Filters(**filters))
+        each.run.id for each in search(current(), None, text, RunFilters(**filters))
     ]
 
 

@@ -17,7 +17,7 @@ from redraft.exchange.rows import MAX_DEPTH
 from redraft.records import Record
 from services.access import tokens
 from services.importing import api
-from services.importing.api import NotFound, Problem, Refused
+from services.importing.api import InvalidRuns, NotFound, Problem
 from services.workspace import current
 from web.throttle import Throttle
 
@@ -80,7 +80,7 @@ def _parse_body(body: bytearray) -> list[object]:
         fault = f"The body is not JSON in UTF-8 ({error}). Send one run, or a list of runs."
     else:
         return data if isinstance(data, list) else [data]
-    raise Refused([Problem(message=fault)])
+    raise InvalidRuns([Problem(message=fault)])
 
 
 async def _get_decisions(request: Request) -> Response:
@@ -88,13 +88,13 @@ async def _get_decisions(request: Request) -> Response:
     deadline, about = time.monotonic() + query.wait, (current(), query.batch, query.run)
     # Polled, since another process may store the decision. It holds no thread while it sleeps.
     while (left := deadline - time.monotonic()) > 0 and not await request.is_disconnected():
-        if await run_in_threadpool(api.decided, *about, query.until):
+        if await run_in_threadpool(api.is_decided, *about, query.until):
             break
         await asyncio.sleep(min(_POLL, left))
     # The token may have been revoked during the wait.
     if query.wait and (refusal := await run_in_threadpool(_check_token, request)):
         return refusal
-    return JSONResponse(await run_in_threadpool(api.decisions, *about), headers=_NOT_CACHED)
+    return JSONResponse(await run_in_threadpool(api.report_decisions, *about), headers=_NOT_CACHED)
 
 
 async def _not_found(request: Request) -> Response:
@@ -112,7 +112,7 @@ def _route(path: str, method: str, handler: Handler) -> Route:
             return _error(
                 400, f"The query is not valid: {problems[0].field}: {problems[0].message}.", problems
             )
-        except Refused as error:
+        except InvalidRuns as error:
             return _error(400, error, error.problems)
         except NotFound as error:
             return _error(404, error)
@@ -129,9 +129,9 @@ def _route(path: str, method: str, handler: Handler) -> Route:
 def _check_token(request: Request) -> Response | None:
     """Return an error response unless the request has a valid token."""
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
-    if scheme.lower() == "bearer" and tokens.holder(current(), secret.strip()):
+    if scheme.lower() == "bearer" and tokens.find_token(current(), secret.strip()):
         return None
-    if wait := _wrong_tokens.failed(request):
+    if wait := _wrong_tokens.record_failure(request):
         message = f"Too many requests with a wrong token. Try again in {wait} s, with a right one."
         return _error(429, message, headers={"Retry-After": str(wait)})
     advice = "Send `Authorization: Bearer TOKEN`, with a token from Settings or `redraft token create NAME`."

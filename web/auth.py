@@ -16,7 +16,7 @@ from redraft.errors import RedraftError
 from redraft.records import content_id
 from redraft.records.access import Person
 from services.access import acting, team, tokens
-from services.access.acting import Finder, SignedOut, acting_as
+from services.access.acting import PersonLookup, SignedOut, acting_as
 from services.workspace import current
 from web import sign_in
 
@@ -27,13 +27,13 @@ _RECHECK_SECONDS = 1.0
 _POLICY_VIOLATION = 1008
 
 
-class Gate:
+class AuthMiddleware:
     """Middleware that, with sign-in on, turns away requests from anyone who is not signed in."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
         self._with_cookie: dict[bool, ASGIApp] = {}
-        if acting.guarded():
+        if acting.is_sign_in_enforced():
             key = team.signing_key(current())
             # Cookies ignore ports, so two servers on one host need different names.
             cookie = f"redraft_{content_id(key)[:8]}"
@@ -49,7 +49,7 @@ class Gate:
             await self._app(scope, receive, send)
         elif not self._with_cookie:
             is_sign_in_page = scope["type"] == "http" and scope["path"] in sign_in.PATHS
-            await (sign_in.switched_off() if is_sign_in_page else self._app)(scope, receive, send)
+            await (sign_in.sign_in_off_page() if is_sign_in_page else self._app)(scope, receive, send)
         elif scope["type"] == "http" and scope["path"].startswith("/api/"):
             await self._handle_api(scope, receive, send)
         else:
@@ -63,7 +63,7 @@ class Gate:
         secret = Headers(scope=scope).get("authorization", "").partition(" ")[2].strip()
 
         def find_token_holder() -> Person | None:
-            token = tokens.holder(current(), secret)
+            token = tokens.find_token(current(), secret)
             return Person(name=token.name, role="admin") if token else None
 
         with acting_as(find_token_holder):
@@ -75,7 +75,7 @@ class Gate:
             return
         connection = HTTPConnection(scope)
         session: str = connection.session.get("id", "")
-        find = partial(team.holder, current(), session)
+        find = partial(team.find_session_owner, current(), session)
         try:
             refusal: RedraftError | None = None if find() else SignedOut()
         except RedraftError:
@@ -88,11 +88,13 @@ class Gate:
             if _wants_page(connection):
                 connection.session["id"] = session  # Setting it renews the cookie.
                 with suppress(RedraftError):  # A full disk must not keep readers out.
-                    await run_in_threadpool(team.prolong, current(), session)
+                    await run_in_threadpool(team.extend_session, current(), session)
             with acting_as(find):
                 await self._forward(scope, receive, send, session, find)
 
-    async def _forward(self, scope: Scope, receive: Receive, send: Send, session: str, find: Finder) -> None:
+    async def _forward(
+        self, scope: Scope, receive: Receive, send: Send, session: str, find: PersonLookup
+    ) -> None:
         name = SESSION_HEADER.encode()
         headers = [*(each for each in scope["headers"] if each[0] != name), (name, session.encode())]
         # A copy, since Streamlit puts a session of its own into the scope.
@@ -107,7 +109,7 @@ class Gate:
 class _WatchedSocket:
     """A WebSocket that closes once its session has ended, even if the browser stays silent."""
 
-    def __init__(self, receive: Receive, send: Send, find: Finder) -> None:
+    def __init__(self, receive: Receive, send: Send, find: PersonLookup) -> None:
         self._receive, self._send, self._find = receive, send, find
         self._closed = False
 
@@ -153,7 +155,7 @@ def _refusal_response(connection: HTTPConnection, refusal: RedraftError) -> Resp
     status = 401 if signed_out else 503
     if _wants_page(connection):
         path, query = connection.scope["path"], connection.url.query
-        return sign_in.form(
+        return sign_in.sign_in_page(
             status, None if signed_out else str(refusal), f"{path}?{query}" if query else path
         )
     if connection.headers.get("x-redraft") == "desk":

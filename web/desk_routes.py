@@ -17,7 +17,7 @@ from redraft.records import Record
 from services.access.acting import Forbidden, SignedOut
 from services.desk import add_source, decide, items, recheck, word
 from services.workspace import Workspace, current
-from web.save_priority import Turns
+from web.save_priority import SavePriority
 
 Service = Callable[[Workspace, Any], Record]
 Turn = Callable[[], AbstractAsyncContextManager[None]]
@@ -27,11 +27,11 @@ _MOST_BYTES = 16 * 1024 * 1024
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 SERVICES: dict[str, Service] = {
-    "items": items.items,
+    "items": items.get_items,
     "leave": items.leave,
-    "pair": items.pair,
+    "pair": items.compare_pair,
     "decisions": decide.decide,
-    "proof": recheck.proof,
+    "recheck": recheck.recheck_text,
     "merge": recheck.merge,
     "fix": recheck.apply_fix,
     "source": add_source.add_source,
@@ -41,7 +41,7 @@ SERVICES: dict[str, Service] = {
 
 
 def routes(folder: Path) -> list[BaseRoute]:
-    turns = Turns()
+    turns = SavePriority()
     turn_of: dict[str, Turn] = {"items": turns.fetching, "decisions": turns.saving}
     return [
         *(_call(name, service, turn_of.get(name, nullcontext)) for name, service in SERVICES.items()),

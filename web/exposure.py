@@ -6,7 +6,7 @@ from redraft.errors import RedraftError
 from services.access import team
 from services.workspace import current
 
-SWITCH = "REDRAFT_SIGN_IN"
+SIGN_IN_VARIABLE = "REDRAFT_SIGN_IN"
 
 
 def is_loopback(host: str | None) -> bool:
@@ -16,7 +16,7 @@ def is_loopback(host: str | None) -> bool:
 def needs_sign_in(host: str | None) -> bool:
     """Return whether a server on this host needs sign-in. Raise if it does and has no admin."""
     # Any other word counts as yes, so that a slip cannot leave a server open.
-    asked = os.environ.get(SWITCH, "").strip().lower() not in ("", "0", "false", "no", "off")
+    asked = os.environ.get(SIGN_IN_VARIABLE, "").strip().lower() not in ("", "0", "false", "no", "off")
     if is_loopback(host) and not asked:
         return False
     if not team.has_admin(current()):

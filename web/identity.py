@@ -24,7 +24,7 @@ _ANONYMOUS_COOKIE = "redraft_browser"
 """The cookie that identifies someone with no name yet, so that what they saw carries over to their name."""
 
 
-def settle_sign_in() -> None:
+def configure_sign_in() -> None:
     """Switch sign-in on where it is needed, or exit where no admin could sign in."""
     try:
         if not needs_sign_in(config.get_option("server.address")):
@@ -33,7 +33,7 @@ def settle_sign_in() -> None:
     except RedraftError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
-    acting.guard(_script_owner)
+    acting.enforce_sign_in(_script_owner)
     # Streamlit then also refuses to hand one person's page state to another who reconnects the same tab.
     config.set_option("server.trustedUserHeaders", {SESSION_HEADER: "session"})
     # A page at a forged name has no cookie, so any name will do.
@@ -43,12 +43,12 @@ def settle_sign_in() -> None:
 def _script_owner() -> Person | None:
     """Return the connection's person. Streamlit's own threads inherit nothing from the middleware."""
     session = st.user.get("session") if get_script_run_ctx(suppress_warning=True) else None
-    return team.holder(current(), session) if isinstance(session, str) else None
+    return team.find_session_owner(current(), session) if isinstance(session, str) else None
 
 
 def name() -> str | None:
     """Return the signed-in name, or else the one that was last given in this browser."""
-    who = acting.person()
+    who = acting.current_person()
     if who:
         return who.name
     former = _read_cookie(_LEGACY_NAME_COOKIE)
@@ -72,17 +72,17 @@ def reviewer() -> str:
 def take_linked_name() -> None:
     """Take the name in the page's address, once, so that it can be changed afterwards."""
     linked = st.query_params.get("reviewer")
-    if linked and not acting.person() and st.session_state.get("linked_name") != linked:
+    if linked and not acting.current_person() and st.session_state.get("linked_name") != linked:
         st.session_state["linked_name"] = linked
         with suppress(RedraftError):  # The desk then asks for a usable one.
             if name():
-                _set_cookie(_NAME_COOKIE, names.checked_name(linked[: names.MAX_NAME]))
+                _set_cookie(_NAME_COOKIE, names.validate_name(linked[: names.MAX_NAME]))
             else:
                 set_name(linked[: names.MAX_NAME])
 
 
 def set_name(new: str, same_person: bool = True) -> None:
-    new = names.checked_name(new)
+    new = names.validate_name(new)
     if old := name() or _read_cookie(_ANONYMOUS_COOKIE):
         names.rename(current(), old, new, same_person=same_person)
     _set_cookie(_NAME_COOKIE, new)

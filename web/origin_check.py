@@ -33,7 +33,7 @@ def _refusal_reason(scope: Scope) -> str | None:
     headers = Headers(scope=scope)
     host = headers.get("host", "")
     try:
-        if not acting.guarded() and _is_remote(scope, headers):
+        if not acting.is_sign_in_enforced() and _is_remote(scope, headers):
             return (
                 "With sign-in off, Redraft answers only at 127.0.0.1 or localhost, and through no proxy. "
                 "Run `redraft invite NAME --role admin`, then `redraft serve --sign-in`."
@@ -46,7 +46,7 @@ def _refusal_reason(scope: Scope) -> str | None:
     return None
 
 
-class Guard:
+class OriginMiddleware:
     """Middleware that checks each request's host and origin, and adds security headers.
 
     Streamlit's own host check covers only its WebSocket.

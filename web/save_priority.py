@@ -13,7 +13,7 @@ _MAX_FETCHES = 2
 _PAUSE, _MOST_PAUSES = 0.005, 60
 
 
-class Turns:
+class SavePriority:
     """A limiter that makes fetches wait briefly for saves. Only the event loop's thread may use it."""
 
     def __init__(self) -> None:

@@ -21,11 +21,11 @@ _TEMPLATES = Environment(loader=FileSystemLoader(Path(__file__).parent), autoesc
 _wrong_links = Throttle()
 
 
-def form(status: int = 200, problem: str | None = None, then: str = "/") -> Response:
+def sign_in_page(status: int = 200, problem: str | None = None, then: str = "/") -> Response:
     return _page("in", status, problem=problem, then=then)
 
 
-def switched_off() -> Response:
+def sign_in_off_page() -> Response:
     return _page("off")
 
 
@@ -37,11 +37,11 @@ def _page(kind: str, status: int = 200, **fields: object) -> Response:
 async def _sign_in(request: Request) -> Response:
     # Only a press of the button uses up a link, so a chat app's preview cannot.
     if request.method != "POST":
-        return form()
+        return sign_in_page()
     body = b""
     async for chunk in request.stream():
         if len(body := body + chunk) > _MOST_BYTES:
-            return form(413, "That is too long to be an invitation link.")
+            return sign_in_page(413, "That is too long to be an invitation link.")
     fields = dict(parse_qsl(body.decode(errors="replace")))
     then = fields.get("then", "")
     if not re.fullmatch(r"/(?![/\\])[!-~]*", then):
@@ -50,9 +50,11 @@ async def _sign_in(request: Request) -> Response:
         session = await run_in_threadpool(team.sign_in, current(), fields.get("link", ""))
         await run_in_threadpool(team.sign_out, current(), request.session.get("id", ""))
     except RedraftError as error:
-        if wait := _wrong_links.failed(request):
-            return form(429, f"Too many wrong links have been tried. Try again in {wait} seconds.", then)
-        return form(401, str(error), then)
+        if wait := _wrong_links.record_failure(request):
+            return sign_in_page(
+                429, f"Too many wrong links have been tried. Try again in {wait} seconds.", then
+            )
+        return sign_in_page(401, str(error), then)
     request.session["id"] = session
     return RedirectResponse(then, 303)
 
@@ -61,7 +63,7 @@ async def _sign_out(request: Request) -> Response:
     session = request.session.get("id", "")
     try:
         if request.method != "POST":
-            who = team.holder(current(), session)
+            who = team.find_session_owner(current(), session)
             return _page("out", name=who.name) if who else RedirectResponse("/sign-in", 303)
         await run_in_threadpool(team.sign_out, current(), session)
     except RedraftError as error:
@@ -82,5 +84,5 @@ async def _confirm_signed_in(_: Request) -> Response:
     return Response(status_code=204)
 
 
-STILL_IN = Route("/signed-in", _confirm_signed_in)
+SIGNED_IN_ROUTE = Route("/signed-in", _confirm_signed_in)
 """A route that needs sign-in, so that an open page can ask whether its person is still signed in."""

@@ -20,7 +20,7 @@ class Throttle:
         self._until = 0.0
         self._lock = threading.Lock()
 
-    def failed(self, request: Request) -> int | None:
+    def record_failure(self, request: Request) -> int | None:
         """Count a failure. Once there are too many, return how many seconds the client should wait."""
         address, now = request.client.host if request.client else "", time.monotonic()
         with self._lock:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from benchmarks.faults import work
 from services import jobs
-from services.desk.items import ItemsRequest, items
+from services.desk.items import ItemsRequest, get_items
 from services.exporting import exports
 from storage.workspace import Workspace
 
@@ -77,6 +77,6 @@ def outages(home, fault, times, random):
 def _readable(home, reviewer):
     """As a new process, with a reviewer who has seen nothing yet."""
     workspace = Workspace(home)
-    shown = items(workspace, ItemsRequest(session={"batch": "desk", "reviewer": reviewer}))
+    shown = get_items(workspace, ItemsRequest(session={"batch": "desk", "reviewer": reviewer}))
     exported = list(exports.export_runs(workspace, None))
     return shown.items and len(exported) == work.DESK_RUNS and not jobs.progress(workspace, "desk").running

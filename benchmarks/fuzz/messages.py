@@ -18,7 +18,7 @@ from services import jobs
 from services.access import tokens
 from services.exporting.exports import decision_lines, decision_rows, export_runs
 from services.importing.imports import import_rows
-from services.labelling.plan import share_out
+from services.labelling.plan import set_quota
 from services.workspace import current
 from storage.workspace import Workspace
 from tests.browser.harness import ROOT
@@ -87,14 +87,14 @@ def _session(mode: str = "label") -> dict:
 
 
 def _reading(chance: Random) -> None:
-    share_out(current(), "b", 2, 10)
+    set_quota(current(), "b", 2, 10)
     about = {"session": _session(chance.choice(("label", "edit", "audit", "compare"))), "run": _ID}
     name, body = chance.choice(
         (
             ("items", about | {"round": 0, "held": [[_ID, 1]], "count": 4}),
             ("items", about | {"run": None}),
             ("pair", about | {"rounds": [0, 1]}),
-            ("proof", about | {"original": 0, "proposal": 1, "text": _DRAFT}),
+            ("recheck", about | {"original": 0, "version": 1, "text": _DRAFT}),
             ("word", about | {"original": 0, "text": _DRAFT, "tracked": True}),
             ("source", about | {"text": "The wall is open.", "name": "notes"}),
         )

@@ -17,10 +17,10 @@ from sklearn.linear_model import LogisticRegression
 import redraft.critics
 from benchmarks.grounding.data import Example, by_set, is_held_out, load, sample
 from benchmarks.grounding.measures import markdown, verdict_table
-from redraft.critics.estimate import Estimate, estimate, penalised
+from redraft.critics.estimate import DraftEstimate, apply_penalty, estimate_draft
 from redraft.critics.signals import Method, Scorer
 from redraft.critics.stages.checks import run_checks
-from redraft.critics.stages.entailment import PASSAGE_SIZE, LocalVerifier, Readers, is_questioned
+from redraft.critics.stages.entailment import PASSAGE_SIZE, EntailmentModels, LocalVerifier, is_questioned
 from redraft.models.local import model
 from redraft.records.rubric import Thresholds
 from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
@@ -42,21 +42,21 @@ THRESHOLDS: dict[Method, Thresholds] = {
 
 class Case(NamedTuple):
     example: Example
-    estimate: Estimate
+    estimate: DraftEstimate
 
     def judge(self, scorer: Scorer, method: Method) -> tuple[float, str]:
         """Return the score and the verdict that the critic would give with this scorer."""
         claims, faults = self.estimate.claims, self.estimate.faults
         chance = scorer.chance_good(self.estimate.signals)
         verdict = "fail" if faults else scorer.thresholds.verdict(chance)
-        is_open = any(each.is_open if method == "checks" else is_questioned(each) for each in claims)
-        return penalised(chance, faults), "unknown" if verdict == "pass" and is_open else verdict
+        is_open = any(each.needs_reader if method == "checks" else is_questioned(each) for each in claims)
+        return apply_penalty(chance, faults), "unknown" if verdict == "pass" and is_open else verdict
 
 
 def examine(example: Example, verifier: LocalVerifier | None) -> Case:
     task, draft = example.task, example.draft
     readings = verifier.read(task, draft)[0] if verifier else {}
-    return Case(example, estimate(run_checks(RUBRIC, task, draft), task, draft, RUBRIC, readings))
+    return Case(example, estimate_draft(run_checks(RUBRIC, task, draft), task, draft, RUBRIC, readings))
 
 
 def fit(cases: Sequence[Case], method: Method) -> Scorer:
@@ -95,7 +95,10 @@ def main() -> None:
         "checks": [examine(each, None) for each in examples if not is_held_out(each.group)]
     }
     if arguments.sample:
-        readers = Readers(model.named(model.chosen()), model.named(model.multilingual()))
+        readers = EntailmentModels(
+            model.get_local_model(model.english_model_name()),
+            model.get_local_model(model.multilingual_model_name()),
+        )
         verifier = LocalVerifier(RUBRIC, RUBRIC.verification, readers, arguments.passage)
         cases["both"] = cases["entailment"] = [
             examine(each, verifier) for each in sample(examples, arguments.sample)

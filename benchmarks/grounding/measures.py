@@ -6,7 +6,7 @@ from statistics import fmean
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.grounding.data import Example, by_set
-from redraft.text.spans import overlap
+from redraft.text.spans import spans_overlap
 from redraft.text.words import Span
 
 Row = dict[str, float | None]
@@ -73,7 +73,7 @@ def _share(flags: Iterable[bool]) -> float | None:
 
 def _touches(span: Span, others: Iterable[Span]) -> bool:
     # An insertion has no width, and still touches what it stands in.
-    return any(overlap((span[0], max(span[1], span[0] + 1)), other) for other in others)
+    return any(spans_overlap((span[0], max(span[1], span[0] + 1)), other) for other in others)
 
 
 def _cell(value: float | None) -> str:

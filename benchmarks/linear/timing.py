@@ -12,11 +12,11 @@ from redraft.checks import CHECKS, applies
 from redraft.critics import Pipeline
 from redraft.evidence.claims import find_claims
 from redraft.evidence.source_index import index_sources
-from redraft.loop.rule_edits import mend
+from redraft.loop.rule_edits import apply_replacements
 from redraft.records import Constraints, Finding, Source, Task
 from redraft.rubrics import load_rubric
 from redraft.text.anchor import locate
-from redraft.text.diff import aligned_rows, changes
+from redraft.text.diff import align_rows, find_changes
 from redraft.text.sentences import sentence_spans
 
 ORDINARY = "The wall cost £21 million [1]. Mayor Ada Smith said “it is not open” on 4 May, at 9 am."
@@ -71,9 +71,9 @@ def steps(draft: str, source: str, claims: int = 60) -> dict[str, Callable[[], o
         "passages": lambda: [
             index_sources(task).excerpt(each, 1_500) for each in find_claims(draft)[:claims]
         ],
-        "mending": lambda: mend(task, draft, found),
+        "mending": lambda: apply_replacements(task, draft, found),
         "anchoring": lambda: [locate(each, source) for each in quotes],
-        "diff": lambda: aligned_rows(draft, other := source[: len(draft)], changes(draft, other)),
+        "diff": lambda: align_rows(draft, other := source[: len(draft)], find_changes(draft, other)),
     }
 
 

@@ -135,7 +135,7 @@ class Reviewer:
         runs, first = {each["id"]: each for each in answer["runs"]}, answer.get("at")
         with self._state:
             for item in answer["items"]:
-                ref, found = tuple(item["ref"]), item.get("proof", {}).get("open", ())
+                ref, found = tuple(item["ref"]), item.get("recheck", {}).get("open", ())
                 self._held[ref] = runs[ref[0]] | {"blocked": any(each.get("blocking") for each in found)}
                 self.record.served.add(ref)
             self._held = dict(list(self._held.items())[-KEPT:])

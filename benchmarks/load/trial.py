@@ -19,7 +19,7 @@ from benchmarks.load.reviewer import Record, Reviewer
 from benchmarks.speed.workspaces import BATCH
 from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
 from services.jobs import choose_settings
-from services.labelling.plan import draw, share_out
+from services.labelling.plan import draw_sample, set_quota
 from storage.table import Table
 from storage.workspace import Workspace
 from tests.browser.harness import ROOT, Server
@@ -55,9 +55,9 @@ def trial(
     home: Path, reviewers: int, seconds: float, every: float = 2, team: Sequence[str] = TEAM
 ) -> Outcome:
     workspace = Workspace(home)
-    share_out(workspace, BATCH, QUOTA, 10 + seconds / 60)
+    set_quota(workspace, BATCH, QUOTA, 10 + seconds / 60)
     # Half, so that labellers and auditors meet some of the same drafts and not all.
-    draw(workspace, BATCH, "final", len(workspace.batch(BATCH).runs) // 2, seed=0)
+    draw_sample(workspace, BATCH, "final", len(workspace.batch(BATCH).runs) // 2, seed=0)
     folder, chance = workspace.batch(BATCH).folder, random.Random(0)
     del workspace
     with (

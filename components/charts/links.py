@@ -27,7 +27,7 @@ def to_draft(batch: str, run: str, round_: int) -> Link:
     return Link("review", {"batch": batch, "run": run, "round": str(round_)})
 
 
-def token(link: Link) -> str:
+def link_token(link: Link) -> str:
     """Return an opaque token that replaces the link in the browser.
 
     The hash is keyed, since ids are easy to guess.

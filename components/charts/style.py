@@ -24,16 +24,16 @@ LIGHT = Palette("#2F5BD3", "#1B7F5A", "#C0392F", "#A36A00", "#7B8494", "#FCFCFA"
 DARK = Palette("#7C9CF5", "#4CC596", "#F0857A", "#E2B04A", "#8B95A7", "#12151C")
 
 
-def palette() -> Palette:
+def current_palette() -> Palette:
     return DARK if st.context.theme.type == "dark" else LIGHT
 
 
-def faded(colour: str, opacity: float) -> str:
+def with_opacity(colour: str, opacity: float) -> str:
     red, green, blue = bytes.fromhex(colour.removeprefix("#"))
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-def label(text: str, limit: int = 60) -> str:
+def escape_label(text: str, limit: int = 60) -> str:
     """Return a user's text on one line, shortened and escaped for Plotly.
 
     Plotly reads HTML, `$maths$` and `%{templates}` in labels.
@@ -51,7 +51,7 @@ def percent(share: float) -> str:
     return "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
-def figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
+def make_figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
     """Return a Plotly figure with the shared layout.
 
     Zoom is off: these charts are for reading and clicking, and a drag would swallow the click.

@@ -37,7 +37,7 @@ def arms_note(batches: int) -> None:
         st.caption(f"Leaves out {batches:,} arms of experiments. Open one from Experiments or Data.")
 
 
-def one_batch(names: Sequence[str]) -> str:
+def single_batch_picker(names: Sequence[str]) -> str:
     """Draw a batch picker that always returns one batch, for pages that must not pool them."""
     if st.query_params.get("batch") not in names:
         st.query_params["batch"] = names[0]

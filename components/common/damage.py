@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from components.common.escaping import plain
+from components.common.escaping import escape_markdown
 
 
 @contextmanager
@@ -14,7 +14,7 @@ def damage_banner(notice: Callable[[], str | None]) -> Iterator[None]:
 
     def draw() -> None:
         if text := notice():
-            slot.warning(plain(text), icon=":material/report:")
+            slot.warning(escape_markdown(text), icon=":material/report:")
 
     draw()  # A page that stops early never comes back here.
     try:

@@ -11,7 +11,7 @@ from redraft.errors import RedraftError
 _MARKS = re.compile(r"([!-/:-@\[-`{-~])")
 
 
-def plain(text: str) -> str:
+def escape_markdown(text: str) -> str:
     """Return the text on one line, with Markdown escaped.
 
     This is for labels, which Streamlit always reads as Markdown. Elsewhere use `st.text`.
@@ -20,7 +20,7 @@ def plain(text: str) -> str:
     return _MARKS.sub("\\\\\\1\u2060", " ".join(text.split()))
 
 
-def problem(message: object) -> None:
+def show_error(message: object) -> None:
     """Draw an error as plain text, since its message may quote a file."""
     with st.container(border=True, gap="xsmall"):
         st.markdown(":red[:material/error: **That did not work**]")
@@ -28,7 +28,7 @@ def problem(message: object) -> None:
 
 
 @contextmanager
-def problems_shown() -> Iterator[None]:
+def catch_errors() -> Iterator[None]:
     """Catch a `RedraftError`, and draw it as an error.
 
     Callbacks, fragments and dialogs run apart from the page, so each needs its own.
@@ -36,4 +36,4 @@ def problems_shown() -> Iterator[None]:
     try:
         yield
     except RedraftError as error:
-        problem(error)
+        show_error(error)

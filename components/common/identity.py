@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from components.common.escaping import problem
+from components.common.escaping import show_error
 from redraft.errors import RedraftError
 
 _SCRIPT = Path(__file__).with_name("browser.js").read_text(encoding="utf-8")
@@ -39,6 +39,6 @@ def name_form(name: str | None, most: int, set_name: Callable[[str, bool], None]
         try:
             set_name(new, same)
         except RedraftError as error:
-            problem(error)
+            show_error(error)
         else:
             st.rerun()

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import plotly.graph_objects as go
 import streamlit as st
 
-from components.charts.style import Palette, figure
-from redraft.analysis.critic.calibration import Period
+from components.charts.style import Palette, make_figure
+from redraft.analysis.critic.agreement_stats import Period
 from redraft.analysis.statistics.intervals import percent
 
 
-class Bar(NamedTuple):
+class RateBar(NamedTuple):
     """One bar of the pass-rate chart, with its interval."""
 
     name: str
@@ -22,7 +22,7 @@ class Bar(NamedTuple):
     colour: str
 
 
-def show(chart: go.Figure, key: str, alt: str) -> None:
+def show_chart(chart: go.Figure, key: str, alt: str) -> None:
     st.plotly_chart(chart, key=key, alt=alt, config={"displayModeBar": False})
 
 
@@ -36,7 +36,7 @@ def _error_bars(points: Sequence[tuple[float, float, float]], colour: str) -> di
     }
 
 
-def pass_rates_figure(bars: Sequence[Bar], palette: Palette) -> go.Figure:
+def pass_rates_figure(bars: Sequence[RateBar], palette: Palette) -> go.Figure:
     trace = go.Bar(
         orientation="h",
         y=[each.name for each in bars],
@@ -58,7 +58,7 @@ def pass_rates_figure(bars: Sequence[Bar], palette: Palette) -> go.Figure:
         }
         for each in bars
     ]
-    return figure(
+    return make_figure(
         [trace],
         130,
         xaxis={"range": [0, 1.005], "tickformat": ".0%", "dtick": 0.25, "showgrid": True},
@@ -81,7 +81,7 @@ def time_figure(periods: Sequence[Period], bar: float, palette: Palette) -> go.F
         hoverinfo="text",
         hovertext=[f"<b>{each.agreement.percent}</b><br>{each.agreement.detail}" for each in shown],
     )
-    chart = figure(
+    chart = make_figure(
         [trace],
         230,
         xaxis={"type": "category"},
@@ -108,4 +108,4 @@ def severity_figure(severities: Counter[int | None], palette: Palette) -> go.Fig
         hoverinfo="skip",
     )
     xaxis = {"type": "category", "title": {"text": "Findings by severity, from minor to worst"}}
-    return figure([trace], 190, xaxis=xaxis, yaxis={"visible": False, "range": [0, max(counts) * 1.2]})
+    return make_figure([trace], 190, xaxis=xaxis, yaxis={"visible": False, "range": [0, max(counts) * 1.2]})

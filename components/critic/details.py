@@ -2,21 +2,21 @@
 
 import streamlit as st
 
-from components.charts.style import palette
-from components.critic.charts import severity_figure, show, time_figure
-from components.critic.rates import figure_table, interval, number, rate_cell, rate_row
+from components.charts.style import current_palette
+from components.critic.charts import severity_figure, show_chart, time_figure
+from components.critic.rates import format_interval, format_number, rate_cell, rate_row, stats_table
 from components.critic.verdicts import calibration_table
-from redraft.analysis.critic.bias import Judging, Length, Retest
-from redraft.analysis.critic.calibration import Between
-from redraft.analysis.critic.critiques import Habits
-from redraft.analysis.critic.page_data import Detail
+from redraft.analysis.critic.agreement_stats import ReviewerAgreement
+from redraft.analysis.critic.bias import JudgeBias, LengthBias, Retest
+from redraft.analysis.critic.critiques import CriticHabits
+from redraft.analysis.critic.page_data import CriticDetail
 from redraft.analysis.statistics.intervals import Rate
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 _RELIABLE_ALPHA = 0.667
 
 
-def against_labels(detail: Detail, bar: float) -> None:
+def accuracy_sections(detail: CriticDetail, bar: float) -> None:
     """Draw the sections that measure the critic against people's labels."""
     _draw_criteria(detail)
     if detail.members:
@@ -31,7 +31,11 @@ def against_labels(detail: Detail, bar: float) -> None:
             st.markdown(
                 f"From {first.percent} on the earliest labels to {last.percent} on the latest, {moved}."
             )
-            show(time_figure(detail.periods, bar, palette()), "time", "Agreement, in the order of labelling")
+            show_chart(
+                time_figure(detail.periods, bar, current_palette()),
+                "time",
+                "Agreement, in the order of labelling",
+            )
             dated = any(each.days for each in detail.periods)
             st.caption(
                 "Drafts in the order " + ("labelled." if dated else "stored: these labels have no dates.")
@@ -42,7 +46,7 @@ def against_labels(detail: Detail, bar: float) -> None:
         _draw_reviewer_agreement(detail.between)
 
 
-def on_its_own(detail: Detail) -> None:
+def behaviour_sections(detail: CriticDetail) -> None:
     """Draw the sections on how the critic behaves, which need no labels."""
     st.subheader("How it behaves", anchor=False)
     left, right = st.columns(2)
@@ -63,14 +67,14 @@ def _are_distinct(one: Rate, other: Rate) -> bool:
     return known and ((one.low or 0) > (other.high or 0) or (other.low or 0) > (one.high or 0))
 
 
-def _draw_criteria(detail: Detail) -> None:
+def _draw_criteria(detail: CriticDetail) -> None:
     with st.card("By question" if detail.tasks else "By criterion"):
         if detail.tasks:
             st.markdown("Each of these was asked of many drafts. The critic does worst on the first.")
             calibration_table("Question", detail.tasks)
         elif detail.criteria and not any(each.recall.n for each in detail.criteria.values()):
             # With only passes to go on, every objection would look wrong.
-            figure_table(
+            stats_table(
                 ("Criterion", "Phantom issues: its fails among drafts that reviewers pass"),
                 ((name, rate_cell(each.phantom)) for name, each in detail.criteria.items()),
             )
@@ -88,7 +92,7 @@ def _draw_criteria(detail: Detail) -> None:
             st.caption("Nothing to show by criterion yet. On the desk, mark findings or override a score.")
 
 
-def _draw_findings(detail: Detail) -> None:
+def _draw_findings(detail: CriticDetail) -> None:
     with st.card("Its findings"):
         if not detail.finders:
             st.caption(
@@ -99,7 +103,7 @@ def _draw_findings(detail: Detail) -> None:
         sentences = [f"{whole.precision.percent} of its marked findings are real."] * bool(whole.precision.n)
         sentences += [f"It finds {whole.recall.percent} of the real defects."] * bool(whole.recall.n)
         st.markdown(" ".join(sentences))
-        figure_table(
+        stats_table(
             ("Found by", "Precision: its findings that are real", "Recall: its share of all real defects"),
             (
                 (e.finder or "All together", rate_cell(e.precision), rate_cell(e.recall))
@@ -113,7 +117,7 @@ def _draw_findings(detail: Detail) -> None:
         )
 
 
-def _draw_reviewer_agreement(between: Between) -> None:
+def _draw_reviewer_agreement(between: ReviewerAgreement) -> None:
     if not between.drafts:
         st.caption(
             "No draft has two labels yet. Ask for more reviewers for each draft on the Labelling page."
@@ -125,16 +129,19 @@ def _draw_reviewer_agreement(between: Between) -> None:
         st.markdown("Reviewers agree well enough for their labels to be a yardstick.")
     rate_row("of the drafts with several labels are unanimous", between.unanimous)
     with st.container(horizontal=True):
-        st.metric("Krippendorff’s alpha", number(between.alpha))
-        st.metric("Fleiss’ kappa", number(between.fleiss))
-    st.caption(f"{counted(between.reviewers, 'reviewer')}, {counted(between.drafts, 'draft')}. Chance is 0.")
+        st.metric("Krippendorff’s alpha", format_number(between.alpha))
+        st.metric("Fleiss’ kappa", format_number(between.fleiss))
+    st.caption(
+        f"{format_count(between.reviewers, 'reviewer')}, {format_count(between.drafts, 'draft')}. "
+        "Chance is 0."
+    )
 
 
-def _draw_habits(habits: Habits) -> None:
+def _draw_habits(habits: CriticHabits) -> None:
     rate_row("of all drafts get an objection", habits.objects)
     if habits.doubts:
         st.caption(
-            f"Not counted as findings: {counted(habits.doubts, 'doubt')}, which only ask for a reader."
+            f"Not counted as findings: {format_count(habits.doubts, 'doubt')}, which only ask for a reader."
         )
     if not habits.severities:
         st.caption("It reported no separate findings, so there is no evidence, fix or severity to count.")
@@ -142,9 +149,9 @@ def _draw_habits(habits: Habits) -> None:
     means = {"Findings": habits.findings, "Evidence items": habits.evidence, "Fixes": habits.fixes}
     for column, (name, each) in zip(st.columns(3), means.items(), strict=True):
         floored = each._replace(low=each.low and max(each.low, 0))
-        column.metric(name, number(each.value), delta_description=interval(floored))
-    st.caption(f"Each per critique, over {counted(habits.findings.n, 'critique')}.")
-    show(severity_figure(habits.severities, palette()), "severity", "Findings by severity")
+        column.metric(name, format_number(each.value), delta_description=format_interval(floored))
+    st.caption(f"Each per critique, over {format_count(habits.findings.n, 'critique')}.")
+    show_chart(severity_figure(habits.severities, current_palette()), "severity", "Findings by severity")
 
 
 def _draw_retest(retest: Retest | None) -> None:
@@ -158,12 +165,12 @@ def _draw_retest(retest: Retest | None) -> None:
         else "Asked again, it gave the same score every time."
     )
     st.caption(
-        f"Test-retest variance: {number(spread.value, 4)} · {interval(spread, 4)} · "
-        f"{counted(spread.n, 'draft')}"
+        f"Test-retest variance: {format_number(spread.value, 4)} · {format_interval(spread, 4)} · "
+        f"{format_count(spread.n, 'draft')}"
     )
 
 
-def _draw_position_bias(judging: Judging | None) -> None:
+def _draw_position_bias(judging: JudgeBias | None) -> None:
     if judging is None:
         st.caption('Nothing was judged in pairs. Set `by = "pairwise"` in the rubric’s `[gate]`.')
         return
@@ -178,7 +185,7 @@ def _draw_position_bias(judging: Judging | None) -> None:
         rate_row("get it in both orders", judging.right_both)
 
 
-def _draw_length_bias(length: Length | None, judging: Judging | None) -> None:
+def _draw_length_bias(length: LengthBias | None, judging: JudgeBias | None) -> None:
     if length is None:
         st.caption("Too few drafts of different lengths to tell.")
     else:
@@ -189,7 +196,7 @@ def _draw_length_bias(length: Length | None, judging: Judging | None) -> None:
         else:
             st.markdown("Its pass rates for short and long drafts are within noise of each other.")
         halves = {f"Up to {int(length.words):,} words": shorter, "Longer": longer}
-        figure_table(
+        stats_table(
             ("Drafts", "Critic passes", "Reviewers pass"),
             ((name, *map(rate_cell, half)) for name, half in halves.items()),
         )

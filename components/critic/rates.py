@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 import streamlit as st
 
-from components.common.escaping import plain
+from components.common.escaping import escape_markdown
 from redraft.analysis.statistics.intervals import Estimate, Rate, percent
 
 
-def basis(rate: Rate) -> str:
+def format_rate_detail(rate: Rate) -> str:
     """Return the rate's counts, interval and unknowns as one line."""
     interval = f" · {percent(rate.low)} to {percent(rate.high)}" if rate.n else ""
     return f"{rate.count:,} of {rate.n:,}{interval} · {rate.unknown:,} unknown"
@@ -24,28 +24,28 @@ def rate_cell(rate: Rate) -> str:
     return f"**{rate.percent}** :gray[:small[({interval})]]  \n:gray[:small[{beneath}]]"
 
 
-def number(value: float | None, digits: int = 2) -> str:
+def format_number(value: float | None, digits: int = 2) -> str:
     return "undefined" if value is None else f"{round(value, digits) + 0.0:.{digits}f}"
 
 
-def interval(estimate: Estimate, digits: int = 2) -> str:
+def format_interval(estimate: Estimate, digits: int = 2) -> str:
     if estimate.low is None:
         return "no interval"
-    return f"{number(estimate.low, digits)} to {number(estimate.high, digits)}"
+    return f"{format_number(estimate.low, digits)} to {format_number(estimate.high, digits)}"
 
 
 def number_cell(estimate: Estimate, digits: int = 2) -> str:
     if estimate.value is None:
         return ":gray[undefined]"
-    beneath = f":gray[:small[{interval(estimate, digits)}]]"
-    return f"**{number(estimate.value, digits)}**  \n{beneath}"
+    beneath = f":gray[:small[{format_interval(estimate, digits)}]]"
+    return f"**{format_number(estimate.value, digits)}**  \n{beneath}"
 
 
-def figure_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def stats_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Draw a table. Each row's first cell is escaped, as it may be a user's; the rest are Markdown."""
-    cells = [[plain(name), *rest] for name, *rest in rows]
+    cells = [[escape_markdown(name), *rest] for name, *rest in rows]
     st.table(pd.DataFrame(cells, columns=list(columns)), border="horizontal", hide_index=True)
 
 
 def rate_row(name: str, rate: Rate) -> None:
-    st.markdown(f"**{rate.percent}** {name}  \n:gray[:small[{basis(rate)}]]")
+    st.markdown(f"**{rate.percent}** {name}  \n:gray[:small[{format_rate_detail(rate)}]]")

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from components.charts.style import palette
-from components.common.escaping import plain
-from components.critic.charts import Bar, pass_rates_figure, show
-from components.critic.trust_note import LOOKS
-from redraft.analysis.critic.corrected_rate import Corrected
-from redraft.analysis.critic.page_data import AuditState, Standing
-from redraft.analysis.critic.trust import Gap, Trust
+from components.charts.style import current_palette
+from components.common.escaping import escape_markdown
+from components.critic.charts import RateBar, pass_rates_figure, show_chart
+from components.critic.trust_note import STATUS_STYLES
+from redraft.analysis.critic.corrected_rate import CorrectedEstimate
+from redraft.analysis.critic.page_data import AuditState, CriticSummary
+from redraft.analysis.critic.trust import PassRateGap, Trust
 from redraft.analysis.statistics.intervals import Rate
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 _BOXES = {"trusted": st.success, "not_trusted": st.error, "more_labels": st.warning}
 _MOST_AUDITS = 6
@@ -21,73 +21,80 @@ _WHY_AUDIT = (
 )
 
 
-def trust_statement(trust: Trust, standing: Standing) -> None:
+def trust_statement(trust: Trust, summary: CriticSummary) -> None:
     notes = [trust.detail]
     if len(trust.batches) > 1:
         notes.append(f"This draws on all {len(trust.batches):,} batches under this rubric version.")
-    if standing.scripted:
+    if summary.scripted:
         notes.append("Its replies were scripted.")
     body = f"**{trust.title}.** {trust.sentence}  \n:small[{' '.join(notes)}]"
-    _BOXES[trust.status](body, icon=LOOKS[trust.status][1])
+    _BOXES[trust.status](body, icon=STATUS_STYLES[trust.status][1])
 
 
-def pass_rates(standing: Standing, rubric: str | None) -> None:
+def pass_rate_cards(summary: CriticSummary, rubric: str | None) -> None:
     left, right = st.columns([3, 2])
     with left, st.container(border=True, height="stretch", gap="xsmall"):
-        if standing.gap:
-            _draw_gap(standing.gap)
+        if summary.gap:
+            _draw_gap(summary.gap)
             st.page_link(
                 "pages/rubrics.py",
                 label="Improve the rubric from these labels",
                 icon=":material/rule:",
-                query_params={"labels": standing.drafts["all"][0].run.batch}
+                query_params={"labels": summary.drafts["all"][0].run.batch}
                 | ({"rubric": rubric} if rubric else {}),
             )
         else:
             st.subheader("Nobody has checked this critic yet", anchor=False)
             st.markdown(_WHY_AUDIT)
     with right, st.container(border=True, height="stretch", gap="xsmall"):
-        _draw_corrected_rate(standing.corrected, len(standing.batches))
-        for audit in standing.audits[:_MOST_AUDITS]:
-            _draw_audit(audit, named=len(standing.batches) > 1)
-        if not any(each.unanswered or each.short for each in standing.audits):
+        _draw_corrected_rate(summary.corrected, len(summary.batches))
+        for audit in summary.audits[:_MOST_AUDITS]:
+            _draw_audit(audit, named=len(summary.batches) > 1)
+        if not any(each.unanswered or each.short for each in summary.audits):
             st.page_link(
                 "pages/labelling.py",
-                label="Enlarge the audit" if standing.audits else "Draw a blind audit",
+                label="Enlarge the audit" if summary.audits else "Draw a blind audit",
                 icon=":material/fact_check:",
-                query_params={"batch": standing.batches[0]},
+                query_params={"batch": summary.batches[0]},
             )
 
 
-def _make_bar(name: str, rate: Rate, colour: str) -> Bar:
-    return Bar(name, rate.value or 0, rate.low or 0, rate.high or 0, colour)
+def _make_bar(name: str, rate: Rate, colour: str) -> RateBar:
+    return RateBar(name, rate.value or 0, rate.low or 0, rate.high or 0, colour)
 
 
-def _draw_gap(gap: Gap) -> None:
-    colours = palette()
+def _draw_gap(gap: PassRateGap) -> None:
+    colours = current_palette()
     st.subheader(f":red[{gap.sentence}]" if gap.wide else gap.sentence, anchor=False)
     bars = [
         _make_bar("The critic passes", gap.critic, colours.failed if gap.wide else colours.neutral),
         _make_bar(f"{gap.who} pass", gap.people, colours.primary),
     ]
-    show(pass_rates_figure(bars, colours), "gap", gap.sentence)
+    show_chart(pass_rates_figure(bars, colours), "gap", gap.sentence)
     st.caption(f"Over every labelled draft, however it was chosen. {gap.detail}")
 
 
-def _draw_corrected_rate(corrected: Corrected | None, batches: int) -> None:
+def _draw_corrected_rate(corrected: CorrectedEstimate | None, batches: int) -> None:
     st.markdown("**Corrected pass rate**")
     if corrected is None:
         st.markdown("Not known. It needs blind labels on final drafts that were drawn at random.")
         return
     st.subheader(corrected.sentence, anchor=False)
     partial = len(corrected.batches) < batches
-    only = f" Only the audited batches count: {plain(', '.join(corrected.batches))}." if partial else ""
+    only = (
+        f" Only the audited batches count: {escape_markdown(', '.join(corrected.batches))}."
+        if partial
+        else ""
+    )
     st.caption(f"{corrected.detail}.{only}")
 
 
 def _draw_audit(audit: AuditState, *, named: bool) -> None:
-    where = f" of {plain(audit.batch)}" if named else ""
-    text = f"Audit{where}: {audit.unanswered:,} of {counted(audit.drawn, f'{audit.sample} draft')} unanswered"
+    where = f" of {escape_markdown(audit.batch)}" if named else ""
+    text = (
+        f"Audit{where}: {audit.unanswered:,} "
+        f"of {format_count(audit.drawn, f'{audit.sample} draft')} unanswered"
+    )
     if audit.short:
         text += f", and {audit.short:,} waiting for another reviewer"
     if audit.unanswered or audit.short:
@@ -96,7 +103,9 @@ def _draw_audit(audit: AuditState, *, named: bool) -> None:
     else:
         st.caption(f"{text}.")
     if audit.ties:
-        label = f"Reviewers are tied on {counted(audit.ties, f'{audit.sample} draft')}{where}: adjudicate"
+        label = (
+            f"Reviewers are tied on {format_count(audit.ties, f'{audit.sample} draft')}{where}: adjudicate"
+        )
         _desk_link(label, batch=audit.batch, mode="label", order="disputed")
 
 

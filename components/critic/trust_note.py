@@ -6,14 +6,14 @@ from typing import Literal
 import streamlit as st
 
 from components.common.controls import url_choice
-from components.common.escaping import plain
+from components.common.escaping import escape_markdown
 from redraft.analysis.critic.labels import CriticId
 from redraft.analysis.critic.trust import Status, Trust, TrustReport
 from redraft.records import content_id
-from redraft.records.release import Release
+from redraft.records.release import ReleaseStatus
 
 Colour = Literal["green", "red", "orange"]
-LOOKS: dict[Status, tuple[Colour, str]] = {
+STATUS_STYLES: dict[Status, tuple[Colour, str]] = {
     "trusted": ("green", ":material/verified:"),
     "not_trusted": ("red", ":material/gpp_bad:"),
     "more_labels": ("orange", ":material/help:"),
@@ -22,7 +22,7 @@ _WORST_FIRST: tuple[Status, ...] = ("not_trusted", "more_labels", "trusted")
 
 
 def trust_badge(trust: Trust) -> None:
-    colour, icon = LOOKS[trust.status]
+    colour, icon = STATUS_STYLES[trust.status]
     st.badge(trust.tag, color=colour, icon=icon, help=trust.sentence)
 
 
@@ -53,7 +53,7 @@ def trust_banner(report: TrustReport, batch: str | None) -> None:
 def gap_alarms(report: TrustReport) -> None:
     """Draw an alert for each critic whose pass rate is far from people's."""
     for gap in (each for each in report.gaps if each.wide):
-        name = f"{plain(gap.name)}. " if len(report.critics) > 1 else ""
+        name = f"{escape_markdown(gap.name)}. " if len(report.critics) > 1 else ""
         st.error(f"**{gap.sentence}**  \n:small[{name}{gap.detail}]", icon=":material/report:")
 
 
@@ -72,11 +72,13 @@ def critic_picker(critics: Sequence[Trust], wanted: CriticId | None) -> Trust:
     return by_id[chosen] if chosen else critics[0]
 
 
-def release_note(batch: str, state: Release, barred: str | None = None) -> bool:
+def release_note(batch: str, state: ReleaseStatus, barred: str | None = None) -> bool:
     """Draw the batch's state of automatic release, and return whether Release was pressed."""
     with st.container(horizontal=True, vertical_alignment="center"):
         colour = "orange" if state.withheld else "gray"
-        st.markdown(f":{colour}[:material/outbox:] **{plain(batch)}.** {state.sentence}", width="content")
+        st.markdown(
+            f":{colour}[:material/outbox:] **{escape_markdown(batch)}.** {state.sentence}", width="content"
+        )
         return bool(state.ready) and st.button(
             "Release them", key=f"release_{batch}", disabled=bool(barred), help=barred
         )

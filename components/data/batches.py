@@ -6,9 +6,9 @@ import streamlit as st
 
 from components.charts.links import Link
 from components.data.downloads import file_name
-from components.table import Column, Row, cell, link_table
+from components.table import Column, LinkRow, link_table, text_cell
 from redraft.analysis.run_list import BatchSummary
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 _COLUMNS = (Column("Batch", 46), Column("Runs", 18), Column("Drafts", 18), Column("Drafts reviewed", 18))
 
@@ -34,13 +34,14 @@ def batch_list(batches: Sequence[BatchSummary]) -> None:
         st.caption("None yet. Import a file above, or write drafts on the New run page.")
 
 
-def _row(batch: BatchSummary) -> Row:
+def _row(batch: BatchSummary) -> LinkRow:
     cells = [
-        cell(batch.name, "Scripted replies" if batch.scripted else ""),
-        cell(
-            f"{batch.runs:,}", f"{counted(batch.unfinished, 'run')} not finished" if batch.unfinished else ""
+        text_cell(batch.name, "Scripted replies" if batch.scripted else ""),
+        text_cell(
+            f"{batch.runs:,}",
+            f"{format_count(batch.unfinished, 'run')} not finished" if batch.unfinished else "",
         ),
-        cell(f"{batch.drafts:,}"),
-        cell(f"{batch.reviewed:,} of {batch.drafts:,}", tone="plain" if batch.reviewed else "quiet"),
+        text_cell(f"{batch.drafts:,}"),
+        text_cell(f"{batch.reviewed:,} of {batch.drafts:,}", tone="plain" if batch.reviewed else "quiet"),
     ]
-    return Row(Link("runs", {"batch": batch.name}), cells)
+    return LinkRow(Link("runs", {"batch": batch.name}), cells)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from components.common.escaping import problem
+from components.common.escaping import show_error
 from redraft.errors import RedraftError
 from redraft.records.deletion import Deletion
 
@@ -46,7 +46,7 @@ def delete_section(names: Sequence[str], preview: Deleter, delete: Deleter) -> N
                 st.query_params.clear()
                 st.rerun()
         except RedraftError as error:
-            problem(error)
+            show_error(error)
 
 
 def _ask_to_confirm(planned: Deletion, run: str, key: str) -> bool:

@@ -16,7 +16,7 @@ _MEDIA_TYPES = {
 }
 
 
-def section(title: str, about: str) -> None:
+def section_heading(title: str, about: str) -> None:
     st.markdown(f"**{title}** &nbsp; :small[:gray[{about}]]")
 
 

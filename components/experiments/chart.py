@@ -2,14 +2,14 @@
 
 import plotly.graph_objects as go
 
-from components.charts.style import Palette, figure, label
-from redraft.analysis.experiment.results import Results
-from redraft.analysis.experiment.wording import amount
+from components.charts.style import Palette, escape_label, make_figure
+from redraft.analysis.experiment.results import ExperimentResults
+from redraft.analysis.experiment.wording import format_measure
 
 _SUBSET_DROP = 0.28
 
 
-def gains_figure(results: Results, palette: Palette) -> go.Figure:
+def gains_figure(results: ExperimentResults, palette: Palette) -> go.Figure:
     colours = {"better": palette.passed, "worse": palette.failed}
     traces, reach = [], 10.0
     for row, comparison in enumerate(results.comparisons):
@@ -20,8 +20,8 @@ def gains_figure(results: Results, palette: Palette) -> go.Figure:
             gap, colour = paired.difference, colours.get(paired.outcome, palette.neutral)
             if gap.value is None or gap.low is None or gap.high is None:
                 continue
-            value, low, high = (amount(each, "rate", "+") for each in (gap.value, gap.low, gap.high))
-            scope = label(str(results.subset)) if partial else "All tasks"
+            value, low, high = (format_measure(each, "rate", "+") for each in (gap.value, gap.low, gap.high))
+            scope = escape_label(str(results.subset)) if partial else "All tasks"
             reach = max(reach, -100 * gap.low, 100 * gap.high)
             traces.append(
                 go.Scatter(
@@ -44,7 +44,7 @@ def gains_figure(results: Results, palette: Palette) -> go.Figure:
         for each in results.comparisons
     ]
     rows = len(names)
-    chart = figure(
+    chart = make_figure(
         traces,
         70 + 42 * max(rows, 2),
         xaxis={"range": [-1.08 * reach, 1.08 * reach], "title": "Percentage points", "showgrid": True},

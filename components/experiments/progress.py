@@ -4,9 +4,9 @@ from typing import Literal
 
 import streamlit as st
 
-from components.common.escaping import plain
+from components.common.escaping import escape_markdown
 from redraft.records.experiment import Experiment, ExperimentProgress
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 
 def progress_card(
@@ -24,13 +24,13 @@ def progress_card(
                 pressed = st.button("Cancel", disabled=state.cancelling or bool(barred), help=barred)
             else:
                 pressed = st.button(
-                    f"Resume {counted(state.total - state.done, 'run')}",
+                    f"Resume {format_count(state.total - state.done, 'run')}",
                     key="resume",
                     disabled=bool(barred),
                     help=barred,
                 )
         if state.error:
-            st.markdown(f":red[:material/error:] {plain(state.error)}")
+            st.markdown(f":red[:material/error:] {escape_markdown(state.error)}")
         if state.running:
             for arm in experiment.arms:
                 done = min(state.finished[arm.kind], state.tasks)

@@ -7,20 +7,20 @@ import streamlit as st
 
 from components.charts.style import DARK, LIGHT
 from components.common.controls import url_choice
-from components.common.escaping import plain
+from components.common.escaping import escape_markdown
 from components.experiments.chart import gains_figure
-from components.experiments.tables import skipped_note, table
+from components.experiments.tables import markdown_table, skipped_note
 from redraft.analysis.experiment import wording
 from redraft.analysis.experiment.measures import SUCCESS_SOURCES, SuccessSource
-from redraft.analysis.experiment.results import Comparison, Results, Section, Subset
+from redraft.analysis.experiment.results import ArmComparison, ExperimentResults, Subset, TaskSetComparison
 from redraft.records.experiment import DESIGNS, ArmKind, Experiment
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 _COLOURS = {"Better": "green", "Worse": "red", "Higher": "blue", "Lower": "blue"}
 _ICONS = {"better": ":green[:material/trending_up:]", "worse": ":red[:material/trending_down:]"}
 
 
-class View(NamedTuple):
+class ResultOptions(NamedTuple):
     """The reader's choice of success measure, baseline and subset."""
 
     source: SuccessSource | None
@@ -28,7 +28,7 @@ class View(NamedTuple):
     subset: Subset | None
 
 
-def view_choice(experiment: Experiment, subsets: Sequence[Subset]) -> View:
+def view_choice(experiment: Experiment, subsets: Sequence[Subset]) -> ResultOptions:
     sources: dict[str | None, SuccessSource] = {each: each for each in SUCCESS_SOURCES}
     arms = {str(arm.kind): arm for arm in experiment.arms}
     parts = {str(each): each for each in subsets}
@@ -48,14 +48,16 @@ def view_choice(experiment: Experiment, subsets: Sequence[Subset]) -> View:
         )
     with third:
         subset = url_choice("Subset, beside the full set", "subset", list(parts), "None")
-    return View(sources.get(source), arms[against].kind if against else None, parts.get(subset or ""))
+    return ResultOptions(
+        sources.get(source), arms[against].kind if against else None, parts.get(subset or "")
+    )
 
 
-def summary(results: Results) -> None:
+def results_summary(results: ExperimentResults) -> None:
     with st.container(gap="xsmall"):
-        st.markdown(f"#### {wording.verdict(results)}", anchors=False)
+        st.markdown(f"#### {wording.describe_outcome(results)}", anchors=False)
         scripted = f":violet-badge[Scripted] {wording.SCRIPTED} " * results.scripted
-        st.caption(f"{scripted}{wording.basis(results)}")
+        st.caption(f"{scripted}{wording.describe_basis(results)}")
     if results.success_source == "checks" and any(DESIGNS[each.arm].steered for each in results.arms):
         st.warning(wording.CIRCULAR, icon=":material/warning:")
     skipped_note(results.skipped)
@@ -68,11 +70,11 @@ def summary(results: Results) -> None:
         st.plotly_chart(gains_figure(results, palette), config={"displayModeBar": False})
     per_task = "Per task, over all tasks. A shared first draft counts in every arm that uses it."
     with right, st.card("What each arm gave and took", caption=per_task, height="stretch"):
-        table(wording.ARM_COLUMNS, map(wording.arm_row, results.arms))
-        st.caption(wording.spending(results))
+        markdown_table(wording.ARM_COLUMNS, map(wording.arm_row, results.arms))
+        st.caption(wording.describe_spending(results))
 
 
-def comparisons(results: Results) -> None:
+def comparison_cards(results: ExperimentResults) -> None:
     for comparison in results.comparisons:
         with st.container(border=True, gap="xsmall"):
             _draw_headlines(comparison, results)
@@ -95,17 +97,17 @@ def comparisons(results: Results) -> None:
         )
 
 
-def _scopes(comparison: Comparison, results: Results) -> Iterator[tuple[str, Section]]:
+def _scopes(comparison: ArmComparison, results: ExperimentResults) -> Iterator[tuple[str, TaskSetComparison]]:
     """Yield the heading and results for all tasks, and then for the subset if there is one."""
-    yield f"All {counted(comparison.full.tasks, 'task')}", comparison.full
+    yield f"All {format_count(comparison.full.tasks, 'task')}", comparison.full
     if comparison.subset:
         yield (
-            f"Only {plain(str(results.subset))}: {counted(comparison.subset.tasks, 'task')}",
+            f"Only {escape_markdown(str(results.subset))}: {format_count(comparison.subset.tasks, 'task')}",
             comparison.subset,
         )
 
 
-def _draw_headlines(comparison: Comparison, results: Results) -> None:
+def _draw_headlines(comparison: ArmComparison, results: ExperimentResults) -> None:
     scopes = list(_scopes(comparison, results))
     for column, (scope, section) in zip(st.columns(len(scopes), gap="large"), scopes, strict=True):
         success = section.measures.get(f"success_{results.success_source}")
@@ -114,19 +116,19 @@ def _draw_headlines(comparison: Comparison, results: Results) -> None:
             if comparison.subset:
                 st.caption(scope)
             st.markdown(f"{icon} **{section.headline}**")
-            st.markdown(f":small[{wording.evidence(section, results)}]")
+            st.markdown(f":small[{wording.describe_evidence(section, results)}]")
 
 
-def _draw_measures(comparison: Comparison, results: Results) -> None:
+def _draw_measures(comparison: ArmComparison, results: ExperimentResults) -> None:
     old, new = (
         next(each for each in results.arms if each.arm == kind)
         for kind in (comparison.baseline, comparison.arm)
     )
     columns = ["Measure", "Scored by", old.title, new.title, "Difference (95% interval)", "Pairs", "Reading"]
-    lines = wording.lines(comparison.full, results)
+    lines = wording.comparison_rows(comparison.full, results)
     rows = [[*line[:-1], _badge(line.reading)] for line in lines.values()]
     if comparison.subset:
-        part = wording.lines(comparison.subset, results)
+        part = wording.comparison_rows(comparison.subset, results)
         columns += ["Subset: difference", "Subset: pairs"]
         for row, name in zip(rows, lines, strict=True):
             line = part.get(name)
@@ -134,7 +136,7 @@ def _draw_measures(comparison: Comparison, results: Results) -> None:
                 [line.arm if name == "regressions" else line.difference, line.pairs] if line else ["–", "–"]
             )
     st.caption(f"{new.title}: {DESIGNS[new.arm].change}")
-    table(columns, rows)
+    markdown_table(columns, rows)
     if any(each.steered for each in comparison.full.measures.values()):
         st.caption(wording.STEERED)
     with st.container(horizontal=True):

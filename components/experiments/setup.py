@@ -6,13 +6,13 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from components.common.escaping import plain
-from components.experiments.tables import skipped_note, table
+from components.common.escaping import escape_markdown
+from components.experiments.tables import markdown_table, skipped_note
 from redraft.analysis.experiment import wording
 from redraft.records import content_id
 from redraft.records.base import MAX_ROUNDS
 from redraft.records.experiment import DESIGNS, ArmKind, Experiment
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 _EXAMPLE = """\
 {"task": "When does the pool reopen?", "sources": ["The pool reopens on 4 May."], \
@@ -29,7 +29,7 @@ _FIELDS = (
 )
 
 
-class Choices(NamedTuple):
+class ExperimentSetup(NamedTuple):
     file: UploadedFile | None
     name: str
     rubric: str
@@ -39,7 +39,7 @@ class Choices(NamedTuple):
     fresh: bool
 
 
-def choices(rubrics: Sequence[str], has_model: bool) -> Choices:
+def setup_form(rubrics: Sequence[str], has_model: bool) -> ExperimentSetup:
     file = st.file_uploader("Tasks, as JSON Lines, JSON, CSV or Excel")
     with st.container(horizontal=True):
         name = st.text_input("Name", placeholder="The file's name")
@@ -56,10 +56,10 @@ def choices(rubrics: Sequence[str], has_model: bool) -> Choices:
     if not has_model:
         st.caption("With no model, given drafts are compared with what the checks and rules make of them.")
         st.page_link("pages/settings.py", label="Connect a model for the other arms", icon=":material/link:")
-        return Choices(file, name, rubric, revisions, arms, "", False)
+        return ExperimentSetup(file, name, rubric, revisions, arms, "", False)
     stronger = st.text_input("The stronger model's name", disabled="stronger" not in arms)
     fresh = st.toggle("Write new first drafts", help="Sets aside any drafts that the file gives.")
-    return Choices(file, name, rubric, revisions, arms, stronger, fresh)
+    return ExperimentSetup(file, name, rubric, revisions, arms, stronger, fresh)
 
 
 def file_guide() -> None:
@@ -69,20 +69,22 @@ def file_guide() -> None:
             "no model sees them, so they can judge every arm fairly. Write one row a line."
         )
         st.code(_EXAMPLE, language="json", wrap_lines=True)
-        table(("Optional field", "Holds"), _FIELDS)
+        markdown_table(("Optional field", "Holds"), _FIELDS)
 
 
-def confirmed(experiment: Experiment, warnings: Sequence[str]) -> bool:
+def confirm_estimate(experiment: Experiment, warnings: Sequence[str]) -> bool:
     """Draw the estimate, and return whether the user accepted it."""
-    with st.card(f"Estimate for {counted(experiment.tasks, 'task')}", caption="Nothing has been spent yet."):
+    with st.card(
+        f"Estimate for {format_count(experiment.tasks, 'task')}", caption="Nothing has been spent yet."
+    ):
         *arms, total = wording.forecast_rows(experiment)
-        table(wording.FORECAST_COLUMNS, [*arms, [f"**{cell}**" for cell in total]])
-        st.caption(plain(" ".join(wording.forecast_notes(experiment))))
+        markdown_table(wording.FORECAST_COLUMNS, [*arms, [f"**{cell}**" for cell in total]])
+        st.caption(escape_markdown(" ".join(wording.forecast_notes(experiment))))
         skipped_note(experiment.skipped)
         if warnings:
-            st.warning("  \n".join(map(plain, warnings)), icon=":material/warning:")
+            st.warning("  \n".join(map(escape_markdown, warnings)), icon=":material/warning:")
         return st.button(
-            f"Accept the estimate and run {counted(len(arms), 'arm')}",
+            f"Accept the estimate and run {format_count(len(arms), 'arm')}",
             type="primary",
             icon=":material/play_arrow:",
             # A click that arrives together with an edit confirms nothing: that estimate was never shown.

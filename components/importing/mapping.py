@@ -5,17 +5,17 @@ from typing import get_args
 
 import streamlit as st
 
-from components.common.escaping import plain, problem, problems_shown
+from components.common.escaping import catch_errors, escape_markdown, show_error
 from components.importing.encoding import choose_encoding
 from components.importing.preview import show_preview
 from redraft.errors import RedraftError
 from redraft.exchange.importing.mapping import Mapping, parse_scale
-from redraft.exchange.importing.preview import Preview, Shelf
+from redraft.exchange.importing.preview import Preview, SavedMappings
 from redraft.exchange.importing.reader import Options
 from redraft.records import content_id
 from redraft.records.base import Verdict
 
-Look = Callable[[Options], Preview]
+Previewer = Callable[[Options], Preview]
 
 _LABELS = {
     "draft": "Draft",
@@ -36,7 +36,7 @@ _FOR_LANGFUSE = ("draft", "critique", "score", "verdict", "label")
 
 
 def mapping_form(
-    file_id: str, look: Look, shelf: Shelf, *, tasks: bool = False, quiet: bool = False
+    file_id: str, look: Previewer, shelf: SavedMappings, *, tasks: bool = False, quiet: bool = False
 ) -> Options:
     """Draw the form and its preview, and return the import options that were chosen.
 
@@ -80,7 +80,7 @@ def mapping_form(
     return options
 
 
-def _choose_saved_mapping(file_id: str, shelf: Shelf) -> Mapping:
+def _choose_saved_mapping(file_id: str, shelf: SavedMappings) -> Mapping:
     name = st.selectbox(
         "Saved mapping",
         list(shelf.saved),
@@ -92,7 +92,7 @@ def _choose_saved_mapping(file_id: str, shelf: Shelf) -> Mapping:
     if name is None:
         return Mapping()
     if shelf.may_change:
-        st.button("Delete", type="tertiary", on_click=problems_shown()(shelf.forget), args=(name,))
+        st.button("Delete", type="tertiary", on_click=catch_errors()(shelf.forget), args=(name,))
     return shelf.saved[name]
 
 
@@ -132,13 +132,13 @@ def _ask_questions(preview: Preview, mapping: Mapping, key: str) -> Mapping:
     """
     asked, words = preview.questions, {}
     if asked.truth:
-        label = f"**When {plain(asked.truth)} is true, yes or 1,** the draft"
+        label = f"**When {escape_markdown(asked.truth)} is true, yes or 1,** the draft"
         meaning = st.radio(label, ("passes", "fails"), None, key=f"{key}_{asked.truth}_true", horizontal=True)
         if meaning:
             words["true"] = "pass" if meaning == "passes" else "fail"
     meanings: tuple[Verdict, ...] = get_args(Verdict)
     for word in asked.words:
-        label = f"The verdict “{plain(word[:60])}” means"
+        label = f"The verdict “{escape_markdown(word[:60])}” means"
         if verdict := st.radio(label, meanings, None, key=f"{key}_word_{word}", horizontal=True):
             words[word] = verdict
     scale = None
@@ -151,11 +151,11 @@ def _ask_questions(preview: Preview, mapping: Mapping, key: str) -> Mapping:
         try:
             scale = parse_scale(text) if text.strip() and text != stated else None
         except RedraftError as error:
-            problem(error)
+            show_error(error)
     return Mapping.model_validate({"verdicts": words, "scale": scale})
 
 
-def _draw_save_form(shelf: Shelf, mapping: Mapping) -> None:
+def _draw_save_form(shelf: SavedMappings, mapping: Mapping) -> None:
     with st.popover("Save mapping", icon=":material/bookmark_add:", disabled=mapping == Mapping()):
         with st.form("save_mapping", border=False):
             name = st.text_input("Name", help="The command line takes it too, as `--mapping NAME`.")
@@ -164,6 +164,6 @@ def _draw_save_form(shelf: Shelf, mapping: Mapping) -> None:
         try:
             shelf.save(name, mapping)
         except RedraftError as error:
-            problem(error)
+            show_error(error)
         else:
             st.success("Saved, for this and any later file.")

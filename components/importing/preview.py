@@ -4,7 +4,7 @@ import streamlit as st
 
 from redraft.exchange.importing.preview import Preview
 from redraft.records import Round, Run
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 _MOST_ROUNDS = 3
 _MOST_PROBLEMS = 4
@@ -13,8 +13,8 @@ _VERDICTS = {"pass": ":green-badge[Pass]", "fail": ":red-badge[Fail]", "unknown"
 
 def show_preview(preview: Preview, tasks: bool, quiet: bool) -> None:
     """Draw the preview. `quiet` hides its problems, for when a fuller message shows them."""
-    found = counted(preview.runs, "task" if tasks else "run")
-    found += "" if tasks else f" and {counted(preview.rounds, 'round')}"
+    found = format_count(preview.runs, "task" if tasks else "run")
+    found += "" if tasks else f" and {format_count(preview.rounds, 'round')}"
     where = f"the first {preview.rows:,} rows" if preview.rows else "this file"
     st.markdown(f"**Preview** &nbsp; :gray[{found} in {where}]")
     if not tasks and preview.columns and not (preview.rounds or preview.langfuse or "draft" in preview.used):
@@ -43,7 +43,7 @@ def _draw_run(run: Run, most: int, tasks: bool) -> None:
             else:
                 _draw_round(round_)
         if len(run.rounds) > most and not tasks:
-            st.caption(f"And {counted(len(run.rounds) - most, 'more round')}.")
+            st.caption(f"And {format_count(len(run.rounds) - most, 'more round')}.")
 
 
 def _draw_round(round_: Round) -> None:

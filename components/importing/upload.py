@@ -8,11 +8,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from components.common.escaping import problem
+from components.common.escaping import show_error
 from redraft.errors import RedraftError
 from redraft.exchange.importing.reader import Options
 from redraft.exchange.importing.rejects import Rejects
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 _FILE = "import_file"
 _EXAMPLE = """\
@@ -28,7 +28,7 @@ class Upload(NamedTuple):
     beside_button: DeltaGenerator
 
 
-class Stored(Protocol):
+class ImportOutcome(Protocol):
     """The result of an import, as far as this module needs it."""
 
     @property
@@ -69,7 +69,7 @@ def overrule_choice() -> bool:
     )
 
 
-def show_import(store: Callable[[Options], Stored], options: Options, skip_bad: bool) -> Sequence[str]:
+def show_import(store: Callable[[Options], ImportOutcome], options: Options, skip_bad: bool) -> Sequence[str]:
     """Run the import with a progress bar, draw its result, and return the batches stored into."""
     rejects: list[Rejects] = []
     bar = st.progress(0.0, "Checking")
@@ -80,7 +80,7 @@ def show_import(store: Callable[[Options], Stored], options: Options, skip_bad: 
     try:
         stored = store(replace(options, on_progress=advance, on_rejects=rejects.append if skip_bad else None))
     except RedraftError as error:
-        problem(error)
+        show_error(error)
         return ()
     finally:
         bar.empty()
@@ -88,11 +88,11 @@ def show_import(store: Callable[[Options], Stored], options: Options, skip_bad: 
     return stored.batches
 
 
-def _draw_result(stored: Stored, rejects: Sequence[Rejects]) -> None:
+def _draw_result(stored: ImportOutcome, rejects: Sequence[Rejects]) -> None:
     query = {"batch": stored.batches[0]} if len(stored.batches) == 1 else {}
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(":green[:material/check_circle: **Stored**]", width="content")
-        st.text("".join([str(stored), *(f" Left out {counted(each.rows, 'row')}." for each in rejects)]))
+        st.text("".join([str(stored), *(f" Left out {format_count(each.rows, 'row')}." for each in rejects)]))
         st.space("stretch")
         for each in rejects:
             st.download_button(

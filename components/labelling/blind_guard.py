@@ -6,12 +6,12 @@ from collections.abc import Collection
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 _AGREED = "spoil_audit"
 
 
-def withheld(awaited: Collection[tuple[str, str]], consequence: str) -> Collection[tuple[str, str]]:
+def withhold_runs(awaited: Collection[tuple[str, str]], consequence: str) -> Collection[tuple[str, str]]:
     """Return those of the runs, named by batch and id, that the reader has not agreed to see.
 
     If there are any, this says so, with the `consequence`, and offers the audit first.
@@ -34,7 +34,7 @@ def audit_notice(runs: Collection[tuple[str, str]], consequence: str) -> DeltaGe
     box = st.container(border=True, horizontal=True, vertical_alignment="center")
     box.markdown(
         f":material/visibility_off: **An audit is waiting for your blind label on "
-        f"{counted(len(runs), 'run')}.** {consequence}",
+        f"{format_count(len(runs), 'run')}.** {consequence}",
         width="stretch",
     )
     query = {"batch": Counter(batch for batch, _ in runs).most_common(1)[0][0], "mode": "audit"}

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from components.common.escaping import plain, problems_shown
+from components.common.escaping import catch_errors, escape_markdown
 from redraft.analysis.statistics.intervals import wilson
 from redraft.records.labelling import AuditProgress, Labelling, LabellingProgress, Preferences, Sample
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 _PURPOSE: dict[Sample, tuple[str, str]] = {
     "final": ("Audit of final drafts", "Tells you how many of the finished drafts people would pass."),
@@ -50,7 +50,7 @@ def audit_card(
             st.progress(audit.given / max(audit.wanted, 1), text)
             short = audit.answered - audit.complete
             st.caption(
-                f"Drawn from {counted(audit.population, 'run')} with seed {audit.seed}."
+                f"Drawn from {format_count(audit.population, 'run')} with seed {audit.seed}."
                 + (f" Labelled, but waiting for another reviewer: {short:,}." if short else "")
             )
             with st.container(horizontal=True):
@@ -96,13 +96,13 @@ def comparison_card(batch: str, preferences: Preferences) -> None:
             lead = "the final draft" if low > 0.5 else "the first draft" if high < 0.5 else None
             st.markdown(f"**People prefer {lead}.**" if lead else "**No measurable preference yet.**")
             st.caption(
-                f"The final draft won {final:,} of {counted(final + first, 'run')}: "
+                f"The final draft won {final:,} of {format_count(final + first, 'run')}: "
                 f"{final / (final + first):.0%} (95% interval {low:.0%} to {high:.0%})."
                 + (f" No preference in {neither:,} more." if neither else "")
             )
         if comparable:
             done = final + first + neither
-            st.progress(done / comparable, f"{done:,} of {counted(comparable, 'revised run')} compared")
+            st.progress(done / comparable, f"{done:,} of {format_count(comparable, 'revised run')} compared")
             _desk_link("Compare them blind", batch, mode="compare")
         else:
             st.markdown("No run of this batch has a kept revision to compare.")
@@ -112,17 +112,17 @@ def disputes_card(batch: str, progress: LabellingProgress) -> None:
     how = "An adjudicator's ruling settles a draft, and leaves each person's label as it was."
     with st.card("Where people disagree", caption=how, height="stretch"):
         if progress.disputed:
-            text = f"{progress.adjudicated:,} of {counted(progress.disputed, 'draft')} adjudicated"
+            text = f"{progress.adjudicated:,} of {format_count(progress.disputed, 'draft')} adjudicated"
             st.progress(progress.adjudicated / progress.disputed, text)
             _desk_link("Adjudicate", batch, mode="label", order="disputed")
         else:
             st.markdown("No draft has been passed by one person and failed by another.")
 
 
-def people(progress: LabellingProgress, free: Callable[[str], None] | None) -> None:
+def reviewer_progress(progress: LabellingProgress, free: Callable[[str], None] | None) -> None:
     """Draw everyone's progress. With `free`, each person's reservations can be ended."""
-    enough = counted(progress.plan.reviewers or 1, "label")
-    text = f"{progress.complete:,} of {counted(progress.drafts, 'draft')} have at least {enough}"
+    enough = format_count(progress.plan.reviewers or 1, "label")
+    text = f"{progress.complete:,} of {format_count(progress.drafts, 'draft')} have at least {enough}"
     st.progress(progress.complete / max(progress.drafts, 1), text)
     if progress.people:
         rows = [(name + " (model-labelled)" * model, *counts) for name, *counts, model in progress.people]
@@ -130,8 +130,10 @@ def people(progress: LabellingProgress, free: Callable[[str], None] | None) -> N
     if free and (holders := [each for each in progress.people if each.reserved]):
         with st.container(horizontal=True):
             for each in holders:
-                label = f"Free {counted(each.reserved, 'draft')} reserved for {plain(each.name)}"
-                st.button(label, key=f"free {each.name}", on_click=problems_shown()(free), args=(each.name,))
+                label = (
+                    f"Free {format_count(each.reserved, 'draft')} reserved for {escape_markdown(each.name)}"
+                )
+                st.button(label, key=f"free {each.name}", on_click=catch_errors()(free), args=(each.name,))
 
 
 def sharing_form(

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 from pydantic import ValidationError
 
-from components.common.escaping import problem
+from components.common.escaping import show_error
 from redraft.errors import field_problems
 from redraft.records import Constraints
 
@@ -41,10 +41,12 @@ def read_constraints(wanted: dict[str, Any]) -> Constraints | None:
     """Return the fields as constraints, or draw what is wrong and return None."""
     pairs = [line.partition("=") for line in wanted["terminology"]]
     if bad := next((pair for pair in pairs if not (pair[0].strip() and pair[2].strip())), None):
-        problem(f"“{''.join(bad)}” is not a house term. Give the term to avoid, then =, then the one to use.")
+        show_error(
+            f"“{''.join(bad)}” is not a house term. Give the term to avoid, then =, then the one to use."
+        )
         return None
     try:
         return Constraints.model_validate(wanted | {"terminology": {old: new for old, _, new in pairs}})
     except ValidationError as error:
-        problem(f"{'; '.join(field_problems(error))}.")
+        show_error(f"{'; '.join(field_problems(error))}.")
         return None

@@ -4,21 +4,21 @@ import pandas as pd
 import streamlit as st
 from pydantic import ValidationError
 
-from components.common.escaping import problem
-from redraft.critics.commands import operator_commands
+from components.common.escaping import show_error
+from redraft.critics.commands import load_operator_commands
 from redraft.errors import RedraftError, field_problems
 from redraft.records import Rubric
-from redraft.records.rubric import MAX_PANEL, MAX_REPEATS, Gate, Member
+from redraft.records.rubric import MAX_PANEL, MAX_REPEATS, Gate, PanelMember
 
 _GATES = {"score": "The higher score", "pairwise": "A judge, asked in both orders"}
 _MEMBERS = (
-    Member(name="fact-checker", focus="A fact checker, who holds every statement to the sources."),
-    Member(name="editor", focus="An editor, who wants the task done and nothing needed left out."),
-    Member(name="reader", focus="A newcomer to the subject, who must be able to act on the text."),
+    PanelMember(name="fact-checker", focus="A fact checker, who holds every statement to the sources."),
+    PanelMember(name="editor", focus="An editor, who wants the task done and nothing needed left out."),
+    PanelMember(name="reader", focus="A newcomer to the subject, who must be able to act on the text."),
 )
 
 
-def scrutiny_choice(rubric: Rubric) -> Rubric:
+def critic_options_form(rubric: Rubric) -> Rubric:
     """Draw the options, and return the rubric with the changes made in them.
 
     An invalid panel hides the options after it, so those persist their state.
@@ -40,9 +40,9 @@ def _choose_outside_checks(rubric: Rubric, key: str) -> Rubric:
     The rubric's own cannot be dropped, since their criteria would fall to a model.
     """
     try:
-        offered = [name for name in operator_commands() if name not in rubric.outside_checks]
+        offered = [name for name in load_operator_commands() if name not in rubric.outside_checks]
     except RedraftError as error:  # It need not stop a run that uses no outside check.
-        problem(error)
+        show_error(error)
         return rubric
     for name in st.multiselect(
         "Outside checks to add",

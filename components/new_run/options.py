@@ -8,8 +8,8 @@ from contextlib import suppress
 
 import streamlit as st
 
-from components.common.escaping import plain, problem
-from components.new_run.critic_options import scrutiny_choice
+from components.common.escaping import escape_markdown, show_error
+from components.new_run.critic_options import critic_options_form
 from redraft.errors import RedraftError
 from redraft.records import Rubric, content_id
 from redraft.records.base import MAX_ROUNDS
@@ -33,9 +33,9 @@ def rubric_choice(released: Sequence[History]) -> Rubric | None:
     """
     rubric = _choose_base_rubric(released)
     try:
-        return scrutiny_choice(rubric) if rubric else None
+        return critic_options_form(rubric) if rubric else None
     except RedraftError as error:
-        problem(error)
+        show_error(error)
         return None
 
 
@@ -43,13 +43,13 @@ def _choose_base_rubric(released: Sequence[History]) -> Rubric | None:
     named = {each.name: each for each in released}
     found = named.get(st.selectbox("Rubric", [*named, _UPLOAD_OPTION]))
     if found and found.current:
-        st.caption(plain(found.in_use))
+        st.caption(escape_markdown(found.in_use))
         return found.current.rubric
     file = st.file_uploader("Rubric file", type="toml", max_upload_size=1)
     try:
         return read_rubric(file.getvalue(), file.name) if file else None
     except RedraftError as error:
-        problem(error)
+        show_error(error)
     return None
 
 
@@ -72,7 +72,7 @@ def critic_choice(has_model: bool) -> CriticKind:
     return critic
 
 
-def criteria(rubric: Rubric, critic: CriticKind) -> None:
+def criteria_list(rubric: Rubric, critic: CriticKind) -> None:
     """List who answers each criterion, so that a pass from checks alone is not taken for more."""
     if critic in ("local", "verifier"):
         with suppress(ValueError):  # Choosing the settings reports it.
@@ -81,7 +81,7 @@ def criteria(rubric: Rubric, critic: CriticKind) -> None:
         for criterion in rubric.criteria:
             blocking = criterion.blocking or criterion.name in rubric.outside_checks
             badges = _answerer_badge(criterion.name, rubric, critic) + " :orange-badge[blocking]" * blocking
-            st.markdown(f":small[{plain(criterion.question)}] {badges}")
+            st.markdown(f":small[{escape_markdown(criterion.question)}] {badges}")
 
 
 def _answerer_badge(criterion: str, rubric: Rubric, critic: CriticKind) -> str:
@@ -145,16 +145,21 @@ def _limit_placeholder(limit: float | None) -> str:
     return "No limit" if limit is None else f"{limit:,} (the rubric's)"
 
 
-def cast_note(settings: BatchSettings, warnings: Sequence[str]) -> None:
+def models_note(settings: BatchSettings, warnings: Sequence[str]) -> None:
     """Say which model has each role, and show any warnings about them."""
     if settings.local_model:
         st.caption(
-            f"{plain(settings.local_model)} reads each claim on this machine. "
+            f"{escape_markdown(settings.local_model)} reads each claim on this machine. "
             "It needs no key, and is downloaded on first use."
         )
     if settings.models:
         st.caption(
-            " · ".join(f"{plain(role.capitalize())}: {plain(name)}" for role, name in settings.models.items())
+            " · ".join(
+                f"{escape_markdown(role.capitalize())}: {escape_markdown(name)}"
+                for role, name in settings.models.items()
+            )
         )
     if warnings:
-        st.warning(f"{plain(' '.join(warnings))} Choose another in Settings.", icon=":material/warning:")
+        st.warning(
+            f"{escape_markdown(' '.join(warnings))} Choose another in Settings.", icon=":material/warning:"
+        )

@@ -8,12 +8,12 @@ from typing import Any
 import streamlit as st
 from pydantic import ValidationError
 
-from components.common.escaping import plain, problem
+from components.common.escaping import escape_markdown, show_error
 from redraft.errors import field_problems
 from redraft.records import Execution, Plan, Run, content_id
 from redraft.records.plan import MAX_STEPS
 from redraft.records.sampling import Tally
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 _WIDTHS = (1.3, 4, 4, 2.4, 1)
 _STEP_FAULT = re.compile(r"steps\[(\d+)\]\.(instruction|expected): .* at least 1 .*")
@@ -23,7 +23,7 @@ def plan_review(batch: str, runs: Sequence[Run]) -> dict[str, Plan | None]:
     """Draw a waiting plan, and return the runs just approved, each with its edited plan or None."""
     by_id = {run.id: run for run in runs}
     with st.container(border=True, gap="small"):
-        st.markdown(f"**Approve a plan** &nbsp; :small[{plain(batch)}]")
+        st.markdown(f"**Approve a plan** &nbsp; :small[{escape_markdown(batch)}]")
         run = runs[0]
         if len(runs) > 1:
             labels = {each.id: f"{each.id}: {each.title or each.task.prompt or ''}"[:150] for each in runs}
@@ -40,14 +40,14 @@ def plan_review(batch: str, runs: Sequence[Run]) -> dict[str, Plan | None]:
         with st.container(horizontal=True):
             approve = st.button("Approve and run", key=f"approve_{key}", type="primary")
             untied = [each.id for each in runs if not _is_tied(each)]
-            label = f"Approve {counted(len(untied), 'plan')} as proposed"
+            label = f"Approve {format_count(len(untied), 'plan')} as proposed"
             hint = "Edits made here are not used, and a plan whose vote was tied goes on waiting."
             if len(untied) > 1 and st.button(label, key=f"approve_all_{batch}", help=hint):
                 return dict.fromkeys(untied)
         try:
             return {run.id: Plan.model_validate(edited)} if approve else {}
         except ValidationError as error:
-            problem(f"The plan cannot run: {_explain_error(field_problems(error)[0])}.")
+            show_error(f"The plan cannot run: {_explain_error(field_problems(error)[0])}.")
             return {}
 
 
@@ -65,9 +65,11 @@ def _explain_error(fault: str) -> str:
 
 
 def _draw_votes(tally: Tally) -> None:
-    with st.expander(plain(tally.outcome), expanded=tally.tie):
+    with st.expander(escape_markdown(tally.outcome), expanded=tally.tie):
         for position, choice in enumerate(tally.choices):
-            st.caption(counted(len(choice.replies), "vote") + ("" if position else ", and set out below"))
+            st.caption(
+                format_count(len(choice.replies), "vote") + ("" if position else ", and set out below")
+            )
             st.text(choice.answer)
 
 

@@ -4,38 +4,44 @@ from typing import Literal
 
 import streamlit as st
 
-from components.common.escaping import plain
-from components.settings.team import locked
+from components.common.escaping import escape_markdown
+from components.settings.team import locked_note
 from redraft.records import Round, Run
 from redraft.records.job import RESUMABLE, BatchProgress
-from redraft.records.wording import VERDICTS, counted, stop_label
+from redraft.records.wording import VERDICTS, format_count, stop_label
 
-Order = Literal["cancel", "resume", "dismiss"]
+JobAction = Literal["cancel", "resume", "dismiss"]
 
 
 def batch_progress(
     progress: BatchProgress, run: Run | None, plans: int = 0, barred: str | None = None
-) -> Order | None:
+) -> JobAction | None:
     """Draw the batch's progress, and return what was pressed.
 
     `run` is a pasted task, whose result is shown. `plans` is how many wait for approval.
     """
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{plain(progress.batch)}** &nbsp; {_status_badge(progress, plans)}", width="stretch")
+        st.markdown(
+            f"**{escape_markdown(progress.batch)}** &nbsp; {_status_badge(progress, plans)}", width="stretch"
+        )
         if plans < progress.total:
             _draw_links(progress.batch, run.id if run and run.rounds else None)
         action = None if barred else _draw_buttons(progress)
     done = progress.done if progress.running else progress.total - progress.resumable - plans
-    stops = [f"{plain(stop_label(reason))}: {runs:,}" for reason, runs in progress.stops.items() if reason]
+    stops = [
+        f"{escape_markdown(stop_label(reason))}: {runs:,}"
+        for reason, runs in progress.stops.items()
+        if reason
+    ]
     st.progress(done / progress.total, " · ".join([f"{done:,} of {progress.total:,} done", *stops]))
     if progress.running:
         st.caption(_describe_activity(progress))
     if progress.decided:
         st.caption(progress.decided_note)
     if barred:
-        locked("Cancelling or resuming an experiment", barred)
+        locked_note("Cancelling or resuming an experiment", barred)
     if progress.error:
-        st.markdown(f":red[:material/error:] {plain(progress.error)}")
+        st.markdown(f":red[:material/error:] {escape_markdown(progress.error)}")
     if run:
         _draw_result(run)
     return action
@@ -44,22 +50,24 @@ def batch_progress(
 def _describe_activity(progress: BatchProgress) -> str:
     """Return what the job is doing. It is always one line, so that the form below stays still."""
     if progress.preparing:
-        return plain(progress.preparing)
+        return escape_markdown(progress.preparing)
     if not progress.steps:
         return "You can close this tab: the batch carries on."
     (title, step), others = progress.steps[0], len(progress.steps) - 1
-    return f"{plain(step)}: {plain(title)}" + (f" · and {counted(others, 'other run')}" if others else "")
+    return f"{escape_markdown(step)}: {escape_markdown(title)}" + (
+        f" · and {format_count(others, 'other run')}" if others else ""
+    )
 
 
 def _draw_result(run: Run) -> None:
     if not (run.stop and run.final):
         if run.stop and run.stop.reason not in RESUMABLE:
-            st.markdown(f"**This task** &nbsp; :small[{plain(run.stop.detail or '')}]")
+            st.markdown(f"**This task** &nbsp; :small[{escape_markdown(run.stop.detail or '')}]")
         return
     badges = " → ".join(map(_round_badge, run.rounds))
-    st.markdown(f"**This task** &nbsp; {badges} &nbsp; :small[{plain(run.stop.detail or '')}]")
+    st.markdown(f"**This task** &nbsp; {badges} &nbsp; :small[{escape_markdown(run.stop.detail or '')}]")
     if origin := _describe_first_draft(run):
-        st.caption(plain(origin))
+        st.caption(escape_markdown(origin))
     with st.container(height=150 if len(run.final.draft) > 800 else "content", border=False):
         st.text(run.final.draft)
 
@@ -69,11 +77,13 @@ def _describe_first_draft(run: Run) -> str | None:
     first = run.rounds[0]
     if run.execution:
         done = sum(result.status == "done" for result in run.execution.results)
-        return f"Written to a plan: {done} of {counted(len(run.execution.plan.steps), 'step')} done."
+        return f"Written to a plan: {done} of {format_count(len(run.execution.plan.steps), 'step')} done."
     if first.tally:
         votes = "; ".join(f"{choice.answer} ({len(choice.replies)})" for choice in first.tally.choices)
         return f"{first.tally.outcome} Votes: {votes}"
-    return f"v0 is the best of {counted(len(first.candidates), 'candidate')}." if first.candidates else None
+    return (
+        f"v0 is the best of {format_count(len(first.candidates), 'candidate')}." if first.candidates else None
+    )
 
 
 def _round_badge(round_: Round) -> str:
@@ -89,7 +99,7 @@ def _status_badge(progress: BatchProgress, plans: int) -> str:
     if None in progress.stops:
         return ":orange-badge[Halted]" if progress.error else ":orange-badge[Interrupted]"
     if plans:
-        return f":orange-badge[{counted(plans, 'plan')} to approve]"
+        return f":orange-badge[{format_count(plans, 'plan')} to approve]"
     return ":orange-badge[Stopped early]" if progress.resumable else ":green-badge[Finished]"
 
 
@@ -106,12 +116,12 @@ def _draw_links(batch: str, run: str | None) -> None:
     )
 
 
-def _draw_buttons(progress: BatchProgress) -> Order | None:
+def _draw_buttons(progress: BatchProgress) -> JobAction | None:
     batch = progress.batch
     if progress.running:
         return "cancel" if st.button("Cancel", key=f"cancel_{batch}", disabled=progress.cancelling) else None
     if progress.resumable and st.button(
-        f"Resume {counted(progress.resumable, 'run')}", key=f"resume_{batch}"
+        f"Resume {format_count(progress.resumable, 'run')}", key=f"resume_{batch}"
     ):
         return "resume"
     hint = "Takes it off this page. Its runs stay, and submitting the same tasks resumes it."

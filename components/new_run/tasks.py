@@ -6,17 +6,17 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from components.common.escaping import plain, problem
+from components.common.escaping import escape_markdown, show_error
 from components.importing.encoding import choose_encoding
 from components.importing.mapping import mapping_form
 from components.new_run.constraints import constraint_fields, read_constraints
 from redraft.errors import RedraftError
-from redraft.exchange.documents.read import Role, is_document, read_document
+from redraft.exchange.documents.read import DocumentRole, is_document, read_document
 from redraft.exchange.importing.files import SUFFIXES
-from redraft.exchange.importing.preview import Preview, Shelf
+from redraft.exchange.importing.preview import Preview, SavedMappings
 from redraft.exchange.importing.reader import Options
 from redraft.records import Constraints
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 _DOCUMENTS = ".docx, .md, .txt or text PDF"
 _TASK_FILES = tuple(f".{suffix}" for suffix in SUFFIXES)
@@ -26,7 +26,7 @@ id,task,source,draft
 b1,Summarise the notice.,The pool reopens on 4 May.,The pool reopens on 14 May."""
 
 
-class Pasted(NamedTuple):
+class PastedTask(NamedTuple):
     prompt: str
     sources: list[str]
     draft: str
@@ -34,13 +34,13 @@ class Pasted(NamedTuple):
     high_stakes: bool
 
 
-class Upload(NamedTuple):
+class TaskFileUpload(NamedTuple):
     file: UploadedFile
     batch: str
     options: Options
 
 
-class Documents(NamedTuple):
+class DocumentUpload(NamedTuple):
     drafts: list[tuple[UploadedFile, str]]
     sources: list[tuple[UploadedFile, str]]
     prompt: str
@@ -48,7 +48,7 @@ class Documents(NamedTuple):
     encoding: str | None
 
 
-def pasted_task(has_model: bool) -> Pasted | None:
+def task_form(has_model: bool) -> PastedTask | None:
     """Draw the form for one task, and return the task when its button is pressed."""
     prompt = st.text_area("Task", height=68, placeholder="Write a 100-word brief from the minutes.")
     sources = _draw_sources()
@@ -69,7 +69,7 @@ def pasted_task(has_model: bool) -> Pasted | None:
         st.space("stretch")
         pressed = st.button("Start the run", type="primary", icon=":material/play_arrow:")
     constraints = read_constraints(wanted | {"min_words": least, "max_words": most}) if pressed else None
-    return Pasted(prompt, sources, draft, constraints, high_stakes) if constraints else None
+    return PastedTask(prompt, sources, draft, constraints, high_stakes) if constraints else None
 
 
 def _draw_sources() -> list[str]:
@@ -96,7 +96,7 @@ def _draw_sources() -> list[str]:
     return texts
 
 
-def _fill_from_file(field: str, role: Role) -> None:
+def _fill_from_file(field: str, role: DocumentRole) -> None:
     """Draw an uploader that puts a document's text in the field, to be read over before the run."""
     key = f"{field}_file"
 
@@ -121,14 +121,14 @@ def _fill_from_file(field: str, role: Role) -> None:
             choose_encoding(f"{key}_encoding", on_change=read)
         error, note = st.session_state.get(f"{key}_said", (None, None))
         if error:
-            problem(error)
+            show_error(error)
         if note:
-            st.warning(plain(note), icon=":material/warning:")
+            st.warning(escape_markdown(note), icon=":material/warning:")
 
 
-def uploaded_tasks(
-    look: Callable[[UploadedFile, Options], Preview], shelf: Shelf
-) -> Upload | Documents | None:
+def task_upload_form(
+    look: Callable[[UploadedFile, Options], Preview], shelf: SavedMappings
+) -> TaskFileUpload | DocumentUpload | None:
     """Draw the form for uploads, and return what was uploaded when its button is pressed."""
     # No filter on the type, so that an old .doc is told how to become a .docx.
     files = st.file_uploader("Drafts as documents, or one file of tasks", accept_multiple_files=True)
@@ -140,7 +140,7 @@ def uploaded_tasks(
             "Sources that every draft may rely on (optional)", accept_multiple_files=True
         )
         st.caption(
-            f"Every draft gets {counted(len(sources), 'source')}."
+            f"Every draft gets {format_count(len(sources), 'source')}."
             if sources
             else "With no source, figures cannot be checked."
         )
@@ -150,7 +150,7 @@ def uploaded_tasks(
         options = mapping_form(files[0].file_id, lambda told: look(files[0], told), shelf, tasks=True)
     else:
         if files:
-            problem(f"Choose documents, each a {_DOCUMENTS}, or else one JSON, CSV, TSV or Excel file.")
+            show_error(f"Choose documents, each a {_DOCUMENTS}, or else one JSON, CSV, TSV or Excel file.")
         st.caption(f"Each {_DOCUMENTS} becomes one draft, and you can then add sources.")
         st.caption(
             "Tasks come as JSON Lines, JSON, CSV, TSV or Excel. Each row needs a `task` or a `draft`. "
@@ -170,11 +170,11 @@ def uploaded_tasks(
             "Start the batch", type="primary", icon=":material/play_arrow:", disabled=not (documents or tasks)
         )
     if pressed and documents:
-        return Documents(
+        return DocumentUpload(
             [(each, each.name) for each in files],
             [(each, each.name) for each in sources],
             prompt,
             batch,
             encoding,
         )
-    return Upload(files[0], batch, options) if pressed and tasks else None
+    return TaskFileUpload(files[0], batch, options) if pressed and tasks else None

@@ -8,8 +8,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from components.charts.links import to_runs
-from components.charts.style import Palette, faded, figure, label
-from redraft.records.wording import counted
+from components.charts.style import Palette, escape_label, make_figure, with_opacity
+from redraft.records.wording import format_count
 
 SCORE_AXIS = {"range": [-0.05, 1.05], "dtick": 0.25, "tickformat": ".2f", "zeroline": False}
 MAX_PANELS = 12
@@ -17,7 +17,7 @@ _PANELS_ACROSS = 4
 _PANEL_HEIGHT = 210
 
 
-def shading(band: pd.DataFrame, palette: Palette, **axes: str) -> go.Scatter:
+def band_trace(band: pd.DataFrame, palette: Palette, **axes: str) -> go.Scatter:
     rounds, low, high = (band[column].tolist() for column in ("round", "low", "high"))
     if len(rounds) == 1:  # One round would have no width.
         rounds, low, high = [rounds[0] - 0.3, rounds[0] + 0.3], low * 2, high * 2
@@ -27,14 +27,14 @@ def shading(band: pd.DataFrame, palette: Palette, **axes: str) -> go.Scatter:
         y=high + low[::-1],
         mode="none",
         fill="toself",
-        fillcolor=faded(palette.primary, 0.16),
+        fillcolor=with_opacity(palette.primary, 0.16),
         hoverinfo="skip",
         legendrank=2,
         **axes,
     )
 
 
-def median(band: pd.DataFrame, palette: Palette, **axes: str) -> go.Scatter:
+def median_trace(band: pd.DataFrame, palette: Palette, **axes: str) -> go.Scatter:
     return go.Scatter(
         name="Median",
         x=band["round"].tolist(),
@@ -45,7 +45,7 @@ def median(band: pd.DataFrame, palette: Palette, **axes: str) -> go.Scatter:
         hoverinfo="text",
         hovertext=[
             f"<b>Round {number}: median {middle:.2f}</b><br>Middle half {low:.2f} to {high:.2f}"
-            f"<br>{counted(runs, 'run')}"
+            f"<br>{format_count(runs, 'run')}"
             for number, runs, low, middle, high in band.itertuples(index=False)
         ],
         customdata=[to_runs(round=number) for number in band["round"]],
@@ -63,7 +63,7 @@ def round_axis(band: pd.DataFrame, most_ticks: int) -> dict[str, Any]:
     return {
         "tickvals": ticks["round"].tolist(),
         "ticktext": [
-            f"Round {number}<br>{counted(runs, 'run')}"
+            f"Round {number}<br>{format_count(runs, 'run')}"
             for number, runs in zip(ticks["round"], ticks["runs"], strict=True)
         ],
         "tickangle": 0,
@@ -80,18 +80,18 @@ def criteria_figure(bands: Mapping[str, pd.DataFrame], palette: Palette) -> go.F
     for place, (name, band) in enumerate(shown, start=1):
         suffix = str(place) if place > 1 else ""
         on = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
-        traces += [shading(band, palette, **on), median(band, palette, **on)]
+        traces += [band_trace(band, palette, **on), median_trace(band, palette, **on)]
         titles.append(_panel_title(name, suffix))
         axes[f"xaxis{suffix}"] = round_axis(band, most_ticks=4) | {"tickfont": {"size": 11}}
         axes[f"yaxis{suffix}"] = SCORE_AXIS | {"dtick": 0.5, "tickformat": ".1f"}
     grid = {"rows": rows, "columns": math.ceil(len(shown) / rows), "pattern": "independent", "ygap": 0.4}
     margin = {"l": 0, "r": 16, "t": 26, "b": 0}
-    return figure(traces, rows * _PANEL_HEIGHT, grid=grid, annotations=titles, margin=margin, **axes)
+    return make_figure(traces, rows * _PANEL_HEIGHT, grid=grid, annotations=titles, margin=margin, **axes)
 
 
 def _panel_title(name: str, suffix: str) -> dict[str, Any]:
     return {
-        "text": label(name, 36),
+        "text": escape_label(name, 36),
         "font": {"size": 14},
         "xref": f"x{suffix} domain",
         "yref": f"y{suffix} domain",

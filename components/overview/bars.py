@@ -7,16 +7,16 @@ from typing import NamedTuple
 import plotly.graph_objects as go
 
 from components.charts.links import to_runs
-from components.charts.style import Palette, figure, label, percent
-from redraft.analysis.overview.outcomes import Tally
+from components.charts.style import Palette, escape_label, make_figure, percent
+from redraft.analysis.overview.outcomes import VerdictCounts
 from redraft.analysis.report.stats import UNFINISHED
-from redraft.records.wording import VERDICTS, counted, stop_label
+from redraft.records.wording import VERDICTS, format_count, stop_label
 
 MAX_STOP_BARS = 16
 _ROW_HEIGHT = 21
 
 
-class Row(NamedTuple):
+class CountBar(NamedTuple):
     name: str
     runs: int
     colour: str
@@ -30,19 +30,21 @@ def stops_figure(stops: Counter[str | None], palette: Palette, height: int) -> g
     """
     ranked = stops.most_common()
     rows = [
-        Row(stop_label(reason), runs, _stop_colour(reason, palette), _stop_link(reason))
+        CountBar(stop_label(reason), runs, _stop_colour(reason, palette), _stop_link(reason))
         for reason, runs in ranked[:MAX_STOP_BARS]
     ]
     if rest := ranked[MAX_STOP_BARS:]:
-        rows.append(Row(counted(len(rest), "other"), sum(n for _, n in rest), palette.neutral, to_runs()))
+        rows.append(
+            CountBar(format_count(len(rest), "other"), sum(n for _, n in rest), palette.neutral, to_runs())
+        )
     return _rows_figure(rows, height)
 
 
-def verdicts_figure(finals: Tally, palette: Palette, height: int) -> go.Figure:
+def verdicts_figure(finals: VerdictCounts, palette: Palette, height: int) -> go.Figure:
     counts = {"pass": finals.passed, "fail": finals.failed, "unknown": finals.unknown}
-    rows = [Row(VERDICTS[v], runs, palette.verdict(v), to_runs(verdict=v)) for v, runs in counts.items()]
+    rows = [CountBar(VERDICTS[v], runs, palette.verdict(v), to_runs(verdict=v)) for v, runs in counts.items()]
     if finals.unassessed:
-        rows.append(Row("Not assessed", finals.unassessed, palette.neutral, to_runs(verdict="none")))
+        rows.append(CountBar("Not assessed", finals.unassessed, palette.neutral, to_runs(verdict="none")))
     return _rows_figure(rows, height)
 
 
@@ -59,13 +61,14 @@ def revisions_figure(revisions: Counter[int], palette: Palette, height: int) -> 
         cliponaxis=False,
         hoverinfo="text",
         hovertext=[
-            f"<b>{counted(count, 'revision')}</b><br>{counted(n, 'run')}, {percent(n / revisions.total())}"
+            f"<b>{format_count(count, 'revision')}</b><br>"
+            f"{format_count(n, 'run')}, {percent(n / revisions.total())}"
             for count, n in zip(counts, runs, strict=True)
         ],
         customdata=[to_runs(revisions=count) for count in counts],
     )
     last = max(3, *counts)
-    return figure(
+    return make_figure(
         [bars],
         height,
         xaxis={"range": [-0.6, last + 0.6], "tick0": 0, "dtick": 1 + last // 15},
@@ -91,7 +94,7 @@ def _stop_colour(reason: str | None, palette: Palette) -> str:
     return palette.neutral
 
 
-def _rows_figure(rows: Sequence[Row], height: int) -> go.Figure:
+def _rows_figure(rows: Sequence[CountBar], height: int) -> go.Figure:
     total = sum(row.runs for row in rows)
     height = max(height, len(rows) * _ROW_HEIGHT)
     # Positions, not names, go on the axis: two long names may be cut to the same label.
@@ -107,16 +110,18 @@ def _rows_figure(rows: Sequence[Row], height: int) -> go.Figure:
         cliponaxis=False,
         constraintext="none",
         hoverinfo="text",
-        hovertext=[f"<b>{label(row.name)}</b><br>{row.runs:,} of {counted(total, 'run')}" for row in rows],
+        hovertext=[
+            f"<b>{escape_label(row.name)}</b><br>{row.runs:,} of {format_count(total, 'run')}" for row in rows
+        ],
         customdata=[row.link for row in rows],
     )
-    return figure(
+    return make_figure(
         [bars],
         height,
         xaxis={"visible": False, "range": [0, max(row.runs for row in rows) * 1.45]},
         yaxis={
             "tickvals": places,
-            "ticktext": [label(row.name, 24) for row in rows],
+            "ticktext": [escape_label(row.name, 24) for row in rows],
             "range": [len(rows) - 0.5, -0.5],
             "showgrid": False,
             "zeroline": False,

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from components.common.escaping import plain
-from redraft.analysis.critic.corrected_rate import Corrected
-from redraft.analysis.overview.diagnosis import Rates
-from redraft.analysis.overview.headline import caveats, figures
+from components.common.escaping import escape_markdown
+from redraft.analysis.critic.corrected_rate import CorrectedEstimate
+from redraft.analysis.overview.diagnosis import HeadlineRates
+from redraft.analysis.overview.headline import build_headline, list_caveats
 from redraft.analysis.overview.outcomes import Outcomes
 from redraft.analysis.overview.patterns import Pattern
 
 
-def headline_figures(outcomes: Outcomes, rates: Rates) -> None:
-    shown = figures(outcomes, rates)
+def headline_figures(outcomes: Outcomes, rates: HeadlineRates) -> None:
+    shown = build_headline(outcomes, rates)
     for column, figure in zip(st.columns(len(shown), border=True, gap="small"), shown, strict=True):
         with column.container(gap=None):
             value = f":red[{figure.value}]" if figure.alarming else figure.value
@@ -21,7 +21,7 @@ def headline_figures(outcomes: Outcomes, rates: Rates) -> None:
             st.caption("  \n".join(figure.basis))
 
 
-def corrected_note(corrected: Corrected | None, batch: str | None) -> None:
+def corrected_note(corrected: CorrectedEstimate | None, batch: str | None) -> None:
     if corrected:
         scope = "" if batch else "In the audited batches only: "
         st.markdown(f"{scope}**{corrected.sentence}**  \n:small[:gray[{corrected.detail}]]")
@@ -36,5 +36,5 @@ def pattern_notes(patterns: Sequence[Pattern]) -> None:
 
 
 def provenance_note(outcomes: Outcomes) -> None:
-    if sentences := list(caveats(outcomes, plain)):
+    if sentences := list(list_caveats(outcomes, escape_markdown)):
         st.caption(" ".join(sentences))

@@ -8,24 +8,27 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from components.charts.links import Link, to_draft, token
-from components.charts.style import Palette, faded, figure
-from components.overview.bands import SCORE_AXIS, median, round_axis, shading
-from redraft.analysis.overview.scores import Point, Scores, Segment, segments
+from components.charts.links import Link, link_token, to_draft
+from components.charts.style import Palette, make_figure, with_opacity
+from components.overview.bands import SCORE_AXIS, band_trace, median_trace, round_axis
+from redraft.analysis.overview.scores import ScoreChart, ScorePoint, Segment, line_segments
 
 
-def trajectory_figure(scores: Scores, palette: Palette, height: int) -> go.Figure:
+def trajectory_figure(scores: ScoreChart, palette: Palette, height: int) -> go.Figure:
     points = [point for line in scores.lines for point in line if point.score is not None]
-    steps = [step for line in scores.lines for step in segments(line)]
+    steps = [step for line in scores.lines for step in line_segments(line)]
     opacity = max(0.12, min(0.5, 2.2 / len(scores.lines) ** 0.5))
     traces = [
-        shading(scores.band, palette),
-        _line_trace([s for s in steps if s[1].round.kept], color=faded(palette.neutral, opacity)),
+        band_trace(scores.band, palette),
+        _line_trace([s for s in steps if s[1].round.kept], color=with_opacity(palette.neutral, opacity)),
         _line_trace(
-            [s for s in steps if not s[1].round.kept], color=faded(palette.failed, opacity), dash="dot"
+            [s for s in steps if not s[1].round.kept], color=with_opacity(palette.failed, opacity), dash="dot"
         ),
         _marker_trace(
-            "Kept draft", [p for p in points if p.round.kept], color=faded(palette.neutral, 0.75), size=6
+            "Kept draft",
+            [p for p in points if p.round.kept],
+            color=with_opacity(palette.neutral, 0.75),
+            size=6,
         ),
         _marker_trace(
             "Rejected revision",
@@ -42,24 +45,24 @@ def trajectory_figure(scores: Scores, palette: Palette, height: int) -> go.Figur
             size=12,
             line={"width": 2},
         ),
-        median(scores.band, palette),
+        median_trace(scores.band, palette),
     ]
-    return figure(
+    return make_figure(
         traces, height, showlegend=True, xaxis=round_axis(scores.band, most_ticks=9), yaxis=SCORE_AXIS
     )
 
 
-def held_links(scores: Scores) -> dict[str, Link]:
+def links_by_token(scores: ScoreChart) -> dict[str, Link]:
     """Return each point's link by its token. These links stay on the server."""
     points = (point for line in (*scores.lines, scores.overrides) for point in line)
-    return {token(link): link for link in map(_link, points)}
+    return {link_token(link): link for link in map(_link, points)}
 
 
-def _link(point: Point) -> Link:
+def _link(point: ScorePoint) -> Link:
     return to_draft(point.run.batch, point.run.id, point.round.number)
 
 
-def _x(point: Point) -> float:
+def _x(point: ScorePoint) -> float:
     return round(point.round.number + point.aside, 4)
 
 
@@ -72,7 +75,7 @@ def _line_trace(steps: Iterable[Segment], **line: Any) -> go.Scatter:
     return go.Scatter(x=x, y=y, mode="lines", line=line | {"width": 1}, hoverinfo="skip", showlegend=False)
 
 
-def _marker_trace(name: str, points: Sequence[Point], **marker: Any) -> go.Scatter:
+def _marker_trace(name: str, points: Sequence[ScorePoint], **marker: Any) -> go.Scatter:
     return go.Scatter(
         name=name,
         x=[_x(point) for point in points],
@@ -81,11 +84,11 @@ def _marker_trace(name: str, points: Sequence[Point], **marker: Any) -> go.Scatt
         marker=marker,
         hoverinfo="text",
         hovertext=[_hover_text(point) for point in points],
-        customdata=[token(_link(point)) for point in points],
+        customdata=[link_token(_link(point)) for point in points],
     )
 
 
-def _hover_text(point: Point) -> str:
+def _hover_text(point: ScorePoint) -> str:
     """Return a point's hover text.
 
     It never names the run, since the reader may still have to judge it blind.

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from components.report.examples import card
-from components.report.plots import plot
+from components.report.examples import example_card
+from components.report.plots import layout_plot
 from redraft.analysis.overview import diagnosis_text
-from redraft.analysis.overview.headline import caveats, figures
-from redraft.analysis.overview.outcomes import Loop
-from redraft.analysis.report.html_data import Briefing
+from redraft.analysis.overview.headline import build_headline, list_caveats
+from redraft.analysis.overview.outcomes import LoopOutcomes
+from redraft.analysis.report.html_data import ReportData
 from redraft.analysis.statistics.intervals import percent
-from redraft.records.wording import counted, stop_label
+from redraft.records.wording import format_count, stop_label
 
 _MAX_BARS = 10
 _MAX_PANELS = 12
@@ -23,16 +23,16 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters.update(percent=percent, counted=counted, cells=diagnosis_text.purchase_cells)
+_TEMPLATES.filters.update(percent=percent, counted=format_count, cells=diagnosis_text.yield_cells)
 
 
-class Bar(NamedTuple):
+class ReportBar(NamedTuple):
     name: str
     runs: int
     passed: bool = False
 
 
-def report_html(brief: Briefing) -> str:
+def report_html(brief: ReportData) -> str:
     scores, found = brief.scores, brief.diagnosis
     title, *standfirst = _headline(brief)
     # A page of identical statements would bury those that say something.
@@ -50,20 +50,22 @@ def report_html(brief: Briefing) -> str:
         standfirst=standfirst,
         tested=[each for each in brief.trust.critics if each not in untested],
         untested=untested,
-        caveats=list(caveats(brief.outcomes)),
-        figures=figures(brief.outcomes, brief.rates)[1:],
-        trajectories=plot(scores.band, 680, 230, scores.lines) if scores.scored_runs else None,
-        panels=[(name, plot(band, 165, 105)) for name, band in list(brief.criteria.items())[:_MAX_PANELS]],
+        caveats=list(list_caveats(brief.outcomes)),
+        figures=build_headline(brief.outcomes, brief.rates)[1:],
+        trajectories=layout_plot(scores.band, 680, 230, scores.lines) if scores.scored_runs else None,
+        panels=[
+            (name, layout_plot(band, 165, 105)) for name, band in list(brief.criteria.items())[:_MAX_PANELS]
+        ],
         stops=_stop_bars(brief.outcomes.loop),
         revisions=_revision_bars(brief.outcomes.loop),
-        sections=diagnosis_text.sections(found),
-        costs=diagnosis_text.costs(found.loop),
+        sections=diagnosis_text.describe_diagnosis(found),
+        costs=diagnosis_text.describe_costs(found.loop),
         readings=diagnosis_text,
-        examples=list(map(card, brief.examples)),
+        examples=list(map(example_card, brief.examples)),
     )
 
 
-def _headline(brief: Briefing) -> list[str]:
+def _headline(brief: ReportData) -> list[str]:
     """Return the report's opening sentences, with what people found before what the critic claims."""
     rates, trust, loop = brief.rates, brief.trust, brief.diagnosis.loop
     sentences = []
@@ -79,7 +81,7 @@ def _headline(brief: Briefing) -> list[str]:
     elif rates.final.n and not sentences:
         sentences.append(f"The critic passes {rates.final.percent} of final drafts.")
     sentences = sentences or [
-        f"{counted(brief.outcomes.loop.runs, 'run')}, with no pass or fail from a critic."
+        f"{format_count(brief.outcomes.loop.runs, 'run')}, with no pass or fail from a critic."
     ]
     if trust.critics:
         statuses = {each.status for each in trust.critics}
@@ -90,24 +92,25 @@ def _headline(brief: Briefing) -> list[str]:
             sentences.append(f"{which} has yet to earn trust, so read its verdicts as claims.")
         else:
             sentences.append("A blind audit bears these verdicts out.")
-    return sentences + [each.sentence for each in diagnosis_text.costs(loop).readings[:1]]
+    return sentences + [each.sentence for each in diagnosis_text.describe_costs(loop).readings[:1]]
 
 
-def _stop_bars(loop: Loop) -> list[Bar]:
+def _stop_bars(loop: LoopOutcomes) -> list[ReportBar]:
     passes = ("verified_success", "no_material_defect")
     return _limit_bars(
-        [Bar(stop_label(why), runs, why in passes) for why, runs in loop.stops.most_common()], "Other"
+        [ReportBar(stop_label(why), runs, why in passes) for why, runs in loop.stops.most_common()], "Other"
     )
 
 
-def _revision_bars(loop: Loop) -> list[Bar]:
+def _revision_bars(loop: LoopOutcomes) -> list[ReportBar]:
     return _limit_bars(
-        [Bar(counted(count, "revision"), runs) for count, runs in sorted(loop.revisions.items())], "More"
+        [ReportBar(format_count(count, "revision"), runs) for count, runs in sorted(loop.revisions.items())],
+        "More",
     )
 
 
-def _limit_bars(bars: list[Bar], rest: str) -> list[Bar]:
+def _limit_bars(bars: list[ReportBar], rest: str) -> list[ReportBar]:
     """Return at most `_MAX_BARS` bars, merging any excess into a last one named `rest`."""
     if len(bars) <= _MAX_BARS:
         return bars
-    return [*bars[: _MAX_BARS - 1], Bar(rest, sum(bar.runs for bar in bars[_MAX_BARS - 1 :]))]
+    return [*bars[: _MAX_BARS - 1], ReportBar(rest, sum(bar.runs for bar in bars[_MAX_BARS - 1 :]))]

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from redraft.analysis.report.examples import LENGTH, Kind, Piece, Shown, opening, side_by_side
-from redraft.analysis.report.html_data import Example
+from redraft.analysis.report.examples import LENGTH, DiffPiece, Kind, ShownDraft, side_by_side, truncate_text
+from redraft.analysis.report.html_data import ReportExample
 from redraft.records import Round
 from redraft.records.wording import VERDICTS, stop_label
 
@@ -18,23 +18,23 @@ _MAX_FINDINGS = 2
 _MAX_NOTE_LENGTH = 320
 
 
-class Side(NamedTuple):
+class ExampleSide(NamedTuple):
     name: str
     verdicts: list[tuple[str | None, str]]
     """Each verdict, and the text to show for it."""
-    pieces: list[Piece]
+    pieces: list[DiffPiece]
 
 
-class Card(NamedTuple):
+class ExampleCard(NamedTuple):
     kind: str
     failed: bool
     title: str
     source: str
-    sides: list[Side]
+    sides: list[ExampleSide]
     notes: list[tuple[str, str]]
 
 
-def card(example: Example) -> Card:
+def example_card(example: ReportExample) -> ExampleCard:
     choice, run = example
     rounds = {each.number: each for each in run.rounds}
     first = rounds[choice.before.round.number]
@@ -56,27 +56,33 @@ def card(example: Example) -> Card:
         notes.append(("The gate", None if last.kept else last.gate))
     else:
         sides = [
-            _make_side("The only draft, never revised", choice.before, [Piece(opening(first.draft, LENGTH))])
+            _make_side(
+                "The only draft, never revised",
+                choice.before,
+                [DiffPiece(truncate_text(first.draft, LENGTH))],
+            )
         ]
     source = [choice.run.batch, f"Stopped: {stop_label(choice.run.stop_reason)}"]
-    return Card(
+    return ExampleCard(
         kind=_KINDS[choice.kind],
         failed=choice.final.verdict == "fail",
-        title=opening(run.title or run.id, 120),
+        title=truncate_text(run.title or run.id, 120),
         source=" · ".join(source + ["Scripted model replies"] * choice.run.scripted),
         sides=sides,
-        notes=[(name, opening(" ".join(text.split()), _MAX_NOTE_LENGTH)) for name, text in notes if text],
+        notes=[
+            (name, truncate_text(" ".join(text.split()), _MAX_NOTE_LENGTH)) for name, text in notes if text
+        ],
     )
 
 
-def _make_side(name: str, shown: Shown, pieces: list[Piece]) -> Side:
+def _make_side(name: str, shown: ShownDraft, pieces: list[DiffPiece]) -> ExampleSide:
     verdict, score = shown.round.verdict, shown.round.score
     words = f"Critic: {VERDICTS[verdict].lower() if verdict else 'no verdict'}"
     verdicts: list[tuple[str | None, str]] = [(verdict, words if score is None else f"{words}, {score:.2f}")]
     if shown.people:
         who = "Model-labelled" if shown.model_labelled else "Reviewers"
         verdicts.append((shown.people, f"{who}: {VERDICTS[shown.people].lower()}"))
-    return Side(name, verdicts, pieces)
+    return ExampleSide(name, verdicts, pieces)
 
 
 def _summarise_critique(round_: Round) -> str | None:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from redraft.analysis.overview.scores import Point, segments
+from redraft.analysis.overview.scores import ScorePoint, line_segments
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 30, 6, 8, 32
 _TICK_WIDTH = 45
 
-Spot = tuple[float, float]
+Coordinates = tuple[float, float]
 
 
 class Plot(NamedTuple):
@@ -21,22 +21,24 @@ class Plot(NamedTuple):
     levels: list[tuple[float, str]]
     ticks: list[tuple[float, int, int]]
     """Each tick's x position, its round, and how many runs reached that round."""
-    band: list[Spot]
-    median: list[Spot]
-    lines: list[tuple[Spot, Spot, bool]]
+    band: list[Coordinates]
+    median: list[Coordinates]
+    lines: list[tuple[Coordinates, Coordinates, bool]]
     """Each line's two ends, and whether the draft was kept. Each mark has that flag too."""
-    marks: list[tuple[Spot, bool]]
+    marks: list[tuple[Coordinates, bool]]
 
 
-def plot(band: pd.DataFrame, width: int, height: int, runs: Sequence[Sequence[Point]] = ()) -> Plot:
+def layout_plot(
+    band: pd.DataFrame, width: int, height: int, runs: Sequence[Sequence[ScorePoint]] = ()
+) -> Plot:
     rows = list(band.itertuples(index=False, name=None))
     first, span = rows[0][0] - 0.35, rows[-1][0] - rows[0][0] + 0.7
 
-    def to_xy(number: float, score: float) -> Spot:
+    def to_xy(number: float, score: float) -> Coordinates:
         x = _LEFT + (number - first) / span * (width - _LEFT - _RIGHT)
         return round(x, 1), round(_TOP + (1 - score) * (height - _TOP - _BOTTOM), 1)
 
-    def point_xy(point: Point) -> Spot:
+    def point_xy(point: ScorePoint) -> Coordinates:
         return to_xy(point.round.number + point.aside, point.score or 0)
 
     # One round would have no width.
@@ -50,6 +52,6 @@ def plot(band: pd.DataFrame, width: int, height: int, runs: Sequence[Sequence[Po
         ticks=[(to_xy(number, 0)[0], number, count) for number, count, *_ in rows[::every]],
         band=[to_xy(row[0], row[4]) for row in edges] + [to_xy(row[0], row[2]) for row in reversed(edges)],
         median=[to_xy(row[0], row[3]) for row in rows],
-        lines=[(point_xy(a), point_xy(b), b.round.kept) for run in runs for a, b in segments(run)],
+        lines=[(point_xy(a), point_xy(b), b.round.kept) for run in runs for a, b in line_segments(run)],
         marks=[(point_xy(each), each.round.kept) for run in runs for each in run if each.score is not None],
     )

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from components.common.escaping import plain, problem, problems_shown
+from components.common.escaping import catch_errors, escape_markdown, show_error
 from redraft.errors import RedraftError
 from redraft.records.job import Progress
-from redraft.records.versions import RECORDED, Estimate
+from redraft.records.versions import RECORDED, CostEstimate
 
 CRITICS = {
     RECORDED: "Recorded scores",
@@ -19,12 +19,12 @@ CRITICS = {
 }
 
 
-class Offer(NamedTuple):
+class PricedJob(NamedTuple):
     """A job that may cost money, with the functions that estimate and start it."""
 
     key: str
     """An id that changes with whatever the cost depends on."""
-    estimate: Callable[[], Estimate]
+    estimate: Callable[[], CostEstimate]
     start: Callable[[], None]
 
 
@@ -39,7 +39,7 @@ def critic_choice(kinds: Sequence[str], recorded: str | None, batch: str) -> str
     )
 
 
-def priced_button(label: str, offer: Offer, *, disabled: bool = False, hint: str | None = None) -> None:
+def priced_button(label: str, offer: PricedJob, *, disabled: bool = False, hint: str | None = None) -> None:
     """Draw a button that starts a free job at once, or shows a paid job's cost and asks again."""
     try:
         if st.button(label, disabled=disabled, help=hint, width="stretch"):
@@ -50,25 +50,25 @@ def priced_button(label: str, offer: Offer, *, disabled: bool = False, hint: str
                 _start_job(offer)
         quoted, estimate = st.session_state.get("quote", (None, None))
         if quoted == offer.key and not disabled:
-            st.info(plain(f"This takes {estimate}"), icon=":material/payments:")
+            st.info(escape_markdown(f"This takes {estimate}"), icon=":material/payments:")
             if st.button("Make the calls", type="primary", key=f"pay_{offer.key}"):
                 _start_job(offer)
     except RedraftError as error:
-        problem(error)
+        show_error(error)
 
 
-def _start_job(offer: Offer) -> None:
+def _start_job(offer: PricedJob) -> None:
     del st.session_state["quote"]
     offer.start()
     st.session_state["awaited"] = True
     st.rerun()
 
 
-def work_card(read: Callable[[], Progress], cancel: Callable[[], None], barred: str | None) -> None:
+def job_card(read: Callable[[], Progress], cancel: Callable[[], None], barred: str | None) -> None:
     """Draw the running job's progress, and rerun the page when it ends."""
 
     @st.fragment(run_every=1)
-    @problems_shown()
+    @catch_errors()
     def card() -> None:
         if not (work := read()).running:
             st.rerun()
@@ -81,7 +81,7 @@ def work_card(read: Callable[[], Progress], cancel: Callable[[], None], barred: 
     card()
 
 
-def signed_form(
+def sign_off_form(
     label: str,
     key: str,
     name: str,
@@ -104,6 +104,6 @@ def signed_form(
         try:
             act(by, reason)
         except RedraftError as error:
-            problem(error)
+            show_error(error)
         else:
             st.rerun()

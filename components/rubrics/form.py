@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 from pydantic import ValidationError
 
-from components.new_run.critic_options import scrutiny_choice
+from components.new_run.critic_options import critic_options_form
 from components.new_run.strategy import strategy_choice
 from redraft.checks import CHECKS
 from redraft.errors import RedraftError, field_problems
@@ -42,7 +42,7 @@ def rubric_form(rubric: Rubric) -> Rubric:
         fields["examples"] = _edit_examples(rubric, key)
     with options_area:
         fields["strategy"] = strategy_choice(rubric, has_model=True)
-        edited = scrutiny_choice(rubric)
+        edited = critic_options_form(rubric)
     # Turning on the verifier or an outside check adds its criterion; deleting a criterion drops its command.
     known_names = {each.name for each in rubric.criteria} | {each.get("name") for each in criteria}
     criteria += [each.model_dump() for each in edited.criteria if each.name not in known_names]

@@ -5,13 +5,13 @@ from html import escape
 
 import streamlit as st
 
-from components.common.escaping import plain
+from components.common.escaping import escape_markdown
 from redraft.records import Rubric
 from redraft.records.versions import History, Replay
-from redraft.records.wording import counted
-from redraft.text.diff import changes
-from redraft.tuning.differences import differences
-from redraft.tuning.wording import basis, figure_rows, standing
+from redraft.records.wording import format_count
+from redraft.text.diff import find_changes
+from redraft.tuning.differences import diff_rubrics
+from redraft.tuning.wording import describe_replay, figure_rows, version_status
 
 _STYLE = """<style>
 .rubric-table { width: 100%; border-collapse: collapse; table-layout: fixed; font-size: .875rem; }
@@ -51,8 +51,8 @@ def _highlight(text: str, spans: Iterable[tuple[int, int]], tag: str) -> str:
 
 def difference_table(found: History, old: Rubric, new: Rubric) -> None:
     rows = []
-    for field, before, after in differences(old, new):
-        changed = changes(before or "", after or "")
+    for field, before, after in diff_rubrics(old, new):
+        changed = find_changes(before or "", after or "")
         removed = _highlight(before or "", ((each.old_start, each.old_end) for each in changed), "del")
         added = _highlight(after or "", ((each.new_start, each.new_end) for each in changed), "ins")
         rows.append((escape(field), removed, added))
@@ -65,22 +65,22 @@ def difference_table(found: History, old: Rubric, new: Rubric) -> None:
 def replay_card(found: History, replay: Replay) -> None:
     result = replay.result
     show = {"recommended": st.success, "worse": st.error}.get(result.outcome, st.warning)
-    show(f"**{plain(result.summary)}**")
-    st.markdown(f":small[{plain(basis(replay))}]")
+    show(f"**{escape_markdown(result.summary)}**")
+    st.markdown(f":small[{escape_markdown(describe_replay(replay))}]")
     columns = {"": 36, f"In use: {found.label(replay.base)}": 32, found.label(replay.candidate): 32}
     _text_table(columns, figure_rows(result))
     tried = len({each.candidate for each in found.replays if each.batch == replay.batch})
     st.caption(
         "Balanced agreement counts passes and fails equally. A coin scores 50%, and so does unknown. "
         "Brackets are 95% intervals, resampled by group. Thresholds suit the critic that they were fitted to."
-        + f" {counted(tried, 'candidate')} were tried on these labels; the more, the likelier a fluke."
+        + f" {format_count(tried, 'candidate')} were tried on these labels; the more, the likelier a fluke."
         * (tried > 1)
     )
     others = {(each.batch, each.critic): each for each in found.replays if each.candidate == replay.candidate}
     for each in others.values():
         if each != replay:
             where = f"Against {found.label(each.base)}, on {each.batch}, judged by {each.critic}"
-            st.caption(plain(f"{where}. {each.result.summary}"))
+            st.caption(escape_markdown(f"{where}. {each.result.summary}"))
 
 
 def version_table(found: History) -> None:
@@ -89,7 +89,7 @@ def version_table(found: History) -> None:
         (
             (
                 found.label(key),
-                standing(found, key),
+                version_status(found, key),
                 each.origin.capitalize() + (f" by {each.by}, {_format_time(each.time)}" if each.time else ""),
                 each.note,
             )
@@ -110,7 +110,9 @@ def release_table(found: History) -> None:
                 f"{'Released' if each.action == 'release' else 'Rolled back to'} {found.label(each.version)}",
                 each.by,
                 each.reason,
-                f"{each.evidence.result.summary} {basis(each.evidence)}" if each.evidence else "Not replayed",
+                f"{each.evidence.result.summary} {describe_replay(each.evidence)}"
+                if each.evidence
+                else "Not replayed",
             )
             for each in reversed(found.releases)
         ),

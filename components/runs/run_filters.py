@@ -6,8 +6,8 @@ import streamlit as st
 
 from components.common.controls import url_choice
 from redraft.analysis.report.stats import UNFINISHED
-from redraft.analysis.run_list import NO_VERDICT, Filters
-from redraft.records.wording import VERDICTS, counted, stop_label
+from redraft.analysis.run_list import NO_VERDICT, RunFilters
+from redraft.records.wording import VERDICTS, format_count, stop_label
 
 REVIEW_STATES = {
     "unreviewed": "Not reviewed",
@@ -41,7 +41,7 @@ def search_box() -> str:
     )
 
 
-def run_filters(stop_reasons: Sequence[str]) -> tuple[str, Filters]:
+def run_filters(stop_reasons: Sequence[str]) -> tuple[str, RunFilters]:
     """Draw the search box and filters, and return the text to search for and the filters."""
     # A linked reason that no run has should show no runs, not all of them.
     linked = st.query_params.get("stop")
@@ -57,18 +57,22 @@ def run_filters(stop_reasons: Sequence[str]) -> tuple[str, Filters]:
         review = url_choice("Review", "review", list(REVIEW_STATES), "Any state", REVIEW_STATES.__getitem__)
     with fourth:
         copy = url_choice("Copy", "copy", list(COPY_STATES), "Any state", COPY_STATES.__getitem__)
-    filters = Filters(verdict, stop, review, number_in_address("revisions"), number_in_address("round"), copy)
+    filters = RunFilters(
+        verdict, stop, review, number_in_address("revisions"), number_in_address("round"), copy
+    )
     _draw_filter_chips(filters)
     _reset_page_on_change((st.query_params.get("batch"), text, filters))
     return text, filters
 
 
-def no_matches(total: int) -> None:
+def no_matches_note(total: int) -> None:
     with st.container(border=True, horizontal_alignment="center"):
         st.space("small")
         st.subheader("No run matches", anchor=False, text_alignment="center")
-        st.markdown(f"Try fewer words or filters. {counted(total, 'run')} in all.", text_alignment="center")
-        st.button("Clear search and filters", on_click=_drop_params, args=("q", "page", *Filters._fields))
+        st.markdown(
+            f"Try fewer words or filters. {format_count(total, 'run')} in all.", text_alignment="center"
+        )
+        st.button("Clear search and filters", on_click=_drop_params, args=("q", "page", *RunFilters._fields))
         st.space("small")
 
 
@@ -81,11 +85,11 @@ def _stop_name(reason: str) -> str:
     return stop_label(None if reason == UNFINISHED else reason)
 
 
-def _draw_filter_chips(filters: Filters) -> None:
+def _draw_filter_chips(filters: RunFilters) -> None:
     """Draw a button to clear each filter that only the Overview's charts can set."""
     chips = {}
     if filters.revisions is not None:
-        chips["revisions"] = f"With {counted(filters.revisions, 'revision')}"
+        chips["revisions"] = f"With {format_count(filters.revisions, 'revision')}"
     if filters.round is not None:
         chips["round"] = f"With a round {filters.round}"
     if chips:

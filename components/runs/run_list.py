@@ -7,10 +7,10 @@ import streamlit as st
 
 from components.charts.links import Link
 from components.runs.run_filters import COPY_STATES, REVIEW_STATES, number_in_address
-from components.table import Cell, Column, Row, Tone, Word, cell, link_table
-from redraft.analysis.run_list import Listed
+from components.table import Cell, Column, LinkRow, StyledText, Tone, link_table, text_cell
+from redraft.analysis.run_list import ListedRun
 from redraft.records import UNRECORDED, RoundFacts, RunFacts
-from redraft.records.wording import VERDICTS, counted, stop_label
+from redraft.records.wording import VERDICTS, format_count, stop_label
 
 PAGE_SIZE = 25
 _MAX_SCORES = 5
@@ -27,7 +27,7 @@ _COPY_TONES: dict[str, Tone] = {"approved": "pass", "sent_back": "unknown", "und
 
 
 def run_list(
-    runs: Sequence[Listed],
+    runs: Sequence[ListedRun],
     total: int,
     round_: int | None,
     hidden: Collection[tuple[str, str]],
@@ -41,7 +41,9 @@ def run_list(
     page = max(1, min(number_in_address("page") or 1, pages))
     start = (page - 1) * PAGE_SIZE
     shown = runs[start : start + PAGE_SIZE]
-    found = counted(total, "run") if len(runs) == total else f"{len(runs):,} of {counted(total, 'run')}"
+    found = (
+        format_count(total, "run") if len(runs) == total else f"{len(runs):,} of {format_count(total, 'run')}"
+    )
     extent = f", showing {start + 1:,}–{start + len(shown):,}" if pages > 1 else ""
     summary, pager = st.columns(2, vertical_alignment="center")
     summary.caption(f"{found}{extent}. Click one to open it on the desk, or Edit to finish its text.")
@@ -65,73 +67,75 @@ def _pager(page: int, pages: int, key: str) -> None:
         room.pagination(pages, key=key, on_change=to_address, width="stretch")
 
 
-def _row(listed: Listed, round_: int | None) -> Row:
+def _row(listed: ListedRun, round_: int | None) -> LinkRow:
     run = listed.run
     query = {"batch": run.batch, "run": run.id} | ({} if round_ is None else {"round": str(round_)})
     if listed.copy != "undecided" and round_ is None:
         query["mode"] = "edit"  # Only there is the text that was approved or sent back.
     no_reason = run.stop_reason in (None, UNRECORDED)
     cells = [
-        cell(run.title, run.id),
-        cell(run.batch, "Scripted replies" if run.scripted else ""),
+        text_cell(run.title, run.id),
+        text_cell(run.batch, "Scripted replies" if run.scripted else ""),
         _scores_cell(run),
         _verdict_cell(listed),
-        cell(stop_label(run.stop_reason), tone="quiet" if no_reason else "plain"),
+        text_cell(stop_label(run.stop_reason), tone="quiet" if no_reason else "plain"),
         _review_cell(listed),
         _copy_cell(listed),
     ]
-    return Row(Link("review", query), cells)
+    return LinkRow(Link("review", query), cells)
 
 
-def _hidden_row(run: RunFacts) -> Row:
+def _hidden_row(run: RunFacts) -> LinkRow:
     # Not its title either: that is often the first draft, which would show that the final one is a revision.
-    cells = [cell("Waiting for your blind label", run.id, "quiet"), cell(run.batch)]
-    return Row(Link("review", {"batch": run.batch, "run": run.id}), cells + [cell("")] * (len(_COLUMNS) - 2))
+    cells = [text_cell("Waiting for your blind label", run.id, "quiet"), text_cell(run.batch)]
+    return LinkRow(
+        Link("review", {"batch": run.batch, "run": run.id}), cells + [text_cell("")] * (len(_COLUMNS) - 2)
+    )
 
 
 def _scores_cell(run: RunFacts) -> Cell:
     rejected = sum(not round_.kept for round_ in run.rounds)
-    detail = counted(len(run.rounds), "draft") + (f", {rejected} rejected" if rejected else "")
+    detail = format_count(len(run.rounds), "draft") + (f", {rejected} rejected" if rejected else "")
     if all(round_.score is None for round_ in run.rounds):
-        return cell("No scores", detail, "quiet")
+        return text_cell("No scores", detail, "quiet")
     return Cell(list(_score_sequence(run.rounds)), detail)
 
 
-def _score_sequence(rounds: Sequence[RoundFacts]) -> Iterator[Word]:
+def _score_sequence(rounds: Sequence[RoundFacts]) -> Iterator[StyledText]:
     """Yield the rounds' scores with arrows between them, leaving out the middle of a long run."""
     scores = [
-        Word("–" if each.score is None else f"{each.score:.2f}", "plain" if each.kept else "struck")
+        StyledText("–" if each.score is None else f"{each.score:.2f}", "plain" if each.kept else "struck")
         for each in rounds
     ]
     if len(scores) > _MAX_SCORES:
-        scores[2:-2] = [Word("…", "quiet")]
+        scores[2:-2] = [StyledText("…", "quiet")]
     yield scores[0]
     for score in scores[1:]:
-        yield from (Word("›", "quiet"), score)
+        yield from (StyledText("›", "quiet"), score)
 
 
-def _verdict_cell(listed: Listed) -> Cell:
+def _verdict_cell(listed: ListedRun) -> Cell:
     if listed.verdict is None:
-        return cell("No verdict", tone="quiet")
+        return text_cell("No verdict", tone="quiet")
     critic = listed.run.final.verdict if listed.run.final else None
     detail = "" if critic == listed.verdict else f"Critic: {VERDICTS[critic]}" if critic else "On review"
-    return cell(VERDICTS[listed.verdict], detail, listed.verdict)
+    return text_cell(VERDICTS[listed.verdict], detail, listed.verdict)
 
 
-def _review_cell(listed: Listed) -> Cell:
+def _review_cell(listed: ListedRun) -> Cell:
     if listed.progress == "unreviewed":
-        return cell(REVIEW_STATES["unreviewed"], tone="quiet")
+        return text_cell(REVIEW_STATES["unreviewed"], tone="quiet")
     state = "Reviewed" if listed.progress == "reviewed" else f"{listed.reviewed} of {len(listed.run.drafts)}"
     if listed.overridden:
         state += ", overridden"
     elif listed.progress == "partial":
         state += " reviewed"
-    return cell(state, "Model-labelled" if listed.model_labelled else "")
+    return text_cell(state, "Model-labelled" if listed.model_labelled else "")
 
 
-def _copy_cell(listed: Listed) -> Cell:
+def _copy_cell(listed: ListedRun) -> Cell:
     run = listed.run
-    state = cell(
+    state = text_cell(
         "Released by critic" if listed.automatic else COPY_STATES[listed.copy],
         tone=_COPY_TONES.get(listed.copy, "plain"),
     )

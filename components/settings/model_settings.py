@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 import streamlit as st
 
-from components.common.escaping import plain
+from components.common.escaping import escape_markdown
 from redraft.records.settings import (
     MAX_CONCURRENCY,
     Connection,
@@ -37,7 +37,7 @@ file = "draft.py"
 timeout = 30"""
 
 
-class Entered(NamedTuple):
+class SettingsInput(NamedTuple):
     fields: Mapping[str, object]
     """The fields of `ModelSettings`, not yet validated."""
     key: str
@@ -48,7 +48,7 @@ def connection_note(connection: Connection) -> bool:
     """Draw the connection's state, and return whether the user asked to forget the typed key."""
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         if connection.configured:
-            where = f"**{plain(connection.model)}** at {plain(connection.address)}"
+            where = f"**{escape_markdown(connection.model)}** at {escape_markdown(connection.address)}"
             note = f":blue-badge[Model set] &nbsp; {where}. {_KEYS[connection.key_from]}"
         else:
             note = (
@@ -63,7 +63,7 @@ def connection_note(connection: Connection) -> bool:
 
 def settings_form(
     saved: ModelSettings, connection: Connection, models: Mapping[str, str], local: LocalState, edition: int
-) -> Entered | None:
+) -> SettingsInput | None:
     """Draw the form, and return what was entered once it is submitted.
 
     A new `edition` starts the form afresh from what is saved, with the key's field empty.
@@ -81,7 +81,7 @@ def settings_form(
         with st.container(horizontal=True):
             save = st.form_submit_button("Save", type="primary")
             test = st.form_submit_button("Save and test the connection", icon=":material/network_check:")
-    return Entered(endpoint | model_fields | {"prices": prices}, key, test) if save or test else None
+    return SettingsInput(endpoint | model_fields | {"prices": prices}, key, test) if save or test else None
 
 
 def _edit_endpoint(saved: ModelSettings, connection: Connection) -> tuple[dict[str, object], str]:
@@ -158,11 +158,11 @@ def outside_checks_note(checks: OutsideChecks) -> None:
     st.subheader("Outside checks", anchor=False)
     st.caption(
         "Commands, such as a test suite, whose failure overrides any model. They cannot be set from a "
-        f"browser: whoever runs the server defines them in {plain(checks.file)}."
+        f"browser: whoever runs the server defines them in {escape_markdown(checks.file)}."
         + ("" if checks.timeouts else " It has none yet. For example:")
     )
     for name, seconds in checks.timeouts.items():
-        st.markdown(f":green-badge[{plain(name)}] may take {seconds:g} s")
+        st.markdown(f":green-badge[{escape_markdown(name)}] may take {seconds:g} s")
     if not checks.timeouts:
         st.code(_EXAMPLE, language="toml", width="content")
 
@@ -170,4 +170,4 @@ def outside_checks_note(checks: OutsideChecks) -> None:
 def probe_results(probes: Sequence[Probe]) -> None:
     for probe in probes:
         show, icon = (st.success, "check") if probe.worked else (st.error, "error")
-        show(plain(probe.detail), icon=f":material/{icon}:")
+        show(escape_markdown(probe.detail), icon=f":material/{icon}:")

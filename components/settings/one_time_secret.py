@@ -12,7 +12,7 @@ _DOUBLE_CLICK = 5
 
 
 @dataclass
-class Issuer:
+class SecretIssuer:
     """A session's latest secret, kept so that a double click does not make a second one.
 
     A second click interrupts the page's first run, which may have made the secret and not yet shown it.
@@ -43,6 +43,6 @@ class Issuer:
                 st.button("I have copied it", key=f"copied_{key}", on_click=self.forget)
 
 
-def issuer(key: str) -> Issuer:
-    kept: Issuer = st.session_state.setdefault(f"issuer_{key}", Issuer())
+def session_issuer(key: str) -> SecretIssuer:
+    kept: SecretIssuer = st.session_state.setdefault(f"issuer_{key}", SecretIssuer())
     return kept

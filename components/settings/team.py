@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from components.common.escaping import plain
-from redraft.records.access import ROLES, Member, TeamRole
+from components.common.escaping import escape_markdown
+from redraft.records.access import ROLES, TeamMember, TeamRole
 
 
 class Invitation(NamedTuple):
@@ -14,7 +14,7 @@ class Invitation(NamedTuple):
     role: TeamRole | None
 
 
-def locked(what: str, why: str) -> None:
+def locked_note(what: str, why: str) -> None:
     st.caption(f":material/lock: **{what}.** {why}")
 
 
@@ -41,7 +41,7 @@ def invitation_form(most: int, sign_in: bool, turn: int) -> Invitation | None:
 
 
 def member_list(
-    members: Sequence[Member],
+    members: Sequence[TeamMember],
     oneself: str | None,
     change_role: Callable[[str, TeamRole], None],
     revoke: Callable[[str], None],
@@ -51,11 +51,13 @@ def member_list(
     for member in members:
         name, own = member.name, member.name == oneself
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{plain(name)}**{' (you)' * own} &nbsp; :gray[{member.state}]", width="stretch")
+            st.markdown(
+                f"**{escape_markdown(name)}**{' (you)' * own} &nbsp; :gray[{member.state}]", width="stretch"
+            )
             # Set on each run, so that the box follows a change made elsewhere.
             st.session_state[key := f"role of {name}"] = member.role
             st.selectbox(
-                f"Role of {plain(name)}",
+                f"Role of {escape_markdown(name)}",
                 list(ROLES),
                 format_func=str.capitalize,
                 key=key,

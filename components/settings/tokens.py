@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from components.common.escaping import plain
+from components.common.escaping import escape_markdown
 from redraft.records.access import Token
 
 _EXPIRY_DAYS = (0, 7, 30, 90, 365)
@@ -34,7 +34,7 @@ def token_list(tokens: Sequence[Token]) -> Token | None:
     for token in tokens:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             about = f"made {token.created[:10]}, {token.term}"
-            st.markdown(f"**{plain(token.name)}** &nbsp; :gray[{about}]", width="stretch")
+            st.markdown(f"**{escape_markdown(token.name)}** &nbsp; :gray[{about}]", width="stretch")
             if st.session_state.get("revoking") != token:
                 st.button("Revoke", key=f"revoke {token.name}", on_click=_set_revoking, args=(token,))
                 continue

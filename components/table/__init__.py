@@ -21,7 +21,7 @@ class Column(NamedTuple):
     """Its share of the table's width."""
 
 
-class Word(NamedTuple):
+class StyledText(NamedTuple):
     """A piece of a cell's text, with its colour or style."""
 
     text: str
@@ -29,23 +29,23 @@ class Word(NamedTuple):
 
 
 class Cell(NamedTuple):
-    words: Sequence[Word]
+    words: Sequence[StyledText]
     detail: str = ""
     """A second, quieter line."""
     link: Link | None = None
     """Where the second line leads, if not where its row does."""
 
 
-class Row(NamedTuple):
+class LinkRow(NamedTuple):
     link: Link
     cells: Sequence[Cell]
 
 
-def cell(text: str, detail: str = "", tone: Tone = "plain") -> Cell:
-    return Cell([Word(text, tone)], detail)
+def text_cell(text: str, detail: str = "", tone: Tone = "plain") -> Cell:
+    return Cell([StyledText(text, tone)], detail)
 
 
-def link_table(label: str, columns: Sequence[Column], rows: Sequence[Row], key: str) -> None:
+def link_table(label: str, columns: Sequence[Column], rows: Sequence[LinkRow], key: str) -> None:
     data = {
         "label": label,
         "columns": [column._asdict() for column in columns],
@@ -54,7 +54,7 @@ def link_table(label: str, columns: Sequence[Column], rows: Sequence[Row], key: 
     st.components.v2.component("link_table", css=_STYLE, js=_SCRIPT)(key=key, data=data)
 
 
-def _row_data(row: Row) -> dict[str, object]:
+def _row_data(row: LinkRow) -> dict[str, object]:
     cells = [
         {"words": [word._asdict() for word in words], "detail": more, **(_target(link) if link else {})}
         for words, more, link in row.cells

@@ -18,7 +18,7 @@ class Snapshot(tuple[RunFacts, ...]):
         return {}
 
 
-def once(work: Callable[[Sequence[RunFacts]], T]) -> Callable[[Sequence[RunFacts]], T]:
+def cache_per_snapshot(work: Callable[[Sequence[RunFacts]], T]) -> Callable[[Sequence[RunFacts]], T]:
     """Decorate a function of runs so that it is computed once for each `Snapshot`.
 
     The result is shared with later callers: do not change it.
@@ -44,7 +44,7 @@ def runs_with(runs: Sequence[RunFacts], drafts: Iterable[DraftKey]) -> list[RunF
     return [runs[at] for at in sorted(at for at in found if at is not None)]
 
 
-@once
+@cache_per_snapshot
 def _index_runs(runs: Sequence[RunFacts]) -> Mapping[str, Mapping[str, int]]:
     """Return each run's position, by batch and id."""
     positions: dict[str, dict[str, int]] = defaultdict(dict)

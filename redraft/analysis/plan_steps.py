@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from redraft.analysis.cache import Snapshot, once
+from redraft.analysis.cache import Snapshot, cache_per_snapshot
 from redraft.records import Facts, RunFacts
 
 
@@ -22,7 +22,7 @@ def without_steps(facts: Facts) -> Facts:
     )
 
 
-@once
+@cache_per_snapshot
 def _split_steps(runs: Sequence[RunFacts]) -> tuple[set[tuple[str, str]], Snapshot]:
     """Return the steps' batches and ids, and if there are any, the other runs."""
     owners = {run.step_of for run in runs} - {None}

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from redraft.analysis.report.stats import UNFINISHED
-from redraft.analysis.verdicts import effective_verdict, overridden
+from redraft.analysis.verdicts import effective_verdict, is_overridden
 from redraft.records import DecisionFacts, DraftKey, RunFacts, Verdict
 
 NO_VERDICT = "none"
@@ -12,7 +12,7 @@ Progress = Literal["unreviewed", "partial", "reviewed"]
 CopyState = Literal["approved", "sent_back", "discarded", "undecided"]
 
 
-class Listed(NamedTuple):
+class ListedRun(NamedTuple):
     """One row of the list: a run, its verdict and how far it has been reviewed."""
 
     run: RunFacts
@@ -33,7 +33,7 @@ class Listed(NamedTuple):
         return "reviewed" if self.reviewed == len(self.run.drafts) else "partial"
 
 
-class Filters(NamedTuple):
+class RunFilters(NamedTuple):
     """The conditions that a run must meet to be listed. None admits every run."""
 
     verdict: str | None = None
@@ -45,7 +45,7 @@ class Filters(NamedTuple):
     """A round number that the run must have."""
     copy: str | None = None
 
-    def admit(self, listed: Listed) -> bool:
+    def admit(self, listed: ListedRun) -> bool:
         run = listed.run
         return (
             self.verdict in (None, listed.verdict or NO_VERDICT)
@@ -74,7 +74,7 @@ def stop_word(run: RunFacts) -> str:
     return UNFINISHED if run.stop_reason is None else run.stop_reason
 
 
-def listed(run: RunFacts, decisions: Mapping[DraftKey, Sequence[DecisionFacts]]) -> Listed:
+def summarise_run(run: RunFacts, decisions: Mapping[DraftKey, Sequence[DecisionFacts]]) -> ListedRun:
     final = run.final
     judged = [
         (round_, in_force)
@@ -82,12 +82,12 @@ def listed(run: RunFacts, decisions: Mapping[DraftKey, Sequence[DecisionFacts]])
         if (in_force := decisions.get((run.batch, run.id, round_.number)))
     ]
     if not judged:
-        return Listed(run, final.verdict if final else None)
+        return ListedRun(run, final.verdict if final else None)
     on_final = next((in_force for round_, in_force in judged if round_ is final), ())
-    return Listed(
+    return ListedRun(
         run,
         effective_verdict(final.verdict if final else None, on_final),
         reviewed=len(judged),
-        overridden=any(overridden(round_.verdict, in_force) for round_, in_force in judged),
+        overridden=any(is_overridden(round_.verdict, in_force) for round_, in_force in judged),
         model_labelled=any(each.model_labelled for _, in_force in judged for each in in_force),
     )

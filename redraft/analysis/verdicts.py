@@ -14,7 +14,7 @@ def judged_drafts(facts: Facts) -> Iterator[tuple[RunFacts, RoundFacts, Sequence
                 yield run, round_, decisions
 
 
-def votes(decisions: Sequence[DecisionFacts]) -> tuple[int, int]:
+def count_votes(decisions: Sequence[DecisionFacts]) -> tuple[int, int]:
     """Count the passes and the fails. "Can't judge" is neither, and an adjudication is no vote."""
     stated = [decision.verdict for decision in decisions if decision.question == "verdict"]
     return stated.count("pass"), stated.count("fail")
@@ -24,22 +24,22 @@ def human_verdict(decisions: Sequence[DecisionFacts]) -> HumanVerdict | None:
     """Return the adjudicated verdict, else the majority of the decisions in force. A tie is None."""
     if decisions and decisions[-1].question == "adjudication":
         return decisions[-1].verdict
-    passes, fails = votes(decisions)
+    passes, fails = count_votes(decisions)
     if passes == fails:
         return None
     return "pass" if passes > fails else "fail"
 
 
-def disputed(decisions: Sequence[DecisionFacts]) -> bool:
-    return len(decisions) > 1 and all(votes(decisions))
+def is_disputed(decisions: Sequence[DecisionFacts]) -> bool:
+    return len(decisions) > 1 and all(count_votes(decisions))
 
 
-def tied(decisions: Sequence[DecisionFacts]) -> bool:
-    passes, fails = votes(decisions)
+def is_tied(decisions: Sequence[DecisionFacts]) -> bool:
+    passes, fails = count_votes(decisions)
     return passes == fails > 0
 
 
-def adjudicated(decisions: Sequence[DecisionFacts]) -> bool:
+def is_adjudicated(decisions: Sequence[DecisionFacts]) -> bool:
     """Return whether there is a ruling. An adjudicator's "Can't judge" is none."""
     return any(each.question == "adjudication" and each.verdict for each in decisions)
 
@@ -49,7 +49,7 @@ def effective_verdict(critic: Verdict | None, decisions: Sequence[DecisionFacts]
     return human_verdict(decisions) or critic
 
 
-def overridden(critic: Verdict | None, decisions: Sequence[DecisionFacts]) -> bool:
+def is_overridden(critic: Verdict | None, decisions: Sequence[DecisionFacts]) -> bool:
     """Return whether someone corrected the assessment, or people reversed its verdict.
 
     Settling an unknown reverses nothing.

@@ -4,7 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 
-from redraft.api.functions import FunctionModel, wanted_by
+from redraft.api.functions import FunctionModel, read_parameters
 from redraft.api.model import Model
 from redraft.errors import RedraftError
 from redraft.loop import Roles, build_roles
@@ -13,13 +13,13 @@ from redraft.models.local import model as local
 from redraft.records import Rubric, Task
 from redraft.records.job import CriticKind
 
-Player = Model | str | Callable[..., object]
+RoleSpec = Model | str | Callable[..., object]
 """A model, a model's name, or a plain function."""
 _RoleModels = Mapping[str, Model | FunctionModel]
 
 
-def cast_roles(
-    players: Mapping[str, Player | None],
+def roles_from_specs(
+    specs: Mapping[str, RoleSpec | None],
     rubric: Rubric,
     task: Task,
     *,
@@ -29,7 +29,7 @@ def cast_roles(
     """Build the roles, filling gaps from the rubric. Raise `RedraftError` if they cannot do the run."""
     models = {
         role: _to_model(spec, role.rpartition(" ")[2], rubric, task)
-        for role, spec in _fill_defaults(players, rubric, drafted).items()
+        for role, spec in _fill_defaults(specs, rubric, drafted).items()
         if not (local_model and role.endswith(("critic", "verifier")))
     }
     _check_roles(models, rubric, drafted)
@@ -50,33 +50,35 @@ def _download_model(name: str) -> None:
             due = time.monotonic() + 5
             print(progress, file=sys.stderr)
 
-    local.require(name)
+    local.require_model(name)
     try:
-        local.named(name).fetch(report)
+        local.get_local_model(name).fetch(report)
     except ModelError as error:
         raise RedraftError(str(error)) from None
 
 
-def _fill_defaults(players: Mapping[str, Player | None], rubric: Rubric, drafted: bool) -> dict[str, Player]:
+def _fill_defaults(
+    specs: Mapping[str, RoleSpec | None], rubric: Rubric, drafted: bool
+) -> dict[str, RoleSpec]:
     """Give each role that was left out the model that the rubric names, if the run needs it."""
-    given = {role: spec for role, spec in players.items() if spec is not None}
+    given = {role: spec for role, spec in specs.items() if spec is not None}
     idle = {"writer": drafted, "verifier": not rubric.verification, "judge": rubric.gate.by != "pairwise"}
-    named: dict[str, Player] = {role: name for role, name in rubric.models.items() if not idle.get(role)}
+    named: dict[str, RoleSpec] = {role: name for role, name in rubric.models.items() if not idle.get(role)}
     named |= {each.role: each.model for each in rubric.panel.members if each.model} if rubric.panel else {}
     writer = given.get("writer") or rubric.models.get("writer")
     return ({"reviser": writer} if isinstance(writer, Model | str) else {}) | named | given
 
 
-def _to_model(player: Player, role: str, rubric: Rubric, task: Task) -> Model | FunctionModel:
-    if isinstance(player, Model | str):
-        return Model(player) if isinstance(player, str) else player
-    if not callable(player):
-        kind = type(player).__name__
+def _to_model(spec: RoleSpec, role: str, rubric: Rubric, task: Task) -> Model | FunctionModel:
+    if isinstance(spec, Model | str):
+        return Model(spec) if isinstance(spec, str) else spec
+    if not callable(spec):
+        kind = type(spec).__name__
         panel = " A panel is a dict of them, by name." if role == "critic" else ""
         raise RedraftError(
             f"The {role} is a {kind}. Give a function, a redraft.Model or a model's name.{panel}"
         )
-    return FunctionModel(player, role, wanted_by(player, role), rubric, task)
+    return FunctionModel(spec, role, read_parameters(spec, role), rubric, task)
 
 
 def _list_critics(cast: _RoleModels) -> list[Model | FunctionModel]:

@@ -12,7 +12,7 @@ from redraft.records import Finding, Record
 from redraft.records.base import Score, Severity
 
 
-class Nonsense(Exception):
+class BadReturnValue(Exception):
     """A function returned something unusable. The message is worded to follow the function's name."""
 
 
@@ -58,7 +58,7 @@ def as_report(value: object, criteria: Sequence[str]) -> str:
     said = _parse_judgement(value)
     defects = [each.model_copy(update={"criterion": each.criterion or criteria[0]}) for each in said.findings]
     if stray := next((each.criterion for each in defects if each.criterion not in criteria), None):
-        raise Nonsense(f"named the criterion {stray[:60]}. It was asked about {', '.join(criteria)}.")
+        raise BadReturnValue(f"named the criterion {stray[:60]}. It was asked about {', '.join(criteria)}.")
     report = said.model_dump(exclude={"score"}) | {
         "findings": [each.model_dump() for each in defects],
         "criteria": [_criterion_result(name, defects, said) for name in criteria],
@@ -72,7 +72,9 @@ def _parse_judgement(value: object) -> _Judgement:
     try:
         return _Judgement.model_validate(dict(value) if isinstance(value, Mapping) else {"findings": value})
     except ValidationError as error:
-        raise Nonsense(f"returned what cannot be used: {'; '.join(field_problems(error)[:5])}.") from None
+        raise BadReturnValue(
+            f"returned what cannot be used: {'; '.join(field_problems(error)[:5])}."
+        ) from None
 
 
 def _criterion_result(criterion: str, defects: Sequence[_Defect], said: _Judgement) -> dict[str, object]:
@@ -84,5 +86,5 @@ def _criterion_result(criterion: str, defects: Sequence[_Defect], said: _Judgeme
     }
 
 
-def _wrong_type_error(value: object, wanted: str) -> Nonsense:
-    return Nonsense(f"returned {reprlib.repr(value)}. It should return {wanted}.")
+def _wrong_type_error(value: object, wanted: str) -> BadReturnValue:
+    return BadReturnValue(f"returned {reprlib.repr(value)}. It should return {wanted}.")

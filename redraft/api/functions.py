@@ -8,10 +8,10 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from redraft.api.function_replies import Nonsense, as_choice, as_report, as_ruling, as_text
+from redraft.api.function_replies import BadReturnValue, as_choice, as_report, as_ruling, as_text
 from redraft.errors import RedraftError
 from redraft.models import Endpoint, ModelError, Reply, Request, read_section
-from redraft.models.completion import encodable
+from redraft.models.completion import make_encodable
 from redraft.records import Call, Rubric, Task
 
 _OFFERED = {
@@ -46,8 +46,8 @@ class FunctionModel:
         arguments = {name: self._get_argument(name, request) for name in self.wanted}
         started = time.monotonic()
         try:
-            text = encodable(self._to_reply(self.function(**arguments), request))
-        except Nonsense as fault:
+            text = make_encodable(self._to_reply(self.function(**arguments), request))
+        except BadReturnValue as fault:
             problem = str(fault)
         except Exception as error:
             trace = traceback.format_exc()
@@ -58,7 +58,7 @@ class FunctionModel:
             problem = f"raised {type(error).__name__}: {error}"
         else:
             return Reply(text=text, call=self._record_call(request, text, started))
-        message = encodable(_redact_key(f"The {self.role}, {self.name}, {problem}"))
+        message = make_encodable(_redact_key(f"The {self.role}, {self.name}, {problem}"))
         raise ModelError(message, call=self._record_call(request, "", started))
 
     def _get_argument(self, name: str, request: Request) -> object:
@@ -102,7 +102,7 @@ def _redact_key(text: str) -> str:
     return Endpoint("", api_key=os.environ.get("OPENAI_API_KEY")).redact_reply(text)
 
 
-def wanted_by(function: Callable[..., object], role: str) -> tuple[str, ...]:
+def read_parameters(function: Callable[..., object], role: str) -> tuple[str, ...]:
     """Return the names of the arguments that the function takes, of those that its role offers.
 
     Arguments go by name, so that more can be offered without breaking a function.

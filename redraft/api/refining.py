@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from redraft.api.build_roles import Player, cast_roles
+from redraft.api.build_roles import RoleSpec, roles_from_specs
 from redraft.api.result import Result
 from redraft.checks import CHECKS
 from redraft.errors import RedraftError, field_problems
@@ -15,7 +15,7 @@ from redraft.loop import Roles, run_loop
 from redraft.loop.strategies import with_strategy
 from redraft.models.local import model as local
 from redraft.records import Execution, Limits, Plan, Round, Rubric, Run, Stop, Task, content_id
-from redraft.records.rubric import Member
+from redraft.records.rubric import PanelMember
 from redraft.records.strategy import StrategyKind
 from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
 
@@ -28,11 +28,11 @@ def refine(
     draft: str | None = None,
     sources: str | Sequence[str] = (),
     rubric: str | os.PathLike[str] | Rubric = DEFAULT_RUBRIC,
-    writer: Player | None = None,
-    critic: Player | Mapping[str, Player] | None = None,
-    reviser: Player | None = None,
-    verifier: Player | None = None,
-    judge: Player | None = None,
+    writer: RoleSpec | None = None,
+    critic: RoleSpec | Mapping[str, RoleSpec] | None = None,
+    reviser: RoleSpec | None = None,
+    verifier: RoleSpec | None = None,
+    judge: RoleSpec | None = None,
     local_model: str | os.PathLike[str] | None = None,
     outside_checks: str | Sequence[str] = (),
     strategy: StrategyKind | None = None,
@@ -92,7 +92,7 @@ def refine(
         if run_rubric.strategy.kind != "plan":
             raise RedraftError('approve_plan needs a plan. Give strategy="plan".')
         run_rubric = run_rubric.changed(strategy=run_rubric.strategy.plain() | {"approve_plan": True})
-    roles = cast_roles(specs, run_rubric, run_task, drafted=draft is not None, local_model=local_name)
+    roles = roles_from_specs(specs, run_rubric, run_task, drafted=draft is not None, local_model=local_name)
     return _run(run_task, draft, roles, run_rubric, approve_plan)
 
 
@@ -105,7 +105,7 @@ def _choose_local_model(critic: object, verifier: object, given: object) -> str 
         raise RedraftError("The local critic is itself the verifier. Leave out one of the two.")
     if not isinstance(given, str | os.PathLike | None):
         raise RedraftError("local_model should be a model's name, or a folder's path.")
-    return local.chosen(None if given is None else os.fspath(given))
+    return local.english_model_name(None if given is None else os.fspath(given))
 
 
 def _run(task: Task, draft: str | None, roles: Roles, rubric: Rubric, approve: PlanApproval | None) -> Result:
@@ -157,7 +157,7 @@ def _apply_limits(rubric: Rubric, limits: Mapping[str, float | None]) -> Rubric:
     return rubric.changed(limits=rubric.limits.model_dump() | dict(limits))
 
 
-def _apply_panel(rubric: Rubric, critics: Mapping[str, Player | None]) -> Rubric:
+def _apply_panel(rubric: Rubric, critics: Mapping[str, RoleSpec | None]) -> Rubric:
     """Return the rubric with these critics as its panel.
 
     A member that the rubric also names keeps its focus, and the rubric's quorum stands.
@@ -170,7 +170,7 @@ def _apply_panel(rubric: Rubric, critics: Mapping[str, Player | None]) -> Rubric
     members = [{"name": name, "model": name, "focus": focus.get(name, "")} for name in critics]
     for member in members:  # Singly, or a bad name would also be reported as a missing member.
         try:
-            Member.model_validate(member)
+            PanelMember.model_validate(member)
         except ValidationError:
             remedy = "Start with a lower-case letter, and use up to 60 of those, digits, - and _."
             raise RedraftError(f"A panel's member cannot be named {member['name']!r}. {remedy}") from None

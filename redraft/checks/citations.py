@@ -5,13 +5,17 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import islice
 
-from redraft.checks.declared_citations import citation_finding, declared_findings, in_text
-from redraft.checks.figures.check import claimed_figures
+from redraft.checks.declared_citations import (
+    check_declared_citations,
+    keep_text_markers,
+    make_citation_finding,
+)
+from redraft.checks.figures.check import find_claimed_figures
 from redraft.checks.figures.compare import is_small_count
 from redraft.checks.figures.lookup import Fact, find_facts
 from redraft.checks.figures.mentions import Mention
 from redraft.checks.flaw import MOST_FINDINGS
-from redraft.evidence.markers import Marker, numbers, read_markers
+from redraft.evidence.markers import Marker, parse_source_numbers, read_markers
 from redraft.evidence.parsing import parse_text
 from redraft.evidence.source_index import index_sources
 from redraft.records import Finding, Task
@@ -46,7 +50,7 @@ class _SourceNames:
         """Return the source behind each number or id in the name; None for one that does not exist."""
         if (key := name.casefold().lstrip("^")) in self.ids:
             return [self.ids[key]]
-        if cited := numbers(name):
+        if cited := parse_source_numbers(name):
             return [self.numbers.get(number) for number in cited]
         # Where no source has an id, [follow-up] is more likely a placeholder than a citation.
         return [None] if self.ids or re.match(r"(?:source|doc|ref)", key) else []
@@ -59,12 +63,12 @@ class _SourceNames:
     def marker_for(self, source: int, like: Marker) -> str:
         """Return a marker that cites the source in the style of `like`: by number or by id."""
         own_id = self.task.sources[source - 1].id
-        return f"[{own_id if own_id and not numbers(like.names[0]) else source}]"
+        return f"[{own_id if own_id and not parse_source_numbers(like.names[0]) else source}]"
 
 
 def _find_faults(task: Task, draft: str) -> Iterator[Finding]:
     names = _SourceNames(task)
-    found = in_text(draft, read_markers(draft, names.ids))
+    found = keep_text_markers(draft, read_markers(draft, names.ids))
     for group, claims in _group_markers(draft, found) if found else ():
         cited = [source for marker in group for name in marker.names for source in names.sources(name)]
         if None in cited:
@@ -77,7 +81,7 @@ def _find_faults(task: Task, draft: str) -> Iterator[Finding]:
             finding := _find_wrong_source(names, draft, group, {at for at in cited if at}, claims)
         ):
             yield finding
-    yield from declared_findings(task, draft, found, names.sources)
+    yield from check_declared_citations(task, draft, found, names.sources)
 
 
 def _group_markers(draft: str, found: list[Marker]) -> Iterator[tuple[list[Marker], list[Mention]]]:
@@ -91,7 +95,7 @@ def _group_markers(draft: str, found: list[Marker]) -> Iterator[tuple[list[Marke
     parsed = parse_text(draft)
     claims = [
         each
-        for each, _ in claimed_figures(parsed)
+        for each, _ in find_claimed_figures(parsed)
         if not (is_small_count(each.figure) or each.figure.in_name)
     ]
     positions = [parsed.origin(claim.figure[:2])[0] for claim in claims]
@@ -108,7 +112,9 @@ def _report_missing_source(names: _SourceNames, draft: str, marker: Marker, clai
     count = len(names.task.sources)
     valid = [name for name in marker.names if None not in names.sources(name)]
     if not valid:
-        valid = [str(n) for name in marker.names for n in numbers(name) or () if n in names.numbers]
+        valid = [
+            str(n) for name in marker.names for n in parse_source_numbers(name) or () if n in names.numbers
+        ]
     holders, fact, replacement = names.holders(claims), None, ""
     if valid:
         replacement = f"[{', '.join(valid)}]"
@@ -153,5 +159,5 @@ def _make_finding(
     shown = (
         {"evidence": names.index.quote(fact.line), "passage": names.index.passage(fact.line)} if fact else {}
     )
-    finding = citation_finding(draft, span, problem, fix, severity=4)
+    finding = make_citation_finding(draft, span, problem, fix, severity=4)
     return finding.model_copy(update={**shown, "replacement": replacement})

@@ -8,7 +8,7 @@ import regex
 
 from redraft.checks.flaw import MOST_FINDINGS
 from redraft.checks.leftovers import find_chatter, find_repeats
-from redraft.checks.schema import schema_faults
+from redraft.checks.schema import find_schema_faults
 from redraft.records import Constraints, Finding, Task
 from redraft.text.words import UNSPACED, Span
 
@@ -34,7 +34,7 @@ def applies(task: Task, draft: str) -> bool:
 
 def _find_faults(wanted: Constraints, draft: str) -> Iterator[Finding]:
     if wanted.json_schema is not None:
-        for place, problem in schema_faults(wanted.json_schema, draft):
+        for place, problem in find_schema_faults(wanted.json_schema, draft):
             yield _make_finding(draft, place, problem, "Give only JSON that fits the schema.", severity=4)
     for term in wanted.required_terms:
         if not any(_find_term(term, draft)):

@@ -36,7 +36,9 @@ class _Entry(NamedTuple):
     name: str
 
 
-def declared_findings(task: Task, draft: str, found: list[Marker], resolve: Resolve) -> Iterator[Finding]:
+def check_declared_citations(
+    task: Task, draft: str, found: list[Marker], resolve: Resolve
+) -> Iterator[Finding]:
     """Yield the mismatches between the draft's list of sources and its markers, or its lack of both."""
     entries, inline = _read_source_list(draft, found)
     cited = {source for marker in inline for name in marker.names for source in resolve(name)}
@@ -45,24 +47,26 @@ def declared_findings(task: Task, draft: str, found: list[Marker], resolve: Reso
     for span, name in entries or ():
         sources = set(resolve(name))
         if None in sources and span not in marked:
-            yield citation_finding(
+            yield make_citation_finding(
                 draft, span, f"The declared source {name} does not exist.", "Take it off the list."
             )
         elif cited and sources - cited - {None}:
             problem = f"Source {name} is declared, but the text never cites it."
-            yield citation_finding(draft, span, problem, "Cite it where it is used, or take it off the list.")
+            yield make_citation_finding(
+                draft, span, problem, "Cite it where it is used, or take it off the list."
+            )
     # A list of titles cannot be matched with the markers, so it proves nothing.
     if listed or (entries == [] and read_fields(draft)):
         for marker in inline:
             if missing := {source for name in marker.names for source in resolve(name)} - listed - {None}:
                 listed |= missing
                 problem = f"{draft[marker.start : marker.end]} is cited in the text, but is not declared."
-                yield citation_finding(draft, marker[:2], problem, "Add it to the list of sources.")
+                yield make_citation_finding(draft, marker[:2], problem, "Add it to the list of sources.")
     if not (found or entries or _IN_WORDS.search(draft)):
         yield from _find_uncited(task, draft)
 
 
-def in_text(draft: str, found: Iterable[Marker]) -> list[Marker]:
+def keep_text_markers(draft: str, found: Iterable[Marker]) -> list[Marker]:
     """Return the markers that stand in text. In a JSON draft, a list such as [1, 2] is no marker."""
     texts = [each for each in read_fields(draft) if isinstance(each.value, str)]
     inside = {at for each in texts for at in range(each.value_start, each.end)}
@@ -108,7 +112,7 @@ def _find_uncited(task: Task, draft: str) -> Iterator[Finding]:
     )
     if flag:
         if flag.value is True:
-            yield citation_finding(draft, (flag.start, flag.end), problem, fix)
+            yield make_citation_finding(draft, (flag.start, flag.end), problem, fix)
         return
     is_required = task.constraints.must_cite or bool(_ASKS.search(task.prompt or ""))
     if not (is_required or _FOUND.search(draft)):
@@ -123,12 +127,12 @@ def _find_uncited(task: Task, draft: str) -> Iterator[Finding]:
         if (abstains and shared < 3) or (not is_required and near and "found" in near[0].words):
             continue
         passage = index.passage(near[0]) if near else None
-        finding = citation_finding(draft, each.span, problem, fix)
+        finding = make_citation_finding(draft, each.span, problem, fix)
         yield finding.model_copy(update={"passage": passage, "evidence": passage and index.quote(near[0])})
         return
 
 
-def citation_finding(draft: str, span: Span, problem: str, fix: str, severity: int = 3) -> Finding:
+def make_citation_finding(draft: str, span: Span, problem: str, fix: str, severity: int = 3) -> Finding:
     return Finding(
         criterion="citations",
         quote=draft[span[0] : span[1]],

@@ -11,7 +11,7 @@ from redraft.text.words import Span
 
 MOST_FINDINGS = 200
 _SEVERITY = {"contradicted": 5, "absent": 4, "doubt": None}
-DOUBT = "The checks compare words and figures, and cannot be sure of this."
+DOUBT_REASON = "The checks compare words and figures, and cannot be sure of this."
 
 
 class Flaw(NamedTuple):
@@ -48,7 +48,7 @@ class Flaw(NamedTuple):
             blocking=self.strength != "doubt",
             fix=self.fix,
             replacement=replacement,
-            unverified=DOUBT if self.strength == "doubt" else None,
+            unverified=DOUBT_REASON if self.strength == "doubt" else None,
         )
 
 

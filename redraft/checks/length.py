@@ -2,9 +2,9 @@
 
 import re
 
-from redraft.checks.figures.numerals import SPELLED, spelled_value
+from redraft.checks.figures.numerals import SPELLED, parse_spelled_number
 from redraft.records import Finding, Task
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 from redraft.text.words import count_words
 
 _COUNT = rf"\d{{1,3}}(?:,\d{{3}}){{1,2}}|\d{{1,7}}|{SPELLED}"
@@ -41,13 +41,13 @@ def check(task: Task, draft: str) -> list[Finding]:
     if most is not None and words > most:
         return [
             _make_finding(
-                f"The draft has {counted(words, 'word')}; the limit is {most:,}.",
-                f"Cut {counted(words - most, 'word')}.",
+                f"The draft has {format_count(words, 'word')}; the limit is {most:,}.",
+                f"Cut {format_count(words - most, 'word')}.",
             )
         ]
     if least is not None and words < least:
-        problem = f"The draft has {counted(words, 'word')}; it needs at least {least:,}."
-        return [_make_finding(problem, f"Add {counted(least - words, 'word')}.")]
+        problem = f"The draft has {format_count(words, 'word')}; it needs at least {least:,}."
+        return [_make_finding(problem, f"Add {format_count(least - words, 'word')}.")]
     return []
 
 
@@ -79,7 +79,7 @@ def _is_limit_on_part(match: re.Match[str]) -> bool:
 
 
 def _parse_count(written: str) -> int:
-    return int(written.replace(",", "")) if written[0].isdigit() else int(spelled_value(written))
+    return int(written.replace(",", "")) if written[0].isdigit() else int(parse_spelled_number(written))
 
 
 def _make_finding(problem: str, fix: str, severity: int = 3) -> Finding:

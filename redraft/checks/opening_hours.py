@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from redraft.checks.figures.dates import WEEKDAYS, times
+from redraft.checks.figures.dates import WEEKDAYS, find_times
 from redraft.checks.flaw import MOST_FINDINGS, Flaw
 from redraft.evidence.claims import find_claims
 from redraft.evidence.parsing import Sentence, parse_text
@@ -160,7 +160,7 @@ def _find_days(text: str) -> list[_Days]:
 def _find_time_ranges(text: str) -> list[_Hours]:
     return [
         _Hours(one.start, other.end, one.values, other.values)
-        for one, other in pairwise(times(text))
+        for one, other in pairwise(find_times(text))
         if _RANGE.fullmatch(text, one.end, other.start)
     ]
 

@@ -20,7 +20,7 @@ _SECONDS = 2.0
 _MOST_ERRORS = 20
 
 
-def schema_faults(schema: dict[str, Any], draft: str) -> Iterator[tuple[Span | None, str]]:
+def find_schema_faults(schema: dict[str, Any], draft: str) -> Iterator[tuple[Span | None, str]]:
     """Yield each way in which the draft breaks the schema, with its place in the draft if it has one."""
     # Imported here, since it takes a tenth of a second and few tasks have a schema.
     from referencing.exceptions import Unresolvable

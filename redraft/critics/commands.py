@@ -52,7 +52,7 @@ class _OperatorFile(Record):
     checks: dict[Name, Command] = Field(default_factory=dict)
 
 
-class Finished(NamedTuple):
+class CommandResult(NamedTuple):
     """A command's exit code, and the end of its output."""
 
     exit_code: int | None
@@ -67,7 +67,7 @@ def operator_file() -> Path:
     return Path(chosen or "~/.config/redraft/checks.toml").expanduser().absolute()
 
 
-def operator_commands() -> dict[str, Command]:
+def load_operator_commands() -> dict[str, Command]:
     path = operator_file()
     try:
         return _OperatorFile.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig"))).checks
@@ -79,9 +79,9 @@ def operator_commands() -> dict[str, Command]:
         raise RedraftError(f"{path} could not be read as TOML: {error}.") from None
 
 
-def command_named(name: str) -> Command:
+def find_command(name: str) -> Command:
     """Return the operator's command of this name. Raise `RedraftError` if there is none."""
-    defined = operator_commands()
+    defined = load_operator_commands()
     if name not in defined:
         others = f", or name one of {', '.join(defined)}" if defined else ""
         raise RedraftError(
@@ -91,7 +91,7 @@ def command_named(name: str) -> Command:
     return defined[name]
 
 
-def run_command(command: Command, draft: str) -> Finished:
+def run_command(command: Command, draft: str) -> CommandResult:
     """Run the command on the draft. Raise `OSError` if it cannot start.
 
     The draft is both a file in the working folder and standard input.
@@ -114,7 +114,7 @@ def run_command(command: Command, draft: str) -> Finished:
         return _wait_for(process, command.timeout)
 
 
-def _wait_for(process: subprocess.Popen[bytes], timeout: float) -> Finished:
+def _wait_for(process: subprocess.Popen[bytes], timeout: float) -> CommandResult:
     tail = bytearray()
     reader = threading.Thread(target=_keep_tail, args=(process.stdout, tail), daemon=True)
     reader.start()
@@ -126,7 +126,7 @@ def _wait_for(process: subprocess.Popen[bytes], timeout: float) -> Finished:
         _kill_group(process)
     reader.join(1)  # A child that left the group can hold the pipe open for ever.
     cut = "…" if len(tail) > _KEPT_OUTPUT else ""
-    return Finished(exit_code, cut + tail[-_KEPT_OUTPUT:].decode(errors="replace").strip())
+    return CommandResult(exit_code, cut + tail[-_KEPT_OUTPUT:].decode(errors="replace").strip())
 
 
 def _keep_tail(pipe: IO[bytes], tail: bytearray) -> None:

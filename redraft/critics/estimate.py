@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from redraft.checks import AGAINST_SOURCES
-from redraft.checks.flaw import DOUBT
-from redraft.checks.grounding.check import Compared, compare_claims
+from redraft.checks.flaw import DOUBT_REASON
+from redraft.checks.grounding.check import ComparedClaim, compare_claims
 from redraft.critics.findings import is_material
-from redraft.critics.score import findings_score, is_final, rounded, with_thresholds
-from redraft.critics.signals import Method, Signals, claim_signals, draft_signals, scorer
+from redraft.critics.score import findings_score, is_final, round_score, with_thresholds
+from redraft.critics.signals import Method, Signals, claim_signals, draft_signals, load_scorer
 from redraft.critics.stages.checks import find_doubts
 from redraft.evidence.abstention import is_abstention
 from redraft.evidence.json_fields import read_fields
 from redraft.evidence.source_index import index_sources
-from redraft.models.local.entailment import Reading
+from redraft.models.local.entailment import Entailment
 from redraft.records import Assessment, Finding, Rubric, Task, Verdict, content_id
 from redraft.text.words import Span
 
@@ -25,17 +25,17 @@ _MOST_WORDS = 5
 _FAULT_PENALTY = 0.25
 
 
-class Scored(NamedTuple):
+class ScoredClaim(NamedTuple):
     """A claim with its doubts, the entailment model's result if there is one, and its signals."""
 
-    compared: Compared
+    compared: ComparedClaim
     doubts: list[Finding]
     """The checks' doubts within it."""
-    reading: Reading | None
+    reading: Entailment | None
     signals: Signals
 
     @property
-    def is_open(self) -> bool:
+    def needs_reader(self) -> bool:
         """Whether something in it has to be read by a person, however good the draft's score."""
         if not self.compared.is_readable:  # Only a copy of the source's words can be vouched for.
             return self.signals["new_pairs"] > 0
@@ -45,10 +45,10 @@ class Scored(NamedTuple):
         return bool(self.signals["name"] or self.signals["mismatch"] or is_unfounded)
 
 
-class Estimate(NamedTuple):
+class DraftEstimate(NamedTuple):
     """A draft's fitted score, with the claims, findings and signals behind it."""
 
-    claims: list[Scored]
+    claims: list[ScoredClaim]
     """The claims that no sure finding is about, the most doubtful first."""
     faults: list[Finding]
     """The sure findings against the sources."""
@@ -62,9 +62,9 @@ class Estimate(NamedTuple):
     score: float
 
 
-def estimate(
-    found: Assessment, task: Task, draft: str, rubric: Rubric, readings: Mapping[Span, Reading]
-) -> Estimate:
+def estimate_draft(
+    found: Assessment, task: Task, draft: str, rubric: Rubric, readings: Mapping[Span, Entailment]
+) -> DraftEstimate:
     """Score the draft by its claims. `found` holds what is sure, and `readings` may be empty."""
     material = [each for each in found.findings if is_material(each, rubric)]
     faults = [each for each in material if each.criterion in AGAINST_SOURCES]
@@ -72,22 +72,28 @@ def estimate(
     claims = []
     for each in compared:
         own, reading = _find_overlapping(each.claim.span, doubts), readings.get(each.claim.span)
-        claims.append(Scored(each, own, reading, claim_signals(each, own, reading)))
+        claims.append(ScoredClaim(each, own, reading, claim_signals(each, own, reading)))
     method: Method = (
         "checks" if not readings else "both" if all(each.is_readable for each in compared) else "entailment"
     )
-    fitted, signals = scorer(method), draft_signals([each.signals for each in claims])
+    fitted, signals = load_scorer(method), draft_signals([each.signals for each in claims])
     alone = fitted.chance_good(signals)
     if method == "checks" and not all(each.is_readable for each in compared):
         alone = max(alone, 0.5)  # Words that the checks cannot read are no evidence of a fault.
     unfaulted = [each for each in claims if not _find_overlapping(each.compared.claim.span, faults)]
     unfaulted.sort(key=lambda each: fitted.chance_good(draft_signals([each.signals])))
-    return Estimate(
-        unfaulted, faults, doubts, method, signals, rounded(alone), rounded(penalised(alone, material))
+    return DraftEstimate(
+        unfaulted,
+        faults,
+        doubts,
+        method,
+        signals,
+        round_score(alone),
+        round_score(apply_penalty(alone, material)),
     )
 
 
-def penalised(chance: float, material: Sequence[Finding]) -> float:
+def apply_penalty(chance: float, material: Sequence[Finding]) -> float:
     """Return the score of a draft with these sure findings. With any, it is low, whatever the wording."""
     return chance * findings_score(material) * _FAULT_PENALTY if material else chance
 
@@ -103,7 +109,7 @@ def with_estimate(found: Assessment, task: Task, draft: str, rubric: Rubric) -> 
         return with_thresholds(
             found.model_copy(update={"findings": found.findings + doubts[:MOST_DOUBTS]}), rubric
         )
-    result = estimate(found, task, draft, rubric, {})
+    result = estimate_draft(found, task, draft, rubric, {})
     verdict, why = _decide_verdict(result, task, draft, rubric)
     judged = grounding
     if grounding.verdict != "fail":
@@ -127,7 +133,7 @@ def with_estimate(found: Assessment, task: Task, draft: str, rubric: Rubric) -> 
     return with_thresholds(scored, rubric) if is_open else scored
 
 
-def describe_new_words(compared: Compared) -> str:
+def describe_new_words(compared: ComparedClaim) -> str:
     """Return a sentence that names the claim's words that no source has, if there are any."""
     words = (
         list(dict.fromkeys(f"“{word.written}”" for word in compared.wording.new))
@@ -146,10 +152,12 @@ def _find_overlapping(span: Span, findings: Sequence[Finding]) -> list[Finding]:
     ]
 
 
-def _decide_verdict(result: Estimate, task: Task, draft: str, rubric: Rubric) -> tuple[Verdict, str | None]:
+def _decide_verdict(
+    result: DraftEstimate, task: Task, draft: str, rubric: Rubric
+) -> tuple[Verdict, str | None]:
     """Return the verdict on the wording, with the reason for any but a pass."""
     verdict, compared = (
-        (rubric.thresholds or scorer("checks").thresholds).verdict(result.alone),
+        (rubric.thresholds or load_scorer("checks").thresholds).verdict(result.alone),
         compare_claims(task, draft),
     )
     says_nothing = not (
@@ -157,7 +165,7 @@ def _decide_verdict(result: Estimate, task: Task, draft: str, rubric: Rubric) ->
     )
     is_open = (
         says_nothing
-        or any(each.is_open for each in result.claims)
+        or any(each.needs_reader for each in result.claims)
         or any(each.criterion == "figures" for each in result.doubts)
     )
     if verdict == "pass" and not (is_open and rubric.thresholds is None):
@@ -169,7 +177,7 @@ def _decide_verdict(result: Estimate, task: Task, draft: str, rubric: Rubric) ->
     return "unknown", "The checks found no sure fault, but cannot vouch for the draft. It needs a reader."
 
 
-def _select_doubts(result: Estimate, task: Task, draft: str) -> list[Finding]:
+def _select_doubts(result: DraftEstimate, task: Task, draft: str) -> list[Finding]:
     """Return the checks' own doubts, the likeliest first, and then the claims with the least support."""
     named = list(
         {
@@ -184,12 +192,12 @@ def _select_doubts(result: Estimate, task: Task, draft: str) -> list[Finding]:
     weak = [
         each
         for at, each in enumerate(rest[:MOST_DOUBTS])
-        if each.is_open or len(each.compared.wording.new) > 2 or not (at or named)
+        if each.needs_reader or len(each.compared.wording.new) > 2 or not (at or named)
     ]
     return [*named, *(_report_weak_support(each.compared, task, draft) for each in weak)][:MOST_DOUBTS]
 
 
-def _report_weak_support(compared: Compared, task: Task, draft: str) -> Finding:
+def _report_weak_support(compared: ComparedClaim, task: Task, draft: str) -> Finding:
     (start, end), index, line = compared.claim.span, index_sources(task), next(iter(compared.near), None)
     lack = describe_new_words(compared) or "No one passage puts its words together this way."
     return Finding(
@@ -203,6 +211,6 @@ def _report_weak_support(compared: Compared, task: Task, draft: str) -> Finding:
         passage=line and index.passage(line),
         fix="Check it against the source, and remove what the source does not say.",
         found_by=f"{_GROUNDING} check",
-        unverified=DOUBT,
+        unverified=DOUBT_REASON,
         draft_id=content_id(draft),
     )

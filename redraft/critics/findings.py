@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from redraft.records import Finding, Rubric, Source, Task, content_id
-from redraft.text.anchor import anchored, locate
+from redraft.text.anchor import anchor_finding, locate
 from redraft.text.words import terms_and_numbers
 
 VERIFIER = "verifier"
@@ -30,21 +30,21 @@ def is_material(finding: Finding, rubric: Rubric) -> bool:
     return finding.blocking or (finding.severity or 0) >= rubric.limits.min_severity
 
 
-def by_check(finding: Finding) -> bool:
+def is_from_check(finding: Finding) -> bool:
     return (finding.found_by or "").endswith(" check")
 
 
 def is_doubt(finding: Finding) -> bool:
     """Return whether a check or a verifier only asks a person to look, without claiming a fault."""
-    is_ours = by_check(finding) or finding.found_by in (VERIFIER, LOCAL_VERIFIER)
+    is_ours = is_from_check(finding) or finding.found_by in (VERIFIER, LOCAL_VERIFIER)
     return is_ours and finding.unverified is not None
 
 
-def by_verifier(finding: Finding) -> bool:
+def is_from_verifier(finding: Finding) -> bool:
     return finding.found_by == VERIFIER
 
 
-def worst_first(findings: Sequence[Finding], rubric: Rubric) -> list[int]:
+def rank_material_findings(findings: Sequence[Finding], rubric: Rubric) -> list[int]:
     """Return the positions of the material findings, the worst first.
 
     Code is trusted over a model, so checks win a tie.
@@ -52,14 +52,14 @@ def worst_first(findings: Sequence[Finding], rubric: Rubric) -> list[int]:
 
     def rank(position: int) -> tuple[bool, int, bool]:
         finding = findings[position]
-        return not finding.blocking, -(finding.severity or 0), not by_check(finding)
+        return not finding.blocking, -(finding.severity or 0), not is_from_check(finding)
 
     return sorted((at for at, finding in enumerate(findings) if is_material(finding, rubric)), key=rank)
 
 
-def verified(finding: Finding, task: Task, draft: str, rubric: Rubric) -> Finding:
+def verify_finding(finding: Finding, task: Task, draft: str, rubric: Rubric) -> Finding:
     """Return a model's finding, anchored to the draft, and marked if it cannot be relied on."""
-    finding = anchored(finding, draft, task.sources)
+    finding = anchor_finding(finding, draft, task.sources)
     doubt = _reason_unverified(finding, task, rubric)
     serious = (finding.severity or 0) >= rubric.limits.min_severity
     blocks = any(each.blocking and each.name == finding.criterion for each in rubric.criteria)
@@ -69,15 +69,15 @@ def verified(finding: Finding, task: Task, draft: str, rubric: Rubric) -> Findin
     )
 
 
-def carried(finding: Finding, draft: str, sources: Sequence[Source]) -> Finding:
+def carry_over_finding(finding: Finding, draft: str, sources: Sequence[Source]) -> Finding:
     """Return a finding from another draft, anchored to this one, or else stale."""
-    moved = anchored(finding, draft, sources)
+    moved = anchor_finding(finding, draft, sources)
     if finding.span and moved.span is None:
         return moved.model_copy(update={"stale": True})
     return moved.model_copy(update={"draft_id": content_id(draft)})
 
 
-def describe(findings: Iterable[Finding]) -> str:
+def describe_findings(findings: Iterable[Finding]) -> str:
     """Return the findings as a numbered list, for a prompt."""
     entries = []
     for number, finding in enumerate(findings, 1):
@@ -90,7 +90,7 @@ def describe(findings: Iterable[Finding]) -> str:
     return "\n".join(entries)
 
 
-def words(text: str | None) -> frozenset[str]:
+def word_set(text: str | None) -> frozenset[str]:
     return frozenset(_WORD.findall((text or "").casefold()))
 
 
@@ -100,7 +100,7 @@ def _reason_unverified(finding: Finding, task: Task, rubric: Rubric) -> str | No
         return "The quote is not in the draft."
     if not finding.quote and not _cites_requirement(finding, task, rubric):
         return "It quotes neither the draft, nor a requirement or source."
-    if words(finding.problem) <= _GENERIC and words(finding.fix) <= _GENERIC:
+    if word_set(finding.problem) <= _GENERIC and word_set(finding.fix) <= _GENERIC:
         return "It is too vague to act on."
     return None
 

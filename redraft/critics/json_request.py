@@ -6,8 +6,8 @@ from threading import Thread
 from typing import TypeVar
 
 from redraft.critics.reply import UnusableReply
-from redraft.models import Ask, Message, Model, ModelError, Request
-from redraft.models.prompting import prompt
+from redraft.models import Ask, ChatModel, Message, ModelError, Request
+from redraft.models.prompting import load_prompt
 
 KEPT_REPLY = 20_000
 
@@ -15,11 +15,11 @@ T = TypeVar("T")
 Each = TypeVar("Each")
 
 
-class Unusable(ModelError):
+class RepairFailed(ModelError):
     """The error raised when a model has answered twice, and neither reply could be used."""
 
 
-def answer(model: Model, request: Request, parse: Callable[[str], T], ask: Ask) -> T:
+def ask_for_json(model: ChatModel, request: Request, parse: Callable[[str], T], ask: Ask) -> T:
     """Return the model's parsed reply. If it is unusable, say why and ask once more."""
     first = ask(model, request).text
     try:
@@ -33,15 +33,17 @@ def answer(model: Model, request: Request, parse: Callable[[str], T], ask: Ask) 
     try:
         return parse(second)
     except UnusableReply as fault:
-        raise Unusable(f"The {request.role}'s reply could not be used, twice: {fault}.", raw=second) from None
+        raise RepairFailed(
+            f"The {request.role}'s reply could not be used, twice: {fault}.", raw=second
+        ) from None
 
 
-def raw_reply(error: ModelError) -> str | None:
+def raw_reply_of(error: ModelError) -> str | None:
     """Return the reply that came with the error, cut to the length that is stored."""
     return error.raw and error.raw[:KEPT_REPLY]
 
 
-def together(work: Callable[[Each], T], items: Sequence[Each]) -> list[T]:
+def run_in_parallel(work: Callable[[Each], T], items: Sequence[Each]) -> list[T]:
     """Run `work` on each item in a thread of its own, and return the results in the items' order.
 
     The threads are daemons, not an executor's: an exit must not wait for a slow model.
@@ -65,6 +67,6 @@ def together(work: Callable[[Each], T], items: Sequence[Each]) -> list[T]:
 def _build_repair_request(request: Request, reply: str, fault: UnusableReply) -> Request:
     exchange = (
         Message(role="assistant", content=reply[:KEPT_REPLY]),
-        Message(role="user", content=f"{prompt('repair')}\n{fault}"),
+        Message(role="user", content=f"{load_prompt('repair')}\n{fault}"),
     )
     return request.model_copy(update={"messages": request.messages + exchange})

@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from redraft.critics.json_request import Unusable, answer, raw_reply
+from redraft.critics.json_request import RepairFailed, ask_for_json, raw_reply_of
 from redraft.critics.reply import choice_schema, parse_reply
-from redraft.models import Ask, Model, Request
-from redraft.models.prompting import conversation, task_sections
+from redraft.models import Ask, ChatModel, Request
+from redraft.models.prompting import build_conversation, task_sections
 from redraft.records import Rubric, Task
 from redraft.records.assessment import Pick, Side
 
@@ -21,7 +21,7 @@ class _Choice(BaseModel):
 
 
 class PairwiseJudge:
-    def __init__(self, rubric: Rubric, model: Model) -> None:
+    def __init__(self, rubric: Rubric, model: ChatModel) -> None:
         self._criteria = "\n".join(criterion.question for criterion in rubric.criteria)
         self._model = model
 
@@ -42,12 +42,12 @@ class PairwiseJudge:
             ("draft a", drafts[first]),
             ("draft b", drafts[second]),
         ]
-        messages = conversation("judge", sections)
+        messages = build_conversation("judge", sections)
         request = Request(role="judge", messages=messages, reply_schema=_SCHEMA, temperature=0)
         parse = partial(parse_reply, _Choice, data=[text for _, text in sections])
         try:
-            choice = answer(self._model, request, parse, ask)
-        except Unusable as error:
-            return Pick(first=first, winner="unknown", note=str(error), raw_reply=raw_reply(error))
+            choice = ask_for_json(self._model, request, parse, ask)
+        except RepairFailed as error:
+            return Pick(first=first, winner="unknown", note=str(error), raw_reply=raw_reply_of(error))
         winner = "tie" if choice.better == "tie" else first if choice.better == "a" else second
         return Pick.model_validate({"first": first, "winner": winner, "note": choice.reason})

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from redraft.critics.estimate import with_estimate
-from redraft.critics.protocol import FIRST_LOOK, Context, Stage
+from redraft.critics.protocol import EMPTY_CONTEXT, Context, Stage
 from redraft.critics.score import with_thresholds
 from redraft.critics.stages.checks import find_doubts, keep_cleared, run_checks
 from redraft.records import Assessment, Rubric, Task, content_id
@@ -28,7 +28,7 @@ class Pipeline:
         self._commands = commands
         self._models = models
 
-    def assess(self, task: Task, draft: str, context: Context = FIRST_LOOK) -> Assessment:
+    def assess(self, task: Task, draft: str, context: Context = EMPTY_CONTEXT) -> Assessment:
         rubric, task = self._rubric, task.under(self._rubric.constraints)
         found = keep_cleared(run_checks(rubric, task, draft), context.parent, rubric)
         if not draft.strip():

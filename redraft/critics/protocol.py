@@ -20,7 +20,7 @@ class Context(NamedTuple):
     """A callback for a failure that did not come through `ask`."""
 
 
-FIRST_LOOK = Context()
+EMPTY_CONTEXT = Context()
 
 
 class Critic(Protocol):
@@ -29,7 +29,7 @@ class Critic(Protocol):
     @property
     def name(self) -> str: ...
 
-    def assess(self, task: Task, draft: str, context: Context = FIRST_LOOK) -> Assessment:
+    def assess(self, task: Task, draft: str, context: Context = EMPTY_CONTEXT) -> Assessment:
         """Judge the draft. A failed call is not raised: it gives an `error` and no score."""
 
 

@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, Field, ValidationError
 
 from redraft.errors import field_problems
-from redraft.models.prompting import unwrap
+from redraft.models.prompting import unwrap_reply
 from redraft.models.schemas import array_of, object_of, one_of
 from redraft.records.base import Score, Severity, Verdict
-from redraft.text.words import without_spaces
+from redraft.text.words import remove_spaces
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -42,7 +42,7 @@ class Cleared(BaseModel):
     working: str = ""
 
 
-class Report(BaseModel):
+class CriticReport(BaseModel):
     """A model critic's reply.
 
     It has no overall verdict: that is worked out from the findings that can be verified.
@@ -95,20 +95,20 @@ def parse_reply(shape: type[Shape], reply: str, data: Sequence[str]) -> Shape:
     """
     # Only the whole reply counts. Searching it for JSON would find a verdict quoted from the draft.
     try:
-        parsed = shape.model_validate_json(unwrap(reply))
+        parsed = shape.model_validate_json(unwrap_reply(reply))
     except ValidationError as error:
         raise UnusableReply("; ".join(field_problems(error)[:5])) from None
-    if any(without_spaces(unwrap(reply)) in without_spaces(text) for text in data):
+    if any(remove_spaces(unwrap_reply(reply)) in remove_spaces(text) for text in data):
         raise UnusableReply("it repeats text from the task, the draft or a source")
     return parsed
 
 
-def parse_report(reply: str, asked: Sequence[str], known: Sequence[str], data: Sequence[str]) -> Report:
+def parse_report(reply: str, asked: Sequence[str], known: Sequence[str], data: Sequence[str]) -> CriticReport:
     """Parse a critic's report, which must have one result for each criterion in `asked`.
 
     `known` is every criterion of the rubric.
     """
-    report = parse_reply(Report, reply, data)
+    report = parse_reply(CriticReport, reply, data)
     for finding in report.findings:
         if finding.criterion not in known:
             raise UnusableReply(f"findings: {finding.criterion[:60]} is not one of {', '.join(asked)}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from redraft.critics.json_request import raw_reply
+from redraft.critics.json_request import raw_reply_of
 from redraft.critics.score import overall_score
 from redraft.models import ModelError
 from redraft.records import Assessment, Criterion, CriterionResult, Finding, Rubric
@@ -34,7 +34,7 @@ def with_result(
     )
 
 
-def interrupted(so_far: Assessment, error: ModelError) -> Assessment:
+def with_error(so_far: Assessment, error: ModelError) -> Assessment:
     """Return the assessment after a failed call, with no score and no pass. An earlier fail stands."""
     failed = so_far.verdict == "fail"
     return so_far.model_copy(
@@ -45,12 +45,12 @@ def interrupted(so_far: Assessment, error: ModelError) -> Assessment:
             "critique": so_far.critique if failed else None,
             "missing": (),
             "error": str(error),
-            "raw_reply": raw_reply(error),
+            "raw_reply": raw_reply_of(error),
         }
     )
 
 
-def without_sources(so_far: Assessment, criterion: Criterion, rubric: Rubric) -> Assessment:
+def with_missing_sources(so_far: Assessment, criterion: Criterion, rubric: Rubric) -> Assessment:
     """Return the assessment with a verifier's criterion left open, for want of a source."""
     note = "There is no source to verify the claims against."
     result = CriterionResult(

@@ -15,7 +15,7 @@ def overall_score(results: Sequence[CriterionResult], rubric: Rubric) -> float |
     # In a mean of many criteria, one wrong figure would cost a few hundredths.
     by_code = {*rubric.checks, *rubric.outside_checks, rubric.verification and rubric.verification.criterion}
     failed = any(each.verdict == "fail" and each.criterion in by_code for each in results)
-    return rounded(mean / 2 if failed else mean)
+    return round_score(mean / 2 if failed else mean)
 
 
 def findings_score(findings: Iterable[Finding]) -> float:
@@ -23,7 +23,7 @@ def findings_score(findings: Iterable[Finding]) -> float:
 
     It never reaches 0, so mending one of very many findings still shows as a gain.
     """
-    return rounded(1 / (1 + sum((finding.severity or 3) / 5 for finding in findings)))
+    return round_score(1 / (1 + sum((finding.severity or 3) / 5 for finding in findings)))
 
 
 def with_thresholds(found: Assessment, rubric: Rubric) -> Assessment:
@@ -64,6 +64,6 @@ def is_final(found: Assessment, rubric: Rubric) -> bool:
     )
 
 
-def rounded(score: float) -> float:
+def round_score(score: float) -> float:
     """Return the score to six figures, so that it is stored the same on every machine."""
     return min(1.0, float(f"{score:.6g}"))

@@ -12,8 +12,8 @@ from importlib.resources import files
 from statistics import fmean
 from typing import Literal, NamedTuple
 
-from redraft.checks.grounding.check import Compared
-from redraft.models.local.entailment import Reading, log_odds
+from redraft.checks.grounding.check import ComparedClaim
+from redraft.models.local.entailment import Entailment, log_odds
 from redraft.records import Finding
 from redraft.records.rubric import Thresholds
 
@@ -38,13 +38,13 @@ class Scorer(NamedTuple):
 
 
 @cache
-def scorer(method: Method) -> Scorer:
+def load_scorer(method: Method) -> Scorer:
     """Return the fitted weights and thresholds for a method."""
     fitted = json.loads((files("redraft.critics") / "fitted.json").read_text(encoding="utf-8"))[method]
     return Scorer(fitted["weights"], Thresholds(**fitted["thresholds"]))
 
 
-def claim_signals(compared: Compared, doubts: Sequence[Finding], reading: Reading | None) -> Signals:
+def claim_signals(compared: ComparedClaim, doubts: Sequence[Finding], reading: Entailment | None) -> Signals:
     """Return one claim's signals. `doubts` are the checks' doubts within it."""
     kinds = {flaw.kind for flaw in compared.flaws if flaw.strength == "doubt"}
     signals = compared.wording.measures | {

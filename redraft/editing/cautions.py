@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from redraft.checks.figures.mentions import find_mentions
-from redraft.editing.context import Editing, changes_between
-from redraft.evidence.markers import markers
+from redraft.editing.context import EditingContext, changes_between
+from redraft.evidence.markers import marker_spans
 from redraft.evidence.parsing import parse_text
 from redraft.records import Finding, Record, Round
 from redraft.records.base import VERDICT_RANK
 from redraft.text.diff import Change
 from redraft.text.sentences import sentence_spans
-from redraft.text.spans import overlap, projected, touching
+from redraft.text.spans import find_touching_changes, project_span, spans_overlap
 from redraft.text.words import Span
 
 _CAVEAT = re.compile(
@@ -35,7 +35,7 @@ class Caution(Record):
 
 
 def change_cautions(
-    editing: Editing, proposal: str, version: Round | None, changes: Sequence[Change] | None = None
+    editing: EditingContext, proposal: str, version: Round | None, changes: Sequence[Change] | None = None
 ) -> list[Caution]:
     """Return the cautions on the changes that lead to the proposal. `version` is the round that it is."""
     old = editing.original.draft
@@ -50,7 +50,7 @@ def change_cautions(
     return sorted(found, key=lambda caution: caution.change or 0)
 
 
-def worse_than_earlier(editing: Editing, version: Round | None) -> list[Caution]:
+def regression_cautions(editing: EditingContext, version: Round | None) -> list[Caution]:
     """Return a caution if an earlier round was assessed as better than this one."""
     if version is None:
         return []
@@ -81,7 +81,7 @@ def _describe(round_: Round) -> str:
     return ", ".join(filter(None, [verdict, None if score is None else f"{score:.2f}"]))
 
 
-def _find_unasked(editing: Editing, version: Round, changes: Sequence[Change]) -> Iterator[Caution]:
+def _find_unasked(editing: EditingContext, version: Round, changes: Sequence[Change]) -> Iterator[Caution]:
     """Yield a caution for each change that no finding asked for."""
     lineage, old = editing.lineage(version), editing.original.draft
     # A critique in prose, or an editor's note, may have asked for anything.
@@ -92,7 +92,7 @@ def _find_unasked(editing: Editing, version: Round, changes: Sequence[Change]) -
     for round_ in lineage:
         back = changes_between(round_.draft, old)
         for marked in editing.findings(round_):
-            span = marked.finding.span and _widen(projected(marked.finding.span, back), sentences)
+            span = marked.finding.span and _widen(project_span(marked.finding.span, back), sentences)
             asked[marked.dismissed].update(_find_answering(marked.finding, span, changes))
     for at, change in enumerate(changes):
         words = old[change.old_start : change.old_end] + version.draft[change.new_start : change.new_end]
@@ -116,7 +116,7 @@ def _widen(span: Span, sentences: Sequence[Span]) -> Span:
 
     Mending a phrase often takes the rest of its sentence, or words just after it.
     """
-    near = [each for each in sentences if overlap(each, span)] or [span]
+    near = [each for each in sentences if spans_overlap(each, span)] or [span]
     return min(span[0], near[0][0]) - 1, max(span[1], near[-1][1]) + 1
 
 
@@ -125,8 +125,8 @@ def _find_answering(finding: Finding, span: Span | None, changes: Sequence[Chang
     if span:
         # The margin is for insertions. A neighbouring sentence that goes with its space was not asked for.
         inner = (span[0] + 1, span[1] - 1)
-        near = ((at, changes[at][:2]) for at in touching(span, changes))
-        return [at for at, (start, end) in near if start == end or overlap((start, end), inner)]
+        near = ((at, changes[at][:2]) for at in find_touching_changes(span, changes))
+        return [at for at, (start, end) in near if start == end or spans_overlap((start, end), inner)]
     if finding.criterion == "length":
         return range(len(changes))
     return [at for at, (a, b, c, d) in enumerate(changes) if d - c > b - a]
@@ -153,24 +153,24 @@ def _find_lost_caveats(old: str, new: str, changes: Sequence[Change]) -> Iterato
 
 
 def _is_overlapping(match: re.Match[str], start: int, end: int) -> bool:
-    return overlap(match.span(), (start, end))
+    return spans_overlap(match.span(), (start, end))
 
 
 def _group_by_change(text: str, spans: Sequence[Span], changes: Sequence[Change]) -> dict[int, list[str]]:
     """Return the spans' texts, by the position of the first change that each touches."""
     held: dict[int, list[str]] = {}
     for span in spans:
-        for at in touching(span, changes)[:1]:
+        for at in find_touching_changes(span, changes)[:1]:
             held.setdefault(at, []).append(text[span[0] : span[1]])
     return held
 
 
 def _find_lost_citations(
-    editing: Editing, old: str, new: str, changes: Sequence[Change], mirrored: Sequence[Change]
+    editing: EditingContext, old: str, new: str, changes: Sequence[Change], mirrored: Sequence[Change]
 ) -> Iterator[Caution]:
     ids = [source.id.casefold() for source in editing.run.task.sources if source.id]
-    added = _group_by_change(new, markers(new, ids), mirrored)
-    for at, removed in _group_by_change(old, markers(old, ids), changes).items():
+    added = _group_by_change(new, marker_spans(new, ids), mirrored)
+    for at, removed in _group_by_change(old, marker_spans(old, ids), changes).items():
         if lost := Counter(removed) - Counter(added.get(at, ())):
             yield Caution(kind="citation", change=at, message=f"Removes the citation {', '.join(lost)}.")
 

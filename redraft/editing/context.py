@@ -3,14 +3,14 @@
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
-from redraft.critics.findings import by_check
-from redraft.editing.marks import Marked, marked_findings
+from redraft.critics.findings import is_from_check
+from redraft.editing.marks import MarkedFinding, marked_findings
 from redraft.loop.false_alarms import repeats_false_alarm
 from redraft.records import Decision, Finding, Round, Rubric, Run
 from redraft.text.diff import changes_between as changes_between
 
 
-class Editing:
+class EditingContext:
     """A run, its rubric, the decisions in force and the round that the editor started from."""
 
     def __init__(
@@ -27,25 +27,25 @@ class Editing:
         self.mended = {*mended, *(key for each in in_force for key in each.mended)}
         """The keys of the changed findings that an editor, now or before, has said are mended."""
         self._in_force = in_force
-        self._marks: dict[int, list[Marked]] = {}
+        self._marks: dict[int, list[MarkedFinding]] = {}
         self._nearest: dict[str, Round] = {}
-        self._findings: dict[int, list[Marked]] = {}
+        self._findings: dict[int, list[MarkedFinding]] = {}
 
-    def marks(self, round_: Round) -> list[Marked]:
+    def marks(self, round_: Round) -> list[MarkedFinding]:
         """Return the findings, with what people said of them on this very round."""
         if round_.number not in self._marks:
             self._marks[round_.number] = marked_findings(self.run, round_, self._in_force)
         return self._marks[round_.number]
 
-    def findings(self, round_: Round) -> list[Marked]:
+    def findings(self, round_: Round) -> list[MarkedFinding]:
         """Return what `marks` does, plus the instructions and false alarms that an editor sent back."""
         if round_.number not in self._findings:
             asked = round_.sent_back.findings if round_.sent_back else ()
             found = [self._inherit_false_alarm(each, round_) for each in self.marks(round_)]
-            self._findings[round_.number] = found + [Marked(each, "real") for each in asked]
+            self._findings[round_.number] = found + [MarkedFinding(each, "real") for each in asked]
         return self._findings[round_.number]
 
-    def _inherit_false_alarm(self, marked: Marked, round_: Round) -> Marked:
+    def _inherit_false_alarm(self, marked: MarkedFinding, round_: Round) -> MarkedFinding:
         sent = [each for each in self.run.rounds if each.sent_back and each.number <= round_.number]
         if sent and marked.mark is None and repeats_false_alarm(marked.finding, round_.draft, sent[-1]):
             return marked._replace(mark="false_alarm")
@@ -57,7 +57,7 @@ class Editing:
     def was_dismissed(self, finding: Finding, text: str) -> bool:
         """Return whether a check's finding on the text repeats a false alarm that was sent back."""
         request = next((each for each in reversed(self.run.rounds) if each.sent_back), None)
-        return request is not None and by_check(finding) and repeats_false_alarm(finding, text, request)
+        return request is not None and is_from_check(finding) and repeats_false_alarm(finding, text, request)
 
     def origin(self, finding: Finding) -> tuple[int, int] | None:
         """Return the round and position at which the critic made this finding, preferring the original."""

@@ -2,13 +2,13 @@
 
 from functools import lru_cache
 
-from redraft.critics.findings import by_check
-from redraft.editing.context import Editing, changes_between
-from redraft.editing.marks import Marked, by_reviewer
+from redraft.critics.findings import is_from_check
+from redraft.editing.context import EditingContext, changes_between
+from redraft.editing.marks import MarkedFinding, is_by_reviewer
 from redraft.editing.recheck import recheck
 from redraft.records import Assessment, Finding, Round, content_id
 from redraft.text.sentences import sentence_spans
-from redraft.text.spans import overlap, projected, touching
+from redraft.text.spans import find_touching_changes, project_span, spans_overlap
 from redraft.text.words import Span, terms_and_numbers
 
 _BETWEEN_WORDS = ".,;:!? \t\r\n"
@@ -17,8 +17,8 @@ _BETWEEN_WORDS = ".,;:!? \t\r\n"
 def unchanged_span(span: Span, old: str, text: str) -> Span | None:
     """Return where the span's very words are in the text, or None if they were changed."""
     changes, words = changes_between(old, text), old[slice(*span)]
-    if not touching(span, changes):
-        return projected(span, changes)
+    if not find_touching_changes(span, changes):
+        return project_span(span, changes)
     if old.count(words) == text.count(words) == 1:
         return text.index(words), text.index(words) + len(words)
     return None
@@ -26,17 +26,17 @@ def unchanged_span(span: Span, old: str, text: str) -> Span | None:
 
 def locate_typed(finding: Finding, text: str) -> Span | None:
     """Return where the text has the words of a defect that was marked in a text which no round holds."""
-    start = text.find(finding.quote) if finding.quote and by_reviewer(finding) else -1
+    start = text.find(finding.quote) if finding.quote and is_by_reviewer(finding) else -1
     return None if start < 0 else (start, start + len(finding.quote or ""))
 
 
-def placed(finding: Finding, span: Span, text: str) -> Finding:
+def place_finding(finding: Finding, span: Span, text: str) -> Finding:
     """Return the finding moved to this span, and quoting it."""
     return finding.model_copy(update={"start": span[0], "end": span[1], "quote": text[slice(*span)]})
 
 
-def after_change(
-    editing: Editing, version: Round, marked: Marked, text: str, checked: Assessment
+def follow_changed_finding(
+    editing: EditingContext, version: Round, marked: MarkedFinding, text: str, checked: Assessment
 ) -> Finding | None:
     """Return a finding whose words were changed as it stands in the text, or None if it is mended.
 
@@ -50,14 +50,14 @@ def after_change(
     )
     if span is None:
         return None
-    changed = placed(finding, span, text).model_copy(
+    changed = place_finding(finding, span, text).model_copy(
         update={"changed_from": finding.changed_from or finding.quote, "replacement": None, "strength": None}
     )
-    if by_check(finding) and finding.found_by in checks_run(checked):
-        return next((each for each in checked.findings if same_finding(changed, each)), None)
+    if is_from_check(finding) and finding.found_by in checks_run(checked):
+        return next((each for each in checked.findings if is_same_finding(changed, each)), None)
     if _is_cleared_by_check(finding.span, recheck(editing, version.draft), span, checked):
         return None
-    if not by_reviewer(finding) and _was_judged_again(editing, version, span, text):
+    if not is_by_reviewer(finding) and _was_judged_again(editing, version, span, text):
         return None
     return None if mend_key(changed, text) in editing.mended else changed
 
@@ -65,8 +65,8 @@ def after_change(
 def _locate_replacement(span: Span, old: str, text: str) -> Span | None:
     """Return what stands in the place of the span's words, or None if they were simply taken out."""
     changes = changes_between(old, text)
-    start, end = projected(span, changes)
-    words, inside = text[start:end].strip(_BETWEEN_WORDS), touching(span, changes)
+    start, end = project_span(span, changes)
+    words, inside = text[start:end].strip(_BETWEEN_WORDS), find_touching_changes(span, changes)
     # One change may take in several deletions, and the words that are left between them.
     beside = old[changes[inside[0]].old_start : span[0]], old[span[1] : changes[inside[-1]].old_end]
     if not any(each.isalnum() for each in words) or any(words in each for each in beside):
@@ -99,10 +99,10 @@ def _is_cleared_by_check(old_span: Span, before: Assessment, span: Span, checked
 
     sure = (each.span for each in before.findings if each.span and not each.unverified)
     faulted = any(2 * covered(each) >= old_span[1] - old_span[0] for each in sure)
-    return faulted and not any(each.span and overlap(each.span, span) for each in checked.findings)
+    return faulted and not any(each.span and spans_overlap(each.span, span) for each in checked.findings)
 
 
-def _was_judged_again(editing: Editing, version: Round, span: Span, text: str) -> bool:
+def _was_judged_again(editing: EditingContext, version: Round, span: Span, text: str) -> bool:
     """Return whether the critic has judged another version that has these very words."""
     for other in {each.number: each for each in (editing.nearest(text), editing.run.final) if each}.values():
         judged = (
@@ -110,7 +110,11 @@ def _was_judged_again(editing: Editing, version: Round, span: Span, text: str) -
         )
         # With a margin, so that a word put in beside them counts as a difference.
         around = span[0] - 1, span[1] + 1
-        if judged and other is not version and not touching(around, changes_between(text, other.draft)):
+        if (
+            judged
+            and other is not version
+            and not find_touching_changes(around, changes_between(text, other.draft))
+        ):
             return True
     return False
 
@@ -118,7 +122,7 @@ def _was_judged_again(editing: Editing, version: Round, span: Span, text: str) -
 def mend_key(finding: Finding, text: str) -> str:
     """Return a name for a changed finding that lasts only as long as its sentence stays as it is."""
     span = finding.span or (0, 0)
-    sentences = [text[slice(*each)] for each in sentence_spans(text) if overlap(each, span)]
+    sentences = [text[slice(*each)] for each in sentence_spans(text) if spans_overlap(each, span)]
     return content_id(finding.problem, sentences)
 
 
@@ -127,15 +131,17 @@ def checks_run(checked: Assessment) -> set[str]:
     return {f"{result.criterion} check" for result in checked.criteria}
 
 
-def outdated(finding: Finding, checked: Assessment) -> bool:
+def is_outdated(finding: Finding, checked: Assessment) -> bool:
     """Return whether it is a check's finding on the whole text, such as its length, that no longer holds."""
-    whole = finding.span is None and by_check(finding) and finding.found_by in checks_run(checked)
-    return whole and not any(same_finding(finding, other) for other in checked.findings)
+    whole = finding.span is None and is_from_check(finding) and finding.found_by in checks_run(checked)
+    return whole and not any(is_same_finding(finding, other) for other in checked.findings)
 
 
-def same_finding(one: Finding, other: Finding) -> bool:
+def is_same_finding(one: Finding, other: Finding) -> bool:
     if one.span and other.span:
-        return one.span == other.span or (one.criterion == other.criterion and overlap(one.span, other.span))
+        return one.span == other.span or (
+            one.criterion == other.criterion and spans_overlap(one.span, other.span)
+        )
     if one.span or other.span:
         return False
-    return one.problem == other.problem or (by_check(one) and one.found_by == other.found_by)
+    return one.problem == other.problem or (is_from_check(one) and one.found_by == other.found_by)

@@ -2,24 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 
-from redraft.editing.context import Editing, changes_between
+from redraft.editing.context import EditingContext, changes_between
 from redraft.editing.finding_status import (
-    after_change,
+    follow_changed_finding,
+    is_outdated,
+    is_same_finding,
     locate_typed,
     mend_key,
-    outdated,
-    same_finding,
     unchanged_span,
 )
-from redraft.editing.marks import Marked
+from redraft.editing.marks import MarkedFinding
 from redraft.editing.recheck import recheck
 from redraft.records import Decision, Finding, Round, SentBack, content_id
 from redraft.text.diff import Change, change_ratio
-from redraft.text.spans import projected, touching
+from redraft.text.spans import find_touching_changes, project_span
 from redraft.text.words import Span
 
 
-def editors_round(editing: Editing, decision: Decision) -> Round:
+def build_editor_round(editing: EditingContext, decision: Decision) -> Round:
     """Return the editor's text as a new round. It is unassessed: the loop has it judged as usual."""
     run, text = editing.run, decision.text or ""
     parent = editing.nearest(text) if decision.version is None else run.round(decision.version)
@@ -41,7 +41,7 @@ def editors_round(editing: Editing, decision: Decision) -> Round:
     )
 
 
-def _collect_marks(editing: Editing, text: str) -> Iterator[Marked]:
+def _collect_marks(editing: EditingContext, text: str) -> Iterator[MarkedFinding]:
     """Yield what people said of any version, oldest first, less the defects that the text has mended."""
     checked = recheck(editing, text)
     for round_ in editing.run.rounds:
@@ -50,7 +50,7 @@ def _collect_marks(editing: Editing, text: str) -> Iterator[Marked]:
                 continue
             finding = marked.finding
             if finding.span is None:
-                mended = outdated(finding, checked) or _is_omission_mended(
+                mended = is_outdated(finding, checked) or _is_omission_mended(
                     editing, round_, position, finding, text
                 )
                 if marked.dismissed or not (mended or mend_key(finding, text) in editing.mended):
@@ -60,20 +60,24 @@ def _collect_marks(editing: Editing, text: str) -> Iterator[Marked]:
             elif marked.dismissed:
                 changes = changes_between(round_.draft, text)
                 span = (
-                    projected(finding.span, changes) if _is_mostly_unchanged(finding.span, changes) else None
+                    project_span(finding.span, changes)
+                    if _is_mostly_unchanged(finding.span, changes)
+                    else None
                 )
                 yield marked._replace(finding=_reanchor(finding, span, text))
-            elif changed := after_change(editing, round_, marked, text, checked):
+            elif changed := follow_changed_finding(editing, round_, marked, text, checked):
                 yield marked._replace(finding=_reanchor(changed, changed.span, text))
 
 
 def _is_mostly_unchanged(span: Span, changes: Sequence[Change]) -> bool:
-    inside = (changes[at] for at in touching(span, changes))
+    inside = (changes[at] for at in find_touching_changes(span, changes))
     altered = sum(max(each.old_end - each.old_start, each.new_end - each.new_start) for each in inside)
     return altered * 4 < span[1] - span[0]
 
 
-def _is_omission_mended(editing: Editing, round_: Round, position: int, omission: Finding, text: str) -> bool:
+def _is_omission_mended(
+    editing: EditingContext, round_: Round, position: int, omission: Finding, text: str
+) -> bool:
     """Return whether an omission counts as mended in the text.
 
     No words show this, so an omission is sent unless the critic saw it go or it was acted on before.
@@ -83,7 +87,7 @@ def _is_omission_mended(editing: Editing, round_: Round, position: int, omission
     asked = [
         each
         for each in editing.run.rounds
-        if each.sent_back and any(same_finding(omission, other) for other in each.sent_back.findings)
+        if each.sent_back and any(is_same_finding(omission, other) for other in each.sent_back.findings)
         if each.number > round_.number
     ]
     if asked:
@@ -108,10 +112,10 @@ def _reanchor(finding: Finding, span: Span | None, text: str) -> Finding:
     return finding.model_copy(update=place | cleared)
 
 
-def _keep_latest(marks: Sequence[Marked]) -> list[Marked]:
+def _keep_latest(marks: Sequence[MarkedFinding]) -> list[MarkedFinding]:
     """Keep only the last mark of a defect that was marked on several versions."""
 
-    def replaces(later: Marked, earlier: Marked) -> bool:
+    def replaces(later: MarkedFinding, earlier: MarkedFinding) -> bool:
         one, other = later.finding, earlier.finding
         alike = (one.problem, one.criterion) == (other.problem, other.criterion)
         return alike and (one.span, one.quote) == (other.span, other.quote)

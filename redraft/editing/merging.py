@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from redraft.text.diff import Change, changes_between
-from redraft.text.spans import touching
+from redraft.text.spans import find_touching_changes
 
 
 class Combined(NamedTuple):
@@ -49,7 +49,7 @@ def _find_conflicts(change: Change, ours: Sequence[Change]) -> Iterator[Change]:
     The order of the two would be in doubt.
     """
     start, end = change[:2]
-    for each in (ours[at] for at in touching((start - 1, end + 1), ours)):
+    for each in (ours[at] for at in find_touching_changes((start - 1, end + 1), ours)):
         inserts = start == end or each.old_start == each.old_end
         if (each.old_start < end and start < each.old_end) or inserts:
             yield each

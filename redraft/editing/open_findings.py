@@ -3,25 +3,25 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from redraft.editing.context import Editing, changes_between
+from redraft.editing.context import EditingContext, changes_between
 from redraft.editing.finding_status import (
-    after_change,
     checks_run,
+    follow_changed_finding,
+    is_outdated,
+    is_same_finding,
     locate_typed,
     mend_key,
-    outdated,
-    placed,
-    same_finding,
+    place_finding,
     unchanged_span,
 )
-from redraft.editing.marks import Marked, by_reviewer
+from redraft.editing.marks import MarkedFinding, is_by_reviewer
 from redraft.records import Assessment, Finding, Round
-from redraft.text.spans import touching
+from redraft.text.spans import find_touching_changes
 
 _BUCKET_SIZE = 1000
 
 
-def open_findings(editing: Editing, text: str, checked: Assessment) -> list[Finding]:
+def open_findings(editing: EditingContext, text: str, checked: Assessment) -> list[Finding]:
     """Return the findings that remain, anchored to `text`, the blocking ones first.
 
     The checks' are those in `checked`; a model's are carried over from the run's rounds.
@@ -36,7 +36,7 @@ def open_findings(editing: Editing, text: str, checked: Assessment) -> list[Find
     regraded = [each.finding for each in carried if each.mark == "wrong_severity"]
     rerun = checks_run(checked)
     candidates = [
-        *(each.finding for each in carried if each.confirmed and not outdated(each.finding, checked)),
+        *(each.finding for each in carried if each.confirmed and not is_outdated(each.finding, checked)),
         *(each for each in checked.findings if not editing.was_dismissed(each, text)),
         *(each.finding for each in carried if each.mark is None and each.finding.found_by not in rerun),
     ]
@@ -74,7 +74,7 @@ class _FindingIndex:
     def find_duplicate(self, finding: Finding) -> int | None:
         """Return the position of the first finding that is the same defect."""
         near = sorted({at for bucket in _buckets_of(finding) for at in self._near[bucket]})
-        return next((at for at in near if same_finding(finding, self.listed[at])), None)
+        return next((at for at in near if is_same_finding(finding, self.listed[at])), None)
 
 
 def _buckets_of(finding: Finding) -> Iterable[int]:
@@ -82,7 +82,9 @@ def _buckets_of(finding: Finding) -> Iterable[int]:
     return range(span[0] // _BUCKET_SIZE, span[1] // _BUCKET_SIZE + 1) if span else (-1,)
 
 
-def _carry_findings(editing: Editing, version: Round, text: str, checked: Assessment) -> Iterator[Marked]:
+def _carry_findings(
+    editing: EditingContext, version: Round, text: str, checked: Assessment
+) -> Iterator[MarkedFinding]:
     """Yield the version's findings that are still in the text, or were changed and not confirmed."""
     changes, nearest = changes_between(version.draft, text), editing.nearest(text)
     is_relevant = version in (nearest, editing.original, editing.run.final)
@@ -90,22 +92,24 @@ def _carry_findings(editing: Editing, version: Round, text: str, checked: Assess
         finding = marked.finding
         if not (marked.confirmed or (is_relevant and not (finding.unverified or finding.stale))):
             continue
-        if finding.span is None and finding.quote and by_reviewer(finding):
+        if finding.span is None and finding.quote and is_by_reviewer(finding):
             if span := locate_typed(finding, text):
-                yield Marked(placed(finding, span, text), marked.mark)
+                yield MarkedFinding(place_finding(finding, span, text), marked.mark)
             elif mend_key(finding, text) not in editing.mended:
-                yield Marked(finding.model_copy(update={"changed_from": finding.quote}), marked.mark)
+                yield MarkedFinding(finding.model_copy(update={"changed_from": finding.quote}), marked.mark)
         elif finding.span is None:
             # Nothing in the text shows whether an omission was made good, so the nearest version decides.
             if version is nearest or marked.dismissed or (marked.confirmed and not changes):
                 yield marked
         elif span := unchanged_span(finding.span, version.draft, text):
             # Words that the nearest version shares were judged again there.
-            judged = not touching(finding.span, changes_between(version.draft, nearest.draft))
+            judged = not find_touching_changes(finding.span, changes_between(version.draft, nearest.draft))
             said_mended = (
-                finding.changed_from and mend_key(placed(finding, span, text), text) in editing.mended
+                finding.changed_from and mend_key(place_finding(finding, span, text), text) in editing.mended
             )
             if (version is nearest or marked.mark or not judged) and not said_mended:
-                yield Marked(placed(finding, span, text), marked.mark)
-        elif not marked.dismissed and (changed := after_change(editing, version, marked, text, checked)):
-            yield Marked(changed, marked.mark)
+                yield MarkedFinding(place_finding(finding, span, text), marked.mark)
+        elif not marked.dismissed and (
+            changed := follow_changed_finding(editing, version, marked, text, checked)
+        ):
+            yield MarkedFinding(changed, marked.mark)

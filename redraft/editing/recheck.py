@@ -3,7 +3,7 @@
 from collections import OrderedDict
 
 from redraft.critics.stages.checks import keep_cleared, run_checks
-from redraft.editing.context import Editing
+from redraft.editing.context import EditingContext
 from redraft.records import Assessment, content_id
 
 _REMEMBERED = 512
@@ -11,7 +11,7 @@ _REMEMBERED = 512
 _checked: OrderedDict[str, Assessment] = OrderedDict()
 
 
-def recheck(editing: Editing, text: str) -> Assessment:
+def recheck(editing: EditingContext, text: str) -> Assessment:
     """Return the checks' assessment, without what the run's model has cleared."""
     key = content_id(editing.rubric.plain(), editing.run.task.plain(), text)
     if (found := _checked.get(key)) is None:

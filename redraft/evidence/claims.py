@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from redraft.evidence.abstention import is_abstention
 from redraft.evidence.chatter import is_chatter, is_courtesy
-from redraft.evidence.markers import markers
+from redraft.evidence.markers import marker_spans
 from redraft.evidence.markup import CELL_BREAK
 from redraft.evidence.parsing import Sentence, parse_text
 from redraft.evidence.words import Word, find_words, stem
@@ -70,7 +70,7 @@ def find_claims(draft: str) -> list[Claim]:
 def _find_claim_words(sentence: Sentence) -> list[Word]:
     """Return the sentence's words, leaving out citation markers, links and a JSON field's key."""
     text = sentence.text
-    for start, end in [*markers(text), *(each.span() for each in _URL.finditer(text))]:
+    for start, end in [*marker_spans(text), *(each.span() for each in _URL.finditer(text))]:
         text = text[:start] + " " * (end - start) + text[end:]
     words = find_words(text, sentence.start, sentence.language)
     # The keys of a draft that is JSON are its format, and not its content.

@@ -6,7 +6,7 @@ from typing import Any
 
 import regex
 
-from redraft.evidence.words import FOREIGN_WORDS, plain, rarity, written_words
+from redraft.evidence.words import FOREIGN_WORDS, normalise_word, rarity, written_words
 
 _ENGLISH_MARKERS = frozenset({"the", "and", "of", "with", "that", "is", "for", "to", "it", "are", "has"})
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
@@ -18,7 +18,7 @@ _FEWEST_WORDS = 4
 _LOADING = Lock()
 
 
-def identify(text: str, within: str | None = None) -> str:
+def identify_language(text: str, within: str | None = None) -> str:
     """Return a text's ISO 639 code. A sentence that gives too little to go by takes that of `within`."""
     text, fallback = text[:_SAMPLE], within or "en"
     words = [word for word in written_words(text) if not word[0].isdigit()]
@@ -35,7 +35,7 @@ def identify(text: str, within: str | None = None) -> str:
 
 def _looks_english(written: list[str], expected: bool) -> bool:
     """Return whether the words are plainly English. This spares most texts the identifier's 100 MB."""
-    words = list(map(plain, written))
+    words = list(map(normalise_word, written))
     if sum(map(_ENGLISH_MARKERS.__contains__, words)) >= 0.12 * len(words):
         return 2 * sum(rarity(word) < 1 for word in words) >= len(words)
     if sum(word.lower() in FOREIGN_WORDS for word in written if len(word) > 1) >= max(2, 0.2 * len(words)):

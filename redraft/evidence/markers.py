@@ -22,7 +22,7 @@ class Marker(NamedTuple):
     """The numbers, ranges or ids between its commas."""
 
 
-def markers(text: str, ids: Collection[str] = ()) -> list[Span]:
+def marker_spans(text: str, ids: Collection[str] = ()) -> list[Span]:
     """Return where the markers are. An id that is a plain word, like [minutes], must be in `ids`."""
     return [(marker.start, marker.end) for marker in read_markers(text, ids)]
 
@@ -35,11 +35,13 @@ def read_markers(text: str, ids: Collection[str] = ()) -> Iterator[Marker]:
             continue
         parts = [inside] if inside.casefold() in known else re.split(r"[,;]", inside)
         names = tuple(part.strip() for part in parts)
-        if all(name.casefold() in known or numbers(name) or _ID.fullmatch(name) for name in names):
+        if all(
+            name.casefold() in known or parse_source_numbers(name) or _ID.fullmatch(name) for name in names
+        ):
             yield Marker(*match.span(), names)
 
 
-def numbers(name: str) -> range | None:
+def parse_source_numbers(name: str) -> range | None:
     """Return the source numbers that a name such as "2" or "1-3" stands for."""
     match = _NUMBERED.fullmatch(name)
     if match is None:
@@ -55,5 +57,5 @@ def find_citations(task: Task, text: str) -> list[tuple[Span, int]]:
         ((marker.start, marker.end), number)
         for marker in read_markers(text, ids)
         for name in marker.names
-        for number in ids.get(name.casefold()) or numbers(name) or ()
+        for number in ids.get(name.casefold()) or parse_source_numbers(name) or ()
     ]

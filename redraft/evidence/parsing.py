@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from redraft.evidence.json_fields import Field, read_fields, spell_key
-from redraft.evidence.language import identify
+from redraft.evidence.language import identify_language
 from redraft.evidence.markup import Block, find_markup
-from redraft.evidence.rewriting import Edit, Rewritten
+from redraft.evidence.rewriting import Edit, RewrittenText
 from redraft.text.sentences import LIST_MARKER, paragraph_spans, split_paragraph
 from redraft.text.words import Span
 
@@ -47,12 +47,12 @@ class ParsedText:
     def __init__(self, original: str) -> None:
         self.original = original
         self.fields = read_fields(original)
-        self._unpacked = Rewritten(original, _unpack(original, self.fields))
+        self._unpacked = RewrittenText(original, _unpack(original, self.fields))
         edits, blocks = find_markup(self._unpacked.text)
-        self._plain = Rewritten(self._unpacked.text, edits)
+        self._plain = RewrittenText(self._unpacked.text, edits)
         self.text = self._plain.text
         """The words alone: without marks, link addresses or JSON's punctuation."""
-        self.language = identify(self.text)
+        self.language = identify_language(self.text)
         self.sentences = list(self._split(blocks))
 
     def origin(self, span: Span) -> Span:
@@ -112,7 +112,7 @@ class ParsedText:
                     start + len(text),
                     text,
                     kind,
-                    identify(text, self.language),
+                    identify_language(text, self.language),
                     body,
                     lead,
                     columns,

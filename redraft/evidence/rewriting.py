@@ -9,7 +9,7 @@ Edit = tuple[int, int, str]
 """A stretch of the original, and what stands in its place."""
 
 
-class Rewritten:
+class RewrittenText:
     """An edited text that records where each of its characters came from."""
 
     def __init__(self, original: str, edits: Iterable[Edit]) -> None:

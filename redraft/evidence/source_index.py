@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from redraft.evidence.claims import Claim
 from redraft.evidence.parsing import ParsedText, Sentence, parse_text
-from redraft.evidence.words import Word, matters, plain_words, stem
+from redraft.evidence.words import Word, is_claim_word, plain_words, stem
 from redraft.records import Passage, Task
 
 _CAPITALS = re.compile(r"\b(?:[A-Z]\.?){2,8}")
@@ -155,7 +155,7 @@ class SourceIndex:
     def initials(self) -> set[str]:
         """The initials of every two to five words in a row, with and without function words."""
         rows = ["".join(word[0] for word in line.words) for line in self.lines]
-        rows += ["".join(word[0] for word in line.words if matters(word)) for line in self.lines]
+        rows += ["".join(word[0] for word in line.words if is_claim_word(word)) for line in self.lines]
         return {row[at : at + size] for row in rows for at in range(len(row)) for size in (2, 3, 4, 5)}
 
 
@@ -181,7 +181,7 @@ _build_index = lru_cache(maxsize=8)(SourceIndex)
 def _make_line(position: int, source: int, sentence: Sentence) -> Line:
     words = plain_words(sentence.text)
     said = words + plain_words(" ".join(sentence.columns)) if sentence.columns else words
-    content = frozenset(stem(word) for word in said if matters(word, sentence.language))
+    content = frozenset(stem(word) for word in said if is_claim_word(word, sentence.language))
     keys = content.union(word for word in words if word.isdigit())
     if sentence.kind == "field":  # The "TakeOut" of a key is "takeout" in prose.
         label = plain_words(sentence.text[: sentence.body - sentence.start])

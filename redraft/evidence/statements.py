@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from redraft.evidence.json_fields import truth_of
-from redraft.evidence.markers import markers
+from redraft.evidence.markers import marker_spans
 from redraft.evidence.markup import CELL_BREAK
 from redraft.evidence.parsing import Sentence
 from redraft.evidence.source_index import Line
@@ -40,7 +40,7 @@ _FRAGMENT_WORDS = 6
 def state_claim(sentence: Sentence) -> str:
     """Return a draft's sentence without its citations and its talk of the sources."""
     text = _state_sentence(sentence)
-    for start, end in reversed(markers(text)):
+    for start, end in reversed(marker_spans(text)):
         text = text[:start].rstrip() + text[end:]
     if (
         sentence.lead

@@ -30,7 +30,7 @@ _REPORTING = """
     report reported reports said say says source sources stated states step steps structured suggest
     suggests summary summarize summarise text told word words
 """
-IDLE_WORDS = FUNCTION_WORDS | NEGATORS | frozenset((_LINKING + _REPORTING).split())
+STOP_WORDS = FUNCTION_WORDS | NEGATORS | frozenset((_LINKING + _REPORTING).split())
 """The words that only link or attribute claims, so that a source need not have them."""
 
 _OTHER_FUNCTION_WORDS = {
@@ -87,7 +87,7 @@ def written_words(text: str) -> list[str]:
 
 def plain_words(text: str) -> list[str]:
     """Return the words and numbers of a text in plain form."""
-    return list(map(plain, written_words(text)))
+    return list(map(normalise_word, written_words(text)))
 
 
 def topic_stems(text: str, language: str = "en") -> list[str]:
@@ -96,7 +96,7 @@ def topic_stems(text: str, language: str = "en") -> list[str]:
 
 
 @lru_cache(maxsize=50_000)
-def plain(word: str) -> str:
+def normalise_word(word: str) -> str:
     """Return the word in small letters, without accents or a possessive. One that ends in n't is "not"."""
     word = word.casefold().replace("’", "'")
     if word.endswith("n't"):
@@ -119,9 +119,9 @@ def stem(word: str) -> str:
 
 
 @lru_cache(maxsize=50_000)
-def matters(word: str, language: str = "en") -> bool:
+def is_claim_word(word: str, language: str = "en") -> bool:
     """Return whether a plain word carries a claim, so that a source would need to have it."""
-    return _is_topical(word, language) and (language in _FUNCTION_WORDS or word not in IDLE_WORDS)
+    return _is_topical(word, language) and (language in _FUNCTION_WORDS or word not in STOP_WORDS)
 
 
 def rarity(word: str) -> float:
@@ -138,8 +138,8 @@ def _is_topical(word: str, language: str) -> bool:
 
 @lru_cache(maxsize=20_000)
 def _compute_forms(written: str, language: str) -> tuple[str, str, str, bool]:
-    word = plain(written)
-    return written, word, stem(word), matters(word, language)
+    word = normalise_word(written)
+    return written, word, stem(word), is_claim_word(word, language)
 
 
 @cache

@@ -15,7 +15,7 @@ class TooLong(Exception):
     """A text over its limit. It is raised as soon as the limit is passed, so the rest is never read."""
 
 
-def refuse_bomb(archive: zipfile.ZipFile) -> None:
+def reject_zip_bomb(archive: zipfile.ZipFile) -> None:
     """Raise if the archive would unpack past the size limit, or uses an unusual compression.
 
     zipfile yields no more than the stated sizes, and unpacks the two allowed methods a piece at a time.

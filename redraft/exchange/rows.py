@@ -10,7 +10,7 @@ MAX_DEPTH = 64
 """The deepest nesting of a user's own field, counted from the `meta` that holds it."""
 _EXPORT_DEPTH = 12
 """Room for the levels that an export puts around a `meta`, so that whatever is stored can be read back."""
-REASON = "rejected_because"
+REJECT_REASON_COLUMN = "rejected_because"
 """The column that a file of rejects adds, and that reading drops."""
 _CUT_EMOJI = ": holds half of a surrogate pair, from a cut emoji. Remove or complete it"
 _STRAY_BYTE = ": holds a byte that is not UTF-8, or half of a surrogate pair. Type that character again"
@@ -28,20 +28,20 @@ class Row(NamedTuple):
     fault: RowError | None = None
 
 
-def checked(number: int, data: Any) -> Row:
+def make_row(number: int, data: Any) -> Row:
     """Return the data as a row, with a fault if it is not an object or cannot be stored."""
     if not isinstance(data, dict):
         fault = RowError('is not a JSON object. Write each run as {"rounds": [{"draft": ...}]}')
         return Row(number, data, fault)
-    if REASON in data:
-        data = {key: value for key, value in data.items() if key != REASON}
+    if REJECT_REASON_COLUMN in data:
+        data = {key: value for key, value in data.items() if key != REJECT_REASON_COLUMN}
     try:
-        return Row(number, storable(data))
+        return Row(number, require_storable(data))
     except RowError as error:
         return Row(number, data, error)
 
 
-def storable(data: Data) -> Data:
+def require_storable(data: Data) -> Data:
     """Return the data unchanged, or raise RowError if JSON or UTF-8 cannot carry it."""
     if fault := _find_unstorable(data, 1 - _EXPORT_DEPTH):
         raise RowError(fault.lstrip(".: "))
@@ -53,7 +53,7 @@ def check_depth(meta: object, path: str) -> None:
         raise RowError((path + fault).lstrip(".: "))
 
 
-def quoted(value: object) -> str:
+def quote_cell(value: object) -> str:
     """Return a cell in quotation marks, short enough for a message."""
     text = " ".join(str(value)[:200].split())
     return f'"{text[:40]}…"' if len(text) > 40 else f'"{text}"'

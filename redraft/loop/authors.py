@@ -3,18 +3,25 @@
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
-from redraft.critics.findings import VERIFIER, by_check, by_verifier, carried, describe, worst_first
+from redraft.critics.findings import (
+    VERIFIER,
+    carry_over_finding,
+    describe_findings,
+    is_from_check,
+    is_from_verifier,
+    rank_material_findings,
+)
 from redraft.loop.edits import apply_edits
-from redraft.loop.history import Trail, judgement
-from redraft.loop.rule_edits import mend, remove_sentences
-from redraft.loop.scope import instruction
-from redraft.loop.targets import is_long, next_targets, open_findings
-from redraft.models import Ask, Message, Model, ModelError, Request
-from redraft.models.prompting import Section, conversation, prompt, task_sections, unwrap
+from redraft.loop.history import RunHistory, assessment_of
+from redraft.loop.rule_edits import apply_replacements, remove_sentences
+from redraft.loop.scope import describe_scope
+from redraft.loop.targets import is_long, next_targets, open_positions
+from redraft.models import Ask, ChatModel, Message, ModelError, Request
+from redraft.models.prompting import Section, build_conversation, load_prompt, task_sections, unwrap_reply
 from redraft.records import Round, Rubric, SentBack, Task
 from redraft.records.base import MAX_DRAFT
 from redraft.records.run import Declined
-from redraft.text.spans import overlap
+from redraft.text.spans import spans_overlap
 
 
 class Writer(Protocol):
@@ -32,48 +39,50 @@ class Reviser(Protocol):
     @property
     def author(self) -> str: ...
 
-    def choose(self, task: Task, trail: Trail) -> tuple[int, ...]:
+    def choose(self, task: Task, history: RunHistory) -> tuple[int, ...]:
         """Return the positions of the kept draft's findings to mend next: none, if it can mend none."""
 
-    def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> Revision: ...
+    def revise(self, task: Task, history: RunHistory, targets: tuple[int, ...], ask: Ask) -> Revision: ...
 
 
 class ModelWriter:
-    def __init__(self, rubric: Rubric, model: Model) -> None:
+    def __init__(self, rubric: Rubric, model: ChatModel) -> None:
         self._criteria = "\n".join(criterion.question for criterion in rubric.criteria)
         self._model = model
 
     def write(self, task: Task, ask: Ask) -> str:
-        messages = conversation("writer", [*task_sections(task), ("criteria", self._criteria)])
+        messages = build_conversation("writer", [*task_sections(task), ("criteria", self._criteria)])
         return draft_from(ask(self._model, Request(role="writer", messages=messages)).text, "writer")
 
 
 class ModelReviser:
     author = "reviser"
 
-    def __init__(self, rubric: Rubric, model: Model) -> None:
+    def __init__(self, rubric: Rubric, model: ChatModel) -> None:
         self._rubric = rubric
         self._model = model
 
-    def choose(self, task: Task, trail: Trail) -> tuple[int, ...]:
-        return next_targets(_find_rewritable(trail, self._rubric), trail, self._rubric)
+    def choose(self, task: Task, history: RunHistory) -> tuple[int, ...]:
+        return next_targets(_find_rewritable(history, self._rubric), history, self._rubric)
 
-    def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> Revision:
-        kept, asked = trail.kept, trail.instructions
-        refusals = (self._describe_refusal(task, kept, trail.heeded(each)) for each in trail.refused)
+    def revise(self, task: Task, history: RunHistory, targets: tuple[int, ...], ask: Ask) -> Revision:
+        kept, asked = history.kept, history.instructions
+        refusals = (
+            self._describe_refusal(task, kept, history.dismiss_false_alarms(each)) for each in history.refused
+        )
         sections = [
             *task_sections(task),
             ("draft", kept.draft),
-            *(_editor_sections(asked, kept) if asked else self._critic_sections(trail, targets)),
-            ("already fixed", describe(trail.fixed)),
+            *(_editor_sections(asked, kept) if asked else self._critic_sections(history, targets)),
+            ("already fixed", describe_findings(history.fixed)),
             ("refused attempts", "\n\n".join(refusals)),
         ]
-        system, user = conversation("reviser", sections)
+        system, user = build_conversation("reviser", sections)
         by_edits = bool(targets) and is_long(kept.draft)
-        for name in ["sent_back"] * bool(trail.request) + ["edits"] * by_edits:
-            system = Message(role="system", content=f"{system.content}\n{prompt(name)}")
-        findings = [judgement(kept).findings[at] for at in targets]
-        records = {"findings": findings, "preserve": list(judgement(kept).preserve)}
+        for name in ["sent_back"] * bool(history.request) + ["edits"] * by_edits:
+            system = Message(role="system", content=f"{system.content}\n{load_prompt(name)}")
+        findings = [assessment_of(kept).findings[at] for at in targets]
+        records = {"findings": findings, "preserve": list(assessment_of(kept).preserve)}
         reply = ask(self._model, Request(role="reviser", messages=(system, user), records=records)).text
         if by_edits and (edited := apply_edits(reply, kept.draft, findings)):
             declined = tuple(Declined(finding=targets[at], reason=why) for at, why in edited.declined.items())
@@ -81,22 +90,25 @@ class ModelReviser:
         draft = draft_from(reply, "reviser", code_block=not kept.draft.lstrip().startswith("```"))
         return Revision(draft)
 
-    def _critic_sections(self, trail: Trail, targets: tuple[int, ...]) -> Iterator[Section]:
-        assessment = judgement(trail.kept)
-        yield "findings", describe(assessment.findings[position] for position in targets)
+    def _critic_sections(self, history: RunHistory, targets: tuple[int, ...]) -> Iterator[Section]:
+        assessment = assessment_of(history.kept)
+        yield "findings", describe_findings(assessment.findings[position] for position in targets)
         yield "preserve", "\n".join(assessment.preserve)
-        yield "scope", instruction(self._rubric.scope)
-        if earlier := trail.request and trail.request.sent_back:
-            yield "editor asked before", f"{earlier.note or ''}\n{describe(earlier.findings)}".strip()
+        yield "scope", describe_scope(self._rubric.scope)
+        if earlier := history.request and history.request.sent_back:
+            yield (
+                "editor asked before",
+                f"{earlier.note or ''}\n{describe_findings(earlier.findings)}".strip(),
+            )
 
     def _describe_refusal(self, task: Task, kept: Round, refused: Round) -> str:
         """Return why it was refused, with the faults of its own making apart from the kept draft's."""
-        findings = judgement(refused).findings
-        worst = worst_first(findings, self._rubric)[:5]
-        moved = [carried(findings[position], kept.draft, task.sources) for position in worst]
+        findings = assessment_of(refused).findings
+        worst = rank_material_findings(findings, self._rubric)[:5]
+        moved = [carry_over_finding(findings[position], kept.draft, task.sources) for position in worst]
         parts = {
-            "It introduced:": describe(finding for finding in moved if finding.stale),
-            "It was also faulted for:": describe(finding for finding in moved if not finding.stale),
+            "It introduced:": describe_findings(finding for finding in moved if finding.stale),
+            "It was also faulted for:": describe_findings(finding for finding in moved if not finding.stale),
         }
         lines = [f"{heading}\n{text}" for heading, text in parts.items() if text]
         return "\n".join([f"v{refused.number}: {refused.gate}", *lines])
@@ -110,15 +122,23 @@ class RuleReviser:
     def __init__(self, rubric: Rubric) -> None:
         self._rubric = rubric
 
-    def choose(self, task: Task, trail: Trail) -> tuple[int, ...]:
-        draft, findings = trail.kept.draft, judgement(trail.kept).findings
-        mendable = [at for at in _find_rewritable(trail, self._rubric) if mend(task, draft, [findings[at]])]
-        return next_targets(mendable, trail, self._rubric, is_free=True)
+    def choose(self, task: Task, history: RunHistory) -> tuple[int, ...]:
+        draft, findings = history.kept.draft, assessment_of(history.kept).findings
+        mendable = [
+            at
+            for at in _find_rewritable(history, self._rubric)
+            if apply_replacements(task, draft, [findings[at]])
+        ]
+        return next_targets(mendable, history, self._rubric, is_free=True)
 
-    def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> Revision:
-        draft, findings = trail.kept.draft, [judgement(trail.kept).findings[at] for at in targets]
+    def revise(self, task: Task, history: RunHistory, targets: tuple[int, ...], ask: Ask) -> Revision:
+        draft, findings = history.kept.draft, [assessment_of(history.kept).findings[at] for at in targets]
         # Chatter that can each be removed may together be the whole draft.
-        return Revision(mend(task, draft, findings) or mend(task, draft, findings[:1]) or draft)
+        return Revision(
+            apply_replacements(task, draft, findings)
+            or apply_replacements(task, draft, findings[:1])
+            or draft
+        )
 
 
 class ClaimRemover:
@@ -132,29 +152,29 @@ class ClaimRemover:
     def __init__(self, rubric: Rubric) -> None:
         self._rubric = rubric
 
-    def choose(self, task: Task, trail: Trail) -> tuple[int, ...]:
-        findings, order = judgement(trail.kept).findings, open_findings(trail, self._rubric)
+    def choose(self, task: Task, history: RunHistory) -> tuple[int, ...]:
+        findings, order = assessment_of(history.kept).findings, open_positions(history, self._rubric)
         # A wrong figure may be all that is wrong with its sentence, so that is corrected or left to a person.
         checked = [
-            span for each in findings if by_check(each) and not each.unverified and (span := each.span)
+            span for each in findings if is_from_check(each) and not each.unverified and (span := each.span)
         ]
         claims = [
             at
             for at in order
-            if by_verifier(findings[at])
-            and not any(overlap(findings[at].span or (0, 0), span) for span in checked)
+            if is_from_verifier(findings[at])
+            and not any(spans_overlap(findings[at].span or (0, 0), span) for span in checked)
         ]
-        removable = tuple(at for at in claims if self._remove_claims(task, trail, (at,)))
-        tried = any(each.author == self.author for each in trail.refused)
-        return removable if self._remove_claims(task, trail, removable) and not tried else removable[:1]
+        removable = tuple(at for at in claims if self._remove_claims(task, history, (at,)))
+        tried = any(each.author == self.author for each in history.refused)
+        return removable if self._remove_claims(task, history, removable) and not tried else removable[:1]
 
-    def revise(self, task: Task, trail: Trail, targets: tuple[int, ...], ask: Ask) -> Revision:
-        return Revision(self._remove_claims(task, trail, targets) or trail.kept.draft)
+    def revise(self, task: Task, history: RunHistory, targets: tuple[int, ...], ask: Ask) -> Revision:
+        return Revision(self._remove_claims(task, history, targets) or history.kept.draft)
 
-    def _remove_claims(self, task: Task, trail: Trail, targets: tuple[int, ...]) -> str | None:
-        findings = judgement(trail.kept).findings
+    def _remove_claims(self, task: Task, history: RunHistory, targets: tuple[int, ...]) -> str | None:
+        findings = assessment_of(history.kept).findings
         return remove_sentences(
-            task, trail.kept.draft, [span for at in targets if (span := findings[at].span)]
+            task, history.kept.draft, [span for at in targets if (span := findings[at].span)]
         )
 
 
@@ -164,24 +184,24 @@ def _editor_sections(asked: SentBack, kept: Round) -> Iterator[Section]:
     The critic did not know what the editor wants, so it may have asked to preserve the faulted words.
     """
     faulted = [finding.quote for finding in asked.findings if finding.quote]
-    preserve = () if asked.note else judgement(kept).preserve
+    preserve = () if asked.note else assessment_of(kept).preserve
     yield "editor note", asked.note or ""
-    yield "findings", describe(asked.findings)
+    yield "findings", describe_findings(asked.findings)
     yield (
         "preserve",
         "\n".join(text for text in preserve if not any(quote in text or text in quote for quote in faulted)),
     )
 
 
-def _find_rewritable(trail: Trail, rubric: Rubric) -> list[int]:
+def _find_rewritable(history: RunHistory, rubric: Rubric) -> list[int]:
     """Return the positions of the open findings, except the verifier's, whose claims are removed."""
-    findings = judgement(trail.kept).findings
-    return [at for at in open_findings(trail, rubric) if not by_verifier(findings[at])]
+    findings = assessment_of(history.kept).findings
+    return [at for at in open_positions(history, rubric) if not is_from_verifier(findings[at])]
 
 
 def draft_from(reply: str, role: str, *, code_block: bool = True) -> str:
     """Return the draft in a model's reply. Raises `ModelError` if it is empty or too long."""
-    return _check_length(unwrap(reply, code_block=code_block), role)
+    return _check_length(unwrap_reply(reply, code_block=code_block), role)
 
 
 def _check_length(draft: str, role: str) -> str:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from redraft.evidence.rewriting import Edit, Rewritten
+from redraft.evidence.rewriting import Edit, RewrittenText
 from redraft.models import ModelError
-from redraft.models.prompting import unwrap
+from redraft.models.prompting import unwrap_reply
 from redraft.records import Finding
 from redraft.text.anchor import locate
-from redraft.text.spans import overlap
+from redraft.text.spans import spans_overlap
 from redraft.text.words import Span
 
 _LOOKS_LIKE_EDITS = re.compile(r'\{\s*"(?:edits|declined)"\s*:')
@@ -41,7 +41,7 @@ class Edited(NamedTuple):
 
 def apply_edits(reply: str, draft: str, findings: Sequence[Finding]) -> Edited | None:
     """Return the draft with the reply's edits made, or None if the reply is a whole draft instead."""
-    text = unwrap(reply)
+    text = unwrap_reply(reply)
     opening = _LOOKS_LIKE_EDITS.search(text)
     if opening is None or _LOOKS_LIKE_EDITS.search(draft):
         return None
@@ -56,7 +56,7 @@ def apply_edits(reply: str, draft: str, findings: Sequence[Finding]) -> Edited |
             edits.append((*span, each.new))
     given = range(1, len(findings) + 1)
     declined = {each.finding - 1: each.reason for each in said.declined if each.finding in given}
-    return Edited(Rewritten(draft, sorted(edits)).text, declined)
+    return Edited(RewrittenText(draft, sorted(edits)).text, declined)
 
 
 def _locate_edit(old: str, draft: str, findings: Sequence[Finding], taken: Sequence[Span]) -> Span | None:
@@ -67,6 +67,8 @@ def _locate_edit(old: str, draft: str, findings: Sequence[Finding], taken: Seque
         places = [retyped] if abs(retyped[1] - retyped[0] - len(old)) <= 1 else []
     if len(places) > 1:
         places = [
-            place for place in places if any(each.span and overlap(place, each.span) for each in findings)
+            place
+            for place in places
+            if any(each.span and spans_overlap(place, each.span) for each in findings)
         ]
-    return next((place for place in places if not any(overlap(place, each) for each in taken)), None)
+    return next((place for place in places if not any(spans_overlap(place, each) for each in taken)), None)

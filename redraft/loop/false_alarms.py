@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from redraft.loop.defects import same_defect
+from redraft.loop.defects import is_same_defect
 from redraft.records import Finding, Round
 from redraft.text.diff import changes_between
-from redraft.text.spans import overlap, projected, touching
+from redraft.text.spans import find_touching_changes, project_span, spans_overlap
 
 _DISMISSED = "An editor called it a false alarm."
 
@@ -24,13 +24,13 @@ def _is_repeat(alarm: Finding, old: str, finding: Finding, new: str) -> bool:
     if alarm.span is None or finding.span is None:
         if alarm.quote or finding.quote:
             return same_words
-        return alarm.problem == finding.problem or same_defect(alarm, finding)
+        return alarm.problem == finding.problem or is_same_defect(alarm, finding)
     changes = changes_between(old, new)
-    if not overlap(projected(alarm.span, changes), finding.span):
+    if not spans_overlap(project_span(alarm.span, changes), finding.span):
         # Words that occur once may have moved. The same words in a second place are another matter.
         return same_words and old.count(alarm.quote or "") == new.count(alarm.quote or "") == 1
-    if touching(alarm.span, changes):
-        return same_words or same_defect(alarm, finding)
+    if find_touching_changes(alarm.span, changes):
+        return same_words or is_same_defect(alarm, finding)
     return same_words or alarm.criterion in (None, finding.criterion)
 
 

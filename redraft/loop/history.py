@@ -10,7 +10,7 @@ _SPACING = re.compile(r"(?<=\S)[^\S\n]+")
 _LINE_ENDS = re.compile(r"[^\S\n]*\n(?:[^\S\n]*\n)*")
 
 
-class Trail:
+class RunHistory:
     """A run's rounds so far, and what the loop needs to know from them."""
 
     def __init__(self, earlier: Sequence[Round]) -> None:
@@ -50,7 +50,7 @@ class Trail:
         answered = any(round_.on_request and not _error_of(round_) for round_ in self._counted_rounds)
         return self.instructions is not None and not answered
 
-    def heeded(self, round_: Round) -> Round:
+    def dismiss_false_alarms(self, round_: Round) -> Round:
         """Return the round with its false alarms marked unverified, in their places."""
         return without_false_alarms(round_, self.request) if self.request else round_
 
@@ -74,7 +74,7 @@ class Trail:
         return sum(round_.is_revision and not _error_of(round_) for round_ in self._counted_rounds)
 
     @property
-    def stretch(self) -> list[Round]:
+    def since_restart(self) -> list[Round]:
         """The rounds since the run last started afresh, as it does with an editor's text or a new source."""
         start = max((at for at, round_ in enumerate(self.rounds) if not round_.is_revision), default=0)
         return [round_ for round_ in self.rounds[start:] if not _error_of(round_)]
@@ -83,14 +83,14 @@ class Trail:
     def refused(self) -> list[Round]:
         """The revisions that the gate has refused since it last kept a draft."""
         kept = self.kept.number
-        return [round_ for round_ in self.stretch if round_.is_revision and round_.number > kept]
+        return [round_ for round_ in self.since_restart if round_.is_revision and round_.number > kept]
 
     @property
     def fixed(self) -> tuple[Finding, ...]:
         """The findings that kept revisions were asked to mend, and did."""
         return tuple(
             self.parent_findings(round_)[position]
-            for round_ in self.stretch
+            for round_ in self.since_restart
             if round_.kept
             for position in round_.targets
             if position in round_.resolved
@@ -101,28 +101,28 @@ class Trail:
 
     def parent_findings(self, round_: Round) -> tuple[Finding, ...]:
         parent = self.parent(round_)
-        return judgement(parent).findings if parent else ()
+        return assessment_of(parent).findings if parent else ()
 
-    def twin(self, draft: str, number: int) -> Round | None:
+    def find_same_draft(self, draft: str, number: int) -> Round | None:
         """Return a round before `number` whose draft differs from this one in spacing at most."""
         text = _normalise_spacing(draft)
         return next(
             (
                 each
-                for each in self.stretch
+                for each in self.since_restart
                 if each.number < number and _normalise_spacing(each.draft) == text
             ),
             None,
         )
 
 
-def judgement(round_: Round) -> Assessment:
+def assessment_of(round_: Round) -> Assessment:
     """Return the round's assessment, or an empty one."""
     return round_.assessment or Assessment()
 
 
 def _error_of(round_: Round) -> str | None:
-    return judgement(round_).error or round_.gate_error
+    return assessment_of(round_).error or round_.gate_error
 
 
 def _normalise_spacing(draft: str) -> str:

@@ -3,31 +3,31 @@
 from collections.abc import Callable, Iterator
 
 from redraft.loop.authors import draft_from
-from redraft.loop.history import Trail
+from redraft.loop.history import RunHistory
 from redraft.loop.meter import Meter
 from redraft.loop.refine import run_loop
 from redraft.loop.roles import Roles
-from redraft.loop.steps import Moves
+from redraft.loop.steps import LoopSteps
 from redraft.loop.strategies import Event, Step
-from redraft.models import Model, ModelError, Request
-from redraft.models.prompting import conversation, task_sections
+from redraft.models import ChatModel, ModelError, Request
+from redraft.models.prompting import build_conversation, task_sections
 from redraft.records import Round, Rubric, Task
 from redraft.text.diff import change_ratio
 
 
 def improve_once(
-    task: Task, first: Round, model: Model, roles: Roles, rubric: Rubric, cancelled: Callable[[], bool]
+    task: Task, first: Round, model: ChatModel, roles: Roles, rubric: Rubric, cancelled: Callable[[], bool]
 ) -> Iterator[Event]:
     """Rewrite the draft once, and keep the result.
 
     Both drafts are assessed, for the record. The model is told nothing of that.
     """
-    trail, meter = Trail([first]), Meter(rubric.limits, first.calls, cancelled)
-    moves = Moves(task, roles, rubric, trail, meter)
+    history, meter = RunHistory([first]), Meter(rubric.limits, first.calls, cancelled)
+    loop_steps = LoopSteps(task, roles, rubric, history, meter)
     if first.assessment is None:
-        yield trail.add(moves.assess(first))
+        yield history.add(loop_steps.assess(first))
     yield Step(f"Rewriting v{first.number}")
-    messages = conversation("improve", [*task_sections(task), ("draft", first.draft)])
+    messages = build_conversation("improve", [*task_sections(task), ("draft", first.draft)])
     try:
         reply = meter.ask(model, Request(role="reviser", messages=messages))
         draft = draft_from(reply.text, "reviser", code_block=not first.draft.lstrip().startswith("```"))
@@ -35,12 +35,12 @@ def improve_once(
         yield meter.failure(str(error)).model_copy(update={"calls": meter.take()})
         return
     rewrite = Round(
-        number=trail.next_number,
+        number=history.next_number,
         parent=first.number,
         draft=draft,
         author="reviser",
         gate="This arm has no gate: the rewrite is always kept.",
         change_ratio=round(change_ratio(first.draft, draft), 4),
     )
-    yield trail.add(moves.assess(rewrite))
-    yield from run_loop(task, roles, rubric, earlier=trail.rounds, cancelled=cancelled)
+    yield history.add(loop_steps.assess(rewrite))
+    yield from run_loop(task, roles, rubric, earlier=history.rounds, cancelled=cancelled)

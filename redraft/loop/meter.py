@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 
-from redraft.models import Model, ModelError, Reply, Request
+from redraft.models import ChatModel, ModelError, Reply, Request
 from redraft.records import Call, Limits, Stop
 from redraft.records.run import ErrorKind
 
@@ -36,7 +36,7 @@ class Meter:
         self._pending: list[tuple[str, str]] = []
         self._lock = threading.Condition()
 
-    def ask(self, model: Model, request: Request) -> Reply:
+    def ask(self, model: ChatModel, request: Request) -> Reply:
         """Call the model, or raise `ModelError` if the run is cancelled or over budget. It is thread-safe."""
         with self._lock:
             self._lock.wait_for(lambda: self._has_room_beside_pending(request))

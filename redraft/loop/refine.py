@@ -3,12 +3,12 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 
 from redraft.loop import strategies
-from redraft.loop.history import Trail
+from redraft.loop.history import RunHistory
 from redraft.loop.meter import Meter
 from redraft.loop.roles import Roles
-from redraft.loop.steps import Moves
+from redraft.loop.steps import LoopSteps
 from redraft.loop.stops import first_stop
-from redraft.loop.strategies import Event, Opening, Work
+from redraft.loop.strategies import Event, FirstDraftEvents, StrategyContext
 from redraft.loop.strategies import Step as Step
 from redraft.models import ModelError
 from redraft.records import Execution, Round, Rubric, Stop, Task
@@ -29,45 +29,49 @@ def run_loop(
     Given neither, `rubric.strategy` decides how round 0 is written. A plan also yields its `Execution` each
     time that moves on. The latest belongs in `Run.execution`, and is passed back to carry on.
     """
-    trail = Trail(earlier)
-    planning = execution.calls if execution and not trail.request else ()
-    meter = Meter(rubric.limits, [*planning, *trail.calls], cancelled, lambda: trail.owes_revision)
-    work = Work(Moves(task.under(rubric.constraints), roles, rubric, trail, meter))
+    history = RunHistory(earlier)
+    planning = execution.calls if execution and not history.request else ()
+    meter = Meter(rubric.limits, [*planning, *history.calls], cancelled, lambda: history.owes_revision)
+    context = StrategyContext(LoopSteps(task.under(rubric.constraints), roles, rubric, history, meter))
     try:
-        stop = (yield from _start(work, draft, execution)) or (yield from _refine(work.moves))
+        stop = (yield from _start(context, draft, execution)) or (yield from _refine(context.loop_steps))
     except ModelError as error:
         stop = meter.failure(str(error))
-    yield stop.model_copy(update={"calls": work.take()})
+    yield stop.model_copy(update={"calls": context.take()})
 
 
-def _start(work: Work, draft: str | None, execution: Execution | None) -> Opening:
+def _start(context: StrategyContext, draft: str | None, execution: Execution | None) -> FirstDraftEvents:
     """Write the first draft if there is none, and assess the starting draft if it needs that."""
-    if not work.moves.trail.rounds and draft is None:
-        if work.moves.roles.writer is None:
+    if not context.loop_steps.history.rounds and draft is None:
+        if context.loop_steps.roles.writer is None:
             return Stop(reason="needs_human", detail="There is no draft, and no model to write one.")
-        if work.strategy.kind == "best_of_n":
-            return (yield from strategies.best_of_n(work))
-        if work.strategy.kind == "self_consistency":
-            return (yield from strategies.majority_answer(work))
-        if work.strategy.kind == "plan":
-            return (yield from strategies.plan_and_execute(work, execution))
+        if context.strategy.kind == "best_of_n":
+            return (yield from strategies.best_of_n(context))
+        if context.strategy.kind == "self_consistency":
+            return (yield from strategies.majority_answer(context))
+        if context.strategy.kind == "plan":
+            return (yield from strategies.plan_and_execute(context, execution))
         yield Step("Writing v0")
     if execution:
-        work.moves = strategies.held_to(work.moves, strategies.success_criteria(execution.plan))
-    if opening := work.moves.opening(draft):
+        context.loop_steps = strategies.with_requirements(
+            context.loop_steps, strategies.success_criteria(execution.plan)
+        )
+    if opening := context.loop_steps.round_to_assess(draft):
         yield Step(f"Assessing v{opening.number}")
-        yield work.moves.trail.add(work.moves.assess(opening))
+        yield context.loop_steps.history.add(context.loop_steps.assess(opening))
     return None
 
 
-def _refine(moves: Moves) -> Generator[Step | Round, None, Stop]:
+def _refine(loop_steps: LoopSteps) -> Generator[Step | Round, None, Stop]:
     """Revise, assess and gate until a stop rule holds."""
-    trail = moves.trail
+    history = loop_steps.history
     while True:
-        targets = moves.choose_targets()
-        if stop := moves.unable() or first_stop(trail, targets, moves.rubric, moves.meter):
+        targets = loop_steps.choose_targets()
+        if stop := loop_steps.stop_if_model_needed() or first_stop(
+            history, targets, loop_steps.rubric, loop_steps.meter
+        ):
             return stop
-        yield Step(f"Revising v{trail.kept.number}")
-        revision = moves.revise(targets)
+        yield Step(f"Revising v{history.kept.number}")
+        revision = loop_steps.revise(targets)
         yield Step(f"Assessing v{revision.number}")
-        yield trail.add(moves.gate(moves.assess(revision)))
+        yield history.add(loop_steps.gate(loop_steps.assess(revision)))

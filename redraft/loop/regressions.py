@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 
 from rapidfuzz import fuzz
 
-from redraft.critics.findings import by_check, is_material
+from redraft.critics.findings import is_from_check, is_material
 from redraft.evidence.abstention import ABSTENTION
 from redraft.evidence.markers import find_citations
 from redraft.evidence.source_index import index_sources
-from redraft.loop.defects import introduced
-from redraft.loop.history import judgement
-from redraft.loop.scope import out_of_scope
+from redraft.loop.defects import introduced_findings
+from redraft.loop.history import assessment_of
+from redraft.loop.scope import find_scope_breach
 from redraft.records import Assessment, Finding, Round, Rubric, Task
 from redraft.text.anchor import locate
 from redraft.text.sentences import sentence_spans
@@ -34,31 +34,31 @@ _REFUSAL = re.compile(
 _SENTENCE_END = re.compile(r"[.!?][\"”’)]?(?: ?\[[^\[\]]{1,20}\]){0,9}$")
 
 
-def regression(task: Task, kept: Round, revision: Round, rubric: Rubric) -> str | None:
+def find_regression(task: Task, kept: Round, revision: Round, rubric: Rubric) -> str | None:
     """Return what the revision broke, as a sentence."""
-    old, new, before = kept.draft, revision.draft, judgement(kept)
+    old, new, before = kept.draft, revision.draft, assessment_of(kept)
     faults = [finding for finding in before.findings if is_material(finding, rubric)]
     asked = kept.sent_back if revision.on_request else None
     faults += asked.findings if asked else ()
     # A note may ask for any passage to go or change, and its writer outranks the critic.
     noted = bool(asked and asked.note)
     targets = [before.findings[position] for position in revision.targets]
-    made = introduced(kept, revision, rubric)
+    made = introduced_findings(kept, revision, rubric)
     return (
         ("It is empty." if not new.strip() else None)
         or ("It is a refusal, and no revision." if _REFUSAL.match(new) and not _REFUSAL.match(old) else None)
-        or _find_broken_criterion(before, judgement(revision), made, rubric)
+        or _find_broken_criterion(before, assessment_of(revision), made, rubric)
         or _find_new_blocking_defect(before, made)
         or _find_dropped_citation(task, old, new, faults, trimming=noted)
         or _find_dropped_preserved(old, new, () if noted else before.preserve, faults)
         or _find_guess(task, old, new, faults)
-        or (None if asked else out_of_scope(old, revision, rubric.scope, faults, targets))
+        or (None if asked else find_scope_breach(old, revision, rubric.scope, faults, targets))
     )
 
 
 def share_kept(task: Task, kept: Round, revision: Round, rubric: Rubric) -> float:
     """Return how much of the unfaulted sentences' wording the revision keeps: 0 if it is other text."""
-    faults = [finding for finding in judgement(kept).findings if is_material(finding, rubric)]
+    faults = [finding for finding in assessment_of(kept).findings if is_material(finding, rubric)]
     new, flagged, index = terms_and_numbers(revision.draft), _spans(faults), index_sources(task)
     foreign = [each for each in new - terms_and_numbers(kept.draft) if each[:4] not in index.openings]
     if 2 * len(foreign) > len(new):
@@ -90,7 +90,7 @@ def _find_new_blocking_defect(before: Assessment, made: Sequence[Finding]) -> st
     passages = {finding.passage for finding in before.findings if finding.passage}
     for finding in made:
         known = finding.quote in quotes or finding.passage in passages
-        if finding.blocking and by_check(finding) and not known:
+        if finding.blocking and is_from_check(finding) and not known:
             return f"It adds a blocking defect: {finding.problem}"
     return None
 

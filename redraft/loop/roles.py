@@ -4,19 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from redraft.critics import Critic, Pipeline
-from redraft.critics.commands import Command, command_named
+from redraft.critics.commands import Command, find_command
 from redraft.critics.pairwise import PairwiseJudge
 from redraft.critics.protocol import Stage
 from redraft.critics.stages.command import OutsideCheck
-from redraft.critics.stages.entailment import LocalVerifier, Readers
+from redraft.critics.stages.entailment import EntailmentModels, LocalVerifier
 from redraft.critics.stages.panel import PanelCritic
-from redraft.critics.stages.repeated import Repeated
+from redraft.critics.stages.repeated import RepeatedStage
 from redraft.critics.stages.rubric import RubricCritic
 from redraft.critics.stages.verifier import ClaimVerifier
 from redraft.errors import RedraftError
 from redraft.loop.authors import ClaimRemover, ModelReviser, ModelWriter, Reviser, RuleReviser, Writer
 from redraft.loop.gate import ByJudge, ByScore, Tiebreak
-from redraft.models import Model
+from redraft.models import ChatModel
 from redraft.models.local import model as local
 from redraft.models.prompting import prompt_hashes
 from redraft.records import Rubric, Setup, content_id
@@ -50,7 +50,7 @@ def model_roles(rubric: Rubric, critic: CriticKind) -> list[str]:
 def build_roles(
     rubric: Rubric,
     critic: CriticKind,
-    models: Mapping[str, Model],
+    models: Mapping[str, ChatModel],
     local_model: str | None = None,
     *,
     improve: bool = False,
@@ -68,11 +68,13 @@ def build_roles(
     if critic in ("local", "verifier") and rubric.verification is None:
         raise RedraftError(f"The rubric {rubric.name} has no [verification] table. Add one.")
     role_models = {role: models[role] for role in (*needed, "reviser", "judge") if role in models}
-    commands = {name: command_named(name) for name in rubric.outside_checks}
+    commands = {name: find_command(name) for name in rubric.outside_checks}
     outside = [OutsideCheck(rubric, name, command) for name, command in commands.items()]
-    local_name, verifier = local.chosen(local_model) if critic == "local" else None, None
+    local_name, verifier = local.english_model_name(local_model) if critic == "local" else None, None
     if local_name and rubric.verification:
-        readers = Readers(local.named(local_name), local.named(local.multilingual()))
+        readers = EntailmentModels(
+            local.get_local_model(local_name), local.get_local_model(local.multilingual_model_name())
+        )
         verifier = LocalVerifier(rubric, rubric.verification, readers)
     # Without a model critic the score has no noise, so any gain is real.
     by_score = ByScore(rubric.limits.min_gain if critic == "model" else 0)
@@ -88,7 +90,7 @@ def build_roles(
     )
 
 
-def _build_model_stages(rubric: Rubric, critic: CriticKind, cast: Mapping[str, Model]) -> list[Stage]:
+def _build_model_stages(rubric: Rubric, critic: CriticKind, cast: Mapping[str, ChatModel]) -> list[Stage]:
     stages: list[Stage] = []
     if rubric.verification and "verifier" in cast:
         stages.append(ClaimVerifier(rubric, rubric.verification, cast["verifier"]))
@@ -101,13 +103,13 @@ def _build_model_stages(rubric: Rubric, critic: CriticKind, cast: Mapping[str, M
     else:
         scorer = RubricCritic(rubric, cast["critic"])
     repeats = rubric.gate.repeats if rubric.critic_criteria else 1
-    return [*stages, Repeated(scorer, repeats) if repeats > 1 else scorer]
+    return [*stages, RepeatedStage(scorer, repeats) if repeats > 1 else scorer]
 
 
 def _record_setup(
     rubric: Rubric,
     critic: CriticKind,
-    cast: Mapping[str, Model],
+    cast: Mapping[str, ChatModel],
     commands: Mapping[str, Command],
     local_model: str | None,
     improve: bool,
@@ -142,7 +144,7 @@ def _record_setup(
     )
 
 
-def _warn_of_self_review(cast: Mapping[str, Model]) -> tuple[str, ...]:
+def _warn_of_self_review(cast: Mapping[str, ChatModel]) -> tuple[str, ...]:
     authors = {role: cast[role].name for role in ("writer", "reviser") if role in cast}
     return tuple(
         f"The {role}, {model.name}, is also the {shared}, and may favour its own work."

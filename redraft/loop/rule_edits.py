@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from redraft.evidence.json_fields import read_fields
-from redraft.evidence.markers import markers
+from redraft.evidence.markers import marker_spans
 from redraft.evidence.parsing import parse_text
 from redraft.records import Finding, Task
-from redraft.text.anchor import anchored
+from redraft.text.anchor import anchor_finding
 from redraft.text.sentences import LIST_MARKER, paragraph_spans, sentence_spans
 from redraft.text.words import Span, count_words
 
@@ -18,10 +18,12 @@ _VOWEL_SOUND = re.compile(
 )
 
 
-def mend(task: Task, draft: str, findings: Sequence[Finding]) -> str | None:
+def apply_replacements(task: Task, draft: str, findings: Sequence[Finding]) -> str | None:
     """Return the draft with each finding's replacement put in, or None if that changes nothing."""
     located = [
-        anchored(each, draft, ()) for each in findings if each.replacement is not None and not each.unverified
+        anchor_finding(each, draft, ())
+        for each in findings
+        if each.replacement is not None and not each.unverified
     ]
     parsed = parse_text(draft)
     sentences = {parsed.origin(each[:2]) for each in parsed.sentences} if located else set()
@@ -139,6 +141,6 @@ def _apply(draft: str, edits: dict[Span, str]) -> str:
 
 def _has_content(text: str, ids: list[str]) -> bool:
     """Return whether it has more than headings, lead-ins and citations."""
-    bare = _apply(text, dict.fromkeys(markers(text, ids), ""))
+    bare = _apply(text, dict.fromkeys(marker_spans(text, ids), ""))
     lines = (bare[start:end] for start, end in paragraph_spans(bare))
     return any(count_words(line) and not line.startswith("#") and not line.endswith(":") for line in lines)

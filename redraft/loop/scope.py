@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 from redraft.records import Finding, Round, Scope
 from redraft.text.sentences import paragraph_spans, sentence_spans
-from redraft.text.words import without_spaces
+from redraft.text.words import remove_spaces
 
 _UNITS = {"paragraph": paragraph_spans, "sentence": sentence_spans}
 
 
-def instruction(scope: Scope) -> str:
+def describe_scope(scope: Scope) -> str:
     """Return the scope as an instruction to the reviser."""
     where = f"Change only the {scope.edits}s that the findings quote." if scope.edits in _UNITS else ""
     amount = f"Change at most {scope.max_change:.0%} of the words." if scope.max_change < 1 else ""
     return f"{where} {amount}".strip()
 
 
-def out_of_scope(
+def find_scope_breach(
     old: str, revision: Round, scope: Scope, faults: Sequence[Finding], targets: Sequence[Finding]
 ) -> str | None:
     """Return how the revision goes beyond the scope, as a sentence, or None if it does not."""
@@ -26,7 +26,7 @@ def out_of_scope(
     # An omission, or a wrong length, has no place in the text to hold the revision to.
     if scope.edits not in _UNITS or any(target.span is None for target in targets):
         return None
-    if _has_in_order(_find_protected(old, scope, faults), without_spaces(revision.draft)):
+    if _has_in_order(_find_protected(old, scope, faults), remove_spaces(revision.draft)):
         return None
     return f"It changes a {scope.edits} that no finding was about."
 
@@ -37,9 +37,9 @@ def _find_protected(old: str, scope: Scope, faults: Sequence[Finding]) -> list[s
     pieces, at = [], 0
     for start, end in _UNITS[scope.edits](old):
         if any(start < last and first < end for first, last in spans):
-            pieces.append(without_spaces(old[at:start]))
+            pieces.append(remove_spaces(old[at:start]))
             at = end
-    return [*pieces, without_spaces(old[at:])]
+    return [*pieces, remove_spaces(old[at:])]
 
 
 def _has_in_order(pieces: Sequence[str], text: str) -> bool:

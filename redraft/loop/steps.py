@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from redraft.critics import Context
-from redraft.critics.findings import by_verifier, carried
+from redraft.critics.findings import carry_over_finding, is_from_verifier
 from redraft.errors import RedraftError
 from redraft.loop.authors import ModelReviser
-from redraft.loop.defects import fates
-from redraft.loop.gate import Ruling, rule
-from redraft.loop.history import Trail, judgement
+from redraft.loop.defects import track_findings
+from redraft.loop.gate import Ruling, gate_revision
+from redraft.loop.history import RunHistory, assessment_of
 from redraft.loop.meter import Meter
 from redraft.loop.roles import Roles
 from redraft.models import ModelError
@@ -18,53 +18,53 @@ from redraft.text.diff import change_ratio
 
 
 @dataclass(frozen=True)
-class Moves:
+class LoopSteps:
     """The steps of the loop, bound to one run's task, roles, rubric, history and meter."""
 
     task: Task
     roles: Roles
     rubric: Rubric
-    trail: Trail
+    history: RunHistory
     meter: Meter
 
-    def opening(self, draft: str | None) -> Round | None:
+    def round_to_assess(self, draft: str | None) -> Round | None:
         """Return the round to assess before revising, or None if the kept draft's assessment holds."""
-        if self.trail.rounds:
-            last = self.trail.rounds[-1]
+        if self.history.rounds:
+            last = self.history.rounds[-1]
             if last.sent_back and last.assessment is None:
                 return last
-            return None if self._is_current(self.trail.kept.assessment) else self._copy_kept()
+            return None if self._is_current(self.history.kept.assessment) else self._copy_kept()
         if draft is None and self.roles.writer:
             return Round(number=0, draft=self.roles.writer.write(self.task, self.meter.ask), author="writer")
         if len(draft or "") > MAX_DRAFT:
             raise RedraftError(f"A draft may have {MAX_DRAFT:,} characters. Shorten or split it.")
         return Round(number=0, draft=draft or "", author="given")
 
-    def unable(self) -> Stop | None:
+    def stop_if_model_needed(self) -> Stop | None:
         """Return a stop if an editor gave instructions and the reviser is not a model."""
-        if self.trail.instructions and not isinstance(self.roles.reviser, ModelReviser):
+        if self.history.instructions and not isinstance(self.roles.reviser, ModelReviser):
             return Stop(reason="needs_human", detail="It takes a model to follow an editor's instructions.")
         return None
 
     def choose_targets(self) -> tuple[int, ...]:
-        if self.trail.instructions:  # The critic's findings have their turn afterwards.
+        if self.history.instructions:  # The critic's findings have their turn afterwards.
             return ()
-        removals = self.roles.remover.choose(self.task, self.trail) if self.roles.remover else ()
-        return removals or self.roles.reviser.choose(self.task, self.trail)
+        removals = self.roles.remover.choose(self.task, self.history) if self.roles.remover else ()
+        return removals or self.roles.reviser.choose(self.task, self.history)
 
     def revise(self, targets: tuple[int, ...]) -> Round:
-        kept = self.trail.kept
-        removing = any(by_verifier(judgement(kept).findings[position]) for position in targets)
+        kept = self.history.kept
+        removing = any(is_from_verifier(assessment_of(kept).findings[position]) for position in targets)
         reviser = (self.roles.remover if removing else None) or self.roles.reviser
-        draft, declined = reviser.revise(self.task, self.trail, targets, self.meter.ask)
+        draft, declined = reviser.revise(self.task, self.history, targets, self.meter.ask)
         return Round(
-            number=self.trail.next_number,
+            number=self.history.next_number,
             parent=kept.number,
             draft=draft,
             author=reviser.author,
             targets=targets,
             declined=declined,
-            on_request=self.trail.instructions is not None,
+            on_request=self.history.instructions is not None,
             change_ratio=round(change_ratio(kept.draft, draft), 4),
         )
 
@@ -74,15 +74,19 @@ class Moves:
         return round_.model_copy(update={"assessment": assessment, "calls": calls})
 
     def gate(self, revision: Round) -> Round:
-        kept, after = self.trail.kept, judgement(revision)
+        kept, after = self.history.kept, assessment_of(revision)
         try:
             ruling = self._decide(revision)
         except ModelError as error:
             ruling = Ruling(False, f"It could not be compared with v{kept.number}. {error}")
             revision = revision.model_copy(update={"gate_error": str(error)})
         # Where the critic's call failed, the absence of a finding says nothing.
-        before = judgement(kept).findings
-        outcome = {} if after.error else fates(before, after.findings, revision.targets, self.trail.fixed)
+        before = assessment_of(kept).findings
+        outcome = (
+            {}
+            if after.error
+            else track_findings(before, after.findings, revision.targets, self.history.fixed)
+        )
         ruled = {
             "kept": ruling.kept,
             "gate": ruling.reason,
@@ -92,25 +96,32 @@ class Moves:
         return revision.model_copy(update={**ruled, **outcome, "calls": revision.calls + self.meter.take()})
 
     def _decide(self, revision: Round) -> Ruling:
-        if twin := self.trail.twin(revision.draft, revision.number):
+        if twin := self.history.find_same_draft(revision.draft, revision.number):
             return Ruling(False, f"It is the same as v{twin.number}.")
-        kept, revision = self.trail.heeded(self.trail.kept), self.trail.heeded(revision)
-        return rule(self.task, kept, revision, self.rubric, self.roles.tiebreak, self.meter.ask)
+        kept, revision = (
+            self.history.dismiss_false_alarms(self.history.kept),
+            self.history.dismiss_false_alarms(revision),
+        )
+        return gate_revision(self.task, kept, revision, self.rubric, self.roles.tiebreak, self.meter.ask)
 
     def _ask_critic(self, round_: Round) -> Assessment:
         if not round_.is_revision:
             return self.roles.critic.assess(
                 self.task, round_.draft, Context(ask=self.meter.ask, on_failure=self.meter.note_failure)
             )
-        if twin := self.trail.twin(round_.draft, round_.number):
+        if twin := self.history.find_same_draft(round_.draft, round_.number):
             # Asking again would pay for the same answer, or let noise make a draft beat itself.
             findings = tuple(
-                carried(each, round_.draft, self.task.sources) for each in judgement(twin).findings
+                carry_over_finding(each, round_.draft, self.task.sources)
+                for each in assessment_of(twin).findings
             )
-            claims = judgement(twin).claims if twin.draft == round_.draft else ()
-            return judgement(twin).model_copy(update={"findings": findings, "claims": claims})
+            claims = assessment_of(twin).claims if twin.draft == round_.draft else ()
+            return assessment_of(twin).model_copy(update={"findings": findings, "claims": claims})
         context = Context(
-            self.trail.kept.assessment, self.trail.fixed, self.meter.ask, on_failure=self.meter.note_failure
+            self.history.kept.assessment,
+            self.history.fixed,
+            self.meter.ask,
+            on_failure=self.meter.note_failure,
         )
         return self.roles.critic.assess(self.task, round_.draft, context)
 
@@ -121,11 +132,11 @@ class Moves:
 
     def _copy_kept(self) -> Round:
         """Return the kept draft as a new round to assess, since a stored one is never changed."""
-        if len(self.trail.rounds) >= MAX_ROUNDS:
+        if len(self.history.rounds) >= MAX_ROUNDS:
             raise RedraftError(f"A run may have {MAX_ROUNDS} rounds. Start a new run from its final draft.")
-        kept = self.trail.kept
+        kept = self.history.kept
         return Round(
-            number=self.trail.next_number,
+            number=self.history.next_number,
             parent=kept.number,
             draft=kept.draft,
             author=kept.author,

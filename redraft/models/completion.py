@@ -30,7 +30,7 @@ def read_completion(body: str) -> Completion:
     return Completion(
         body if choice is None else text or refusal,
         # A gateway that has already sent its 200 can only report a failure in the body.
-        f"reported an error: {complaint(body)}"
+        f"reported an error: {extract_error_message(body)}"
         if _get_path(data, "error")
         else _describe_problem(choice, text, refusal),
         _read_token_count(_get_path(data, "usage", "prompt_tokens")),
@@ -38,17 +38,17 @@ def read_completion(body: str) -> Completion:
     )
 
 
-def complaint(body: str) -> str:
+def extract_error_message(body: str) -> str:
     """Return the message in an error's body, on one short line."""
     try:
         error = _get_path(json.loads(body), "error")
     except (ValueError, RecursionError):
         error = None
-    said = _read_text(_get_path(error, "message")) or _read_text(error) or encodable(body)
+    said = _read_text(_get_path(error, "message")) or _read_text(error) or make_encodable(body)
     return " ".join(said.split())[:_SHOWN]
 
 
-def encodable(text: str) -> str:
+def make_encodable(text: str) -> str:
     """Return the text with any lone surrogate replaced. JSON can carry one, and UTF-8 cannot."""
     return text.encode(errors="replace").decode()
 
@@ -82,7 +82,7 @@ def _get_path(value: object, *path: str | int) -> object:
 def _read_text(content: object) -> str:
     if isinstance(content, list):
         return "".join(_read_text(_get_path(part, "text")) for part in content)
-    return encodable(content) if isinstance(content, str) else ""
+    return make_encodable(content) if isinstance(content, str) else ""
 
 
 def _read_token_count(value: object) -> int | None:

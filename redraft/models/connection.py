@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from redraft.models.endpoint import Endpoint
 from redraft.models.openai_model import OpenAIModel
-from redraft.models.protocol import Model
+from redraft.models.protocol import ChatModel
 
 
-def connect(endpoint: Endpoint, *, sleep: Callable[[float], None] = time.sleep) -> Model:
+def connect(endpoint: Endpoint, *, sleep: Callable[[float], None] = time.sleep) -> ChatModel:
     """Return the endpoint's model. Nothing is sent until it is asked, and `sleep` waits between tries."""
     return OpenAIModel(endpoint, sleep=sleep)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
-from redraft.models.completion import encodable
+from redraft.models.completion import make_encodable
 from redraft.models.protocol import Request
 
 _ABOUT_FORMAT = re.compile(r"response_format|json_schema|json_object|schema|grammar", re.IGNORECASE)
@@ -20,7 +20,7 @@ class Dialect:
 
     def body(self, model: str, request: Request) -> dict[str, Any]:
         """Return the JSON body of the request in this dialect."""
-        messages = [{"role": each.role, "content": encodable(each.content)} for each in request.messages]
+        messages = [{"role": each.role, "content": make_encodable(each.content)} for each in request.messages]
         body: dict[str, Any] = {"model": model, "messages": messages}
         if request.temperature is not None and self.temperature:
             body["temperature"] = request.temperature

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from email.utils import mktime_tz, parsedate_tz
 from typing import NamedTuple
 
-from redraft.models.completion import complaint
+from redraft.models.completion import extract_error_message
 from redraft.records.run import ErrorKind
 
 _TOO_LONG = re.compile(r"context[ _](length|size|window)|(?<!took )too long|request too large", re.IGNORECASE)
@@ -14,7 +14,7 @@ _QUOTA = re.compile(r"insufficient_quota|billing_hard_limit|billing_not_active")
 _NUMBER = re.compile(r"[0-9]{1,12}(\.[0-9]+)?")
 
 
-class Answer(NamedTuple):
+class HttpResponse(NamedTuple):
     """The outcome of one HTTP request."""
 
     status: int | None
@@ -43,12 +43,12 @@ class Answer(NamedTuple):
         return self.status == 429 and not (self.out_of_quota or self.too_long)
 
     @property
-    def passing_fault(self) -> bool:
+    def is_transient(self) -> bool:
         """Whether the failure may pass, so that the request is worth retrying."""
         return self.status is None or self.status in (408, 409) or self.status >= 500
 
     @property
-    def turned_away(self) -> bool:
+    def was_rejected(self) -> bool:
         """Whether the request certainly ran no model, and so used no tokens.
 
         After a timeout or a server's fault, a model may have run.
@@ -72,7 +72,7 @@ class Answer(NamedTuple):
             return "is still rate limited. Try again later."
         if self.out_of_quota:
             return "has no quota left. Add credit to the account, or use another key."
-        said = complaint(self.body)
+        said = extract_error_message(self.body)
         if self.too_long:
             remedy = "Shorten the sources or use a model with more room."
             return f"was sent more than it can read. {remedy} It said: {said}"
@@ -81,7 +81,7 @@ class Answer(NamedTuple):
         return f"answered HTTP {self.status}: {said}"
 
 
-def retry_after(headers: Mapping[str, str]) -> float | None:
+def parse_retry_after(headers: Mapping[str, str]) -> float | None:
     """Return how many seconds the server asks to wait. Servers give milliseconds, seconds or a date."""
     milliseconds, when = headers.get("retry-after-ms", ""), headers.get("retry-after", "")
     if _NUMBER.fullmatch(milliseconds):

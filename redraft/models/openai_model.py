@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from redraft.models.completion import Completion, read_completion
 from redraft.models.dialect import Dialect
 from redraft.models.endpoint import Endpoint, default_url
-from redraft.models.http_response import Answer, retry_after
+from redraft.models.http_response import HttpResponse, parse_retry_after
 from redraft.models.protocol import ModelError, Reply, Request
 from redraft.records import Call
 
@@ -48,7 +48,7 @@ class OpenAIModel:
         message = f"The {request.role}'s model, {self.name}, {redact(completion.problem)}"
         raise ModelError(message, kind=answer.error_kind, call=call, raw=redact(completion.text) or None)
 
-    def _post_with_retries(self, client: "Client", request: Request) -> Answer:
+    def _post_with_retries(self, client: "Client", request: Request) -> HttpResponse:
         """Return the first good response, or the one after which there is nothing left to try."""
         dialect = first = self._dialect
         faults, rate_limits, waited = 0, 0, 0.0
@@ -68,7 +68,7 @@ class OpenAIModel:
                 self._sleep(pause)
             elif answer.status and (simpler := dialect.simpler(request, answer.status, answer.body)):
                 dialect = simpler
-            elif answer.passing_fault and faults < self._endpoint.retries:
+            elif answer.is_transient and faults < self._endpoint.retries:
                 self._sleep(min(answer.retry_after or 0.5 * 2**faults, 30))
                 faults += 1
             elif answer.status == 500 and (looser := dialect.looser(request)):
@@ -76,7 +76,7 @@ class OpenAIModel:
             else:
                 return answer
 
-    def _post(self, client: "Client", dialect: Dialect, request: Request) -> Answer:
+    def _post(self, client: "Client", dialect: Dialect, request: Request) -> HttpResponse:
         import httpx2
         import openai
 
@@ -84,19 +84,21 @@ class OpenAIModel:
             # As `extra_body`, since the client would walk its own types over every named argument.
             raw = client.create(model=self.name, messages=[], extra_body=dialect.body(self.name, request))
         except openai.APIStatusError as error:
-            return Answer(error.status_code, error.response.text, retry_after(error.response.headers))
+            return HttpResponse(
+                error.status_code, error.response.text, parse_retry_after(error.response.headers)
+            )
         except openai.APITimeoutError:
-            return Answer(None, f"did not answer within {self._endpoint.timeout:g} seconds.")
+            return HttpResponse(None, f"did not answer within {self._endpoint.timeout:g} seconds.")
         except (openai.OpenAIError, ValueError) as error:
             problem = "could not be reached. Check the base URL and that the server is running."
-            return Answer(None, problem, sent=not isinstance(error.__cause__, httpx2.ConnectError))
-        return Answer(200, raw.http_response.text)
+            return HttpResponse(None, problem, sent=not isinstance(error.__cause__, httpx2.ConnectError))
+        return HttpResponse(200, raw.http_response.text)
 
-    def _read(self, answer: Answer) -> Completion:
+    def _read(self, answer: HttpResponse) -> Completion:
         if answer.status == 200:
             return read_completion(self._endpoint.redact_reply(answer.body))
         problem = answer._replace(body=self._endpoint.redact(answer.body)).explain()
-        used = 0 if answer.turned_away else None
+        used = 0 if answer.was_rejected else None
         return Completion("", problem, used, used)
 
     def _make_call_record(self, request: Request, completion: Completion, seconds: float) -> Call:

@@ -19,20 +19,22 @@ _SECTION = re.compile(r"^<<<([a-z0-9 ]+) ([0-9a-f]{16})>>>\n(.*?)\n<<<end \2>>>$
 
 
 @cache
-def prompt(name: str) -> str:
+def load_prompt(name: str) -> str:
     return (files("redraft.models") / "prompts" / f"{name}.md").read_text(encoding="utf-8")
 
 
 def prompt_hashes(*names: str) -> dict[str, str]:
-    return {name: content_id(prompt(name)) for name in names}
+    return {name: content_id(load_prompt(name)) for name in names}
 
 
-def conversation(name: str, sections: Sequence[Section]) -> tuple[Message, ...]:
+def build_conversation(name: str, sections: Sequence[Section]) -> tuple[Message, ...]:
     """Return a fresh conversation: the named prompt, then the sections that have any text."""
-    return Message(role="system", content=prompt(name)), Message(role="user", content=fence(sections))
+    return Message(role="system", content=load_prompt(name)), Message(
+        role="user", content=fence_sections(sections)
+    )
 
 
-def fence(sections: Sequence[Section]) -> str:
+def fence_sections(sections: Sequence[Section]) -> str:
     """Return the sections that have any text, each between markers that no text can forge."""
     # A text cannot contain its own hash, so it cannot close its fence; a random mark would do that
     # too, but would make every request different.
@@ -69,7 +71,7 @@ def _describe_constraints(wanted: Constraints) -> Iterator[str]:
     return (rule.format(value) for rule, value in rules.items() if value)
 
 
-def unwrap(reply: str, *, code_block: bool = True) -> str:
+def unwrap_reply(reply: str, *, code_block: bool = True) -> str:
     """Return the reply without a reasoning model's thoughts, or a fence around the whole of it."""
     text = _THOUGHTS.sub("", reply).strip("\r\n").rstrip()
     if echoed := _SECTION.fullmatch(text):

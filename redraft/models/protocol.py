@@ -57,7 +57,7 @@ class ModelError(RedraftError):
         self.raw = raw
 
 
-class Model(Protocol):
+class ChatModel(Protocol):
     """Anything that answers a request: an endpoint's model, a script or a function."""
 
     @property
@@ -67,9 +67,9 @@ class Model(Protocol):
         """Return the model's reply. Raise `ModelError`, and nothing else, when the call fails."""
 
 
-Ask = Callable[[Model, Request], Reply]
+Ask = Callable[[ChatModel, Request], Reply]
 """The function through which a role makes a call. The loop's counts the cost and enforces the budget."""
 
 
-def ask_directly(model: Model, request: Request) -> Reply:
+def ask_directly(model: ChatModel, request: Request) -> Reply:
     return model.complete(request)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from redraft.models.protocol import ModelError, Reply, Request
 from redraft.records import Call
 
-Line = str | Mapping[str, object] | ModelError
+ScriptedReply = str | Mapping[str, object] | ModelError
 """One reply of a script. Text is returned as it is, a mapping as JSON, and an error is raised."""
 
 
@@ -15,7 +15,7 @@ class ScriptedModel:
 
     def __init__(
         self,
-        replies: Sequence[Line] | Callable[[Request], Line],
+        replies: Sequence[ScriptedReply] | Callable[[Request], ScriptedReply],
         name: str = "scripted",
         *,
         seconds: float = 0,
@@ -46,7 +46,7 @@ class ScriptedModel:
         )
         return Reply(text=text, call=call)
 
-    def _next_reply(self, request: Request) -> Line:
+    def _next_reply(self, request: Request) -> ScriptedReply:
         if callable(self._replies):
             return self._replies(request)
         if len(self.requests) > len(self._replies):

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from redraft.records.base import Record
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 TeamRole = Literal["viewer", "reviewer", "admin"]
 ROLES: dict[TeamRole, str] = {
@@ -20,7 +20,7 @@ class Person(Record):
     role: TeamRole
 
 
-class Member(Person):
+class TeamMember(Person):
     """Someone on the team, without their secrets."""
 
     link_until: datetime | None
@@ -30,7 +30,7 @@ class Member(Person):
 
     @property
     def state(self) -> str:
-        signed_in = self.browsers and f"signed in on {counted(self.browsers, 'browser')}"
+        signed_in = self.browsers and f"signed in on {format_count(self.browsers, 'browser')}"
         waiting = self.link_until and f"has a link until {self.link_until:%Y-%m-%d %H:%M} UTC"
         return ", and ".join(each for each in (signed_in, waiting) if each) or "needs a new link"
 

@@ -72,7 +72,7 @@ class Vote(Record):
     raw_reply: str | None = None
 
 
-class Claim(Record):
+class CheckedClaim(Record):
     """A sentence of the draft, and what the verifier made of it beside one passage."""
 
     text: str
@@ -131,7 +131,7 @@ class Assessment(Record):
     sources_id: str | None = None
     """The content id of the sources that it was made against."""
     votes: tuple[Vote, ...] = ()
-    claims: tuple[Claim, ...] = ()
+    claims: tuple[CheckedClaim, ...] = ()
     outside: tuple[OutsideRun, ...] = ()
     scores: tuple[Score, ...] = ()
     """Every score of a draft that was scored repeatedly. `score` is their mean."""

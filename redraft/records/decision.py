@@ -10,7 +10,7 @@ from redraft.records.labelling import Sample
 Question = Literal[
     "verdict", "finding", "missed", "complete", "copy", "adjudication", "preference", "note", "edit"
 ]
-OF_THE_DRAFT: tuple[Question, ...] = ("verdict", "adjudication", "preference")
+DRAFT_QUESTIONS: tuple[Question, ...] = ("verdict", "adjudication", "preference")
 """The questions whose answers hold for the draft, whoever assesses it and however often."""
 REMARKS: tuple[Question, ...] = ("note", "edit")
 """The questions that settle nothing, and only keep what a person wrote: a note, or a typed text."""

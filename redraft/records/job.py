@@ -7,7 +7,7 @@ from pydantic import Field
 
 from redraft.records.base import Record
 from redraft.records.rubric import Rubric
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 CriticKind = Literal["checks", "local", "verifier", "model"]
 WITHOUT_ENDPOINT: tuple[CriticKind, ...] = ("checks", "local")
@@ -61,7 +61,7 @@ class BatchProgress(Progress):
 
     @property
     def decided_note(self) -> str:
-        return f"A resume leaves out {counted(self.decided, 'run')} that an editor has decided."
+        return f"A resume leaves out {format_count(self.decided, 'run')} that an editor has decided."
 
     @property
     def resumable(self) -> int:

@@ -44,7 +44,7 @@ class AuditProgress(NamedTuple):
     wanted: int
 
 
-class Person(NamedTuple):
+class ReviewerProgress(NamedTuple):
     """The counts of one reviewer's work on a batch."""
 
     name: str
@@ -77,4 +77,4 @@ class LabellingProgress(NamedTuple):
     population: int
     audits: dict[Sample, AuditProgress]
     preferences: Preferences
-    people: list[Person]
+    people: list[ReviewerProgress]

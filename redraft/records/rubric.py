@@ -10,7 +10,7 @@ from redraft.records.task import Constraints
 
 Role = Literal["writer", "critic", "reviser", "verifier", "judge"]
 Edits = Literal["anywhere", "paragraph", "sentence"]
-Release = Literal["human_approval", "automatic"]
+ReleaseMode = Literal["human_approval", "automatic"]
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]*$", max_length=60)]
 MAX_PANEL = 9
 MAX_REPEATS = 9
@@ -56,7 +56,7 @@ class Policy(Record):
     """Under `figures`, the share of the other drafts that go to the model too."""
 
 
-class Member(Record):
+class PanelMember(Record):
     """One critic on a panel."""
 
     name: Name
@@ -72,7 +72,7 @@ class Member(Record):
 
 
 class Panel(Record):
-    members: tuple[Member, ...] = Field(min_length=2, max_length=MAX_PANEL)
+    members: tuple[PanelMember, ...] = Field(min_length=2, max_length=MAX_PANEL)
     quorum: int | None = Field(default=None, ge=1)
     """The number of votes that a verdict needs. None for more than half of the members."""
 
@@ -145,7 +145,7 @@ class Rubric(Record):
     constraints: Constraints = Constraints()
     """Constraints for every task, besides its own."""
     needs_sources: bool = False
-    release: Release = "human_approval"
+    release: ReleaseMode = "human_approval"
     trust_bar: float = Field(default=TRUST_BAR, ge=0.5, lt=1)
     """The agreement with people that the critic must show to be trusted."""
     models: dict[Role, str] = Field(default_factory=dict)

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from redraft.records.base import Record
 from redraft.records.rubric import Rubric
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 Origin = Literal["shipped", "edited", "uploaded", "refitted", "reworded"]
 Outcome = Literal["recommended", "no_gain", "worse", "too_few"]
@@ -29,7 +29,7 @@ class Version(Record):
         return self.rubric.version
 
 
-class Figure(Record):
+class Measurement(Record):
     """A measured value, with its 95% interval where there is one."""
 
     value: float
@@ -37,13 +37,13 @@ class Figure(Record):
     high: float | None = None
 
 
-class Showing(Record):
+class VersionScores(Record):
     """One version's results on the held-out drafts."""
 
-    balanced: Figure | None = None
+    balanced: Measurement | None = None
     """The mean of its agreement on people's fails and on their passes. An unknown earns half."""
-    fails_found: Figure | None = None
-    passes_found: Figure | None = None
+    fails_found: Measurement | None = None
+    passes_found: Measurement | None = None
     unknown: int = 0
 
 
@@ -51,12 +51,12 @@ class CriterionChange(Record):
     criterion: str
     current: float | None = None
     candidate: float | None = None
-    gain: Figure | None = None
+    gain: Measurement | None = None
     worse: str | None = None
     """How it got worse, if it did."""
 
 
-class Comparison(Record):
+class VersionComparison(Record):
     """A candidate's results against those of the version in use."""
 
     outcome: Outcome
@@ -66,9 +66,9 @@ class Comparison(Record):
     groups: int
     unjudged: int = 0
     """Drafts that were left out, because a call failed."""
-    current: Showing
-    candidate: Showing
-    gain: Figure | None = None
+    current: VersionScores
+    candidate: VersionScores
+    gain: Measurement | None = None
     mended: int = 0
     broken: int = 0
     blocking: tuple[CriterionChange, ...] = ()
@@ -82,7 +82,7 @@ class Replay(Record):
     candidate: str
     batch: str
     critic: str
-    result: Comparison
+    result: VersionComparison
     model_labelled: int = 0
     by: str
     time: str
@@ -144,7 +144,7 @@ class History(NamedTuple):
         return f"{self.name} {self.label(last.version)}, {verb} by {last.by} on {last.time[:10]}"
 
 
-class Estimate(NamedTuple):
+class CostEstimate(NamedTuple):
     """The model calls that a proposal or replay has yet to pay for. Tokens and cost are rough."""
 
     calls: int = 0
@@ -158,4 +158,4 @@ class Estimate(NamedTuple):
         price = (
             "Set prices in Settings to see the cost" if self.cost is None else f"Cost: about {self.cost:.3g}"
         )
-        return f"{counted(self.calls, 'model call')}, about {self.tokens:,} tokens. {price}."
+        return f"{format_count(self.calls, 'model call')}, about {self.tokens:,} tokens. {price}."

@@ -27,11 +27,11 @@ def stop_label(reason: str | None) -> str:
     return "Not finished" if reason is None else STOP_REASONS.get(reason, reason)
 
 
-def counted(count: int, noun: str) -> str:
+def format_count(count: int, noun: str) -> str:
     """Return the count with its noun, as in "1 draft" or "1,200 drafts"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def in_words(names: Sequence[str], last: str = "and") -> str:
+def join_words(names: Sequence[str], last: str = "and") -> str:
     """Join the names as in "a, b and c". There must be at least one."""
     return f"{', '.join(names[:-1])} {last} {names[-1]}" if names[1:] else names[0]

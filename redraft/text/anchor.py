@@ -39,7 +39,7 @@ def locate(quote: str, text: str, near: int | None = None) -> Span | None:
     return None
 
 
-def anchored(finding: Finding, draft: str, sources: Sequence[Source]) -> Finding:
+def anchor_finding(finding: Finding, draft: str, sources: Sequence[Source]) -> Finding:
     """Return the finding with its span in this draft and its passage in the sources.
 
     A quote that is not in the draft leaves no span.

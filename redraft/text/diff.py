@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from redraft.text.matching import Change, Tokens, common_runs, paired_paragraphs
-from redraft.text.phrases import phrase_changes, without_shared_space
+from redraft.text.matching import Change, Tokens, common_runs, pair_paragraphs
+from redraft.text.phrases import phrase_changes, trim_shared_space
 from redraft.text.sentences import paragraph_spans
 
-__all__ = ["Change", "aligned_rows", "change_ratio", "changes", "changes_between", "merge"]
+__all__ = ["Change", "align_rows", "change_ratio", "changes_between", "find_changes", "merge"]
 
 
-def changes(old: str, new: str) -> list[Change]:
+def find_changes(old: str, new: str) -> list[Change]:
     """Return the changed phrases, in order. The text outside them is the same in both versions.
 
     Paragraphs are paired first, so that a stray word never ties unrelated paragraphs together.
@@ -22,7 +22,7 @@ def changes(old: str, new: str) -> list[Change]:
     before, after = Tokens(old), Tokens(new)
     found: list[Change] = []
     i = j = 0
-    for pair in paired_paragraphs(before, after):
+    for pair in pair_paragraphs(before, after):
         (a, b), (c, d) = before.extent(*pair[:2]), after.extent(*pair[2:])
         found += _diff_gap(old, new, Change(i, a, j, c))
         if old[a:b] != new[c:d]:
@@ -42,7 +42,7 @@ def merge(old: str, new: str, changes: Sequence[Change], taken: Collection[int])
     return "".join(pieces) + old[at:]
 
 
-def aligned_rows(old: str, new: str, changes: Sequence[Change]) -> list[Change]:
+def align_rows(old: str, new: str, changes: Sequence[Change]) -> list[Change]:
     """Split both texts into rows, with corresponding paragraphs side by side and no change cut in two."""
     cuts = [(0, 0)]
     for i, j in sorted(_find_row_starts(old, new, changes)):
@@ -89,7 +89,7 @@ def _split_removal(old: str, new: str, gap: Change) -> list[Change]:
 
     Each takes one of its line breaks along, so that any choice of them leaves tidy text.
     """
-    a, b, c, d = without_shared_space(old, new, gap)
+    a, b, c, d = trim_shared_space(old, new, gap)
     spans = paragraph_spans(old[a:b])
     cuts = [start for start, _ in spans[1:]] if spans[0][0] == 0 else [end for _, end in spans[:-1]]
     edges = [a, *(a + cut for cut in cuts), b]
@@ -118,4 +118,4 @@ def changes_between(old: str, new: str) -> tuple[Change, ...]:
 
     The same few texts are compared for every finding and at every keystroke.
     """
-    return tuple(changes(old, new))
+    return tuple(find_changes(old, new))

@@ -55,11 +55,11 @@ def common_runs(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, 
     return [(op.src_start, op.dest_start, op.src_end - op.src_start) for op in opcodes if op.tag == "equal"]
 
 
-def carries_meaning(token: str) -> bool:
+def is_content_word(token: str) -> bool:
     return token.lower() not in FUNCTION_WORDS and is_word(token)
 
 
-def paired_paragraphs(old: Tokens, new: Tokens) -> Iterator[Change]:
+def pair_paragraphs(old: Tokens, new: Tokens) -> Iterator[Change]:
     """Yield the token ranges of corresponding paragraphs. A split one is paired with all its parts."""
     i = j = 0
     for block in _find_linked_blocks(old, new):
@@ -110,7 +110,7 @@ def _find_links(old: Tokens, new: Tokens) -> list[tuple[int, int]]:
 def _count_shared_tokens(old: Tokens, new: Tokens) -> Counter[tuple[int, int]]:
     shared: Counter[tuple[int, int]] = Counter()
     for a, b, size in common_runs(old.words, new.words):
-        if size > 2 or any(map(carries_meaning, old.words[a : a + size])):
+        if size > 2 or any(map(is_content_word, old.words[a : a + size])):
             shared.update(zip(old.paragraph_of[a : a + size], new.paragraph_of[b : b + size], strict=True))
     return shared
 

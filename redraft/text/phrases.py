@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from redraft.text.matching import Change, Tokens, carries_meaning, common_runs
+from redraft.text.matching import Change, Tokens, common_runs, is_content_word
 from redraft.text.words import is_word
 
 _STOPS = frozenset(".!?。！？")
@@ -21,7 +21,7 @@ def phrase_changes(old: Tokens, new: Tokens, pair: Change) -> Iterator[Change]:
     yield from _find_spacing_changes(old, new, i, j, pair.old_end - i)
 
 
-def without_shared_space(old: str, new: str, change: Change) -> Change:
+def trim_shared_space(old: str, new: str, change: Change) -> Change:
     """Return the change without any whitespace that both sides begin or end with."""
     a, b, c, d = change
     before, after = old[a:b], new[c:d]
@@ -78,7 +78,7 @@ def _should_join(old: list[str], first: Change, second: Change) -> bool:
     if not _STOPS.isdisjoint(between):
         # Edits to different sentences stay apart, unless the full stop was matched with the wrong one.
         return min(sizes) >= len(between) and any(map(_is_one_sided, (first, second))) and max(sizes) > 3
-    if not any(map(carries_meaning, between)):
+    if not any(map(is_content_word, between)):
         return len(between) <= 2 or max(sizes) >= len(between)
     words = sum(map(is_word, between))
     return min(sizes) > words or (words == 1 and max(sizes) > 3)
@@ -130,7 +130,7 @@ def _to_characters(old: Tokens, new: Tokens, edit: Change, pair: Change) -> Chan
     change = Change(
         *_span_with_space(old, *edit[:2], *pair[:2]), *_span_with_space(new, *edit[2:], *pair[2:])
     )
-    return without_shared_space(old.text, new.text, change)
+    return trim_shared_space(old.text, new.text, change)
 
 
 def _span_with_space(tokens: Tokens, start: int, end: int, first: int, last: int) -> tuple[int, int]:

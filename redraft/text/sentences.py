@@ -46,7 +46,7 @@ def paragraph_spans(text: str) -> list[Span]:
     """
     spans: list[Span] = []
     for line in _LINE.finditer(text):
-        start, end = trimmed(text, *line.span())
+        start, end = trim_span(text, *line.span())
         if start == end:
             continue
         if spans and _is_wrapped(text, spans[-1][1], start):
@@ -63,7 +63,7 @@ def sentence_spans(text: str) -> list[Span]:
     return [span for start, end in paragraph_spans(text) for span in split_paragraph(text, start, end)]
 
 
-def trimmed(text: str, start: int, end: int) -> Span:
+def trim_span(text: str, start: int, end: int) -> Span:
     """Return the span without the whitespace at its ends."""
     piece = text[start:end].lstrip()
     return end - len(piece), end - len(piece) + len(piece.rstrip())
@@ -85,10 +85,10 @@ def split_paragraph(text: str, start: int, end: int) -> list[Span]:
     spans = []
     for stop in _END.finditer(text, marker.end() if marker else start, end):
         if _ends_sentence(text, stop):
-            spans.append(trimmed(text, start, stop.end()))
+            spans.append(trim_span(text, start, stop.end()))
             start = stop.end()
     if start < end:
-        spans.append(trimmed(text, start, end))
+        spans.append(trim_span(text, start, end))
     return spans
 
 

@@ -10,14 +10,14 @@ from redraft.text.words import Span
 _START, _END = attrgetter("old_start"), attrgetter("old_end")
 
 
-def touching(span: Span, changes: Sequence[Change]) -> range:
+def find_touching_changes(span: Span, changes: Sequence[Change]) -> range:
     """Return the positions of the changes that alter the span's text. One that only borders it does not."""
     return range(bisect_right(changes, span[0], key=_END), bisect_left(changes, span[1], key=_START))
 
 
-def projected(span: Span, changes: Sequence[Change]) -> Span:
+def project_span(span: Span, changes: Sequence[Change]) -> Span:
     """Return where the span is in the new text, grown to take in the changes that touch it."""
-    inside = touching(span, changes)
+    inside = find_touching_changes(span, changes)
 
     def shift(before: int) -> int:
         return changes[before - 1].new_end - changes[before - 1].old_end if before else 0
@@ -28,5 +28,5 @@ def projected(span: Span, changes: Sequence[Change]) -> Span:
     return start + shift(inside.start), end + shift(inside.stop)
 
 
-def overlap(one: Span, other: Span) -> bool:
+def spans_overlap(one: Span, other: Span) -> bool:
     return one[0] < other[1] and other[0] < one[1]

@@ -45,7 +45,7 @@ def is_word(token: str) -> bool:
     return _WORDLIKE.search(token) is not None
 
 
-def without_spaces(text: str) -> str:
+def remove_spaces(text: str) -> str:
     return "".join(text.split())
 
 
@@ -54,14 +54,14 @@ def count_words(text: str) -> int:
     return sum(is_word(chunk) for chunk in _CHUNK.findall(text))
 
 
-def terms(text: str) -> list[str]:
+def extract_terms(text: str) -> list[str]:
     """Return the content words in order, stemmed so that "opens" and "opened" are equal."""
     words = _TERM.findall(unicodedata.normalize("NFC", text).casefold())
     return [_stem(word) for word in words if word not in FUNCTION_WORDS]
 
 
 def terms_and_numbers(text: str) -> set[str]:
-    return {*terms(text), *_NUMBER.findall(text)}
+    return {*extract_terms(text), *_NUMBER.findall(text)}
 
 
 @lru_cache(maxsize=8192)

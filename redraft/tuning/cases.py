@@ -34,7 +34,7 @@ def is_held_out(group: str) -> bool:
     return int(content_id("held out", group), 16) % 2 == 1
 
 
-def split(cases: Sequence[Case]) -> Split:
+def split_cases(cases: Sequence[Case]) -> Split:
     held_out = [case for case in cases if is_held_out(case.group)]
     hidden = {case.draft for case in held_out}
     # The same text can come under two groups.
@@ -53,7 +53,7 @@ def is_example(draft: str, examples: frozenset[str]) -> bool:
     return draft.strip() in examples or any(len(text) >= 60 and text in draft for text in examples)
 
 
-def unseen_by(rubrics: Sequence[Rubric], cases: Sequence[Case]) -> list[Case]:
+def drop_seen_cases(rubrics: Sequence[Rubric], cases: Sequence[Case]) -> list[Case]:
     """Drop the groups that a rubric's worked example was copied from, as a person may do by hand."""
     examples = example_texts(rubrics)
     shown = {case.group for case in cases if is_example(case.draft, examples)}

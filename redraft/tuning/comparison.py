@@ -7,17 +7,17 @@ from statistics import fmean
 
 from redraft.analysis.statistics.intervals import Estimate, Rate, mean, percent, rate, student_t, wilson
 from redraft.records import Assessment, HumanVerdict, Rubric, Verdict
-from redraft.records.versions import Comparison, CriterionChange, Figure, Outcome, Showing
+from redraft.records.versions import CriterionChange, Measurement, Outcome, VersionComparison, VersionScores
 from redraft.tuning.cases import Case
 
-Side = tuple[Rubric, Sequence[Assessment]]
+RubricAssessments = tuple[Rubric, Sequence[Assessment]]
 
-LEAST = 10
+MIN_HELD_OUT = 10
 """The fewest passes by people, fails by people and groups that a recommendation needs."""
 _MORE_UNKNOWN, _UNJUDGED, _CRITERION_SLACK = 0.10, 0.10, 0.02
 
 
-def credit(said: Verdict | None, human: HumanVerdict) -> float:
+def verdict_credit(said: Verdict | None, human: HumanVerdict) -> float:
     """Return 1 for a verdict that matches people's, 0 for the opposite one, and 0.5 for an unknown.
 
     An unknown earns what a coin would, so that neither guessing nor declining is a way to gain.
@@ -25,13 +25,18 @@ def credit(said: Verdict | None, human: HumanVerdict) -> float:
     return float(said == human) if said in ("pass", "fail") else 0.5
 
 
-def compare(labelled: Sequence[Case], current: Side, candidate: Side) -> Comparison:
+def compare_rubrics(
+    labelled: Sequence[Case], current: RubricAssessments, candidate: RubricAssessments
+) -> VersionComparison:
     judged = [at for at in range(len(labelled)) if not (current[1][at].error or candidate[1][at].error)]
     cases = [labelled[at] for at in judged]
     old, new = ([side[1][at] for at in judged] for side in (current, candidate))
     humans = [case.human for case in cases]
-    gains = [credit(b.verdict, h) - credit(a.verdict, h) for a, b, h in zip(old, new, humans, strict=True)]
-    figures = Comparison(
+    gains = [
+        verdict_credit(b.verdict, h) - verdict_credit(a.verdict, h)
+        for a, b, h in zip(old, new, humans, strict=True)
+    ]
+    figures = VersionComparison(
         outcome="too_few",
         summary="",
         fails=humans.count("fail"),
@@ -52,7 +57,7 @@ def compare(labelled: Sequence[Case], current: Side, candidate: Side) -> Compari
     return figures.model_copy(update={"outcome": outcome, "summary": summary})
 
 
-def _recommend(figures: Comparison) -> tuple[Outcome, str]:
+def _recommend(figures: VersionComparison) -> tuple[Outcome, str]:
     gain, drafts = figures.gain, figures.fails + figures.passes
     if worse := next((each for each in figures.blocking if each.worse), None):
         return "worse", f"Not recommended: the blocking criterion {worse.criterion} {worse.worse}."
@@ -61,10 +66,10 @@ def _recommend(figures: Comparison) -> tuple[Outcome, str]:
             "too_few",
             f"Not recommended yet: calls failed on {figures.unjudged:,} drafts. Replay it again.",
         )
-    if min(figures.fails, figures.passes, figures.groups) < LEAST or gain is None:
+    if min(figures.fails, figures.passes, figures.groups) < MIN_HELD_OUT or gain is None:
         return "too_few", (
-            f"Not recommended yet: too few held-out labels to tell. It takes {LEAST} fails, "
-            f"{LEAST} passes and {LEAST} groups, "
+            f"Not recommended yet: too few held-out labels to tell. It takes {MIN_HELD_OUT} fails, "
+            f"{MIN_HELD_OUT} passes and {MIN_HELD_OUT} groups, "
             f"and there are {figures.fails:,}, {figures.passes:,} and {figures.groups:,}."
         )
     if gain.high is not None and gain.high < 0:
@@ -90,7 +95,7 @@ def _recommend(figures: Comparison) -> tuple[Outcome, str]:
 
 def _balanced_mean(
     cases: Sequence[Case], truths: Sequence[HumanVerdict], values: Sequence[float]
-) -> Figure | None:
+) -> Measurement | None:
     """Return the mean of the fails' mean and the passes' mean, or None without both."""
     sides = {t: [v for v, truth in zip(values, truths, strict=True) if truth == t] for t in set(truths)}
     if len(sides) < 2:
@@ -122,24 +127,26 @@ def _cluster_margin(values: Sequence[tuple[str, float]], centre: float) -> float
     return student_t(groups - 1) * error
 
 
-def _round_figure(found: Estimate | Rate) -> Figure | None:
+def _round_figure(found: Estimate | Rate) -> Measurement | None:
     if found.value is None:
         return None
     low, high = (None if each is None else round(each, 9) for each in (found.low, found.high))
-    return Figure(value=round(found.value, 9), low=low, high=high)
+    return Measurement(value=round(found.value, 9), low=low, high=high)
 
 
-def _measure_agreement(cases: Sequence[Case], found: Sequence[Assessment]) -> Showing:
+def _measure_agreement(cases: Sequence[Case], found: Sequence[Assessment]) -> VersionScores:
     pairs = [(case, each.verdict) for case, each in zip(cases, found, strict=True)]
     fails, passes = (
         _round_figure(rate((case.group, said == human) for case, said in pairs if case.human == human))
         for human in ("fail", "pass")
     )
-    balanced = _balanced_mean(cases, [c.human for c in cases], [credit(said, c.human) for c, said in pairs])
+    balanced = _balanced_mean(
+        cases, [c.human for c in cases], [verdict_credit(said, c.human) for c, said in pairs]
+    )
     if balanced and balanced.low == balanced.high:  # No spread in a sample is not certainty.
         low, high = wilson(balanced.value * len(cases), len(cases))
-        balanced = Figure(value=balanced.value, low=low, high=high)
-    return Showing(
+        balanced = Measurement(value=balanced.value, low=low, high=high)
+    return VersionScores(
         balanced=balanced,
         fails_found=fails,
         passes_found=passes,
@@ -151,10 +158,15 @@ def _blocking_criteria(rubric: Rubric) -> list[str]:
     return [each.name for each in rubric.criteria if each.blocking or each.name in rubric.outside_checks]
 
 
-def _compare_criterion(name: str, cases: Sequence[Case], current: Side, candidate: Side) -> CriterionChange:
+def _compare_criterion(
+    name: str, cases: Sequence[Case], current: RubricAssessments, candidate: RubricAssessments
+) -> CriterionChange:
     truths = [_human_verdict_on(name, case) for case in cases]
     old, new = (
-        [credit(_critic_verdict_on(name, each), truth) for each, truth in zip(side[1], truths, strict=True)]
+        [
+            verdict_credit(_critic_verdict_on(name, each), truth)
+            for each, truth in zip(side[1], truths, strict=True)
+        ]
         for side in (current, candidate)
     )
     before, after = (_balanced_mean(cases, truths, each) for each in (old, new))

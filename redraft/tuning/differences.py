@@ -12,7 +12,7 @@ class Difference(NamedTuple):
     new: str | None
 
 
-def differences(old: Rubric, new: Rubric) -> list[Difference]:
+def diff_rubrics(old: Rubric, new: Rubric) -> list[Difference]:
     before, after = (dict(_flatten(each.model_dump(mode="json"), "")) for each in (old, new))
     found = [Difference(name, before.get(name), after.get(name)) for name in before | after]
     orders = [", ".join(c.name for c in each.criteria) for each in (old, new)]

@@ -8,9 +8,9 @@ import numpy as np
 
 from redraft.records import Assessment, HumanVerdict, Rubric
 from redraft.records.rubric import Thresholds
-from redraft.tuning.comparison import credit
+from redraft.tuning.comparison import verdict_credit
 
-Judge = Callable[[Rubric], Sequence[Assessment]]
+Assessor = Callable[[Rubric], Sequence[Assessment]]
 """A function that returns the assessments of the learning drafts under a rubric."""
 
 _MOST_CUTS = 200
@@ -22,7 +22,7 @@ _MORE_UNKNOWN = 0.05
 _LENIENT, _STRICT = Thresholds(pass_at=0, fail_under=0), Thresholds(pass_at=1, fail_under=1)
 
 
-def refit(rubric: Rubric, humans: Sequence[HumanVerdict], judge: Judge) -> Rubric:
+def refit(rubric: Rubric, humans: Sequence[HumanVerdict], judge: Assessor) -> Rubric:
     """Return the best-fitting rubric, or the same one if nothing does better.
 
     `humans` must hold both passes and fails.
@@ -32,7 +32,9 @@ def refit(rubric: Rubric, humans: Sequence[HumanVerdict], judge: Judge) -> Rubri
     most_unknown = sum(each.verdict == "unknown" for each in judge(rubric)) + _MORE_UNKNOWN * len(humans)
 
     def credits(found: Sequence[Assessment]) -> np.ndarray:
-        return np.array([credit(each.verdict, human) for each, human in zip(found, humans, strict=True)])
+        return np.array(
+            [verdict_credit(each.verdict, human) for each, human in zip(found, humans, strict=True)]
+        )
 
     def options(base: Rubric) -> Iterator[tuple[float, Rubric]]:
         yield float(weights @ credits(judge(base))), base

@@ -5,7 +5,7 @@ from redraft.critics.score import with_thresholds
 from redraft.records import Assessment, CriterionResult, Finding, Rubric, Verdict
 
 
-def asks_the_same(one: Rubric, other: Rubric) -> bool:
+def is_same_request(one: Rubric, other: Rubric) -> bool:
     """Return whether a critic would be asked the same under both, so its answers serve for either."""
     unasked = ("thresholds", "limits", "scope", "strategy", "release", "description")
     return one.model_copy(update={name: getattr(other, name) for name in unasked}) == other
@@ -21,7 +21,7 @@ def needs_a_model(current: Rubric, candidate: Rubric) -> bool:
     return reworded or (candidate.examples, candidate.panel) != (current.examples, current.panel)
 
 
-def rejudged(found: Assessment, rubric: Rubric) -> Assessment:
+def rejudge_assessment(found: Assessment, rubric: Rubric) -> Assessment:
     """Return the assessment as it would be under this rubric.
 
     A panel's vote and an imported verdict cannot be taken again, so only thresholds move those.

@@ -5,12 +5,12 @@ from itertools import chain, zip_longest
 
 from pydantic import BaseModel, Field
 
-from redraft.critics.findings import describe, words
-from redraft.critics.json_request import answer
+from redraft.critics.findings import describe_findings, word_set
+from redraft.critics.json_request import ask_for_json
 from redraft.critics.reply import UnusableReply, parse_reply
 from redraft.errors import RedraftError
-from redraft.models import Model, Request
-from redraft.models.prompting import Section, conversation
+from redraft.models import ChatModel, Request
+from redraft.models.prompting import Section, build_conversation
 from redraft.models.protocol import ask_directly
 from redraft.models.schemas import array_of, object_of, one_of
 from redraft.records import Rubric
@@ -39,7 +39,7 @@ class _Proposal(BaseModel):
     examples: list[_Chosen] = []
 
 
-def lessons(cases: Sequence[Case]) -> list[Case]:
+def choose_lessons(cases: Sequence[Case]) -> list[Case]:
     """Choose the cases with most to teach, fails and passes in turn so as not to skew the rubric."""
 
     def priority(case: Case) -> int:
@@ -77,11 +77,11 @@ def request_for(rubric: Rubric, shown: Sequence[Case]) -> Request:
         examples=array_of(object_of(case={"type": "integer"}, why=text)),
     )
     return Request(
-        role="critic", messages=conversation("rubric", sections), reply_schema=schema, temperature=0
+        role="critic", messages=build_conversation("rubric", sections), reply_schema=schema, temperature=0
     )
 
 
-def reword(rubric: Rubric, shown: Sequence[Case], model: Model) -> tuple[Rubric, str]:
+def reword(rubric: Rubric, shown: Sequence[Case], model: ChatModel) -> tuple[Rubric, str]:
     """Return the reworded rubric, and the model's summary of its changes.
 
     An example's text and verdict come from the case, never the model.
@@ -96,7 +96,7 @@ def reword(rubric: Rubric, shown: Sequence[Case], model: Model) -> tuple[Rubric,
             raise UnusableReply(f"examples: cases run from 1 to {len(shown)}")
         return proposal
 
-    proposal = answer(model, request_for(rubric, shown), parse, ask_directly)
+    proposal = ask_for_json(model, request_for(rubric, shown), parse, ask_directly)
     questions = {each.criterion: each.question.strip() for each in proposal.criteria}
     criteria = [
         c.model_copy(update={"question": questions.get(c.name) or c.question}) for c in rubric.criteria
@@ -117,8 +117,8 @@ def _excerpt_source(case: Case) -> str:
     text = "\n".join(source.text for source in case.task.sources)
     if len(text) <= _SOURCE:
         return text
-    said, room, kept = words(case.draft), _SOURCE, []
-    for start, end in sorted(sentence_spans(text), key=lambda s: -len(said & words(text[s[0] : s[1]]))):
+    said, room, kept = word_set(case.draft), _SOURCE, []
+    for start, end in sorted(sentence_spans(text), key=lambda s: -len(said & word_set(text[s[0] : s[1]]))):
         if end - start + 3 <= room:
             kept.append((start, end))
             room -= end - start + 3
@@ -132,7 +132,7 @@ def _describe_review(case: Case) -> str:
         f"People: {case.human} ({votes.count('pass')} passed it, {votes.count('fail')} failed it)",
         f"Critic: {(found and found.verdict) or 'no verdict'}",
         *_list_remarks(case),
-        f"The critic's findings:\n{describe(found.findings)}" if found and found.findings else "",
+        f"The critic's findings:\n{describe_findings(found.findings)}" if found and found.findings else "",
     ]
     return "\n".join(filter(None, lines))[:_REVIEW]
 

@@ -1,8 +1,8 @@
 """Puts a replay's results into words, for the page and the terminal."""
 
 from redraft.analysis.statistics.intervals import percent
-from redraft.records.versions import Comparison, Figure, History, Replay
-from redraft.records.wording import counted
+from redraft.records.versions import History, Measurement, Replay, VersionComparison
+from redraft.records.wording import format_count
 
 _OUTCOMES = {
     "recommended": "Candidate, recommended",
@@ -12,7 +12,7 @@ _OUTCOMES = {
 }
 
 
-def standing(found: History, version: str) -> str:
+def version_status(found: History, version: str) -> str:
     """Return the version's label: in use, used before, or a candidate and how it did."""
     if found.current and version == found.current.id:
         return "In use"
@@ -22,13 +22,13 @@ def standing(found: History, version: str) -> str:
     return _OUTCOMES[evidence.result.outcome] if evidence else "Candidate, not replayed"
 
 
-def share(figure: Figure | None) -> str:
+def format_share(figure: Measurement | None) -> str:
     if figure is None or figure.low is None or figure.high is None:
         return percent(figure.value if figure else None)
     return f"{percent(figure.value)} ({percent(max(figure.low, 0))} to {percent(min(figure.high, 1))})"
 
 
-def points(gain: Figure) -> str:
+def format_points(gain: Measurement) -> str:
     if gain.low is None or gain.high is None:
         return f"{gain.value * 100:+.1f} points"
     if gain.low == gain.high:  # An interval with no width would read as certainty.
@@ -36,28 +36,33 @@ def points(gain: Figure) -> str:
     return f"{gain.value * 100:+.1f} points (95% interval {gain.low * 100:+.1f} to {gain.high * 100:+.1f})"
 
 
-def basis(replay: Replay) -> str:
+def describe_replay(replay: Replay) -> str:
     result = replay.result
     sentences = [
-        f"Balanced agreement changes by {points(result.gain)}." if result.gain else "",
-        f"It does better on {counted(result.mended, 'draft')} and worse on {result.broken:,}, of "
-        f'{result.fails + result.passes:,} held out of "{replay.batch}" in {counted(result.groups, "group")}'
+        f"Balanced agreement changes by {format_points(result.gain)}." if result.gain else "",
+        f"It does better on {format_count(result.mended, 'draft')} and worse on {result.broken:,}, of "
+        f'{result.fails + result.passes:,} held out of "{replay.batch}" '
+        f"in {format_count(result.groups, 'group')}"
         f", as judged by {replay.critic}.",
         f"Calls failed on {result.unjudged:,} more." if result.unjudged else "",
-        f"Model-labelled: {counted(replay.model_labelled, 'draft')}." if replay.model_labelled else "",
+        f"Model-labelled: {format_count(replay.model_labelled, 'draft')}." if replay.model_labelled else "",
     ]
     return " ".join(filter(None, sentences))
 
 
-def figure_rows(result: Comparison) -> list[tuple[str, str, str]]:
+def figure_rows(result: VersionComparison) -> list[tuple[str, str, str]]:
     """Return each figure's name, and its value under the version in use and under the candidate."""
     old, new, drafts = result.current, result.candidate, result.fails + result.passes
     changed = [each for each in result.blocking if each.worse or each.current != each.candidate]
     same = len(result.blocking) - len(changed)
     return [
-        ("Balanced agreement", share(old.balanced), share(new.balanced)),
-        (f"Fails found, of {result.fails:,}", share(old.fails_found), share(new.fails_found)),
-        (f"Passes found, of {result.passes:,}", share(old.passes_found), share(new.passes_found)),
+        ("Balanced agreement", format_share(old.balanced), format_share(new.balanced)),
+        (f"Fails found, of {result.fails:,}", format_share(old.fails_found), format_share(new.fails_found)),
+        (
+            f"Passes found, of {result.passes:,}",
+            format_share(old.passes_found),
+            format_share(new.passes_found),
+        ),
         (f"Left unknown, of {drafts:,}", f"{old.unknown:,}", f"{new.unknown:,}"),
         *(
             (

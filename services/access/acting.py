@@ -16,11 +16,11 @@ from redraft.records.access import ROLES, Person, TeamRole
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Finder = Callable[[], Person | None]
+PersonLookup = Callable[[], Person | None]
 """Looks up the acting person. Called each time, so a revocation or new role reaches open connections."""
 
-_finder: ContextVar[Finder | None] = ContextVar("finder", default=None)
-_fallback: Finder | None = None
+_finder: ContextVar[PersonLookup | None] = ContextVar("finder", default=None)
+_fallback: PersonLookup | None = None
 
 
 class Forbidden(RedraftError):
@@ -32,7 +32,7 @@ class SignedOut(Forbidden):
         super().__init__("You are signed out. Sign in again with a new link from an admin.")
 
 
-def guard(fallback: Finder) -> None:
+def enforce_sign_in(fallback: PersonLookup) -> None:
     """Require a signed-in person for every action in this process from now on.
 
     `fallback` looks that person up on threads that are outside any `acting_as` block.
@@ -41,11 +41,11 @@ def guard(fallback: Finder) -> None:
     _fallback = fallback
 
 
-def guarded() -> bool:
+def is_sign_in_enforced() -> bool:
     return _fallback is not None
 
 
-def person() -> Person | None:
+def current_person() -> Person | None:
     """Return the acting person, or None for the operator. Raise SignedOut if nobody is signed in."""
     if _fallback is None:
         return None
@@ -59,7 +59,7 @@ def require(role: TeamRole, by: str | None = None) -> None:
 
     `by` is the name that the action will be stored under, which must be their own.
     """
-    if (who := person()) is None:
+    if (who := current_person()) is None:
         return
     ranks = list(ROLES)
     if ranks.index(who.role) < ranks.index(role):
@@ -69,7 +69,7 @@ def require(role: TeamRole, by: str | None = None) -> None:
         raise Forbidden(f"You are signed in as {who.name}, so you cannot act as {by}.")
 
 
-def refusal(role: TeamRole) -> str | None:
+def denial_reason(role: TeamRole) -> str | None:
     """Return why the acting person may not do what needs `role`, or None if they may."""
     try:
         require(role)
@@ -79,7 +79,7 @@ def refusal(role: TeamRole) -> str | None:
 
 
 @contextmanager
-def acting_as(find: Finder) -> Iterator[None]:
+def acting_as(find: PersonLookup) -> Iterator[None]:
     token = _finder.set(find)
     try:
         yield
@@ -87,12 +87,12 @@ def acting_as(find: Finder) -> Iterator[None]:
         _finder.reset(token)
 
 
-def on_behalf(work: Callable[P, T]) -> Callable[P, T]:
+def bind_current_person(work: Callable[P, T]) -> Callable[P, T]:
     """Wrap `work` so that a background thread runs it as the current person, even after they sign out."""
     starter = None
     # This must not raise, since the caller may already hold the lock that `work` releases.
     with suppress(RedraftError):
-        starter = person()
+        starter = current_person()
 
     def run_as_starter(*args: P.args, **kwargs: P.kwargs) -> T:
         with acting_as(lambda: starter):

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from redraft.errors import RedraftError
-from redraft.records.access import Member, Person, TeamRole
+from redraft.records.access import Person, TeamMember, TeamRole
 from redraft.records.decision import AUTOMATIC
 from services.access import acting
 from services.access.acting import require
-from services.access.tokens import hashed
+from services.access.tokens import hash_secret
 from services.labelling.names import MAX_NAME
 from services.workspace import Workspace
 from storage.files import Doc, StateFile
@@ -49,16 +49,16 @@ def invite(
         if role not in (None, entry["role"]):
             _check_not_self(name)
             entry["role"] = role
-        entry["link"] = {"sha256": hashed(secret), "until": time.time() + days * _DAY}
+        entry["link"] = {"sha256": hash_secret(secret), "until": time.time() + days * _DAY}
     # A fragment is never sent to a server, so it reaches no proxy's log.
     return f"{address.rstrip('/')}/sign-in#{secret}"
 
 
-def members(workspace: Workspace) -> list[Member]:
+def list_members(workspace: Workspace) -> list[TeamMember]:
     require("admin")
     now = time.time()
     return [
-        Member(
+        TeamMember(
             name=name,
             role=entry["role"],
             link_until=datetime.fromtimestamp(entry["link"]["until"], UTC) if _has_live_link(entry) else None,
@@ -99,7 +99,7 @@ def signing_key(workspace: Workspace) -> str:
 
 def sign_in(workspace: Workspace, link: str) -> str:
     """Use up the link, and return the new session's secret."""
-    given, session = hashed(link.strip().rpartition("#")[2]), secrets.token_urlsafe(32)
+    given, session = hash_secret(link.strip().rpartition("#")[2]), secrets.token_urlsafe(32)
 
     def find_invited(people: dict[str, Doc]) -> Doc:
         for entry in people.values():
@@ -112,25 +112,25 @@ def sign_in(workspace: Workspace, link: str) -> str:
         entry, now = find_invited(people), time.time()
         del entry["link"]
         live = {key: until for key, until in entry["sessions"].items() if until > now}
-        entry["sessions"] = live | {hashed(session): now + SESSION_SECONDS}
+        entry["sessions"] = live | {hash_secret(session): now + SESSION_SECONDS}
     return session
 
 
-def holder(workspace: Workspace, session: str) -> Person | None:
+def find_session_owner(workspace: Workspace, session: str) -> Person | None:
     """Return the person whose live session this is, or None.
 
     The file is read each time, so that a change by any process takes effect at once.
     """
-    key, now = hashed(session), time.time()
+    key, now = hash_secret(session), time.time()
     for name, entry in _read_people(workspace).items():
         if entry["sessions"].get(key, 0) > now:
             return Person(name=name, role=entry["role"])
     return None
 
 
-def prolong(workspace: Workspace, session: str) -> None:
+def extend_session(workspace: Workspace, session: str) -> None:
     """Give a live session its full term again, writing at most once a day."""
-    key, now = hashed(session), time.time()
+    key, now = hash_secret(session), time.time()
 
     def is_due(entry: Doc) -> bool:
         return bool(now < entry["sessions"].get(key, 0) < now + SESSION_SECONDS - _DAY)
@@ -142,10 +142,10 @@ def prolong(workspace: Workspace, session: str) -> None:
 
 
 def sign_out(workspace: Workspace, session: str) -> None:
-    if holder(workspace, session):
+    if find_session_owner(workspace, session):
         with _edit_people(workspace) as people:
             for entry in people.values():
-                entry["sessions"].pop(hashed(session), None)
+                entry["sessions"].pop(hash_secret(session), None)
 
 
 def _has_live_link(entry: Doc) -> bool:
@@ -161,7 +161,7 @@ def _check_other_member(workspace: Workspace, name: str) -> str:
 
 
 def _check_not_self(name: str) -> None:
-    if (who := acting.person()) and who.name == name:
+    if (who := acting.current_person()) and who.name == name:
         raise RedraftError("That could leave the team with no admin. Ask another admin to do it for you.")
 
 

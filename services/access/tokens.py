@@ -29,13 +29,13 @@ def create(workspace: Workspace, name: str, days: int | None = None) -> str:
         if name in stored:
             raise RedraftError(f'There is already a token "{name}". Revoke it, or choose another name.')
         now = datetime.now(UTC).replace(microsecond=0)
-        stored[name] = {"sha256": hashed(secret), "created": now.isoformat()}
+        stored[name] = {"sha256": hash_secret(secret), "created": now.isoformat()}
         if days is not None:
             stored[name]["expires"] = (now + timedelta(days)).isoformat()
     return secret
 
 
-def listed(workspace: Workspace) -> list[Token]:
+def list_tokens(workspace: Workspace) -> list[Token]:
     require("admin")
     return [_to_token(name, each) for name, each in _read_tokens(workspace).items()]
 
@@ -50,12 +50,12 @@ def revoke(workspace: Workspace, name: str) -> None:
         state["tokens"].pop(name, None)
 
 
-def holder(workspace: Workspace, secret: str) -> Token | None:
+def find_token(workspace: Workspace, secret: str) -> Token | None:
     """Return the unexpired token that has this secret, or None.
 
     The file is read each time, so that a revocation by any process takes effect at once.
     """
-    given = hashed(secret)
+    given = hash_secret(secret)
     matches = [
         _to_token(name, each)
         for name, each in _read_tokens(workspace).items()
@@ -73,6 +73,6 @@ def _read_tokens(workspace: Workspace) -> dict[str, Doc]:
     return stored
 
 
-def hashed(secret: str) -> str:
+def hash_secret(secret: str) -> str:
     # 256 random bits cannot be guessed, so a slow password hash would add nothing.
     return hashlib.sha256(secret.encode()).hexdigest()

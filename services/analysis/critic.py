@@ -7,29 +7,41 @@ from heapq import nsmallest
 from typing import get_args
 
 from redraft.analysis.critic import bias, marks
-from redraft.analysis.critic.calibration import between, calibration, over_time, pairs_of
-from redraft.analysis.critic.corrected_rate import corrected
-from redraft.analysis.critic.critiques import Critique, critiques_of, habits
-from redraft.analysis.critic.labels import CriticId, LabelKind, Labelled, by_critic, critic_of, labelled
-from redraft.analysis.critic.page_data import AuditState, Detail, Standing
-from redraft.analysis.critic.trust import Trust, gap
+from redraft.analysis.critic.agreement_stats import (
+    agreement_over_time,
+    measure_agreement,
+    measure_reviewer_agreement,
+    pairs_of,
+)
+from redraft.analysis.critic.corrected_rate import estimate_corrected_rate
+from redraft.analysis.critic.critiques import Critique, critiques_of, measure_habits
+from redraft.analysis.critic.labels import (
+    CriticId,
+    LabelKind,
+    LabelledDraft,
+    critic_of,
+    labelled_drafts,
+    split_by_critic,
+)
+from redraft.analysis.critic.page_data import AuditState, CriticDetail, CriticSummary
+from redraft.analysis.critic.trust import Trust, measure_gap
 from redraft.analysis.plan_steps import without_steps
 from redraft.analysis.statistics.intervals import group_of
-from redraft.analysis.verdicts import adjudicated, tied, votes
+from redraft.analysis.verdicts import count_votes, is_adjudicated, is_tied
 from redraft.records import Decision, DraftKey, Facts, HumanVerdict, RunFacts
 from redraft.records.assessment import Side
 from redraft.records.labelling import Sample
-from services.analysis.facts import facts
-from services.analysis.trust import standings, trust_of
-from services.labelling.plan import plan_of, rank, sampled
+from services.analysis.facts import collect_facts
+from services.analysis.trust import trust_by_critic, trust_of
+from services.labelling.plan import hash_rank, plan_of, sampled_drafts
 from services.workspace import Batch, Workspace, batch_named
 
-MOST_RUNS = 1_000
+MAX_RUNS = 1_000
 """How many runs are read for each of two purposes: to describe the critic, and to check it against marks."""
 _MARKS = ("finding", "missed", "complete")
 
 
-def critics(workspace: Workspace, batch: str | None) -> list[Trust]:
+def rank_critics(workspace: Workspace, batch: str | None) -> list[Trust]:
     """Return the trust in each critic of one batch, or of all.
 
     First come any whose pass rate is far from people's, then the most audited, then the most labelled.
@@ -44,13 +56,13 @@ def critics(workspace: Workspace, batch: str | None) -> list[Trust]:
     return sorted(report.critics, key=priority, reverse=True)
 
 
-def critic_behind(workspace: Workspace, batch: str | None, run: str | None) -> CriticId | None:
+def critic_of_run(workspace: Workspace, batch: str | None, run: str | None) -> CriticId | None:
     """Return the critic that judged the run, or None if there is no such run."""
     stored = workspace.batch(batch) if batch and run else None
     return critic_of(stored.runs[run]) if stored and run in stored.runs else None
 
 
-def standing(workspace: Workspace, batch: str | None, critic: Trust) -> Standing:
+def summarise_critic(workspace: Workspace, batch: str | None, critic: Trust) -> CriticSummary:
     """Return the critic's agreement with people, its corrected pass rate and the state of its audits."""
     found = _build_summary(workspace, batch, critic.critic, workspace.version)
     # Drawing a sample changes no run and no decision, so this part is not cached.
@@ -60,7 +72,9 @@ def standing(workspace: Workspace, batch: str | None, critic: Trust) -> Standing
     return found._replace(audits=audits)
 
 
-def detail(workspace: Workspace, batch: str | None, critic: CriticId, kind: LabelKind) -> Detail:
+def get_critic_detail(
+    workspace: Workspace, batch: str | None, critic: CriticId, kind: LabelKind
+) -> CriticDetail:
     """Return the critic's detailed figures, measured against one kind of label."""
     return _build_detail(workspace, batch, critic, kind, workspace.version)
 
@@ -71,19 +85,21 @@ def _facts_by_critic(workspace: Workspace, batch: str | None, version: object) -
 
     `version` is here, and below, only as part of the cache's key.
     """
-    return by_critic(without_steps(facts(workspace, batch)))
+    return split_by_critic(without_steps(collect_facts(workspace, batch)))
 
 
 @lru_cache(maxsize=4)
-def _build_summary(workspace: Workspace, batch: str | None, critic: CriticId, version: object) -> Standing:
+def _build_summary(
+    workspace: Workspace, batch: str | None, critic: CriticId, version: object
+) -> CriticSummary:
     own = _facts_by_critic(workspace, batch, version)[critic]
-    drafts = {kind: labelled(own, kind) for kind in get_args(LabelKind)}
-    return Standing(
-        gap=gap(standings(workspace)[critic].name, drafts["all"]),
-        corrected=corrected(own),
+    drafts = {kind: labelled_drafts(own, kind) for kind in get_args(LabelKind)}
+    return CriticSummary(
+        gap=measure_gap(trust_by_critic(workspace)[critic].name, drafts["all"]),
+        corrected=estimate_corrected_rate(own),
         audits=(),
         drafts=drafts,
-        kinds={kind: calibration(pairs_of(each)) for kind, each in drafts.items()},
+        kinds={kind: measure_agreement(pairs_of(each)) for kind, each in drafts.items()},
         batches=list(dict.fromkeys(run.batch for run in own.runs)),
         scripted=any(run.scripted for run in own.runs),
     )
@@ -91,11 +107,14 @@ def _build_summary(workspace: Workspace, batch: str | None, critic: CriticId, ve
 
 def _audit_states(batch: Batch, critic: CriticId) -> Iterator[AuditState]:
     for sample in get_args(Sample):
-        if drawn := [each for each in sampled(batch, sample) if critic_of(batch.runs[each[0]]) == critic]:
+        if drawn := [
+            each for each in sampled_drafts(batch, sample) if critic_of(batch.runs[each[0]]) == critic
+        ]:
             ledger, wanted = batch.ledger, plan_of(batch).reviewers or 1
-            given = [sum(votes(ledger.blind.get(each, ()))) for each in drawn]
+            given = [sum(count_votes(ledger.blind.get(each, ()))) for each in drawn]
             ties = sum(
-                tied(ledger.blind.get(each, ())) and not adjudicated(ledger.verdicts[each]) for each in drawn
+                is_tied(ledger.blind.get(each, ())) and not is_adjudicated(ledger.verdicts[each])
+                for each in drawn
             )
             short = sum(0 < each < wanted for each in given)
             yield AuditState(batch.name, sample, len(drawn), given.count(0), short, ties)
@@ -104,7 +123,7 @@ def _audit_states(batch: Batch, critic: CriticId) -> Iterator[AuditState]:
 @lru_cache(maxsize=4)
 def _build_detail(
     workspace: Workspace, batch: str | None, critic: CriticId, kind: LabelKind, version: object
-) -> Detail:
+) -> CriticDetail:
     own = _facts_by_critic(workspace, batch, version)[critic]
     stored = {each.name: each for each in workspace.batches()}
     drafts = _build_summary(workspace, batch, critic, version).drafts[kind]
@@ -117,32 +136,32 @@ def _build_detail(
     checked = _sample_runs(decided)
     reviewed = [each for run in checked for each in _reviewed_drafts(stored[run.batch], run, humans)]
     judged = [each for each in reviewed if each.human]
-    criteria = marks.by_criterion(reviewed)
+    criteria = marks.agreement_by_criterion(reviewed)
     pairs = [
-        bias.duel(each, _preferred_side(stored[key[0]], key, each, humans))
+        bias.build_judged_pair(each, _preferred_side(stored[key[0]], key, each, humans))
         for key, each in described
         if each.picks
     ]
     timed = {(run.batch, run.id) for run in checked}
-    return Detail(
+    return CriticDetail(
         criteria=criteria,
-        tasks={} if criteria else marks.by_task(judged),
-        members=marks.by_member(judged),
-        finders=marks.finder_scores(reviewed),
+        tasks={} if criteria else marks.agreement_by_task(judged),
+        members=marks.agreement_by_member(judged),
+        finders=marks.score_finders(reviewed),
         marks_by_model=any(mark.model_labelled for each in reviewed for mark in each.marks),
-        periods=over_time(
+        periods=agreement_over_time(
             _sort_by_label_day(stored, [each for each in drafts if _draft_key(each)[:2] in timed])
         ),
-        between=between(drafts),
-        habits=habits([each for _, each in described]),
-        retest=bias.retest([each for _, each in described]),
-        judging=bias.judging(pairs),
-        length=bias.length([(each, humans.get(key)) for key, each in described]),
+        between=measure_reviewer_agreement(drafts),
+        habits=measure_habits([each for _, each in described]),
+        retest=bias.measure_retest([each for _, each in described]),
+        judging=bias.measure_judge_bias(pairs),
+        length=bias.measure_length_bias([(each, humans.get(key)) for key, each in described]),
         capped=_sampling_note(len(own.runs), len(decided)),
     )
 
 
-def _draft_key(draft: Labelled) -> DraftKey:
+def _draft_key(draft: LabelledDraft) -> DraftKey:
     return draft.run.batch, draft.run.id, draft.round.number
 
 
@@ -151,19 +170,19 @@ def _sample_runs(runs: Sequence[RunFacts]) -> list[RunFacts]:
 
     It is in stored order, so that each file is read once.
     """
-    chosen = set(nsmallest(MOST_RUNS, range(len(runs)), key=lambda at: rank(runs[at].batch, runs[at].id)))
+    chosen = set(nsmallest(MAX_RUNS, range(len(runs)), key=lambda at: hash_rank(runs[at].batch, runs[at].id)))
     return [run for at, run in enumerate(runs) if at in chosen]
 
 
 def _sampling_note(runs: int, decided: int) -> str | None:
     """Return a note that the figures come from a sample, or None if every run was read."""
-    if runs <= MOST_RUNS:
+    if runs <= MAX_RUNS:
         return None
-    marked = f", and {MOST_RUNS:,} of the {decided:,} that have decisions" if decided > MOST_RUNS else ""
-    return f"The figures below read a random {MOST_RUNS:,} of the {runs:,} runs{marked}."
+    marked = f", and {MAX_RUNS:,} of the {decided:,} that have decisions" if decided > MAX_RUNS else ""
+    return f"The figures below read a random {MAX_RUNS:,} of the {runs:,} runs{marked}."
 
 
-@lru_cache(maxsize=4 * MOST_RUNS)
+@lru_cache(maxsize=4 * MAX_RUNS)
 def _read_critiques(batch: Batch, facts: RunFacts) -> Mapping[DraftKey, Critique]:
     """Return the critique of each of the run's drafts. Cached, so a new decision reads no text again."""
     run = batch.run(facts.id)
@@ -173,7 +192,7 @@ def _read_critiques(batch: Batch, facts: RunFacts) -> Mapping[DraftKey, Critique
 
 def _reviewed_drafts(
     batch: Batch, run: RunFacts, humans: Mapping[DraftKey, HumanVerdict | None]
-) -> Iterator[marks.Reviewed]:
+) -> Iterator[marks.ReviewedDraft]:
     """Yield the run's critiqued drafts that people have labelled or marked."""
     for round_ in run.rounds:
         key = run.batch, run.id, round_.number
@@ -182,7 +201,7 @@ def _reviewed_drafts(
             batch.decision(e) for e in entries if e.facts.question in _MARKS or e.facts.action == "override"
         ]
         if (own or key in humans) and (critique := _read_critiques(batch, run).get(key)):
-            yield marks.Reviewed(round_, critique, humans.get(key), own)
+            yield marks.ReviewedDraft(round_, critique, humans.get(key), own)
 
 
 def _preferred_side(
@@ -205,8 +224,8 @@ def _preferred_side(
 
 
 def _sort_by_label_day(
-    stored: Mapping[str, Batch], drafts: Sequence[Labelled]
-) -> list[tuple[Labelled, str | None]]:
+    stored: Mapping[str, Batch], drafts: Sequence[LabelledDraft]
+) -> list[tuple[LabelledDraft, str | None]]:
     """Return each draft with the day of its first label, oldest first.
 
     Within a day and a batch, the files give the order.

@@ -7,17 +7,17 @@ from typing import get_args
 from redraft.analysis.cache import Snapshot
 from redraft.records import DecisionFacts, DraftKey, Facts
 from redraft.records.labelling import Sample
-from services.labelling.audits import random_labels, reached
+from services.labelling.audits import random_labels, sample_so_far
 from services.workspace import Batch, Workspace, chosen_batches
 from storage.experiments import arm_batches
 
 
-def facts(workspace: Workspace, batch: str | None, *, arms: bool = False) -> Facts:
+def collect_facts(workspace: Workspace, batch: str | None, *, arms: bool = False) -> Facts:
     """Return a snapshot of one batch's facts, or of all batches'.
 
     Unless `arms` is set, "all" leaves out the `hidden_arm_batches`.
     """
-    hidden = set() if arms else set_aside(workspace, batch)
+    hidden = set() if arms else hidden_arm_batches(workspace, batch)
     batches = tuple(each for each in chosen_batches(workspace, batch) if each.name not in hidden)
     runs = _run_snapshot(batches, tuple(each.run_version for each in batches))
     decisions: dict[DraftKey, tuple[DecisionFacts, ...]] = {}
@@ -28,7 +28,7 @@ def facts(workspace: Workspace, batch: str | None, *, arms: bool = False) -> Fac
             if in_force:
                 decisions[each.name, run, round_] = in_force
         if each.ledger.blind:
-            reached_drafts = {sample: reached(each, sample) for sample in get_args(Sample)}
+            reached_drafts = {sample: sample_so_far(each, sample) for sample in get_args(Sample)}
             blind |= _blind_labels(each, reached_drafts["final"])
             for sample, drafts in reached_drafts.items():
                 for draft in (draft for draft in drafts if not random_labels(each, draft)):
@@ -45,7 +45,7 @@ def _run_snapshot(batches: tuple[Batch, ...], versions: object) -> Snapshot:
     return Snapshot(chain.from_iterable(each.view.runs.copy().values() for each in batches))
 
 
-def set_aside(workspace: Workspace, batch: str | None) -> set[str]:
+def hidden_arm_batches(workspace: Workspace, batch: str | None) -> set[str]:
     """Return the names of the experiment arms to leave out when all batches are pooled.
 
     Arms repeat the same tasks, and would outweigh the other batches. If there are no others, they stay in.
@@ -56,12 +56,12 @@ def set_aside(workspace: Workspace, batch: str | None) -> set[str]:
     return names & arms if names - arms else set()
 
 
-def listed_batches(workspace: Workspace, linked: str | None) -> list[str]:
+def selectable_batches(workspace: Workspace, linked: str | None) -> list[str]:
     """Return the batch names that a picker offers.
 
     An experiment's arm is reached from its experiment, so it is listed only while it is the `linked` batch.
     """
-    hidden = set_aside(workspace, None) - {linked}
+    hidden = hidden_arm_batches(workspace, None) - {linked}
     return [name for name in workspace.batch_names() if name not in hidden]
 
 

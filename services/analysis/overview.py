@@ -6,17 +6,17 @@ from functools import cached_property, lru_cache
 
 import pandas as pd
 
-from redraft.analysis.cache import once
-from redraft.analysis.overview.diagnosis import Diagnosis, diagnosis, rates
-from redraft.analysis.overview.outcomes import outcomes
-from redraft.analysis.overview.patterns import patterns
+from redraft.analysis.cache import cache_per_snapshot
+from redraft.analysis.overview.diagnosis import Diagnosis, diagnose, headline_rates
+from redraft.analysis.overview.outcomes import count_outcomes
+from redraft.analysis.overview.patterns import find_patterns
 from redraft.analysis.overview.revisions import revisions_of
-from redraft.analysis.overview.scores import SEED, Scores, criterion_bands, scores
+from redraft.analysis.overview.scores import SEED, ScoreChart, build_score_chart, criterion_bands
 from redraft.analysis.plan_steps import without_steps
 from redraft.analysis.statistics.intervals import Estimate, group_of, mean
 from redraft.records import Facts, RunFacts
 from redraft.text.diff import change_ratio
-from services.analysis.facts import facts
+from services.analysis.facts import collect_facts
 from services.workspace import Workspace, batch_named
 
 _SAMPLED_RUNS = 100
@@ -32,14 +32,14 @@ class Overview:
     def __init__(self, workspace: Workspace, source: Facts) -> None:
         self._workspace = workspace
         self.facts = without_steps(source)
-        self._scores: dict[str | None, Scores] = {}
-        self.outcomes = outcomes(self.facts, steps=len(source.runs) - len(self.facts.runs))
-        self.rates = rates(self.facts)
-        self.patterns = patterns(self.outcomes)
+        self._scores: dict[str | None, ScoreChart] = {}
+        self.outcomes = count_outcomes(self.facts, steps=len(source.runs) - len(self.facts.runs))
+        self.rates = headline_rates(self.facts)
+        self.patterns = find_patterns(self.outcomes)
 
-    def scores(self, criterion: str | None = None) -> Scores:
+    def scores(self, criterion: str | None = None) -> ScoreChart:
         if criterion not in self._scores:
-            self._scores[criterion] = scores(self.facts, criterion)
+            self._scores[criterion] = build_score_chart(self.facts, criterion)
         return self._scores[criterion]
 
     @property
@@ -48,7 +48,7 @@ class Overview:
 
     @cached_property
     def diagnosis(self) -> Diagnosis:
-        found = diagnosis(self.facts)
+        found = diagnose(self.facts)
         if found.reviser.change_ratio.n or not found.reviser.revisions:
             return found
         measured = _measure_change_ratio(self._workspace, _sample_revised(self.facts.runs))
@@ -59,7 +59,7 @@ class Overview:
         return found._replace(reviser=reviser)
 
 
-@once
+@cache_per_snapshot
 def _sample_revised(runs: Sequence[RunFacts]) -> tuple[RunFacts, ...]:
     revised = [run for run in runs if len(run.rounds) > 1]
     return tuple(random.Random(SEED).sample(revised, min(len(revised), _SAMPLED_RUNS)))
@@ -84,7 +84,7 @@ def _measure_change_ratio(workspace: Workspace, runs: tuple[RunFacts, ...]) -> E
     return mean(ratios)
 
 
-def overview(workspace: Workspace, batch: str | None) -> Overview:
+def get_overview(workspace: Workspace, batch: str | None) -> Overview:
     return _build_overview(workspace, batch, workspace.version)
 
 
@@ -94,4 +94,4 @@ def _build_overview(workspace: Workspace, batch: str | None, version: object) ->
 
     `version` is here only as part of the cache's key.
     """
-    return Overview(workspace, facts(workspace, batch))
+    return Overview(workspace, collect_facts(workspace, batch))

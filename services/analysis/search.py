@@ -8,10 +8,10 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from redraft.analysis.run_list import BatchSummary, Filters, Listed, listed, stop_word
+from redraft.analysis.run_list import ListedRun, RunFilters, stop_word, summarise_run
 from redraft.records import RunFacts
-from services.analysis.facts import facts
-from services.editing.final_copy import copy_state, released_by_critic
+from services.analysis.facts import collect_facts
+from services.editing.final_copy import copy_state, is_auto_released
 from services.workspace import Batch, Workspace, chosen_batches
 from storage.files import Doc
 
@@ -22,46 +22,46 @@ _ASCII_FORMS = (
 _TYPOGRAPHIC_MARK = re.compile(f"[{''.join(_ASCII_FORMS)}]")
 
 
-class Catalogue(NamedTuple):
+class RunListing(NamedTuple):
     """The runs that the Runs page lists, and the stop reasons that it can filter by."""
 
-    runs: Sequence[Listed]
+    runs: Sequence[ListedRun]
     stop_reasons: Sequence[str]
     """The most common first."""
 
 
-def catalogue(workspace: Workspace, batch: str | None) -> Catalogue:
+def get_run_listing(workspace: Workspace, batch: str | None) -> RunListing:
     return _build_listing(workspace, batch, workspace.version)
 
 
 @lru_cache(maxsize=2)
-def _build_listing(workspace: Workspace, batch: str | None, version: object) -> Catalogue:
+def _build_listing(workspace: Workspace, batch: str | None, version: object) -> RunListing:
     """Build the list of runs.
 
     `version` is here only as part of the cache's key.
     """
-    source = facts(workspace, batch)
+    source = collect_facts(workspace, batch)
     stops = Counter(map(stop_word, source.runs))
     edited = {each.name: each for each in chosen_batches(workspace, batch) if each.ledger.copies}
 
-    def entry(run: RunFacts) -> Listed:
-        found = listed(run, source.decisions)
+    def entry(run: RunFacts) -> ListedRun:
+        found = summarise_run(run, source.decisions)
         if (stored := edited.get(run.batch)) is None:
             return found
-        return found._replace(copy=copy_state(stored, run), automatic=released_by_critic(stored, run))
+        return found._replace(copy=copy_state(stored, run), automatic=is_auto_released(stored, run))
 
-    return Catalogue(list(map(entry, source.runs)), [stop for stop, _ in stops.most_common()])
+    return RunListing(list(map(entry, source.runs)), [stop for stop, _ in stops.most_common()])
 
 
-def search(workspace: Workspace, batch: str | None, text: str, filters: Filters) -> Sequence[Listed]:
+def search(workspace: Workspace, batch: str | None, text: str, filters: RunFilters) -> Sequence[ListedRun]:
     """Return the runs that pass the filters and hold every word, or "quoted phrase", of the text."""
-    runs = catalogue(workspace, batch).runs
+    runs = get_run_listing(workspace, batch).runs
     if terms := frozenset(
         _collapse_spaces(phrase or word) for phrase, word in _TERM.findall(_normalise(text))
     ) - {""}:
         ids = {each.name: _find_matching(each, terms) for each in chosen_batches(workspace, batch)}
         runs = [each for each in runs if each.run.id in ids[each.run.batch]]
-    return runs if filters == Filters() else list(filter(filters.admit, runs))
+    return runs if filters == RunFilters() else list(filter(filters.admit, runs))
 
 
 def _find_matching(batch: Batch, terms: frozenset[str]) -> set[str]:
@@ -119,20 +119,3 @@ def _normalise(text: str) -> str:
 
 def _collapse_spaces(text: str) -> str:
     return " ".join(text.split())
-
-
-def batch_summaries(workspace: Workspace) -> list[BatchSummary]:
-    """Return a summary of each batch, newest first."""
-    return [_summarise(batch) for batch in reversed(workspace.batches())]
-
-
-def _summarise(batch: Batch) -> BatchSummary:
-    runs = list(batch.runs.values())
-    return BatchSummary(
-        name=batch.name,
-        runs=len(runs),
-        drafts=sum(len(run.rounds) for run in runs),
-        reviewed=sum(map(bool, list(batch.ledger.verdicts.values()))),
-        unfinished=sum(run.stop_reason is None for run in runs),
-        scripted=any(run.scripted for run in runs),
-    )

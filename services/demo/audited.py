@@ -11,9 +11,9 @@ from redraft.records.labelling import Sample
 from redraft.records.rubric import Gate
 from redraft.rubrics import load_rubric
 from services.demo.models import DemoModel
-from services.demo.run_piece import played
-from services.demo.script import Piece, Turn, piece_tables
-from services.labelling.plan import draw, rank
+from services.demo.run_script import run_demo_script
+from services.demo.script import RunScript, Turn, read_script_tables
+from services.labelling.plan import draw_sample, hash_rank
 from services.workspace import Workspace
 
 BATCH = "Audited notices"
@@ -45,19 +45,19 @@ class AuditedTurn(Turn):
     corrected: dict[str, float] = Field(default_factory=dict)
 
 
-class AuditedPiece(Piece):
+class AuditedScript(RunScript):
     turns: tuple[AuditedTurn, ...] = Field(alias="round")
 
 
-def audited_pieces() -> list[AuditedPiece]:
+def read_audited_scripts() -> list[AuditedScript]:
     return [
-        AuditedPiece.model_validate({"task": _TASK, "sources": [table.pop("source")], **table})
-        for table in piece_tables("audited")
+        AuditedScript.model_validate({"task": _TASK, "sources": [table.pop("source")], **table})
+        for table in read_script_tables("audited")
     ]
 
 
-def audited_batch() -> tuple[str, list[Run], list[Decision]]:
-    pieces = audited_pieces()
+def build_audited_batch() -> tuple[str, list[Run], list[Decision]]:
+    pieces = read_audited_scripts()
     runs = [_build_run(piece) for piece in pieces]
     pairs = list(zip(pieces, runs, strict=True))
     blind = [each for sample in _SAMPLE_SIZES for each in _audit_labels(pairs, sample)]
@@ -71,10 +71,10 @@ def audited_batch() -> tuple[str, list[Run], list[Decision]]:
 def draw_audits(workspace: Workspace) -> None:
     if BATCH in workspace.batch_names():
         for sample, size in _SAMPLE_SIZES.items():
-            draw(workspace, BATCH, sample, size, _SEED)
+            draw_sample(workspace, BATCH, sample, size, _SEED)
 
 
-def _build_run(piece: AuditedPiece) -> Run:
+def _build_run(piece: AuditedScript) -> Run:
     rounds: list[Round] = []
     repeats = [
         turn.model_copy(
@@ -90,17 +90,17 @@ def _build_run(piece: AuditedPiece) -> Run:
         "reviser": DemoModel(lambda _: piece.revision(rounds), "scripted reviser"),
     }
     rubric = load_rubric(piece.rubric).with_limits(patience=1).changed(gate=Gate(by="pairwise", repeats=3))
-    return played(piece, rubric, build_roles(rubric, "model", models), rounds)
+    return run_demo_script(piece, rubric, build_roles(rubric, "model", models), rounds)
 
 
-def _write_critique(piece: Piece, turn: Turn) -> str:
+def _write_critique(piece: RunScript, turn: Turn) -> str:
     problems = " ".join(piece.findings[name].problem for name in turn.findings)
     return problems or "The wording follows the source."
 
 
-def _audit_labels(pairs: Sequence[tuple[AuditedPiece, Run]], sample: Sample) -> Iterator[Decision]:
+def _audit_labels(pairs: Sequence[tuple[AuditedScript, Run]], sample: Sample) -> Iterator[Decision]:
     """Yield blind labels in the sample's order, stopping short like an audit that is still under way."""
-    order = sorted(pairs, key=lambda pair: rank(_SEED, sample, pair[1].id))
+    order = sorted(pairs, key=lambda pair: hash_rank(_SEED, sample, pair[1].id))
     for piece, run in order[: _SAMPLE_SIZES[sample] - _UNANSWERED]:
         round_ = run.final if sample == "final" and run.final else run.rounds[0]
         verdict = piece.turns[round_.number].read[0 if sample == "final" else -1]

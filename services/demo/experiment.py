@@ -10,22 +10,27 @@ from itertools import cycle
 from pathlib import Path
 from typing import Literal
 
-from redraft.critics.reply import Report, ReportedFinding, ReportedResult
+from redraft.critics.reply import CriticReport, ReportedFinding, ReportedResult
 from redraft.exchange.run_format import RunEntry
 from redraft.loop.roles import model_roles
 from redraft.loop.strategies import Step, with_strategy
-from redraft.models import Model, Request, read_section
+from redraft.models import ChatModel, Request, read_section
 from redraft.records import Record, Run, Source, Task
 from redraft.records.experiment import DESIGNS, Arm, ArmKind, Experiment
 from redraft.records.job import BatchSettings
 from redraft.records.settings import Price
 from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
-from services.batch_settings import cast
+from services.batch_settings import build_batch_roles
 from services.demo.models import USUAL_PRICE, DemoModel
-from services.experiments.arms import assembled, opening, recast, recipe
-from services.experiments.records import save, stored
+from services.experiments.arms import (
+    assign_arm_models,
+    build_experiment,
+    build_starting_run,
+    choose_rubric_and_critic,
+)
+from services.experiments.records import find_experiment, save
 from services.importing.imports import store
-from services.jobs.events import folded, loop_of
+from services.jobs.events import apply_events, continue_loop
 from services.workspace import Workspace
 
 NAME = "Scripted help desk"
@@ -34,7 +39,7 @@ _PADDING = "Thank you for asking. I hope that answers your question."
 _STRONGER = "scripted stronger writer"
 _PRICES = {_STRONGER: Price(input=5, output=15)}
 
-Said = Literal["right", "wrong"]
+AnswerKind = Literal["right", "wrong"]
 
 
 class _Question(Record):
@@ -43,11 +48,11 @@ class _Question(Record):
     """The reference answer, or None if the notice does not give one."""
     right: str = _ABSTAINS
     wrong: str
-    drafts: tuple[Said, Said, Said]
+    drafts: tuple[AnswerKind, AnswerKind, AnswerKind]
     """The writer's first reply is the single pass, and all three are best of 3's candidates."""
-    improved: Said | None = None
+    improved: AnswerKind | None = None
     """The answer when asked to improve it. None leaves it as it was."""
-    stronger: Said = "right"
+    stronger: AnswerKind = "right"
     fools_critic: bool = False
 
 
@@ -58,7 +63,7 @@ class _Notice(Record):
 
 
 def install_experiment(workspace: Workspace) -> None:
-    if stored(workspace, NAME):
+    if find_experiment(workspace, NAME):
         return
     text = (Path(__file__).parent / "pieces" / "experiment.toml").read_text(encoding="utf-8")
     notices = map(_Notice.model_validate, tomllib.loads(text)["notice"])
@@ -70,7 +75,7 @@ def install_experiment(workspace: Workspace) -> None:
     experiment = _build_experiment([task for task, _ in scripts])
     done: dict[ArmKind | None, list[Run]] = {}
     for arm in experiment.arms:
-        starts = [opening(arm.kind, run) for run in done.get(arm.design.baseline, ())]
+        starts = [build_starting_run(arm.kind, run) for run in done.get(arm.design.baseline, ())]
         done[arm.kind] = [
             _run_task(arm, start or task, question)
             for start, (task, question) in zip(starts or [None] * len(scripts), scripts, strict=True)
@@ -100,28 +105,28 @@ def _build_task(notice: _Notice, number: int, question: _Question) -> Run:
 def _build_experiment(tasks: list[Run]) -> Experiment:
     shipped, settings = load_rubric(DEFAULT_RUBRIC), {}
     for kind in DESIGNS:
-        rubric, critic = recipe(kind, shipped, has_model=True)
+        rubric, critic = choose_rubric_and_critic(kind, shipped, has_model=True)
         rubric = rubric.with_verification() if critic == "verifier" else rubric
         models = {role: f"scripted {role}" for role in model_roles(rubric, critic)}
         chosen = BatchSettings(rubric=rubric, critic=critic, models=models)
-        settings[kind] = recast(kind, chosen, "scripted reviser", _STRONGER)
+        settings[kind] = assign_arm_models(kind, chosen, "scripted reviser", _STRONGER)
     prices = {name: USUAL_PRICE for each in settings.values() for name in each.models.values()} | _PRICES
-    return assembled(NAME, settings, tasks, prices).model_copy(update={"scripted": True})
+    return build_experiment(NAME, settings, tasks, prices).model_copy(update={"scripted": True})
 
 
 def _run_task(arm: Arm, run: Run, question: _Question) -> Run:
     replies = _script_replies(arm.kind, question)
-    models: dict[str, Model] = {
+    models: dict[str, ChatModel] = {
         role: DemoModel(replies[role], name, _PRICES[name], tokens_a_second=10)
         if name == _STRONGER
         else DemoModel(replies[role], name)
         for role, name in arm.settings.models.items()
     }
-    roles = cast(arm.settings, models)
+    roles = build_batch_roles(arm.settings, models)
     setup = with_strategy(roles.setup, arm.settings.rubric.strategy)
     run = run.model_copy(update={"critic": roles.critic_name, "setup": setup})
-    events = loop_of(run, arm.settings, models, lambda: False)
-    return folded(run, [event for event in events if not isinstance(event, Step)])
+    events = continue_loop(run, arm.settings, models, lambda: False)
+    return apply_events(run, [event for event in events if not isinstance(event, Step)])
 
 
 def _script_replies(kind: ArmKind, question: _Question) -> dict[str, Callable[[Request], str]]:
@@ -159,7 +164,7 @@ def _critic_reply(faulted: str | None) -> str:
             fix="Answer from the notice, or say that it does not cover the question.",
         )
     ] * bool(faulted)
-    return Report(
+    return CriticReport(
         findings=findings,
         criteria=[
             ReportedResult(

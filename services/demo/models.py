@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from redraft.models import Request, ScriptedModel
 from redraft.models.protocol import Reply
-from redraft.models.scripted import Line
+from redraft.models.scripted import ScriptedReply
 from redraft.records.settings import Price
 
 USUAL_PRICE = Price(input=0.5, output=1.5)
@@ -17,7 +17,7 @@ class DemoModel(ScriptedModel):
 
     def __init__(
         self,
-        replies: Sequence[Line] | Callable[[Request], Line],
+        replies: Sequence[ScriptedReply] | Callable[[Request], ScriptedReply],
         name: str,
         price: Price = USUAL_PRICE,
         tokens_a_second: float = 80,

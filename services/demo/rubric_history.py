@@ -13,7 +13,7 @@ def add_history(workspace: Workspace) -> None:
 
     It goes through the real services, so every figure is measured.
     """
-    found = versions.history(workspace, DEFAULT_RUBRIC)
+    found = versions.read_history(workspace, DEFAULT_RUBRIC)
     if len(found.versions) > 1:
         return
     shipped = versions.version_of(found).rubric
@@ -21,7 +21,7 @@ def add_history(workspace: Workspace) -> None:
     versions.release(workspace, shipped.name, longer.id, _BY, "A sample release, to try a longer loop.")
     versions.roll_back(workspace, shipped.name, None, _BY, "A sample roll-back.")
 
-    if (batch := next(iter(labels.stocks(workspace)), None)) is None:
+    if (batch := next(iter(labels.count_labels_by_batch(workspace)), None)) is None:
         return
     trial = Trial(shipped.name, batch, trials.default_critic(workspace, batch))
     unchecked = shipped.changed(checks=[each for each in shipped.checks if each != "figures"])

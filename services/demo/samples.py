@@ -14,10 +14,10 @@ from redraft.records import (
     content_id,
 )
 from redraft.rubrics import load_rubric
-from services.demo.audited import audited_batch
+from services.demo.audited import build_audited_batch
 from services.demo.models import DemoModel
-from services.demo.run_piece import played
-from services.demo.script import Label, Piece, StrategyPiece, read_pieces, strategy_pieces
+from services.demo.run_script import run_demo_script
+from services.demo.script import Label, RunScript, StrategyScript, read_scripts, read_strategy_scripts
 
 
 class SampleBatch(NamedTuple):
@@ -26,23 +26,23 @@ class SampleBatch(NamedTuple):
     decisions: list[Decision]
 
 
-def sample_batches() -> list[SampleBatch]:
-    scripted, checked = scripted_pieces(), read_pieces("checks")
+def build_sample_batches() -> list[SampleBatch]:
+    scripted, checked = read_model_scripts(), read_scripts("checks")
     return [
         _build_batch("Scripted model", scripted, [_run_with_model(piece) for piece in scripted]),
         _build_batch("No-key checks", checked, [_run_with_checks(piece) for piece in checked]),
         *_strategy_batches("Scripted strategies"),
-        SampleBatch(*audited_batch()),
+        SampleBatch(*build_audited_batch()),
     ]
 
 
 def _strategy_batches(name: str) -> list[SampleBatch]:
-    runs = [_run_with_strategy(piece) for piece in strategy_pieces()]
+    runs = [_run_with_strategy(piece) for piece in read_strategy_scripts()]
     steps = [step for run in runs for step in step_runs(name, run)]
     return [SampleBatch(name, runs, []), SampleBatch(steps_batch(name), steps, [])]
 
 
-def _run_with_strategy(piece: StrategyPiece) -> Run:
+def _run_with_strategy(piece: StrategyScript) -> Run:
     scripts = {
         "writer": piece.writer_replies(),
         "critic": piece.critic_replies(),
@@ -50,20 +50,20 @@ def _run_with_strategy(piece: StrategyPiece) -> Run:
     }
     models = {role: DemoModel(replies, f"scripted {role}") for role, replies in scripts.items()}
     rubric = load_rubric(piece.rubric).changed(strategy=piece.strategy)
-    return played(piece, rubric, build_roles(rubric, "model", models), [])
+    return run_demo_script(piece, rubric, build_roles(rubric, "model", models), [])
 
 
-def scripted_pieces() -> list[Piece]:
+def read_model_scripts() -> list[RunScript]:
     """Return the scripts that use a scripted model. The desk opens on the first."""
-    return read_pieces("news", "abstracts", "products", "support")
+    return read_scripts("news", "abstracts", "products", "support")
 
 
-def _run_with_checks(piece: Piece) -> Run:
+def _run_with_checks(piece: RunScript) -> Run:
     rubric = load_rubric(piece.rubric)
-    return played(piece, rubric, build_roles(rubric, "checks", {}), [])
+    return run_demo_script(piece, rubric, build_roles(rubric, "checks", {}), [])
 
 
-def _run_with_model(piece: Piece) -> Run:
+def _run_with_model(piece: RunScript) -> Run:
     rounds: list[Round] = []
 
     models = {
@@ -72,15 +72,15 @@ def _run_with_model(piece: Piece) -> Run:
         "reviser": DemoModel(lambda _: piece.revision(rounds), "scripted reviser"),
     }
     rubric = load_rubric(piece.rubric)
-    return played(piece, rubric, build_roles(rubric, "model", models), rounds)
+    return run_demo_script(piece, rubric, build_roles(rubric, "model", models), rounds)
 
 
-def _build_batch(name: str, pieces: Sequence[Piece], runs: list[Run]) -> SampleBatch:
+def _build_batch(name: str, pieces: Sequence[RunScript], runs: list[Run]) -> SampleBatch:
     decisions = [each for piece, run in zip(pieces, runs, strict=True) for each in _label_rounds(piece, run)]
     return SampleBatch(name, runs, decisions)
 
 
-def _label_rounds(piece: Piece, run: Run) -> Iterator[Decision]:
+def _label_rounds(piece: RunScript, run: Run) -> Iterator[Decision]:
     for turn, round_ in zip(piece.turns, run.rounds, strict=False):
         if (label := turn.label) and round_.assessment:
             yield Decision(

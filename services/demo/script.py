@@ -13,7 +13,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from redraft.critics.reply import Report, ReportedFinding, ReportedResult
+from redraft.critics.reply import CriticReport, ReportedFinding, ReportedResult
 from redraft.records import HumanVerdict, Plan, Record, Round, Strategy, Verdict
 from redraft.records.base import Score
 from redraft.rubrics import DEFAULT_RUBRIC
@@ -55,7 +55,7 @@ class Turn(Record):
     """Replies that the critic gives in place of a report."""
     label: Label | None = None
 
-    def revised(self, draft: str) -> str:
+    def edit_draft(self, draft: str) -> str:
         """Return the draft with this round's edits applied."""
         for old, new in self.edits:
             if draft.count(old) != 1:
@@ -64,7 +64,7 @@ class Turn(Record):
         return draft
 
 
-class Piece(Record):
+class RunScript(Record):
     """The script of one sample run: its task, sources, first draft and rounds."""
 
     id: str
@@ -79,7 +79,7 @@ class Piece(Record):
     def revision(self, rounds: Sequence[Round]) -> str:
         """Return the reviser's reply, after the rounds so far."""
         kept = next(round_ for round_ in reversed(rounds) if round_.kept)
-        return self.turns[len(rounds)].revised(kept.draft)
+        return self.turns[len(rounds)].edit_draft(kept.draft)
 
     def critic_replies(self) -> list[str]:
         """Return the critic's replies, in order.
@@ -91,11 +91,11 @@ class Piece(Record):
             replies += [self._build_report(turn).model_dump_json()] if turn.critique else turn.unusable
         return replies
 
-    def _build_report(self, turn: Turn) -> Report:
+    def _build_report(self, turn: Turn) -> CriticReport:
         findings = [self.findings[name] for name in turn.findings]
         verdicts: dict[str, Verdict] = dict.fromkeys(turn.unsure, "unknown")
         verdicts.update((finding.criterion, "fail") for finding in findings)
-        return Report(
+        return CriticReport(
             findings=findings,
             criteria=[
                 ReportedResult(criterion=name, verdict=verdicts.get(name, "pass"), score=score)
@@ -107,14 +107,14 @@ class Piece(Record):
         )
 
 
-class Written(Record):
+class WriterReply(Record):
     """One of the writer's replies: a candidate, an answer, or a step's part with its evidence."""
 
     text: Prose
     evidence: tuple[str, ...] = ()
 
 
-class StrategyPiece(Piece):
+class StrategyScript(RunScript):
     """A script whose first draft is written by a strategy.
 
     Its turns are the critic's replies, in the order asked for.
@@ -123,7 +123,7 @@ class StrategyPiece(Piece):
     draft: Prose = ""
     strategy: Strategy
     plan: Plan | None = None
-    written: tuple[Written, ...]
+    written: tuple[WriterReply, ...]
     revisions: tuple[Prose, ...] = ()
     turns: tuple[Turn, ...] = Field(default=(), alias="report")
 
@@ -133,13 +133,13 @@ class StrategyPiece(Piece):
         return [json.dumps(each.plain()) for each in (self.plan, *self.written)]
 
 
-def read_pieces(*names: str) -> list[Piece]:
-    return [Piece.model_validate(piece) for name in names for piece in piece_tables(name)]
+def read_scripts(*names: str) -> list[RunScript]:
+    return [RunScript.model_validate(piece) for name in names for piece in read_script_tables(name)]
 
 
-def strategy_pieces() -> list[StrategyPiece]:
-    return [StrategyPiece.model_validate(piece) for piece in piece_tables("strategies")]
+def read_strategy_scripts() -> list[StrategyScript]:
+    return [StrategyScript.model_validate(piece) for piece in read_script_tables("strategies")]
 
 
-def piece_tables(name: str) -> Any:
+def read_script_tables(name: str) -> Any:
     return tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))["piece"]

@@ -21,7 +21,7 @@ class SourceRequest(Record):
     name: str | None = Field(default=None, max_length=200)
 
 
-class Resumed(Record):
+class SourceAdded(Record):
     sources: int
 
 
@@ -31,19 +31,19 @@ class SourceText(Record):
 
 
 def read_source(data: bytes, name: str, encoding: str | None = None) -> SourceText:
-    """Stores nothing: the person reads the text over first."""
+    """Return an uploaded document's text. Nothing is stored, since the person reads it over first."""
     require("reviewer")
     document = read_document(io.BytesIO(data), name, "source", encoding)
     return SourceText(text=document.text, note=document.note)
 
 
-def add_source(workspace: Workspace, request: SourceRequest) -> Resumed:
+def add_source(workspace: Workspace, request: SourceRequest) -> SourceAdded:
     require("reviewer", request.session.reviewer)
     if not request.text.strip():
         raise RedraftError("The source is empty. Paste its text, or choose a file.")
     sources: list[Source] = []
 
-    def extended(run: Run) -> Run:
+    def with_source(run: Run) -> Run:
         sources.extend(run.task.sources)
         # A request that is sent twice adds the source once.
         if all(source.text != request.text for source in sources):
@@ -52,5 +52,5 @@ def add_source(workspace: Workspace, request: SourceRequest) -> Resumed:
             raise RedraftError(f"A run may have {MAX_SOURCES:,} characters of sources. Add a shorter part.")
         return run.model_copy(update={"task": run.task.model_copy(update={"sources": tuple(sources)})})
 
-    jobs.resume_run(workspace, request.session.batch, request.run, extended)
-    return Resumed(sources=len(sources))
+    jobs.resume_run(workspace, request.session.batch, request.run, with_source)
+    return SourceAdded(sources=len(sources))

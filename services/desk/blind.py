@@ -1,4 +1,4 @@
-"""The desk's blind modes. The browser gets a token, the task and the text, and nothing else of the run."""
+"""Hides a run in the blind modes: the browser gets a token, the task and the text, and nothing else."""
 
 import hmac
 import threading
@@ -11,32 +11,32 @@ from services.desk.lookup import stored_round
 from services.desk.orders import order_for
 from services.desk.session import Ref, ReviewSession
 from services.desk.views import RoundView, RunView
-from services.labelling.plan import in_sample, plan_of, rank, secret_of
-from services.labelling.seen import Sight
+from services.labelling.plan import hash_rank, is_in_sample, plan_of, secret_of
+from services.labelling.seen import SeenByReviewer
 from services.workspace import Batch, Workspace
 
 _SIDES = ("left", "right")
 _ANSWERS = {"verdict": ("label", "cant_judge", "undo"), "preference": (*_SIDES, "no_preference", "undo")}
 _REMEMBERED = 20_000
-_handed_out: OrderedDict[str, Ref] = OrderedDict()
+_issued_tokens: OrderedDict[str, Ref] = OrderedDict()
 """The latest tokens, since finding another means hashing a whole order."""
-_handing_out = threading.Lock()
+_issuing = threading.Lock()
 
 
-class Blind:
+class BlindMask:
     def __init__(self, workspace: Workspace, batch: Batch, session: ReviewSession) -> None:
         self._batch = batch
         self._session = session
         self._secret = secret_of(batch).encode()
-        self._sight = Sight(workspace, batch, session.reviewer)
+        self._sight = SeenByReviewer(workspace, batch, session.reviewer)
 
-    def masked(self, ref: Ref) -> Ref:
+    def mask(self, ref: Ref) -> Ref:
         """Return what stands for the draft in the browser."""
         token = self._token(ref)
-        with _handing_out:
-            _handed_out[token] = ref
-            if len(_handed_out) > _REMEMBERED:
-                _handed_out.popitem(last=False)
+        with _issuing:
+            _issued_tokens[token] = ref
+            if len(_issued_tokens) > _REMEMBERED:
+                _issued_tokens.popitem(last=False)
         return Ref(token, 0)
 
     def _token(self, ref: Ref) -> str:
@@ -45,32 +45,32 @@ class Blind:
 
     def recall(self, token: str) -> Ref | None:
         """Return the draft, if this process handed the token out for this batch and mode."""
-        ref = _handed_out.get(token)
+        ref = _issued_tokens.get(token)
         return ref if ref and ref.run in self._batch.runs and self._token(ref) == token else None
 
-    def unmasked(self, token: str) -> Ref:
+    def unmask(self, token: str) -> Ref:
         if ref := self.recall(token):
             return ref
         # What this reviewer was shown is a short list, and may have left the order since.
         shown = (Ref(*draft) for draft in self._batch.seen.drafts_of(self._session.reviewer))
         for refs in (shown, order_for(self._batch, self._session).refs):
             if ref := next((e for e in refs if e.run in self._batch.runs and self._token(e) == token), None):
-                self.masked(ref)
+                self.mask(ref)
                 return ref
         raise RedraftError("That is not an item of this sample. Go to the queue for the next one.")
 
-    def shown(self, ref: Ref) -> list[int]:
-        """The rounds on screen, from left to right. Sides are shuffled for each reviewer and run."""
+    def shown_rounds(self, ref: Ref) -> list[int]:
+        """Return the rounds on screen, from left to right. Sides are shuffled for each reviewer and run."""
         if self._session.mode == "audit":
             return [ref.round]
         pair = [self._batch.runs[ref.run].first.number, ref.round]
-        return pair if rank(self._secret, self._session.reviewer, ref.run) < 0.5 else pair[::-1]
+        return pair if hash_rank(self._secret, self._session.reviewer, ref.run) < 0.5 else pair[::-1]
 
-    def holds(self, ref: Ref) -> bool:
-        return self._sight.is_blind_to(ref.run, self.shown(ref))
+    def is_still_blind(self, ref: Ref) -> bool:
+        return self._sight.is_blind_to(ref.run, self.shown_rounds(ref))
 
     def view(self, run: Run, ref: Ref) -> RunView:
-        drafts = [stored_round(run, number).draft for number in self.shown(ref)]
+        drafts = [stored_round(run, number).draft for number in self.shown_rounds(ref)]
         own = [
             each
             for each in self._batch.history(*ref)
@@ -78,42 +78,45 @@ class Blind:
             and each.blind
         ]
         return RunView(
-            id=self.masked(ref).run,
+            id=self.mask(ref).run,
             title="Blind audit" if self._session.mode == "audit" else "Blind comparison",
             task=run.task,
             rounds=tuple(RoundView(number=at, draft=draft) for at, draft in enumerate(drafts)),
-            decisions=tuple(map(self.masked_decision, own)),
+            decisions=tuple(map(self.mask_decision, own)),
             stop=Stop(reason=UNRECORDED),
         )
 
-    def masked_decision(self, decision: Decision) -> Decision:
+    def mask_decision(self, decision: Decision) -> Decision:
         ref = Ref(*self._batch.ledger.latest(decision.run, decision.round))
         kept = decision.model_dump(
             include={"id", "reviewer", "question", "action", "verdict", "note", "time", "supersedes"}
         )
         side = None
         if decision.version is not None:
-            side = self.shown(ref).index(self._batch.ledger.latest(ref.run, decision.version)[1])
-        return Decision(**kept, run=self.masked(ref).run, round=0, version=side)
+            side = self.shown_rounds(ref).index(self._batch.ledger.latest(ref.run, decision.version)[1])
+        return Decision(**kept, run=self.mask(ref).run, round=0, version=side)
 
-    def unmasked_decision(self, sent: dict[str, Any]) -> dict[str, Any]:
-        """The decision on the real draft, with whether it was blind, which only the server can say."""
-        ref, question = self.unmasked(str(sent.get("run"))), self._session.question
+    def unmask_decision(self, sent: dict[str, Any]) -> dict[str, Any]:
+        """Return the decision on the real draft, marked as blind or not. Only the server can say which."""
+        ref, question = self.unmask(str(sent.get("run"))), self._session.question
         fields: dict[str, Any] = {
             name: sent[name]
             for name in ("id", "action", "verdict", "note", "time", "seconds", "supersedes")
             if name in sent
         }
-        blind = self.holds(ref)
+        blind = self.is_still_blind(ref)
         if fields.get("action") not in _ANSWERS[question]:
             raise RedraftError("A blind item takes only your own verdict, or your preference.")
         fields |= {"run": ref.run, "round": ref.round, "question": question, "blind": blind}
         if question == "verdict":
             sample = self._session.sample
-            if blind and in_sample(self._batch, sample, *self._batch.ledger.latest(*ref)):
+            if blind and is_in_sample(self._batch, sample, *self._batch.ledger.latest(*ref)):
                 fields |= {"random": True, "sample": sample, "seed": plan_of(self._batch).audits[sample].seed}
             return fields
-        fields["original"] = min(self.shown(ref))
+        fields["original"] = min(self.shown_rounds(ref))
         if fields["action"] in _SIDES:
-            return fields | {"action": "prefer", "version": self.shown(ref)[_SIDES.index(fields["action"])]}
+            return fields | {
+                "action": "prefer",
+                "version": self.shown_rounds(ref)[_SIDES.index(fields["action"])],
+            }
         return fields

@@ -8,12 +8,12 @@ from redraft.errors import RedraftError, field_problems
 from redraft.records import Decision, Record, content_id
 from redraft.records.access import TeamRole
 from services.access.acting import require
-from services.desk.blind import Blind
+from services.desk.blind import BlindMask
 from services.desk.lookup import stored_run
-from services.desk.painting import Painted, record_painted
+from services.desk.painting import PaintedItem, record_painted
 from services.desk.session import ReviewSession
-from services.desk.superseding import Stale, refuse_stale, superseded
-from services.desk.validate import vetted
+from services.desk.superseding import StaleDecision, find_superseded, refuse_stale
+from services.desk.validate import validate_decision
 from services.jobs import send_back
 from services.labelling.names import names_of
 from services.workspace import Batch, Workspace, batch_named
@@ -22,17 +22,17 @@ from storage.files import DamagedFile, SaveFailed
 _SIGHTED = {"blind": False, "random": False, "sample": None, "seed": None, "model_labelled": False}
 
 
-class Sent(Record):
+class SentEntry(Record):
     """Either a decision, or word that an item was painted."""
 
     session: ReviewSession
     decision: dict[str, Any] = Field(default_factory=dict)
     """Checked apart from its envelope, so that one bad decision does not hold up those behind it."""
-    painted: Painted | None = None
+    painted: PaintedItem | None = None
 
 
 class DecisionsRequest(Record):
-    sent: tuple[Sent, ...] = Field(max_length=200)
+    sent: tuple[SentEntry, ...] = Field(max_length=200)
 
 
 class Receipt(Record):
@@ -60,43 +60,43 @@ def decide(workspace: Workspace, request: DecisionsRequest) -> Receipts:
     failure = None
     for sent in request.sent:
         try:
-            outcomes.append(_take(workspace, sent))
+            outcomes.append(_store_entry(workspace, sent))
         except (SaveFailed, DamagedFile) as error:
             failure = str(error)
             break
         except RedraftError as error:
-            outcomes.append(Receipt(refused=str(error), stale=isinstance(error, Stale) or None))
+            outcomes.append(Receipt(refused=str(error), stale=isinstance(error, StaleDecision) or None))
     # Only once all are stored, so that a request which arrives with its undo never starts.
     receipts = [
-        outcome if isinstance(outcome, Receipt) else _followed_up(workspace, sent, outcome)
+        outcome if isinstance(outcome, Receipt) else _follow_up(workspace, sent, outcome)
         for sent, outcome in zip(request.sent, outcomes, strict=False)
     ]
     return Receipts(receipts=tuple(receipts), failure=failure)
 
 
-def _followed_up(workspace: Workspace, sent: Sent, decision: Decision) -> Receipt:
+def _follow_up(workspace: Workspace, sent: SentEntry, decision: Decision) -> Receipt:
     if decision.question != "copy":
         return Receipt()
     return Receipt(notice=send_back.act_on(workspace, sent.session.batch, decision))
 
 
-def _take(workspace: Workspace, sent: Sent) -> Decision | Receipt:
+def _store_entry(workspace: Workspace, sent: SentEntry) -> Decision | Receipt:
     batch = batch_named(workspace, sent.session.batch)
     if sent.painted:
         record_painted(workspace, batch, sent.session, sent.painted)
         return Receipt()
-    decision = _parsed(workspace, batch, sent)
+    decision = _parse_decision(workspace, batch, sent)
     if decision.id in batch.ledger.ids:
         return decision
     run = stored_run(batch, decision.run)
     try:
         refuse_stale(batch, decision)
         # Outside the lock, since checking a long text should not hold up other reviewers.
-        decision = vetted(batch, run, decision)
+        decision = validate_decision(batch, run, decision)
         names = names_of(workspace, decision.reviewer)
         with batch.deciding() as store:
             if decision.id not in batch.ledger.ids:
-                store(decision.model_copy(update={"supersedes": superseded(batch, decision, names)}))
+                store(decision.model_copy(update={"supersedes": find_superseded(batch, decision, names)}))
     except (SaveFailed, DamagedFile):
         raise
     except RedraftError:
@@ -117,11 +117,11 @@ def _keep_text(batch: Batch, refused: Decision) -> None:
         )
 
 
-def _parsed(workspace: Workspace, batch: Batch, sent: Sent) -> Decision:
+def _parse_decision(workspace: Workspace, batch: Batch, sent: SentEntry) -> Decision:
     # How a label was taken decides which figures it enters, so the browser has no say in it.
     fields = sent.decision | _SIGHTED
     if sent.session.blind:
-        fields = Blind(workspace, batch, sent.session).unmasked_decision(sent.decision)
+        fields = BlindMask(workspace, batch, sent.session).unmask_decision(sent.decision)
     elif fields.get("question") == "preference":
         raise RedraftError("A preference is taken only blind. Choose Compare at the top of the desk.")
     try:

@@ -1,4 +1,4 @@
-"""The item on screen and the next few, so that the browser can paint the moment a key is pressed.
+"""Serves the item on screen and the next few, so that the browser can paint as soon as a key is pressed.
 
 An open desk asks again every two seconds, and so learns what other people have done.
 """
@@ -13,26 +13,26 @@ from redraft.records.labelling import Sample
 from services import settings
 from services.access.acting import require
 from services.desk import presence
-from services.desk.blind import Blind
-from services.desk.lookup import sighted_run, stored_round, stored_run
+from services.desk.blind import BlindMask
+from services.desk.lookup import reveal_run, stored_round, stored_run
 from services.desk.queue import Queue, queue_for
-from services.desk.recheck import Proof, first_proof
+from services.desk.recheck import Recheck, first_recheck
 from services.desk.session import Ref, ReviewSession
 from services.desk.trust_badge import trust_tag
 from services.desk.views import (
-    Comparison,
     RunView,
+    TextDiff,
     compare,
     compare_rounds,
-    counterpart,
+    find_counterpart_round,
     run_view,
     stamp_of,
 )
 from services.jobs import send_back
-from services.labelling.audits import awaited
+from services.labelling.audits import runs_awaiting_label
 from services.labelling.plan import plan_of
 from services.labelling.reservations import release_all
-from services.labelling.seen import Sight
+from services.labelling.seen import SeenByReviewer
 from services.maintenance import damage
 from services.workspace import Batch, Workspace, batch_named
 
@@ -72,8 +72,8 @@ class Item(Record):
     previous: Ref | None
     next: Ref | None
     against: int | None = None
-    comparison: Comparison | None = None
-    proof: Proof | None = None
+    comparison: TextDiff | None = None
+    recheck: Recheck | None = None
 
 
 class WaitingAudit(Record):
@@ -81,7 +81,7 @@ class WaitingAudit(Record):
     drafts: int
 
 
-class BrokenOff(Record):
+class InterruptedRequest(Record):
     """A text that the reviewer sent back, and that the loop could not finish with."""
 
     decision: str
@@ -110,7 +110,7 @@ class Items(Record):
     """One that this session could spoil."""
     present: tuple[tuple[str, str], ...] = ()
     """Each run that someone else has open, with their name."""
-    broken_off: tuple[BrokenOff, ...] = ()
+    broken_off: tuple[InterruptedRequest, ...] = ()
 
 
 class PairRequest(Record):
@@ -119,28 +119,28 @@ class PairRequest(Record):
     rounds: tuple[int, int]
 
 
-def items(workspace: Workspace, request: ItemsRequest) -> Items:
+def get_items(workspace: Workspace, request: ItemsRequest) -> Items:
     """Return the items. Damage that is met takes its runs out of the queue, which is then read again."""
     batch = batch_named(workspace, request.session.batch)
     while True:
         view = batch.view
         try:
-            return _items(workspace, request)
+            return _collect_items(workspace, request)
         except RedraftError:
             if batch.view is view:
                 raise
 
 
-def _items(workspace: Workspace, request: ItemsRequest) -> Items:
+def _collect_items(workspace: Workspace, request: ItemsRequest) -> Items:
     require("reviewer" if request.session.blind else "viewer", request.session.reviewer)
     session, batch = request.session, batch_named(workspace, request.session.batch)
-    blind = Blind(workspace, batch, session) if session.blind else None
-    queue, visits = queue_for(workspace, batch, session, blind), presence.others(batch, session)
-    named = blind.masked if blind else Ref._make
+    blind = BlindMask(workspace, batch, session) if session.blind else None
+    queue, visits = queue_for(workspace, batch, session, blind), presence.list_other_visits(batch, session)
+    named = blind.mask if blind else Ref._make
     at = None
     if request.run is not None:
-        at = blind.unmasked(request.run) if blind else _linked(batch, queue, request)
-    spare = _real(request.held, blind) if request.all_sent and queue.rationed else []
+        at = blind.unmask(request.run) if blind else _find_linked(batch, queue, request)
+    spare = _unmask_all(request.held, blind) if request.all_sent and queue.rationed else []
     colleagues = [each.reviewer for each in visits if each.work == session.work]
     offered = queue.offer(at, request.count, request.idle, colleagues, spare)
     presence.arrive(batch, session, offered[0].run if offered else None)
@@ -155,20 +155,20 @@ def _items(workspace: Workspace, request: ItemsRequest) -> Items:
         done=queue.done_count,
         passed_over=queue.passed_over if len(offered) <= min(1, request.count) else 0,
         rationed=queue.rationed,
-        can_revise=settings.connection(workspace).configured,
-        damage=damage.told(workspace, batch.damaged_files()),
-        undoable=tuple(map(blind.masked_decision, undoable)) if blind else undoable,
+        can_revise=settings.describe_connection(workspace).configured,
+        damage=damage.describe_damage(workspace, batch.damaged_files()),
+        undoable=tuple(map(blind.mask_decision, undoable)) if blind else undoable,
         audit=_waiting_audit(workspace, batch, session) if request.audits else None,
         present=() if blind else tuple((each.run, each.reviewer) for each in visits if each.run),
-        broken_off=_broken_off(batch, session),
+        broken_off=_find_interrupted(batch, session),
     )
 
 
 def _new_items(
-    workspace: Workspace, request: ItemsRequest, queue: Queue, offered: list[Ref], blind: Blind | None
+    workspace: Workspace, request: ItemsRequest, queue: Queue, offered: list[Ref], blind: BlindMask | None
 ) -> tuple[list[Item], list[RunView]]:
     """Return what the browser lacks of the offered items, or holds out of date, with their runs."""
-    batch, named = queue.batch, blind.masked if blind else Ref._make
+    batch, named = queue.batch, blind.mask if blind else Ref._make
     found: list[Item] = []
     views: dict[str, RunView] = {}
     for ref in offered:
@@ -195,18 +195,18 @@ def leave(workspace: Workspace, request: LeaveRequest) -> Record:
     require("viewer", request.session.reviewer)
     session, batch = request.session, batch_named(workspace, request.session.batch)
     presence.leave(batch, session)
-    blind = Blind(workspace, batch, session) if session.blind else None
-    release_all(batch, session.reviewer, _real(request.unanswered, blind))
+    blind = BlindMask(workspace, batch, session) if session.blind else None
+    release_all(batch, session.reviewer, _unmask_all(request.unanswered, blind))
     return Record()
 
 
-def pair(workspace: Workspace, request: PairRequest) -> Comparison:
+def compare_pair(workspace: Workspace, request: PairRequest) -> TextDiff:
     require("viewer", request.session.reviewer)
-    run = sighted_run(batch_named(workspace, request.session.batch), request.session, request.run)
+    run = reveal_run(batch_named(workspace, request.session.batch), request.session, request.run)
     return compare_rounds(*(stored_round(run, number) for number in request.rounds))
 
 
-def _real(refs: tuple[Ref, ...], blind: Blind | None) -> list[Ref]:
+def _unmask_all(refs: tuple[Ref, ...], blind: BlindMask | None) -> list[Ref]:
     return [real for ref in refs if (real := blind.recall(ref.run))] if blind else list(refs)
 
 
@@ -214,27 +214,29 @@ def _waiting_audit(workspace: Workspace, batch: Batch, session: ReviewSession) -
     """Return an audit that waits for the reviewer. That of final drafts comes before the other."""
     if not (plan := plan_of(batch)).audits:
         return None
-    sight = Sight(workspace, batch, session.reviewer)
+    sight = SeenByReviewer(workspace, batch, session.reviewer)
     for sample in get_args(Sample):
         if session.mode == "audit" and sample == session.sample:
             break
-        if drafts := sum(1 for _ in awaited(sight, sample, plan)):
+        if drafts := sum(1 for _ in runs_awaiting_label(sight, sample, plan)):
             return WaitingAudit(sample=sample, drafts=drafts)
     return None
 
 
-def _broken_off(batch: Batch, session: ReviewSession) -> tuple[BrokenOff, ...]:
+def _find_interrupted(batch: Batch, session: ReviewSession) -> tuple[InterruptedRequest, ...]:
     return tuple(
-        BrokenOff(decision=each.decision, run=each.run, title=each.title, reason=each.broke_off or "")
-        for each in (send_back.broken_off(batch) if session.mode == "edit" else ())
+        InterruptedRequest(
+            decision=each.decision, run=each.run, title=each.title, reason=each.broke_off or ""
+        )
+        for each in (send_back.list_interrupted(batch) if session.mode == "edit" else ())
         if each.reviewer == session.reviewer
     )
 
 
-def _linked(batch: Batch, queue: Queue, request: ItemsRequest) -> Ref:
+def _find_linked(batch: Batch, queue: Queue, request: ItemsRequest) -> Ref:
     facts = batch.runs.get(request.run or "")
     if facts and facts.rounds and request.round is None:
-        return queue.opening(facts)
+        return queue.linked_draft(facts)
     if facts and any(each.number == request.round for each in facts.rounds):
         return Ref(facts.id, request.round or 0)
     run = stored_run(batch, request.run or "")
@@ -254,10 +256,10 @@ def _with_comparison(batch: Batch, session: ReviewSession, run: Run, item: Item)
     round_ = stored_round(run, item.ref.round)
     if session.mode == "edit":
         final = run.final or round_
-        proof = first_proof(batch, run, round_, final) if len(final.draft) <= _QUICK_TO_CHECK else None
-        comparison = proof.comparison if proof else compare(round_.draft, final.draft)
-        return item.model_copy(update={"against": final.number, "comparison": comparison, "proof": proof})
-    if other := counterpart(run, round_):
+        recheck = first_recheck(batch, run, round_, final) if len(final.draft) <= _QUICK_TO_CHECK else None
+        comparison = recheck.comparison if recheck else compare(round_.draft, final.draft)
+        return item.model_copy(update={"against": final.number, "comparison": comparison, "recheck": recheck})
+    if other := find_counterpart_round(run, round_):
         return item.model_copy(update={"against": other.number, "comparison": compare_rounds(round_, other)})
     return item
 

@@ -17,7 +17,7 @@ def stored_run(batch: Batch, run_id: str) -> Run:
     return run
 
 
-def sighted_run(batch: Batch, session: ReviewSession, run_id: str) -> Run:
+def reveal_run(batch: Batch, session: ReviewSession, run_id: str) -> Run:
     """Return the run, for an answer that goes straight on screen and tells of its findings or revisions."""
     run = stored_run(batch, run_id)
     batch.seen.add(session.reviewer, [run.id])

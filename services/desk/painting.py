@@ -5,14 +5,14 @@ from datetime import datetime
 from pydantic import AwareDatetime, Field
 
 from redraft.records import DecisionFacts, Offset, Record
-from services.desk.blind import Blind
+from services.desk.blind import BlindMask
 from services.desk.session import Ref, ReviewSession
 from services.labelling.names import names_of
 from services.labelling.seen import decisions_on
 from services.workspace import Batch, Workspace
 
 
-class Painted(Record):
+class PaintedItem(Record):
     run: str
     round: Offset
     time: AwareDatetime
@@ -20,12 +20,12 @@ class Painted(Record):
     """The blind answers that came with the item, and so were given before it was painted."""
 
 
-def record_painted(workspace: Workspace, batch: Batch, session: ReviewSession, painted: Painted) -> None:
-    """Note it as seen. Raises SaveFailed, so that the browser reports it again."""
+def record_painted(workspace: Workspace, batch: Batch, session: ReviewSession, painted: PaintedItem) -> None:
+    """Record the item as seen. Raises SaveFailed, so that the browser reports it again."""
     if session.blind:
-        blind = Blind(workspace, batch, session)
-        ref = blind.unmasked(painted.run)
-        batch.seen.add(session.reviewer, drafts=[(ref.run, each) for each in blind.shown(ref)])
+        blind = BlindMask(workspace, batch, session)
+        ref = blind.unmask(painted.run)
+        batch.seen.add(session.reviewer, drafts=[(ref.run, each) for each in blind.shown_rounds(ref)])
     elif (ref := Ref(painted.run, painted.round)).run in batch.runs:
         batch.seen.add(session.reviewer, [ref.run])
     else:
@@ -36,20 +36,21 @@ def record_painted(workspace: Workspace, batch: Batch, session: ReviewSession, p
         each
         for each in decisions_on(batch, ref.run)
         if each.blind and not each.imported and each.id not in painted.known
-        if not (session.blind and _same_item(batch, each, session, ref))
-        if session.reviewer in names_of(workspace, each.reviewer) and _given_after(batch, each, painted.time)
+        if not (session.blind and _is_same_item(batch, each, session, ref))
+        if session.reviewer in names_of(workspace, each.reviewer)
+        and _was_given_after(batch, each, painted.time)
     ]
     if spoilt:
         batch.unblind(spoilt)
 
 
-def _same_item(batch: Batch, answer: DecisionFacts, session: ReviewSession, ref: Ref) -> bool:
+def _is_same_item(batch: Batch, answer: DecisionFacts, session: ReviewSession, ref: Ref) -> bool:
     latest = batch.ledger.latest
     return answer.question == session.question and latest(answer.run, answer.round) == latest(*ref)
 
 
-def _given_after(batch: Batch, answer: DecisionFacts, moment: datetime) -> bool:
-    """Compare the browsers' own clocks, the only witnesses. An answer with no usable time counts as later."""
+def _was_given_after(batch: Batch, answer: DecisionFacts, moment: datetime) -> bool:
+    """Return whether the answer came later, by the browsers' clocks. One with no usable time did."""
     history = batch.ledger.history[batch.ledger.latest(answer.run, answer.round)]
     time = batch.decision(next(each for each in history if each.facts.id == answer.id)).time
     try:

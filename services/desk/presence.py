@@ -1,4 +1,4 @@
-"""Who has a batch open at the desk. It is kept in the server's memory, since it is stale within seconds."""
+"""Tracks who has a batch open at the desk, in memory, since that is stale within seconds."""
 
 import threading
 import time
@@ -35,7 +35,7 @@ def leave(batch: Batch, session: ReviewSession) -> None:
         _visits.pop((batch.folder, session.reviewer, session.work), None)
 
 
-def others(batch: Batch, session: ReviewSession) -> list[Visit]:
+def list_other_visits(batch: Batch, session: ReviewSession) -> list[Visit]:
     """Return the other people's visits to the batch."""
     now = time.monotonic()
     with _lock:

@@ -1,24 +1,24 @@
-"""Reads an editor's text against its run: the checks again, what is unfixed, and what to look at twice."""
+"""Checks an editor's text again, and lists its open findings and the changes to look at twice."""
 
 from typing import Annotated
 
 from pydantic import Field
 
-from redraft.editing.cautions import Caution, change_cautions, worse_than_earlier
-from redraft.editing.context import Editing, changes_between
+from redraft.editing.cautions import Caution, change_cautions, regression_cautions
+from redraft.editing.context import EditingContext, changes_between
 from redraft.editing.finding_status import mend_key
 from redraft.editing.merging import combine
 from redraft.editing.open_findings import open_findings
 from redraft.editing.recheck import recheck
 from redraft.errors import RedraftError
-from redraft.loop.rule_edits import mend, remove_sentences
+from redraft.loop.rule_edits import apply_replacements, remove_sentences
 from redraft.records import Finding, Offset, Record, Round, Run
 from redraft.records.base import MAX_DRAFT
 from services.access.acting import require
-from services.desk.lookup import sighted_run, stored_round
+from services.desk.lookup import reveal_run, stored_round
 from services.desk.session import ReviewSession
-from services.desk.views import Comparison, compare, comparison_of
-from services.editing.final_copy import editing_of
+from services.desk.views import TextDiff, compare, comparison_of
+from services.editing.final_copy import build_editing_context
 from services.workspace import Batch, Workspace, batch_named
 
 Text = Annotated[str, Field(max_length=MAX_DRAFT)]
@@ -31,7 +31,7 @@ class OpenFinding(Finding):
     """The round whose assessment has it, and its position there."""
 
 
-class ProofRequest(Record):
+class RecheckRequest(Record):
     session: ReviewSession
     run: str
     original: Offset
@@ -57,20 +57,20 @@ class MergeRequest(Record):
     other: Text
 
 
-class Fixed(Record):
+class FixedText(Record):
     text: str
 
 
-class Merged(Record):
+class MergedText(Record):
     text: str
     clashes: tuple[tuple[str, str], ...]
     """Where both changed the same words: one's own, which stand, and the other's."""
-    comparison: Comparison
+    comparison: TextDiff
     """From the other text to one's own."""
 
 
-class Proof(Record):
-    comparison: Comparison
+class Recheck(Record):
+    comparison: TextDiff
     """From the original to the proposal."""
     cautions: tuple[Caution, ...]
     open: tuple[OpenFinding, ...]
@@ -82,66 +82,66 @@ class Proof(Record):
     """The positions of those changes."""
 
 
-def proof(workspace: Workspace, request: ProofRequest) -> Proof:
+def recheck_text(workspace: Workspace, request: RecheckRequest) -> Recheck:
     require("viewer", request.session.reviewer)
     batch = batch_named(workspace, request.session.batch)
-    run = sighted_run(batch, request.session, request.run)
-    editing = editing_of(batch, run, stored_round(run, request.original), request.mended)
-    return _proof(editing, stored_round(run, request.version), request.text, request.typed)
+    run = reveal_run(batch, request.session, request.run)
+    editing = build_editing_context(batch, run, stored_round(run, request.original), request.mended)
+    return _build_recheck(editing, stored_round(run, request.version), request.text, request.typed)
 
 
-def merge(_: Workspace, request: MergeRequest) -> Merged:
+def merge(_: Workspace, request: MergeRequest) -> MergedText:
     """Return the editor's text with the changes that another has made to what both started from."""
     require("viewer", request.session.reviewer)
     combined = combine(request.base, request.own, request.other)
     if len(combined.text) > MAX_DRAFT:
         raise RedraftError(f"Together they would pass {MAX_DRAFT:,} characters. Shorten your text first.")
     comparison = compare(request.other, request.own)
-    return Merged(text=combined.text, clashes=tuple(combined.clashes), comparison=comparison)
+    return MergedText(text=combined.text, clashes=tuple(combined.clashes), comparison=comparison)
 
 
-def apply_fix(workspace: Workspace, request: FixRequest) -> Fixed:
+def apply_fix(workspace: Workspace, request: FixRequest) -> FixedText:
     """Return the editor's text with the finding's replacement put in, or else without its sentence."""
     require("reviewer", request.session.reviewer)
-    task = sighted_run(batch_named(workspace, request.session.batch), request.session, request.run).task
+    task = reveal_run(batch_named(workspace, request.session.batch), request.session, request.run).task
     finding, text = request.finding, request.text
     if finding.span is None or text[slice(*finding.span)] != finding.quote:
         raise RedraftError("The text has changed since it was checked. Try again.")
     fixed = (
         remove_sentences(task, text, [finding.span])
         if finding.replacement is None
-        else mend(task, text, [finding])
+        else apply_replacements(task, text, [finding])
     )
     if fixed is None:
         raise RedraftError("Nothing would be left of the text. Edit it instead.")
-    return Fixed(text=fixed)
+    return FixedText(text=fixed)
 
 
-def first_proof(batch: Batch, run: Run, original: Round, version: Round) -> Proof:
-    """Return the proof with every change taken, as the desk opens a run."""
-    return _proof(editing_of(batch, run, original), version, version.draft, typed=False)
+def first_recheck(batch: Batch, run: Run, original: Round, version: Round) -> Recheck:
+    """Return the recheck with every change taken, as the desk opens a run."""
+    return _build_recheck(build_editing_context(batch, run, original), version, version.draft, typed=False)
 
 
-def _proof(editing: Editing, version: Round, text: str, typed: bool) -> Proof:
+def _build_recheck(editing: EditingContext, version: Round, text: str, typed: bool) -> Recheck:
     old, checked = editing.original.draft, recheck(editing, text)
     proposal, changes, left = version.draft, list(changes_between(old, version.draft)), list[int]()
     if typed:
         proposal, changes, left, _ = combine(old, text, version.draft)
     # An editor's own words need nobody's asking.
     asked_of = None if typed else version
-    return Proof(
+    return Recheck(
         comparison=comparison_of(old, proposal, changes),
         cautions=(
-            *worse_than_earlier(editing, asked_of),
+            *regression_cautions(editing, asked_of),
             *change_cautions(editing, proposal, asked_of, changes),
         ),
-        open=tuple(_open(editing, each, text) for each in open_findings(editing, text, checked)),
+        open=tuple(_to_open_finding(editing, each, text) for each in open_findings(editing, text, checked)),
         checks=tuple(result.criterion for result in checked.criteria),
         proposal=proposal if typed else None,
         left=tuple(left),
     )
 
 
-def _open(editing: Editing, finding: Finding, text: str) -> OpenFinding:
+def _to_open_finding(editing: EditingContext, finding: Finding, text: str) -> OpenFinding:
     key = mend_key(finding, text) if finding.changed_from else None
     return OpenFinding(**dict(finding), key=key, origin=editing.origin(finding))

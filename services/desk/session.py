@@ -1,4 +1,4 @@
-"""Who is at the desk, and what they are working through."""
+"""A review session: who is at the desk, and what they are working through."""
 
 from typing import Annotated, Literal, Self
 
@@ -36,7 +36,7 @@ class ReviewSession(Record):
 
     @property
     def question(self) -> Question:
-        """The one whose answer takes an item off the queue."""
+        """The question whose answer takes an item off the queue."""
         questions: dict[str, Question] = {"edit": "copy", "compare": "preference", "disputed": "adjudication"}
         return questions.get(self.order or self.mode, "verdict")
 
@@ -47,5 +47,8 @@ class ReviewSession(Record):
 
 
 def browser_scope(workspace: Workspace) -> str:
-    """The demo and a real workspace can share an address, and must not share unsent decisions."""
+    """Return the prefix of this workspace's keys in the browser's storage.
+
+    The demo and a real workspace can share an address, and must not share unsent decisions.
+    """
     return content_id(str(workspace.folder))

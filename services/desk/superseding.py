@@ -1,16 +1,16 @@
-"""Which earlier decision a new one takes the place of, and whether it may."""
+"""Finds the decision that a new one replaces, and refuses a stale one."""
 
 from collections.abc import Collection
 
 from redraft.errors import RedraftError
 from redraft.records import Decision, DecisionFacts
-from redraft.records.decision import OF_THE_DRAFT, REMARKS
+from redraft.records.decision import DRAFT_QUESTIONS, REMARKS
 from services.workspace import Batch
 
 _DONE = {"approve": "approved", "send_back": "sent back", "discard": "discarded"}
 
 
-class Stale(RedraftError):
+class StaleDecision(RedraftError):
     """The copy has been decided, or the run revised, since the decision's author read it."""
 
 
@@ -19,33 +19,33 @@ def refuse_stale(batch: Batch, decision: Decision) -> None:
     if decision.question != "copy" or (run := batch.runs.get(decision.run)) is None or not run.rounds:
         return
     if decision.action != "undo" and decision.round < run.rounds[-1].number:
-        raise Stale("The run has gained a round since you read it.")
+        raise StaleDecision("The run has gained a round since you read it.")
     in_force = batch.ledger.copies.get((decision.run, decision.round))
     if in_force and in_force.facts.id != decision.supersedes:
         theirs = in_force.facts
         who = (
             "You have, in another tab," if theirs.reviewer == decision.reviewer else f"{theirs.reviewer} has"
         )
-        raise Stale(f"{who} {_DONE[theirs.action]} this run since you read it.")
+        raise StaleDecision(f"{who} {_DONE[theirs.action]} this run since you read it.")
 
 
-def superseded(batch: Batch, decision: Decision, names: Collection[str]) -> str | None:
+def find_superseded(batch: Batch, decision: Decision, names: Collection[str]) -> str | None:
     """Return the id of the decision that it replaces or undoes. Call it inside the decisions' lock.
 
     `names` are all that its author has gone by, since one person has one say on a draft.
     """
     refuse_stale(batch, decision)
     draft = (decision.run, decision.round)
-    if decision.question in OF_THE_DRAFT:
+    if decision.question in DRAFT_QUESTIONS:
         draft = batch.ledger.latest(*draft)
     if decision.action == "undo":
-        return _undone(batch, decision, draft)
+        return _find_undone(batch, decision, draft)
     if decision.question == "copy":
         return in_force.facts.id if (in_force := batch.ledger.copies.get(draft)) else None
     if decision.question in REMARKS:
         return None
     facts = DecisionFacts.of(decision)
-    slots = {facts._replace(reviewer=name).slot for name in names if facts.question in OF_THE_DRAFT} | {
+    slots = {facts._replace(reviewer=name).slot for name in names if facts.question in DRAFT_QUESTIONS} | {
         facts.slot
     }
     earlier = next((each.facts for each in batch.ledger.in_force(*draft) if each.facts.slot in slots), None)
@@ -54,7 +54,7 @@ def superseded(batch: Batch, decision: Decision, names: Collection[str]) -> str 
     return earlier.id if earlier else None
 
 
-def _undone(batch: Batch, undo: Decision, draft: tuple[str, int]) -> str:
+def _find_undone(batch: Batch, undo: Decision, draft: tuple[str, int]) -> str:
     history = (entry.facts for entry in batch.ledger.history.get(draft, ()))
     own = next((e for e in history if (e.id, e.reviewer) == (undo.supersedes, undo.reviewer)), None)
     if own is None or own.question != undo.question:

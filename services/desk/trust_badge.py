@@ -1,4 +1,4 @@
-"""The tag beside the critic's score. It must cost the desk next to nothing."""
+"""Gives the trust badge beside the critic's score, from a cache that keeps the desk quick."""
 
 import threading
 import time
@@ -10,7 +10,7 @@ from redraft.records import Record, RunFacts
 from services.workspace import Batch, Workspace
 
 _SLOW = 0.1
-_PATIENCE = 100
+_BACK_OFF = 100
 """Work that was slow is done again only after this many times as long."""
 _LONGEST = 30
 
@@ -29,31 +29,31 @@ _UNAUDITED = TrustTag(
 _LABELS = {"trusted": "Trusted", "not_trusted": "Not trusted", "more_labels": _UNAUDITED.label}
 
 
-class _Known(NamedTuple):
+class _CachedTags(NamedTuple):
     versions: dict[Batch, int]
     good_until: float
-    """Before this, the sums are not done again."""
+    """Before this, the tags are not computed again."""
     looked_until: float
     """Before this, no batch is looked at but the one in hand."""
     tag: Callable[[RunFacts], TrustTag]
 
 
-_known: WeakKeyDictionary[Workspace, _Known] = WeakKeyDictionary()
-_summing = threading.Lock()
+_known: WeakKeyDictionary[Workspace, _CachedTags] = WeakKeyDictionary()
+_computing = threading.Lock()
 
 
 def trust_tag(workspace: Workspace, batch: Batch, run: RunFacts) -> TrustTag:
     """Return the tag. Only blind labels can change it, so other decisions and a running job cost nothing."""
-    # One thread does the sums. The others go on with the last ones, if there are any.
-    if _summing.acquire(blocking=workspace not in _known):
+    # One thread computes the tags. The others go on with the last ones, if there are any.
+    if _computing.acquire(blocking=workspace not in _known):
         try:
-            _renew(workspace, batch)
+            _refresh_tags(workspace, batch)
         finally:
-            _summing.release()
+            _computing.release()
     return _known[workspace].tag(run)
 
 
-def _renew(workspace: Workspace, batch: Batch) -> None:
+def _refresh_tags(workspace: Workspace, batch: Batch) -> None:
     known, now = _known.get(workspace), time.monotonic()
     if known:
         unchanged = known.versions.get(batch, 0) == batch.ledger.blind_version
@@ -65,21 +65,23 @@ def _renew(workspace: Workspace, batch: Batch) -> None:
     if known and known.versions == versions:
         tag = known.tag
     else:
-        tag = _tags(workspace) if versions else lambda _: _UNAUDITED
+        tag = _compute_tags(workspace) if versions else lambda _: _UNAUDITED
     took = time.thread_time() - looked
-    good_until = now + (took * _PATIENCE if took > _SLOW else 0)
-    _known[workspace] = _Known(versions, good_until, now + min((looked - started) * _PATIENCE, _LONGEST), tag)
+    good_until = now + (took * _BACK_OFF if took > _SLOW else 0)
+    _known[workspace] = _CachedTags(
+        versions, good_until, now + min((looked - started) * _BACK_OFF, _LONGEST), tag
+    )
 
 
-def _tags(workspace: Workspace) -> Callable[[RunFacts], TrustTag]:
+def _compute_tags(workspace: Workspace) -> Callable[[RunFacts], TrustTag]:
     # Here, so that a desk with no audit behind it does not load numpy.
     from redraft.analysis.critic.labels import critic_of
-    from services.analysis.trust import standings
+    from services.analysis.trust import trust_by_critic
 
     tags = {
         critic: TrustTag(
             status=each.status, label=_LABELS[each.status], sentence=f"{each.sentence} {each.detail}"
         )
-        for critic, each in standings(workspace).items()
+        for critic, each in trust_by_critic(workspace).items()
     }
     return lambda run: tags.get(critic_of(run), _UNAUDITED)

@@ -1,15 +1,15 @@
-"""Holds a decision to the draft that it is about, and adds what only the server can vouch for."""
+"""Checks a decision against its draft, and adds what only the server knows."""
 
 from redraft.editing.open_findings import open_findings
 from redraft.editing.recheck import recheck
 from redraft.errors import RedraftError
 from redraft.records import Decision, Round, Run
 from services.desk.lookup import stored_round
-from services.editing.final_copy import editing_of
+from services.editing.final_copy import build_editing_context
 from services.workspace import Batch
 
 
-def vetted(batch: Batch, run: Run, decision: Decision) -> Decision:
+def validate_decision(batch: Batch, run: Run, decision: Decision) -> Decision:
     round_ = stored_round(run, decision.round)
     assessment = round_.assessment
     if decision.assessment not in (None, assessment.id if assessment else None):
@@ -51,7 +51,7 @@ def _check_copy(batch: Batch, run: Run, decision: Decision) -> None:
         raise RedraftError("The text is empty. Discard the run instead.")
     if decision.action != "approve" or (decision.waiver or "").strip():
         return
-    editing = editing_of(batch, run, original, decision.mended)
+    editing = build_editing_context(batch, run, original, decision.mended)
     if blocking := [each for each in open_findings(editing, text, recheck(editing, text)) if each.blocking]:
         problem = blocking[0].problem or blocking[0].quote or ""
         state = "was changed but not confirmed as mended" if blocking[0].changed_from else "is open"

@@ -9,8 +9,8 @@ from redraft.loop.strategies.step_runs import step_run_id, steps_batch
 from redraft.records import Assessment, Decision, Execution, Record, Round, Run, Setup, Stop, Task
 from redraft.records.run import StepOf
 from redraft.records.wording import stop_label
-from redraft.text.anchor import anchored
-from redraft.text.diff import Change, aligned_rows
+from redraft.text.anchor import anchor_finding
+from redraft.text.diff import Change, align_rows
 from services.desk.trust_badge import TrustTag
 from services.workspace import Batch
 
@@ -45,7 +45,7 @@ class RunView(Record):
     step_of: StepOf | None = None
 
 
-class Comparison(Record):
+class TextDiff(Record):
     """Always from the earlier version to the later."""
 
     changes: tuple[Change, ...]
@@ -95,7 +95,7 @@ def _round_view(batch: Batch, run: Run, round_: Round) -> RoundView:
     if (latest := batch.ledger.latest(run.id, round_.number)[1]) != round_.number:
         fields["assessed_again"] = latest
     if round_.assessment:
-        assessment = fields["assessment"] = _anchored(round_.assessment, round_.draft, run.task)
+        assessment = fields["assessment"] = _anchor_findings(round_.assessment, round_.draft, run.task)
         fields["assessment_id"] = round_.assessment.id
         if requests := [each for each in run.rounds if each.sent_back and each.number <= round_.number]:
             fields["dismissed"] = [
@@ -106,32 +106,32 @@ def _round_view(batch: Batch, run: Run, round_: Round) -> RoundView:
     return RoundView(**fields)
 
 
-def _anchored(assessment: Assessment, draft: str, task: Task) -> Assessment:
-    """Imported findings are stored as they came, often with a quote and no span."""
-    findings = tuple(anchored(finding, draft, task.sources) for finding in assessment.findings)
+def _anchor_findings(assessment: Assessment, draft: str, task: Task) -> Assessment:
+    """Return the assessment with a span for each quote. Imported findings often have none."""
+    findings = tuple(anchor_finding(finding, draft, task.sources) for finding in assessment.findings)
     return assessment.model_copy(update={"findings": findings})
 
 
-def counterpart(run: Run, round_: Round) -> Round | None:
-    """What a draft is best read beside: what became of it, or else what it came from."""
+def find_counterpart_round(run: Run, round_: Round) -> Round | None:
+    """Return the round to show beside a draft: what became of it, or else what it came from."""
     children = [each for each in run.rounds if each.parent == round_.number]
     if children:
         return next((each for each in children if each.kept), children[0])
     return None if round_.parent is None else run.round(round_.parent)
 
 
-def compare(old: str, new: str) -> Comparison:
+def compare(old: str, new: str) -> TextDiff:
     return comparison_of(old, new, changes_between(old, new))
 
 
-def comparison_of(old: str, new: str, found: Sequence[Change]) -> Comparison:
-    rows = aligned_rows(old, new, found)
+def comparison_of(old: str, new: str, found: Sequence[Change]) -> TextDiff:
+    rows = align_rows(old, new, found)
     step = len(rows) // _MOST_ROWS + 1
     groups = (rows[at : at + step] for at in range(0, len(rows), step))
     joined = (Change(g[0].old_start, g[-1].old_end, g[0].new_start, g[-1].new_end) for g in groups)
-    return Comparison(changes=tuple(found), rows=tuple(joined))
+    return TextDiff(changes=tuple(found), rows=tuple(joined))
 
 
-def compare_rounds(one: Round, other: Round) -> Comparison:
+def compare_rounds(one: Round, other: Round) -> TextDiff:
     earlier, later = sorted((one, other), key=lambda round_: round_.number)
     return compare(earlier.draft, later.draft)

@@ -1,4 +1,4 @@
-"""The text on an editor's screen as a Word file."""
+"""Writes the text on an editor's screen as a Word file."""
 
 from base64 import b64encode
 
@@ -9,9 +9,9 @@ from redraft.exchange.exporting.final_zip import safe_stem
 from redraft.records import Offset, Record
 from redraft.records.base import MAX_DRAFT
 from services.access.acting import require
-from services.desk.lookup import sighted_run, stored_round
+from services.desk.lookup import reveal_run, stored_round
 from services.desk.session import ReviewSession
-from services.editing.final_copy import editing_of
+from services.editing.final_copy import build_editing_context
 from services.workspace import Workspace, batch_named
 
 
@@ -32,8 +32,8 @@ class WordFile(Record):
 def word_file(workspace: Workspace, request: WordRequest) -> WordFile:
     require("viewer", request.session.reviewer)
     batch = batch_named(workspace, request.session.batch)
-    run = sighted_run(batch, request.session, request.run)
-    editing = editing_of(batch, run, stored_round(run, request.original), request.mended)
+    run = reveal_run(batch, request.session, request.run)
+    editing = build_editing_context(batch, run, stored_round(run, request.original), request.mended)
     copy = FinalCopy(editing, request.text, request.session.reviewer)
     data, ending = (copy.tracked(), ".tracked.docx") if request.tracked else (copy.clean(), ".docx")
     return WordFile(name=safe_stem(copy.name) + ending, base64=b64encode(data).decode())

@@ -6,16 +6,16 @@ from redraft.editing.open_findings import open_findings
 from redraft.editing.recheck import recheck
 from redraft.records import Decision, RunFacts, content_id
 from redraft.records.decision import AUTOMATIC
-from redraft.records.release import Release
+from redraft.records.release import ReleaseStatus
 from services.access.acting import require
 from services.batch_settings import stored_settings
-from services.editing.final_copy import editing_of
+from services.editing.final_copy import build_editing_context
 from services.workspace import Batch, Workspace, batch_named
 
 _PASSED = ("verified_success", "no_material_defect")
 
 
-def release_state(workspace: Workspace, name: str) -> Release | None:
+def release_state(workspace: Workspace, name: str) -> ReleaseStatus | None:
     """Count the batch's released, ready and held runs.
 
     Return None unless the batch was run here, with `release = "automatic"`.
@@ -26,10 +26,10 @@ def release_state(workspace: Workspace, name: str) -> Release | None:
     reasons = [reason for _, reason in _undecided_passes(workspace, batch)]
     released = sum(each.facts.reviewer == AUTOMATIC for each in batch.ledger.copies.copy().values())
     ready = reasons.count(None)
-    return Release(released, ready, len(reasons) - ready, next(filter(None, reasons), None))
+    return ReleaseStatus(released, ready, len(reasons) - ready, next(filter(None, reasons), None))
 
 
-def release(workspace: Workspace, batch: Batch) -> None:
+def release_passed_runs(workspace: Workspace, batch: Batch) -> None:
     """Approve every run that qualifies for automatic release. Doing it again changes nothing."""
     require("reviewer")
     for run, reason in _undecided_passes(workspace, batch) if _is_automatic(batch) else ():
@@ -48,9 +48,9 @@ def _undecided_passes(workspace: Workspace, batch: Batch) -> list[tuple[RunFacts
     """Return each passed run that nobody has decided, with what holds it back, if anything."""
     # Imported here, so that a job with nothing to release does not load numpy.
     from redraft.analysis.critic.labels import critic_of
-    from services.analysis.trust import standings
+    from services.analysis.trust import trust_by_critic
 
-    known, waiting = standings(workspace), []
+    known, waiting = trust_by_critic(workspace), []
     for run in list(batch.runs.values()):
         if (
             run.stop_reason in _PASSED
@@ -89,7 +89,7 @@ def _build_approval(batch: Batch, facts: RunFacts) -> Decision | None:
     run = batch.run(facts.id)
     if run is None or (final := run.final) is None:
         return None
-    editing = editing_of(batch, run, run.rounds[0])
+    editing = build_editing_context(batch, run, run.rounds[0])
     # A person would need a waiver here, and a critic cannot give one.
     if any(each.blocking for each in open_findings(editing, final.draft, recheck(editing, final.draft))):
         return None

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from redraft.analysis.run_list import CopyState
-from redraft.editing.context import Editing
+from redraft.editing.context import EditingContext
 from redraft.records import Decision, Round, Rubric, Run, RunFacts
 from redraft.records.decision import AUTOMATIC
 from services.batch_settings import imported_rubric, stored_settings
@@ -24,7 +24,7 @@ def copy_state(batch: Batch, run: RunFacts) -> CopyState:
     return _STATES[entry.facts.action] if entry else "undecided"
 
 
-def released_by_critic(batch: Batch, run: RunFacts) -> bool:
+def is_auto_released(batch: Batch, run: RunFacts) -> bool:
     entry = batch.ledger.copy_of(run)
     return entry is not None and entry.facts.reviewer == AUTOMATIC
 
@@ -35,9 +35,11 @@ def decisions_in_force(batch: Batch, run: Run) -> list[Decision]:
     ]
 
 
-def editing_of(batch: Batch, run: Run, original: Round, mended: Collection[str] = ()) -> Editing:
+def build_editing_context(
+    batch: Batch, run: Run, original: Round, mended: Collection[str] = ()
+) -> EditingContext:
     """Return the context in which a text is checked against the run, its rubric and its decisions."""
-    return Editing(run, rubric_of(batch, run), decisions_in_force(batch, run), original, mended)
+    return EditingContext(run, rubric_of(batch, run), decisions_in_force(batch, run), original, mended)
 
 
 def rubric_of(batch: Batch, run: Run) -> Rubric:

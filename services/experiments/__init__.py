@@ -1,20 +1,20 @@
 """Runs the same tasks through several arms: plans and prices an experiment, runs it, compares the arms."""
 
 from services.experiments.control import cancel, progress, resume, start, wait
-from services.experiments.plan import Planned, plan
-from services.experiments.records import experiment_named, names
-from services.experiments.scoring import results, subsets
+from services.experiments.plan import PlannedExperiment, plan
+from services.experiments.records import experiment_named, list_names
+from services.experiments.scoring import get_results, get_subsets
 
 __all__ = [
-    "Planned",
+    "PlannedExperiment",
     "cancel",
     "experiment_named",
-    "names",
+    "get_results",
+    "get_subsets",
+    "list_names",
     "plan",
     "progress",
-    "results",
     "resume",
     "start",
-    "subsets",
     "wait",
 ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from redraft.analysis.experiment.forecast import forecast, total
+from redraft.analysis.experiment.forecast import forecast_arm, sum_forecasts
 from redraft.analysis.experiment.measures import output_of
 from redraft.records import Round, Rubric, Run, Strategy
 from redraft.records.experiment import DESIGNS, Arm, ArmKind, Experiment
@@ -10,7 +10,7 @@ from redraft.records.job import BatchSettings, CriticKind
 from redraft.records.settings import Price
 
 
-def recipe(kind: ArmKind, rubric: Rubric, has_model: bool) -> tuple[Rubric, CriticKind]:
+def choose_rubric_and_critic(kind: ArmKind, rubric: Rubric, has_model: bool) -> tuple[Rubric, CriticKind]:
     """Return the arm's rubric and kind of critic.
 
     An arm that does not use a model critic does not pay for one: the checks assess its drafts.
@@ -26,20 +26,20 @@ def recipe(kind: ArmKind, rubric: Rubric, has_model: bool) -> tuple[Rubric, Crit
     return rubric.with_limits(max_revisions=0), "checks"
 
 
-def recast(kind: ArmKind, settings: BatchSettings, reviser: str, stronger: str) -> BatchSettings:
+def assign_arm_models(kind: ArmKind, settings: BatchSettings, reviser: str, stronger: str) -> BatchSettings:
     """Return the settings with the models that the `improve` or `stronger` arm needs."""
     if kind == "improve":
         return settings.model_copy(update={"improve": True, "models": settings.models | {"reviser": reviser}})
     return settings.model_copy(update={"models": {"writer": stronger}}) if kind == "stronger" else settings
 
 
-def assembled(
+def build_experiment(
     name: str, settings: Mapping[ArmKind, BatchSettings], tasks: Sequence[Run], prices: Mapping[str, Price]
 ) -> Experiment:
     """Build an experiment from its arms' settings, with a forecast of what each will use."""
     arms, unpriced = [], set[str]()
     for kind, each in settings.items():
-        needs, missing = forecast(kind, each, tasks, prices)
+        needs, missing = forecast_arm(kind, each, tasks, prices)
         arm = Arm(kind=kind, batch="", settings=each, forecast=needs)
         arms.append(arm.model_copy(update={"batch": f"{name}: {arm.title}"}))
         unpriced |= missing
@@ -48,12 +48,12 @@ def assembled(
         tasks=len(tasks),
         given_drafts=sum(bool(run.rounds) for run in tasks),
         arms=tuple(arms),
-        forecast=total([arm.forecast for arm in arms]),
+        forecast=sum_forecasts([arm.forecast for arm in arms]),
         unpriced=tuple(sorted(unpriced)),
     )
 
 
-def opening(kind: ArmKind, baseline: Run) -> Run | None:
+def build_starting_run(kind: ArmKind, baseline: Run) -> Run | None:
     """Return the run that the arm starts from, given its baseline's run of the same task.
 
     Return None while the baseline has no draft to share.

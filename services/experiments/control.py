@@ -10,8 +10,8 @@ from redraft.records.job import RESUMABLE
 from services import jobs
 from services.access.acting import require
 from services.background import Job, Runner
-from services.experiments.arms import opening
-from services.experiments.plan import Planned, check_free
+from services.experiments.arms import build_starting_run
+from services.experiments.plan import PlannedExperiment, check_names_unused
 from services.experiments.records import experiment_named, save
 from services.jobs.submit import store_tasks
 from services.workspace import Workspace, batch_named
@@ -20,11 +20,11 @@ from storage.experiments import experiment_folder
 _TICK = 0.1
 
 
-def start(workspace: Workspace, planned: Planned) -> None:
+def start(workspace: Workspace, planned: PlannedExperiment) -> None:
     """Store the planned experiment, and start it. Nothing is stored or spent before this."""
     require("admin")
     experiment = planned.experiment
-    check_free(workspace, experiment)
+    check_names_unused(workspace, experiment)
     single = experiment.arms[0]
     # Tasks first, so that the experiment's record never names tasks that are not stored.
     store_tasks(workspace, single.batch, planned.tasks, single.settings)
@@ -46,7 +46,7 @@ def cancel(workspace: Workspace, name: str) -> None:
     experiment = experiment_named(workspace, name)
     _runner(workspace, name).cancel()
     for arm in experiment.arms:
-        if (batch := workspace.batch(arm.batch)) and batch.runs and batch.job_lock.taken():
+        if (batch := workspace.batch(arm.batch)) and batch.runs and batch.job_lock.is_held():
             jobs.cancel(workspace, arm.batch)
 
 
@@ -96,7 +96,7 @@ def _store_ready_runs(workspace: Workspace, experiment: Experiment, arm: Arm) ->
     baseline = experiment.arm(arm.design.baseline)
     source = workspace.batch(baseline.batch) if baseline else None
     runs = (source.run(run_id) for run_id in list(source.runs) if run_id not in known) if source else ()
-    entries = [RunEntry(opened) for run in runs if run and (opened := opening(arm.kind, run))]
+    entries = [RunEntry(opened) for run in runs if run and (opened := build_starting_run(arm.kind, run))]
     if entries:
         store_tasks(workspace, arm.batch, entries, arm.settings)
     return bool(known or entries)
@@ -105,7 +105,7 @@ def _store_ready_runs(workspace: Workspace, experiment: Experiment, arm: Arm) ->
 def _run_arm(workspace: Workspace, arm: Arm, job: Job) -> None:
     jobs.resume(workspace, arm.batch)
     lock, cancel_sent = batch_named(workspace, arm.batch).job_lock, False
-    while lock.taken():
+    while lock.is_held():
         # A cancellation that came just as the batch started would otherwise be lost.
         if not cancel_sent and job.is_cancelled():
             jobs.cancel(workspace, arm.batch)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import PurePath
 from typing import BinaryIO, NamedTuple
 
-from redraft.analysis.experiment.expected import expected
+from redraft.analysis.experiment.expected import read_expected
 from redraft.errors import RedraftError
 from redraft.exchange.importing.reader import Reader
 from redraft.exchange.rows import RowError
@@ -12,18 +12,18 @@ from redraft.exchange.run_format import RunEntry
 from redraft.records import Rubric, Run
 from redraft.records.experiment import DESIGNS, ArmKind, Experiment
 from redraft.records.job import BatchSettings
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 from services import jobs
 from services import settings as model_settings
-from services.experiments.arms import assembled, recast, recipe
-from services.experiments.records import stored
+from services.experiments.arms import assign_arm_models, build_experiment, choose_rubric_and_critic
+from services.experiments.records import find_experiment
 from services.jobs.submit import as_task, check_runnable
 from services.workspace import Workspace
 
 MAX_NAME = 100
 
 
-class Planned(NamedTuple):
+class PlannedExperiment(NamedTuple):
     """An experiment that is ready to start, with its tasks and any warnings."""
 
     experiment: Experiment
@@ -42,7 +42,7 @@ def plan(
     stronger: str = "",
     max_revisions: int | None = None,
     fresh: bool = False,
-) -> Planned:
+) -> PlannedExperiment:
     """Plan an experiment on the file's tasks.
 
     Each arm's baseline is included too. With `fresh`, the file's drafts are ignored and new ones are written.
@@ -50,15 +50,15 @@ def plan(
     name = (name or "").strip() or PurePath(file_name).stem
     if not 1 <= len(name) <= MAX_NAME or not name.isprintable():
         raise RedraftError(f"An experiment needs a name of 1 to {MAX_NAME} printable characters.")
-    has_model = model_settings.connection(workspace).configured
+    has_model = model_settings.describe_connection(workspace).configured
     if fresh and not has_model:
         raise RedraftError(f"New first drafts need a model: {model_settings.HOW_TO_CONFIGURE}.")
     rubric = rubric if max_revisions is None else rubric.with_limits(max_revisions=max_revisions)
     models, stronger = model_settings.model_names(workspace, rubric), stronger.strip()
 
     def settings(kind: ArmKind) -> BatchSettings:
-        chosen = jobs.choose_settings(workspace, *recipe(kind, rubric, has_model))
-        return recast(kind, chosen, models["reviser"], stronger)
+        chosen = jobs.choose_settings(workspace, *choose_rubric_and_critic(kind, rubric, has_model))
+        return assign_arm_models(kind, chosen, models["reviser"], stronger)
 
     entries = _read_tasks(file, file_name, settings("single"), fresh)
     tasks = [entry.run for entry in entries]
@@ -73,16 +73,16 @@ def plan(
     if len(runnable) < 2:
         reasons = " ".join(f"{DESIGNS[kind].title}: {reason}" for kind, reason in skipped.items())
         raise RedraftError(f"There is nothing to compare the single pass with. {reasons or 'Add an arm.'}")
-    experiment = assembled(name, runnable, tasks, model_settings.saved(workspace).prices)
-    check_free(workspace, experiment)
-    return Planned(
+    experiment = build_experiment(name, runnable, tasks, model_settings.load_saved(workspace).prices)
+    check_names_unused(workspace, experiment)
+    return PlannedExperiment(
         experiment.model_copy(update={"skipped": skipped}), entries, _collect_warnings(experiment, tasks)
     )
 
 
-def check_free(workspace: Workspace, experiment: Experiment) -> None:
+def check_names_unused(workspace: Workspace, experiment: Experiment) -> None:
     """Raise if the experiment's name, or that of an arm's batch, is taken."""
-    if stored(workspace, experiment.name):
+    if find_experiment(workspace, experiment.name):
         raise RedraftError(
             f'There is already an experiment "{experiment.name}". Show or resume it, or use another name.'
         )
@@ -99,7 +99,7 @@ def _read_tasks(file: BinaryIO, file_name: str, single: BatchSettings, fresh: bo
         task = as_task(task)
         check_runnable(task.run, single)
         try:
-            expected(task.run.meta)
+            read_expected(task.run.meta)
         except ValueError as error:
             raise RowError(str(error)) from None
         if tasks.get(task.run.id, task).run != task.run:
@@ -134,10 +134,11 @@ def _skip_reason(
 
 
 def _collect_warnings(experiment: Experiment, tasks: Sequence[Run]) -> list[str]:
-    warnings = [each for arm in experiment.arms for each in jobs.warnings(arm.settings)]
-    if without := sum(not expected(run.meta).decides for run in tasks):
+    warnings = [each for arm in experiment.arms for each in jobs.setup_warnings(arm.settings)]
+    if without := sum(not read_expected(run.meta).decides for run in tasks):
         warnings.append(
-            f"There is no reference answer for {without:,} of {counted(len(tasks), 'task')}. Only people and "
+            f"There is no reference answer for {without:,} of {format_count(len(tasks), 'task')}. "
+            "Only people and "
             "the checks can score success there, and the checks also steer most arms."
         )
     return list(dict.fromkeys(warnings))

@@ -7,21 +7,21 @@ from services.workspace import Workspace
 from storage.experiments import experiment_folder, experiment_folders
 
 
-def names(workspace: Workspace) -> list[str]:
+def list_names(workspace: Workspace) -> list[str]:
     """Return the experiments' names, newest first."""
     states = [folder.state.read() for folder in experiment_folders(workspace)]
     return [state["record"]["name"] for state in sorted(states, key=lambda state: -state["number"])]
 
 
-def stored(workspace: Workspace, name: str) -> Experiment | None:
+def find_experiment(workspace: Workspace, name: str) -> Experiment | None:
     doc = experiment_folder(workspace, name).state.read().get("record")
     return None if doc is None else Experiment.model_validate(doc)
 
 
 def experiment_named(workspace: Workspace, name: str) -> Experiment:
-    if experiment := stored(workspace, name):
+    if experiment := find_experiment(workspace, name):
         return experiment
-    known = ", ".join(f'"{each}"' for each in names(workspace))
+    known = ", ".join(f'"{each}"' for each in list_names(workspace))
     remedy = f"Choose one of {known}." if known else "Start one with `redraft experiment run FILE`."
     raise RedraftError(f'There is no experiment "{name}". {remedy}')
 

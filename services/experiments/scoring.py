@@ -5,10 +5,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from redraft.analysis.experiment import compare
-from redraft.analysis.experiment.compare import Trial
-from redraft.analysis.experiment.expected import expected
-from redraft.analysis.experiment.measures import SuccessSource, Values, output_of, scored, usage
-from redraft.analysis.experiment.results import Results, Subset
+from redraft.analysis.experiment.compare import TaskScores
+from redraft.analysis.experiment.expected import read_expected
+from redraft.analysis.experiment.measures import (
+    MeasureValues,
+    SuccessSource,
+    measure_usage,
+    output_of,
+    score_output,
+)
+from redraft.analysis.experiment.results import ExperimentResults, Subset
 from redraft.analysis.verdicts import human_verdict
 from redraft.errors import RedraftError
 from redraft.records import Call
@@ -20,24 +26,24 @@ _MAX_LISTED = 20
 
 
 class _ArmScores(NamedTuple):
-    trials: Sequence[Trial]
+    trials: Sequence[TaskScores]
     finals: Mapping[tuple[ArmKind, str], int]
     """The round that each arm's run of each task ended on."""
-    spent: Values
+    spent: MeasureValues
 
 
-def results(
+def get_results(
     workspace: Workspace,
     name: str,
     source: SuccessSource | None = None,
     against: ArmKind | None = None,
     subset: Subset | None = None,
-) -> Results:
+) -> ExperimentResults:
     experiment = experiment_named(workspace, name)
     if against and not experiment.arm(against):
         kinds = ", ".join(arm.kind for arm in experiment.arms)
         raise RedraftError(f'The experiment "{name}" has no arm {against}. Choose one of {kinds}.')
-    if subset and subset not in (known := subsets(workspace, name)):
+    if subset and subset not in (known := get_subsets(workspace, name)):
         others = [f'"{each.name}"' for each in known if each.by == subset.by][:_MAX_LISTED]
         remedy = f"Choose one such as {', '.join(others)}." if others else f"Its tasks have no {subset.by}s."
         raise RedraftError(f'No task of "{name}" has the {subset.by} "{subset.name}". {remedy}')
@@ -48,8 +54,8 @@ def results(
     )
 
 
-def subsets(workspace: Workspace, name: str) -> list[Subset]:
-    return compare.subsets(_score_arms(workspace, name, _cache_version(workspace, name)).trials)
+def get_subsets(workspace: Workspace, name: str) -> list[Subset]:
+    return compare.list_subsets(_score_arms(workspace, name, _cache_version(workspace, name)).trials)
 
 
 def _arm_batches(workspace: Workspace, experiment: Experiment) -> dict[ArmKind, Batch]:
@@ -69,7 +75,7 @@ def _compare_arms(
     against: ArmKind | None,
     subset: Subset | None,
     version: object,
-) -> Results:
+) -> ExperimentResults:
     """Add people's verdicts to the scores, and compare the arms.
 
     `version` is here only as part of the cache's key.
@@ -96,7 +102,7 @@ def _compare_arms(
         )
         for trial in found.trials
     ]
-    return compare.results(experiment, trials, found.spent, source, experiment.arm(against), subset)
+    return compare.compare_arms(experiment, trials, found.spent, source, experiment.arm(against), subset)
 
 
 @lru_cache(maxsize=4)
@@ -107,7 +113,7 @@ def _score_arms(workspace: Workspace, name: str, version: object) -> _ArmScores:
     # Runs that someone later added to the batch are no part of the experiment.
     for run_id in list(batch_named(workspace, single.batch).runs)[: experiment.tasks]:
         runs = {kind: run for kind, batch in batches.items() if (run := batch.run(run_id))}
-        first, answer = runs["single"], expected(runs["single"].meta)
+        first, answer = runs["single"], read_expected(runs["single"].meta)
         outputs = {arm.kind: output_of(runs.get(arm.kind)) for arm in experiment.arms}
         values = {}
         for arm in experiment.arms:
@@ -116,7 +122,7 @@ def _score_arms(workspace: Workspace, name: str, version: object) -> _ArmScores:
                 finals[arm.kind, run_id] = output.final.number
                 shared = arm.design.shares_draft and arm.design.baseline and outputs[arm.design.baseline]
                 output = output._replace(calls=[*shared.calls, *output.calls]) if shared else output
-            values[arm.kind] = scored(first.task, answer, output, single.settings.rubric)
+            values[arm.kind] = score_output(first.task, answer, output, single.settings.rubric)
         spent += [call for run in runs.values() for call in run.calls]
-        trials.append(Trial(run_id, first.group, answer.tags, values))
-    return _ArmScores(trials, finals, usage(spent))
+        trials.append(TaskScores(run_id, first.group, answer.tags, values))
+    return _ArmScores(trials, finals, measure_usage(spent))

@@ -2,30 +2,32 @@
 
 from datetime import date
 
-from redraft.analysis.report.examples import choose
-from redraft.analysis.report.html_data import Briefing, Example
+from redraft.analysis.report.examples import choose_examples
+from redraft.analysis.report.html_data import ReportData, ReportExample
 from redraft.errors import RedraftError
-from services.analysis.facts import set_aside
-from services.analysis.overview import overview
+from services.analysis.facts import hidden_arm_batches
+from services.analysis.overview import get_overview
 from services.analysis.trust import trust_of
-from services.labelling.audits import awaited_runs
+from services.labelling.audits import find_runs_to_hide
 from services.labelling.seen import note_seen
 from services.workspace import Workspace, batch_named
 
 
-def briefing(workspace: Workspace, batch: str | None, reader: str | None = None) -> Briefing:
+def gather_report_data(workspace: Workspace, batch: str | None, reader: str | None = None) -> ReportData:
     """Return the report's content. Its examples show no run that waits for the `reader`'s blind label."""
-    view = overview(workspace, batch)
+    view = get_overview(workspace, batch)
     if not view.facts.runs:
         raise RedraftError("There are no runs to report on. Add some with `redraft run` or `redraft import`.")
     examples = [
-        Example(choice, run)
-        for choice in choose(view.facts, () if reader is None else awaited_runs(workspace, reader, batch))
+        ReportExample(choice, run)
+        for choice in choose_examples(
+            view.facts, () if reader is None else find_runs_to_hide(workspace, reader, batch)
+        )
         if (run := batch_named(workspace, choice.run.batch).run(choice.run.id))
     ]
     if reader is not None:
         note_seen(workspace, reader, [(each.choice.run.batch, each.run.id) for each in examples])
-    return Briefing(
+    return ReportData(
         batches=list(dict.fromkeys(run.batch for run in view.facts.runs)),
         day=date.today(),
         outcomes=view.outcomes,
@@ -36,5 +38,5 @@ def briefing(workspace: Workspace, batch: str | None, reader: str | None = None)
         criteria=view.criteria,
         diagnosis=view.diagnosis,
         examples=examples,
-        arms=len(set_aside(workspace, batch)),
+        arms=len(hidden_arm_batches(workspace, batch)),
     )

@@ -4,20 +4,20 @@ from collections.abc import Iterator
 from typing import Literal
 
 from redraft.analysis.verdicts import human_verdict
-from redraft.exchange.exporting.training import Choices, Judged, case_rows, label_rows, pair_rows
+from redraft.exchange.exporting.training import DraftVerdict, HumanChoices, case_rows, label_rows, pair_rows
 from redraft.exchange.run_format import Data
 from redraft.records import Decision, DecisionFacts, RunFacts
 from redraft.records.decision import AUTOMATIC
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 from services.desk.orders import original_of
 from services.editing.final_copy import copy_decision, copy_state
 from services.exporting.exports import NO_RUNS
 from services.workspace import Batch, Workspace, chosen_batches
 from storage.ledger import Entry
 
-Kind = Literal["pairs", "labels", "test_set", "majority_test_set"]
+TrainingKind = Literal["pairs", "labels", "test_set", "majority_test_set"]
 
-NEEDS: dict[Kind, str] = {
+NEEDS: dict[TrainingKind, str] = {
     "pairs": "A pair needs a blind comparison, an approved text that differs from its original, "
     "or a pass and a fail in one run.",
     "labels": "A label needs a verdict that is not tied, or a text approved without a waiver.",
@@ -26,7 +26,7 @@ NEEDS: dict[Kind, str] = {
 }
 
 
-def rows(workspace: Workspace, batch: str | None, kind: Kind) -> Iterator[Data]:
+def training_rows(workspace: Workspace, batch: str | None, kind: TrainingKind) -> Iterator[Data]:
     """Yield the rows of one kind of export."""
     for each in chosen_batches(workspace, batch):
         decided = {run for run, _ in each.ledger.history.copy()}
@@ -38,18 +38,18 @@ def rows(workspace: Workspace, batch: str | None, kind: Kind) -> Iterator[Data]:
                     yield from case_rows(choices, majority=kind == "majority_test_set")
 
 
-def has_rows(workspace: Workspace, batch: str | None, kind: Kind) -> bool:
-    return next(rows(workspace, batch, kind), None) is not None
+def has_rows(workspace: Workspace, batch: str | None, kind: TrainingKind) -> bool:
+    return next(training_rows(workspace, batch, kind), None) is not None
 
 
-def why_none(workspace: Workspace, batch: str | None, kind: Kind) -> str:
+def explain_no_rows(workspace: Workspace, batch: str | None, kind: TrainingKind) -> str:
     """Explain why an export of this kind has no rows."""
     if not chosen_batches(workspace, batch):
         return NO_RUNS
-    return " ".join(filter(None, (NEEDS[kind], not_counted(workspace, batch))))
+    return " ".join(filter(None, (NEEDS[kind], describe_uncounted(workspace, batch))))
 
 
-def not_counted(workspace: Workspace, batch: str | None) -> str | None:
+def describe_uncounted(workspace: Workspace, batch: str | None) -> str | None:
     """Return a note of how many decisions do not count, or None if all do.
 
     A workspace may look full of labels and still give no rows.
@@ -57,23 +57,23 @@ def not_counted(workspace: Workspace, batch: str | None) -> str | None:
     batches = chosen_batches(workspace, batch)
     histories = (history for each in batches for history in each.ledger.history.copy().values())
     count = sum(not _is_by_person(entry.facts) for history in histories for entry in history)
-    return f"Not counted: {counted(count, 'model-labelled or automatic decision')}." if count else None
+    return f"Not counted: {format_count(count, 'model-labelled or automatic decision')}." if count else None
 
 
-def verdict_of(batch: Batch, run: str, round_: int) -> Judged | None:
+def verdict_of(batch: Batch, run: str, round_: int) -> DraftVerdict | None:
     """Return the human verdict, ignoring models' labels, or None if no person said pass or fail."""
     in_force = batch.ledger.verdicts.get((run, round_), ())
     if not (stated := [each for each in in_force if each.verdict and _is_by_person(each)]):
         return None
     last = stated[-1]
-    return Judged(human_verdict(stated), last.reviewer if last.question == "adjudication" else None)
+    return DraftVerdict(human_verdict(stated), last.reviewer if last.question == "adjudication" else None)
 
 
 def _is_by_person(decision: Decision | DecisionFacts) -> bool:
     return not decision.model_labelled and decision.reviewer != AUTOMATIC
 
 
-def _gather_choices(batch: Batch, facts: RunFacts, kind: Kind) -> Choices | None:
+def _gather_choices(batch: Batch, facts: RunFacts, kind: TrainingKind) -> HumanChoices | None:
     """Return what people chose in the run, or None if it can give no row of this kind.
 
     Text is read only for a run that can give one.
@@ -90,7 +90,7 @@ def _gather_choices(batch: Batch, facts: RunFacts, kind: Kind) -> Choices | None
     enough = picks or approval or len(sides) >= (2 if kind == "pairs" else 1)
     if not enough or (run := batch.run(facts.id)) is None:
         return None
-    return Choices(batch.name, run, verdicts, [batch.decision(each) for each in picks], approval)
+    return HumanChoices(batch.name, run, verdicts, [batch.decision(each) for each in picks], approval)
 
 
 def _blind_preferences(batch: Batch, run: str, round_: int) -> list[Entry]:

@@ -12,7 +12,7 @@ from redraft.exchange.importing.reader import MAX_REPORTED, Reader
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry
 from redraft.records import HumanVerdict, Record, RunFacts
-from services.editing.final_copy import copy_decision, copy_state, released_by_critic
+from services.editing.final_copy import copy_decision, copy_state, is_auto_released
 from services.exporting.exports import rows_of
 from services.exporting.training import verdict_of
 from services.importing import imports
@@ -37,7 +37,7 @@ class Problem(Record):
     message: str
 
 
-class Refused(RedraftError):
+class InvalidRuns(RedraftError):
     """The error for a request with invalid runs, none of which was stored."""
 
     def __init__(self, problems: list[Problem]) -> None:
@@ -56,13 +56,13 @@ class RunRef(Record):
     id: str
 
 
-class Added(Record):
+class AddedCounts(Record):
     runs: int
     rounds: int
     labels: int
 
 
-class Left(Record):
+class SkippedLabelRef(Record):
     """A label that was not stored, since `reviewer` has decided that at the desk."""
 
     batch: str
@@ -71,12 +71,12 @@ class Left(Record):
     reviewer: str
 
 
-class Stored(Record):
+class AddRunsReply(Record):
     """The reply to a request that stored runs."""
 
     runs: tuple[RunRef, ...]
-    added: Added
-    left: tuple[Left, ...] = ()
+    added: AddedCounts
+    left: tuple[SkippedLabelRef, ...] = ()
 
 
 class Copy(Record):
@@ -87,15 +87,17 @@ class Copy(Record):
     automatic: bool
 
 
-def add_runs(workspace: Workspace, rows: list[object], batch: str | None, overrule: bool = False) -> Stored:
+def add_runs(
+    workspace: Workspace, rows: list[object], batch: str | None, overrule: bool = False
+) -> AddRunsReply:
     """Store all of the runs, or none. `batch` overrides the runs' own, as it does for a file."""
     try:
         batch = imports.batch_name(batch, "") if batch is not None else None
     except RedraftError as error:
-        raise Refused([Problem(field="batch", message=str(error))]) from None
+        raise InvalidRuns([Problem(field="batch", message=str(error))]) from None
     if not rows:
-        raise Refused([Problem(message="The list is empty. Send at least one run.")])
-    import_check = imports.import_check(workspace, _SOURCE, batch)
+        raise InvalidRuns([Problem(message="The list is empty. Send at least one run.")])
+    import_check = imports.build_import_check(workspace, _SOURCE, batch)
 
     def check(entry: RunEntry) -> RunRef:
         if not (batch or entry.batch):
@@ -107,12 +109,12 @@ def add_runs(workspace: Workspace, rows: list[object], batch: str | None, overru
     reader = Reader(rows, _SOURCE)
     refs = list(reader.scan(check))
     if reader.problems:
-        raise Refused([each for line in reader.problems[:MAX_REPORTED] for each in _parse_problems(line)])
+        raise InvalidRuns([each for line in reader.problems[:MAX_REPORTED] for each in _parse_problems(line)])
     done = imports.import_rows(workspace, rows, _SOURCE, batch, overrule=overrule)
-    return Stored(
+    return AddRunsReply(
         runs=tuple(refs),
-        added=Added(runs=done.runs, rounds=done.rounds, labels=done.labels),
-        left=tuple(Left(**each._asdict()) for each in done.left),
+        added=AddedCounts(runs=done.runs, rounds=done.rounds, labels=done.labels),
+        left=tuple(SkippedLabelRef(**each._asdict()) for each in done.left),
     )
 
 
@@ -127,7 +129,7 @@ def _parse_problems(line: str) -> list[Problem]:
     ]
 
 
-def decided(workspace: Workspace, batch: str, run: str, until: Until) -> bool:
+def is_decided(workspace: Workspace, batch: str, run: str, until: Until) -> bool:
     """Return whether the run has the decision that `until` names.
 
     It reads no text, since a waiting request asks again and again.
@@ -140,7 +142,7 @@ def decided(workspace: Workspace, batch: str, run: str, until: Until) -> bool:
     )
 
 
-def decisions(workspace: Workspace, batch: str, run: str) -> dict[str, Any]:
+def report_decisions(workspace: Workspace, batch: str, run: str) -> dict[str, Any]:
     """Return the API's reply about a run: its human verdict, its copy and the decisions in force."""
     stored, facts = _find_run(workspace, batch, run)
     decision = copy_decision(stored, facts)
@@ -149,7 +151,7 @@ def decisions(workspace: Workspace, batch: str, run: str) -> dict[str, Any]:
         text=decision.text if decision and decision.action != "discard" else None,
         reviewer=decision.reviewer if decision else None,
         note=decision.note if decision else None,
-        automatic=released_by_critic(stored, facts),
+        automatic=is_auto_released(stored, facts),
     )
     return {
         "batch": batch,

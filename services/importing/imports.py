@@ -11,19 +11,19 @@ from pathlib import PurePath
 from typing import BinaryIO, NamedTuple
 
 from redraft.errors import RedraftError
-from redraft.exchange.importing.reader import Check, Options, Reader
-from redraft.exchange.importing.reimport import completed, extended
+from redraft.exchange.importing.reader import Options, Reader, RunConverter
+from redraft.exchange.importing.reimport import extend_stored_run, fill_from_stored
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry
 from redraft.records import Decision, DecisionFacts, Run
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 from services.access.acting import require
-from services.importing.overruling import overruled_by
+from services.importing.overruling import find_overruled_decision
 from services.labelling.seen import decisions_on
 from services.workspace import Batch, Workspace
-from storage.gc_pause import collector_paused
+from storage.gc_pause import pause_gc
 from storage.parts import Part, part_of, whole_run
-from storage.spool import Checked, Spool
+from storage.spool import CheckedRun, Spool
 
 _AT_ONCE = 1_000
 _MAX_LISTED = 5
@@ -32,7 +32,7 @@ Merge = Callable[[Run, Run], Run]
 """Takes the stored run and the incoming one, and returns what to store. Raises RowError on a conflict."""
 
 
-class Left(NamedTuple):
+class SkippedLabel(NamedTuple):
     """An imported label that was not stored, since it would have superseded a desk decision."""
 
     batch: str
@@ -43,7 +43,7 @@ class Left(NamedTuple):
 
 
 @dataclass
-class Imported:
+class ImportSummary:
     """A summary of what an import added and left out."""
 
     batches: list[str] = field(default_factory=list)
@@ -53,18 +53,18 @@ class Imported:
     unchanged: int = 0
     reopened: int = 0
     """Runs that were approved or discarded, and have gained a round."""
-    left: list[Left] = field(default_factory=list)
+    left: list[SkippedLabel] = field(default_factory=list)
     """The labels that were not stored, since each would have superseded a decision made at the desk."""
 
     def __str__(self) -> str:
-        runs, rounds = counted(self.runs, "run"), counted(self.rounds, "round")
-        added = f"{runs}, {rounds} and {counted(self.labels, 'label')}"
-        known = f" Already there: {counted(self.unchanged, 'run')}." if self.unchanged else ""
+        runs, rounds = format_count(self.runs, "run"), format_count(self.rounds, "round")
+        added = f"{runs}, {rounds} and {format_count(self.labels, 'label')}"
+        known = f" Already there: {format_count(self.unchanged, 'run')}." if self.unchanged else ""
         names = ", ".join(f'"{name}"' for name in self.batches[:_MAX_LISTED])
         if more := len(self.batches[_MAX_LISTED:]):
             names += f" and {more:,} more"
         reopened = (
-            f"New rounds reopen {counted(self.reopened, 'run')} that an editor had decided; "
+            f"New rounds reopen {format_count(self.reopened, 'run')} that an editor had decided; "
             "the earlier texts stay in History."
         ) * bool(self.reopened)
         return " ".join(filter(None, (f"Imported {added} into {names}.{known}", reopened, self.left_note)))
@@ -73,7 +73,7 @@ class Imported:
     def left_note(self) -> str | None:
         named = (f'{each.reviewer} on v{each.round} of "{each.run}"' for each in self.left[:_MAX_LISTED])
         listed = ", ".join(named) + ", ..." * (len(self.left) > _MAX_LISTED)
-        count = counted(len(self.left), "label")
+        count = format_count(len(self.left), "label")
         return f"Left out {count}, to keep what was decided at the desk: {listed}." if self.left else None
 
 
@@ -98,7 +98,7 @@ def import_file(
     batch: str | None = None,
     options: Options | None = None,
     overrule: bool = False,
-) -> Imported:
+) -> ImportSummary:
     """Check the whole file, then store it. Only with `overrule` may its labels supersede desk decisions."""
     require("admin")
     return _import(workspace, Reader(file, file_name, options), batch, overrule)
@@ -111,36 +111,41 @@ def import_rows(
     batch: str | None = None,
     options: Options | None = None,
     overrule: bool = False,
-) -> Imported:
+) -> ImportSummary:
     """Import parsed JSON as `import_file` does a file. `name` stands in for the file's name."""
     require("admin")
     return _import(workspace, Reader(list(rows), name, options), batch, overrule)
 
 
-@collector_paused()
-def _import(workspace: Workspace, reader: Reader, batch: str | None, overrule: bool) -> Imported:
-    result = Imported()
+@pause_gc()
+def _import(workspace: Workspace, reader: Reader, batch: str | None, overrule: bool) -> ImportSummary:
+    result = ImportSummary()
     with ExitStack() as files:
         by_batch: dict[str, Spool] = defaultdict(lambda: Spool(files))
 
-        for name, run in reader.entries(import_check(workspace, reader.name, batch)):
+        for name, run in reader.entries(build_import_check(workspace, reader.name, batch)):
             try:
                 by_batch[name].add(*run)
             except OSError as error:
                 raise RedraftError(
                     f"Nothing was stored: {error.strerror}. Make room in the temporary folder."
                 ) from None
-        reader.progress(1.0, f"Storing {counted(sum(runs.count for runs in by_batch.values()), 'run')}")
+        reader.progress(1.0, f"Storing {format_count(sum(runs.count for runs in by_batch.values()), 'run')}")
         for stored, runs in zip(workspace.ensure_batches(list(by_batch)), by_batch.values(), strict=True):
-            _store(stored, runs, extended, result, overrule)
+            _store(stored, runs, extend_stored_run, result, overrule)
     return result
 
 
-def import_check(workspace: Workspace, file_name: str, batch: str | None) -> Check[tuple[str, Checked]]:
+def build_import_check(
+    workspace: Workspace, file_name: str, batch: str | None
+) -> RunConverter[tuple[str, CheckedRun]]:
     """Return the check that each run of one file must pass. It gives the run with its batch's name."""
-    conflicts, name_for = Conflicts(workspace, extended), cache(partial(batch_name, file_name=file_name))
+    conflicts, name_for = (
+        ConflictChecker(workspace, extend_stored_run),
+        cache(partial(batch_name, file_name=file_name)),
+    )
 
-    def check(entry: RunEntry) -> tuple[str, Checked]:
+    def check(entry: RunEntry) -> tuple[str, CheckedRun]:
         # A run of ours may have no rounds, when its writer failed.
         if not entry.run.rounds and entry.run.setup is None:
             raise RowError("has no draft. Give rounds[].draft, or use `redraft run` to have one written")
@@ -152,7 +157,7 @@ def import_check(workspace: Workspace, file_name: str, batch: str | None) -> Che
     return check
 
 
-class Conflicts:
+class ConflictChecker:
     """A check that refuses a run which disagrees with an earlier row, or with what is stored."""
 
     def __init__(self, workspace: Workspace, merge: Merge) -> None:
@@ -164,7 +169,7 @@ class Conflicts:
     def check(self, batch: str, run: Run, decisions: Iterable[Decision] = ()) -> Part:
         """Raise RowError on a conflict, or return the run in its stored form, by which rows are compared."""
         stored = known.run(run.id) if (known := self._batch(batch)) else None
-        run = completed(stored, run) if stored else run
+        run = fill_from_stored(stored, run) if stored else run
         part = part_of(run)
         if self._seen.setdefault((batch, run.id), hash(part.text)) != hash(part.text):
             raise RowError(f'an earlier row has the id "{run.id}" and other content. Give each its own id')
@@ -193,17 +198,19 @@ def _fingerprint(decision: Decision | DecisionFacts) -> int:
     return hash((decision.id, decision.run, decision.round, decision.reviewer, decision.verdict))
 
 
-def store(batch: Batch, entries: Iterable[RunEntry], merge: Merge) -> Imported:
+def store(batch: Batch, entries: Iterable[RunEntry], merge: Merge) -> ImportSummary:
     """Store all of the entries or none. Storing them again changes nothing."""
-    result = Imported()
+    result = ImportSummary()
     _store(batch, ((part_of(entry.run), entry.decisions) for entry in entries), merge, result, overrule=False)
     return result
 
 
-def _store(batch: Batch, checked: Iterable[Checked], merge: Merge, result: Imported, overrule: bool) -> None:
+def _store(
+    batch: Batch, checked: Iterable[CheckedRun], merge: Merge, result: ImportSummary, overrule: bool
+) -> None:
     def admit(decision: Decision) -> bool:
-        if in_force := None if overrule else overruled_by(batch, decision):
-            result.left.append(Left(batch.name, decision.run, decision.round, in_force.reviewer))
+        if in_force := None if overrule else find_overruled_decision(batch, decision):
+            result.left.append(SkippedLabel(batch.name, decision.run, decision.round, in_force.reviewer))
         return in_force is None
 
     result.batches.append(batch.name)
@@ -223,7 +230,7 @@ def _store(batch: Batch, checked: Iterable[Checked], merge: Merge, result: Impor
             labels.update(decisions)
 
 
-def _news(batch: Batch, whole: Part, merge: Merge, result: Imported) -> Part | None:
+def _news(batch: Batch, whole: Part, merge: Merge, result: ImportSummary) -> Part | None:
     """Return the part that a run adds to the batch, if any, and count it in `result`."""
     if (stored := batch.run(whole.fact["run"])) is None:
         result.runs += 1

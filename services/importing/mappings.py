@@ -6,11 +6,11 @@ from typing import BinaryIO
 
 from redraft.errors import RedraftError
 from redraft.exchange.importing.mapping import Mapping
-from redraft.exchange.importing.preview import Preview, Shelf
-from redraft.exchange.importing.reader import Check, Options, Reader
+from redraft.exchange.importing.preview import Preview, SavedMappings
+from redraft.exchange.importing.reader import Options, Reader, RunConverter
 from redraft.exchange.run_format import RunEntry
 from redraft.records import Run
-from services.access.acting import refusal, require
+from services.access.acting import denial_reason, require
 from services.workspace import Workspace
 from storage.files import StateFile
 
@@ -21,14 +21,14 @@ def _mappings_file(workspace: Workspace) -> StateFile:
     return StateFile(workspace.folder / "mappings.json", "empty")
 
 
-def saved(workspace: Workspace) -> dict[str, Mapping]:
+def load_saved(workspace: Workspace) -> dict[str, Mapping]:
     return {
         name: Mapping.model_validate(each) for name, each in sorted(_mappings_file(workspace).read().items())
     }
 
 
-def named(workspace: Workspace, name: str) -> Mapping:
-    known = saved(workspace)
+def mapping_named(workspace: Workspace, name: str) -> Mapping:
+    known = load_saved(workspace)
     if name not in known:
         others = (
             f"Saved: {', '.join(known)}." if known else "Save one with --save-mapping, or on the Data page."
@@ -37,7 +37,7 @@ def named(workspace: Workspace, name: str) -> Mapping:
     return known[name]
 
 
-def checked_name(name: str) -> str:
+def validate_mapping_name(name: str) -> str:
     if not 0 < len(name.strip()) <= 100 or not name.isprintable():
         raise RedraftError("A mapping needs a name of 1 to 100 printable characters. Choose another.")
     return name.strip()
@@ -45,7 +45,7 @@ def checked_name(name: str) -> str:
 
 def save(workspace: Workspace, name: str, mapping: Mapping) -> None:
     require("admin")
-    name = checked_name(name)
+    name = validate_mapping_name(name)
     workspace.create()
     with _mappings_file(workspace).editing() as state:
         state[name] = mapping.plain()
@@ -57,12 +57,19 @@ def forget(workspace: Workspace, name: str) -> None:
         state.pop(name, None)
 
 
-def shelf(workspace: Workspace) -> Shelf:
+def load_mapping_controls(workspace: Workspace) -> SavedMappings:
     """Return the saved mappings, with the means to save and forget one."""
-    return Shelf(saved(workspace), partial(save, workspace), partial(forget, workspace), not refusal("admin"))
+    return SavedMappings(
+        load_saved(workspace),
+        partial(save, workspace),
+        partial(forget, workspace),
+        not denial_reason("admin"),
+    )
 
 
-def preview(file: BinaryIO, name: str, options: Options, check: Check[object] = lambda _: None) -> Preview:
+def preview(
+    file: BinaryIO, name: str, options: Options, check: RunConverter[object] = lambda _: None
+) -> Preview:
     """Preview the top of the file, storing nothing."""
 
     def checked_run(entry: RunEntry) -> Run:

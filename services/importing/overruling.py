@@ -1,17 +1,17 @@
 """Keeps an import from taking the place of what a person decided at the desk."""
 
 from redraft.records import Decision, DecisionFacts
-from redraft.records.decision import OF_THE_DRAFT
+from redraft.records.decision import DRAFT_QUESTIONS
 from services.workspace import Batch
 
 _ONE_FOR_ALL = ("copy", "adjudication")
 """The latest answer to these holds for everyone, whoever gave it."""
 
 
-def overruled_by(batch: Batch, incoming: Decision) -> DecisionFacts | None:
+def find_overruled_decision(batch: Batch, incoming: Decision) -> DecisionFacts | None:
     """Return the desk decision in force that an imported one would supersede or undo."""
     draft = (incoming.run, incoming.round)
-    if incoming.question in OF_THE_DRAFT:
+    if incoming.question in DRAFT_QUESTIONS:
         draft = batch.ledger.latest(*draft)
     slot = DecisionFacts.of(incoming).slot
 

@@ -13,7 +13,7 @@ from redraft.records.job import RESUMABLE, BatchProgress, BatchSettings
 from services import settings as model_settings
 from services.access.acting import require
 from services.background import Runner
-from services.batch_settings import settings_for, stored_settings, taken_up
+from services.batch_settings import resumed_run_ids, settings_for, stored_settings
 from services.jobs.plans import waiting_runs
 from services.jobs.workers import run_queue
 from services.workspace import Batch, Workspace, batch_named
@@ -33,7 +33,7 @@ def role_for(workspace: Workspace, name: str) -> TeamRole:
     return "admin" if name in arm_batches(workspace) else "reviewer"
 
 
-def require_for(workspace: Workspace, name: str) -> None:
+def require_batch_role(workspace: Workspace, name: str) -> None:
     """Raise unless the acting person may start, resume or cancel the batch."""
     require("reviewer")
     require(role_for(workspace, name))
@@ -41,7 +41,7 @@ def require_for(workspace: Workspace, name: str) -> None:
 
 def resume(workspace: Workspace, name: str, concurrency: int | None = None) -> int:
     """Resume the batch's unfinished, cancelled and failed runs in the background, and return how many."""
-    require_for(workspace, name)
+    require_batch_role(workspace, name)
     batch = batch_named(workspace, name)
     runs = [
         run
@@ -68,7 +68,7 @@ def resume_run(
     stored = stored_settings(batch)
 
     def reopen(run: Run) -> Run:
-        if run.stop is None and batch.job_lock.taken():
+        if run.stop is None and batch.job_lock.is_held():
             raise StillRunning("This run is still in the loop. Wait until it stops, or cancel its batch.")
         run = change(run).model_copy(update={"stop": None})
         _endpoints(workspace, settings_for(workspace, stored, run))  # Refuses before the run is touched.
@@ -107,10 +107,10 @@ def start(workspace: Workspace, batch: Batch, run_ids: Iterable[str], concurrenc
     settings = stored_settings(batch)
     endpoints = _endpoints(workspace, settings) if settings else {}
     calls = endpoints or (
-        set(queue) <= set(taken_up(batch)) and model_settings.connection(workspace).configured
+        set(queue) <= set(resumed_run_ids(batch)) and model_settings.describe_connection(workspace).configured
     )
     # Without calls to wait for, more threads would only take turns, and starve the pages.
-    workers = (concurrency or model_settings.saved(workspace).concurrency) if calls else 1
+    workers = (concurrency or model_settings.load_saved(workspace).concurrency) if calls else 1
     if batch.job.read().get("dismissed"):
         with batch.job.editing() as state:
             state["dismissed"] = False
@@ -119,16 +119,16 @@ def start(workspace: Workspace, batch: Batch, run_ids: Iterable[str], concurrenc
 
 def cancel(workspace: Workspace, name: str) -> None:
     """Cancel the batch's job. Calls that are under way finish and are saved; no other is made."""
-    require_for(workspace, name)
+    require_batch_role(workspace, name)
     runner_of(batch_named(workspace, name)).cancel()
 
 
 def dismiss(workspace: Workspace, name: str) -> None:
     """Take a stopped batch out of `pending_batches`. Its runs stay, and it can still be resumed."""
-    require_for(workspace, name)
+    require_batch_role(workspace, name)
     batch = batch_named(workspace, name)
     with batch.job.editing() as state:
-        if batch.job_lock.taken():
+        if batch.job_lock.is_held():
             raise RedraftError(f'The batch "{name}" is running. Cancel it first.')
         state["dismissed"] = True
 
@@ -158,11 +158,11 @@ def progress(workspace: Workspace, name: str) -> BatchProgress:
         steps=tuple((runs[run_id].title, step) for run_id, step in steps.items() if run_id in runs),
         error=state.error or _stop_detail(batch, failed),
         decided=sum(run.stop_reason in RESUMABLE and _is_decided(batch, run) for run in runs.values()),
-        preparing=local.named(model).activity if steps and model else None,
+        preparing=local.get_local_model(model).activity if steps and model else None,
     )
 
 
-def unsettled(workspace: Workspace) -> list[str]:
+def pending_batches(workspace: Workspace) -> list[str]:
     """Return the batches that are running, can be resumed or have a plan waiting, newest first."""
     return [batch.name for batch in reversed(workspace.batches()) if _is_pending(batch)]
 
@@ -189,8 +189,12 @@ def _stop_detail(batch: Batch, run_id: str | None) -> str | None:
 def _own_runs(batch: Batch) -> dict[str, RunFacts]:
     """Return the runs that the loop may take on. An imported run that says `cancelled` is another tool's."""
     runs = batch.runs.copy()
-    return runs if "settings" in batch.job.read() else {run_id: runs[run_id] for run_id in taken_up(batch)}
+    return (
+        runs
+        if "settings" in batch.job.read()
+        else {run_id: runs[run_id] for run_id in resumed_run_ids(batch)}
+    )
 
 
 def _endpoints(workspace: Workspace, settings: BatchSettings) -> dict[str, Endpoint]:
-    return {role: model_settings.endpoint(workspace, name) for role, name in settings.models.items()}
+    return {role: model_settings.resolve_endpoint(workspace, name) for role, name in settings.models.items()}

@@ -6,29 +6,29 @@ from pathlib import PurePath
 from typing import BinaryIO
 
 from redraft.errors import RedraftError
-from redraft.exchange.documents.read import Document, Role, read_document
-from redraft.exchange.importing.reader import MAX_REPORTED, Check
+from redraft.exchange.documents.read import Document, DocumentRole, read_document
+from redraft.exchange.importing.reader import MAX_REPORTED, RunConverter
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry, parse_run
 from redraft.records.job import BatchSettings
 from services.access.acting import require
 from services.importing.imports import batch_name
-from services.jobs.submit import Submitted, submit_entries
+from services.jobs.submit import Submission, submit_entries
 from services.workspace import Workspace
 
-Named = tuple[BinaryIO, str]
+NamedFile = tuple[BinaryIO, str]
 
 
 def submit_documents(
     workspace: Workspace,
-    drafts: Sequence[Named],
-    sources: Sequence[Named],
+    drafts: Sequence[NamedFile],
+    sources: Sequence[NamedFile],
     settings: BatchSettings,
     batch: str | None = None,
     concurrency: int | None = None,
     prompt: str = "",
     encoding: str | None = None,
-) -> Submitted:
+) -> Submission:
     """Read every file, then store a run for each draft and start the batch.
 
     A run's id and title are its file's name, without the extension.
@@ -45,7 +45,7 @@ def submit_documents(
         "sources": [{"id": each.name, "text": each.text} for each in cited],
     }
 
-    def entries(check: Check[RunEntry]) -> Iterator[RunEntry]:
+    def entries(check: RunConverter[RunEntry]) -> Iterator[RunEntry]:
         for id_, document in _assign_ids(given).items():
             try:
                 entry = check(parse_run(shared | {"id": id_, "title": id_, "draft": document.text}))
@@ -62,7 +62,7 @@ def submit_documents(
 
 
 def _read_documents(
-    files: Sequence[Named], role: Role, encoding: str | None, problems: list[str]
+    files: Sequence[NamedFile], role: DocumentRole, encoding: str | None, problems: list[str]
 ) -> list[Document]:
     documents = []
     for file, name in files:

@@ -3,21 +3,21 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from redraft.loop import run_loop
-from redraft.loop.history import judgement
+from redraft.loop.history import assessment_of
 from redraft.loop.improve import improve_once
 from redraft.loop.meter import CANCELLED
 from redraft.loop.strategies import Event
-from redraft.models import Model
+from redraft.models import ChatModel
 from redraft.records import Call, Execution, Round, Run, Stop
 from redraft.records.job import BatchSettings
-from services.batch_settings import cast
-from services.jobs.journal import Journal, Journalled
+from services.batch_settings import build_batch_roles
+from services.jobs.journal import Journal, JournalledModel
 
 
-def events_of(
+def run_with_journal(
     run: Run,
     settings: BatchSettings,
-    models: Mapping[str, Model],
+    models: Mapping[str, ChatModel],
     journal: Journal,
     cancelled: Callable[[], bool],
 ) -> Iterator[Event]:
@@ -30,9 +30,9 @@ def events_of(
         owed.clear()
         return due
 
-    journalled = {role: Journalled(model, journal) for role, model in models.items()}
-    for event in loop_of(run, settings, journalled, cancelled):
-        if isinstance(event, Round) and (judgement(event).error or event.gate_error):
+    journalled = {role: JournalledModel(model, journal) for role, model in models.items()}
+    for event in continue_loop(run, settings, journalled, cancelled):
+        if isinstance(event, Round) and (assessment_of(event).error or event.gate_error):
             if cancelled():
                 # Being interrupted is no verdict on the draft, and the journal can bring it back.
                 yield CANCELLED.model_copy(update={"calls": calls_to_charge(event.calls)})
@@ -40,7 +40,7 @@ def events_of(
             journal.discard()
         elif isinstance(event, Stop) and event.reason == "model_error":
             journal.discard()
-        journal.close_move()
+        journal.finish_step()
         yield (
             event.model_copy(update={"calls": calls_to_charge(event.calls)})
             if isinstance(event, Round | Stop)
@@ -48,14 +48,14 @@ def events_of(
         )
 
 
-def loop_of(
-    run: Run, settings: BatchSettings, models: Mapping[str, Model], cancelled: Callable[[], bool]
+def continue_loop(
+    run: Run, settings: BatchSettings, models: Mapping[str, ChatModel], cancelled: Callable[[], bool]
 ) -> Iterator[Event]:
     """Start or continue the loop on the run, and return its events."""
     if run.setup:  # A run may have been granted more revisions than its batch.
         rubric = settings.rubric.with_limits(max_revisions=run.setup.max_revisions)
         settings = settings.model_copy(update={"rubric": rubric})
-    roles = cast(settings, models)
+    roles = build_batch_roles(settings, models)
     if settings.improve and len(run.rounds) == 1:
         return improve_once(run.task, run.rounds[0], models["reviser"], roles, settings.rubric, cancelled)
     if [(each.number, each.assessment, each.sent_back) for each in run.rounds] == [(0, None, None)]:
@@ -77,7 +77,7 @@ def _mark_unrecorded_sources(round_: Round) -> Round:
     return round_.model_copy(update={"assessment": assessment})
 
 
-def folded(run: Run, events: Sequence[Execution | Round | Stop]) -> Run:
+def apply_events(run: Run, events: Sequence[Execution | Round | Stop]) -> Run:
     """Return the run with the events added. A round that someone else stored meanwhile is never replaced."""
     for event in events:
         if isinstance(event, Stop):

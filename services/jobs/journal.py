@@ -3,12 +3,12 @@
 import threading
 from dataclasses import dataclass
 
-from redraft.models import Model, ModelError, Reply, Request
+from redraft.models import ChatModel, ModelError, Reply, Request
 from redraft.records import Call, Record
-from storage.job import ReplyFile
+from storage.replies import ReplyFile
 
 
-class Saved(Record):
+class SavedReply(Record):
     request: str
     model: str
     reply: Reply
@@ -19,20 +19,20 @@ class Journal:
 
     def __init__(self, file: ReplyFile) -> None:
         self._file = file
-        self._saved = [Saved.model_validate(doc) for doc in file.read()]
+        self._saved = [SavedReply.model_validate(doc) for doc in file.read()]
         # Each is replayed once: a request that is repeated on purpose wants a second opinion.
         self._unplayed = list(self._saved)
-        self._recent: list[Saved] = []
+        self._recent: list[SavedReply] = []
         self._unanswered = False
         self._lock = threading.Lock()
         self.replayed: list[Call] = []
 
-    def complete(self, model: Model, request: Request) -> Reply:
+    def complete(self, model: ChatModel, request: Request) -> Reply:
         """Return the saved reply to the request, or else call the model and save its reply."""
         saved = self._replay(request.id, model.name)
         if saved is None:
             try:
-                saved = Saved(request=request.id, model=model.name, reply=model.complete(request))
+                saved = SavedReply(request=request.id, model=model.name, reply=model.complete(request))
             except ModelError:
                 self._unanswered = True
                 raise
@@ -44,7 +44,7 @@ class Journal:
     def holds(self, call: Call) -> bool:
         return any(saved.reply.call == call for saved in self._saved)
 
-    def close_move(self) -> None:
+    def finish_step(self) -> None:
         """Mark the loop's current step as done, so that `discard` keeps its replies."""
         self._recent, self._unanswered = [], False
 
@@ -56,7 +56,7 @@ class Journal:
         if self._recent and not self._unanswered:
             self._write([saved for saved in self._saved if not any(saved is each for each in self._recent)])
 
-    def _replay(self, request: str, model: str) -> Saved | None:
+    def _replay(self, request: str, model: str) -> SavedReply | None:
         with self._lock:
             for saved in self._unplayed:
                 if (saved.request, saved.model) == (request, model):
@@ -65,16 +65,16 @@ class Journal:
                     return saved
         return None
 
-    def _write(self, saved: list[Saved]) -> None:
+    def _write(self, saved: list[SavedReply]) -> None:
         self._file.write([each.plain() for each in saved])
         self._saved = saved
 
 
 @dataclass(frozen=True)
-class Journalled:
+class JournalledModel:
     """A model whose calls go through a journal."""
 
-    model: Model
+    model: ChatModel
     journal: Journal
 
     @property

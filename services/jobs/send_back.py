@@ -7,7 +7,7 @@ import logging
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from redraft.editing.instructions import editors_round
+from redraft.editing.instructions import build_editor_round
 from redraft.errors import RedraftError
 from redraft.records import Decision, Run, RunFacts, SentBack
 from redraft.records.base import MAX_ROUNDS
@@ -15,15 +15,15 @@ from redraft.records.job import RESUMABLE
 from redraft.records.sent_back import WaitingRequest
 from services import jobs, settings
 from services.access.acting import require
-from services.batch_settings import taken_up
-from services.editing.final_copy import copy_decision, editing_of
+from services.batch_settings import resumed_run_ids
+from services.editing.final_copy import build_editing_context, copy_decision
 from services.workspace import Batch, Workspace, batch_named, chosen_batches
 
 _LATER = "The request is kept: run it from New run, or with `redraft revise`."
 _log = logging.getLogger(__name__)
 
 
-class Started(NamedTuple):
+class StartedRequests(NamedTuple):
     """The outcome of starting the waiting requests."""
 
     requests: list[WaitingRequest]
@@ -35,16 +35,16 @@ class _Overtaken(Exception):
     """The signal that a request was undone, superseded or started by someone else."""
 
 
-def waiting(workspace: Workspace, batch: str | None = None) -> list[WaitingRequest]:
+def list_waiting(workspace: Workspace, batch: str | None = None) -> list[WaitingRequest]:
     """Return the requests that have not started, and those that were interrupted."""
     return [request for each in chosen_batches(workspace, batch) for request in _waiting_in(each)]
 
 
-def start_waiting(workspace: Workspace, batch: str | None = None) -> Started:
+def start_waiting(workspace: Workspace, batch: str | None = None) -> StartedRequests:
     """Start the waiting requests in the background. One that cannot start does not hold up the others."""
     require("reviewer")
-    result, requests = Started([], []), waiting(workspace, batch)
-    if requests and not settings.connection(workspace).configured:
+    result, requests = StartedRequests([], []), list_waiting(workspace, batch)
+    if requests and not settings.describe_connection(workspace).configured:
         raise RedraftError(f"Nothing was started, since no model is configured: {settings.HOW_TO_CONFIGURE}.")
     for request in requests:
         try:
@@ -79,7 +79,7 @@ def _follow_up(workspace: Workspace, batch: Batch, decision: Decision) -> str | 
     request = _find_request(batch, batch.runs[decision.run]) if decision.action == "send_back" else None
     if request is None or request.decision != decision.id:
         return None
-    if not settings.connection(workspace).configured:
+    if not settings.describe_connection(workspace).configured:
         return f"No model is configured, so nothing revises the text yet. Set one in Settings. {_LATER}"
     _start(workspace, batch, decision.run)
     return None
@@ -88,12 +88,12 @@ def _follow_up(workspace: Workspace, batch: Batch, decision: Decision) -> str | 
 def _waiting_in(batch: Batch) -> Iterator[WaitingRequest]:
     copies = batch.ledger.copies.copy()
     sent = (run for (run, _), entry in copies.items() if entry.facts.action == "send_back")
-    yield from _find_requests(batch, dict.fromkeys((*sent, *taken_up(batch))))
+    yield from _find_requests(batch, dict.fromkeys((*sent, *resumed_run_ids(batch))))
 
 
-def broken_off(batch: Batch) -> list[WaitingRequest]:
+def list_interrupted(batch: Batch) -> list[WaitingRequest]:
     """Return the requests that the loop began on and could not finish."""
-    stopped = (each for each in taken_up(batch) if batch.runs[each].stop_reason == "model_error")
+    stopped = (each for each in resumed_run_ids(batch) if batch.runs[each].stop_reason == "model_error")
     return [each for each in _find_requests(batch, stopped) if each.broke_off]
 
 
@@ -107,7 +107,7 @@ def _find_request(batch: Batch, facts: RunFacts) -> WaitingRequest | None:
     if decision := copy_decision(batch, facts):
         unstarted = WaitingRequest(*where, decision.id, decision.reviewer, decision.note)
         return unstarted if decision.action == "send_back" else None
-    if facts.stop_reason not in RESUMABLE or (facts.stop_reason is None and batch.job_lock.taken()):
+    if facts.stop_reason not in RESUMABLE or (facts.stop_reason is None and batch.job_lock.is_held()):
         return None
     batch.refresh()  # After the look at the lock, so that a job that has just ended is seen whole.
     run = batch.run(facts.id)
@@ -139,7 +139,7 @@ def _start(workspace: Workspace, batch: Batch, run_id: str) -> bool:
                 f"A run may have {MAX_ROUNDS} rounds. Undo, and start a new run from the text."
             )
         original = run.round(decision.original or 0) or run.rounds[0]
-        round_ = editors_round(editing_of(batch, run, original), decision)
+        round_ = build_editor_round(build_editing_context(batch, run, original), decision)
         # The old stop is about to go, and the calls that it was charged with were paid for.
         round_ = round_.model_copy(update={"calls": run.stop.calls if run.stop else ()})
         return run.model_copy(update={"rounds": (*run.rounds, round_)})

@@ -5,15 +5,15 @@ from itertools import count
 from typing import BinaryIO, NamedTuple
 
 from redraft.errors import RedraftError
-from redraft.exchange.importing.reader import Check, Options, Reader
+from redraft.exchange.importing.reader import Options, Reader, RunConverter
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry, parse_run
 from redraft.loop.strategies import with_strategy
 from redraft.records import Constraints, Decision, Round, Run, content_id
 from redraft.records.job import BatchSettings
-from redraft.records.wording import counted
-from services.access.acting import Forbidden, refusal, require
-from services.batch_settings import cast, objection, stored_settings, without_writer
+from redraft.records.wording import format_count
+from services.access.acting import Forbidden, denial_reason, require
+from services.batch_settings import build_batch_roles, find_settings_conflict, stored_settings, without_writer
 from services.importing import imports
 from services.jobs import control
 from services.jobs.plans import check_room_for_steps
@@ -21,7 +21,7 @@ from services.settings import HOW_TO_CONFIGURE
 from services.workspace import Batch, Workspace, batch_named
 
 
-class Submitted(NamedTuple):
+class Submission(NamedTuple):
     batch: str
     started: int
     """How many runs the job took on. The batch's others had finished before."""
@@ -37,7 +37,7 @@ def submit_file(
     batch: str | None = None,
     concurrency: int | None = None,
     options: Options | None = None,
-) -> Submitted:
+) -> Submission:
     """Check the whole file, store its tasks, and start or resume their batch in the background."""
     require("reviewer")
     name = imports.batch_name(batch, file_name)
@@ -47,21 +47,21 @@ def submit_file(
 def submit_entries(
     workspace: Workspace,
     name: str,
-    read: Callable[[Check[RunEntry]], Iterable[RunEntry]],
+    read: Callable[[RunConverter[RunEntry]], Iterable[RunEntry]],
     settings: BatchSettings,
     concurrency: int | None,
-) -> Submitted:
+) -> Submission:
     """Check and store the entries, and start or resume their batch in the background.
 
     `read` is given the check that each of its entries must pass.
     """
     require("reviewer")
     known = workspace.batch(name)
-    if reason := _find_strategy_conflict(known, settings) or objection(known, settings):
+    if reason := _find_strategy_conflict(known, settings) or find_settings_conflict(known, settings):
         raise RedraftError(reason)
-    if known and known.job_lock.taken():
+    if known and known.job_lock.is_held():
         raise RedraftError(f'The batch "{name}" is already running. Wait for it, or cancel it on New run.')
-    conflicts = imports.Conflicts(workspace, _require_same_task)
+    conflicts = imports.ConflictChecker(workspace, _require_same_task)
 
     def check(entry: RunEntry) -> RunEntry:
         check_runnable(entry.run, settings)
@@ -72,7 +72,7 @@ def submit_entries(
     entries = list(read(check))
     left = store_tasks(workspace, name, entries, settings).left_note
     note = " ".join(filter(None, (_unused_strategy_note(entries, settings), left))) or None
-    return Submitted(name, control.resume(workspace, name, concurrency), note)
+    return Submission(name, control.resume(workspace, name, concurrency), note)
 
 
 def _find_strategy_conflict(batch: Batch | None, settings: BatchSettings) -> str | None:
@@ -89,7 +89,7 @@ def _unused_strategy_note(entries: Sequence[RunEntry], settings: BatchSettings) 
     kind, given = settings.rubric.strategy.kind, sum(bool(entry.run.rounds) for entry in entries)
     if kind == "revise" or not given:
         return None
-    return f"{kind} writes first drafts, so it is not used for {counted(given, 'task')} with a draft."
+    return f"{kind} writes first drafts, so it is not used for {format_count(given, 'task')} with a draft."
 
 
 def submit_task(
@@ -133,8 +133,8 @@ def _can_join(batch: Batch | None, run: Run, settings: BatchSettings) -> bool:
     stored = stored_settings(batch)
     # A job that is running cannot gain a writer, and one that is stopping would cancel the task.
     unfit = stored is not None and bool(stored.models) != bool(_drop_unused_models(settings, [run]).models)
-    stopping = batch.job.read().get("cancel") and batch.job_lock.taken()
-    return not (objection(batch, settings) or unfit or stopping)
+    stopping = batch.job.read().get("cancel") and batch.job_lock.is_held()
+    return not (find_settings_conflict(batch, settings) or unfit or stopping)
 
 
 def check_runnable(run: Run, settings: BatchSettings) -> None:
@@ -193,12 +193,12 @@ def _drop_unused_models(settings: BatchSettings, runs: Sequence[Run]) -> BatchSe
 
 def store_tasks(
     workspace: Workspace, name: str, entries: Sequence[RunEntry], settings: BatchSettings
-) -> imports.Imported:
-    control.require_for(workspace, name)
-    if any(entry.decisions for entry in entries) and (why := refusal("admin")):
+) -> imports.ImportSummary:
+    control.require_batch_role(workspace, name)
+    if any(entry.decisions for entry in entries) and (why := denial_reason("admin")):
         raise Forbidden(f"The file's labels would be stored under other people's names. {why}")
     settings = _drop_unused_models(settings, [entry.run for entry in entries])
-    roles = cast(settings)
+    roles = build_batch_roles(settings)
     written = with_strategy(roles.setup, settings.rubric.strategy)
 
     def with_setup(entry: RunEntry) -> RunEntry:
@@ -211,7 +211,7 @@ def store_tasks(
     # Held until the runs are stored, so that two processes cannot claim a new batch with different settings.
     with batch.intake_lock.held():
         batch.refresh()
-        if reason := objection(batch, settings):
+        if reason := find_settings_conflict(batch, settings):
             raise RedraftError(reason)
         with batch.job.editing() as state:
             state["dismissed"] = False

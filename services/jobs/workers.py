@@ -8,19 +8,19 @@ from queue import SimpleQueue
 
 from redraft.loop import Step
 from redraft.loop.meter import CANCELLED
-from redraft.models import Endpoint, Model, ModelError, connect
+from redraft.models import ChatModel, Endpoint, ModelError, connect
 from redraft.records import Execution, Round, Run, Stop
 from redraft.records.job import RESUMABLE, BatchSettings
 from services import settings as model_settings
-from services.access.acting import on_behalf
+from services.access.acting import bind_current_person
 from services.background import Job
 from services.batch_settings import settings_for
-from services.editing.auto_release import release
-from services.jobs.events import events_of, folded
+from services.editing.auto_release import release_passed_runs
+from services.jobs.events import apply_events, run_with_journal
 from services.jobs.journal import Journal
 from services.jobs.plans import publish_steps
 from services.workspace import Batch, Workspace
-from storage.job import ReplyFile
+from storage.replies import ReplyFile
 
 _TICK = 0.25
 """Seconds between saves. One write then serves many runs, and the journal covers the gap."""
@@ -60,7 +60,9 @@ class _Workers:
 
     def run(self, concurrency: int) -> None:
         # Daemons, not an executor, which would make an exit wait for a slow model.
-        threads = [threading.Thread(target=on_behalf(self._work), daemon=True) for _ in range(concurrency)]
+        threads = [
+            threading.Thread(target=bind_current_person(self._work), daemon=True) for _ in range(concurrency)
+        ]
         for thread in threads:
             thread.start()
         try:
@@ -109,7 +111,7 @@ class _Workers:
                 self._open.discard(run_id)
         if not by_run:
             return
-        changes = {run_id: partial(folded, events=events) for run_id, events in by_run.items()}
+        changes = {run_id: partial(apply_events, events=events) for run_id, events in by_run.items()}
         # Steps first: once its stop is saved, nothing would come back to a run for them.
         planned = [run_id for run_id, events in by_run.items() if Execution in map(type, events)]
         runs = (changes[run.id](run) for run in map(self._batch.run, planned) if run)
@@ -118,7 +120,7 @@ class _Workers:
             if run.stop and run.stop.reason not in RESUMABLE:
                 ReplyFile(self._batch.folder, run.id).remove()
         if not self._open and not self._job.cancelled.is_set():
-            release(self._workspace, self._batch)
+            release_passed_runs(self._workspace, self._batch)
 
     def _work(self) -> None:
         while run := self._waiting.get():
@@ -141,7 +143,7 @@ class _Workers:
         journal = Journal(ReplyFile(self._batch.folder, run.id))
         settings = settings_for(self._workspace, self._settings, run)
         models = {role: self._get_model(name) for role, name in settings.models.items()}
-        for event in events_of(run, settings, models, journal, self._job.cancelled.is_set):
+        for event in run_with_journal(run, settings, models, journal, self._job.cancelled.is_set):
             if isinstance(event, Step):
                 self._job.activity[run.id] = event.message
                 continue
@@ -150,13 +152,13 @@ class _Workers:
                 self._job.update(error=f"{event.detail} The batch was halted, and can be resumed.")
             self._events.put((run.id, event))
 
-    def _get_model(self, name: str) -> Model:
+    def _get_model(self, name: str) -> ChatModel:
         """Return the named model, connecting to it on first use.
 
         A run that is imported or sent back may need a model that its batch has no role for.
         """
         if name not in self._models:
-            endpoint = model_settings.endpoint(self._workspace, name)
+            endpoint = model_settings.resolve_endpoint(self._workspace, name)
             self._models.setdefault(name, connect(endpoint, sleep=self._sleep))
         return self._models[name]
 

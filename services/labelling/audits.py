@@ -7,9 +7,9 @@ from typing import get_args
 
 from redraft.records import DecisionFacts
 from redraft.records.labelling import Labelling, Sample
-from services.access.acting import refusal
-from services.labelling.plan import plan_of, sampled, whole_order
-from services.labelling.seen import Sight
+from services.access.acting import denial_reason
+from services.labelling.plan import plan_of, sampled_drafts, whole_order
+from services.labelling.seen import SeenByReviewer
 from services.workspace import Batch, Workspace, chosen_batches
 from storage.ledger import Draft
 
@@ -18,7 +18,7 @@ def random_labels(batch: Batch, draft: Draft) -> list[DecisionFacts]:
     return [each for each in batch.ledger.blind.get(draft, ()) if each.random]
 
 
-def reached(batch: Batch, sample: Sample) -> list[Draft]:
+def sample_so_far(batch: Batch, sample: Sample) -> list[Draft]:
     """Return the sample, in its random order, as far as labelling has got.
 
     What follows is missing by chance alone. A draft before that point which has no label is missing for a
@@ -43,7 +43,7 @@ def reached(batch: Batch, sample: Sample) -> list[Draft]:
             own = {
                 draft for draft in labels if any(not each.imported for each in random_labels(batch, draft))
             }
-        prefixes.append(_up_to_last(batch, sampled(batch, sample), own))
+        prefixes.append(_up_to_last(batch, sampled_drafts(batch, sample), own))
     return list(dict.fromkeys(chain(*prefixes)))
 
 
@@ -55,13 +55,13 @@ def _up_to_last(batch: Batch, order: Sequence[Draft], labelled: set[Draft]) -> S
     return order[:end]
 
 
-def awaited(sight: Sight, sample: Sample, plan: Labelling) -> Iterator[str]:
+def runs_awaiting_label(sight: SeenByReviewer, sample: Sample, plan: Labelling) -> Iterator[str]:
     """Yield the runs of the sample that still need this person's blind label."""
     batch, reviewer = sight.batch, sight.reviewer
-    if sample not in plan.audits or refusal("reviewer"):
+    if sample not in plan.audits or denial_reason("reviewer"):
         return
     answered = batch.ledger.decided.get((reviewer, "verdict"), {})
-    order = sampled(batch, sample)
+    order = sampled_drafts(batch, sample)
     # Where everyone may label, an audit waits for those who have begun it, and for a second opinion.
     begun = plan.reviewers is None and any(
         each.reviewer == reviewer for draft in order for each in batch.ledger.blind.get(draft, ())
@@ -72,11 +72,15 @@ def awaited(sight: Sight, sample: Sample, plan: Labelling) -> Iterator[str]:
             yield draft[0]
 
 
-def awaited_runs(workspace: Workspace, reviewer: str, batch: str | None) -> set[tuple[str, str]]:
+def find_runs_to_hide(workspace: Workspace, reviewer: str, batch: str | None) -> set[tuple[str, str]]:
     """Return the batch and id of each run whose verdict would spoil this person's blind label."""
     found: set[tuple[str, str]] = set()
     for each in chosen_batches(workspace, batch):
         if (plan := plan_of(each)).audits:
-            sight = Sight(workspace, each, reviewer)
-            found |= {(each.name, run) for sample in get_args(Sample) for run in awaited(sight, sample, plan)}
+            sight = SeenByReviewer(workspace, each, reviewer)
+            found |= {
+                (each.name, run)
+                for sample in get_args(Sample)
+                for run in runs_awaiting_label(sight, sample, plan)
+            }
     return found

@@ -13,7 +13,7 @@ from storage.files import SaveFailed, StateFile
 MAX_NAME = 200
 
 
-def checked_name(name: str) -> str:
+def validate_name(name: str) -> str:
     """Return the name with its spacing tidied, or raise if decisions cannot be stored under it."""
     name = " ".join(name.split())
     if not name or len(name) > MAX_NAME or name == AUTOMATIC:
@@ -31,7 +31,7 @@ def login_name() -> str:
 
 def rename(workspace: Workspace, old: str, new: str, *, same_person: bool) -> None:
     """Release the old name's reservations. With `same_person`, also carry over what they have seen."""
-    if acting.person():
+    if acting.current_person():
         raise RedraftError("Your name comes from your invitation. An admin can invite you under another.")
     if old == new or not workspace.exists:
         return

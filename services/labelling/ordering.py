@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from redraft.records import RunFacts
 from services.workspace import Batch
-from storage.gc_pause import collector_paused
+from storage.gc_pause import pause_gc
 
 
 class Ref(NamedTuple):
@@ -78,7 +78,7 @@ class Ordering:
         places = [at for at, (old, new) in enumerate(zip_longest(self._runs, runs)) if old is not new]
         self._changes += len(places)
         if self._changes > len(runs) // 100:
-            with collector_paused():
+            with pause_gc():
                 self._listing, self._changes = self._listing_for(runs), 0
                 self._order = Order(self._sort_keys(runs, range(len(runs))))
         else:

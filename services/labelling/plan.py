@@ -21,13 +21,13 @@ def plan_of(batch: Batch) -> Labelling:
     return Labelling.model_validate(batch.labelling.read())
 
 
-def share_out(workspace: Workspace, name: str, reviewers: int | None, minutes: float) -> None:
+def set_quota(workspace: Workspace, name: str, reviewers: int | None, minutes: float) -> None:
     """Set how many people label each draft, and for how many minutes a draft is reserved."""
     require("admin")
     _update_plan(batch_named(workspace, name), lambda _: {"reviewers": reviewers, "minutes": minutes})
 
 
-def draw(workspace: Workspace, name: str, sample: Sample, size: int, seed: int | None = None) -> None:
+def draw_sample(workspace: Workspace, name: str, sample: Sample, size: int, seed: int | None = None) -> None:
     """Draw the sample, or enlarge it to `size`. It never shrinks, and its seed never changes."""
     require("admin")
     batch = batch_named(workspace, name)
@@ -42,7 +42,7 @@ def draw(workspace: Workspace, name: str, sample: Sample, size: int, seed: int |
                 "Leave the seed out to enlarge it."
             )
         audit = earlier or Audit(seed=secrets.randbelow(10**9) if seed is None else seed, cutoff=0)
-        ranks = sorted(rank(audit.seed, sample, run.id) for run in population(batch))
+        ranks = sorted(hash_rank(audit.seed, sample, run.id) for run in eligible_runs(batch))
         cutoff = max(audit.cutoff, ranks[size - 1] if size < len(ranks) else 1)
         return {"audits": plan.audits | {sample: Audit(seed=audit.seed, cutoff=cutoff)}}
 
@@ -54,12 +54,12 @@ def secret_of(batch: Batch) -> str:
     return plan_of(batch).secret or _update_plan(batch, lambda _: {}).secret or ""
 
 
-def population(batch: Batch) -> list[RunFacts]:
+def eligible_runs(batch: Batch) -> list[RunFacts]:
     """Return the runs that can be sampled: those that have stopped and have a final draft."""
     return [run for run in list(batch.runs.values()) if run.stop_reason and run.final]
 
 
-def sampled(batch: Batch, sample: Sample) -> Sequence[Ref]:
+def sampled_drafts(batch: Batch, sample: Sample) -> Sequence[Ref]:
     """Return the sample's drafts. Their order is random too, so that stopping early leaves a fair sample."""
     return sample_order(batch, sample).refs
 
@@ -74,20 +74,24 @@ def sample_order(batch: Batch, sample: Sample) -> Order:
     return _sample_ordering(batch, sample, audit).current() if audit else Order({})
 
 
-def drawn_from(run: RunFacts, sample: Sample, audit: Audit) -> tuple[float, int] | None:
+def place_in_sample(run: RunFacts, sample: Sample, audit: Audit) -> tuple[float, int] | None:
     """Return the run's rank in the sample and the round to judge, if it is in the sample."""
-    if run.stop_reason and (final := run.final) and (own := rank(audit.seed, sample, run.id)) <= audit.cutoff:
+    if (
+        run.stop_reason
+        and (final := run.final)
+        and (own := hash_rank(audit.seed, sample, run.id)) <= audit.cutoff
+    ):
         return own, (final if sample == "final" else run.first).number
     return None
 
 
-def in_sample(batch: Batch, sample: Sample, run: str, round_: int) -> bool:
+def is_in_sample(batch: Batch, sample: Sample, run: str, round_: int) -> bool:
     audit = plan_of(batch).audits.get(sample)
-    found = drawn_from(batch.runs[run], sample, audit) if audit else None
+    found = place_in_sample(batch.runs[run], sample, audit) if audit else None
     return found is not None and found[1] == round_
 
 
-def rank(*parts: object) -> float:
+def hash_rank(*parts: object) -> float:
     """Hash the parts to a number that is uniform from 0 to 1, and the same on every machine."""
     digest = hashlib.sha256(":".join(map(str, parts)).encode()).digest()
     return int.from_bytes(digest[:6]) / 2**48
@@ -96,7 +100,7 @@ def rank(*parts: object) -> float:
 @lru_cache(maxsize=64)
 def _sample_ordering(batch: Batch, sample: Sample, audit: Audit) -> Ordering:
     def listing(run: RunFacts) -> Iterator[tuple[Key, Ref]]:
-        if found := drawn_from(run, sample, audit):
+        if found := place_in_sample(run, sample, audit):
             yield (found[0],), Ref(run.id, found[1])
 
     return Ordering(batch, lambda _: listing)

@@ -3,25 +3,25 @@
 from collections import Counter, defaultdict
 from typing import get_args
 
-from redraft.analysis.verdicts import adjudicated, votes
+from redraft.analysis.verdicts import count_votes, is_adjudicated
 from redraft.records.decision import AUTOMATIC
-from redraft.records.labelling import AuditProgress, LabellingProgress, Person, Preferences, Sample
-from services.desk.orders import comparable, disputes, to_label
-from services.labelling.plan import plan_of, population, sampled
-from services.labelling.reservations import reserved_by
+from redraft.records.labelling import AuditProgress, LabellingProgress, Preferences, ReviewerProgress, Sample
+from services.desk.orders import comparable_drafts, disputed_drafts, drafts_to_label
+from services.labelling.plan import eligible_runs, plan_of, sampled_drafts
+from services.labelling.reservations import list_holders
 from services.workspace import Batch, Workspace, batch_named
 
 
 def progress(workspace: Workspace, name: str) -> LabellingProgress:
     batch = batch_named(workspace, name)
-    plan, verdicts, stopped = plan_of(batch), batch.ledger.verdicts.copy(), len(population(batch))
-    drafts = [ref for run in list(batch.runs.values()) for ref in to_label(run)]
-    disputed = [verdicts.get(ref, ()) for ref in disputes(batch)]
+    plan, verdicts, stopped = plan_of(batch), batch.ledger.verdicts.copy(), len(eligible_runs(batch))
+    drafts = [ref for run in list(batch.runs.values()) for ref in drafts_to_label(run)]
+    disputed = [verdicts.get(ref, ()) for ref in disputed_drafts(batch)]
     audits: dict[Sample, AuditProgress] = {}
     for sample in get_args(Sample):
         if audit := plan.audits.get(sample):
-            drawn = sampled(batch, sample)
-            given = [sum(votes(batch.ledger.blind.get(draft, ()))) for draft in drawn]
+            drawn = sampled_drafts(batch, sample)
+            given = [sum(count_votes(batch.ledger.blind.get(draft, ()))) for draft in drawn]
             quota = plan.reviewers or 1
             answered, complete = (sum(each >= least for each in given) for least in (1, quota))
             labels = sum(min(each, quota) for each in given), quota * len(drawn)
@@ -29,19 +29,19 @@ def progress(workspace: Workspace, name: str) -> LabellingProgress:
     return LabellingProgress(
         plan=plan,
         drafts=len(drafts),
-        complete=sum(sum(votes(verdicts.get(ref, ()))) >= (plan.reviewers or 1) for ref in drafts),
+        complete=sum(sum(count_votes(verdicts.get(ref, ()))) >= (plan.reviewers or 1) for ref in drafts),
         disputed=len(disputed),
-        adjudicated=sum(map(adjudicated, disputed)),
+        adjudicated=sum(map(is_adjudicated, disputed)),
         population=stopped,
         audits=audits,
-        preferences=preferences(batch),
+        preferences=count_preferences(batch),
         people=_progress_by_person(batch),
     )
 
 
-def preferences(batch: Batch) -> Preferences:
+def count_preferences(batch: Batch) -> Preferences:
     """Count the blind comparisons that favour the final draft, the first draft, or neither."""
-    refs = comparable(batch)
+    refs = comparable_drafts(batch)
     outcomes: Counter[int] = Counter()
     for ref in (ref for ref in refs if ref in batch.ledger.history):
         entries = batch.ledger.in_force(*ref)
@@ -61,7 +61,7 @@ def _has_declined_to_adjudicate(batch: Batch, reviewer: str, draft: tuple[str, i
     return (reviewer, "adjudication", "cant_judge") in answers
 
 
-def _progress_by_person(batch: Batch) -> list[Person]:
+def _progress_by_person(batch: Batch) -> list[ReviewerProgress]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for (reviewer, question), drafts in batch.ledger.decided.copy().items():
         counts[reviewer][question] = len(drafts)
@@ -76,11 +76,11 @@ def _progress_by_person(batch: Batch) -> list[Person]:
             counts[each.reviewer]["blind"] += 1
     histories = batch.ledger.history.copy().values()
     models = {each.facts.reviewer for entries in histories for each in entries if each.facts.model_labelled}
-    for reviewer in reserved_by(batch):
+    for reviewer in list_holders(batch):
         counts[reviewer]["reserved"] += 1
     columns = ("verdict", "blind", "cant_judge", "adjudication", "preference", "copy", "reserved")
     people = (
-        Person._make((name, *(own[column] for column in columns), name in models))
+        ReviewerProgress._make((name, *(own[column] for column in columns), name in models))
         for name, own in counts.items()
         if own.total() and name != AUTOMATIC
     )

@@ -16,7 +16,7 @@ _SLACK = 10
 """Seconds. A reservation that would gain less is not written again."""
 
 
-class Claim(NamedTuple):
+class ReservationRequest(NamedTuple):
     """One reviewer's request to reserve drafts."""
 
     work: str
@@ -30,7 +30,11 @@ class Claim(NamedTuple):
 
 
 def reserve(
-    batch: Batch, claim: Claim, wanted: Iterable[Draft], count: int, room: Callable[[Draft, set[str]], bool]
+    batch: Batch,
+    claim: ReservationRequest,
+    wanted: Iterable[Draft],
+    count: int,
+    room: Callable[[Draft, set[str]], bool],
 ) -> list[Draft]:
     """Reserve and return the first available draft and a fair share of more, up to `count`.
 
@@ -62,7 +66,7 @@ def _fair_share(free: list[Draft], people: int) -> list[Draft]:
     return free[: 1 + (len(free) // 2 if people == 1 else (len(free) - 1) // people)]
 
 
-def free(workspace: Workspace, batch: str, reviewer: str) -> None:
+def release_as_admin(workspace: Workspace, batch: str, reviewer: str) -> None:
     """End all of someone's reservations, as an admin."""
     require("admin")
     release_all(batch_named(workspace, batch), reviewer)
@@ -79,7 +83,7 @@ def release_all(batch: Batch, reviewer: str, drafts: Collection[tuple[str, int]]
             state["held"] = [each for each in state.get("held", ()) if not is_released(each)]
 
 
-def reserved_by(batch: Batch) -> list[str]:
+def list_holders(batch: Batch) -> list[str]:
     """Return a reviewer's name for each draft that they hold."""
     return [key[1] for key in _drop_ended(batch, batch.reservations.read().get("held", ()))]
 

@@ -28,7 +28,7 @@ def decisions_on(batch: Batch, run: str) -> Iterator[DecisionFacts]:
         yield from (each.facts for each in batch.ledger.history.get((run, round_.number), ()))
 
 
-class Sight:
+class SeenByReviewer:
     """A record of what one person has seen of a batch, under any name that they have gone by."""
 
     def __init__(self, workspace: Workspace, batch: Batch, reviewer: str) -> None:
@@ -43,7 +43,7 @@ class Sight:
         Having met another draft of the run counts as seeing, since a revision gives away a fail.
         """
         seen, latest = self.batch.seen, self.batch.ledger.latest
-        if any(seen.verdicts(name, run) for name in self._names):
+        if any(seen.has_seen_verdicts(name, run) for name in self._names):
             return False
         met = {latest(run, each) for name in self._names for each in seen.drafts(name, run)}
         if met and met != {latest(run, each) for each in rounds}:

@@ -31,7 +31,7 @@ def back_up(workspace: Workspace, target: Path) -> Health:
         written.touch(mode=0o600)
         _write_archive(workspace, written)
         unpacked.mkdir()
-        with archive.opened(written) as backup:
+        with archive.open_archive(written) as backup:
             backup.unpack(unpacked, durably=False)
         health = examine(Workspace(unpacked), shown_as=workspace.folder)
         written.replace(target)
@@ -62,7 +62,7 @@ def restore(source: Path, home: Path) -> Health:
         )
     if home.is_mount():
         raise RedraftError(f"{home} is a mount point. Set REDRAFT_HOME to a new folder inside it.")
-    with archive.opened(source) as backup, _scratch_folder(home, "restored") as scratch:
+    with archive.open_archive(source) as backup, _scratch_folder(home, "restored") as scratch:
         unpacked = scratch / "workspace"
         unpacked.mkdir(mode=0o700)
         backup.unpack(unpacked, durably=True)

@@ -1,56 +1,30 @@
 """Deletes a batch, with everything else in the workspace that was made from its text."""
 
-import time
 import uuid
-from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from typing import NamedTuple
 
 from redraft.errors import RedraftError
-from redraft.loop.strategies.step_runs import steps_batch
-from redraft.records import Rubric
 from redraft.records.deletion import Deletion
-from redraft.records.experiment import Experiment
-from redraft.records.versions import Version
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 from services.access.acting import require
-from services.background import Runner
-from services.batch_settings import stored_settings
-from services.jobs.control import runner_of
-from services.rubrics import control, versions
-from services.workspace import Batch, Workspace, batch_named
+from services.maintenance.deletion_scope import (
+    DeletionScope,
+    check_no_rubric_job,
+    describe_candidates,
+    find_deletion_scope,
+    lock_jobs,
+    stop_jobs,
+)
+from services.rubrics import versions
+from services.workspace import Workspace
 from storage.catalogue import Tombstone
-from storage.experiments import ExperimentFolder, experiment_folders
-from storage.files import kept_aside
 
-_STOP_SECONDS = 120
-_EXAMPLE_LENGTH = 3_000
 """How many characters of a draft a worked example holds."""
-
-
-class Reach(NamedTuple):
-    """The scope of a deletion: what it removes, and notes on the copies of its text that stay."""
-
-    batches: list[Batch]
-    experiments: list[tuple[ExperimentFolder, Experiment]]
-    candidates: list[Version]
-    stays: list[str]
-    in_use: dict[str, Rubric]
-    """The rubric versions that other batches and experiments were run with."""
-
-    @property
-    def running(self) -> bool:
-        return any(runner.lock.taken() for runner in self.runners)
-
-    @property
-    def runners(self) -> list[Runner]:
-        experiments = [Runner(folder.state, folder.lock) for folder, _ in self.experiments]
-        return [*experiments, *(runner_of(batch) for batch in self.batches if batch.folder.is_dir())]
 
 
 def preview(workspace: Workspace, name: str) -> Deletion:
     require("admin")
-    return _describe(workspace, name, reach_of(workspace, name))
+    return _describe(workspace, name, find_deletion_scope(workspace, name))
 
 
 def delete(workspace: Workspace, name: str, by: str, *, stop: bool = False) -> Deletion:
@@ -59,23 +33,23 @@ def delete(workspace: Workspace, name: str, by: str, *, stop: bool = False) -> D
     With `stop`, a running job is cancelled and waited for. Otherwise it is a reason to refuse.
     """
     require("admin", by)
-    by, reach = versions.person(by), reach_of(workspace, name)
-    if stop and reach.running:
-        stop_jobs(reach)
-        reach = reach_of(workspace, name)
-    check_idle(workspace)
-    deletion = _describe(workspace, name, reach)
+    by, scope = versions.validate_author(by), find_deletion_scope(workspace, name)
+    if stop and scope.running:
+        stop_jobs(scope)
+        scope = find_deletion_scope(workspace, name)
+    check_no_rubric_job(workspace)
+    deletion = _describe(workspace, name, scope)
     tombstone = Tombstone(
         id=uuid.uuid4().hex,
-        batches={batch.folder.name: batch.name for batch in reach.batches},
-        experiments=tuple(folder.folder.name for folder, _ in reach.experiments),
-        versions=tuple(each.id for each in reach.candidates),
+        batches={batch.folder.name: batch.name for batch in scope.batches},
+        experiments=tuple(folder.folder.name for folder, _ in scope.experiments),
+        versions=tuple(each.id for each in scope.candidates),
         by=by,
-        time=versions.now(),
+        time=versions.timestamp(),
     )
     with ExitStack() as held:
-        hold_jobs(held, reach, name)
-        workspace.bury(tombstone)
+        lock_jobs(held, scope, name)
+        workspace.record_deletion(tombstone)
     try:
         workspace.finish_deleting()
     except RedraftError as error:
@@ -85,115 +59,16 @@ def delete(workspace: Workspace, name: str, by: str, *, stop: bool = False) -> D
     return deletion
 
 
-def check_idle(workspace: Workspace) -> None:
-    """Raise while a rubric's proposal or replay, which may be reading the text, is under way."""
-    for name in versions.names(workspace):
-        if control.progress(workspace, name).running:
-            raise RedraftError(
-                f"Nothing was deleted: a proposal or replay of {name} is under way. Let it end first."
-            )
-
-
-def hold_jobs(held: ExitStack, reach: Reach, name: str) -> None:
-    """Keep every job in the deletion's scope from starting, until `held` closes."""
-    for lock in (runner.lock for runner in reach.runners):
-        if not lock.acquire():
-            raise RedraftError(f'Nothing was deleted: "{name}" is running. Cancel it first, or add --stop.')
-        held.callback(lock.release)
-
-
-def stop_jobs(reach: Reach) -> None:
-    deadline = time.monotonic() + _STOP_SECONDS
-    while reach.running and time.monotonic() < deadline:
-        for runner in (each for each in reach.runners if each.lock.taken()):
-            runner.cancel()
-        time.sleep(0.05)
-
-
-def reach_of(workspace: Workspace, name: str) -> Reach:
-    """Work out what deleting the batch would remove, and what would stay."""
-    # One with no visible run may still hold the text of an import that was cut off.
-    chosen = workspace.batch(name) or batch_named(workspace, name)
-    stored = [
-        (each, Experiment.model_validate(each.state.read()["record"]))
-        for each in experiment_folders(workspace)
-    ]
-    # An experiment's arms hold the same tasks and drafts, so none can go alone.
-    experiments = [each for each in stored if any(arm.batch == name for arm in each[1].arms)]
-    names = dict.fromkeys([name, *(arm.batch for _, each in experiments for arm in each.arms)])
-    batches = [batch for each in names if (batch := workspace.batch(each))]
-    for parent in names:
-        steps = workspace.batch(steps_batch(parent))
-        if steps and all(run.step_of == parent for run in steps.runs.copy().values()):
-            batches.append(steps)
-
-    others = (stored_settings(batch) for batch in workspace.catalogued() if batch not in batches)
-    arms = (arm.settings for each in stored if each not in experiments for arm in each[1].arms)
-    in_use = {each.rubric.version: each.rubric for each in (*others, *arms) if each}
-    candidates, stays = rubrics_drawn_from(
-        workspace, _read_drafts(batches), [each.name for each in batches], in_use
-    )
-    parents = {run.step_of for run in chosen.runs.copy().values() if run.step_of}
-    stays += [f'The steps themselves, in the batch "{each}".' for each in parents if workspace.batch(each)]
-    log = workspace.rubrics.table
-    stays += [
-        f"Whatever is in {path}, a damaged file of rubrics."
-        for path in (*log.damaged_files(), *kept_aside(log.folder))
-    ]
-    return Reach(batches, experiments, candidates, stays, in_use)
-
-
-def rubrics_drawn_from(
-    workspace: Workspace, drafts: Iterable[str], batches: list[str], in_use: dict[str, Rubric]
-) -> tuple[list[Version], list[str]]:
-    """Return the candidates to erase, and what is said of the versions that hold its text and must stay."""
-    histories = [versions.history(workspace, name) for name in versions.names(workspace)]
-    stored = {each.id: (found, each) for found in histories for each in found.versions.values()}
-    rubrics = in_use | {version: each.rubric for version, (_, each) in stored.items()}
-    examples = {each.draft[:_EXAMPLE_LENGTH] for rubric in rubrics.values() for each in rubric.examples}
-    drawn = examples.intersection(each[:_EXAMPLE_LENGTH] for each in drafts) if examples else set()
-    candidates, stays = [], []
-    for version, rubric in rubrics.items():
-        found, each = stored.get(version, (None, None))
-        count = sum(example.draft[:_EXAMPLE_LENGTH] in drawn for example in rubric.examples)
-        # A model's rewording may quote the drafts that it read, and only its note says which those were.
-        note = (each.note or "") if each and each.origin == "reworded" else ""
-        if not (count or any(f'drafts of "{batch}".' in note for batch in batches)):
-            continue
-        if found and each and not (found.was_released(version) or version in in_use):
-            candidates.append(each)
-        else:
-            what = counted(count, "worked example") if count else "Wording"
-            label = found.label(version) if found else f"({version[:8]})"
-            stays.append(
-                f"{what} drawn from it, in the rubric {rubric.name} {label}, which has been put to use."
-            )
-    return candidates, stays
-
-
-def _read_drafts(batches: list[Batch]) -> Iterator[str]:
-    for batch in batches:
-        for _, part in batch.texts():
-            yield from (each["draft"] for each in part.get("rounds", ()))
-
-
-def rubric_lines(workspace: Workspace, candidates: list[Version]) -> list[str]:
-    return [
-        f"The rubric candidate {each.rubric.name} "
-        f"{versions.history(workspace, each.rubric.name).label(each.id)}, which was drawn from it."
-        for each in candidates
-    ]
-
-
-def _describe(workspace: Workspace, name: str, reach: Reach) -> Deletion:
+def _describe(workspace: Workspace, name: str, scope: DeletionScope) -> Deletion:
     removed = [
         *(
-            f'The batch "{each.name}": {counted(len(each.runs), "run")} and '
-            f"{counted(len(each.ledger.ids), 'decision')}, with every source, draft and saved model reply."
-            for each in reach.batches
+            f'The batch "{each.name}": {format_count(len(each.runs), "run")} and '
+            f"{format_count(len(each.ledger.ids), 'decision')}, "
+            "with every source, draft and saved model reply."
+            for each in scope.batches
         ),
-        *(f'The experiment "{each.name}", whose arms share their text.' for _, each in reach.experiments),
-        *rubric_lines(workspace, reach.candidates),
+        *(f'The experiment "{each.name}", whose arms share their text.' for _, each in scope.experiments),
+        *describe_candidates(workspace, scope.candidates),
     ]
     always = ["Its name, who deleted it and when.", "Backups and exports that were made earlier."]
-    return Deletion(name, tuple(removed), (*reach.stays, *always), reach.running)
+    return Deletion(name, tuple(removed), (*scope.stays, *always), scope.running)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 from services.workspace import Workspace
 
 _MAX_LISTED = 3
@@ -31,17 +31,17 @@ _COSTS = {
 }
 
 
-def cost_of(path: Path) -> str:
+def describe_loss(path: Path) -> str:
     of_a_table = path.stem.isdigit() or path.parent.name in ("replies", "batches")
     return _COSTS.get(path.parent.name if of_a_table else path.name, "What it held is left out.")
 
 
-def notice(workspace: Workspace) -> str | None:
+def describe_known_damage(workspace: Workspace) -> str | None:
     """Return a notice of the damage that this process has met so far, or None."""
-    return told(workspace, workspace.damaged_files())
+    return describe_damage(workspace, workspace.damaged_files())
 
 
-def told(workspace: Workspace, paths: list[Path]) -> str | None:
+def describe_damage(workspace: Workspace, paths: list[Path]) -> str | None:
     """Return a notice that names these damaged files and what each one costs, or None if there are none."""
     if not paths:
         return None
@@ -55,9 +55,9 @@ def told(workspace: Workspace, paths: list[Path]) -> str | None:
         return path.relative_to(workspace.folder).as_posix()
 
     lines = [
-        f"{describe_path(path)} is {'damaged' if path.exists() else 'missing'}. {cost_of(path)}"
+        f"{describe_path(path)} is {'damaged' if path.exists() else 'missing'}. {describe_loss(path)}"
         for path in paths[:_MAX_LISTED]
     ]
     if more := len(paths[_MAX_LISTED:]):
-        lines.append(f"Also damaged: {counted(more, 'other file')}.")
+        lines.append(f"Also damaged: {format_count(more, 'other file')}.")
     return " ".join([*lines, "Figures and exports may be partial. The command redraft doctor says more."])

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from redraft.records import Run, RunFacts
-from redraft.records.wording import counted
-from services.maintenance.damage import cost_of
+from redraft.records.wording import format_count
+from services.maintenance.damage import describe_loss
 from services.workspace import Batch, Workspace
 from storage import salvage
 from storage.files import is_damaged
@@ -44,20 +44,20 @@ def examine(workspace: Workspace, shown_as: Path | None = None) -> Health:
             f"There is no workspace at {workspace.folder}. If yours is elsewhere, set REDRAFT_HOME to it."
         )
     elif not (marker := workspace.format.file.path).exists():
-        health.problems.append(f"{marker} is missing. {cost_of(marker)}")
-    for path in small_files(workspace):
+        health.problems.append(f"{marker} is missing. {describe_loss(marker)}")
+    for path in list_small_files(workspace):
         health.files += 1
         if is_damaged(path):
-            health.problems.append(f"{path} cannot be read, or has been altered. {cost_of(path)}")
+            health.problems.append(f"{path} cannot be read, or has been altered. {describe_loss(path)}")
     for table in (workspace.catalogue.table, workspace.rubrics.table):
         _examine_table(table, health)
     for batch in workspace.catalogued():
         _examine_batch(batch, health)
-    for name, folder in workspace.catalogue.strays().items():
+    for name, folder in workspace.catalogue.find_unlisted().items():
         where = workspace.folder / "batches" / folder
         health.problems.append(f'The catalogue has no entry for {where}. A salvage adds it as "{name}".')
     unerased = any(batch.view.unerased for batch in workspace.catalogued())
-    if unerased or workspace.catalogue.unfinished() or workspace.remains():
+    if unerased or workspace.catalogue.unfinished() or workspace.leftover_folders():
         health.problems.append("A deletion was cut off, so some of its text remains. A salvage finishes it.")
     asides = (path for path in workspace.folder.rglob("*.damaged-*") if path.stat().st_size)
     health.notes += [f"Damaged bytes are kept in {path}" for path in asides]
@@ -66,7 +66,7 @@ def examine(workspace: Workspace, shown_as: Path | None = None) -> Health:
     return health
 
 
-def small_files(workspace: Workspace) -> list[Path]:
+def list_small_files(workspace: Workspace) -> list[Path]:
     """Return the files outside the tables: state files and saved model replies."""
     replies = (path for batch in workspace.catalogued() for path in batch.folder.glob("**/replies/*.json"))
     return [*workspace.state_files(), *replies]
@@ -76,19 +76,19 @@ def _examine_table(table: Table, health: Health) -> None:
     health.files += len(table.segments())
     if table.counts.is_damaged():
         health.problems.append(f"{table.counts.path} cannot be read, so lost records might go unnoticed.")
-    for fault in salvage.faults(table):
-        path, records = table.path(fault.segment), counted(fault.records, "record")
+    for fault in salvage.find_faults(table):
+        path, records = table.path(fault.segment), format_count(fault.records, "record")
         if fault.kind == "missing":
             state = f"is missing. {_BACKUP_ONLY}"
         elif fault.kind == "short":
             state = f"lacks {records} that it once held. It may be an older copy, put back by a sync."
         elif fault.kind == "altered":
             state = f"holds {records} that something has altered."
-        elif found := len(salvage.recoverable(table, fault.segment)):
-            state = f"cannot be read whole. A salvage recovers {counted(found, 'record')} from it."
+        elif found := len(salvage.read_recoverable(table, fault.segment)):
+            state = f"cannot be read whole. A salvage recovers {format_count(found, 'record')} from it."
         else:
             state = f"holds no whole record. {_BACKUP_ONLY}"
-        health.problems.append(f"{path} {state} {cost_of(path)}")
+        health.problems.append(f"{path} {state} {describe_loss(path)}")
 
 
 def _examine_batch(batch: Batch, health: Health) -> None:
@@ -101,26 +101,27 @@ def _examine_batch(batch: Batch, health: Health) -> None:
     health.batches += 1
     for table in batch.tables:
         _examine_table(table, health)
-    lost = lost_runs(batch)
+    lost = find_lost_runs(batch)
     health.runs += len(batch.runs)
     health.decisions += len(batch.ledger.ids)
     for runs, lines in ((lost, health.problems), (batch.view.written_off, health.notes)):
         if runs:
             lines.append(
-                f"{counted(len(runs), 'run')} in {batch.folder} cannot be put together: {_format_ids(runs)}. "
+                f"{format_count(len(runs), 'run')} in {batch.folder} "
+                f"cannot be put together: {_format_ids(runs)}. "
                 "An imported run comes back when its file is imported again."
             )
-    if textless := lost_texts(batch):
+    if textless := find_lost_texts(batch):
         health.problems.append(
-            f"{batch.tables.copies.folder} lacks the text of {counted(len(textless), 'decision')}, on "
+            f"{batch.tables.copies.folder} lacks the text of {format_count(len(textless), 'decision')}, on "
             f"{_format_ids(set(textless.values()))}. {_BACKUP_ONLY}"
         )
     if stranded := sum(map(len, batch.view.stranded.values())):
         health.notes.append(
-            f'"{batch.name}" keeps {counted(stranded, "decision")} whose draft or copy is missing. '
+            f'"{batch.name}" keeps {format_count(stranded, "decision")} whose draft or copy is missing. '
             "Each counts again if that comes back."
         )
-    if batch.has_remains():
+    if batch.has_uncommitted_import():
         health.notes.append(
             f'"{batch.name}" holds part of an import that is under way or was cut off. '
             "If it was cut off, the next import or a salvage removes it."
@@ -132,7 +133,7 @@ def _format_ids(runs: Iterable[str]) -> str:
     return ", ".join(map(repr, listed[:_MAX_LISTED])) + ", ..." * (len(listed) > _MAX_LISTED)
 
 
-def lost_runs(batch: Batch) -> set[str]:
+def find_lost_runs(batch: Batch) -> set[str]:
     """Read each run, and return those that are not whole. Those that a salvage wrote off are left out."""
     batch.refresh()
     mismatched = {
@@ -148,7 +149,7 @@ def _matches_facts(run: Run, facts: RunFacts) -> bool:
     return verdicts == [(each.number, each.verdict) for each in facts.rounds]
 
 
-def lost_texts(batch: Batch) -> dict[str, str]:
+def find_lost_texts(batch: Batch) -> dict[str, str]:
     """Return the run of each decision whose text is not at its address, unless a salvage wrote it off."""
     view = batch.view
     return {

@@ -8,30 +8,30 @@ from redraft.errors import RedraftError
 from redraft.loop.strategies.step_runs import steps_batch
 from redraft.records import Run, content_id
 from redraft.records.deletion import Deletion
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 from services.access.acting import require
 from services.desk.lookup import stored_run
 from services.labelling.seen import decisions_on
-from services.maintenance.batch_deletion import (
-    Reach,
-    check_idle,
-    hold_jobs,
-    reach_of,
-    rubric_lines,
-    rubrics_drawn_from,
+from services.maintenance.deletion_scope import (
+    DeletionScope,
+    check_no_rubric_job,
+    describe_candidates,
+    find_deletion_scope,
+    find_derived_rubrics,
+    lock_jobs,
     stop_jobs,
 )
 from services.rubrics import versions
 from services.workspace import Batch, Workspace, batch_named
 from storage.catalogue import Tombstone
-from storage.files import kept_aside
-from storage.job import ReplyFile
+from storage.files import list_damaged_copies
+from storage.replies import ReplyFile
 
 
 class _Targets(NamedTuple):
     runs: list[tuple[Batch, Run]]
     """The run, its steps, and the same task in an experiment's other arms."""
-    reach: Reach
+    scope: DeletionScope
 
 
 def preview(workspace: Workspace, name: str, run_id: str) -> Deletion:
@@ -42,22 +42,24 @@ def preview(workspace: Workspace, name: str, run_id: str) -> Deletion:
 def delete(workspace: Workspace, name: str, run_id: str, by: str, *, stop: bool = False) -> Deletion:
     """Delete the run. With `stop`, a running job is cancelled first; otherwise it is a reason to refuse."""
     require("admin", by)
-    by, targets = versions.person(by), _find_targets(workspace, name, run_id)
-    if stop and targets.reach.running:
-        stop_jobs(targets.reach)
+    by, targets = versions.validate_author(by), _find_targets(workspace, name, run_id)
+    if stop and targets.scope.running:
+        stop_jobs(targets.scope)
         targets = _find_targets(workspace, name, run_id)
-    check_idle(workspace)
-    deletion, now = _describe(workspace, name, targets), versions.now()
+    check_no_rubric_job(workspace)
+    deletion, now = _describe(workspace, name, targets), versions.timestamp()
     with ExitStack() as held:
-        hold_jobs(held, targets.reach, name)
+        lock_jobs(held, targets.scope, name)
         # The run that was named goes last, so that the same command finishes a deletion that was cut off.
-        if candidates := tuple(each.id for each in targets.reach.candidates):
-            workspace.bury(Tombstone(id=uuid.uuid4().hex, batches={}, versions=candidates, by=by, time=now))
+        if candidates := tuple(each.id for each in targets.scope.candidates):
+            workspace.record_deletion(
+                Tombstone(id=uuid.uuid4().hex, batches={}, versions=candidates, by=by, time=now)
+            )
             workspace.finish_deleting()
         for batch, run in reversed(targets.runs):
             _remove_replies(batch, run)
             batch.delete_run(run.id, by, now)
-        for folder, experiment in targets.reach.experiments:
+        for folder, experiment in targets.scope.experiments:
             with folder.state.editing() as state:
                 state["record"]["tasks"] = max(len(batch_named(workspace, experiment.arms[0].batch).runs), 1)
     return deletion
@@ -65,22 +67,24 @@ def delete(workspace: Workspace, name: str, run_id: str, by: str, *, stop: bool 
 
 def _find_targets(workspace: Workspace, name: str, run_id: str) -> _Targets:
     chosen = batch_named(workspace, name)
-    runs, reach = [(chosen, stored_run(chosen, run_id))], reach_of(workspace, name)
-    if reach.experiments and len(chosen.runs) == 1:
+    runs, scope = [(chosen, stored_run(chosen, run_id))], find_deletion_scope(workspace, name)
+    if scope.experiments and len(chosen.runs) == 1:
         raise RedraftError(f'That is the last run of an experiment. Delete the batch "{name}" instead.')
-    runs += [(each, run) for each in reach.batches if each is not chosen and (run := each.run(run_id))]
+    runs += [(each, run) for each in scope.batches if each is not chosen and (run := each.run(run_id))]
     steps = {steps_batch(batch.name) for batch, _ in runs}
-    for batch in (each for each in reach.batches if each.name in steps):
+    for batch in (each for each in scope.batches if each.name in steps):
         found = filter(None, map(batch.run, list(batch.runs)))
         runs += [(batch, step) for step in found if step.step_of and step.step_of.run == run_id]
     drafts = [each.draft for _, run in runs for each in run.rounds]
-    candidates, stays = rubrics_drawn_from(workspace, drafts, [], reach.in_use)
+    candidates, stays = find_derived_rubrics(workspace, drafts, [], scope.in_use)
     if step_of := runs[0][1].step_of:
         stays.append(f'The step itself, in the run "{step_of.run}" of "{step_of.batch}".')
     tables = (table for batch in dict(runs) for table in batch.tables)
-    damaged = (path for table in tables for path in (*table.damaged_files(), *kept_aside(table.folder)))
+    damaged = (
+        path for table in tables for path in (*table.damaged_files(), *list_damaged_copies(table.folder))
+    )
     stays += [f"Whatever is in {path}, a damaged file." for path in damaged if path.exists()]
-    return _Targets(runs, reach._replace(candidates=candidates, stays=stays))
+    return _Targets(runs, scope._replace(candidates=candidates, stays=stays))
 
 
 def _remove_replies(batch: Batch, run: Run) -> None:
@@ -91,11 +95,12 @@ def _remove_replies(batch: Batch, run: Run) -> None:
 
 def _describe(workspace: Workspace, name: str, doomed: _Targets) -> Deletion:
     removed = [
-        f'The run "{run.id}" of "{batch.name}": {counted(len(run.rounds), "draft")} and '
-        f"{counted(sum(1 for _ in decisions_on(batch, run.id)), 'decision')}, with its saved model replies "
+        f'The run "{run.id}" of "{batch.name}": {format_count(len(run.rounds), "draft")} and '
+        f"{format_count(sum(1 for _ in decisions_on(batch, run.id)), 'decision')}, "
+        "with its saved model replies "
         "and each source that no other run has."
         for batch, run in doomed.runs
     ]
     always = ["Its id, who deleted it and when.", "Backups and exports that were made earlier."]
-    removed += rubric_lines(workspace, doomed.reach.candidates)
-    return Deletion(name, tuple(removed), (*doomed.reach.stays, *always), doomed.reach.running)
+    removed += describe_candidates(workspace, doomed.scope.candidates)
+    return Deletion(name, tuple(removed), (*doomed.scope.stays, *always), doomed.scope.running)

@@ -5,20 +5,20 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 from services.access.acting import require
 from services.maintenance.backup import restore
-from services.maintenance.doctor import lost_runs, lost_texts, small_files
+from services.maintenance.doctor import find_lost_runs, find_lost_texts, list_small_files
 from services.workspace import Batch, Workspace
 from storage import archive, salvage
-from storage.files import WriteLock, is_damaged, keep_aside, make_folder, write_whole
+from storage.files import WriteLock, is_damaged, make_folder, save_damaged_copy, write_atomically
 from storage.table import Table
 
 _TEAM = "team.json"
 """Never salvaged: an older copy would let revoked people in again, and none might switch sign-in off."""
 
 
-def mend(workspace: Workspace, backup: Path | None = None) -> list[str]:
+def repair_workspace(workspace: Workspace, backup: Path | None = None) -> list[str]:
     """Put what is sound in each damaged file's place, keep its bytes aside, and return what was done."""
     require("admin")
     workspace = Workspace(workspace.folder)
@@ -28,7 +28,7 @@ def mend(workspace: Workspace, backup: Path | None = None) -> list[str]:
         return ["The workspace is as in the backup."] if backup else []
     with ExitStack() as stack:
         return list(
-            _Salvage(workspace, stack.enter_context(archive.opened(backup)) if backup else None).run()
+            _Salvage(workspace, stack.enter_context(archive.open_archive(backup)) if backup else None).run()
         )
 
 
@@ -48,14 +48,14 @@ class _Salvage:
                 done = self._repair_table(log.table, newer_too=False)
             yield from done
         catalogue.refresh()
-        for name, folder in catalogue.strays().items():
+        for name, folder in catalogue.find_unlisted().items():
             with catalogue.lock.held():
                 catalogue.table.append([{"name": name, "folder": folder}])
             yield f'The batch "{name}" is in the catalogue again.'
-        if catalogue.unfinished() or workspace.remains():
+        if catalogue.unfinished() or workspace.leftover_folders():
             workspace.finish_deleting()
             yield "A deletion was finished."
-        for path in filter(is_damaged, small_files(workspace)):
+        for path in filter(is_damaged, list_small_files(workspace)):
             if path.name != _TEAM:
                 yield self._repair_small_file(path)
         for batch in workspace.catalogued():
@@ -74,7 +74,7 @@ class _Salvage:
         older = {int(path.stem): read for path, read in files if path.suffix == ".json"}
         recounted = [f"{table.counts.path} starts afresh."] if table.counts.is_damaged() else []
         done = [
-            f"{each.path} now holds {counted(each.records, 'record')}."
+            f"{each.path} now holds {format_count(each.records, 'record')}."
             + (f" It was kept as {each.aside.name}." if each.aside.stat().st_size else "")
             for each in salvage.salvage(table, older, newer_too=newer_too)
         ]
@@ -88,10 +88,10 @@ class _Salvage:
             return
         make_folder(batch.folder)
         done: list[str] = []
-        with batch.at_rest():
+        with batch.block_writers():
             for path in (each for each in older if each.parent == batch.folder and each.suffix == ".json"):
                 if not path.exists():
-                    write_whole(path, older[path]())
+                    write_atomically(path, older[path]())
                     done.append(f"{path} is as in the backup.")
             for table in tables:
                 if older and not table.counts.path.exists() and not self._backup_readers(table.folder):
@@ -102,25 +102,27 @@ class _Salvage:
             if relinked := salvage.relink(tables.runs, "run", tables.texts, "id") + salvage.relink(
                 tables.decisions, "id", tables.copies, "decision"
             ):
-                done.append(f'{counted(relinked, "record")} of "{batch.name}" found their text again.')
+                done.append(f'{format_count(relinked, "record")} of "{batch.name}" found their text again.')
         yield from done
-        lost, textless = lost_runs(batch), lost_texts(batch)
+        lost, textless = find_lost_runs(batch), find_lost_texts(batch)
         if lost or textless or done:
             batch.record_salvage(lost, textless)
         if lost:
-            yield f'{counted(len(lost), "run")} of "{batch.name}" could not be recovered.'
+            yield f'{format_count(len(lost), "run")} of "{batch.name}" could not be recovered.'
         if textless:
-            yield f'The text of {counted(len(textless), "decision")} in "{batch.name}" is lost.'
+            yield f'The text of {format_count(len(textless), "decision")} in "{batch.name}" is lost.'
         if erased := batch.reclaim():
-            yield f'{counted(erased, "record")} of an interrupted import into "{batch.name}" were removed.'
+            yield (
+                f'{format_count(erased, "record")} of an interrupted import into "{batch.name}" were removed.'
+            )
 
     def _repair_small_file(self, path: Path) -> str:
         name = path.relative_to(self._workspace.folder).as_posix()
         # An older list of tokens could undo a revocation.
         older = self._backup.read(name) if self._backup and name != "tokens.json" else b""
         with WriteLock(path.with_suffix(".lock")).held():
-            aside = keep_aside(path)
-            write_whole(path, older)
+            aside = save_damaged_copy(path)
+            write_atomically(path, older)
             if is_damaged(path):
                 path.unlink()
         outcome = "is as in the backup" if path.exists() else "starts afresh"

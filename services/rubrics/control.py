@@ -22,7 +22,7 @@ def start_proposal(workspace: Workspace, trial: Trial, method: Method, by: str) 
 
     def propose(job: Job) -> None:
         version = trials.propose(workspace, trial, method, by, job.report)
-        if version == versions.history(workspace, trial.name).current:
+        if version == versions.read_history(workspace, trial.name).current:
             job.update(note=_NO_CHANGE)
             return
         if method == "refit" and not is_paid(trial.critic):
@@ -54,8 +54,8 @@ def cancel(workspace: Workspace, name: str) -> None:
 
 
 def _start(workspace: Workspace, name: str, by: str, work: Work) -> None:
-    versions.person(by)
-    versions.history(workspace, name)
+    versions.validate_author(by)
+    versions.read_history(workspace, name)
     workspace.create()
     if not _runner(workspace, name).start(work, step="Reading the labels"):
         raise RedraftError(f"A proposal or replay of {name} is under way. Wait for it, or cancel it.")

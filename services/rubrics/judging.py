@@ -4,24 +4,24 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, cast
 
 from redraft.errors import RedraftError
-from redraft.models import Model, Reply, Request, ScriptedModel, connect
+from redraft.models import ChatModel, Reply, Request, ScriptedModel, connect
 from redraft.records import Assessment, Call, Rubric, content_id
 from redraft.records.job import CriticKind
-from redraft.records.versions import RECORDED, Estimate
+from redraft.records.versions import RECORDED, CostEstimate
 from redraft.tuning.cases import Case
-from redraft.tuning.rejudge import rejudged
+from redraft.tuning.rejudge import rejudge_assessment
 from services import batch_settings
 from services import settings as model_settings
 from services.jobs import choose_settings
-from services.jobs.journal import Journal, Journalled
+from services.jobs.journal import Journal, JournalledModel
 from services.workspace import Batch, Workspace
 from storage.files import Doc
-from storage.job import ReplyFile
+from storage.replies import ReplyFile
 
 _CHARACTERS_A_TOKEN, _REPLY_TOKENS = 4, 300
 
 
-class Judged(NamedTuple):
+class CaseResult(NamedTuple):
     """One labelled draft's assessment, and the critic that made it."""
 
     assessment: Assessment
@@ -42,7 +42,7 @@ class _UnsavedReplyFile(ReplyFile):
 class _CountingModel:
     """A model that records each call that the journal could not answer."""
 
-    def __init__(self, model: Model, paid: list[tuple[Request, Call]]) -> None:
+    def __init__(self, model: ChatModel, paid: list[tuple[Request, Call]]) -> None:
         self.name = model.name
         self._model = model
         self._paid = paid
@@ -53,7 +53,7 @@ class _CountingModel:
         return reply
 
 
-class Bench:
+class CaseJudge:
     """A source of judges for a batch's labelled drafts, which counts the model calls that they make.
 
     With `rehearsal`, no model is called and nothing is saved: it only counts what would be asked.
@@ -64,43 +64,43 @@ class Bench:
         self._folder = batch.folder / "replays"
         self._critic = critic
         self._rehearsal = rehearsal
-        self._models: dict[str, Model] = {}
+        self._models: dict[str, ChatModel] = {}
         self._asked: list[tuple[Request, Call]] = []
 
-    def judge(self, rubric: Rubric) -> Callable[[Case], Judged]:
+    def judge(self, rubric: Rubric) -> Callable[[Case], CaseResult]:
         """Return a function that assesses a case under the rubric."""
         if self._critic == RECORDED:
-            return lambda case: Judged(
-                rejudged(case.recorded or Assessment(), rubric), case.critic or RECORDED
+            return lambda case: CaseResult(
+                rejudge_assessment(case.recorded or Assessment(), rubric), case.critic or RECORDED
             )
         if self._rehearsal:  # An estimate runs no command.
             rest = [each for each in rubric.criteria if each.name not in rubric.outside_checks]
             rubric = rubric.model_copy(update={"criteria": tuple(rest), "outside_checks": ()})
         settings = choose_settings(self._workspace, rubric, cast(CriticKind, self._critic))
         if not is_paid(self._critic):
-            free = batch_settings.cast(settings).critic
-            return lambda case: Judged(free.assess(case.task, case.draft), free.name)
+            free = batch_settings.build_batch_roles(settings).critic
+            return lambda case: CaseResult(free.assess(case.task, case.draft), free.name)
 
-        def judge_with_model(case: Case) -> Judged:
+        def judge_with_model(case: Case) -> CaseResult:
             journal = self._open_journal(content_id(case.run, case.round))
             asked = list[tuple[Request, Call]]()
             models = {
-                role: Journalled(_CountingModel(self._model(name), asked), journal)
+                role: JournalledModel(_CountingModel(self._model(name), asked), journal)
                 for role, name in settings.models.items()
             }
-            critic = batch_settings.cast(settings, models).critic
+            critic = batch_settings.build_batch_roles(settings, models).critic
             found = critic.assess(case.task, case.draft)
             if found.error:
                 journal.discard()
             self._asked += asked
-            return Judged(found, critic.name, tuple(call for _, call in asked))
+            return CaseResult(found, critic.name, tuple(call for _, call in asked))
 
         return judge_with_model
 
-    def proposer(self, rubric: Rubric) -> Journalled:
+    def proposer(self, rubric: Rubric) -> JournalledModel:
         """Return the model that proposes a rewording of the rubric."""
         name = model_settings.model_names(self._workspace, rubric)["critic"]
-        return Journalled(
+        return JournalledModel(
             _CountingModel(self._model(name), self._asked), self._open_journal(f"proposal {rubric.version}")
         )
 
@@ -119,21 +119,21 @@ class Bench:
             seen |= {request.id + call.model for request, call in self._asked}
         self._asked = counted
 
-    def estimate(self) -> Estimate:
+    def estimate(self) -> CostEstimate:
         """Estimate the calls, tokens and cost of the requests counted so far."""
-        prices = model_settings.saved(self._workspace).prices
+        prices = model_settings.load_saved(self._workspace).prices
         sent = [(call.model, request.characters // _CHARACTERS_A_TOKEN) for request, call in self._asked]
         cost = None
         if all(model in prices for model, _ in sent):
             cost = sum(n * prices[m].input + _REPLY_TOKENS * prices[m].output for m, n in sent) / 1e6
-        return Estimate(len(sent), sum(tokens + _REPLY_TOKENS for _, tokens in sent), cost)
+        return CostEstimate(len(sent), sum(tokens + _REPLY_TOKENS for _, tokens in sent), cost)
 
     def _open_journal(self, name: str) -> Journal:
         return Journal((_UnsavedReplyFile if self._rehearsal else ReplyFile)(self._folder, name))
 
-    def _model(self, name: str) -> Model:
+    def _model(self, name: str) -> ChatModel:
         if name not in self._models:
-            endpoint = model_settings.endpoint(self._workspace, name)
+            endpoint = model_settings.resolve_endpoint(self._workspace, name)
             self._models[name] = (
                 ScriptedModel(_placeholder_reply, name) if self._rehearsal else connect(endpoint)
             )

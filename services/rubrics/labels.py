@@ -11,7 +11,7 @@ from redraft.tuning.cases import Case, example_texts, is_example, is_held_out
 from services.workspace import Batch, Workspace
 
 
-class Stock(NamedTuple):
+class LabelCounts(NamedTuple):
     """The numbers of a batch's labelled drafts, to learn from and held out. Counting reads no text."""
 
     learning: int
@@ -34,23 +34,23 @@ def _group_of(run: RunFacts) -> str:
     return run.group or run.id
 
 
-def critic_of(run: RunFacts) -> str:
+def critic_name_of(run: RunFacts) -> str:
     return run.critic or "an imported critic"
 
 
-def stocks(workspace: Workspace) -> dict[str, Stock]:
+def count_labels_by_batch(workspace: Workspace) -> dict[str, LabelCounts]:
     """Return the label counts of each batch that has a human verdict, the most labelled first."""
-    found = {batch.name: stock(batch) for batch in workspace.batches() if batch.ledger.verdicts}
+    found = {batch.name: count_labels(batch) for batch in workspace.batches() if batch.ledger.verdicts}
     ranked = sorted(found.items(), key=lambda item: -item[1].learning - item[1].held_out)
     return {name: each for name, each in ranked if each.learning or each.held_out}
 
 
-def stock(batch: Batch) -> Stock:
+def count_labels(batch: Batch) -> LabelCounts:
     labelled = _labelled_rounds(batch)
     held_out = sum(is_held_out(_group_of(run)) for run, _, _ in labelled)
-    critics = Counter(critic_of(run) for run, round_, _ in labelled if round_.score is not None)
+    critics = Counter(critic_name_of(run) for run, round_, _ in labelled if round_.score is not None)
     usual = next((name for name, _ in critics.most_common(1) if name != "checks"), None)
-    return Stock(len(labelled) - held_out, held_out, usual)
+    return LabelCounts(len(labelled) - held_out, held_out, usual)
 
 
 def example_runs(workspace: Workspace, rubrics: Iterable[Rubric]) -> set[tuple[str, str]]:
@@ -68,7 +68,7 @@ def _holds_example(batch: Batch, facts: RunFacts, examples: frozenset[str]) -> b
     return run is not None and any(is_example(each.draft, examples) for each in run.rounds)
 
 
-def cases(batch: Batch, rubric: str | None = None) -> list[Case]:
+def read_cases(batch: Batch, rubric: str | None = None) -> list[Case]:
     """Return a case for each labelled draft. With `rubric`, runs that name another rubric are left out."""
     found = []
     for facts, number, human in ((run, each.number, human) for run, each, human in _labelled_rounds(batch)):
@@ -80,6 +80,6 @@ def cases(batch: Batch, rubric: str | None = None) -> list[Case]:
         ):
             entries = batch.ledger.in_force(run.id, number)
             decisions = [batch.decision(each) for each in entries if each.facts.question != "copy"]
-            judged = (human, round_.assessment, decisions, critic_of(facts))
+            judged = (human, round_.assessment, decisions, critic_name_of(facts))
             found.append(Case(run.id, number, _group_of(facts), run.task, round_.draft, *judged))
     return found

@@ -6,26 +6,26 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
-from redraft.critics.json_request import together
+from redraft.critics.json_request import run_in_parallel
 from redraft.errors import RedraftError
 from redraft.models import ModelError
 from redraft.records import Assessment, Rubric, Run
 from redraft.records.rubric import Thresholds
 from redraft.records.run import Replayed
-from redraft.records.versions import RECORDED, Estimate, Method, Replay, Version
-from redraft.tuning.cases import Case, Split, split, unseen_by
-from redraft.tuning.comparison import compare
+from redraft.records.versions import RECORDED, CostEstimate, Method, Replay, Version
+from redraft.tuning.cases import Case, Split, drop_seen_cases, split_cases
+from redraft.tuning.comparison import compare_rubrics
 from redraft.tuning.refit import refit
-from redraft.tuning.rejudge import asks_the_same, rejudged
-from redraft.tuning.reword import lessons, request_for, reword
+from redraft.tuning.rejudge import is_same_request, rejudge_assessment
+from redraft.tuning.reword import choose_lessons, request_for, reword
 from services import settings as model_settings
 from services.access.acting import require
 from services.batch_settings import stored_settings
 from services.rubrics import labels, versions
-from services.rubrics.judging import Bench, Judged, is_paid
+from services.rubrics.judging import CaseJudge, CaseResult, is_paid
 from services.workspace import Batch, Workspace, batch_named
 
-Report = Callable[[str, int, int], None]
+ProgressCallback = Callable[[str, int, int], None]
 """Receives the step's name, how much is done and the total. It raises to stop the work."""
 
 _MIN_TO_FIT, _FAILURES_IN_A_ROW = 3, 5
@@ -46,22 +46,24 @@ def _ignore_progress(step: str, done: int, total: int) -> None:
 
 def default_critic(workspace: Workspace, batch: str) -> str:
     """Return a critic that costs nothing: the recorded assessments if there are any, or else the checks."""
-    return RECORDED if labels.stock(batch_named(workspace, batch)).recorded else "checks"
+    return RECORDED if labels.count_labels(batch_named(workspace, batch)).recorded else "checks"
 
 
 def _load_trial(workspace: Workspace, trial: Trial) -> tuple[Rubric, Batch, Split]:
     """Return the version in use, the batch, and its cases split into learning and held-out halves."""
-    current = versions.version_of(versions.history(workspace, trial.name)).rubric
+    current = versions.version_of(versions.read_history(workspace, trial.name)).rubric
     batch = batch_named(workspace, trial.batch)
     if trial.critic != RECORDED:
-        cases = labels.cases(batch)
-    elif (ran := stored_settings(batch)) and not asks_the_same(ran.rubric, current):
+        cases = labels.read_cases(batch)
+    elif (ran := stored_settings(batch)) and not is_same_request(ran.rubric, current):
         raise RedraftError(
             f'"{batch.name}" was run under a rubric that asks other things than {trial.name} does now. '
             "Choose a critic that judges the drafts again."
         )
-    elif critic := labels.stock(batch).recorded:
-        cases = [each for each in labels.cases(batch, trial.name) if each.critic == critic and each.recorded]
+    elif critic := labels.count_labels(batch).recorded:
+        cases = [
+            each for each in labels.read_cases(batch, trial.name) if each.critic == critic and each.recorded
+        ]
     else:
         raise RedraftError(f'"{batch.name}" has no recorded scores from a model. Choose another critic.')
     if not cases:
@@ -69,21 +71,21 @@ def _load_trial(workspace: Workspace, trial: Trial) -> tuple[Rubric, Batch, Spli
         raise RedraftError(
             f'"{batch.name}" has no labelled draft{which}. Label some, or choose another batch.'
         )
-    return current, batch, split(cases)
+    return current, batch, split_cases(cases)
 
 
-def estimate_proposal(workspace: Workspace, trial: Trial, method: Method) -> Estimate:
+def estimate_proposal(workspace: Workspace, trial: Trial, method: Method) -> CostEstimate:
     current, batch, (learning, _) = _load_trial(workspace, trial)
-    bench = Bench(workspace, batch, trial.critic, rehearsal=True)
+    bench = CaseJudge(workspace, batch, trial.critic, rehearsal=True)
     if method == "reword":
-        bench.proposer(current).complete(request_for(current, lessons(learning)))
+        bench.proposer(current).complete(request_for(current, choose_lessons(learning)))
     else:
         bench.rehearse([current], learning)
     return bench.estimate()
 
 
 def propose(
-    workspace: Workspace, trial: Trial, method: Method, by: str, report: Report = _ignore_progress
+    workspace: Workspace, trial: Trial, method: Method, by: str, report: ProgressCallback = _ignore_progress
 ) -> Version:
     """Save and return a candidate, or return the version in use if nothing better is found.
 
@@ -91,10 +93,10 @@ def propose(
     """
     require("admin", by)
     current, batch, (learning, _) = _load_trial(workspace, trial)
-    bench = Bench(workspace, batch, trial.critic)
+    bench = CaseJudge(workspace, batch, trial.critic)
     if method == "reword":
         report("Asking the model for a proposal", 0, 1)
-        shown, model = lessons(learning), bench.proposer(current)
+        shown, model = choose_lessons(learning), bench.proposer(current)
         try:
             candidate, summary = reword(current, shown, model)
         except ModelError:
@@ -109,7 +111,7 @@ def propose(
             f'"{batch.name}" has {humans.count("pass")} and {humans.count("fail")}. Label more drafts.'
         )
     step = partial(report, "Assessing the drafts to learn from")
-    found: dict[Thresholds | None, list[Judged]] = {}
+    found: dict[Thresholds | None, list[CaseResult]] = {}
 
     def assess_under(rubric: Rubric) -> list[Assessment]:
         # Thresholds change no request, so a model is paid for the first of these alone.
@@ -118,7 +120,9 @@ def propose(
                 workspace, bench.judge(current.changed(thresholds=bounds)), learning, trial, step
             )
         made = [each.assessment for each in found[bounds]]
-        return made if rubric.limits == current.limits else [rejudged(each, rubric) for each in made]
+        return (
+            made if rubric.limits == current.limits else [rejudge_assessment(each, rubric) for each in made]
+        )
 
     candidate, critic = refit(current, humans, assess_under), found[current.thresholds][0].critic
     note = f'Refitted on {len(learning):,} labelled drafts of "{batch.name}", judged by {critic}.'
@@ -130,34 +134,34 @@ def _prepare_replay(
 ) -> tuple[Rubric, Rubric, Batch, list[Case]]:
     """Return the version in use, the candidate, the batch and the held-out cases to compare them on."""
     current, batch, (_, held_out) = _load_trial(workspace, trial)
-    candidate = versions.version_of(versions.history(workspace, trial.name), version).rubric
+    candidate = versions.version_of(versions.read_history(workspace, trial.name), version).rubric
     if candidate == current:
         raise RedraftError("That version is the one in use. Choose another to replay against it.")
-    if trial.critic == RECORDED and not asks_the_same(current, candidate):
+    if trial.critic == RECORDED and not is_same_request(current, candidate):
         raise RedraftError(
             "This version asks the critic something new, which the recorded assessments cannot answer. "
             "Choose a critic that judges the drafts again."
         )
-    if not (cases := unseen_by([current, candidate], held_out)):
+    if not (cases := drop_seen_cases([current, candidate], held_out)):
         raise RedraftError(f'No labelled draft of "{batch.name}" is held out. Label drafts of more runs.')
     return current, candidate, batch, cases
 
 
-def estimate_replay(workspace: Workspace, trial: Trial, version: str) -> Estimate:
+def estimate_replay(workspace: Workspace, trial: Trial, version: str) -> CostEstimate:
     current, candidate, batch, cases = _prepare_replay(workspace, trial, version)
-    bench = Bench(workspace, batch, trial.critic, rehearsal=True)
+    bench = CaseJudge(workspace, batch, trial.critic, rehearsal=True)
     bench.rehearse([current, candidate], cases)
     return bench.estimate()
 
 
 def replay(
-    workspace: Workspace, trial: Trial, version: str, by: str, report: Report = _ignore_progress
+    workspace: Workspace, trial: Trial, version: str, by: str, report: ProgressCallback = _ignore_progress
 ) -> Replay:
     """Compare the candidate with the version in use on the held-out drafts, and store the result."""
     require("admin", by)
-    by = versions.person(by)
+    by = versions.validate_author(by)
     current, candidate, batch, cases = _prepare_replay(workspace, trial, version)
-    bench, sides = Bench(workspace, batch, trial.critic), []
+    bench, sides = CaseJudge(workspace, batch, trial.critic), []
     for rubric, which in ((current, "the version in use"), (candidate, "the candidate")):
         judged = _assess(workspace, bench.judge(rubric), cases, trial, partial(report, f"Replaying {which}"))
         _store_assessments(batch, rubric, cases, judged)
@@ -168,10 +172,10 @@ def replay(
         candidate=candidate.version,
         batch=batch.name,
         critic=judged[0].critic,
-        result=compare(cases, (current, sides[0]), (candidate, sides[1])),
+        result=compare_rubrics(cases, (current, sides[0]), (candidate, sides[1])),
         model_labelled=sum(any(each.model_labelled for each in case.decisions) for case in cases),
         by=by,
-        time=versions.now(),
+        time=versions.timestamp(),
     )
     with workspace.rubrics.writing() as store:
         store(record)
@@ -180,15 +184,15 @@ def replay(
 
 def _assess(
     workspace: Workspace,
-    judge: Callable[[Case], Judged],
+    judge: Callable[[Case], CaseResult],
     cases: Sequence[Case],
     trial: Trial,
     report: Callable[[int, int], None],
-) -> list[Judged]:
+) -> list[CaseResult]:
     waiting: SimpleQueue[int] = SimpleQueue()
     for position in range(len(cases)):
         waiting.put(position)
-    done: dict[int, Judged] = {}
+    done: dict[int, CaseResult] = {}
     errors: list[str] = []
 
     def work(_: int) -> None:
@@ -202,14 +206,18 @@ def _assess(
                 else:
                     errors.clear()
 
-    together(work, range(model_settings.saved(workspace).concurrency if is_paid(trial.critic) else 1))
+    run_in_parallel(
+        work, range(model_settings.load_saved(workspace).concurrency if is_paid(trial.critic) else 1)
+    )
     if len(done) < len(cases) or len(errors) == len(cases):
         cause = next(each.assessment.error for each in done.values() if each.assessment.error)
         raise RedraftError(f"{cause} Replies so far are kept, so starting again pays only for the rest.")
     return [done[position] for position in range(len(cases))]
 
 
-def _store_assessments(batch: Batch, rubric: Rubric, cases: Sequence[Case], judged: Sequence[Judged]) -> None:
+def _store_assessments(
+    batch: Batch, rubric: Rubric, cases: Sequence[Case], judged: Sequence[CaseResult]
+) -> None:
     """Store each replayed assessment beside the one that steered the loop, never in its place."""
     made: dict[str, dict[int, Replayed]] = {}
     for case, (assessment, critic, calls) in zip(cases, judged, strict=True):

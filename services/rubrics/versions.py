@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from redraft.critics.commands import command_named
+from redraft.critics.commands import find_command
 from redraft.errors import RedraftError
 from redraft.records import Rubric
 from redraft.records.versions import History, Origin, Release, Replay, Version
@@ -16,18 +16,18 @@ from services.workspace import Workspace
 _shipped = cache(load_rubric)
 
 
-def names(workspace: Workspace) -> list[str]:
+def list_names(workspace: Workspace) -> list[str]:
     """Return the rubrics' names, the shipped ones first."""
     stored = (each.rubric.name for each in workspace.rubrics.entries() if isinstance(each, Version))
     return list(dict.fromkeys([*shipped_rubrics(), *stored]))
 
 
-def released(workspace: Workspace) -> list[History]:
+def list_released(workspace: Workspace) -> list[History]:
     """Return the history of each rubric that has a version in use."""
-    return [found for name in names(workspace) if (found := history(workspace, name)).current]
+    return [found for name in list_names(workspace) if (found := read_history(workspace, name)).current]
 
 
-def history(workspace: Workspace, name: str) -> History:
+def read_history(workspace: Workspace, name: str) -> History:
     entries = workspace.rubrics.entries()
     versions = {e.id: e for e in entries if isinstance(e, Version) and e.rubric.name == name}
     releases = tuple(e for e in entries if isinstance(e, Release) and e.name == name)
@@ -37,13 +37,15 @@ def history(workspace: Workspace, name: str) -> History:
     if name in shipped_rubrics():
         current = versions[_shipped(name).version] = Version(rubric=_shipped(name), origin="shipped")
     if not versions:
-        raise RedraftError(f"There is no rubric named {name}. Choose one of: {', '.join(names(workspace))}.")
+        raise RedraftError(
+            f"There is no rubric named {name}. Choose one of: {', '.join(list_names(workspace))}."
+        )
     return History(name, versions, releases, replays, versions[releases[-1].version] if releases else current)
 
 
 def label_of(workspace: Workspace, name: str, version: str) -> str | None:
     """Return the version's label, or None if the workspace does not keep it, as when run from a file."""
-    found = history(workspace, name) if name in names(workspace) else None
+    found = read_history(workspace, name) if name in list_names(workspace) else None
     return found.label(version) if found and version in found.versions else None
 
 
@@ -67,13 +69,13 @@ def version_of(found: History, wanted: str | None = None) -> Version:
 
 def resolve(workspace: Workspace, reference: str) -> tuple[Rubric, str]:
     """Return the rubric that `NAME`, `NAME@VERSION` or a file's path stands for, and a label for it."""
-    known = names(workspace)
+    known = list_names(workspace)
     name, _, wanted = reference.rpartition("@")
     if reference in known:
-        found = history(workspace, reference)
+        found = read_history(workspace, reference)
         return version_of(found).rubric, found.in_use
     if name in known:
-        found = history(workspace, name)
+        found = read_history(workspace, name)
         version = version_of(found, wanted)
         return version.rubric, f"{name} {found.label(version.id)}"
     rubric = load_rubric(Path(reference), known)
@@ -87,19 +89,24 @@ def save(workspace: Workspace, rubric: Rubric, by: str, origin: Origin = "edited
     if rubric.name != rubric.name.strip() or not rubric.name.isprintable() or "@" in rubric.name:
         raise RedraftError("A rubric's name is one line, with no @ and no space at either end. Change it.")
     for name in rubric.outside_checks:
-        command_named(name)
+        find_command(name)
     workspace.create()
     with workspace.rubrics.writing() as store:
         base = None
-        if rubric.name in names(workspace):
-            found = history(workspace, rubric.name)
+        if rubric.name in list_names(workspace):
+            found = read_history(workspace, rubric.name)
             if rubric.version in found.versions:
                 return found.versions[rubric.version]
             base = found.current
             for shipped in _unstored_versions(workspace, found):
                 store(shipped)
         version = Version(
-            rubric=rubric, origin=origin, base=base and base.id, by=person(by), time=now(), note=note or None
+            rubric=rubric,
+            origin=origin,
+            base=base and base.id,
+            by=validate_author(by),
+            time=timestamp(),
+            note=note or None,
         )
         store(version)
     return version
@@ -110,7 +117,7 @@ def create(workspace: Workspace, name: str, like: Rubric, by: str) -> Version:
     require("admin", by)
     if not 0 < len(name := name.strip()) <= 100:
         raise RedraftError("A rubric needs a name of 1 to 100 characters. Give one.")
-    if name in names(workspace):
+    if name in list_names(workspace):
         raise RedraftError(f"There is already a rubric named {name}. Choose another name.")
     return save(workspace, like.changed(name=name), by, note=f"A copy of {like.name}.")
 
@@ -135,10 +142,10 @@ def _put_in_use(
     by: str,
     reason: str,
 ) -> Release:
-    by = person(by)
+    by = validate_author(by)
     workspace.create()
     with workspace.rubrics.writing() as store:
-        found = history(workspace, name)
+        found = read_history(workspace, name)
         if wanted is None and not (wanted := found.releases[-1].previous if found.releases else None):
             raise RedraftError(f"{name} has no earlier version to roll back to.")
         version = version_of(found, wanted).id
@@ -157,7 +164,7 @@ def _put_in_use(
             version=version,
             action=action,
             by=by,
-            time=now(),
+            time=timestamp(),
             previous=found.current and found.current.id,
             reason=reason.strip() or None,
             evidence=evidence,
@@ -175,12 +182,12 @@ def _unstored_versions(workspace: Workspace, found: History) -> list[Version]:
     return [each for each in found.versions.values() if each.id not in stored]
 
 
-def person(name: str) -> str:
+def validate_author(name: str) -> str:
     """Return the stripped name of the person who makes a change, or raise if it is empty or too long."""
     if not 0 < len(name := name.strip()) <= 200:
         raise RedraftError("This is recorded under a person's name. Give yours, in up to 200 characters.")
     return name
 
 
-def now() -> str:
+def timestamp() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")

@@ -12,7 +12,7 @@ from redraft.errors import RedraftError
 from redraft.records.access import Person
 from services import experiments, jobs, settings
 from services.access import acting, team, tokens
-from services.access.acting import Forbidden, SignedOut, acting_as, on_behalf, require
+from services.access.acting import Forbidden, SignedOut, acting_as, bind_current_person, require
 from services.desk import add_source
 from services.editing import auto_release
 from services.importing import imports, mappings
@@ -29,17 +29,38 @@ ADDRESS = "http://127.0.0.1:8501"
 FOR_REVIEWERS = [
     *(jobs.submit_file, jobs.submit_task, jobs.submit_documents, jobs.approve_plan),
     *(jobs.resume, jobs.resume_run, jobs.cancel, jobs.dismiss),
-    *(auto_release.release, send_back.start_waiting, add_source.read_source),
+    *(auto_release.release_passed_runs, send_back.start_waiting, add_source.read_source),
 ]
 FOR_ADMINS = [
     *(settings.save, settings.forget_key, settings.probe_models),
-    *(imports.import_file, imports.import_rows, mappings.save, mappings.forget, plan.draw, plan.share_out),
+    *(
+        imports.import_file,
+        imports.import_rows,
+        mappings.save,
+        mappings.forget,
+        plan.draw_sample,
+        plan.set_quota,
+    ),
     *(versions.save, versions.create, versions.release, versions.roll_back, trials.propose, trials.replay),
     *(control.start_proposal, control.start_replay, control.cancel),
     *(experiments.start, experiments.resume, experiments.cancel),
-    *(backup.back_up, backup.restore, batch_deletion.preview, batch_deletion.delete, salvage.mend),
-    *(run_deletion.preview, run_deletion.delete, reservations.free),
-    *(tokens.create, tokens.listed, tokens.revoke, team.invite, team.members, team.change_role, team.revoke),
+    *(
+        backup.back_up,
+        backup.restore,
+        batch_deletion.preview,
+        batch_deletion.delete,
+        salvage.repair_workspace,
+    ),
+    *(run_deletion.preview, run_deletion.delete, reservations.release_as_admin),
+    *(
+        tokens.create,
+        tokens.list_tokens,
+        tokens.revoke,
+        team.invite,
+        team.list_members,
+        team.change_role,
+        team.revoke,
+    ),
 ]
 
 
@@ -73,8 +94,8 @@ def test_a_service_refuses_before_it_looks_at_anything(workspace, service):
 
 def test_a_thread_is_refused_unless_it_acts_for_someone(workspace):
     with being("rex"), ThreadPoolExecutor() as pool:
-        assert pool.submit(on_behalf(acting.person)).result().name == "rex"
-        assert isinstance(pool.submit(on_behalf(require), "admin").exception(), Forbidden)
+        assert pool.submit(bind_current_person(acting.current_person)).result().name == "rex"
+        assert isinstance(pool.submit(bind_current_person(require), "admin").exception(), Forbidden)
         assert isinstance(pool.submit(require, "viewer").exception(), SignedOut)
 
 
@@ -132,7 +153,7 @@ def test_an_admin_cannot_lock_themselves_out(workspace):
         ):
             with pytest.raises(RedraftError, match="another admin"):
                 change()
-        assert team.members(workspace)[0].role == "admin"
+        assert team.list_members(workspace)[0].role == "admin"
 
 
 @pytest.mark.parametrize("name", ["", "two\nlines", "x" * 201, "ADA", "critic (automatic release)"])
@@ -140,7 +161,7 @@ def test_a_bad_name_is_refused(workspace, name):
     with being("ada"):
         with pytest.raises(RedraftError, match="name"):
             team.invite(workspace, name, None, ADDRESS)
-        assert [each.name for each in team.members(workspace)] == list(PEOPLE)
+        assert [each.name for each in team.list_members(workspace)] == list(PEOPLE)
 
 
 def test_links_and_idle_sessions_expire(monkeypatch):
@@ -152,10 +173,13 @@ def test_links_and_idle_sessions_expire(monkeypatch):
     monkeypatch.setattr(time, "time", lambda: start + 8 * 86_400)
     with pytest.raises(RedraftError, match="expired"):
         team.sign_in(workspace, unused)
-    team.prolong(workspace, busy)
+    team.extend_session(workspace, busy)
     monkeypatch.setattr(time, "time", lambda: start + 31 * 86_400)
-    team.prolong(workspace, idle)
-    assert (team.holder(workspace, idle), team.holder(workspace, busy).name) == (None, "rex")
+    team.extend_session(workspace, idle)
+    assert (team.find_session_owner(workspace, idle), team.find_session_owner(workspace, busy).name) == (
+        None,
+        "rex",
+    )
 
 
 @pytest.mark.parametrize("service", [jobs.cancel, jobs.resume, jobs.dismiss])

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, cohen_kappa_score, confusion_matrix
 from statsmodels.stats import inter_rater
 
-from redraft.analysis.critic.agreement import confusion, fleiss_kappa, krippendorff_alpha
+from redraft.analysis.critic.agreement import count_confusion, fleiss_kappa, krippendorff_alpha
 
 verdicts = st.sampled_from(["pass", "fail"])
 
@@ -23,7 +23,7 @@ def full_panels(draw):
 @example([("pass", "pass"), ("pass", "fail")])
 def test_the_confusion_table_matches_scikit_learn(pairs):
     critic, human = zip(*pairs, strict=True)
-    table = confusion(pairs)
+    table = count_confusion(pairs)
     assert [[table.tn, table.fp], [table.fn, table.tp]] == confusion_matrix(
         human, critic, labels=["pass", "fail"]
     ).tolist()
@@ -33,7 +33,7 @@ def test_the_confusion_table_matches_scikit_learn(pairs):
 
 
 def test_unknowns_and_ties_are_left_out():
-    table = confusion([("unknown", "fail"), (None, "pass"), ("fail", None)])
+    table = count_confusion([("unknown", "fail"), (None, "pass"), ("fail", None)])
     assert (table.n, table.accuracy, table.kappa) == (0, None, None)
 
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from sklearn.metrics import precision_score, recall_score
 
 from redraft.analysis.critic import bias
-from redraft.analysis.critic.calibration import Pair, calibration
-from redraft.analysis.critic.critiques import Critique, Found, critiques_of, habits
-from redraft.analysis.critic.marks import Reviewed, criterion_verdict, finder_scores
+from redraft.analysis.critic.agreement_stats import VerdictPair, measure_agreement
+from redraft.analysis.critic.critiques import Critique, FindingSummary, critiques_of, measure_habits
+from redraft.analysis.critic.marks import ReviewedDraft, criterion_verdict, score_finders
 from redraft.records import Assessment, Decision, Finding, Round, Run
 from redraft.records.assessment import Pick
 from tests.analysis.builders import draft
@@ -21,7 +21,10 @@ verdicts = st.sampled_from(["pass", "fail"])
 @example([(0, "pass", "pass")])
 @example([(0, "fail", "fail"), (1, "pass", "fail")])
 def test_the_rates_match_scikit_learn(rows):
-    found = calibration([Pair(*row) for row in rows] + [Pair(0, "unknown", "fail"), Pair(0, "fail", None)])
+    found = measure_agreement(
+        [VerdictPair(*row) for row in rows]
+        + [VerdictPair(0, "unknown", "fail"), VerdictPair(0, "fail", None)]
+    )
     _, critic, human = zip(*rows, strict=True)
 
     def expected(score, label):
@@ -37,12 +40,12 @@ def test_the_rates_match_scikit_learn(rows):
 
 
 def test_with_no_labels_nothing_is_defined():
-    found = calibration([])
+    found = measure_agreement([])
     assert {each.value for each in found[1:]} == {None}
 
 
 def finding(finder, criterion="support"):
-    return Found((finder,), criterion, 3, True, False)
+    return FindingSummary((finder,), criterion, 3, True, False)
 
 
 def mark(action, reviewer="a", **fields):
@@ -51,7 +54,7 @@ def mark(action, reviewer="a", **fields):
 
 
 def reviewed(findings, *marks, human="fail"):
-    return Reviewed(draft(0, "fail"), Critique(0, "", "fail", 10, tuple(findings)), human, marks)
+    return ReviewedDraft(draft(0, "fail"), Critique(0, "", "fail", 10, tuple(findings)), human, marks)
 
 
 def test_only_marked_findings_count_and_only_complete_drafts_give_recall():
@@ -66,14 +69,14 @@ def test_only_marked_findings_count_and_only_complete_drafts_give_recall():
     )
     partial = reviewed([finding("model")], mark("real", finding=0), mark("missed", note="No date."))
     scores = {
-        each.finder: (each.precision[:3], each.recall[:2]) for each in finder_scores([complete, partial])
+        each.finder: (each.precision[:3], each.recall[:2]) for each in score_finders([complete, partial])
     }
     assert scores == {
         None: ((3, 4, 1), (2, 3)),
         "model": ((2, 3, 1), (1, 3)),
         "figures check": ((1, 1, 0), (1, 3)),
     }
-    assert finder_scores([reviewed([finding("model")])]) == []
+    assert score_finders([reviewed([finding("model")])]) == []
 
 
 @pytest.mark.parametrize(
@@ -93,7 +96,7 @@ def test_a_criterion_is_judged_only_by_what_names_it(case, verdict):
 
 
 def test_a_failed_call_is_not_a_critique_with_no_findings():
-    found = habits([Critique(0, "", "fail", 5, (finding("m"),) * 2), Critique(1, "", "unknown", 5)])
+    found = measure_habits([Critique(0, "", "fail", 5, (finding("m"),) * 2), Critique(1, "", "unknown", 5)])
     assert (found.objects[:3], found.findings.value, found.evidence.value, found.fixes.value) == (
         (1, 1, 1),
         2,
@@ -104,12 +107,14 @@ def test_a_failed_call_is_not_a_critique_with_no_findings():
 
 def test_retest_variance_is_within_drafts():
     looks = [Critique(at, "", "pass", 5, scores=s) for at, s in enumerate([(0.1, 0.3), (0.9, 0.9), (0.5,)])]
-    found = bias.retest(looks)
+    found = bias.measure_retest(looks)
     assert (found.variance.value, found.variance.n, found.widest) == pytest.approx((0.01, 2, 0.2))
 
 
 def test_a_liking_for_length_shows_beside_peoples():
-    found = bias.length([(Critique(n, "", "pass" if n >= 20 else "fail", n), "pass") for n in range(40)])
+    found = bias.measure_length_bias(
+        [(Critique(n, "", "pass" if n >= 20 else "fail", n), "pass") for n in range(40)]
+    )
     assert [each.value for half in found[1:] for each in half] == [0, 1, 1, 1]
 
 
@@ -130,8 +135,8 @@ def test_llmbar_gives_its_published_figures(public_data, judge, subset, publishe
     for at, row in enumerate(rows):
         said = zip(("old", "new"), row["winners"][judge], strict=True)
         picks = [Pick(first=first, winner=sides.get(winner, "tie")) for first, winner in said]
-        duels.append(bias.Duel(at, picks, better=sides[row["better"]]))
-    found = bias.judging(duels)
+        duels.append(bias.JudgedPair(at, picks, better=sides[row["better"]]))
+    found = bias.measure_judge_bias(duels)
     rates = found.right_first, found.right_swapped, found.right_both, found.same
     assert (found.same.n, *(each.count for each in rates)) == published
 
@@ -141,13 +146,13 @@ def test_a_doubt_is_no_finding_and_keeps_its_place_for_marks():
     fault = Finding(problem="Wrong sum.", found_by="figures check", severity=4)
     round_ = Round(number=0, draft="Text.", assessment=Assessment(verdict="fail", findings=(doubt, fault)))
     ((_, critique),) = critiques_of(Run(id="r", rounds=(round_,)), 0)
-    found = habits([critique])
+    found = measure_habits([critique])
     assert (found.findings.value, found.severities, found.doubts) == (1, {4: 1}, 1)
     marks = [
         Decision(id=action, run="r", round=0, reviewer="ann", question="finding", action=action, finding=at)
         for at, action in enumerate(["false_alarm", "real"])
     ]
-    scores = finder_scores([Reviewed(draft(), critique, "fail", marks)])
+    scores = score_finders([ReviewedDraft(draft(), critique, "fail", marks)])
     assert {each.finder: each.precision.value for each in scores} == {
         None: 1,
         "figures check": 1,

@@ -3,14 +3,14 @@ import random
 import pytest
 
 from redraft.analysis.overview import diagnosis_text
-from redraft.analysis.overview.diagnosis import diagnosis, rates
+from redraft.analysis.overview.diagnosis import diagnose, headline_rates
 from redraft.analysis.plan_steps import without_steps
 from redraft.analysis.statistics.intervals import group_of, mean, rate
 from redraft.analysis.statistics.series import groups_of, mean_by, rate_by
 from redraft.records import Assessment, Call, Execution, Round, Run, Stop
 from redraft.records.facts import Usage
 from redraft.records.run import Setup, StepOf
-from services.demo.samples import sample_batches
+from services.demo.samples import build_sample_batches
 from storage import parts
 from tests.analysis.builders import draft, facts, run, said
 
@@ -44,7 +44,7 @@ RUNS = [
 
 
 def test_each_role_is_counted_with_its_unknowns():
-    writer, reviser, loop, _ = diagnosis(facts(RUNS))
+    writer, reviser, loop, _ = diagnose(facts(RUNS))
     assert writer.passes[:3] == (1, 3, 2)
     assert writer.score[:3] == (pytest.approx(0.6), 3, 2)
     assert (reviser.followed[:3], reviser.success[:3], reviser.regression[:3]) == (
@@ -59,40 +59,40 @@ def test_each_role_is_counted_with_its_unknowns():
 
 
 def test_successes_bear_the_cost_of_failures_and_review_decides_what_succeeded():
-    loop = diagnosis(facts(RUNS)).loop
+    loop = diagnose(facts(RUNS)).loop
     assert [each.per_success for each in (loop.cost, loop.calls, loop.tokens, loop.rejected)] == [
         1,
         4.5,
         300,
         1,
     ]
-    assert diagnosis(facts(RUNS, {("fine", 0): said("fail")})).loop.cost.per_success == 2
+    assert diagnose(facts(RUNS, {("fine", 0): said("fail")})).loop.cost.per_success == 2
 
 
 def test_one_unknown_cost_leaves_the_cost_unknown():
-    loop = diagnosis(facts([*RUNS, run("unpriced", draft(), usage=Usage(1, 1, 10, None))])).loop
-    cost, calls, *_ = diagnosis_text.costs(loop).readings
+    loop = diagnose(facts([*RUNS, run("unpriced", draft(), usage=Usage(1, 1, 10, None))])).loop
+    cost, calls, *_ = diagnosis_text.describe_costs(loop).readings
     assert cost.sentence == "Cost for each success is unknown."
     assert cost.detail.startswith("Not known for 1 of 5 runs. Cost: 2 over 4 runs")
     assert calls.sentence == "Model calls for each success: 3.33."
 
 
 def test_a_rejected_round_buys_nothing_and_is_paid_for():
-    first, second = diagnosis(facts(RUNS)).purchases
+    first, second = diagnose(facts(RUNS)).purchases
     assert (first.runs, first.mended[:2], first.gain.value, first.calls, first.cost) == (2, (0, 2), 0, 4, 0.5)
     assert (second.runs, second.mended[:2], second.gain.value) == (1, (1, 1), pytest.approx(0.4))
 
 
 def test_an_import_that_keeps_every_round_is_judged_by_its_scores():
     rounds = draft(0, "pass", 0.9), draft(1, "fail", 0.5), draft(2, "fail", 0.5), draft(3, "unknown")
-    found = diagnosis(facts([run("a", *rounds)]))
+    found = diagnose(facts([run("a", *rounds)]))
     assert (found.reviser.success[:3], found.reviser.regression[:3]) == ((0, 2, 1), (1, 2, 1))
     assert (found.purchases[0].lost, found.purchases[0].calls, found.purchases[0].cost) == (1, None, None)
 
 
 def test_an_editors_text_and_a_second_assessment_are_no_revisions():
     rounds = draft(0, "fail"), draft(1, "fail", reassessed=True), draft(2, by_editor=True)
-    found = diagnosis(facts([run("a", *rounds)]))
+    found = diagnose(facts([run("a", *rounds)]))
     assert (found.reviser.revisions, found.loop.edited) == (0, 1)
 
 
@@ -107,9 +107,9 @@ def test_steps_count_only_apart_from_their_plans_batch():
     "runs", [[], [run("a", stop=None)], [run("a", draft(0, None), draft(1, None))], RUNS]
 )
 def test_every_state_has_words(runs):
-    found = diagnosis(facts(runs))
-    assert rates(facts(runs)).gap is None
-    for section in diagnosis_text.sections(found):
+    found = diagnose(facts(runs))
+    assert headline_rates(facts(runs)).gap is None
+    for section in diagnosis_text.describe_diagnosis(found):
         assert section.readings
         assert not any("None" in each.sentence + each.detail for each in section.readings)
 
@@ -118,7 +118,7 @@ def test_every_state_has_words(runs):
     ("value", "text"), [(0, "0"), (1234.5, "1,234"), (0.01234, "0.0123"), (2e-5, "0.00002")]
 )
 def test_a_small_cost_is_not_rounded_to_nothing(value, text):
-    assert diagnosis_text.amount(value) == text
+    assert diagnosis_text.format_quantity(value) == text
 
 
 @pytest.mark.parametrize("size", [1, 4])
@@ -154,12 +154,12 @@ def test_a_total_is_unknown_if_one_call_did_not_report():
 
 
 def test_the_facts_of_real_loops_hold_every_call_and_target():
-    wholes = [whole for batch in sample_batches() for whole in batch.runs if not whole.step_of]
+    wholes = [whole for batch in build_sample_batches() for whole in batch.runs if not whole.step_of]
     assert any(isinstance(whole.execution, Execution) and whole.execution.calls for whole in wholes)
     assert [stored(whole).usage.calls for whole in wholes if whole.calls] == [
         len(whole.calls) for whole in wholes if whole.calls
     ]
-    reviser = diagnosis(facts(map(stored, wholes))).reviser
+    reviser = diagnose(facts(map(stored, wholes))).reviser
     asked = [each for whole in wholes for each in whole.rounds if each.targets and not each.assessment.error]
     assert reviser.followed[:2] == (
         sum(set(each.targets) <= set(each.resolved) for each in asked),

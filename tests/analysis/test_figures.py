@@ -3,18 +3,18 @@ from collections import Counter
 import pytest
 
 from components.charts.links import Link, read_link
-from components.charts.style import LIGHT, label, percent
+from components.charts.style import LIGHT, escape_label, percent
 from components.overview.bands import criteria_figure
 from components.overview.bars import MAX_STOP_BARS, stops_figure
-from components.overview.trajectories import held_links, trajectory_figure
-from redraft.analysis.overview.scores import criterion_bands, scores
+from components.overview.trajectories import links_by_token, trajectory_figure
+from redraft.analysis.overview.scores import build_score_chart, criterion_bands
 from tests.analysis.builders import draft, facts, run, said, scored
 
 MARKUP = '<a href="/x">$x$ %{y}</a>'
 
 
 def chart(runs, decisions=None):
-    return trajectory_figure(scores(facts(runs, decisions)), LIGHT, 300)
+    return trajectory_figure(build_score_chart(facts(runs, decisions)), LIGHT, 300)
 
 
 def trace(figure, name):
@@ -43,12 +43,12 @@ def test_a_rejected_revision_branches_off_and_marks_differ_by_shape():
 
 def test_a_mark_names_no_run_and_only_the_server_can_follow_it():
     rounds = draft(0, "fail", 0.5), draft(1, "fail", 0.2, kept=False)
-    drawn = scores(facts([run("SECRET", *rounds, batch="SECRET batch")]))
+    drawn = build_score_chart(facts([run("SECRET", *rounds, batch="SECRET batch")]))
     figure = trajectory_figure(drawn, LIGHT, 300)
     assert "SECRET" not in figure.to_json()
     mark = trace(figure, "Rejected revision").customdata[0]
     assert read_link(mark) is None
-    assert read_link(mark, held_links(drawn)) == Link(
+    assert read_link(mark, links_by_token(drawn)) == Link(
         "review", {"batch": "SECRET batch", "run": "SECRET", "round": "1"}
     )
 
@@ -70,7 +70,7 @@ def test_users_text_is_escaped_in_every_label():
 
 
 def test_a_label_is_cut_before_it_is_escaped():
-    assert label("a\n&&&&&", limit=5) == "a &amp;&amp;…"
+    assert escape_label("a\n&&&&&", limit=5) == "a &amp;&amp;…"
 
 
 def test_rare_stop_words_share_a_bar_and_no_run_is_lost():

@@ -7,7 +7,7 @@ from statsmodels.stats.proportion import proportion_confint
 from statsmodels.stats.weightstats import DescrStatsW
 
 from benchmarks.coverage import SETTINGS, simulate
-from redraft.analysis.critic.corrected_rate import Stratum, stratified
+from redraft.analysis.critic.corrected_rate import Stratum, estimate_stratified
 from redraft.analysis.statistics.intervals import Rate, mean, paired_difference, percent, rate
 
 outcomes = st.sampled_from([True, False, None])
@@ -58,13 +58,15 @@ def test_a_percentage_never_rounds_to_all_or_none():
 
 
 def test_strata_are_weighed_by_their_drafts_not_their_labels():
-    worst, best, low, high = stratified([Stratum(900, 20, 10), Stratum(100, 20, 0), Stratum(0, 0, 0)])
+    worst, best, low, high = estimate_stratified(
+        [Stratum(900, 20, 10), Stratum(100, 20, 0), Stratum(0, 0, 0)]
+    )
     assert low < worst == best == pytest.approx(0.45) and best < high
 
 
 def test_a_stratum_with_no_labels_borrows_nothing_and_a_missing_label_may_be_anything():
-    assert stratified([Stratum(800, 20, 20), Stratum(200, 0, 0)])[:2] == pytest.approx((0.8, 1))
-    assert stratified([Stratum(100, 30, 27, missing=20)])[:2] == pytest.approx((27 / 50, 47 / 50))
+    assert estimate_stratified([Stratum(800, 20, 20), Stratum(200, 0, 0)])[:2] == pytest.approx((0.8, 1))
+    assert estimate_stratified([Stratum(100, 30, 27, missing=20)])[:2] == pytest.approx((27 / 50, 47 / 50))
 
 
 def test_the_corrected_interval_covers_the_truth():

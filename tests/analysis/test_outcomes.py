@@ -1,4 +1,4 @@
-from redraft.analysis.overview.outcomes import Provenance, Tally, outcomes
+from redraft.analysis.overview.outcomes import Provenance, VerdictCounts, count_outcomes
 from tests.analysis.builders import draft, facts, run, said
 
 RUNS = [
@@ -10,23 +10,23 @@ RUNS = [
 
 
 def test_the_loop_is_counted():
-    loop = outcomes(facts(RUNS)).loop
+    loop = count_outcomes(facts(RUNS)).loop
     assert (loop.runs, loop.rounds, loop.total_revisions, loop.rejected, loop.regressions) == (4, 5, 2, 1, 1)
     assert loop.stops == {"no_material_defect": 1, "unrecorded": 2, None: 1}
     assert loop.revisions == {0: 1, 1: 2}
-    assert (loop.first, loop.final) == (Tally(0, 2, 1, 0), Tally(1, 1, 1, 0))
+    assert (loop.first, loop.final) == (VerdictCounts(0, 2, 1, 0), VerdictCounts(1, 1, 1, 0))
     assert loop.final.pass_rate == 0.5
 
 
 def test_review_moves_the_verdicts_of_final_drafts_only():
     decisions = {("mended", 1): said("fail"), ("refused", 3): said("pass"), ("unsure", 0): said("fail")}
-    review = outcomes(facts(RUNS, decisions)).review
-    assert review.final == Tally(0, 3, 0, 0)
+    review = count_outcomes(facts(RUNS, decisions)).review
+    assert review.final == VerdictCounts(0, 3, 0, 0)
     assert (review.overrides, review.drafts.n, review.no_defect_finals.fn) == (2, 2, 1)
 
 
 def test_what_is_pooled_scripted_or_model_labelled_is_reported():
     decisions = {("mended", 0): said("fail", model_labelled=True), ("mended", 1): said("pass", "pass")}
-    assert outcomes(facts(RUNS, decisions)).provenance == Provenance(
+    assert count_outcomes(facts(RUNS, decisions)).provenance == Provenance(
         critics=("x", "y"), rubric_versions=(None, "v2"), scripted=1, labels=3, model_labelled=1
     )

@@ -1,7 +1,7 @@
 import pytest
 
-from redraft.analysis.overview.outcomes import outcomes
-from redraft.analysis.overview.patterns import patterns
+from redraft.analysis.overview.outcomes import count_outcomes
+from redraft.analysis.overview.patterns import find_patterns
 from tests.analysis.builders import draft, facts, run, said
 
 
@@ -9,7 +9,9 @@ def suggested(stops, labels=(), final="pass"):
     """Two-round runs with these stop reasons; the first few final drafts get one label each."""
     runs = [run(str(i), draft(0, "fail"), draft(1, final), stop=stop) for i, stop in enumerate(stops)]
     decisions = {(str(i), 1): said(verdict) for i, verdict in enumerate(labels)}
-    return " ".join(f"{each.suggests} {each.evidence}" for each in patterns(outcomes(facts(runs, decisions))))
+    return " ".join(
+        f"{each.suggests} {each.evidence}" for each in find_patterns(count_outcomes(facts(runs, decisions)))
+    )
 
 
 @pytest.mark.parametrize(
@@ -52,4 +54,6 @@ def test_doubts_about_the_critic_come_before_the_loop():
 
 def test_a_limit_of_no_revisions_does_not_blame_the_stopping_rules():
     runs = [run(str(i), draft(0, "fail"), stop="max_revisions") for i in range(6)]
-    assert [each.suggests for each in patterns(outcomes(facts(runs)))] == ["These runs were only assessed."]
+    assert [each.suggests for each in find_patterns(count_outcomes(facts(runs)))] == [
+        "These runs were only assessed."
+    ]

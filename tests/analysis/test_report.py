@@ -1,6 +1,6 @@
 import json
 
-from redraft.analysis.report.stats import report
+from redraft.analysis.report.stats import compute_stats
 from tests.analysis.builders import draft, facts, run, said
 
 
@@ -11,7 +11,7 @@ def test_the_stories_give_the_reference_figures(public_data):
         [run(id, draft(0, round_["verdict"])) for id, round_ in rounds.items()],
         {(id, 0): said(*(label["verdict"] for label in round_["labels"])) for id, round_ in rounds.items()},
     )
-    assert report(stories).model_dump(mode="json") == {
+    assert compute_stats(stories).model_dump(mode="json") == {
         "runs": 504,
         "rounds": 504,
         "stop_reasons": {"unrecorded": 504},
@@ -23,7 +23,7 @@ def test_the_stories_give_the_reference_figures(public_data):
 
 
 def test_with_no_runs_every_figure_is_null():
-    assert report(facts([])).model_dump(mode="json") == {
+    assert compute_stats(facts([])).model_dump(mode="json") == {
         "runs": 0,
         "rounds": 0,
         "stop_reasons": {},
@@ -35,7 +35,7 @@ def test_with_no_runs_every_figure_is_null():
 
 
 def test_what_is_missing_is_not_counted():
-    result = report(facts([run("a", draft(0, None), stop=None), run("b", stop=None)]))
+    result = compute_stats(facts([run("a", draft(0, None), stop=None), run("b", stop=None)]))
     assert (result.rounds, sum(result.verdicts.values())) == (1, 0)
     assert result.stop_reasons == {"unfinished": 2}
 
@@ -46,10 +46,10 @@ def test_the_pass_rate_is_over_last_kept_drafts_and_an_unknown_is_no_fail():
         run("b", draft(0, "fail")),
         run("c", draft(0, "unknown")),
     ]
-    assert report(facts(runs)).pass_rate.critic == 0.5
+    assert compute_stats(facts(runs)).pass_rate.critic == 0.5
 
 
 def test_a_decision_counts_only_in_its_own_batch():
     runs = [run("a", draft(0, "pass")), run("a", draft(0, "fail"), batch="other")]
-    agreement = report(facts(runs, {("a", 0): said("fail")})).agreement
+    agreement = compute_stats(facts(runs, {("a", 0): said("fail")})).agreement
     assert (agreement.n, agreement.fn) == (1, 1)

@@ -3,13 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from redraft.analysis.overview.scores import MAX_LINES, MAX_POINTS, criterion_bands, scores
+from redraft.analysis.overview.scores import MAX_LINES, MAX_POINTS, build_score_chart, criterion_bands
 from tests.analysis.builders import draft, facts, run, said, scored
 
 
 @given(st.lists(st.lists(st.none() | st.floats(0, 1), max_size=4), max_size=12))
 def test_the_band_is_the_quartiles_of_the_scores_that_exist(table):
-    result = scores(facts(scored(str(i), *row) for i, row in enumerate(table)))
+    result = build_score_chart(facts(scored(str(i), *row) for i, row in enumerate(table)))
     columns = {n: [row[n] for row in table if len(row) > n and row[n] is not None] for n in range(4)}
     assert result.band.to_numpy().tolist() == [
         pytest.approx([n, len(values), *np.quantile(values, [0.25, 0.5, 0.75])])
@@ -22,33 +22,35 @@ def test_the_band_is_the_quartiles_of_the_scores_that_exist(table):
 
 def test_many_runs_are_sampled_the_same_way_each_time_and_the_band_uses_all():
     many = facts(scored(str(i), i / 1000) for i in range(1001))
-    result = scores(many)
+    result = build_score_chart(many)
     assert len(result.lines) == MAX_LINES
-    assert result.lines == scores(many).lines
+    assert result.lines == build_score_chart(many).lines
     assert result.band.loc[0, ["runs", "median"]].tolist() == [1001, 0.5]
 
 
 def test_an_override_outside_the_sample_is_still_marked():
     runs = [scored(str(i), 0.5) for i in range(1000)]
-    left_out = min({each.id for each in runs} - {line[0].run.id for line in scores(facts(runs)).lines})
-    (point,) = scores(facts(runs, {(left_out, 0): said("pass")})).overrides
+    left_out = min(
+        {each.id for each in runs} - {line[0].run.id for line in build_score_chart(facts(runs)).lines}
+    )
+    (point,) = build_score_chart(facts(runs, {(left_out, 0): said("pass")})).overrides
     assert (point.run.id, point.verdict) == (left_out, "pass")
 
 
 def test_many_overrides_are_marked_only_on_the_sampled_runs():
     runs = [scored(str(i), 0.5) for i in range(1000)]
-    result = scores(facts(runs, {(each.id, 0): said("pass") for each in runs}))
+    result = build_score_chart(facts(runs, {(each.id, 0): said("pass") for each in runs}))
     assert result.overrides == [point for (point,) in result.lines]
     assert result.scored_overrides == 1000
 
 
 def test_long_runs_get_fewer_lines():
-    result = scores(facts(scored(str(i), *[0.5] * 100) for i in range(50)))
+    result = build_score_chart(facts(scored(str(i), *[0.5] * 100) for i in range(50)))
     assert sum(map(len, result.lines)) == MAX_POINTS
 
 
 def test_an_override_of_an_unscored_draft_has_no_mark():
-    assert not scores(facts([scored("a", None, 0.5)], {("a", 0): said("pass")})).overrides
+    assert not build_score_chart(facts([scored("a", None, 0.5)], {("a", 0): said("pass")})).overrides
 
 
 def test_each_criterion_has_its_own_scores():
@@ -58,5 +60,5 @@ def test_each_criterion_has_its_own_scores():
     ]
     medians = {name: band["median"].tolist() for name, band in criterion_bands(runs).items()}
     assert medians == {"tone": [pytest.approx(0.4)], "length": [0.0]}
-    length = scores(facts(runs), "length")
+    length = build_score_chart(facts(runs), "length")
     assert [[(point.run.id, point.score) for point in line] for line in length.lines] == [[("b", 0.0)]]

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from redraft.analysis.verdicts import effective_verdict, human_verdict, overridden
+from redraft.analysis.verdicts import effective_verdict, human_verdict, is_overridden
 from tests.analysis.builders import said
 from tests.conftest import ROOT
 
@@ -40,7 +40,7 @@ def test_people_outrank_the_critic_unless_they_tie():
     ],
 )
 def test_an_override_is_a_correction_or_a_reversal(critic, decisions, expected):
-    assert overridden(critic, decisions) is expected
+    assert is_overridden(critic, decisions) is expected
 
 
 def test_verdicts_and_the_report_load_without_pandas():

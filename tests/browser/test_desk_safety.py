@@ -1,6 +1,7 @@
 """One editor's slips: stray keys, double clicks, other versions, and words that only look mended."""
 
 import io
+import time
 
 import docx
 import pytest
@@ -46,21 +47,21 @@ def test_no_key_decides_while_a_text_is_edited_wherever_the_focus_is(editor):
 
 def test_a_double_click_and_a_bounce_decide_once_and_four_keys_a_second_all_count(editor):
     box = editor.page.get_by_role("button", name="Approve").bounding_box()
-    for _ in range(2):
-        editor.page.mouse.click(box["x"] + 9, box["y"] + 9)
-        editor.page.wait_for_timeout(100)
-    assert editor.shows("b").decisions("run") == [("a",)]
+    # Each event carries its own time, so that a busy machine cannot stretch the gaps.
+    browser, start = editor.page.context.new_cdp_session(editor.page), time.time()
+    click = {"x": box["x"] + 9, "y": box["y"] + 9, "button": "left", "clickCount": 1}
+    for moment in (start, start + 0.1):
+        for kind in ("mousePressed", "mouseReleased"):
+            browser.send("Input.dispatchMouseEvent", click | {"type": kind, "timestamp": moment})
+        editor.shows("b")
+    assert editor.decisions("run") == [("a",)]
 
     editor.load(simple_runs(12), "many").open(batch="many")
-    press = """async (gaps) => {
-        for (const gap of gaps) {
-            dispatchEvent(new KeyboardEvent("keydown", { key: "1" }));
-            await new Promise((done) => setTimeout(done, gap));
-        }
-    }"""
-    editor.page.evaluate(press, [70, 400])
-    editor.shows("r1").page.evaluate(press, [250] * 8)
-    editor.shows("r9")
+    start = time.time()
+    for seconds, following in [(0, 1), (0.07, 1), *((0.25 * at, at + 1) for at in range(1, 9))]:
+        for kind in ("keyDown", "keyUp"):
+            browser.send("Input.dispatchKeyEvent", {"type": kind, "key": "1", "timestamp": start + seconds})
+        editor.shows(f"r{following}")
 
 
 def test_the_confirmation_names_the_run_and_offers_its_word_file_and_undo(editor):

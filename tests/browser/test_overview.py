@@ -139,7 +139,7 @@ def test_a_criterion_can_be_shown_run_by_run(page, server, store):
 def seen(home, runs):
     batch = Workspace(home).batch("news")
     batch.seen.refresh()
-    return {run["id"] for run in runs if batch.seen.verdicts("ada", run["id"])}
+    return {run["id"] for run in runs if batch.seen.has_seen_verdicts("ada", run["id"])}
 
 
 def test_the_page_names_no_run_and_the_report_counts_its_examples_as_seen(page, server, store, home):

@@ -92,7 +92,7 @@ def test_an_admin_connects_a_model_and_manages_the_team_until_demoted(server, pa
     link = page.locator("code", has_text="/sign-in#").inner_text()
     assert link.startswith(server.url)
     session = team.sign_in(server.workspace, link)
-    assert team.holder(server.workspace, session).role == "reviewer"
+    assert team.find_session_owner(server.workspace, session).role == "reviewer"
     expect(page.get_by_text("That did not work")).to_have_count(0)
     page.get_by_role("textbox", name="Name", exact=True).fill("vic")
     page.get_by_role("button", name="Invite").click()
@@ -101,15 +101,15 @@ def test_an_admin_connects_a_model_and_manages_the_team_until_demoted(server, pa
     expect(page.get_by_text("vic is already on the team")).to_have_count(0)
     page.get_by_role("button", name="I have copied it").click()
     expect(page.locator("code", has_text="/sign-in#")).to_have_count(0)
-    assert team.holder(server.workspace, session).role == "viewer"
+    assert team.find_session_owner(server.workspace, session).role == "viewer"
     page.get_by_role("button", name="Revoke").last.click()
     page.get_by_role("button", name="Revoke access").click()
     expect(page.get_by_text("zoe")).to_have_count(0)
-    assert team.holder(server.workspace, session) is None
+    assert team.find_session_owner(server.workspace, session) is None
 
     # The page is still drawn for an admin, so this press reaches a callback.
     page.get_by_role("button", name="Revoke").last.click()
     team.change_role(server.workspace, "ada", "reviewer")
     page.get_by_role("button", name="Revoke access").click()
     expect(page.get_by_text("Models, the team and API tokens")).to_be_visible()
-    assert "vic" in [each.name for each in team.members(server.workspace)]
+    assert "vic" in [each.name for each in team.list_members(server.workspace)]

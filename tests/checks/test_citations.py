@@ -1,7 +1,7 @@
 import pytest
 
 from redraft.checks import applies, citations
-from redraft.loop.rule_edits import mend
+from redraft.loop.rule_edits import apply_replacements
 from redraft.records import Source, Task
 
 TASK = Task(sources=(Source(text="The wall cost £20 million."), Source(text="The storm flooded 46 homes.")))
@@ -33,7 +33,7 @@ def test_sound_citations_have_no_finding(draft):
 def test_a_wrong_citation_blocks_and_is_mended(draft, mended):
     [finding] = citations.check(TASK, draft)
     assert finding.blocking
-    assert mend(TASK, draft, [finding]) == mended
+    assert apply_replacements(TASK, draft, [finding]) == mended
 
 
 def test_sources_may_be_cited_by_id():

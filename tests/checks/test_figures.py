@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from redraft.checks import CHECKS, applies
 from redraft.checks.figures import check as figures
-from redraft.loop.rule_edits import mend
+from redraft.loop.rule_edits import apply_replacements
 from redraft.records import Source, Task
 
 
@@ -162,7 +162,7 @@ def test_a_wrong_figure_is_found_and_corrected(source, draft, mended):
     found = figures.check(task(source), draft)
     assert found
     assert all(finding.blocking and finding.evidence == source for finding in found)
-    assert mend(task(source), draft, found) == (mended or source)
+    assert apply_replacements(task(source), draft, found) == (mended or source)
     assert figures.check(task(source), mended or source) == []
 
 
@@ -267,7 +267,7 @@ def test_findings_point_at_their_text_and_mending_never_empties(source, draft):
         assert (
             finding.passage is None or source[finding.passage.start : finding.passage.end] == finding.evidence
         )
-    mended = mend(task(source), draft, found)
+    mended = apply_replacements(task(source), draft, found)
     assert mended is None or mended.strip()
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from redraft.loop.rule_edits import mend, remove_sentences
+from redraft.loop.rule_edits import apply_replacements, remove_sentences
 from redraft.records import Finding, Task
 
 
@@ -9,7 +9,7 @@ def without(draft, quote):
 
 
 def mended(draft, quote, **fields):
-    return mend(Task(), draft, [Finding(problem="Wrong.", quote=quote, **fields)])
+    return apply_replacements(Task(), draft, [Finding(problem="Wrong.", quote=quote, **fields)])
 
 
 @pytest.mark.parametrize(

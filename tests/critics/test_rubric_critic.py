@@ -3,7 +3,7 @@ import json
 import pytest
 
 from redraft.critics import Context, Pipeline
-from redraft.critics.findings import carried, worst_first
+from redraft.critics.findings import carry_over_finding, rank_material_findings
 from redraft.critics.stages.rubric import RubricCritic
 from redraft.models import ModelError, ScriptedModel, read_section
 from redraft.records import Finding, Policy, Source, Task
@@ -53,7 +53,7 @@ def test_a_fail_with_only_unverified_findings_is_unknown(doubtful, why):
     [found] = assessment.findings
     assert why in found.unverified
     assert (assessment.verdict, found.blocking) == ("unknown", False)
-    assert worst_first(assessment.findings, RUBRIC) == []
+    assert rank_material_findings(assessment.findings, RUBRIC) == []
     assert assessment.score is not None
 
 
@@ -126,8 +126,8 @@ def test_the_critic_is_told_what_was_fixed_in_a_fresh_context():
 
 def test_a_finding_moves_to_a_later_text_or_goes_stale():
     [found] = assess(report(finding("Everyone loves it")))[0].findings
-    assert carried(found, "Everyone loves it.", ()).span == (0, 17)
-    assert carried(found, "Some like it.", ()).stale
+    assert carry_over_finding(found, "Everyone loves it.", ()).span == (0, 17)
+    assert carry_over_finding(found, "Some like it.", ()).stale
 
 
 @pytest.mark.parametrize(

@@ -2,15 +2,15 @@ import random
 
 import pytest
 
-from redraft.editing.cautions import change_cautions, worse_than_earlier
-from redraft.editing.context import Editing
+from redraft.editing.cautions import change_cautions, regression_cautions
+from redraft.editing.context import EditingContext
 from redraft.editing.finding_status import mend_key
 from redraft.editing.open_findings import open_findings
 from redraft.editing.recheck import recheck
 from redraft.records import Assessment, Decision, Finding, Round, Run, Source, Task
 from redraft.rubrics import load_rubric
-from redraft.text.diff import changes
-from redraft.text.spans import projected, touching
+from redraft.text.diff import find_changes
+from redraft.text.spans import find_touching_changes, project_span
 
 SOURCE = Source(text="The council will spend £20 million on the wall. The grant is not yet confirmed.")
 DRAFT = "The council will spend £30 million [1]. Locals are thrilled. The grant is not yet confirmed [1]."
@@ -28,7 +28,7 @@ def editing(revision, findings=(FIGURE,), marks=(), after=None, draft=DRAFT):
     decisions = [
         Decision(id=str(at), run="r", round=0, reviewer="e", **each) for at, each in enumerate(marks)
     ]
-    return Editing(run, load_rubric("grounded"), decisions, rounds[0])
+    return EditingContext(run, load_rubric("grounded"), decisions, rounds[0])
 
 
 def cautions(revision, **options):
@@ -74,7 +74,7 @@ def test_a_figure_that_is_only_respelled_is_not_changed():
 @pytest.mark.parametrize(("score", "warned"), [(0.3, True), (0.5, False), (None, False)])
 def test_a_last_version_worse_than_an_earlier_one(score, warned):
     desk = editing(FIXED, after=Assessment(verdict="fail", score=score))
-    assert bool(worse_than_earlier(desk, desk.run.final)) is warned
+    assert bool(regression_cautions(desk, desk.run.final)) is warned
 
 
 def test_a_finding_stays_open_until_a_check_clears_its_new_words_or_they_are_gone():
@@ -141,10 +141,10 @@ def test_an_untouched_span_holds_the_same_words_after_any_changes():
         new = " ".join(chance.choice(words) if chance.random() < 0.1 else word for word in old)
         old = " ".join(old)
         start = chance.randrange(len(old) - 6)
-        span, found = (start, start + 6), changes(old, new)
-        if not touching(span, found):
+        span, found = (start, start + 6), find_changes(old, new)
+        if not find_touching_changes(span, found):
             untouched += 1
-            assert new[slice(*projected(span, found))] == old[slice(*span)]
+            assert new[slice(*project_span(span, found))] == old[slice(*span)]
     assert untouched > 50
 
 

@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from cli.main import redraft
-from redraft.analysis.run_list import Filters
+from redraft.analysis.run_list import RunFilters
 from redraft.records import Decision
 from services.analysis.search import search
 from services.importing.imports import import_file
@@ -86,7 +86,9 @@ def test_undecided_runs_are_marked_as_not_approved(decided, tmp_path):
 
 def test_runs_are_filtered_by_the_state_of_their_copy(decided):
     states = ("approved", "sent_back", "discarded", "undecided")
-    found = [[each.run.id for each in search(current(), None, "", Filters(copy=state))] for state in states]
+    found = [
+        [each.run.id for each in search(current(), None, "", RunFilters(copy=state))] for state in states
+    ]
     assert found == [["yes"], ["back"], ["no"], ["open"]]
 
 

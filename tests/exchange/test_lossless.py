@@ -8,7 +8,7 @@ import pytest
 
 from redraft.records import Action, Question
 from services.demo import install
-from services.demo.samples import sample_batches
+from services.demo.samples import build_sample_batches
 from services.exporting import exports, training
 from services.importing.imports import import_file, store
 from storage.workspace import Workspace
@@ -27,7 +27,10 @@ def everything(workspace):
     return {
         "runs": "".join(exports.export_runs(workspace, None)).split("\n"),
         "decisions": list(exports.decision_lines(exports.decision_rows(workspace, None), "csv")),
-        **{kind: list(training.rows(workspace, None, kind)) for kind in get_args(training.Kind)},
+        **{
+            kind: list(training.training_rows(workspace, None, kind))
+            for kind in get_args(training.TrainingKind)
+        },
     }
 
 
@@ -66,6 +69,6 @@ def test_generated_runs_survive(seed, home, tmp_path):
 
 def test_the_demo_workspace_survives(tmp_path, monkeypatch):
     monkeypatch.setattr(install, "user_data_path", lambda *_, **__: tmp_path / "demo")
-    exported = survives(Workspace(install.install(sample_batches())), tmp_path / "copy")
+    exported = survives(Workspace(install.install(build_sample_batches())), tmp_path / "copy")
     assert len(exported["runs"]) > 100
     assert exported["pairs"] == exported["labels"] == [], "the demo's labels are all model-labelled"

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from redraft.exchange.run_format import RunEntry
-from services.demo.samples import sample_batches
+from services.demo.samples import build_sample_batches
 from services.exporting.exports import decision_lines, decision_rows, export_runs
 from services.importing.imports import import_file, store
 from storage.workspace import Workspace
@@ -23,7 +23,7 @@ def exported(workspace):
 
 
 def test_the_loops_own_runs_survive_export_and_import(home, tmp_path):
-    workspace, samples = Workspace(home), sample_batches()
+    workspace, samples = Workspace(home), build_sample_batches()
     for name, runs, decisions in samples:
         entries = [RunEntry(run, [each for each in decisions if each.run == run.id]) for run in runs]
         store(workspace.ensure_batch(name), entries, lambda stored, _: stored)

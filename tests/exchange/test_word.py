@@ -5,8 +5,8 @@ import docx
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from redraft.exchange.documents.docx_text import docx_text
-from redraft.exchange.exporting.redline import Comment, writable
+from redraft.exchange.documents.docx_text import read_docx
+from redraft.exchange.exporting.redline import Comment, clean_for_word
 from redraft.exchange.exporting.word import clean_docx, tracked_docx
 from tests.exchange.documents import comments, resolved
 
@@ -50,22 +50,22 @@ def cases(draw):
 def test_accepting_gives_the_final_text_and_rejecting_the_original(case):
     original, final, spans = case
     data = tracked_docx(original, final, [Comment("\x00", "\x01", span) for span in spans], "\x02", "\x03")
-    assert resolved(data, accept=True) == writable(final) == docx_text(io.BytesIO(data), 10_000)
-    assert resolved(data, accept=False) == writable(original)
+    assert resolved(data, accept=True) == clean_for_word(final) == read_docx(io.BytesIO(data), 10_000)
+    assert resolved(data, accept=False) == clean_for_word(original)
     for (start, end), (_, _, words) in zip(spans, comments(data), strict=True):
-        if quote := writable(original[start:end]).replace("\n", ""):
-            assert words == quote or not writable(original).strip()
+        if quote := clean_for_word(original[start:end]).replace("\n", ""):
+            assert words == quote or not clean_for_word(original).strip()
 
 
 @given(bits.map("".join))
 def test_a_clean_file_holds_the_text_and_no_markup(text):
     document = docx.Document(io.BytesIO(clean_docx(text, "T" * 500)))
-    assert "\n".join(each.text for each in document.paragraphs) == writable(text)
+    assert "\n".join(each.text for each in document.paragraphs) == clean_for_word(text)
     assert not re.search("<w:(ins|del|comment)", document.element.xml)
 
 
 def test_only_line_ends_and_forbidden_characters_are_altered():
-    assert writable("a\r\nb\rc\x0cd\t\x00🙂\u200f") == "a\nb\nc\nd\t\ufffd🙂\u200f"
+    assert clean_for_word("a\r\nb\rc\x0cd\t\x00🙂\u200f") == "a\nb\nc\nd\t\ufffd🙂\u200f"
 
 
 def test_only_the_changed_words_are_tracked_and_ids_are_unique():

@@ -10,7 +10,7 @@ from redraft.records import Decision
 from redraft.records.experiment import DESIGNS
 from redraft.rubrics import load_rubric
 from services import experiments, settings
-from services.analysis.facts import facts
+from services.analysis.facts import collect_facts
 from services.demo.experiment import NAME, install_experiment
 from services.workspace import current
 from tests.experiments import quiz
@@ -243,7 +243,7 @@ def test_the_demo_is_marked_as_scripted_and_stays_out_of_pooled_figures(drafts):
     data = shown(NAME)
     assert data["scripted"] and len(data["arms"]) == 7
     assert all(each["success"]["n"] == data["tasks"] for each in data["arms"])
-    assert {run.batch for run in facts(current(), None).runs} == {"quiz"}
+    assert {run.batch for run in collect_facts(current(), None).runs} == {"quiz"}
     assert "Left out: the 7 batches" in CliRunner().invoke(redraft, ["report"]).stdout
-    arms = [run for run in facts(current(), None, arms=True).runs if run.batch != "quiz"]
+    arms = [run for run in collect_facts(current(), None, arms=True).runs if run.batch != "quiz"]
     assert len(arms) == 7 * data["tasks"] and all(run.scripted for run in arms)

@@ -1,19 +1,21 @@
 import pytest
 
-from redraft.analysis.experiment.compare import Trial, results
-from redraft.analysis.experiment.expected import expected
-from redraft.analysis.experiment.measures import Output, output_of, scored
+from redraft.analysis.experiment.compare import TaskScores, compare_arms
+from redraft.analysis.experiment.expected import read_expected
+from redraft.analysis.experiment.measures import ArmOutput, output_of, score_output
 from redraft.records import Assessment, Round, Run, SentBack, Source, Stop, Task
 from redraft.records.job import BatchSettings
 from redraft.rubrics import load_rubric
-from services.experiments.arms import assembled
+from services.experiments.arms import build_experiment
 
 RUBRIC = load_rubric("grounded")
 
 
 def values(draft, meta=None, prompt="What does it cost?", **fields):
     task = Task(prompt=prompt, sources=(Source(text="A ticket costs £20."),))
-    return scored(task, expected(meta or {}), Output(Round(number=0, draft=draft, **fields), []), RUBRIC)
+    return score_output(
+        task, read_expected(meta or {}), ArmOutput(Round(number=0, draft=draft, **fields), []), RUBRIC
+    )
 
 
 @pytest.mark.parametrize(
@@ -33,7 +35,7 @@ def values(draft, meta=None, prompt="What does it cost?", **fields):
     ],
 )
 def test_a_reference_is_matched_by_whole_words(meta, draft, met):
-    assert expected(meta).met_by(draft) is met
+    assert read_expected(meta).met_by(draft) is met
 
 
 def test_a_critics_pass_is_no_success():
@@ -65,15 +67,15 @@ def test_an_editors_work_is_not_credited_to_the_arm():
 
 def test_gains_that_all_come_from_one_group_are_not_measurable():
     settings = BatchSettings(rubric=RUBRIC, critic="checks")
-    experiment = assembled("x", {"single": settings, "critique": settings}, [], {})
+    experiment = build_experiment("x", {"single": settings, "critique": settings}, [], {})
 
     def outcome(group):
         old, new = (values(draft, {"reference": "£20"}) for draft in ("It is £30.", "It is £20."))
         trials = [
-            Trial(str(n), group(n), (), {"single": old, "critique": new if n < 10 else old})
+            TaskScores(str(n), group(n), (), {"single": old, "critique": new if n < 10 else old})
             for n in range(40)
         ]
-        return results(experiment, trials, {}).comparisons[0].full.measures["success_reference"].outcome
+        return compare_arms(experiment, trials, {}).comparisons[0].full.measures["success_reference"].outcome
 
     assert outcome(lambda n: None) == "better"
     assert outcome(lambda n: f"source-{n // 10}") == "no_measurable_difference"

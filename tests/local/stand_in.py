@@ -1,8 +1,8 @@
 """Takes the entailment model's place: it supports a claim whose words the passage has."""
 
 from redraft.models.local import model
-from redraft.models.local.entailment import Reading
-from redraft.text.words import terms
+from redraft.models.local.entailment import Entailment
+from redraft.text.words import extract_terms
 
 SOURCE = (
     "The council will spend £20 million on the harbour wall. Work starts in spring. "
@@ -29,12 +29,16 @@ class StandIn:
 
 
 def _by_words(passage, claim):
-    return Reading(0.995, 0.001) if set(terms(claim)) <= set(terms(passage)) else Reading(0.001, 0.6)
+    return (
+        Entailment(0.995, 0.001)
+        if set(extract_terms(claim)) <= set(extract_terms(passage))
+        else Entailment(0.001, 0.6)
+    )
 
 
 def install(monkeypatch):
     """Gives the stand-in, and the names that it was asked for by."""
     reader, names = StandIn(), []
-    monkeypatch.setattr(model, "installed", lambda: True)
-    monkeypatch.setattr(model, "named", lambda name: names.append(name) or reader)
+    monkeypatch.setattr(model, "is_installed", lambda: True)
+    monkeypatch.setattr(model, "get_local_model", lambda name: names.append(name) or reader)
     return reader, names

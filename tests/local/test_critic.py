@@ -1,9 +1,9 @@
 import pytest
 
 from redraft.critics import Pipeline
-from redraft.critics.stages.entailment import LocalVerifier, Readers
+from redraft.critics.stages.entailment import EntailmentModels, LocalVerifier
 from redraft.models import ModelError
-from redraft.models.local.entailment import Reading
+from redraft.models.local.entailment import Entailment
 from redraft.records import Source, Task
 from redraft.rubrics import load_rubric
 from tests.local.stand_in import GOOD, INVENTED, SOURCE, StandIn
@@ -19,7 +19,9 @@ class Broken:
 def assess(draft, reader=None, source=SOURCE, constraints=None, other=None, **changes):
     rubric = load_rubric("grounded").with_verification().changed(**changes)
     task = Task(sources=[Source(text=source)] if source else [], constraints=constraints or {})
-    verifier = LocalVerifier(rubric, rubric.verification, Readers(reader or StandIn(), other or StandIn()))
+    verifier = LocalVerifier(
+        rubric, rubric.verification, EntailmentModels(reader or StandIn(), other or StandIn())
+    )
     return Pipeline(rubric, local=verifier).assess(task, draft)
 
 
@@ -41,14 +43,14 @@ def test_a_sure_finding_has_a_span_a_passage_and_a_fix():
 
 def test_the_score_follows_the_model():
     claim = "The mayor was pleased by the decision."
-    readings = [Reading(0.99, 0.001), Reading(0.3, 0.05), Reading(0.001, 0.99)]
+    readings = [Entailment(0.99, 0.001), Entailment(0.3, 0.05), Entailment(0.001, 0.99)]
     scores = [assess(claim, StandIn({claim: each})).score for each in readings]
     assert scores[0] > scores[1] > scores[2]
 
 
 def test_an_unsure_draft_has_its_doubts_ranked():
     mild, grave = "Builders begin their task in spring.", "The mayor hailed a historic triumph."
-    reader = StandIn({mild: Reading(0.02, 0.05), grave: Reading(0.001, 0.3)})
+    reader = StandIn({mild: Entailment(0.02, 0.05), grave: Entailment(0.001, 0.3)})
     found = assess(f"{mild} {grave}", reader, thresholds={"pass_at": 0.999, "fail_under": 0.001})
     assert found.verdict == "unknown" and found.reason and found.score
     assert [each.quote for each in found.findings] == [grave, mild]
@@ -57,7 +59,7 @@ def test_an_unsure_draft_has_its_doubts_ranked():
 
 def test_the_model_cannot_outvote_a_check():
     wrong = GOOD.replace("20", "30")
-    found = assess(wrong, StandIn({wrong: Reading(0.999, 0)}))
+    found = assess(wrong, StandIn({wrong: Entailment(0.999, 0)}))
     assert (found.verdict, [each.criterion for each in found.findings]) == ("fail", ["figures"])
     assert assess(GOOD, constraints={"max_words": 3}).verdict == "fail"
 
@@ -71,7 +73,7 @@ def test_the_model_cannot_outvote_a_check():
     ],
 )
 def test_another_language_goes_to_the_multilingual_model(draft, source):
-    english, other = StandIn(), StandIn({draft: Reading(0.999, 0.0001)})
+    english, other = StandIn(), StandIn({draft: Entailment(0.999, 0.0001)})
     found = assess(draft, english, source, other=other)
     assert (found.verdict, english.seen, other.seen) == ("pass", [], [(source, draft)])
 
@@ -110,6 +112,6 @@ def test_a_model_that_cannot_be_had_gives_no_score():
 
 def test_one_contradicted_claim_keeps_a_long_draft_from_passing():
     long = " ".join(f"Berth {n} needs a new ladder." for n in range(50))
-    reader = StandIn({"Berth 7 needs a new ladder.": Reading(0.01, 0.97)})
+    reader = StandIn({"Berth 7 needs a new ladder.": Entailment(0.01, 0.97)})
     found = assess(long, reader, source=long)
     assert (found.verdict != "pass", found.findings[0].quote) == (True, "Berth 7 needs a new ladder.")

@@ -7,7 +7,7 @@ from redraft.errors import RedraftError
 from redraft.models import ModelError
 from redraft.models.local import files
 from redraft.models.local.cache import Cache
-from redraft.models.local.entailment import Reading, labels_of
+from redraft.models.local.entailment import Entailment, labels_of
 
 PAIR = ("A private passage.", "A private claim.")
 
@@ -31,7 +31,7 @@ def test_unnamed_labels_are_not_guessed():
 
 def test_readings_outlast_the_process_for_one_model_and_keep_no_text(tmp_path):
     file = tmp_path / "readings"
-    Cache(file, "one").put({PAIR: Reading(0.9, 0.01)})
+    Cache(file, "one").put({PAIR: Entailment(0.9, 0.01)})
     assert Cache(file, "one").get([PAIR, PAIR[::-1]]) == {PAIR: (0.9, 0.01)}
     assert Cache(file, "other").get([PAIR]) == {}
     assert b"private" not in file.read_bytes()
@@ -41,7 +41,7 @@ def test_a_damaged_cache_falls_back_on_memory(tmp_path):
     (tmp_path / "readings").write_text("not a database" * 100)
     cache = Cache(tmp_path / "readings", "one")
     assert cache.get([PAIR]) == {}
-    cache.put({PAIR: Reading(0.9, 0.01)})
+    cache.put({PAIR: Entailment(0.9, 0.01)})
     assert cache.get([PAIR]) == {PAIR: (0.9, 0.01)}
 
 

@@ -8,7 +8,7 @@ import redraft
 from cli.main import redraft as command
 from redraft.models import ModelError
 from redraft.models.local import model
-from redraft.models.local.entailment import Reading
+from redraft.models.local.entailment import Entailment
 from redraft.rubrics import load_rubric
 from services import jobs, settings
 from services.workspace import current
@@ -37,7 +37,7 @@ def test_the_rules_mend_a_figure_and_leave_an_unsupported_claim_for_a_person(mon
 def test_a_doubt_is_left_for_a_person(monkeypatch):
     reader, _ = stand_in.install(monkeypatch)
     claim = "The mayor was pleased by the decision."
-    reader.answers[claim] = Reading(0.05, 0.05)
+    reader.answers[claim] = Entailment(0.05, 0.05)
     result = redraft.refine(draft=f"{GOOD} {claim}", sources=SOURCE, critic="local")
     assert (len(result.rounds), result.verdict, result.stop_reason) == (1, "unknown", "needs_human")
     assert result.rounds[0].assessment.findings[0].quote == claim
@@ -55,7 +55,7 @@ def test_a_batch_needs_no_key_and_keeps_its_model(monkeypatch, tasks):
 
 
 def test_it_says_how_to_install_it_and_stores_nothing(monkeypatch, tasks, home):
-    monkeypatch.setattr(model, "installed", lambda: False)
+    monkeypatch.setattr(model, "is_installed", lambda: False)
     result = run(tasks)
     assert result.exit_code == 2 and 'pip install "redraft[local]"' in result.stderr
     assert not home.exists()

@@ -76,10 +76,10 @@ def test_a_model_with_another_label_order_is_read_rightly_and_only_once(monkeypa
 
 def test_a_download_reports_its_megabytes(tmp_path, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
-    assert files.at_hand(model.DEFAULT_MODEL) is None
+    assert files.find_downloaded(model.DEFAULT_MODEL) is None
     said = []
     folder = files.download(model.DEFAULT_MODEL, said.append)
-    assert files.at_hand(model.DEFAULT_MODEL) == folder
+    assert files.find_downloaded(model.DEFAULT_MODEL) == folder
     assert len({line for line in said if line.endswith(" MB")}) > 1
     shutil.rmtree(tmp_path / "hub")
 

@@ -4,15 +4,15 @@ import json
 
 import pytest
 
-from redraft.analysis.critic.labels import labelled
+from redraft.analysis.critic.labels import labelled_drafts
 from redraft.records import Assessment, Round, Run, Stop
 from services.analysis import critic
-from services.analysis.facts import facts
+from services.analysis.facts import collect_facts
 from services.analysis.trust import trust_of
-from services.desk.items import ItemsRequest, LeaveRequest, items, leave
-from services.exporting.report import briefing
+from services.desk.items import ItemsRequest, LeaveRequest, get_items, leave
+from services.exporting.report import gather_report_data
 from services.labelling import names, plan, reservations
-from services.labelling.audits import awaited_runs
+from services.labelling.audits import find_runs_to_hide
 from services.labelling.progress import progress
 from services.labelling.seen import note_seen
 from services.workspace import Workspace
@@ -37,7 +37,7 @@ def sixty(home):
     runs += [story(f"p{n}", n < 10, "fail", "pass") for n in range(20)]
     runs += [story(f"f{n}", n < 1, "fail", "fail") for n in range(10)]
     workspace = filled(home, runs)
-    plan.draw(workspace, "b", "final", 60, seed=3)
+    plan.draw_sample(workspace, "b", "final", 60, seed=3)
     return workspace
 
 
@@ -69,7 +69,7 @@ def test_an_audit_that_lacks_the_revised_runs_gives_a_range_that_holds_the_truth
 def test_a_critic_earns_no_trust_from_the_drafts_that_were_left_to_label(home):
     easy = [story(f"e{n}", n % 2, "pass" if n % 2 else "fail") for n in range(60)]
     workspace = filled(home, easy + [story(f"h{n}", False, "fail", "pass") for n in range(30)])
-    plan.draw(workspace, "b", "final", 90, seed=3)
+    plan.draw_sample(workspace, "b", "final", 90, seed=3)
     Person(workspace, "ann", "compare").look()
     audit(workspace, "ann")
     (trust,) = trust_of(workspace, "b").critics
@@ -86,56 +86,58 @@ def test_stopping_early_leaves_nothing_missing(sixty):
 def test_fetching_ahead_spoils_nothing_and_the_audit_is_offered_first(sixty):
     for mode in ("label", "edit", "compare"):
         assert Person(sixty, "ann", mode).fetch().audit.drafts == 60
-    assert (Person(sixty, "ann").fetch().audit, len(awaited_runs(sixty, "ann", None))) == (None, 60)
-    assert briefing(sixty, "b", "ann").examples == []
+    assert (Person(sixty, "ann").fetch().audit, len(find_runs_to_hide(sixty, "ann", None))) == (None, 60)
+    assert gather_report_data(sixty, "b", "ann").examples == []
     audit(sixty, "ann")
     assert progress(sixty, "b").audits["final"].answered == 60
     assert Person(sixty, "ann", "label").fetch().audit is None
     assert Person(sixty, "bob", "label").fetch().audit.drafts == 60
-    plan.share_out(sixty, "b", 1, 10)
+    plan.set_quota(sixty, "b", 1, 10)
     assert Person(sixty, "bob", "label").fetch().audit is None
 
 
 @pytest.mark.parametrize("same_person", [True, False])
 def test_a_new_name_frees_the_old_ones_drafts_and_keeps_what_its_bearer_saw(home, same_person):
     workspace = filled(home, [revised("r"), revised("s")])
-    plan.share_out(workspace, "b", 1, 10)
+    plan.set_quota(workspace, "b", 1, 10)
     note_seen(workspace, "ann", [("b", "r")])
     assert Person(workspace, "ann").drafts()
     names.rename(workspace, "ann", "anna", same_person=same_person)
-    assert reservations.reserved_by(workspace.batch("b")) == []
-    plan.share_out(workspace, "b", None, 10)
+    assert reservations.list_holders(workspace.batch("b")) == []
+    plan.set_quota(workspace, "b", None, 10)
     assert ("Final of r." in Person(workspace, "anna").drafts()) != same_person
 
 
 def test_fetching_ahead_reserves_a_fair_share_which_shrinks_and_can_be_freed(home):
     workspace = filled(home, [single(f"r{n}", verdict="pass") for n in range(11)])
-    plan.share_out(workspace, "b", 1, 10)
+    plan.set_quota(workspace, "b", 1, 10)
     ann, bob = Person(workspace, "ann", "edit"), Person(workspace, "bob", "edit")
     hers, his = ([found.at, *found.ahead] for found in (ann.fetch(), bob.fetch()))
     assert (len(hers), len(his), set(hers) & set(his)) == (6, 3, set())
 
     def holders():
-        return reservations.reserved_by(workspace.batch("b"))
+        return reservations.list_holders(workspace.batch("b"))
 
-    items(workspace, ItemsRequest(session=ann.session, run=hers[0].run, held=hers, count=16, all_sent=True))
+    get_items(
+        workspace, ItemsRequest(session=ann.session, run=hers[0].run, held=hers, count=16, all_sent=True)
+    )
     assert holders().count("ann") == 4
     leave(workspace, LeaveRequest(session=ann.session, unanswered=hers))
     assert set(holders()) == {"bob"}
-    reservations.free(workspace, "b", "bob")
+    reservations.release_as_admin(workspace, "b", "bob")
     assert holders() == []
-    idle = items(workspace, ItemsRequest(session=ann.session, run="r0", idle=601))
+    idle = get_items(workspace, ItemsRequest(session=ann.session, run="r0", idle=601))
     assert (idle.ahead, holders()) == ((), [])
 
 
 def test_a_blind_tie_waits_for_a_ruling_which_is_no_label_of_anyones(home):
     workspace = filled(home, [single("r", verdict="pass")])
-    plan.share_out(workspace, "b", 3, 10)
+    plan.set_quota(workspace, "b", 3, 10)
     for name, verdict in (("ann", "pass"), ("bob", "fail")):
         person = Person(workspace, name)
         person.say(person.drafts()["Only r."], verdict=verdict)
     Person(workspace, "bob", "label").say("r", "accept", verdict="pass")
-    (state,) = critic.standing(workspace, "b", critic.critics(workspace, "b")[0]).audits
+    (state,) = critic.summarise_critic(workspace, "b", critic.rank_critics(workspace, "b")[0]).audits
     assert (state.short, state.ties) == (1, 1)
 
     unsure, judge = (Person(workspace, name, "label", "disputed") for name in ("cy", "di"))
@@ -146,7 +148,7 @@ def test_a_blind_tie_waits_for_a_ruling_which_is_no_label_of_anyones(home):
     assert judge.fetch().at == ("r", 0)
     judge.say("r", verdict="fail", question="adjudication")
     assert json.loads(cli("stats", "--json"))["pass_rate"]["corrected"]["estimate"] == 0
-    (sighted,) = labelled(facts(workspace, "b"), "sighted")
+    (sighted,) = labelled_drafts(collect_facts(workspace, "b"), "sighted")
     assert [each.reviewer for each in sighted.labels] == ["bob"]
 
 
@@ -166,7 +168,7 @@ def test_passed_over_drafts_are_known_from_the_labels_alone(sixty, home, tmp_pat
 def test_drawing_the_first_drafts_takes_no_trust_away(sixty):
     audit(sixty, "ann")
     before = trust_of(sixty, "b")
-    plan.draw(sixty, "b", "first", 60, seed=4)
+    plan.draw_sample(sixty, "b", "first", 60, seed=4)
     assert trust_of(sixty, "b") == trust_of(Workspace(sixty.folder), "b") == before
 
 

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from services.desk.decide import DecisionsRequest, decide
-from services.desk.items import ItemsRequest, items
+from services.desk.items import ItemsRequest, get_items
 from services.importing.imports import import_file
 from services.workspace import current
 from storage.table import Table
@@ -30,7 +30,7 @@ def send(workspace, *decisions, **session):
 
 
 def fetch(workspace, **fields):
-    return items(workspace, ItemsRequest(session=SESSION, **fields))
+    return get_items(workspace, ItemsRequest(session=SESSION, **fields))
 
 
 def test_the_queue_has_the_assessed_drafts_and_runs_with_no_assessment(workspace):

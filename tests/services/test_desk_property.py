@@ -58,8 +58,8 @@ class Team:
     def start(self, reviewers):
         here = workspace.current()
         import_rows(here, [row(run) for run in RUNS], "b")
-        plan.draw(here, "b", "final", len(RUNS), seed=1)
-        plan.share_out(here, "b", reviewers, 10)
+        plan.draw_sample(here, "b", "final", len(RUNS), seed=1)
+        plan.set_quota(here, "b", reviewers, 10)
         for browser in range(len(OWNERS)):
             self.fetch(browser, "edit")
             self.fetch(browser, "audit")

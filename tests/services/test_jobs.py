@@ -161,11 +161,11 @@ def test_another_view_cancels_a_job_that_holds_its_cap_and_its_lock(stub, home):
     answer.set()
     assert finished().rounds == ()
     assert jobs.progress(elsewhere, "b").stops == {"cancelled": 5}
-    assert (roles(stub), jobs.unsettled(elsewhere)) == (["writer"] * 2, ["b"])
+    assert (roles(stub), jobs.pending_batches(elsewhere)) == (["writer"] * 2, ["b"])
 
     jobs.resume(current(), "b")
     assert [each.number for each in finished().rounds] == [0, 1]
-    assert (roles(stub).count("writer"), jobs.unsettled(elsewhere)) == (5, [])
+    assert (roles(stub).count("writer"), jobs.pending_batches(elsewhere)) == (5, [])
 
 
 def test_cancelling_cuts_short_the_wait_for_a_rate_limit(stub):
@@ -179,8 +179,10 @@ def test_cancelling_cuts_short_the_wait_for_a_rate_limit(stub):
 
 
 def test_a_fault_in_one_run_leaves_it_resumable_and_the_others_finish(monkeypatch):
-    real = workers.events_of
-    monkeypatch.setattr(workers, "events_of", lambda run, *rest: real(run, *rest) if run.id == "a" else 1 / 0)
+    real = workers.run_with_journal
+    monkeypatch.setattr(
+        workers, "run_with_journal", lambda run, *rest: real(run, *rest) if run.id == "a" else 1 / 0
+    )
     submit(WRONG | {"id": "z"}, WRONG)
     finished()
     progress = jobs.progress(current(), "b")

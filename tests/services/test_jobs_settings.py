@@ -20,7 +20,7 @@ def test_a_key_goes_only_to_the_endpoint_that_it_was_set_for(monkeypatch, home):
         assert key_sent_to(typed) == "Bearer typed-key"
         settings.save(current(), {"base_url": third.base_url})
         assert key_sent_to(third) == "Bearer no-key"
-        assert settings.connection(current()).key_withheld
+        assert settings.describe_connection(current()).key_withheld
         settings.save(current(), {"base_url": typed.base_url})
         settings.forget_key(current())
         assert key_sent_to(typed) == "Bearer no-key"
@@ -43,7 +43,7 @@ def test_the_rubric_comes_before_the_role_before_the_default(monkeypatch):
 
 def test_a_model_without_prices_has_no_cost():
     settings.save(current(), {"prices": {"priced": {"input": 1, "output": 2}}}, "key")
-    costs = [settings.endpoint(current(), name).cost(10**6, 10**6) for name in ("priced", "other")]
+    costs = [settings.resolve_endpoint(current(), name).cost(10**6, 10**6) for name in ("priced", "other")]
     assert costs == [3, None]
 
 

@@ -6,14 +6,14 @@ from itertools import count
 
 import pytest
 
-from redraft.analysis.verdicts import human_verdict, votes
+from redraft.analysis.verdicts import count_votes, human_verdict
 from redraft.errors import RedraftError
 from redraft.exchange.run_format import RunEntry
 from redraft.records import Assessment, Round, Run, Stop
 from redraft.records.assessment import Vote
-from services.analysis.facts import facts
+from services.analysis.facts import collect_facts
 from services.desk.decide import DecisionsRequest, decide
-from services.desk.items import ItemsRequest, items
+from services.desk.items import ItemsRequest, get_items
 from services.importing.imports import store
 from services.labelling import plan, reservations
 from services.labelling.progress import progress
@@ -50,7 +50,7 @@ class Person:
         self.session = {"batch": "b", "reviewer": reviewer, "mode": mode, "order": order}
 
     def fetch(self, count=50):
-        return items(self.workspace, ItemsRequest(session=self.session, count=count))
+        return get_items(self.workspace, ItemsRequest(session=self.session, count=count))
 
     def look(self, count=50):
         """Fetches the items, and has each painted."""
@@ -74,16 +74,19 @@ class Person:
 def test_a_sample_is_seeded_uniform_and_only_grows(home):
     workspace = filled(home, [revised(f"r{at}") for at in range(400)])
     batch = workspace.batch("b")
-    plan.draw(workspace, "b", "final", 100, seed=7)
-    drawn = plan.sampled(batch, "final")
+    plan.draw_sample(workspace, "b", "final", 100, seed=7)
+    drawn = plan.sampled_drafts(batch, "final")
     assert (len(drawn), {round_ for _, round_ in drawn}) == (100, {1})
     assert min(Counter(int(run[1:]) // 100 for run, _ in drawn).values()) > 12
-    assert plan.sampled(Workspace(home).batch("b"), "final") == drawn
-    plan.draw(workspace, "b", "final", 150)
-    plan.draw(workspace, "b", "final", 5)
-    assert (len(plan.sampled(batch, "final")), plan.sampled(batch, "final")[:100]) == (150, drawn)
+    assert plan.sampled_drafts(Workspace(home).batch("b"), "final") == drawn
+    plan.draw_sample(workspace, "b", "final", 150)
+    plan.draw_sample(workspace, "b", "final", 5)
+    assert (len(plan.sampled_drafts(batch, "final")), plan.sampled_drafts(batch, "final")[:100]) == (
+        150,
+        drawn,
+    )
     with pytest.raises(RedraftError, match="seed 7"):
-        plan.draw(workspace, "b", "final", 200, seed=8)
+        plan.draw_sample(workspace, "b", "final", 200, seed=8)
 
 
 def test_the_first_blind_label_counts_and_cannot_be_undone_once_the_verdict_is_seen(home):
@@ -98,7 +101,7 @@ def test_the_first_blind_label_counts_and_cannot_be_undone_once_the_verdict_is_s
     sighted.look()
     assert sighted.say("r", "accept", 1, verdict="pass", blind=True, random=True) is None
     assert "stands" in ann.say(token, "undo", supersedes=first)
-    known = facts(workspace, "b")
+    known = collect_facts(workspace, "b")
     assert [(each.verdict, each.random, each.sample) for each in known.blind["b", "r", 1]] == [
         ("fail", True, "final")
     ]
@@ -109,8 +112,8 @@ def test_the_first_blind_label_counts_and_cannot_be_undone_once_the_verdict_is_s
 
 def test_what_was_seen_goes_to_someone_else_and_is_not_replaced(home):
     workspace = filled(home, [revised(f"r{at}") for at in range(20)])
-    plan.draw(workspace, "b", "final", 3, seed=1)
-    runs = [run for run, _ in plan.sampled(workspace.batch("b"), "final")]
+    plan.draw_sample(workspace, "b", "final", 3, seed=1)
+    runs = [run for run, _ in plan.sampled_drafts(workspace.batch("b"), "final")]
     note_seen(workspace, "ann", [("b", run) for run in runs[:2]])
     ann = Person(workspace, "ann")
     assert (list(ann.drafts()), ann.fetch().passed_over) == ([f"Final of {runs[2]}."], 2)
@@ -122,7 +125,7 @@ def test_a_label_is_not_blind_if_the_verdict_was_seen_while_it_waited(home):
     token = Person(workspace, "ann").drafts()["Final of r."]
     Person(workspace, "ann", "label").look()
     assert Person(workspace, "ann").say(token, verdict="pass") is None
-    assert (facts(workspace, "b").blind, progress(workspace, "b").audits["final"].answered) == ({}, 0)
+    assert (collect_facts(workspace, "b").blind, progress(workspace, "b").audits["final"].answered) == ({}, 0)
 
 
 def test_one_draft_of_a_run_gives_away_another(home):
@@ -130,9 +133,9 @@ def test_one_draft_of_a_run_gives_away_another(home):
     first = Person(workspace, "ann", order="first")
     first.look()
     first.say(first.drafts()["Only s."], verdict="pass")
-    assert [each.sample for each in facts(workspace, "b").blind["b", "s", 0]] == ["first"]
+    assert [each.sample for each in collect_facts(workspace, "b").blind["b", "s", 0]] == ["first"]
     assert Person(workspace, "ann").drafts() == Person(workspace, "ann", "compare").drafts() == {}
-    assert [each.sample for each in facts(workspace, "b").blind["b", "s", 0]] == ["final"]
+    assert [each.sample for each in collect_facts(workspace, "b").blind["b", "s", 0]] == ["final"]
 
 
 def test_sides_are_shuffled_and_a_pick_is_stored_as_its_round(home):
@@ -149,8 +152,8 @@ def test_sides_are_shuffled_and_a_pick_is_stored_as_its_round(home):
 @pytest.mark.parametrize("mode", ["label", "audit"])
 def test_no_draft_is_served_beyond_its_quota(home, mode):
     workspace = filled(home, [single(f"r{at}", verdict="pass") for at in range(30)])
-    plan.share_out(workspace, "b", 2, 10)
-    plan.draw(workspace, "b", "final", 30)
+    plan.set_quota(workspace, "b", 2, 10)
+    plan.draw_sample(workspace, "b", "final", 30)
 
     def work(name):
         person = Person(Workspace(home), name, mode)
@@ -160,13 +163,13 @@ def test_no_draft_is_served_beyond_its_quota(home, mode):
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(work, "abcd"))
-    assert [len(each) for each in facts(workspace, "b").decisions.values()] == [2] * 30
+    assert [len(each) for each in collect_facts(workspace, "b").decisions.values()] == [2] * 30
     assert sum(person.labels for person in progress(workspace, "b").people) == 60
 
 
 def test_a_reservation_expires(home, monkeypatch):
     workspace = filled(home, [single("r", verdict="pass")])
-    plan.share_out(workspace, "b", 1, 10)
+    plan.set_quota(workspace, "b", 1, 10)
     assert [len(Person(workspace, name, "label").drafts()) for name in ("ann", "bo")] == [1, 0]
     later = reservations.time.time() + 601
     monkeypatch.setattr(reservations.time, "time", lambda: later)
@@ -180,8 +183,8 @@ def test_an_adjudication_settles_a_dispute_and_is_no_vote(home):
     ann = Person(workspace, "ann", "label", "disputed")
     assert list(ann.drafts()) == ["Only r."]
     assert ann.say("r", "reject", verdict="fail", question="adjudication") is None
-    standing = facts(workspace, "b").decisions["b", "r", 0]
-    assert (human_verdict(standing), votes(standing)) == ("fail", (2, 1))
+    standing = collect_facts(workspace, "b").decisions["b", "r", 0]
+    assert (human_verdict(standing), count_votes(standing)) == ("fail", (2, 1))
     assert Person(workspace, "bo", "label", "disputed").drafts() == {}
 
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from services.desk.items import ItemsRequest, items
-from services.importing.api import add_runs, decisions
+from services.desk.items import ItemsRequest, get_items
+from services.importing.api import add_runs, report_decisions
 from services.importing.imports import import_rows
 from services.workspace import current
 from storage.parts import part_of
@@ -46,8 +46,8 @@ def test_an_outage_fails_the_bars_and_after_a_resume_every_label_counts(tmp_path
     agreement = json.loads(cli("stats", "--json"))["agreement"]
     assert (agreement["n"], agreement["accuracy"]) == (20, 0.05)
     assert len(current().batch("t").runs["t1"].rounds) == 2
-    assert items(current(), ItemsRequest(session={"batch": "t", "reviewer": "r1"})).at is None
-    assert decisions(current(), "t", "t1")["verdict"] == "fail"
+    assert get_items(current(), ItemsRequest(session={"batch": "t", "reviewer": "r1"})).at is None
+    assert report_decisions(current(), "t", "t1")["verdict"] == "fail"
 
     cli("export", "runs", "-o", tmp_path / "again.jsonl")
     monkeypatch.setenv("REDRAFT_HOME", str(home.with_name("other")))
@@ -66,7 +66,7 @@ def test_a_resume_leaves_a_run_that_an_editor_has_approved(tmp_path, monkeypatch
         send(current(), copy | {"id": "c"}, mode="edit")
         down = False
         assert "1 run that an editor has decided" in said(*run)
-    assert decisions(current(), "b", "a")["copy"]["text"] == "A wall."
+    assert report_decisions(current(), "b", "a")["copy"]["text"] == "A wall."
     assert [len(each.rounds) for each in current().batch("b").runs.values()] == [1, 2]
 
 
@@ -102,7 +102,7 @@ def test_an_imported_approval_does_not_replace_another_editors(failed_at_the_des
     copy = {"question": "copy", "action": "approve", "verdict": None}
     send(current(), copy | {"id": "c", "text": "Mine."}, mode="edit")
     assert import_rows(current(), sheet(**copy, reviewer="r2", id="x", text="Theirs."), "b").left
-    assert decisions(current(), "b", "a")["copy"]["text"] == "Mine."
+    assert report_decisions(current(), "b", "a")["copy"]["text"] == "Mine."
     later = {"id": "a", "rounds": [{"round": 1, "draft": "Two."}]}
     assert "reopen 1 run that an editor had decided" in str(import_rows(current(), [later], "b"))
 

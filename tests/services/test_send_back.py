@@ -13,7 +13,7 @@ from redraft.rubrics import load_rubric
 from services import jobs
 from services.desk.add_source import SourceRequest, add_source
 from services.desk.decide import DecisionsRequest, decide
-from services.desk.items import ItemsRequest, items
+from services.desk.items import ItemsRequest, get_items
 from services.importing.imports import import_file
 from services.jobs import control, send_back
 from services.workspace import current
@@ -91,7 +91,7 @@ def authors(run):
 
 
 def opened():
-    return items(current(), ItemsRequest(session=SESSION))
+    return get_items(current(), ItemsRequest(session=SESSION))
 
 
 def cli(*arguments):
@@ -176,7 +176,7 @@ def test_a_false_alarm_drives_no_revision_in_any_later_round(stub):
     assert [each.quote for each in run.final.assessment.findings] == ["amazing"]
     assert (run.final.assessment.verdict, run.stop.reason) == ("fail", "needs_human")
     assert "false alarm" in run.stop.detail
-    assert not opened().items[0].proof.open
+    assert not opened().items[0].recheck.open
 
     revises_to(stub, f"It is amazing. {SOURCE}")
     send(back(run.final.draft, id="again", round=run.final.number, original=1))
@@ -224,7 +224,7 @@ def test_only_a_change_that_the_editor_did_not_ask_for_is_warned_of(stub, note, 
     revises_to(stub, SOURCE)
     send(missed("Locals are thrilled.", "Says who?", text), back(text, note))
     finished()
-    cautions = opened().items[0].proof.cautions
+    cautions = opened().items[0].recheck.cautions
     assert [each.change for each in cautions if each.kind == "unasked"] == [1] * warned
 
 
@@ -233,7 +233,7 @@ def test_an_instruction_that_the_reviser_ignored_shows_as_unfixed(stub):
     revises_to(stub, f"{SOURCE} Locals are thrilled.")
     send(missed("Locals are thrilled.", "Says who?"), back())
     finished()
-    assert [each.problem for each in opened().items[0].proof.open] == ["Says who?"]
+    assert [each.problem for each in opened().items[0].recheck.open] == ["Says who?"]
 
 
 def test_an_imported_batch_stays_imported(stub):
@@ -241,12 +241,12 @@ def test_an_imported_batch_stays_imported(stub):
     stub.script.instead = lambda seen: seen.role == "reviser" and error(400)
     send(back())
     assert finished().stop.reason == "model_error"
-    assert [bool(each.broke_off) for each in send_back.waiting(current())] == [True]
+    assert [bool(each.broke_off) for each in send_back.list_waiting(current())] == [True]
     revises_to(stub, SOURCE)
     assert jobs.resume(current(), "b") == 1
     assert authors(finished()) == [None, "editor", "reviser"]
     assert (finished("other").stop.reason, len(finished("other").rounds)) == ("cancelled", 1)
-    assert (jobs.unsettled(current()), send_back.waiting(current())) == ([], [])
+    assert (jobs.pending_batches(current()), send_back.list_waiting(current())) == ([], [])
     with pytest.raises(RedraftError, match="imported"):
         jobs.submit_file(current(), io.BytesIO(b'{"draft": "New."}'), "b.jsonl", settings())
 
@@ -293,7 +293,7 @@ def test_a_request_that_arrives_with_its_undo_never_starts(stub):
     load(TASK)
     assert send(back(), UNDO) is None
     send(back())
-    assert (len(finished().rounds), stub.requests, send_back.waiting(current())) == (1, [], [])
+    assert (len(finished().rounds), stub.requests, send_back.list_waiting(current())) == (1, [], [])
 
 
 @pytest.mark.parametrize("where", [(jobs, "resume_run"), (control, "start")])
@@ -307,7 +307,7 @@ def test_a_failure_to_start_keeps_the_decision_and_is_made_good_once(stub, monke
     with monkeypatch.context() as patch:
         patch.setattr(*where, crash)
         assert "The request is kept" in send(back())
-    assert len(send_back.waiting(current())) == 1
+    assert len(send_back.list_waiting(current())) == 1
     retry()
     assert authors(finished()) == [None, "editor", "reviser"]
 

@@ -15,14 +15,14 @@ from redraft.records.run import StepOf
 from redraft.rubrics import load_rubric
 from services import jobs
 from services.analysis import critic
-from services.analysis.facts import facts
-from services.analysis.overview import overview
+from services.analysis.facts import collect_facts
+from services.analysis.overview import get_overview
 from services.analysis.trust import trust_of
-from services.demo.audited import BATCH, audited_batch, audited_pieces, draw_audits
-from services.desk.items import ItemsRequest, items
-from services.editing.auto_release import release, release_state
+from services.demo.audited import BATCH, build_audited_batch, draw_audits, read_audited_scripts
+from services.desk.items import ItemsRequest, get_items
+from services.editing.auto_release import release_passed_runs, release_state
 from services.importing.imports import store
-from services.labelling.plan import draw, sampled, share_out
+from services.labelling.plan import draw_sample, sampled_drafts, set_quota
 from services.labelling.progress import progress
 from services.rubrics.labels import example_runs
 from services.workspace import current
@@ -116,16 +116,16 @@ def test_the_stories_gap_leads_the_stats(public_data):
 
 
 def test_a_big_batch_is_sampled_and_says_so(monkeypatch):
-    monkeypatch.setattr(critic, "MOST_RUNS", 10)
+    monkeypatch.setattr(critic, "MAX_RUNS", 10)
     (trust,) = filled(GOOD).critics
-    detail = critic.detail(current(), "b", trust.critic, "all")
+    detail = critic.get_critic_detail(current(), "b", trust.critic, "all")
     assert detail.habits.objects.n == 10
     assert "10 of the 40 runs" in detail.capped
 
 
 def desk_tag(mode):
     request = ItemsRequest(session={"batch": "b", "reviewer": mode, "mode": mode})
-    return items(current(), request).runs[0].trust
+    return get_items(current(), request).runs[0].trust
 
 
 def test_the_desk_follows_the_standing_and_tells_an_auditor_nothing():
@@ -165,13 +165,13 @@ def test_release_is_withheld_until_the_critic_is_trusted():
     assert run_batch("second", 3, 2)[:3] == (3, 0, 0)
     second = current().batch("second")
     assert {each.facts.reviewer for each in second.ledger.copies.values()} == {AUTOMATIC}
-    assert not facts(current(), "second").decisions and not progress(current(), "second").people
+    assert not collect_facts(current(), "second").decisions and not progress(current(), "second").people
 
     discard = Decision(id="x", run="1", round=0, reviewer="ed", action="discard", question="copy")
     decided("first", label("0", "fail", "ed"), discard)
     assert release_state(current(), "first")[:3] == (0, 12, 0)
     for _ in range(2):
-        release(current(), current().batch("first"))
+        release_passed_runs(current(), current().batch("first"))
         assert release_state(current(), "first")[:3] == (12, 0, 0)
 
 
@@ -190,8 +190,8 @@ def test_a_trusted_critic_releases_nothing_unasked():
 
 
 def test_the_demo_fills_the_page_and_leaves_a_visitor_work():
-    _, runs, decisions = audited_batch()
-    for piece, run in zip(audited_pieces(), runs, strict=True):
+    _, runs, decisions = build_audited_batch()
+    for piece, run in zip(read_audited_scripts(), runs, strict=True):
         assert len(run.rounds) == len(piece.turns) and run.stop.reason != "model_error"
         assert len(piece.turns[0].marks) == len(run.rounds[0].assessment.findings)
     batch = current().ensure_batch(BATCH)
@@ -199,26 +199,28 @@ def test_the_demo_fills_the_page_and_leaves_a_visitor_work():
     store(batch, entries, merge=lambda stored, _: stored)
     draw_audits(current())
     assert all(each.model_labelled for each in decisions)
-    assert all((each.run, each.round) in sampled(batch, each.sample) for each in decisions if each.random)
-    (trust,) = critic.critics(current(), BATCH)
-    standing = critic.standing(current(), BATCH, trust)
+    assert all(
+        (each.run, each.round) in sampled_drafts(batch, each.sample) for each in decisions if each.random
+    )
+    (trust,) = critic.rank_critics(current(), BATCH)
+    standing = critic.summarise_critic(current(), BATCH, trust)
     assert standing.corrected.model_labelled and all(each.unanswered for each in standing.audits)
-    detail = critic.detail(current(), BATCH, trust.critic, "all")
+    detail = critic.get_critic_detail(current(), BATCH, trust.critic, "all")
     assert all(
         (detail.criteria, detail.finders, detail.periods, detail.retest, detail.judging, detail.length)
     )
     assert progress(current(), BATCH).disputed == 2
-    assert items(current(), ItemsRequest(session={"batch": BATCH, "reviewer": "me", "mode": "audit"})).at
+    assert get_items(current(), ItemsRequest(session={"batch": BATCH, "reviewer": "me", "mode": "audit"})).at
 
 
 def test_all_batches_leaves_out_the_steps_of_a_plan():
     filled({"pass pass": 2})
     step = current().batch("b").run("0").model_copy(update={"step_of": StepOf(batch="b", run="0")})
     store(current().ensure_batch("steps"), [RunEntry(step, [label("0", "fail")])], merge=lambda old, _: old)
-    (judge,) = critic.critics(current(), None)
-    assert critic.detail(current(), None, judge.critic, "all").habits.objects.n == 2
+    (judge,) = critic.rank_critics(current(), None)
+    assert critic.get_critic_detail(current(), None, judge.critic, "all").habits.objects.n == 2
     assert trust_of(current(), None).gaps[0].people.n == 2
-    assert critic.standing(current(), "steps", judge).gap.people.n == 1
+    assert critic.summarise_critic(current(), "steps", judge).gap.people.n == 1
 
 
 def test_a_worked_example_is_traced_to_its_run():
@@ -229,8 +231,8 @@ def test_a_worked_example_is_traced_to_its_run():
 
 def test_progress_marks_models_and_counts_an_audit_against_the_quota():
     filled({"pass pass": 3})
-    draw(current(), "b", "final", 3, 1)
-    share_out(current(), "b", 2, 10)
+    draw_sample(current(), "b", "final", 3, 1)
+    set_quota(current(), "b", 2, 10)
     decided("b", label("0", "pass", "m", model_labelled=True, **RANDOM))
     now = progress(current(), "b")
     assert (now.audits["final"].answered, now.audits["final"].complete) == (3, 1)
@@ -251,15 +253,15 @@ def test_a_critic_is_named_by_its_rubrics_version_where_the_workspace_keeps_it()
 
 def test_figures_that_are_kept_follow_new_decisions_and_new_runs():
     def figures():
-        view = overview(current(), "b")
+        view = get_overview(current(), "b")
         loop = view.diagnosis.loop
         return view.outcomes.loop.runs, view.rates.agreement.n, loop.reviewed, loop.rejected.successes
 
     filled({"pass -": 3})
     assert figures() == (3, 0, 0, 3)
-    runs = facts(current(), "b").runs
+    runs = collect_facts(current(), "b").runs
     decided("b", label("1", "fail"))
     assert figures() == (3, 1, 1, 2)
-    assert facts(current(), "b").runs is runs
+    assert collect_facts(current(), "b").runs is runs
     filled({"pass -": 5})
     assert figures() == (5, 1, 1, 4)

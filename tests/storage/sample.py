@@ -12,18 +12,18 @@ import tempfile
 from pathlib import Path
 
 from redraft.exchange.importing.mapping import Mapping
-from redraft.models.prompting import prompt
+from redraft.models.prompting import load_prompt
 from redraft.records.rubric import Example
 from redraft.records.settings import ModelSettings
 from redraft.rubrics import load_rubric
 from services import experiments, jobs, settings
 from services.access import team, tokens
 from services.desk.decide import DecisionsRequest, decide
-from services.desk.items import ItemsRequest, items
+from services.desk.items import ItemsRequest, get_items
 from services.exporting import exports
 from services.importing import mappings
 from services.importing.imports import import_file
-from services.labelling.plan import draw, plan_of, share_out
+from services.labelling.plan import draw_sample, plan_of, set_quota
 from services.maintenance.batch_deletion import delete
 from services.rubrics import trials, versions
 from services.rubrics.trials import Trial
@@ -42,7 +42,7 @@ def lines(*rows):
 
 def script(seen):
     system = seen.messages[0].content
-    if any(prompt(name) in system for name in ("improve", "sent_back")):
+    if any(load_prompt(name) in system for name in ("improve", "sent_back")):
         return seen.section("draft").rpartition(" It is ")[0]
     return play(seen)
 
@@ -60,7 +60,7 @@ def make(workspace):
     )
     experiments.start(workspace, planned)
     assert experiments.wait(workspace, planned.experiment.name, 60)
-    assert jobs.unsettled(workspace) == []
+    assert jobs.pending_batches(workspace) == []
     import_file(workspace, lines({"draft": "Withdrawn."}), "withdrawn.jsonl")
     delete(workspace, "withdrawn", "admin")
     settings.save(workspace, ModelSettings(concurrency=2))
@@ -94,10 +94,10 @@ def _review(workspace):
         }
 
     import_file(workspace, lines(*map(row, range(6))), "news.jsonl")
-    share_out(workspace, "news", 3, 10)
-    draw(workspace, "news", "final", 3, seed=1)
+    set_quota(workspace, "news", 3, 10)
+    draw_sample(workspace, "news", "final", 3, seed=1)
     for mode, answer in (("audit", {"action": "label", "verdict": "pass"}), ("compare", {"action": "left"})):
-        at = items(workspace, ItemsRequest(session={"batch": "news", "reviewer": mode, "mode": mode})).at
+        at = get_items(workspace, ItemsRequest(session={"batch": "news", "reviewer": mode, "mode": mode})).at
         _send(workspace, mode, answer | {"run": at.run}, mode=mode)
     _send(
         workspace,
@@ -138,11 +138,11 @@ def exported(workspace):
     rest = {
         "rubrics": [each.plain() for each in workspace.rubrics.entries()],
         "experiments": [
-            experiments.experiment_named(workspace, n).plain() for n in experiments.names(workspace)
+            experiments.experiment_named(workspace, n).plain() for n in experiments.list_names(workspace)
         ],
         "labelling": plan_of(workspace.batch("news")).plain(),
-        "settings": settings.saved(workspace).plain(),
-        "mappings": list(mappings.saved(workspace)),
+        "settings": settings.load_saved(workspace).plain(),
+        "mappings": list(mappings.load_saved(workspace)),
     }
     return {
         "runs.jsonl": "".join(exports.export_runs(workspace, None)),

@@ -5,13 +5,13 @@ import pytest
 
 from redraft.errors import RedraftError
 from services import jobs, settings
-from services.analysis.facts import facts
-from services.desk.items import ItemsRequest, items
+from services.analysis.facts import collect_facts
+from services.desk.items import ItemsRequest, get_items
 from services.exporting import exports
 from services.importing.imports import import_file
 from services.maintenance import damage, doctor
 from services.maintenance.backup import back_up
-from services.maintenance.salvage import mend
+from services.maintenance.salvage import repair_workspace
 from services.rubrics import versions
 from storage.workspace import Workspace
 from tests.storage.builders import decide, decision, filled, opened, run, snapshot
@@ -34,11 +34,11 @@ def read_everything(home):
     workspace = Workspace(home)
     for name in workspace.batch_names():
         try:
-            items(workspace, ItemsRequest(session={"batch": name, "reviewer": "reader"}, count=50))
+            get_items(workspace, ItemsRequest(session={"batch": name, "reviewer": "reader"}, count=50))
         except RedraftError as error:
             assert str(error).startswith('No run of "news" can be read')
-    assert set(jobs.unsettled(workspace)) <= {"news"}
-    assert versions.released(workspace) and facts(workspace, None).runs
+    assert set(jobs.pending_batches(workspace)) <= {"news"}
+    assert versions.list_released(workspace) and collect_facts(workspace, None).runs
     assert list(exports.export_runs(workspace, None))
     list(exports.decision_rows(workspace, None))
     return workspace
@@ -54,13 +54,13 @@ def test_any_one_file_is_named_survived_and_salvaged_with_its_bytes_kept(sample,
         batch.seen.refresh()
         list(map(batch.run, list(batch.runs)))
     workspace.rubrics.entries()
-    assert kind == "replies" or f"{path.name} " in damage.notice(workspace)
+    assert kind == "replies" or f"{path.name} " in damage.describe_known_damage(workspace)
     assert "plan" in read_everything(home).batch_names()
     assert remains in snapshot(path.parent).values()
 
     cli("doctor", "--salvage", status=int(kind == "team.json"))
     assert remains in snapshot(path.parent).values()
-    assert kind == "team.json" or damage.notice(read_everything(home)) is None
+    assert kind == "team.json" or damage.describe_known_damage(read_everything(home)) is None
 
 
 @pytest.mark.parametrize("kind", sorted(ONE_OF_EACH.keys() - {"team.json"}))
@@ -89,7 +89,7 @@ def test_other_files_of_the_table_open_and_writing_goes_on_in_a_new_one(home, ha
     assert remains is None or table.path(segment).read_bytes() == remains
     assert str(table.path(segment)) in doctor.examine(Workspace(home)).problems[0]
 
-    mend(Workspace(home))
+    repair_workspace(Workspace(home))
     watcher.refresh()
     assert not watcher.damaged_files() and watcher.ledger.ids == opened(home).ledger.ids
     assert (watcher.ledger.ids > others | {"after"}) == (harm is cut)
@@ -100,7 +100,7 @@ def test_an_import_outlives_the_file_with_its_commit_record(home):
     whole = sum(at.segment == 1 for at, _ in table.scan())
     cut(table.path(2))
     assert len(opened(home).runs) == whole
-    mend(Workspace(home))
+    repair_workspace(Workspace(home))
     assert whole < len(opened(home).runs) < 500
 
 
@@ -111,9 +111,9 @@ def test_runs_that_lost_their_text_come_back_with_their_decisions_when_imported_
     decide(batch := opened(home), decision("d1", run="r0"))
     batch.tables[0].path(1).write_bytes(b"\0" * 99)
     if salvaged:
-        mend(Workspace(home))
+        repair_workspace(Workspace(home))
     workspace = Workspace(home)
-    shown = items(workspace, ItemsRequest(session={"batch": "news", "reviewer": "r2"}))
+    shown = get_items(workspace, ItemsRequest(session={"batch": "news", "reviewer": "r2"}))
     assert (shown.at.run, shown.total, workspace.batch("news").ledger.ids) == ("r5", 3, set())
 
     import_file(workspace, io.BytesIO(rows), "news.jsonl")
@@ -125,4 +125,4 @@ def test_damaged_settings_never_send_text_to_the_default_endpoint(sample, monkey
     monkeypatch.setenv("OPENAI_API_KEY", "unused")
     cut(sample.settings.path)
     with pytest.raises(RedraftError, match=r"settings\.json is damaged"):
-        settings.endpoint(sample, "any")
+        settings.resolve_endpoint(sample, "any")

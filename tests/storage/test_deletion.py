@@ -39,7 +39,7 @@ def test_no_file_holds_its_text_afterwards_and_the_name_is_free(sample, home):
     candidate = with_example(sample, 0)
     trials.replay(sample, trials.Trial("grounded", "news", "checks"), candidate.id, "lead")
     other = Workspace(home)
-    assert candidate.id in versions.history(other, "grounded").versions
+    assert candidate.id in versions.read_history(other, "grounded").versions
     before = cli("export", "runs", "--batch", "plan")
     assert {"texts", "runs", "copies", "rubrics"} <= {
         each.parent.name for each in holding(home, "Locals cheered")
@@ -52,7 +52,7 @@ def test_no_file_holds_its_text_afterwards_and_the_name_is_free(sample, home):
     assert not list(home.glob("batches/news*"))
     assert "news" not in other.batch_names()
     for workspace in (other, Workspace(home)):
-        found = versions.history(workspace, "grounded")
+        found = versions.read_history(workspace, "grounded")
         assert not found.candidates and not found.replays
     assert cli("export", "runs", "--batch", "plan") == before
 
@@ -67,7 +67,7 @@ def test_steps_and_an_experiments_other_arms_go_too(sample, home):
         assert holding(home, "46 steps")
         batch_deletion.delete(sample, name, "admin")
     assert holding(home, "46 steps") == []
-    assert (sample.batch_names(), experiments.names(sample)) == (["news"], [])
+    assert (sample.batch_names(), experiments.list_names(sample)) == (["news"], [])
     assert examine(sample).problems == []
 
 
@@ -88,7 +88,7 @@ def test_late_writes_are_refused_and_bring_no_folder_back(sample, home):
     decision = {"id": "late", "run": "n0", "round": 0, "action": "cant_judge"}
     sent = {"session": {"batch": "news", "reviewer": "r"}, "decision": decision}
     assert '"news" was deleted by admin' in decide(sample, DecisionsRequest(sent=[sent])).receipts[0].refused
-    assert not stale.job_lock.taken() and not stale.folder.exists()
+    assert not stale.job_lock.is_held() and not stale.folder.exists()
 
 
 @pytest.mark.parametrize("later", [lambda home: cli("doctor", "--salvage"), builders.opened])

@@ -29,7 +29,7 @@ def test_it_opens_whole_and_exports_what_is_recorded(sample, home):
         rows = list(map(json.loads, recorded.splitlines()))
         assert without_new_fields(list(map(json.loads, text.splitlines())), rows) == rows, name
     assert stored_settings(sample.batch("plan")).rubric.strategy.kind == "plan"
-    assert sample.batch("withdrawn") is None and sample.catalogue.refusal("withdrawn")
+    assert sample.batch("withdrawn") is None and sample.catalogue.deletion_error("withdrawn")
     assert snapshot(home) == before
 
 

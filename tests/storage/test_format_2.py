@@ -16,7 +16,7 @@ from services.importing.imports import import_rows
 from services.maintenance import damage
 from services.maintenance.backup import back_up
 from services.maintenance.doctor import examine
-from services.maintenance.salvage import mend
+from services.maintenance.salvage import repair_workspace
 from storage import files, parts
 from storage.workspace import Workspace
 from tests.storage.builders import decide, decision, opened, run, snapshot
@@ -38,7 +38,7 @@ def approve(home, *runs):
 
 
 def approved(home):
-    return [api.decisions(Workspace(home), "news", f"r{n}")["copy"]["text"] for n in range(3)]
+    return [api.report_decisions(Workspace(home), "news", f"r{n}")["copy"]["text"] for n in range(3)]
 
 
 @pytest.fixture
@@ -65,7 +65,7 @@ def test_an_older_copy_of_a_file_never_gives_one_run_anothers_text(home, folder,
     cli("doctor", "--salvage", "--from", tmp_path / "b.zip")
     assert approved(home) == ["Text of r0.", "Text of r1.", "Text of r2."]
     assert [each["id"] for _, each in opened(home).tables.decisions.scan()] == ["dr0", "dr1", "dr2"]
-    assert damage.notice(Workspace(home)) is None
+    assert damage.describe_known_damage(Workspace(home)) is None
 
 
 def test_a_running_process_notices_an_older_copy_although_its_count_came_with_it(home, folder):
@@ -137,7 +137,7 @@ def test_any_changed_byte_is_found_and_mended(sample, home, tmp_path):
                 problems = [str(error)]
             assert problems, (path, whole[max(at - 20, 0) : at + 1])
         if path.parent.name in ("texts", "runs", "decisions", "copies"):
-            mend(sample, tmp_path / "b.zip")
+            repair_workspace(sample, tmp_path / "b.zip")
             assert (examine(sample).problems, exported(Workspace(home))) == ([], before)
         else:
             path.write_bytes(whole)
@@ -153,7 +153,7 @@ def test_a_misspelt_verdict_is_left_out_with_a_warning_in_either_format(sample, 
     assert str(path) in cli("doctor", status=1)
     workspace = Workspace(home)
     assert "fbil" not in "".join(export_runs(workspace, None))
-    assert table in damage.notice(workspace)
+    assert table in damage.describe_known_damage(workspace)
     workspace.create()
     assert str(path) in cli("doctor", status=1)
 
@@ -255,7 +255,7 @@ def test_macos_is_asked_to_empty_the_drives_cache(tmp_path, monkeypatch):
     monkeypatch.setitem(
         sys.modules, "fcntl", SimpleNamespace(F_FULLFSYNC=51, fcntl=lambda _, op: asked.append(op))
     )
-    files.write_whole(tmp_path / "a.json", b"{}")
+    files.write_atomically(tmp_path / "a.json", b"{}")
     assert asked == [51, 51]
 
 
@@ -283,7 +283,7 @@ def test_half_an_import_in_a_backup_is_not_taken_for_a_whole_one(
     if later_work:
         import_rows(Workspace(home), rows(4), "news")
     (folder / "runs/000001.json").unlink()
-    mend(Workspace(home), tmp_path / "b.zip")
+    repair_workspace(Workspace(home), tmp_path / "b.zip")
     assert list(opened(home).runs) == ["r0", "r1", "r2"]
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from redraft.loop import run_loop
-from redraft.models.prompting import prompt
+from redraft.models.prompting import load_prompt
 from redraft.records import Execution, Round, Run, Stop, Strategy
 from tests.loop.driving import RUBRIC, TASK, served_roles
 from tests.stub_server import StubServer, play_roles
@@ -27,7 +27,7 @@ PLAN = plan(step("lead", "cost"), step("cost"), step("steps"))
 def asked(seen):
     """The role, or else the name of the strategy's prompt."""
     system = seen.messages[0].content
-    return seen.role or next(name for name in ("planner", "step", "answer") if system == prompt(name))
+    return seen.role or next(name for name in ("planner", "step", "answer") if system == load_prompt(name))
 
 
 def part(seen):

@@ -84,7 +84,7 @@ def test_an_edited_plan_runs_once_approved_and_its_steps_can_be_reviewed(stub):
     submit("plan", approve_plan=True)
     jobs.dismiss(current(), "b")
     submit("plan", approve_plan=True)
-    assert (jobs.unsettled(current()), jobs.resume(current(), "b")) == (["b"], 0)
+    assert (jobs.pending_batches(current()), jobs.resume(current(), "b")) == (["b"], 0)
     jobs.approve_plan(current(), "b", "a", "ana", Plan.model_validate(plan(step("cost"))))
     run = finished()
     assert (run.final.draft, run.execution.approved_by, len(run.calls)) == (COST, "ana", len(stub.requests))
@@ -92,7 +92,7 @@ def test_an_edited_plan_runs_once_approved_and_its_steps_can_be_reviewed(stub):
     assert (reviewed.final.draft, reviewed.step_of.run, reviewed.calls) == (COST, "a", [])
     with pytest.raises(RedraftError, match="no plan waiting"):
         jobs.approve_plan(current(), "b", "a", "bo")
-    assert (finished(), jobs.unsettled(current())) == (run, [])
+    assert (finished(), jobs.pending_batches(current())) == (run, [])
 
 
 def test_steps_are_not_mixed_into_someone_s_batch(stub):
@@ -111,7 +111,7 @@ def test_a_bad_key_or_spent_quota_halts_the_batch(stub, refusal, home):
     assert "was halted" in progress.error
 
     jobs.dismiss(current(), "b")
-    assert jobs.unsettled(current()) == []
+    assert jobs.pending_batches(current()) == []
     stub.instead = lambda seen: None
     assert jobs.resume(current(), "b") == 8
     finished()

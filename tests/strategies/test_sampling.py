@@ -2,7 +2,7 @@ import pytest
 
 from redraft.errors import RedraftError
 from redraft.launcher import RUBRICS
-from redraft.loop.strategies.consistency import gist, read_answer
+from redraft.loop.strategies.consistency import normalise_answer, read_answer
 from redraft.rubrics import parse_rubric
 from tests.strategies.playing import COST, STEPS, counts, playing, rubric_with, run
 from tests.stub_server import error, finding, report
@@ -80,7 +80,7 @@ def test_prose_cannot_be_voted_on():
 
 @pytest.mark.parametrize(("one", "other"), [("£1,000", "£1000.00"), ("“Yes.”", "yes"), ("−5", "-5")])
 def test_answers_agree_despite_their_form(one, other):
-    assert gist(one) == gist(other)
+    assert normalise_answer(one) == normalise_answer(other)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_answers_agree_despite_their_form(one, other):
     [("5", "-5"), ("5", ".5"), ("10", "100"), ("5%", "5"), ("C", "C++"), ("1.10.2", "1.1.2")],
 )
 def test_different_answers_stay_apart(one, other):
-    assert gist(one) != gist(other)
+    assert normalise_answer(one) != normalise_answer(other)
 
 
 def test_the_last_stated_answer_counts():

@@ -7,7 +7,7 @@ import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from redraft.text.diff import aligned_rows, change_ratio, changes, merge
+from redraft.text.diff import align_rows, change_ratio, find_changes, merge
 
 PIECES = ["the ", "The ", "bus ", "left", "ferry ", "3", ",", ". ", ".", " ", "\n", "\n\n", "\r\n", "- "]
 ODD = ["会", "议", "e\u0301", "\u0301", "👩‍👩‍👧", "🇬🇧", "\u2028", "\t", "\x1c", "\xa0", "น้ำ"]
@@ -19,17 +19,17 @@ def shown(old, new, spans):
 
 
 def changed(old, new):
-    return shown(old, new, changes(old, new))
+    return shown(old, new, find_changes(old, new))
 
 
 def rows(old, new):
-    return [(a.strip(), b.strip()) for a, b in shown(old, new, aligned_rows(old, new, changes(old, new)))]
+    return [(a.strip(), b.strip()) for a, b in shown(old, new, align_rows(old, new, find_changes(old, new)))]
 
 
 @settings(max_examples=400)
 @given(texts, texts)
 def test_taking_all_gives_the_revision_and_none_the_draft(old, new):
-    found = changes(old, new)
+    found = find_changes(old, new)
     assert merge(old, new, found, range(len(found))) == new
     assert merge(old, new, found, ()) == old
     assert all(before != after for before, after in shown(old, new, found))
@@ -39,8 +39,8 @@ def test_taking_all_gives_the_revision_and_none_the_draft(old, new):
 @settings(max_examples=400)
 @given(texts, texts)
 def test_rows_cover_both_texts_and_hold_whole_changes(old, new):
-    found = changes(old, new)
-    laid_out = aligned_rows(old, new, found)
+    found = find_changes(old, new)
+    laid_out = align_rows(old, new, found)
     assert "".join(old[a:b] for a, b, _, _ in laid_out) == old
     assert "".join(new[c:d] for _, _, c, d in laid_out) == new
     for a, b, c, d in found:
@@ -79,7 +79,7 @@ def test_awkward_text_changes_only_at_the_quote_and_between_graphemes(inputs):
         first, second = json.loads(line)["rounds"]
         old, new = first["draft"], second["draft"]
         assert changed(old, new) == [(first["findings"][0]["quote"], "changed")]
-        assert set(changes(old, new)[0][:2]) <= {0, *accumulate(map(len, regex.findall(r"\X", old)))}
+        assert set(find_changes(old, new)[0][:2]) <= {0, *accumulate(map(len, regex.findall(r"\X", old)))}
 
 
 A, B, C = "The harbour reopens in May.", "The grant is not yet confirmed.", "The ferry runs twice a day."
@@ -96,7 +96,7 @@ def test_a_paragraph_on_one_side_gets_its_own_row(kept, ending):
 
 def test_added_paragraphs_can_be_taken_one_by_one():
     new = f"{A}\n\n{B}\n\n{C}"
-    assert merge(A, new, changes(A, new), [1]) == f"{A}\n\n{C}"
+    assert merge(A, new, find_changes(A, new), [1]) == f"{A}\n\n{C}"
 
 
 def test_a_split_paragraph_changes_only_in_its_break():

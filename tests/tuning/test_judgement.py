@@ -9,10 +9,10 @@ from redraft.critics import Pipeline
 from redraft.critics.stages.rubric import RubricCritic
 from redraft.models import ScriptedModel, read_section
 from redraft.records import Assessment, Criterion, CriterionResult, Rubric, Source, Task
-from redraft.tuning.cases import Case, is_held_out, split, unseen_by
-from redraft.tuning.comparison import compare
-from redraft.tuning.rejudge import needs_a_model, rejudged
-from redraft.tuning.wording import points
+from redraft.tuning.cases import Case, drop_seen_cases, is_held_out, split_cases
+from redraft.tuning.comparison import compare_rubrics
+from redraft.tuning.rejudge import needs_a_model, rejudge_assessment
+from redraft.tuning.wording import format_points
 from tests.stub_server import finding, report
 
 TASK = Task(sources=(Source(text="The hall cost £20 million."),))
@@ -64,7 +64,7 @@ def test_a_recorded_assessment_is_rejudged_as_the_critic_would_judge_it(base, se
         base.changed(thresholds=bounds).with_limits(min_severity=least),
         finding("stunning", "tone", severity),
     )
-    again, real = rejudged(assess(base, defect)[0], changed), assess(changed, defect)[0]
+    again, real = rejudge_assessment(assess(base, defect)[0], changed), assess(changed, defect)[0]
     assert (again.verdict, again.criteria, again.findings) == (real.verdict, real.criteria, real.findings)
 
 
@@ -85,7 +85,7 @@ def said(labelled, right, otherwise=None):
 
 
 def outcome(labelled, old, new, rubrics=(TONE, TONE)):
-    return compare(labelled, (rubrics[0], old), (rubrics[1], new))
+    return compare_rubrics(labelled, (rubrics[0], old), (rubrics[1], new))
 
 
 def test_the_figure_is_balanced_accuracy():
@@ -148,7 +148,7 @@ def test_few_labels_one_class_or_few_groups_recommend_nothing(labelled):
 
 
 def test_the_split_keeps_groups_whole_and_does_not_move_as_labels_come():
-    few, many = split(cases(40, 4)), split(cases(200, 4))
+    few, many = split_cases(cases(40, 4)), split_cases(cases(200, 4))
     assert not {c.group for c in many.learning} & {c.group for c in many.held_out}
     assert many.held_out[: len(few.held_out)] == few.held_out
     assert 60 < len(many.held_out) < 140
@@ -156,10 +156,10 @@ def test_the_split_keeps_groups_whole_and_does_not_move_as_labels_come():
 
 def test_a_text_on_both_sides_is_neither_learnt_from_nor_tested_once_it_is_an_example():
     same = [case._replace(draft="One text.") for case in cases(20)]
-    assert split(same).learning == []
+    assert split_cases(same).learning == []
     held = [case for case in cases(40, 2) if is_held_out(case.group)]
     copied = TONE.changed(examples=[{"draft": held[0].draft, "verdict": "pass", "why": "Calm."}])
-    assert unseen_by([TONE, copied], held) == held[2:]
+    assert drop_seen_cases([TONE, copied], held) == held[2:]
 
 
 def test_a_perfect_score_on_few_drafts_still_has_an_interval():
@@ -169,7 +169,7 @@ def test_a_perfect_score_on_few_drafts_still_has_an_interval():
 
 def test_a_gain_with_no_spread_claims_no_interval():
     perfect = said(cases(12), lambda n: True)
-    assert points(outcome(cases(12), perfect, perfect).gain).startswith("+0.0 points (no interval")
+    assert format_points(outcome(cases(12), perfect, perfect).gain).startswith("+0.0 points (no interval")
 
 
 @pytest.mark.parametrize(

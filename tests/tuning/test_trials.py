@@ -7,10 +7,10 @@ import pytest
 
 from benchmarks.refit import candidates
 from redraft.errors import RedraftError
-from redraft.models.prompting import prompt
+from redraft.models.prompting import load_prompt
 from redraft.tuning.cases import is_held_out
 from services import settings
-from services.analysis.facts import facts
+from services.analysis.facts import collect_facts
 from services.demo.rubric_history import add_history
 from services.exporting.exports import export_runs
 from services.importing.imports import import_file
@@ -35,7 +35,7 @@ def house():
 
 def play(seen):
     """The critic objects to hype only once the rubric asks about it."""
-    if seen.messages[0].content == prompt("rubric"):
+    if seen.messages[0].content == load_prompt("rubric"):
         criteria = [{"criterion": "tone", "question": "Is it free of hype?"}]
         return {"summary": "It misses hype.", "criteria": criteria, "examples": [{"case": 1, "why": "Hype."}]}
     objects = "hype" in seen.section("criteria") and "stunning" in seen.section("draft")
@@ -84,11 +84,11 @@ def test_held_out_labels_do_not_move_a_refit_and_can_turn_it_down():
 
 def test_replays_sit_beside_the_steering_assessment_and_survive_an_export(tmp_path):
     store(lenient_rows())
-    before, bare = facts(current(), "labelled"), "".join(export_runs(current(), "labelled"))
+    before, bare = collect_facts(current(), "labelled"), "".join(export_runs(current(), "labelled"))
     version = trials.propose(current(), RECORDED, "refit", "Ann")
     for _ in range(2):
         trials.replay(current(), RECORDED, version.id, "Ann")
-    assert facts(current(), "labelled") == before
+    assert collect_facts(current(), "labelled") == before
     exported = "".join(export_runs(current(), "labelled"))
     for row in map(json.loads, exported.splitlines()):
         assert row["rounds"][0]["verdict"] == "pass"
@@ -155,7 +155,7 @@ def test_work_runs_in_the_background_one_at_a_time_and_can_be_cancelled(stub):
     control.cancel(current(), "house")
     gate.set()
     assert finished().note.startswith("Cancelled") and not finished().error
-    assert not versions.history(current(), "house").replays
+    assert not versions.read_history(current(), "house").replays
 
 
 def test_recorded_scores_cannot_try_a_new_question():
@@ -169,7 +169,7 @@ def test_the_demos_history_is_made_once():
     store(lenient_rows())
     for _ in range(2):
         add_history(current())
-    found = versions.history(current(), "grounded")
+    found = versions.read_history(current(), "grounded")
     assert (found.current.origin, len(found.releases)) == ("shipped", 2)
     assert [each.result.outcome for each in found.replays] == ["worse", "recommended"]
 

@@ -5,7 +5,7 @@ from cli.main import redraft
 from redraft.errors import RedraftError
 from redraft.records import Run
 from redraft.rubrics import load_rubric, parse_rubric, rubric_toml, shipped_rubrics
-from redraft.tuning.differences import differences
+from redraft.tuning.differences import diff_rubrics
 from services.batch_settings import imported_rubric, stored_settings
 from services.maintenance.doctor import examine
 from services.rubrics import versions
@@ -37,7 +37,7 @@ def test_a_candidate_is_used_only_once_released_and_a_roll_back_erases_nothing(h
     versions.release(current(), "grounded", "v2", "Ann", "Clearer.")
     assert in_use(Workspace(home)) == imported_rubric(current().rubrics, Run(id="imported")) == EDITED
     versions.roll_back(current(), "grounded", None, "Bo")
-    found = versions.history(Workspace(home), "grounded")
+    found = versions.read_history(Workspace(home), "grounded")
     assert found.current.rubric == SHIPPED
     assert [(each.action, each.by) for each in found.releases] == [("release", "Ann"), ("roll_back", "Bo")]
     assert [*found.versions] == [SHIPPED.version, EDITED.version]
@@ -78,7 +78,7 @@ def test_a_new_rubric_needs_a_release_and_a_name_of_its_own():
     with pytest.raises(RedraftError, match="already a rubric"):
         versions.create(current(), "house", SHIPPED, "Ann")
     versions.release(current(), "house", "v1", "Ann")
-    assert versions.released(current())[-1].name == "house"
+    assert versions.list_released(current())[-1].name == "house"
 
 
 def test_an_outside_check_can_be_named_only_once_the_operator_has_defined_it():
@@ -95,7 +95,7 @@ def test_toml_reads_back_as_the_same_version(name):
 
 
 def test_differences_name_the_field():
-    assert differences(SHIPPED, SHIPPED.with_limits(patience=5)) == [("limits.patience", "2", "5")]
+    assert diff_rubrics(SHIPPED, SHIPPED.with_limits(patience=5)) == [("limits.patience", "2", "5")]
 
 
 def test_the_command_improves_releases_runs_and_rolls_back(tmp_path):

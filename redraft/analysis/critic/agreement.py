@@ -39,7 +39,7 @@ class Confusion(NamedTuple):
         return share(2 * (tp * tn - fp * fn), (tp + fp) * (fp + tn) + (tp + fn) * (fn + tn))
 
 
-def confusion(pairs: Iterable[tuple[Verdict | None, HumanVerdict | None]]) -> Confusion:
+def count_confusion(pairs: Iterable[tuple[Verdict | None, HumanVerdict | None]]) -> Confusion:
     """Count the (critic, human) pairs in which both said pass or fail."""
     counts = Counter(pairs)
     return Confusion(

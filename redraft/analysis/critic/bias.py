@@ -25,7 +25,7 @@ class Retest(NamedTuple):
         return sqrt(self.variance.value or 0)
 
 
-class Duel(NamedTuple):
+class JudgedPair(NamedTuple):
     """Two drafts that the judge compared in both orders."""
 
     group: Hashable
@@ -45,7 +45,7 @@ class Duel(NamedTuple):
         return None if self.better is None or None in winners else set(winners) == {self.better}
 
 
-class Judging(NamedTuple):
+class JudgeBias(NamedTuple):
     """The pairwise judge's consistency, its bias to position and length, and its accuracy.
 
     Rates are over pairs, except `first` and `longer`, which are over single picks and leave out ties.
@@ -60,22 +60,22 @@ class Judging(NamedTuple):
     right_both: Rate
 
 
-class Half(NamedTuple):
+class HalfPassRates(NamedTuple):
     """The critic's and people's pass rates on the shorter, or the longer, half of the drafts."""
 
     critic: Rate
     people: Rate
 
 
-class Length(NamedTuple):
+class LengthBias(NamedTuple):
     """Pass rates either side of the median length. People's show whether the longer ones are better."""
 
     words: float
-    shorter: Half
-    longer: Half
+    shorter: HalfPassRates
+    longer: HalfPassRates
 
 
-def retest(critiques: Sequence[Critique]) -> Retest | None:
+def measure_retest(critiques: Sequence[Critique]) -> Retest | None:
     """Measure the spread of repeated scores. Return None if no draft was scored twice."""
     repeated = [each for each in critiques if len(each.scores) > 1]
     if not repeated:
@@ -85,19 +85,19 @@ def retest(critiques: Sequence[Critique]) -> Retest | None:
     return Retest(floored, max(max(each.scores) - min(each.scores) for each in repeated))
 
 
-def duel(critique: Critique, better: Side | None) -> Duel:
+def build_judged_pair(critique: Critique, better: Side | None) -> JudgedPair:
     longer: Side | None = None
     if critique.parent_words not in (None, critique.words):
         longer = "new" if critique.words > (critique.parent_words or 0) else "old"
-    return Duel(critique.group, critique.picks, longer, better)
+    return JudgedPair(critique.group, critique.picks, longer, better)
 
 
-def judging(duels: Sequence[Duel]) -> Judging | None:
+def measure_judge_bias(duels: Sequence[JudgedPair]) -> JudgeBias | None:
     if not duels:
         return None
     picks = [(each, pick) for each in duels for pick in each.picks if pick.winner != "tie"]
     both = [(each.group, each.winner("old"), each.winner("new")) for each in duels]
-    return Judging(
+    return JudgeBias(
         same=rate((group, one == other if one and other else None) for group, one, other in both),
         first=rate((each.group, _is_equal(pick.winner, pick.first)) for each, pick in picks),
         longer=rate((each.group, _is_equal(pick.winner, each.longer)) for each, pick in picks if each.longer),
@@ -110,7 +110,7 @@ def judging(duels: Sequence[Duel]) -> Judging | None:
     )
 
 
-def length(drafts: Sequence[tuple[Critique, HumanVerdict | None]]) -> Length | None:
+def measure_length_bias(drafts: Sequence[tuple[Critique, HumanVerdict | None]]) -> LengthBias | None:
     """Compare the pass rates of shorter and longer drafts. Return None if there are too few.
 
     Where there are enough labelled drafts it uses only those, so that both rates are of the same ones.
@@ -121,13 +121,13 @@ def length(drafts: Sequence[tuple[Critique, HumanVerdict | None]]) -> Length | N
         return None
     words = median(each.words for each, _ in chosen)
     shorter, longer = (
-        Half(
+        HalfPassRates(
             rate((each.group, _is_equal(each.verdict, "pass")) for each, _ in half),
             rate((each.group, _is_equal(human, "pass")) for each, human in half),
         )
         for half in ([e for e in chosen if e[0].words <= words], [e for e in chosen if e[0].words > words])
     )
-    return Length(words, shorter, longer) if shorter.critic.n and longer.critic.n else None
+    return LengthBias(words, shorter, longer) if shorter.critic.n and longer.critic.n else None
 
 
 def _is_equal(said: str | None, wanted: str | None) -> bool | None:

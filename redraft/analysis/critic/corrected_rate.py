@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from redraft.analysis.critic.labels import MOST_OPEN, missing_advice, settled
+from redraft.analysis.critic.labels import MAX_MISSING_EFFECT, missing_advice, resolve_labels
 from redraft.analysis.statistics.intervals import DRAWS, TAILS, Rate, group_of, percent, rate
 from redraft.records import Facts
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 
 class Stratum(NamedTuple):
@@ -32,7 +32,7 @@ class Bounds(NamedTuple):
     high: float
 
 
-class Corrected(NamedTuple):
+class CorrectedEstimate(NamedTuple):
     """The corrected pass rate, with the counts that it rests on."""
 
     bounds: Bounds
@@ -67,7 +67,7 @@ class Corrected(NamedTuple):
     @property
     def withheld(self) -> bool:
         """Whether so much is missing that one number would mislead."""
-        return self.bounds.best - self.bounds.worst > MOST_OPEN
+        return self.bounds.best - self.bounds.worst > MAX_MISSING_EFFECT
 
     @property
     def sentence(self) -> str:
@@ -90,14 +90,15 @@ class Corrected(NamedTuple):
         advice = missing_advice(self.passed_over, self.unresolved)
         if self.unrepresented:
             advice.append(
-                f"Label more of the sample: it has reached none like {counted(self.unrepresented, 'draft')} "
+                f"Label more of the sample: it has reached none like "
+                f"{format_count(self.unrepresented, 'draft')} "
                 "that the critic judged otherwise"
             )
         allowed = ["The interval allows for any value of the labels that are missing"] if advice else []
         return ". ".join([figures, *allowed, *advice])
 
 
-def stratified(strata: Sequence[Stratum], seed: int = 0) -> Bounds:
+def estimate_stratified(strata: Sequence[Stratum], seed: int = 0) -> Bounds:
     """Return the rate with every missing label a fail, and a pass, and an interval that covers both.
 
     The interval is from Jeffreys draws of each stratum's rate and weight, since the usual normal one is far
@@ -119,7 +120,7 @@ def stratified(strata: Sequence[Stratum], seed: int = 0) -> Bounds:
     return Bounds(worst, best, min(low, worst), min(max(high, best), 1))
 
 
-def corrected(facts: Facts) -> Corrected | None:
+def estimate_corrected_rate(facts: Facts) -> CorrectedEstimate | None:
     """Return the corrected pass rate, or None until a final draft has a blind label drawn at random.
 
     There is a stratum for each batch and critic's verdict.
@@ -136,7 +137,7 @@ def corrected(facts: Facts) -> Corrected | None:
         count = counts.setdefault((run.batch, final.verdict or "unknown"), Counter())
         count["drafts"] += 1
         if labels := [each for each in facts.blind.get(key, ()) if each.random and each.sample != "first"]:
-            verdict = settled(labels, facts.decisions.get(key, ()))
+            verdict = resolve_labels(labels, facts.decisions.get(key, ()))
             count[verdict or "unresolved"] += 1
             count["model"] += bool(verdict) and any(each.model_labelled for each in labels)
         elif "final" in facts.unlabelled.get(key, ()):
@@ -156,8 +157,8 @@ def corrected(facts: Facts) -> Corrected | None:
     ]
     total = sum(audited, Counter[str]())
     claimed = {"pass": True, "fail": False}
-    return Corrected(
-        stratified(strata),
+    return CorrectedEstimate(
+        estimate_stratified(strata),
         n=total["pass"] + total["fail"],
         unresolved=total["unresolved"],
         passed_over=total["passed over"],

@@ -14,7 +14,7 @@ _MEMBERS = re.compile(r", | and ")
 _TASK_LENGTH = 300
 
 
-class Found(NamedTuple):
+class FindingSummary(NamedTuple):
     """A finding without its text."""
 
     finders: tuple[str, ...]
@@ -33,7 +33,7 @@ class Critique(NamedTuple):
     task: str
     verdict: Verdict | None
     words: int
-    findings: tuple[Found, ...] = ()
+    findings: tuple[FindingSummary, ...] = ()
     scores: tuple[float, ...] = ()
     votes: tuple[tuple[str, Verdict], ...] = ()
     picks: tuple[Pick, ...] = ()
@@ -41,7 +41,7 @@ class Critique(NamedTuple):
     parent_words: int | None = None
 
 
-class Habits(NamedTuple):
+class CriticHabits(NamedTuple):
     """How often the critic fails a draft, and how many findings it gives, of what kind."""
 
     objects: Rate
@@ -81,10 +81,10 @@ def _summarise_round(
     )
 
 
-def _summarise_finding(finding: Finding, assessment: Assessment) -> Found:
+def _summarise_finding(finding: Finding, assessment: Assessment) -> FindingSummary:
     doubt = is_doubt(finding)
     finders = (f"{finding.found_by}, doubts only",) if doubt else _name_finders(finding, assessment)
-    return Found(
+    return FindingSummary(
         finders, finding.criterion, finding.severity, bool(finding.evidence), bool(finding.fix), doubt
     )
 
@@ -99,7 +99,7 @@ def _name_finders(finding: Finding, assessment: Assessment) -> tuple[str, ...]:
     return (assessment.critic_model or credit,) if credit == "critic" else (credit,)
 
 
-def habits(critiques: Sequence[Critique]) -> Habits:
+def measure_habits(critiques: Sequence[Critique]) -> CriticHabits:
     failed = {"fail": True, "pass": False}
     # A failed call has no findings because it has no critique, which is not a count of zero.
     given = [
@@ -107,7 +107,7 @@ def habits(critiques: Sequence[Critique]) -> Habits:
         for each in critiques
         if each.verdict in failed or each.findings
     ]
-    return Habits(
+    return CriticHabits(
         objects=rate((each.group, failed.get(each.verdict or "")) for each in critiques),
         findings=mean((group, len(own)) for group, own in given),
         evidence=mean((group, sum(found.evidence for found in own)) for group, own in given),

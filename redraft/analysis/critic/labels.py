@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from redraft.analysis.cache import Snapshot, once, runs_with
+from redraft.analysis.cache import Snapshot, cache_per_snapshot, runs_with
 from redraft.analysis.statistics.intervals import Rate, group_of, rate
 from redraft.analysis.verdicts import human_verdict
 from redraft.records import DecisionFacts, Facts, HumanVerdict, RoundFacts, RunFacts
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 LabelKind = Literal["all", "random", "blind", "sighted"]
-MOST_OPEN = 0.1
+MAX_MISSING_EFFECT = 0.1
 """The most that missing labels may move a rate. Beyond it, only the rate's range is stated."""
 
 
@@ -23,7 +23,7 @@ class CriticId(NamedTuple):
     """The batch, where no version was recorded: nothing then shows that two were judged alike."""
 
 
-class Labelled(NamedTuple):
+class LabelledDraft(NamedTuple):
     """One draft, with people's labels and the verdict that they come to."""
 
     run: RunFacts
@@ -46,12 +46,12 @@ def critic_of(run: RunFacts) -> CriticId:
     return CriticId(run.critic, run.rubric_version, None if run.rubric_version else run.batch)
 
 
-def by_critic(facts: Facts) -> dict[CriticId, Facts]:
+def split_by_critic(facts: Facts) -> dict[CriticId, Facts]:
     """Split the facts by critic, leaving out critics that gave no verdict or score."""
     return {critic: facts._replace(runs=own) for critic, own in _runs_by_critic(facts.runs).items()}
 
 
-@once
+@cache_per_snapshot
 def _runs_by_critic(runs: Sequence[RunFacts]) -> dict[CriticId, Snapshot]:
     split: dict[CriticId, list[RunFacts]] = {}
     for run in runs:
@@ -63,7 +63,7 @@ def _runs_by_critic(runs: Sequence[RunFacts]) -> dict[CriticId, Snapshot]:
     }
 
 
-def labelled(facts: Facts, kind: LabelKind = "all") -> list[Labelled]:
+def labelled_drafts(facts: Facts, kind: LabelKind = "all") -> list[LabelledDraft]:
     """Return the drafts that have labels of this kind.
 
     `blind` and `random` take each reviewer's first blind label; the others, the decisions in force.
@@ -71,7 +71,7 @@ def labelled(facts: Facts, kind: LabelKind = "all") -> list[Labelled]:
     return list(_iter_labelled(facts, kind))
 
 
-def _iter_labelled(facts: Facts, kind: LabelKind) -> Iterator[Labelled]:
+def _iter_labelled(facts: Facts, kind: LabelKind) -> Iterator[LabelledDraft]:
     source = facts.blind if kind in ("blind", "random") else facts.decisions
     for run in runs_with(facts.runs, source):
         for round_ in run.rounds:
@@ -82,10 +82,10 @@ def _iter_labelled(facts: Facts, kind: LabelKind) -> Iterator[Labelled]:
             elif kind == "sighted":
                 labels = [each for each in labels if not each.blind and each.question == "verdict"]
             if labels:
-                yield Labelled(run, round_, settled(labels, facts.decisions.get(key, ())), labels)
+                yield LabelledDraft(run, round_, resolve_labels(labels, facts.decisions.get(key, ())), labels)
 
 
-def settled(labels: Sequence[DecisionFacts], in_force: Sequence[DecisionFacts]) -> HumanVerdict | None:
+def resolve_labels(labels: Sequence[DecisionFacts], in_force: Sequence[DecisionFacts]) -> HumanVerdict | None:
     """Return the labels' verdict, or on a tie the adjudicator's.
 
     Ties are broken, since leaving out the hard drafts would flatter the critic.
@@ -96,10 +96,10 @@ def settled(labels: Sequence[DecisionFacts], in_force: Sequence[DecisionFacts]) 
     return in_force[-1].verdict if ruled else None
 
 
-def unlabelled(facts: Facts) -> list[Labelled]:
+def passed_over_drafts(facts: Facts) -> list[LabelledDraft]:
     """Return the drafts that an audit has passed over, in its random order, without a label."""
     return [
-        Labelled(run, round_, None, ())
+        LabelledDraft(run, round_, None, ())
         for run in runs_with(facts.runs, facts.unlabelled)
         for round_ in run.rounds
         if (run.batch, run.id, round_.number) in facts.unlabelled
@@ -109,7 +109,7 @@ def unlabelled(facts: Facts) -> list[Labelled]:
 def missing_advice(passed_over: int, ties: int) -> list[str]:
     """Return what would supply an audit's missing labels, as sentences without their full stops."""
     drafts, tied = (
-        counted(n, noun).removeprefix("1 ") for n, noun in ((passed_over, "draft"), (ties, "tie"))
+        format_count(n, noun).removeprefix("1 ") for n, noun in ((passed_over, "draft"), (ties, "tie"))
     )
     label = (
         f"Have someone who has not seen {'it' if passed_over == 1 else 'them'} label the {drafts} passed over"
@@ -117,15 +117,15 @@ def missing_advice(passed_over: int, ties: int) -> list[str]:
     return [label] * bool(passed_over) + [f"Adjudicate the {tied}"] * bool(ties)
 
 
-def rate_over(drafts: Iterable[Labelled], outcome: Callable[[Labelled], bool | None]) -> Rate:
+def rate_over(drafts: Iterable[LabelledDraft], outcome: Callable[[LabelledDraft], bool | None]) -> Rate:
     """Return the share of the drafts for which `outcome` is true. None counts as unknown."""
     return rate((group_of(each.run), outcome(each)) for each in drafts)
 
 
-def agreement(drafts: Iterable[Labelled]) -> Rate:
+def agreement_rate(drafts: Iterable[LabelledDraft]) -> Rate:
     return rate_over(drafts, lambda each: each.agrees)
 
 
-def found(drafts: Iterable[Labelled], verdict: HumanVerdict) -> Rate:
+def recall_of(drafts: Iterable[LabelledDraft], verdict: HumanVerdict) -> Rate:
     """Return the share of the drafts with this verdict from people to which the critic gave it too."""
-    return agreement(each for each in drafts if each.human == verdict)
+    return agreement_rate(each for each in drafts if each.human == verdict)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from redraft.analysis.critic.calibration import Calibration, Pair, calibration
+from redraft.analysis.critic.agreement_stats import AgreementStats, VerdictPair, measure_agreement
 from redraft.analysis.critic.critiques import Critique
 from redraft.analysis.statistics.intervals import Rate, rate
 from redraft.records import Decision, HumanVerdict, RoundFacts
@@ -13,7 +13,7 @@ PASS_MARK = 0.5
 _MOST_TASKS = 30
 
 
-class Reviewed(NamedTuple):
+class ReviewedDraft(NamedTuple):
     """One draft, with everything that people recorded on it."""
 
     round: RoundFacts
@@ -61,7 +61,7 @@ class FinderScore(NamedTuple):
     """Its share of all the real defects, in drafts where a reviewer marked everything."""
 
 
-def finder_scores(drafts: Sequence[Reviewed]) -> list[FinderScore]:
+def score_finders(drafts: Sequence[ReviewedDraft]) -> list[FinderScore]:
     """Score all finders together, then each alone. Return nothing if nothing was marked."""
     if not any(mark.question != "verdict" for each in drafts for mark in each.marks):
         return []
@@ -69,7 +69,7 @@ def finder_scores(drafts: Sequence[Reviewed]) -> list[FinderScore]:
     return [_score_finder(drafts, finder) for finder in (None, *(name for name, _ in finders.most_common()))]
 
 
-def _score_finder(drafts: Sequence[Reviewed], finder: str | None) -> FinderScore:
+def _score_finder(drafts: Sequence[ReviewedDraft], finder: str | None) -> FinderScore:
     said: list[tuple[Hashable, bool | None]] = []
     defects: list[tuple[Hashable, bool | None]] = []
     for draft in drafts:
@@ -84,7 +84,7 @@ def _score_finder(drafts: Sequence[Reviewed], finder: str | None) -> FinderScore
     return FinderScore(finder, rate(said), rate(defects))
 
 
-def criterion_verdict(draft: Reviewed, criterion: str) -> HumanVerdict | None:
+def criterion_verdict(draft: ReviewedDraft, criterion: str) -> HumanVerdict | None:
     """Infer people's verdict on one criterion, or return None if they gave no sign.
 
     People judge whole drafts, so this reads their most specific statement. A bare fail names no criterion.
@@ -103,35 +103,35 @@ def criterion_verdict(draft: Reviewed, criterion: str) -> HumanVerdict | None:
     return "pass" if draft.complete and not marked and not draft.missed else None
 
 
-def by_criterion(drafts: Iterable[Reviewed]) -> dict[str, Calibration]:
-    pairs: dict[str, list[Pair]] = defaultdict(list)
+def agreement_by_criterion(drafts: Iterable[ReviewedDraft]) -> dict[str, AgreementStats]:
+    pairs: dict[str, list[VerdictPair]] = defaultdict(list)
     for draft in drafts:
         for name, verdict, _ in draft.round.criteria:
-            pairs[name].append(Pair(draft.critique.group, verdict, criterion_verdict(draft, name)))
+            pairs[name].append(VerdictPair(draft.critique.group, verdict, criterion_verdict(draft, name)))
     return _measure_each(pairs)
 
 
-def by_task(drafts: Sequence[Reviewed]) -> dict[str, Calibration]:
+def agreement_by_task(drafts: Sequence[ReviewedDraft]) -> dict[str, AgreementStats]:
     """Return the agreement on each task, the worst first, if a few tasks each have many drafts.
 
     Such tasks then serve as criteria.
     """
-    pairs: dict[str, list[Pair]] = defaultdict(list)
+    pairs: dict[str, list[VerdictPair]] = defaultdict(list)
     for draft in drafts:
-        pairs[draft.critique.task].append(Pair(draft.critique.group, draft.round.verdict, draft.human))
+        pairs[draft.critique.task].append(VerdictPair(draft.critique.group, draft.round.verdict, draft.human))
     if "" in pairs or not 1 < len(pairs) <= min(_MOST_TASKS, len(drafts) // 5):
         return {}
     return dict(sorted(_measure_each(pairs).items(), key=lambda each: each[1].agreement.value or 0))
 
 
-def by_member(drafts: Iterable[Reviewed]) -> dict[str, Calibration]:
+def agreement_by_member(drafts: Iterable[ReviewedDraft]) -> dict[str, AgreementStats]:
     """Return the agreement of each member of a panel, by its own votes."""
-    pairs: dict[str, list[Pair]] = defaultdict(list)
+    pairs: dict[str, list[VerdictPair]] = defaultdict(list)
     for draft in drafts:
         for member, verdict in draft.critique.votes:
-            pairs[member].append(Pair(draft.critique.group, verdict, draft.human))
+            pairs[member].append(VerdictPair(draft.critique.group, verdict, draft.human))
     return _measure_each(pairs)
 
 
-def _measure_each(pairs: Mapping[str, list[Pair]]) -> dict[str, Calibration]:
-    return {name: found for name, own in pairs.items() if (found := calibration(own)).table.n}
+def _measure_each(pairs: Mapping[str, list[VerdictPair]]) -> dict[str, AgreementStats]:
+    return {name: found for name, own in pairs.items() if (found := measure_agreement(own)).table.n}

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from redraft.analysis.critic.bias import Judging, Length, Retest
-from redraft.analysis.critic.calibration import Between, Calibration, Period
-from redraft.analysis.critic.corrected_rate import Corrected
-from redraft.analysis.critic.critiques import Habits
-from redraft.analysis.critic.labels import LabelKind, Labelled
+from redraft.analysis.critic.agreement_stats import AgreementStats, Period, ReviewerAgreement
+from redraft.analysis.critic.bias import JudgeBias, LengthBias, Retest
+from redraft.analysis.critic.corrected_rate import CorrectedEstimate
+from redraft.analysis.critic.critiques import CriticHabits
+from redraft.analysis.critic.labels import LabelKind, LabelledDraft
 from redraft.analysis.critic.marks import FinderScore
-from redraft.analysis.critic.trust import Gap
+from redraft.analysis.critic.trust import PassRateGap
 from redraft.records.labelling import Sample
 
 
@@ -26,31 +26,31 @@ class AuditState(NamedTuple):
     """Tied drafts that are not adjudicated yet."""
 
 
-class Standing(NamedTuple):
+class CriticSummary(NamedTuple):
     """One critic's figures in the chosen batches, computed without reading the runs' text."""
 
-    gap: Gap | None
-    corrected: Corrected | None
+    gap: PassRateGap | None
+    corrected: CorrectedEstimate | None
     audits: Sequence[AuditState]
-    drafts: Mapping[LabelKind, Sequence[Labelled]]
-    kinds: Mapping[LabelKind, Calibration]
+    drafts: Mapping[LabelKind, Sequence[LabelledDraft]]
+    kinds: Mapping[LabelKind, AgreementStats]
     batches: Sequence[str]
     scripted: bool
 
 
-class Detail(NamedTuple):
+class CriticDetail(NamedTuple):
     """The figures on one critic that need the runs' text."""
 
-    criteria: Mapping[str, Calibration]
-    tasks: Mapping[str, Calibration]
-    members: Mapping[str, Calibration]
+    criteria: Mapping[str, AgreementStats]
+    tasks: Mapping[str, AgreementStats]
+    members: Mapping[str, AgreementStats]
     finders: Sequence[FinderScore]
     marks_by_model: bool
     periods: Sequence[Period]
-    between: Between
-    habits: Habits
+    between: ReviewerAgreement
+    habits: CriticHabits
     retest: Retest | None
-    judging: Judging | None
-    length: Length | None
+    judging: JudgeBias | None
+    length: LengthBias | None
     capped: str | None
     """A note of what was sampled, where there was too much to read."""

@@ -4,22 +4,22 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import Literal, NamedTuple
 
-from redraft.analysis.critic.corrected_rate import Corrected
+from redraft.analysis.critic.corrected_rate import CorrectedEstimate
 from redraft.analysis.critic.labels import (
-    MOST_OPEN,
+    MAX_MISSING_EFFECT,
     CriticId,
-    Labelled,
-    agreement,
-    found,
-    labelled,
+    LabelledDraft,
+    agreement_rate,
+    labelled_drafts,
     missing_advice,
+    passed_over_drafts,
     rate_over,
-    unlabelled,
+    recall_of,
 )
 from redraft.analysis.statistics.intervals import Rate, group_of, percent, rate, wilson
 from redraft.records import Facts
 from redraft.records.rubric import TRUST_BAR
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 Status = Literal["trusted", "not_trusted", "more_labels"]
 TITLES: dict[Status, str] = {
@@ -78,15 +78,16 @@ class Trust(NamedTuple):
         fails, passes = self.fails_found, self.passes_found
         return (
             f"Agreement on blind random labels: {self.agreement.detail}{marked}. "
-            f"It found {fails.count:,} of {counted(fails.n, 'fail')} and {passes.count:,} of {passes.n:,} "
+            f"It found {fails.count:,} of {format_count(fails.n, 'fail')} "
+            f"and {passes.count:,} of {passes.n:,} "
             f"{'pass' if passes.n == 1 else 'passes'}. The bar is {percent(self.bar)}."
         ) + (
-            f" The interval allows for any value of {counted(self.missing, 'missing label')}."
+            f" The interval allows for any value of {format_count(self.missing, 'missing label')}."
             * bool(self.missing)
         )
 
 
-class Gap(NamedTuple):
+class PassRateGap(NamedTuple):
     """The critic's pass rate and people's, on the drafts that both judged, however they were chosen."""
 
     name: str
@@ -121,15 +122,15 @@ class TrustReport(NamedTuple):
     """Each critic's trust and the corrected pass rate, for one batch or for all."""
 
     critics: tuple[Trust, ...]
-    corrected: Corrected | None
-    gaps: tuple[Gap, ...]
+    corrected: CorrectedEstimate | None
+    gaps: tuple[PassRateGap, ...]
     """The gap of each critic that has labels."""
 
 
-def gap(name: str, drafts: Sequence[Labelled]) -> Gap | None:
+def measure_gap(name: str, drafts: Sequence[LabelledDraft]) -> PassRateGap | None:
     if not any(each.agrees is not None for each in drafts):
         return None
-    return Gap(
+    return PassRateGap(
         name,
         rate_over(drafts, lambda each: None if each.agrees is None else each.round.verdict == "pass"),
         rate_over(drafts, lambda each: None if each.agrees is None else each.human == "pass"),
@@ -137,7 +138,7 @@ def gap(name: str, drafts: Sequence[Labelled]) -> Gap | None:
     )
 
 
-def trust(
+def assess_trust(
     critic: CriticId,
     facts: Facts,
     rubric: str | None = None,
@@ -148,8 +149,8 @@ def trust(
 
     `facts` holds this critic's runs alone. `version` is what the workspace calls its rubric's version.
     """
-    drafts = labelled(facts, "random")
-    drawn = (*drafts, *unlabelled(facts))
+    drafts = labelled_drafts(facts, "random")
+    drawn = (*drafts, *passed_over_drafts(facts))
     missing = [each for each in drawn if each.human is None and each.round.verdict in ("pass", "fail")]
     stated = rates = worst = _compute_rates(drafts)
     if missing:
@@ -184,11 +185,11 @@ class _Rates(NamedTuple):
     passes: Rate
 
 
-def _compute_rates(drafts: Sequence[Labelled]) -> _Rates:
-    return _Rates(agreement(drafts), found(drafts, "fail"), found(drafts, "pass"))
+def _compute_rates(drafts: Sequence[LabelledDraft]) -> _Rates:
+    return _Rates(agreement_rate(drafts), recall_of(drafts, "fail"), recall_of(drafts, "pass"))
 
 
-def _fill_in(missing: Sequence[Labelled], agreeing: bool) -> Iterator[Labelled]:
+def _fill_in(missing: Sequence[LabelledDraft], agreeing: bool) -> Iterator[LabelledDraft]:
     """Yield the drafts as if people had agreed with the critic on all of them, or on none."""
     return (
         each._replace(human="pass" if (each.round.verdict == "pass") == agreeing else "fail")
@@ -205,13 +206,13 @@ def _widen_interval(stated: Rate, worst: Rate, best: Rate) -> Rate:
     )
 
 
-def _has_too_many_missing(rates: _Rates, missing: Sequence[Labelled]) -> bool:
-    return len(missing) > MOST_OPEN * (len(missing) + rates.agreed.n)
+def _has_too_many_missing(rates: _Rates, missing: Sequence[LabelledDraft]) -> bool:
+    return len(missing) > MAX_MISSING_EFFECT * (len(missing) + rates.agreed.n)
 
 
-def _describe_incomplete(rates: _Rates, missing: Sequence[Labelled]) -> str:
+def _describe_incomplete(rates: _Rates, missing: Sequence[LabelledDraft]) -> str:
     agreed, ties = rates.agreed, sum(bool(each.labels) for each in missing)
-    lacks = f"lacks a verdict on {counted(len(missing), 'draft')} that it drew"
+    lacks = f"lacks a verdict on {format_count(len(missing), 'draft')} that it drew"
     if _has_too_many_missing(rates, missing):
         state = (
             f"The audit {lacks}, so the critic's agreement with reviewers could be anything from "
@@ -219,7 +220,8 @@ def _describe_incomplete(rates: _Rates, missing: Sequence[Labelled]) -> str:
         )
     else:
         state = (
-            f"The critic agrees with reviewers on {agreed.percent} of {counted(agreed.n, 'draft')} so far, "
+            f"The critic agrees with reviewers on {agreed.percent} "
+            f"of {format_count(agreed.n, 'draft')} so far, "
             f"but the audit {lacks}, which could tip it"
         )
     return ". ".join([state, *missing_advice(len(missing) - ties, ties)]) + "."
@@ -257,7 +259,7 @@ def _rule_out(facts: Facts, bar: float) -> tuple[Status, str] | None:
 
     Labels that were not drawn at random cannot earn trust, but enough of them can rule it out.
     """
-    drafts = labelled(facts, "blind")
+    drafts = labelled_drafts(facts, "blind")
     wrong = {(each.run.batch, each.run.id, each.round.number) for each in drafts if each.agrees is False}
     if not wrong:
         return None
@@ -269,10 +271,10 @@ def _rule_out(facts: Facts, bar: float) -> tuple[Status, str] | None:
     )
     if at_best.high is None or at_best.high >= bar:
         return None
-    agreed = agreement(drafts)
+    agreed = agreement_rate(drafts)
     rest = ", even if it is right about every other draft" if agreed.n < at_best.n else ""
     return "not_trusted", (
-        f"The critic agrees with reviewers on {agreed.percent} of {counted(agreed.n, 'draft')} "
+        f"The critic agrees with reviewers on {agreed.percent} of {format_count(agreed.n, 'draft')} "
         f"labelled blind, clearly under the bar of {percent(bar)}{rest}."
     )
 
@@ -303,7 +305,9 @@ def _describe_undecided(agreed: Rate, fails: Rate, passes: Rate, bar: float, nee
     if not agreed.n:
         start = f"About {needed:,} blind labels" if needed else "Blind labels"
         return f"Nobody has audited this critic, so its scores are only claims. {start} would test it."
-    so_far = f"The critic agrees with reviewers on {agreed.percent} of {counted(agreed.n, 'draft')} so far"
+    so_far = (
+        f"The critic agrees with reviewers on {agreed.percent} of {format_count(agreed.n, 'draft')} so far"
+    )
     if needed is None:
         return f"{so_far}. That is too close to call, even with {MOST_LABELS:,} more labels."
     advice = ""

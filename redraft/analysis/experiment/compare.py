@@ -4,32 +4,38 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from redraft.analysis.experiment.measures import MEASURES, SUCCESS_SOURCES, SuccessSource, Values, steers
+from redraft.analysis.experiment.measures import (
+    MEASURES,
+    SUCCESS_SOURCES,
+    MeasureValues,
+    SuccessSource,
+    is_steered,
+)
 from redraft.analysis.experiment.results import (
+    ArmComparison,
     ArmResult,
-    Comparison,
-    Figure,
+    ExperimentResults,
     Outcome,
-    Paired,
-    Results,
-    Section,
+    PairedMeasure,
+    Statistic,
     Subset,
+    TaskSetComparison,
 )
 from redraft.analysis.statistics.intervals import Estimate, Rate, paired_difference, rate
 from redraft.records.experiment import Arm, ArmKind, Experiment
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 FEW_GROUPS = 10
 _Pair = tuple[Hashable, float | None, float | None]
 
 
-class Trial(NamedTuple):
+class TaskScores(NamedTuple):
     """One task, and how each arm did on it."""
 
     id: str
     group: str | None
     tags: Sequence[str]
-    arms: Mapping[ArmKind, Values]
+    arms: Mapping[ArmKind, MeasureValues]
 
     @property
     def unit(self) -> Hashable:
@@ -40,7 +46,7 @@ class Trial(NamedTuple):
         return subset.name in (self.tags if subset.by == "tag" else [self.group])
 
 
-def subsets(trials: Sequence[Trial]) -> list[Subset]:
+def list_subsets(trials: Sequence[TaskScores]) -> list[Subset]:
     tags, groups = {tag for each in trials for tag in each.tags}, {each.group for each in trials}
     return [
         *(Subset(by="tag", name=name) for name in sorted(tags)),
@@ -48,14 +54,14 @@ def subsets(trials: Sequence[Trial]) -> list[Subset]:
     ]
 
 
-def results(
+def compare_arms(
     experiment: Experiment,
-    trials: Sequence[Trial],
-    spent: Values,
+    trials: Sequence[TaskScores],
+    spent: MeasureValues,
     source: SuccessSource | None = None,
     against: Arm | None = None,
     subset: Subset | None = None,
-) -> Results:
+) -> ExperimentResults:
     """Return each arm's results, and its comparison with a baseline.
 
     Each arm is set against the one that it differs from in one thing, unless `against` names another.
@@ -63,7 +69,7 @@ def results(
     source = source or _choose_source(experiment, trials)
     part = [each for each in trials if each.within(subset)] if subset else None
     pairs = [(against or experiment.arm(arm.design.baseline), arm) for arm in experiment.arms]
-    return Results(
+    return ExperimentResults(
         name=experiment.name,
         tasks=len(trials),
         groups=_count_groups(trials),
@@ -80,7 +86,7 @@ def results(
     )
 
 
-def _choose_source(experiment: Experiment, trials: Sequence[Trial]) -> SuccessSource:
+def _choose_source(experiment: Experiment, trials: Sequence[TaskScores]) -> SuccessSource:
     """Return the most trusted source of success that covers half of the tasks.
 
     For people, those must be the same tasks in every arm.
@@ -95,7 +101,7 @@ def _choose_source(experiment: Experiment, trials: Sequence[Trial]) -> SuccessSo
     return "reference" if 2 * with_answers >= len(trials) else "checks"
 
 
-def _summarise_arm(arm: Arm, trials: Sequence[Trial], source: SuccessSource) -> ArmResult:
+def _summarise_arm(arm: Arm, trials: Sequence[TaskScores], source: SuccessSource) -> ArmResult:
     name, values = f"success_{source}", [(each.unit, each.arms[arm.kind]) for each in trials]
     finished = [each for _, each in values if each["calls"] is not None]
     amounts = {
@@ -116,9 +122,9 @@ class _ArmPair(NamedTuple):
     new: Arm
     source: SuccessSource
 
-    def compare(self, trials: Sequence[Trial], part: Sequence[Trial] | None) -> Comparison:
+    def compare(self, trials: Sequence[TaskScores], part: Sequence[TaskScores] | None) -> ArmComparison:
         full = self._compare_over(trials)
-        return Comparison(
+        return ArmComparison(
             arm=self.new.kind,
             baseline=self.old.kind,
             full=full,
@@ -126,16 +132,16 @@ class _ArmPair(NamedTuple):
             warnings=tuple(self._list_warnings(full, trials, part or ())),
         )
 
-    def _pair_values(self, trials: Sequence[Trial], name: str) -> list[_Pair]:
+    def _pair_values(self, trials: Sequence[TaskScores], name: str) -> list[_Pair]:
         sides = ((each.unit, each.arms[self.old.kind], each.arms[self.new.kind]) for each in trials)
         return [(unit, old[name], new[name]) for unit, old, new in sides if name in old and name in new]
 
-    def _compare_over(self, trials: Sequence[Trial]) -> Section:
+    def _compare_over(self, trials: Sequence[TaskScores]) -> TaskSetComparison:
         pairs = {name: self._pair_values(trials, name) for name in MEASURES}
         measures = {name: self._compare_measure(name, each) for name, each in pairs.items() if each}
         success = f"success_{self.source}"
         known = [(unit, old, new) for unit, old, new in pairs[success] if old is not None]
-        return Section(
+        return TaskSetComparison(
             tasks=len(trials),
             groups=_count_groups(trials),
             headline=self._write_headline(measures[success].outcome if success in measures else "unknown"),
@@ -144,7 +150,7 @@ class _ArmPair(NamedTuple):
             fixes=_rate((unit, new) for unit, old, new in known if not old),
         )
 
-    def _compare_measure(self, name: str, pairs: Sequence[_Pair]) -> Paired:
+    def _compare_measure(self, name: str, pairs: Sequence[_Pair]) -> PairedMeasure:
         measure, difference = MEASURES[name], paired_difference(pairs)
         # Both sides over the same tasks, so that they differ by exactly the difference.
         whole = [(unit, None, None) if None in (old, new) else (unit, old, new) for unit, old, new in pairs]
@@ -153,9 +159,9 @@ class _ArmPair(NamedTuple):
             _rate(side) if measure.unit == "rate" else _mean([value for _, value in side])
             for side in (olds, news)
         )
-        return Paired(
+        return PairedMeasure(
             source=measure.source,
-            steered=bool(self._steered_titles) and steers(name, self.new.settings.rubric),
+            steered=bool(self._steered_titles) and is_steered(name, self.new.settings.rubric),
             baseline=baseline,
             arm=arm,
             difference=_to_statistic(difference),
@@ -175,7 +181,9 @@ class _ArmPair(NamedTuple):
             return f"No measurable gain from {new} over {old}."
         return f"{new} {does} {'more' if outcome == 'better' else 'less'} often than {old}."
 
-    def _list_warnings(self, full: Section, trials: Sequence[Trial], part: Sequence[Trial]) -> Iterator[str]:
+    def _list_warnings(
+        self, full: TaskSetComparison, trials: Sequence[TaskScores], part: Sequence[TaskScores]
+    ) -> Iterator[str]:
         if self.source == "checks" and self._steered_titles:
             names = " and ".join(f"“{title}”" for title in self._steered_titles)
             yield (
@@ -184,14 +192,14 @@ class _ArmPair(NamedTuple):
             )
         if failed := full.measures["calls"].difference.unknown:
             yield (
-                f"For {counted(failed, 'task')}, one of the two arms failed or has not finished. "
+                f"For {format_count(failed, 'task')}, one of the two arms failed or has not finished. "
                 "That is counted as unknown, never as a failure."
             )
         for what, tasks in (("This", trials), ("The subset", part)):
             pairs = self._pair_values(tasks, f"success_{self.source}")
             groups = len({unit for unit, old, new in pairs if None not in (old, new)})
             if 0 < groups < FEW_GROUPS:
-                yield f"{what} rests on only {counted(groups, 'independent group')}: treat it as a hint."
+                yield f"{what} rests on only {format_count(groups, 'independent group')}: treat it as a hint."
 
 
 def _classify_difference(difference: Estimate, good: int) -> Outcome:
@@ -204,18 +212,18 @@ def _classify_difference(difference: Estimate, good: int) -> Outcome:
     return "better" if difference.value * good > 0 else "worse"
 
 
-def _count_groups(trials: Sequence[Trial]) -> int:
+def _count_groups(trials: Sequence[TaskScores]) -> int:
     return len({each.unit for each in trials})
 
 
-def _rate(outcomes: Iterable[tuple[Hashable, float | None]]) -> Figure:
+def _rate(outcomes: Iterable[tuple[Hashable, float | None]]) -> Statistic:
     return _to_statistic(rate((unit, None if value is None else bool(value)) for unit, value in outcomes))
 
 
-def _mean(values: Sequence[float | None]) -> Figure:
+def _mean(values: Sequence[float | None]) -> Statistic:
     known = [value for value in values if value is not None]
-    return Figure(value=fmean(known) if known else None, n=len(known), unknown=len(values) - len(known))
+    return Statistic(value=fmean(known) if known else None, n=len(known), unknown=len(values) - len(known))
 
 
-def _to_statistic(found: Rate | Estimate) -> Figure:
-    return Figure(value=found.value, n=found.n, unknown=found.unknown, low=found.low, high=found.high)
+def _to_statistic(found: Rate | Estimate) -> Statistic:
+    return Statistic(value=found.value, n=found.n, unknown=found.unknown, low=found.low, high=found.high)

@@ -5,7 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from redraft.evidence.abstention import ABSTENTION
-from redraft.evidence.markers import markers
+from redraft.evidence.markers import marker_spans
 from redraft.records.base import Meta
 from redraft.text.words import count_words, is_word, token_spans
 
@@ -14,7 +14,7 @@ _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
 
-class Expected(NamedTuple):
+class ExpectedAnswer(NamedTuple):
     """What a right answer to a task must and must not contain."""
 
     reference: tuple[str, ...]
@@ -43,9 +43,9 @@ class Expected(NamedTuple):
         )
 
 
-def expected(meta: Meta) -> Expected:
+def read_expected(meta: Meta) -> ExpectedAnswer:
     """Read the expected answer. Raise `ValueError`, naming the field and the remedy, if it is bad."""
-    found = Expected(
+    found = ExpectedAnswer(
         reference=_read_phrases(meta, "reference"),
         must_include=_read_phrases(meta, "must_include"),
         must_not_include=_read_phrases(meta, "must_not_include"),
@@ -92,7 +92,7 @@ def _read_phrases(meta: Meta, field: str) -> tuple[str, ...]:
 
 def _strip_citations(draft: str) -> str:
     """Remove citation markers, or the marker [2] would pass for the answer 2."""
-    for start, end in reversed(markers(draft)):
+    for start, end in reversed(marker_spans(draft)):
         draft = f"{draft[:start]} {draft[end:]}"
     return draft
 

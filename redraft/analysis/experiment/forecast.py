@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from redraft.checks.length import word_limits
 from redraft.loop.roles import model_roles
-from redraft.models.prompting import prompt
+from redraft.models.prompting import load_prompt
 from redraft.records import Rubric, Run
 from redraft.records.experiment import DESIGNS, ArmKind, Forecast, Range
 from redraft.records.job import BatchSettings
@@ -32,7 +32,7 @@ class _Calls(NamedTuple):
     received: float
 
 
-def forecast(
+def forecast_arm(
     kind: ArmKind, settings: BatchSettings, runs: Sequence[Run], prices: Mapping[str, Price]
 ) -> tuple[Forecast, set[str]]:
     """Return the arm's forecast, and the models that it may call that have no price.
@@ -66,7 +66,7 @@ def forecast(
     ), unpriced
 
 
-def total(parts: Sequence[Forecast]) -> Forecast:
+def sum_forecasts(parts: Sequence[Forecast]) -> Forecast:
     def add(ranges: Sequence[Range]) -> Range:
         return Range(low=sum(each.low for each in ranges), high=sum(each.high for each in ranges))
 
@@ -97,7 +97,7 @@ class _Scenario:
     def calls(self, kind: ArmKind) -> Iterator[_Calls]:
         if kind == "improve":
             yield _Calls(
-                "reviser", 1, _estimate_tokens(prompt("improve")) + self._task + self._draft, self._draft
+                "reviser", 1, _estimate_tokens(load_prompt("improve")) + self._task + self._draft, self._draft
             )
             return
         samples = self._rubric.strategy.samples
@@ -105,7 +105,7 @@ class _Scenario:
             yield _Calls(
                 "writer",
                 samples,
-                _estimate_tokens(prompt("writer")) + self._task + self._criteria,
+                _estimate_tokens(load_prompt("writer")) + self._task + self._criteria,
                 self._draft,
             )
         if self._settings.critic == "checks":
@@ -126,20 +126,24 @@ class _Scenario:
             # Rules change about a sentence at a time, and the others keep their rulings.
             asked = claims + drafts - 1 if self._settings.critic == "verifier" else claims * drafts
             passage = min(self._sources, rubric.verification.passage_size / _CHARACTERS_PER_TOKEN)
-            sent = _estimate_tokens(prompt("verifier")) + passage + _WORDS_PER_CLAIM * _TOKENS_PER_WORD
+            sent = _estimate_tokens(load_prompt("verifier")) + passage + _WORDS_PER_CLAIM * _TOKENS_PER_WORD
             yield _Calls("verifier", tries * asked, sent, _RULING_TOKENS[self._worst])
         if self._settings.critic == "model" and rubric.critic_criteria:
             examples = sum(_estimate_tokens(each.draft + each.why + each.source) for each in rubric.examples)
-            sent = _estimate_tokens(prompt("critic")) + self._task + self._criteria + self._draft + examples
+            sent = (
+                _estimate_tokens(load_prompt("critic")) + self._task + self._criteria + self._draft + examples
+            )
             for role, members in _count_critics(rubric).items():
                 reports = tries * drafts * members * rubric.gate.repeats
                 yield _Calls(role, reports, sent, _REPORT_TOKENS[self._worst])
 
     def _revision_calls(self, revisions: int) -> Iterator[_Calls]:
-        sent = _estimate_tokens(prompt("reviser")) + self._task + self._draft + _REPORT_TOKENS[self._worst]
+        sent = (
+            _estimate_tokens(load_prompt("reviser")) + self._task + self._draft + _REPORT_TOKENS[self._worst]
+        )
         yield _Calls("reviser", revisions, sent, self._draft)
         if "judge" in model_roles(self._rubric, "model"):
-            sent = _estimate_tokens(prompt("judge")) + self._task + self._criteria + 2 * self._draft
+            sent = _estimate_tokens(load_prompt("judge")) + self._task + self._criteria + 2 * self._draft
             # Both orders, each of which may be asked for again.
             yield _Calls("judge", 4 * revisions, sent, _RULING_TOKENS[self._worst])
 

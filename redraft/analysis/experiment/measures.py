@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from redraft.analysis.experiment.expected import Expected, abstains
+from redraft.analysis.experiment.expected import ExpectedAnswer, abstains
 from redraft.checks import CHECKS, applies
 from redraft.critics import Pipeline
 from redraft.critics.findings import is_material
 from redraft.evidence.markers import find_citations
-from redraft.loop.history import judgement
+from redraft.loop.history import assessment_of
 from redraft.records import Call, Round, Rubric, Run, Task
 from redraft.records.facts import known_total
 from redraft.records.job import RESUMABLE
@@ -23,7 +23,7 @@ SUCCESS_SOURCES: Mapping[SuccessSource, str] = {
     "checks": "the checks",
 }
 """The name of each source of success, the most trusted first."""
-Values = dict[str, float | None]
+MeasureValues = dict[str, float | None]
 """Values by measure. None is unknown, and a measure that does not apply to the draft is absent."""
 
 _ASKS_TO_CITE = re.compile(r"\bcit(?:e|es|ing|ations?)\b", re.IGNORECASE)
@@ -53,12 +53,12 @@ MEASURES: Mapping[str, Measure] = {
 }
 
 
-class Output(NamedTuple):
+class ArmOutput(NamedTuple):
     final: Round
     calls: Sequence[Call]
 
 
-def output_of(run: Run | None) -> Output | None:
+def output_of(run: Run | None) -> ArmOutput | None:
     """Return what the arm made, before any editor. None if it failed, was cancelled or is unfinished."""
     if run is None:
         return None
@@ -67,17 +67,19 @@ def output_of(run: Run | None) -> Output | None:
     final = next((round_ for round_ in reversed(rounds) if round_.kept), None)
     if final is None or (not edited and (run.stop and run.stop.reason) in RESUMABLE):
         return None
-    return Output(final, [call for round_ in rounds for call in round_.calls] if edited else run.calls)
+    return ArmOutput(final, [call for round_ in rounds for call in round_.calls] if edited else run.calls)
 
 
-def scored(task: Task, right: Expected, output: Output | None, rubric: Rubric) -> Values:
+def score_output(
+    task: Task, right: ExpectedAnswer, output: ArmOutput | None, rubric: Rubric
+) -> MeasureValues:
     """Return every measure but people's verdict, which changes while the rest does not."""
     if output is None:
         absent = _find_inapplicable(task, right)
         return {name: None for name in MEASURES if name not in absent}
     draft = output.final.draft
     met = right.met_by(draft)
-    values: Values = {
+    values: MeasureValues = {
         "success_reference": met,
         "success_checks": _passes_checks(task, output.final, rubric),
         "groundedness": _is_clean("figures", task, draft, rubric),
@@ -85,7 +87,7 @@ def scored(task: Task, right: Expected, output: Output | None, rubric: Rubric) -
         # A right answer may go on to say what else is not known.
         "needless_abstention": abstains(draft) and not (right.decides and met),
         "words": count_words(draft),
-        **usage(output.calls),
+        **measure_usage(output.calls),
     }
     cites = bool(find_citations(task, draft))
     if cites or _ASKS_TO_CITE.search(task.prompt or ""):
@@ -94,7 +96,7 @@ def scored(task: Task, right: Expected, output: Output | None, rubric: Rubric) -
     return {name: value for name, value in values.items() if name not in absent}
 
 
-def usage(calls: Sequence[Call]) -> Values:
+def measure_usage(calls: Sequence[Call]) -> MeasureValues:
     return {
         "calls": len(calls),
         "tokens": known_total([count for call in calls for count in (call.input_tokens, call.output_tokens)]),
@@ -103,13 +105,13 @@ def usage(calls: Sequence[Call]) -> Values:
     }
 
 
-def steers(measure: str, rubric: Rubric) -> bool:
+def is_steered(measure: str, rubric: Rubric) -> bool:
     """Return whether the code that scores the measure is among the rubric's checks."""
     check = {"groundedness": "figures", "citation_validity": "citations"}.get(measure)
     return measure == "success_checks" or check in rubric.checks
 
 
-def _find_inapplicable(task: Task, right: Expected) -> set[str]:
+def _find_inapplicable(task: Task, right: ExpectedAnswer) -> set[str]:
     applicable = {
         "success_reference": right.decides,
         "groundedness": applies("figures", task, ""),
@@ -122,7 +124,7 @@ def _find_inapplicable(task: Task, right: Expected) -> set[str]:
 
 def _passes_checks(task: Task, final: Round, rubric: Rubric) -> bool | None:
     found = Pipeline(rubric.model_copy(update={"thresholds": None})).assess(task, final.draft)
-    outside = [each.passed for each in judgement(final).outside]
+    outside = [each.passed for each in assessment_of(final).outside]
     if found.verdict == "fail" or not all(outside) or not final.draft.strip():
         return False
     return True if found.verdict == "pass" or (outside and not found.missing) else None

@@ -9,7 +9,7 @@ from redraft.records.experiment import ArmKind, Forecast
 Outcome = Literal["better", "worse", "higher", "lower", "no_measurable_difference", "unknown"]
 
 
-class Figure(Record):
+class Statistic(Record):
     """A value with its 95% interval. The `unknown` are not among the `n`."""
 
     value: float | None
@@ -19,39 +19,39 @@ class Figure(Record):
     high: float | None = None
 
 
-class Paired(Record):
+class PairedMeasure(Record):
     """One measure, over the tasks for which both arms have a value."""
 
     source: str
     steered: bool
     """Whether the check that scores it also steered one of the two arms."""
-    baseline: Figure
-    arm: Figure
-    difference: Figure
+    baseline: Statistic
+    arm: Statistic
+    difference: Statistic
     outcome: Outcome
 
 
-class Section(Record):
+class TaskSetComparison(Record):
     """A comparison of two arms over all of the tasks, or over a subset."""
 
     tasks: int
     groups: int
     headline: str
-    measures: dict[str, Paired]
+    measures: dict[str, PairedMeasure]
     """The measures by name, without any that applies to none of the tasks."""
-    regressions: Figure
+    regressions: Statistic
     """The share of the baseline's successes that the arm fails."""
-    fixes: Figure
+    fixes: Statistic
     """The share of the baseline's failures in which the arm succeeds."""
 
 
-class Comparison(Record):
+class ArmComparison(Record):
     """One arm against its baseline."""
 
     arm: ArmKind
     baseline: ArmKind
-    full: Section
-    subset: Section | None
+    full: TaskSetComparison
+    subset: TaskSetComparison | None
     warnings: tuple[str, ...]
 
 
@@ -60,7 +60,7 @@ class ArmResult(Record):
     title: str
     batch: str
     models: dict[str, str]
-    success: Figure
+    success: Statistic
     per_task: dict[str, float | None]
     """Mean words, calls, tokens, latency and cost. A shared draft counts in every arm that uses it."""
 
@@ -73,7 +73,7 @@ class Subset(Record):
         return f"{self.by} {self.name}"
 
 
-class Results(Record):
+class ExperimentResults(Record):
     name: str
     tasks: int
     groups: int
@@ -82,7 +82,7 @@ class Results(Record):
     subset: Subset | None
     arms: tuple[ArmResult, ...]
     skipped: dict[ArmKind, str]
-    comparisons: tuple[Comparison, ...]
+    comparisons: tuple[ArmComparison, ...]
     forecast: Forecast
     spent: dict[str, float | None]
     """Calls, tokens, latency and cost, each call counted once, those of failed runs too."""

@@ -5,10 +5,16 @@ from typing import NamedTuple
 
 from redraft.analysis.experiment.forecast import UNWRITTEN_WORDS
 from redraft.analysis.experiment.measures import MEASURES, SUCCESS_SOURCES
-from redraft.analysis.experiment.results import ArmResult, Figure, Outcome, Results, Section
+from redraft.analysis.experiment.results import (
+    ArmResult,
+    ExperimentResults,
+    Outcome,
+    Statistic,
+    TaskSetComparison,
+)
 from redraft.analysis.statistics.intervals import percent
 from redraft.records.experiment import Experiment, Forecast, Range
-from redraft.records.wording import counted, in_words
+from redraft.records.wording import format_count, join_words
 
 SCRIPTED = "The replies, timings and costs come from a script, and say nothing about any real model."
 CIRCULAR = (
@@ -28,7 +34,7 @@ _OUTCOME_LABELS: Mapping[Outcome, str] = {
 }
 
 
-class Line(NamedTuple):
+class ComparisonRow(NamedTuple):
     """One row of a comparison."""
 
     title: str
@@ -40,7 +46,7 @@ class Line(NamedTuple):
     reading: str
 
 
-def amount(value: float | None, unit: str, sign: str = "") -> str:
+def format_measure(value: float | None, unit: str, sign: str = "") -> str:
     if value is None:
         return "unknown"
     if unit == "rate":
@@ -73,7 +79,7 @@ def forecast_notes(experiment: Experiment) -> Iterator[str]:
         yield f"The cost is unknown: Settings has no price for {', '.join(experiment.unpriced)}."
 
 
-def verdict(results: Results) -> str:
+def describe_outcome(results: ExperimentResults) -> str:
     """Say which arms gained or lost, over the full set of tasks whatever subset is shown."""
     found = (
         (each, each.full.measures.get(f"success_{results.success_source}")) for each in results.comparisons
@@ -87,29 +93,29 @@ def verdict(results: Results) -> str:
     )
     what = "in passing the checks" if results.success_source == "checks" else "in success"
     gained = (
-        f"A measurable gain {what} from {in_words(gains)}."
+        f"A measurable gain {what} from {join_words(gains)}."
         if gains
         else f"No measurable gain {what} from any arm."
     )
-    lost = f" A loss from {in_words(losses)}." if losses else ""
+    lost = f" A loss from {join_words(losses)}." if losses else ""
     # Or "no gain from any arm" would be read of arms that never ran.
     unscored = [f"“{results.title(each.arm)}”" for each in results.comparisons if each.arm not in outcomes]
-    return gained + lost + (f" Too little is scored to compare {in_words(unscored)}." if unscored else "")
+    return gained + lost + (f" Too little is scored to compare {join_words(unscored)}." if unscored else "")
 
 
-def basis(results: Results) -> str:
+def describe_basis(results: ExperimentResults) -> str:
     return (
-        f"{counted(results.tasks, 'task')} in {counted(results.groups, 'independent group')}. "
+        f"{format_count(results.tasks, 'task')} in {format_count(results.groups, 'independent group')}. "
         f"Success is scored by {SUCCESS_SOURCES[results.success_source]}."
     )
 
 
-def spending(results: Results) -> str:
+def describe_spending(results: ExperimentResults) -> str:
     spent, (calls, tokens, cost) = results.spent, _format_forecast(results.forecast)
     used = "unknown" if spent["tokens"] is None else f"{spent['tokens']:,.0f}"
     return (
         f"Spent in all: calls {spent['calls']:,.0f} (estimate {calls}); tokens {used} (estimate {tokens}); "
-        f"cost {amount(spent['cost'], 'money')} (estimate {cost})."
+        f"cost {format_measure(spent['cost'], 'money')} (estimate {cost})."
     )
 
 
@@ -121,11 +127,14 @@ def arm_row(arm: ArmResult) -> tuple[str, ...]:
         f"{percent(success.low)} to {percent(success.high)}" if success.n else "–",
         f"{success.n:,}",
         f"{success.unknown:,}",
-        *(amount(arm.per_task[key], MEASURES[key].unit) for key in ("words", "calls", "latency", "cost")),
+        *(
+            format_measure(arm.per_task[key], MEASURES[key].unit)
+            for key in ("words", "calls", "latency", "cost")
+        ),
     )
 
 
-def evidence(section: Section, results: Results) -> str:
+def describe_evidence(section: TaskSetComparison, results: ExperimentResults) -> str:
     """Describe the difference in success that a headline rests on."""
     success = section.measures.get(f"success_{results.success_source}")
     if success is None or not success.difference.n:
@@ -134,28 +143,30 @@ def evidence(section: Section, results: Results) -> str:
     mended, broken = (round((each.value or 0) * each.n) for each in (section.fixes, section.regressions))
     return (
         f"{percent(success.arm.value)} against {percent(success.baseline.value)}, by {success.source}: "
-        f"{amount(gap.value, 'rate', '+')} points (95% interval {_format_interval(gap, 'rate')}; "
-        f"{counted(gap.n, 'pair')}, {gap.unknown:,} unknown). It mends {mended:,} and breaks {broken:,}, "
-        f"at {amount(calls.arm.value, 'count')} calls a task against {amount(calls.baseline.value, 'count')}."
+        f"{format_measure(gap.value, 'rate', '+')} points (95% interval {_format_interval(gap, 'rate')}; "
+        f"{format_count(gap.n, 'pair')}, {gap.unknown:,} unknown). "
+        f"It mends {mended:,} and breaks {broken:,}, "
+        f"at {format_measure(calls.arm.value, 'count')} calls a task "
+        f"against {format_measure(calls.baseline.value, 'count')}."
     )
 
 
-def lines(section: Section, results: Results) -> dict[str, Line]:
+def comparison_rows(section: TaskSetComparison, results: ExperimentResults) -> dict[str, ComparisonRow]:
     """Return a table row for each measure: the rates, the regressions, then the amounts."""
-    rates: dict[str, Line] = {}
-    amounts: dict[str, Line] = {}
+    rates: dict[str, ComparisonRow] = {}
+    amounts: dict[str, ComparisonRow] = {}
     for name, paired in section.measures.items():
         measure, gap = MEASURES[name], paired.difference
         is_rate = measure.unit == "rate"
         old, new = (
-            _format_rate(side) if is_rate else amount(side.value, measure.unit) if side.n else "–"
+            _format_rate(side) if is_rate else format_measure(side.value, measure.unit) if side.n else "–"
             for side in (paired.baseline, paired.arm)
         )
         change = (
-            f"{amount(gap.value, measure.unit, '+')}{' points' * is_rate} "
+            f"{format_measure(gap.value, measure.unit, '+')}{' points' * is_rate} "
             f"({_format_interval(gap, measure.unit)})"
         )
-        (rates if is_rate else amounts)[name] = Line(
+        (rates if is_rate else amounts)[name] = ComparisonRow(
             measure.title,
             paired.source + " †" * paired.steered,
             old,
@@ -167,30 +178,30 @@ def lines(section: Section, results: Results) -> dict[str, Line]:
     lost, success = section.regressions, rates.get(f"success_{results.success_source}")
     if success:
         broken = f"Breaks {round((lost.value or 0) * lost.n):,} of {lost.n:,} successes" if lost.n else "–"
-        rates["regressions"] = Line(
+        rates["regressions"] = ComparisonRow(
             "Regressions", success.source, "–", _format_rate(lost), "–", _format_pairs(lost), broken
         )
     return rates | amounts
 
 
-def _format_pairs(figure: Figure) -> str:
+def _format_pairs(figure: Statistic) -> str:
     return f"{figure.n:,}" + (f" ({figure.unknown:,} unknown)" if figure.unknown else "")
 
 
-def _format_rate(figure: Figure) -> str:
+def _format_rate(figure: Statistic) -> str:
     ends = f"{percent(figure.low).removesuffix('%')}–{percent(figure.high)}"
     return f"{percent(figure.value)} ({ends})" if figure.n else "–"
 
 
-def _format_interval(figure: Figure, unit: str) -> str:
+def _format_interval(figure: Statistic, unit: str) -> str:
     if figure.low is None:
         return "no interval"
-    return " to ".join(amount(end, unit, "+").removesuffix(" s") for end in (figure.low, figure.high))
+    return " to ".join(format_measure(end, unit, "+").removesuffix(" s") for end in (figure.low, figure.high))
 
 
 def _format_forecast(forecast: Forecast) -> tuple[str, str, str]:
     def ends(span: Range, money: bool = False) -> str:
-        both = (amount(end, "money") if money else f"{end:,.0f}" for end in (span.low, span.high))
+        both = (format_measure(end, "money") if money else f"{end:,.0f}" for end in (span.low, span.high))
         return " to ".join(dict.fromkeys(both))
 
     return (

@@ -5,27 +5,34 @@ from typing import NamedTuple
 
 import numpy as np
 
-from redraft.analysis.cache import once
+from redraft.analysis.cache import cache_per_snapshot
 from redraft.analysis.critic.agreement import share
-from redraft.analysis.critic.labels import agreement, labelled
-from redraft.analysis.critic.trust import Gap, gap
-from redraft.analysis.overview.revisions import Purchase, Reviser, gain, purchases, reviser, revisions_of
+from redraft.analysis.critic.labels import agreement_rate, labelled_drafts
+from redraft.analysis.critic.trust import PassRateGap, measure_gap
+from redraft.analysis.overview.revisions import (
+    ReviserStats,
+    RevisionYield,
+    measure_reviser,
+    measure_yields,
+    revisions_of,
+    score_gain,
+)
 from redraft.analysis.statistics.intervals import Estimate, Rate, group_of, rate
 from redraft.analysis.statistics.series import PASSES, groups_of, mean_by, rate_by
 from redraft.analysis.verdicts import human_verdict, judged_drafts
 from redraft.records import Facts, RoundFacts, RunFacts
 
 
-class Rates(NamedTuple):
+class HeadlineRates(NamedTuple):
     """The headline rates: first and final drafts passed, and the critic against people."""
 
     first: Rate
     final: Rate
-    gap: Gap | None
+    gap: PassRateGap | None
     agreement: Rate
 
 
-class Writer(NamedTuple):
+class WriterStats(NamedTuple):
     """The pass rate and mean score of first drafts."""
 
     passes: Rate
@@ -47,7 +54,7 @@ class Spend(NamedTuple):
         return None if self.unknown else share(self.total, self.successes)
 
 
-class Worth(NamedTuple):
+class LoopStats(NamedTuple):
     """The results and costs of the loop as a whole, over finished runs."""
 
     finished: int
@@ -69,18 +76,20 @@ class Worth(NamedTuple):
 
 
 class Diagnosis(NamedTuple):
-    writer: Writer
-    reviser: Reviser
-    loop: Worth
-    purchases: Sequence[Purchase]
+    writer: WriterStats
+    reviser: ReviserStats
+    loop: LoopStats
+    purchases: Sequence[RevisionYield]
 
 
-def rates(facts: Facts) -> Rates:
-    drafts = labelled(facts)
-    return Rates(*_pass_rates(facts.runs), gap=gap("", drafts), agreement=agreement(drafts))
+def headline_rates(facts: Facts) -> HeadlineRates:
+    drafts = labelled_drafts(facts)
+    return HeadlineRates(
+        *_pass_rates(facts.runs), gap=measure_gap("", drafts), agreement=agreement_rate(drafts)
+    )
 
 
-def diagnosis(facts: Facts) -> Diagnosis:
+def diagnose(facts: Facts) -> Diagnosis:
     """Return the figures for each role, with people's decisions in the critic's place where they exist."""
     firsts: list[tuple[RunFacts, bool | None]] = []
     finals: list[tuple[RunFacts, bool]] = []
@@ -99,7 +108,7 @@ def _is_pass(round_: RoundFacts | None) -> bool | None:
     return None if round_ is None else PASSES[round_.verdict]
 
 
-@once
+@cache_per_snapshot
 def _pass_rates(runs: Sequence[RunFacts]) -> tuple[Rate, Rate]:
     """Return the critic's pass rates for first drafts and for final ones."""
     groups = groups_of(runs)
@@ -109,17 +118,19 @@ def _pass_rates(runs: Sequence[RunFacts]) -> tuple[Rate, Rate]:
     )
 
 
-@once
+@cache_per_snapshot
 def _diagnose_unreviewed(runs: Sequence[RunFacts]) -> Diagnosis:
     """Return the diagnosis as it would be if nothing had been reviewed."""
     groups = groups_of(runs)
     revisions = list(revisions_of(runs, groups))
     score = mean_by(groups, [run.rounds[0].score if run.rounds else None for run in runs])
-    writer = Writer(_pass_rates(runs)[0], score, on_review=Rate(0, 0))
-    return Diagnosis(writer, reviser(revisions), _measure_loop(runs, groups), purchases(revisions))
+    writer = WriterStats(_pass_rates(runs)[0], score, on_review=Rate(0, 0))
+    return Diagnosis(
+        writer, measure_reviser(revisions), _measure_loop(runs, groups), measure_yields(revisions)
+    )
 
 
-def _apply_reviews(worth: Worth, finals: Sequence[tuple[RunFacts, bool]]) -> Worth:
+def _apply_reviews(worth: LoopStats, finals: Sequence[tuple[RunFacts, bool]]) -> LoopStats:
     """Recount the successes, letting a decision on a final draft replace the critic's verdict."""
     changes = [(run.usage, said - bool(_is_pass(run.final))) for run, said in finals]
 
@@ -142,7 +153,7 @@ def _apply_reviews(worth: Worth, finals: Sequence[tuple[RunFacts, bool]]) -> Wor
     )
 
 
-def _measure_loop(every: Sequence[RunFacts], all_groups: Sequence[int]) -> Worth:
+def _measure_loop(every: Sequence[RunFacts], all_groups: Sequence[int]) -> LoopStats:
     runs = [run for run in every if run.stop_reason is not None]
     groups = [group for group, run in zip(all_groups, every, strict=True) if run.stop_reason is not None]
     firsts = [run.rounds[0] if run.rounds else None for run in runs]
@@ -157,11 +168,11 @@ def _measure_loop(every: Sequence[RunFacts], all_groups: Sequence[int]) -> Worth
         return Spend(total, len(known), won, len(runs) - len(known))
 
     later = [round_ for run in runs for round_ in run.rounds[1:]]
-    return Worth(
+    return LoopStats(
         finished=len(runs),
         converged=rate_by(groups, passes),
         mended=rate_by([groups[at] for at in failing], [passes[at] for at in failing]),
-        gain=mean_by(groups, list(map(gain, firsts, finals))),
+        gain=mean_by(groups, list(map(score_gain, firsts, finals))),
         edited=sum(any(each.by_editor for each in run.rounds) for run in runs),
         reviewed=0,
         rejected=Spend(sum(not each.kept for each in later), len(runs), passes.count(True), 0),

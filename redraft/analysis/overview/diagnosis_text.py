@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from redraft.analysis.overview.diagnosis import Diagnosis, Spend, Worth, Writer
-from redraft.analysis.overview.revisions import MAX_ROWS, Purchase, Reviser
+from redraft.analysis.overview.diagnosis import Diagnosis, LoopStats, Spend, WriterStats
+from redraft.analysis.overview.revisions import MAX_ROWS, ReviserStats, RevisionYield
 from redraft.analysis.statistics.intervals import Estimate, Rate, percent
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
-PURCHASE_COLUMNS = (
+YIELD_COLUMNS = (
     "Revision",
     "Runs",
     "Fails turned to passes",
@@ -17,13 +17,13 @@ PURCHASE_COLUMNS = (
     "Calls",
     "Cost",
 )
-PURCHASE_NOTE = "Ranges are 95% intervals. A rejected revision gains nothing, and is still paid for."
+YIELD_NOTE = "Ranges are 95% intervals. A rejected revision gains nothing, and is still paid for."
 _INTERVAL = "95% interval "
 _SMALL_SHARE = 0.1
 """The share of all the passes gained under which later rounds are said to add little."""
 
 
-class Reading(NamedTuple):
+class Observation(NamedTuple):
     """One figure as a sentence, with the statistics behind it."""
 
     sentence: str
@@ -31,20 +31,20 @@ class Reading(NamedTuple):
     known: bool = True
 
 
-class Section(NamedTuple):
+class DiagnosisSection(NamedTuple):
     title: str
-    readings: Sequence[Reading]
+    readings: Sequence[Observation]
 
 
-def sections(found: Diagnosis) -> list[Section]:
+def describe_diagnosis(found: Diagnosis) -> list[DiagnosisSection]:
     return [
-        Section("Writer", list(_describe_writer(found.writer))),
-        Section("Reviser", list(_describe_reviser(found.reviser))),
-        Section("Loop", list(_describe_loop(found.loop, found.reviser.revisions))),
+        DiagnosisSection("Writer", list(_describe_writer(found.writer))),
+        DiagnosisSection("Reviser", list(_describe_reviser(found.reviser))),
+        DiagnosisSection("Loop", list(_describe_loop(found.loop, found.reviser.revisions))),
     ]
 
 
-def amount(value: float | None) -> str:
+def format_quantity(value: float | None) -> str:
     """Format a count or a cost. Small costs keep three digits, and never round to nothing."""
     if value is None:
         return "unknown"
@@ -53,10 +53,10 @@ def amount(value: float | None) -> str:
     return f"{value:.3g}" if value >= 0.001 else f"{value:.12f}".rstrip("0")[:10]
 
 
-def _describe_rate(rate: Rate, sentence: str, name: str) -> Reading:
+def _describe_rate(rate: Rate, sentence: str, name: str) -> Observation:
     if rate.n:
-        return Reading(sentence.format(rate.percent), f"{name}: {rate.detail}")
-    return Reading(f"{name} is unknown.", f"Not recorded for any of the {rate.unknown:,}", known=False)
+        return Observation(sentence.format(rate.percent), f"{name}: {rate.detail}")
+    return Observation(f"{name} is unknown.", f"Not recorded for any of the {rate.unknown:,}", known=False)
 
 
 def _describe_interval(estimate: Estimate, style: str) -> str:
@@ -66,15 +66,15 @@ def _describe_interval(estimate: Estimate, style: str) -> str:
     return f"n = {estimate.n:,}; {bounds}{estimate.unknown:,} unknown"
 
 
-def _describe_mean(estimate: Estimate, sentence: str, name: str, style: str) -> Reading:
+def _describe_mean(estimate: Estimate, sentence: str, name: str, style: str) -> Observation:
     if estimate.value is None:
         return _describe_rate(Rate(0, 0, estimate.unknown), "", name)
-    return Reading(
+    return Observation(
         sentence.format(format(estimate.value, style)), f"{name}: {_describe_interval(estimate, style)}"
     )
 
 
-def _describe_writer(writer: Writer) -> Iterator[Reading]:
+def _describe_writer(writer: WriterStats) -> Iterator[Observation]:
     yield _describe_rate(writer.passes, "The critic passes {} of first drafts.", "First-draft pass rate")
     if writer.on_review.n:
         yield _describe_rate(writer.on_review, "Reviewers pass {} of those that they judged.", "On review")
@@ -83,9 +83,9 @@ def _describe_writer(writer: Writer) -> Iterator[Reading]:
     )
 
 
-def _describe_reviser(reviser: Reviser) -> Iterator[Reading]:
+def _describe_reviser(reviser: ReviserStats) -> Iterator[Observation]:
     if not reviser.revisions:
-        yield Reading("No draft was revised.", known=False)
+        yield Observation("No draft was revised.", known=False)
         return
     yield _describe_rate(reviser.success, "{} of revisions make the draft better.", "Success rate")
     yield _describe_rate(reviser.regression, "{} make something worse.", "Regression rate")
@@ -104,24 +104,24 @@ def _describe_reviser(reviser: Reviser) -> Iterator[Reading]:
         yield _describe_rate(reviser.blocking_broken, sentence, "Blocking regression rate")
 
 
-def _describe_loop(loop: Worth, revisions: int) -> Iterator[Reading]:
+def _describe_loop(loop: LoopStats, revisions: int) -> Iterator[Observation]:
     if not loop.finished:
-        yield Reading("No run has finished yet.", known=False)
+        yield Observation("No run has finished yet.", known=False)
         return
     converged = _describe_rate(
         loop.converged, "{} of finished runs end in the critic's pass.", "Convergence rate"
     )
-    helped = f". An editor wrote a round in {counted(loop.edited, 'run')}" if loop.edited else ""
+    helped = f". An editor wrote a round in {format_count(loop.edited, 'run')}" if loop.edited else ""
     yield converged._replace(detail=converged.detail + helped)
     if not revisions:
         return
     if loop.mended.n:
         yield _describe_rate(loop.mended, "Of runs that began with a fail, {} end in a pass.", "Mended")
-    yield gain_reading(loop.gain)
+    yield describe_gain(loop.gain)
     yield _describe_spend(loop.rejected, "Rejected revisions", "Revisions rejected for each success: {}.")
 
 
-def gain_reading(gain: Estimate) -> Reading:
+def describe_gain(gain: Estimate) -> Observation:
     if gain.beyond_noise:
         sentence = "The final draft scores {} against the first."
     else:
@@ -129,18 +129,18 @@ def gain_reading(gain: Estimate) -> Reading:
     return _describe_mean(gain, sentence, "Gain over the first draft", "+z.2f")
 
 
-def costs(loop: Worth) -> Section:
-    return Section("Cost", list(_describe_each_cost(loop)) if loop.finished else [])
+def describe_costs(loop: LoopStats) -> DiagnosisSection:
+    return DiagnosisSection("Cost", list(_describe_each_cost(loop)) if loop.finished else [])
 
 
-def _describe_each_cost(loop: Worth) -> Iterator[Reading]:
+def _describe_each_cost(loop: LoopStats) -> Iterator[Observation]:
     if not loop.calls.runs:
-        detail = f"No model calls are recorded for {counted(loop.finished, 'finished run')}"
-        yield Reading("Cost, calls, tokens and latency are unknown.", detail, known=False)
+        detail = f"No model calls are recorded for {format_count(loop.finished, 'finished run')}"
+        yield Observation("Cost, calls, tokens and latency are unknown.", detail, known=False)
         return
     if not loop.calls.unknown and not loop.calls.total:
-        yield Reading(
-            "No model was called, so these runs cost nothing.", counted(loop.finished, "finished run")
+        yield Observation(
+            "No model was called, so these runs cost nothing.", format_count(loop.finished, "finished run")
         )
         return
     cost = _describe_spend(loop.cost, "Cost", "A success costs {}, in the currency of the models' prices.")
@@ -150,14 +150,14 @@ def _describe_each_cost(loop: Worth) -> Iterator[Reading]:
     yield _describe_spend(loop.tokens, "Tokens", "Tokens for each success: {}.")
     seconds = loop.seconds
     over = "Where it is known, a" if seconds.unknown else "A"
-    yield Reading(
+    yield Observation(
         f"{over} run spends {seconds.total / seconds.runs:,.1f} seconds in model calls.",
-        f"Latency: mean of {counted(seconds.runs, 'run')}; 95th percentile {loop.slow:,.1f} s; "
+        f"Latency: mean of {format_count(seconds.runs, 'run')}; 95th percentile {loop.slow:,.1f} s; "
         f"{seconds.unknown:,} unknown",
     )
 
 
-def success_note(loop: Worth) -> str:
+def success_note(loop: LoopStats) -> str:
     basis = "by the critic's word alone"
     if loop.reviewed:
         rest = ", else by the critic's word" if loop.reviewed < loop.finished else ""
@@ -165,22 +165,24 @@ def success_note(loop: Worth) -> str:
     return f"A success is a final draft that passes: {basis}. Successes bear the cost of failures too."
 
 
-def _describe_spend(spend: Spend, name: str, sentence: str) -> Reading:
+def _describe_spend(spend: Spend, name: str, sentence: str) -> Observation:
     successes = f"{spend.successes:,} {'success' if spend.successes == 1 else 'successes'}"
-    detail = f"{name}: {amount(spend.total)} over {counted(spend.runs, 'run')}, with {successes}"
+    detail = (
+        f"{name}: {format_quantity(spend.total)} over {format_count(spend.runs, 'run')}, with {successes}"
+    )
     if spend.unknown:
-        detail = f"Not known for {spend.unknown:,} of {counted(spend.runs + spend.unknown, 'run')}" + (
+        detail = f"Not known for {spend.unknown:,} of {format_count(spend.runs + spend.unknown, 'run')}" + (
             f". {detail}" if spend.total else ""
         )
-        return Reading(
+        return Observation(
             f"{name} for each success {'is' if name == 'Cost' else 'are'} unknown.", detail, known=False
         )
     if spend.per_success is None:
-        return Reading(f"{name} for each success: there is no success yet.", detail, known=False)
-    return Reading(sentence.format(amount(spend.per_success)), f"{detail}; 0 unknown")
+        return Observation(f"{name} for each success: there is no success yet.", detail, known=False)
+    return Observation(sentence.format(format_quantity(spend.per_success)), f"{detail}; 0 unknown")
 
 
-def purchase_sentence(rows: Sequence[Purchase]) -> str:
+def describe_yields(rows: Sequence[RevisionYield]) -> str:
     """Say how many fails the first revision turned to passes, and how many the later ones did."""
     first, later = rows[0].mended.count, sum(row.mended.count for row in rows[1:])
     lost = sum(row.lost for row in rows)
@@ -189,25 +191,25 @@ def purchase_sentence(rows: Sequence[Purchase]) -> str:
         return f"No draft that the critic failed has a judged revision.{loss}"
     if not first + later:
         return f"No revision turned a fail into a pass.{loss}"
-    sentence = f"The first revision turned {counted(first, 'fail')} to a pass"
+    sentence = f"The first revision turned {format_count(first, 'fail')} to a pass"
     if len(rows) == 1:
         return f"{sentence}, and no run had a second.{loss}"
     little = "only " if later < _SMALL_SHARE * (first + later) else ""
     return f"{sentence}; all later ones together, {f'{little}{later:,}' if later else 'none'}.{loss}"
 
 
-def purchase_cells(row: Purchase) -> list[Reading]:
+def yield_cells(row: RevisionYield) -> list[Observation]:
     """Return a cell for each of `YIELD_COLUMNS`."""
     gain = row.gain
     return [
-        Reading(f"{row.place} and later" if row.place == MAX_ROWS else str(row.place)),
-        Reading(f"{row.runs:,}"),
-        Reading(percent(row.mended.value), row.mended.detail.replace(_INTERVAL, "")),
-        Reading(f"{row.lost:,}"),
-        Reading(
+        Observation(f"{row.place} and later" if row.place == MAX_ROWS else str(row.place)),
+        Observation(f"{row.runs:,}"),
+        Observation(percent(row.mended.value), row.mended.detail.replace(_INTERVAL, "")),
+        Observation(f"{row.lost:,}"),
+        Observation(
             "unknown" if gain.value is None else f"{gain.value:+z.2f}",
             _describe_interval(gain, "+z.2f").replace(_INTERVAL, ""),
         ),
-        Reading(amount(row.calls)),
-        Reading(amount(row.cost)),
+        Observation(format_quantity(row.calls)),
+        Observation(format_quantity(row.cost)),
     ]

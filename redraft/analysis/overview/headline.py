@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from redraft.analysis.overview.diagnosis import Rates
+from redraft.analysis.overview.diagnosis import HeadlineRates
 from redraft.analysis.overview.outcomes import Outcomes
 from redraft.analysis.statistics.intervals import Rate, percent
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 _MAX_NAMED = 3
 
 
-class Figure(NamedTuple):
+class HeadlineFigure(NamedTuple):
     name: str
     value: str
     basis: Sequence[str]
@@ -19,7 +19,7 @@ class Figure(NamedTuple):
     alarming: bool = False
 
 
-def figures(outcomes: Outcomes, rates: Rates) -> list[Figure]:
+def build_headline(outcomes: Outcomes, rates: HeadlineRates) -> list[HeadlineFigure]:
     loop, gap = outcomes.loop, rates.gap
     left_out = "Unknown and unassessed drafts are left out, never counted as fails."
     both = "Over drafts that both the critic and the majority of their labels passed or failed."
@@ -30,9 +30,9 @@ def figures(outcomes: Outcomes, rates: Rates) -> list[Figure]:
         people = people._replace(
             name="Passes: reviewers vs critic", value=beside, basis=basis, alarming=gap.wide
         )
-    sizes = [f"{counted(loop.rounds, 'draft')} in all", f"{loop.rejected:,} rejected by the gate"]
+    sizes = [f"{format_count(loop.rounds, 'draft')} in all", f"{loop.rejected:,} rejected by the gate"]
     return [
-        Figure("Runs", f"{loop.runs:,}", sizes),
+        HeadlineFigure("Runs", f"{loop.runs:,}", sizes),
         _format_rate("Critic passes first drafts", rates.first, left_out),
         _format_rate("Critic passes final drafts", rates.final, left_out),
         people,
@@ -40,19 +40,19 @@ def figures(outcomes: Outcomes, rates: Rates) -> list[Figure]:
     ]
 
 
-def _format_rate(name: str, rate: Rate, meaning: str) -> Figure:
+def _format_rate(name: str, rate: Rate, meaning: str) -> HeadlineFigure:
     if not rate.n:
-        return Figure(
+        return HeadlineFigure(
             name, "–", [f"{rate.unknown:,} unknown" if rate.unknown else "Nothing reviewed yet"], meaning
         )
     basis = [
         f"{rate.count:,} of {rate.n:,} · {rate.unknown:,} unknown",
         f"95% interval {percent(rate.low)} to {percent(rate.high)}",
     ]
-    return Figure(name, rate.percent, basis, meaning)
+    return HeadlineFigure(name, rate.percent, basis, meaning)
 
 
-def caveats(outcomes: Outcomes, quoted: Callable[[str], str] = str) -> Iterator[str]:
+def list_caveats(outcomes: Outcomes, quoted: Callable[[str], str] = str) -> Iterator[str]:
     """Yield warnings about what the figures pool, leave out or owe to a script or a model.
 
     `quoted` makes a critic's name safe for wherever it is shown.
@@ -65,11 +65,11 @@ def caveats(outcomes: Outcomes, quoted: Callable[[str], str] = str) -> Iterator[
     if pooled:
         yield f"Pools {' and '.join(pooled)}."
     if source.scripted:
-        yield f"Scripted model replies: {source.scripted:,} of {counted(outcomes.loop.runs, 'run')}."
+        yield f"Scripted model replies: {source.scripted:,} of {format_count(outcomes.loop.runs, 'run')}."
     if source.model_labelled:
-        yield f"Model-labelled: {source.model_labelled:,} of {counted(source.labels, 'label')}."
+        yield f"Model-labelled: {source.model_labelled:,} of {format_count(source.labels, 'label')}."
     if source.steps:
-        yield f"Leaves out {counted(source.steps, 'plan step')}."
+        yield f"Leaves out {format_count(source.steps, 'plan step')}."
 
 
 def _join_names(names: Sequence[str | None], quoted: Callable[[str], str]) -> str:

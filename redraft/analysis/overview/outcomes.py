@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from redraft.analysis.cache import once
-from redraft.analysis.critic.agreement import Confusion, confusion, share
-from redraft.analysis.verdicts import effective_verdict, human_verdict, judged_drafts, overridden
+from redraft.analysis.cache import cache_per_snapshot
+from redraft.analysis.critic.agreement import Confusion, count_confusion, share
+from redraft.analysis.verdicts import effective_verdict, human_verdict, is_overridden, judged_drafts
 from redraft.records import Facts, HumanVerdict, RunFacts, Verdict
 
 
-class Tally(NamedTuple):
+class VerdictCounts(NamedTuple):
     """The number of drafts with each verdict."""
 
     passed: int
@@ -27,7 +27,7 @@ class Tally(NamedTuple):
         return share(self.passed, self.decided)
 
 
-class Loop(NamedTuple):
+class LoopOutcomes(NamedTuple):
     """What the loop did, by its own critic's account."""
 
     runs: int
@@ -38,22 +38,22 @@ class Loop(NamedTuple):
     """Runs by how many revisions they had. A run with no draft is left out."""
     rejected: int
     regressions: int
-    first: Tally
-    final: Tally
+    first: VerdictCounts
+    final: VerdictCounts
 
     @property
     def total_revisions(self) -> int:
         return sum(count * runs for count, runs in self.revisions.items())
 
 
-class Review(NamedTuple):
+class ReviewOutcomes(NamedTuple):
     """What people's decisions in force say of the loop's drafts."""
 
     drafts: Confusion
     no_defect_finals: Confusion
     """The matrix for the final drafts of runs that stopped with `no_material_defect`."""
     overrides: int
-    final: Tally
+    final: VerdictCounts
     """The effective verdicts of final drafts."""
 
 
@@ -70,25 +70,25 @@ class Provenance(NamedTuple):
 
 
 class Outcomes(NamedTuple):
-    loop: Loop
-    review: Review
+    loop: LoopOutcomes
+    review: ReviewOutcomes
     provenance: Provenance
 
 
-def outcomes(facts: Facts, steps: int = 0) -> Outcomes:
+def count_outcomes(facts: Facts, steps: int = 0) -> Outcomes:
     loop = _count_loop(facts.runs)
     return Outcomes(loop, _count_review(facts, loop.final), _find_provenance(facts)._replace(steps=steps))
 
 
-def _count_verdicts(verdicts: Iterable[Verdict | None] | Counter[Verdict | None]) -> Tally:
+def _count_verdicts(verdicts: Iterable[Verdict | None] | Counter[Verdict | None]) -> VerdictCounts:
     counts = Counter(verdicts)
-    return Tally(counts["pass"], counts["fail"], counts["unknown"], counts[None])
+    return VerdictCounts(counts["pass"], counts["fail"], counts["unknown"], counts[None])
 
 
-@once
-def _count_loop(runs: Sequence[RunFacts]) -> Loop:
+@cache_per_snapshot
+def _count_loop(runs: Sequence[RunFacts]) -> LoopOutcomes:
     rejected = [round_ for run in runs for round_ in run.rounds[1:] if not round_.kept]
-    return Loop(
+    return LoopOutcomes(
         runs=len(runs),
         rounds=sum(len(run.rounds) for run in runs),
         stops=Counter(run.stop_reason for run in runs),
@@ -100,7 +100,7 @@ def _count_loop(runs: Sequence[RunFacts]) -> Loop:
     )
 
 
-def _count_review(facts: Facts, critic_finals: Tally) -> Review:
+def _count_review(facts: Facts, critic_finals: VerdictCounts) -> ReviewOutcomes:
     pairs: list[tuple[Verdict | None, HumanVerdict | None]] = []
     no_defect: list[tuple[Verdict | None, HumanVerdict | None]] = []
     overrides = 0
@@ -109,14 +109,16 @@ def _count_review(facts: Facts, critic_finals: Tally) -> Review:
     for run, round_, decisions in judged_drafts(facts):
         human = human_verdict(decisions)
         pairs.append((round_.verdict, human))
-        overrides += overridden(round_.verdict, decisions)
+        overrides += is_overridden(round_.verdict, decisions)
         if round_ is run.final:
             finals[round_.verdict] -= 1
             finals[effective_verdict(round_.verdict, decisions)] += 1
             if run.stop_reason == "no_material_defect":
                 # The stop reason itself says "pass", even if an imported round has no verdict.
                 no_defect.append(("pass", human))
-    return Review(confusion(pairs), confusion(no_defect), overrides, _count_verdicts(finals))
+    return ReviewOutcomes(
+        count_confusion(pairs), count_confusion(no_defect), overrides, _count_verdicts(finals)
+    )
 
 
 def _find_provenance(facts: Facts) -> Provenance:
@@ -124,7 +126,7 @@ def _find_provenance(facts: Facts) -> Provenance:
     return _find_run_provenance(facts.runs)._replace(labels=by_model.total(), model_labelled=by_model[True])
 
 
-@once
+@cache_per_snapshot
 def _find_run_provenance(runs: Sequence[RunFacts]) -> Provenance:
     return Provenance(
         critics=tuple(dict.fromkeys(run.critic for run in runs)),

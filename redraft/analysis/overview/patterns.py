@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from redraft.analysis.overview.outcomes import Loop, Outcomes, Review
+from redraft.analysis.overview.outcomes import LoopOutcomes, Outcomes, ReviewOutcomes
 from redraft.records import UNRECORDED
 
 MIN_RUNS = 5
@@ -20,7 +20,7 @@ class Pattern(NamedTuple):
     warning: bool = True
 
 
-class StopRule(NamedTuple):
+class StopPattern(NamedTuple):
     """A suggestion to make when more than the share `above` of runs stop for these reasons."""
 
     reasons: tuple[str, ...]
@@ -29,32 +29,34 @@ class StopRule(NamedTuple):
     above: float = 0.5
 
 
-STOP_RULES = (
-    StopRule(
+STOP_PATTERNS = (
+    StopPattern(
         ("model_error",),
         "Model calls are failing, so check the endpoint and its replies first.",
         "ended on a failed call or an unusable reply",
         above=MANY,
     ),
-    StopRule(
+    StopPattern(
         ("revision_not_better",),
         "The reviser cannot fix what the critic finds.",
         "stopped because their revisions were no better",
     ),
-    StopRule(
+    StopPattern(
         ("max_revisions",),
         "The stopping rules are weak, or the rubric is unstable.",
         "kept going until the revision limit",
     ),
-    StopRule(
+    StopPattern(
         ("repeated_draft", "repeated_defect"),
         "The loop is going in circles.",
         "stopped on a repeated draft or a defect that would not go",
     ),
-    StopRule(("plateau",), "Revising stops paying before drafts pass.", "levelled off"),
-    StopRule(("needs_evidence",), "The tasks need better sources.", "stopped for want of evidence"),
-    StopRule(("needs_human",), "The loop leaves most of the work to an editor.", "were handed to a person"),
-    StopRule(
+    StopPattern(("plateau",), "Revising stops paying before drafts pass.", "levelled off"),
+    StopPattern(("needs_evidence",), "The tasks need better sources.", "stopped for want of evidence"),
+    StopPattern(
+        ("needs_human",), "The loop leaves most of the work to an editor.", "were handed to a person"
+    ),
+    StopPattern(
         ("cost_budget", "latency_budget"),
         "The budgets are too tight for these tasks.",
         "ran out of money, tokens or time",
@@ -62,7 +64,7 @@ STOP_RULES = (
 )
 
 
-def patterns(outcomes: Outcomes) -> tuple[Pattern, ...]:
+def find_patterns(outcomes: Outcomes) -> tuple[Pattern, ...]:
     """Return at least one pattern. Those about the critic come first, since all else rests on it."""
     found = (*_critic_patterns(outcomes.review), *_stop_patterns(outcomes.loop))
     return found or (_default_pattern(outcomes),)
@@ -72,7 +74,7 @@ def _is_often_wrong(wrong: int, right: int) -> bool:
     return wrong >= MIN_DISAGREEMENTS and wrong >= MANY * (wrong + right)
 
 
-def _critic_patterns(review: Review) -> Iterator[Pattern]:
+def _critic_patterns(review: ReviewOutcomes) -> Iterator[Pattern]:
     finals, drafts = review.no_defect_finals, review.drafts
     if _is_often_wrong(finals.fn, finals.tn):
         yield Pattern(
@@ -91,16 +93,16 @@ def _critic_patterns(review: Review) -> Iterator[Pattern]:
         )
 
 
-def _count_recorded(loop: Loop) -> int:
+def _count_recorded(loop: LoopOutcomes) -> int:
     """Count the runs that have a stop reason."""
     return loop.runs - loop.stops[None] - loop.stops[UNRECORDED]
 
 
-def _stop_patterns(loop: Loop) -> Iterator[Pattern]:
+def _stop_patterns(loop: LoopOutcomes) -> Iterator[Pattern]:
     recorded = _count_recorded(loop)
     if recorded < MIN_RUNS:
         return
-    for rule in STOP_RULES:
+    for rule in STOP_PATTERNS:
         count = sum(loop.stops[reason] for reason in rule.reasons)
         if count <= rule.above * recorded:
             continue

@@ -10,7 +10,7 @@ from redraft.records import RoundFacts, RunFacts
 MAX_ROWS = 8
 
 
-class Revision(NamedTuple):
+class RevisionFacts(NamedTuple):
     """One revision, with its run and the round that it revised."""
 
     group: int
@@ -21,7 +21,7 @@ class Revision(NamedTuple):
     round: RoundFacts
 
 
-class Reviser(NamedTuple):
+class ReviserStats(NamedTuple):
     """How often revisions help, do harm and follow the critique."""
 
     revisions: int
@@ -38,7 +38,7 @@ class Reviser(NamedTuple):
     """Whether the change ratio was measured on a sample of the texts, as none was recorded."""
 
 
-class Purchase(NamedTuple):
+class RevisionYield(NamedTuple):
     """The gain and cost of every run's n-th revision. A rejected one gains nothing, and still costs."""
 
     place: int
@@ -52,7 +52,7 @@ class Purchase(NamedTuple):
     cost: float | None
 
 
-def revisions_of(runs: Sequence[RunFacts], groups: Sequence[int]) -> Iterator[Revision]:
+def revisions_of(runs: Sequence[RunFacts], groups: Sequence[int]) -> Iterator[RevisionFacts]:
     """Yield each revision. An editor's own text is none, and nor is a draft that was judged again."""
     for run, group in zip(runs, groups, strict=True):
         if len(run.rounds) < 2:
@@ -64,16 +64,16 @@ def revisions_of(runs: Sequence[RunFacts], groups: Sequence[int]) -> Iterator[Re
                 parent = kept
                 if round_.parent is not None and round_.parent != kept.number:
                     parent = next((each for each in run.rounds if each.number == round_.parent), kept)
-                yield Revision(group, run, place, parent, round_)
+                yield RevisionFacts(group, run, place, parent, round_)
             if round_.kept:
                 kept = round_
 
 
-def reviser(revisions: Sequence[Revision]) -> Reviser:
+def measure_reviser(revisions: Sequence[RevisionFacts]) -> ReviserStats:
     groups = [each.group for each in revisions]
     improvements = [_measure_improvement(each.parent, each.round) for each in revisions]
     targets = (each.round.targets for each in revisions)
-    return Reviser(
+    return ReviserStats(
         revisions=len(revisions),
         followed=rate_by(groups, [None if each is None else each[0] == each[1] for each in targets]),
         change_ratio=mean_by(groups, [each.round.change_ratio for each in revisions]),
@@ -92,14 +92,14 @@ def _measure_improvement(old: RoundFacts, new: RoundFacts) -> float | None:
     return None if old.score is None or new.score is None else new.score - old.score
 
 
-def _has_succeeded(revision: Revision, move: float | None) -> bool | None:
+def _has_succeeded(revision: RevisionFacts, move: float | None) -> bool | None:
     if move is None:
         return False if revision.round.regression else None
     # An import's rounds are kept by default, so there being kept shows nothing.
     return revision.round.kept and (move > 0 or revision.run.rubric_version is not None)
 
 
-def _has_regressed(revision: Revision, move: float | None) -> bool | None:
+def _has_regressed(revision: RevisionFacts, move: float | None) -> bool | None:
     if revision.round.regression:
         return True
     for name, verdict, _ in revision.round.criteria:
@@ -108,7 +108,7 @@ def _has_regressed(revision: Revision, move: float | None) -> bool | None:
     return None if move is None else move < 0
 
 
-def _blocking_flip_rate(revisions: Sequence[Revision], was: str) -> Rate:
+def _blocking_flip_rate(revisions: Sequence[RevisionFacts], was: str) -> Rate:
     """Return how often blocking criteria with the verdict `was` changed it.
 
     From `fail`, this is the share in which all of them now pass; from `pass`, in which any now fails.
@@ -125,21 +125,21 @@ def _blocking_flip_rate(revisions: Sequence[Revision], was: str) -> Rate:
     return rate_by(groups, outcomes)
 
 
-def purchases(revisions: Sequence[Revision]) -> list[Purchase]:
+def measure_yields(revisions: Sequence[RevisionFacts]) -> list[RevisionYield]:
     """Return a row for first revisions, second ones and so on. Row `MAX_ROWS` holds all later ones."""
-    rows: dict[int, list[Revision]] = {}
+    rows: dict[int, list[RevisionFacts]] = {}
     for each in revisions:
         rows.setdefault(min(each.place, MAX_ROWS), []).append(each)
     return [_measure_yield(place, row) for place, row in sorted(rows.items())]
 
 
-def _measure_yield(place: int, row: Sequence[Revision]) -> Purchase:
+def _measure_yield(place: int, row: Sequence[RevisionFacts]) -> RevisionYield:
     failing = [each for each in row if each.parent.verdict == "fail"]
     # A round holds no usage when it made no call, which is known only where its run's calls are.
     used = [each.round.usage for each in row if each.round.usage]
     recorded = all(each.run.usage for each in row)
     costs = [each.cost for each in used]
-    return Purchase(
+    return RevisionYield(
         place=place,
         runs=sum(each.place == place for each in row),
         mended=rate_by(
@@ -151,14 +151,14 @@ def _measure_yield(place: int, row: Sequence[Revision]) -> Purchase:
         ),
         gain=mean_by(
             [each.group for each in row],
-            [gain(each.parent, each.round) if each.round.kept else 0 for each in row],
+            [score_gain(each.parent, each.round) if each.round.kept else 0 for each in row],
         ),
         calls=sum(each.calls for each in used) if recorded else None,
         cost=sum(filter(None, costs)) if recorded and None not in costs else None,
     )
 
 
-def gain(old: RoundFacts | None, new: RoundFacts | None) -> float | None:
+def score_gain(old: RoundFacts | None, new: RoundFacts | None) -> float | None:
     if old is None or new is None or old.score is None or new.score is None:
         return None
     return new.score - old.score

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from redraft.analysis.cache import once
-from redraft.analysis.verdicts import effective_verdict, judged_drafts, overridden
+from redraft.analysis.cache import cache_per_snapshot
+from redraft.analysis.verdicts import effective_verdict, is_overridden, judged_drafts
 from redraft.records import Facts, RoundFacts, RunFacts, Verdict
 
 MAX_LINES = 200
@@ -18,7 +18,7 @@ FEW_OVERRIDES = 25
 SEED = 0
 
 
-class Point(NamedTuple):
+class ScorePoint(NamedTuple):
     """One draft on the chart. Its score is None where the critic gave none."""
 
     run: RunFacts
@@ -31,15 +31,15 @@ class Point(NamedTuple):
     """Its sideways offset from its round, clear of the median, since runs often share a score."""
 
 
-Segment = tuple[Point, Point]
+Segment = tuple[ScorePoint, ScorePoint]
 
 
-class Scores(NamedTuple):
+class ScoreChart(NamedTuple):
     band: pd.DataFrame
     """A row for each round that has a score: `round`, `runs`, and the quartiles `low`, `median`, `high`."""
-    lines: Sequence[Sequence[Point]]
+    lines: Sequence[Sequence[ScorePoint]]
     """The drafts of each scored run, or of a seeded sample of them."""
-    overrides: Sequence[Point]
+    overrides: Sequence[ScorePoint]
     """The overridden drafts: all while they are few, which a sample would miss; else the lines' own."""
     scored_runs: int
     scored_overrides: int
@@ -53,7 +53,7 @@ class _Spread(NamedTuple):
     unscored_drafts: int
 
 
-def scores(facts: Facts, criterion: str | None = None) -> Scores:
+def build_score_chart(facts: Facts, criterion: str | None = None) -> ScoreChart:
     """Return the chart's data for the overall score, or for one criterion's.
 
     Rejected revisions count in the band: they were written too.
@@ -67,13 +67,16 @@ def scores(facts: Facts, criterion: str | None = None) -> Scores:
     marked = overrides if few else _find_overrides(facts._replace(runs=sample), criterion)
     places: dict[int, int] = {}
 
-    def point(run: RunFacts, round_: RoundFacts) -> Point:
+    def point(run: RunFacts, round_: RoundFacts) -> ScorePoint:
         decisions = facts.decisions.get((run.batch, run.id, round_.number), ())
-        verdict, changed = effective_verdict(round_.verdict, decisions), overridden(round_.verdict, decisions)
+        verdict, changed = (
+            effective_verdict(round_.verdict, decisions),
+            is_overridden(round_.verdict, decisions),
+        )
         aside = _jitter(places.setdefault(id(run), len(places)))
-        return Point(run, round_, _score_of(round_, criterion), verdict, changed, aside)
+        return ScorePoint(run, round_, _score_of(round_, criterion), verdict, changed, aside)
 
-    return Scores(
+    return ScoreChart(
         band=spread.band,
         lines=[[point(run, round_) for round_ in run.rounds] for run in sample],
         overrides=[point(run, round_) for run, round_ in marked],
@@ -100,12 +103,12 @@ def _measure_spread(runs: Sequence[RunFacts], criterion: str | None = None) -> _
     return _Spread(_compute_band(by_round), _sample(scored), len(scored), unscored)
 
 
-_measure_overall_spread = once(_measure_spread)
+_measure_overall_spread = cache_per_snapshot(_measure_spread)
 
 
-def segments(line: Sequence[Point]) -> Iterator[Segment]:
+def line_segments(line: Sequence[ScorePoint]) -> Iterator[Segment]:
     """Join each draft to the kept one before it. A missing score leaves a gap, never a dip to zero."""
-    kept: Point | None = None
+    kept: ScorePoint | None = None
     for point in line:
         if kept and kept.score is not None and point.score is not None:
             yield kept, point
@@ -113,7 +116,7 @@ def segments(line: Sequence[Point]) -> Iterator[Segment]:
             kept = point
 
 
-@once
+@cache_per_snapshot
 def criterion_bands(runs: Sequence[RunFacts]) -> Mapping[str, pd.DataFrame]:
     """Return the band of each criterion that has a score, in the order first met: the rubric's."""
     found: defaultdict[str, defaultdict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
@@ -154,7 +157,7 @@ def _find_overrides(facts: Facts, criterion: str | None) -> list[tuple[RunFacts,
     return [
         (run, round_)
         for run, round_, decisions in judged_drafts(facts)
-        if overridden(round_.verdict, decisions) and _score_of(round_, criterion) is not None
+        if is_overridden(round_.verdict, decisions) and _score_of(round_, criterion) is not None
     ]
 
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from redraft.analysis.verdicts import human_verdict
 from redraft.records import Facts, HumanVerdict, RoundFacts, RunFacts
-from redraft.text.diff import changes
+from redraft.text.diff import find_changes
 
 COUNT = 3
 LENGTH = 750
@@ -15,7 +15,7 @@ _CONTEXT = 100
 Kind = Literal["typical", "best", "missed", "failure", "other"]
 
 
-class Shown(NamedTuple):
+class ShownDraft(NamedTuple):
     """One draft, and what people made of it."""
 
     round: RoundFacts
@@ -27,14 +27,14 @@ class Shown(NamedTuple):
         return self.people or self.round.verdict
 
 
-class Choice(NamedTuple):
+class ChosenRun(NamedTuple):
     """A run to show as an example, and the kind of example that it is."""
 
     kind: Kind
     run: RunFacts
-    before: Shown
-    final: Shown
-    after: Shown | None
+    before: ShownDraft
+    final: ShownDraft
+    after: ShownDraft | None
     """The final draft; where that is still the first, the last revision that the gate refused."""
 
     @property
@@ -43,14 +43,14 @@ class Choice(NamedTuple):
         return 0 if first is None or last is None else last - first
 
 
-class Piece(NamedTuple):
+class DiffPiece(NamedTuple):
     """A stretch of a draft, and whether the revision changed it."""
 
     text: str
     changed: bool = False
 
 
-def choose(facts: Facts, withheld: Collection[tuple[str, str]] = ()) -> list[Choice]:
+def choose_examples(facts: Facts, withheld: Collection[tuple[str, str]] = ()) -> list[ChosenRun]:
     """Choose the median and the largest gain among mended runs, then a failure. Others fill any gap.
 
     None is among the `withheld`, which are named by batch and id.
@@ -77,7 +77,7 @@ def choose(facts: Facts, withheld: Collection[tuple[str, str]] = ()) -> list[Cho
     return chosen + failure
 
 
-def _choose_failure(failed: Sequence[Choice]) -> list[Choice]:
+def _choose_failure(failed: Sequence[ChosenRun]) -> list[ChosenRun]:
     """Choose at most one failure, preferring one that the critic passed, as nothing else catches it."""
     revised = [each for each in failed if each.after] or failed
     missed = [each._replace(kind="missed") for each in revised if each.final.round.verdict == "pass"]
@@ -85,10 +85,10 @@ def _choose_failure(failed: Sequence[Choice]) -> list[Choice]:
     return [pool[len(pool) // 2]] if pool else []
 
 
-def _list_candidates(facts: Facts) -> Iterator[Choice]:
-    def shown(run: RunFacts, round_: RoundFacts) -> Shown:
+def _list_candidates(facts: Facts) -> Iterator[ChosenRun]:
+    def shown(run: RunFacts, round_: RoundFacts) -> ShownDraft:
         decisions = facts.decisions.get((run.batch, run.id, round_.number), ())
-        return Shown(round_, human_verdict(decisions), any(each.model_labelled for each in decisions))
+        return ShownDraft(round_, human_verdict(decisions), any(each.model_labelled for each in decisions))
 
     finished = [run for run in facts.runs if run.stop_reason is not None]
     # An editor's own text shows nothing about the loop.
@@ -98,39 +98,39 @@ def _list_candidates(facts: Facts) -> Iterator[Choice]:
             first = run.first
             after = run.rounds[-1] if final is first else final
             last = None if after is first else shown(run, after)
-            yield Choice("other", run, shown(run, first), shown(run, final), last)
+            yield ChosenRun("other", run, shown(run, first), shown(run, final), last)
 
 
-def side_by_side(old: str, new: str) -> tuple[list[Piece], list[Piece]]:
+def side_by_side(old: str, new: str) -> tuple[list[DiffPiece], list[DiffPiece]]:
     """Return both texts with changes marked. Long ones lose what is far from a change, then their end."""
-    before: list[Piece] = []
-    after: list[Piece] = []
+    before: list[DiffPiece] = []
+    after: list[DiffPiece] = []
     long, at = max(len(old), len(new)) > LENGTH, 0
-    for change in changes(old, new):
-        same = Piece(_abridge(old[at : change.old_start], not at) if long else old[at : change.old_start])
-        before += [same, Piece(old[change.old_start : change.old_end], True)]
-        after += [same, Piece(new[change.new_start : change.new_end], True)]
+    for change in find_changes(old, new):
+        same = DiffPiece(_abridge(old[at : change.old_start], not at) if long else old[at : change.old_start])
+        before += [same, DiffPiece(old[change.old_start : change.old_end], True)]
+        after += [same, DiffPiece(new[change.new_start : change.new_end], True)]
         at = change.old_end
-    rest = Piece(opening(old[at:], 2 * _CONTEXT) if long and before else old[at:])
+    rest = DiffPiece(truncate_text(old[at:], 2 * _CONTEXT) if long and before else old[at:])
     return _cap_length([*before, rest]), _cap_length([*after, rest])
 
 
-def opening(text: str, length: int) -> str:
+def truncate_text(text: str, length: int) -> str:
     return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + " […]"
 
 
 def _abridge(text: str, leading: bool) -> str:
     if len(text) <= 3 * _CONTEXT:
         return text
-    return f"{'[…]' if leading else opening(text, _CONTEXT)} {text[-_CONTEXT:].split(' ', 1)[-1]}"
+    return f"{'[…]' if leading else truncate_text(text, _CONTEXT)} {text[-_CONTEXT:].split(' ', 1)[-1]}"
 
 
-def _cap_length(pieces: Sequence[Piece]) -> list[Piece]:
-    kept: list[Piece] = []
+def _cap_length(pieces: Sequence[DiffPiece]) -> list[DiffPiece]:
+    kept: list[DiffPiece] = []
     room = LENGTH
     for piece in pieces:
         if len(piece.text) > room:
-            return [*kept, piece._replace(text=opening(piece.text, room))]
+            return [*kept, piece._replace(text=truncate_text(piece.text, room))]
         if piece.text:
             kept.append(piece)
         room -= len(piece.text)

@@ -7,29 +7,29 @@ from typing import NamedTuple
 import pandas as pd
 
 from redraft.analysis.critic.trust import TrustReport
-from redraft.analysis.overview.diagnosis import Diagnosis, Rates
+from redraft.analysis.overview.diagnosis import Diagnosis, HeadlineRates
 from redraft.analysis.overview.outcomes import Outcomes
 from redraft.analysis.overview.patterns import Pattern
-from redraft.analysis.overview.scores import Scores
-from redraft.analysis.report.examples import Choice
+from redraft.analysis.overview.scores import ScoreChart
+from redraft.analysis.report.examples import ChosenRun
 from redraft.records import Run
 
 
-class Example(NamedTuple):
-    choice: Choice
+class ReportExample(NamedTuple):
+    choice: ChosenRun
     run: Run
 
 
-class Briefing(NamedTuple):
+class ReportData(NamedTuple):
     batches: Sequence[str]
     day: date
     outcomes: Outcomes
-    rates: Rates
+    rates: HeadlineRates
     patterns: Sequence[Pattern]
     trust: TrustReport
-    scores: Scores
+    scores: ScoreChart
     criteria: Mapping[str, pd.DataFrame]
     diagnosis: Diagnosis
-    examples: Sequence[Example]
+    examples: Sequence[ReportExample]
     arms: int
     """The number of batches that were left out for being arms of experiments."""

@@ -6,20 +6,20 @@ from typing import Annotated, get_args
 from pydantic import AfterValidator, Field
 
 from redraft.analysis.critic.agreement import (
-    confusion,
+    count_confusion,
     fleiss_kappa,
     krippendorff_alpha,
     share,
     verdict_pairs,
 )
-from redraft.analysis.verdicts import human_verdict, votes
+from redraft.analysis.verdicts import count_votes, human_verdict
 from redraft.records import Facts, Record, Verdict
 from redraft.records.job import RESUMABLE
 
 UNFINISHED = "unfinished"
 
 # Adding zero turns the -0.0 that a tiny negative rounds to into 0.0.
-Figure = Annotated[float, AfterValidator(lambda value: round(value, 4) + 0.0)]
+RoundedFloat = Annotated[float, AfterValidator(lambda value: round(value, 4) + 0.0)]
 
 
 class Agreement(Record):
@@ -30,28 +30,28 @@ class Agreement(Record):
     fp: int
     fn: int
     tn: int
-    accuracy: Figure | None
-    kappa: Figure | None
+    accuracy: RoundedFloat | None
+    kappa: RoundedFloat | None
 
 
 class Reviewers(Record):
     """Agreement between people, over drafts that two or more of them judged."""
 
-    alpha: Figure | None
-    fleiss: Figure | None
+    alpha: RoundedFloat | None
+    fleiss: RoundedFloat | None
 
 
 class CorrectedRate(Record):
     """The corrected pass rate, over the final drafts of the batches that have been audited."""
 
-    estimate: Figure
-    low: Figure
-    high: Figure
+    estimate: RoundedFloat
+    low: RoundedFloat
+    high: RoundedFloat
     n: int
 
 
 class PassRate(Record):
-    critic: Figure | None
+    critic: RoundedFloat | None
     """The rate over final drafts that the critic passed or failed. An unknown is never a fail."""
     corrected: CorrectedRate | None = None
     judged: int = Field(default=0, exclude=True)
@@ -66,7 +66,7 @@ class Unjudged(Record):
     """Those of them whose final draft has a human verdict."""
 
 
-class Report(Record):
+class StatsReport(Record):
     runs: int
     rounds: int
     stop_reasons: dict[str, int]
@@ -79,10 +79,10 @@ class Report(Record):
     unjudged: Unjudged = Field(exclude=True)
 
 
-def report(facts: Facts) -> Report:
+def compute_stats(facts: Facts) -> StatsReport:
     verdicts = Counter(round_.verdict for run in facts.runs for round_ in run.rounds)
     stops = Counter(UNFINISHED if run.stop_reason is None else run.stop_reason for run in facts.runs)
-    return Report(
+    return StatsReport(
         runs=len(facts.runs),
         rounds=verdicts.total(),
         stop_reasons=dict(stops.most_common()),
@@ -102,21 +102,21 @@ def _count_unjudged(facts: Facts) -> Unjudged:
 
 
 def _measure_agreement(facts: Facts) -> Agreement:
-    table = confusion(verdict_pairs(facts))
+    table = count_confusion(verdict_pairs(facts))
     return Agreement(n=table.n, accuracy=table.accuracy, kappa=table.kappa, **table._asdict())
 
 
 def _measure_reviewers(facts: Facts) -> Reviewers:
-    drafts = [votes(decisions) for decisions in facts.decisions.values()]
+    drafts = [count_votes(decisions) for decisions in facts.decisions.values()]
     return Reviewers(alpha=krippendorff_alpha(drafts), fleiss=fleiss_kappa(drafts))
 
 
 def _measure_pass_rate(facts: Facts) -> PassRate:
     # Imported here, since the desk imports this module and has no need of numpy.
-    from redraft.analysis.critic.corrected_rate import corrected
+    from redraft.analysis.critic.corrected_rate import estimate_corrected_rate
 
     finals = Counter(final.verdict for run in facts.runs if (final := run.final))
-    audit = corrected(facts)
+    audit = estimate_corrected_rate(facts)
     return PassRate(
         critic=share(finals["pass"], finals["pass"] + finals["fail"]),
         corrected=None

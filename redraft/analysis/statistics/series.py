@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 
-from redraft.analysis.cache import once
+from redraft.analysis.cache import cache_per_snapshot
 from redraft.analysis.statistics.intervals import Estimate, Rate, mean, rate, rate_of
 from redraft.records import RunFacts, Verdict
 
@@ -10,7 +10,7 @@ PASSES: dict[Verdict | None, bool | None] = {"pass": True, "fail": False, "unkno
 _CLUSTERS = 500
 
 
-@once
+@cache_per_snapshot
 def groups_of(runs: Sequence[RunFacts]) -> Sequence[int]:
     """Return each run's group, as `intervals.group_of` does, but as the position of its first run."""
     first: dict[Hashable, int] = {}

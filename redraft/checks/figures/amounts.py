@@ -40,7 +40,7 @@ _ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th)\b")
 _YEARS = range(1500, 2101)
 
 
-def amounts(text: str) -> list[Figure]:
+def find_amounts(text: str) -> list[Figure]:
     """Return the text's amounts, with the two ends of a range sharing their unit and scale."""
     found = list(_scan_amounts(text))
     for position in range(len(found) - 1, 0, -1):
@@ -62,7 +62,7 @@ def _scan_amounts(text: str) -> Iterator[Figure]:
 
 def _read_amount(text: str, match: re.Match[str], earliest: int) -> Figure:
     start, end = match.span()
-    values, step = numerals.digit_readings(match[0]) if match["digits"] else _read_spelled(match[0])
+    values, step = numerals.parse_digits(match[0]) if match["digits"] else _read_spelled(match[0])
     if half := _HALF.match(text, end):
         values, step, end = (values[0] + 0.5,), 0.1, half.end()
     currency = _CURRENCY.search(text, max(earliest, start - 5), start)
@@ -90,7 +90,7 @@ def _read_amount(text: str, match: re.Match[str], earliest: int) -> Figure:
 
 
 def _read_spelled(written: str) -> tuple[tuple[float, ...], float]:
-    value = numerals.spelled_value(written)
+    value = numerals.parse_spelled_number(written)
     step = numerals.SCALES.get(written.lower().rpartition(" ")[2], 1) if value.is_integer() else 0.1
     return (value,), step
 
@@ -139,7 +139,7 @@ def _read_idiom(text: str, match: re.Match[str]) -> Figure:
     elif match["ordinal"] or (not match["parts"] and match[0].lower() in numerals.ORDINALS):
         value = numerals.ORDINALS.get(match[0].lower(), 0)
     else:
-        parts = numerals.spelled_value(match["parts"] or "") or 1
+        parts = numerals.parse_spelled_number(match["parts"] or "") or 1
         value, unit = 100 * parts / numerals.PARTS.get(match["part"].lower(), 1), PERCENT
         is_claim = bool(match["parts"]) and text.startswith(" of ", end)
     step = 5 if unit == PERCENT else 1

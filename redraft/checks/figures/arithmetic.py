@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from redraft.checks.figures.compare import family
+from redraft.checks.figures.compare import family_of
 from redraft.checks.figures.correction import write_like
 from redraft.checks.figures.figure import Figure
 from redraft.checks.figures.mentions import Mention, find_mentions
@@ -23,14 +23,14 @@ from redraft.checks.figures.sum_patterns import (
     SIGNS,
     TOTAL,
 )
-from redraft.checks.figures.units import PERCENT, converted
+from redraft.checks.figures.units import PERCENT, convert_unit
 from redraft.evidence.parsing import ParsedText
 from redraft.text.words import Span
 
 _MOST_AMOUNTS = 16
 
 
-class Working(NamedTuple):
+class Calculation(NamedTuple):
     """A figure or a direction that the draft derives from other figures."""
 
     span: Span
@@ -62,7 +62,7 @@ class _MaskedSentence(NamedTuple):
         return self.start + at + sum(len(each.written) - 1 for each in self.within((0, at)))
 
 
-def find_workings(draft: ParsedText) -> Iterator[Working]:
+def find_calculations(draft: ParsedText) -> Iterator[Calculation]:
     """Yield each calculation that a sentence states, right or wrong."""
     amounts = (each for each in find_mentions(draft) if _is_quantity(each.figure) and each.language == "en")
     for (start, end), group in groupby(amounts, key=lambda each: each.sentence[:2]):
@@ -81,7 +81,7 @@ def find_workings(draft: ParsedText) -> Iterator[Working]:
 def _is_quantity(figure: Figure) -> bool:
     """Return whether it can be added up. A year cannot, and nor can the "one" of "in one wing"."""
     is_article = figure.spelled and figure.values == (1,) and figure.unit is None
-    return figure.kind == "amount" and family(figure) != "year" and not is_article
+    return figure.kind == "amount" and family_of(figure) != "year" and not is_article
 
 
 def _mask_amounts(draft: str, start: int, end: int, together: list[Mention]) -> _MaskedSentence:
@@ -89,7 +89,7 @@ def _mask_amounts(draft: str, start: int, end: int, together: list[Mention]) -> 
     for each in together:
         figure = each.figure
         # In "3 x 4", the x is no unit.
-        if family(figure) == "multiple" and figure.number:
+        if family_of(figure) == "multiple" and figure.number:
             each = replace(each, figure=figure._replace(end=figure.number[1], unit=None))
         shape += draft[at : figure.start].replace("#", "?")
         amounts[len(shape)] = each
@@ -97,7 +97,7 @@ def _mask_amounts(draft: str, start: int, end: int, together: list[Mention]) -> 
     return _MaskedSentence(shape + draft[at:end].replace("#", "?"), amounts, start)
 
 
-def _check_equations(sentence: _MaskedSentence) -> Iterator[Working]:
+def _check_equations(sentence: _MaskedSentence) -> Iterator[Calculation]:
     for match in EQUATION.finditer(sentence.shape):
         terms, result = sentence.within(match.span("left")), sentence.amounts[match.start("result")]
         found = [OPERATOR.search(gap) for gap in match["left"].split("#")[1:-1]]
@@ -130,7 +130,7 @@ def _evaluate(values: list[float], signs: list[str]) -> float | None:
     return sum(addends) if math.isfinite(sum(addends)) else None
 
 
-def _check_totals(sentence: _MaskedSentence) -> Iterator[Working]:
+def _check_totals(sentence: _MaskedSentence) -> Iterator[Calculation]:
     match = TOTAL.search(sentence.shape)
     if match and not NOT_A_SUM.search(sentence.shape):
         parts, result = sentence.within((0, match.end("left"))), sentence.amounts[match.start("result")]
@@ -139,7 +139,7 @@ def _check_totals(sentence: _MaskedSentence) -> Iterator[Working]:
             yield _compare_result(result, parts, sum(map(_value, parts)), slack)
 
 
-def _check_shares(sentence: _MaskedSentence) -> Iterator[Working]:
+def _check_shares(sentence: _MaskedSentence) -> Iterator[Calculation]:
     for match in (match for pattern in SHARES for match in pattern.finditer(sentence.shape)):
         part, whole, share, result = (
             sentence.at(match, name) for name in ("part", "whole", "share", "result")
@@ -155,21 +155,21 @@ def _check_shares(sentence: _MaskedSentence) -> Iterator[Working]:
             )
 
 
-def _check_changes(sentence: _MaskedSentence) -> Iterator[Working]:
+def _check_changes(sentence: _MaskedSentence) -> Iterator[Calculation]:
     for match in (match for pattern in CHANGES for match in pattern.finditer(sentence.shape)):
         old, new, by = (sentence.at(match, name) for name in ("old", "new", "by"))
         if not (old and new and old.figure.number and new.figure.number) or RANKED.search(sentence.shape):
             continue
         a, b = _value(old), _value(new)
         if old.figure.unit and new.figure.unit:
-            b = converted(b, new.figure.unit, old.figure.unit) or 0
+            b = convert_unit(b, new.figure.unit, old.figure.unit) or 0
         if min(a, b) <= 0 or any(each.written.endswith(("st", "nd", "rd", "th")) for each in (old, new)):
             continue
         if wrong := _find_wrong_word(match, b / a):
             span = sentence.offset(match.start(wrong)), sentence.offset(match.end(wrong))
             how = f"{b / a:.2g} times" if wrong == "times" else "more than" if b > a else "less than"
             problem = f"“{match[wrong]}” does not fit the figures: {new.written} is {how} {old.written}."
-            yield Working(span, (old, new), None, problem)
+            yield Calculation(span, (old, new), None, problem)
         elif by:
             yield from _check_change_size(by, old, new, a, b)
 
@@ -181,9 +181,11 @@ def _find_wrong_word(match: re.Match[str], ratio: float) -> str | None:
     return "up" if match["up"] and ratio < 1 else "down" if match["down"] and ratio > 1 else None
 
 
-def _check_change_size(by: Mention, old: Mention, new: Mention, a: float, b: float) -> Iterator[Working]:
+def _check_change_size(by: Mention, old: Mention, new: Mention, a: float, b: float) -> Iterator[Calculation]:
     slack = _rounding_error(old.figure) + _rounding_error(new.figure)
-    is_points = family(by.figure) == family(old.figure) == "share" and (by.figure.unit or PERCENT).factor == 1
+    is_points = (
+        family_of(by.figure) == family_of(old.figure) == "share" and (by.figure.unit or PERCENT).factor == 1
+    )
     absolute = _compare_result(by, [old, new], abs(b - a), slack)
     if by.figure.unit == PERCENT and (absolute.problem or not is_points):
         yield _compare_result(by, [old, new], 100 * abs(b - a) / a, 100 * slack / a)
@@ -191,19 +193,19 @@ def _check_change_size(by: Mention, old: Mention, new: Mention, a: float, b: flo
         yield absolute
 
 
-def _compare_result(result: Mention, operands: list[Mention], value: float, slack: float = 0) -> Working:
+def _compare_result(result: Mention, operands: list[Mention], value: float, slack: float = 0) -> Calculation:
     """Compare the stated result with the computed value, allowing for rounding and hedges."""
     figure, stated = result.figure, _value(result)
     is_round = stated >= 100 and stated % 10 == 0
     leeway = max(figure.step / 2, abs(value) * (0.12 if figure.hedge else 0.015 if is_round else 0)) + slack
     is_bound = (figure.hedge == "over" and value > stated) or (figure.hedge == "under" and value < stated)
     if is_bound or any(abs(each - value) <= leeway * (1 + 1e-9) for each in figure.values):
-        return Working(figure[:2], tuple(operands), result)
+        return Calculation(figure[:2], tuple(operands), result)
     places = max(0, round(-math.log10(figure.step / abs(figure.scale)))) or 1
     right = write_like(result, round(value / figure.scale, places) * figure.scale)
     listed = " and ".join(each.written for each in operands)
     problem = f"“{result.written}” does not follow from {listed}, which give {right or f'{value:,.10g}'}."
-    return Working(
+    return Calculation(
         figure[:2], tuple(operands), result, problem, None if figure.hedge in ("over", "under") else right
     )
 

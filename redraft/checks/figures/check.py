@@ -6,14 +6,14 @@ from functools import lru_cache
 from itertools import groupby, islice
 
 from redraft.checks.declared_citations import is_listed_citation
-from redraft.checks.figures.arithmetic import Working, find_workings
+from redraft.checks.figures.arithmetic import Calculation, find_calculations
 from redraft.checks.figures.compare import is_small_count
-from redraft.checks.figures.correction import correct
-from redraft.checks.figures.counterparts import Rival, find_rival, is_misplaced
+from redraft.checks.figures.correction import correct_figure
+from redraft.checks.figures.counterparts import Counterpart, find_counterpart, is_misplaced
 from redraft.checks.figures.dates import WEEKDAYS, names_month
-from redraft.checks.figures.derived import column_totals, is_derived
+from redraft.checks.figures.derived import find_column_totals, is_derived
 from redraft.checks.figures.doubts import can_read, reason_to_doubt
-from redraft.checks.figures.lookup import Facts, find_facts
+from redraft.checks.figures.lookup import FactIndex, find_facts
 from redraft.checks.figures.mentions import Mention, find_mentions
 from redraft.checks.flaw import MOST_FINDINGS, Flaw
 from redraft.evidence.parsing import ParsedText, parse_text
@@ -42,9 +42,9 @@ def find_flaws(task: Task, draft: str) -> list[Flaw]:
     if not find_mentions(parsed):
         return []
     facts, prompt_facts = find_facts(index_sources(task)), find_facts(index_prompt(task.prompt))
-    calculations = list(find_workings(parsed))
-    results = {each.span[0] for each in calculations if each.result} | set(column_totals(parsed))
-    claims = (pair for pair in claimed_figures(parsed) if pair[0].figure.start not in results)
+    calculations = list(find_calculations(parsed))
+    results = {each.span[0] for each in calculations if each.result} | set(find_column_totals(parsed))
+    claims = (pair for pair in find_claimed_figures(parsed) if pair[0].figure.start not in results)
     judged = (
         _judge_figure(claim, neighbours, facts, prompt_facts)
         for claim, neighbours in claims
@@ -64,7 +64,7 @@ def find_flaws(task: Task, draft: str) -> list[Flaw]:
     return sorted(flaws, key=lambda flaw: flaw.span)[:MOST_FINDINGS]
 
 
-def claimed_figures(draft: ParsedText) -> Iterator[tuple[Mention, list[Mention]]]:
+def find_claimed_figures(draft: ParsedText) -> Iterator[tuple[Mention, list[Mention]]]:
     """Yield each figure that claims something, with the others near it in its sentence."""
     claims = (
         each
@@ -87,14 +87,16 @@ def _is_formatting(claim: Mention) -> bool:
     return claim.figure.start == sentence.start and sentence.columns[:1] in (("#",), ("Step",), ("No.",))
 
 
-def _judge_figure(claim: Mention, neighbours: list[Mention], facts: Facts, asked: Facts) -> Flaw | None:
+def _judge_figure(
+    claim: Mention, neighbours: list[Mention], facts: FactIndex, asked: FactIndex
+) -> Flaw | None:
     """Return the flaw in one figure, or None. `asked` holds the figures of the task's prompt."""
     support = facts.supporting(claim)
     # Most figures stand among the source's own words for them, and need no search for a counterpart.
     if any(not each.mention.label and each.mention.topic <= claim.topic for each in support):
         return None
     related = facts.related(claim)
-    rival = find_rival(claim, related, neighbours)
+    rival = find_counterpart(claim, related, neighbours)
     if support:
         if rival and can_read(claim, facts) and is_misplaced(claim, rival, support):
             return _report_contradiction(
@@ -125,14 +127,14 @@ def _judge_figure(claim: Mention, neighbours: list[Mention], facts: Facts, asked
 def _drop_duplicating_replacements(flaws: list[Flaw], draft: ParsedText) -> list[Flaw]:
     """Return the flaws, with no replacement that would only repeat another figure of its sentence."""
     replacements, repeats = {flaw.span[1]: flaw.replacement for flaw in flaws if flaw.replacement}, set()
-    for claim, neighbours in claimed_figures(draft) if replacements else ():
+    for claim, neighbours in find_claimed_figures(draft) if replacements else ():
         staying = [each.written for each in neighbours if each.figure.end not in replacements]
         if replacements.get(claim.figure.end) in staying and claim.sentence.kind != "row":
             repeats.add(claim.figure.end)
     return [flaw._replace(replacement=None) if flaw.span[1] in repeats else flaw for flaw in flaws]
 
 
-def _is_pieced_together(claim: Mention, facts: Facts) -> bool:
+def _is_pieced_together(claim: Mention, facts: FactIndex) -> bool:
     """Return whether the sources give the figure in parts.
 
     "Six days a week" may come from named days, and "May 2015" from a month and a year.
@@ -147,7 +149,7 @@ def _is_pieced_together(claim: Mention, facts: Facts) -> bool:
     return bool(is_weekly) and any(day.lower() in facts.index.stems for day in WEEKDAYS)
 
 
-def _is_copied(working: Working, facts: Facts) -> bool:
+def _is_copied(working: Calculation, facts: FactIndex) -> bool:
     """Return whether one source sentence has all the calculation's figures.
 
     That source may rest on a basis that the draft omits.
@@ -158,7 +160,7 @@ def _is_copied(working: Working, facts: Facts) -> bool:
     return bool(set.intersection(*({fact.line.position for fact in own} for own in found)))
 
 
-def _report_miscalculation(working: Working, facts: Facts) -> Flaw:
+def _report_miscalculation(working: Calculation, facts: FactIndex) -> Flaw:
     line = next((fact.line for each in working.operands for fact in facts.supporting(each)), None)
     fix = f"Say “{working.right}”." if working.right else "Make the words and the figures agree."
     # With no source for the operands, any of them may be the wrong one.
@@ -170,9 +172,9 @@ def _report_miscalculation(working: Working, facts: Facts) -> Flaw:
     return Flaw("figure", "contradicted", working.span, working.problem or "", fix, line, right)
 
 
-def _report_contradiction(claim: Mention, rival: Rival, how: str) -> Flaw:
+def _report_contradiction(claim: Mention, rival: Counterpart, how: str) -> Flaw:
     fact = rival.fact.mention
-    start, replacement = correct(claim, fact) if rival.is_only else (claim.figure.start, None)
+    start, replacement = correct_figure(claim, fact) if rival.is_only else (claim.figure.start, None)
     fix = f"Say “{replacement}”." if replacement else f"Use the source's figure, “{fact.written}”."
     problem = f"“{claim.written}” {how} “{fact.written}”."
     return Flaw(

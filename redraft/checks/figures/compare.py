@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from redraft.checks.figures.figure import Day, Figure
-from redraft.checks.figures.units import PERCENT, UNITS, converted
+from redraft.checks.figures.units import PERCENT, UNITS, convert_unit
 from redraft.evidence.words import topic_stems
 
 _ROUNDING = 0.05
@@ -16,7 +16,7 @@ _BOUND_RATIO = 1.35
 _ANNIVERSARY = tuple(topic_stems("anniversary"))
 
 
-def agrees(claim: Figure, fact: Figure) -> bool:
+def figures_agree(claim: Figure, fact: Figure) -> bool:
     """Return whether the source's figure supports the draft's, allowing for units, rounding and hedges."""
     if claim.days and fact.days:
         return any(
@@ -39,10 +39,12 @@ def agrees(claim: Figure, fact: Figure) -> bool:
 
 def is_among(claim: Figure, results: Iterable[float]) -> bool:
     """Return whether the figure agrees with any of these values, which are in its own unit."""
-    return any(math.isfinite(x) and agrees(claim, claim._replace(values=(x,), days=())) for x in results)
+    return any(
+        math.isfinite(x) and figures_agree(claim, claim._replace(values=(x,), days=())) for x in results
+    )
 
 
-def exactly(claim: Figure, fact: Figure) -> bool:
+def agree_exactly(claim: Figure, fact: Figure) -> bool:
     """Return whether two figures that agree do so without rounding."""
     if claim.kind != "amount" or fact.kind != "amount":
         return True
@@ -51,7 +53,7 @@ def exactly(claim: Figure, fact: Figure) -> bool:
     )
 
 
-def family(figure: Figure) -> str:
+def family_of(figure: Figure) -> str:
     """Return the figure's family, such as "money" or "year". Figures of one family can be confused."""
     if figure.kind != "amount":
         return figure.kind
@@ -88,7 +90,7 @@ def _is_rounded_count(claim: Figure, fact: Figure) -> bool:
 def _values_in_claim_unit(claim: Figure, fact: Figure) -> list[float]:
     """Return the fact's readings in the claim's unit."""
     if claim.unit and fact.unit:
-        values = (converted(value, fact.unit, claim.unit) for value in fact.values)
+        values = (convert_unit(value, fact.unit, claim.unit) for value in fact.values)
         return [value for value in values if value is not None]
     measured, bare = (claim, fact) if claim.unit else (fact, claim)
     # "Viewed 700 times" and "700 views" are one count.
@@ -106,7 +108,7 @@ def _values_in_claim_unit(claim: Figure, fact: Figure) -> list[float]:
 def _is_close(claim: Figure, mine: float, theirs: float) -> bool:
     """Return whether the draft's value is near enough to the source's, given its hedge and precision."""
     # A fall of 3% is written as -3% in a table.
-    if theirs < 0 and (mine < 0 or family(claim) != "temperature"):
+    if theirs < 0 and (mine < 0 or family_of(claim) != "temperature"):
         mine, theirs = abs(mine), abs(theirs)
     if math.isclose(mine, theirs):
         return True
@@ -150,6 +152,6 @@ def is_true_bound(claim: Figure, fact: Figure) -> bool:
 
 def are_alike(first: Figure, second: Figure) -> bool:
     """Return whether both are years, are in one unit, or count the same thing."""
-    if "year" in (family(first), family(second)):
-        return family(first) == family(second)
+    if "year" in (family_of(first), family_of(second)):
+        return family_of(first) == family_of(second)
     return first.unit == second.unit and bool(first.unit or set(first.nouns) & set(second.nouns))

@@ -2,7 +2,7 @@
 
 import re
 
-from redraft.checks.figures.compare import agrees, family
+from redraft.checks.figures.compare import family_of, figures_agree
 from redraft.checks.figures.locales import format_number
 from redraft.checks.figures.mentions import Mention
 from redraft.checks.figures.units import DEGREE
@@ -12,7 +12,7 @@ _DIGITS = re.compile(r"\d+(?:[.,'’]\d+|[ \xa0\u202f]\d{3})*")
 _FRACTION = re.compile(r"[.,]\d\d?$")
 
 
-def correct(claim: Mention, fact: Mention) -> tuple[int, str | None]:
+def correct_figure(claim: Mention, fact: Mention) -> tuple[int, str | None]:
     """Return where the text to replace starts, and what to put there: None where no wording is safe."""
     mine, theirs = claim.figure, fact.figure
     start, text = mine.start, _write_figure(claim, fact)
@@ -47,7 +47,7 @@ def write_like(mention: Mention, value: float) -> str | None:
         fraction
         and not (cents and len(cents[0]) == 2)
         and len(fraction[0]) == 2
-        and family(figure) == "money"
+        and family_of(figure) == "money"
         and figure.scale == 1
     ):
         digits += "0"
@@ -88,8 +88,8 @@ def _write_digits(claim: Mention, fact: Mention) -> str | None:
     """Return the draft's figure with the source's value in it, where only the digits need to change."""
     mine, theirs = claim.figure, fact.figure
     # A bare number under a label is taken to be in the draft's currency. Hours and miles cannot be assumed.
-    is_assumed = fact.label and not theirs.unit and family(mine) in ("money", "share")
-    is_assumed = is_assumed or (theirs.unit == DEGREE and family(mine) == family(theirs))
+    is_assumed = fact.label and not theirs.unit and family_of(mine) in ("money", "share")
+    is_assumed = is_assumed or (theirs.unit == DEGREE and family_of(mine) == family_of(theirs))
     is_same_unit = mine.unit == theirs.unit or is_assumed or (claim.label and not mine.unit)
     is_rescaled = mine.scale != theirs.scale and (fact.label or claim.label)  # The label may give the scale.
     is_ordinal = claim.written.endswith(("st", "nd", "rd", "th")) and not mine.unit
@@ -113,7 +113,7 @@ def _are_same_end(claim: Mention, fact: Mention) -> bool:
     is_low, is_also_low = (
         each.figure.start < other.start for each, other in ((claim, claim.other_end), (fact, fact.other_end))
     )
-    return is_low == is_also_low and agrees(claim.other_end, fact.other_end)
+    return is_low == is_also_low and figures_agree(claim.other_end, fact.other_end)
 
 
 def _is_adjective(mention: Mention) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from redraft.checks.figures.compare import agrees, are_alike, family, is_small_count
+from redraft.checks.figures.compare import are_alike, family_of, figures_agree, is_small_count
 from redraft.checks.figures.lookup import Fact
 from redraft.checks.figures.mentions import Mention
 from redraft.evidence.words import topic_stems
@@ -24,7 +24,7 @@ _SINGLES_OUT = re.compile(
 )
 
 
-class Rival(NamedTuple):
+class Counterpart(NamedTuple):
     """The different figure that the sources give for what a draft's figure is about."""
 
     fact: Fact
@@ -34,13 +34,15 @@ class Rival(NamedTuple):
     """Whether the source plainly gives it for the same thing."""
 
 
-def find_rival(claim: Mention, related: Sequence[Fact], neighbours: Sequence[Mention]) -> Rival | None:
+def find_counterpart(
+    claim: Mention, related: Sequence[Fact], neighbours: Sequence[Mention]
+) -> Counterpart | None:
     """Return the figure of the claim's kind whose words fit best, unless that agrees with the claim."""
     alike = _drop_list_items(claim, [fact for fact in related if _is_same_kind(claim, fact.mention)])
     fits = [(_score_fit(claim, fact.mention), fact) for fact in alike]
     # What the sentence rightly gives for something else is not what this figure should have been. Where the
     # sources have this figure too, the two may have been swapped, and the better fit decides.
-    leeway = 0 if any(agrees(claim.figure, fact.figure) for fact in alike) else _CLEAR_LEAD / 2
+    leeway = 0 if any(figures_agree(claim.figure, fact.figure) for fact in alike) else _CLEAR_LEAD / 2
     fits = [
         (fit, fact)
         for fit, fact in fits
@@ -48,23 +50,25 @@ def find_rival(claim: Mention, related: Sequence[Fact], neighbours: Sequence[Men
     ]
     if not fits:
         return None
-    best, winner = max(fits, key=lambda pair: (pair[0], agrees(claim.figure, pair[1].figure)))
-    if best < _LIKELY_FIT or agrees(claim.figure, winner.figure):
+    best, winner = max(fits, key=lambda pair: (pair[0], figures_agree(claim.figure, pair[1].figure)))
+    if best < _LIKELY_FIT or figures_agree(claim.figure, winner.figure):
         return None
     known = (claim.figure, winner.figure._replace(hedge=None))
-    others = [(fit, fact) for fit, fact in fits if not any(agrees(each, fact.figure) for each in known)]
+    others = [
+        (fit, fact) for fit, fact in fits if not any(figures_agree(each, fact.figure) for each in known)
+    ]
     is_only = best - max((fit for fit, _ in others), default=0) >= _CLEAR_LEAD
     is_only = is_only and not _is_one_of_two(claim, winner, [fact for _, fact in others])
     is_only = is_only and not _is_another_case(neighbours, winner, related)
     # A table's value is for its own row, so the claim must name that.
     if winner.mention.sentence.columns and winner.mention.subject.isdisjoint(claim.context):
         is_only = False
-    return Rival(
+    return Counterpart(
         winner, is_only, is_only and best >= _CERTAIN_FIT and _is_same_quantity(claim, winner.mention)
     )
 
 
-def is_misplaced(claim: Mention, rival: Rival, support: Sequence[Fact]) -> bool:
+def is_misplaced(claim: Mention, rival: Counterpart, support: Sequence[Fact]) -> bool:
     """Return whether the sources have the claim's figure, but only for something else.
 
     The claim's words must be those that the source uses of the counterpart.
@@ -83,7 +87,7 @@ def is_misplaced(claim: Mention, rival: Rival, support: Sequence[Fact]) -> bool:
     ):
         return False
     if (
-        family(claim.figure) == "count"
+        family_of(claim.figure) == "count"
         and claim.figure.nouns
         and theirs.figure.nouns
         and not _share_a_noun(claim, theirs)
@@ -147,12 +151,14 @@ def _is_same_kind(claim: Mention, fact: Mention) -> bool:
         return claim.beside[0][-1:] == fact.beside[0][-1:] and theirs.kind == "amount"
     if mine.kind != "amount":
         return mine.kind == theirs.kind
-    if family(mine) == "year":
+    if family_of(mine) == "year":
         return bool(theirs.days and theirs.days[0].year)
     # A table's or a record's bare number may have any unit.
     if theirs.kind == "amount" and any(each.label and not each.figure.unit for each in (claim, fact)):
         return True
-    return theirs.kind == "amount" and (family(mine) == family(theirs) or bool(mine.days and theirs.days))
+    return theirs.kind == "amount" and (
+        family_of(mine) == family_of(theirs) or bool(mine.days and theirs.days)
+    )
 
 
 def _drop_list_items(claim: Mention, facts: list[Fact]) -> list[Fact]:
@@ -194,7 +200,7 @@ def _is_another_case(neighbours: Sequence[Mention], winner: Fact, related: Seque
     beside = [each.figure for each in related if each.line is winner.line and each is not winner]
     for figure in (each.figure for each in neighbours):
         alike = [each for each in beside if are_alike(figure, each)]
-        if alike and not any(agrees(figure, each) for each in (*alike, winner.figure)):
+        if alike and not any(figures_agree(figure, each) for each in (*alike, winner.figure)):
             return True
     return False
 
@@ -214,12 +220,12 @@ def _is_same_quantity(claim: Mention, fact: Mention) -> bool:
     is_other_unit = (
         claim.figure.unit
         and claim.figure.unit != fact.figure.unit
-        and family(claim.figure) not in ("money", "share")
+        and family_of(claim.figure) not in ("money", "share")
     )
     if is_other_unit and not (fact.label <= claim.topic if fact.label else claim.topic <= fact.context):
         return False
     counts = (
-        family(claim.figure) == "count" and claim.figure.nouns and not (fact.label or claim.figure.in_name)
+        family_of(claim.figure) == "count" and claim.figure.nouns and not (fact.label or claim.figure.in_name)
     )
     # "One date" is usually one of the source's "10 dates", and does not contradict them.
     if counts and ((claim.figure.spelled and claim.figure.values == (1,)) or not _share_a_noun(claim, fact)):
@@ -231,7 +237,7 @@ def _is_same_quantity(claim: Mention, fact: Mention) -> bool:
 
 def _accounts_for(neighbour: Mention, fit: float, fact: Fact) -> bool:
     """Return whether a neighbouring figure agrees with the fact, and fits it at least as well as `fit`."""
-    return agrees(neighbour.figure, fact.figure) and _score_fit(neighbour, fact.mention) >= fit
+    return figures_agree(neighbour.figure, fact.figure) and _score_fit(neighbour, fact.mention) >= fit
 
 
 def _share_a_noun(claim: Mention, fact: Mention) -> bool:

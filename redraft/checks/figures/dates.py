@@ -38,7 +38,7 @@ _TIME = re.compile(
 NOON = 12 * 60
 
 
-def dates(text: str) -> Iterator[Figure]:
+def find_dates(text: str) -> Iterator[Figure]:
     for match in _DATE.finditer(text):
         if match["iso"] or match["numeric"]:
             if days := _read_numeric_date(match[0]):
@@ -47,7 +47,7 @@ def dates(text: str) -> Iterator[Figure]:
             yield from _read_worded_dates(match)
 
 
-def times(text: str) -> Iterator[Figure]:
+def find_times(text: str) -> Iterator[Figure]:
     for match in _TIME.finditer(text):
         if match["word"]:
             minutes = 0 if match[0].lower() == "midnight" else NOON

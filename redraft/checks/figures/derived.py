@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, groupby, permutations
 
-from redraft.checks.figures.compare import agrees, are_alike, family, is_among, roundness
+from redraft.checks.figures.compare import are_alike, family_of, figures_agree, is_among, roundness
 from redraft.checks.figures.figure import Figure
 from redraft.checks.figures.mentions import Mention, find_mentions
 from redraft.checks.figures.units import PERCENT, UNITS
@@ -40,7 +40,8 @@ def is_derived(
     given = [each.figure for each in _pick_operands(sound)]
     roughly = claim.figure._replace(hedge="about")
     if any(
-        each.unit and roughly.unit and each.unit != roughly.unit and agrees(roughly, each) for each in given
+        each.unit and roughly.unit and each.unit != roughly.unit and figures_agree(roughly, each)
+        for each in given
     ):
         return True
     own = (
@@ -66,7 +67,7 @@ def may_be_derived(claim: Mention, related: Sequence[Mention]) -> bool:
         return False
     value, alike_first = (
         figure.values[0],
-        sorted(related, key=lambda each: family(each.figure) != family(figure)),
+        sorted(related, key=lambda each: family_of(each.figure) != family_of(figure)),
     )
     for facts in (_pick_operands(each)[:count] for each in (related, alike_first) for count in (2, 4, 6, 10)):
         results = {each for each in _try_all_operations(claim, facts) if value / 2 < each < value * 2}
@@ -93,7 +94,7 @@ def _try_all_operations(claim: Mention, facts: Sequence[Mention]) -> Iterator[fl
     yield from (100 - value for value in alike if figure.unit == PERCENT)
 
 
-def column_totals(draft: ParsedText) -> Iterator[int]:
+def find_column_totals(draft: ParsedText) -> Iterator[int]:
     """Yield where each cell starts that is the sum of those above it, in a row that says it is a total."""
     sums: dict[tuple[tuple[str, ...], str], float] = defaultdict(float)
     for each in find_mentions(draft):
@@ -120,8 +121,8 @@ def _add_and_compare(claim: Figure, first: Figure, second: Figure) -> Iterator[f
         return
     if claim.unit in (first.unit, second.unit) or (first.days and second.days):
         yield from (a + b, a - b)
-    if family(claim) == "share" and b:
-        yield from [a - b] if family(first) == "share" else [100 * a / b, 100 * abs(a - b) / b]
+    if family_of(claim) == "share" and b:
+        yield from [a - b] if family_of(first) == "share" else [100 * a / b, 100 * abs(a - b) / b]
 
 
 def _multiply_and_divide(claim: Figure, first: Figure, second: Figure) -> Iterator[float]:
@@ -168,7 +169,7 @@ def _derive_from_pairs(claim: Mention, pairs: Sequence[tuple[Mention, Mention]])
     for first, second in pairs:
         if figure.unit == PERCENT and (share := _compute_share(first, second)) is not None:
             yield share
-        if figure.unit == UNITS["year"] and family(first.figure) == family(second.figure) == "year":
+        if figure.unit == UNITS["year"] and family_of(first.figure) == family_of(second.figure) == "year":
             yield abs(second.figure.values[0] - first.figure.values[0])
         if (
             change
@@ -194,13 +195,15 @@ def _restates_a_share(claim: Mention, neighbours: Sequence[Mention], facts: Sequ
     pairs = (sorted((claim, other), key=lambda each: each.figure.start) for other in neighbours)
     shares = (share for part, whole in pairs if (share := _compute_share(part, whole)) is not None)
     said = [Figure(0, 0, "amount", (share,), unit=PERCENT) for share in shares]
-    return any(agrees(each, fact.figure) for each in said for fact in facts if fact.figure.unit == PERCENT)
+    return any(
+        figures_agree(each, fact.figure) for each in said for fact in facts if fact.figure.unit == PERCENT
+    )
 
 
 def _compute_share(part: Mention, whole: Mention) -> float | None:
     """Return the percentage that "3 out of 4" comes to, or None if the two are not worded as a share."""
     is_share = _OUT_OF.fullmatch(part.text, part.figure.end, whole.figure.start)
-    if not is_share or family(part.figure) != "count" or family(whole.figure) != "count":
+    if not is_share or family_of(part.figure) != "count" or family_of(whole.figure) != "count":
         return None
     some, every = part.figure.values[0], whole.figure.values[0]
     return 100 * some / every if 0 < some <= every else None

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 
 from redraft.checks.figures import spelled_dates
-from redraft.checks.figures.amounts import amounts
-from redraft.checks.figures.dates import dates, times
+from redraft.checks.figures.amounts import find_amounts
+from redraft.checks.figures.dates import find_dates, find_times
 from redraft.checks.figures.figure import Figure, Hedge
-from redraft.checks.figures.locales import LANGUAGES, in_english
-from redraft.evidence.markers import markers
-from redraft.evidence.rewriting import Rewritten
+from redraft.checks.figures.locales import LANGUAGES, rewrite_in_english
+from redraft.evidence.markers import marker_spans
+from redraft.evidence.rewriting import RewrittenText
 from redraft.evidence.words import plain_words, topic_stems
 from redraft.text.words import FUNCTION_WORDS, Span
 
@@ -52,11 +52,11 @@ def extract_figures(text: str, language: str = "en") -> list[Figure]:
     """Return the figures in order, incidental ones included. Links and citation markers hold none."""
     if language == "en" or language not in LANGUAGES:
         return _read_figures(text, language)
-    english = in_english(_blank_links(text), language)
+    english = rewrite_in_english(_blank_links(text), language)
     return [_map_to_original(figure, english) for figure in _read_figures(english.text, language)]
 
 
-def _map_to_original(figure: Figure, english: Rewritten) -> Figure:
+def _map_to_original(figure: Figure, english: RewrittenText) -> Figure:
     start, end = english.origin(figure[:2])
     hedge_start = None if figure.hedge_start is None else english.origin((figure.hedge_start, figure.end))[0]
     number = figure.number and english.origin(figure.number)
@@ -64,7 +64,7 @@ def _map_to_original(figure: Figure, english: Rewritten) -> Figure:
 
 
 def _blank_links(text: str) -> str:
-    return _blank_spans(text, [*markers(text), *(match.span() for match in _NOT_PROSE.finditer(text))])
+    return _blank_spans(text, [*marker_spans(text), *(match.span() for match in _NOT_PROSE.finditer(text))])
 
 
 def _read_figures(text: str, language: str) -> list[Figure]:
@@ -72,11 +72,11 @@ def _read_figures(text: str, language: str) -> list[Figure]:
     found: list[Figure] = []
     readers: tuple[Callable[[str], Iterable[Figure]], ...] = (
         _find_phones,
-        spelled_dates.dates,
-        dates,
-        spelled_dates.times,
-        times,
-        amounts,
+        spelled_dates.find_spelled_dates,
+        find_dates,
+        spelled_dates.find_spelled_times,
+        find_times,
+        find_amounts,
     )
     for read in readers:
         figures = list(read(rest))

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from redraft.checks.figures.compare import agrees, exactly
+from redraft.checks.figures.compare import agree_exactly, figures_agree
 from redraft.checks.figures.figure import Figure
 from redraft.checks.figures.mentions import Mention, find_mentions
 from redraft.evidence.source_index import Line, SourceIndex
@@ -28,7 +28,7 @@ class Fact(NamedTuple):
         return self.mention.figure
 
 
-class Facts:
+class FactIndex:
     """The sources' figures, indexed by value and by line."""
 
     def __init__(self, index: SourceIndex) -> None:
@@ -95,9 +95,9 @@ class Facts:
 
 
 @lru_cache(maxsize=16)
-def find_facts(index: SourceIndex) -> Facts:
+def find_facts(index: SourceIndex) -> FactIndex:
     """Return the figures of the indexed sources."""
-    return Facts(index)
+    return FactIndex(index)
 
 
 def _supports(fact: Mention, claim: Mention) -> bool:
@@ -108,9 +108,9 @@ def _supports(fact: Mention, claim: Mention) -> bool:
             bare.figure.values[0], other.figure.values[0] / other.figure.scale
         ):
             return bare.written[0].isdigit() or bare.figure.unit == other.figure.unit
-    if not agrees(claim.figure, fact.figure):
+    if not figures_agree(claim.figure, fact.figure):
         return False
-    if exactly(claim.figure, fact.figure):
+    if agree_exactly(claim.figure, fact.figure):
         return True
     # Some number in a long source is near any round one, so a near miss must be about the same thing.
     if fact.figure.incidental and not fact.figure.unit:

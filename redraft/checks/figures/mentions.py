@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
 
-from redraft.checks.figures.compare import family
+from redraft.checks.figures.compare import family_of
 from redraft.checks.figures.extract import extract_figures
 from redraft.checks.figures.figure import Figure
 from redraft.checks.figures.units import UNITS
@@ -159,7 +159,7 @@ def _make_mentions(text: str, sentence: Sentence, figures: list[Figure]) -> Iter
     """Yield the mentions of one sentence's figures, each with its clause and any range or list."""
     cuts, other_ends, listed = [sentence.start], dict[Figure, Figure](), list[Figure]()
     for first, second in pairwise(figures):
-        is_alike, gap = family(first) == family(second), (first.end, max(first.end, second.start))
+        is_alike, gap = family_of(first) == family_of(second), (first.end, max(first.end, second.start))
         is_listed = is_alike and first.scale == second.scale and _LISTED.fullmatch(text, *gap)
         if is_alike and (
             _RANGE.fullmatch(text, *gap)

@@ -42,7 +42,7 @@ DIGITS = (
 )
 
 
-def spelled_value(written: str) -> float:
+def parse_spelled_number(written: str) -> float:
     whole, _, decimals = written.lower().partition(" point ")
     total = group = 0.0
     for word in re.findall(r"[a-z]+", whole):
@@ -57,7 +57,7 @@ def spelled_value(written: str) -> float:
     return total + group + sum(_WORDS.get(word, 0) / 10**at for at, word in enumerate(decimals.split(), 1))
 
 
-def digit_readings(written: str) -> tuple[tuple[float, ...], float]:
+def parse_digits(written: str) -> tuple[tuple[float, ...], float]:
     """Return the possible values, likeliest first, and the place value of the last digit written."""
     if written[-1] in _FRACTIONS:
         return (float(written[:-1].strip() or 0) + unicodedata.numeric(written[-1]),), 0.01

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from redraft.checks.figures.dates import MONTH, NOON, YEAR, month_number
 from redraft.checks.figures.figure import Day, Figure
-from redraft.checks.figures.numerals import ORDINALS, spelled_value
+from redraft.checks.figures.numerals import ORDINALS, parse_spelled_number
 
 _NTH = rf"(?i:(?:(?:twenty|thirty)[- ])?(?:{'|'.join(ORDINALS)})|thirtieth)"
 _DATE = re.compile(
@@ -28,19 +28,19 @@ _DATE_HINT = re.compile(r" of [JFMASOND]|[JFMASOND][a-z]++ (?:the )?+(?:fi|se|th
 _TIME_HINT = re.compile(r" (?:past|quarter|o['’]clock|(?<=[a-z] )[ap]\.?m\b)|-past")
 
 
-def dates(text: str) -> Iterator[Figure]:
+def find_spelled_dates(text: str) -> Iterator[Figure]:
     for match in _DATE.finditer(text) if _DATE_HINT.search(text) else ():
         *tens, last = re.split("[- ]", (match["day"] or match["day_after"]).lower())
-        day = int(spelled_value("".join(tens))) + ORDINALS.get(last, 30)
+        day = int(parse_spelled_number("".join(tens))) + ORDINALS.get(last, 30)
         year = int(match["year"]) if match["year"] else None
         month = month_number(match["month"] or match["month_first"])
         yield Figure(*match.span(), "date", days=(Day(year, month, day),))
 
 
-def times(text: str) -> Iterator[Figure]:
+def find_spelled_times(text: str) -> Iterator[Figure]:
     for match in _TIME.finditer(text) if _TIME_HINT.search(text.lower()) else ():
         written = match["hour"] or match["full"]
-        hour = int(written if written.isdigit() else spelled_value(written))
+        hour = int(written if written.isdigit() else parse_spelled_number(written))
         morning = hour % 12 * 60 + _minutes_past_hour(match)
         halves = (match["half"].lower() == "p",) if match["half"] else (False, True)
         readings = tuple((morning + NOON * each) % (2 * NOON) for each in halves)
@@ -51,4 +51,4 @@ def _minutes_past_hour(match: re.Match[str]) -> int:
     if match["to"]:
         return -15
     past = (match["past"] or "").lower()
-    return 30 if past == "half" else 15 if past.endswith("quarter") else int(spelled_value(past))
+    return 30 if past == "half" else 15 if past.endswith("quarter") else int(parse_spelled_number(past))

@@ -106,7 +106,7 @@ for _letter, _name, _unit in (
     }
 
 
-def converted(value: float, unit: Unit, into: Unit) -> float | None:
+def convert_unit(value: float, unit: Unit, into: Unit) -> float | None:
     """Return the value in the other unit, or None where the two do not measure the same thing."""
     if unit.family == into.family and DEGREE in (unit, into):
         return value

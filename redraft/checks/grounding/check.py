@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from redraft.checks.figures.check import claimed_figures, find_flaws
+from redraft.checks.figures.check import find_claimed_figures, find_flaws
 from redraft.checks.flaw import MOST_FINDINGS, Flaw
 from redraft.checks.grounding.attributes import find_misreported
 from redraft.checks.grounding.names import find_misquoted, find_unknown_names
@@ -23,7 +23,7 @@ _NEAR_BYTES = 450
 _LEAST_ENGLISH_SHARE = 0.8
 
 
-class Compared(NamedTuple):
+class ComparedClaim(NamedTuple):
     """A claim with its closest source lines, its flaws and the measures of its wording."""
 
     claim: Claim
@@ -48,7 +48,7 @@ def applies(task: Task, draft: str) -> bool:
 
 
 @lru_cache(maxsize=8)
-def compare_claims(task: Task, draft: str) -> list[Compared]:
+def compare_claims(task: Task, draft: str) -> list[ComparedClaim]:
     """Compare each of the draft's claims with the sources."""
     if not applies(task, draft):
         return []
@@ -74,7 +74,7 @@ def compare_claims(task: Task, draft: str) -> list[Compared]:
             else []
         )
         found.append(
-            Compared(claim, near, flaws, measure_wording(claim, near, index, prompt_index), is_readable)
+            ComparedClaim(claim, near, flaws, measure_wording(claim, near, index, prompt_index), is_readable)
         )
     return found
 
@@ -97,7 +97,7 @@ def _discount_figure_words(task: Task, draft: ParsedText, index: SourceIndex) ->
     The words of "half past seven" need not be in a source that says 19:30.
     """
     claims, flawed = find_claims(draft.original), {flaw.span[1] for flaw in find_flaws(task, draft.original)}
-    spans = (each.figure[:2] for each, _ in claimed_figures(draft) if each.figure.end not in flawed)
+    spans = (each.figure[:2] for each, _ in find_claimed_figures(draft) if each.figure.end not in flawed)
     if not (in_figures := {at for span in spans for at in range(*span) if draft.text[at].isalpha()}):
         return claims
     found = []

@@ -9,7 +9,7 @@ from redraft.checks.flaw import Flaw
 from redraft.checks.grounding.negation import has_negation, opens_with_verb, split_clauses
 from redraft.evidence.claims import Claim
 from redraft.evidence.source_index import Line, SourceIndex
-from redraft.evidence.words import IDLE_WORDS, NEGATORS, matters, plain_words, stem
+from redraft.evidence.words import NEGATORS, STOP_WORDS, is_claim_word, plain_words, stem
 
 # Each line has two sides, and any word on one is the opposite of any word on the other.
 _OPPOSITES = """
@@ -105,7 +105,7 @@ def _parse_clauses(text: str) -> Iterator[_Clause]:
     subject: list[str] = []
     for part in split_clauses(text):
         words = plain_words(part)
-        content = [stem(word) for word in words if matters(word)]
+        content = [stem(word) for word in words if is_claim_word(word)]
         inherited, subject = (subject, subject) if opens_with_verb(part) else ([], content[:1])
         yield _Clause(
             words, frozenset(inherited + content), _find_negated_stems(words), _NEGATIVE.isdisjoint(words)
@@ -145,7 +145,7 @@ def _find_negated_stems(words: Sequence[str]) -> list[str]:
     for at, word in enumerate(words):
         following = words[at + 1 : at + 1 + _REACH] if word in NEGATORS else ()
         if following and following[0] not in _NO_DENIAL and not following[0].isdigit():
-            found.append(next((stem(each) for each in following if each not in IDLE_WORDS), ""))
+            found.append(next((stem(each) for each in following if each not in STOP_WORDS), ""))
     return found
 
 

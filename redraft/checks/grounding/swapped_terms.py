@@ -10,7 +10,7 @@ from redraft.checks.figures.numerals import ORDINALS
 from redraft.checks.flaw import Flaw
 from redraft.evidence.claims import Claim
 from redraft.evidence.source_index import SourceIndex
-from redraft.evidence.words import IDLE_WORDS, plain_words, stem
+from redraft.evidence.words import STOP_WORDS, plain_words, stem
 
 _NTH = "|".join(list(ORDINALS)[:10])
 _RELATED_LINES = 8
@@ -120,7 +120,7 @@ def _judge_term(claim: Claim, match: re.Match[str], kind: _TermSet, index: Sourc
 def _preceding_stem(match: re.Match[str]) -> str | None:
     """Return the stem of the last content word or number before the term."""
     before = plain_words(match.string[max(0, match.start("it") - 60) : match.start("it")])
-    return next((stem(word) for word in reversed(before) if word not in IDLE_WORDS), None)
+    return next((stem(word) for word in reversed(before) if word not in STOP_WORDS), None)
 
 
 @lru_cache(maxsize=32)

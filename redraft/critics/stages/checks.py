@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from redraft.checks import AGAINST_SOURCES, CHECKS, applies
-from redraft.critics.findings import is_material, worst_first
+from redraft.critics.findings import is_material, rank_material_findings
 from redraft.critics.score import findings_score, overall_score
 from redraft.records import Assessment, Criterion, CriterionResult, Finding, Rubric, Task, Verdict, content_id
-from redraft.records.wording import counted, in_words
+from redraft.records.wording import format_count, join_words
 
 _NEEDS_SOURCE = "A source to check the draft against"
 
@@ -93,7 +93,7 @@ def _build_result(criterion: Criterion, findings: Sequence[Finding], rubric: Rub
         verdict="fail" if failed else "pass",
         score=findings_score(own),
         blocking=criterion.blocking,
-        note=f"The check found {counted(len(own), noun) if own else f'no {noun}s'}.",
+        note=f"The check found {format_count(len(own), noun) if own else f'no {noun}s'}.",
     )
 
 
@@ -102,12 +102,12 @@ def _decide_verdict(results: Sequence[CriterionResult], unsure: str | None) -> V
 
 
 def _summarise(results: Sequence[CriterionResult], findings: Sequence[Finding], rubric: Rubric) -> str:
-    material = worst_first(findings, rubric)
+    material = rank_material_findings(findings, rubric)
     if not material:
-        names = in_words([result.criterion for result in results], "or")
+        names = join_words([result.criterion for result in results], "or")
         return f"The checks found no {'material ' if findings else ''}defect in {names}."
     lead = "." if len(material) == 1 else ". The worst:"
-    return f"The checks found {counted(len(material), 'defect')}{lead} {findings[material[0]].problem}"
+    return f"The checks found {format_count(len(material), 'defect')}{lead} {findings[material[0]].problem}"
 
 
 def _describe_unchecked(results: Sequence[CriterionResult], rubric: Rubric) -> str:
@@ -115,8 +115,8 @@ def _describe_unchecked(results: Sequence[CriterionResult], rubric: Rubric) -> s
     inapplicable = [name for name in rubric.checks if name not in {*checked, "constraints"}]
     unread = [each.name for each in rubric.criteria if each.name not in rubric.checks]
     sentences = [
-        f"Nothing to check for {in_words(inapplicable, 'or')}." if inapplicable and results else "",
-        f"Not checked, since that takes a model or a person: {in_words(unread, 'or')}." if unread else "",
+        f"Nothing to check for {join_words(inapplicable, 'or')}." if inapplicable and results else "",
+        f"Not checked, since that takes a model or a person: {join_words(unread, 'or')}." if unread else "",
     ]
     return " ".join(sentences).strip()
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from redraft.checks.figures.mentions import find_mentions
-from redraft.critics.findings import is_material, verified
-from redraft.critics.reply import Report, ReportedResult
+from redraft.critics.findings import is_material, verify_finding
+from redraft.critics.reply import CriticReport, ReportedResult
 from redraft.critics.score import findings_score, overall_score
 from redraft.critics.stages.checks import with_cleared
 from redraft.evidence.parsing import parse_text
@@ -13,12 +13,14 @@ from redraft.text.anchor import locate
 from redraft.text.words import terms_and_numbers
 
 
-def combine(checked: Assessment, report: Report, task: Task, draft: str, rubric: Rubric) -> Assessment:
+def combine_report(
+    checked: Assessment, report: CriticReport, task: Task, draft: str, rubric: Rubric
+) -> Assessment:
     """Return the assessment with the model's report added, as far as that can be verified."""
     checked = with_cleared(checked, _find_cleared(checked, report, task), rubric)
     reported = (Finding(**each.model_dump(), found_by="critic") for each in report.findings)
     findings = [*checked.findings]
-    for finding in (verified(each, task, draft, rubric) for each in reported):
+    for finding in (verify_finding(each, task, draft, rubric) for each in reported):
         if not any(_is_duplicate(finding, earlier) for earlier in findings):
             findings.append(finding)
     results = [
@@ -34,7 +36,7 @@ def combine(checked: Assessment, report: Report, task: Task, draft: str, rubric:
         verdict=verdict,
         score=overall_score(results, rubric),
         reason=reason,
-        critique=critique_after(checked, report.critique),
+        critique=prefix_failed_checks(checked, report.critique),
         criteria=tuple(results),
         findings=tuple(findings),
         preserve=tuple(text for text in report.preserve if text.strip()),
@@ -44,7 +46,7 @@ def combine(checked: Assessment, report: Report, task: Task, draft: str, rubric:
     )
 
 
-def _find_cleared(checked: Assessment, report: Report, task: Task) -> dict[int, str]:
+def _find_cleared(checked: Assessment, report: CriticReport, task: Task) -> dict[int, str]:
     """Return why each absent finding is cleared, by position, where the model quoted its real origin."""
     reasons = {}
     for at, finding in enumerate(checked.findings):
@@ -68,7 +70,11 @@ def _is_duplicate(finding: Finding, earlier: Finding) -> bool:
 
 
 def _build_result(
-    criterion: Criterion, checked: Assessment, report: Report, findings: Sequence[Finding], rubric: Rubric
+    criterion: Criterion,
+    checked: Assessment,
+    report: CriticReport,
+    findings: Sequence[Finding],
+    rubric: Rubric,
 ) -> CriterionResult | None:
     own = [finding for finding in findings if finding.criterion == criterion.name]
     failed = any(is_material(finding, rubric) for finding in own)
@@ -101,7 +107,9 @@ def _verdict_without_material_finding(said: ReportedResult, findings: Sequence[F
     return "pass" if worst and not worst.unverified else "unknown"
 
 
-def _reason_unknown(results: Sequence[CriterionResult], report: Report, checked: Assessment) -> str | None:
+def _reason_unknown(
+    results: Sequence[CriterionResult], report: CriticReport, checked: Assessment
+) -> str | None:
     if checked.missing or any(result.verdict == "unknown" for result in checked.criteria):
         return checked.reason
     unsure = [result.criterion for result in results if result.verdict == "unknown"]
@@ -113,7 +121,7 @@ def _reason_unknown(results: Sequence[CriterionResult], report: Report, checked:
     return f"The critic could not judge {', '.join(unsure)}." if unsure else None
 
 
-def critique_after(checked: Assessment, said: str | None) -> str | None:
+def prefix_failed_checks(checked: Assessment, said: str | None) -> str | None:
     """Return the model's critique, prefixed with the criteria that the checks failed.
 
     Alone, the model's words could read as a pass.

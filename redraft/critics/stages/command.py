@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from redraft.critics.commands import Command, run_command
 from redraft.critics.protocol import Context
-from redraft.critics.results import interrupted, with_result
+from redraft.critics.results import with_error, with_result
 from redraft.models import ModelError, Reply, Request
 from redraft.records import Assessment, Call, CriterionResult, Finding, Rubric, Task, content_id
 from redraft.records.assessment import OutsideRun
@@ -25,7 +25,7 @@ class OutsideCheck:
                 _Invocation(self.name, self._command, draft), Request(role=_ROLE, messages=())
             )
         except ModelError as error:
-            return interrupted(so_far, error)
+            return with_error(so_far, error)
         run = OutsideRun.model_validate_json(reply.text)
         result = CriterionResult(
             criterion=self.name,

@@ -3,22 +3,28 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from redraft.checks.grounding.check import Compared, compare_claims
-from redraft.critics.estimate import MOST_DOUBTS, Estimate, Scored, describe_new_words, estimate
+from redraft.checks.grounding.check import ComparedClaim, compare_claims
+from redraft.critics.estimate import (
+    MOST_DOUBTS,
+    DraftEstimate,
+    ScoredClaim,
+    describe_new_words,
+    estimate_draft,
+)
 from redraft.critics.findings import LOCAL_VERIFIER
 from redraft.critics.protocol import Context
-from redraft.critics.results import interrupted, with_result, without_sources
+from redraft.critics.results import with_error, with_missing_sources, with_result
 from redraft.critics.score import is_final, with_thresholds
-from redraft.critics.signals import scorer
+from redraft.critics.signals import load_scorer
 from redraft.evidence.markers import find_citations
 from redraft.evidence.source_index import Line, has_source, index_sources
 from redraft.evidence.statements import split_statement, state_claim, state_lines
 from redraft.models import ModelError
-from redraft.models.local.entailment import Pair, Reader, Reading
+from redraft.models.local.entailment import Entailment, EntailmentModel, Pair
 from redraft.records import Assessment, CriterionResult, Finding, Rubric, Task, Verdict, content_id
-from redraft.records.assessment import Claim, ClaimVerdict
+from redraft.records.assessment import CheckedClaim, ClaimVerdict
 from redraft.records.rubric import Verification
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 from redraft.text.words import Span
 
 PASSAGE_SIZE = 1_500
@@ -28,11 +34,11 @@ _SURE_LOG_ODDS = 3
 """The log odds against a claim, in a draft that fails, from which it is called unsupported."""
 
 
-class Readers(NamedTuple):
+class EntailmentModels(NamedTuple):
     """The entailment models for English and for other languages."""
 
-    english: Reader
-    multilingual: Reader
+    english: EntailmentModel
+    multilingual: EntailmentModel
 
 
 class LocalVerifier:
@@ -41,7 +47,11 @@ class LocalVerifier:
     name = "local"
 
     def __init__(
-        self, rubric: Rubric, settings: Verification, readers: Readers, passage_size: int = PASSAGE_SIZE
+        self,
+        rubric: Rubric,
+        settings: Verification,
+        readers: EntailmentModels,
+        passage_size: int = PASSAGE_SIZE,
     ) -> None:
         self._rubric = rubric
         self._settings = settings
@@ -51,14 +61,17 @@ class LocalVerifier:
 
     def judge(self, task: Task, draft: str, so_far: Assessment, context: Context) -> Assessment:
         if not has_source(task):
-            return without_sources(so_far, self._criterion, self._rubric)
+            return with_missing_sources(so_far, self._criterion, self._rubric)
         so_far = so_far.model_copy(update={"critic_model": self._readers.english.name})
         try:
             readings, why_unread = self.read(task, draft)
         except ModelError as error:
             context.on_failure(error)
-            return interrupted(so_far, error)
-        result, compared = estimate(so_far, task, draft, self._rubric, readings), compare_claims(task, draft)
+            return with_error(so_far, error)
+        result, compared = (
+            estimate_draft(so_far, task, draft, self._rubric, readings),
+            compare_claims(task, draft),
+        )
         verdict, note = self._decide_verdict(result, len(readings), len(compared) - len(readings), why_unread)
         findings = [] if verdict == "pass" else self._select_findings(result, verdict, task, draft)
         # A score is an estimate, so without a sure claim it blocks nothing.
@@ -76,7 +89,7 @@ class LocalVerifier:
             with_thresholds(found, self._rubric) if is_open and not is_final(found, self._rubric) else found
         )
 
-    def read(self, task: Task, draft: str) -> tuple[dict[Span, Reading], str]:
+    def read(self, task: Task, draft: str) -> tuple[dict[Span, Entailment], str]:
         """Return the reading of each claim that could be read, and why any other was not."""
         # Of more claims than the limit, those whose wording strays furthest are read.
         compared = sorted(compare_claims(task, draft), key=lambda each: -each.wording.measures["far_words"])
@@ -96,14 +109,14 @@ class LocalVerifier:
         return readings, "It is past the rubric's limit on claims."
 
     def _decide_verdict(
-        self, result: Estimate, read: int, unread: int, why_unread: str
+        self, result: DraftEstimate, read: int, unread: int, why_unread: str
     ) -> tuple[Verdict, str]:
         if not read:
             why = why_unread if unread else "The draft makes no claim that a source could bear out."
             return "unknown", f"{why} A person has to read it."
         verdict, total = (
-            (self._rubric.thresholds or scorer(result.method).thresholds).verdict(result.alone),
-            counted(read, "claim"),
+            (self._rubric.thresholds or load_scorer(result.method).thresholds).verdict(result.alone),
+            format_count(read, "claim"),
         )
         if verdict == "fail":
             return (
@@ -111,7 +124,7 @@ class LocalVerifier:
                 "The draft very likely strays from its sources. The likeliest faults are listed first.",
             )
         if unread:
-            return "unknown", f"Of {counted(read + unread, 'claim')}, {unread} went unread. {why_unread}"
+            return "unknown", f"Of {format_count(read + unread, 'claim')}, {unread} went unread. {why_unread}"
         if verdict == "unknown" or (
             self._rubric.thresholds is None and any(map(is_questioned, result.claims))
         ):
@@ -121,7 +134,9 @@ class LocalVerifier:
             )
         return "pass", f"The local verifier read {total}, and found no likely fault."
 
-    def _select_findings(self, result: Estimate, verdict: Verdict, task: Task, draft: str) -> list[Finding]:
+    def _select_findings(
+        self, result: DraftEstimate, verdict: Verdict, task: Task, draft: str
+    ) -> list[Finding]:
         """Return the sure findings, then the doubts. A claim that a check has faulted is left to it."""
         read = [(each, each.reading) for each in result.claims if each.reading]
         weak = [(each, said) for each, said in read if said.supports < _SUPPORTED or is_questioned(each)]
@@ -134,7 +149,9 @@ class LocalVerifier:
             :MOST_DOUBTS
         ]
 
-    def _make_finding(self, claim: Scored, reading: Reading, sure: bool, task: Task, draft: str) -> Finding:
+    def _make_finding(
+        self, claim: ScoredClaim, reading: Entailment, sure: bool, task: Task, draft: str
+    ) -> Finding:
         (start, end), index = claim.compared.claim.span, index_sources(task)
         line = _find_closest_line(claim.compared, task)
         if reading.contradicts >= 0.5:
@@ -161,14 +178,16 @@ class LocalVerifier:
         )
 
 
-def _read_weakest_clauses(reader: Reader, claims: Mapping[Span, list[Pair]]) -> dict[Span, Reading]:
+def _read_weakest_clauses(
+    reader: EntailmentModel, claims: Mapping[Span, list[Pair]]
+) -> dict[Span, Entailment]:
     """Return, for each claim, the reading of its least supported clause."""
     pairs = [pair for own in claims.values() for pair in own]
     readings = dict(zip(pairs, reader.read(pairs), strict=True))
     return {span: min(readings[pair] for pair in own) for span, own in claims.items()}
 
 
-def is_questioned(claim: Scored) -> bool:
+def is_questioned(claim: ScoredClaim) -> bool:
     """Return whether a claim keeps the draft from passing, however good its score."""
     if claim.reading is None:
         return False
@@ -181,13 +200,13 @@ def is_questioned(claim: Scored) -> bool:
 
 
 def _make_claim_record(
-    compared: Compared,
-    readings: Mapping[Span, Reading],
+    compared: ComparedClaim,
+    readings: Mapping[Span, Entailment],
     sure: set[Span | None],
     why_unread: str,
     task: Task,
     draft: str,
-) -> Claim:
+) -> CheckedClaim:
     (start, end), line = compared.claim.span, _find_closest_line(compared, task)
     reading = readings.get((start, end))
     is_supported = reading is not None and reading.supports >= _SUPPORTED
@@ -196,13 +215,15 @@ def _make_claim_record(
     )
     passage = index_sources(task).passage(line) if line and reading else None
     note = _describe_support(reading) if reading else why_unread
-    return Claim(text=draft[start:end], start=start, end=end, verdict=verdict, passage=passage, note=note)
+    return CheckedClaim(
+        text=draft[start:end], start=start, end=end, verdict=verdict, passage=passage, note=note
+    )
 
 
-def _find_closest_line(compared: Compared, task: Task) -> Line | None:
+def _find_closest_line(compared: ComparedClaim, task: Task) -> Line | None:
     """Return the line that is most like the claim, or else the one that the model's passage began with."""
     return next(iter(compared.near or index_sources(task).lines), None)
 
 
-def _describe_support(reading: Reading) -> str:
+def _describe_support(reading: Entailment) -> str:
     return f"The model puts the source's support for it at {min(max(reading.supports, 0.01), 0.99):.0%}."

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from redraft.critics.findings import is_material, words
-from redraft.critics.json_request import together
+from redraft.critics.findings import is_material, word_set
+from redraft.critics.json_request import run_in_parallel
 from redraft.critics.protocol import Context, Stage
-from redraft.critics.results import interrupted
+from redraft.critics.results import with_error
 from redraft.critics.score import overall_score
 from redraft.critics.stages.checks import with_cleared
-from redraft.critics.stages.combine import critique_after
+from redraft.critics.stages.combine import prefix_failed_checks
 from redraft.models import ModelError
 from redraft.records import Assessment, CriterionResult, Finding, Rubric, Task, Verdict
 from redraft.records.assessment import Vote
-from redraft.records.wording import in_words
+from redraft.records.wording import join_words
 
 
 class PanelCritic:
@@ -28,7 +28,7 @@ class PanelCritic:
     def judge(self, task: Task, draft: str, so_far: Assessment, context: Context) -> Assessment:
         if not self._asked:
             return so_far
-        assessments = together(
+        assessments = run_in_parallel(
             lambda each: each.judge(task, draft, so_far, context), [*self._members.values()]
         )
         views = dict(zip(self._members, assessments, strict=True))
@@ -36,7 +36,7 @@ class PanelCritic:
         outcome = _decide_outcome(votes, self._quorum)
         if outcome == "unknown" and (lost := next((vote for vote in votes if vote.error), None)):
             failure = ModelError(lost.error or "", raw=lost.raw_reply)
-            return interrupted(so_far, failure).model_copy(update={"votes": votes})
+            return with_error(so_far, failure).model_copy(update={"votes": votes})
         heard = {name: view for name, view in views.items() if not view.error}
         return self._combine_views(self._with_cleared(so_far, [*heard.values()]), heard, votes, outcome)
 
@@ -57,7 +57,7 @@ class PanelCritic:
         unsure = any(result.verdict == "unknown" for result in results)
         said = (
             (view.critique or "")
-            .removeprefix(critique_after(self._with_cleared(so_far, [view] * self._quorum), None) or "")
+            .removeprefix(prefix_failed_checks(self._with_cleared(so_far, [view] * self._quorum), None) or "")
             .strip()
         )
         return vote.model_copy(
@@ -92,7 +92,7 @@ class PanelCritic:
                 "verdict": "fail" if failed else "unknown" if reason else "pass",
                 "score": overall_score(results, self._rubric),
                 "reason": reason,
-                "critique": critique_after(so_far, tally),
+                "critique": prefix_failed_checks(so_far, tally),
                 "criteria": tuple(results),
                 "findings": (*so_far.findings, *findings),
                 "preserve": _merge_unique([view.preserve for view in heard.values()]),
@@ -171,7 +171,7 @@ def _merge_findings(by_member: Mapping[str, Sequence[Finding]]) -> list[Finding]
 
 
 def _name_critics(*names: str) -> str:
-    return f"{in_words(names)} {'critics' if names[1:] else 'critic'}"
+    return f"{join_words(names)} {'critics' if names[1:] else 'critic'}"
 
 
 def _is_same_defect(one: Finding, other: Finding) -> bool:
@@ -180,7 +180,7 @@ def _is_same_defect(one: Finding, other: Finding) -> bool:
     if one.span and other.span:
         return one.span[0] < other.span[1] and other.span[0] < one.span[1]
     same_need = one.passage is not None and one.passage == other.passage
-    return one.quote == other.quote and (same_need or words(one.problem) == words(other.problem))
+    return one.quote == other.quote and (same_need or word_set(one.problem) == word_set(other.problem))
 
 
 def _merge_unique(lists: Sequence[Sequence[str]]) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from redraft.critics.protocol import Context, Stage
 from redraft.records import Assessment, Task
 
 
-class Repeated:
+class RepeatedStage:
     """A stage that is run several times on each draft.
 
     The first judgement gives the verdict and the findings, and the mean of all gives the score.
@@ -31,7 +31,7 @@ class Repeated:
         return assessments[0].model_copy(update={"scores": scores, "score": round(fmean(scores), 6)})
 
 
-def noise(one: Assessment, other: Assessment) -> float | None:
+def score_noise(one: Assessment, other: Assessment) -> float | None:
     """Return twice the standard error of the difference between two scores, if both were repeated."""
     if min(len(one.scores), len(other.scores)) < 2:
         return None

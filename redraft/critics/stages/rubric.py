@@ -2,21 +2,21 @@
 
 from functools import partial
 
-from redraft.critics.findings import describe
-from redraft.critics.json_request import answer
+from redraft.critics.findings import describe_findings
+from redraft.critics.json_request import ask_for_json
 from redraft.critics.protocol import Context
 from redraft.critics.reply import parse_report, report_schema
-from redraft.critics.results import interrupted
-from redraft.critics.stages.combine import combine
-from redraft.models import Message, Model, ModelError, Request
-from redraft.models.prompting import Section, conversation, prompt, task_sections
+from redraft.critics.results import with_error
+from redraft.critics.stages.combine import combine_report
+from redraft.models import ChatModel, Message, ModelError, Request
+from redraft.models.prompting import Section, build_conversation, load_prompt, task_sections
 from redraft.records import Assessment, Rubric, Task
 
 _MOST_HINTS = 10
 
 
 class RubricCritic:
-    def __init__(self, rubric: Rubric, model: Model, focus: str = "") -> None:
+    def __init__(self, rubric: Rubric, model: ChatModel, focus: str = "") -> None:
         """Set up the critic. `focus` is the role that it reads in, as a member of a panel."""
         self.name = model.name
         self._rubric = rubric
@@ -34,12 +34,12 @@ class RubricCritic:
             data=[draft, task.prompt or "", *(source.text for source in task.sources)],
         )
         try:
-            report = answer(
+            report = ask_for_json(
                 self._model, self._build_request(task, draft, so_far, context), parse, context.ask
             )
         except ModelError as error:
-            return interrupted(so_far, error)
-        assessment = combine(so_far, report, task, draft, self._rubric)
+            return with_error(so_far, error)
+        assessment = combine_report(so_far, report, task, draft, self._rubric)
         return assessment.model_copy(update={"critic_model": self._model.name})
 
     def _build_request(self, task: Task, draft: str, so_far: Assessment, context: Context) -> Request:
@@ -57,13 +57,13 @@ class RubricCritic:
             *task_sections(task),
             ("criteria", "\n".join(f"{each.name}: {each.question}" for each in self._asked)),
             *example_sections(self._rubric),
-            ("found by checks", describe(found)),
-            ("not found in the sources", describe(absent)),
-            ("hints", describe(context.hints[:_MOST_HINTS])),
-            ("already fixed", describe(context.fixed)),
+            ("found by checks", describe_findings(found)),
+            ("not found in the sources", describe_findings(absent)),
+            ("hints", describe_findings(context.hints[:_MOST_HINTS])),
+            ("already fixed", describe_findings(context.fixed)),
             ("draft", draft),
         ]
-        system, user = conversation("critic", sections)
+        system, user = build_conversation("critic", sections)
         extras = {
             "panellist": self._focus,
             "examples": self._rubric.examples,
@@ -72,7 +72,7 @@ class RubricCritic:
         }
         for name, wanted in extras.items():
             if wanted:
-                system = Message(role="system", content=f"{system.content}\n{prompt(name)}")
+                system = Message(role="system", content=f"{system.content}\n{load_prompt(name)}")
         schema = report_schema([each.name for each in self._asked], may_clear=bool(absent))
         return Request(role="critic", messages=(system, user), reply_schema=schema, temperature=0)
 

@@ -7,21 +7,21 @@ from functools import partial
 from pydantic import BaseModel
 
 from redraft.critics.findings import VERIFIER
-from redraft.critics.json_request import answer, together
+from redraft.critics.json_request import ask_for_json, run_in_parallel
 from redraft.critics.protocol import Context
 from redraft.critics.reply import choice_schema, parse_reply
-from redraft.critics.results import interrupted, with_result, without_sources
+from redraft.critics.results import with_error, with_missing_sources, with_result
 from redraft.critics.score import findings_score
 from redraft.evidence import claims as evidence
 from redraft.evidence.markers import find_citations
 from redraft.evidence.source_index import has_source, index_sources
 from redraft.evidence.statements import state_claim, state_lines
-from redraft.models import Ask, Model, ModelError, Request
-from redraft.models.prompting import conversation
+from redraft.models import Ask, ChatModel, ModelError, Request
+from redraft.models.prompting import build_conversation
 from redraft.records import Assessment, CriterionResult, Finding, Rubric, Task, Verdict, content_id
-from redraft.records.assessment import Claim, ClaimVerdict
+from redraft.records.assessment import CheckedClaim, ClaimVerdict
 from redraft.records.rubric import Verification
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 _PARALLEL_CALLS = 4
 _SCHEMA = choice_schema("verdict", ["supported", "unsupported", "no_claim", "unknown"])
@@ -35,7 +35,7 @@ class _Ruling(BaseModel):
 
 
 class ClaimVerifier:
-    def __init__(self, rubric: Rubric, settings: Verification, model: Model) -> None:
+    def __init__(self, rubric: Rubric, settings: Verification, model: ChatModel) -> None:
         self.name = f"{model.name} as verifier"
         self._rubric = rubric
         self._settings = settings
@@ -45,22 +45,22 @@ class ClaimVerifier:
     def judge(self, task: Task, draft: str, so_far: Assessment, context: Context) -> Assessment:
         so_far = so_far.model_copy(update={"critic_model": self._model.name})
         if not has_source(task):
-            return without_sources(so_far, self._criterion, self._rubric)
+            return with_missing_sources(so_far, self._criterion, self._rubric)
         prepared = [
             _prepare(task, each, draft, self._settings.passage_size) for each in evidence.find_claims(draft)
         ]
         claims, error = self._verify_claims(prepared, context)
         so_far = so_far.model_copy(update={"claims": claims})
         if error:
-            return interrupted(so_far, error)
+            return with_error(so_far, error)
         if all(claim.verdict == "no_claim" for claim in claims):
             return so_far
         findings = [self._make_finding(claim, draft) for claim in claims if claim.verdict == "unsupported"]
         return with_result(so_far, self._build_result(claims, findings), findings, self._rubric)
 
     def _verify_claims(
-        self, prepared: Sequence[tuple[Claim, _Key]], context: Context
-    ) -> tuple[tuple[Claim, ...], ModelError | None]:
+        self, prepared: Sequence[tuple[CheckedClaim, _Key]], context: Context
+    ) -> tuple[tuple[CheckedClaim, ...], ModelError | None]:
         """Return the claims with their verdicts, and the first error if a call failed."""
         # A sentence that a revision left alone keeps its ruling: it is paid for, and must not flicker.
         earlier = {
@@ -74,7 +74,9 @@ class ClaimVerifier:
         error = None
         while todo and not error:
             batch, todo = todo[:_PARALLEL_CALLS], todo[_PARALLEL_CALLS:]
-            for key, answered in zip(batch, together(partial(self._ask, context.ask), batch), strict=True):
+            for key, answered in zip(
+                batch, run_in_parallel(partial(self._ask, context.ask), batch), strict=True
+            ):
                 if isinstance(answered, ModelError):
                     error = error or answered
                 else:
@@ -89,14 +91,16 @@ class ClaimVerifier:
 
     def _ask(self, ask: Ask, key: _Key) -> _Ruling | ModelError:
         claim, passage = key
-        messages = conversation("verifier", [("passage", passage), ("claim", claim)])
+        messages = build_conversation("verifier", [("passage", passage), ("claim", claim)])
         request = Request(role="verifier", messages=messages, reply_schema=_SCHEMA, temperature=0)
         try:
-            return answer(self._model, request, partial(parse_reply, _Ruling, data=[claim, passage]), ask)
+            return ask_for_json(
+                self._model, request, partial(parse_reply, _Ruling, data=[claim, passage]), ask
+            )
         except ModelError as error:
             return error
 
-    def _make_finding(self, claim: Claim, draft: str) -> Finding:
+    def _make_finding(self, claim: CheckedClaim, draft: str) -> Finding:
         return Finding(
             criterion=self._criterion.name,
             problem=f"The source does not support this. {claim.note or ''}".strip(),
@@ -111,10 +115,10 @@ class ClaimVerifier:
             draft_id=content_id(draft),
         )
 
-    def _build_result(self, claims: Sequence[Claim], findings: Sequence[Finding]) -> CriterionResult:
+    def _build_result(self, claims: Sequence[CheckedClaim], findings: Sequence[Finding]) -> CriterionResult:
         count = Counter(claim.verdict for claim in claims)
         verdict: Verdict = "fail" if findings else "unknown" if count["unknown"] else "pass"
-        total = counted(len(claims) - count["no_claim"], "claim")
+        total = format_count(len(claims) - count["no_claim"], "claim")
         unsure = f", and left {count['unknown']} unsettled" if count["unknown"] else ""
         return CriterionResult(
             criterion=self._criterion.name,
@@ -125,11 +129,11 @@ class ClaimVerifier:
         )
 
 
-def _prepare(task: Task, claim: evidence.Claim, draft: str, size: int) -> tuple[Claim, _Key]:
+def _prepare(task: Task, claim: evidence.Claim, draft: str, size: int) -> tuple[CheckedClaim, _Key]:
     """Return the claim, not yet ruled on, and what the verifier is to be shown."""
     index, (start, end) = index_sources(task), claim.span
     lines = index.excerpt(claim, size, {number for _, number in find_citations(task, claim.text)})
-    record = Claim(
+    record = CheckedClaim(
         text=draft[start:end],
         start=start,
         end=end,

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import BinaryIO
 from xml.parsers import expat
 
-from redraft.exchange.errors import TooLong, Unreadable, refuse_bomb
+from redraft.exchange.errors import TooLong, Unreadable, reject_zip_bomb
 
 _MAX_DEPTH = 256
 _DAMAGED = "is damaged, or is not a Word file. Open it and save it again as .docx"
@@ -19,14 +19,14 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen
 _CONTAINERS = ("p", "tc", "tr", "txbxContent")
 
 
-def docx_text(file: BinaryIO, most: int) -> str:
+def read_docx(file: BinaryIO, most: int) -> str:
     """Return the text of the body, and then of any footnotes and endnotes.
 
     A table's row is a line, with | between its cells.
     """
     try:
         with zipfile.ZipFile(file) as archive:
-            refuse_bomb(archive)
+            reject_zip_bomb(archive)
             notes = [
                 name for name in ("word/footnotes.xml", "word/endnotes.xml") if name in archive.namelist()
             ]

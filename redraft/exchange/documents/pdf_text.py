@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import BinaryIO
 
 from redraft.exchange.errors import MAX_BYTES, UNPACKS_TOO_LARGE, TooLong, Unreadable
-from redraft.records.wording import counted
+from redraft.records.wording import format_count
 
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\0": None})
 _LIST_ITEM = re.compile(r"[-•▪◦*–\uf0b7]\s|\(?\w{1,2}[.)]\s")
@@ -18,7 +18,7 @@ _NARROWEST = 30
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 
-def pdf_text(file: BinaryIO, most: int) -> tuple[str, str | None]:
+def read_pdf(file: BinaryIO, most: int) -> tuple[str, str | None]:
     """Return the text, and a note if some pages have none."""
     from pypdf.errors import LimitReachedError
 
@@ -36,7 +36,7 @@ def pdf_text(file: BinaryIO, most: int) -> tuple[str, str | None]:
     note = None
     if blank:
         listed = ", ".join(map(str, blank[:10])) + ("…" if blank[10:] else "")
-        note = f"has no text on {counted(len(blank), 'page')} ({listed}). A scanned page is not read"
+        note = f"has no text on {format_count(len(blank), 'page')} ({listed}). A scanned page is not read"
     return _unwrap_lines("\n".join(page.strip() for page in pages).translate(_LIGATURES)), note
 
 

@@ -7,13 +7,13 @@ from pathlib import PurePath
 from typing import BinaryIO, Literal, NamedTuple
 
 from redraft.errors import RedraftError
-from redraft.exchange.documents.docx_text import docx_text
-from redraft.exchange.documents.pdf_text import pdf_text
+from redraft.exchange.documents.docx_text import read_docx
+from redraft.exchange.documents.pdf_text import read_pdf
 from redraft.exchange.encoding import encoding_of
 from redraft.exchange.errors import MAX_BYTES, TooLong, Unreadable
 from redraft.records.base import MAX_DRAFT, MAX_SOURCES
 
-Role = Literal["draft", "source"]
+DocumentRole = Literal["draft", "source"]
 
 _PLAIN = ("md", "markdown", "txt")
 SUFFIXES = ("docx", "pdf", *_PLAIN)
@@ -36,7 +36,7 @@ def is_document(name: str) -> bool:
     return _suffix(name) in (*SUFFIXES, *REFUSED_SUFFIXES)
 
 
-def read_document(file: BinaryIO, name: str, role: Role, encoding: str | None = None) -> Document:
+def read_document(file: BinaryIO, name: str, role: DocumentRole, encoding: str | None = None) -> Document:
     """Return a draft's or a source's text. A plain file's encoding is detected, unless it is given."""
     most = MAX_DRAFT if role == "draft" else MAX_SOURCES
     name = _SURROGATE.sub("\ufffd", name)
@@ -78,9 +78,9 @@ def _read(file: BinaryIO, suffix: str, most: int, encoding: str | None) -> tuple
     if start.startswith(b"{\\rtf"):
         raise Unreadable(f"is in Rich Text Format. {_CONVERT}")
     if start.startswith(b"%PDF-") or suffix == "pdf":
-        return pdf_text(file, most)
+        return read_pdf(file, most)
     if start.startswith(b"PK\x03\x04") or suffix == "docx":
-        return docx_text(file, most), None
+        return read_docx(file, most), None
     if suffix not in _PLAIN:
         raise Unreadable(f"is not a kind of file that can be read. {_CONVERT}")
     if size > 4 * most + len(codecs.BOM_UTF32):  # No encoding takes over four bytes a character.

@@ -4,20 +4,20 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from redraft.editing.context import Editing, changes_between
-from redraft.editing.marks import REVIEWER, Marked, by_reviewer
+from redraft.editing.context import EditingContext, changes_between
+from redraft.editing.marks import REVIEWER, MarkedFinding, is_by_reviewer
 from redraft.editing.open_findings import open_findings
 from redraft.editing.recheck import recheck
 from redraft.exchange.exporting.redline import Comment
 from redraft.records import Finding
-from redraft.text.spans import overlap, projected
+from redraft.text.spans import project_span, spans_overlap
 
 _GENERATED_ID = re.compile(r"[0-9a-f]{16}")
 _NAME_WORDS = 8
 
 
 class FinalCopy(NamedTuple):
-    editing: Editing
+    editing: EditingContext
     text: str
     editor: str | None = None
     banner: str | None = None
@@ -61,7 +61,7 @@ class FinalCopy(NamedTuple):
         for finding in open_findings(editing, self.text, recheck(editing, self.text)):
             if finding.changed_from or not any(self._is_repeat(finding, each.finding) for each in first):
                 status = "Changed, not confirmed" if finding.changed_from else "Open in the final text"
-                yield _make_comment(Marked(finding, None), status)._replace(on_final=True)
+                yield _make_comment(MarkedFinding(finding, None), status)._replace(on_final=True)
 
     def _is_repeat(self, later: Finding, earlier: Finding) -> bool:
         """Return whether a finding in the final text repeats one in the first draft."""
@@ -69,23 +69,23 @@ class FinalCopy(NamedTuple):
             return later.span == earlier.span and later.problem == earlier.problem
         original = self.editing.run.rounds[0].draft
         old, new = original[slice(*earlier.span)], self.text[slice(*later.span)]
-        there = projected(earlier.span, changes_between(original, self.text))
-        return overlap(later.span, there) and (old in new or new in old)
+        there = project_span(earlier.span, changes_between(original, self.text))
+        return spans_overlap(later.span, there) and (old in new or new in old)
 
 
-def _review_status(marked: Marked) -> str:
+def _review_status(marked: MarkedFinding) -> str:
     if marked.mark == "missed":
         return "Missed by the critic"
     return "Confirmed by a reviewer" if marked.confirmed else "Not reviewed"
 
 
-def _make_comment(marked: Marked, standing: str) -> Comment:
+def _make_comment(marked: MarkedFinding, status: str) -> Comment:
     finding = marked.finding
     facts = (
         finding.blocking and "Blocking",
         finding.severity and f"Severity {finding.severity} of 5",
         finding.criterion,
-        standing,
+        status,
     )
     lines = (
         finding.problem or "The critic marked this as a defect.",
@@ -95,5 +95,5 @@ def _make_comment(marked: Marked, standing: str) -> Comment:
         finding.unverified and f"Unverified: {finding.unverified}",
         " · ".join(str(fact) for fact in facts if fact),
     )
-    author = (finding.found_by or "").removeprefix(REVIEWER) if by_reviewer(finding) else "Critic"
+    author = (finding.found_by or "").removeprefix(REVIEWER) if is_by_reviewer(finding) else "Critic"
     return Comment("\n".join(str(line) for line in lines if line), author, finding.span)

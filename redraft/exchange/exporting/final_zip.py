@@ -29,7 +29,7 @@ _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 _MOST_BYTES = 80
 
 
-class Packed(NamedTuple):
+class ZipEntry(NamedTuple):
     batch: str
     copy: FinalCopy
     approval: Decision | None
@@ -61,7 +61,7 @@ class _Stems:
         return stem
 
 
-def write_zip(file: IO[bytes], copies: Iterable[Packed]) -> None:
+def write_zip(file: IO[bytes], copies: Iterable[ZipEntry]) -> None:
     """Write the texts with a folder for each batch, and an index.
 
     Texts that nobody approved go in a subfolder, and say so in their names.

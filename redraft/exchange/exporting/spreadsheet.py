@@ -37,7 +37,7 @@ def _looks_like_formula(text: str) -> bool:
     return text[:1] in ("\t", "\r") or next(visible, "") in _FORMULA_STARTS
 
 
-def is_cut(value: object) -> bool:
+def is_too_long_for_cell(value: object) -> bool:
     """Return whether the value is too long for a cell, and so would be cut short."""
     return isinstance(text := _flatten(value), str) and not _fits(text)
 

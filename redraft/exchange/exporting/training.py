@@ -12,7 +12,7 @@ from redraft.records import UNRECORDED, Decision, HumanVerdict, Round, Run, Stop
 _MAX_ID = 500
 
 
-class Judged(NamedTuple):
+class DraftVerdict(NamedTuple):
     """People's verdict on one draft, and who adjudicated it, if anyone did."""
 
     verdict: HumanVerdict | None
@@ -20,7 +20,7 @@ class Judged(NamedTuple):
     adjudicator: str | None = None
 
 
-class Choices(NamedTuple):
+class HumanChoices(NamedTuple):
     """What people decided about one run.
 
     It leaves out the gate, automatic releases and a model's labels.
@@ -28,7 +28,7 @@ class Choices(NamedTuple):
 
     batch: str
     run: Run
-    verdicts: Mapping[int, Judged]
+    verdicts: Mapping[int, DraftVerdict]
     """The verdicts, by round number."""
     comparisons: Sequence[Decision] = ()
     approval: Decision | None = None
@@ -41,7 +41,7 @@ def prompt_of(task: Task) -> str:
     return "\n\n".join(text if name == "task" else f"{name.capitalize()}:\n{text}" for name, text in sections)
 
 
-def pair_rows(choices: Choices) -> Iterator[Data]:
+def pair_rows(choices: HumanChoices) -> Iterator[Data]:
     """Yield the run's preference pairs.
 
     Two texts make one pair at most: the most direct choice between them decides it.
@@ -53,7 +53,7 @@ def pair_rows(choices: Choices) -> Iterator[Data]:
             yield {"prompt": prompt, "chosen": chosen, "rejected": rejected} | _origin(choices, basis)
 
 
-def _preferences(choices: Choices) -> Iterator[tuple[str, str, str]]:
+def _preferences(choices: HumanChoices) -> Iterator[tuple[str, str, str]]:
     """Yield each preference as its basis, the chosen text and the rejected one, most direct first."""
     drafts: dict[int | None, str] = {each.number: each.draft for each in choices.run.rounds}
     wins = Counter(
@@ -72,7 +72,7 @@ def _preferences(choices: Choices) -> Iterator[tuple[str, str, str]]:
         yield "verdict", chosen, rejected
 
 
-def label_rows(choices: Choices) -> Iterator[Data]:
+def label_rows(choices: HumanChoices) -> Iterator[Data]:
     prompt, judged = prompt_of(choices.run.task), _verdicts_by_text(choices)
     labels = [(text, verdict == "pass", "verdict") for text, verdict in judged.items() if verdict]
     # A waiver admits a defect, so that text is no example to follow.
@@ -87,7 +87,7 @@ def label_rows(choices: Choices) -> Iterator[Data]:
         yield {"prompt": prompt, "completion": text, "label": label} | _origin(choices, basis)
 
 
-def _verdicts_by_text(choices: Choices) -> dict[str, HumanVerdict | None]:
+def _verdicts_by_text(choices: HumanChoices) -> dict[str, HumanVerdict | None]:
     """Return people's verdict on each distinct text.
 
     A text is judged again once sources are added. The prompt has them all, so the later verdict counts.
@@ -96,19 +96,19 @@ def _verdicts_by_text(choices: Choices) -> dict[str, HumanVerdict | None]:
     return {each.draft: choices.verdicts[each.number].verdict for each in rounds}
 
 
-def _origin(choices: Choices, basis: str) -> Data:
+def _origin(choices: HumanChoices, basis: str) -> Data:
     run = choices.run
     return {"basis": basis, "batch": choices.batch, "run": run.id, "group": run.group or run.id}
 
 
-def case_rows(choices: Choices, majority: bool) -> Iterator[Data]:
+def case_rows(choices: HumanChoices, majority: bool) -> Iterator[Data]:
     """Yield a run of one round for each adjudicated draft, without the critic's assessment.
 
     With `majority`, drafts that have only the majority's verdict are included too.
     """
     run = choices.run
     for round_ in run.rounds:
-        verdict, adjudicator = choices.verdicts.get(round_.number, Judged(None))
+        verdict, adjudicator = choices.verdicts.get(round_.number, DraftVerdict(None))
         if verdict is None or not (adjudicator or majority):
             continue
         origin = {"batch": choices.batch, "run": run.id, "round": round_.number}

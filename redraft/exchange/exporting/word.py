@@ -18,7 +18,14 @@ from docx.oxml.ns import qn
 from docx.shared import Inches, Pt
 from lxml import etree
 
-from redraft.exchange.exporting.redline import Comment, Edge, Fate, Piece, redline, writable
+from redraft.exchange.exporting.redline import (
+    ChangeKind,
+    Comment,
+    CommentEdge,
+    RedlinePiece,
+    clean_for_word,
+    redline,
+)
 
 _REVISIONS = {"deleted": "w:del", "inserted": "w:ins"}
 _RTL = r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]"
@@ -30,9 +37,9 @@ _UNUSED_PARTS = ("stylesWithEffects", "thumbnail", "customXml", "numbering", "we
 
 def clean_docx(text: str, title: str, *, banner: str | None = None) -> bytes:
     """Return the text as a Word file. `banner` heads every page."""
-    text = writable(text)
+    text = clean_for_word(text)
     document = _new_document(title, text, banner)
-    _Body(document, "", 0).write([Piece(text, "kept")])
+    _Body(document, "", 0).write([RedlinePiece(text, "kept")])
     return _to_bytes(document)
 
 
@@ -49,10 +56,10 @@ def tracked_docx(
 
     Accepting every change gives `final`, and rejecting every change gives `original`.
     """
-    document = _new_document(title, writable(final), banner)
+    document = _new_document(title, clean_for_word(final), banner)
     for comment in comments:  # They are numbered from 0, as their edges are.
         name = _one_line(comment.author)
-        document.comments.add_comment(writable(comment.text), name, name[:1].upper())
+        document.comments.add_comment(clean_for_word(comment.text), name, name[:1].upper())
     _Body(document, _one_line(author), len(comments)).write(list(redline(original, final, comments)))
     return _to_bytes(document)
 
@@ -63,11 +70,11 @@ class _Body:
         self._signature = {"author": author, "date": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"}
         self._ids = count(first_id)
 
-    def write(self, stream: Sequence[Piece | Edge]) -> None:
+    def write(self, stream: Sequence[RedlinePiece | CommentEdge]) -> None:
         section = self._body[-1]
         paragraph = _add(self._body, "w:p")
         for each in stream:
-            if isinstance(each, Edge):
+            if isinstance(each, CommentEdge):
                 _add_comment_edge(paragraph, each)
                 continue
             for at, line in enumerate(each.text.split("\n")):
@@ -80,12 +87,12 @@ class _Body:
         self._end_paragraph(paragraph, "kept")
         self._body.append(section)
 
-    def _add_revision(self, parent: etree._Element, fate: Fate) -> etree._Element:
+    def _add_revision(self, parent: etree._Element, fate: ChangeKind) -> etree._Element:
         if fate == "kept":
             return parent
         return _add(parent, _REVISIONS[fate], id=str(next(self._ids)), **self._signature)
 
-    def _end_paragraph(self, paragraph: etree._Element, fate: Fate) -> None:
+    def _end_paragraph(self, paragraph: etree._Element, fate: ChangeKind) -> None:
         """Finish a paragraph, and record in its properties whether its end mark is inserted or deleted."""
         words = "".join(node.text or "" for node in paragraph.iter(qn("w:t"), qn("w:delText")))
         properties = _add(paragraph, "w:pPr")
@@ -96,7 +103,7 @@ class _Body:
             self._add_revision(_add(properties, "w:rPr"), fate)
 
 
-def _add_runs(parent: etree._Element, line: str, fate: Fate) -> None:
+def _add_runs(parent: etree._Element, line: str, fate: ChangeKind) -> None:
     for at, stretch in enumerate(_RTL_STRETCH.split(line)):
         if not stretch:
             continue
@@ -112,7 +119,7 @@ def _add_runs(parent: etree._Element, line: str, fate: Fate) -> None:
                 node.text = part
 
 
-def _add_comment_edge(paragraph: etree._Element, edge: Edge) -> None:
+def _add_comment_edge(paragraph: etree._Element, edge: CommentEdge) -> None:
     _add(paragraph, "w:commentRangeStart" if edge.opens else "w:commentRangeEnd", id=str(edge.comment))
     if not edge.opens:
         _add(_add(paragraph, "w:r"), "w:commentReference", id=str(edge.comment))
@@ -124,7 +131,7 @@ def _add(parent: etree._Element, tag: str, **attributes: str) -> etree._Element:
 
 def _one_line(text: str) -> str:
     """Return the text on one line, cut to Word's limit for a title or a name."""
-    return " ".join(writable(text).split())[:255]
+    return " ".join(clean_for_word(text).split())[:255]
 
 
 def _new_document(title: str, text: str, banner: str | None) -> Document:

@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from redraft.exchange.rows import Data, RowError, quoted
+from redraft.exchange.rows import Data, RowError, quote_cell
 
-TRANSCRIPTS = ("messages", "conversation", "conversations")
+TRANSCRIPT_COLUMNS = ("messages", "conversation", "conversations")
 _ROLES = {
     **dict.fromkeys(("assistant", "ai", "gpt", "model", "bot", "writer"), "assistant"),
     **dict.fromkeys(("user", "human", "critic", "judge", "reviewer", "evaluator"), "user"),
@@ -50,7 +50,7 @@ def from_transcript(messages: list[Any], column: str) -> Data:
         speaker = _speaker(message) if isinstance(message, dict) else ""
         if speaker not in _ROLES:
             raise RowError(
-                f"{column}[{index}].role: {quoted(speaker)} should be system, user, assistant or tool"
+                f"{column}[{index}].role: {quote_cell(speaker)} should be system, user, assistant or tool"
             )
         role = "user" if str(message.get("name")).lower() in _CRITICS else _ROLES[speaker]
         parts = [each for each in _parts(message) if each.get("type") in ("tool_use", "tool_result")]

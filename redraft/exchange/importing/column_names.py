@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from redraft.exchange.importing.mapping import slug
 
-PASSING = (
+PASS_COLUMNS = (
     "pass passed passes is_pass pass_fail approved is_approved accepted is_accepted acceptable "
     "correct is_correct success verdict critic_verdict judge_verdict judgement judgment"
 )
@@ -18,7 +18,7 @@ _NAMES = {
     "candidate answer model_output model_response initial_response init_response actual_output",
     "critique": "critique_text criticism feedback critic_feedback critic_response critic_comment "
     "comment comments reasoning rationale explanation",
-    "verdict": PASSING,
+    "verdict": PASS_COLUMNS,
     "score": "rating critic_score judge_score quality quality_score overall_score",
     "revision": "revised revised_draft revised_text revised_response revision_response revised_output "
     "rewrite rewritten correction final_draft",
@@ -32,11 +32,11 @@ del _FIELD_OF["label"]  # It could be a person's or a critic's, so it must be ma
 _NUMBERED = re.compile(r"(?:(?:round|v|r)_?(\d{1,3})_(.+))|(?:(.+?)(?:_v|_round_?|_)?(\d{1,3}))")
 PER_ROUND = ("draft", "critique", "verdict", "score", "revision")
 MAYBE_VERDICT = re.compile(r"(has|is)_\w+|label|status|result|outcome|decision|failed|flagged|ok")
-AGAINST = re.compile(r"error|halluc|toxic|harm|fail|defect|violat|risk|bias|severity|loss|penalt")
+HIGHER_IS_WORSE = re.compile(r"error|halluc|toxic|harm|fail|defect|violat|risk|bias|severity|loss|penalt")
 """Words in a score's name which suggest that a higher score is worse."""
 
 
-def bare(name: str) -> str:
+def normalise_column(name: str) -> str:
     """Return the name as a slug, without any unit or hint in brackets."""
     return slug(re.sub(r"\(.*?\)|\[.*?\]", "", name[:200]))
 
@@ -44,7 +44,7 @@ def bare(name: str) -> str:
 @lru_cache(maxsize=4096)
 def field_of(name: str) -> tuple[str, int | None] | None:
     """Return the field that a column's name stands for, and its number if it has one."""
-    plain = bare(name)
+    plain = normalise_column(name)
     if plain in _FIELD_OF:
         return _FIELD_OF[plain], None
     if found := _NUMBERED.fullmatch(plain):
@@ -56,5 +56,5 @@ def field_of(name: str) -> tuple[str, int | None] | None:
 
 def true_is_pass(name: str) -> bool:
     """Return whether the column's name makes it clear that true means pass."""
-    plain = re.sub(r"_?\d+$|^(round|v|r)_?\d+_", "", bare(name.rpartition(".")[2]))
-    return plain in (*PASSING.split(), *_NAMES["label"].split(), "ok")
+    plain = re.sub(r"_?\d+$|^(round|v|r)_?\d+_", "", normalise_column(name.rpartition(".")[2]))
+    return plain in (*PASS_COLUMNS.split(), *_NAMES["label"].split(), "ok")

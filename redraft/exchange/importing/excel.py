@@ -10,9 +10,9 @@ from typing import Any, BinaryIO
 
 import openpyxl
 
-from redraft.exchange.errors import Unreadable, refuse_bomb
+from redraft.exchange.errors import Unreadable, reject_zip_bomb
 from redraft.exchange.importing.mapping import Mapping
-from redraft.exchange.importing.tables import Cells, Table
+from redraft.exchange.importing.tables import CellGrid, Cells
 
 _DAMAGED = "is damaged, or is not an Excel workbook. Open it and save it again as .xlsx"
 _MAX_ROWS = 1_048_576
@@ -22,25 +22,25 @@ warnings.filterwarnings("ignore", module="openpyxl")
 
 
 @contextmanager
-def workbook(file: BinaryIO, mapping: Mapping) -> Iterator[tuple[Table, str, list[str]]]:
+def open_workbook(file: BinaryIO, mapping: Mapping) -> Iterator[tuple[CellGrid, str, list[str]]]:
     """Yield one sheet as a table, with its name and the names of all visible sheets.
 
     The sheet is the chosen one, or else the one whose header is clearest.
     """
     with _errors_as_unreadable():
         with zipfile.ZipFile(file) as archive:
-            refuse_bomb(archive)
+            reject_zip_bomb(archive)
         book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
     try:
         sheets = {each.title: each for each in book.worksheets}
         visible = [name for name, each in sheets.items() if each.sheet_state == "visible"]
         if mapping.sheet and mapping.sheet not in sheets:
             raise Unreadable(f'has no sheet "{mapping.sheet}". Choose one of {", ".join(visible)}')
-        tables = {name: Table(_read_cells(sheets[name]), mapping) for name in visible if not mapping.sheet}
+        tables = {name: CellGrid(_read_cells(sheets[name]), mapping) for name in visible if not mapping.sheet}
         if not (tables or mapping.sheet):
             raise Unreadable(_DAMAGED)
         name = mapping.sheet or max(tables, key=lambda name: (tables[name].known, not tables[name].empty))
-        yield tables.get(name) or Table(_read_cells(sheets[name]), mapping), name, visible
+        yield tables.get(name) or CellGrid(_read_cells(sheets[name]), mapping), name, visible
     finally:
         book.close()
 

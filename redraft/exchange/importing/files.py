@@ -13,10 +13,10 @@ from typing import IO, BinaryIO, cast
 
 from redraft.errors import RedraftError
 from redraft.exchange.encoding import encoding_of
-from redraft.exchange.errors import MAX_BYTES, UNPACKS_TOO_LARGE, Unreadable, refuse_bomb
-from redraft.exchange.importing.json_rows import json_rows
+from redraft.exchange.errors import MAX_BYTES, UNPACKS_TOO_LARGE, Unreadable, reject_zip_bomb
+from redraft.exchange.importing.json_rows import read_json_rows
 from redraft.exchange.importing.mapping import Mapping
-from redraft.exchange.importing.tables import Table, delimited
+from redraft.exchange.importing.tables import CellGrid, read_delimited
 from redraft.exchange.rows import Row
 
 SUFFIXES = ("jsonl", "ndjson", "json", "csv", "tsv", "tab", "xlsx", "xlsm", "gz", "zip")
@@ -35,7 +35,7 @@ class RowFile:
     def __init__(self, file: BinaryIO, name: str, mapping: Mapping) -> None:
         self.name = name
         self.notes: list[str] = []
-        self.table: Table | None = None
+        self.table: CellGrid | None = None
         self.sheets: list[str] = []
         self._file, self._mapping, self._size = file, mapping, 0
 
@@ -59,9 +59,9 @@ class RowFile:
             if start.startswith(mark):
                 raise Unreadable(f"{kind}. {_SAVE_AS}")
         if start.startswith(b"PK\x03\x04"):
-            from redraft.exchange.importing.excel import workbook  # openpyxl is slow to import.
+            from redraft.exchange.importing.excel import open_workbook  # openpyxl is slow to import.
 
-            with workbook(file, self._mapping) as (self.table, sheet, self.sheets):
+            with open_workbook(file, self._mapping) as (self.table, sheet, self.sheets):
                 if len(self.sheets) > 1:
                     self.notes.append(f'Only the sheet "{sheet}" was read, of {", ".join(self.sheets)}.')
                 yield from self.table.rows()
@@ -78,9 +78,9 @@ class RowFile:
         text = io.TextIOWrapper(file, encoding=encoding, errors=errors, newline=None)
         try:
             if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'\s*(\[\s*)?\{\s*"', sample):
-                yield from json_rows(text, sample, suffix == ".json")
+                yield from read_json_rows(text, sample, suffix == ".json")
             else:
-                self.table = delimited(text, sample, self._mapping)
+                self.table = read_delimited(text, sample, self._mapping)
                 yield from self.table.rows()
         except UnicodeError:
             raise Unreadable(f"is cut short, or is not {encoding} throughout. {_SAVE_AS}") from None
@@ -121,7 +121,7 @@ def _unpack(file: BinaryIO, name: str, into: IO[bytes]) -> str | None:
                 into.write(chunk)
         return name.removesuffix(".gz") or name
     with zipfile.ZipFile(file) as archive:
-        refuse_bomb(archive)
+        reject_zip_bomb(archive)
         if "xl/workbook.xml" in archive.namelist():
             return None
         members = [each for each in archive.namelist() if not re.search(r"/$|(^|/)(\.|__MACOSX)", each)]

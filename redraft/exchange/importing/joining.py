@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from redraft.exchange.importing.partial_runs import Piece
+from redraft.exchange.importing.partial_runs import PartialRun
 from redraft.exchange.rows import Data, Row, RowError
 
 
-class Joined(NamedTuple):
+class JoinedRun(NamedTuple):
     """A run in the run format, or else the faults of its rows. A run is never stored in part."""
 
     rows: Sequence[Row]
@@ -17,12 +17,12 @@ class Joined(NamedTuple):
     """The row that each round came from."""
 
 
-def joined(pieces: Sequence[Piece]) -> Joined:
+def join_partial_runs(pieces: Sequence[PartialRun]) -> JoinedRun:
     """Return the run that the partial runs make together, or else their faults."""
     rows = [piece.row for piece in pieces]
     faults = [(piece.row, piece.fault) for piece in pieces if piece.fault]
     if faults:
-        return Joined(rows, faults=faults)
+        return JoinedRun(rows, faults=faults)
     run: Data = {}
     rounds: dict[int, Data] = {}
     origins: dict[int, Row] = {}
@@ -34,13 +34,13 @@ def joined(pieces: Sequence[Piece]) -> Joined:
             faults.append((piece.row, error))
         origins |= dict.fromkeys(rounds.keys() - origins.keys(), piece.row)
     if faults:
-        return Joined(rows, faults=faults)
+        return JoinedRun(rows, faults=faults)
     numbers = sorted(rounds)
     run["rounds"] = [rounds[number] | {"round": number} for number in numbers]
-    return Joined(rows, run, origins=[origins[number] for number in numbers])
+    return JoinedRun(rows, run, origins=[origins[number] for number in numbers])
 
 
-def _add_partial_run(piece: Piece, run: Data, rounds: dict[int, Data]) -> None:
+def _add_partial_run(piece: PartialRun, run: Data, rounds: dict[int, Data]) -> None:
     start = piece.number or 0
     if piece.number is None and run:
         # With no round numbers, a row goes on from the last only if its draft is that row's revision.

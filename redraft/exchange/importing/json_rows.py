@@ -10,7 +10,7 @@ from typing import Any, TextIO
 from pydantic_core import from_json
 
 from redraft.exchange.errors import MAX_BYTES, Unreadable
-from redraft.exchange.rows import MAX_DEPTH, Row, RowError, checked
+from redraft.exchange.rows import MAX_DEPTH, Row, RowError, make_row
 
 _WRAPPERS = ("data", "runs", "rows", "items", "records", "results", "traces")
 _TOO_DEEP = f"is nested more than {MAX_DEPTH} levels deep. Flatten it"
@@ -20,13 +20,13 @@ _PADDING = " \t\r\n\ufeff\x1a"
 _BETWEEN = re.compile(f"(?:[{_PADDING},]+|(?:```|//).*\n?)*")
 
 
-def json_rows(text: TextIO, sample: str, named_json: bool) -> Iterator[Row]:
+def read_json_rows(text: TextIO, sample: str, named_json: bool) -> Iterator[Row]:
     first, _, rest = sample.strip(_PADDING).replace("\r", "\n").partition("\n")
     several = rest and not isinstance(_parse_line(first), RowError)
     spread_out = first.startswith("[") or first.strip() == "{" or rest.lstrip().startswith('"')
     if several or not (named_json or spread_out):
         return _read_lines(text)
-    return (checked(number, value) for number, value in enumerate(_read_values(text), 1))
+    return (make_row(number, value) for number, value in enumerate(_read_values(text), 1))
 
 
 def _read_lines(text: TextIO) -> Iterator[Row]:
@@ -36,7 +36,7 @@ def _read_lines(text: TextIO) -> Iterator[Row]:
         # A code fence comes along when rows are copied from a chat.
         if (line := line.strip(_PADDING)) and not line.startswith(("```", "//")):
             value = _parse_line(line)
-            yield Row(number, line, value) if isinstance(value, RowError) else checked(number, value)
+            yield Row(number, line, value) if isinstance(value, RowError) else make_row(number, value)
 
 
 def _parse_line(line: str) -> Any:

@@ -13,12 +13,12 @@ from typing import Any
 
 from redraft.exchange.importing.chat import from_transcript, is_transcript, text_of
 from redraft.exchange.importing.column_names import field_of
-from redraft.exchange.importing.joining import Joined
-from redraft.exchange.importing.langfuse_scores import Score, ScoreNames, inline_scores, score_of
-from redraft.exchange.importing.layout import decoded
+from redraft.exchange.importing.joining import JoinedRun
+from redraft.exchange.importing.langfuse_scores import LangfuseScore, ScoreNames, inline_scores, score_of
+from redraft.exchange.importing.layout import decode_json_cell
 from redraft.exchange.importing.mapping import Mapping, slug
-from redraft.exchange.importing.value_parsing import Meanings
-from redraft.exchange.rows import Data, Row, RowError, storable
+from redraft.exchange.importing.value_parsing import ValueParser
+from redraft.exchange.rows import Data, Row, RowError, require_storable
 
 _TRACE_FIELDS = {"session_id", "user_id", "release", "project_id", "environment", "tags", "public"}
 _CRITIC = re.compile(r"(^|_)(critic|critiq|judg|eval|review|feedback|grade|grading|reflect)")
@@ -26,7 +26,7 @@ _WRITER = re.compile(r"(^|_)(revis|refin|rewrit|improv|apply|write|fix)")
 _META_FIELDS = ("name", "user_id", "session_id", "environment", "release", "timestamp", "trace_name")
 
 
-def kind_of(row: Data) -> str | None:
+def langfuse_kind(row: Data) -> str | None:
     """Return whether the row is a Langfuse observation, score or trace, or None if it is none of them."""
     keys = set(map(slug, row))
     if {"trace_id", "start_time", "type"} <= keys:
@@ -44,13 +44,13 @@ class _Trace:
     rows: list[Row] = field(default_factory=list)
     fields: Data = field(default_factory=dict)
     observations: dict[str, Data] = field(default_factory=dict)
-    scores: dict[object, Score] = field(default_factory=dict)
+    scores: dict[object, LangfuseScore] = field(default_factory=dict)
 
 
-class Langfuse:
+class LangfuseTraces:
     """A collector that groups an export's rows by trace, and makes a run of each trace."""
 
-    def __init__(self, mapping: Mapping, meanings: Meanings) -> None:
+    def __init__(self, mapping: Mapping, meanings: ValueParser) -> None:
         self._mapping, self._meanings = mapping, meanings
         self._traces: dict[str, _Trace] = defaultdict(_Trace)
         self.names: set[str] = set()
@@ -81,7 +81,7 @@ class Langfuse:
             str(each.get("id") or len(trace.scores) + n): score_of(each) for n, each in enumerate(scores)
         }
 
-    def runs(self) -> Iterator[Joined]:
+    def runs(self) -> Iterator[JoinedRun]:
         traces = {name: each for name, each in self._traces.items() if each.fields or each.observations}
         if stray := sum(len(each.scores) for name, each in self._traces.items() if name not in traces):
             self.notes.append(
@@ -96,9 +96,9 @@ class Langfuse:
             try:
                 if fault := names.fault or next((row.fault for row in trace.rows if row.fault), None):
                     raise fault
-                yield Joined(trace.rows, storable(self._build_run(name, trace, names)))
+                yield JoinedRun(trace.rows, require_storable(self._build_run(name, trace, names)))
             except RowError as error:
-                yield Joined(trace.rows, faults=[(trace.rows[0], error)])
+                yield JoinedRun(trace.rows, faults=[(trace.rows[0], error)])
 
     def _role(self, generation: Data) -> str | None:
         name, chosen = _name(generation), self._mapping.columns
@@ -129,7 +129,7 @@ class Langfuse:
                 self.used[role].append(_name(generation))
         if not rounds and (draft := _extract_draft(_decode_payload(whole.get("output")))):
             rounds.append({"draft": draft, "meta": {}})
-        by_round: dict[int, list[Score]] = defaultdict(list)
+        by_round: dict[int, list[LangfuseScore]] = defaultdict(list)
         for score in trace.scores.values() if rounds else ():
             by_round[id(round_of.get(score.observation, rounds[-1]))].append(score)
         for round_ in rounds:
@@ -144,7 +144,7 @@ class Langfuse:
         A critic often answers in JSON. A field that is not clear stays in the critique's text.
         """
         text = text_of(output)
-        fields = decoded(text)
+        fields = decode_json_cell(text)
         for key, value in fields.items() if isinstance(fields, dict) else ():
             name = (field_of(key) or ("",))[0]
             if name == "critique" and isinstance(value, str):
@@ -161,7 +161,7 @@ def _snake_case_keys(data: Data) -> Data:
 
 
 def _objects(value: Any) -> list[Data]:
-    listed = decoded(value)
+    listed = decode_json_cell(value)
     return [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
 
 
@@ -186,7 +186,7 @@ def _decode_payload(value: Any) -> Any:
     if isinstance(value, str) and value.startswith('"'):
         with suppress(ValueError):
             value = json.loads(value)
-    inner = decoded(value)
+    inner = decode_json_cell(value)
     return value if isinstance(inner, list) and not _objects(inner) and inner is not value else inner
 
 

@@ -6,15 +6,15 @@ from statistics import fmean
 from typing import NamedTuple
 
 from redraft.exchange.importing.column_names import field_of, true_is_pass
-from redraft.exchange.importing.layout import decoded
+from redraft.exchange.importing.layout import decode_json_cell
 from redraft.exchange.importing.mapping import Mapping, slug
-from redraft.exchange.importing.value_parsing import Meanings
+from redraft.exchange.importing.value_parsing import ValueParser
 from redraft.exchange.rows import Data, RowError
 
 _OTHER_LISTS = "tags trace_tags comments input output metadata observations scores tool_calls tool_call_names"
 
 
-class Score(NamedTuple):
+class LangfuseScore(NamedTuple):
     name: str
     value: float | str
     kind: str
@@ -25,7 +25,7 @@ class Score(NamedTuple):
     """The person who gave it, if one did."""
 
 
-def score_of(data: Data) -> Score:
+def score_of(data: Data) -> LangfuseScore:
     name, stated = str(data.get("name")), str(data.get("data_type") or "NUMERIC").upper()
     value: float | str = str(data.get("string_value") or data.get("value"))
     if stated in ("NUMERIC", "BOOLEAN"):
@@ -37,16 +37,16 @@ def score_of(data: Data) -> Score:
     observation, comment = (
         str(data[key]) if data.get(key) else None for key in ("observation_id", "comment")
     )
-    return Score(name, value, kind, observation, comment, reviewer)
+    return LangfuseScore(name, value, kind, observation, comment, reviewer)
 
 
-def inline_scores(row: Data, observation: str | None) -> Iterator[Score]:
+def inline_scores(row: Data, observation: str | None) -> Iterator[LangfuseScore]:
     """Yield the scores in a table's export, where each score's name is a column with a list of values."""
     for name, cell in row.items():
-        if slug(name) not in _OTHER_LISTS.split() and isinstance(values := decoded(cell), list):
+        if slug(name) not in _OTHER_LISTS.split() and isinstance(values := decode_json_cell(cell), list):
             for value in values:
                 if isinstance(value, str | int | float):
-                    yield Score(name, value, _kind(name, value), observation)
+                    yield LangfuseScore(name, value, _kind(name, value), observation)
 
 
 def _kind(name: str, value: float | str) -> str:
@@ -56,7 +56,7 @@ def _kind(name: str, value: float | str) -> str:
 class ScoreNames:
     """The names of the scores that are read as the critic's score, its verdict and people's labels."""
 
-    def __init__(self, scores: Iterable[Score], mapping: Mapping, meanings: Meanings) -> None:
+    def __init__(self, scores: Iterable[LangfuseScore], mapping: Mapping, meanings: ValueParser) -> None:
         self._meanings = meanings
         self.chosen = {
             role: given[0] for role in ("score", "verdict", "label") if (given := mapping.columns.get(role))
@@ -79,7 +79,7 @@ class ScoreNames:
         # An export that does not say who scored leaves it to the mapping.
         self._labels_named = bool(mapping.columns.get("label"))
 
-    def apply(self, scores: Sequence[Score], round_: Data) -> None:
+    def apply(self, scores: Sequence[LangfuseScore], round_: Data) -> None:
         """Set the round's score, verdict and labels. Every score is also kept in meta, chosen or not."""
         numbers, verdicts = [], set()
         for score in scores:

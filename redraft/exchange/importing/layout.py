@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from redraft.exchange.importing.column_names import PER_ROUND, bare, field_of
+from redraft.exchange.importing.column_names import PER_ROUND, field_of, normalise_column
 from redraft.exchange.importing.mapping import Mapping, slug
 from redraft.exchange.rows import Data, RowError
 
@@ -16,7 +16,7 @@ _ASSESSMENT_FIELDS = ("critique", "verdict", "score")
 _MAX_DEPTH = 6
 
 
-def decoded(value: Any) -> Any:
+def decode_json_cell(value: Any) -> Any:
     """Return the list or object that a cell holds as JSON, or else the cell unchanged."""
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
         with suppress(ValueError, RecursionError):
@@ -24,7 +24,7 @@ def decoded(value: Any) -> Any:
     return value
 
 
-def flattened(row: Data, mapping: Mapping) -> Data:
+def flatten_row(row: Data, mapping: Mapping) -> Data:
     """Return every value by its dotted path. A JSON cell is decoded if a mapped path leads into it."""
     entered = {
         slug(path.split(".")[0]) for paths in mapping.columns.values() for path in paths if "." in path
@@ -38,7 +38,7 @@ def flattened(row: Data, mapping: Mapping) -> Data:
                 add(f"{path}.{key}", item, depth + 1)
 
     for key, value in row.items():
-        if isinstance(value := decoded(value) if slug(key) in entered else value, dict | list):
+        if isinstance(value := decode_json_cell(value) if slug(key) in entered else value, dict | list):
             add(key, value, 1)
     return flat
 
@@ -62,7 +62,7 @@ class Layout:
         return columns | ({"source": self.sources} if self.sources else {})
 
 
-def matching(wanted: str, paths: Sequence[str]) -> dict[int | None, str]:
+def match_columns(wanted: str, paths: Sequence[str]) -> dict[int | None, str]:
     """Return the column named `wanted` or, if that has a star, the matching columns by their numbers."""
     if wanted in paths:
         return {None: wanted}
@@ -80,16 +80,16 @@ def layout_of(paths: Sequence[str], plain: Sequence[str], mapping: Mapping) -> L
     for name, columns in mapping.columns.items():
         for column in columns:
             if name == "source":
-                layout.sources += matching(column, paths).values()
+                layout.sources += match_columns(column, paths).values()
             else:
-                found[name] = matching(column, paths)
+                found[name] = match_columns(column, paths)
     taken = {*layout.sources, *(column for columns in found.values() for column in columns.values())}
     candidates: dict[tuple[str, int | None], list[str]] = defaultdict(list)
     for column in plain:
         if column not in taken and (named := field_of(column)) and named[0] not in mapping.columns:
             candidates[named].append(column)
     for (name, number), alike in sorted(candidates.items(), key=lambda item: item[0][1] or 0):
-        exact = [column for column in alike if bare(column) in (name, f"{name}s")] or alike
+        exact = [column for column in alike if normalise_column(column) in (name, f"{name}s")] or alike
         if name == "source":
             layout.sources += exact
         elif len(exact) == 1:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from redraft.exchange.importing.mapping import slug
-from redraft.exchange.importing.value_parsing import Meanings
+from redraft.exchange.importing.value_parsing import ValueParser
 from redraft.exchange.rows import Data
 from redraft.records import Assessment, Decision, Finding, Round, Run, Task
 
@@ -14,7 +14,7 @@ _NAMES = {
 _EXACT = ("pass", "fail", "unknown", None)
 
 
-def folded(data: Any) -> Any:
+def normalise_keys(data: Any) -> Any:
     """Return the data with keys such as `Draft` and `stopReason` spelled as the format spells them."""
     if not isinstance(data, dict) or "".join(data).islower():
         return data
@@ -25,7 +25,7 @@ def folded(data: Any) -> Any:
     return renamed
 
 
-def native(run: Data, meanings: Meanings) -> Data:
+def normalise_run(run: Data, meanings: ValueParser) -> Data:
     """Return the run with its rounds' keys, verdicts and scores normalised.
 
     Every row of a large import comes through here, so what is already exact is not copied.
@@ -36,8 +36,8 @@ def native(run: Data, meanings: Meanings) -> Data:
     return run | {"rounds": rounds}
 
 
-def _normalise_round(round_: Any, index: int, meanings: Meanings) -> Any:
-    round_ = folded(round_)
+def _normalise_round(round_: Any, index: int, meanings: ValueParser) -> Any:
+    round_ = normalise_keys(round_)
     if not isinstance(round_, dict):
         return round_
     verdict, score = round_.get("verdict"), round_.get("score")
@@ -47,15 +47,15 @@ def _normalise_round(round_: Any, index: int, meanings: Meanings) -> Any:
         meanings.fractions += 1
     elif score is not None:
         round_ = round_ | {"score": meanings.score(score, f"rounds[{index}].score")}
-    return with_details(round_, f"rounds[{index}].", meanings)
+    return normalise_details(round_, f"rounds[{index}].", meanings)
 
 
-def with_details(round_: Data, path: str, meanings: Meanings) -> Data:
+def normalise_details(round_: Data, path: str, meanings: ValueParser) -> Data:
     """Return the round with its findings and labels normalised."""
     if isinstance(findings := round_.get("findings"), list):
-        round_ = round_ | {"findings": list(map(folded, findings))}
+        round_ = round_ | {"findings": list(map(normalise_keys, findings))}
     if isinstance(labels := round_.get("labels"), list):
-        labels = list(map(folded, labels))
+        labels = list(map(normalise_keys, labels))
         for index, label in enumerate(labels):
             if isinstance(label, dict) and label.get("verdict") not in _EXACT:
                 verdict = meanings.verdict(label["verdict"], f"{path}labels[{index}].verdict")

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from redraft.exchange.importing.chat import TRANSCRIPTS, from_transcript, is_transcript, text_of
-from redraft.exchange.importing.layout import Layout, decoded
+from redraft.exchange.importing.chat import TRANSCRIPT_COLUMNS, from_transcript, is_transcript, text_of
+from redraft.exchange.importing.layout import Layout, decode_json_cell
 from redraft.exchange.importing.mapping import slug
-from redraft.exchange.importing.native import with_details
-from redraft.exchange.importing.value_parsing import Meanings, is_blank
-from redraft.exchange.rows import Data, Row, RowError, quoted, storable
+from redraft.exchange.importing.native import normalise_details
+from redraft.exchange.importing.value_parsing import ValueParser, is_blank
+from redraft.exchange.rows import Data, Row, RowError, quote_cell, require_storable
 from redraft.records import Assessment
 
 _RUN_TEXT = ("batch", "title", "critic", "stop_detail", "high_stakes")
@@ -22,7 +22,7 @@ _NUMBERED_TEXT = ("kept", "parent", "author", "gate")
 
 
 @dataclass
-class Piece:
+class PartialRun:
     """The part of a run that one row gives."""
 
     row: Row
@@ -36,13 +36,15 @@ class Piece:
     fault: RowError | None = None
 
 
-def run_id(value: Any) -> Any:
+def normalise_id(value: Any) -> Any:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return str(value).strip() or None if isinstance(value, str) or type(value) is int else value
 
 
-def piece_of(row: Row, flat: Data, layout: Layout, meanings: Meanings, tabular: bool) -> Piece:
+def parse_partial_run(
+    row: Row, flat: Data, layout: Layout, meanings: ValueParser, tabular: bool
+) -> PartialRun:
     """Return the part of a run that the row gives.
 
     Every field is tried, so that all of a row's faults are named together.
@@ -57,7 +59,7 @@ def piece_of(row: Row, flat: Data, layout: Layout, meanings: Meanings, tabular: 
             return None
 
     single = layout.single
-    piece = Piece(row, number=read(single.get("round"), _parse_round_number))
+    piece = PartialRun(row, number=read(single.get("round"), _parse_round_number))
     piece.run = {name: read(single.get(name), _parse_name) for name in ("id", "group", "stop_reason")}
     piece.run["task"] = read(single.get("task"), _parse_text)
     piece.run["sources"] = [each for column in layout.sources for each in read(column, _parse_sources) or ()]
@@ -81,7 +83,7 @@ def piece_of(row: Row, flat: Data, layout: Layout, meanings: Meanings, tabular: 
             if piece.rounds and verdict != "unknown":
                 piece.rounds[-1]["labels"] = [label]
         _add_other_columns(piece, rest, meanings, tabular)
-        storable({"rounds": piece.rounds} | piece.run)
+        require_storable({"rounds": piece.rounds} | piece.run)
     except RowError as error:
         faults.append(str(error))
     piece.fault = RowError("; ".join(faults)) if faults else None
@@ -102,13 +104,13 @@ def _parse_text(value: Any, column: str) -> str | None:
 
 
 def _parse_name(value: Any, column: str) -> Any:
-    if not isinstance(name := run_id(value), str | None):
+    if not isinstance(name := normalise_id(value), str | None):
         raise RowError(f"{column}: should be text or a whole number")
     return name
 
 
 def _parse_sources(value: Any, column: str) -> list[Any]:
-    listed = decoded(value)
+    listed = decode_json_cell(value)
     if isinstance(value, str) and not (
         isinstance(listed, list) and all(isinstance(each, str) or _has_text(each) for each in listed)
     ):
@@ -130,17 +132,22 @@ def _parse_round_number(value: Any, column: str) -> int | None:
         return None
     if found := re.fullmatch(r"(?i)\s*(?:round|v|r|#)?\s*(\d{1,9})(?:[.,]0*)?\s*", str(value)):
         return int(found[1])
-    raise RowError(f"{column}: {quoted(value)} should be a round's number: 0, 1, 2 and so on")
+    raise RowError(f"{column}: {quote_cell(value)} should be a round's number: 0, 1, 2 and so on")
 
 
-def _add_transcript(piece: Piece, rest: Data) -> None:
+def _add_transcript(piece: PartialRun, rest: Data) -> None:
     column = next(
-        (key for key in rest if slug(key) in TRANSCRIPTS and is_transcript(decoded(rest[key]))), None
+        (
+            key
+            for key in rest
+            if slug(key) in TRANSCRIPT_COLUMNS and is_transcript(decode_json_cell(rest[key]))
+        ),
+        None,
     )
     given = piece.rounds[0] if piece.rounds else {}
     if column is None or ("draft" in given and piece.run["task"]):
         return
-    chat = from_transcript(decoded(rest.pop(column)), column)
+    chat = from_transcript(decode_json_cell(rest.pop(column)), column)
     piece.run["task"] = piece.run["task"] or chat["task"]
     piece.run["sources"] += chat["sources"]
     rounds = chat["rounds"]
@@ -151,13 +158,13 @@ def _add_transcript(piece: Piece, rest: Data) -> None:
         piece.rounds = rounds + piece.rounds
 
 
-def _add_other_columns(piece: Piece, rest: Data, meanings: Meanings, tabular: bool) -> None:
+def _add_other_columns(piece: PartialRun, rest: Data, meanings: ValueParser, tabular: bool) -> None:
     """Add the unmapped columns: the run format's own fields as themselves, and any others as meta."""
     meta: Data = {}
     details: Data = {}
     for key, cell in rest.items():
         name = slug(key)
-        value = decoded(cell) if tabular and name in (*_RUN_DATA, *_ROUND_DATA, "meta") else cell
+        value = decode_json_cell(cell) if tabular and name in (*_RUN_DATA, *_ROUND_DATA, "meta") else cell
         structured = not (tabular and isinstance(value, str))
         if name in _RUN_TEXT or (structured and name in _RUN_DATA):
             piece.run[name] = value
@@ -173,6 +180,6 @@ def _add_other_columns(piece: Piece, rest: Data, meanings: Meanings, tabular: bo
             meta[name if tabular and name and name not in meta else key] = cell
             piece.kept_aside.append(key)
     if details:
-        piece.rounds[0] |= with_details(details, "", meanings)
+        piece.rounds[0] |= normalise_details(details, "", meanings)
     if meta:
         (piece.rounds[0] if piece.number is not None and piece.rounds else piece.run)["meta"] = meta

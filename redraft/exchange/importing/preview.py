@@ -23,7 +23,7 @@ class Preview(NamedTuple):
     problems: list[str]
 
 
-class Shelf(NamedTuple):
+class SavedMappings(NamedTuple):
     """The saved mappings, with the functions that save and delete one."""
 
     saved: dict[str, Mapping]

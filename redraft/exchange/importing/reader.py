@@ -9,17 +9,17 @@ from typing import BinaryIO, TypeVar
 
 from redraft.errors import RedraftError
 from redraft.exchange.importing.files import RowFile
-from redraft.exchange.importing.joining import Joined
+from redraft.exchange.importing.joining import JoinedRun
 from redraft.exchange.importing.mapping import FIELDS, Mapping
-from redraft.exchange.importing.notes import absent_columns, listed, reading_notes
+from redraft.exchange.importing.notes import describe_missing_columns, join_names, reading_notes
 from redraft.exchange.importing.rejects import Rejects, rejects_file
-from redraft.exchange.importing.shapes import Shapes
-from redraft.exchange.rows import Row, RowError, checked
+from redraft.exchange.importing.shapes import RunAssembler
+from redraft.exchange.rows import Row, RowError, make_row
 from redraft.exchange.run_format import RunEntry, parse_run
 
 MAX_REPORTED = 20
 T = TypeVar("T")
-Check = Callable[[RunEntry], T]
+RunConverter = Callable[[RunEntry], T]
 """A function that converts a run for its caller, or refuses it with a RowError. It stores nothing."""
 _ROUND_PATH = re.compile(r"rounds\[(\d+)\]\.")
 
@@ -41,7 +41,7 @@ class Reader:
     def __init__(self, source: BinaryIO | list[object], name: str, options: Options | None = None) -> None:
         self.name = name
         self.options = options or Options()
-        self.shapes = Shapes(self.options.mapping)
+        self.shapes = RunAssembler(self.options.mapping)
         self.file = None if isinstance(source, list) else RowFile(source, name, self.options.mapping)
         self.rows = 0
         self._parsed = source if isinstance(source, list) else []
@@ -61,7 +61,7 @@ class Reader:
             _escape_surrogates(f"row {number}: {fault}.") for number, fault in sorted(self._faults.items())
         ]
 
-    def entries(self, check: Check[T]) -> Iterator[T]:
+    def entries(self, check: RunConverter[T]) -> Iterator[T]:
         """Yield what `check` returns for each good run, then raise if any run was bad."""
         good = 0
         for entry in self.scan(check):
@@ -69,7 +69,9 @@ class Reader:
             yield entry
         skipping = self.options.on_rejects and good and not self.shapes.meanings.unsettled
         # Where reading stopped early, a column that only some rows have may be yet to come.
-        absent = absent_columns(self.shapes, self.options.mapping, FIELDS if self._finished else ["draft"])
+        absent = describe_missing_columns(
+            self.shapes, self.options.mapping, FIELDS if self._finished else ["draft"]
+        )
         if absent or (self._faults and not skipping):
             raise RedraftError(_escape_surrogates(self._refusal_message(absent)))
         if not good:
@@ -82,7 +84,7 @@ class Reader:
             for note in self.notes:
                 self.options.on_note(_escape_surrogates(note))
 
-    def scan(self, check: Check[T], most_rows: int | None = None) -> Iterator[T]:
+    def scan(self, check: RunConverter[T], most_rows: int | None = None) -> Iterator[T]:
         """Yield what `check` returns for each good run, and collect the faults in `problems`."""
         for run in self._runs(most_rows):
             faults = list(run.faults)
@@ -99,8 +101,8 @@ class Reader:
                 return
         self._finished = most_rows is None or self.rows < most_rows
 
-    def _runs(self, most_rows: int | None) -> Iterator[Joined]:
-        parsed = (checked(number, data) for number, data in enumerate(self._parsed, 1))
+    def _runs(self, most_rows: int | None) -> Iterator[JoinedRun]:
+        parsed = (make_row(number, data) for number, data in enumerate(self._parsed, 1))
         with closing(self.file.rows() if self.file else parsed) as rows:
             for row in islice(rows, most_rows):
                 self.rows += 1
@@ -110,7 +112,7 @@ class Reader:
                     yield run
         if self.options.scores:
             self._add_scores(*self.options.scores)
-        yield from self.shapes.rest()
+        yield from self.shapes.remaining_runs()
 
     def _add_scores(self, file: BinaryIO, name: str) -> None:
         if not self.shapes.is_langfuse:
@@ -134,7 +136,7 @@ class Reader:
 
     def _refusal_message(self, absent: list[str]) -> str:
         heading, shapes = f"Nothing was stored from {self.name}.", self.shapes
-        columns = f"Its columns: {listed(shapes.columns)}."
+        columns = f"Its columns: {join_names(shapes.columns)}."
         if absent:
             return "\n".join([heading, *absent, columns])
         problems = self.problems
@@ -157,7 +159,7 @@ class Reader:
         return f"{self.name} has no rows. Write one JSON object a line, or a table with a header."
 
 
-def _locate_error(error: RowError, run: Joined) -> tuple[Row, RowError]:
+def _locate_error(error: RowError, run: JoinedRun) -> tuple[Row, RowError]:
     """Return the row to blame for an error in a run, and the error as worded for that row.
 
     Where each round has a row of its own, a round's fault is that row's.

@@ -11,7 +11,7 @@ _REMEDY = "Use another batch, or another id"
 _ENDED = frozenset(get_args(StopReason)).difference(RESUMABLE)
 
 
-def completed(stored: Run, incoming: Run) -> Run:
+def fill_from_stored(stored: Run, incoming: Run) -> Run:
     """Return the incoming run, with what its rounds omit taken from the stored run, not from defaults."""
     rounds = {round_.number: round_ for round_ in stored.rounds}
     for round_ in incoming.rounds:
@@ -25,7 +25,7 @@ def completed(stored: Run, incoming: Run) -> Run:
     return incoming.model_copy(update={"rounds": tuple(rounds[each.number] for each in incoming.rounds)})
 
 
-def extended(stored: Run, incoming: Run) -> Run:
+def extend_stored_run(stored: Run, incoming: Run) -> Run:
     """Return the stored run with new rounds and missing assessments added.
 
     Raise RowError on a conflict.

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
-from redraft.exchange.exporting.spreadsheet import csv_row, is_cut
-from redraft.exchange.rows import REASON, Row
+from redraft.exchange.exporting.spreadsheet import csv_row, is_too_long_for_cell
+from redraft.exchange.rows import REJECT_REASON_COLUMN, Row
 
 
 class Rejects(NamedTuple):
@@ -22,10 +22,12 @@ def rejects_file(name: str, rejected: Sequence[tuple[Row, str]], columns: Sequen
     JSON Lines.
     """
     stem = PurePath(name.removesuffix(".gz")).stem
-    if columns is None or any(is_cut(cell) for row, _ in rejected for cell in row.data.values()):
+    if columns is None or any(
+        is_too_long_for_cell(cell) for row, _ in rejected for cell in row.data.values()
+    ):
         return Rejects(f"{stem}.rejects.jsonl", b"".join(_json_lines(rejected)), len(rejected))
-    names = [column for column in columns if column != REASON]
-    lines = [csv_row([REASON, *names])]
+    names = [column for column in columns if column != REJECT_REASON_COLUMN]
+    lines = [csv_row([REJECT_REASON_COLUMN, *names])]
     for row, reason in rejected:
         lines.append(csv_row([reason, *(row.data.get(each) or "" for each in names), *row.data.get("", ())]))
     return Rejects(
@@ -36,7 +38,7 @@ def rejects_file(name: str, rejected: Sequence[tuple[Row, str]], columns: Sequen
 def _json_lines(rejected: Sequence[tuple[Row, str]]) -> Iterator[bytes]:
     for row, reason in rejected:
         if isinstance(row.data, dict):
-            line = json.dumps({REASON: reason} | row.data, ensure_ascii=False)
+            line = json.dumps({REJECT_REASON_COLUMN: reason} | row.data, ensure_ascii=False)
         else:
             line = row.data if isinstance(row.data, str) else json.dumps(row.data, ensure_ascii=False)
         # Half of a surrogate pair comes out as the JSON escape that it came in as.

@@ -12,7 +12,7 @@ from typing import Any, TextIO
 from redraft.exchange.errors import Unreadable
 from redraft.exchange.importing.column_names import field_of
 from redraft.exchange.importing.mapping import Mapping, slug
-from redraft.exchange.rows import REASON, Row, RowError, checked
+from redraft.exchange.rows import REJECT_REASON_COLUMN, Row, RowError, make_row
 from redraft.records.base import MAX_SOURCES
 
 Cells = Sequence[str]
@@ -24,7 +24,7 @@ _HEADER_SEARCH_ROWS = 40
 """How many rows are searched for the header."""
 
 
-class Table:
+class CellGrid:
     """A grid of cells whose header has been found, to be read once as rows."""
 
     def __init__(self, grid: Iterable[Cells], mapping: Mapping) -> None:
@@ -40,7 +40,7 @@ class Table:
     def rows(self) -> Iterator[Row]:
         self.columns = _column_names(self._header)
         # A file of rejects has its formulas escaped.
-        escaped = REASON in self.columns
+        escaped = REJECT_REASON_COLUMN in self.columns
         for number, cells in self._body():
             if [cell.strip(" \ufeff") for cell in cells] == self._header or list(cells) == ["\x1a"]:
                 continue  # Files that were joined together repeat their header.
@@ -52,7 +52,7 @@ class Table:
                 fault = RowError("has more cells than the header. Quote cells that hold its separator")
                 yield Row(number, data | {"": extra}, fault)
             else:
-                yield checked(number, data)
+                yield make_row(number, data)
 
     def _body(self) -> Iterator[tuple[int, Cells]]:
         """Yield the rows under the header, except units at the top, totals at the foot or a code fence."""
@@ -95,7 +95,7 @@ def _find_header(top: Sequence[Cells], mapping: Mapping) -> tuple[int, int]:
     return at, known[at]
 
 
-def delimited(text: TextIO, sample: str, mapping: Mapping) -> Table:
+def read_delimited(text: TextIO, sample: str, mapping: Mapping) -> CellGrid:
     """Return delimited text as a table, detecting its separator and quoting from the sample."""
     csv.field_size_limit(MAX_SOURCES + 1)
     stated = re.match(r'"?sep=(.)"?[\r\n]', sample)
@@ -116,7 +116,7 @@ def delimited(text: TextIO, sample: str, mapping: Mapping) -> Table:
     }
     if mark == "\t" and _is_unquoted(sample, len(header)):
         dialect["quoting"] = csv.QUOTE_NONE
-    return Table(_read_records(text, dialect, skip_first=bool(stated)), mapping)
+    return CellGrid(_read_records(text, dialect, skip_first=bool(stated)), mapping)
 
 
 def _read_top_rows(sample: str, **dialect: Any) -> list[list[str]]:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from redraft.errors import RedraftError
-from redraft.exchange.importing.column_names import AGAINST, true_is_pass
+from redraft.exchange.importing.column_names import HIGHER_IS_WORSE, true_is_pass
 from redraft.exchange.importing.mapping import Mapping, parse_scale, slug
-from redraft.exchange.rows import RowError, quoted
+from redraft.exchange.rows import RowError, quote_cell
 
 _WORDS = {
     word: verdict
@@ -73,7 +73,7 @@ def _normalise_word(value: Any) -> str:
     return text if text.startswith("-") else slug(text[:200]) or text
 
 
-class Meanings:
+class ValueParser:
     """A parser for one file's verdicts and scores, which records the questions that they raise."""
 
     def __init__(self, mapping: Mapping) -> None:
@@ -112,10 +112,10 @@ class Meanings:
             if true_is_pass(column):
                 return "pass" if _TRUTH[word] else "fail"
             self.questions.truth = column
-            raise RowError(f"{column}: {quoted(value)} could mean pass or fail")
+            raise RowError(f"{column}: {quote_cell(value)} could mean pass or fail")
         if str(value) not in self.questions.words and len(self.questions.words) < 12:
             self.questions.words.append(str(value))
-        raise RowError(f"{column}: {quoted(value)} is not a word for 'pass', 'fail' or 'unknown'")
+        raise RowError(f"{column}: {quote_cell(value)} is not a word for 'pass', 'fail' or 'unknown'")
 
     def score(self, value: Any, column: str) -> float | None:
         if is_blank(value):
@@ -125,7 +125,7 @@ class Meanings:
         found = _SCORE.fullmatch(_normalise_cell(value))
         if not found:
             dated = ". A spreadsheet may have made a date of it" if re.match(r"\d{4}-", str(value)) else ""
-            raise RowError(f"{column}: {quoted(value)} is not a score. Write 0.7, 7/10 or 70%{dated}")
+            raise RowError(f"{column}: {quote_cell(value)} is not a score. Write 0.7, 7/10 or 70%{dated}")
         number = float(found[1].replace(",", "."))
         if found[2] or found[3]:
             scale = 0.0, float((found[3] or "100").replace(",", "."))
@@ -134,13 +134,13 @@ class Meanings:
         worst, best = scale
         if worst == best or not min(scale) <= number <= max(scale):
             raise RowError(
-                f"{column}: {quoted(value)} is outside {worst:g} to {best:g}. Correct it, or the scale"
+                f"{column}: {quote_cell(value)} is outside {worst:g} to {best:g}. Correct it, or the scale"
             )
         return number if scale == (0, 1) else abs(round((number - worst) / (best - worst), 10))
 
     def _default_scale(self, number: float, column: str) -> tuple[float, float]:
         """Return the scale 0 to 1 if a bare score fits it, or else record the question and raise."""
-        higher_is_worse = AGAINST.search(column.casefold())
+        higher_is_worse = HIGHER_IS_WORSE.search(column.casefold())
         if 0 <= number <= 1 and not higher_is_worse:
             self.fractions += 0 < number < 1
             return 0.0, 1.0
@@ -158,7 +158,7 @@ def _scale_from_header(column: str) -> tuple[float, float] | None:
         return 0.0, 100.0
     if found := re.search(r"[(\[](?:/|out of)\s*([1-9]\d{0,8})[)\]]", column):
         return 0.0, float(found[1])
-    if (found := re.search(r"[(\[](.*)[)\]]", column)) and not AGAINST.search(column.casefold()):
+    if (found := re.search(r"[(\[](.*)[)\]]", column)) and not HIGHER_IS_WORSE.search(column.casefold()):
         with suppress(RedraftError):
             return parse_scale(found[1])
     return None

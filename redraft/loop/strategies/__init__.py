@@ -2,19 +2,19 @@
 
 from redraft.loop.strategies.best_of_n import best_of_n
 from redraft.loop.strategies.consistency import majority_answer
-from redraft.loop.strategies.context import Event, Opening, Step, Work, with_strategy
+from redraft.loop.strategies.context import Event, FirstDraftEvents, Step, StrategyContext, with_strategy
 from redraft.loop.strategies.execution import plan_and_execute
-from redraft.loop.strategies.requirements import held_to, success_criteria
+from redraft.loop.strategies.requirements import success_criteria, with_requirements
 
 __all__ = [
     "Event",
-    "Opening",
+    "FirstDraftEvents",
     "Step",
-    "Work",
+    "StrategyContext",
     "best_of_n",
-    "held_to",
     "majority_answer",
     "plan_and_execute",
     "success_criteria",
+    "with_requirements",
     "with_strategy",
 ]

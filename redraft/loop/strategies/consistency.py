@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-from redraft.loop.history import judgement
-from redraft.loop.strategies.context import Opening, Step, Work
-from redraft.loop.strategies.voting import Ballot, count
+from redraft.loop.history import assessment_of
+from redraft.loop.strategies.context import FirstDraftEvents, Step, StrategyContext
+from redraft.loop.strategies.voting import Ballot, count_ballots
 from redraft.models import ModelError
 from redraft.records import Round, Stop
 
@@ -16,17 +16,26 @@ _NUMBER = re.compile(r"(?<![\d.,])(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*|0)(?:\.\d+
 _LONGEST = 200
 
 
-def majority_answer(work: Work) -> Opening:
-    replies = yield from work.sample("answer", lambda: work.write(work.moves.task, "answer", sampled=True))
+def majority_answer(context: StrategyContext) -> FirstDraftEvents:
+    replies = yield from context.sample(
+        "answer", lambda: context.write(context.loop_steps.task, "answer", sampled=True)
+    )
     ballots = [Ballot(reply, read_answer(reply)) for reply in replies]
-    result = count(ballots, work.strategy.samples, lambda one, other: gist(one) == gist(other), str)
+    result = count_ballots(
+        ballots,
+        context.strategy.samples,
+        lambda one, other: normalise_answer(one) == normalise_answer(other),
+        str,
+    )
     if result is None:
         raise ModelError("No sample gave a short answer to vote on. For longer texts, use best-of-N.")
     answer, vote = result
     yield Step("Assessing v0")
-    opening = work.open_with(work.moves.assess(Round(number=0, draft=answer, author="writer")), tally=vote)
+    opening = context.add_first_round(
+        context.loop_steps.assess(Round(number=0, draft=answer, author="writer")), tally=vote
+    )
     yield opening
-    if vote.tie and not judgement(opening).error:
+    if vote.tie and not assessment_of(opening).error:
         return Stop(reason="needs_human", detail=f"{vote.outcome} v0 is only the first of the tied answers.")
     return None
 
@@ -35,10 +44,10 @@ def read_answer(reply: str) -> str | None:
     """Return what follows the last "Answer:", or the whole reply if that is one short line."""
     stated = _ANSWER.findall(reply)
     answer = str(stated[-1] if stated else reply).strip().strip("*`").strip()
-    return answer if gist(answer) and len(answer) <= _LONGEST and "\n" not in answer else None
+    return answer if normalise_answer(answer) and len(answer) <= _LONGEST and "\n" not in answer else None
 
 
-def gist(answer: str) -> str:
+def normalise_answer(answer: str) -> str:
     """Remove what cannot change an answer's meaning. Signs, units and decimal points can, so they stay."""
     text = " ".join(unicodedata.normalize("NFC", answer).casefold().replace("−", "-").split())
     text = text.rstrip(".!。*`\"'”’ ").lstrip("*`\"'“‘ ")

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Generator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from redraft.loop.steps import Moves
-from redraft.models import Model, ModelError, Reply, Request
-from redraft.models.prompting import Section, conversation, prompt, prompt_hashes, task_sections
+from redraft.loop.steps import LoopSteps
+from redraft.models import ChatModel, ModelError, Reply, Request
+from redraft.models.prompting import Section, build_conversation, load_prompt, prompt_hashes, task_sections
 from redraft.records import Call, Execution, Round, Setup, Stop, Strategy, Task
 
 T = TypeVar("T")
@@ -19,7 +19,7 @@ class Step(NamedTuple):
 
 
 Event = Step | Execution | Round | Stop
-Opening = Generator[Step | Execution | Round, None, Stop | None]
+FirstDraftEvents = Generator[Step | Execution | Round, None, Stop | None]
 """A strategy's events, which end in round 0, a stop or both. Without a stop, the loop revises."""
 
 
@@ -31,15 +31,15 @@ def with_strategy(setup: Setup, strategy: Strategy) -> Setup:
     return setup.model_copy(update={"strategy": strategy, "prompts": prompts})
 
 
-class Work:
+class StrategyContext:
     """What a strategy receives: the loop's steps, its settings, and the calls not yet charged to a round."""
 
-    def __init__(self, moves: Moves) -> None:
-        self.moves = moves
-        self.strategy = moves.rubric.strategy
+    def __init__(self, loop_steps: LoopSteps) -> None:
+        self.loop_steps = loop_steps
+        self.strategy = loop_steps.rubric.strategy
         self._held: list[Call] = []
 
-    def uncharged(self, round_: Round) -> Round:
+    def hold_calls(self, round_: Round) -> Round:
         """Return the round without its calls, and hold them for whatever is yielded next.
 
         This is for a round that is not one of the run's own.
@@ -49,18 +49,18 @@ class Work:
 
     def take(self) -> tuple[Call, ...]:
         """Return the held calls and the meter's uncharged ones, and mark them as charged."""
-        calls, self._held = (*self._held, *self.moves.meter.take()), []
+        calls, self._held = (*self._held, *self.loop_steps.meter.take()), []
         return calls
 
-    def open_with(self, round_: Round, **fields: object) -> Round:
+    def add_first_round(self, round_: Round, **fields: object) -> Round:
         """Add it to the run as round 0, charged with all the calls that it took."""
-        round_ = self.uncharged(round_).model_copy(update={**fields, "calls": self.take()})
-        return self.moves.trail.add(round_)
+        round_ = self.hold_calls(round_).model_copy(update={**fields, "calls": self.take()})
+        return self.loop_steps.history.add(round_)
 
     @property
     def over_budget(self) -> bool:
         """Whether the call that just failed was declined for its cost or time."""
-        return self.moves.meter.failure("").reason in ("cost_budget", "latency_budget")
+        return self.loop_steps.meter.failure("").reason in ("cost_budget", "latency_budget")
 
     def write(
         self,
@@ -72,19 +72,19 @@ class Work:
         **fields: Any,
     ) -> str:
         """Ask the writer, under the prompt named `brief` in place of its own. `fields` are the request's."""
-        writer = self.moves.roles.writer
+        writer = self.loop_steps.roles.writer
         if writer is None:
             raise ModelError("There is no model to write with.")
         if sampled:
             fields["temperature"] = self.strategy.temperature
         if brief:
-            fields["messages"] = conversation(brief, [*task_sections(task), *sections])
+            fields["messages"] = build_conversation(brief, [*task_sections(task), *sections])
             # A writer that is plain code makes no request, so it has to be told through its task.
-            told = [prompt(brief), task.prompt or "", *(f"{name}:\n{text}" for name, text in sections)]
+            told = [load_prompt(brief), task.prompt or "", *(f"{name}:\n{text}" for name, text in sections)]
             task = task.model_copy(update={"prompt": "\n\n".join(told)})
 
-        def ask(model: Model, request: Request) -> Reply:
-            return self.moves.meter.ask(model, request.model_copy(update=fields))
+        def ask(model: ChatModel, request: Request) -> Reply:
+            return self.loop_steps.meter.ask(model, request.model_copy(update=fields))
 
         return writer.write(task, ask)
 

@@ -1,36 +1,36 @@
 """The plan strategy: runs each step, joins their texts into round 0, and assesses it against the plan."""
 
-from redraft.loop.history import judgement
-from redraft.loop.strategies.context import Opening, Step, Work
-from redraft.loop.strategies.plan_steps import carry_out, finished_text
+from redraft.loop.history import assessment_of
+from redraft.loop.strategies.context import FirstDraftEvents, Step, StrategyContext
+from redraft.loop.strategies.plan_steps import finished_text, run_plan_step
 from redraft.loop.strategies.planning import make_plan
-from redraft.loop.strategies.requirements import held_to, success_criteria
+from redraft.loop.strategies.requirements import success_criteria, with_requirements
 from redraft.models import ModelError
 from redraft.records import Execution, Finding, Round, Stop
 from redraft.records.base import MAX_DRAFT
 
 
-def plan_and_execute(work: Work, execution: Execution | None) -> Opening:
+def plan_and_execute(context: StrategyContext, execution: Execution | None) -> FirstDraftEvents:
     """Make and carry out a plan, yielding its execution whenever that moves on.
 
     Given an execution back, it repeats none of its steps.
     """
     if execution is None:
-        execution = yield from make_plan(work)
+        execution = yield from make_plan(context)
         yield execution
     if execution.waiting:
         tie = f"{execution.tally.outcome} " if execution.tally and execution.tally.tie else ""
         return Stop(reason="needs_human", detail=f"{tie}The plan is waiting for a person to approve it.")
     for step in execution.plan.in_order():
         if execution.result(step.id) is None:
-            result = yield from carry_out(work, execution, step)
-            update = {"results": (*execution.results, result), "calls": execution.calls + work.take()}
+            result = yield from run_plan_step(context, execution, step)
+            update = {"results": (*execution.results, result), "calls": execution.calls + context.take()}
             execution = execution.model_copy(update=update)
             yield execution
-    return (yield from _assemble(work, execution))
+    return (yield from _assemble(context, execution))
 
 
-def _assemble(work: Work, execution: Execution) -> Opening:
+def _assemble(context: StrategyContext, execution: Execution) -> FirstDraftEvents:
     plan, gaps = execution.plan, _find_gaps(execution)
     text = "\n\n".join(filter(None, (finished_text(execution, step.id) for step in plan.steps)))
     unfinished = Stop(reason="needs_human", detail=" ".join(gap.problem or "" for gap in gaps))
@@ -42,15 +42,15 @@ def _assemble(work: Work, execution: Execution) -> Opening:
         )
         return Stop(reason="needs_human", detail=detail)
     yield Step("Assessing v0")
-    whole = held_to(work.moves, success_criteria(plan), gaps).assess(
+    whole = with_requirements(context.loop_steps, success_criteria(plan), gaps).assess(
         Round(number=0, draft=text, author="plan")
     )
-    if gaps and (error := judgement(whole).error) and not work.over_budget:
+    if gaps and (error := assessment_of(whole).error) and not context.over_budget:
         # Stored, it would be assessed again on resuming as if no part were missing.
-        work.uncharged(whole)
+        context.hold_calls(whole)
         raise ModelError(error)
-    yield work.open_with(whole)
-    work.moves = held_to(work.moves, success_criteria(plan))
+    yield context.add_first_round(whole)
+    context.loop_steps = with_requirements(context.loop_steps, success_criteria(plan))
     return unfinished if gaps else None
 
 

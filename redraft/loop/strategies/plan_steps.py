@@ -6,15 +6,15 @@ from dataclasses import replace
 from pydantic import BaseModel, ValidationError
 
 from redraft.loop.authors import ModelReviser
-from redraft.loop.history import Trail, judgement
-from redraft.loop.strategies.best_of_n import blocking
-from redraft.loop.strategies.context import Step, Work
-from redraft.loop.strategies.requirements import held_to
+from redraft.loop.history import RunHistory, assessment_of
+from redraft.loop.strategies.best_of_n import blocking_findings
+from redraft.loop.strategies.context import Step, StrategyContext
+from redraft.loop.strategies.requirements import with_requirements
 from redraft.models import ModelError
 from redraft.models.schemas import array_of, object_of
 from redraft.records import Execution, Finding, PlanStep, Round, Task
 from redraft.records.run import Evidence, StepResult
-from redraft.text.anchor import anchored
+from redraft.text.anchor import anchor_finding
 
 _SCHEMA = object_of(evidence=array_of({"type": "string"}), text={"type": "string"})
 
@@ -36,15 +36,19 @@ def step_task(task: Task, step: PlanStep) -> Task:
     return task.model_copy(update={"prompt": brief, "constraints": task.constraints.for_a_part()})
 
 
-def carry_out(work: Work, execution: Execution, step: PlanStep) -> Generator[Step, None, StepResult]:
+def run_plan_step(
+    context: StrategyContext, execution: Execution, step: PlanStep
+) -> Generator[Step, None, StepResult]:
     if unmet := [name for name in step.depends_on if finished_text(execution, name) is None]:
         return StepResult(step=step.id, status="skipped", detail=f"Not run: it needs {', '.join(unmet)}.")
-    task, trail = step_task(work.moves.task, step), Trail(())
-    moves = held_to(replace(work.moves, task=task, trail=trail), {"step-result": step.expected})
+    task, history = step_task(context.loop_steps.task, step), RunHistory(())
+    loop_steps = with_requirements(
+        replace(context.loop_steps, task=task, history=history), {"step-result": step.expected}
+    )
 
     def record(round_: Round) -> None:
-        trail.add(round_)
-        if error := judgement(round_).error or round_.gate_error:
+        history.add(round_)
+        if error := assessment_of(round_).error or round_.gate_error:
             raise ModelError(error)
 
     def defects() -> list[Finding]:
@@ -52,28 +56,30 @@ def carry_out(work: Work, execution: Execution, step: PlanStep) -> Generator[Ste
 
         An outside check, such as a test suite, is for the whole piece. No part could pass it alone.
         """
-        found = blocking(judgement(trail.kept))
-        return [finding for finding in found if finding.criterion not in moves.rubric.outside_checks]
+        found = blocking_findings(assessment_of(history.kept))
+        return [finding for finding in found if finding.criterion not in loop_steps.rubric.outside_checks]
 
     yield Step(f"Writing step {step.id}")
-    part = _write(work, execution, step, task)
+    part = _write(context, execution, step, task)
     yield Step(f"Assessing step {step.id}")
-    record(work.uncharged(moves.assess(Round(number=0, draft=part.text, author="writer"))))
-    for _ in range(work.strategy.step_retries):
+    record(context.hold_calls(loop_steps.assess(Round(number=0, draft=part.text, author="writer"))))
+    for _ in range(context.strategy.step_retries):
         # All at once, whatever the rubric's top_k: any one that is left fails the step.
-        targets = tuple(map(judgement(trail.kept).findings.index, defects()))
-        if not (targets and (isinstance(moves.roles.reviser, ModelReviser) or moves.choose_targets())):
+        targets = tuple(map(assessment_of(history.kept).findings.index, defects()))
+        if not (
+            targets and (isinstance(loop_steps.roles.reviser, ModelReviser) or loop_steps.choose_targets())
+        ):
             break
         yield Step(f"Retrying step {step.id}")
-        retry = moves.revise(targets)
+        retry = loop_steps.revise(targets)
         yield Step(f"Assessing step {step.id} again")
-        record(work.uncharged(moves.gate(work.uncharged(moves.assess(retry)))))
+        record(context.hold_calls(loop_steps.gate(context.hold_calls(loop_steps.assess(retry)))))
     left = defects()
     return StepResult(
         step=step.id,
         status="failed" if left else "done",
-        detail=f"A blocking defect remains: {left[0].problem}" if left else _describe_done(trail),
-        rounds=tuple(trail.rounds),
+        detail=f"A blocking defect remains: {left[0].problem}" if left else _describe_done(history),
+        rounds=tuple(history.rounds),
         evidence=tuple(_locate_evidence(quote, task) for quote in part.evidence if quote.strip()),
     )
 
@@ -83,11 +89,11 @@ def finished_text(execution: Execution, step: str) -> str | None:
     return result.final.draft if result and result.final and result.status == "done" else None
 
 
-def _write(work: Work, execution: Execution, step: PlanStep, task: Task) -> _Part:
+def _write(context: StrategyContext, execution: Execution, step: PlanStep, task: Task) -> _Part:
     parts = [finished_text(execution, name) or "" for name in step.depends_on]
     sections = [("plan", execution.plan.outline())]
     sections += [(f"finished part {number}", text) for number, text in enumerate(parts, 1)]
-    reply = work.write(task, "step", sections, reply_schema=_SCHEMA)
+    reply = context.write(task, "step", sections, reply_schema=_SCHEMA)
     try:
         part = _Part.model_validate_json(reply)
     except ValidationError:
@@ -99,12 +105,12 @@ def _write(work: Work, execution: Execution, step: PlanStep, task: Task) -> _Par
 
 
 def _locate_evidence(quote: str, task: Task) -> Evidence:
-    return Evidence(quote=quote, passage=anchored(Finding(evidence=quote), "", task.sources).passage)
+    return Evidence(quote=quote, passage=anchor_finding(Finding(evidence=quote), "", task.sources).passage)
 
 
-def _describe_done(trail: Trail) -> str:
-    attempt = f"Done at attempt {trail.kept.number + 1}"
-    verdict = judgement(trail.kept).verdict
+def _describe_done(history: RunHistory) -> str:
+    attempt = f"Done at attempt {history.kept.number + 1}"
+    verdict = assessment_of(history.kept).verdict
     if verdict == "pass":
         return f"{attempt}."
     return (

@@ -4,10 +4,10 @@ from collections.abc import Generator
 
 from pydantic import ValidationError
 
-from redraft.critics.findings import words
+from redraft.critics.findings import word_set
 from redraft.errors import field_problems
-from redraft.loop.strategies.context import Step, Work
-from redraft.loop.strategies.voting import Ballot, count
+from redraft.loop.strategies.context import Step, StrategyContext
+from redraft.loop.strategies.voting import Ballot, count_ballots
 from redraft.models import ModelError
 from redraft.models.prompting import Section
 from redraft.models.schemas import array_of, object_of
@@ -18,19 +18,19 @@ _TEXTS = array_of(_TEXT)
 _STEP = object_of(id=_TEXT, instruction=_TEXT, expected=_TEXT, depends_on=_TEXTS)
 _SCHEMA = object_of(steps=array_of(_STEP), success_criteria=_TEXTS)
 # Nearly every instruction has these, so they say nothing of whether two agree.
-_FILLER = words(
+_FILLER = word_set(
     "a an and the of on in to for with that what how it its is are write give say describe explain"
 )
 
 
-def make_plan(work: Work) -> Generator[Step, None, Execution]:
-    strategy, faults = work.strategy, list[str]()
+def make_plan(context: StrategyContext) -> Generator[Step, None, Execution]:
+    strategy, faults = context.strategy, list[str]()
 
     def ballot() -> Ballot[Plan]:
         """Ask for one plan. An invalid plan gets one repair attempt."""
         refusal: list[Section] = []
         for _ in range(2):
-            reply = _ask(work, refusal)
+            reply = _ask(context, refusal)
             try:
                 return Ballot(reply, _parse(reply, strategy.max_steps))
             except ValueError as fault:
@@ -38,8 +38,8 @@ def make_plan(work: Work) -> Generator[Step, None, Execution]:
                 refusal = [("refused plan", reply), ("why refused", str(fault))]
         return Ballot(reply, None)
 
-    ballots = yield from work.sample("plan", ballot)
-    result = count(ballots, strategy.samples, same_plan, Plan.outline)
+    ballots = yield from context.sample("plan", ballot)
+    result = count_ballots(ballots, strategy.samples, is_same_plan, Plan.outline)
     if result is None:
         raise ModelError(f"The planner's plan could not be used, twice: {faults[-1]}.")
     plan, vote = result
@@ -47,15 +47,15 @@ def make_plan(work: Work) -> Generator[Step, None, Execution]:
         plan=plan,
         tally=vote if strategy.samples > 1 else None,
         waiting=strategy.approve_plan or vote.tie,
-        calls=work.take(),
+        calls=context.take(),
     )
 
 
-def _ask(work: Work, refusal: list[Section]) -> str:
-    sections = [("step limit", f"At most {work.strategy.max_steps} steps."), *refusal]
-    sampled = work.strategy.samples > 1
-    return work.write(
-        work.moves.task, "planner", sections, sampled=sampled, role="planner", reply_schema=_SCHEMA
+def _ask(context: StrategyContext, refusal: list[Section]) -> str:
+    sections = [("step limit", f"At most {context.strategy.max_steps} steps."), *refusal]
+    sampled = context.strategy.samples > 1
+    return context.write(
+        context.loop_steps.task, "planner", sections, sampled=sampled, role="planner", reply_schema=_SCHEMA
     )
 
 
@@ -69,7 +69,7 @@ def _parse(reply: str, max_steps: int) -> Plan:
     return plan
 
 
-def same_plan(one: Plan, other: Plan) -> bool:
+def is_same_plan(one: Plan, other: Plan) -> bool:
     """Return whether the plans have the same dependencies and, step by step, similar words.
 
     Samples never match word for word.
@@ -83,5 +83,5 @@ def _dependencies_of(plan: Plan) -> list[set[int]]:
 
 
 def _is_similar(one: PlanStep, other: PlanStep) -> bool:
-    ours, theirs = (words(f"{step.instruction} {step.expected}") - _FILLER for step in (one, other))
+    ours, theirs = (word_set(f"{step.instruction} {step.expected}") - _FILLER for step in (one, other))
     return len(ours & theirs) * 2 >= min(len(ours), len(theirs))

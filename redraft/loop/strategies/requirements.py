@@ -4,22 +4,24 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from redraft.critics import Context, Critic, Pipeline
-from redraft.critics.protocol import FIRST_LOOK
+from redraft.critics.protocol import EMPTY_CONTEXT
 from redraft.critics.stages.rubric import RubricCritic
-from redraft.loop.steps import Moves
-from redraft.models import Model, Reply, Request
+from redraft.loop.steps import LoopSteps
+from redraft.models import ChatModel, Reply, Request
 from redraft.records import Assessment, Criterion, Finding, Limits, Plan, Rubric, Task
 
 _WORST_FIRST = ("fail", "unknown", "pass")
 
 
-def held_to(moves: Moves, requirements: Mapping[str, str], gaps: Sequence[Finding] = ()) -> Moves:
+def with_requirements(
+    loop_steps: LoopSteps, requirements: Mapping[str, str], gaps: Sequence[Finding] = ()
+) -> LoopSteps:
     """Return the steps with a critic that also checks the requirements.
 
     `requirements` are statements that must be true of the text, by criterion name.
     """
-    critic = _PlanCritic(moves.roles.critic, requirements, moves.rubric.limits, tuple(gaps))
-    return replace(moves, roles=replace(moves.roles, critic=critic))
+    critic = _PlanCritic(loop_steps.roles.critic, requirements, loop_steps.rubric.limits, tuple(gaps))
+    return replace(loop_steps, roles=replace(loop_steps.roles, critic=critic))
 
 
 def success_criteria(plan: Plan) -> dict[str, str]:
@@ -38,10 +40,10 @@ class _PlanCritic:
     def name(self) -> str:
         return self.critic.name
 
-    def assess(self, task: Task, draft: str, context: Context = FIRST_LOOK) -> Assessment:
-        judges: dict[str, Model] = {}
+    def assess(self, task: Task, draft: str, context: Context = EMPTY_CONTEXT) -> Assessment:
+        judges: dict[str, ChatModel] = {}
 
-        def ask(model: Model, request: Request) -> Reply:
+        def ask(model: ChatModel, request: Request) -> Reply:
             if request.role == "critic":
                 judges[model.name] = model
             return context.ask(model, request)

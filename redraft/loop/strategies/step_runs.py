@@ -1,6 +1,6 @@
 """Turns a plan's steps into runs of their own, so that people review them like any other draft."""
 
-from redraft.loop.history import judgement
+from redraft.loop.history import assessment_of
 from redraft.loop.strategies.plan_steps import step_task
 from redraft.records import Run, Stop, content_id
 from redraft.records.run import StepOf, StepResult
@@ -38,7 +38,7 @@ def step_runs(batch: str, run: Run) -> list[Run]:
 
 
 def _stop(result: StepResult) -> Stop:
-    passed = result.final is not None and judgement(result.final).verdict == "pass"
+    passed = result.final is not None and assessment_of(result.final).verdict == "pass"
     return Stop(reason="no_material_defect" if passed else "needs_human", detail=result.detail)
 
 

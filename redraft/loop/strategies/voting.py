@@ -16,7 +16,7 @@ class Ballot(NamedTuple, Generic[T]):
     """The answer, or None if none could be read, which spoils the ballot."""
 
 
-def count(
+def count_ballots(
     ballots: Sequence[Ballot[T]], wanted: int, agree: Callable[[T, T], bool], shown: Callable[[T], str]
 ) -> tuple[T, Tally] | None:
     """Return the leading answer and the tally, or None if every ballot is spoiled."""

@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
-from redraft.models.local.entailment import Pair, Reading
+from redraft.models.local.entailment import Entailment, Pair
 
 _IN_MEMORY = 50_000
 _ON_DISK = 1_000_000
@@ -25,22 +25,22 @@ class Cache:
     def __init__(self, file: Path, model: str) -> None:
         self._file = file
         self._model = model
-        self._memory: dict[bytes, Reading] = {}
+        self._memory: dict[bytes, Entailment] = {}
 
-    def get(self, pairs: Sequence[Pair]) -> dict[Pair, Reading]:
+    def get(self, pairs: Sequence[Pair]) -> dict[Pair, Entailment]:
         keys = {pair: self._key(pair) for pair in pairs}
         if missing := [key for key in keys.values() if key not in self._memory]:
             with suppress(sqlite3.Error, OSError), self._open() as table:
                 for key in missing:
                     query = "select supports, contradicts from readings where key = ?"
                     if row := table.execute(query, (key,)).fetchone():
-                        self._memory[key] = Reading(*row)
+                        self._memory[key] = Entailment(*row)
         found = {pair: self._memory[key] for pair, key in keys.items() if key in self._memory}
         if len(self._memory) > _IN_MEMORY:
             self._memory.clear()
         return found
 
-    def put(self, readings: Mapping[Pair, Reading]) -> None:
+    def put(self, readings: Mapping[Pair, Entailment]) -> None:
         keyed = {self._key(pair): reading for pair, reading in readings.items()}
         self._memory |= keyed
         with suppress(sqlite3.Error, OSError), self._open() as table:

@@ -16,7 +16,7 @@ _NAMES = {
 _FLOOR = 1e-4
 
 
-class Reading(NamedTuple):
+class Entailment(NamedTuple):
     """The probabilities that a passage supports a claim, and that it contradicts it.
 
     The remainder is the probability that it says nothing either way.
@@ -30,13 +30,13 @@ def log_odds(chance: float) -> float:
     return math.log(max(chance, _FLOOR) / max(1 - chance, _FLOOR))
 
 
-class Reader(Protocol):
+class EntailmentModel(Protocol):
     """Anything that judges whether passages support claims."""
 
     @property
     def name(self) -> str: ...
 
-    def read(self, pairs: Sequence[Pair]) -> list[Reading]:
+    def read(self, pairs: Sequence[Pair]) -> list[Entailment]:
         """Return a result for each pair, in order. Raise `ModelError` if the model is not available."""
 
 
@@ -49,9 +49,9 @@ class Labels(NamedTuple):
     supports: int
     contradicts: int | None
 
-    def reading(self, probabilities: Sequence[float]) -> Reading:
+    def reading(self, probabilities: Sequence[float]) -> Entailment:
         contradicts = 0.0 if self.contradicts is None else probabilities[self.contradicts]
-        return Reading(probabilities[self.supports], contradicts)
+        return Entailment(probabilities[self.supports], contradicts)
 
 
 def labels_of(name: str, id2label: Mapping[int, str]) -> Labels:

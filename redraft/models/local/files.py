@@ -30,7 +30,7 @@ def check_name(name: str) -> None:
         )
 
 
-def at_hand(name: str) -> Path | None:
+def find_downloaded(name: str) -> Path | None:
     """Return the model's folder, or None if it would have to be downloaded."""
     if folder := _find_folder(name):
         return folder

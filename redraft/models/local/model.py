@@ -14,7 +14,7 @@ from redraft.errors import RedraftError
 from redraft.models import ModelError
 from redraft.models.local import files
 from redraft.models.local.cache import Cache
-from redraft.models.local.entailment import Pair, Reading
+from redraft.models.local.entailment import Entailment, Pair
 
 if TYPE_CHECKING:
     from redraft.models.local.network import Network
@@ -29,23 +29,23 @@ NOT_INSTALLED = (
 )
 
 
-def installed() -> bool:
+def is_installed() -> bool:
     return all(find_spec(package) for package in ("torch", "transformers"))
 
 
-def chosen(name: str | None = None) -> str:
+def english_model_name(name: str | None = None) -> str:
     """Return the name of the model that reads English."""
     return name or os.environ.get("REDRAFT_LOCAL_MODEL", "").strip() or DEFAULT_MODEL
 
 
-def multilingual() -> str:
+def multilingual_model_name() -> str:
     """Return the name of the model that reads other languages."""
     return os.environ.get("REDRAFT_MULTILINGUAL_MODEL", "").strip() or MULTILINGUAL_MODEL
 
 
-def require(name: str) -> None:
+def require_model(name: str) -> None:
     """Raise `RedraftError` if the model can never be loaded, so that this shows before any run is stored."""
-    if not installed():
+    if not is_installed():
         raise RedraftError(NOT_INSTALLED)
     files.check_name(name)
 
@@ -67,7 +67,7 @@ class LocalModel:
         with self._lock:
             self._prepare_files(report)
 
-    def read(self, pairs: Sequence[Pair]) -> list[Reading]:
+    def read(self, pairs: Sequence[Pair]) -> list[Entailment]:
         if not pairs:
             return []
         with self._lock:
@@ -89,9 +89,9 @@ class LocalModel:
 
     def _prepare_files(self, report: Callable[[str], None]) -> tuple[Path, Cache]:
         if self._ready is None:
-            if not installed():
+            if not is_installed():
                 raise ModelError(NOT_INSTALLED)
-            folder = files.at_hand(self.name) or files.download(self.name, report)
+            folder = files.find_downloaded(self.name) or files.download(self.name, report)
             home = Path(os.environ.get("REDRAFT_CACHE") or user_cache_path("redraft"))
             self._ready = folder, Cache(home / "readings.sqlite", files.fingerprint(folder))
         return self._ready
@@ -111,6 +111,6 @@ class LocalModel:
 
 
 @lru_cache(maxsize=4)
-def named(name: str) -> LocalModel:
+def get_local_model(name: str) -> LocalModel:
     """Return the process's shared `LocalModel` of this name."""
     return LocalModel(name)

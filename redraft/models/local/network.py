@@ -10,7 +10,7 @@ import torch
 import transformers
 
 from redraft.models import ModelError
-from redraft.models.local.entailment import Pair, Reading, labels_of
+from redraft.models.local.entailment import Entailment, Pair, labels_of
 
 _MAX_TOKENS = 512
 _BATCH_TOKENS = 1_024
@@ -46,7 +46,7 @@ class Network:
             raise ModelError(f"The local model {name} lacks weights or its tokenizer. Choose a complete one.")
         self._limit = min(_MAX_TOKENS, self._tokenizer.model_max_length)
 
-    def batches(self, pairs: Sequence[Pair]) -> Iterator[dict[Pair, Reading]]:
+    def batches(self, pairs: Sequence[Pair]) -> Iterator[dict[Pair, Entailment]]:
         """Yield the results one batch at a time.
 
         Pairs of like length go together, since padding costs as much as text.
@@ -62,7 +62,7 @@ class Network:
         if batch:
             yield self._read(batch)
 
-    def _read(self, batch: Sequence[Pair]) -> dict[Pair, Reading]:
+    def _read(self, batch: Sequence[Pair]) -> dict[Pair, Entailment]:
         try:
             with torch.inference_mode():
                 rows = self._model(**self._encode(batch)).logits.double().softmax(-1).tolist()

@@ -132,7 +132,7 @@ export async function openConflictDialog(screen, view, own) {
 
 /**
  * Says where a merge kept one's own words instead of another's, if anywhere.
- * @param {Merged} merged @param {string} whose
+ * @param {MergedText} merged @param {string} whose
  */
 export function describeClashes({ clashes: all }, whose) {
   if (!all.length) return undefined;

@@ -66,7 +66,7 @@ export class Copy {
     if (this.state.original !== view.round.number)
       this.#propose(this.state.left.length ? this.text : this.state.proposal);
     const asSent = !resumed && this.state.proposal === view.item.against && !this.state.mended.length;
-    this.recheck = asSent ? view.item.proof : undefined;
+    this.recheck = asSent ? view.item.recheck : undefined;
     // Marks made in this tab may be newer than the item that it holds.
     this.stale = !this.recheck || desk.ledger.hasDecidedOn(view.run.id);
     if (this.stale) this.#checkSoon(0);
@@ -193,7 +193,7 @@ export class Copy {
 
   /**
    * Offers another version's changes. Hand edits are carried over, and win where both changed the same words.
-   * @param {number} version @returns {Promise<Merged | undefined>} How that went, if there were any.
+   * @param {number} version @returns {Promise<MergedText | undefined>} How that went, if there were any.
    */
   async offer(version) {
     const revision = this.#revision;
@@ -208,7 +208,7 @@ export class Copy {
 
   /**
    * Asks the server to merge two texts that started from `base`.
-   * @param {Text} base @param {string} own @param {Text} other @returns {Promise<Merged>}
+   * @param {Text} base @param {string} own @param {Text} other @returns {Promise<MergedText>}
    */
   merge(base, own, other) {
     return call("merge", {
@@ -258,7 +258,7 @@ export class Copy {
       await desk.outbox.send();
       const { original, version, mended } = state;
 
-      const recheck = await call("proof", {
+      const recheck = await call("recheck", {
         session: desk.session,
         run: view.run.id,
         original,

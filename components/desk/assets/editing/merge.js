@@ -7,12 +7,12 @@ import { createSlicer, rowsOf } from "../reading/highlights.js";
  * That has the same rows and changes, at new offsets.
  * @param {string} original
  * @param {string} proposal
- * @param {Comparison} comparison
+ * @param {TextDiff} comparison
  * @param {Set<number>} left
  */
 export function applyChanges(original, proposal, comparison, left) {
   const [from, to] = [createSlicer(original), createSlicer(proposal)];
-  /** @type {Comparison} */
+  /** @type {TextDiff} */
   const moved = { changes: [], rows: [] };
   let [text, at, shift] = ["", 0, 0];
   for (const { row, changes } of rowsOf(comparison)) {
@@ -33,7 +33,7 @@ export function applyChanges(original, proposal, comparison, left) {
 
 /**
  * Returns one change over all that differs, for use until the server has compared the two.
- * @param {string} one @param {string} other @returns {Comparison}
+ * @param {string} one @param {string} other @returns {TextDiff}
  */
 export function compareRoughly(one, other) {
   const [a, b] = [Array.from(one), Array.from(other)];

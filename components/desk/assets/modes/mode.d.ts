@@ -74,7 +74,7 @@ interface Mode<V extends View = View> {
   ): Promise<{
     title: string;
     text: string;
-    comparison?: Comparison;
+    comparison?: TextDiff;
     action: { label: string; submit: () => void };
   }>;
 

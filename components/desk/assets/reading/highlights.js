@@ -68,7 +68,7 @@ export class Highlighter {
 
 /**
  * Returns each row with its changes, and their positions among all of them. No change crosses a row's edge.
- * @param {Comparison} comparison @returns {{row: Change, changes: [number, Change][]}[]}
+ * @param {TextDiff} comparison @returns {{row: Change, changes: [number, Change][]}[]}
  */
 export function rowsOf({ rows, changes }) {
   let at = 0;

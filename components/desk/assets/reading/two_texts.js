@@ -8,7 +8,7 @@ import { Highlighter, drawRowSide, rowsOf } from "./highlights.js";
 /** @param {string} title */
 export const drawHeading = (title) => h("div", { class: "head" }, h("h2", {}, h("b", {}, title)));
 
-/** @param {Side} left @param {Side} right @param {Comparison} comparison */
+/** @param {Side} left @param {Side} right @param {TextDiff} comparison */
 export function drawSideBySide(left, right, comparison) {
   const rows = rowsOf(comparison);
   const column = (/** @type {Side} */ [, text, testid], /** @type {0 | 2} */ side) => {
@@ -29,7 +29,7 @@ export function drawSideBySide(left, right, comparison) {
 
 /**
  * Draws two texts side by side in a scrolling box, for a dialog.
- * @param {Side} left @param {Side} right @param {Comparison} comparison
+ * @param {Side} left @param {Side} right @param {TextDiff} comparison
  */
 export const drawTwoTexts = (left, right, comparison) =>
   h(

@@ -6,7 +6,7 @@ import { h } from "../shell/dom.js";
 import { GLYPHS, VERDICTS, formatCount, formatScore } from "../shell/wording.js";
 import { drawExcerpt } from "./sources.js";
 
-/** @type {Record<Claim["verdict"], [Verdict | undefined, string]>} */
+/** @type {Record<CheckedClaim["verdict"], [Verdict | undefined, string]>} */
 const CLAIMS = {
   supported: ["pass", "Supported"],
   unsupported: ["fail", "Unsupported"],
@@ -56,7 +56,7 @@ function drawOutsideRun({ name, exit_code: code, output, seconds }) {
   );
 }
 
-/** @param {Task} task @param {Claim[]} claims */
+/** @param {Task} task @param {CheckedClaim[]} claims */
 function drawClaims(task, claims) {
   const stated = claims.filter((claim) => claim.verdict !== "no_claim");
   const supported = stated.filter((claim) => claim.verdict === "supported");
@@ -72,7 +72,7 @@ function drawClaims(task, claims) {
   );
 }
 
-/** @param {Task} task @param {Claim} claim */
+/** @param {Task} task @param {CheckedClaim} claim */
 function drawClaim(task, { text, verdict, passage, note }) {
   const [tone, label] = CLAIMS[verdict];
   return h(

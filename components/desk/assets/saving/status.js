@@ -8,7 +8,7 @@ import { isRemark, refOf } from "./ledger.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
-/** How services/editing/send_back.py begins the one notice that a change of settings makes untrue. */
+/** How services/jobs/send_back.py begins the one notice that a change of settings makes untrue. */
 const NO_MODEL = "No model is configured";
 
 /** @param {Screen} screen */
@@ -75,7 +75,7 @@ export function drawAlerts(screen, pending) {
   ];
 }
 
-/** @param {Screen} screen @param {BrokenOff} request */
+/** @param {Screen} screen @param {InterruptedRequest} request */
 function drawFailedRevision(screen, { decision, title, reason }) {
   const { storage } = screen.desk;
   const key = `read:${decision}`;

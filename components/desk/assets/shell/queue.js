@@ -26,7 +26,7 @@ export class Queue {
   audit;
   /** Each run that someone else has open, with their name. @type {[string, string][]} */
   present = [];
-  /** @type {BrokenOff[]} */
+  /** @type {InterruptedRequest[]} */
   brokenOff = [];
   /** Settles once every request so far has had its answer. */
   settled = Promise.resolve();

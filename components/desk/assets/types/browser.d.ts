@@ -2,7 +2,6 @@
 
 type Verdict = CriterionResult["verdict"];
 type HumanVerdict = NonNullable<Decision["verdict"]>;
-type Recheck = Routes["proof"]["response"];
 
 /** The session as the page's address gives it. The server refuses a mode or an order that it does not know. */
 type Session = Required<ReviewSession>;
@@ -27,7 +26,7 @@ interface View {
   run: RunView;
   round: RoundView;
   other?: RoundView;
-  comparison?: Comparison;
+  comparison?: TextDiff;
   finding?: number;
   change?: number;
 
@@ -47,7 +46,7 @@ interface OutboxEntry {
   order: number;
   session: Session;
   decision?: DeskDecision;
-  painted?: Painted;
+  painted?: PaintedItem;
   title?: string;
   /** Where the browser keeps unsaved work that the decision settles. */
   autosave?: string;

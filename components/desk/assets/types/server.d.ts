@@ -14,27 +14,27 @@ interface Routes {
   };
   pair: {
     request: PairRequest;
-    response: Comparison;
+    response: TextDiff;
   };
   decisions: {
     request: DecisionsRequest;
     response: Receipts;
   };
-  proof: {
-    request: ProofRequest;
-    response: Proof;
+  recheck: {
+    request: RecheckRequest;
+    response: Recheck;
   };
   merge: {
     request: MergeRequest;
-    response: Merged;
+    response: MergedText;
   };
   fix: {
     request: FixRequest;
-    response: Fixed;
+    response: FixedText;
   };
   source: {
     request: SourceRequest;
-    response: Resumed;
+    response: SourceAdded;
   };
   word: {
     request: WordRequest;
@@ -74,7 +74,7 @@ interface Items {
   damage?: string;
   audit?: WaitingAudit;
   present: [string, string][];
-  broken_off: BrokenOff[];
+  broken_off: InterruptedRequest[];
 }
 interface Item {
   ref: Ref;
@@ -82,15 +82,15 @@ interface Item {
   previous?: Ref;
   next?: Ref;
   against?: number;
-  comparison?: Comparison;
-  proof?: Proof;
+  comparison?: TextDiff;
+  recheck?: Recheck;
 }
-interface Comparison {
+interface TextDiff {
   changes: Change[];
   rows: Change[];
 }
-interface Proof {
-  comparison: Comparison;
+interface Recheck {
+  comparison: TextDiff;
   cautions: Caution[];
   open: OpenFinding[];
   checks: string[];
@@ -222,7 +222,7 @@ interface Assessment {
   critic_model?: string;
   sources_id?: string;
   votes: Vote[];
-  claims: Claim[];
+  claims: CheckedClaim[];
   outside: OutsideRun[];
   scores: number[];
 }
@@ -264,7 +264,7 @@ interface Vote {
   error?: string;
   raw_reply?: string;
 }
-interface Claim {
+interface CheckedClaim {
   text: string;
   start: number;
   end: number;
@@ -492,7 +492,7 @@ interface WaitingAudit {
   sample: "final" | "first";
   drafts: number;
 }
-interface BrokenOff {
+interface InterruptedRequest {
   decision: string;
   run: string;
   title: string;
@@ -509,16 +509,16 @@ interface PairRequest {
   rounds: [number, number];
 }
 interface DecisionsRequest {
-  sent: Sent[];
+  sent: SentEntry[];
 }
-interface Sent {
+interface SentEntry {
   session: ReviewSession;
   decision?: {
     [k: string]: unknown;
   };
-  painted?: Painted;
+  painted?: PaintedItem;
 }
-interface Painted {
+interface PaintedItem {
   run: string;
   round: number;
   time: string;
@@ -533,7 +533,7 @@ interface Receipt {
   stale?: true;
   notice?: string;
 }
-interface ProofRequest {
+interface RecheckRequest {
   session: ReviewSession;
   run: string;
   original: number;
@@ -548,10 +548,10 @@ interface MergeRequest {
   own: string;
   other: string;
 }
-interface Merged {
+interface MergedText {
   text: string;
   clashes: [string, string][];
-  comparison: Comparison;
+  comparison: TextDiff;
 }
 interface FixRequest {
   session: ReviewSession;
@@ -559,7 +559,7 @@ interface FixRequest {
   text: string;
   finding: OpenFinding;
 }
-interface Fixed {
+interface FixedText {
   text: string;
 }
 interface SourceRequest {
@@ -568,7 +568,7 @@ interface SourceRequest {
   text: string;
   name?: string;
 }
-interface Resumed {
+interface SourceAdded {
   sources: number;
 }
 interface WordRequest {

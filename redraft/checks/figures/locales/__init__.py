@@ -9,7 +9,7 @@ from functools import cache, partial
 
 from redraft.checks.figures.locales import european, han
 from redraft.checks.figures.locales.vocabulary import HEDGES, words_after_numbers
-from redraft.evidence.rewriting import Edit, Rewritten
+from redraft.evidence.rewriting import Edit, RewrittenText
 
 LANGUAGES = ("en", "de", "fr", "es", "zh", "ja")
 """The languages whose figures can be read. In any other, a figure is at most a doubt."""
@@ -17,15 +17,15 @@ LANGUAGES = ("en", "de", "fr", "es", "zh", "ja")
 Finder = Callable[[str], Iterator[Edit]]
 
 
-def in_english(text: str, language: str) -> Rewritten:
+def rewrite_in_english(text: str, language: str) -> RewrittenText:
     """Return the text with its dates, times, numbers, units and hedges as English writes them."""
     edits: list[Edit] = []
     rest = text
     for find in _build_finders(language):
         edits += (found := list(find(rest)))
         # Each finder's matches are blanked out, which also shows the next finder where a number stands.
-        rest = Rewritten(rest, ((start, end, "\0" * (end - start)) for start, end, _ in found)).text
-    return Rewritten(text, sorted(edits))
+        rest = RewrittenText(rest, ((start, end, "\0" * (end - start)) for start, end, _ in found)).text
+    return RewrittenText(text, sorted(edits))
 
 
 def format_number(value: float, language: str, grouped: bool) -> str:
@@ -40,7 +40,7 @@ def format_number(value: float, language: str, grouped: bool) -> str:
 @cache
 def _build_finders(language: str) -> list[Finder]:
     is_han, words = language in ("zh", "ja"), words_after_numbers(language)
-    rules = han.rules() if is_han else european.rules(language)
+    rules = han.build_rules() if is_han else european.build_rules(language)
     names = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
     # Chinese and Japanese have no spaces to end a word, and English needs one.
     pattern, space = (rf"(?<=\0)({names})", " ") if is_han else (rf"\b(?:de |d['’])?({names})(?!\w)", "")

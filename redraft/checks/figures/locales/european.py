@@ -34,7 +34,7 @@ class _Token(NamedTuple):
         return False
 
 
-def rules(language: str) -> dict[str, Callable[[re.Match[str]], str]]:
+def build_rules(language: str) -> dict[str, Callable[[re.Match[str]], str]]:
     """Return each pattern with the function that rewrites a match in English, in the order to try them."""
     from babel.dates import get_month_names
 

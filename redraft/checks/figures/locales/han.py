@@ -21,7 +21,7 @@ _HALF_DAY = "(午[前後]|[上下中]午|[早晚]上|凌晨)"
 _HOUR = r"(?:[時时](?![間间])|点(?<![一\d]点)|点(?=[半\d到至，。整开]))"
 
 
-def rules() -> dict[str, Callable[[re.Match[str]], str]]:
+def build_rules() -> dict[str, Callable[[re.Match[str]], str]]:
     """Return each pattern with the function that rewrites a match in English, in the order to try them."""
     return {
         rf"(?P<era>{'|'.join(_ERAS)})(?P<year>元|{_SMALL}{{1,3}})年(?:{_IN_YEAR})?": _rewrite_date,

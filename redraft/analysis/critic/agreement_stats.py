@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from redraft.analysis.critic.agreement import Confusion, confusion, fleiss_kappa, krippendorff_alpha
-from redraft.analysis.critic.labels import Labelled, agreement
+from redraft.analysis.critic.agreement import Confusion, count_confusion, fleiss_kappa, krippendorff_alpha
+from redraft.analysis.critic.labels import LabelledDraft, agreement_rate
 from redraft.analysis.statistics.intervals import TAILS, Estimate, Rate, group_of, rate, resampled_sums
-from redraft.analysis.verdicts import votes
+from redraft.analysis.verdicts import count_votes
 from redraft.records import HumanVerdict, Verdict
 
 Cell = Literal["tp", "fp", "fn", "tn"]
@@ -24,7 +24,7 @@ _PERIODS = 10
 _FEWEST_IN_PERIOD = 8
 
 
-class Pair(NamedTuple):
+class VerdictPair(NamedTuple):
     """The critic's and people's verdicts on one draft, with the group that it is resampled in."""
 
     group: Hashable
@@ -32,7 +32,7 @@ class Pair(NamedTuple):
     human: HumanVerdict | None
 
 
-class Calibration(NamedTuple):
+class AgreementStats(NamedTuple):
     """The statistics of the critic's agreement with people. Positive means `fail`."""
 
     table: Confusion
@@ -44,7 +44,7 @@ class Calibration(NamedTuple):
     """The false positive rate: the critic's fails among the drafts that people pass."""
 
 
-class Between(NamedTuple):
+class ReviewerAgreement(NamedTuple):
     """Agreement between people, over the drafts that two or more judged."""
 
     reviewers: int
@@ -64,20 +64,20 @@ class Period(NamedTuple):
     days: tuple[str, str] | None
 
 
-def pairs_of(drafts: Iterable[Labelled]) -> list[Pair]:
-    return [Pair(group_of(each.run), each.round.verdict, each.human) for each in drafts]
+def pairs_of(drafts: Iterable[LabelledDraft]) -> list[VerdictPair]:
+    return [VerdictPair(group_of(each.run), each.round.verdict, each.human) for each in drafts]
 
 
-def calibration(pairs: Sequence[Pair]) -> Calibration:
-    table = confusion((each.critic, each.human) for each in pairs)
+def measure_agreement(pairs: Sequence[VerdictPair]) -> AgreementStats:
+    table = count_confusion((each.critic, each.human) for each in pairs)
 
-    def rate_among(among: Iterable[Pair], agreeing: bool = True) -> Rate:
+    def rate_among(among: Iterable[VerdictPair], agreeing: bool = True) -> Rate:
         return rate(
             (group, (critic == human) == agreeing if human and critic in ("pass", "fail") else None)
             for group, critic, human in among
         )
 
-    return Calibration(
+    return AgreementStats(
         table,
         agreement=rate_among(pairs),
         kappa=Estimate(table.kappa, table.n, len(pairs) - table.n, *_bootstrap_kappa(pairs, table.kappa)),
@@ -87,7 +87,7 @@ def calibration(pairs: Sequence[Pair]) -> Calibration:
     )
 
 
-def _bootstrap_kappa(pairs: Sequence[Pair], kappa: float | None) -> tuple[float | None, float | None]:
+def _bootstrap_kappa(pairs: Sequence[VerdictPair], kappa: float | None) -> tuple[float | None, float | None]:
     """Return kappa's 95% interval, resampling whole groups."""
     if kappa is None:
         return None, None
@@ -100,15 +100,17 @@ def _bootstrap_kappa(pairs: Sequence[Pair], kappa: float | None) -> tuple[float 
     return min(float(low), kappa), max(float(high), kappa)
 
 
-def in_cell(drafts: Iterable[Labelled], cell: Cell) -> list[Labelled]:
+def drafts_in_cell(drafts: Iterable[LabelledDraft], cell: Cell) -> list[LabelledDraft]:
     return [each for each in drafts if (each.round.verdict, each.human) == CELLS[cell]]
 
 
-def between(drafts: Sequence[Labelled]) -> Between:
-    shared = [(each.run, tally) for each in drafts if sum(tally := votes(each.labels)) > 1]
+def measure_reviewer_agreement(drafts: Sequence[LabelledDraft]) -> ReviewerAgreement:
+    shared = [(each.run, tally) for each in drafts if sum(tally := count_votes(each.labels)) > 1]
     tallies = [tally for _, tally in shared]
-    return Between(
-        reviewers=len({label.reviewer for each in drafts for label in each.labels if any(votes([label]))}),
+    return ReviewerAgreement(
+        reviewers=len(
+            {label.reviewer for each in drafts for label in each.labels if any(count_votes([label]))}
+        ),
         drafts=len(shared),
         unanimous=rate((group_of(run), not all(tally)) for run, tally in shared),
         alpha=krippendorff_alpha(tallies),
@@ -116,7 +118,7 @@ def between(drafts: Sequence[Labelled]) -> Between:
     )
 
 
-def over_time(drafts: Sequence[tuple[Labelled, str | None]]) -> list[Period]:
+def agreement_over_time(drafts: Sequence[tuple[LabelledDraft, str | None]]) -> list[Period]:
     """Return the agreement in successive periods, from each draft and its label's day, oldest first.
 
     The periods hold equal numbers of drafts, so that their intervals are alike.
@@ -126,6 +128,6 @@ def over_time(drafts: Sequence[tuple[Labelled, str | None]]) -> list[Period]:
     for at in range(periods if periods > 1 else 0):
         start, end = (len(drafts) * edge // periods for edge in (at, at + 1))
         days = [day for _, day in drafts[start:end] if day]
-        agreed = agreement(each for each, _ in drafts[start:end])
+        agreed = agreement_rate(each for each, _ in drafts[start:end])
         found.append(Period(start + 1, end, agreed, (min(days), max(days)) if days else None))
     return found

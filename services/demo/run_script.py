@@ -3,10 +3,10 @@
 from redraft.loop import Roles, run_loop
 from redraft.loop.strategies import with_strategy
 from redraft.records import Execution, Round, Rubric, Run, Source, Stop, Task
-from services.demo.script import Piece
+from services.demo.script import RunScript
 
 
-def played(piece: Piece, rubric: Rubric, roles: Roles, rounds: list[Round]) -> Run:
+def run_demo_script(piece: RunScript, rubric: Rubric, roles: Roles, rounds: list[Round]) -> Run:
     """Run the script through the loop, and return the run.
 
     `rounds` fills as the loop goes, so that the scripted reviser can see which draft was kept.
