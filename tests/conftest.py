@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -7,7 +8,13 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, and the workers need the cores.
+
 ROOT = Path(__file__).parent.parent
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or each full collection would walk every imported library.
 
 
 @pytest.fixture(autouse=True)

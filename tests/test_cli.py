@@ -127,6 +127,8 @@ def test_the_demo_leaves_the_users_workspace_alone_and_keeps_a_visitors_decision
 def test_changed_samples_do_not_conflict_with_installed_ones(demo, monkeypatch):
     old, sample = demo(), build_sample_batches()[0]
     changed = run(sample.runs[0].id, "Rewritten.")
-    monkeypatch.setattr("cli.demo.sample_batches", lambda: [sample._replace(runs=[changed], decisions=[])])
+    monkeypatch.setattr(
+        "cli.demo.build_sample_batches", lambda: [sample._replace(runs=[changed], decisions=[])]
+    )
     assert demo().batch(sample.name).run(changed.id) == changed
     assert old.batch(sample.name).run(changed.id) != changed

@@ -47,9 +47,9 @@ def run_module(arguments, env):
 
 
 class WarmServer(Server):
-    def _spawn(self):
-        assert self._command[:2] == [sys.executable, "-m"]
-        return Process(self._command[2:], self.env, self.log, self.log)
+    def _spawn(self, command):
+        assert command[:2] == [sys.executable, "-m"]
+        return Process(command[2:], self.env, self.log, self.log)
 
     def cli(self, *arguments):
         status, output, errors = run_module(["redraft", *arguments], self.env)

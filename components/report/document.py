@@ -60,7 +60,7 @@ def report_html(brief: ReportData) -> str:
         revisions=_revision_bars(brief.outcomes.loop),
         sections=diagnosis_text.describe_diagnosis(found),
         costs=diagnosis_text.describe_costs(found.loop),
-        readings=diagnosis_text,
+        diagnosis_text=diagnosis_text,
         examples=list(map(example_card, brief.examples)),
     )
 

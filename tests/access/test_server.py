@@ -14,6 +14,7 @@ from services.access import team, tokens
 from services.workspace import Workspace, current
 from tests.access.serving import CONFINED, SECRET_TEXT, TeamServer, client, fill
 from tests.browser.harness import ROOT, free_port
+from tests.warm import run_module
 
 LIST_ROUTES = """
 import app
@@ -155,10 +156,11 @@ def test_the_api_takes_tokens_alone_and_tokens_open_nothing_else(server):
 @pytest.mark.parametrize("arguments", [*EXPOSED, ("redraft", "serve", "--no-browser", "--sign-in")])
 def test_with_nobody_invited_it_refuses_to_start(arguments, tmp_path):
     port = ("--server.port" if "streamlit" in arguments else "--port", str(free_port()))
-    env = os.environ | {"CONTACTS": str(tmp_path / "contacts")}
-    done = subprocess.run([*CONFINED, *arguments, *port], cwd=ROOT, env=env, capture_output=True, text=True)
-    assert done.returncode == 2
-    assert "redraft invite" in done.stderr and "Traceback" not in done.stderr
+    status, _, errors = run_module(
+        [CONFINED[-1], *arguments, *port], {"CONTACTS": str(tmp_path / "contacts")}
+    )
+    assert status == 2
+    assert "redraft invite" in errors and "Traceback" not in errors
 
 
 def test_another_address_switches_sign_in_on(home):

@@ -1,11 +1,13 @@
 """A real server process and a real Chromium, shared by the browser tests and the benchmarks."""
 
 import os
+import random
 import shutil
 import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -19,22 +21,26 @@ QUIET_CHROMIUM = [
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """Return a port below those that the system hands out, so that it stays free while a server restarts."""
+    for port in random.SystemRandom().sample(range(12_000, 32_000), 100):
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", port))
+            return port
+    raise RuntimeError("No port is free.")
 
 
 def launch_chromium(playwright, brief=False):
     """Start the system's Chromium where there is one, else Playwright's own.
 
-    A `brief` one is for tests, whose pages live too short to repay an optimising compiler.
+    A `brief` one is for tests. Their pages live too short to repay an optimising compiler, and share a
+    process, which keeps Streamlit's scripts compiled.
     """
     path = (
         os.environ.get("REDRAFT_CHROMIUM")
         or shutil.which("chromium-headless-shell")
         or shutil.which("chromium")
     )
-    flags = ["--js-flags=--max-optimized-bytecode-size=0,--no-maglev"] * brief
+    flags = ["--js-flags=--max-optimized-bytecode-size=0,--no-maglev", "--process-per-site"] * brief
     return playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM + flags)
 
 
@@ -42,21 +48,23 @@ class Server:
     def __init__(self, home, command=(sys.executable, "-m", "redraft", "serve", "--no-browser"), cwd=ROOT):
         self.home = Path(home)
         self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
         self.env = {"REDRAFT_HOME": str(home)}
         self.log = self.home.with_name(f"{self.home.name}-server.log")
-        self._command = [*command, "--server.port" if "streamlit" in command else "--port", str(self.port)]
+        self._command = list(command)
         self._cwd = cwd
         self.process = None
 
-    def _spawn(self):
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def _spawn(self, command):
         with self.log.open("ab") as log:
-            return subprocess.Popen(
-                self._command, cwd=self._cwd, env=os.environ | self.env, stdout=log, stderr=log
-            )
+            return subprocess.Popen(command, cwd=self._cwd, env=os.environ | self.env, stdout=log, stderr=log)
 
     def start(self):
-        self.process = self._spawn()
+        flag = "--server.port" if "streamlit" in self._command else "--port"
+        self.process = self._spawn([*self._command, flag, str(self.port)])
         deadline = time.monotonic() + 120
         while time.monotonic() < deadline and self.process.poll() is None:
             # Only connects, so that the first request is still the test's own.

@@ -4,7 +4,6 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.desk import Desk
 from tests.browser.widgets import settled
 from tests.loop.article import ARTICLE, FAULTS, FIGURES, FOLDER, SOURCE_FILES, obedient, with_all
 from tests.stub_server import StubServer
@@ -63,14 +62,12 @@ def test_a_model_from_the_command_line_mends_all_twelve(desk):
     assert approved(desk.open(mode="edit")) == [with_all(ARTICLE, FAULTS | FIGURES).strip()]
 
 
-def test_a_removal_is_only_suggested_and_is_made_once_for_one_editor(desk, browser, tmp_path):
+def test_a_removal_is_only_suggested_and_is_made_once_for_one_editor(desk, colleague, tmp_path):
     (tasks := tmp_path / "b.jsonl").write_text(json.dumps({"id": "a", "draft": DRAFT, "sources": [SOURCE]}))
     desk.server.cli("run", tasks)
     expect(final(desk.open(mode="edit"))).to_have_text(DRAFT)
     desk.page.get_by_role("button", name="Remove the sentence").dblclick()
     expect(final(desk)).to_have_text(SOURCE)
-    with browser.new_context() as context:
-        other = Desk(context.new_page(), desk.server).open(mode="edit", reviewer="r2")
-        expect(final(other)).to_have_text(DRAFT)
+    expect(final(colleague.open(mode="edit", reviewer="r2"))).to_have_text(DRAFT)
     desk.page.reload()
     assert approved(desk.painted()) == [SOURCE]

@@ -159,7 +159,7 @@ def test_shared_out_work_reaches_both_and_a_lead_frees_it(desk, colleague):
 
     go_to(desk, "Lead").named("Lee")
     expect(page.get_by_role("heading", name="Lee")).to_be_visible()
-    page.wait_for_function("document.cookie.includes('redraft_name=Lee')")
+    page.wait_for_function("() => document.cookie.includes('redraft_name=Lee')")
     page.goto(f"{desk.server.url}/review")
     expect(page.get_by_role("button", name="As Lee")).to_be_visible()
 

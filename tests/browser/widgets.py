@@ -3,6 +3,11 @@
 from playwright.sync_api import expect
 
 FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))"
+_STILL = """Promise.allSettled(
+    document.getAnimations()
+        .filter((each) => each.effect.getTiming().iterations === 1)
+        .map((each) => each.finished)
+)"""
 
 
 def settled(page):
@@ -11,8 +16,9 @@ def settled(page):
 
 
 def choose(combobox, name, exact=False):
-    # A scroll closes the list, and Playwright would scroll and click within one frame.
+    # A scroll closes the list, and Playwright would scroll into a section that is still unfolding.
     settled(combobox.page)
+    combobox.page.evaluate(_STILL)
     combobox.scroll_into_view_if_needed()
     combobox.page.evaluate(FRAMES)
     combobox.click()

@@ -22,6 +22,10 @@ test("another key at once is no bounce", () => {
   assert.deepEqual(bounces(press(ACCEPT, 0), press(REJECT, 10)), [false, false]);
 });
 
+test("a click just after a key is no double click", () => {
+  assert.deepEqual(bounces(press(ACCEPT, 0), click(REJECT, 100)), [false, false]);
+});
+
 test("a quick second click is a bounce even on another button", () => {
   assert.deepEqual(bounces(click(ACCEPT, 0), click(REJECT, 239), click(REJECT, 250)), [false, true, false]);
 });

@@ -180,7 +180,7 @@ class Team:
         import_rows(workspace.current(), [row(run, self.rounds[run])], "b")
 
     def restart(self):
-        for memory in (workspace._open, blind._handed_out, presence._visits):
+        for memory in (workspace._open, blind._issued_tokens, presence._visits):
             memory.clear()
 
     def batch(self):

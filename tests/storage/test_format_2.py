@@ -199,41 +199,31 @@ def import_source(text):
     return run("y").model_validate(run("y").plain() | {"task": {"sources": [{"text": text}]}})
 
 
-class Killed(BaseException):
-    pass
-
-
 def test_format_1_opens_whole_after_a_kill_at_any_point_of_its_upgrade(sample, home, tmp_path, monkeypatch):
     (texts,) = home.glob("batches/news*/texts/000001.json")
     stored = json.loads(texts.read_text())
     for each in (each for each in stored["_default"].values() if "task" in each):
         each["task"]["sources"] = [{"text": SOURCE}]
     texts.write_text(json.dumps(stored))
-    before, replace = exported(Workspace(home)), os.replace
-    for fatal in range(1_000):
-        copy, renames = shutil.copytree(home, tmp_path / str(fatal)), iter(range(1_000))
+    before, replace, left = exported(Workspace(home)), os.replace, []
 
-        def dying(source, target, fatal=fatal, renames=renames):
-            # Every change to the workspace is one rename, so these are all the states that a kill can leave.
-            if next(renames) == fatal:
-                raise Killed
-            replace(source, target)
+    def copy_then_replace(source, target):
+        # Every change to the workspace is one rename, so these are all the states that a kill can leave.
+        left.append(shutil.copytree(home, tmp_path / str(len(left))))
+        replace(source, target)
 
-        with monkeypatch.context() as patch:
-            patch.setattr(os, "replace", dying)
-            try:
-                Workspace(copy).create()
-                break
-            except Killed:
-                pass
+    monkeypatch.setattr(os, "fsync", lambda _: None)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", copy_then_replace)
+        Workspace(home).create()
+    assert len(left) > 50
+    for copy in left:
         assert exported(Workspace(copy)) == before
         Workspace(copy).create()
         assert examine(Workspace(copy)).problems == []
-        shutil.rmtree(copy)
-    assert fatal > 50
-    assert exported(Workspace(copy)) == before
-    assert sum(each.count(SOURCE.encode()) for each in snapshot(copy).values()) == 1
-    assert Workspace(copy).format.file.read() == {"format": 2}
+    assert exported(Workspace(home)) == before
+    assert sum(each.count(SOURCE.encode()) for each in snapshot(home).values()) == 1
+    assert Workspace(home).format.file.read() == {"format": 2}
 
 
 def test_a_format_1_backup_is_restored_and_mends_an_upgraded_workspace(sample, home, tmp_path, monkeypatch):

@@ -13,7 +13,7 @@ const SAVE_DELAY_MS = 15_000;
  * @property {number} original The round that the changes lead from.
  * @property {number} version The round whose changes are on offer.
  * @property {Text} proposal That round; or the editor's own text, with the changes that it can still take.
- * @property {Comparison} comparison From the original to the proposal.
+ * @property {TextDiff} comparison From the original to the proposal.
  * @property {number[]} left The changes that are not taken.
  * @property {boolean} [rough] The proposal is just what was typed, and the server has not compared it yet.
  * @property {Caution[]} [cautions] On the editor's own proposal.

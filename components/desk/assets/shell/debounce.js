@@ -5,16 +5,16 @@ const BOUNCE_MS = { keydown: 200, click: 240 };
 
 /** Returns a function that says whether an event is the second half of a double click or of a bounced key. */
 export function createBounceTest() {
-  let latest = { name: "", time: 0 };
+  let latest = { name: "", type: "", time: 0 };
   return (
     /** @type {Command} */ { decides, key, label },
     /** @type {UIEvent} */ { type, timeStamp: time, detail },
   ) => {
     if (!decides) return false;
-    const soon = time - latest.time < BOUNCE_MS[type === "click" ? "click" : "keydown"];
+    const soon = type === latest.type && time - latest.time < BOUNCE_MS[type === "click" ? "click" : "keydown"];
     // The next item may have another button in the same place.
     if (type === "click" ? soon || detail === 2 : soon && latest.name === (key || label)) return true;
-    latest = { name: key || label, time };
+    latest = { name: key || label, type, time };
     return false;
   };
 }
