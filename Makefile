@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-WORKERS ?= auto
+# One more than the cores, since a test spends part of its time waiting.
+WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
+# The tests start many processes, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-models lint smoke chromium
 

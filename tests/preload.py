@@ -1,6 +1,7 @@
 """What tests/warm.py loads once for every server and command. It reads no workspace and no setting."""
 
 import gc
+import inspect
 from importlib import import_module
 from pkgutil import walk_packages
 
@@ -28,4 +29,5 @@ go.Figure([go.Bar(), go.Scatter()]).to_json()
 Pipeline(load_rubric("grounded")).assess(
     Task(sources=[Source(text="The wall cost £2.")]), "Owls say it cost £3."
 )
+inspect.stack()  # Streamlit calls it once, and the first call looks at every module.
 gc.freeze()

@@ -78,7 +78,7 @@ def new_server(home):
 @pytest.fixture
 def server(profiles, port, new_server):
     """A running server on the test's empty workspace. `server.cli("import", path)` fills it."""
-    new_server.port = port
+    new_server.use_port(port)
     with new_server:
         yield new_server
         # First, since a page that is still loading a script would report the server's end as an error.

@@ -47,20 +47,19 @@ def launch_chromium(playwright, brief=False):
 class Server:
     def __init__(self, home, command=(sys.executable, "-m", "redraft", "serve", "--no-browser"), cwd=ROOT):
         self.home = Path(home)
-        self.port = free_port()
+        self.use_port(free_port())
         self.env = {"REDRAFT_HOME": str(home)}
         self.log = self.home.with_name(f"{self.home.name}-server.log")
         self._command = list(command)
         self._cwd = cwd
         self.process = None
 
-    @property
-    def url(self):
-        return f"http://127.0.0.1:{self.port}"
-
     def _spawn(self, command):
         with self.log.open("ab") as log:
             return subprocess.Popen(command, cwd=self._cwd, env=os.environ | self.env, stdout=log, stderr=log)
+
+    def use_port(self, port):
+        self.port, self.url = port, f"http://127.0.0.1:{port}"
 
     def start(self):
         flag = "--server.port" if "streamlit" in self._command else "--port"

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))"
 _STILL = """Promise.allSettled(
     document.getAnimations()
+        .filter((each) => each.playState === "running" && each.timeline === document.timeline)
         .filter((each) => each.effect.getTiming().iterations === 1)
         .map((each) => each.finished)
 )"""
