@@ -83,7 +83,8 @@ def _call(name: str, service: Service, turn: Turn) -> Route:
 
 
 def _document(request: Request, body: bytes) -> Record:
-    return add_source.read_source(body, request.query_params.get("name", ""))
+    query = request.query_params
+    return add_source.read_source(body, query.get("name", ""), query.get("encoding"))
 
 
 def _post(

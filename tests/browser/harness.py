@@ -40,7 +40,12 @@ def launch_chromium(playwright, brief=False):
         or shutil.which("chromium-headless-shell")
         or shutil.which("chromium")
     )
-    flags = ["--js-flags=--max-optimized-bytecode-size=0,--no-maglev", "--process-per-site"] * brief
+    flags = [
+        "--js-flags=--max-optimized-bytecode-size=0,--no-maglev",
+        "--process-per-site",
+        "--in-process-gpu",
+        "--enable-features=NetworkServiceInProcess2",
+    ] * brief
     return playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM + flags)
 
 

@@ -50,6 +50,11 @@ def test_a_source_is_read_from_a_file_on_the_desk(desk, tmp_path):
     dialog = desk.page.get_by_role("dialog", name="Add a source")
     dialog.get_by_label("Or read it from").set_input_files(file("scan.pdf", pdf_file([])))
     expect(dialog).to_contain_text("may be a scan")
+    dialog.get_by_label("encoding").fill("mac-roman")
+    dialog.get_by_label("Or read it from").set_input_files(file("mac.txt", "£ señor".encode("mac_roman")))
+    expect(dialog.get_by_label("The source's text")).to_have_value("£ señor")
+    for label in ("The source's text", "Its name"):
+        dialog.get_by_label(label).clear()
     dialog.get_by_label("Or read it from").set_input_files(file("minutes & más.pdf", pdf_file([RIGHT])))
     expect(dialog.get_by_label("Its name")).to_have_value("minutes & más.pdf")
     dialog.get_by_role("button", name="Add and resume").click()

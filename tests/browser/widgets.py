@@ -3,12 +3,10 @@
 from playwright.sync_api import expect
 
 FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))"
-_STILL = """Promise.allSettled(
-    document.getAnimations()
-        .filter((each) => each.playState === "running" && each.timeline === document.timeline)
-        .filter((each) => each.effect.getTiming().iterations === 1)
-        .map((each) => each.finished)
-)"""
+_UNFOLDED = """async (element) => {
+    for (; element; element = element.parentElement)
+        await Promise.allSettled(element.getAnimations().map((each) => each.finished));
+}"""
 
 
 def settled(page):
@@ -19,7 +17,8 @@ def settled(page):
 def choose(combobox, name, exact=False):
     # A scroll closes the list, and Playwright would scroll into a section that is still unfolding.
     settled(combobox.page)
-    combobox.page.evaluate(_STILL)
+    expect(combobox).to_be_visible()
+    combobox.evaluate(_UNFOLDED)
     combobox.scroll_into_view_if_needed()
     combobox.page.evaluate(FRAMES)
     combobox.click()

@@ -16,6 +16,10 @@ export function openSourceDialog(screen, view) {
   );
   const name = h("input", { maxlength: 200, autocomplete: "off" });
   const file = h("input", { type: "file", accept: ".docx,.pdf,.md,.markdown,.txt", onchange: read });
+  const encoding = h("input", {
+    placeholder: "Detect it, or type one such as windows-1252",
+    autocomplete: "off",
+  });
   const status = h("p", { class: "faint", role: "status" });
   let reading = false;
 
@@ -26,7 +30,7 @@ export function openSourceDialog(screen, view) {
     status.className = "faint";
     status.textContent = `Reading ${chosen.name}…`;
     try {
-      const { text: found, note } = await readDocument(chosen);
+      const { text: found, note } = await readDocument(chosen, encoding.value.trim());
       // What was already typed stays.
       text.value = [text.value.trimEnd(), found].filter(Boolean).join("\n\n");
       name.value ||= chosen.name.slice(0, 200);
@@ -45,6 +49,7 @@ export function openSourceDialog(screen, view) {
     h("p", { class: "typed" }, view.run.stop?.detail),
     h("label", {}, "The source's text", text),
     h("label", {}, "Or read it from a .docx, .pdf, .md or .txt file", file),
+    h("label", {}, "A text file's encoding", encoding),
     status,
     h("label", {}, "Its name, if it has one", name),
   ];

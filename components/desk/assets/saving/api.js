@@ -27,10 +27,10 @@ export function call(name, body) {
 export const callOnExit = (name, body) =>
   post(name, JSON.stringify(body), "application/json", TIMEOUT_MS, true).catch(() => {});
 
-/** Has the server read a document, and returns its text. @param {File} file @returns {Promise<SourceText>} */
-export const readDocument = (file) =>
+/** Has the server read a document, and returns its text. @param {File} file @param {string} encoding @returns {Promise<SourceText>} */
+export const readDocument = (file, encoding) =>
   post(
-    `document?${new URLSearchParams({ name: file.name })}`,
+    `document?${new URLSearchParams({ name: file.name, encoding })}`,
     file,
     "application/octet-stream",
     TIMEOUT_MS * 10,

@@ -11,7 +11,8 @@ export function createBounceTest() {
     /** @type {UIEvent} */ { type, timeStamp: time, detail },
   ) => {
     if (!decides) return false;
-    const soon = type === latest.type && time - latest.time < BOUNCE_MS[type === "click" ? "click" : "keydown"];
+    const soon =
+      type === latest.type && time - latest.time < BOUNCE_MS[type === "click" ? "click" : "keydown"];
     // The next item may have another button in the same place.
     if (type === "click" ? soon || detail === 2 : soon && latest.name === (key || label)) return true;
     latest = { name: key || label, type, time };
