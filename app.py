@@ -11,7 +11,7 @@ from components.common.identity import browser_script
 from services.access import acting
 from services.maintenance import damage
 from services.workspace import current
-from web import api, desk_routes, identity, sign_in, warm_up
+from web import api, desk_routes, identity, sign_in_pages, warm_up
 from web.auth import AuthMiddleware
 from web.origin_check import OriginMiddleware
 
@@ -52,7 +52,7 @@ def main() -> None:
 # A callable, not a script: beside a pages/ folder, a cold deep link would skip a script entry.
 app = st.App(
     main,
-    routes=[*desk_routes.routes(ROOT / "components/desk"), *api.routes(), sign_in.SIGNED_IN_ROUTE],
+    routes=[*desk_routes.routes(ROOT / "components/desk"), *api.routes(), sign_in_pages.SIGNED_IN_ROUTE],
     middleware=[Middleware(OriginMiddleware), Middleware(AuthMiddleware)],
     lifespan=warm_up.lifespan,
 )

@@ -10,8 +10,8 @@ from components.settings.team import locked_note
 from redraft.errors import RedraftError
 from services import experiments
 from services.access.acting import denial_reason
+from services.model_settings import describe_connection
 from services.rubrics.versions import list_released, resolve
-from services.settings import describe_connection
 from services.workspace import current
 
 workspace = current()

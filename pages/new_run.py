@@ -22,8 +22,8 @@ from services.editing.auto_release import release_passed_runs, release_state
 from services.importing import mappings
 from services.jobs import send_back
 from services.labelling.seen import note_seen
+from services.model_settings import describe_connection
 from services.rubrics import versions
-from services.settings import describe_connection
 from services.workspace import batch_named, current
 from web.identity import author, reviewer
 

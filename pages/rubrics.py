@@ -24,10 +24,10 @@ from redraft.tuning.wording import version_status
 from services.access.acting import denial_reason, is_sign_in_enforced
 from services.labelling.audits import find_runs_to_hide
 from services.labelling.seen import note_seen
+from services.model_settings import describe_connection
 from services.rubrics import control, labels, trials, versions
 from services.rubrics.judging import is_paid
 from services.rubrics.trials import Trial
-from services.settings import describe_connection
 from services.workspace import current
 from web import identity
 

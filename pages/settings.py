@@ -16,13 +16,13 @@ from components.settings.one_time_secret import session_issuer
 from components.settings.team import Invitation, invitation_form, locked_note, member_list
 from components.settings.tokens import token_form, token_list
 from redraft.errors import RedraftError
-from services import settings
+from services import model_settings
 from services.access import acting, team, tokens
 from services.labelling.names import MAX_NAME
 from services.workspace import current
 
 workspace = current()
-connection = settings.describe_connection(workspace)
+connection = model_settings.describe_connection(workspace)
 
 
 def invite(invited: Invitation) -> str:
@@ -77,13 +77,13 @@ if why := acting.denial_reason("admin"):
     locked_note("Models, the team and API tokens", why)
     st.stop()
 if connection_note(connection):
-    settings.forget_key(workspace)
+    model_settings.forget_key(workspace)
     st.rerun()
 
 edition = st.session_state.setdefault("settings_edition", 0)
-names, local = settings.model_names(workspace), settings.local_state(workspace)
-if entered := settings_form(settings.load_saved(workspace), connection, names, local, edition):
-    settings.save(workspace, entered.fields, entered.key)
+names, local = model_settings.model_names(workspace), model_settings.local_state(workspace)
+if entered := settings_form(model_settings.load_saved(workspace), connection, names, local, edition):
+    model_settings.save(workspace, entered.fields, entered.key)
     st.session_state.update(settings_edition=edition + 1, just_saved="test" if entered.test else "save")
     st.rerun()
 
@@ -91,13 +91,13 @@ if entered := settings_form(settings.load_saved(workspace), connection, names, l
 match st.session_state.pop("just_saved", None):
     case "test":
         with st.spinner("Asking each model for one word"):
-            probes = settings.probe_models(workspace)
+            probes = model_settings.probe_models(workspace)
         probe_results(probes)
     case "save":
         st.success("Saved. Batches that have begun keep their models.", icon=":material/check:")
 
 with catch_errors():
-    outside_checks_note(settings.outside_checks(workspace))
+    outside_checks_note(model_settings.outside_checks(workspace))
 with catch_errors():
     show_team()
 show_tokens()

@@ -15,7 +15,7 @@ from redraft.models.local import model as local
 from redraft.records import Rubric, Run
 from redraft.records.job import WITHOUT_ENDPOINT, BatchSettings, CriticKind
 from redraft.rubrics import DEFAULT_RUBRIC, load_rubric, shipped_rubrics
-from services import settings as model_settings
+from services import model_settings
 from services.workspace import Batch, Workspace
 from storage.rubrics import RubricLog
 

@@ -15,10 +15,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from redraft.errors import RedraftError
 from redraft.records import content_id
 from redraft.records.access import Person
-from services.access import acting, team, tokens
+from services.access import acting, sign_in_sessions, team, tokens
 from services.access.acting import PersonLookup, SignedOut, acting_as
 from services.workspace import current
-from web import sign_in
+from web import sign_in_pages
 
 SESSION_HEADER = "x-redraft-session"
 """The header that tells Streamlit whose connection it is. One that a browser sends is dropped."""
@@ -39,7 +39,7 @@ class AuthMiddleware:
             cookie = f"redraft_{content_id(key)[:8]}"
             self._with_cookie = {
                 tls: SessionMiddleware(
-                    self._handle_browser, key, cookie, team.SESSION_SECONDS, https_only=tls
+                    self._handle_browser, key, cookie, sign_in_sessions.SESSION_SECONDS, https_only=tls
                 )
                 for tls in (False, True)
             }
@@ -48,8 +48,8 @@ class AuthMiddleware:
         if scope["type"] == "lifespan" or scope["path"] in _PUBLIC_PATHS:
             await self._app(scope, receive, send)
         elif not self._with_cookie:
-            is_sign_in_page = scope["type"] == "http" and scope["path"] in sign_in.PATHS
-            await (sign_in.sign_in_off_page() if is_sign_in_page else self._app)(scope, receive, send)
+            is_sign_in_page = scope["type"] == "http" and scope["path"] in sign_in_pages.PATHS
+            await (sign_in_pages.sign_in_off_page() if is_sign_in_page else self._app)(scope, receive, send)
         elif scope["type"] == "http" and scope["path"].startswith("/api/"):
             await self._handle_api(scope, receive, send)
         else:
@@ -70,12 +70,12 @@ class AuthMiddleware:
             await self._app(scope, receive, send)
 
     async def _handle_browser(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and scope["path"] in sign_in.PATHS:
-            await sign_in.routes(scope, receive, send)
+        if scope["type"] == "http" and scope["path"] in sign_in_pages.PATHS:
+            await sign_in_pages.routes(scope, receive, send)
             return
         connection = HTTPConnection(scope)
         session: str = connection.session.get("id", "")
-        find = partial(team.find_session_owner, current(), session)
+        find = partial(sign_in_sessions.find_session_owner, current(), session)
         try:
             refusal: RedraftError | None = None if find() else SignedOut()
         except RedraftError:
@@ -88,7 +88,7 @@ class AuthMiddleware:
             if _wants_page(connection):
                 connection.session["id"] = session  # Setting it renews the cookie.
                 with suppress(RedraftError):  # A full disk must not keep readers out.
-                    await run_in_threadpool(team.extend_session, current(), session)
+                    await run_in_threadpool(sign_in_sessions.extend_session, current(), session)
             with acting_as(find):
                 await self._forward(scope, receive, send, session, find)
 
@@ -155,7 +155,7 @@ def _refusal_response(connection: HTTPConnection, refusal: RedraftError) -> Resp
     status = 401 if signed_out else 503
     if _wants_page(connection):
         path, query = connection.scope["path"], connection.url.query
-        return sign_in.sign_in_page(
+        return sign_in_pages.sign_in_page(
             status, None if signed_out else str(refusal), f"{path}?{query}" if query else path
         )
     if connection.headers.get("x-redraft") == "desk":

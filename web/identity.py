@@ -11,7 +11,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from redraft.errors import RedraftError
 from redraft.records.access import Person
-from services.access import acting, team
+from services.access import acting, sign_in_sessions, team
 from services.labelling import names
 from services.workspace import current
 from web.auth import SESSION_HEADER
@@ -43,7 +43,7 @@ def configure_sign_in() -> None:
 def _script_owner() -> Person | None:
     """Return the connection's person. Streamlit's own threads inherit nothing from the middleware."""
     session = st.user.get("session") if get_script_run_ctx(suppress_warning=True) else None
-    return team.find_session_owner(current(), session) if isinstance(session, str) else None
+    return sign_in_sessions.find_session_owner(current(), session) if isinstance(session, str) else None
 
 
 def name() -> str | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from redraft.checks.figures.numerals import SPELLED, parse_spelled_number
+from redraft.checks.figures.parsing.numerals import SPELLED, parse_spelled_number
 from redraft.records import Finding, Task
 from redraft.records.wording import format_count
 from redraft.text.words import count_words

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from redraft.checks.figures.dates import WEEKDAYS, find_times
+from redraft.checks.figures.parsing.dates import WEEKDAYS, find_times
 from redraft.checks.flaw import MOST_FINDINGS, Flaw
 from redraft.evidence.claims import find_claims
 from redraft.evidence.parsing import Sentence, parse_text

@@ -10,7 +10,7 @@ from pydantic import Field
 from redraft.errors import RedraftError
 from redraft.records import Decision, Record, Run
 from redraft.records.labelling import Sample
-from services import settings
+from services import model_settings
 from services.access.acting import require
 from services.desk import presence
 from services.desk.blind import BlindMask
@@ -155,7 +155,7 @@ def _collect_items(workspace: Workspace, request: ItemsRequest) -> Items:
         done=queue.done_count,
         passed_over=queue.passed_over if len(offered) <= min(1, request.count) else 0,
         rationed=queue.rationed,
-        can_revise=settings.describe_connection(workspace).configured,
+        can_revise=model_settings.describe_connection(workspace).configured,
         damage=damage.describe_damage(workspace, batch.damaged_files()),
         undoable=tuple(map(blind.mask_decision, undoable)) if blind else undoable,
         audit=_waiting_audit(workspace, batch, session) if request.audits else None,

@@ -13,8 +13,7 @@ from redraft.records import Rubric, Run
 from redraft.records.experiment import DESIGNS, ArmKind, Experiment
 from redraft.records.job import BatchSettings
 from redraft.records.wording import format_count
-from services import jobs
-from services import settings as model_settings
+from services import jobs, model_settings
 from services.experiments.arms import assign_arm_models, build_experiment, choose_rubric_and_critic
 from services.experiments.records import find_experiment
 from services.jobs.submit import as_task, check_runnable

@@ -10,7 +10,7 @@ from redraft.models.local import model as local
 from redraft.records import Plan, Run, RunFacts
 from redraft.records.access import TeamRole
 from redraft.records.job import RESUMABLE, BatchProgress, BatchSettings
-from services import settings as model_settings
+from services import model_settings
 from services.access.acting import require
 from services.background import Runner
 from services.batch_settings import resumed_run_ids, settings_for, stored_settings

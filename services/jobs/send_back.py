@@ -13,7 +13,7 @@ from redraft.records import Decision, Run, RunFacts, SentBack
 from redraft.records.base import MAX_ROUNDS
 from redraft.records.job import RESUMABLE
 from redraft.records.sent_back import WaitingRequest
-from services import jobs, settings
+from services import jobs, model_settings
 from services.access.acting import require
 from services.batch_settings import resumed_run_ids
 from services.editing.final_copy import build_editing_context, copy_decision
@@ -44,8 +44,10 @@ def start_waiting(workspace: Workspace, batch: str | None = None) -> StartedRequ
     """Start the waiting requests in the background. One that cannot start does not hold up the others."""
     require("reviewer")
     result, requests = StartedRequests([], []), list_waiting(workspace, batch)
-    if requests and not settings.describe_connection(workspace).configured:
-        raise RedraftError(f"Nothing was started, since no model is configured: {settings.HOW_TO_CONFIGURE}.")
+    if requests and not model_settings.describe_connection(workspace).configured:
+        raise RedraftError(
+            f"Nothing was started, since no model is configured: {model_settings.HOW_TO_CONFIGURE}."
+        )
     for request in requests:
         try:
             if _start(workspace, batch_named(workspace, request.batch), request.run):
@@ -79,7 +81,7 @@ def _follow_up(workspace: Workspace, batch: Batch, decision: Decision) -> str | 
     request = _find_request(batch, batch.runs[decision.run]) if decision.action == "send_back" else None
     if request is None or request.decision != decision.id:
         return None
-    if not settings.describe_connection(workspace).configured:
+    if not model_settings.describe_connection(workspace).configured:
         return f"No model is configured, so nothing revises the text yet. Set one in Settings. {_LATER}"
     _start(workspace, batch, decision.run)
     return None

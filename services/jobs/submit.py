@@ -17,7 +17,7 @@ from services.batch_settings import build_batch_roles, find_settings_conflict, s
 from services.importing import imports
 from services.jobs import control
 from services.jobs.plans import check_room_for_steps
-from services.settings import HOW_TO_CONFIGURE
+from services.model_settings import HOW_TO_CONFIGURE
 from services.workspace import Batch, Workspace, batch_named
 
 

@@ -11,7 +11,7 @@ from redraft.loop.meter import CANCELLED
 from redraft.models import ChatModel, Endpoint, ModelError, connect
 from redraft.records import Execution, Round, Run, Stop
 from redraft.records.job import RESUMABLE, BatchSettings
-from services import settings as model_settings
+from services import model_settings
 from services.access.acting import bind_current_person
 from services.background import Job
 from services.batch_settings import settings_for

@@ -10,8 +10,7 @@ from redraft.records.job import CriticKind
 from redraft.records.versions import RECORDED, CostEstimate
 from redraft.tuning.cases import Case
 from redraft.tuning.rejudge import rejudge_assessment
-from services import batch_settings
-from services import settings as model_settings
+from services import batch_settings, model_settings
 from services.jobs import choose_settings
 from services.jobs.journal import Journal, JournalledModel
 from services.workspace import Batch, Workspace

@@ -18,7 +18,7 @@ from redraft.tuning.comparison import compare_rubrics
 from redraft.tuning.refit import refit
 from redraft.tuning.rejudge import is_same_request, rejudge_assessment
 from redraft.tuning.reword import choose_lessons, request_for, reword
-from services import settings as model_settings
+from services import model_settings
 from services.access.acting import require
 from services.batch_settings import stored_settings
 from services.rubrics import labels, versions

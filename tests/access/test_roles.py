@@ -10,8 +10,8 @@ import pytest
 
 from redraft.errors import RedraftError
 from redraft.records.access import Person
-from services import experiments, jobs, settings
-from services.access import acting, team, tokens
+from services import experiments, jobs, model_settings
+from services.access import acting, sign_in_sessions, team, tokens
 from services.access.acting import Forbidden, SignedOut, acting_as, bind_current_person, require
 from services.desk import add_source
 from services.editing import auto_release
@@ -32,7 +32,7 @@ FOR_REVIEWERS = [
     *(auto_release.release_passed_runs, send_back.start_waiting, add_source.read_source),
 ]
 FOR_ADMINS = [
-    *(settings.save, settings.forget_key, settings.probe_models),
+    *(model_settings.save, model_settings.forget_key, model_settings.probe_models),
     *(
         imports.import_file,
         imports.import_rows,
@@ -121,12 +121,12 @@ def test_only_an_admin_moves_the_endpoint_and_no_key_follows(workspace, monkeypa
     with StubServer(["OK"]) as first, StubServer(["OK"] * 2) as second, StubServer(["OK"]) as third:
         first.configure(monkeypatch)
         with being("rex"), pytest.raises(Forbidden):
-            settings.save(workspace, {"base_url": second.base_url})
+            model_settings.save(workspace, {"base_url": second.base_url})
         with being("ada"):
-            settings.probe_models(workspace)
+            model_settings.probe_models(workspace)
             for stub, key in ((second, ""), (second, "typed"), (third, "")):
-                settings.save(workspace, {"base_url": stub.base_url}, key)
-                settings.probe_models(workspace)
+                model_settings.save(workspace, {"base_url": stub.base_url}, key)
+                model_settings.probe_models(workspace)
     sent = [
         [each.authorization.removeprefix("Bearer ") for each in stub.requests]
         for stub in (first, second, third)
@@ -138,8 +138,8 @@ def test_a_redirect_from_the_endpoint_is_not_followed():
     with StubServer(["OK"]) as other:
         moved = Response("{}", 307, {"Location": f"{other.base_url}/chat/completions"})
         with StubServer([moved]) as configured:
-            settings.save(current(), {"base_url": configured.base_url}, "typed")
-            (probe,) = settings.probe_models(current())
+            model_settings.save(current(), {"base_url": configured.base_url}, "typed")
+            (probe,) = model_settings.probe_models(current())
     assert not probe.worked and "307" in probe.detail
     assert not other.requests
 
@@ -168,15 +168,20 @@ def test_links_and_idle_sessions_expire(monkeypatch):
     workspace, start = current(), time.time()
     replaced, unused = (team.invite(workspace, "ada", None, ADDRESS) for _ in range(2))
     with pytest.raises(RedraftError):
-        team.sign_in(workspace, replaced)
-    idle, busy = (team.sign_in(workspace, team.invite(workspace, "rex", None, ADDRESS)) for _ in range(2))
+        sign_in_sessions.sign_in(workspace, replaced)
+    idle, busy = (
+        sign_in_sessions.sign_in(workspace, team.invite(workspace, "rex", None, ADDRESS)) for _ in range(2)
+    )
     monkeypatch.setattr(time, "time", lambda: start + 8 * 86_400)
     with pytest.raises(RedraftError, match="expired"):
-        team.sign_in(workspace, unused)
-    team.extend_session(workspace, busy)
+        sign_in_sessions.sign_in(workspace, unused)
+    sign_in_sessions.extend_session(workspace, busy)
     monkeypatch.setattr(time, "time", lambda: start + 31 * 86_400)
-    team.extend_session(workspace, idle)
-    assert (team.find_session_owner(workspace, idle), team.find_session_owner(workspace, busy).name) == (
+    sign_in_sessions.extend_session(workspace, idle)
+    assert (
+        sign_in_sessions.find_session_owner(workspace, idle),
+        sign_in_sessions.find_session_owner(workspace, busy).name,
+    ) == (
         None,
         "rex",
     )

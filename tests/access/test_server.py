@@ -10,7 +10,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from services.access import team, tokens
+from services.access import sign_in_sessions, tokens
 from services.workspace import Workspace, current
 from tests.access.serving import CONFINED, SECRET_TEXT, TeamServer, client, fill
 from tests.browser.harness import ROOT, free_port
@@ -73,7 +73,7 @@ def test_signed_out_every_route_of_the_app_refuses(server):
 
 def test_a_websocket_needs_a_session_and_this_origin(server):
     session = server.client("rex")
-    claimed = {"X-Redraft-Session": team.sign_in(server.workspace, server.link("ada"))}
+    claimed = {"X-Redraft-Session": sign_in_sessions.sign_in(server.workspace, server.link("ada"))}
     for who, headers in ((None, {}), (None, claimed), (session, {"Origin": "https://elsewhere.example"})):
         with pytest.raises(InvalidStatus, match="403"):
             socket(server, who, **headers)

@@ -3,7 +3,7 @@ import sys
 
 from playwright.sync_api import expect
 
-from services import settings
+from services import model_settings
 from services.workspace import current
 from tests.browser.widgets import choose
 from tests.stub_server import StubServer
@@ -17,7 +17,9 @@ def test_what_is_chosen_on_new_run_shows_on_the_desk(desk, page, tmp_path):
         f"[checks.lint]\ncommand = {json.dumps([sys.executable, '-c', LINT])}"
     )
     with StubServer() as stub:
-        settings.save(current(), {"base_url": stub.base_url, "model": "stub", "roles": {"verifier": "cheap"}})
+        model_settings.save(
+            current(), {"base_url": stub.base_url, "model": "stub", "roles": {"verifier": "cheap"}}
+        )
         page.goto(f"{desk.server.url}/new_run")
         page.get_by_text("Panel, verifier, gate").click()
         page.get_by_text("A panel of critics").click()

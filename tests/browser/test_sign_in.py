@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from services.access import team
+from services.access import sign_in_sessions, team
 from services.workspace import current
 from tests.access.serving import SECRET_TEXT, TeamServer, client, fill
 from tests.browser.widgets import choose
@@ -91,8 +91,8 @@ def test_an_admin_connects_a_model_and_manages_the_team_until_demoted(server, pa
     page.get_by_role("button", name="Invite").dblclick(delay=60)
     link = page.locator("code", has_text="/sign-in#").inner_text()
     assert link.startswith(server.url)
-    session = team.sign_in(server.workspace, link)
-    assert team.find_session_owner(server.workspace, session).role == "reviewer"
+    session = sign_in_sessions.sign_in(server.workspace, link)
+    assert sign_in_sessions.find_session_owner(server.workspace, session).role == "reviewer"
     expect(page.get_by_text("That did not work")).to_have_count(0)
     page.get_by_role("textbox", name="Name", exact=True).fill("vic")
     page.get_by_role("button", name="Invite").click()
@@ -101,11 +101,11 @@ def test_an_admin_connects_a_model_and_manages_the_team_until_demoted(server, pa
     expect(page.get_by_text("vic is already on the team")).to_have_count(0)
     page.get_by_role("button", name="I have copied it").click()
     expect(page.locator("code", has_text="/sign-in#")).to_have_count(0)
-    assert team.find_session_owner(server.workspace, session).role == "viewer"
+    assert sign_in_sessions.find_session_owner(server.workspace, session).role == "viewer"
     page.get_by_role("button", name="Revoke").last.click()
     page.get_by_role("button", name="Revoke access").click()
     expect(page.get_by_text("zoe")).to_have_count(0)
-    assert team.find_session_owner(server.workspace, session) is None
+    assert sign_in_sessions.find_session_owner(server.workspace, session) is None
 
     # The page is still drawn for an admin, so this press reaches a callback.
     page.get_by_role("button", name="Revoke").last.click()

@@ -9,7 +9,7 @@ from cli.main import redraft
 from redraft.records import Decision
 from redraft.records.experiment import DESIGNS
 from redraft.rubrics import load_rubric
-from services import experiments, settings
+from services import experiments, model_settings
 from services.analysis.facts import collect_facts
 from services.demo.experiment import NAME, install_experiment
 from services.workspace import current
@@ -29,7 +29,7 @@ def shown(*arguments):
 
 
 def price(*models):
-    settings.save(current(), {"prices": {name: {"input": 1, "output": 5} for name in models}})
+    model_settings.save(current(), {"prices": {name: {"input": 1, "output": 5} for name in models}})
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from redraft.models import ModelError
 from redraft.models.local import model
 from redraft.models.local.entailment import Entailment
 from redraft.rubrics import load_rubric
-from services import jobs, settings
+from services import jobs, model_settings
 from services.workspace import current
 from tests.local import stand_in
 from tests.local.stand_in import GOOD, INVENTED, SOURCE
@@ -49,7 +49,7 @@ def test_a_batch_needs_no_key_and_keeps_its_model(monkeypatch, tasks):
     assert "3  verified_success" in run(tasks).stdout
     assert set(names) == {"from/environment", model.MULTILINGUAL_MODEL}
     assert current().batch("tasks").run("t0").setup.models == {"local": "from/environment"}
-    settings.save(current(), {"local_model": "from/settings"})
+    model_settings.save(current(), {"local_model": "from/settings"})
     again = run(tasks)
     assert again.exit_code == 2 and "from/environment, not from/settings" in again.stderr
 
@@ -101,7 +101,7 @@ def test_a_download_shows_in_the_batchs_progress(monkeypatch, tasks):
 
 def test_settings_refuse_a_folder_that_is_not_there(tmp_path):
     with pytest.raises(redraft.RedraftError, match=r"Nothing was saved.*neither a folder nor a name"):
-        settings.save(current(), {"local_model": str(tmp_path / "gone")})
+        model_settings.save(current(), {"local_model": str(tmp_path / "gone")})
 
 
 @pytest.mark.parametrize(

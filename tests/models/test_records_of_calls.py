@@ -6,7 +6,7 @@ import logging
 from click.testing import CliRunner
 
 from cli.main import redraft
-from services import settings
+from services import model_settings
 from services.workspace import current
 from tests.stub_server import Response, StubServer, error, play_roles
 
@@ -24,7 +24,7 @@ def run_and_export(folder, stub, prompts):
 
 def test_each_role_is_charged_at_its_own_price_and_an_unpriced_one_is_unknown(tmp_path):
     prices = {"stub": {"input": 1, "output": 5}, "dear": {"input": 10, "output": 50}}
-    settings.save(current(), {"roles": {"critic": "dear", "reviser": "unpriced"}, "prices": prices})
+    model_settings.save(current(), {"roles": {"critic": "dear", "reviser": "unpriced"}, "prices": prices})
     with StubServer() as stub:
         exported = json.loads(run_and_export(tmp_path, stub, ["Write."]).splitlines()[-1])
     calls = [call for round_ in exported["rounds"] for call in round_["calls"]]

@@ -6,7 +6,7 @@ import pytest
 
 from redraft.critics.reply import report_schema
 from redraft.models import Endpoint, Message, ModelError, Request, connect
-from services import settings
+from services import model_settings
 from services.workspace import current
 from tests.real_models.server import CONTEXT, KEY, NAME
 
@@ -49,5 +49,5 @@ def test_a_wrong_key_is_named(base_url):
 
 
 def test_the_connection_test_passes(base_url):
-    settings.save(current(), {"base_url": base_url, "model": NAME}, KEY)
-    assert [(probe.model, probe.worked) for probe in settings.probe_models(current())] == [(NAME, True)]
+    model_settings.save(current(), {"base_url": base_url, "model": NAME}, KEY)
+    assert [(probe.model, probe.worked) for probe in model_settings.probe_models(current())] == [(NAME, True)]

@@ -10,7 +10,7 @@ import pytest
 from redraft.errors import RedraftError
 from redraft.exchange.run_format import RunEntry, format_run, parse_run
 from redraft.rubrics import load_rubric
-from services import jobs, settings
+from services import jobs, model_settings
 from services.workspace import batch_named, current
 from tests.stub_server import StubServer, error, play_roles
 
@@ -25,7 +25,7 @@ EVERYTHING = load_rubric("grounded").changed(
 
 def finished(stub, batch, critic="model", rubric=EVERYTHING):
     roles = {"verifier": "cheap", "judge": "wise", "critic": "first"}
-    settings.save(current(), {"base_url": stub.base_url, "model": "author", "roles": roles})
+    model_settings.save(current(), {"base_url": stub.base_url, "model": "author", "roles": roles})
     chosen = jobs.choose_settings(current(), rubric, critic)
     jobs.submit_file(current(), io.BytesIO(json.dumps(TASK).encode()), f"{batch}.jsonl", chosen)
     assert jobs.wait(current(), batch, 60)
@@ -98,6 +98,6 @@ def test_after_a_failure_only_that_call_is_made_again(role):
 
 
 def test_a_cost_budget_needs_the_verifier_s_prices():
-    settings.save(current(), {"model": "m", "roles": {"verifier": "cheap"}}, "key")
+    model_settings.save(current(), {"model": "m", "roles": {"verifier": "cheap"}}, "key")
     with pytest.raises(RedraftError, match="needs prices for cheap"):
         jobs.choose_settings(current(), load_rubric("grounded"), "verifier", max_cost=1)

@@ -2,13 +2,13 @@ import pytest
 
 from redraft.errors import RedraftError
 from redraft.rubrics import load_rubric
-from services import settings
+from services import model_settings
 from services.workspace import current
 from tests.stub_server import StubServer, error
 
 
 def key_sent_to(stub):
-    settings.probe_models(current())
+    model_settings.probe_models(current())
     return stub.requests[-1].authorization
 
 
@@ -16,34 +16,36 @@ def test_a_key_goes_only_to_the_endpoint_that_it_was_set_for(monkeypatch, home):
     with StubServer() as inherited, StubServer() as typed, StubServer() as third:
         inherited.configure(monkeypatch)
         assert key_sent_to(inherited) == "Bearer stub-key"
-        settings.save(current(), {"base_url": typed.base_url}, "typed-key")
+        model_settings.save(current(), {"base_url": typed.base_url}, "typed-key")
         assert key_sent_to(typed) == "Bearer typed-key"
-        settings.save(current(), {"base_url": third.base_url})
+        model_settings.save(current(), {"base_url": third.base_url})
         assert key_sent_to(third) == "Bearer no-key"
-        assert settings.describe_connection(current()).key_withheld
-        settings.save(current(), {"base_url": typed.base_url})
-        settings.forget_key(current())
+        assert model_settings.describe_connection(current()).key_withheld
+        model_settings.save(current(), {"base_url": typed.base_url})
+        model_settings.forget_key(current())
         assert key_sent_to(typed) == "Bearer no-key"
     assert not any(b"-key" in path.read_bytes() for path in home.iterdir())
 
 
 def test_the_connection_test_reports_each_model():
     with StubServer(lambda seen: error(404) if seen.body["model"] == "typo" else "OK") as stub:
-        settings.save(current(), {"base_url": stub.base_url, "model": "m", "roles": {"critic": "typo"}})
-        probes = settings.probe_models(current())
+        model_settings.save(current(), {"base_url": stub.base_url, "model": "m", "roles": {"critic": "typo"}})
+        probes = model_settings.probe_models(current())
     assert [(probe.model, probe.worked) for probe in probes] == [("m", True), ("typo", False)]
 
 
 def test_the_rubric_comes_before_the_role_before_the_default(monkeypatch):
     monkeypatch.setenv("REDRAFT_MODEL", "default")
-    settings.save(current(), {"roles": {"critic": "role", "writer": "role"}})
+    model_settings.save(current(), {"roles": {"critic": "role", "writer": "role"}})
     rubric = load_rubric("grounded").model_copy(update={"models": {"writer": "rubric"}})
-    assert list(settings.model_names(current(), rubric).values())[:3] == ["rubric", "role", "default"]
+    assert list(model_settings.model_names(current(), rubric).values())[:3] == ["rubric", "role", "default"]
 
 
 def test_a_model_without_prices_has_no_cost():
-    settings.save(current(), {"prices": {"priced": {"input": 1, "output": 2}}}, "key")
-    costs = [settings.resolve_endpoint(current(), name).cost(10**6, 10**6) for name in ("priced", "other")]
+    model_settings.save(current(), {"prices": {"priced": {"input": 1, "output": 2}}}, "key")
+    costs = [
+        model_settings.resolve_endpoint(current(), name).cost(10**6, 10**6) for name in ("priced", "other")
+    ]
     assert costs == [3, None]
 
 
@@ -58,5 +60,5 @@ def test_a_model_without_prices_has_no_cost():
 )
 def test_bad_settings_are_refused_by_name_and_not_stored(fields, home):
     with pytest.raises(RedraftError, match=next(iter(fields))):
-        settings.save(current(), fields)
+        model_settings.save(current(), fields)
     assert not home.exists()

@@ -16,7 +16,7 @@ from redraft.models.prompting import load_prompt
 from redraft.records.rubric import Example
 from redraft.records.settings import ModelSettings
 from redraft.rubrics import load_rubric
-from services import experiments, jobs, settings
+from services import experiments, jobs, model_settings
 from services.access import team, tokens
 from services.desk.decide import DecisionsRequest, decide
 from services.desk.items import ItemsRequest, get_items
@@ -63,7 +63,7 @@ def make(workspace):
     assert jobs.pending_batches(workspace) == []
     import_file(workspace, lines({"draft": "Withdrawn."}), "withdrawn.jsonl")
     delete(workspace, "withdrawn", "admin")
-    settings.save(workspace, ModelSettings(concurrency=2))
+    model_settings.save(workspace, ModelSettings(concurrency=2))
     mappings.save(workspace, "sheet", Mapping())
     # Revoked, so that not even a hash of a secret is kept.
     tokens.create(workspace, "nightly")
@@ -141,7 +141,7 @@ def exported(workspace):
             experiments.experiment_named(workspace, n).plain() for n in experiments.list_names(workspace)
         ],
         "labelling": plan_of(workspace.batch("news")).plain(),
-        "settings": settings.load_saved(workspace).plain(),
+        "settings": model_settings.load_saved(workspace).plain(),
         "mappings": list(mappings.load_saved(workspace)),
     }
     return {

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from redraft.errors import RedraftError
-from services import jobs, settings
+from services import jobs, model_settings
 from services.analysis.facts import collect_facts
 from services.desk.items import ItemsRequest, get_items
 from services.exporting import exports
@@ -125,4 +125,4 @@ def test_damaged_settings_never_send_text_to_the_default_endpoint(sample, monkey
     monkeypatch.setenv("OPENAI_API_KEY", "unused")
     cut(sample.settings.path)
     with pytest.raises(RedraftError, match=r"settings\.json is damaged"):
-        settings.resolve_endpoint(sample, "any")
+        model_settings.resolve_endpoint(sample, "any")

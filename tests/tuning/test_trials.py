@@ -9,7 +9,7 @@ from benchmarks.refit import candidates
 from redraft.errors import RedraftError
 from redraft.models.prompting import load_prompt
 from redraft.tuning.cases import is_held_out
-from services import settings
+from services import model_settings
 from services.analysis.facts import collect_facts
 from services.demo.rubric_history import add_history
 from services.exporting.exports import export_runs
@@ -121,7 +121,7 @@ def test_the_estimate_counts_the_calls_and_none_is_paid_for_twice(stub):
     assert trials.estimate_proposal(current(), MODEL, "reword")[::2] == (1, None)
     refused = cli("rubric", "improve", "house", "--batch", "labelled", "--reword")
     assert (refused.exit_code, stub.requests) == (2, [])
-    settings.save(current(), {"prices": {"stub": {"input": 1, "output": 2}}})
+    model_settings.save(current(), {"prices": {"stub": {"input": 1, "output": 2}}})
     version = trials.propose(current(), MODEL, "reword", "Ann")
     estimate = trials.estimate_replay(current(), MODEL, version.id)
     assert (estimate.calls, len(stub.requests)) == (2 * held, 1)

@@ -11,6 +11,7 @@ from redraft.checks.figures.compare import family_of
 from redraft.checks.figures.correction import write_like
 from redraft.checks.figures.figure import Figure
 from redraft.checks.figures.mentions import Mention, find_mentions
+from redraft.checks.figures.parsing.units import PERCENT, convert_unit
 from redraft.checks.figures.sum_patterns import (
     CHANGES,
     EQUATION,
@@ -23,7 +24,6 @@ from redraft.checks.figures.sum_patterns import (
     SIGNS,
     TOTAL,
 )
-from redraft.checks.figures.units import PERCENT, convert_unit
 from redraft.evidence.parsing import ParsedText
 from redraft.text.words import Span
 

@@ -10,11 +10,11 @@ from redraft.checks.figures.arithmetic import Calculation, find_calculations
 from redraft.checks.figures.compare import is_small_count
 from redraft.checks.figures.correction import correct_figure
 from redraft.checks.figures.counterparts import Counterpart, find_counterpart, is_misplaced
-from redraft.checks.figures.dates import WEEKDAYS, names_month
 from redraft.checks.figures.derived import find_column_totals, is_derived
 from redraft.checks.figures.doubts import can_read, reason_to_doubt
 from redraft.checks.figures.lookup import FactIndex, find_facts
 from redraft.checks.figures.mentions import Mention, find_mentions
+from redraft.checks.figures.parsing.dates import WEEKDAYS, names_month
 from redraft.checks.flaw import MOST_FINDINGS, Flaw
 from redraft.evidence.parsing import ParsedText, parse_text
 from redraft.evidence.source_index import has_source, index_prompt, index_sources

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from redraft.checks.figures.figure import Day, Figure
-from redraft.checks.figures.units import PERCENT, UNITS, convert_unit
+from redraft.checks.figures.parsing.units import PERCENT, UNITS, convert_unit
 from redraft.evidence.words import topic_stems
 
 _ROUNDING = 0.05

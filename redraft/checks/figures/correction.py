@@ -5,7 +5,7 @@ import re
 from redraft.checks.figures.compare import family_of, figures_agree
 from redraft.checks.figures.locales import format_number
 from redraft.checks.figures.mentions import Mention
-from redraft.checks.figures.units import DEGREE
+from redraft.checks.figures.parsing.units import DEGREE
 
 _BOUNDS = ("over", "under", "nearly")
 _DIGITS = re.compile(r"\d+(?:[.,'’]\d+|[ \xa0\u202f]\d{3})*")

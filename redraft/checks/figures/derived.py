@@ -8,7 +8,7 @@ from itertools import combinations, groupby, permutations
 from redraft.checks.figures.compare import are_alike, family_of, figures_agree, is_among, roundness
 from redraft.checks.figures.figure import Figure
 from redraft.checks.figures.mentions import Mention, find_mentions
-from redraft.checks.figures.units import PERCENT, UNITS
+from redraft.checks.figures.parsing.units import PERCENT, UNITS
 from redraft.evidence.parsing import ParsedText
 
 _TOTAL = re.compile(r"\b(?:total(?:s|l?ed|l?ing)?|(?:al)?together|combined|in all|between them)\b", re.I)

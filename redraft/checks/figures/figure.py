@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from redraft.checks.figures.units import Unit
+from redraft.checks.figures.parsing.units import Unit
 
 Kind = Literal["amount", "date", "time", "phone"]
 Hedge = Literal["about", "nearly", "over", "under"]

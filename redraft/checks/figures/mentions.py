@@ -8,9 +8,9 @@ from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
 
 from redraft.checks.figures.compare import family_of
-from redraft.checks.figures.extract import extract_figures
 from redraft.checks.figures.figure import Figure
-from redraft.checks.figures.units import UNITS
+from redraft.checks.figures.parsing.extract import extract_figures
+from redraft.checks.figures.parsing.units import UNITS
 from redraft.evidence.markup import CELL_BREAK
 from redraft.evidence.parsing import ParsedText, Sentence
 from redraft.evidence.words import plain_words, topic_stems

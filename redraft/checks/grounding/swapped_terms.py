@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from redraft.checks.figures.dates import MONTHS, WEEKDAYS
-from redraft.checks.figures.numerals import ORDINALS
+from redraft.checks.figures.parsing.dates import MONTHS, WEEKDAYS
+from redraft.checks.figures.parsing.numerals import ORDINALS
 from redraft.checks.flaw import Flaw
 from redraft.evidence.claims import Claim
 from redraft.evidence.source_index import SourceIndex

@@ -1,7 +1,6 @@
 /** Edit mode: each run, with its final text beside the original. The editor says which text goes out. */
 
 import {
-  drawStatus,
   editCommands,
   findEditor,
   offerVersion,
@@ -10,6 +9,7 @@ import {
   toggleChange,
 } from "../editing/changes.js";
 import { drawEditTexts } from "../editing/columns.js";
+import { drawStatus } from "../editing/status_bar.js";
 import { conflictResolver, drawConflictAlert } from "../editing/conflict.js";
 import { Copy } from "../editing/copy.js";
 import { drawFinalFindings } from "../editing/final_findings.js";

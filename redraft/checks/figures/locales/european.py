@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from redraft.checks.figures.dates import MONTHS
+from redraft.checks.figures.parsing.dates import MONTHS
 from redraft.evidence.rewriting import Edit
 
 _DAY = r"(?<![\d,.])([0-3]?\d)(?:\.|er|º)?"

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-from redraft.checks.figures.dates import MONTHS
+from redraft.checks.figures.parsing.dates import MONTHS
 
 _ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018}
 _NUMERAL_VALUES = {"两": 2, "兆": 1e12}

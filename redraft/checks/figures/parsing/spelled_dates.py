@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from redraft.checks.figures.dates import MONTH, NOON, YEAR, month_number
 from redraft.checks.figures.figure import Day, Figure
-from redraft.checks.figures.numerals import ORDINALS, parse_spelled_number
+from redraft.checks.figures.parsing.dates import MONTH, NOON, YEAR, month_number
+from redraft.checks.figures.parsing.numerals import ORDINALS, parse_spelled_number
 
 _NTH = rf"(?i:(?:(?:twenty|thirty)[- ])?(?:{'|'.join(ORDINALS)})|thirtieth)"
 _DATE = re.compile(

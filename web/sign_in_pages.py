@@ -11,7 +11,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route, Router
 
 from redraft.errors import RedraftError
-from services.access import team
+from services.access import sign_in_sessions
 from services.workspace import current
 from web.throttle import Throttle
 
@@ -47,8 +47,8 @@ async def _sign_in(request: Request) -> Response:
     if not re.fullmatch(r"/(?![/\\])[!-~]*", then):
         then = "/"
     try:
-        session = await run_in_threadpool(team.sign_in, current(), fields.get("link", ""))
-        await run_in_threadpool(team.sign_out, current(), request.session.get("id", ""))
+        session = await run_in_threadpool(sign_in_sessions.sign_in, current(), fields.get("link", ""))
+        await run_in_threadpool(sign_in_sessions.sign_out, current(), request.session.get("id", ""))
     except RedraftError as error:
         if wait := _wrong_links.record_failure(request):
             return sign_in_page(
@@ -63,9 +63,9 @@ async def _sign_out(request: Request) -> Response:
     session = request.session.get("id", "")
     try:
         if request.method != "POST":
-            who = team.find_session_owner(current(), session)
+            who = sign_in_sessions.find_session_owner(current(), session)
             return _page("out", name=who.name) if who else RedirectResponse("/sign-in", 303)
-        await run_in_threadpool(team.sign_out, current(), session)
+        await run_in_threadpool(sign_in_sessions.sign_out, current(), session)
     except RedraftError as error:
         return _page("out", 503, problem=str(error))
     request.session.clear()

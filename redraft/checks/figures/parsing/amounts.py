@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from redraft.checks.figures import numerals
 from redraft.checks.figures.figure import Day, Figure
-from redraft.checks.figures.units import CURRENCIES, PERCENT, UNITS, Unit
+from redraft.checks.figures.parsing import numerals
+from redraft.checks.figures.parsing.units import CURRENCIES, PERCENT, UNITS, Unit
 
 
 def _any_of(names: Iterable[str]) -> str:

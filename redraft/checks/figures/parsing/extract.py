@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 
-from redraft.checks.figures import spelled_dates
-from redraft.checks.figures.amounts import find_amounts
-from redraft.checks.figures.dates import find_dates, find_times
 from redraft.checks.figures.figure import Figure, Hedge
 from redraft.checks.figures.locales import LANGUAGES, rewrite_in_english
+from redraft.checks.figures.parsing import spelled_dates
+from redraft.checks.figures.parsing.amounts import find_amounts
+from redraft.checks.figures.parsing.dates import find_dates, find_times
 from redraft.evidence.markers import marker_spans
 from redraft.evidence.rewriting import RewrittenText
 from redraft.evidence.words import plain_words, topic_stems
