@@ -13,7 +13,7 @@ from cli import options
 from cli.main import INTERRUPTED
 from redraft.analysis.experiment import wording
 from redraft.analysis.experiment.measures import SUCCESS_SOURCES, SuccessSource
-from redraft.analysis.experiment.results import ArmComparison, ExperimentResults, Subset
+from redraft.analysis.experiment.result_records import ArmComparison, ExperimentResults, Subset
 from redraft.errors import RedraftError
 from redraft.records.base import MAX_ROUNDS
 from redraft.records.experiment import DESIGNS, ArmKind

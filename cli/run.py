@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from cli import import_options, options
 from cli.main import INTERRUPTED
-from redraft.errors import RedraftError, field_problems
+from redraft.errors import RedraftError
 from redraft.exchange.documents.read import is_document
 from redraft.exchange.importing.reader import Options
 from redraft.records import Rubric
@@ -22,6 +22,7 @@ from redraft.records.settings import MAX_CONCURRENCY
 from redraft.records.strategy import MAX_SAMPLES, MAX_STEP_RETRIES, StrategyKind
 from redraft.records.wording import format_count
 from redraft.rubrics import DEFAULT_RUBRIC
+from redraft.validation_messages import field_problems
 from services import jobs
 from services.editing.auto_release import release_passed_runs, release_state
 from services.rubrics import versions

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from components.common.controls import arms_note, batch_picker, empty_state
-from components.critic import details, verdicts
+from components.critic import confusion_matrix, details
 from components.critic.summary import pass_rate_cards, trust_statement
 from components.critic.trust_note import critic_picker, release_note
 from components.labelling.blind_guard import withhold_runs
@@ -60,10 +60,12 @@ for name in summary.batches:
         st.rerun()
 pass_rate_cards(summary, trust.rubric)
 
-kind = verdicts.label_kind_choice(summary) if summary.gap else "all"
+kind = confusion_matrix.label_kind_choice(summary) if summary.gap else "all"
 if summary.gap:
-    verdicts.confusion_section(summary.kinds[kind], summary.drafts[kind], filter_showable, record_seen)
-    verdicts.blind_and_sighted_card(summary.kinds)
+    confusion_matrix.confusion_section(
+        summary.kinds[kind], summary.drafts[kind], filter_showable, record_seen
+    )
+    confusion_matrix.blind_and_sighted_card(summary.kinds)
 
 with st.spinner("Reading the critiques"):
     detail = service.get_critic_detail(workspace, batch, trust.critic, kind)

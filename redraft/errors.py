@@ -1,20 +1,5 @@
-"""The error whose message is shown to a user, and the wording of validation errors."""
-
-from pydantic import ValidationError
+"""The error whose message is shown to a user."""
 
 
 class RedraftError(Exception):
     """Something the user can put right. The message names the cause and the remedy."""
-
-
-def field_problems(error: ValidationError) -> list[str]:
-    """Return each validation fault as `path.to[0].field: what is wrong`."""
-    problems = []
-    for fault in error.errors(include_url=False):
-        path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"])
-        message = fault["msg"].removeprefix("Value error, ")
-        if fault["type"] == "string_too_long":
-            most, length = fault["ctx"]["max_length"], len(fault["input"])
-            message = f"may have {most:,} characters, and has {length:,}. Shorten or split it"
-        problems.append(f"{path.lstrip('.')}: {message}" if path else message)
-    return problems

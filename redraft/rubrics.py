@@ -8,9 +8,10 @@ import tomli_w
 from pydantic import ValidationError
 
 from redraft.checks import CHECKS
-from redraft.errors import RedraftError, field_problems
+from redraft.errors import RedraftError
 from redraft.launcher import RUBRICS
 from redraft.records import Rubric
+from redraft.validation_messages import field_problems
 
 DEFAULT_RUBRIC = "grounded"
 

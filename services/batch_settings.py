@@ -5,8 +5,8 @@ from functools import cache
 
 from pydantic import ValidationError
 
-from redraft.critics.commands import find_command
-from redraft.errors import RedraftError, field_problems
+from redraft.critics.operator_commands import find_command
+from redraft.errors import RedraftError
 from redraft.loop import Roles, build_roles
 from redraft.loop.history import RunHistory
 from redraft.loop.roles import model_roles
@@ -15,6 +15,7 @@ from redraft.models.local import model as local
 from redraft.records import Rubric, Run
 from redraft.records.job import WITHOUT_ENDPOINT, BatchSettings, CriticKind
 from redraft.rubrics import DEFAULT_RUBRIC, load_rubric, shipped_rubrics
+from redraft.validation_messages import field_problems
 from services import model_settings
 from services.workspace import Batch, Workspace
 from storage.rubrics import RubricLog

@@ -11,8 +11,8 @@ from typing import get_args
 
 from pydantic import ValidationError
 
-from redraft.critics.commands import load_operator_commands, operator_file
-from redraft.errors import RedraftError, field_problems
+from redraft.critics.operator_commands import load_operator_commands, operator_file
+from redraft.errors import RedraftError
 from redraft.models import Endpoint, Message, ModelError, Request, connect
 from redraft.models.endpoint import OPENAI_URL, default_url, environment_key
 from redraft.models.local import files as local_files
@@ -20,6 +20,7 @@ from redraft.models.local import model as local
 from redraft.records import Rubric
 from redraft.records.rubric import Role
 from redraft.records.settings import Connection, LocalState, ModelSettings, OutsideChecks, Probe
+from redraft.validation_messages import field_problems
 from services.access.acting import require
 from services.workspace import Workspace
 

@@ -15,7 +15,7 @@ from click.testing import CliRunner
 import redraft
 from cli.main import redraft as root
 from docs import make_commands
-from redraft.critics.commands import load_operator_commands, operator_file
+from redraft.critics.operator_commands import load_operator_commands, operator_file
 from redraft.rubrics import parse_rubric
 from services.access import tokens
 from storage.workspace import Workspace

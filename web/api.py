@@ -16,8 +16,8 @@ from redraft.errors import RedraftError
 from redraft.exchange.rows import MAX_DEPTH
 from redraft.records import Record
 from services.access import tokens
-from services.importing import api
-from services.importing.api import InvalidRuns, NotFound, Problem
+from services.importing import http_api
+from services.importing.http_api import InvalidRuns, NotFound, Problem
 from services.workspace import current
 from web.throttle import Throttle
 
@@ -47,7 +47,7 @@ class _DecisionsQuery(Record):
     batch: str
     run: str
     wait: float = Field(default=0, ge=0, le=MAX_WAIT)
-    until: api.Until = "copy"
+    until: http_api.Until = "copy"
 
 
 def routes() -> list[BaseRoute]:
@@ -66,7 +66,7 @@ async def _add_runs(request: Request) -> Response:
         if len(body) > MAX_BODY:
             return _error(413, f"A request may have {MAX_BODY >> 20} MB. Send fewer runs at a time.")
     stored = await run_in_threadpool(
-        lambda: api.add_runs(current(), _parse_body(body), query.batch, query.overrule)
+        lambda: http_api.add_runs(current(), _parse_body(body), query.batch, query.overrule)
     )
     return JSONResponse(stored.model_dump(), headers=_NOT_CACHED)
 
@@ -88,13 +88,13 @@ async def _get_decisions(request: Request) -> Response:
     deadline, about = time.monotonic() + query.wait, (current(), query.batch, query.run)
     # Polled, since another process may store the decision. It holds no thread while it sleeps.
     while (left := deadline - time.monotonic()) > 0 and not await request.is_disconnected():
-        if await run_in_threadpool(api.is_decided, *about, query.until):
+        if await run_in_threadpool(http_api.is_decided, *about, query.until):
             break
         await asyncio.sleep(min(_POLL, left))
     # The token may have been revoked during the wait.
     if query.wait and (refusal := await run_in_threadpool(_check_token, request)):
         return refusal
-    return JSONResponse(await run_in_threadpool(api.report_decisions, *about), headers=_NOT_CACHED)
+    return JSONResponse(await run_in_threadpool(http_api.report_decisions, *about), headers=_NOT_CACHED)
 
 
 async def _not_found(request: Request) -> Response:
@@ -116,7 +116,7 @@ def _route(path: str, method: str, handler: Handler) -> Route:
             return _error(400, error, error.problems)
         except NotFound as error:
             return _error(404, error)
-        except api.UNAVAILABLE as error:
+        except http_api.UNAVAILABLE as error:
             return _error(503, error)
         except RedraftError as error:
             return _error(400, error)

@@ -11,9 +11,10 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from redraft.errors import RedraftError, field_problems
+from redraft.errors import RedraftError
 from redraft.exchange.errors import MAX_BYTES
 from redraft.records import Record
+from redraft.validation_messages import field_problems
 from services.access.acting import Forbidden, SignedOut
 from services.desk import add_source, decide, items, recheck, word
 from services.workspace import Workspace, current

@@ -17,8 +17,8 @@ from sklearn.linear_model import LogisticRegression
 import redraft.critics
 from benchmarks.grounding.data import Example, by_set, is_held_out, load, sample
 from benchmarks.grounding.measures import markdown, verdict_table
-from redraft.critics.estimate import DraftEstimate, apply_penalty, estimate_draft
-from redraft.critics.signals import Method, Scorer
+from redraft.critics.checks_score import DraftEstimate, apply_penalty, estimate_draft
+from redraft.critics.score_features import Method, Scorer
 from redraft.critics.stages.checks import run_checks
 from redraft.critics.stages.entailment import PASSAGE_SIZE, EntailmentModels, LocalVerifier, is_questioned
 from redraft.models.local import model

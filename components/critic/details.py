@@ -4,11 +4,11 @@ import streamlit as st
 
 from components.charts.style import current_palette
 from components.critic.charts import severity_figure, show_chart, time_figure
-from components.critic.rates import format_interval, format_number, rate_cell, rate_row, stats_table
-from components.critic.verdicts import calibration_table
+from components.critic.confusion_matrix import calibration_table
+from components.critic.rate_format import format_interval, format_number, rate_cell, rate_row, stats_table
 from redraft.analysis.critic.agreement_stats import ReviewerAgreement
 from redraft.analysis.critic.bias import JudgeBias, LengthBias, Retest
-from redraft.analysis.critic.critiques import CriticHabits
+from redraft.analysis.critic.critique_stats import CriticHabits
 from redraft.analysis.critic.page_data import CriticDetail
 from redraft.analysis.statistics.intervals import Rate
 from redraft.records.wording import format_count

@@ -3,7 +3,7 @@
 import plotly.graph_objects as go
 
 from components.charts.style import Palette, escape_label, make_figure
-from redraft.analysis.experiment.results import ExperimentResults
+from redraft.analysis.experiment.result_records import ExperimentResults
 from redraft.analysis.experiment.wording import format_measure
 
 _SUBSET_DROP = 0.28

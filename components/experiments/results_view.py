@@ -12,7 +12,12 @@ from components.experiments.chart import gains_figure
 from components.experiments.tables import markdown_table, skipped_note
 from redraft.analysis.experiment import wording
 from redraft.analysis.experiment.measures import SUCCESS_SOURCES, SuccessSource
-from redraft.analysis.experiment.results import ArmComparison, ExperimentResults, Subset, TaskSetComparison
+from redraft.analysis.experiment.result_records import (
+    ArmComparison,
+    ExperimentResults,
+    Subset,
+    TaskSetComparison,
+)
 from redraft.records.experiment import DESIGNS, ArmKind, Experiment
 from redraft.records.wording import format_count
 

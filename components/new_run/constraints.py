@@ -6,8 +6,8 @@ import streamlit as st
 from pydantic import ValidationError
 
 from components.common.escaping import show_error
-from redraft.errors import field_problems
 from redraft.records import Constraints
+from redraft.validation_messages import field_problems
 
 _LISTS = {
     "required_terms": ("Required terms", "One to a line"),

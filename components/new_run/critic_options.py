@@ -5,10 +5,11 @@ import streamlit as st
 from pydantic import ValidationError
 
 from components.common.escaping import show_error
-from redraft.critics.commands import load_operator_commands
-from redraft.errors import RedraftError, field_problems
+from redraft.critics.operator_commands import load_operator_commands
+from redraft.errors import RedraftError
 from redraft.records import Rubric
 from redraft.records.rubric import MAX_PANEL, MAX_REPEATS, Gate, PanelMember
+from redraft.validation_messages import field_problems
 
 _GATES = {"score": "The higher score", "pairwise": "A judge, asked in both orders"}
 _MEMBERS = (

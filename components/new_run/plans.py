@@ -9,11 +9,11 @@ import streamlit as st
 from pydantic import ValidationError
 
 from components.common.escaping import escape_markdown, show_error
-from redraft.errors import field_problems
 from redraft.records import Execution, Plan, Run, content_id
 from redraft.records.plan import MAX_STEPS
 from redraft.records.sampling import Tally
 from redraft.records.wording import format_count
+from redraft.validation_messages import field_problems
 
 _WIDTHS = (1.3, 4, 4, 2.4, 1)
 _STEP_FAULT = re.compile(r"steps\[(\d+)\]\.(instruction|expected): .* at least 1 .*")

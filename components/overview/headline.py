@@ -9,7 +9,7 @@ from redraft.analysis.critic.corrected_rate import CorrectedEstimate
 from redraft.analysis.overview.diagnosis import HeadlineRates
 from redraft.analysis.overview.headline import build_headline, list_caveats
 from redraft.analysis.overview.outcomes import Outcomes
-from redraft.analysis.overview.patterns import Pattern
+from redraft.analysis.overview.stop_patterns import Pattern
 
 
 def headline_figures(outcomes: Outcomes, rates: HeadlineRates) -> None:

@@ -10,9 +10,10 @@ from pydantic import ValidationError
 from components.new_run.critic_options import critic_options_form
 from components.new_run.strategy import strategy_choice
 from redraft.checks import CHECKS
-from redraft.errors import RedraftError, field_problems
+from redraft.errors import RedraftError
 from redraft.records import Record, Rubric
 from redraft.records.base import MAX_ROUNDS
+from redraft.validation_messages import field_problems
 
 Fields = dict[str, Any]
 _column = st.column_config

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from pydantic import Field, ValidationError
 
 from redraft.critics.score import findings_score
-from redraft.errors import field_problems
 from redraft.records import Finding, Record
 from redraft.records.base import Score, Severity
+from redraft.validation_messages import field_problems
 
 
 class BadReturnValue(Exception):

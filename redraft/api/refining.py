@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from redraft.api.build_roles import RoleSpec, roles_from_specs
 from redraft.api.result import Result
 from redraft.checks import CHECKS
-from redraft.errors import RedraftError, field_problems
+from redraft.errors import RedraftError
 from redraft.loop import Roles, run_loop
 from redraft.loop.strategies import with_strategy
 from redraft.models.local import model as local
@@ -18,6 +18,7 @@ from redraft.records import Execution, Limits, Plan, Round, Rubric, Run, Stop, T
 from redraft.records.rubric import PanelMember
 from redraft.records.strategy import StrategyKind
 from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
+from redraft.validation_messages import field_problems
 
 PlanApproval = Callable[[dict[str, Any]], dict[str, Any] | None]
 

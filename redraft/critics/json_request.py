@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from threading import Thread
 from typing import TypeVar
 
-from redraft.critics.reply import UnusableReply
+from redraft.critics.reply_schema import UnusableReply
 from redraft.models import Ask, ChatModel, Message, ModelError, Request
 from redraft.models.prompting import load_prompt
 

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from redraft.critics.json_request import RepairFailed, ask_for_json, raw_reply_of
-from redraft.critics.reply import choice_schema, parse_reply
+from redraft.critics.reply_schema import choice_schema, parse_reply
 from redraft.models import Ask, ChatModel, Request
 from redraft.models.prompting import build_conversation, task_sections
 from redraft.records import Rubric, Task

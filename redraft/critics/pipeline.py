@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from redraft.critics.estimate import with_estimate
+from redraft.critics.checks_score import with_estimate
 from redraft.critics.protocol import EMPTY_CONTEXT, Context, Stage
 from redraft.critics.score import with_thresholds
 from redraft.critics.stages.checks import find_doubts, keep_cleared, run_checks

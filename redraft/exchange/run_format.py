@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from redraft.errors import field_problems
 from redraft.exchange.rows import RowError, check_depth
 from redraft.records import (
     UNRECORDED,
@@ -23,6 +22,7 @@ from redraft.records import (
     content_id,
 )
 from redraft.records.base import MAX_DRAFT, MAX_ROUNDS, MAX_TASK
+from redraft.validation_messages import field_problems
 
 Data = dict[str, Any]
 R = TypeVar("R", bound=Record)

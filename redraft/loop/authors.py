@@ -11,8 +11,8 @@ from redraft.critics.findings import (
     is_from_verifier,
     rank_material_findings,
 )
-from redraft.loop.edits import apply_edits
 from redraft.loop.history import RunHistory, assessment_of
+from redraft.loop.model_edits import apply_edits
 from redraft.loop.rule_edits import apply_replacements, remove_sentences
 from redraft.loop.scope import describe_scope
 from redraft.loop.targets import is_long, next_targets, open_positions

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from redraft.loop.authors import draft_from
+from redraft.loop.budget import Meter
 from redraft.loop.history import RunHistory
-from redraft.loop.meter import Meter
 from redraft.loop.refine import run_loop
 from redraft.loop.roles import Roles
 from redraft.loop.steps import LoopSteps

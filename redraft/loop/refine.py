@@ -3,8 +3,8 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 
 from redraft.loop import strategies
+from redraft.loop.budget import Meter
 from redraft.loop.history import RunHistory
-from redraft.loop.meter import Meter
 from redraft.loop.roles import Roles
 from redraft.loop.steps import LoopSteps
 from redraft.loop.stops import first_stop

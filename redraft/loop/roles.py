@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from redraft.critics import Critic, Pipeline
-from redraft.critics.commands import Command, find_command
+from redraft.critics.operator_commands import Command, find_command
 from redraft.critics.pairwise import PairwiseJudge
 from redraft.critics.protocol import Stage
 from redraft.critics.stages.command import OutsideCheck

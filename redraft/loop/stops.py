@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from redraft.critics.findings import is_material, rank_material_findings
+from redraft.loop.budget import Meter
 from redraft.loop.defects import is_same_defect
 from redraft.loop.history import RunHistory, assessment_of
-from redraft.loop.meter import Meter
 from redraft.loop.targets import set_aside_positions
 from redraft.records import Assessment, Limits, Rubric, Stop, StopReason
 from redraft.records.base import MAX_ROUNDS

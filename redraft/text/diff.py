@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from redraft.text.matching import Change, Tokens, common_runs, pair_paragraphs
-from redraft.text.phrases import phrase_changes, trim_shared_space
+from redraft.text.diff_matching import Change, Tokens, common_runs, pair_paragraphs
+from redraft.text.diff_phrases import phrase_changes, trim_shared_space
 from redraft.text.sentences import paragraph_spans
 
 __all__ = ["Change", "align_rows", "change_ratio", "changes_between", "find_changes", "merge"]

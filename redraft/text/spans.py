@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from operator import attrgetter
 
-from redraft.text.matching import Change
+from redraft.text.diff_matching import Change
 from redraft.text.words import Span
 
 _START, _END = attrgetter("old_start"), attrgetter("old_end")

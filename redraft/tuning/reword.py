@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from redraft.critics.findings import describe_findings, word_set
 from redraft.critics.json_request import ask_for_json
-from redraft.critics.reply import UnusableReply, parse_reply
+from redraft.critics.reply_schema import UnusableReply, parse_reply
 from redraft.errors import RedraftError
 from redraft.models import ChatModel, Request
 from redraft.models.prompting import Section, build_conversation

@@ -6,7 +6,7 @@ from functools import lru_cache
 from heapq import nsmallest
 from typing import get_args
 
-from redraft.analysis.critic import bias, marks
+from redraft.analysis.critic import bias, finding_accuracy
 from redraft.analysis.critic.agreement_stats import (
     agreement_over_time,
     measure_agreement,
@@ -14,7 +14,7 @@ from redraft.analysis.critic.agreement_stats import (
     pairs_of,
 )
 from redraft.analysis.critic.corrected_rate import estimate_corrected_rate
-from redraft.analysis.critic.critiques import Critique, critiques_of, measure_habits
+from redraft.analysis.critic.critique_stats import Critique, critiques_of, measure_habits
 from redraft.analysis.critic.labels import (
     CriticId,
     LabelKind,
@@ -136,7 +136,7 @@ def _build_detail(
     checked = _sample_runs(decided)
     reviewed = [each for run in checked for each in _reviewed_drafts(stored[run.batch], run, humans)]
     judged = [each for each in reviewed if each.human]
-    criteria = marks.agreement_by_criterion(reviewed)
+    criteria = finding_accuracy.agreement_by_criterion(reviewed)
     pairs = [
         bias.build_judged_pair(each, _preferred_side(stored[key[0]], key, each, humans))
         for key, each in described
@@ -145,9 +145,9 @@ def _build_detail(
     timed = {(run.batch, run.id) for run in checked}
     return CriticDetail(
         criteria=criteria,
-        tasks={} if criteria else marks.agreement_by_task(judged),
-        members=marks.agreement_by_member(judged),
-        finders=marks.score_finders(reviewed),
+        tasks={} if criteria else finding_accuracy.agreement_by_task(judged),
+        members=finding_accuracy.agreement_by_member(judged),
+        finders=finding_accuracy.score_finders(reviewed),
         marks_by_model=any(mark.model_labelled for each in reviewed for mark in each.marks),
         periods=agreement_over_time(
             _sort_by_label_day(stored, [each for each in drafts if _draft_key(each)[:2] in timed])
@@ -192,7 +192,7 @@ def _read_critiques(batch: Batch, facts: RunFacts) -> Mapping[DraftKey, Critique
 
 def _reviewed_drafts(
     batch: Batch, run: RunFacts, humans: Mapping[DraftKey, HumanVerdict | None]
-) -> Iterator[marks.ReviewedDraft]:
+) -> Iterator[finding_accuracy.ReviewedDraft]:
     """Yield the run's critiqued drafts that people have labelled or marked."""
     for round_ in run.rounds:
         key = run.batch, run.id, round_.number
@@ -201,7 +201,7 @@ def _reviewed_drafts(
             batch.decision(e) for e in entries if e.facts.question in _MARKS or e.facts.action == "override"
         ]
         if (own or key in humans) and (critique := _read_critiques(batch, run).get(key)):
-            yield marks.ReviewedDraft(round_, critique, humans.get(key), own)
+            yield finding_accuracy.ReviewedDraft(round_, critique, humans.get(key), own)
 
 
 def _preferred_side(

@@ -9,9 +9,9 @@ import pandas as pd
 from redraft.analysis.cache import cache_per_snapshot
 from redraft.analysis.overview.diagnosis import Diagnosis, diagnose, headline_rates
 from redraft.analysis.overview.outcomes import count_outcomes
-from redraft.analysis.overview.patterns import find_patterns
 from redraft.analysis.overview.revisions import revisions_of
 from redraft.analysis.overview.scores import SEED, ScoreChart, build_score_chart, criterion_bands
+from redraft.analysis.overview.stop_patterns import find_patterns
 from redraft.analysis.plan_steps import without_steps
 from redraft.analysis.statistics.intervals import Estimate, group_of, mean
 from redraft.records import Facts, RunFacts

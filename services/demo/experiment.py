@@ -10,7 +10,7 @@ from itertools import cycle
 from pathlib import Path
 from typing import Literal
 
-from redraft.critics.reply import CriticReport, ReportedFinding, ReportedResult
+from redraft.critics.reply_schema import CriticReport, ReportedFinding, ReportedResult
 from redraft.exchange.run_format import RunEntry
 from redraft.loop.roles import model_roles
 from redraft.loop.strategies import Step, with_strategy

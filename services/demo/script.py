@@ -13,7 +13,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from redraft.critics.reply import CriticReport, ReportedFinding, ReportedResult
+from redraft.critics.reply_schema import CriticReport, ReportedFinding, ReportedResult
 from redraft.records import HumanVerdict, Plan, Record, Round, Strategy, Verdict
 from redraft.records.base import Score
 from redraft.rubrics import DEFAULT_RUBRIC

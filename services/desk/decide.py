@@ -4,9 +4,10 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationError
 
-from redraft.errors import RedraftError, field_problems
+from redraft.errors import RedraftError
 from redraft.records import Decision, Record, content_id
 from redraft.records.access import TeamRole
+from redraft.validation_messages import field_problems
 from services.access.acting import require
 from services.desk.blind import BlindMask
 from services.desk.lookup import stored_run

@@ -1,9 +1,9 @@
 """Runs the same tasks through several arms: plans and prices an experiment, runs it, compares the arms."""
 
 from services.experiments.control import cancel, progress, resume, start, wait
-from services.experiments.plan import PlannedExperiment, plan
+from services.experiments.prepare import PlannedExperiment, plan
 from services.experiments.records import experiment_named, list_names
-from services.experiments.scoring import get_results, get_subsets
+from services.experiments.results import get_results, get_subsets
 
 __all__ = [
     "PlannedExperiment",

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from redraft.analysis.experiment.forecast import forecast_arm, sum_forecasts
+from redraft.analysis.experiment.cost_estimate import forecast_arm, sum_forecasts
 from redraft.analysis.experiment.measures import output_of
 from redraft.records import Round, Rubric, Run, Strategy
 from redraft.records.experiment import DESIGNS, Arm, ArmKind, Experiment

@@ -11,7 +11,7 @@ from services import jobs
 from services.access.acting import require
 from services.background import Job, Runner
 from services.experiments.arms import build_starting_run
-from services.experiments.plan import PlannedExperiment, check_names_unused
+from services.experiments.prepare import PlannedExperiment, check_names_unused
 from services.experiments.records import experiment_named, save
 from services.jobs.submit import store_tasks
 from services.workspace import Workspace, batch_named

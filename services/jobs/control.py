@@ -14,7 +14,7 @@ from services import model_settings
 from services.access.acting import require
 from services.background import Runner
 from services.batch_settings import resumed_run_ids, settings_for, stored_settings
-from services.jobs.plans import waiting_runs
+from services.jobs.plan_approval import waiting_runs
 from services.jobs.workers import run_queue
 from services.workspace import Batch, Workspace, batch_named
 from storage.experiments import arm_batches

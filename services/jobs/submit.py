@@ -16,7 +16,7 @@ from services.access.acting import Forbidden, denial_reason, require
 from services.batch_settings import build_batch_roles, find_settings_conflict, stored_settings, without_writer
 from services.importing import imports
 from services.jobs import control
-from services.jobs.plans import check_room_for_steps
+from services.jobs.plan_approval import check_room_for_steps
 from services.model_settings import HOW_TO_CONFIGURE
 from services.workspace import Batch, Workspace, batch_named
 

@@ -7,7 +7,7 @@ from functools import partial
 from queue import SimpleQueue
 
 from redraft.loop import Step
-from redraft.loop.meter import CANCELLED
+from redraft.loop.budget import CANCELLED
 from redraft.models import ChatModel, Endpoint, ModelError, connect
 from redraft.records import Execution, Round, Run, Stop
 from redraft.records.job import RESUMABLE, BatchSettings
@@ -18,7 +18,7 @@ from services.batch_settings import settings_for
 from services.editing.auto_release import release_passed_runs
 from services.jobs.events import apply_events, run_with_journal
 from services.jobs.journal import Journal
-from services.jobs.plans import publish_steps
+from services.jobs.plan_approval import publish_steps
 from services.workspace import Batch, Workspace
 from storage.replies import ReplyFile
 

@@ -7,9 +7,10 @@ from functools import lru_cache
 
 from pydantic import ValidationError
 
-from redraft.errors import RedraftError, field_problems
+from redraft.errors import RedraftError
 from redraft.records import RunFacts
 from redraft.records.labelling import Audit, Labelling, Sample
+from redraft.validation_messages import field_problems
 from services.access.acting import require
 from services.labelling.ordering import Key, Order, Ordering, Ref
 from services.workspace import Batch, Workspace, batch_named

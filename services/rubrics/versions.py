@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from redraft.critics.commands import find_command
+from redraft.critics.operator_commands import find_command
 from redraft.errors import RedraftError
 from redraft.records import Rubric
 from redraft.records.versions import History, Origin, Release, Replay, Version

@@ -1,7 +1,7 @@
 import pytest
 
 from redraft.analysis.overview.outcomes import count_outcomes
-from redraft.analysis.overview.patterns import find_patterns
+from redraft.analysis.overview.stop_patterns import find_patterns
 from tests.analysis.builders import draft, facts, run, said
 
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 from filelock import FileLock
 
-from redraft.critics.commands import Command, run_command
+from redraft.critics.operator_commands import Command, run_command
 from redraft.errors import RedraftError
 from redraft.loop import build_roles
 from redraft.records import Task

@@ -1,8 +1,8 @@
 import pytest
 
 from redraft.analysis.experiment.compare import TaskScores, compare_arms
-from redraft.analysis.experiment.expected import read_expected
 from redraft.analysis.experiment.measures import ArmOutput, output_of, score_output
+from redraft.analysis.experiment.reference_answer import read_expected
 from redraft.records import Assessment, Round, Run, SentBack, Source, Stop, Task
 from redraft.records.job import BatchSettings
 from redraft.rubrics import load_rubric

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from redraft import refine
-from redraft.loop.edits import apply_edits
+from redraft.loop.model_edits import apply_edits
 from redraft.models import ModelError, ScriptedModel
 from redraft.records import Finding, Source, Task
 from tests.loop.article import ARTICLE, FAULTS, FIGURES, SOURCES, obedient, with_all

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from redraft.critics.reply import report_schema
+from redraft.critics.reply_schema import report_schema
 from redraft.models import Endpoint, Message, ModelError, Request, connect
 from services import model_settings
 from services.workspace import current

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from services.desk.items import ItemsRequest, get_items
-from services.importing.api import add_runs, report_decisions
+from services.importing.http_api import add_runs, report_decisions
 from services.importing.imports import import_rows
 from services.workspace import current
 from storage.parts import part_of

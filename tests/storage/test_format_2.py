@@ -11,7 +11,7 @@ import pytest
 
 from redraft.errors import RedraftError
 from services.exporting.exports import export_runs
-from services.importing import api
+from services.importing import http_api
 from services.importing.imports import import_rows
 from services.maintenance import damage
 from services.maintenance.backup import back_up
@@ -38,7 +38,7 @@ def approve(home, *runs):
 
 
 def approved(home):
-    return [api.report_decisions(Workspace(home), "news", f"r{n}")["copy"]["text"] for n in range(3)]
+    return [http_api.report_decisions(Workspace(home), "news", f"r{n}")["copy"]["text"] for n in range(3)]
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from math import sqrt
 from statistics import fmean, median, variance
 from typing import NamedTuple
 
-from redraft.analysis.critic.critiques import Critique
+from redraft.analysis.critic.critique_stats import Critique
 from redraft.analysis.statistics.intervals import Estimate, Rate, mean, rate
 from redraft.records import HumanVerdict
 from redraft.records.assessment import Pick, Side

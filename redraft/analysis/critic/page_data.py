@@ -6,9 +6,9 @@ from typing import NamedTuple
 from redraft.analysis.critic.agreement_stats import AgreementStats, Period, ReviewerAgreement
 from redraft.analysis.critic.bias import JudgeBias, LengthBias, Retest
 from redraft.analysis.critic.corrected_rate import CorrectedEstimate
-from redraft.analysis.critic.critiques import CriticHabits
+from redraft.analysis.critic.critique_stats import CriticHabits
+from redraft.analysis.critic.finding_accuracy import FinderScore
 from redraft.analysis.critic.labels import LabelKind, LabelledDraft
-from redraft.analysis.critic.marks import FinderScore
 from redraft.analysis.critic.trust import PassRateGap
 from redraft.records.labelling import Sample
 

@@ -11,7 +11,7 @@ from redraft.analysis.experiment.measures import (
     SuccessSource,
     is_steered,
 )
-from redraft.analysis.experiment.results import (
+from redraft.analysis.experiment.result_records import (
     ArmComparison,
     ArmResult,
     ExperimentResults,

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from redraft.analysis.experiment.expected import ExpectedAnswer, abstains
+from redraft.analysis.experiment.reference_answer import ExpectedAnswer, abstains
 from redraft.checks import CHECKS, applies
 from redraft.critics import Pipeline
 from redraft.critics.findings import is_material

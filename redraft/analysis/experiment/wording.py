@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from redraft.analysis.experiment.forecast import UNWRITTEN_WORDS
+from redraft.analysis.experiment.cost_estimate import UNWRITTEN_WORDS
 from redraft.analysis.experiment.measures import MEASURES, SUCCESS_SOURCES
-from redraft.analysis.experiment.results import (
+from redraft.analysis.experiment.result_records import (
     ArmResult,
     ExperimentResults,
     Outcome,

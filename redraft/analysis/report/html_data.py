@@ -9,8 +9,8 @@ import pandas as pd
 from redraft.analysis.critic.trust import TrustReport
 from redraft.analysis.overview.diagnosis import Diagnosis, HeadlineRates
 from redraft.analysis.overview.outcomes import Outcomes
-from redraft.analysis.overview.patterns import Pattern
 from redraft.analysis.overview.scores import ScoreChart
+from redraft.analysis.overview.stop_patterns import Pattern
 from redraft.analysis.report.examples import ChosenRun
 from redraft.records import Run
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from redraft.checks.figures.mentions import find_mentions
 from redraft.critics.findings import is_material, verify_finding
-from redraft.critics.reply import CriticReport, ReportedResult
+from redraft.critics.reply_schema import CriticReport, ReportedResult
 from redraft.critics.score import findings_score, overall_score
 from redraft.critics.stages.checks import with_cleared
 from redraft.evidence.parsing import parse_text

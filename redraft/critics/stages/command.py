@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from redraft.critics.commands import Command, run_command
+from redraft.critics.operator_commands import Command, run_command
 from redraft.critics.protocol import Context
 from redraft.critics.results import with_error, with_result
 from redraft.models import ModelError, Reply, Request

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from redraft.checks.grounding.check import ComparedClaim, compare_claims
-from redraft.critics.estimate import (
+from redraft.critics.checks_score import (
     MOST_DOUBTS,
     DraftEstimate,
     ScoredClaim,
@@ -15,7 +15,7 @@ from redraft.critics.findings import LOCAL_VERIFIER
 from redraft.critics.protocol import Context
 from redraft.critics.results import with_error, with_missing_sources, with_result
 from redraft.critics.score import is_final, with_thresholds
-from redraft.critics.signals import load_scorer
+from redraft.critics.score_features import load_scorer
 from redraft.evidence.markers import find_citations
 from redraft.evidence.source_index import Line, has_source, index_sources
 from redraft.evidence.statements import split_statement, state_claim, state_lines

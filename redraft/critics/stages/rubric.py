@@ -5,7 +5,7 @@ from functools import partial
 from redraft.critics.findings import describe_findings
 from redraft.critics.json_request import ask_for_json
 from redraft.critics.protocol import Context
-from redraft.critics.reply import parse_report, report_schema
+from redraft.critics.reply_schema import parse_report, report_schema
 from redraft.critics.results import with_error
 from redraft.critics.stages.combine import combine_report
 from redraft.models import ChatModel, Message, ModelError, Request

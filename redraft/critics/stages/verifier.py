@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from redraft.critics.findings import VERIFIER
 from redraft.critics.json_request import ask_for_json, run_in_parallel
 from redraft.critics.protocol import Context
-from redraft.critics.reply import choice_schema, parse_reply
+from redraft.critics.reply_schema import choice_schema, parse_reply
 from redraft.critics.results import with_error, with_missing_sources, with_result
 from redraft.critics.score import findings_score
 from redraft.evidence import claims as evidence

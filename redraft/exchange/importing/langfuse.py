@@ -12,10 +12,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from redraft.exchange.importing.chat import from_transcript, is_transcript, text_of
+from redraft.exchange.importing.column_layout import decode_json_cell
 from redraft.exchange.importing.column_names import field_of
 from redraft.exchange.importing.joining import JoinedRun
 from redraft.exchange.importing.langfuse_scores import LangfuseScore, ScoreNames, inline_scores, score_of
-from redraft.exchange.importing.layout import decode_json_cell
 from redraft.exchange.importing.mapping import Mapping, slug
 from redraft.exchange.importing.value_parsing import ValueParser
 from redraft.exchange.rows import Data, Row, RowError, require_storable

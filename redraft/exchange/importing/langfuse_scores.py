@@ -5,8 +5,8 @@ from contextlib import suppress
 from statistics import fmean
 from typing import NamedTuple
 
+from redraft.exchange.importing.column_layout import decode_json_cell
 from redraft.exchange.importing.column_names import field_of, true_is_pass
-from redraft.exchange.importing.layout import decode_json_cell
 from redraft.exchange.importing.mapping import Mapping, slug
 from redraft.exchange.importing.value_parsing import ValueParser
 from redraft.exchange.rows import Data, RowError

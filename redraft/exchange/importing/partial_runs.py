@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from redraft.exchange.importing.chat import TRANSCRIPT_COLUMNS, from_transcript, is_transcript, text_of
-from redraft.exchange.importing.layout import Layout, decode_json_cell
+from redraft.exchange.importing.column_layout import Layout, decode_json_cell
 from redraft.exchange.importing.mapping import slug
-from redraft.exchange.importing.native import normalise_details
+from redraft.exchange.importing.run_format_rows import normalise_details
 from redraft.exchange.importing.value_parsing import ValueParser, is_blank
 from redraft.exchange.rows import Data, Row, RowError, quote_cell, require_storable
 from redraft.records import Assessment

@@ -11,7 +11,7 @@ from redraft.errors import RedraftError
 from redraft.exchange.importing.files import RowFile
 from redraft.exchange.importing.joining import JoinedRun
 from redraft.exchange.importing.mapping import FIELDS, Mapping
-from redraft.exchange.importing.notes import describe_missing_columns, join_names, reading_notes
+from redraft.exchange.importing.reading_notes import describe_missing_columns, join_names, reading_notes
 from redraft.exchange.importing.rejects import Rejects, rejects_file
 from redraft.exchange.importing.shapes import RunAssembler
 from redraft.exchange.rows import Row, RowError, make_row

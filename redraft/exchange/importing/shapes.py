@@ -4,13 +4,13 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
+from redraft.exchange.importing.column_layout import Layout, decode_json_cell, flatten_row, layout_of
 from redraft.exchange.importing.column_names import PER_ROUND
 from redraft.exchange.importing.joining import JoinedRun, join_partial_runs
 from redraft.exchange.importing.langfuse import LangfuseTraces, langfuse_kind
-from redraft.exchange.importing.layout import Layout, decode_json_cell, flatten_row, layout_of
 from redraft.exchange.importing.mapping import Mapping, slug
-from redraft.exchange.importing.native import normalise_keys, normalise_run
 from redraft.exchange.importing.partial_runs import PartialRun, parse_partial_run
+from redraft.exchange.importing.run_format_rows import normalise_keys, normalise_run
 from redraft.exchange.importing.value_parsing import ValueParser
 from redraft.exchange.rows import Data, Row, RowError
 

@@ -5,13 +5,13 @@ from collections.abc import Generator
 from pydantic import ValidationError
 
 from redraft.critics.findings import word_set
-from redraft.errors import field_problems
 from redraft.loop.strategies.context import Step, StrategyContext
 from redraft.loop.strategies.voting import Ballot, count_ballots
 from redraft.models import ModelError
 from redraft.models.prompting import Section
 from redraft.models.schemas import array_of, object_of
 from redraft.records import Execution, Plan, PlanStep
+from redraft.validation_messages import field_problems
 
 _TEXT = {"type": "string"}
 _TEXTS = array_of(_TEXT)

@@ -3,10 +3,10 @@
 import { describeError } from "../saving/api.js";
 import { find } from "../shell/dom.js";
 import { describeClashes } from "./conflict.js";
-import { editViewOf } from "./copy.js";
+import { editViewOf } from "./final_text.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
-/** @typedef {import("./copy.js").Copy} Copy */
+/** @typedef {import("./final_text.js").Copy} Copy */
 
 /** @param {Screen} screen @param {EditView} view */
 export function editCommands(screen, view) {

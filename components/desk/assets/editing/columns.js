@@ -9,7 +9,7 @@ import { foldRows } from "./folds.js";
 import { restoreLineEnds } from "./merge.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
-/** @typedef {import("./copy.js").Copy} Copy */
+/** @typedef {import("./final_text.js").Copy} Copy */
 
 /** @param {Screen} screen @param {EditView} view */
 export function drawEditTexts(screen, view) {

@@ -5,7 +5,7 @@
 import { drawTwoTexts } from "../reading/two_texts.js";
 import { button, h, openDialog } from "../shell/dom.js";
 import { formatCount } from "../shell/wording.js";
-import { editViewOf } from "./copy.js";
+import { editViewOf } from "./final_text.js";
 import { compareRoughly } from "./merge.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */

@@ -5,11 +5,11 @@ import { undo } from "../saving/undo.js";
 import { button, h, openDialog } from "../shell/dom.js";
 import { describeDecision, formatCount } from "../shell/wording.js";
 import { openConflictDialog } from "./conflict.js";
-import { editViewOf, lastRound } from "./copy.js";
+import { editViewOf, lastRound } from "./final_text.js";
 import { openWordDialog } from "./word_file.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
-/** @typedef {import("./copy.js").Copy} Copy */
+/** @typedef {import("./final_text.js").Copy} Copy */
 
 /** For this long after an approval, a request for Word most likely means the run that was approved. */
 const JUST_APPROVED_MS = 15_000;

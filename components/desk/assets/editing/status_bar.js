@@ -6,7 +6,7 @@ import { formatCount } from "../shell/wording.js";
 import { editCommands, paintCopy } from "./changes.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
-/** @typedef {import("./copy.js").Copy} Copy */
+/** @typedef {import("./final_text.js").Copy} Copy */
 
 /**
  * Draws how many changes are taken, and what the checks say.

@@ -11,7 +11,7 @@ import {
 import { drawEditTexts } from "../editing/columns.js";
 import { drawStatus } from "../editing/status_bar.js";
 import { conflictResolver, drawConflictAlert } from "../editing/conflict.js";
-import { Copy } from "../editing/copy.js";
+import { Copy } from "../editing/final_text.js";
 import { drawFinalFindings } from "../editing/final_findings.js";
 import { drawConfirmation, drawPublishing, publishCommands, saveNoteWithCopy } from "../editing/publish.js";
 import { drawSentBack } from "../editing/sent_back.js";

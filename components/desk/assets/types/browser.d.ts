@@ -37,7 +37,7 @@ interface View {
 }
 /** What is on screen in Edit mode. */
 interface EditView extends View {
-  copy: import("../editing/copy.js").Copy;
+  copy: import("../editing/final_text.js").Copy;
   unfolded?: boolean;
 }
 /** What waits in the outbox: a decision, or a report that an item was painted. */

@@ -8,7 +8,7 @@ import streamlit as st
 from components.charts.links import to_draft
 from components.charts.style import current_palette, with_opacity
 from components.common.escaping import catch_errors
-from components.critic.rates import (
+from components.critic.rate_format import (
     format_interval,
     format_number,
     format_rate_detail,

@@ -17,9 +17,10 @@ from typing import IO, NamedTuple
 
 from pydantic import Field, ValidationError
 
-from redraft.errors import RedraftError, field_problems
+from redraft.errors import RedraftError
 from redraft.records import Record
 from redraft.records.rubric import Name
+from redraft.validation_messages import field_problems
 
 _KEPT_OUTPUT = 6_000
 # Output is stored and exported, so the command is not handed this process's keys.

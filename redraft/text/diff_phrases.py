@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from redraft.text.matching import Change, Tokens, common_runs, is_content_word
+from redraft.text.diff_matching import Change, Tokens, common_runs, is_content_word
 from redraft.text.words import is_word
 
 _STOPS = frozenset(".!?。！？")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from redraft.exchange.importing.column_layout import match_columns
 from redraft.exchange.importing.column_names import MAYBE_VERDICT
-from redraft.exchange.importing.layout import match_columns
 from redraft.exchange.importing.mapping import FIELDS, Mapping, slug
 from redraft.exchange.importing.shapes import RunAssembler
 

@@ -5,11 +5,11 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
-from redraft.errors import field_problems
 from redraft.models.prompting import unwrap_reply
 from redraft.models.schemas import array_of, object_of, one_of
 from redraft.records.base import Score, Severity, Verdict
 from redraft.text.words import remove_spaces
+from redraft.validation_messages import field_problems
 
 Shape = TypeVar("Shape", bound=BaseModel)
 

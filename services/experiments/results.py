@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from redraft.analysis.experiment import compare
 from redraft.analysis.experiment.compare import TaskScores
-from redraft.analysis.experiment.expected import read_expected
 from redraft.analysis.experiment.measures import (
     MeasureValues,
     SuccessSource,
@@ -14,7 +13,8 @@ from redraft.analysis.experiment.measures import (
     output_of,
     score_output,
 )
-from redraft.analysis.experiment.results import ExperimentResults, Subset
+from redraft.analysis.experiment.reference_answer import read_expected
+from redraft.analysis.experiment.result_records import ExperimentResults, Subset
 from redraft.analysis.verdicts import human_verdict
 from redraft.errors import RedraftError
 from redraft.records import Call

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import PurePath
 from typing import BinaryIO, NamedTuple
 
-from redraft.analysis.experiment.expected import read_expected
+from redraft.analysis.experiment.reference_answer import read_expected
 from redraft.errors import RedraftError
 from redraft.exchange.importing.reader import Reader
 from redraft.exchange.rows import RowError
