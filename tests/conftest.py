@@ -1,9 +1,10 @@
-import gc
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from tests.shortcuts import take_shortcuts
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -14,7 +15,7 @@ ROOT = Path(__file__).parent.parent
 
 
 def pytest_collection_finish():
-    gc.freeze()  # Or each full collection would walk every imported library.
+    take_shortcuts()
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,5 @@
 """What tests/warm.py loads once for every server and command. It reads no workspace and no setting."""
 
-import gc
 import inspect
 from importlib import import_module
 from pkgutil import walk_packages
@@ -10,6 +9,7 @@ import plotly.graph_objects as go
 from redraft.critics import Pipeline
 from redraft.records import Source, Task
 from redraft.rubrics import load_rubric
+from tests.shortcuts import take_shortcuts
 
 for name in (
     "openai.resources.chat",
@@ -30,4 +30,4 @@ Pipeline(load_rubric("grounded")).assess(
     Task(sources=[Source(text="The wall cost £2.")]), "Owls say it cost £3."
 )
 inspect.stack()  # Streamlit calls it once, and the first call looks at every module.
-gc.freeze()
+take_shortcuts()

@@ -45,15 +45,6 @@ def test_with_no_key_only_the_three_figures_change(desk):
     assert approved(desk.painted()) == [with_all(ARTICLE, FIGURES).strip()]
 
 
-def test_a_model_from_new_run_mends_all_twelve(desk):
-    with StubServer(obedient) as stub:
-        desk.server.kill()
-        desk.server.env |= stub.environment
-        desk.server.start()
-        assert start_from_new_run(desk)["stop_reason"] == "no_material_defect"
-    assert approved(desk) == [with_all(ARTICLE, FAULTS | FIGURES).strip()]
-
-
 def test_a_model_from_the_command_line_mends_all_twelve(desk):
     with StubServer(obedient) as stub:
         desk.server.env |= stub.environment

@@ -181,11 +181,12 @@ def test_the_desk_fits_a_small_screen_and_axe_finds_nothing_serious(desk, scheme
     desk.page.set_viewport_size({"width": 1280, "height": 720})
     desk.page.emulate_media(color_scheme=scheme)
     desk.load([run("a")])
+    audit = '() => axe.run([".stBidiComponentIsolated"], {resultTypes: ["violations"]})'
     for mode, keys in [("label", ["y", "3"]), ("edit", [",", " ", "n", "e", "Escape", "s", "m"])]:
-        desk.open(mode=mode)
+        desk.open(mode=mode).page.evaluate(Axe().axe_script)
         for button in desk.page.locator(".footer button").all():
             expect(button).to_be_in_viewport(ratio=1)
         for key in ["j", *keys]:
-            found = Axe().run(desk.press(key).page, [".stBidiComponentIsolated"]).response
+            found = desk.press(key).page.evaluate(audit)
             serious = [each for each in found["violations"] if each["impact"] in ("serious", "critical")]
             assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []

@@ -10,28 +10,6 @@ def exported(server):
     return [json.loads(line) for line in server.cli("export", "runs").splitlines()]
 
 
-def test_a_pasted_task_is_mended_with_no_key(server, page):
-    page.goto(f"{server.url}/new_run")
-    start = page.get_by_role("button", name="Start the run")
-    start.click()
-    expect(page.get_by_text("neither a task nor a draft")).to_be_visible()
-
-    page.get_by_label("Source 1").fill("The council will spend £20 million on the harbour.")
-    page.get_by_role("button", name="Add a source").click()
-    page.get_by_label("Source 2").fill("Work starts in spring.")
-    page.get_by_role("textbox", name="Draft").fill("The council will spend £30 million on the harbour.")
-    page.get_by_text("High stakes", exact=True).click()
-    start.click()
-    expect(page.get_by_text("Finished", exact=True)).to_be_visible()
-    expect(page.get_by_text("v1 Fine")).to_be_visible()
-
-    (run,) = exported(server)
-    assert len(run["sources"]) == 2 and run["high_stakes"]
-    assert run["rounds"][-1]["draft"] == "The council will spend £20 million on the harbour."
-    page.get_by_role("link", name="Open on the desk").click()
-    page.wait_for_url(lambda url: "/review" in url and run["id"] in url)
-
-
 def test_a_model_is_connected_and_a_batch_is_cancelled_and_resumed(server, page, inputs):
     answer = threading.Event()
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from tests.browser.desk import Desk, write_runs
 from tests.browser.widgets import choose
 from tests.strategies.playing import COST, STEPS, play, playing
-from tests.stub_server import StubServer, error
+from tests.stub_server import StubServer
 from tests.warm import WarmServer
 
 TASK = {"id": "a", "task": "Report it.", "sources": [f"{COST} {STEPS}"]}
@@ -73,20 +73,3 @@ def test_a_plan_is_edited_approved_and_reviewed_step_by_step(server, page):
     expect(desk.draft).to_have_text(STEPS)
     desk.painted().press("1")
     assert desk.decisions("batch", "verdict") == [("Pasted tasks (steps)", "pass")]
-
-
-def test_a_halted_batch_says_why_and_can_be_dismissed(stub, server, page, tmp_path):
-    stub.script = lambda seen: error(401)
-    file = write_runs(tmp_path / "b.jsonl", [TASK | {"id": str(at)} for at in range(30)])
-    page.goto(f"{server.url}/new_run")
-    page.get_by_role("tab", name="Upload many").click()
-    page.locator("input[type=file]").set_input_files(file)
-    page.get_by_role("button", name="Start the batch").click()
-    expect(page.get_by_text("Halted", exact=True)).to_be_visible()
-    expect(page.get_by_text("refused the API key")).to_be_visible()
-    page.get_by_role("button", name="Dismiss").click()
-    expect(page.get_by_text("Halted", exact=True)).to_be_hidden()
-    page.reload()
-    expect(page.get_by_role("button", name="Start the run")).to_be_visible()
-    expect(page.get_by_role("button", name="Resume")).to_be_hidden()
-    assert len(server.cli("export", "runs").splitlines()) == 30

@@ -29,9 +29,9 @@ class Page:
     def click(self, label):
         return self.set(label, True)
 
-    def upload(self, label, path):
-        file = (path.name, path.read_bytes(), "application/octet-stream")
-        return self.set(label, [file] if self.widgets(label)[0].accept_multiple_files else file)
+    def upload(self, label, *paths):
+        files = [(path.name, path.read_bytes(), "application/octet-stream") for path in paths]
+        return self.set(label, files if self.widgets(label)[0].accept_multiple_files else files[0])
 
     @property
     def text(self):

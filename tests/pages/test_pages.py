@@ -1,6 +1,7 @@
 """The pages' logic. What needs a real browser is in tests/browser."""
 
 import json
+import re
 
 import pytest
 
@@ -10,6 +11,7 @@ from services import experiments, jobs
 from services.workspace import current
 from tests.browser.desk import write_runs
 from tests.experiments import quiz
+from tests.loop.article import ARTICLE, FAULTS, FIGURES, FOLDER, SOURCE_FILES, obedient, with_all
 from tests.pages.driving import Page
 from tests.services.test_trust import audit, run_batch
 from tests.stub_server import StubServer, error
@@ -93,3 +95,41 @@ def test_documents_are_read_in_the_encoding_that_is_chosen(tmp_path):
 
     Page("new_run").upload("Drafts as", file).set("Encoding", "mac-roman").click("Start the batch")
     assert jobs.wait(current(), "mac", 60) and SPANISH in cli("export", "runs")
+
+
+def test_a_pasted_task_is_mended_with_no_key():
+    page = Page("new_run")
+    assert "neither a task nor a draft" in page.click("Start the run").text
+    page.set("Source 1", "The council will spend £20 million on the harbour.").click("Add a source")
+    page.set("Source 2", "Work starts in spring.").click("High stakes")
+    page.set("Draft", "The council will spend £30 million on the harbour.").click("Start the run")
+    assert jobs.wait(current(), "Pasted tasks", 60)
+    assert "[Finished]" in page.run().text and re.search(r"v1\W+Fine", page.text)
+    run = json.loads(cli("export", "runs"))
+    assert len(run["sources"]) == 2 and run["high_stakes"]
+    assert run["rounds"][-1]["draft"] == "The council will spend £20 million on the harbour."
+    (link,) = (each.proto for each in page.app.get("page_link") if each.proto.label == "Open on the desk")
+    assert link.page == "review" and run["id"] in link.query_string
+
+
+def test_a_halted_batch_says_why_and_can_be_dismissed(tmp_path, monkeypatch):
+    file = write_runs(tmp_path / "b.jsonl", [{"id": str(at), "task": "Report it."} for at in range(30)])
+    with StubServer(lambda _: error(401)) as stub:
+        stub.configure(monkeypatch)
+        page = Page("new_run").upload("Drafts as", file).click("Start the batch")
+        assert jobs.wait(current(), "b", 60)
+    assert "[Halted]" in page.run().text and "refused the API key" in page.text
+    assert "Halted" not in page.click("Dismiss").text
+    assert not Page("new_run").widgets("Resume")
+    assert len(cli("export", "runs").splitlines()) == 30
+
+
+def test_a_model_from_new_run_mends_all_twelve_faults_of_an_article(monkeypatch):
+    with StubServer(obedient) as stub:
+        stub.configure(monkeypatch)
+        page = Page("new_run").upload("Drafts as", FOLDER / "article.md")
+        page.upload("Sources that every", *SOURCE_FILES).click("Start the batch")
+        assert jobs.wait(current(), "article", 60)
+    run = current().batch("article").run("article")
+    assert run.stop.reason == "no_material_defect"
+    assert run.final.draft.strip() == with_all(ARTICLE, FAULTS | FIGURES).strip()

@@ -212,7 +212,6 @@ def test_format_1_opens_whole_after_a_kill_at_any_point_of_its_upgrade(sample, h
         left.append(shutil.copytree(home, tmp_path / str(len(left))))
         replace(source, target)
 
-    monkeypatch.setattr(os, "fsync", lambda _: None)
     with monkeypatch.context() as patch:
         patch.setattr(os, "replace", copy_then_replace)
         Workspace(home).create()
