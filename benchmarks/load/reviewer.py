@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from http.client import HTTPConnection, HTTPException
 
 ENOUGH, AT_ONCE, KEPT = 12, 4, 80
+POLL = 2
 LETTERS, RETRY, PATIENCE = 20, 1, 30
 _HEADERS = {"Content-Type": "application/json", "X-Redraft": "desk"}
 
@@ -44,6 +45,7 @@ class Reviewer:
         self._current: Ref | None = None
         self._outbox: list[dict] = []
         self._state, self._sending, self._refilling = threading.Lock(), threading.Lock(), threading.Lock()
+        self._polling, self._poll_due = threading.Lock(), 0.0
         self._idle: list[HTTPConnection] = []
 
     def open(self) -> None:
@@ -98,10 +100,13 @@ class Reviewer:
             self._outbox.append({"session": self._session, "painted": painted})
 
     def _poll(self) -> None:
-        """The desk asks every two seconds, which is the pace of the keys here."""
-        if self._current and not self._refilling.locked():
+        """Ask for news as the desk does: two seconds after its last such question was answered."""
+        if self._current and self._polling.acquire(blocking=False):
+            time.sleep(max(0, self._poll_due - time.monotonic()))
             with suppress(Failed):
                 self._fetch(self._current, ENOUGH + AT_ONCE)
+            self._poll_due = time.monotonic() + POLL
+            self._polling.release()
 
     def _waiting(self) -> list[Ref]:
         ahead = self._ahead
@@ -131,6 +136,7 @@ class Reviewer:
 
     def _fetch(self, at: Ref | None, count: int) -> Ref | None:
         body = {"session": self._session, "held": list(self._held) if count else [], "count": count}
+        body["audits"] = at is None  # As after "Go on anyway".
         answer = self._call("items", body | ({"run": at[0], "round": at[1]} if at else {}))
         runs, first = {each["id"]: each for each in answer["runs"]}, answer.get("at")
         with self._state:

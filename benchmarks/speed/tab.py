@@ -51,12 +51,13 @@ class Tab:
         """At a steady pace, except that a key waits for the item that it is to judge."""
         page, chance = self.page, random.Random(0)
         page.evaluate("void (window.keys = probe.watchKeys())")
-        started = time.monotonic()
+        started, earliest = time.monotonic(), 0.0
         for number in range(count):
             # 250 ms is exactly 15 frames, so even keys would all meet the same moment of a frame.
             due = started + number / KEYS_A_SECOND + chance.uniform(0, 1 / 60)
-            time.sleep(max(_REACTION, due - time.monotonic()))
+            time.sleep(max(_REACTION, max(due, earliest) - time.monotonic()))
             page.keyboard.press(key)
+            earliest = time.monotonic() + 0.205  # Any sooner, the desk would take the key for a bounce.
             page.evaluate("probe.within(keys.last, 30)")
         pace = min(KEYS_A_SECOND, count / (time.monotonic() - started))
         if page.get_by_test_id("save-state").count():
