@@ -40,13 +40,18 @@ class Job:
 
     def is_cancelled(self) -> bool:
         """Return whether any process has asked the job to stop."""
-        if self._state.read().get("cancel"):
-            self.cancelled.set()
+        self._read_orders()
         return self.cancelled.is_set()
 
+    def _read_orders(self) -> Doc:
+        """Return the state file's content, and set `cancelled` if it asks for that."""
+        if (orders := self._state.read()).get("cancel"):
+            self.cancelled.set()
+        return orders
+
     def take_queue(self) -> list[str]:
-        """Return the items that were queued since the last call."""
-        if not self._state.read().get("queue"):
+        """Return the items that were queued since the last call, and note any order to cancel."""
+        if not self._read_orders().get("queue"):
             return []
         with self._state.editing() as state:
             return list(state.pop("queue", ()))
@@ -61,7 +66,7 @@ class Job:
         if time.monotonic() >= self._report_due:
             self._report_due = time.monotonic() + REPORT_EVERY
             self.save(self.progress)
-            self.is_cancelled()
+            self._read_orders()
         if self.cancelled.is_set():
             raise Cancelled(f"Cancelled. {_RESTART}")
 

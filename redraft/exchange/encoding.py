@@ -36,6 +36,11 @@ def encoding_of(file: BinaryIO, stated: str | None) -> Encoding:
     return Encoding(name, f"is not UTF-8, and was read as {name}. {advice}")
 
 
+def looks_binary(text: str) -> bool:
+    """Return whether decoded bytes hold too many NULs to be text."""
+    return text.count("\0") * 20 > len(text)
+
+
 def parse_encoding(name: str) -> str:
     """Return Python's name for a text encoding, or raise if there is no such encoding."""
     try:

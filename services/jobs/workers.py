@@ -81,7 +81,6 @@ class _Workers:
 
     def _poll_queue(self) -> bool:
         """Take on newly queued runs, and return whether there is anything left to do."""
-        self._job.is_cancelled()
         if queue := self._job.take_queue():
             self._enqueue([run_id for run_id in dict.fromkeys(queue) if run_id not in self._open])
         return bool(queue or self._open)

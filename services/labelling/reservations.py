@@ -100,7 +100,7 @@ def _drop_ended(batch: Batch, stored: Iterable[tuple[str, str, str, int, float]]
 
 def _is_answered(batch: Batch, work: str, reviewer: str, run: str, round_: int) -> bool:
     if work == "copy":
-        return (run, batch.runs[run].rounds[-1].number) in batch.ledger.copies
+        return batch.ledger.copy_of(batch.runs[run]) is not None
     return any(
         each.facts.reviewer == reviewer and each.facts.question == work.removeprefix("blind ")
         for each in batch.ledger.in_force(*batch.ledger.latest(run, round_))

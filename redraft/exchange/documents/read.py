@@ -9,7 +9,7 @@ from typing import BinaryIO, Literal, NamedTuple
 from redraft.errors import RedraftError
 from redraft.exchange.documents.docx_text import read_docx
 from redraft.exchange.documents.pdf_text import read_pdf
-from redraft.exchange.encoding import encoding_of
+from redraft.exchange.encoding import encoding_of, looks_binary
 from redraft.exchange.errors import MAX_BYTES, TooLong, Unreadable
 from redraft.records.base import MAX_DRAFT, MAX_SOURCES
 
@@ -95,6 +95,6 @@ def _read_plain_text(file: BinaryIO, stated: str | None) -> tuple[str, str | Non
     except UnicodeError:
         name = encoding.removesuffix("-sig")
         raise Unreadable(f"is not text in {name}. Name its encoding, or save it as UTF-8") from None
-    if text.count("\0") * 20 > len(text):
+    if looks_binary(text):
         raise Unreadable(f"is not text. {_CONVERT}")
     return text, note

@@ -12,7 +12,7 @@ from pathlib import PurePath
 from typing import IO, BinaryIO, cast
 
 from redraft.errors import RedraftError
-from redraft.exchange.encoding import encoding_of
+from redraft.exchange.encoding import encoding_of, looks_binary
 from redraft.exchange.errors import MAX_BYTES, UNPACKS_TOO_LARGE, Unreadable, reject_zip_bomb
 from redraft.exchange.importing.json_rows import read_json_rows
 from redraft.exchange.importing.mapping import Mapping
@@ -70,7 +70,7 @@ class RowFile:
         if guess:
             self.notes.append(f"It {guess}.")
         sample = start.decode(encoding, "replace")
-        if sample.count("\0") * 20 > len(sample):
+        if looks_binary(sample):
             raise Unreadable(f"is not text. {_SAVE_AS}")
         file.seek(0)
         # A stray byte becomes a surrogate, so that the row that holds it is the one refused.
