@@ -8,7 +8,7 @@ from components.common.controls import arms_note, batch_picker, empty_state
 from components.critic.trust_note import trust_banner
 from components.labelling.blind_guard import withhold_runs
 from components.runs.run_filters import no_matches_note, run_filters
-from components.runs.run_list import run_list
+from components.runs.run_table import run_table
 from redraft.analysis.run_list import RunFilters
 from services.analysis.facts import hidden_arm_batches, selectable_batches
 from services.analysis.search import get_run_listing, search
@@ -44,6 +44,6 @@ hidden = withhold_runs(
 if text or filters != RunFilters():  # Being found could give a verdict away.
     found = [each for each in found if (each.run.batch, each.run.id) not in hidden] if hidden else found
 if found:
-    run_list(found, len(known.runs), filters.round, hidden, partial(note_seen, workspace, reviewer()))
+    run_table(found, len(known.runs), filters.round, hidden, partial(note_seen, workspace, reviewer()))
 else:
     no_matches_note(len(known.runs))

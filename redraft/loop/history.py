@@ -1,13 +1,9 @@
 """Reads a run's state from its rounds. The loop has no other memory, so it can resume."""
 
-import re
 from collections.abc import Sequence
 
 from redraft.loop.false_alarms import without_false_alarms
 from redraft.records import Assessment, Call, Finding, Round, SentBack
-
-_SPACING = re.compile(r"(?<=\S)[^\S\n]+")
-_LINE_ENDS = re.compile(r"[^\S\n]*\n(?:[^\S\n]*\n)*")
 
 
 class RunHistory:
@@ -103,18 +99,6 @@ class RunHistory:
         parent = self.parent(round_)
         return assessment_of(parent).findings if parent else ()
 
-    def find_same_draft(self, draft: str, number: int) -> Round | None:
-        """Return a round before `number` whose draft differs from this one in spacing at most."""
-        text = _normalise_spacing(draft)
-        return next(
-            (
-                each
-                for each in self.since_restart
-                if each.number < number and _normalise_spacing(each.draft) == text
-            ),
-            None,
-        )
-
 
 def assessment_of(round_: Round) -> Assessment:
     """Return the round's assessment, or an empty one."""
@@ -123,11 +107,3 @@ def assessment_of(round_: Round) -> Assessment:
 
 def _error_of(round_: Round) -> str | None:
     return assessment_of(round_).error or round_.gate_error
-
-
-def _normalise_spacing(draft: str) -> str:
-    """Collapse spaces and blank lines.
-
-    Indentation and line breaks stay, since in code or a list they can be the whole fix.
-    """
-    return _LINE_ENDS.sub("\n", _SPACING.sub(" ", draft)).strip()

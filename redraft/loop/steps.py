@@ -11,6 +11,7 @@ from redraft.loop.defects import track_findings
 from redraft.loop.gate import Ruling, gate_revision
 from redraft.loop.history import RunHistory, assessment_of
 from redraft.loop.roles import Roles
+from redraft.loop.same_draft import find_same_draft
 from redraft.models import ModelError
 from redraft.records import Assessment, Round, Rubric, Stop, Task, content_id
 from redraft.records.base import MAX_DRAFT, MAX_ROUNDS
@@ -96,7 +97,7 @@ class LoopSteps:
         return revision.model_copy(update={**ruled, **outcome, "calls": revision.calls + self.meter.take()})
 
     def _decide(self, revision: Round) -> Ruling:
-        if twin := self.history.find_same_draft(revision.draft, revision.number):
+        if twin := find_same_draft(self.history, revision.draft, revision.number):
             return Ruling(False, f"It is the same as v{twin.number}.")
         kept, revision = (
             self.history.dismiss_false_alarms(self.history.kept),
@@ -109,7 +110,7 @@ class LoopSteps:
             return self.roles.critic.assess(
                 self.task, round_.draft, Context(ask=self.meter.ask, on_failure=self.meter.note_failure)
             )
-        if twin := self.history.find_same_draft(round_.draft, round_.number):
+        if twin := find_same_draft(self.history, round_.draft, round_.number):
             # Asking again would pay for the same answer, or let noise make a draft beat itself.
             findings = tuple(
                 carry_over_finding(each, round_.draft, self.task.sources)

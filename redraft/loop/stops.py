@@ -7,6 +7,7 @@ from redraft.critics.findings import is_material, rank_material_findings
 from redraft.loop.budget import Meter
 from redraft.loop.defects import is_same_defect
 from redraft.loop.history import RunHistory, assessment_of
+from redraft.loop.same_draft import find_same_draft
 from redraft.loop.targets import set_aside_positions
 from redraft.records import Assessment, Limits, Rubric, Stop, StopReason
 from redraft.records.base import MAX_ROUNDS
@@ -95,7 +96,7 @@ def _stop_for_a_person(history: RunHistory, rubric: Rubric) -> Stop:
 
 def _stop_if_draft_repeats(history: RunHistory) -> Stop | None:
     latest = history.since_restart[-1]
-    twin = history.find_same_draft(latest.draft, latest.number)
+    twin = find_same_draft(history, latest.draft, latest.number)
     # After other revisions, a draft that comes back unchanged only says that the rest were declined.
     if twin is history.kept and (latest.declined or len(history.since_restart) > 2):
         return None

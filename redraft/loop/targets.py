@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from redraft.critics.findings import rank_material_findings
 from redraft.loop.defects import introduced_findings, match_findings
 from redraft.loop.history import RunHistory, assessment_of
+from redraft.loop.same_draft import find_same_draft
 from redraft.records import Finding, Round, Rubric
 from redraft.text.diff import changes_between
 from redraft.text.sentences import sentence_spans
@@ -73,7 +74,7 @@ def _find_given_up(history: RunHistory, rubric: Rubric) -> Iterator[Finding]:
         before = history.parent_findings(round_)
         asked = [before[at] for at in round_.targets]
         yield from (before[each.finding] for each in round_.declined)
-        if history.find_same_draft(round_.draft, round_.number):
+        if find_same_draft(history, round_.draft, round_.number):
             yield from asked
         elif not round_.kept:
             blamed = [before[at] for at in _find_blamed(history, round_, rubric)]

@@ -5,7 +5,7 @@ import { Cursor } from "../reading/cursor.js";
 import { drawSources, drawTask } from "../reading/sources.js";
 import { clearNoModelNotice, describeSaveState, drawAlerts } from "../saving/status.js";
 import { writeAddress } from "./address.js";
-import { drawNavigation, drawProgress, drawSessionBar, drawTools } from "./bars.js";
+import { drawNavigation, drawProgress, drawSessionBar, drawTools } from "./toolbars.js";
 import { commonCommands } from "./commands.js";
 import { afterPaint, fill, find, h, update } from "./dom.js";
 import { auditCommands, drawPlaceholder } from "./placeholder.js";

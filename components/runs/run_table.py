@@ -26,7 +26,7 @@ _COLUMNS = (
 _COPY_TONES: dict[str, Tone] = {"approved": "pass", "sent_back": "unknown", "undecided": "quiet"}
 
 
-def run_list(
+def run_table(
     runs: Sequence[ListedRun],
     total: int,
     round_: int | None,
