@@ -1,7 +1,7 @@
 """Finds what a model leaves behind: talk to its user, placeholders, and sentences said twice."""
 
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 
 from redraft.evidence.chatter import is_chatter
 from redraft.evidence.parsing import parse_text
@@ -15,27 +15,28 @@ _LEAST_REPEATED = 5
 _PHRASE_REPEATS = 3
 
 
-def find_chatter(draft: str) -> Iterator[Span]:
-    """Yield the model's talk to its user, and the placeholders that it left."""
+@lru_cache(maxsize=8)
+def find_chatter(draft: str) -> list[Span]:
+    """Return the model's talk to its user, and the placeholders that it left."""
     parsed = parse_text(draft)
-    yield from (
-        parsed.origin(each[:2]) for each in parsed.sentences if each.kind != "code" and is_chatter(each.text)
-    )
-    yield from (match.span() for match in _LEFTOVER.finditer(draft))
+    talk = (each for each in parsed.sentences if each.kind != "code" and is_chatter(each.text))
+    return [*(parsed.origin(each[:2]) for each in talk), *(each.span() for each in _LEFTOVER.finditer(draft))]
 
 
-def find_repeats(draft: str) -> Iterator[tuple[Span, bool]]:
-    """Yield each repetition, and whether it is a whole sentence or else a phrase said over and over."""
-    parsed, seen = parse_text(draft), set()
+@lru_cache(maxsize=8)
+def find_repeats(draft: str) -> list[tuple[Span, bool]]:
+    """Return each repetition, and whether it is a whole sentence or else a phrase said over and over."""
+    parsed, seen, repeats = parse_text(draft), set(), []
     for sentence in () if parsed.fields else (each for each in parsed.sentences if each.kind == "prose"):
         words = find_words(sentence.text, sentence.start)
         plain = tuple(word.plain for word in words)
         # Under another heading, the same words are said of something else.
         if len(plain) >= _LEAST_REPEATED and (sentence.lead, plain) in seen:
-            yield parsed.origin(sentence[:2]), True
+            repeats.append((parsed.origin(sentence[:2]), True))
         elif found := _find_repeated_phrase(plain):
-            yield parsed.origin((words[found[0] - 1].end, words[found[1] - 1].end)), False
+            repeats.append((parsed.origin((words[found[0] - 1].end, words[found[1] - 1].end)), False))
         seen.add((sentence.lead, plain))
+    return repeats
 
 
 def _find_repeated_phrase(words: tuple[str, ...]) -> Span | None:

@@ -84,6 +84,7 @@ def test_an_empty_overview_says_what_to_do_and_fills_once_runs_arrive(page, serv
 
 def test_each_mark_opens_its_runs(page, server, store):
     store(RUNS, "news")
+    page.goto(f"{server.url}/?batch=news")
     stop = chart(page, "stops").locator(".point path").first
     for mark, path, query in [
         (stop, "/runs", {"stop": "revision_not_better"}),
@@ -93,10 +94,12 @@ def test_each_mark_opens_its_runs(page, server, store):
         (marks(page, "scores", 3), "/review", {"run": "harbour & co", "round": "1"}),
         (marks(page, "criteria", 1).first, "/runs", {"round": "0"}),
     ]:
-        page.goto(f"{server.url}/?batch=news")
         opened, given = follow(page, mark)
         assert opened == path
         assert given.items() >= (query | {"batch": "news"}).items()
+        expect(page.get_by_test_id("row" if path == "/runs" else "item").first).to_be_visible()
+        while urlsplit(page.url).path != "/":
+            page.go_back()
 
 
 def test_the_same_mark_works_again_after_coming_back(page, server, store):

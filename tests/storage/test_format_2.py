@@ -209,7 +209,8 @@ def test_format_1_opens_whole_after_a_kill_at_any_point_of_its_upgrade(sample, h
 
     def copy_then_replace(source, target):
         # Every change to the workspace is one rename, so these are all the states that a kill can leave.
-        left.append(shutil.copytree(home, tmp_path / str(len(left))))
+        # No file is written in place, so a link is as good as a copy.
+        left.append(shutil.copytree(home, tmp_path / str(len(left)), copy_function=os.link))
         replace(source, target)
 
     with monkeypatch.context() as patch:

@@ -2,10 +2,14 @@ import io
 import json
 import threading
 import time
+from functools import cache
 
 import pytest
 
 from benchmarks.refit import candidates
+from redraft.checks import CHECKS
+from redraft.checks.grounding import check as grounding
+from redraft.critics import checks_score
 from redraft.errors import RedraftError
 from redraft.models.prompting import load_prompt
 from redraft.tuning.cases import is_held_out
@@ -174,7 +178,15 @@ def test_the_demos_history_is_made_once():
     assert [each.result.outcome for each in found.replays] == ["worse", "recommended"]
 
 
-def test_on_the_grounding_data_a_refit_helps_and_bad_candidates_are_turned_down(public_data, tmp_path):
+def test_on_the_grounding_data_a_refit_helps_and_bad_candidates_are_turned_down(
+    public_data, tmp_path, monkeypatch
+):
+    # A check gives the same findings each time, and every draft is judged under seven rubrics.
+    for name, check in CHECKS.items():
+        monkeypatch.setitem(CHECKS, name, cache(check))
+    remembered = cache(grounding.compare_claims)
+    for module in (grounding, checks_score):
+        monkeypatch.setattr(module, "compare_claims", remembered)
     file = public_data / "grounding" / "ragtruth_qa.jsonl"
     results = {name: result for name, _, result in candidates(file, tmp_path / "trial")}
     assert results["no figures check"].outcome == "worse"
