@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from cli import options
-from components.report.document import report_html
+from components.report.render_html import report_html
 from redraft.errors import RedraftError
 from services import workspace
-from services.exporting.report import gather_report_data
+from services.exporting.report_content import gather_report_data
 
 
 @click.command("report")

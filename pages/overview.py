@@ -9,11 +9,11 @@ from components.data.batches import report_download
 from components.overview import cards
 from components.overview.diagnosis import diagnosis_cards
 from components.overview.headline import corrected_note, headline_figures, pattern_notes, provenance_note
-from components.report.document import report_html
+from components.report.render_html import report_html
 from services.analysis.facts import hidden_arm_batches, selectable_batches
 from services.analysis.overview import get_overview
 from services.analysis.trust import trust_of
-from services.exporting.report import gather_report_data
+from services.exporting.report_content import gather_report_data
 from services.workspace import current
 from web.identity import reviewer
 

@@ -7,9 +7,9 @@ import streamlit as st
 from components.common.controls import arms_note, batch_picker, empty_state
 from components.critic.trust_note import trust_banner
 from components.labelling.blind_guard import withhold_runs
-from components.runs.run_filters import no_matches_note, run_filters
+from components.runs.filter_bar import no_matches_note, run_filters
 from components.runs.run_table import run_table
-from redraft.analysis.run_list import RunFilters
+from redraft.analysis.run_filters import RunFilters
 from services.analysis.facts import hidden_arm_batches, selectable_batches
 from services.analysis.search import get_run_listing, search
 from services.analysis.trust import trust_of

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from components.common.escaping import catch_errors, escape_markdown
-from components.settings.model_settings import (
+from components.settings.model_form import (
     connection_note,
     outside_checks_note,
     probe_results,

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from redraft.analysis.run_list import RunFilters
+from redraft.analysis.run_filters import RunFilters
 from redraft.records import Round
 from services.analysis.search import search
 from services.importing.imports import import_file

@@ -7,7 +7,7 @@ import streamlit as st
 from components.charts.links import Link
 from components.data.downloads import file_name
 from components.table import Column, LinkRow, link_table, text_cell
-from redraft.analysis.run_list import BatchSummary
+from redraft.analysis.run_filters import BatchSummary
 from redraft.records.wording import format_count
 
 _COLUMNS = (Column("Batch", 46), Column("Runs", 18), Column("Drafts", 18), Column("Drafts reviewed", 18))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from redraft.analysis.report.examples import LENGTH, DiffPiece, Kind, ShownDraft, side_by_side, truncate_text
-from redraft.analysis.report.html_data import ReportExample
+from redraft.analysis.report.report_records import ReportExample
 from redraft.records import Round
 from redraft.records.wording import VERDICTS, stop_label
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 import streamlit as st
 
 from components.charts.links import Link
-from components.runs.run_filters import COPY_STATES, REVIEW_STATES, number_in_address
+from components.runs.filter_bar import COPY_STATES, REVIEW_STATES, number_in_address
 from components.table import Cell, Column, LinkRow, StyledText, Tone, link_table, text_cell
-from redraft.analysis.run_list import ListedRun
+from redraft.analysis.run_filters import ListedRun
 from redraft.records import UNRECORDED, RoundFacts, RunFacts
 from redraft.records.wording import VERDICTS, format_count, stop_label
 

@@ -1,6 +1,6 @@
 """Summarises each batch for the Data page's list."""
 
-from redraft.analysis.run_list import BatchSummary
+from redraft.analysis.run_filters import BatchSummary
 from services.workspace import Batch, Workspace
 
 

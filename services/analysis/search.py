@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from redraft.analysis.run_list import ListedRun, RunFilters, stop_word, summarise_run
+from redraft.analysis.run_filters import ListedRun, RunFilters, stop_word, summarise_run
 from redraft.records import RunFacts
 from services.analysis.facts import collect_facts
 from services.editing.final_copy import copy_state, is_auto_released

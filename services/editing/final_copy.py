@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from redraft.analysis.run_list import CopyState
+from redraft.analysis.run_filters import CopyState
 from redraft.editing.context import EditingContext
 from redraft.records import Decision, Round, Rubric, Run, RunFacts
 from redraft.records.decision import AUTOMATIC

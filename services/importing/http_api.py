@@ -6,7 +6,7 @@ The records here are the API's public shapes.
 import re
 from typing import Any, Literal
 
-from redraft.analysis.run_list import CopyState
+from redraft.analysis.run_filters import CopyState
 from redraft.errors import RedraftError
 from redraft.exchange.importing.reader import MAX_REPORTED, Reader
 from redraft.exchange.rows import RowError

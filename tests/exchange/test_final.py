@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from cli.main import redraft
-from redraft.analysis.run_list import RunFilters
+from redraft.analysis.run_filters import RunFilters
 from redraft.records import Decision
 from services.analysis.search import search
 from services.importing.imports import import_file

@@ -10,7 +10,7 @@ from services.analysis import critic
 from services.analysis.facts import collect_facts
 from services.analysis.trust import trust_of
 from services.desk.items import ItemsRequest, LeaveRequest, get_items, leave
-from services.exporting.report import gather_report_data
+from services.exporting.report_content import gather_report_data
 from services.labelling import names, plan, reservations
 from services.labelling.audits import find_runs_to_hide
 from services.labelling.progress import progress

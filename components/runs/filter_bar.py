@@ -6,7 +6,7 @@ import streamlit as st
 
 from components.common.controls import url_choice
 from redraft.analysis.report.stats import UNFINISHED
-from redraft.analysis.run_list import NO_VERDICT, RunFilters
+from redraft.analysis.run_filters import NO_VERDICT, RunFilters
 from redraft.records.wording import VERDICTS, format_count, stop_label
 
 REVIEW_STATES = {

@@ -10,7 +10,7 @@ from components.report.plots import layout_plot
 from redraft.analysis.overview import diagnosis_text
 from redraft.analysis.overview.headline import build_headline, list_caveats
 from redraft.analysis.overview.outcomes import LoopOutcomes
-from redraft.analysis.report.html_data import ReportData
+from redraft.analysis.report.report_records import ReportData
 from redraft.analysis.statistics.intervals import percent
 from redraft.records.wording import format_count, stop_label
 

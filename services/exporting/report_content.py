@@ -3,7 +3,7 @@
 from datetime import date
 
 from redraft.analysis.report.examples import choose_examples
-from redraft.analysis.report.html_data import ReportData, ReportExample
+from redraft.analysis.report.report_records import ReportData, ReportExample
 from redraft.errors import RedraftError
 from services.analysis.facts import hidden_arm_batches
 from services.analysis.overview import get_overview
