@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from cli import import_options, options
 from cli.main import INTERRUPTED
 from redraft.errors import RedraftError
-from redraft.exchange.documents.read import is_document
+from redraft.exchange.documents.read import SOURCE_KINDS, is_code, is_document, read_style_guide
 from redraft.exchange.importing.reader import Options
 from redraft.records import Rubric
 from redraft.records.base import MAX_ROUNDS
@@ -36,14 +36,18 @@ from services.workspace import Workspace, batch_named, current
     "sources",
     multiple=True,
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A document that the draft in FILE may rely on. Repeat it for each one.",
+    help=f"A {SOURCE_KINDS} that the draft in FILE may rely on. Repeat it for each one.",
 )
 @click.option("--batch", help="The batch to start or resume. The default is FILE's stem.")
 @click.option(
     "--rubric",
-    default=DEFAULT_RUBRIC,
-    show_default=True,
-    help="The rubric: NAME for its released version, NAME@VERSION, or a TOML file.",
+    help="The rubric: NAME for its released version, NAME@VERSION, or a TOML file. "
+    f"The default is {DEFAULT_RUBRIC}, or code for a code file.",
+)
+@click.option(
+    "--style-guide",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A style guide for the critic and the reviser, as Markdown, Word or PDF.",
 )
 @click.option(
     "--critic",
@@ -86,7 +90,8 @@ def command(
     read_as: Options,
     sources: tuple[Path, ...],
     batch: str | None,
-    rubric: str,
+    rubric: str | None,
+    style_guide: Path | None,
     critic: CriticKind | None,
     max_revisions: int | None,
     concurrency: int | None,
@@ -94,7 +99,7 @@ def command(
 ) -> None:
     """Run the loop on each task in FILE. Running a batch again resumes it.
 
-    FILE holds tasks in any form that import reads, or is one draft as .docx, .md, .txt or a text PDF.
+    FILE holds tasks in any form that import reads, or is one draft: .docx, .md, .txt, a text PDF or code.
     """
     if sources and not is_document(file.name):
         raise RedraftError(
@@ -102,8 +107,13 @@ def command(
         )
     workspace = current()
     limits = {} if max_revisions is None else {"max_revisions": max_revisions}
-    chosen, which = versions.resolve(workspace, rubric)
-    settings = jobs.choose_settings(workspace, _with_strategy(chosen, strategy), critic, **limits)
+    chosen, which = versions.resolve(workspace, rubric or ("code" if is_code(file.name) else DEFAULT_RUBRIC))
+    wanted, guide_note = _with_strategy(chosen, strategy), None
+    if style_guide:
+        with style_guide.open("rb") as opened_guide:
+            guide, guide_note = read_style_guide(opened_guide, style_guide.name, read_as.mapping.encoding)
+        wanted = wanted.with_style_guide(guide)
+    settings = jobs.choose_settings(workspace, wanted, critic, **limits)
     with ExitStack() as opened:
         first, *cited = [(opened.enter_context(path.open("rb")), path.name) for path in (file, *sources)]
         if is_document(file.name):
@@ -115,7 +125,7 @@ def command(
     click.echo(f"Rubric: {which}.", err=True)
     if (version := settings.rubric.version) != chosen.version:
         click.echo(f"These options make it version {version[:8]}, which earns trust on its own.", err=True)
-    for warning in filter(None, (*jobs.setup_warnings(settings), submitted.note)):
+    for warning in filter(None, (*jobs.setup_warnings(settings), guide_note, submitted.note)):
         click.echo(f"Warning: {warning}", err=True)
     if not (submitted.started or jobs.waiting_plans(workspace, submitted.batch)):
         click.echo("Every run had already finished.", err=True)

@@ -22,7 +22,7 @@ from storage.workspace import Workspace
 
 MANIFEST = "redraft-backup.json"
 _MAX_MANIFEST_BYTES = 64 * 1024 * 1024
-_FILE_NAME = r"[\w-]+\.(json|count|damaged-\w+)"
+_FILE_NAME = r"[\w-]+\.(json|count|docx|damaged-\w+)"
 _MEMBER = re.compile(rf"([\w-]+/){{0,4}}{_FILE_NAME}", re.ASCII)
 
 ArchiveMember = tuple[Path, bytes]

@@ -20,6 +20,7 @@ from storage.seen import SeenLog
 from storage.sources import Sources, join_sources
 from storage.table import Address
 from storage.tables import tables_in
+from storage.uploads import Uploads
 from storage.view import View
 
 
@@ -43,6 +44,7 @@ class Batch:
         self.folder = folder
         self.tables = tables_in(folder, format_.is_current)
         self.sources = Sources(self.tables.sources)
+        self.uploads = Uploads(folder / "uploads")
         self.job = StateFile(folder / "job.json", "empty", self._check_writable)
         self.job_lock = JobLock(folder, self._check_exists)
         self.labelling = StateFile(folder / "labelling.json", "empty", self._check_writable)
@@ -184,6 +186,7 @@ class Batch:
         if erased := sorted(run_ids):
             with self._decisions_lock.held():
                 erasing.erase_runs(self.tables, set(erased))
+            erasing.erase_uploads(self.tables, self.uploads)
             self.tables.runs.append([{"erased": erased}])
             self.refresh()
 
@@ -211,6 +214,7 @@ class Batch:
             return 0
         with self._decisions_lock.held():
             erased = erasing.erase_uncommitted(self.tables, self.view.is_uncommitted)
+        erasing.erase_uploads(self.tables, self.uploads)
         if erased:
             self.tables.runs.append([{"erased": []}])
             self.refresh()
@@ -252,6 +256,8 @@ class Batch:
                 raise
             if pending.used:
                 self.tables.runs.append([{"committed": pending.mark["commit"]}])
+            if pending.has_uploads:  # A run that was already there keeps the file that it first came in.
+                erasing.erase_uploads(self.tables, self.uploads)
 
     def _write_parts(self, written: Sequence[parts.Part], mark: Doc) -> None:
         # Sources, then text: a record never points at something that is not there.
@@ -310,7 +316,11 @@ class PendingImport:
     def __init__(self, batch: Batch) -> None:
         self._batch = batch
         self.mark = {"commit": uuid.uuid4().hex[:12]}
-        self.used = False
+        self.used = self.has_uploads = False
+
+    def add_upload(self, data: bytes) -> None:
+        self._batch.uploads.add(data)
+        self.has_uploads = True
 
     def add_runs(self, written: Sequence[parts.Part]) -> None:
         self._batch._write_parts(written, self.mark)

@@ -11,6 +11,7 @@ from storage.segment import ERASED, LOST, cached_segment
 from storage.sources import source_references
 from storage.table import Table
 from storage.tables import Tables
+from storage.uploads import Uploads
 
 RecordFilter = Callable[[Doc], bool]
 
@@ -47,6 +48,17 @@ def erase_uncommitted(tables: Tables, is_uncommitted: RecordFilter) -> int:
 
     others = (tables.copies, tables.decisions, tables.texts, tables.runs)
     return _erase(tables.sources, is_spare, LOST) + sum(_erase(each, is_uncommitted, LOST) for each in others)
+
+
+def erase_uploads(tables: Tables, uploads: Uploads) -> None:
+    """Erase the Word files that no run came in."""
+
+    def find_needed() -> set[str]:
+        return {name for _, doc in tables.texts.scan() if (name := doc.get("upload", {}).get("sha256"))}
+
+    # While texts are damaged, one that a salvage recovers may need its file.
+    if not tables.texts.damaged:
+        uploads.sweep(find_needed)
 
 
 def _cited_sources(tables: Tables, chosen: RecordFilter) -> set[str]:

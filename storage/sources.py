@@ -32,9 +32,15 @@ def split_sources(text: Doc) -> tuple[Doc, dict[str, str]]:
 
 def join_sources(text: Doc, read: Callable[[Doc], str]) -> Doc:
     """Return the part with the text that `read` gives in place of each reference."""
-    return _map_sources(
-        text, lambda each: {"id": each.get("id"), "text": read(each)} if "sha256" in each else each
-    )
+
+    def resolve(source: Doc) -> Doc:
+        if "sha256" not in source:
+            return source
+        return {key: value for key, value in source.items() if key not in ("sha256", "at")} | {
+            "text": read(source)
+        }
+
+    return _map_sources(text, resolve)
 
 
 def _map_sources(text: Doc, change: Callable[[Doc], Doc]) -> Doc:

@@ -14,6 +14,11 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, and
 ROOT = Path(__file__).parent.parent
 
 
+def pytest_addoption(parser):
+    parser.addoption("--word-files", type=Path, help="A folder of .docx files to edit at random too.")
+    parser.addoption("--word-edits", type=int, default=40, help="How many edited versions of each to try.")
+
+
 def pytest_collection_finish():
     take_shortcuts()
 

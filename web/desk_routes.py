@@ -16,7 +16,7 @@ from redraft.exchange.errors import MAX_BYTES
 from redraft.records import Record
 from redraft.validation_messages import field_problems
 from services.access.acting import Forbidden, SignedOut
-from services.desk import add_source, decide, items, recheck, word
+from services.desk import add_source, decide, download, items, recheck
 from services.workspace import Workspace, current
 from web.save_priority import SavePriority
 
@@ -36,7 +36,7 @@ SERVICES: dict[str, Service] = {
     "merge": recheck.merge,
     "fix": recheck.apply_fix,
     "source": add_source.add_source,
-    "word": word.word_file,
+    "download": download.write_file,
 }
 """The routes that take JSON, by name. `npm run types` makes the scripts' types from their annotations."""
 

@@ -95,7 +95,7 @@ def _reading(chance: Random) -> None:
             ("items", about | {"run": None}),
             ("pair", about | {"rounds": [0, 1]}),
             ("recheck", about | {"original": 0, "version": 1, "text": _DRAFT}),
-            ("word", about | {"original": 0, "text": _DRAFT, "tracked": True}),
+            ("download", about | {"original": 0, "text": _DRAFT, "kind": "tracked"}),
             ("source", about | {"text": "The wall is open.", "name": "notes"}),
         )
     )

@@ -11,14 +11,21 @@ from components.importing.encoding import choose_encoding
 from components.importing.mapping import mapping_form
 from components.new_run.constraints import constraint_fields, read_constraints
 from redraft.errors import RedraftError
-from redraft.exchange.documents.read import DocumentRole, is_document, read_document
+from redraft.exchange.documents.read import (
+    DRAFT_KINDS,
+    SOURCE_KINDS,
+    Document,
+    DocumentRole,
+    is_code,
+    is_document,
+    read_document,
+)
 from redraft.exchange.importing.files import SUFFIXES
 from redraft.exchange.importing.preview import Preview, SavedMappings
 from redraft.exchange.importing.reader import Options
-from redraft.records import Constraints
+from redraft.records import Constraints, Source
 from redraft.records.wording import format_count
 
-_DOCUMENTS = ".docx, .md, .txt or text PDF"
 _TASK_FILES = tuple(f".{suffix}" for suffix in SUFFIXES)
 _HIGH_STAKES = "Matters only under a rubric that saves its model critic for high-stakes tasks."
 _EXAMPLE = """\
@@ -28,8 +35,8 @@ b1,Summarise the notice.,The pool reopens on 4 May.,The pool reopens on 14 May."
 
 class PastedTask(NamedTuple):
     prompt: str
-    sources: list[str]
-    draft: str
+    sources: list[str | Source]
+    draft: str | Document
     constraints: Constraints
     high_stakes: bool
 
@@ -60,7 +67,7 @@ def task_form(has_model: bool) -> PastedTask | None:
         if has_model
         else "The text to check and mend.",
     )
-    _fill_from_file("draft", "draft")
+    document = _fill_from_file("draft", "draft")
     wanted = constraint_fields()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         least = st.number_input("Fewest words", 1, value=None, placeholder="No limit", width=150)
@@ -69,12 +76,12 @@ def task_form(has_model: bool) -> PastedTask | None:
         st.space("stretch")
         pressed = st.button("Start the run", type="primary", icon=":material/play_arrow:")
     constraints = read_constraints(wanted | {"min_words": least, "max_words": most}) if pressed else None
-    return PastedTask(prompt, sources, draft, constraints, high_stakes) if constraints else None
+    return PastedTask(prompt, sources, document or draft, constraints, high_stakes) if constraints else None
 
 
-def _draw_sources() -> list[str]:
+def _draw_sources() -> list[str | Source]:
     slots: list[int] = st.session_state.setdefault("source_slots", [0])
-    texts = []
+    texts: list[str | Source] = []
     for number, slot in enumerate(slots, 1):
         hint = f"What the draft may rely on. It cites this as [{number}]."
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -84,7 +91,8 @@ def _draw_sources() -> list[str]:
                     "Remove", key=f"remove_{slot}", type="tertiary", on_click=slots.remove, args=(slot,)
                 )
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-            _fill_from_file(f"source_{slot}", "source")
+            if document := _fill_from_file(f"source_{slot}", "source"):
+                texts[-1] = document.as_source()
             if number == len(slots):
                 st.button(
                     "Add a source",
@@ -96,8 +104,8 @@ def _draw_sources() -> list[str]:
     return texts
 
 
-def _fill_from_file(field: str, role: DocumentRole) -> None:
-    """Draw an uploader that puts a document's text in the field, to be read over before the run."""
+def _fill_from_file(field: str, role: DocumentRole) -> Document | None:
+    """Draw an uploader that fills the field from a document. Return the document, unless it was edited."""
     key = f"{field}_file"
 
     def read() -> None:
@@ -109,21 +117,30 @@ def _fill_from_file(field: str, role: DocumentRole) -> None:
                 st.session_state[f"{key}_said"] = str(error), None
             else:
                 st.session_state[field] = document.text
-                st.session_state[f"{key}_said"] = None, document.note
+                st.session_state[f"{key}_said"] = None, document
 
     with st.popover(
         f"Read the {role} from a file", type="tertiary", icon=":material/upload_file:", key=f"{key}_menu"
     ):
         st.file_uploader(
-            f"A {_DOCUMENTS}. Its text replaces what is in the box.", key=key, on_change=read, width=440
+            f"A {DRAFT_KINDS if role == 'draft' else SOURCE_KINDS}. Its text replaces what is in the box.",
+            key=key,
+            on_change=read,
+            width=440,
         )
         if st.session_state.get(key):
             choose_encoding(f"{key}_encoding", on_change=read)
-        error, note = st.session_state.get(f"{key}_said", (None, None))
+        said: tuple[str | None, Document | None] = st.session_state.get(f"{key}_said", (None, None))
+        error, document = said
         if error:
             show_error(error)
-        if note:
-            st.warning(escape_markdown(note), icon=":material/warning:")
+        if document and document.note:
+            st.warning(escape_markdown(document.note), icon=":material/warning:")
+    # A browser's text box has one kind of line end.
+    is_whole = document and document.text.splitlines() == st.session_state[field].splitlines()
+    if document and document.original and not is_whole and st.session_state[field]:
+        st.warning("Edited here, the draft will not go back into its Word file. Edit it on the desk instead.")
+    return document if is_whole else None
 
 
 def task_upload_form(
@@ -137,21 +154,25 @@ def task_upload_form(
     sources, prompt, encoding, options = [], "", None, Options()
     if documents:
         sources = st.file_uploader(
-            "Sources that every draft may rely on (optional)", accept_multiple_files=True
+            "Sources that every draft may rely on (optional)",
+            accept_multiple_files=True,
+            help=f"Each a {SOURCE_KINDS}.",
         )
         st.caption(
             f"Every draft gets {format_count(len(sources), 'source')}."
             if sources
             else "With no source, figures cannot be checked."
         )
+        if any(is_code(each.name) for each in files):
+            st.caption("Code is not checked against sources. The rubric `code` suits it.")
         prompt = st.text_input("What the drafts were meant to do (optional)")
         encoding = choose_encoding("upload_encoding")
     elif tasks:
         options = mapping_form(files[0].file_id, lambda told: look(files[0], told), shelf, tasks=True)
     else:
         if files:
-            show_error(f"Choose documents, each a {_DOCUMENTS}, or else one JSON, CSV, TSV or Excel file.")
-        st.caption(f"Each {_DOCUMENTS} becomes one draft, and you can then add sources.")
+            show_error(f"Choose documents, each a {DRAFT_KINDS}, or else one JSON, CSV, TSV or Excel file.")
+        st.caption(f"Each {DRAFT_KINDS} becomes one draft, and you can then add sources.")
         st.caption(
             "Tasks come as JSON Lines, JSON, CSV, TSV or Excel. Each row needs a `task` or a `draft`. "
             "JSON rows may give several `sources`. For example:"

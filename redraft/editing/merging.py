@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from redraft.layout.drafts import Differ
 from redraft.text.diff import Change, changes_between
 from redraft.text.spans import find_touching_changes
 
@@ -19,11 +20,11 @@ class Combined(NamedTuple):
     """The places where both changed the same words: one's own, which are kept, and the other's."""
 
 
-def combine(base: str, own: str, other: str) -> Combined:
+def combine(base: str, own: str, other: str, differ: Differ = changes_between) -> Combined:
     """Return `own` with each change of `other` that leaves its own changes to `base` alone."""
-    ours, clashes = changes_between(base, own), []
+    ours, clashes = differ(base, own), []
     edits = [(each, own, False) for each in ours]
-    for change in changes_between(base, other):
+    for change in differ(base, other):
         theirs = other[change.new_start : change.new_end]
         if not (conflicts := list(_find_conflicts(change, ours))):
             edits.append((change, other, True))

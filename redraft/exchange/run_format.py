@@ -4,7 +4,7 @@ See docs/formats.md.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -22,6 +22,7 @@ from redraft.records import (
     content_id,
 )
 from redraft.records.base import MAX_DRAFT, MAX_ROUNDS, MAX_TASK
+from redraft.records.layout import TextFormat
 from redraft.validation_messages import field_problems
 
 Data = dict[str, Any]
@@ -36,10 +37,10 @@ _FIELDS: dict[type[Record], frozenset[str]] = {
 _AMBIGUOUS_FIELDS: dict[type[Record], dict[str, TypeAdapter[Any]]] = {
     kind: {name: TypeAdapter(kind.model_fields[name].rebuild_annotation()) for name in names}
     for kind, names in (
-        (Run, ("execution", "step_of")),
+        (Run, ("execution", "step_of", "upload")),
         (Round, ("candidates", "tally", "sent_back", "on_request", "replays", "declined")),
-        (Finding, ("strength", "changed_from")),
-        (Decision, ("mended",)),
+        (Finding, ("strength", "changed_from", "style_rule")),
+        (Decision, ("mended", "thread")),
     )
 }
 """Fields whose names another tool may use for something else, which then goes into `meta`."""
@@ -58,6 +59,8 @@ class RunEntry(NamedTuple):
     run: Run
     decisions: Sequence[Decision] = ()
     batch: str | None = None
+    original: bytes | None = None
+    """The Word file that its first draft came in."""
 
 
 def parse_run(row: Data) -> RunEntry:
@@ -160,6 +163,9 @@ def _pop_task(data: Data) -> Task:
     sources = data.pop("sources") if "sources" in data else data.pop("source", [])
     sources = [sources] if isinstance(sources, str) else _require_list(sources, "sources")
     fields = {key: data.pop(key) for key in _TASK & data.keys()}
+    # Another tool may mean something else by it, which then goes into `meta`.
+    if "format" in fields and fields["format"] not in get_args(TextFormat):
+        data["format"] = fields.pop("format")
     fields["sources"] = [_parse_source(source, f"sources[{index}]") for index, source in enumerate(sources)]
     return _build(Task, fields | {"prompt": data.pop("task", None)}, "")
 
@@ -269,7 +275,7 @@ def format_run(entry: RunEntry, in_force: set[str]) -> Data:
     run = entry.run.plain()
     task, stop = run.pop("task", {}), run.pop("stop", _UNFINISHED)
     data = {"id": run.pop("id"), "batch": entry.batch, "task": task.pop("prompt", None)}
-    data["sources"] = [each if "id" in each else each["text"] for each in task.pop("sources", ())] or None
+    data["sources"] = [each if len(each) > 1 else each["text"] for each in task.pop("sources", ())] or None
     run["rounds"] = [_format_round(round_, entry.decisions, in_force) for round_ in entry.run.rounds]
     data |= task | run | {key: stop.get(field) for key, field in _STOP.items()}
     if data["stop_reason"] == UNRECORDED:

@@ -33,7 +33,9 @@ class Finding(Record):
     blocking: bool = False
     fix: str | None = None
     replacement: str | None = None
-    """Text that mends the defect when put in place of the span, where code is sure of it."""
+    """Text that mends the defect when put in place of the span, where its finder gave one."""
+    style_rule: str | None = None
+    """The words of the style guide that the draft breaks."""
     strength: Strength | None = None
     """What a check against the sources knows: that they say otherwise, that they do not say, or neither."""
     found_by: str | None = None

@@ -8,12 +8,21 @@ from redraft.records.base import MAX_DRAFT, HumanVerdict, Meta, Offset, Record, 
 from redraft.records.labelling import Sample
 
 Question = Literal[
-    "verdict", "finding", "missed", "complete", "copy", "adjudication", "preference", "note", "edit"
+    "verdict",
+    "finding",
+    "missed",
+    "complete",
+    "copy",
+    "adjudication",
+    "preference",
+    "note",
+    "edit",
+    "comment",
 ]
 DRAFT_QUESTIONS: tuple[Question, ...] = ("verdict", "adjudication", "preference")
 """The questions whose answers hold for the draft, whoever assesses it and however often."""
-REMARKS: tuple[Question, ...] = ("note", "edit")
-"""The questions that settle nothing, and only keep what a person wrote: a note, or a typed text."""
+REMARKS: tuple[Question, ...] = ("note", "edit", "comment")
+"""The questions that settle nothing, and only keep what a person wrote: a note, a text or a comment."""
 Action = Literal[
     "accept",
     "reject",
@@ -32,6 +41,9 @@ Action = Literal[
     "no_preference",
     "note",
     "edit",
+    "comment",
+    "resolve",
+    "reopen",
     "undo",
 ]
 AUTOMATIC = "critic (automatic release)"
@@ -47,6 +59,7 @@ _ANSWERS: dict[Question, tuple[Action, ...]] = {
     "copy": ("approve", "send_back", "discard"),
     "note": ("note",),
     "edit": ("edit",),
+    "comment": ("comment", "resolve", "reopen"),
 }
 
 
@@ -72,7 +85,7 @@ class Decision(Record):
     finding: Offset | None = None
     """The position of the finding that it marks."""
     quote: str | None = None
-    """The text of a missed defect. An omission has only a note."""
+    """The text of a missed defect, or that a comment is on. An omission has only a note."""
     start: Offset | None = None
     end: Offset | None = None
     text: str | None = Field(default=None, max_length=MAX_DRAFT)
@@ -99,6 +112,8 @@ class Decision(Record):
     """The seed of the sample's random order, which shows wherever the label goes what was passed over."""
     model_labelled: bool = False
     meta: Meta = Field(default_factory=dict)
+    thread: str | None = Field(default=None, max_length=100)
+    """The id of the comment that it replies to, resolves or reopens."""
 
     @model_validator(mode="after")
     def _check_complete(self) -> Self:
@@ -116,7 +131,8 @@ class Decision(Record):
             "a missed defect needs a quote or a note": action == "missed" and not (self.quote or explained),
             "text is missing; give the copy": action in ("approve", "send_back", "edit")
             and self.text is None,
-            "note is missing; give its text": action == "note" and not explained,
+            "note is missing; give its text": action in ("note", "comment") and not explained,
+            "thread is missing; name the comment": action in ("resolve", "reopen") and self.thread is None,
         }
         if fault := next((message for message, holds in faults.items() if holds), None):
             raise ValueError(fault)

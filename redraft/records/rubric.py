@@ -16,6 +16,8 @@ MAX_PANEL = 9
 MAX_REPEATS = 9
 TRUST_BAR = 0.85
 MAX_EXAMPLES = 20
+MAX_STYLE_GUIDE = 100_000
+STYLE_CRITERION = "style"
 
 
 class Criterion(Record):
@@ -132,6 +134,11 @@ class Example(Record):
     source: str = Field(default="", max_length=4_000)
 
 
+class StyleGuide(Record):
+    name: str = Field(default="Style guide", min_length=1, max_length=200)
+    text: str = Field(min_length=1, max_length=MAX_STYLE_GUIDE)
+
+
 class Rubric(Record):
     """The criteria, checks and loop limits that a run is held to."""
 
@@ -158,6 +165,7 @@ class Rubric(Record):
     gate: Gate = Gate()
     thresholds: Thresholds | None = None
     examples: tuple[Example, ...] = Field(default=(), max_length=MAX_EXAMPLES)
+    style_guide: StyleGuide | None = None
 
     @model_validator(mode="after")
     def _check_criteria(self) -> Self:
@@ -202,16 +210,24 @@ class Rubric(Record):
         question = "Is every claim stated in the sources, or plainly implied by them?"
         return self.changed(criteria=self._criteria_with("support", question), verification=Verification())
 
+    def with_style_guide(self, guide: StyleGuide) -> Self:
+        """Return the rubric with this guide, and a criterion for it if there is none."""
+        question = "Does the draft keep to the style guide?"
+        criteria = self._criteria_with(STYLE_CRITERION, question, weight=1, blocking=False)
+        return self.changed(criteria=criteria, style_guide=guide)
+
     def with_outside_check(self, name: str) -> Self:
         if name in self.outside_checks:
             return self
         criteria = self._criteria_with(name, f"Does the draft pass the {name} check?")
         return self.changed(criteria=criteria, outside_checks=(*self.outside_checks, name))
 
-    def _criteria_with(self, name: str, question: str) -> tuple[Criterion, ...]:
+    def _criteria_with(
+        self, name: str, question: str, weight: float = 3, blocking: bool = True
+    ) -> tuple[Criterion, ...]:
         if any(criterion.name == name for criterion in self.criteria):
             return self.criteria
-        return (*self.criteria, Criterion(name=name, question=question, weight=3, blocking=True))
+        return (*self.criteria, Criterion(name=name, question=question, weight=weight, blocking=blocking))
 
     def with_limits(self, **changes: float | None) -> Self:
         """Return a copy with these limits changed. Raise `ValueError`, naming any that is not valid."""

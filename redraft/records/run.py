@@ -12,6 +12,7 @@ from redraft.records.sampling import Candidate, Tally
 from redraft.records.sent_back import SentBack
 from redraft.records.strategy import Strategy
 from redraft.records.task import Task
+from redraft.records.upload import Upload
 
 StopReason = Literal[
     "cancelled",
@@ -214,6 +215,7 @@ class Run(Record):
     setup: Setup | None = None
     execution: Execution | None = None
     step_of: StepOf | None = None
+    upload: Upload | None = None
     rounds: tuple[Round, ...] = ()
     stop: Stop | None = None
     """The reason that it stopped, or None while the loop is still to finish."""

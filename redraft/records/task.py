@@ -10,26 +10,43 @@ from weakref import WeakValueDictionary
 
 from pydantic import Field, StringConstraints, field_validator
 
-from redraft.records.base import MAX_SOURCES, Record
+from redraft.records.base import MAX_SOURCES, Offset, Record
+from redraft.records.layout import TextFormat
 
 Term = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 MAX_TERMS = 500
 MAX_SCHEMA = 100_000
-_WHOLE_PIECE_FIELDS = ("min_words", "max_words", "required_terms", "required_sections", "json_schema")
+_WHOLE_PIECE_FIELDS = (
+    "min_words",
+    "max_words",
+    "max_title_characters",
+    "required_terms",
+    "required_sections",
+    "json_schema",
+)
 
 
 class Source(Record):
     text: str
     id: str | None = None
+    places: tuple[tuple[Offset, str], ...] = ()
+    """Where each of its pages, sheets or headings starts, in order, with its name."""
+
+    def describe_place(self, offset: int) -> str:
+        """Return the source's name and the page, sheet or heading at the offset, as far as they are known."""
+        place = next((name for start, name in reversed(self.places) if start <= offset), None)
+        return ", ".join(filter(None, (self.id, place)))
 
 
-_interned_sources: WeakValueDictionary[tuple[str | None, str], Source] = WeakValueDictionary()
+_interned_sources: WeakValueDictionary[tuple[object, ...], Source] = WeakValueDictionary()
 """The sources in memory, so that hundreds of tasks with one long source hold one copy of it."""
 
 
 class Constraints(Record):
     min_words: int | None = Field(default=None, ge=0)
     max_words: int | None = Field(default=None, ge=1)
+    max_sentence_words: int | None = Field(default=None, ge=1)
+    max_title_characters: int | None = Field(default=None, ge=1)
     required_terms: tuple[Term, ...] = Field(default=(), max_length=MAX_TERMS)
     banned_terms: tuple[Term, ...] = Field(default=(), max_length=MAX_TERMS)
     terminology: dict[Term, Term] = Field(default={}, max_length=MAX_TERMS)
@@ -87,7 +104,7 @@ class Constraints(Record):
                 merged[name] = tuple(dict.fromkeys(theirs + mine))
             elif name == "terminology":
                 merged[name] = theirs | mine
-            elif (mine is None or mine is False) and not (has_limits and name.endswith("_words")):
+            elif (mine is None or mine is False) and not (has_limits and name in ("min_words", "max_words")):
                 merged[name] = theirs
         return self.model_copy(update=merged)
 
@@ -97,13 +114,25 @@ class Task(Record):
     sources: tuple[Source, ...] = ()
     constraints: Constraints = Constraints()
     high_stakes: bool = False
+    format: TextFormat | None = None
+    """What the drafts are written in. With None, Markdown is recognised by its marks."""
 
     @field_validator("sources")
     @classmethod
     def _check_and_intern(cls, sources: tuple[Source, ...]) -> tuple[Source, ...]:
         if sum(len(source.text) for source in sources) > MAX_SOURCES:
             raise ValueError(f"a run may have {MAX_SOURCES:,} characters of sources; shorten or split them")
-        return tuple(_interned_sources.setdefault((each.id, each.text), each) for each in sources)
+        return tuple(
+            _interned_sources.setdefault((each.id, each.text, each.places), each) for each in sources
+        )
+
+    def is_same_as(self, other: Self) -> bool:
+        """Return whether the tasks agree, but for a format or places that only one of them states."""
+        bare = (
+            each.model_copy(update={"format": None, "sources": [(own.id, own.text) for own in each.sources]})
+            for each in (self, other)
+        )
+        return next(bare) == next(bare) and len({self.format, other.format} - {None}) < 2
 
     def under(self, house: Constraints) -> Self:
         """Return the task with a rubric's constraints added to its own."""

@@ -1,15 +1,24 @@
 """Finds the changes between two versions, applies some of them, and aligns the versions side by side."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from redraft.text.diff_matching import Change, Tokens, common_runs, pair_paragraphs
+from redraft.text.diff_matching import Change, Tokens, common_runs, find_gaps, pair_paragraphs
 from redraft.text.diff_phrases import phrase_changes, trim_shared_space
 from redraft.text.sentences import paragraph_spans
+from redraft.text.words import token_spans
 
-__all__ = ["Change", "align_rows", "change_ratio", "changes_between", "find_changes", "merge"]
+__all__ = [
+    "Change",
+    "align_rows",
+    "change_ratio",
+    "changes_between",
+    "find_changes",
+    "find_word_changes",
+    "merge",
+]
 
 
 def find_changes(old: str, new: str) -> list[Change]:
@@ -29,6 +38,20 @@ def find_changes(old: str, new: str) -> list[Change]:
             found += phrase_changes(before, after, pair)
         i, j = b, d
     return [*found, *_diff_gap(old, new, Change(i, len(old), j, len(new)))]
+
+
+def find_word_changes(old: str, new: str) -> list[Change]:
+    """Return the smallest changes of whole words and spaces, none joined into a phrase."""
+    if old == new:
+        return []
+    edges = [
+        sorted({0, len(text), *(at for span in token_spans(text) for at in span)}) for text in (old, new)
+    ]
+    before, after = (
+        [text[a:b] for a, b in pairwise(cuts)] for text, cuts in zip((old, new), edges, strict=True)
+    )
+    gaps = find_gaps(common_runs(before, after), len(before), len(after))
+    return [Change(edges[0][a], edges[0][b], edges[1][c], edges[1][d]) for a, b, c, d in gaps]
 
 
 def merge(old: str, new: str, changes: Sequence[Change], taken: Collection[int]) -> str:
@@ -119,3 +142,13 @@ def changes_between(old: str, new: str) -> tuple[Change, ...]:
     The same few texts are compared for every finding and at every keystroke.
     """
     return tuple(find_changes(old, new))
+
+
+def find_mixed_changes(old: str, new: str, needs_words: Callable[[Change], bool]) -> list[Change]:
+    """Return the changes as phrases, but word by word in each phrase of which `needs_words` holds."""
+    found: list[Change] = []
+    for change in find_changes(old, new):
+        a, b, c, d = change
+        finer = find_word_changes(old[a:b], new[c:d]) if needs_words(change) else [(0, b - a, 0, d - c)]
+        found += [Change(a + i, a + j, c + k, c + m) for i, j, k, m in finer]
+    return found

@@ -26,13 +26,13 @@ class Change(NamedTuple):
 class Tokens:
     """A text split into tokens, with the paragraph that each is in."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, paragraphs: Sequence[Span] | None = None) -> None:
         self.text = text
         self.spans: list[Span] = []
         self.paragraphs: list[Span] = []
         """Each paragraph's range of tokens."""
         self.paragraph_of: list[int] = []
-        for start, end in paragraph_spans(text):
+        for start, end in paragraph_spans(text) if paragraphs is None else paragraphs:
             spans = token_spans(text, start, end)
             self.paragraph_of += [len(self.paragraphs)] * len(spans)
             self.paragraphs.append((len(self.spans), len(self.spans) + len(spans)))
@@ -53,6 +53,15 @@ def common_runs(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, 
         Indel.opcodes(a, b) if len(a) * len(b) <= _MOST_PAIRS else Levenshtein.opcodes(a, b, score_hint=64)
     )
     return [(op.src_start, op.dest_start, op.src_end - op.src_start) for op in opcodes if op.tag == "equal"]
+
+
+def find_gaps(runs: Sequence[tuple[int, int, int]], old_size: int, new_size: int) -> Iterator[Change]:
+    """Yield the ranges that lie outside the shared runs."""
+    i = j = 0
+    for a, b, size in [*runs, (old_size, new_size, 0)]:
+        if (a, b) != (i, j):
+            yield Change(i, a, j, b)
+        i, j = a + size, b + size
 
 
 def is_content_word(token: str) -> bool:
@@ -81,7 +90,7 @@ def _pair_in_order(old: list[Span], new: list[Span]) -> list[Change]:
 def _find_linked_blocks(old: Tokens, new: Tokens) -> list[Change]:
     """Return the ranges of paragraphs that share enough wording to be the same passage."""
     blocks: list[Change] = []
-    for i, j in _find_links(old, new):
+    for i, j in find_links(old, new):
         if blocks and (i < blocks[-1].old_end or j < blocks[-1].new_end):
             blocks[-1] = blocks[-1]._replace(old_end=i + 1, new_end=j + 1)
         else:
@@ -89,7 +98,7 @@ def _find_linked_blocks(old: Tokens, new: Tokens) -> list[Change]:
     return blocks
 
 
-def _find_links(old: Tokens, new: Tokens) -> list[tuple[int, int]]:
+def find_links(old: Tokens, new: Tokens) -> list[tuple[int, int]]:
     """Return the positions of each old and new paragraph that share enough tokens."""
     shared = _count_shared_tokens(old, new)
     most_old: Counter[int] = Counter()

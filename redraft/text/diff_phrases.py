@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from redraft.text.diff_matching import Change, Tokens, common_runs, is_content_word
+from redraft.text.diff_matching import Change, Tokens, common_runs, find_gaps, is_content_word
 from redraft.text.words import is_word
 
 _STOPS = frozenset(".!?。！？")
@@ -58,11 +58,8 @@ def _find_edits(old: list[str], new: list[str], pair: Change) -> list[Change]:
 def _find_raw_edits(old: list[str], new: list[str], pair: Change) -> Iterator[Change]:
     before, after = old[pair.old_start : pair.old_end], new[pair.new_start : pair.new_end]
     i, j = pair.old_start, pair.new_start
-    for a, b, size in [*common_runs(before, after), (len(before), len(after), 0)]:
-        a, b = a + pair.old_start, b + pair.new_start
-        if (a, b) != (i, j):
-            yield Change(i, a, j, b)
-        i, j = a + size, b + size
+    gaps = find_gaps(common_runs(before, after), len(before), len(after))
+    return (Change(a + i, b + i, c + j, d + j) for a, b, c, d in gaps)
 
 
 def _size(edit: Change) -> int:

@@ -34,6 +34,7 @@ _FUNCTION_WORDS = """
     you your
 """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+_FORBIDDEN_IN_XML = regex.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def token_spans(text: str, start: int = 0, end: int | None = None) -> list[Span]:
@@ -67,3 +68,8 @@ def terms_and_numbers(text: str) -> set[str]:
 @lru_cache(maxsize=8192)
 def _stem(word: str) -> str:
     return _SUFFIX.sub("", word)
+
+
+def replace_controls(text: str) -> str:
+    """Return the text with U+FFFD for each character that XML forbids."""
+    return _FORBIDDEN_IN_XML.sub("\ufffd", text)

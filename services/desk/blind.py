@@ -6,6 +6,7 @@ from collections import OrderedDict
 from typing import Any
 
 from redraft.errors import RedraftError
+from redraft.layout.drafts import layout_of
 from redraft.records import UNRECORDED, Decision, Run, Stop
 from services.desk.lookup import stored_round
 from services.desk.orders import order_for
@@ -81,7 +82,10 @@ class BlindMask:
             id=self.mask(ref).run,
             title="Blind audit" if self._session.mode == "audit" else "Blind comparison",
             task=run.task,
-            rounds=tuple(RoundView(number=at, draft=draft) for at, draft in enumerate(drafts)),
+            rounds=tuple(
+                RoundView(number=at, draft=draft, layout=layout_of(run, draft))
+                for at, draft in enumerate(drafts)
+            ),
             decisions=tuple(map(self.mask_decision, own)),
             stop=Stop(reason=UNRECORDED),
         )

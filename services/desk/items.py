@@ -203,7 +203,7 @@ def leave(workspace: Workspace, request: LeaveRequest) -> Record:
 def compare_pair(workspace: Workspace, request: PairRequest) -> TextDiff:
     require("viewer", request.session.reviewer)
     run = reveal_run(batch_named(workspace, request.session.batch), request.session, request.run)
-    return compare_rounds(*(stored_round(run, number) for number in request.rounds))
+    return compare_rounds(run.task, *(stored_round(run, number) for number in request.rounds))
 
 
 def _unmask_all(refs: tuple[Ref, ...], blind: BlindMask | None) -> list[Ref]:
@@ -249,7 +249,7 @@ def _find_linked(batch: Batch, queue: Queue, request: ItemsRequest) -> Ref:
 def _with_other_side(item: Item, view: RunView) -> Item:
     if len(view.rounds) < 2:
         return item
-    return item.model_copy(update={"against": 1, "comparison": compare_rounds(*view.rounds)})
+    return item.model_copy(update={"against": 1, "comparison": compare_rounds(view.task, *view.rounds)})
 
 
 def _with_comparison(batch: Batch, session: ReviewSession, run: Run, item: Item) -> Item:
@@ -257,10 +257,12 @@ def _with_comparison(batch: Batch, session: ReviewSession, run: Run, item: Item)
     if session.mode == "edit":
         final = run.final or round_
         recheck = first_recheck(batch, run, round_, final) if len(final.draft) <= _QUICK_TO_CHECK else None
-        comparison = recheck.comparison if recheck else compare(round_.draft, final.draft)
+        comparison = recheck.comparison if recheck else compare(run.task, round_.draft, final.draft)
         return item.model_copy(update={"against": final.number, "comparison": comparison, "recheck": recheck})
     if other := find_counterpart_round(run, round_):
-        return item.model_copy(update={"against": other.number, "comparison": compare_rounds(round_, other)})
+        return item.model_copy(
+            update={"against": other.number, "comparison": compare_rounds(run.task, round_, other)}
+        )
     return item
 
 

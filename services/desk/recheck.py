@@ -5,15 +5,17 @@ from typing import Annotated
 from pydantic import Field
 
 from redraft.editing.cautions import Caution, change_cautions, regression_cautions
-from redraft.editing.context import EditingContext, changes_between
+from redraft.editing.context import EditingContext
 from redraft.editing.finding_status import mend_key
 from redraft.editing.merging import combine
 from redraft.editing.open_findings import open_findings
 from redraft.editing.recheck import recheck
 from redraft.errors import RedraftError
+from redraft.layout.drafts import differ_for, layout_of
 from redraft.loop.rule_edits import apply_replacements, remove_sentences
 from redraft.records import Finding, Offset, Record, Round, Run
 from redraft.records.base import MAX_DRAFT
+from redraft.records.layout import Layout
 from services.access.acting import require
 from services.desk.lookup import reveal_run, stored_round
 from services.desk.session import ReviewSession
@@ -52,6 +54,7 @@ class FixRequest(Record):
 
 class MergeRequest(Record):
     session: ReviewSession
+    run: str
     base: Text
     own: Text
     other: Text
@@ -67,6 +70,8 @@ class MergedText(Record):
     """Where both changed the same words: one's own, which stand, and the other's."""
     comparison: TextDiff
     """From the other text to one's own."""
+    own_layout: Layout | None
+    other_layout: Layout | None
 
 
 class Recheck(Record):
@@ -80,6 +85,8 @@ class Recheck(Record):
     """For a typed text: that text, with those of the version's changes that it can still take."""
     left: tuple[int, ...] = ()
     """The positions of those changes."""
+    layout: Layout | None = None
+    """Of the text, unless that is the version's own draft."""
 
 
 def recheck_text(workspace: Workspace, request: RecheckRequest) -> Recheck:
@@ -90,14 +97,20 @@ def recheck_text(workspace: Workspace, request: RecheckRequest) -> Recheck:
     return _build_recheck(editing, stored_round(run, request.version), request.text, request.typed)
 
 
-def merge(_: Workspace, request: MergeRequest) -> MergedText:
+def merge(workspace: Workspace, request: MergeRequest) -> MergedText:
     """Return the editor's text with the changes that another has made to what both started from."""
     require("viewer", request.session.reviewer)
-    combined = combine(request.base, request.own, request.other)
+    run = reveal_run(batch_named(workspace, request.session.batch), request.session, request.run)
+    combined = combine(request.base, request.own, request.other, differ_for(run.task))
     if len(combined.text) > MAX_DRAFT:
         raise RedraftError(f"Together they would pass {MAX_DRAFT:,} characters. Shorten your text first.")
-    comparison = compare(request.other, request.own)
-    return MergedText(text=combined.text, clashes=tuple(combined.clashes), comparison=comparison)
+    return MergedText(
+        text=combined.text,
+        clashes=tuple(combined.clashes),
+        comparison=compare(run.task, request.other, request.own),
+        own_layout=layout_of(run, request.own),
+        other_layout=layout_of(run, request.other),
+    )
 
 
 def apply_fix(workspace: Workspace, request: FixRequest) -> FixedText:
@@ -124,13 +137,14 @@ def first_recheck(batch: Batch, run: Run, original: Round, version: Round) -> Re
 
 def _build_recheck(editing: EditingContext, version: Round, text: str, typed: bool) -> Recheck:
     old, checked = editing.original.draft, recheck(editing, text)
-    proposal, changes, left = version.draft, list(changes_between(old, version.draft)), list[int]()
+    task, differ = editing.run.task, differ_for(editing.run.task)
+    proposal, changes, left = version.draft, list(differ(old, version.draft)), list[int]()
     if typed:
-        proposal, changes, left, _ = combine(old, text, version.draft)
+        proposal, changes, left, _ = combine(old, text, version.draft, differ)
     # An editor's own words need nobody's asking.
     asked_of = None if typed else version
     return Recheck(
-        comparison=comparison_of(old, proposal, changes),
+        comparison=comparison_of(task, old, proposal, changes),
         cautions=(
             *regression_cautions(editing, asked_of),
             *change_cautions(editing, proposal, asked_of, changes),
@@ -139,6 +153,7 @@ def _build_recheck(editing: EditingContext, version: Round, text: str, typed: bo
         checks=tuple(result.criterion for result in checked.criteria),
         proposal=proposal if typed else None,
         left=tuple(left),
+        layout=None if text == version.draft else layout_of(editing.run, text),
     )
 
 

@@ -5,7 +5,7 @@ from redraft.editing.recheck import recheck
 from redraft.errors import RedraftError
 from redraft.records import Decision, Round, Run
 from services.desk.lookup import stored_round
-from services.editing.final_copy import build_editing_context
+from services.editing.final_copy import build_editing_context, threads_of
 from services.workspace import Batch
 
 
@@ -21,6 +21,8 @@ def validate_decision(batch: Batch, run: Run, decision: Decision) -> Decision:
         raise RedraftError(f"This draft has no finding {decision.finding + 1}.")
     elif decision.action == "missed" and decision.quote and decision.start is not None:
         _check_span(decision, round_)
+    elif decision.thread is not None:
+        _check_thread(batch, run, decision)
     elif decision.question == "copy" and decision.action != "undo":
         _check_copy(batch, run, decision)
         same = [each for each in run.rounds if each.draft == decision.text]
@@ -40,6 +42,12 @@ def _check_span(decision: Decision, round_: Round) -> None:
     start, end = decision.start, decision.end
     if start is None or end is None or end > len(round_.draft) or round_.draft[start:end] != decision.quote:
         raise RedraftError("The marked words are not at that place in the draft. Select them again.")
+
+
+def _check_thread(batch: Batch, run: Run, decision: Decision) -> None:
+    """Raise unless the thread is on the decision's round, where the order of its decisions is known."""
+    if all((each.id, each.round) != (decision.thread, decision.round) for each in threads_of(batch, run)):
+        raise RedraftError("The comment that this answers has been removed. Start a new one.")
 
 
 def _check_copy(batch: Batch, run: Run, decision: Decision) -> None:

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from redraft.editing.context import changes_between
+from redraft.layout.drafts import differ_for, layout_of, word_layout
 from redraft.loop.false_alarms import repeats_false_alarm
 from redraft.loop.strategies.step_runs import step_run_id, steps_batch
 from redraft.records import Assessment, Decision, Execution, Record, Round, Run, Setup, Stop, Task
+from redraft.records.layout import Layout
 from redraft.records.run import StepOf
+from redraft.records.upload import FileComment
 from redraft.records.wording import stop_label
 from redraft.text.anchor import anchor_finding
 from redraft.text.diff import Change, align_rows
+from redraft.text.line_diff import align_line_rows
 from services.desk.trust_badge import TrustTag
 from services.workspace import Batch
 
@@ -24,6 +27,7 @@ class RoundView(Round):
     """The later round that holds this very draft, and under which its labels are filed."""
     dismissed: tuple[int, ...] = ()
     """The findings that repeat a false alarm which an editor sent back."""
+    layout: Layout | None = None
 
 
 class RunView(Record):
@@ -43,6 +47,9 @@ class RunView(Record):
     step_runs: dict[str, tuple[str, str]] | None = None
     """The batch and run in which each step of the plan is reviewed."""
     step_of: StepOf | None = None
+    file_comments: tuple[FileComment, ...] = ()
+    """Those that were in the Word file, with spans in the first draft."""
+    is_word: bool = False
 
 
 class TextDiff(Record):
@@ -71,6 +78,8 @@ def run_view(batch: Batch, run: Run, trust: TrustTag | None = None) -> RunView:
         execution=run.execution,
         step_runs=_step_runs(batch.name, run),
         step_of=run.step_of,
+        file_comments=run.upload.comments if run.upload else (),
+        is_word=word_layout(run) is not None,
     )
 
 
@@ -91,7 +100,7 @@ def _step_runs(batch: str, run: Run) -> dict[str, tuple[str, str]] | None:
 
 
 def _round_view(batch: Batch, run: Run, round_: Round) -> RoundView:
-    fields: dict[str, Any] = dict(round_) | {"meta": {}}
+    fields: dict[str, Any] = dict(round_) | {"meta": {}, "layout": layout_of(run, round_.draft)}
     if (latest := batch.ledger.latest(run.id, round_.number)[1]) != round_.number:
         fields["assessed_again"] = latest
     if round_.assessment:
@@ -120,18 +129,18 @@ def find_counterpart_round(run: Run, round_: Round) -> Round | None:
     return None if round_.parent is None else run.round(round_.parent)
 
 
-def compare(old: str, new: str) -> TextDiff:
-    return comparison_of(old, new, changes_between(old, new))
+def compare(task: Task, old: str, new: str) -> TextDiff:
+    return comparison_of(task, old, new, differ_for(task)(old, new))
 
 
-def comparison_of(old: str, new: str, found: Sequence[Change]) -> TextDiff:
-    rows = align_rows(old, new, found)
+def comparison_of(task: Task, old: str, new: str, found: Sequence[Change]) -> TextDiff:
+    rows = (align_line_rows if task.format == "code" else align_rows)(old, new, found)
     step = len(rows) // _MOST_ROWS + 1
     groups = (rows[at : at + step] for at in range(0, len(rows), step))
     joined = (Change(g[0].old_start, g[-1].old_end, g[0].new_start, g[-1].new_end) for g in groups)
     return TextDiff(changes=tuple(found), rows=tuple(joined))
 
 
-def compare_rounds(one: Round, other: Round) -> TextDiff:
+def compare_rounds(task: Task, one: Round, other: Round) -> TextDiff:
     earlier, later = sorted((one, other), key=lambda round_: round_.number)
-    return compare(earlier.draft, later.draft)
+    return compare(task, earlier.draft, later.draft)

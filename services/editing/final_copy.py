@@ -4,6 +4,8 @@ from collections.abc import Collection
 
 from redraft.analysis.run_filters import CopyState
 from redraft.editing.context import EditingContext
+from redraft.editing.threads import Thread, list_threads
+from redraft.exchange.exporting.final_copy import FinalCopy
 from redraft.records import Decision, Round, Rubric, Run, RunFacts
 from redraft.records.decision import AUTOMATIC
 from services.batch_settings import imported_rubric, stored_settings
@@ -40,6 +42,22 @@ def build_editing_context(
 ) -> EditingContext:
     """Return the context in which a text is checked against the run, its rubric and its decisions."""
     return EditingContext(run, rubric_of(batch, run), decisions_in_force(batch, run), original, mended)
+
+
+def threads_of(batch: Batch, run: Run) -> list[Thread]:
+    entries = (
+        each for round_ in run.rounds for each in batch.ledger.history.get((run.id, round_.number), ())
+    )
+    return list_threads(run, (batch.decision(each) for each in entries if each.facts.question == "comment"))
+
+
+def build_final_copy(
+    batch: Batch, editing: EditingContext, text: str, editor: str | None = None, banner: str | None = None
+) -> FinalCopy:
+    """Return the text with all that its files are made from."""
+    run = editing.run
+    upload = batch.uploads.read(run.upload.sha256) if run.upload and run.upload.sha256 else None
+    return FinalCopy(editing, text, editor, banner, upload, threads_of(batch, run))
 
 
 def rubric_of(batch: Batch, run: Run) -> Rubric:

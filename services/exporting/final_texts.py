@@ -1,16 +1,15 @@
 """Counts the approved texts, and exports them as a zip."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import IO, NamedTuple
 
 from redraft.errors import RedraftError
-from redraft.exchange.exporting.final_copy import FinalCopy
 from redraft.exchange.exporting.final_zip import ZipEntry, write_zip
 from redraft.records import RunFacts
 from redraft.records.wording import format_count
 from services.desk.orders import original_of
-from services.editing.final_copy import build_editing_context, copy_decision, copy_state
+from services.editing.final_copy import build_editing_context, build_final_copy, copy_decision, copy_state
 from services.workspace import Batch, Workspace, chosen_batches
 
 
@@ -21,6 +20,7 @@ class FinalCount(NamedTuple):
     unapproved: int
     left_out: Counter[str]
     """How many runs, for each reason."""
+    warnings: Sequence[str] = ()
 
     @property
     def total(self) -> int:
@@ -62,8 +62,8 @@ def export_final(workspace: Workspace, batch: str | None, undecided: bool, file:
                 if status == "approved" or (undecided and status == "undecided"):
                     yield _pack_run(each, run)
 
-    write_zip(file, copies())
-    return _to_final_count(statuses, undecided)
+    warnings = write_zip(file, copies())
+    return _to_final_count(statuses, undecided)._replace(warnings=warnings)
 
 
 def _export_status(batch: Batch, run: RunFacts) -> str:
@@ -86,6 +86,8 @@ def _pack_run(batch: Batch, facts: RunFacts) -> ZipEntry:
     number = original_of(facts) if approval is None or approval.original is None else approval.original
     editing = build_editing_context(batch, run, run.round(number) or run.rounds[0])
     if approval:
-        return ZipEntry(batch.name, FinalCopy(editing, approval.text or "", approval.reviewer), approval)
+        return ZipEntry(
+            batch.name, build_final_copy(batch, editing, approval.text or "", approval.reviewer), approval
+        )
     draft = (run.final or editing.original).draft
-    return ZipEntry(batch.name, FinalCopy(editing, draft, banner="NOT APPROVED"), None)
+    return ZipEntry(batch.name, build_final_copy(batch, editing, draft, banner="NOT APPROVED"), None)

@@ -200,13 +200,19 @@ def _fingerprint(decision: Decision | DecisionFacts) -> int:
 
 def store(batch: Batch, entries: Iterable[RunEntry], merge: Merge) -> ImportSummary:
     """Store all of the entries or none. Storing them again changes nothing."""
-    result = ImportSummary()
-    _store(batch, ((part_of(entry.run), entry.decisions) for entry in entries), merge, result, overrule=False)
+    result, entries = ImportSummary(), list(entries)
+    checked = ((part_of(entry.run), entry.decisions) for entry in entries)
+    _store(batch, checked, merge, result, False, [entry.original for entry in entries if entry.original])
     return result
 
 
 def _store(
-    batch: Batch, checked: Iterable[CheckedRun], merge: Merge, result: ImportSummary, overrule: bool
+    batch: Batch,
+    checked: Iterable[CheckedRun],
+    merge: Merge,
+    result: ImportSummary,
+    overrule: bool,
+    originals: Iterable[bytes] = (),
 ) -> None:
     def admit(decision: Decision) -> bool:
         if in_force := None if overrule else find_overruled_decision(batch, decision):
@@ -216,6 +222,8 @@ def _store(
     result.batches.append(batch.name)
     remaining, runs, labels = iter(checked), set[str](), set[str]()
     with batch.importing() as pending:
+        for data in originals:
+            pending.add_upload(data)
         while chunk := list(islice(remaining, _AT_ONCE)):
             wholes = {part.fact["run"]: part for part, _ in chunk if part.fact["run"] not in runs}
             pending.add_runs([new for part in wholes.values() if (new := _news(batch, part, merge, result))])

@@ -13,7 +13,7 @@ from redraft.exchange.run_format import RunEntry, parse_run
 from redraft.records.job import BatchSettings
 from services.access.acting import require
 from services.importing.imports import batch_name
-from services.jobs.submit import Submission, submit_entries
+from services.jobs.submit import Submission, draft_fields, submit_entries
 from services.workspace import Workspace
 
 NamedFile = tuple[BinaryIO, str]
@@ -42,13 +42,14 @@ def submit_documents(
     _raise_if_any(problems)
     shared = {
         "task": prompt.strip() or None,
-        "sources": [{"id": each.name, "text": each.text} for each in cited],
+        "sources": [each.as_source().plain() for each in cited],
     }
 
     def entries(check: RunConverter[RunEntry]) -> Iterator[RunEntry]:
         for id_, document in _assign_ids(given).items():
             try:
-                entry = check(parse_run(shared | {"id": id_, "title": id_, "draft": document.text}))
+                entry = parse_run(shared | {"id": id_, "title": id_} | draft_fields(document))
+                entry = check(entry._replace(original=document.original))
             except RowError as error:
                 problems.append(f"{document.name}: {str(error).removesuffix(', or another id')}.")
             else:

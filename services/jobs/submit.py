@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from redraft.errors import RedraftError
+from redraft.exchange.documents.read import Document
 from redraft.exchange.importing.reader import Options, Reader, RunConverter
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry, parse_run
 from redraft.loop.strategies import with_strategy
-from redraft.records import Constraints, Decision, Round, Run, content_id
+from redraft.records import Constraints, Decision, Round, Run, Source, content_id
 from redraft.records.job import BatchSettings
 from redraft.records.wording import format_count
 from services.access.acting import Forbidden, denial_reason, require
@@ -96,21 +97,27 @@ def submit_task(
     workspace: Workspace,
     settings: BatchSettings,
     prompt: str,
-    sources: Sequence[str] = (),
-    draft: str = "",
+    sources: Sequence[str | Source] = (),
+    draft: str | Document = "",
     constraints: Constraints | None = None,
     high_stakes: bool = False,
 ) -> tuple[str, str]:
     """Run one task in a batch of pasted tasks that has these settings, and return the batch and run id."""
     require("reviewer")
-    row = {
-        "task": prompt if prompt.strip() else None,
-        "sources": [source for source in sources if source.strip()],
-        "draft": draft if draft.strip() else None,
-        "constraints": (constraints or Constraints()).plain(),
-    } | ({"high_stakes": True} if high_stakes else {})
+    document = draft if isinstance(draft, Document) else Document("", draft)
+    row = (
+        draft_fields(document)
+        | {
+            "task": prompt if prompt.strip() else None,
+            "sources": [
+                each.plain() if isinstance(each, Source) else each for each in sources if str(each).strip()
+            ],
+            "constraints": (constraints or Constraints()).plain(),
+        }
+        | ({"high_stakes": True} if high_stakes else {})
+    )
     try:
-        entry = as_task(parse_run(row | {"id": content_id(row)}))
+        entry = as_task(parse_run(row | {"id": content_id(row)})._replace(original=document.original))
         check_runnable(entry.run, settings)
     except RowError as error:
         raise RedraftError(f"Nothing was started: {error}.") from None
@@ -124,6 +131,12 @@ def submit_task(
     store_tasks(workspace, name, [entry], settings)
     control.start(workspace, batch_named(workspace, name), [entry.run.id])
     return name, entry.run.id
+
+
+def draft_fields(document: Document) -> dict[str, Any]:
+    """Return the fields of the run format that make the document a run's first draft."""
+    fields = {"format": document.format, "upload": document.upload.plain()} if document.upload else {}
+    return {"draft": document.text if document.text.strip() else None, **fields}
 
 
 def _can_join(batch: Batch | None, run: Run, settings: BatchSettings) -> bool:
@@ -160,7 +173,8 @@ def as_task(entry: RunEntry) -> RunEntry:
     rounds = tuple(Round(number=0, draft=each.draft, author="given", meta=each.meta) for each in first)
     unset = dict.fromkeys(("stop", "critic", "setup", "execution", "step_of"))
     run = entry.run.model_copy(update={"rounds": rounds, **unset})
-    return RunEntry(run, [_as_label(each) for each in entry.decisions if each.round == first[0].number])
+    labels = [_as_label(each) for each in entry.decisions if each.round == first[0].number]
+    return RunEntry(run, labels, original=entry.original)
 
 
 def _as_label(decision: Decision) -> Decision:
@@ -179,7 +193,22 @@ def _require_same_task(stored: Run, incoming: Run) -> Run:
     # A person may have added sources since.
     task = stored.task.model_copy(update={"sources": stored.task.sources[: len(incoming.task.sources)]})
     given = [round_.draft for round_ in stored.rounds[:1] if round_.author == "given"]
-    if task != incoming.task or given != [round_.draft for round_ in incoming.rounds]:
+    drafts, is_same = [round_.draft for round_ in incoming.rounds], task.is_same_as(incoming.task)
+    if stored.upload and incoming.upload:
+        is_same &= (stored.upload.layout, stored.upload.comments) == (
+            incoming.upload.layout,
+            incoming.upload.comments,
+        )
+    elif incoming.upload:  # Format 1 read documents with other spacing.
+        given, drafts = (
+            [
+                "".join(text.split())
+                for text in (own.prompt or "", *texts, *(each.text for each in own.sources))
+            ]
+            for own, texts in ((task, given), (incoming.task, drafts))
+        )
+        is_same = True
+    if not is_same or given != drafts:
         raise RowError(
             f'run "{stored.id}" is already stored with another task, sources or draft. '
             "Use another batch, or another id"

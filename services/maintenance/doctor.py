@@ -116,6 +116,11 @@ def _examine_batch(batch: Batch, health: Health) -> None:
             f"{batch.tables.copies.folder} lacks the text of {format_count(len(textless), 'decision')}, on "
             f"{_format_ids(set(textless.values()))}. {_BACKUP_ONLY}"
         )
+    if missing := find_lost_uploads(batch):
+        health.notes.append(
+            f"{batch.uploads.folder} lacks the Word file of {_format_ids(missing.values())}, so its export will "
+            "be a new file. A salvage from a backup brings it back, and so does running the same file again."
+        )
     if stranded := sum(map(len, batch.view.stranded.values())):
         health.notes.append(
             f'"{batch.name}" keeps {format_count(stranded, "decision")} whose draft or copy is missing. '
@@ -157,4 +162,14 @@ def find_lost_texts(batch: Batch) -> dict[str, str]:
         for run, stranded in view.stranded.items()
         for _, doc in stranded
         if run not in view.deleted and not view.has_text(doc) and doc["id"] not in view.lost_texts
+    }
+
+
+def find_lost_uploads(batch: Batch) -> dict[str, str]:
+    """Return the run of each Word file that is missing or altered, by the file's hash."""
+    cited = {text["upload"].get("sha256"): run for run, text in batch.texts() if "upload" in text}
+    return {
+        name: run
+        for name, run in cited.items()
+        if name and run in batch.runs and not batch.uploads.read(name)
     }

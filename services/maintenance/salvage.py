@@ -8,7 +8,7 @@ from pathlib import Path
 from redraft.records.wording import format_count
 from services.access.acting import require
 from services.maintenance.backup import restore
-from services.maintenance.doctor import find_lost_runs, find_lost_texts, list_small_files
+from services.maintenance.doctor import find_lost_runs, find_lost_texts, find_lost_uploads, list_small_files
 from services.workspace import Batch, Workspace
 from storage import archive, salvage
 from storage.files import WriteLock, is_damaged, make_folder, save_damaged_copy, write_atomically
@@ -111,6 +111,11 @@ class _Salvage:
             yield f'{format_count(len(lost), "run")} of "{batch.name}" could not be recovered.'
         if textless:
             yield f'The text of {format_count(len(textless), "decision")} in "{batch.name}" is lost.'
+        for path in map(batch.uploads.path, find_lost_uploads(batch)):
+            if path in older:
+                with batch.block_writers():
+                    batch.uploads.add(older[path]())
+                yield f"{path} is as in the backup."
         if erased := batch.reclaim():
             yield (
                 f'{format_count(erased, "record")} of an interrupted import into "{batch.name}" were removed.'

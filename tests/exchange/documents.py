@@ -66,7 +66,8 @@ def resolved(data, accept):
     paragraphs = docx.Document(io.BytesIO(data)).element.body.xpath("w:p")
     assert not paragraphs[-1].xpath("w:pPr/w:rPr/*"), "Word cannot track the last paragraph mark"
     for paragraph in paragraphs:
-        parts += map(_text, paragraph.xpath(f".//w:r[not(parent::{gone})]/*"))
+        nodes = paragraph.xpath(f".//w:r[not(parent::{gone})]/*")
+        parts += ("\n" if each.tag == qn("w:br") else _text(each) for each in nodes)
         parts += [] if paragraph.xpath(f"w:pPr/w:rPr/{gone}") else ["\n"]
     return "".join(parts)[:-1]
 

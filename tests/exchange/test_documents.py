@@ -37,7 +37,7 @@ def test_word_is_read_in_order_with_tables_and_notes_and_changes_accepted():
       <w:r><w:rPr><w:vanish/></w:rPr><w:t>hidden</w:t></w:r><w:r><w:instrText>PAGE</w:instrText></w:r></w:p>
     <w:tbl>{row("Item", "Cost")}{row("Gone", "1", marks="<w:del/>")}{row("Wall", "20")}</w:tbl>
     <w:sdt><w:sdtContent><w:p><w:moveTo>{run("moved")}</w:moveTo></w:p></w:sdtContent></w:sdt>"""
-    notes = f'<w:footnotes xmlns:w="w"><w:p/><w:p>{run(" Before tax.")}</w:p></w:footnotes>'
+    notes = f'<w:footnotes xmlns:w="w"><w:footnote><w:p>{run("Before tax.")}</w:p></w:footnote></w:footnotes>'
     data = with_part(word_file("A\ttitle", xml=xml), "word/footnotes.xml", [notes.encode()])
     assert (
         read(data, "a.DOCX").text

@@ -5,9 +5,12 @@ import docx
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from redraft.exchange.documents.docx_text import read_docx
-from redraft.exchange.exporting.redline import Comment, clean_for_word
-from redraft.exchange.exporting.word import clean_docx, tracked_docx
+from redraft.exchange.word.comments import Message, WordThread
+from redraft.exchange.word.export import Version, WordExport
+from redraft.exchange.word.package import Package
+from redraft.exchange.word.projection import Projection
+from redraft.exchange.word.revisions import clean_for_word
+from redraft.text.authorship import Authorship
 from tests.exchange.documents import comments, resolved
 
 BITS = [
@@ -27,6 +30,15 @@ BITS = [
 ]
 BITS += ["\x00", "\x0b", "\x1b", "\uffff", "\u2028", "\u202e", "<w:p>&amp;", "]]>", "日本", "£20"]
 bits = st.lists(st.sampled_from(BITS), max_size=25)
+
+
+def tracked_docx(original, final, threads, title, author):
+    export = WordExport(Version(original), Version(final), Authorship(original, [(final, author)]), title)
+    return export.tracked(lambda _: threads).data
+
+
+def clean_docx(text, title):
+    return WordExport(Version(text), Version(text), Authorship(text, []), title).clean().data
 
 
 @st.composite
@@ -49,8 +61,9 @@ def cases(draw):
 @example(("One.\r\nTwo.", "", [(6, 10)]))
 def test_accepting_gives_the_final_text_and_rejecting_the_original(case):
     original, final, spans = case
-    data = tracked_docx(original, final, [Comment("\x00", "\x01", span) for span in spans], "\x02", "\x03")
-    assert resolved(data, accept=True) == clean_for_word(final) == read_docx(io.BytesIO(data), 10_000)
+    threads = [WordThread([Message("\x00", "\x01")], span) for span in spans]
+    data = tracked_docx(original, final, threads, "\x02", "\x03")
+    assert resolved(data, accept=True) == clean_for_word(final) == Projection(Package(data), trim=False).text
     assert resolved(data, accept=False) == clean_for_word(original)
     for (start, end), (_, _, words) in zip(spans, comments(data), strict=True):
         if quote := clean_for_word(original[start:end]).replace("\n", ""):
@@ -70,7 +83,7 @@ def test_only_line_ends_and_forbidden_characters_are_altered():
 
 def test_only_the_changed_words_are_tracked_and_ids_are_unique():
     original, final = "It cost £30 million in all.\nCut this.\nEnd.", "It cost £20 million in all.\nEnd."
-    data = tracked_docx(original, final, [Comment("Omitted.", "Critic")], "t", "r1")
+    data = tracked_docx(original, final, [WordThread([Message("Omitted.", "Critic")])], "t", "r1")
     body = docx.Document(io.BytesIO(data)).element.body
     assert "It cost" not in "".join(body.xpath(".//w:delText/text()"))
     assert body.xpath("w:p[w:pPr/w:rPr/w:del]//w:delText/text()")

@@ -1,1 +1,1 @@
-"""Reads the text of Word, PDF and text files."""
+"""Reads the text of drafts and sources: Word, PDF, web pages, spreadsheets, code and plain text."""

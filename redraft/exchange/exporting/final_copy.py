@@ -1,19 +1,38 @@
-"""Writes a run's final text as Word files, clean or with tracked changes."""
+"""Writes a run's final text in each form in which it can go out."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import Literal, NamedTuple
 
-from redraft.editing.context import EditingContext, changes_between
-from redraft.editing.marks import REVIEWER, MarkedFinding, is_by_reviewer
-from redraft.editing.open_findings import open_findings
-from redraft.editing.recheck import recheck
-from redraft.exchange.exporting.redline import Comment
-from redraft.records import Finding
-from redraft.text.spans import project_span, spans_overlap
+from redraft.editing.context import EditingContext
+from redraft.editing.threads import Thread
+from redraft.exchange.exporting.word_comments import comment_on_findings, convert_threads
+from redraft.exchange.word.comments import WordThread
+from redraft.exchange.word.export import Version, WordExport
+from redraft.layout.drafts import is_markdown, layout_of, word_layout
+from redraft.layout.html import render_page
+from redraft.layout.paragraphs import lay_out_lines
+from redraft.records import Round
+from redraft.records.layout import Layout
+from redraft.text.authorship import Authorship
+
+FileKind = Literal["clean", "tracked", "text", "native", "html"]
+"""`native` is the Markdown or the code, with the extension, encoding and line ends that it came with."""
 
 _GENERATED_ID = re.compile(r"[0-9a-f]{16}")
 _NAME_WORDS = 8
+_NO_UPLOAD = (
+    "The Word file that this draft came in is not in the workspace, so this is a new file, without its "
+    "pictures and headers. Run the same file again to bring it back."
+)
+
+
+class FinalFile(NamedTuple):
+    ending: str
+    data: bytes
+    notes: Sequence[str] = ()
+    """What the person who sends it on should know."""
 
 
 class FinalCopy(NamedTuple):
@@ -21,6 +40,9 @@ class FinalCopy(NamedTuple):
     text: str
     editor: str | None = None
     banner: str | None = None
+    upload: bytes | None = None
+    """The Word file that the first draft came in."""
+    threads: Sequence[Thread] = ()
 
     @property
     def name(self) -> str:
@@ -34,66 +56,78 @@ class FinalCopy(NamedTuple):
     def title(self) -> str:
         return self.editing.run.title or self.name
 
-    def clean(self) -> bytes:
-        from redraft.exchange.exporting.word import clean_docx
+    @property
+    def kinds(self) -> list[FileKind]:
+        """The kinds of file that suit it."""
+        run, always = self.editing.run, list[FileKind](("clean", "tracked", "text"))
+        if run.task.format == "code":
+            return [*always, "native"] if self._code_ending != ".txt" else always
+        return [*always, "native", "html"] if is_markdown(run.task, self.text) else always
 
-        return clean_docx(self.text, self.title, banner=self.banner)
+    @property
+    def _code_ending(self) -> str:
+        upload = self.editing.run.upload
+        ending = PurePath(upload.name).suffix.lower() if upload else ""
+        return ending if re.fullmatch(r"\.(?!docx)[a-z0-9]{1,10}", ending) else ".txt"
 
-    def tracked(self) -> bytes:
-        """Return a Word file with tracked changes, and the findings as comments.
+    def write(self, kind: FileKind) -> FinalFile:
+        if kind == "text":
+            return FinalFile(".txt", self.text.encode())
+        if kind == "native":
+            return self._write_native()
+        if kind == "html":
+            layout = self._lay_out(self.text) or lay_out_lines(self.text)
+            return FinalFile(".html", render_page(self.text, layout, self.title, self.banner).encode())
+        return self._write_word(tracked=kind == "tracked")
 
-        The changes are from the first draft, so that those of every send-back are among them.
-        """
-        from redraft.exchange.exporting.word import tracked_docx
+    def _lay_out(self, text: str) -> Layout | None:
+        run = self.editing.run
+        return lay_out_lines(text, "code") if run.task.format == "code" else layout_of(run, text)
 
-        rounds = self.editing.run.rounds
-        by_hand = any(each.author == "editor" and each.change_ratio for each in rounds)
-        untouched = not by_hand and any(each.draft == self.text for each in rounds)
-        author = "Redraft" if untouched or not self.editor else f"{self.editor} with Redraft"
-        comments = list(self._comments())
-        return tracked_docx(rounds[0].draft, self.text, comments, self.title, author, banner=self.banner)
+    def _write_native(self) -> FinalFile:
+        run = self.editing.run
+        ending = self._code_ending if run.task.format == "code" else ".md"
+        if run.upload is None:
+            return FinalFile(ending, self.text.encode())
+        text = re.sub(r"\r?\n", "\r\n", self.text) if run.upload.line_end == "\r\n" else self.text
+        try:
+            return FinalFile(ending, text.encode(run.upload.encoding))
+        except (UnicodeError, LookupError):
+            note = f"The text does not fit the upload's encoding, {run.upload.encoding}, so this is UTF-8."
+            return FinalFile(ending, text.encode(), [note])
 
-    def _comments(self) -> Iterator[Comment]:
-        """Yield the first draft's findings, and then those that only the final text has."""
-        editing = self.editing
-        first = editing.findings(editing.run.rounds[0])
-        yield from (_make_comment(each, _review_status(each)) for each in first if not each.dismissed)
-        for finding in open_findings(editing, self.text, recheck(editing, self.text)):
-            if finding.changed_from or not any(self._is_repeat(finding, each.finding) for each in first):
-                status = "Changed, not confirmed" if finding.changed_from else "Open in the final text"
-                yield _make_comment(MarkedFinding(finding, None), status)._replace(on_final=True)
+    def _write_word(self, *, tracked: bool) -> FinalFile:
+        """Write a Word file. Its changes are from the first draft, so those of every send-back are in it."""
+        run, text = self.editing.run, self.text
+        first, is_word = run.rounds[0].draft, word_layout(run) is not None
+        export = WordExport(
+            Version(first, self._lay_out(first)),
+            Version(text, self._lay_out(text)),
+            Authorship(first, self._list_steps() if tracked else [(text, "Redraft")]),
+            self.title,
+            self.upload if is_word else None,
+            self.banner,
+        )
 
-    def _is_repeat(self, later: Finding, earlier: Finding) -> bool:
-        """Return whether a finding in the final text repeats one in the first draft."""
-        if not (later.span and earlier.span):
-            return later.span == earlier.span and later.problem == earlier.problem
-        original = self.editing.run.rounds[0].draft
-        old, new = original[slice(*earlier.span)], self.text[slice(*later.span)]
-        there = project_span(earlier.span, changes_between(original, self.text))
-        return spans_overlap(later.span, there) and (old in new or new in old)
+        def list_comments(has_upload: bool) -> list[WordThread]:
+            threads = convert_threads(self.threads, first, text, has_upload=has_upload)
+            return [*comment_on_findings(self.editing, text), *threads]
 
+        data, notes = export.tracked(list_comments) if tracked else export.clean()
+        missing = [_NO_UPLOAD] * (is_word and self.upload is None)
+        return FinalFile(".tracked.docx" if tracked else ".docx", data, [*missing, *notes])
 
-def _review_status(marked: MarkedFinding) -> str:
-    if marked.mark == "missed":
-        return "Missed by the critic"
-    return "Confirmed by a reviewer" if marked.confirmed else "Not reviewed"
-
-
-def _make_comment(marked: MarkedFinding, status: str) -> Comment:
-    finding = marked.finding
-    facts = (
-        finding.blocking and "Blocking",
-        finding.severity and f"Severity {finding.severity} of 5",
-        finding.criterion,
-        status,
-    )
-    lines = (
-        finding.problem or "The critic marked this as a defect.",
-        finding.quote and not finding.span and f"Quoted, but not in the text: {finding.quote}",
-        finding.evidence and f"Evidence: {finding.evidence}",
-        finding.fix and f"Suggested fix: {finding.fix}",
-        finding.unverified and f"Unverified: {finding.unverified}",
-        " · ".join(str(fact) for fact in facts if fact),
-    )
-    author = (finding.found_by or "").removeprefix(REVIEWER) if is_by_reviewer(finding) else "Critic"
-    return Comment("\n".join(str(line) for line in lines if line), author, finding.span)
+    def _list_steps(self) -> list[tuple[str, str]]:
+        """Return each version on the way from the first draft to the text, with who wrote it."""
+        run = self.editing.run
+        rounds: list[Round] = []
+        same = (each for each in reversed(run.rounds) if each.draft == self.text)
+        round_: Round | None = next(same, None) or self.editing.nearest(self.text)
+        while round_ and round_.number > run.rounds[0].number:
+            rounds.append(round_)
+            round_ = None if round_.parent is None else run.round(round_.parent)
+        steps = [
+            (each.draft, each.sent_back.reviewer if each.sent_back else "Redraft")
+            for each in reversed(rounds)
+        ]
+        return [*steps, (self.text, self.editor or "Redraft")]

@@ -5,9 +5,9 @@ import unicodedata
 import zipfile
 from collections.abc import Iterable
 from itertools import count
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, get_args
 
-from redraft.exchange.exporting.final_copy import FinalCopy
+from redraft.exchange.exporting.final_copy import FileKind, FinalCopy
 from redraft.exchange.exporting.spreadsheet import csv_row
 from redraft.records import Decision
 
@@ -20,11 +20,9 @@ _COLUMNS = (
     "time",
     "waiver",
     "note",
-    "clean",
-    "tracked",
-    "text",
+    *get_args(FileKind),
+    "warning",
 )
-_ENDINGS = (".docx", ".tracked.docx", ".txt")
 _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 _MOST_BYTES = 80
 
@@ -61,12 +59,13 @@ class _Stems:
         return stem
 
 
-def write_zip(file: IO[bytes], copies: Iterable[ZipEntry]) -> None:
-    """Write the texts with a folder for each batch, and an index.
+def write_zip(file: IO[bytes], copies: Iterable[ZipEntry]) -> list[str]:
+    """Write the texts with a folder for each batch and an index, and return any warnings about them.
 
     Texts that nobody approved go in a subfolder, and say so in their names.
     """
     batches, index = _Stems(), [csv_row(_COLUMNS)]
+    warnings: list[str] = []
     folders: dict[str, tuple[str, _Stems]] = {}
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for batch, copy, approval in copies:
@@ -76,15 +75,19 @@ def write_zip(file: IO[bytes], copies: Iterable[ZipEntry]) -> None:
             run = copy.editing.run
             stem = stems.claim(copy.name)
             path = f"{folder}/{stem}" if approval else f"{folder}/not-approved/{stem}.not-approved"
-            names = [path + ending for ending in _ENDINGS]
-            for name, data in zip(names, (copy.clean(), copy.tracked(), copy.text.encode()), strict=True):
-                archive.writestr(name, data)
+            files = {kind: copy.write(kind) for kind in copy.kinds}
+            for each in files.values():
+                archive.writestr(path + each.ending, each.data)
+            names = [path + files[kind].ending if kind in files else None for kind in get_args(FileKind)]
+            warning = " ".join(dict.fromkeys(note for each in files.values() for note in each.notes))
+            warnings += [f"{path}: {warning}"] * bool(warning)
             decided = (
                 ("approved", approval.reviewer, approval.time, approval.waiver, approval.note)
                 if approval
                 else ("not approved", None, None, None, None)
             )
             title = run.title or copy.text.strip().partition("\n")[0][:100]
-            index.append(csv_row((batch, run.id, title, *decided, *names)))
+            index.append(csv_row((batch, run.id, title, *decided, *names, warning)))
         # Excel reads a CSV as UTF-8 only after a byte order mark.
         archive.writestr("index.csv", "".join(index).encode("utf-8-sig"))
+    return warnings

@@ -27,7 +27,7 @@ def open_workbook(file: BinaryIO, mapping: Mapping) -> Iterator[tuple[CellGrid, 
 
     The sheet is the chosen one, or else the one whose header is clearest.
     """
-    with _errors_as_unreadable():
+    with errors_as_unreadable():
         with zipfile.ZipFile(file) as archive:
             reject_zip_bomb(archive)
         book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
@@ -46,7 +46,7 @@ def open_workbook(file: BinaryIO, mapping: Mapping) -> Iterator[tuple[CellGrid, 
 
 
 @contextmanager
-def _errors_as_unreadable() -> Iterator[None]:
+def errors_as_unreadable() -> Iterator[None]:
     try:
         yield
     except Unreadable:
@@ -57,14 +57,15 @@ def _errors_as_unreadable() -> Iterator[None]:
 
 def _read_cells(sheet: Any) -> Iterator[Cells]:
     sheet.reset_dimensions()  # Other programs often state them wrongly.
-    with _errors_as_unreadable():
+    with errors_as_unreadable():
         for number, cells in enumerate(sheet.iter_rows(), 1):
             if number > _MAX_ROWS:
                 raise Unreadable(_DAMAGED)
-            yield ["" if cell.value is None else _cell_text(cell) for cell in cells]
+            yield ["" if cell.value is None else cell_text(cell) for cell in cells]
 
 
-def _cell_text(cell: Any) -> str:
+def cell_text(cell: Any) -> str:
+    """Return a cell's value as text, with no rounding."""
     value = cell.value
     if isinstance(value, str):
         return re.sub(r"(_x000D_|\r)\n?", "\n", value)

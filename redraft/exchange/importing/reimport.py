@@ -30,7 +30,7 @@ def extend_stored_run(stored: Run, incoming: Run) -> Run:
 
     Raise RowError on a conflict.
     """
-    if stored.task != incoming.task:
+    if not stored.task.is_same_as(incoming.task):
         raise RowError(f'run "{stored.id}" is already stored with another task or other sources. {_REMEDY}')
     rounds = {round_.number: round_ for round_ in stored.rounds}
     for round_ in incoming.rounds:

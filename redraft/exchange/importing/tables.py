@@ -96,7 +96,11 @@ def _find_header(top: Sequence[Cells], mapping: Mapping) -> tuple[int, int]:
 
 
 def read_delimited(text: TextIO, sample: str, mapping: Mapping) -> CellGrid:
-    """Return delimited text as a table, detecting its separator and quoting from the sample."""
+    return CellGrid(read_cells(text, sample, mapping), mapping)
+
+
+def read_cells(text: TextIO, sample: str, mapping: Mapping) -> Iterator[Cells]:
+    """Return the rows of delimited text, detecting its separator and quoting from the sample."""
     csv.field_size_limit(MAX_SOURCES + 1)
     stated = re.match(r'"?sep=(.)"?[\r\n]', sample)
     marks = stated[1] if stated else ",;\t|"
@@ -116,7 +120,7 @@ def read_delimited(text: TextIO, sample: str, mapping: Mapping) -> CellGrid:
     }
     if mark == "\t" and _is_unquoted(sample, len(header)):
         dialect["quoting"] = csv.QUOTE_NONE
-    return CellGrid(_read_records(text, dialect, skip_first=bool(stated)), mapping)
+    return _read_records(text, dialect, skip_first=bool(stated))
 
 
 def _read_top_rows(sample: str, **dialect: Any) -> list[list[str]]:

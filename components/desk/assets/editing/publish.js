@@ -6,7 +6,7 @@ import { button, h, openDialog } from "../shell/dom.js";
 import { describeDecision, formatCount } from "../shell/wording.js";
 import { openConflictDialog } from "./conflict.js";
 import { editViewOf, lastRound } from "./final_text.js";
-import { openWordDialog } from "./word_file.js";
+import { openWordDialog } from "./download.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 /** @typedef {import("./final_text.js").Copy} Copy */

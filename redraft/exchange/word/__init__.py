@@ -1,0 +1,1 @@
+"""Reads Word files, writes edits back into them, and writes new ones."""
