@@ -118,8 +118,8 @@ def _examine_batch(batch: Batch, health: Health) -> None:
         )
     if missing := find_lost_uploads(batch):
         health.notes.append(
-            f"{batch.uploads.folder} lacks the Word file of {_format_ids(missing.values())}, so its export will "
-            "be a new file. A salvage from a backup brings it back, and so does running the same file again."
+            f"{batch.uploads.folder} lacks the Word file of {_format_ids(missing.values())}, so its export "
+            "will be a new file. A salvage from a backup brings it back, as does running the same file again."
         )
     if stranded := sum(map(len, batch.view.stranded.values())):
         health.notes.append(

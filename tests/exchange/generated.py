@@ -9,6 +9,9 @@ from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
 from redraft.exchange.run_format import RunEntry
+from redraft.layout.markdown import lay_out_markdown
+from redraft.records.layout import Block, Cell, Layout
+from redraft.records.upload import Upload
 from redraft.records import Constraints, Decision, Plan, Record, Round, Run, Source, Strategy
 
 AWKWARD = [
@@ -21,6 +24,7 @@ META_KEYS = ["id", "draft", "rounds", "verdict", "meta", "messages", "Stop", "",
 ANSWERS = {
     "note": ["note"],
     "edit": ["edit"],
+    "comment": ["comment", "resolve", "reopen"],
     "verdict": ["accept", "reject", "override", "label", "cant_judge"],
     "adjudication": ["label", "cant_judge"],
     "preference": ["prefer", "no_preference"],
@@ -84,6 +88,10 @@ class Generator:
             return {"steps": [steps[0], steps[1] | {"depends_on": ["a"]}]}
         if kind is Constraints:
             return {"json_schema": self.random.choice([None, {}, {"const": None, "title": self.text()}])}
+        if kind is Upload:
+            layout = lay_out_markdown("# a\n> 1. [**b**](https://c)\n> d\n\n|e|\n|-:|\n\n- f")
+            cell = Block(start=0, end=1, picture=True, cells=[Cell(start=0, columns=2)])
+            return {"sha256": "0" * 64, "layout": self.random.choice([layout, Layout(blocks=[cell])])}
         # No reader stores an empty name: it means missing.
         if kind in (Run, Source):
             return {"group" if kind is Run else "id": self.text() or None}
@@ -100,6 +108,8 @@ class Generator:
             return self.value(parts[0], limits)
         if origin is Literal:
             return choice(parts)
+        if origin is tuple and parts[-1] is not Ellipsis:
+            return [self.value(each) for each in parts]
         if origin is tuple:
             return [self.value(parts[0]) for _ in range(choice([1, 1, 2]))]
         if origin is dict:

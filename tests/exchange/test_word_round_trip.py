@@ -88,8 +88,13 @@ def count_kept(data):
 
 def list_untouched(data, original, final):
     """Return the XML of each paragraph whose line, and the lines beside it, are as they were."""
-    old = ["", *original.split("\n"), ""]
-    quiet = {old[at] for at in range(1, len(old) - 1) if "\n".join(old[at - 1 : at + 2]) in f"\n{final}\n"}
+
+    def list_settings(text):
+        """Return each line with its neighbours, and the blank lines between them."""
+        pieces = re.split("(\n+)", f"start\n{text}\nend")
+        return {tuple(pieces[at : at + 5]) for at in range(0, len(pieces) - 4, 2)}
+
+    quiet, old = {each[2] for each in list_settings(original) & list_settings(final)}, original.split("\n")
     paragraphs = (each for root in stories(data) for each in root.iter("{*}p"))
     return [
         canonical(each)

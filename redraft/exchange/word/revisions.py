@@ -191,7 +191,9 @@ class Revisions:
                 if name_of(node) != "p" or self._own_flag(node) is None:
                     break
             flags = [flag for each in tail if (flag := self._own_flag(each)) is not None]
-            if (
+            if others := [each for each in flags if name_of(each) != name_of(flags[-1])]:
+                self._share_last_mark(parent_of(parent_of(parent_of(others[-1]))), tail[-1], flags[-1])
+            elif (
                 flags
                 and len(flags) < len(tail)
                 and name_of(tail[0]) == "p"
@@ -202,6 +204,14 @@ class Revisions:
                 self._keep_properties(tail[0], tail[-1], flags[-1])
             elif flags:
                 remove(flags[-1])
+
+    def _share_last_mark(self, other: Element, last: Element, flag: Element) -> None:
+        """Let the last paragraph that is inserted and the last that is deleted both end in the story's mark."""
+        self._keep_properties(other, last, flag)
+        following = next(other.itersiblings("{*}p"))
+        following[1:1] = [each for each in other if not is_properties(each)]
+        remove(other)
+        remove(flag)
 
     def _own_flag(self, paragraph: Element) -> Element | None:
         return next((each for each in paragraph.iterfind("{*}pPr/{*}rPr/*") if self.is_own(each)), None)

@@ -50,7 +50,7 @@ export function paintCopy(screen) {
   const { view } = screen.desk;
   if (!view) return;
   if (!findEditor(screen)) screen.paintRegions("texts");
-  screen.paintRegions("status", "finalFindings");
+  screen.paintRegions("status", "finalFindings", "critique");
   screen.cursor.highlight(view);
   screen.paintDecisions();
 }

@@ -1,7 +1,9 @@
 /** Edit mode's two columns: the original, and the final text. */
 
+import { threadSpans } from "../comments/threads.js";
 import { draftHighlighter } from "../labelling/marks.js";
-import { Highlighter, drawChange, drawRowSide, rowsOf } from "../reading/highlights.js";
+import { Highlighter, drawChange, drawRowSide, rowsToDraw } from "../reading/highlights.js";
+import { chooseLayout } from "../reading/layout.js";
 import { button, h, select } from "../shell/dom.js";
 import { formatCount } from "../shell/wording.js";
 import { editCommands, offerVersion, paintCopy, stopTyping } from "./changes.js";
@@ -10,6 +12,7 @@ import { restoreLineEnds } from "./merge.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 /** @typedef {import("./final_text.js").Copy} Copy */
+/** @typedef {import("../reading/highlights.js").Part} Part */
 
 /** @param {Screen} screen @param {EditView} view */
 export function drawEditTexts(screen, view) {
@@ -23,31 +26,31 @@ export function drawEditTexts(screen, view) {
     drawFinalHead(screen, view, copy),
   );
   if (!copy.state.typing) return [heads, drawColumns(screen, view, copy, original)];
-  const draft = h(
-    "div",
-    { class: "cell", "data-testid": "draft" },
-    original.draw(0, view.round.draft.length),
-  );
-  return [heads, h("div", { class: "prose pair" }, draft, drawEditor(screen, copy))];
+  const draft = h("div", { class: "cell", "data-testid": "draft" }, original.drawAll());
+  return [heads, h("div", { class: "prose pair" }, draft, drawEditor(screen, view))];
 }
 
 /** @param {Screen} screen @param {EditView} view @param {Copy} copy @param {Highlighter} original */
 function drawColumns(screen, view, copy, original) {
   const open = copy.stale ? [] : (copy.recheck?.open ?? []);
+  /** @type {import("../reading/highlights.js").Span[]} */
   const spans = open.flatMap(({ start, end }, index) =>
-    start === undefined || end === undefined ? [] : [{ start, end, index, badge: "!" }],
+    start === undefined || end === undefined ? [] : [{ start, end, index, kind: "open", badge: "!" }],
   );
-  const final = new Highlighter(copy.text, spans, "open");
+  spans.push(...threadSpans(screen, view, copy.text));
+  const final = new Highlighter(copy.text, spans, chooseLayout(screen, copy.text, copy.layout));
   const cautions = Map.groupBy(copy.cautions, (caution) => caution.change);
-  const rows = foldRows(rowsOf(copy.merged.comparison), [original, final], view.unfolded);
+  const sides = [original, final];
+  const unit = view.run.task.format === "code" ? "line" : "paragraph";
+  const rows = foldRows(rowsToDraw(copy.merged.comparison, sides), sides, view.unfolded);
   const column = (/** @type {Highlighter} */ highlighter, /** @type {0 | 2} */ side) => {
-    const draw = (/** @type {number} */ index, /** @type {Change} */ change) =>
-      copy.isTaken(index)
-        ? drawChange(highlighter, side, index, change)
-        : drawLeftChange(copy, highlighter, side, index, change);
+    const draw = (/** @type {Part} */ part) =>
+      copy.isTaken(part.index)
+        ? drawChange(highlighter, side, part)
+        : drawLeftChange(copy, highlighter, side, part);
     const cells = rows.map((row) => {
       const text = drawRowSide(highlighter, side, row, draw);
-      if (row.fold) return h("div", { class: "cell" }, h("span", { hidden: true }, text));
+      if (row.fold) return h("div", { class: "cell" }, h("div", { hidden: true }, text));
       const taken = side ? row.changes.filter(([index]) => copy.isTaken(index)) : [];
       return h(
         "div",
@@ -66,7 +69,7 @@ function drawColumns(screen, view, copy, original) {
     ({ fold }, at) =>
       fold &&
       button(
-        { ...unfold, label: `${formatCount(fold, "paragraph")} unchanged` },
+        { ...unfold, label: `${formatCount(fold, unit)} unchanged` },
         { class: "fold", style: `grid-row: ${at + 1}` },
       ),
   );
@@ -76,7 +79,7 @@ function drawColumns(screen, view, copy, original) {
 /**
  * Puts warnings under their paragraph, above the blank line.
  * Their words come from CSS, so the text stays exact.
- * @param {Child[]} text @param {Caution[]} cautions
+ * @param {Child} text @param {Caution[]} cautions
  */
 function addWarnings(text, cautions) {
   if (!cautions.length) return text;
@@ -92,16 +95,12 @@ function addWarnings(text, cautions) {
 
 /**
  * Draws a change that was left: the original's words, with what was offered.
- * @param {Copy} copy
- * @param {Highlighter} highlighter
- * @param {0 | 2} side
- * @param {number} index
- * @param {Change} change
+ * @param {Copy} copy @param {Highlighter} highlighter @param {0 | 2} side @param {Part} part
  */
-function drawLeftChange(copy, highlighter, side, index, change) {
-  const offered = side ? copy.merged.offered(index).trim() : "";
-  const attributes = { class: "declined", "data-change": index, "data-offered": offered || undefined };
-  return h("span", attributes, highlighter.draw(change[side], change[side + 1]));
+function drawLeftChange(copy, highlighter, side, part) {
+  const offered = side && part.end === part.change[3] ? copy.merged.offered(part.index).trim() : "";
+  const attributes = { class: "declined", "data-change": part.index, "data-offered": offered || undefined };
+  return h("span", attributes, highlighter.drawPart(side, part));
 }
 
 /** @param {Screen} screen @param {EditView} view @param {Copy} copy */
@@ -129,13 +128,15 @@ function drawFinalHead(screen, view, copy) {
   return h("div", { class: "head" }, title, choice, edits, button(commands.edit, { class: "quiet end" }));
 }
 
-/** @param {Screen} screen @param {Copy} copy */
-function drawEditor(screen, copy) {
+/** @param {Screen} screen @param {EditView} view */
+function drawEditor(screen, { copy, run }) {
+  const isCode = run.task.format === "code";
   const before = copy.text;
   const crlf = before.includes("\r\n") && !/(?<!\r)\n/.test(before);
   const field = h("textarea", {
-    class: "editor",
-    dir: "auto",
+    class: isCode ? "editor code" : "editor",
+    dir: isCode ? "ltr" : "auto",
+    spellcheck: isCode && "false",
     "aria-label": "Final text",
     "data-focus": "editor",
   });

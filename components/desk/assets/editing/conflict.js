@@ -2,6 +2,7 @@
  * Resolves a run that has changed under an editor: their text beside the other, to choose from or to merge.
  */
 
+import { chooseLayout } from "../reading/layout.js";
 import { drawTwoTexts } from "../reading/two_texts.js";
 import { button, h, openDialog } from "../shell/dom.js";
 import { formatCount } from "../shell/wording.js";
@@ -123,7 +124,11 @@ export async function openConflictDialog(screen, view, own) {
       " Nothing of theirs has been replaced, and both texts stay in History.",
     ),
     decision?.note && h("p", { class: "typed aside" }, `Their note: ${decision.note}`),
-    drawTwoTexts([title, theirs], ["Your text", mine], both?.comparison ?? compareRoughly(theirs, mine)),
+    drawTwoTexts(
+      [title, theirs, chooseLayout(screen, theirs, both?.other_layout)],
+      ["Your text", mine, chooseLayout(screen, mine, both?.own_layout)],
+      both?.comparison ?? compareRoughly(theirs, mine),
+    ),
     h("div", { class: "row answers" }, choices),
   ];
   const box = openDialog(screen.root, `Two texts for “${run.title}”`, body);

@@ -1,8 +1,9 @@
 /** Cards for the findings that the final text has, and the original had not. */
 
 import { recordMark } from "../labelling/marks.js";
-import { drawExcerpt } from "../reading/sources.js";
+import { drawGrounds } from "../reading/sources.js";
 import { button, h } from "../shell/dom.js";
+import { drawSuggestion } from "./apply.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
@@ -23,7 +24,7 @@ export function drawFinalFindings(screen, view) {
 
 /** @param {Screen} screen @param {EditView} view @param {OpenFinding} finding */
 function drawFinding(screen, view, finding) {
-  const { criterion, problem, quote, passage, evidence, fix, blocking, severity, origin } = finding;
+  const { criterion, problem, quote, blocking, severity, origin } = finding;
   const round = view.run.rounds.find(({ number }) => number === origin?.[0]);
   const weight = [blocking && "Blocking", severity && `severity ${severity}`].filter(Boolean).join(", ");
   const found = ["Found", finding.found_by && `by the ${finding.found_by}`, round && `in v${round.number}`];
@@ -53,17 +54,13 @@ function drawFinding(screen, view, finding) {
     ),
     problem && h("p", { class: "typed" }, problem),
     quote && h("p", { class: "typed faint" }, `“${quote}”`),
-    passage
-      ? drawExcerpt(view.run.task, passage)
-      : evidence && h("blockquote", {}, h("cite", {}, "Evidence"), h("span", { dir: "auto" }, evidence)),
-    fix && h("p", { class: "typed" }, h("span", { class: "faint" }, "Fix: "), fix),
+    drawGrounds(view.run.task, finding),
     h("p", { class: "faint small" }, found.filter(Boolean).join(" ")),
-    byCritic &&
-      h(
-        "div",
-        { class: "row marks" },
-        drawMarkButton("Real", "real"),
-        drawMarkButton("False alarm", "false_alarm"),
-      ),
+    h(
+      "div",
+      { class: "row marks" },
+      byCritic && [drawMarkButton("Real", "real"), drawMarkButton("False alarm", "false_alarm")],
+      drawSuggestion(screen, view, finding, { label: "Apply" }),
+    ),
   );
 }

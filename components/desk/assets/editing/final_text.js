@@ -1,5 +1,6 @@
 /** The text that will go out: the original, with those of a proposal's changes that the editor takes. */
 
+import { moveLayout } from "../reading/layout.js";
 import { call, describeError } from "../saving/api.js";
 import { applyChanges, compareRoughly } from "./merge.js";
 
@@ -47,6 +48,8 @@ export class Copy {
   #checkTimer;
   /** @type {number | undefined} */
   #saveTimer;
+  /** The latest text whose layout is known. @type {{draft: string, layout?: Layout}} */
+  #laidOut;
 
   /**
    * @param {import("../shell/desk.js").Desk} desk
@@ -57,6 +60,7 @@ export class Copy {
     this.onChecked = onChecked;
     this.desk = desk;
     this.view = view;
+    this.#laidOut = view.other ?? view.round;
     // One for the run, so that the work follows the editor from version to version.
     this.autosave = desk.autosave("copy", view.run.id);
     const resumed = this.#loadState();
@@ -74,6 +78,15 @@ export class Copy {
 
   get text() {
     return this.merged.text;
+  }
+
+  /** How the text looks. Until the server has said, that goes by the text before it. */
+  get layout() {
+    const { text } = this;
+    const { draft, layout } = this.view.run.rounds.find((each) => each.draft === text) ?? this.#laidOut;
+    const [change] = layout && draft !== text ? compareRoughly(draft, text).changes : [];
+    this.#laidOut = { draft: text, layout: layout && change ? moveLayout(layout, change) : layout };
+    return this.#laidOut.layout;
   }
 
   get count() {
@@ -182,13 +195,15 @@ export class Copy {
     this.#update({ mended });
   }
 
-  /** Makes the change that a check suggests, as if the editor had typed it. @param {OpenFinding} finding */
+  /** Makes the change that a finding suggests, as if it were typed, and says whether it did. @param {OpenFinding} finding */
   async fix(finding) {
     const { desk, view } = this;
     const revision = this.#revision;
     const { text } = await call("fix", { session: desk.session, run: view.run.id, text: this.text, finding });
     // A second click, or a key that was pressed meanwhile, has made this answer out of date.
-    if (revision === this.#revision) this.setText(text);
+    const isCurrent = revision === this.#revision;
+    if (isCurrent) this.setText(text);
+    return isCurrent;
   }
 
   /**
@@ -213,6 +228,7 @@ export class Copy {
   merge(base, own, other) {
     return call("merge", {
       session: this.desk.session,
+      run: this.view.run.id,
       base: this.textOf(base),
       own,
       other: this.textOf(other),
@@ -269,7 +285,8 @@ export class Copy {
       });
       if (revision !== this.#revision) return;
       Object.assign(this, { recheck, stale: false, error: undefined });
-      const { proposal, left, comparison, cautions } = recheck;
+      const { proposal, left, comparison, cautions, layout } = recheck;
+      this.#laidOut = { draft: this.text, layout };
       if (typed && state.rough) Object.assign(state, { proposal, left, comparison, cautions, rough: false });
       else if (!typed && !state.left.length) state.comparison = comparison;
       this.merged = this.#applyChanges();

@@ -1,17 +1,18 @@
 /** Decides which text goes out: approving, sending back and discarding. */
 
+import { describeThread, threadsOf } from "../comments/threads.js";
 import { saveNoteWithVerdict } from "../labelling/verdict.js";
 import { undo } from "../saving/undo.js";
 import { button, h, openDialog } from "../shell/dom.js";
 import { describeDecision, formatCount } from "../shell/wording.js";
 import { openConflictDialog } from "./conflict.js";
 import { editViewOf, lastRound } from "./final_text.js";
-import { openWordDialog } from "./download.js";
+import { copyText, formatOf, isWordOnly, openDownloadDialog } from "./download.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 /** @typedef {import("./final_text.js").Copy} Copy */
 
-/** For this long after an approval, a request for Word most likely means the run that was approved. */
+/** For this long after an approval, a request for a file most likely means the run that was approved. */
 const JUST_APPROVED_MS = 15_000;
 /** A decision that comes sooner than this after the text has changed was meant for the old one. */
 const REACTION_MS = 600;
@@ -45,35 +46,36 @@ export function publishCommands(screen, view) {
     decisionCommand("p", "Approve", disabled, () => approve(screen, view, copy)),
     decisionCommand("b", "Send back…", disabled, () => openSendBackDialog(screen, view, copy)),
     decisionCommand("x", "Discard", closed, () => publish(screen, view, copy, { action: "discard" })),
-    { key: "c", label: "Copy", run: () => screen.copyToClipboard(copy.text, "Final text copied.") },
-    wordCommand(screen),
+    { key: "c", label: "Copy", run: () => copyText(screen, finalTextOf("On screen", view)) },
+    downloadCommand(screen),
   ];
 }
 
 /** @param {Screen} screen @returns {Command} */
-export function wordCommand(screen) {
+export function downloadCommand(screen) {
+  const view = editViewOf(screen);
   const run = () => {
-    const view = editViewOf(screen);
     const latest = latestDecisions.get(screen);
-    const shown = view && finalTextOf("On screen", view, view.copy);
+    const shown = view && finalTextOf("On screen", view);
     const approved = latest?.decision.action === "approve" && latest.text.run !== shown?.run && latest.text;
     const justNow = latest && performance.now() - latest.at < JUST_APPROVED_MS && !view?.copy.autosave.get();
     const texts = (justNow ? [approved, shown] : [shown, approved]).filter(
       (each) => each !== false && each !== undefined,
     );
-    if (texts.length) openWordDialog(screen, texts);
+    if (texts.length) openDownloadDialog(screen, texts);
   };
-  return { key: "w", label: "Word…", run };
+  return { key: "w", label: view && !isWordOnly(formatOf(view)) ? "Download…" : "Word…", run };
 }
 
-/** @param {string} which @param {EditView} view @param {Copy} copy @returns {FinalText} */
-const finalTextOf = (which, { run, round }, { text, state: { mended } }) => ({
+/** @param {string} which @param {EditView} view @returns {FinalText} */
+const finalTextOf = (which, view) => ({
   which,
-  run: run.id,
-  title: run.title,
-  original: round.number,
-  text,
-  mended,
+  run: view.run.id,
+  title: view.run.title,
+  original: view.round.number,
+  text: view.copy.text,
+  mended: view.copy.state.mended,
+  format: formatOf(view),
 });
 
 /**
@@ -100,7 +102,7 @@ function publish(screen, view, copy, fields) {
   copy.noteDecision(decision);
   latestDecisions.set(screen, {
     decision,
-    text: finalTextOf("Just approved", view, copy),
+    text: finalTextOf("Just approved", view),
     at: performance.now(),
   });
   screen.say(undefined);
@@ -113,14 +115,15 @@ export function drawConfirmation(screen) {
   if (!latest) return undefined;
   const { decision, text } = latest;
   if (!screen.desk.ledger.undoable.includes(decision)) return undefined;
-  const word = { key: "", label: "Its Word file…", run: () => openWordDialog(screen, [text]) };
+  const label = isWordOnly(text.format) ? "Its Word file…" : "Download it…";
+  const download = { key: "", label, run: () => openDownloadDialog(screen, [text]) };
   return [
     h("span", { title: text.title }, h("b", {}, `${describeDecision(decision)}: `), h("bdi", {}, text.title)),
     button(
       { key: "", label: "Undo that", decides: true, run: () => undo(screen, decision) },
       { class: "link" },
     ),
-    decision.action === "approve" && button(word, { class: "link" }),
+    decision.action === "approve" && button(download, { class: "link" }),
   ];
 }
 
@@ -195,8 +198,23 @@ function openSendBackDialog(screen, view, copy) {
     autosave.get() ?? screen.note.value,
   );
   const told = `The loop starts again from your text. The reviser gets your note, ${formatCount(real, "real finding")} and ${formatCount(missed, "missed defect")}, less any that are confirmed as mended. False alarms are dropped.`;
+  const comments = threadsOf(screen, view).flatMap((each) => (each.resolved ? [] : [describeThread(each)]));
+  const drawComment = (/** @type {string} */ text, /** @type {number} */ at) =>
+    h(
+      "label",
+      { class: "choice" },
+      h("input", { type: "checkbox", name: "comment", value: at, checked: true }),
+      h("span", { class: "typed" }, text),
+    );
   const body = [
     h("label", {}, "What should change?", request),
+    comments.length > 0 &&
+      h(
+        "fieldset",
+        { class: "sent-comments" },
+        h("legend", {}, "Open comments to send with it"),
+        comments.map(drawComment),
+      ),
     h("p", { class: "faint" }, told),
     !screen.desk.queue.canRevise &&
       h(
@@ -207,8 +225,10 @@ function openSendBackDialog(screen, view, copy) {
   ];
   openDialog(screen.root, `Send back “${view.run.title}”`, body, {
     label: "Send back",
-    submit: () => {
-      const note = request.value.trim() ? request.value : undefined;
+    submit: (form) => {
+      const chosen = form.getAll("comment").map((at) => comments[Number(at)]);
+      const note = [request.value, ...chosen].filter((each) => each.trim()).join("\n\n") || undefined;
+      if (note && note.length > request.maxLength) return "With these comments it is too long. Send fewer.";
       if (!note && !(real + missed)) return "Say what should change, or mark a finding as real first.";
       if (!copy.conflict) autosave.set(null);
       if (!note?.includes(screen.note.value.trim())) screen.note.save();

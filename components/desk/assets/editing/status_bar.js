@@ -1,8 +1,8 @@
 /** The bar under the final text: how many changes are taken, and what the checks say. */
 
-import { Refusal } from "../saving/api.js";
 import { button, find, h } from "../shell/dom.js";
 import { formatCount } from "../shell/wording.js";
+import { drawSuggestion } from "./apply.js";
 import { editCommands, paintCopy } from "./changes.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
@@ -46,7 +46,7 @@ export function drawStatus(screen, view) {
     cautions.map(
       ({ change, message }) => change === undefined && h("li", {}, h("b", { class: "warn" }, "! "), message),
     ),
-    open.map((finding, index) => drawOpenFinding(screen, copy, finding, index)),
+    open.map((finding, index) => drawOpenFinding(screen, view, finding, index)),
     state.mended.length > 0 &&
       h(
         "li",
@@ -78,8 +78,9 @@ function drawCheckSummary({ stale, error, recheck }, warned, checks) {
     : h("span", { class: "faint" }, title);
 }
 
-/** @param {Screen} screen @param {Copy} copy @param {OpenFinding} finding @param {number} index */
-function drawOpenFinding(screen, copy, finding, index) {
+/** @param {Screen} screen @param {EditView} view @param {OpenFinding} finding @param {number} index */
+function drawOpenFinding(screen, view, finding, index) {
+  const { copy } = view;
   const { blocking, problem, quote, key } = finding;
   const state = `! ${key ? "Changed, not confirmed" : "Unfixed"}${blocking ? ", blocking" : ""}: `;
   const run = () => key && (copy.setMended([...copy.state.mended, key]), paintCopy(screen));
@@ -97,27 +98,8 @@ function drawOpenFinding(screen, copy, finding, index) {
     { class: "typed", onclick: show },
     h("b", { class: blocking ? "fail" : "warn" }, state),
     problem ?? `“${quote}”`,
-    key ? button(confirm, { class: "quiet suggestion" }) : drawSuggestion(screen, copy, finding),
+    key
+      ? button(confirm, { class: "quiet suggestion" })
+      : drawSuggestion(screen, view, finding, {}, { class: "quiet suggestion" }),
   );
-}
-
-/**
- * Draws a button for the fix that a check suggests. Rules never remove a claim, so that is offered here.
- * @param {Screen} screen @param {Copy} copy @param {OpenFinding} finding
- */
-function drawSuggestion(screen, copy, finding) {
-  const { replacement, strength, start } = finding;
-  if (start === undefined || (replacement === undefined && strength !== "absent")) return undefined;
-  const label =
-    replacement === undefined ? "Remove the sentence" : replacement ? `Say “${replacement}”` : "Remove it";
-  const run = async () => {
-    try {
-      await copy.fix(finding);
-    } catch (error) {
-      screen.notify(error instanceof Refusal ? error.message : "The server cannot be reached.");
-    }
-    screen.paint();
-  };
-  const disabled = screen.desk.readOnly || copy.stale || copy.state.typing;
-  return button({ key: "", label, disabled, run, decides: true }, { class: "quiet suggestion" });
 }

@@ -1,9 +1,11 @@
 /** Marks each finding as real or not, and the defects that the critic missed. */
 
+import { threadSpans } from "../comments/threads.js";
 import { Highlighter, findingSpans } from "../reading/highlights.js";
+import { chooseLayout } from "../reading/layout.js";
 import { button, h, openDialog } from "../shell/dom.js";
 import { describeDecision } from "../shell/wording.js";
-import { readSelection, splitSentences } from "./selection.js";
+import { placeInVersion, readSelection, splitSentences } from "./selection.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
@@ -21,11 +23,15 @@ export const missedDefects = (screen, view) =>
   decisionsInForce(screen, view).filter(({ action }) => action === "missed");
 
 /**
- * Returns a highlighter of the judged draft, for the critic's findings and the defects that it missed.
+ * Returns a highlighter of the judged draft, for the critic's findings, the defects that it missed and comments.
  * @param {Screen} screen @param {View} view
  */
-export const draftHighlighter = (screen, view) =>
-  new Highlighter(view.round.draft, findingSpans([...findingsOf(view), ...missedDefects(screen, view)]));
+export function draftHighlighter(screen, view) {
+  const { draft, layout } = view.round;
+  const findings = findingSpans([...findingsOf(view), ...missedDefects(screen, view)]);
+  const spans = [...findings, ...threadSpans(screen, view, draft)];
+  return new Highlighter(draft, spans, chooseLayout(screen, draft, layout));
+}
 
 /** Returns this reviewer's marks, by finding. @param {Screen} screen @param {View} view */
 export function ownMarks(screen, view) {
@@ -98,7 +104,7 @@ export function drawMarkButtons(screen, view, index, mark) {
       { "aria-pressed": String(pressed), "data-focus": `${command.key}${index}` },
     );
   });
-  return h("div", { class: "row marks" }, buttons);
+  return h("div", { class: "row marks" }, buttons, screen.desk.mode.drawFindingAction?.(screen, view, index));
 }
 
 /** @param {Screen} screen @param {View} view */
@@ -179,9 +185,11 @@ function openSeverityDialog(screen, finding, saveMark) {
 
 /** @param {Screen} screen @param {View} view */
 function openMissedDialog(screen, view) {
+  const { mode } = screen.desk;
+  const onRight = mode.readOtherSelection?.(screen, view);
   const chosen =
     readSelection(screen.regions.texts, "draft", view.round.draft) ??
-    screen.desk.mode.locateSelection?.(screen, view);
+    (onRight && placeInVersion(onRight, mode.otherVersions?.(view) ?? [], view.round));
   /** @type {Partial<DeskDecision>[]} */
   const places = chosen ? [chosen] : splitSentences(view.round.draft);
   const where = h(

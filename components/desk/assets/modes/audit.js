@@ -1,5 +1,7 @@
 /** Audit mode: random drafts, blind. The reviewer says whether each is good. */
 
+import { Highlighter } from "../reading/highlights.js";
+import { chooseLayout } from "../reading/layout.js";
 import { drawHeading } from "../reading/two_texts.js";
 import { h } from "../shell/dom.js";
 import { blindMode } from "./blind.js";
@@ -13,10 +15,13 @@ export const audit = {
       ["f", "Needs work", { action: "label", verdict: "fail" }],
       ["0", "Can't judge", { action: "cant_judge" }],
     ],
-    drawTexts: ({ round }) => [
-      h("div", { class: "heads" }, drawHeading("The draft")),
-      h("div", { class: "prose single" }, h("div", { class: "cell", "data-testid": "draft" }, round.draft)),
-    ],
+    drawTexts: (screen, { round: { draft, layout } }) => {
+      const text = new Highlighter(draft, [], chooseLayout(screen, draft, layout)).drawAll();
+      return [
+        h("div", { class: "heads" }, drawHeading("The draft")),
+        h("div", { class: "prose single" }, h("div", { class: "cell", "data-testid": "draft" }, text)),
+      ];
+    },
   }),
   title: "Audit",
   // Only the audit of first drafts can spoil another.

@@ -10,7 +10,7 @@ import { defaults } from "./defaults.js";
 
 /**
  * Returns the common part of a blind mode.
- * @param {{advice: string, answers: Answer[], drawTexts: (view: View) => Child}} options
+ * @param {{advice: string, answers: Answer[], drawTexts: ItemRegions["texts"]}} options
  */
 export function blindMode({ advice, answers, drawTexts }) {
   /** @type {Mode["commands"]} */
@@ -24,7 +24,7 @@ export function blindMode({ advice, answers, drawTexts }) {
 
     regions: {
       run: (screen, view) => drawBar(screen, view, advice),
-      texts: (_, view) => drawTexts(view),
+      texts: drawTexts,
       answers: (screen, view) => commands(screen, view).map((command) => button(command)),
     },
     sidePanel: () => [],

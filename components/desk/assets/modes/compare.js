@@ -1,5 +1,6 @@
 /** Compare mode: a run's first and final draft, blind. The reviewer says which is better. */
 
+import { chooseLayout } from "../reading/layout.js";
 import { drawSideBySide } from "../reading/two_texts.js";
 import { blindMode } from "./blind.js";
 
@@ -12,10 +13,14 @@ export const compare = {
       ["b", "B is better", { action: "right" }],
       ["0", "No preference", { action: "no_preference" }],
     ],
-    drawTexts: ({ round, other, comparison }) =>
+    drawTexts: (screen, { round, other, comparison }) =>
       other &&
       comparison &&
-      drawSideBySide(["A", round.draft, "draft"], ["B", other.draft, "other"], comparison),
+      drawSideBySide(
+        ["A", round.draft, chooseLayout(screen, round.draft, round.layout), "draft"],
+        ["B", other.draft, chooseLayout(screen, other.draft, other.layout), "other"],
+        comparison,
+      ),
   }),
   title: "Compare",
   question: () => "preference",

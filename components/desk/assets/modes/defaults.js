@@ -1,13 +1,13 @@
 /** What a mode has unless it says otherwise. */
 
-import { wordCommand } from "../editing/publish.js";
+import { downloadCommand } from "../editing/publish.js";
 
 /** @satisfies {Partial<Mode>} */
 export const defaults = {
   question: () => "verdict",
   findAnswer: ({ ledger, question }, run, round) => ledger.answer(run, round, question),
-  tools: ["sources", "history", "link", "help"],
-  commandsWithoutItem: (screen) => [wordCommand(screen)],
+  tools: ["sources", "markup", "history", "link", "help"],
+  commandsWithoutItem: (screen) => [downloadCommand(screen)],
   countChanges: ({ comparison }) => comparison?.changes.length ?? 0,
   help: {
     summary:

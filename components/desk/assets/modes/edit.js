@@ -8,6 +8,7 @@ import {
   stopTyping,
   toggleChange,
 } from "../editing/changes.js";
+import { applyCommand, drawApplyButton } from "../editing/apply.js";
 import { drawEditTexts } from "../editing/columns.js";
 import { drawStatus } from "../editing/status_bar.js";
 import { conflictResolver, drawConflictAlert } from "../editing/conflict.js";
@@ -15,7 +16,7 @@ import { Copy } from "../editing/final_text.js";
 import { drawFinalFindings } from "../editing/final_findings.js";
 import { drawConfirmation, drawPublishing, publishCommands, saveNoteWithCopy } from "../editing/publish.js";
 import { drawSentBack } from "../editing/sent_back.js";
-import { placeInVersion, readSelection } from "../labelling/selection.js";
+import { readSelection } from "../labelling/selection.js";
 import { drawCritique } from "../reading/critique.js";
 import { nextInTurn, sighted } from "./sighted.js";
 
@@ -34,13 +35,15 @@ export const edit = {
     critique: (screen, view) => drawCritique(screen, view, drawSentBack(screen, view), view.round.dismissed),
     publishing: drawPublishing,
   },
-  sidePanel: () => ["finalFindings", "critique", "history", "runDetails"],
+  sidePanel: () => ["comments", "finalFindings", "critique", "history", "runDetails"],
   drawAlert: drawConflictAlert,
   drawConfirmation,
+  drawFindingAction: drawApplyButton,
 
   commands: (screen, view) => [
     ...publishCommands(screen, view),
     ...Object.values(editCommands(screen, view)),
+    applyCommand(screen, view),
     ...sighted.commands(screen, view),
   ],
   // An editor stays until the copy is decided.
@@ -61,22 +64,21 @@ export const edit = {
       : undefined;
   },
 
-  locateSelection({ regions }, { run, round, copy }) {
-    const place = readSelection(regions.texts, "final", copy.text);
-    const offered = run.rounds.find(({ number }) => number === copy.state.version);
-    return place && placeInVersion(place, [round, offered, ...run.rounds], round);
-  },
+  readOtherSelection: ({ regions }, { copy }) => readSelection(regions.texts, "final", copy.text),
+  otherVersions: ({ run: { rounds }, round, copy }) => [
+    round,
+    rounds.find(({ number }) => number === copy.state.version),
+    ...rounds,
+  ],
 
-  async compareWithEarlier(screen, { copy }, earlier) {
-    const { text } = copy;
-    const merged = await copy.merge(earlier, text, earlier).catch(() => undefined);
+  compareWithEarlier(screen, { copy }, earlier) {
     const submit = () => {
       copy.restore(earlier);
       screen.paint();
       screen.say("Restored. Approve it to make it the text that goes out.");
     };
     const action = { label: "Restore this text", submit };
-    return { title: "The final text now", text, comparison: merged?.comparison, action };
+    return { title: "The final text now", text: copy.text, action };
   },
 
   prepare(desk, view) {

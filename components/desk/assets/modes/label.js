@@ -1,6 +1,6 @@
 /** Label mode: each assessed draft with its critique. The reviewer says whether the critic was right. */
 
-import { placeInVersion, readSelection } from "../labelling/selection.js";
+import { readSelection } from "../labelling/selection.js";
 import { saveNoteWithVerdict } from "../labelling/verdict.js";
 import { drawCritique } from "../reading/critique.js";
 import { drawTexts } from "../reading/texts.js";
@@ -28,8 +28,10 @@ export const label = {
   regions: { ...sighted.regions, texts: drawTexts, critique: drawCritique },
   // An adjudicator starts from what the others said.
   sidePanel: ({ order }) =>
-    order === "disputed" ? ["history", "critique", "runDetails"] : ["critique", "history", "runDetails"],
-  tools: ["sources", "inline", "history", "link", "help"],
+    order === "disputed"
+      ? ["history", "critique", "comments", "runDetails"]
+      : ["critique", "comments", "history", "runDetails"],
+  tools: ["sources", "markup", "inline", "comment", "history", "link", "help"],
 
   afterVerdict: ({ desk }) => desk.advance(),
   saveNote: saveNoteWithVerdict,
@@ -39,12 +41,10 @@ export const label = {
     return numbers.length > 1 ? () => desk.compareWith(nextInTurn(numbers, other?.number)) : undefined;
   },
 
-  locateSelection({ regions }, { round, other }) {
-    const place = other && readSelection(regions.texts, "other", other.draft);
-    return place && placeInVersion(place, [other], round);
-  },
+  readOtherSelection: ({ regions }, { other }) => other && readSelection(regions.texts, "other", other.draft),
+  otherVersions: ({ other }) => [other],
 
-  async compareWithEarlier(screen, { run, round }) {
+  compareWithEarlier(screen, { run, round }) {
     const submit = () => screen.startSession({ ...screen.desk.session, mode: "edit", order: "" }, run.id);
     return { title: `v${round.number}`, text: round.draft, action: { label: "Open in Edit mode", submit } };
   },

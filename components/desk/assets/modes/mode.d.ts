@@ -10,6 +10,7 @@ interface ItemRegions<V extends View = View> {
   status?(screen: DeskScreen, view: V): Child;
   finalFindings?(screen: DeskScreen, view: V): Child;
   critique?(screen: DeskScreen, view: V): Child;
+  comments?(screen: DeskScreen, view: V): Child;
   history?(screen: DeskScreen, view: V): Child;
   runDetails?(screen: DeskScreen, view: V): Child;
   /** The buttons in the bottom bar. */
@@ -44,10 +45,12 @@ interface Mode<V extends View = View> {
   /** Returns the regions of the side panel, from the top. */
   sidePanel(session: Session): ItemRegion[];
   /** The common commands that have a button in the top bar. */
-  tools: ("sources" | "inline" | "history" | "link" | "help")[];
+  tools: ("sources" | "markup" | "inline" | "comment" | "history" | "link" | "help")[];
   /** Returns the item's `data-` attributes, which are public: see docs/stability.md. */
   itemData(view: V): Record<string, string | number>;
   drawAlert?(screen: DeskScreen, view: V): Child;
+  /** Draws what else can be done about one of the critic's findings. */
+  drawFindingAction?(screen: DeskScreen, view: V, index: number): Child;
   /** Draws the latest decision in the second row of buttons. It stays when no item is left. */
   drawConfirmation?(screen: DeskScreen): Child;
 
@@ -64,19 +67,16 @@ interface Mode<V extends View = View> {
   clickChange?(screen: DeskScreen, view: V, index: number, target: Element): boolean;
   /** Returns a function that shows the next version on the right, if there is another. */
   versionSwitcher?(screen: DeskScreen, view: V): (() => void) | undefined;
-  /** Returns the words that are selected on the right, as fields of a mark. */
-  locateSelection?(screen: DeskScreen, view: V): Partial<DeskDecision> | undefined;
+  /** Returns the words that are selected on the right. */
+  readOtherSelection?(screen: DeskScreen, view: V): import("../labelling/selection.js").Place | undefined;
+  /** Returns the versions that words on the right may be from, the likeliest first. */
+  otherVersions?(view: V): (RoundView | undefined)[];
   /** Returns the text to show beside an earlier one from the history, and what can be done with the earlier. */
   compareWithEarlier?(
     screen: DeskScreen,
     view: V,
     earlier: string,
-  ): Promise<{
-    title: string;
-    text: string;
-    comparison?: TextDiff;
-    action: { label: string; submit: () => void };
-  }>;
+  ): { title: string; text: string; action: { label: string; submit: () => void } };
 
   // A text that the person works on
 

@@ -1,5 +1,6 @@
 /** What Label and Edit share: the run is shown whole, with its versions, critique and history. */
 
+import { drawComments } from "../comments/margin.js";
 import { markingCommands } from "../labelling/marks.js";
 import { drawVerdictButtons, verdictCommands } from "../labelling/verdict.js";
 import { drawRunBar } from "../reading/run_bar.js";
@@ -23,11 +24,13 @@ export const sighted = {
   ...defaults,
   openToViewers: true,
   linksToRuns: true,
+  tools: ["sources", "markup", "comment", "history", "link", "help"],
   // Where items are shared out, the server names a next one only if it sent both together.
   nextItem: (queue, item) => item.next ?? (queue.rationed ? queue.upcoming(item.ref) : undefined),
 
   regions: {
     run: drawRunBar,
+    comments: drawComments,
     history: drawHistory,
     runDetails: (screen, view) => [drawRunDetails(view), drawDeletionLink(screen, view)],
     answers: drawVerdictButtons,

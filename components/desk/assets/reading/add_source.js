@@ -5,6 +5,8 @@ import { h, openDialog } from "../shell/dom.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
+const KINDS = ".docx,.pdf,.html,.htm,.mhtml,.xlsx,.xlsm,.csv,.tsv,.json,.jsonl,.md,.markdown,.txt";
+
 /** @param {Screen} screen @param {View} view */
 export function openSourceDialog(screen, view) {
   const { desk } = screen;
@@ -15,13 +17,15 @@ export function openSourceDialog(screen, view) {
     autosave.get() ?? "",
   );
   const name = h("input", { maxlength: 200, autocomplete: "off" });
-  const file = h("input", { type: "file", accept: ".docx,.pdf,.md,.markdown,.txt", onchange: read });
+  const file = h("input", { type: "file", accept: KINDS, onchange: read });
   const encoding = h("input", {
     placeholder: "Detect it, or type one such as windows-1252",
     autocomplete: "off",
   });
   const status = h("p", { class: "faint", role: "status" });
   let reading = false;
+  /** @type {SourceText | undefined} */
+  let lastRead;
 
   async function read() {
     const [chosen] = file.files ?? [];
@@ -30,7 +34,8 @@ export function openSourceDialog(screen, view) {
     status.className = "faint";
     status.textContent = `Reading ${chosen.name}…`;
     try {
-      const { text: found, note } = await readDocument(chosen, encoding.value.trim());
+      lastRead = await readDocument(chosen, encoding.value.trim());
+      const { text: found, note } = lastRead;
       // What was already typed stays.
       text.value = [text.value.trimEnd(), found].filter(Boolean).join("\n\n");
       name.value ||= chosen.name.slice(0, 200);
@@ -48,7 +53,7 @@ export function openSourceDialog(screen, view) {
   const body = [
     h("p", { class: "typed" }, view.run.stop?.detail),
     h("label", {}, "The source's text", text),
-    h("label", {}, "Or read it from a .docx, .pdf, .md or .txt file", file),
+    h("label", {}, "Or read it from a file: Word, PDF, web page, Excel, CSV, JSON or text", file),
     h("label", {}, "A text file's encoding", encoding),
     status,
     h("label", {}, "Its name, if it has one", name),
@@ -58,7 +63,15 @@ export function openSourceDialog(screen, view) {
     submit: async () => {
       if (reading) return "The file is still being read.";
       try {
-        await call("source", { session: desk.session, run: view.run.id, text: text.value, name: name.value });
+        // Once the text is edited, its pages no longer start where they did.
+        const places = lastRead?.text === text.value ? lastRead.places : [];
+        await call("source", {
+          session: desk.session,
+          run: view.run.id,
+          text: text.value,
+          name: name.value,
+          places,
+        });
       } catch (error) {
         return describeError(error);
       }

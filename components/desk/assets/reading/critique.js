@@ -4,7 +4,7 @@ import { drawMarkButtons, drawMissedDefects, ownMarks } from "../labelling/marks
 import { button, h } from "../shell/dom.js";
 import { GLYPHS, VERDICTS, formatCount, formatScore } from "../shell/wording.js";
 import { isDoubt } from "./highlights.js";
-import { drawExcerpt } from "./sources.js";
+import { drawGrounds } from "./sources.js";
 import { drawPicks, drawVerdictDetails } from "./verdict_details.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
@@ -146,7 +146,7 @@ function drawFindings(screen, view, findings, dismissed) {
  * @param {DeskDecision} [mark]
  */
 function drawFinding(screen, view, finding, index, raisedAgain, mark) {
-  const { problem, quote, evidence, passage, fix, severity, blocking, unverified, stale, start } = finding;
+  const { problem, quote, severity, blocking, unverified, stale, start } = finding;
   const doubt =
     unverified ?? (stale || (quote && start === undefined) ? "The quote is not in the draft." : undefined);
   const asks = isDoubt(finding);
@@ -174,10 +174,7 @@ function drawFinding(screen, view, finding, index, raisedAgain, mark) {
     problem && h("p", { class: "typed" }, problem),
     quote && ((doubt && !asks) || !problem) && h("p", { class: "typed faint" }, `“${quote}”`),
     doubt && !asks && h("p", { class: "warn" }, `${stale ? "Stale" : "Unverified"}: ${doubt}`),
-    passage
-      ? drawExcerpt(view.run.task, passage)
-      : evidence && h("blockquote", {}, h("cite", {}, "Evidence"), h("span", { dir: "auto" }, evidence)),
-    fix && h("p", { class: "typed" }, h("span", { class: "faint" }, "Fix: "), fix),
+    drawGrounds(view.run.task, finding),
     h(
       "p",
       { class: "faint small" },

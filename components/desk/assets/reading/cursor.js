@@ -1,4 +1,4 @@
-/** The current finding and the current change, which keys and clicks move. */
+/** The current finding, change and comment, which keys and clicks move. */
 
 import { missedDefects } from "../labelling/marks.js";
 import { find } from "../shell/dom.js";
@@ -27,8 +27,8 @@ export class Cursor {
   }
 
   /**
-   * Makes a finding or a change the current one, and scrolls to it wherever it is drawn.
-   * @param {"finding" | "change"} kind @param {number} index
+   * Makes one the current one, and scrolls to it wherever it is drawn.
+   * @param {"finding" | "change" | "thread"} kind @param {number} index
    */
   moveTo(kind, index) {
     const { view } = this.#screen.desk;
@@ -42,7 +42,7 @@ export class Cursor {
 
   /** @param {View} view */
   highlight(view) {
-    for (const kind of /** @type {const} */ (["finding", "change"])) {
+    for (const kind of /** @type {const} */ (["finding", "change", "thread"])) {
       const [name, index] = [`current-${kind}`, view[kind]];
       if (index === undefined) continue;
       for (const each of this.#screen.item.querySelectorAll(`.${name}`)) each.classList.remove(name);
@@ -58,6 +58,8 @@ export class Cursor {
     const [finding, change] = [near("data-finding") ?? near("data-findings"), near("data-change")];
     const target = /** @type {Element} */ (event.target);
     if (finding && !target.closest("button")) this.moveTo("finding", parseInt(finding));
+    const thread = near("data-thread") ?? near("data-threads");
+    if (thread && !finding && !target.closest("button")) this.moveTo("thread", parseInt(thread));
     // A drag that selects words also ends in a click.
     if (document.getSelection()?.toString()) return;
     const { view, mode } = this.#screen.desk;

@@ -14,6 +14,8 @@ export function drawTask({ prompt, constraints }) {
   const limits = [
     least !== undefined && `at least ${least} words`,
     most !== undefined && `at most ${most} words`,
+    constraints.max_sentence_words && `sentences of at most ${constraints.max_sentence_words} words`,
+    constraints.max_title_characters && `a title of at most ${constraints.max_title_characters} characters`,
     terms("must say", constraints.required_terms),
     terms("never", constraints.banned_terms),
     terms("house terms", Object.values(terminology)),
@@ -67,10 +69,33 @@ export function drawExcerpt(task, { source: number, start, end }) {
   const after = slice(end + CONTEXT_LENGTH, end + CONTEXT_LENGTH + 1)
     ? slice(end, end + CONTEXT_LENGTH).replace(/\s\S*$|$/, "…")
     : slice(end, end + CONTEXT_LENGTH);
+  const where = [source.id, source.places.findLast(([at]) => at <= start)?.[1]].filter(Boolean).join(", ");
   return h(
     "blockquote",
     {},
     h("cite", {}, `Source ${number}`),
+    where && h("bdi", { class: "place" }, where),
     h("span", { dir: "auto" }, before, h("b", {}, slice(start, end)), after),
   );
+}
+
+/** Draws what a finding rests on, and how it would be mended. @param {Task} task @param {Finding} finding */
+export function drawGrounds(
+  task,
+  { passage, evidence, style_rule: rule, fix, replacement, found_by: finder },
+) {
+  /** @type {(title: string, text?: string) => Child} */
+  const quote = (title, text) =>
+    text && h("blockquote", {}, h("cite", {}, title), h("span", { dir: "auto" }, text));
+  /** @type {(title: string, text?: string) => Child} */
+  const line = (title, text) =>
+    text && h("p", { class: "typed" }, h("span", { class: "faint" }, title), text);
+  // A check's fix already says it.
+  const offered = replacement !== undefined && !finder?.endsWith(" check");
+  return [
+    passage ? drawExcerpt(task, passage) : quote("Evidence", evidence),
+    quote("Style guide", rule),
+    line("Fix: ", fix),
+    offered && line("Suggests: ", replacement ? `“${replacement}”` : "removing these words"),
+  ];
 }

@@ -2,10 +2,12 @@
  * The judged draft beside another version, or the two as one text. The judged draft is always on the left.
  */
 
+import { threadSpans } from "../comments/threads.js";
 import { draftHighlighter } from "../labelling/marks.js";
 import { button, h, select } from "../shell/dom.js";
 import { formatCount } from "../shell/wording.js";
-import { Highlighter, drawChange, drawRowSide, rowsOf } from "./highlights.js";
+import { Highlighter, drawChange, drawRowSide, rowsToDraw } from "./highlights.js";
+import { chooseLayout } from "./layout.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
@@ -17,32 +19,32 @@ export function drawTexts(screen, view) {
     return [h("div", { class: "heads" }, h("div", { class: "head" }, title)), drawAlone(view, judged)];
   }
   const side = view.round.number < view.other.number ? 0 : 2;
-  const highlighters = side
-    ? [new Highlighter(view.other.draft), judged]
-    : [judged, new Highlighter(view.other.draft)];
+  const { draft, layout } = view.other;
+  const other = new Highlighter(draft, threadSpans(screen, view, draft), chooseLayout(screen, draft, layout));
+  const highlighters = side ? [other, judged] : [judged, other];
   const heads = h(
     "div",
     { class: "heads" },
     h("div", { class: "head" }, title),
     drawOtherHead(screen, view, view.other),
   );
-  const rows = rowsOf(view.comparison);
+  const rows = rowsToDraw(view.comparison, highlighters);
   return [
     heads,
-    screen.inline ? drawInline(view, rows, highlighters) : drawColumns(rows, highlighters, side),
+    screen.inline ? drawInline(view, rows, highlighters, side) : drawColumns(rows, highlighters, side),
   ];
 }
 
 /** @param {View} view @param {Highlighter} judged */
 function drawAlone(view, judged) {
   const empty = !view.round.draft.trim() && h("p", { class: "faint" }, "This draft is empty.");
-  const draft = h("div", { class: "cell", "data-testid": "draft" }, judged.draw(0, view.round.draft.length));
+  const draft = h("div", { class: "cell", "data-testid": "draft" }, judged.drawAll());
   return h("div", { class: "prose single" }, empty, draft);
 }
 
 /**
  * Draws two columns that share the grid's rows, so that paragraphs line up and each column is one element.
- * @param {ReturnType<typeof rowsOf>} rows @param {Highlighter[]} highlighters @param {0 | 2} judgedSide
+ * @param {ReturnType<typeof rowsToDraw>} rows @param {Highlighter[]} highlighters @param {0 | 2} judgedSide
  */
 function drawColumns(rows, highlighters, judgedSide) {
   const column = (/** @type {0 | 2} */ side) => {
@@ -51,7 +53,7 @@ function drawColumns(rows, highlighters, judgedSide) {
       h(
         "div",
         { class: "cell" },
-        drawRowSide(highlighter, side, row, (index, change) => drawChange(highlighter, side, index, change)),
+        drawRowSide(highlighter, side, row, (part) => drawChange(highlighter, side, part)),
       ),
     );
     return h(
@@ -67,13 +69,25 @@ function drawColumns(rows, highlighters, judgedSide) {
   return h("div", { class: "prose pair" }, column(judgedSide), column(judgedSide ? 0 : 2));
 }
 
-/** @param {View} view @param {ReturnType<typeof rowsOf>} rows @param {Highlighter[]} highlighters */
-function drawInline(view, rows, highlighters) {
-  const side = highlighters[1].spans.length ? 2 : 0;
-  const both = (/** @type {number} */ index, /** @type {Change} */ change) => [
-    change[0] < change[1] && drawChange(highlighters[0], 0, index, change),
-    change[2] < change[3] && drawChange(highlighters[1], 2, index, change),
-  ];
+/**
+ * Draws the judged draft with the other's words put in at each change.
+ * @param {View} view @param {ReturnType<typeof rowsToDraw>} rows @param {Highlighter[]} highlighters
+ * @param {0 | 2} side The judged draft's.
+ */
+function drawInline(view, rows, highlighters, side) {
+  const far = side ? 0 : 2;
+  const other = highlighters[far / 2];
+  const both = (/** @type {import("./highlights.js").Part} */ part) => {
+    const { index, change, start, end } = part;
+    const own = start < end && drawChange(highlighters[side / 2], side, part);
+    const isBeside = side ? start === change[2] : end === change[1];
+    if (!isBeside || change[far] === change[far + 1]) return own;
+    const whole = { index, change, start: change[far], end: change[far + 1] };
+    // Its lines have no blocks of their own here, so their marks stand in for them.
+    const hasLines = other.layout && /[\r\n]/.test(other.slice(whole.start, whole.end));
+    const theirs = drawChange(hasLines ? other.withoutLayout() : other, far, whole);
+    return side ? [theirs, own] : [own, theirs];
+  };
   const cells = rows.map((row) =>
     h("div", { class: "cell" }, drawRowSide(highlighters[side / 2], side, row, both)),
   );

@@ -1,20 +1,21 @@
 /** Two texts side by side and marked alike, where neither is the earlier. */
 
 import { h } from "../shell/dom.js";
-import { Highlighter, drawRowSide, rowsOf } from "./highlights.js";
+import { Highlighter, drawRowSide, rowsToDraw } from "./highlights.js";
 
-/** @typedef {[title: string, text: string, testid?: string]} Side */
+/** @typedef {[title: string, text: string, layout?: Layout, testid?: string]} Side */
 
 /** @param {string} title */
 export const drawHeading = (title) => h("div", { class: "head" }, h("h2", {}, h("b", {}, title)));
 
 /** @param {Side} left @param {Side} right @param {TextDiff} comparison */
 export function drawSideBySide(left, right, comparison) {
-  const rows = rowsOf(comparison);
-  const column = (/** @type {Side} */ [, text, testid], /** @type {0 | 2} */ side) => {
-    const highlighter = new Highlighter(text);
-    const draw = (/** @type {number} */ index, /** @type {Change} */ change) =>
-      h("span", { class: "differs", "data-change": index }, highlighter.draw(change[side], change[side + 1]));
+  const highlighters = [left, right].map(([, text, layout]) => new Highlighter(text, [], layout));
+  const rows = rowsToDraw(comparison, highlighters);
+  const column = (/** @type {Side} */ [, , , testid], /** @type {0 | 2} */ side) => {
+    const highlighter = highlighters[side / 2];
+    const draw = (/** @type {import("./highlights.js").Part} */ part) =>
+      h("span", { class: "differs", "data-change": part.index }, highlighter.drawPart(side, part));
     return h(
       "div",
       { class: "column", style: `grid-row: span ${rows.length || 1}`, "data-testid": testid },

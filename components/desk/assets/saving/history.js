@@ -1,7 +1,9 @@
 /** What people decided and wrote: on this run, and lately by this reviewer. */
 
 import { compareRoughly } from "../editing/merge.js";
+import { chooseLayout } from "../reading/layout.js";
 import { drawTwoTexts } from "../reading/two_texts.js";
+import { call } from "./api.js";
 import { button, h, openDialog } from "../shell/dom.js";
 import { describeDecision, formatTime } from "../shell/wording.js";
 import { isRemark, refOf } from "./ledger.js";
@@ -34,7 +36,7 @@ export function drawHistory(screen, view) {
   const { ledger } = screen.desk;
   const { run, round } = view;
   const here = new Set(ledger.history(run, round.number));
-  const all = dropRepeats(ledger.all(run)).filter(
+  const all = dropRepeats(ledger.all(run).filter(({ question }) => question !== "comment")).filter(
     (each) => here.has(each) || each.question === "copy" || isRemark(each),
   );
   if (!all.length) return undefined;
@@ -78,12 +80,20 @@ function drawShowButton(screen, view, decision, first) {
  */
 async function openTextDialog(screen, view, decision) {
   const text = decision.text ?? "";
-  const present = await screen.desk.mode.compareWithEarlier?.(screen, view, text);
-  if (!present || screen.root.querySelector("dialog[open]")) return;
+  const { mode, session } = screen.desk;
+  const present = mode.compareWithEarlier?.(screen, view, text);
+  if (!present) return;
+  const texts = { base: text, own: present.text, other: text };
+  const both = await call("merge", { session, run: view.run.id, ...texts }).catch(() => undefined);
+  if (screen.root.querySelector("dialog[open]")) return;
   const body = drawTwoTexts(
-    [`${describeDecision(decision)} · ${formatByline(decision)}`, text],
-    [present.title, present.text],
-    present.comparison ?? compareRoughly(text, present.text),
+    [
+      `${describeDecision(decision)} · ${formatByline(decision)}`,
+      text,
+      chooseLayout(screen, text, both?.other_layout),
+    ],
+    [present.title, present.text, chooseLayout(screen, present.text, both?.own_layout)],
+    both?.comparison ?? compareRoughly(text, present.text),
   );
   openDialog(
     screen.root,

@@ -7,8 +7,8 @@
 const slotOf = ({ reviewer, question, id, finding }) =>
   JSON.stringify([reviewer, question, question === "missed" ? id : finding]);
 
-/** Whether it settles nothing, and only keeps a note or a typed text. @param {DeskDecision} decision */
-export const isRemark = ({ question }) => question === "note" || question === "edit";
+/** Whether it settles nothing, and only keeps what a person wrote. @param {DeskDecision} decision */
+export const isRemark = ({ question }) => ["note", "edit", "comment"].includes(question);
 
 /** The questions whose answers hold for the draft, however often it is assessed. */
 const OF_THE_DRAFT = ["verdict", "adjudication", "preference"];

@@ -26,7 +26,7 @@ export function describeSaveState({ desk, note }, pending) {
   /** @type {[unknown, string, string][]} */
   const states = [
     [decisions, `${decisions} pending`, "Kept in this browser until the server has them."],
-    [pending.length, "Saving…", "A note or a typed text is on its way to the server."],
+    [pending.length, "Saving…", "A note, a comment or a typed text is on its way to the server."],
     [desk.outbox.refused.length, "Not all saved", "See the message below."],
     [note.unsaved, "Note not saved", desk.mode.noteHint],
     [

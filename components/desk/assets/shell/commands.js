@@ -1,5 +1,6 @@
 /** The commands that every mode has: moving about, undo and help. */
 
+import { openCommentDialog } from "../comments/margin.js";
 import { firstDraftCommand } from "../first_draft/command.js";
 import { openSourceDialog } from "../reading/add_source.js";
 import { openHistoryDialog } from "../saving/history.js";
@@ -55,6 +56,18 @@ export function commonCommands(screen) {
       label: "Sources",
       disabled: !view?.run.task.sources.length,
       run: () => screen.toggle("sources"),
+    },
+    markup: {
+      key: "/",
+      label: "Markup",
+      disabled: !view?.run.rounds.some(({ layout }) => layout) && !(screen.showsMarkup && view),
+      run: () => screen.toggle("markup"),
+    },
+    comment: {
+      key: "q",
+      label: "Comment",
+      disabled: !view || desk.readOnly || !mode.regions.comments,
+      run: () => view && desk.ready && openCommentDialog(screen, view),
     },
     addSource: {
       key: "+",

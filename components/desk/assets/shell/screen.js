@@ -37,6 +37,7 @@ export class Screen {
     side: createPane("side", "Critique"),
     finalFindings: h("div", { class: "stack final-findings" }),
     critique: h("div"),
+    comments: h("div", { class: "stack" }),
     history: h("div", { class: "stack" }),
     runDetails: h("div", { class: "stack" }),
     placeholder: h("div", { class: "placeholder" }),
@@ -109,6 +110,11 @@ export class Screen {
     return Boolean(this.desk.storage.get("inline"));
   }
 
+  /** Whether a formatted draft is shown as its characters, marks and all. */
+  get showsMarkup() {
+    return Boolean(this.desk.storage.get("markup"));
+  }
+
   /** Whether the sources are shown. With no other version they take its place, unless they were put away. */
   get showsSources() {
     const { view, storage } = this.desk;
@@ -148,7 +154,7 @@ export class Screen {
     return [...own, ...Object.values(this.commands)];
   }
 
-  /** @param {"inline" | "sources"} what */
+  /** @param {"inline" | "sources" | "markup"} what */
   toggle(what) {
     const key = what === "sources" ? this.#sourcesKey : what;
     const { storage } = this.desk;
@@ -191,7 +197,7 @@ export class Screen {
     p.task.hidden = !p.task.firstChild;
     p.sources.hidden = !this.showsSources;
     fill(p.sources, this.showsSources && drawSources(view));
-    this.paintRegions("texts", "status", "critique", "finalFindings", "runDetails");
+    this.paintRegions("texts", "status", "critique", "finalFindings", "comments", "runDetails");
     this.cursor.highlight(view);
     // After a reload the editor goes on typing, and those keys must not approve or discard.
     if (opening) mode.findEditor?.(this, view)?.focus();
@@ -221,8 +227,13 @@ export class Screen {
     this.paintRegions("publishing", "answers");
     this.paintSaveState();
     if (!view) return;
-    const bar = p.run.firstChild;
-    this.paintRegions("run", "history");
+    const [bar, comments] = [p.run.firstChild, p.comments.firstChild];
+    this.paintRegions("run", "comments", "history");
+    // A colleague's comment gets its highlight, unless that would undo a selection or disturb typing.
+    if (p.comments.firstChild !== comments && !this.busy && !document.getSelection()?.toString()) {
+      this.paintRegions("texts");
+      this.cursor.highlight(view);
+    }
     if (view.run.rounds.length > 6 && p.run.firstChild !== bar)
       find(p.run, "[aria-current]")?.scrollIntoView({ inline: "center", block: "nearest" });
   }
@@ -252,10 +263,14 @@ export class Screen {
     fill(this.regions.message, h("span", {}, message));
   }
 
-  /** @param {string} text @param {string} done */
-  async copyToClipboard(text, done) {
+  /** @param {string} text @param {string} done @param {Promise<Blob>} [html] The same as rich text. */
+  async copyToClipboard(text, done, html) {
+    const { clipboard } = navigator;
     try {
-      await navigator.clipboard.writeText(text);
+      const plain = new Blob([text], { type: "text/plain" });
+      const rich = html && clipboard.write([new ClipboardItem({ "text/plain": plain, "text/html": html })]);
+      const withoutFormatting = () => ((done += " Its formatting could not be."), clipboard.writeText(text));
+      await (rich?.catch(withoutFormatting) ?? clipboard.writeText(text));
       this.say(done);
     } catch {
       this.say("The browser would not copy. Allow this site to use the clipboard.");

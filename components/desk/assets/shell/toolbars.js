@@ -54,10 +54,12 @@ export function drawProgress({ desk: { queue, view } }) {
 const drawQuietButton = (command, on) => button(command, { class: "quiet", "aria-pressed": on?.toString() });
 
 /** @param {Screen} screen */
-export function drawTools({ commands, desk, showsSources, inline }) {
+export function drawTools({ commands, desk, showsSources, showsMarkup, inline }) {
   /** @type {Record<string, boolean>} */
-  const pressed = { sources: showsSources, inline };
-  return desk.mode.tools.map((name) => drawQuietButton(commands[name], pressed[name]));
+  const pressed = { sources: showsSources, markup: showsMarkup, inline };
+  // Most drafts have no markup, and the bar has little room.
+  const tools = desk.mode.tools.filter((name) => name !== "markup" || !commands.markup.disabled);
+  return tools.map((name) => drawQuietButton(commands[name], pressed[name]));
 }
 
 /** @param {Screen} screen */

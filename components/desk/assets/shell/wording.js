@@ -28,6 +28,9 @@ const ACTIONS = {
   no_preference: "No preference",
   note: "Note",
   edit: "Typed",
+  comment: "Commented",
+  resolve: "Resolved a comment",
+  reopen: "Reopened a comment",
   undo: "Undid a decision",
 };
 

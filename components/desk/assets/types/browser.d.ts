@@ -29,6 +29,7 @@ interface View {
   comparison?: TextDiff;
   finding?: number;
   change?: number;
+  thread?: number;
 
   /** The run has gained rounds, which are shown once that would interrupt nothing. */
   outdated?: boolean;
@@ -64,6 +65,7 @@ interface FinalText {
   original: number;
   text: string;
   mended: string[];
+  format: "plain" | "word" | "markdown" | "code";
 }
 /** Something a person can do, by key or by mouse. `repeats` lets a held key do it again. */
 interface Command {

@@ -36,9 +36,9 @@ interface Routes {
     request: SourceRequest;
     response: SourceAdded;
   };
-  word: {
-    request: WordRequest;
-    response: WordFile;
+  download: {
+    request: DownloadRequest;
+    response: Download;
   };
 }
 interface ItemsRequest {
@@ -96,6 +96,7 @@ interface Recheck {
   checks: string[];
   proposal?: string;
   left: number[];
+  layout?: Layout;
 }
 interface Caution {
   kind: "unasked" | "caveat" | "citation" | "figure" | "worse";
@@ -114,6 +115,7 @@ interface OpenFinding {
   blocking: boolean;
   fix?: string;
   replacement?: string;
+  style_rule?: string;
   strength?: "contradicted" | "absent" | "doubt";
   found_by?: string;
   unverified?: string;
@@ -130,6 +132,33 @@ interface Passage {
   source: number;
   start: number;
   end: number;
+}
+interface Layout {
+  blocks: Block[];
+  styles: Style[];
+}
+interface Block {
+  start: number;
+  end: number;
+  kind: "text" | "heading" | "item" | "code" | "rule" | "header" | "row" | "note" | "blank" | "syntax";
+  level: number;
+  label?: string;
+  quoted: boolean;
+  continues: boolean;
+  picture: boolean;
+  cells: Cell[];
+}
+interface Cell {
+  start: number;
+  columns: number;
+  align?: "center" | "right";
+}
+interface Style {
+  start: number;
+  end: number;
+  looks: ("bold" | "italic" | "underline" | "struck" | "code" | "syntax" | "number" | "wrap" | "note")[];
+  link?: string;
+  shows?: string;
 }
 interface RunView {
   id: string;
@@ -149,20 +178,26 @@ interface RunView {
     [k: string]: [string, string];
   };
   step_of?: StepOf;
+  file_comments: FileComment[];
+  is_word: boolean;
 }
 interface Task {
   prompt?: string;
   sources: Source[];
   constraints: Constraints;
   high_stakes: boolean;
+  format?: "plain" | "markdown" | "code";
 }
 interface Source {
   text: string;
   id?: string;
+  places: [number, string][];
 }
 interface Constraints {
   min_words?: number;
   max_words?: number;
+  max_sentence_words?: number;
+  max_title_characters?: number;
   required_terms: string[];
   banned_terms: string[];
   terminology: {
@@ -206,6 +241,7 @@ interface RoundView {
   assessment_id?: string;
   assessed_again?: number;
   dismissed: number[];
+  layout?: Layout;
 }
 interface Assessment {
   verdict?: "pass" | "fail" | "unknown";
@@ -245,6 +281,7 @@ interface Finding {
   blocking: boolean;
   fix?: string;
   replacement?: string;
+  style_rule?: string;
   strength?: "contradicted" | "absent" | "doubt";
   found_by?: string;
   unverified?: string;
@@ -350,9 +387,21 @@ interface Decision {
     | "no_preference"
     | "note"
     | "edit"
+    | "comment"
+    | "resolve"
+    | "reopen"
     | "undo";
   question:
-    "verdict" | "finding" | "missed" | "complete" | "copy" | "adjudication" | "preference" | "note" | "edit";
+    | "verdict"
+    | "finding"
+    | "missed"
+    | "complete"
+    | "copy"
+    | "adjudication"
+    | "preference"
+    | "note"
+    | "edit"
+    | "comment";
   verdict?: "pass" | "fail";
   note?: string;
   score?: number;
@@ -382,6 +431,7 @@ interface Decision {
   meta: {
     [k: string]: unknown;
   };
+  thread?: string;
 }
 interface TrustTag {
   status: string;
@@ -488,6 +538,16 @@ interface StepOf {
   batch: string;
   run: string;
 }
+interface FileComment {
+  id: string;
+  author: string;
+  text: string;
+  time?: string;
+  start?: number;
+  end?: number;
+  thread?: string;
+  resolved: boolean;
+}
 interface WaitingAudit {
   sample: "final" | "first";
   drafts: number;
@@ -544,6 +604,7 @@ interface RecheckRequest {
 }
 interface MergeRequest {
   session: ReviewSession;
+  run: string;
   base: string;
   own: string;
   other: string;
@@ -552,6 +613,8 @@ interface MergedText {
   text: string;
   clashes: [string, string][];
   comparison: TextDiff;
+  own_layout?: Layout;
+  other_layout?: Layout;
 }
 interface FixRequest {
   session: ReviewSession;
@@ -567,23 +630,26 @@ interface SourceRequest {
   run: string;
   text: string;
   name?: string;
+  places?: [number, string][];
 }
 interface SourceAdded {
   sources: number;
 }
-interface WordRequest {
+interface DownloadRequest {
   session: ReviewSession;
   run: string;
   original: number;
   text: string;
-  tracked: boolean;
+  kind: "clean" | "tracked" | "text" | "native" | "html";
   mended?: string[];
 }
-interface WordFile {
+interface Download {
   name: string;
   base64: string;
+  notes: string[];
 }
 interface SourceText {
   text: string;
   note?: string;
+  places: [number, string][];
 }
