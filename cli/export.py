@@ -123,10 +123,12 @@ def test_set(batch: str | None, output: Path | None, include_majority: bool) -> 
     help="Add the loop's final draft of each undecided run, marked as not approved.",
 )
 def final(batch: str | None, output: Path | None, include_undecided: bool) -> None:
-    """A zip of the approved texts: clean and tracked .docx, .txt and an index."""
+    """A zip of the approved texts: clean and tracked .docx, .txt, any Markdown or code, and an index."""
     with open_output(output, binary="final.zip") as file:
         count = final_texts.export_final(workspace.current(), batch, include_undecided, file)
     click.echo(f"Exported {count}", err=True)
+    for warning in count.warnings:
+        click.echo(warning, err=True)
     if count.left_out["undecided"]:
         click.echo("--include-undecided adds the undecided ones, marked as not approved.", err=True)
 

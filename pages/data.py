@@ -44,7 +44,9 @@ def record_seen(batch: str | None) -> Workspace:
 
 
 def show_final_texts(batch: str | None) -> None:
-    section_heading("Final texts", "Each approved text for Word, clean and tracked, and as plain text")
+    section_heading(
+        "Final texts", "Each approved text for Word, clean and tracked, and as text, Markdown or code"
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         button = st.container(width="content")
         undecided = st.checkbox("Add undecided runs, marked as not approved")

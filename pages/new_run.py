@@ -1,5 +1,7 @@
 """Starts the loop on a pasted task or a file, and shows its progress. Background jobs do the work."""
 
+from functools import partial
+
 import streamlit as st
 
 from components.common.escaping import catch_errors, escape_markdown, show_error
@@ -24,6 +26,7 @@ from services.jobs import send_back
 from services.labelling.seen import note_seen
 from services.model_settings import describe_connection
 from services.rubrics import versions
+from services.rubrics.style_guides import propose_checks
 from services.workspace import batch_named, current
 from web.identity import author, reviewer
 
@@ -118,7 +121,8 @@ def approve(batch: str, plans: dict[str, Plan | None]) -> None:
 
 
 def choose_settings() -> BatchSettings | None:
-    if (rubric := options.rubric_choice(versions.list_released(workspace))) is None:
+    propose = partial(propose_checks, workspace) if has_model else None
+    if (rubric := options.rubric_choice(versions.list_released(workspace), propose)) is None:
         return None
     critic = options.critic_choice(has_model)
     beside_critic = st.container()

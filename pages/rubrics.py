@@ -27,6 +27,7 @@ from services.labelling.seen import note_seen
 from services.model_settings import describe_connection
 from services.rubrics import control, labels, trials, versions
 from services.rubrics.judging import is_paid
+from services.rubrics.style_guides import propose_checks
 from services.rubrics.trials import Trial
 from services.workspace import current
 from web import identity
@@ -150,7 +151,8 @@ def show_candidate(found: History, trial: Trial | None, busy: bool) -> None:
                 trial = trial._replace(critic="model")
             else:
                 st.warning(
-                    "Only a model can replay its questions, examples or panel. Connect one in Settings."
+                    "Only a model can replay its questions, examples, style guide or panel. "
+                    "Connect one in Settings."
                 )
         offer = PricedJob(
             content_id(trial, chosen.id, found.in_use),
@@ -184,7 +186,7 @@ def show_editor(found: History, start: Version) -> None:
     with st.columns([1, 2])[0]:
         start = pick_version("Start from", found, keys, "start", start.id)
     try:
-        edited = rubric_form(start.rubric)
+        edited = rubric_form(start.rubric, partial(propose_checks, workspace) if has_model else None)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             note = st.text_input(
                 "What changed, and why", max_chars=2_000, key=f"note_{start.id}", persist_state="page"

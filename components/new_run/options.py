@@ -10,6 +10,7 @@ import streamlit as st
 
 from components.common.escaping import escape_markdown, show_error
 from components.new_run.critic_options import critic_options_form
+from components.rubrics.style_guide import Proposer, style_guide_form
 from redraft.errors import RedraftError
 from redraft.records import Rubric, content_id
 from redraft.records.base import MAX_ROUNDS
@@ -26,14 +27,16 @@ _CRITICS: dict[CriticKind, str] = {
 }
 
 
-def rubric_choice(released: Sequence[History]) -> Rubric | None:
+def rubric_choice(released: Sequence[History], propose: Proposer | None) -> Rubric | None:
     """Draw the choice of rubric, and return it.
 
     Return None while an uploaded rubric is missing or faulty, or a change to it is not valid.
     """
-    rubric = _choose_base_rubric(released)
+    if (rubric := _choose_base_rubric(released)) is None:
+        return None
+    style = style_guide_form(rubric, "run", propose)
     try:
-        return critic_options_form(rubric) if rubric else None
+        return style.apply(critic_options_form(rubric))
     except RedraftError as error:
         show_error(error)
         return None

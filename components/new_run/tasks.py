@@ -68,15 +68,23 @@ def task_form(has_model: bool) -> PastedTask | None:
         else "The text to check and mend.",
     )
     document = _fill_from_file("draft", "draft")
-    wanted = constraint_fields()
+    with st.expander("Terms, sections and format"):
+        st.caption("These add to the rubric's own constraints.")
+        wanted = constraint_fields(Constraints(), word_limits=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         least = st.number_input("Fewest words", 1, value=None, placeholder="No limit", width=150)
         most = st.number_input("Most words", 1, value=None, placeholder="No limit", width=150)
         high_stakes = st.checkbox("High stakes", help=_HIGH_STAKES)
         st.space("stretch")
         pressed = st.button("Start the run", type="primary", icon=":material/play_arrow:")
-    constraints = read_constraints(wanted | {"min_words": least, "max_words": most}) if pressed else None
-    return PastedTask(prompt, sources, document or draft, constraints, high_stakes) if constraints else None
+    if not pressed:
+        return None
+    try:
+        constraints = read_constraints(Constraints(), wanted | {"min_words": least, "max_words": most})
+    except RedraftError as error:
+        show_error(error)
+        return None
+    return PastedTask(prompt, sources, document or draft, constraints, high_stakes)
 
 
 def _draw_sources() -> list[str | Source]:

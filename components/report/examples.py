@@ -2,9 +2,14 @@
 
 from typing import NamedTuple
 
+from markupsafe import Markup
+
+from components.report.formatted import render_excerpt
 from redraft.analysis.report.examples import LENGTH, DiffPiece, Kind, ShownDraft, side_by_side, truncate_text
 from redraft.analysis.report.report_records import ReportExample
-from redraft.records import Round
+from redraft.layout.drafts import differ_for, layout_or_code_of
+from redraft.layout.paragraphs import lay_out_lines
+from redraft.records import Round, Run
 from redraft.records.wording import VERDICTS, stop_label
 
 _KINDS: dict[Kind, str] = {
@@ -23,6 +28,8 @@ class ExampleSide(NamedTuple):
     verdicts: list[tuple[str | None, str]]
     """Each verdict, and the text to show for it."""
     pieces: list[DiffPiece]
+    formatted: Markup | None = None
+    """What is shown in place of the pieces, for a draft with a layout."""
 
 
 class ExampleCard(NamedTuple):
@@ -62,6 +69,8 @@ def example_card(example: ReportExample) -> ExampleCard:
                 [DiffPiece(truncate_text(first.draft, LENGTH))],
             )
         ]
+    drafts = [first.draft, *([rounds[choice.after.round.number].draft] if choice.after else [])]
+    sides = [side._replace(formatted=each) for side, each in zip(sides, _format(run, drafts), strict=True)]
     source = [choice.run.batch, f"Stopped: {stop_label(choice.run.stop_reason)}"]
     return ExampleCard(
         kind=_KINDS[choice.kind],
@@ -73,6 +82,22 @@ def example_card(example: ReportExample) -> ExampleCard:
             (name, truncate_text(" ".join(text.split()), _MAX_NOTE_LENGTH)) for name, text in notes if text
         ],
     )
+
+
+def _format(run: Run, drafts: list[str]) -> list[Markup | None]:
+    """Return each draft as it looks, or None for each if all are plain."""
+    layouts = [layout_or_code_of(run, each) for each in drafts]
+    if not any(layouts):
+        return [None] * len(drafts)
+    changes = differ_for(run.task)(drafts[0], drafts[-1])
+    spans = (
+        [(each.old_start, each.old_end) for each in changes],
+        [(each.new_start, each.new_end) for each in changes],
+    )
+    return [
+        render_excerpt(draft, layout or lay_out_lines(draft), own, tag)
+        for draft, layout, own, tag in zip(drafts, layouts, spans, ("del", "ins"), strict=False)
+    ]
 
 
 def _make_side(name: str, shown: ShownDraft, pieces: list[DiffPiece]) -> ExampleSide:

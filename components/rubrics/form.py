@@ -7,8 +7,10 @@ import pandas as pd
 import streamlit as st
 from pydantic import ValidationError
 
+from components.new_run.constraints import constraint_fields, read_constraints
 from components.new_run.critic_options import critic_options_form
 from components.new_run.strategy import strategy_choice
+from components.rubrics.style_guide import Proposer, style_guide_form
 from redraft.checks import CHECKS
 from redraft.errors import RedraftError
 from redraft.records import Record, Rubric
@@ -25,7 +27,7 @@ _POLICIES = {
 }
 
 
-def rubric_form(rubric: Rubric) -> Rubric:
+def rubric_form(rubric: Rubric, propose: Proposer | None) -> Rubric:
     """Draw the form, and return the rubric as edited.
 
     Raise `RedraftError` if it is not valid, but only once the whole form is drawn.
@@ -39,6 +41,11 @@ def rubric_form(rubric: Rubric) -> Rubric:
     with right:
         fields |= _edit_loop_fields(rubric, key)
         options_area = st.container()
+    with st.expander(
+        "Constraints on every draft: terms, sections and limits", bool(rubric.constraints.plain())
+    ):
+        constraints = constraint_fields(rubric.constraints, f"_{key}")
+    style = style_guide_form(rubric, key, propose)
     with st.expander(f"Worked examples for the model critic ({len(rubric.examples)})"):
         fields["examples"] = _edit_examples(rubric, key)
     with options_area:
@@ -52,7 +59,8 @@ def rubric_form(rubric: Rubric) -> Rubric:
         rubric.limits.model_dump() | fields["limits"] | {"min_severity": fields.pop("severity")}
     )
     try:
-        return edited.changed(criteria=criteria, outside_checks=outside, **fields)
+        edited = edited.changed(criteria=criteria, outside_checks=outside, **fields)
+        return style.apply(edited.with_constraints(read_constraints(rubric.constraints, constraints)))
     except ValidationError as error:
         raise RedraftError(f"{'; '.join(field_problems(error))}.") from None
 

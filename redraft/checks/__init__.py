@@ -29,4 +29,5 @@ AGAINST_SOURCES = ("figures", "citations", "grounding", "opening_hours")
 
 def applies(name: str, task: Task, draft: str) -> bool:
     """Return whether the check has anything to judge by. If not, having no findings is not a pass."""
-    return bool(_MODULES[name].applies(task, draft))
+    is_for_prose = name in AGAINST_SOURCES and task.format == "code"
+    return not is_for_prose and bool(_MODULES[name].applies(task, draft))

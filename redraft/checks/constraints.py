@@ -1,16 +1,17 @@
-"""Checks a draft's terms, sections and schema, and looks for chatter and repetition."""
+"""Checks a draft's terms, sections, schema, sentences and title, and looks for chatter and repetition."""
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 import regex
 
 from redraft.checks.flaw import MOST_FINDINGS
 from redraft.checks.leftovers import find_chatter, find_repeats
 from redraft.checks.schema import find_schema_faults
+from redraft.evidence.parsing import parse_text
 from redraft.records import Constraints, Finding, Task
-from redraft.text.words import UNSPACED, Span
+from redraft.text.words import UNSPACED, Span, count_words
 
 _LETTER = rf"[[\w]--[{UNSPACED}]]"
 _VERBATIM = re.compile(
@@ -22,13 +23,16 @@ _HEADING = re.compile(r"^[ \t#*_]{0,12}(?:\d{1,2}[.)] )?(?P<name>[^\n:]{1,200})(
 
 def check(task: Task, draft: str) -> list[Finding]:
     """Find where the draft breaks the task's constraints."""
-    return list(islice(_find_faults(task.constraints, draft), MOST_FINDINGS)) if draft.strip() else []
+    in_prose = () if task.format == "code" else _find_faults_in_prose(task.constraints, draft)
+    faults = chain(_find_faults(task.constraints, draft), in_prose)
+    return list(islice(faults, MOST_FINDINGS)) if draft.strip() else []
 
 
 def applies(task: Task, draft: str) -> bool:
     own = task.constraints
     given = own.required_terms or own.banned_terms or own.terminology or own.required_sections
-    is_set = given or own.json_schema is not None or own.ban_chatter or own.ban_repetition
+    limited = own.max_sentence_words or own.max_title_characters
+    is_set = given or limited or own.json_schema is not None or own.ban_chatter or own.ban_repetition
     return bool(draft.strip()) and bool(is_set or check(task, draft))
 
 
@@ -48,7 +52,11 @@ def _find_faults(wanted: Constraints, draft: str) -> Iterator[Finding]:
     for term in wanted.banned_terms:
         for span in _find_term(term, draft):
             yield _make_finding(draft, span, f"“{term}” is a banned term.", "Say it another way.")
+
+
+def _find_faults_in_prose(wanted: Constraints, draft: str) -> Iterator[Finding]:
     yield from _check_terminology(wanted.terminology, draft)
+    yield from _check_limits(wanted, draft)
     for span in find_chatter(draft):
         severity = 3 if wanted.ban_chatter else 2
         is_placeholder = draft[span[0] : span[1]].lower().startswith(("[insert", "[your"))
@@ -62,6 +70,25 @@ def _find_faults(wanted: Constraints, draft: str) -> Iterator[Finding]:
     for span, is_sentence in find_repeats(draft):
         problem = "This sentence has been said already." if is_sentence else "These words repeat themselves."
         yield _make_finding(draft, span, problem, "Remove the repeat.", "", 3 if wanted.ban_repetition else 2)
+
+
+def _check_limits(wanted: Constraints, draft: str) -> Iterator[Finding]:
+    """Yield a finding for a long title and for each long sentence, counted without Markdown's marks."""
+    if not (wanted.max_sentence_words or wanted.max_title_characters):
+        return
+    parsed = parse_text(draft)
+    title = next(iter(parsed.sentences), None)
+    if (
+        title
+        and title.kind == "heading"
+        and len(title.text) > (wanted.max_title_characters or len(title.text))
+    ):
+        problem = f"The title has {len(title.text):,} characters; the limit is {wanted.max_title_characters}."
+        yield _make_finding(draft, parsed.origin(title[:2]), problem, "Shorten it.")
+    for each in parsed.sentences if wanted.max_sentence_words else ():
+        if not each.columns and (words := count_words(each.text)) > (wanted.max_sentence_words or 0):
+            problem = f"This sentence has {words:,} words; the limit is {wanted.max_sentence_words}."
+            yield _make_finding(draft, parsed.origin(each[:2]), problem, "Shorten it, or split it in two.")
 
 
 def _check_terminology(house: dict[str, str], draft: str) -> Iterator[Finding]:

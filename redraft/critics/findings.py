@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from redraft.records import Finding, Rubric, Source, Task, content_id
+from redraft.records.rubric import STYLE_CRITERION
 from redraft.text.anchor import anchor_finding, locate
 from redraft.text.words import terms_and_numbers
 
@@ -11,6 +12,8 @@ VERIFIER = "verifier"
 LOCAL_VERIFIER = "local verifier"
 
 _WORD = re.compile(r"\w+")
+_NOTHING = frozenset(("null", "none", "n/a"))
+_REMOVAL = re.compile(r"\W*(?:remove|delete|cut|drop|omit|take out|leave out)\b", re.IGNORECASE)
 # A remark made only of these words would fit any text at all.
 _GENERIC = frozenset(
     """a add an and are be bit can consider could draft for in is it its little make may might more much need
@@ -32,6 +35,11 @@ def is_material(finding: Finding, rubric: Rubric) -> bool:
 
 def is_from_check(finding: Finding) -> bool:
     return (finding.found_by or "").endswith(" check")
+
+
+def is_from_critic(finding: Finding) -> bool:
+    """Return whether a model critic made it, alone or on a panel."""
+    return (finding.found_by or "").endswith(("critic", "critics"))
 
 
 def is_doubt(finding: Finding) -> bool:
@@ -60,13 +68,41 @@ def rank_material_findings(findings: Sequence[Finding], rubric: Rubric) -> list[
 def verify_finding(finding: Finding, task: Task, draft: str, rubric: Rubric) -> Finding:
     """Return a model's finding, anchored to the draft, and marked if it cannot be relied on."""
     finding = anchor_finding(finding, draft, task.sources)
+    cited = finding.style_rule if rubric.style_guide and word_set(finding.style_rule) - _NOTHING else None
+    rule = _find_rule(cited or (None if finding.passage else finding.evidence), rubric)
+    checked = {"style_rule": rule, "replacement": _check_replacement(finding, draft)}
+    finding = finding.model_copy(update=checked | ({} if cited or not rule else {"evidence": None}))
     doubt = _reason_unverified(finding, task, rubric)
+    if cited and not rule and finding.criterion == STYLE_CRITERION:
+        doubt = doubt or "The rule that it cites is not in the style guide."
     serious = (finding.severity or 0) >= rubric.limits.min_severity
     blocks = any(each.blocking and each.name == finding.criterion for each in rubric.criteria)
     blocking = blocks and serious and doubt is None
     return finding.model_copy(
         update={"unverified": doubt, "blocking": blocking, "draft_id": content_id(draft)}
     )
+
+
+def _find_rule(quote: str | None, rubric: Rubric) -> str | None:
+    """Return the style guide's own words for a rule that a model has quoted, if the guide has them."""
+    guide = rubric.style_guide.text if rubric.style_guide else ""
+    span = locate(quote, guide) if guide and quote and terms_and_numbers(quote) else None
+    return guide[slice(*span)] if span else None
+
+
+def _check_replacement(finding: Finding, draft: str) -> str | None:
+    """Return a model's replacement, unless it would take the place of other words than the model meant."""
+    replacement, quote = finding.replacement, (finding.quote or "").strip()
+    if replacement is None or finding.span is None or replacement.strip().casefold() in _NOTHING:
+        return None
+    found = draft[slice(*finding.span)]
+    # What a model has abridged, or closed with a full stop of its own, is not what it would replace.
+    if len(found.split()) != len(quote.split()) or abs(len(found) - len(quote)) > found.count("\r"):
+        return None
+    # A model that has no replacement often gives an empty one.
+    if replacement.strip() == found or not (replacement.strip() or _REMOVAL.match(finding.fix or "")):
+        return None
+    return replacement if "\n" in replacement else replacement.strip()
 
 
 def carry_over_finding(finding: Finding, draft: str, sources: Sequence[Source]) -> Finding:
@@ -82,6 +118,8 @@ def describe_findings(findings: Iterable[Finding]) -> str:
     entries = []
     for number, finding in enumerate(findings, 1):
         details = {"Quote": finding.quote, "Evidence": finding.evidence, "Fix": finding.fix}
+        details["Style rule"] = finding.style_rule
+        details["Suggested wording"] = None if is_from_check(finding) else finding.replacement
         if finding.changed_from:
             details["Reworded, and not confirmed as mended. It was"] = finding.changed_from
         lines = [f"   {label}: {text}" for label, text in details.items() if text]
@@ -98,7 +136,7 @@ def _reason_unverified(finding: Finding, task: Task, rubric: Rubric) -> str | No
     """Return why a model's finding cannot be relied on, or None if it can."""
     if finding.quote and finding.span is None:
         return "The quote is not in the draft."
-    if not finding.quote and not _cites_requirement(finding, task, rubric):
+    if not (finding.quote or finding.style_rule or _cites_requirement(finding, task, rubric)):
         return "It quotes neither the draft, nor a requirement or source."
     if word_set(finding.problem) <= _GENERIC and word_set(finding.fix) <= _GENERIC:
         return "It is too vague to act on."

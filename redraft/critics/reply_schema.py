@@ -25,6 +25,8 @@ class ReportedFinding(BaseModel):
     evidence: str | None = None
     severity: Severity
     fix: str | None = None
+    replacement: str | None = None
+    style_rule: str | None = None
 
 
 class ReportedResult(BaseModel):
@@ -56,7 +58,9 @@ class CriticReport(BaseModel):
     critique: str | None = None
 
 
-def report_schema(criteria: Sequence[str], may_clear: bool = False) -> dict[str, Any]:
+def report_schema(
+    criteria: Sequence[str], may_clear: bool = False, has_guide: bool = False
+) -> dict[str, Any]:
     """Return the JSON schema of a critic's report.
 
     It is written out, since strict servers want every field required, and small ones no `$ref`.
@@ -65,7 +69,14 @@ def report_schema(criteria: Sequence[str], may_clear: bool = False) -> dict[str,
     severity = {"type": "integer", "enum": [1, 2, 3, 4, 5]}
     score = {"type": "number", "minimum": 0, "maximum": 1}
     finding = object_of(
-        criterion=name, quote=maybe, problem=text, evidence=maybe, severity=severity, fix=text
+        criterion=name,
+        quote=maybe,
+        problem=text,
+        evidence=maybe,
+        **({"style_rule": maybe} if has_guide else {}),
+        severity=severity,
+        fix=text,
+        replacement=maybe,
     )
     result = object_of(criterion=name, note=text, verdict=one_of(["pass", "fail", "unknown"]), score=score)
     cleared = array_of(object_of(quote=text, evidence=array_of(text), working=text))

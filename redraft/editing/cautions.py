@@ -40,6 +40,8 @@ def change_cautions(
     """Return the cautions on the changes that lead to the proposal. `version` is the round that it is."""
     old = editing.original.draft
     changes = changes_between(old, proposal) if changes is None else changes
+    if editing.run.task.format == "code":
+        return list(_find_unasked(editing, version, changes)) if version else []
     mirrored = [Change(*each[2:], *each[:2]) for each in changes]
     found = [
         *(_find_unasked(editing, version, changes) if version else ()),

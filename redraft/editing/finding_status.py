@@ -7,6 +7,7 @@ from redraft.editing.context import EditingContext, changes_between
 from redraft.editing.marks import MarkedFinding, is_by_reviewer
 from redraft.editing.recheck import recheck
 from redraft.records import Assessment, Finding, Round, content_id
+from redraft.text.anchor import locate
 from redraft.text.sentences import sentence_spans
 from redraft.text.spans import find_touching_changes, project_span, spans_overlap
 from redraft.text.words import Span, terms_and_numbers
@@ -41,7 +42,7 @@ def follow_changed_finding(
     """Return a finding whose words were changed as it stands in the text, or None if it is mended.
 
     Mended means that the words are gone, that a check or the critic which faulted them has cleared the
-    new ones, or that the editor has said so.
+    new ones, that they are the critic's own replacement, or that the editor has said so.
     """
     finding = marked.finding
     assert finding.span
@@ -55,11 +56,24 @@ def follow_changed_finding(
     )
     if is_from_check(finding) and finding.found_by in checks_run(checked):
         return next((each for each in checked.findings if is_same_finding(changed, each)), None)
+    if _has_replacement(finding, span, text):
+        return None
     if _is_cleared_by_check(finding.span, recheck(editing, version.draft), span, checked):
         return None
     if not is_by_reviewer(finding) and _was_judged_again(editing, version, span, text):
         return None
     return None if mend_key(changed, text) in editing.mended else changed
+
+
+def _has_replacement(finding: Finding, span: Span, text: str) -> bool:
+    """Return whether the very words that the critic asked for now stand at the span."""
+    wanted = finding.replacement or ""
+    found = locate(wanted, text, span[0]) if wanted in text else None
+    return (
+        found is not None
+        and spans_overlap(found, span)
+        and (finding.quote or "") not in text[slice(*span)].replace(wanted, "")
+    )
 
 
 def _locate_replacement(span: Span, old: str, text: str) -> Span | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from redraft.layout.markdown import lay_out_markdown, looks_like_markdown
+from redraft.layout.paragraphs import lay_out_lines
 from redraft.layout.word_edits import carry_layout
 from redraft.records import Run, Task
 from redraft.records.layout import Layout
@@ -25,6 +26,11 @@ def layout_of(run: Run, text: str) -> Layout | None:
     if word := word_layout(run):
         return _carry_layout(word, run.rounds[0].draft, text)
     return _lay_out_markdown(text) if is_markdown(run.task, text) else None
+
+
+def layout_or_code_of(run: Run, text: str) -> Layout | None:
+    """Return what `layout_of` does, but for code a block for each line. The desk works those out itself."""
+    return lay_out_lines(text, "code") if run.task.format == "code" else layout_of(run, text)
 
 
 def word_layout(run: Run) -> Layout | None:

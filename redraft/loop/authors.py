@@ -8,16 +8,18 @@ from redraft.critics.findings import (
     carry_over_finding,
     describe_findings,
     is_from_check,
+    is_from_critic,
     is_from_verifier,
     rank_material_findings,
 )
 from redraft.loop.history import RunHistory, assessment_of
+from redraft.loop.line_ends import restore_line_ends
 from redraft.loop.model_edits import apply_edits
 from redraft.loop.rule_edits import apply_replacements, remove_sentences
 from redraft.loop.scope import describe_scope
 from redraft.loop.targets import is_long, next_targets, open_positions
-from redraft.models import Ask, ChatModel, Message, ModelError, Request
-from redraft.models.prompting import Section, build_conversation, load_prompt, task_sections, unwrap_reply
+from redraft.models import Ask, ChatModel, ModelError, Request
+from redraft.models.prompting import Section, build_conversation, style_section, task_sections, unwrap_reply
 from redraft.records import Round, Rubric, SentBack, Task
 from redraft.records.base import MAX_DRAFT
 from redraft.records.run import Declined
@@ -47,11 +49,13 @@ class Reviser(Protocol):
 
 class ModelWriter:
     def __init__(self, rubric: Rubric, model: ChatModel) -> None:
-        self._criteria = "\n".join(criterion.question for criterion in rubric.criteria)
+        self._rubric = rubric
         self._model = model
 
     def write(self, task: Task, ask: Ask) -> str:
-        messages = build_conversation("writer", [*task_sections(task), ("criteria", self._criteria)])
+        criteria = "\n".join(criterion.question for criterion in self._rubric.criteria)
+        sections = [*task_sections(task), ("criteria", criteria), style_section(self._rubric)]
+        messages = build_conversation("writer", sections, _style_prompts(self._rubric))
         return draft_from(ask(self._model, Request(role="writer", messages=messages)).text, "writer")
 
 
@@ -72,23 +76,23 @@ class ModelReviser:
         )
         sections = [
             *task_sections(task),
+            style_section(self._rubric),
             ("draft", kept.draft),
             *(_editor_sections(asked, kept) if asked else self._critic_sections(history, targets)),
             ("already fixed", describe_findings(history.fixed)),
             ("refused attempts", "\n\n".join(refusals)),
         ]
-        system, user = build_conversation("reviser", sections)
         by_edits = bool(targets) and is_long(kept.draft)
-        for name in ["sent_back"] * bool(history.request) + ["edits"] * by_edits:
-            system = Message(role="system", content=f"{system.content}\n{load_prompt(name)}")
+        extras = ["sent_back"] * bool(history.request) + _style_prompts(self._rubric) + ["edits"] * by_edits
+        messages = build_conversation("reviser", sections, extras)
         findings = [assessment_of(kept).findings[at] for at in targets]
         records = {"findings": findings, "preserve": list(assessment_of(kept).preserve)}
-        reply = ask(self._model, Request(role="reviser", messages=(system, user), records=records)).text
+        reply = ask(self._model, Request(role="reviser", messages=messages, records=records)).text
         if by_edits and (edited := apply_edits(reply, kept.draft, findings)):
             declined = tuple(Declined(finding=targets[at], reason=why) for at, why in edited.declined.items())
             return Revision(_check_length(edited.draft, "reviser"), declined)
         draft = draft_from(reply, "reviser", code_block=not kept.draft.lstrip().startswith("```"))
-        return Revision(draft)
+        return Revision(restore_line_ends(kept.draft, draft, task.format))
 
     def _critic_sections(self, history: RunHistory, targets: tuple[int, ...]) -> Iterator[Section]:
         assessment = assessment_of(history.kept)
@@ -127,7 +131,7 @@ class RuleReviser:
         mendable = [
             at
             for at in _find_rewritable(history, self._rubric)
-            if apply_replacements(task, draft, [findings[at]])
+            if not is_from_critic(findings[at]) and apply_replacements(task, draft, [findings[at]])
         ]
         return next_targets(mendable, history, self._rubric, is_free=True)
 
@@ -176,6 +180,10 @@ class ClaimRemover:
         return remove_sentences(
             task, history.kept.draft, [span for at in targets if (span := findings[at].span)]
         )
+
+
+def _style_prompts(rubric: Rubric) -> list[str]:
+    return ["style_author"] if rubric.style_guide else []
 
 
 def _editor_sections(asked: SentBack, kept: Round) -> Iterator[Section]:

@@ -121,6 +121,8 @@ def _record_setup(
     prompts += ["panellist"] if panel and any(member.focus for member in panel.members) else []
     prompts += ["absent", "hints"] if critic == "model" else []
     prompts += ["edits"] if "reviser" in cast else []
+    prompts += ["style_critic"] if rubric.style_guide and critic == "model" else []
+    prompts += ["style_author"] if rubric.style_guide and cast.keys() & {"writer", "reviser"} else []
     prompts += ["improve"] if improve else []
     return Setup(
         rubric=rubric.name,

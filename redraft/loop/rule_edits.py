@@ -25,6 +25,9 @@ def apply_replacements(task: Task, draft: str, findings: Sequence[Finding]) -> s
         for each in findings
         if each.replacement is not None and not each.unverified
     ]
+    if task.format == "code":
+        edited = _apply(draft, {each.span: each.replacement or "" for each in located if each.span})
+        return edited if edited.strip() and edited != draft else None
     parsed = parse_text(draft)
     sentences = {parsed.origin(each[:2]) for each in parsed.sentences} if located else set()
     edits: dict[Span, str] = {}
@@ -35,7 +38,7 @@ def apply_replacements(task: Task, draft: str, findings: Sequence[Finding]) -> s
         elif span in sentences:  # Chatter, or a sentence that is said twice.
             whole.append(span)
         else:
-            edits[_extend_over_space(draft, span) if draft.startswith("[", span[0]) else span] = ""
+            edits[_extend_over_space(draft, span) if _leaves_a_space(draft, span) else span] = ""
     return (whole and _apply_if_valid(task, draft, _plan_removals(draft, whole) | edits)) or _apply_if_valid(
         task, draft, edits
     )
@@ -64,8 +67,14 @@ def _fix_article(draft: str, at: int, replacement: str) -> dict[Span, str]:
     return {article.span(): article[0][0] + ("n" if _VOWEL_SOUND.match(replacement) else "")}
 
 
+def _leaves_a_space(draft: str, span: Span) -> bool:
+    """Return whether it is a citation, or whole words whose removal would leave a stray space."""
+    words, after = draft[slice(*span)], draft[span[1] : span[1] + 1]
+    return words.startswith("[") or (words == words.strip() and not after.isalnum())
+
+
 def _extend_over_space(draft: str, span: Span) -> Span:
-    """Extend a citation's span over the space that removing it would leave."""
+    """Extend a span over the space that removing it would leave."""
     start, end = span
     if draft[start - 1 : start] == " " and not draft.startswith("[", end):
         return start - 1, end

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 
 from redraft.models.protocol import Message
-from redraft.records import Constraints, Task, content_id
+from redraft.records import Constraints, Rubric, Task, content_id
 
 Section = tuple[str, str]
 """A name and the text under it."""
@@ -27,11 +27,12 @@ def prompt_hashes(*names: str) -> dict[str, str]:
     return {name: content_id(load_prompt(name)) for name in names}
 
 
-def build_conversation(name: str, sections: Sequence[Section]) -> tuple[Message, ...]:
-    """Return a fresh conversation: the named prompt, then the sections that have any text."""
-    return Message(role="system", content=load_prompt(name)), Message(
-        role="user", content=fence_sections(sections)
-    )
+def build_conversation(
+    name: str, sections: Sequence[Section], extras: Iterable[str] = ()
+) -> tuple[Message, ...]:
+    """Return a fresh conversation: the named prompt and any `extras`, then the sections that have text."""
+    system = "\n".join(map(load_prompt, (name, *extras)))
+    return Message(role="system", content=system), Message(role="user", content=fence_sections(sections))
 
 
 def fence_sections(sections: Sequence[Section]) -> str:
@@ -56,10 +57,16 @@ def task_sections(task: Task) -> Iterator[Section]:
         yield f"source {number}", source.text
 
 
+def style_section(rubric: Rubric) -> Section:
+    return "style guide", rubric.style_guide.text if rubric.style_guide else ""
+
+
 def _describe_constraints(wanted: Constraints) -> Iterator[str]:
     rules = {
         "At least {} words.": wanted.min_words,
         "At most {} words.": wanted.max_words,
+        "No sentence of over {} words.": wanted.max_sentence_words,
+        "A title of at most {} characters.": wanted.max_title_characters,
         "Use these terms: {}.": "; ".join(wanted.required_terms),
         "Never use: {}.": "; ".join(wanted.banned_terms),
         "Write {}.": "; ".join(f"{good}, not {bad}" for bad, good in wanted.terminology.items()),

@@ -216,6 +216,18 @@ class Rubric(Record):
         criteria = self._criteria_with(STYLE_CRITERION, question, weight=1, blocking=False)
         return self.changed(criteria=criteria, style_guide=guide)
 
+    def with_constraints(self, constraints: Constraints) -> Self:
+        """Return the rubric with these constraints, and with any check that the new ones need."""
+        rubric = self.changed(constraints=constraints)
+        for field in (
+            name for name, value in constraints if value and value != getattr(self.constraints, name)
+        ):
+            check = "length" if field in ("min_words", "max_words") else "constraints"
+            if check not in rubric.checks:
+                criteria = rubric._criteria_with(check, f"Does the draft pass the {check} check?", weight=1)
+                rubric = rubric.changed(criteria=criteria, checks=(*rubric.checks, check))
+        return rubric
+
     def with_outside_check(self, name: str) -> Self:
         if name in self.outside_checks:
             return self

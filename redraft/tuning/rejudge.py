@@ -18,7 +18,8 @@ def needs_a_model(current: Rubric, candidate: Rubric) -> bool:
     """
     asked = {(each.name, each.question) for each in current.criteria}
     reworded = any((each.name, each.question) not in asked for each in candidate.critic_criteria)
-    return reworded or (candidate.examples, candidate.panel) != (current.examples, current.panel)
+    read = ("examples", "panel", "style_guide")
+    return reworded or any(getattr(candidate, name) != getattr(current, name) for name in read)
 
 
 def rejudge_assessment(found: Assessment, rubric: Rubric) -> Assessment:

@@ -120,11 +120,10 @@ def apply_fix(workspace: Workspace, request: FixRequest) -> FixedText:
     finding, text = request.finding, request.text
     if finding.span is None or text[slice(*finding.span)] != finding.quote:
         raise RedraftError("The text has changed since it was checked. Try again.")
-    fixed = (
-        remove_sentences(task, text, [finding.span])
-        if finding.replacement is None
-        else apply_replacements(task, text, [finding])
-    )
+    if finding.replacement is None:
+        fixed = remove_sentences(task, text, [finding.span])
+    else:
+        fixed = apply_replacements(task, text, [finding])
     if fixed is None:
         raise RedraftError("Nothing would be left of the text. Edit it instead.")
     return FixedText(text=fixed)

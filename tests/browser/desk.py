@@ -1,6 +1,7 @@
 """The desk as a test drives it."""
 
 import json
+import re
 import time
 from urllib.parse import urlencode
 
@@ -9,6 +10,15 @@ from playwright.sync_api import expect
 from tests.browser.widgets import FRAMES
 
 DELIBERATE = 0.25
+_SELECT = """(column, words) => {
+    const start = column.textContent.indexOf(words), end = start + words.length, ends = [];
+    const walker = document.createTreeWalker(column, NodeFilter.SHOW_TEXT);
+    for (let at = 0, node; (node = walker.nextNode()); at += node.length) {
+        if (!ends.length && at + node.length > start) ends.push(node, start - at);
+        if (ends.length === 2 && at + node.length >= end) ends.push(node, end - at);
+    }
+    document.getSelection().setBaseAndExtent(...ends);
+}"""
 
 
 def write_runs(path, runs):
@@ -76,6 +86,20 @@ class Desk:
         field = self.press("e").page.get_by_role("textbox", name="Final text")
         field.fill(field.input_value().replace(old, new))
         return self.press("Escape")
+
+    def select(self, column, words):
+        """Selects the words in a column, as they stand in its text."""
+        self.page.get_by_test_id(column).evaluate(_SELECT, words)
+        return self
+
+    def download(self, kind):
+        """Returns the name and the bytes of the file whose label starts so."""
+        dialog = self.press("w").page.get_by_role("dialog")
+        dialog.get_by_role("radio", name=re.compile(f"^{kind}")).check()
+        with self.page.expect_download() as download:
+            self.press("Enter")
+        expect(dialog).to_have_count(0)
+        return download.value.suggested_filename, download.value.path().read_bytes()
 
     def shows(self, run, round_=0):
         expect(self.item).to_have_attribute("data-run", run)

@@ -10,9 +10,9 @@ from pydantic.fields import FieldInfo
 
 from redraft.exchange.run_format import RunEntry
 from redraft.layout.markdown import lay_out_markdown
+from redraft.records import Constraints, Decision, Plan, Record, Round, Run, Source, Strategy
 from redraft.records.layout import Block, Cell, Layout
 from redraft.records.upload import Upload
-from redraft.records import Constraints, Decision, Plan, Record, Round, Run, Source, Strategy
 
 AWKWARD = [
     *("007", "NA", "null", "true", "1e5", "0,85", "PASS", "7/10", "=1+1", "../a/b?c#d%20", "<b>*x*</b>"),

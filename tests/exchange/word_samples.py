@@ -50,7 +50,8 @@ def briefing():
     link = document.part.relate_to("https://example.org/plan", RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
     _append(
         document.add_paragraph("Read "),
-        f'<w:hyperlink r:id="{link}">{run("the full plan", "<w:u/>")}</w:hyperlink>' + run(" before you vote."),
+        f'<w:hyperlink r:id="{link}">{run("the full plan", "<w:u/>")}</w:hyperlink>'
+        + run(" before you vote."),
     )
     document.add_heading("Next steps", 2)
     for text in ("Close the quay to traffic.", "Drain the inner basin.", "Pour the new footing."):

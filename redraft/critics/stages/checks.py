@@ -36,6 +36,8 @@ def run_checks(rubric: Rubric, task: Task, draft: str) -> Assessment:
 
 def find_doubts(rubric: Rubric, task: Task, draft: str) -> tuple[Finding, ...]:
     """Return what the checks noticed and cannot be sure of."""
+    if task.format == "code":
+        return ()
     asked = (each for each in rubric.criteria if each.name in rubric.checks and each.name in AGAINST_SOURCES)
     return tuple(
         finding for each in asked for finding in _run_check(each, task, draft) if finding.strength == "doubt"

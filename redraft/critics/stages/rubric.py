@@ -8,8 +8,8 @@ from redraft.critics.protocol import Context
 from redraft.critics.reply_schema import parse_report, report_schema
 from redraft.critics.results import with_error
 from redraft.critics.stages.combine import combine_report
-from redraft.models import ChatModel, Message, ModelError, Request
-from redraft.models.prompting import Section, build_conversation, load_prompt, task_sections
+from redraft.models import ChatModel, ModelError, Request
+from redraft.models.prompting import Section, build_conversation, style_section, task_sections
 from redraft.records import Assessment, Rubric, Task
 
 _MOST_HINTS = 10
@@ -56,6 +56,7 @@ class RubricCritic:
             ("your role", self._focus),
             *task_sections(task),
             ("criteria", "\n".join(f"{each.name}: {each.question}" for each in self._asked)),
+            style_section(self._rubric),
             *example_sections(self._rubric),
             ("found by checks", describe_findings(found)),
             ("not found in the sources", describe_findings(absent)),
@@ -63,18 +64,17 @@ class RubricCritic:
             ("already fixed", describe_findings(context.fixed)),
             ("draft", draft),
         ]
-        system, user = build_conversation("critic", sections)
+        has_guide = self._rubric.style_guide is not None
         extras = {
             "panellist": self._focus,
             "examples": self._rubric.examples,
             "absent": absent,
             "hints": context.hints,
+            "style_critic": has_guide,
         }
-        for name, wanted in extras.items():
-            if wanted:
-                system = Message(role="system", content=f"{system.content}\n{load_prompt(name)}")
-        schema = report_schema([each.name for each in self._asked], may_clear=bool(absent))
-        return Request(role="critic", messages=(system, user), reply_schema=schema, temperature=0)
+        messages = build_conversation("critic", sections, (name for name, wanted in extras.items() if wanted))
+        schema = report_schema([each.name for each in self._asked], bool(absent), has_guide)
+        return Request(role="critic", messages=messages, reply_schema=schema, temperature=0)
 
 
 def example_sections(rubric: Rubric) -> list[Section]:

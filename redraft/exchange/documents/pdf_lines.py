@@ -21,6 +21,7 @@ _PDFIUM = Lock()
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _MATH_FONT = re.compile(rb"CMEX|CMMI|Math|MTEX|MT-?Extra", re.IGNORECASE)
 _LIST_MARK = re.compile(r"[-•▪◦*–\uf0b7]|\(?\w{1,3}[.)]|[\d.]{1,8}")
+_WORDS = re.compile(r"[^\W\d]{3} [^\W\d]{3}")
 _BROKEN_HYPHEN = (0x2, 0xAD, 0xFFFE)
 _MOST_RULES = 2_000
 
@@ -163,7 +164,9 @@ def _join_glyphs(glyphs: list[_Glyph], page: int) -> PrintedLine:
             texts.append(" " * bool(is_apart) + glyph.text)
     parts = []
     for (is_struck, rise), group in groupby(zip(glyphs, texts, strict=True), lambda each: look_of(each[0])):
-        words = (str, superscript, subscript)[rise]("".join(text for _, text in group))
+        words = "".join(text for _, text in group)
+        # Several words in smaller type are no superscript, but a caption that stands beside the line.
+        words = words if _WORDS.search(words) else (str, superscript, subscript)[rise](words)
         parts.append(CELL_BREAK.join(map(strike, words.split(CELL_BREAK))) if is_struck else words)
     # A character beyond the basic plane may come as two halves.
     text = "".join(parts).encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_LIGATURES)

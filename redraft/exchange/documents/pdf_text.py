@@ -138,7 +138,7 @@ def _write_paragraphs(lines: list[PrintedLine], words: set[str], into: Extract) 
     for line, following in zip(lines, [*lines[1:], None], strict=True):
         text, next_gap = line.text, "\n"
         if following and _is_wrapped(line, following, full):
-            next_gap = "" if re.search(r"\w-$", text) else " "
+            next_gap = "" if re.search(r"\w[-–]$", text) else " "
             text = text[:-1] if _is_split_word(text, following.text, words) else text
         into.write(text, f"page {line.page}", after=gap)
         gap = next_gap

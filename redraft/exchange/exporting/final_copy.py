@@ -10,11 +10,10 @@ from redraft.editing.threads import Thread
 from redraft.exchange.exporting.word_comments import comment_on_findings, convert_threads
 from redraft.exchange.word.comments import WordThread
 from redraft.exchange.word.export import Version, WordExport
-from redraft.layout.drafts import is_markdown, layout_of, word_layout
+from redraft.layout.drafts import is_markdown, layout_or_code_of, word_layout
 from redraft.layout.html import render_page
 from redraft.layout.paragraphs import lay_out_lines
 from redraft.records import Round
-from redraft.records.layout import Layout
 from redraft.text.authorship import Authorship
 
 FileKind = Literal["clean", "tracked", "text", "native", "html"]
@@ -76,13 +75,9 @@ class FinalCopy(NamedTuple):
         if kind == "native":
             return self._write_native()
         if kind == "html":
-            layout = self._lay_out(self.text) or lay_out_lines(self.text)
+            layout = layout_or_code_of(self.editing.run, self.text) or lay_out_lines(self.text)
             return FinalFile(".html", render_page(self.text, layout, self.title, self.banner).encode())
         return self._write_word(tracked=kind == "tracked")
-
-    def _lay_out(self, text: str) -> Layout | None:
-        run = self.editing.run
-        return lay_out_lines(text, "code") if run.task.format == "code" else layout_of(run, text)
 
     def _write_native(self) -> FinalFile:
         run = self.editing.run
@@ -101,8 +96,8 @@ class FinalCopy(NamedTuple):
         run, text = self.editing.run, self.text
         first, is_word = run.rounds[0].draft, word_layout(run) is not None
         export = WordExport(
-            Version(first, self._lay_out(first)),
-            Version(text, self._lay_out(text)),
+            Version(first, layout_or_code_of(run, first)),
+            Version(text, layout_or_code_of(run, text)),
             Authorship(first, self._list_steps() if tracked else [(text, "Redraft")]),
             self.title,
             self.upload if is_word else None,

@@ -88,6 +88,8 @@ def write_zip(file: IO[bytes], copies: Iterable[ZipEntry]) -> list[str]:
             )
             title = run.title or copy.text.strip().partition("\n")[0][:100]
             index.append(csv_row((batch, run.id, title, *decided, *names, warning)))
+        if warnings:
+            archive.writestr("WARNINGS.txt", "\n\n".join(warnings))
         # Excel reads a CSV as UTF-8 only after a byte order mark.
         archive.writestr("index.csv", "".join(index).encode("utf-8-sig"))
     return warnings

@@ -122,7 +122,9 @@ def _list_changes(old: _Characters, new: _Characters, authorship: Authorship) ->
     i = j = 0
     # The last marks always pair, since Word cannot track the one that ends a story.
     before, after = old.text[:-1], new.text[:-1]
-    found = find_mixed_changes(before, after, lambda each: authorship.is_shared(_place_in_drafts(each, old, new)))
+    found = find_mixed_changes(
+        before, after, lambda each: authorship.is_shared(_place_in_drafts(each, old, new))
+    )
     for change in (*found, Change(len(before), len(before), len(after), len(after))):
         kept = old.formats[i : change.old_start], new.formats[j : change.new_start]
         for is_alike, group in groupby(map(_is_alike, *kept)) if kept[0] != kept[1] else ():

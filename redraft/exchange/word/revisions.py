@@ -206,7 +206,7 @@ class Revisions:
                 remove(flags[-1])
 
     def _share_last_mark(self, other: Element, last: Element, flag: Element) -> None:
-        """Let the last paragraph that is inserted and the last that is deleted both end in the story's mark."""
+        """Let the last inserted paragraph and the last deleted one both end in the story's mark."""
         self._keep_properties(other, last, flag)
         following = next(other.itersiblings("{*}p"))
         following[1:1] = [each for each in other if not is_properties(each)]
