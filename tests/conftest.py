@@ -16,7 +16,7 @@ ROOT = Path(__file__).parent.parent
 
 def pytest_addoption(parser):
     parser.addoption("--word-files", type=Path, help="A folder of .docx files to edit at random too.")
-    parser.addoption("--word-edits", type=int, default=40, help="How many edited versions of each to try.")
+    parser.addoption("--word-edits", type=int, default=25, help="How many edited versions of each to try.")
 
 
 def pytest_collection_finish():

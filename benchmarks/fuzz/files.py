@@ -20,15 +20,23 @@ from pypdf import PdfWriter
 from benchmarks.fuzz import mutate
 from benchmarks.speed import runs
 from redraft.critics import Pipeline
+from redraft.editing.context import EditingContext
+from redraft.editing.threads import list_threads
 from redraft.errors import RedraftError
 from redraft.exchange.documents.read import read_document
+from redraft.exchange.exporting.final_copy import FinalCopy
 from redraft.exchange.importing.reader import Options
+from redraft.exchange.run_format import parse_run
+from redraft.exchange.word.package import Package
+from redraft.exchange.word.projection import Projection
 from redraft.records import Source, Task
 from redraft.rubrics import load_rubric, parse_rubric, read_rubric, rubric_toml, shipped_rubrics
 from services.exporting.exports import export_runs
 from services.importing.imports import import_file
+from services.jobs.submit import draft_fields
 from storage.workspace import Workspace
 from tests.exchange.documents import pdf_file, word_file
+from tests.exchange.word_samples import awkward
 from tests.importing.test_langfuse import SCORES, as_csv, camel, snake
 
 RUN = runs.run(1, 40, 1, labelled=True) | {
@@ -54,6 +62,17 @@ _MARKUP = (
     '<w:tbl><w:tr><w:tc><w:tcPr><w:gridSpan w:val="2"/></w:tcPr>'
     "<w:p><w:r><w:t>12</w:t></w:r></w:p></w:tc></w:tr></w:tbl>"
 )
+_PAGE = (
+    "<style>.old{text-decoration:line-through}</style><nav>Menu</nav><main><h1>Fares</h1>"
+    '<p>It is <span class="old">£9</span> £12<sup>1</sup>.'
+    '<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math></p>'
+    '<table><tr><th colspan="2">Day</th></tr><tr><td rowspan="2">Mon</td><td>7:40</td></tr></table></main>'
+)
+_MARKDOWN = (
+    "# Café\n\nIt is **£4**, [see](https://example.org).\n\n| a | b |\n|---|--:|\n| `c` | ~~d~~ |\n\n"
+    "1. One\n   - [x] two &amp; *three*\n\n> Said so.\n\n```sh\nmake\n```\n"
+)
+_awkward = cache(awkward)
 
 
 def _import(content: bytes, name: str, scores: bytes | None = None) -> None:
@@ -136,6 +155,24 @@ def _document(content: bytes, name: str) -> None:
     assert text.encode() and text.strip() and "\r" not in text
 
 
+def _source(content: bytes, name: str) -> None:
+    source = read_document(io.BytesIO(content), name, "source").as_source()
+    assert source.text.encode() and all(at <= len(source.text) for at, _ in source.places)
+
+
+def _export(chance: Random, content: bytes, name: str) -> None:
+    """Whatever was read can be laid out, edited and written, as files that can be read again."""
+    document = read_document(io.BytesIO(content), name, "draft")
+    run = parse_run({"id": "a"} | draft_fields(document)).run
+    editing = EditingContext(run, load_rubric("code"), (), run.rounds[0])
+    text = mutate.text(chance, document.text).encode(errors="replace").decode()[:5_000]
+    copy = FinalCopy(editing, text, "r1", upload=document.original, threads=list_threads(run, ()))
+    for kind in copy.kinds:
+        written = copy.write(kind)
+        if written.ending.endswith(".docx"):
+            Projection(Package(written.data))
+
+
 def _rubric(chance: Random) -> None:
     """An accepted rubric can be written, read back and used."""
     rubric = load_rubric(chance.choice(shipped_rubrics()))
@@ -162,5 +199,15 @@ TARGETS: dict[str, Callable[[Random], None]] = {
     "docx": lambda chance: _document(mutate.archive(chance, _word(), "word/document.xml"), "a.docx"),
     "pdf": lambda chance: _document(mutate.text(chance, _pdf()).encode("latin-1", "replace"), "a.pdf"),
     "text": lambda chance: _document(mutate.encoded(chance, "# Café\r\n\r\nIt opens on 4 May."), "a.md"),
+    "html source": lambda chance: _source(mutate.encoded(chance, _PAGE), "a.html"),
+    "xlsx source": lambda chance: _source(
+        mutate.archive(chance, _workbook(), "xl/worksheets/sheet1.xml"), "a.xlsx"
+    ),
+    "csv source": lambda chance: _source(mutate.encoded(chance, chance.choice(_TABLES)), "a.csv"),
+    "docx source": lambda chance: _source(mutate.archive(chance, _awkward(), "word/document.xml"), "a.docx"),
+    "docx export": lambda chance: _export(
+        chance, mutate.archive(chance, _awkward(), "word/document.xml"), "a.docx"
+    ),
+    "markdown export": lambda chance: _export(chance, mutate.encoded(chance, _MARKDOWN), "a.md"),
     "rubric": _rubric,
 }

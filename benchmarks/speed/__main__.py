@@ -18,7 +18,12 @@ from benchmarks.speed.workspaces import Workspaces
 from tests.browser.harness import launch_chromium
 
 AT_EACH_SIZE = {"import": Bench.importing, "keys": Bench.deciding, "start": Bench.starting}
-ONCE = {"long": Bench.long_draft, "baseline": Bench.baseline}
+ONCE = {
+    "long": Bench.long_draft,
+    "formats": Bench.formats,
+    "export": Bench.word_export,
+    "baseline": Bench.baseline,
+}
 
 
 def options() -> argparse.Namespace:

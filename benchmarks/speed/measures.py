@@ -9,6 +9,7 @@ from itertools import product
 from pathlib import Path
 from statistics import median
 
+from benchmarks.speed.formats import FORMATS, formatted_runs, time_export
 from benchmarks.speed.tab import Keys, Tab
 from benchmarks.speed.table import Cell, Limits, percentile
 from benchmarks.speed.workspaces import BATCH, Workspaces
@@ -87,6 +88,30 @@ class Bench:
             keys = tab.press(KEYS["label"], self.keys)
         _expect(len((home / "decisions.jsonl").read_text().splitlines()), self.keys)
         yield from _painted("baseline", keys)
+
+    def formats(self) -> Iterator[Cell]:
+        """The formats take turns, so that a busy spell on the host falls on each alike."""
+        homes = {
+            each: self.workspaces.with_runs(formatted_runs(each, self.keys + 1), each) for each in FORMATS
+        }
+        for mode, key in KEYS.items():
+            painted: dict[str, list[float]] = {each: [] for each in FORMATS}
+            for _, each in product(range(self.repeats), FORMATS):
+                with Server(self.workspaces.linked_copy(homes[each])) as server, Tab(self.browser) as tab:
+                    tab.open_desk(server, mode)
+                    painted[each] += tab.press(key, self.keys).painted
+            plain, *others = (median(painted[each]) for each in FORMATS)
+            yield Cell(f"Key to next item painted, {mode}, plain, p50", plain, "ms")
+            for each, value in zip(FORMATS[1:], others, strict=True):
+                yield Cell(f"The same, {mode}, {each} ÷ plain", value / plain, "×", 1.2)
+
+    def word_export(self) -> Iterator[Cell]:
+        for number, kind in enumerate(("clean", "tracked")):
+            seeds = range(number * self.repeats, (number + 1) * self.repeats)
+            seconds = median(
+                time_export(self.workspaces.emptied(f"word-{each}"), kind, each) for each in seeds
+            )
+            yield Cell(f"20,000-word Word file with 400 edits exported, {kind}", seconds, "s", 2)
 
     def long_draft(self) -> Iterator[Cell]:
         home = self.workspaces.with_long_drafts(self.repeats)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 Limits = Mapping[int, float]
 """A target for each number of runs that has one."""
 
-_DECIMALS = {"s": 2, "ms": 0, "MB": 0, "keys/s": 1, "×": 1, "": 0}
+_DECIMALS = {"s": 2, "ms": 0, "MB": 0, "keys/s": 1, "×": 2, "": 0}
 
 
 class Cell(NamedTuple):

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -60,7 +61,15 @@ class Workspaces:
         kept = self.folder / f"workspace-{size}"
         if not kept.exists():
             self.import_anew(size)
-        return shutil.copytree(kept, self.emptied("in-use"), copy_function=os.link)
+        return self.linked_copy(kept)
+
+    def linked_copy(self, home: Path) -> Path:
+        return shutil.copytree(home, self.emptied("in-use"), copy_function=os.link)
+
+    def with_runs(self, own: Iterator[runs.Data], name: str) -> Path:
+        runs.write(file := self.folder / f"{name}.jsonl", own)
+        run_import(home := self.emptied(name), file, "--batch", BATCH)
+        return home
 
     def with_long_drafts(self, count: int) -> Path:
         """Each has a batch to itself, `long-0` and so on, so that the desk cannot fetch it ahead."""

@@ -54,9 +54,9 @@ def test_markdown_looks_like_a_document_in_every_mode_and_nothing_is_fetched(des
     desk.load([run("a", MARKDOWN, REVISION, FINDINGS) | {"stop_reason": "passed"}])
     for reviewer, mode in enumerate(("audit", "compare", "label", "edit")):
         desk.page.goto(f"{desk.server.url}/review?batch=b&mode={mode}&reviewer=r{reviewer}")
-        if mode in ("label", "edit"):
-            desk.page.get_by_test_id("audit-waiting").or_(desk.item).wait_for()
-            desk.press("o") if desk.page.get_by_test_id("audit-waiting").count() else None
+        waiting = desk.page.get_by_test_id("audit-waiting")
+        waiting.or_(desk.item).wait_for()
+        desk.press(*["o"] * waiting.count())
         draft = desk.painted().draft
         assert draft.text_content() in (MARKDOWN, REVISION)
         assert draft.get_by_role("heading", level=1).inner_text().strip() == "The harbour wall 🙂"
@@ -69,7 +69,8 @@ def test_markdown_looks_like_a_document_in_every_mode_and_nothing_is_fetched(des
         assert not any(each in shown for each in ("**", "|", "```", "# "))
         assert MARKDOWN.splitlines()[-1] in shown
     assert not asked
-    assert Axe().run(desk.page, context="[data-testid=stMain]").violations_count == 0
+    faults = Axe().run(desk.page, context="[data-testid=stMain]")
+    assert not faults.violations_count, faults.generate_report()
     assert "|---|---:|" in desk.press("/").draft.inner_text()
 
 
@@ -126,7 +127,7 @@ def test_markdown_goes_out_as_itself_as_word_as_html_and_as_rich_text(desk):
     expect(desk.press("c").page.get_by_text("Final text copied.", exact=True)).to_be_visible()
     read = "async (type) => (await (await navigator.clipboard.read())[0].getType(type)).text()"
     assert desk.page.evaluate(read, "text/plain") == REVISION
-    assert "<table>" in desk.page.evaluate(read, "text/html")
+    assert "<table" in desk.page.evaluate(read, "text/html")
 
 
 def test_a_word_upload_is_shown_with_its_styles_and_comes_back_whole(desk, tmp_path):

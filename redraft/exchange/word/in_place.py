@@ -151,6 +151,8 @@ class _Editor:
             (each for each in reversed(self._lines[max(0, at - 2) : at]) if each.node is not None), None
         )
         following = next((each for each in self._lines[at : at + 1] if each.node is not None), None)
+        if following and at and self._lines[at - 1].node is None:  # After the blank line, it opens the notes.
+            previous = None
         latest: Element | None = None
         for number in range(group.new_start, group.new_end):
             text, author = self._new[number], self._author_of(at, at, number, number + 1)

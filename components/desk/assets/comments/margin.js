@@ -63,7 +63,7 @@ function drawThread(screen, view, thread, index) {
   const toggle = () => record(screen, view, { round, thread: id, action: resolved ? "reopen" : "resolve" });
   return h(
     "li",
-    { "data-thread": index, class: view.thread === index && "current-thread" },
+    { "data-thread": index, class: view.thread === index ? "current-thread" : "" },
     drawQuote(thread.quote),
     messages,
     h(

@@ -9,9 +9,9 @@ const MAX_LENGTH_SHOWN = 40;
 
 /**
  * Whether the finding says what to do. Rules never remove a claim, so that is offered here.
- * @param {OpenFinding} finding
+ * @param {Partial<OpenFinding>} finding
  */
-export const hasSuggestion = ({ start, replacement, strength, key }) =>
+const hasSuggestion = ({ start, replacement, strength, key }) =>
   start !== undefined && !key && (replacement !== undefined || strength === "absent");
 
 /** @param {OpenFinding} finding */
@@ -59,25 +59,34 @@ export function applyCommand(screen, view) {
 /**
  * Draws the button that applies a finding, if it has a suggestion.
  * @param {Screen} screen @param {EditView} view @param {OpenFinding | undefined} finding
- * @param {Partial<Command>} [own] @param {Record<string, unknown>} [attributes]
+ * @param {string} [label] @param {Record<string, unknown>} [attributes]
  */
-export function drawSuggestion(screen, view, finding, own, attributes) {
+export function drawSuggestion(screen, view, finding, label, attributes) {
   if (!finding || !hasSuggestion(finding)) return undefined;
   const command = applyCommand(screen, view);
   const disabled = command.disabled || view.copy.stale;
   const run = () => apply(screen, view, () => finding);
   return button(
-    { ...command, key: "", label: describeSuggestion(finding), disabled, run, ...own },
+    { ...command, key: "", label: label ?? describeSuggestion(finding), disabled, run },
     attributes,
   );
 }
 
 /** @param {Screen} screen @param {EditView} view @param {number} index */
-export const drawApplyButton = (screen, view, index) =>
-  drawSuggestion(
-    screen,
-    view,
-    findOpen(view, index),
-    { key: "r", label: "Apply" },
-    { "data-focus": `r${index}` },
-  );
+export function drawApplyButton(screen, view, index) {
+  const run = () => apply(screen, view, () => findOpen(view, index));
+  const attributes = { "data-focus": `r${index}`, "data-apply": index, hidden: !canApply(view, index) };
+  return button({ ...applyCommand(screen, view), run }, attributes);
+}
+
+/** @param {EditView} view @param {number} index */
+const canApply = (view, index) => hasSuggestion(findOpen(view, index) ?? {});
+
+/**
+ * Shows the button of each finding that is still to apply. Drawing the cards again could swallow a click.
+ * @param {Screen} screen @param {EditView} view
+ */
+export function showApplyButtons(screen, view) {
+  for (const each of screen.regions.critique.querySelectorAll("[data-apply]"))
+    each.toggleAttribute("hidden", !canApply(view, Number(each.getAttribute("data-apply"))));
+}

@@ -2,6 +2,7 @@
 
 import { describeError } from "../saving/api.js";
 import { find } from "../shell/dom.js";
+import { showApplyButtons } from "./apply.js";
 import { describeClashes } from "./conflict.js";
 import { editViewOf } from "./final_text.js";
 
@@ -47,10 +48,11 @@ export const findEditor = (screen) =>
  * @param {Screen} screen
  */
 export function paintCopy(screen) {
-  const { view } = screen.desk;
+  const view = editViewOf(screen);
   if (!view) return;
   if (!findEditor(screen)) screen.paintRegions("texts");
-  screen.paintRegions("status", "finalFindings", "critique");
+  screen.paintRegions("status", "finalFindings");
+  showApplyButtons(screen, view);
   screen.cursor.highlight(view);
   screen.paintDecisions();
 }

@@ -60,7 +60,7 @@ function drawFinding(screen, view, finding) {
       "div",
       { class: "row marks" },
       byCritic && [drawMarkButton("Real", "real"), drawMarkButton("False alarm", "false_alarm")],
-      drawSuggestion(screen, view, finding, { label: "Apply" }),
+      drawSuggestion(screen, view, finding, "Apply"),
     ),
   );
 }

@@ -100,6 +100,6 @@ function drawOpenFinding(screen, view, finding, index) {
     problem ?? `“${quote}”`,
     key
       ? button(confirm, { class: "quiet suggestion" })
-      : drawSuggestion(screen, view, finding, {}, { class: "quiet suggestion" }),
+      : drawSuggestion(screen, view, finding, undefined, { class: "quiet suggestion" }),
   );
 }
