@@ -65,7 +65,7 @@ _MARKUP = (
 _PAGE = (
     "<style>.old{text-decoration:line-through}</style><nav>Menu</nav><main><h1>Fares</h1>"
     '<p>It is <span class="old">£9</span> £12<sup>1</sup>.'
-    '<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math></p>'
+    "<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math></p>"
     '<table><tr><th colspan="2">Day</th></tr><tr><td rowspan="2">Mon</td><td>7:40</td></tr></table></main>'
 )
 _MARKDOWN = (

@@ -12,6 +12,8 @@ from redraft.checks import CHECKS, applies
 from redraft.critics import Pipeline
 from redraft.evidence.claims import find_claims
 from redraft.evidence.source_index import index_sources
+from redraft.layout.html import render_fragment
+from redraft.layout.markdown import lay_out_markdown
 from redraft.loop.rule_edits import apply_replacements
 from redraft.records import Constraints, Finding, Source, Task
 from redraft.rubrics import load_rubric
@@ -22,6 +24,7 @@ from redraft.text.sentences import sentence_spans
 ORDINARY = "The wall cost £21 million [1]. Mayor Ada Smith said “it is not open” on 4 May, at 9 am."
 _RULES = Constraints(
     max_words=50,
+    max_sentence_words=30,
     required_terms=("sea wall",),
     banned_terms=("wall", "a a"),
     terminology={"rose": "grew"},
@@ -72,6 +75,7 @@ def steps(draft: str, source: str, claims: int = 60) -> dict[str, Callable[[], o
             index_sources(task).excerpt(each, 1_500) for each in find_claims(draft)[:claims]
         ],
         "mending": lambda: apply_replacements(task, draft, found),
+        "Markdown": lambda: render_fragment(draft, lay_out_markdown(draft)),
         "anchoring": lambda: [locate(each, source) for each in quotes],
         "diff": lambda: align_rows(draft, other := source[: len(draft)], find_changes(draft, other)),
     }

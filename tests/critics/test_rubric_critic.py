@@ -7,6 +7,7 @@ from redraft.critics.findings import carry_over_finding, rank_material_findings
 from redraft.critics.stages.rubric import RubricCritic
 from redraft.models import ModelError, ScriptedModel, read_section
 from redraft.records import Finding, Policy, Source, Task
+from redraft.records.rubric import StyleGuide
 from redraft.rubrics import load_rubric
 from tests.stub_server import finding, report
 
@@ -159,3 +160,42 @@ def test_a_revision_is_judged_the_way_its_parent_was():
 def test_checks_with_nothing_to_go_on_do_not_pass():
     assessment = Pipeline(RUBRIC).assess(Task(), DRAFT)
     assert (assessment.verdict, assessment.score, len(assessment.missing)) == ("unknown", None, 1)
+
+
+GUIDED = RUBRIC.with_style_guide(StyleGuide(text="Be plain. Never claim that “everyone” agrees."))
+
+
+def assess_style(**fields):
+    said = report(finding("Everyone", "style", 3, **fields), criteria=("support", "coverage", "style"))
+    found, (request,) = assess(said, rubric=GUIDED)
+    assert read_section(request.messages, "style guide") == GUIDED.style_guide.text
+    return found
+
+
+def test_a_finding_cites_the_style_guide_in_the_guides_own_words():
+    found = assess_style(style_rule='never claim that "everyone" agrees')
+    assert (found.verdict, found.findings[0].style_rule) == ("fail", "Never claim that “everyone” agrees")
+
+
+def test_a_rule_that_the_guide_lacks_fails_nothing():
+    found = assess_style(style_rule="Avoid pronouns at the start of a sentence.")
+    assert (found.verdict, found.findings[0].style_rule) == ("unknown", None)
+    assert "not in the style guide" in found.findings[0].unverified
+
+
+@pytest.mark.parametrize(
+    ("quote", "fields", "kept"),
+    [
+        ("Everyone", {"replacement": "The mayor"}, "The mayor"),
+        ("Everyone loves it.", {"replacement": "", "fix": "Delete the sentence."}, ""),
+        ("Everyone loves it.", {"replacement": "", "fix": "Name a source."}, None),
+        ("Everyone", {"replacement": "null"}, None),
+        ("Everyone", {"replacement": "Everyone"}, None),
+        ("The wall … loves it", {"replacement": "It is built"}, None),
+        ("Nobody", {"replacement": "Some"}, None),
+    ],
+)
+def test_a_replacement_is_kept_only_where_it_is_exact(quote, fields, kept):
+    found, (request,) = assess(report(finding(quote, **fields)))
+    assert found.findings[0].replacement == kept
+    assert "replacement" in request.reply_schema["properties"]["findings"]["items"]["required"]

@@ -106,7 +106,8 @@ def _take_out_headers(pages: list[list[PrintedLine]]) -> tuple[list[PrintedLine]
         for line in side:
             key = max(_list_identities(line), key=counts.__getitem__)
             number = _PAGE_NUMBER.fullmatch(line.text)
-            is_apart = all(
+            # A bare number may as well be a line of the text.
+            is_apart = not line.text.isdigit() or all(
                 abs(each.height - line.height) > 2 * line.size for each in side if each is not line
             )
             if counts[key] < least and not (number and int(number[1]) == line.page and is_apart):

@@ -95,12 +95,13 @@ class FinalCopy(NamedTuple):
         """Write a Word file. Its changes are from the first draft, so those of every send-back are in it."""
         run, text = self.editing.run, self.text
         first, is_word = run.rounds[0].draft, word_layout(run) is not None
+        upload = self.upload if is_word else None
         export = WordExport(
             Version(first, layout_or_code_of(run, first)),
-            Version(text, layout_or_code_of(run, text)),
+            Version(text, None if upload else layout_or_code_of(run, text)),
             Authorship(first, self._list_steps() if tracked else [(text, "Redraft")]),
             self.title,
-            self.upload if is_word else None,
+            upload,
             self.banner,
         )
 

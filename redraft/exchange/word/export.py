@@ -13,6 +13,7 @@ from redraft.exchange.word.projection import Projection
 from redraft.exchange.word.revisions import Revisions, clean_for_word
 from redraft.exchange.word.template import add_banner, new_package
 from redraft.layout.paragraphs import find_syntax, lay_out_lines, list_paragraphs
+from redraft.layout.word_edits import carry_layout
 from redraft.layout.word_lines import cell_spans
 from redraft.records.layout import Layout
 from redraft.records.wording import format_count
@@ -40,6 +41,7 @@ class WordExport(NamedTuple):
 
     original: Version
     final: Version
+    """With an upload it needs no layout, since it takes the upload's."""
     authorship: Authorship
     title: str = ""
     upload: bytes | None = None
@@ -64,7 +66,10 @@ class WordExport(NamedTuple):
             except UnplacedEdit as error:
                 edit = _describe_edit(error.old, error.new)
                 notes.append(f"{edit} could not be made in the Word file, since {error}. {_LOST}")
-        return WordFile(self._write_anew(list_threads(False)), notes)
+        final = self.final
+        if self.upload is not None and self.original.layout:
+            final = final._replace(layout=carry_layout(self.original.layout, self.original.text, final.text))
+        return WordFile(self._replace(final=final)._write_anew(list_threads(False)), notes)
 
     def _write_anew(self, threads: Sequence[WordThread] | None) -> bytes:
         versions = (self.final if threads is None else self.original, self.final)

@@ -70,7 +70,7 @@ function drawColumns(screen, view, copy, original) {
       fold &&
       button(
         { ...unfold, label: `${formatCount(fold, unit)} unchanged` },
-        { class: "fold", style: `grid-row: ${at + 1}` },
+        { class: original.layout ? "fold between-blocks" : "fold", style: `grid-row: ${at + 1}` },
       ),
   );
   return h("div", { class: "prose pair" }, column(original, 0), column(final, 2), folds);

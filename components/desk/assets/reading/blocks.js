@@ -18,9 +18,9 @@ export function drawBlocks({ blocks }, start, end, fill) {
   const drawn = [];
   /** @type {Block | undefined} */
   let before;
-  /** @type {(tag: "table" | "ul" | "ol" | "pre", continues: unknown) => HTMLElement} */
-  const open = (tag, continues) => {
-    if (!continues || drawn.at(-1)?.localName !== tag) drawn.push(h(tag));
+  /** @type {(tag: "table" | "ul" | "ol" | "pre", continues: unknown, name?: string) => HTMLElement} */
+  const open = (tag, continues, name) => {
+    if (!continues || drawn.at(-1)?.localName !== tag) drawn.push(h(tag, { class: name }));
     return drawn[drawn.length - 1];
   };
   for (const block of within(blocks, start, end).filter((each) => each.start < each.end)) {
@@ -30,12 +30,13 @@ export function drawBlocks({ blocks }, start, end, fill) {
     if (block.cells.length || inTable) open("table", inTable).append(drawRow(block, own));
     else if (block.kind === "item")
       open(block.label === "•" ? "ul" : "ol", true).append(drawBlock(block, own));
-    else if (block.kind === "code") open("pre", true).append(drawBlock(block, own));
+    else if (block.kind === "code")
+      open("pre", true, block.label && "numbered").append(drawBlock(block, own));
     else drawn.push(drawBlock(block, own));
     if (block.picture) drawn.push(h("div", { class: "picture", role: "img", "aria-label": "A picture" }));
     before = block;
   }
-  return drawn;
+  return drawn.map((each) => (each.localName === "table" ? h("div", { class: "table" }, each) : each));
 }
 
 /** @param {Block} block @param {Fill} fill */
@@ -46,7 +47,7 @@ function drawBlock({ start, end, kind, level, label, quoted, continues }, fill) 
     class: `block is-${kind}${quoted ? " quoted" : ""}${continues ? " continues" : ""}`,
     style: level > 0 && kind !== "heading" && `--level: ${level}`,
     "data-label": label,
-    dir: kind !== "code" && "auto",
+    dir: kind !== "code" && kind !== "blank" && "auto",
   };
   return h(tag, attributes, fill(start, end));
 }
