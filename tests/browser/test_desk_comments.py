@@ -7,7 +7,7 @@ from tests.exchange.documents import comments
 
 
 def comment(desk, column, words, text):
-    desk.select(column, words).press("q").type(text).press("Enter").pending(0)
+    desk.select(column, words).press(";").type(text).press("Enter").pending(0)
 
 
 def test_two_people_comment_reply_and_resolve_with_no_verdict(desk, colleague):
@@ -40,7 +40,7 @@ def test_two_people_comment_reply_and_resolve_with_no_verdict(desk, colleague):
 
 def test_a_comment_can_be_removed_by_its_author_and_outlasts_a_lost_server(desk):
     page = desk.load([run("a"), run("b")]).open().go_offline("b").page
-    desk.press("q").type("On all of it.").press("Enter")
+    desk.press(";").type("On all of it.").press("Enter")
     expect(desk.save_state).to_have_text("Saving…")
     desk.server.start()
     expect(desk.save_state).to_have_text("✓ Saved")
@@ -59,6 +59,6 @@ def test_a_blind_mode_is_sent_no_comment_and_takes_none(desk, colleague):
     with colleague.page.expect_response("**/desk/items") as answer:
         colleague.open(mode="audit", reviewer="r2")
     assert "Plainly" not in answer.value.text()
-    colleague.select("draft", "Locals").press("q")
+    colleague.select("draft", "Locals").press(";")
     expect(colleague.page.get_by_role("dialog")).to_have_count(0)
     expect(colleague.draft.locator("mark")).to_have_count(0)

@@ -64,7 +64,7 @@ export function commonCommands(screen) {
       run: () => screen.toggle("markup"),
     },
     comment: {
-      key: "q",
+      key: ";",
       label: "Comment",
       disabled: !view || desk.readOnly || !mode.regions.comments,
       run: () => view && desk.ready && openCommentDialog(screen, view),
