@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from cli import options
+from cli.import_options import encoding_option
 from cli.main import INTERRUPTED
 from redraft.analysis.experiment import wording
 from redraft.analysis.experiment.measures import SUCCESS_SOURCES, SuccessSource
@@ -50,6 +51,7 @@ def command() -> None:
     help="The most revisions in the arms `critique` and `verify`. The default is the rubric's.",
 )
 @click.option("--fresh", is_flag=True, help="Set aside the drafts in FILE, and have new ones written.")
+@encoding_option
 @click.option("--yes", is_flag=True, help="Accept the estimate and run. Without it, nothing is spent.")
 @as_json
 def run(file: Path, arms: Sequence[ArmKind], rubric: str, yes: bool, as_json: bool, **choices: Any) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 from redraft.errors import RedraftError
+from redraft.exchange.encoding import parse_encoding
 from redraft.exchange.importing.mapping import FIELDS, from_flags
 from redraft.exchange.importing.reader import Options
 from redraft.exchange.importing.rejects import Rejects
@@ -19,6 +20,12 @@ from redraft.records.wording import format_count
 from services import workspace
 from services.importing import mappings
 
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=lambda _context, _option, name: name and parse_encoding(name),
+    help="The encoding of text files, as in windows-1252. The default is to detect it.",
+)
 _FLAGS = (
     click.option(
         "--map",
@@ -36,11 +43,7 @@ _FLAGS = (
     ),
     click.option("--scale", metavar="WORST-BEST", help="The range of bare scores, as in 1-5 or 0-100."),
     click.option("--sheet", help="The sheet of a workbook. The default is the one with the clearest header."),
-    click.option(
-        "--encoding",
-        metavar="NAME",
-        help="The encoding of text files, as in windows-1252. The default is to detect it.",
-    ),
+    encoding_option,
     click.option(
         "--scores",
         type=click.Path(exists=True, dir_okay=False, path_type=Path),

@@ -42,6 +42,7 @@ def show_setup() -> None:
                 stronger=chosen.stronger,
                 max_revisions=chosen.max_revisions,
                 fresh=chosen.fresh,
+                encoding=chosen.encoding,
             )
             if not setup.confirm_estimate(planned.experiment, planned.warnings):
                 return

@@ -8,6 +8,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from components.common.escaping import escape_markdown
 from components.experiments.tables import markdown_table, skipped_note
+from components.importing.encoding import choose_encoding
 from redraft.analysis.experiment import wording
 from redraft.records import content_id
 from redraft.records.base import MAX_ROUNDS
@@ -37,10 +38,12 @@ class ExperimentSetup(NamedTuple):
     arms: list[ArmKind]
     stronger: str
     fresh: bool
+    encoding: str | None
 
 
 def setup_form(rubrics: Sequence[str], has_model: bool) -> ExperimentSetup:
     file = st.file_uploader("Tasks, as JSON Lines, JSON, CSV or Excel")
+    encoding = choose_encoding("experiment_encoding") if file else None
     with st.container(horizontal=True):
         name = st.text_input("Name", placeholder="The file's name")
         rubric = st.selectbox("Rubric", rubrics)
@@ -56,10 +59,10 @@ def setup_form(rubrics: Sequence[str], has_model: bool) -> ExperimentSetup:
     if not has_model:
         st.caption("With no model, given drafts are compared with what the checks and rules make of them.")
         st.page_link("pages/settings.py", label="Connect a model for the other arms", icon=":material/link:")
-        return ExperimentSetup(file, name, rubric, revisions, arms, "", False)
+        return ExperimentSetup(file, name, rubric, revisions, arms, "", False, encoding)
     stronger = st.text_input("The stronger model's name", disabled="stronger" not in arms)
     fresh = st.toggle("Write new first drafts", help="Sets aside any drafts that the file gives.")
-    return ExperimentSetup(file, name, rubric, revisions, arms, stronger, fresh)
+    return ExperimentSetup(file, name, rubric, revisions, arms, stronger, fresh, encoding)
 
 
 def file_guide() -> None:

@@ -6,7 +6,8 @@ from typing import BinaryIO, NamedTuple
 
 from redraft.analysis.experiment.reference_answer import read_expected
 from redraft.errors import RedraftError
-from redraft.exchange.importing.reader import Reader
+from redraft.exchange.importing.mapping import Mapping
+from redraft.exchange.importing.reader import Options, Reader
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry
 from redraft.records import Rubric, Run
@@ -41,6 +42,7 @@ def plan(
     stronger: str = "",
     max_revisions: int | None = None,
     fresh: bool = False,
+    encoding: str | None = None,
 ) -> PlannedExperiment:
     """Plan an experiment on the file's tasks.
 
@@ -59,7 +61,9 @@ def plan(
         chosen = jobs.choose_settings(workspace, *choose_rubric_and_critic(kind, rubric, has_model))
         return assign_arm_models(kind, chosen, models["reviser"], stronger)
 
-    entries = _read_tasks(file, file_name, settings("single"), fresh)
+    entries = _read_tasks(
+        Reader(file, file_name, Options(Mapping(encoding=encoding))), settings("single"), fresh
+    )
     tasks = [entry.run for entry in entries]
     wanted = {"single", *arms, *(DESIGNS[kind].baseline for kind in arms)}
     why_not = {
@@ -90,7 +94,7 @@ def check_names_unused(workspace: Workspace, experiment: Experiment) -> None:
             raise RedraftError(f'There is already a batch "{arm.batch}". Give the experiment another name.')
 
 
-def _read_tasks(file: BinaryIO, file_name: str, single: BatchSettings, fresh: bool) -> list[RunEntry]:
+def _read_tasks(reader: Reader, single: BatchSettings, fresh: bool) -> list[RunEntry]:
     tasks: dict[str, RunEntry] = {}
 
     def check(entry: RunEntry) -> RunEntry:
@@ -107,7 +111,7 @@ def _read_tasks(file: BinaryIO, file_name: str, single: BatchSettings, fresh: bo
             )
         return task
 
-    for task in Reader(file, file_name).entries(check):
+    for task in reader.entries(check):
         tasks.setdefault(task.run.id, task)
     return list(tasks.values())
 

@@ -59,7 +59,7 @@ def test_markdown_looks_like_a_document_in_every_mode_and_nothing_is_fetched(des
         desk.press(*["o"] * waiting.count())
         draft = desk.painted().draft
         assert draft.text_content() in (MARKDOWN, REVISION)
-        assert draft.get_by_role("heading", level=1).inner_text().strip() == "The harbour wall 🙂"
+        assert draft.locator("h1").inner_text().strip() == "The harbour wall 🙂"
         assert draft.get_by_role("columnheader").all_inner_texts() == ["Item", "Cost"]
         assert (draft.get_by_role("listitem").count(), draft.locator("blockquote, pre, em").count()) == (2, 3)
         assert [each.get_attribute("href") for each in draft.get_by_role("link").all()] == [
@@ -70,7 +70,7 @@ def test_markdown_looks_like_a_document_in_every_mode_and_nothing_is_fetched(des
         assert MARKDOWN.splitlines()[-1] in shown
     assert not asked
     faults = Axe().run(desk.page, context="[data-testid=stMain]")
-    assert not faults.violations_count, faults.generate_report()
+    assert [(each["id"], each["nodes"][0]["html"]) for each in faults.response["violations"]] == []
     assert "|---|---:|" in desk.press("/").draft.inner_text()
 
 

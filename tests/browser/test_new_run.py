@@ -30,7 +30,8 @@ def test_a_model_is_connected_and_a_batch_is_cancelled_and_resumed(server, page,
         page.goto(f"{server.url}/new_run")
         expect(page.get_by_text("is also the writer")).to_be_visible()
         page.get_by_role("tab", name="Upload many").click()
-        page.locator("input[type=file]").set_input_files(inputs / "drafts.csv")
+        uploads = page.get_by_role("tabpanel", name="Upload many").locator("input[type=file]")
+        uploads.set_input_files(inputs / "drafts.csv")
         page.get_by_role("button", name="Start the batch").click()
         expect(page.get_by_text("and 2 other runs")).to_be_visible()
 

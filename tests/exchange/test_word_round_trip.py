@@ -3,6 +3,7 @@
 import io
 import random
 import re
+import zipfile
 from collections import Counter
 
 import docx
@@ -196,6 +197,16 @@ def test_an_edit_that_cannot_be_placed_is_named_and_the_text_still_goes_out(old,
     assert re.search(says, file.notes[0])
     numbered = final.replace("in all.", "in all.¹").replace("Before tax", "1 Before tax")
     assert read(file.data).text.replace("|", "").split() == numbered.replace("|", "").split()
+
+
+def test_an_upload_with_a_damaged_picture_still_gives_its_text():
+    data = bytearray(word_samples.briefing())
+    picture = next(
+        each for each in zipfile.ZipFile(io.BytesIO(data)).infolist() if "/media/" in each.filename
+    )
+    data[picture.header_offset + 40 + len(picture.filename)] ^= 0xFF
+    file = export(bytes(data), read(bytes(data)).text).clean()
+    assert "damaged" in file.notes[0] and "Stone" in read(file.data).text
 
 
 def test_each_change_names_who_made_it():

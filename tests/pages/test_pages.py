@@ -89,7 +89,7 @@ def test_an_import_names_a_guessed_encoding_and_takes_another(tmp_path):
 
 def test_documents_are_read_in_the_encoding_that_is_chosen(tmp_path):
     (file := tmp_path / "mac.txt").write_bytes(SPANISH.encode("mac_roman"))
-    page = Page("new_run").upload("A .docx", file)
+    page = Page("new_run").upload("A Word", file)
     assert "was read as" in page.text
     assert page.set("Encoding", "mac-roman").widgets("Source 1")[0].value == SPANISH
 

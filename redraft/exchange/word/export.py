@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from redraft.exchange.errors import Unreadable
 from redraft.exchange.word.accept import accept_all
 from redraft.exchange.word.comments import CommentWriter, WordThread
 from redraft.exchange.word.in_place import UnplacedEdit, edit_in_place
@@ -66,6 +67,9 @@ class WordExport(NamedTuple):
             except UnplacedEdit as error:
                 edit = _describe_edit(error.old, error.new)
                 notes.append(f"{edit} could not be made in the Word file, since {error}. {_LOST}")
+            except Unreadable:
+                # A part that reading never opens, such as a picture, can be damaged.
+                notes.append(f"Part of the uploaded Word file is damaged. {_LOST}")
         final = self.final
         if self.upload is not None and self.original.layout:
             final = final._replace(layout=carry_layout(self.original.layout, self.original.text, final.text))

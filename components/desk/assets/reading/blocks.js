@@ -45,6 +45,8 @@ function drawBlock({ start, end, kind, level, label, quoted, continues }, fill) 
   const tag = kind === "heading" ? heading : kind === "item" ? "li" : quoted ? "blockquote" : "div";
   const attributes = {
     class: `block is-${kind}${quoted ? " quoted" : ""}${continues ? " continues" : ""}`,
+    // In the page's outline, a text's headings stand under its column's.
+    "aria-level": kind === "heading" && Math.min(level + 2, 6),
     style: level > 0 && kind !== "heading" && `--level: ${level}`,
     "data-label": label,
     dir: kind !== "code" && kind !== "blank" && "auto",
