@@ -24,6 +24,9 @@ _output = click.option(
     type=click.Path(dir_okay=False, writable=True, allow_dash=True, path_type=Path),
     help="The file to write. The default is standard output.",
 )
+_conversational = click.option(
+    "--conversational", is_flag=True, help="Write lists of messages, with the conversation before each reply."
+)
 
 
 @click.group("export")
@@ -68,7 +71,7 @@ def decisions(batch: str | None, output: Path | None, format_: str | None, quest
     rows = count_rows(exports.decision_rows(opened, batch, question))
     if format_ == "xlsx":
         with open_output(output, binary="decisions.xlsx") as file:
-            exports.write_decision_workbook(rows, file)
+            exports.write_decision_workbook(opened, rows, file)
     else:
         kind: Literal["csv", "jsonl"] = "csv" if format_ == "csv" else "jsonl"
         # Excel reads a CSV as UTF-8 only after a byte order mark, which a script's pipe would trip on.
@@ -88,17 +91,19 @@ def decisions(batch: str | None, output: Path | None, format_: str | None, quest
 @command.command()
 @options.one_batch
 @_output
-def pairs(batch: str | None, output: Path | None) -> None:
+@_conversational
+def pairs(batch: str | None, output: Path | None, conversational: bool) -> None:
     """Preference pairs, from people's choices."""
-    _export_training("pairs", "pair", batch, output)
+    _export_training("pairs", "pair", batch, output, conversational)
 
 
 @command.command()
 @options.one_batch
 @_output
-def labels(batch: str | None, output: Path | None) -> None:
+@_conversational
+def labels(batch: str | None, output: Path | None, conversational: bool) -> None:
     """Binary labels, from people's choices."""
-    _export_training("labels", "label", batch, output)
+    _export_training("labels", "label", batch, output, conversational)
 
 
 @command.command("test-set")
@@ -133,12 +138,18 @@ def final(batch: str | None, output: Path | None, include_undecided: bool) -> No
         click.echo("--include-undecided adds the undecided ones, marked as not approved.", err=True)
 
 
-def _export_training(kind: training.TrainingKind, noun: str, batch: str | None, output: Path | None) -> None:
+def _export_training(
+    kind: training.TrainingKind,
+    noun: str,
+    batch: str | None,
+    output: Path | None,
+    conversational: bool = False,
+) -> None:
     opened, tally = workspace.current(), Counter[str]()
 
     def lines() -> Iterator[str]:
-        for row in training.training_rows(opened, batch, kind):
-            tally["unprompted"] += row.get("prompt") == ""
+        for row in training.training_rows(opened, batch, kind, conversational):
+            tally["unprompted"] += row.get("prompt") in ("", [])
             yield from json_lines([row])
 
     count = _write(lines(), output)

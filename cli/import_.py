@@ -20,8 +20,8 @@ from services.importing import imports
 def command(file: Path, batch: str | None, overrule: bool, read_as: Options) -> None:
     """Store existing runs.
 
-    FILE is JSON Lines, JSON, CSV, TSV or Excel. It may hold the run format, a row for each round or
-    revision, numbered columns, chat transcripts or a Langfuse export.
+    FILE is JSON Lines, JSON, CSV, TSV, Excel or Parquet. It may hold the run format, a row for each round
+    or revision, numbered columns, chat transcripts, or the log of a tracing or evaluation tool.
     """
     with file.open("rb") as stream:
         imported = imports.import_file(workspace.current(), stream, file.name, batch, read_as, overrule)

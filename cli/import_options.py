@@ -7,13 +7,13 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from redraft.errors import RedraftError
 from redraft.exchange.encoding import parse_encoding
-from redraft.exchange.importing.mapping import FIELDS, from_flags
+from redraft.exchange.importing.mapping import FIELDS, ChatReading, from_flags
 from redraft.exchange.importing.reader import Options
 from redraft.exchange.importing.rejects import Rejects
 from redraft.records.wording import format_count
@@ -41,13 +41,28 @@ _FLAGS = (
         metavar="WORD=VERDICT",
         help="What a word of the file's means, as in true=fail or meh=unknown.",
     ),
-    click.option("--scale", metavar="WORST-BEST", help="The range of bare scores, as in 1-5 or 0-100."),
+    click.option(
+        "--scale",
+        "scales",
+        multiple=True,
+        metavar="[NAME=]WORST-BEST",
+        help="The range of bare scores, as in 1-5 or 0-100, or of one score, as in fluency=1-5.",
+    ),
+    click.option(
+        "--chat",
+        type=click.Choice(get_args(ChatReading)),
+        help="Judge a transcript's last reply or each reply, or read the replies as revisions of one text. "
+        "The default is the first or the last, whichever it looks like.",
+    ),
+    click.option("--rows", metavar="PATH", help="The dotted path to the list of rows in a JSON file."),
     click.option("--sheet", help="The sheet of a workbook. The default is the one with the clearest header."),
     encoding_option,
     click.option(
+        "--with",
         "--scores",
+        "companion",
         type=click.Path(exists=True, dir_okay=False, path_type=Path),
-        help="Langfuse's file of scores, where FILE holds its observations or traces.",
+        help="A second file that goes with FILE: an export's scores, or a batch's requests.",
     ),
     click.option("--mapping", metavar="NAME", help="Start from a saved mapping."),
     click.option("--save-mapping", metavar="NAME", help="Save the mapping, once it has worked."),
@@ -82,9 +97,11 @@ def add_import_flags(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(file: Path, **given: Any) -> None:
-        mapping = from_flags(*(given.pop(name) for name in ("pairs", "words", "scale", "sheet", "encoding")))
-        base, save_as, scores, skip_bad, rejects = (
-            given.pop(name) for name in ("mapping", "save_mapping", "scores", "skip_bad", "rejects")
+        mapping = from_flags(
+            *(given.pop(name) for name in ("pairs", "words", "scales", "sheet", "encoding", "chat", "rows"))
+        )
+        base, save_as, companion, skip_bad, rejects = (
+            given.pop(name) for name in ("mapping", "save_mapping", "companion", "skip_bad", "rejects")
         )
         if base:
             mapping = mappings.mapping_named(workspace.current(), base).changed(mapping)
@@ -96,8 +113,8 @@ def add_import_flags(command: Callable[..., None]) -> Callable[..., None]:
         if skip_bad:
             options.on_rejects = lambda rejected: _write_rejects(rejected, file, rejects)
         with ExitStack() as opened:
-            if scores:
-                options.scores = opened.enter_context(scores.open("rb")), scores.name
+            if companion:
+                options.companion = opened.enter_context(companion.open("rb")), companion.name
             command(file, read_as=options, **given)
         if save_as:
             mappings.save(workspace.current(), save_as, mapping)

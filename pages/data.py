@@ -79,7 +79,7 @@ def show_runs_and_decisions(batch: str | None) -> None:
             "Decisions (Excel)",
             batch,
             "decisions.xlsx",
-            lambda file: exports.write_decision_workbook(rows(), file),
+            lambda file: exports.write_decision_workbook(workspace, rows(), file),
             empty,
         )
         lines_download(
@@ -98,10 +98,13 @@ def show_runs_and_decisions(batch: str | None) -> None:
 
 def show_training_data(batch: str | None) -> None:
     section_heading("Training data", "From people's choices only, as JSONL")
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        buttons = st.container(horizontal=True, width="content")
+        chat = st.checkbox("As messages", help="TRL's conversational form, with the turns before each reply.")
+    with buttons:
         needs = [
-            training_download("Preference pairs", batch, "pairs.jsonl", "pairs"),
-            training_download("Binary labels", batch, "labels.jsonl", "labels"),
+            training_download("Preference pairs", batch, "pairs.jsonl", "pairs", chat),
+            training_download("Binary labels", batch, "labels.jsonl", "labels", chat),
         ]
     if note := " ".join(filter(None, (*needs, training.describe_uncounted(workspace, batch)))):
         st.caption(note)
@@ -120,14 +123,16 @@ def show_test_set(batch: str | None) -> None:
         st.caption(need)
 
 
-def training_download(label: str, batch: str | None, suffix: str, kind: training.TrainingKind) -> str | None:
+def training_download(
+    label: str, batch: str | None, suffix: str, kind: training.TrainingKind, conversational: bool = False
+) -> str | None:
     """Draw a download of training data. If the file would be empty, return what it needs first."""
     empty = not training.has_rows(workspace, batch, kind)
     lines_download(
         label,
         batch,
         suffix,
-        lambda: json_lines(training.training_rows(record_seen(batch), batch, kind)),
+        lambda: json_lines(training.training_rows(record_seen(batch), batch, kind, conversational)),
         empty,
     )
     return training.NEEDS[kind] if empty else None

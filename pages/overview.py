@@ -1,8 +1,11 @@
 """Shows whether the loop works: trust, scores by round, why runs stopped, and a diagnosis by role."""
 
+from functools import partial
+
 import streamlit as st
 
 from components.charts.clicks import clicked_link
+from components.charts.slices import slices_card
 from components.common.controls import arms_note, batch_picker, empty_state
 from components.critic.trust_note import trust_banner
 from components.data.batches import report_download
@@ -12,6 +15,7 @@ from components.overview.headline import corrected_note, headline_figures, patte
 from components.report.render_html import report_html
 from services.analysis.facts import hidden_arm_batches, selectable_batches
 from services.analysis.overview import get_overview
+from services.analysis.slices import get_fields, get_slices
 from services.analysis.trust import trust_of
 from services.exporting.report_content import gather_report_data
 from services.workspace import current
@@ -64,5 +68,6 @@ with narrow:
 # Above the criteria, but worked out after them, since it takes longest.
 by_role = st.container()
 cards.criteria_card(view.criteria, view.scores)
+slices_card(get_fields(workspace, batch), partial(get_slices, workspace, batch))
 with by_role:
     diagnosis_cards(view.diagnosis, scripted=bool(view.outcomes.provenance.scripted))

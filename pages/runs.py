@@ -10,13 +10,17 @@ from components.labelling.blind_guard import withhold_runs
 from components.runs.filter_bar import no_matches_note, run_filters
 from components.runs.run_table import run_table
 from redraft.analysis.run_filters import RunFilters
+from redraft.analysis.slices import divide
 from services.analysis.facts import hidden_arm_batches, selectable_batches
 from services.analysis.search import get_run_listing, search
+from services.analysis.slices import get_fields
 from services.analysis.trust import trust_of
 from services.labelling.audits import find_runs_to_hide
 from services.labelling.seen import note_seen
 from services.workspace import current
 from web.identity import reviewer
+
+MAX_VALUES = 500
 
 workspace = current()
 
@@ -35,7 +39,11 @@ if not known.runs:
     st.stop()
 
 trust_banner(trust_of(workspace, batch), batch)
-text, filters = run_filters(known.stop_reasons)
+text, filters = run_filters(
+    known.stop_reasons,
+    get_fields(workspace, batch),
+    lambda field: list(divide((each.run for each in known.runs), field))[:MAX_VALUES],
+)
 with st.spinner("Searching"):
     found = search(workspace, batch, text, filters)
 hidden = withhold_runs(

@@ -1,4 +1,4 @@
-"""Sets the endpoint, models and prices that runs use, and manages the team and the API's tokens."""
+"""Sets the endpoint, models and prices that runs use, and manages the team, tokens and webhook."""
 
 from functools import partial
 from urllib.parse import urlsplit
@@ -15,10 +15,12 @@ from components.settings.model_form import (
 from components.settings.one_time_secret import session_issuer
 from components.settings.team import Invitation, invitation_form, locked_note, member_list
 from components.settings.tokens import token_form, token_list
+from components.settings.webhook import webhook_form, webhook_status
 from redraft.errors import RedraftError
 from services import model_settings
 from services.access import acting, team, tokens
 from services.labelling.names import MAX_NAME
+from services.live import webhook
 from services.workspace import current
 
 workspace = current()
@@ -72,6 +74,24 @@ def show_tokens() -> None:
         st.rerun()
 
 
+def show_webhook() -> None:
+    secrets = session_issuer("webhook")
+    if (url := webhook_form(webhook.describe(workspace) is not None, secrets.turn)) is not None:
+        with catch_errors():
+            secrets.issue(url, partial(webhook.set_url, workspace, url))
+    secrets.show(
+        ":green[:material/check_circle: **Copy the signing secret now.**] It cannot be shown again.",
+        "webhook",
+    )
+
+    def remove() -> None:
+        webhook.remove(workspace)
+        secrets.forget()
+
+    if state := webhook.describe(workspace):
+        webhook_status(state, catch_errors()(partial(webhook.retry_now, workspace)), catch_errors()(remove))
+
+
 st.title("Settings", anchor=False)
 if why := acting.denial_reason("admin"):
     locked_note("Models, the team and API tokens", why)
@@ -101,3 +121,5 @@ with catch_errors():
 with catch_errors():
     show_team()
 show_tokens()
+with catch_errors():
+    show_webhook()

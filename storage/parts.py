@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from redraft.records import Call, Round, RoundFacts, Run, RunFacts
 from redraft.records.facts import Usage, known_total
+from redraft.records.fields import small_fields
 from storage.files import Doc
 from storage.json_codec import decode, encode
 from storage.sources import join_sources, split_sources
@@ -77,6 +78,8 @@ def _fact_of(run: Run, text: Doc) -> Doc:
         "stop": run.stop and run.stop.reason,
         "usage": _sum_usage(calls) if (calls := run.calls) or _needs_no_model(run) else None,
         "step_of": run.step_of and run.step_of.batch,
+        "time": run.time,
+        "fields": small_fields(run),
     }
     return {key: value for key, value in fact.items() if value}
 
@@ -157,6 +160,8 @@ def facts_from(batch: str, fact: Doc) -> RunFacts:
         scripted=fact.get("scripted", False),
         usage=Usage(*fact["usage"]) if "usage" in fact else None,
         step_of=intern_word(fact.get("step_of")),
+        time=fact.get("time"),
+        fields=_intern_tuple(*starmap(_intern_tuple, fact["fields"].items())) if "fields" in fact else (),
     )
 
 

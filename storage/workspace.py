@@ -14,6 +14,7 @@ from storage.batch import Batch, FolderMissing
 from storage.catalogue import BatchDeleted, Catalogue, Tombstone, name_file
 from storage.files import StateFile, WriteLock, is_damaged, make_folder, sync_folder, write_docs
 from storage.format import Format
+from storage.live import Live
 from storage.rubrics import RubricLog
 from storage.segment import cached_segment
 from storage.tables import Tables
@@ -30,6 +31,7 @@ class Workspace:
         self.format = Format(folder, self._convert)
         self.settings = StateFile(folder / "settings.json", "empty")
         self.tokens = StateFile(folder / "tokens.json")
+        self.live = Live(folder)
         self.rubrics = RubricLog(folder, self.format.is_current)
         self.catalogue = Catalogue(folder, self.format.is_current)
         self._removing = WriteLock(folder / "removing.lock")
@@ -136,6 +138,8 @@ class Workspace:
         with self._removing.held():
             unfinished = self.catalogue.unfinished()
             for tombstone in unfinished:
+                for name in tombstone.batches.values():
+                    self.live.spans.forget(name)
                 for name in tombstone.experiments:
                     _remove_folder(self.folder / "experiments", name)
                 if tombstone.versions:

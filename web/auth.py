@@ -50,7 +50,7 @@ class AuthMiddleware:
         elif not self._with_cookie:
             is_sign_in_page = scope["type"] == "http" and scope["path"] in sign_in_pages.PATHS
             await (sign_in_pages.sign_in_off_page() if is_sign_in_page else self._app)(scope, receive, send)
-        elif scope["type"] == "http" and scope["path"].startswith("/api/"):
+        elif scope["type"] == "http" and scope["path"].startswith(("/api/", "/v1/")):
             await self._handle_api(scope, receive, send)
         else:
             await self._with_cookie[_is_over_tls(scope)](scope, receive, send)

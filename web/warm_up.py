@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from importlib import import_module
 
 from redraft.errors import RedraftError
+from services.live.timers import run_timers
 from services.workspace import current
 
 _M_ARENA_MAX = -8
@@ -19,7 +20,8 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     sys.setswitchinterval(0.001)
     _share_one_heap()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
-    yield
+    with run_timers():
+        yield
 
 
 def _share_one_heap() -> None:

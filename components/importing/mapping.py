@@ -9,7 +9,7 @@ from components.common.escaping import catch_errors, escape_markdown, show_error
 from components.importing.encoding import choose_encoding
 from components.importing.preview import show_preview
 from redraft.errors import RedraftError
-from redraft.exchange.importing.mapping import Mapping, parse_scale
+from redraft.exchange.importing.mapping import ChatReading, Mapping, Scale, parse_scale
 from redraft.exchange.importing.preview import Preview, SavedMappings
 from redraft.exchange.importing.reader import Options
 from redraft.records import content_id
@@ -30,9 +30,21 @@ _LABELS = {
     "label": "Person's verdict",
     "reviewer": "Their name",
     "group": "Group",
+    "messages": "Messages",
+    "time": "Time",
+    "title": "Title",
+    "critic": "Critic's name",
+    "batch": "Batch",
 }
-_FOR_TASKS = ("task", "draft", "id")
-_FOR_LANGFUSE = ("draft", "critique", "score", "verdict", "label")
+_SEVERAL = {"source": "Sources", "criterion": "Scores to keep as criteria"}
+_CHAT_READINGS: dict[ChatReading, str] = {
+    "conversation": "Conversations: judge the last reply",
+    "each-reply": "Conversations: judge each reply",
+    "revisions": "Revisions of one text",
+}
+_SCALE_HINT = "Such as 1-5, or 1-0 where more is worse. Without one, it is no criterion"
+_MOST_SCALES = 12
+_FOR_TASKS = ("task", "draft", "id", "source")
 
 
 def mapping_form(
@@ -55,18 +67,29 @@ def mapping_form(
             if sheet := top.selectbox("Sheet", start.sheets, None, key=key, placeholder="The clearest one"):
                 options.mapping = options.mapping.changed(Mapping(sheet=sheet))
                 start = look(options)
-        if start.langfuse and (scores := st.file_uploader("Its file of scores, if they are apart")):
-            options.scores = scores, scores.name
+        if start.lists and (
+            rows := top.selectbox("The list of rows", start.lists, None, key=f"rows_{file_id}")
+        ):
+            options.mapping = options.mapping.changed(Mapping(rows=rows))
+            start = look(options)
+        if start.companion and (
+            second := st.file_uploader(f"Its file of {start.companion}, if they are apart")
+        ):
+            options.companion = second, second.name
+            start = look(options)
+        if start.has_transcripts and (chat := _choose_chat_reading(file_id)):
+            options.mapping = options.mapping.changed(Mapping(chat=chat))
             start = look(options)
         # Another starting point gives other widgets, which take their defaults afresh.
         key = content_id(file_id, options.mapping.plain(), start.columns)
         preview = start
-        if start.columns:
+        if start.columns and start.fields != ():
             if changes := _choose_columns(start, key, tasks):
                 options.mapping = options.mapping.changed(Mapping(columns=changes))
                 preview = look(options)
         elif start.first:
-            st.caption("This file is in the run format, so it has no columns to match.")
+            known = "in the run format" if start.fields is None else "in a known format"
+            st.caption(f"This file is {known}, so it has no columns to match.")
     with shown:
         with st.container():  # One element however many questions there are, so the preview stays put.
             answers = _ask_questions(preview, options.mapping, key)
@@ -96,17 +119,27 @@ def _choose_saved_mapping(file_id: str, shelf: SavedMappings) -> Mapping:
     return shelf.saved[name]
 
 
+def _choose_chat_reading(file_id: str) -> ChatReading | None:
+    return st.selectbox(
+        "Read transcripts as",
+        list(_CHAT_READINGS),
+        None,
+        _CHAT_READINGS.__getitem__,
+        key=f"chat_{file_id}",
+        placeholder="Whichever each looks like",
+    )
+
+
 def _choose_columns(start: Preview, key: str, tasks: bool) -> dict[str, tuple[str, ...]]:
     """Draw a column picker for each field, and return those that the person changed.
 
     The other fields are left out, so that they are still mapped automatically.
     """
     changes: dict[str, tuple[str, ...]] = {}
-    fields = _FOR_LANGFUSE if start.langfuse else _FOR_TASKS if tasks else tuple(_LABELS)
-    if start.langfuse:
-        st.caption(
-            "Choose drafts and critiques by their generations' names, and the rest by the scores' names."
-        )
+    wanted = start.fields or (_FOR_TASKS if tasks else (*_LABELS, *_SEVERAL))
+    fields = [each for each in wanted if each in _LABELS]
+    if start.fields:
+        st.caption("Choose among the names of its steps and scores.")
     for first in range(0, len(fields), 3):
         for field, place in zip(fields[first : first + 3], st.columns(3), strict=False):
             found = ", ".join(start.used.get(field, ())) or None
@@ -116,12 +149,12 @@ def _choose_columns(start: Preview, key: str, tasks: bool) -> dict[str, tuple[st
             chosen = place.selectbox(_LABELS[field], choices, None, key=f"{key}_{field}", placeholder="None")
             if chosen != found:
                 changes[field] = (chosen,) if chosen else ()
-    if not start.langfuse:
-        sources = start.used.get("source", [])
-        choices = list(dict.fromkeys([*sources, *start.columns]))
-        picked = st.multiselect("Sources", choices, sources, key=f"{key}_source", placeholder="None")
-        if picked != sources:
-            changes["source"] = tuple(picked)
+    for field in (each for each in wanted if each in _SEVERAL):
+        used = start.used.get(field, [])
+        choices = list(dict.fromkeys([*used, *start.columns]))
+        picked = st.multiselect(_SEVERAL[field], choices, used, key=f"{key}_{field}", placeholder="None")
+        if picked != used:
+            changes[field] = tuple(picked)
     return changes
 
 
@@ -145,14 +178,24 @@ def _ask_questions(preview: Preview, mapping: Mapping, key: str) -> Mapping:
     if "score" in preview.used or asked.scale:
         stated = "{:g}-{:g}".format(*mapping.scale) if mapping.scale else ""
         hint = "Needed: such as 1-5 or 0-100" if asked.scale else "0-1, unless written as 7/10 or 85%"
-        text = st.text_input(
-            "Scale, from the worst score to the best", stated, key=f"{key}_scale", placeholder=hint
+        scale = _ask_for_scale("Scale, from the worst score to the best", stated, f"{key}_scale", hint)
+    scales = {
+        name: _ask_for_scale(
+            f"Scale of {escape_markdown(name[:60])}, worst to best", "", f"{key}_scale_{name}", _SCALE_HINT
         )
-        try:
-            scale = parse_scale(text) if text.strip() and text != stated else None
-        except RedraftError as error:
-            show_error(error)
-    return Mapping.model_validate({"verdicts": words, "scale": scale})
+        for name in preview.unscaled[:_MOST_SCALES]
+    }
+    given = {name: each for name, each in scales.items() if each}
+    return Mapping.model_validate({"verdicts": words, "scale": scale, "scales": given})
+
+
+def _ask_for_scale(label: str, stated: str, key: str, hint: str) -> Scale | None:
+    text = st.text_input(label, stated, key=key, placeholder=hint)
+    try:
+        return parse_scale(text) if text.strip() and text != stated else None
+    except RedraftError as error:
+        show_error(error)
+        return None
 
 
 def _draw_save_form(shelf: SavedMappings, mapping: Mapping) -> None:

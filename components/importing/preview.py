@@ -17,8 +17,15 @@ def show_preview(preview: Preview, tasks: bool, quiet: bool) -> None:
     found += "" if tasks else f" and {format_count(preview.rounds, 'round')}"
     where = f"the first {preview.rows:,} rows" if preview.rows else "this file"
     st.markdown(f"**Preview** &nbsp; :gray[{found} in {where}]")
-    if not tasks and preview.columns and not (preview.rounds or preview.langfuse or "draft" in preview.used):
-        st.info("Choose the column that holds the draft.", icon=":material/arrow_back:")
+    is_known = preview.rounds or preview.fields is not None or preview.used.keys() & {"draft", "messages"}
+    if (
+        not tasks
+        and preview.columns
+        and not is_known
+        and not any("verdict" in each for each in preview.problems)
+    ):
+        wanted = "the list of rows, or " * bool(preview.lists)
+        st.info(f"Choose {wanted}the column that holds the draft.", icon=":material/arrow_back:")
         return
     if preview.problems and not quiet:
         more = len(preview.problems) - _MOST_PROBLEMS
@@ -34,7 +41,17 @@ def show_preview(preview: Preview, tasks: bool, quiet: bool) -> None:
 def _draw_run(run: Run, most: int, tasks: bool) -> None:
     with st.container(border=True, gap="xsmall", key="first_run"):
         _draw_field("Id", run.id)
+        for label, text in (
+            ("Title", run.title),
+            ("Group", run.group),
+            ("Time", run.time),
+            ("Critic", run.critic),
+        ):
+            _draw_field(label, text)
         _draw_field("Task", run.task.prompt)
+        if context := run.task.context:
+            turns = ", ".join(each.name or each.role for each in context)
+            _draw_field("Before", f"{format_count(len(context), 'turn')}: {turns}")
         for number, source in enumerate(run.task.sources[:2], 1):
             _draw_field(f"Source {number}", source.text)
         for round_ in run.rounds[:most]:
@@ -54,7 +71,13 @@ def _draw_round(round_: Round) -> None:
     st.space("xxsmall")
     st.markdown(" &nbsp; ".join(facts))
     _draw_field("Draft", round_.draft)
-    _draw_field("Critique", assessment.critique if assessment else None)
+    if assessment:
+        _draw_field("Critique", assessment.critique)
+        told = (
+            f"{each.criterion} {each.verdict if each.score is None else f'{each.score:.2f}'}"
+            for each in assessment.criteria
+        )
+        _draw_field("Criteria", ", ".join(told))
 
 
 def _draw_field(label: str, text: str | None) -> None:

@@ -42,7 +42,7 @@ def has_upload() -> bool:
 def upload_form() -> Upload | None:
     with st.container(horizontal=has_upload(), vertical_alignment="bottom"):
         # No filter on the type, so that an old .xls is told how to become an .xlsx.
-        file = st.file_uploader("JSON Lines, JSON, CSV, TSV or Excel", key=_FILE)
+        file = st.file_uploader("JSON Lines, JSON, CSV, TSV, Excel or Parquet", key=_FILE)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             batch = st.text_input("Batch name", key="import_batch", placeholder="The file's name")
             beside_button = st.container(width="content")
@@ -50,8 +50,8 @@ def upload_form() -> Upload | None:
     if file is None:
         st.caption(
             "A row for each round, a row for each draft with its critique and revision, numbered columns "
-            "such as `draft_1`, chat transcripts, or a Langfuse export. You match the columns and see the "
-            "first run before anything is stored. For example:"
+            "such as `draft_1`, chat transcripts, or a tracing or evaluation tool's log. You match the "
+            "columns and see the first run before anything is stored. For example:"
         )
         st.code(_EXAMPLE, language=None)
         return None

@@ -1,6 +1,6 @@
 """Draws the Runs page's search and filters. The address holds them, so that any view can be linked to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
@@ -41,7 +41,9 @@ def search_box() -> str:
     )
 
 
-def run_filters(stop_reasons: Sequence[str]) -> tuple[str, RunFilters]:
+def run_filters(
+    stop_reasons: Sequence[str], fields: Sequence[str], list_values: Callable[[str], Sequence[str]]
+) -> tuple[str, RunFilters]:
     """Draw the search box and filters, and return the text to search for and the filters."""
     # A linked reason that no run has should show no runs, not all of them.
     linked = st.query_params.get("stop")
@@ -58,11 +60,40 @@ def run_filters(stop_reasons: Sequence[str]) -> tuple[str, RunFilters]:
     with fourth:
         copy = url_choice("Copy", "copy", list(COPY_STATES), "Any state", COPY_STATES.__getitem__)
     filters = RunFilters(
-        verdict, stop, review, number_in_address("revisions"), number_in_address("round"), copy
+        verdict,
+        stop,
+        review,
+        number_in_address("revisions"),
+        number_in_address("round"),
+        copy,
+        *_choose_slice(fields, list_values),
     )
     _draw_filter_chips(filters)
     _reset_page_on_change((st.query_params.get("batch"), text, filters))
     return text, filters
+
+
+def _choose_slice(
+    fields: Sequence[str], list_values: Callable[[str], Sequence[str]]
+) -> tuple[str | None, str | None]:
+    """Draw the choice of an imported field and its value, and return both once both are chosen."""
+    if not fields:
+        return None, None
+    first, second, _ = st.columns([1.2, 1.2, 4])
+    with first:
+        if (field := url_choice("Field", "field", fields, "Any imported field")) is None:
+            _drop_params("value")
+            return None, None
+    if st.session_state.get("runs_field", field) != field and st.session_state.get(
+        "choice_value"
+    ) == st.query_params.get("value"):
+        _drop_params("value")  # It was a value of the field before.
+    st.session_state["runs_field"] = field
+    linked = st.query_params.get("value")
+    with second:
+        values = list(dict.fromkeys([*list_values(field), *filter(None, [linked])]))
+        value = url_choice("Value", "value", values, "Any value")
+    return (None, None) if value is None else (field, value)
 
 
 def no_matches_note(total: int) -> None:

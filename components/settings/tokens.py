@@ -14,7 +14,7 @@ def token_form(most: int, turn: int) -> tuple[str, int | None] | None:
     """Draw the form, and once it is submitted return the token's name and how many days it lasts."""
     st.subheader("API tokens", anchor=False)
     st.caption(
-        "A token lets a program send runs to `POST /api/runs`, and read every decision. "
+        "A token lets a program send runs and traces, and read every decision. "
         "With no token, the API is closed."
     )
     with (

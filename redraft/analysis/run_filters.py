@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from redraft.analysis.report.stats import UNFINISHED
+from redraft.analysis.slices import is_in_slice
 from redraft.analysis.verdicts import effective_verdict, is_overridden
 from redraft.records import DecisionFacts, DraftKey, RunFacts, Verdict
 
@@ -44,6 +45,9 @@ class RunFilters(NamedTuple):
     round: int | None = None
     """A round number that the run must have."""
     copy: str | None = None
+    field: str | None = None
+    value: str | None = None
+    """The slice of that imported field which the run must be in."""
 
     def admit(self, listed: ListedRun) -> bool:
         run = listed.run
@@ -55,6 +59,7 @@ class RunFilters(NamedTuple):
                 or (listed.overridden if self.review == "overridden" else self.review == listed.progress)
             )
             and self.copy in (None, listed.copy)
+            and (self.field is None or self.value is None or is_in_slice(run, self.field, self.value))
             and self.revisions in (None, len(run.rounds) - 1)
             and (self.round is None or any(each.number == self.round for each in run.rounds))
         )

@@ -114,7 +114,7 @@ def _find_uncited(task: Task, draft: str) -> Iterator[Finding]:
         if flag.value is True:
             yield make_citation_finding(draft, (flag.start, flag.end), problem, fix)
         return
-    is_required = task.constraints.must_cite or bool(_ASKS.search(task.prompt or ""))
+    is_required = task.constraints.must_cite or bool(_ASKS.search(task.told or ""))
     if not (is_required or _FOUND.search(draft)):
         return
     index, abstains = index_sources(task), is_abstention(draft)

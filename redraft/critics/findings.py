@@ -146,5 +146,5 @@ def _reason_unverified(finding: Finding, task: Task, rubric: Rubric) -> str | No
 def _cites_requirement(finding: Finding, task: Task, rubric: Rubric) -> bool:
     if not terms_and_numbers(finding.evidence or ""):  # Any text has a "the" or a full stop.
         return False
-    requirements = [task.prompt or "", *(criterion.question for criterion in rubric.criteria)]
+    requirements = [task.told or "", *(criterion.question for criterion in rubric.criteria)]
     return finding.passage is not None or any(locate(finding.evidence or "", text) for text in requirements)

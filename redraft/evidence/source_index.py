@@ -14,6 +14,7 @@ from redraft.evidence.parsing import ParsedText, Sentence, parse_text
 from redraft.evidence.words import Word, is_claim_word, plain_words, stem
 from redraft.records import Passage, Task
 
+_FEWEST_WORDS_OF_A_LANGUAGE = 6
 _CAPITALS = re.compile(r"\b(?:[A-Z]\.?){2,8}")
 _MOST_POSTINGS = 60
 """The most sentences looked at for one word. A commoner word tells little, and would slow long sources."""
@@ -139,9 +140,13 @@ class SourceIndex:
 
     @cached_property
     def languages(self) -> dict[str, float]:
-        """The share of the sources' words that each language has."""
-        total, shares = sum(len(line.words) for line in self.lines) or 1, defaultdict[str, float](float)
-        for line in self.lines:
+        """The share of the sources' words that each language has, by their sentences if they have any.
+
+        A heading or a list of names has too few words for its language to be told.
+        """
+        lines = [line for line in self.lines if len(line.words) >= _FEWEST_WORDS_OF_A_LANGUAGE] or self.lines
+        total, shares = sum(len(line.words) for line in lines) or 1, defaultdict[str, float](float)
+        for line in lines:
             shares[line.sentence.language] += len(line.words) / total
         return dict(shares)
 

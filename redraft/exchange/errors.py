@@ -1,6 +1,8 @@
 """Defines the errors and size limits with which the readers refuse a file."""
 
 import zipfile
+from collections.abc import Collection
+from typing import Any
 
 MAX_BYTES = 200 * 1024 * 1024
 """The size limit for a file, and for all that it unpacks to."""
@@ -17,16 +19,16 @@ class TooLong(Exception):
     """A text over its limit. It is raised as soon as the limit is passed, so the rest is never read."""
 
 
-def reject_zip_bomb(archive: zipfile.ZipFile) -> None:
+def reject_zip_bomb(
+    archive: Any, methods: Collection[int] = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+) -> None:
     """Raise if the archive would unpack past the size limit, or uses an unusual compression.
 
-    zipfile yields no more than the stated sizes, and unpacks the two allowed methods a piece at a time.
+    zipfile yields no more than the stated sizes, and unpacks the allowed methods a piece at a time.
     """
     if sum(each.file_size for each in archive.infolist()) > MAX_BYTES:
         raise Unreadable(UNPACKS_TOO_LARGE)
-    if any(
-        each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for each in archive.infolist()
-    ):
+    if any(each.compress_type not in methods for each in archive.infolist()):
         raise zipfile.BadZipFile("unusual compression")
 
 

@@ -12,6 +12,7 @@ _EXPORT_DEPTH = 12
 """Room for the levels that an export puts around a `meta`, so that whatever is stored can be read back."""
 REJECT_REASON_COLUMN = "rejected_because"
 """The column that a file of rejects adds, and that reading drops."""
+_TOO_DEEP = f": is nested more than {MAX_DEPTH} levels deep. Flatten it"
 _CUT_EMOJI = ": holds half of a surrogate pair, from a cut emoji. Remove or complete it"
 _STRAY_BYTE = ": holds a byte that is not UTF-8, or half of a surrogate pair. Type that character again"
 _ESCAPED = re.compile("[\udc80-\udcff]")
@@ -19,6 +20,10 @@ _ESCAPED = re.compile("[\udc80-\udcff]")
 
 class RowError(ValueError):
     """What is wrong with one row, and the remedy."""
+
+
+class UnstorableValue(RowError):
+    """A value that JSON or UTF-8 cannot carry. It does no harm in a part of a row that is not kept."""
 
 
 class Row(NamedTuple):
@@ -44,7 +49,7 @@ def make_row(number: int, data: Any) -> Row:
 def require_storable(data: Data) -> Data:
     """Return the data unchanged, or raise RowError if JSON or UTF-8 cannot carry it."""
     if fault := _find_unstorable(data, 1 - _EXPORT_DEPTH):
-        raise RowError(fault.lstrip(".: "))
+        raise (RowError if fault.endswith(_TOO_DEEP) else UnstorableValue)(fault.lstrip(".: "))
     return data
 
 
@@ -62,7 +67,7 @@ def quote_cell(value: object) -> str:
 def _find_unstorable(container: dict[str, Any] | list[Any], depth: int) -> str | None:
     """Return the path to the first value that JSON or UTF-8 cannot carry, with the reason."""
     if depth > MAX_DEPTH:
-        return f": is nested more than {MAX_DEPTH} levels deep. Flatten it"
+        return _TOO_DEEP
     if isinstance(container, dict) and not _is_encodable("".join(container)):
         return _CUT_EMOJI
     # Only a container costs a call: this loop sees every value of every row.

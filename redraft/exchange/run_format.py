@@ -37,7 +37,7 @@ _FIELDS: dict[type[Record], frozenset[str]] = {
 _AMBIGUOUS_FIELDS: dict[type[Record], dict[str, TypeAdapter[Any]]] = {
     kind: {name: TypeAdapter(kind.model_fields[name].rebuild_annotation()) for name in names}
     for kind, names in (
-        (Run, ("execution", "step_of", "upload")),
+        (Run, ("execution", "step_of", "upload", "time")),
         (Round, ("candidates", "tally", "sent_back", "on_request", "replays", "declined")),
         (Finding, ("strength", "changed_from", "style_rule")),
         (Decision, ("mended", "thread")),
@@ -77,8 +77,7 @@ def parse_run(row: Data) -> RunEntry:
     stop = {field: data.pop(key) for key, field in _STOP.items() if key in data}
     first = rounds[0].draft if rounds else None
     known = {
-        "id": _parse_name(data.pop("id", None), "id")
-        or content_id(task.prompt, [source.text for source in task.sources], first),
+        "id": _parse_name(data.pop("id", None), "id") or _default_id(task, first),
         "group": _parse_name(data.pop("group", None), "group"),
         "task": task,
         "rounds": rounds,
@@ -93,6 +92,13 @@ def parse_run(row: Data) -> RunEntry:
         for decision in _parse_decisions(run.id, round_.number, history, current_labels, f"rounds[{index}].")
     ]
     return RunEntry(run, decisions, batch)
+
+
+def _default_id(task: Task, first: str | None) -> str:
+    # Two conversations may end alike. The id of a single exchange stays as it was in format 1.
+    is_conversation = sum(each.role == "user" for each in task.context) > 1
+    earlier = [[each.plain() for each in task.context]] if is_conversation else []
+    return content_id(task.prompt, [source.text for source in task.sources], first, *earlier)
 
 
 def _drop_nulls(value: Any, path: str) -> Data:
@@ -166,6 +172,9 @@ def _pop_task(data: Data) -> Task:
     # Another tool may mean something else by it, which then goes into `meta`.
     if "format" in fields and fields["format"] not in get_args(TextFormat):
         data["format"] = fields.pop("format")
+    context = fields.get("context", [])
+    if not (isinstance(context, list) and all(isinstance(each, dict) and "role" in each for each in context)):
+        data["context"] = fields.pop("context")
     fields["sources"] = [_parse_source(source, f"sources[{index}]") for index, source in enumerate(sources)]
     return _build(Task, fields | {"prompt": data.pop("task", None)}, "")
 

@@ -50,11 +50,31 @@ def read_section(messages: Sequence[Message], name: str) -> str | None:
 
 
 def task_sections(task: Task) -> Iterator[Section]:
-    """Yield the task's prompt, constraints and sources as sections."""
+    """Yield the task's conversation, prompt, constraints and sources as sections."""
+    if task.context:
+        yield "conversation so far", describe_context(task)
     yield "task", task.prompt or ""
     yield "constraints", " ".join(_describe_constraints(task.constraints))
     for number, source in enumerate(task.sources, 1):
         yield f"source {number}", source.text
+
+
+def describe_context(task: Task) -> str:
+    """Return the conversation with a JSON object on each line, so that no turn can pass for another's.
+
+    A result that is also a source is given once, as the source.
+    """
+    numbers = {source.text: number for number, source in enumerate(task.sources, 1)}
+    lines = (
+        each.plain()
+        | (
+            {"content": f"(see source {numbers[each.content]})"}
+            if each.role == "tool" and each.content in numbers
+            else {}
+        )
+        for each in task.context
+    )
+    return "\n".join(json.dumps(each, ensure_ascii=False) for each in lines)
 
 
 def style_section(rubric: Rubric) -> Section:

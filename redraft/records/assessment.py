@@ -60,6 +60,8 @@ class CriterionResult(Record):
     score: Score | None = None
     blocking: bool = False
     note: str | None = None
+    scale: tuple[float, float] | None = None
+    """The worst and the best score as another tool gave them. `score` itself runs from 0 to 1."""
 
 
 class Vote(Record):

@@ -2,9 +2,10 @@
 
 import hashlib
 import json
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 Verdict = Literal["pass", "fail", "unknown"]
 VERDICT_RANK = {"fail": 0, "unknown": 1, "pass": 2}
@@ -13,6 +14,15 @@ Score = Annotated[float, Field(ge=0, le=1)]
 Severity = Annotated[int, Field(ge=1, le=5)]
 Offset = Annotated[int, Field(ge=0)]
 Meta = dict[str, Any]
+
+
+def _check_time(text: str) -> str:
+    datetime.fromisoformat(text)
+    return text
+
+
+Time = Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d"), AfterValidator(_check_time)]
+"""A date or a time in ISO 8601. It stays as it was written, with or without a zone."""
 
 MAX_DRAFT = 200_000
 MAX_TASK = 1_000_000

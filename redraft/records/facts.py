@@ -59,6 +59,9 @@ class RunFacts(NamedTuple):
     """All its calls, a plan's included. None where they were not recorded."""
     step_of: str | None = None
     """The batch of the run that it belongs to, if it is a step of a plan."""
+    time: str | None = None
+    fields: tuple[tuple[str, str], ...] = ()
+    """Its small imported fields, each with its name."""
 
     @property
     def final(self) -> RoundFacts | None:

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field
 
 from redraft.records.assessment import Assessment, Passage, Pick
-from redraft.records.base import MAX_DRAFT, Meta, Offset, Record, Score
+from redraft.records.base import MAX_DRAFT, Meta, Offset, Record, Score, Time
 from redraft.records.plan import Plan
 from redraft.records.sampling import Candidate, Tally
 from redraft.records.sent_back import SentBack
@@ -211,6 +211,8 @@ class Run(Record):
     task: Task = Task()
     title: str | None = None
     group: str | None = None
+    time: Time | None = None
+    """When it happened, where its log says."""
     critic: str | None = None
     setup: Setup | None = None
     execution: Execution | None = None

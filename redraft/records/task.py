@@ -5,7 +5,7 @@ This is all that a writer, critic or reviser is told: it has no labels and no me
 
 import json
 from collections.abc import Iterator
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 from weakref import WeakValueDictionary
 
 from pydantic import Field, StringConstraints, field_validator
@@ -15,6 +15,7 @@ from redraft.records.layout import TextFormat
 
 Term = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 MAX_TERMS = 500
+MAX_MESSAGES = 5_000
 MAX_SCHEMA = 100_000
 _WHOLE_PIECE_FIELDS = (
     "min_words",
@@ -40,6 +41,38 @@ class Source(Record):
 
 _interned_sources: WeakValueDictionary[tuple[object, ...], Source] = WeakValueDictionary()
 """The sources in memory, so that hundreds of tasks with one long source hold one copy of it."""
+
+
+class Message(Record):
+    """A turn before the judged reply. A tool's call has `arguments`, and its result the role `tool`."""
+
+    role: Literal["system", "user", "assistant", "tool"]
+    content: str = ""
+    name: str | None = None
+    """The tool's name."""
+    arguments: Any = None
+    failed: bool = False
+    """Whether the log marks this result as an error."""
+
+    def __hash__(self) -> int:
+        """Hash some of the fields, since the checks cache by task and a dict has no hash."""
+        return hash((self.role, self.content))
+
+    @field_validator("content", mode="before")
+    @classmethod
+    def _none_as_empty(cls, content: object) -> object:
+        return "" if content is None else content
+
+    @property
+    def arguments_text(self) -> str:
+        given = self.arguments
+        return (
+            given
+            if isinstance(given, str)
+            else ""
+            if given is None
+            else json.dumps(given, ensure_ascii=False)
+        )
 
 
 class Constraints(Record):
@@ -116,6 +149,26 @@ class Task(Record):
     high_stakes: bool = False
     format: TextFormat | None = None
     """What the drafts are written in. With None, Markdown is recognised by its marks."""
+    context: tuple[Message, ...] = ()
+    """The conversation up to the draft, where the draft is a reply."""
+
+    @field_validator("context")
+    @classmethod
+    def _check_length(cls, context: tuple[Message, ...]) -> tuple[Message, ...]:
+        length = sum(len(each.content) + len(each.arguments_text) for each in context)
+        if length > MAX_SOURCES or len(context) > MAX_MESSAGES:
+            raise ValueError(
+                f"a run may have {MAX_MESSAGES:,} messages of {MAX_SOURCES:,} characters in all; split it"
+            )
+        return context
+
+    @property
+    def told(self) -> str | None:
+        """All that the writer was told in words: the prompt, and the system's and the user's turns."""
+        if not self.context:
+            return self.prompt
+        said = (each.content for each in self.context if each.role in ("system", "user"))
+        return "\n\n".join(dict.fromkeys(filter(None, (*said, self.prompt))))
 
     @field_validator("sources")
     @classmethod
@@ -127,12 +180,15 @@ class Task(Record):
         )
 
     def is_same_as(self, other: Self) -> bool:
-        """Return whether the tasks agree, but for a format or places that only one of them states."""
-        bare = (
-            each.model_copy(update={"format": None, "sources": [(own.id, own.text) for own in each.sources]})
-            for each in (self, other)
+        """Return whether the tasks agree, but for a format, context, names or places that only one states."""
+        unstated = {"format": None, "context": (), "sources": ()}
+        pairs: list[tuple[object, object]] = [(self.format, other.format), (self.context, other.context)]
+        pairs += [(one.id, two.id) for one, two in zip(self.sources, other.sources, strict=False)]
+        return (
+            self.model_copy(update=unstated) == other.model_copy(update=unstated)
+            and [each.text for each in self.sources] == [each.text for each in other.sources]
+            and all(one == two or not (one and two) for one, two in pairs)
         )
-        return next(bare) == next(bare) and len({self.format, other.format} - {None}) < 2
 
     def under(self, house: Constraints) -> Self:
         """Return the task with a rubric's constraints added to its own."""

@@ -268,7 +268,8 @@ def _with_comparison(batch: Batch, session: ReviewSession, run: Run, item: Item)
 
 def _size(run: RunView) -> int:
     drafts, sources = (len(each.draft) for each in run.rounds), (len(each.text) for each in run.task.sources)
-    return sum((*drafts, *sources, *(len(each.text or "") for each in run.decisions)))
+    turns = (len(each.content) for each in run.task.context)
+    return sum((*drafts, *sources, *turns, *(len(each.text or "") for each in run.decisions)))
 
 
 def _undoable(batch: Batch, queue: Queue, session: ReviewSession) -> tuple[Decision, ...]:

@@ -7,6 +7,7 @@ from redraft.layout.drafts import differ_for, layout_of, word_layout
 from redraft.loop.false_alarms import repeats_false_alarm
 from redraft.loop.strategies.step_runs import step_run_id, steps_batch
 from redraft.records import Assessment, Decision, Execution, Record, Round, Run, Setup, Stop, Task
+from redraft.records.fields import small_fields
 from redraft.records.layout import Layout
 from redraft.records.run import StepOf
 from redraft.records.upload import FileComment
@@ -50,6 +51,9 @@ class RunView(Record):
     file_comments: tuple[FileComment, ...] = ()
     """Those that were in the Word file, with spans in the first draft."""
     is_word: bool = False
+    time: str | None = None
+    fields: tuple[tuple[str, str], ...] = ()
+    """Its small imported fields, each with its name."""
 
 
 class TextDiff(Record):
@@ -78,6 +82,8 @@ def run_view(batch: Batch, run: Run, trust: TrustTag | None = None) -> RunView:
         execution=run.execution,
         step_runs=_step_runs(batch.name, run),
         step_of=run.step_of,
+        time=run.time,
+        fields=tuple(small_fields(run).items()),
         file_comments=run.upload.comments if run.upload else (),
         is_word=word_layout(run) is not None,
     )

@@ -1,12 +1,13 @@
 """Exports runs and decisions, a line at a time."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import IO, Literal
 
-from redraft.exchange.exporting.decisions import COLUMNS, DecisionRow, csv_lines, json_lines
+from redraft.exchange.exporting.decisions import COLUMNS, TEXT_COLUMNS, DecisionRow, csv_lines, json_lines
 from redraft.exchange.exporting.spreadsheet import write_xlsx
 from redraft.exchange.run_format import RunEntry, format_run
-from redraft.records import Decision, Question, RunFacts
+from redraft.records import Decision, Question, Run, RunFacts
 from redraft.records.decision import REMARKS
 from services.labelling.seen import decisions_on
 from services.workspace import Batch, Workspace, chosen_batches
@@ -32,8 +33,17 @@ def decision_lines(rows: Iterable[DecisionRow], format_: Literal["jsonl", "csv"]
     return csv_lines(rows) if format_ == "csv" else json_lines(row.cells() for row in rows)
 
 
-def write_decision_workbook(rows: Iterable[DecisionRow], file: IO[bytes]) -> None:
-    write_xlsx(file, "Decisions", COLUMNS, (row.cells().values() for row in rows))
+def write_decision_workbook(workspace: Workspace, rows: Iterable[DecisionRow], file: IO[bytes]) -> None:
+    @lru_cache(maxsize=1)  # A run's rows come together.
+    def read_run(batch: str, run: str) -> Run | None:
+        return stored.run(run) if (stored := workspace.batch(batch)) else None
+
+    def list_cells(row: DecisionRow) -> list[object]:
+        run = read_run(row.batch, row.decision.run)
+        round_ = run.round(row.decision.round) if run else None
+        return [*row.cells().values(), run.task.prompt if run else None, round_.draft if round_ else None]
+
+    write_xlsx(file, "Decisions", (*COLUMNS, *TEXT_COLUMNS), map(list_cells, rows))
 
 
 def decision_rows(

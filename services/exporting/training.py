@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from typing import Literal
 
 from redraft.analysis.verdicts import human_verdict
-from redraft.exchange.exporting.training import DraftVerdict, HumanChoices, case_rows, label_rows, pair_rows
+from redraft.exchange.exporting.training import (
+    DraftVerdict,
+    HumanChoices,
+    as_conversational,
+    case_rows,
+    label_rows,
+    pair_rows,
+)
 from redraft.exchange.run_format import Data
 from redraft.records import Decision, DecisionFacts, RunFacts
 from redraft.records.decision import AUTOMATIC
@@ -26,14 +33,19 @@ NEEDS: dict[TrainingKind, str] = {
 }
 
 
-def training_rows(workspace: Workspace, batch: str | None, kind: TrainingKind) -> Iterator[Data]:
-    """Yield the rows of one kind of export."""
+def training_rows(
+    workspace: Workspace, batch: str | None, kind: TrainingKind, conversational: bool = False
+) -> Iterator[Data]:
+    """Yield the rows of one kind of export. Pairs and labels may be `conversational`."""
     for each in chosen_batches(workspace, batch):
         decided = {run for run, _ in each.ledger.history.copy()}
         for run in list(each.runs.values()):
             if run.id in decided and (choices := _gather_choices(each, run, kind)):
                 if kind in ("pairs", "labels"):
-                    yield from pair_rows(choices) if kind == "pairs" else label_rows(choices)
+                    rows = pair_rows(choices) if kind == "pairs" else label_rows(choices)
+                    yield from (
+                        as_conversational(row, choices.run.task) if conversational else row for row in rows
+                    )
                 else:
                     yield from case_rows(choices, majority=kind == "majority_test_set")
 

@@ -145,22 +145,22 @@ def is_decided(workspace: Workspace, batch: str, run: str, until: Until) -> bool
 def report_decisions(workspace: Workspace, batch: str, run: str) -> dict[str, Any]:
     """Return the API's reply about a run: its human verdict, its copy and the decisions in force."""
     stored, facts = _find_run(workspace, batch, run)
-    decision = copy_decision(stored, facts)
+    decisions = [row.cells() for row in rows_of(stored, facts)]
+    return {"batch": batch, "run": run} | describe_run(stored, facts) | {"decisions": decisions}
+
+
+def describe_run(batch: Batch, run: RunFacts) -> dict[str, Any]:
+    """Return how a run stands: its final round, people's verdict on that, and its copy."""
+    decision = copy_decision(batch, run)
     copy = Copy(
-        state=copy_state(stored, facts),
+        state=copy_state(batch, run),
         text=decision.text if decision and decision.action != "discard" else None,
         reviewer=decision.reviewer if decision else None,
         note=decision.note if decision else None,
-        automatic=is_auto_released(stored, facts),
+        automatic=is_auto_released(batch, run),
     )
-    return {
-        "batch": batch,
-        "run": run,
-        "round": facts.final.number if facts.final else None,
-        "verdict": _final_verdict(stored, facts),
-        "copy": copy.model_dump(),
-        "decisions": [row.cells() for row in rows_of(stored, facts)],
-    }
+    final = run.final.number if run.final else None
+    return {"round": final, "verdict": _final_verdict(batch, run), "copy": copy.model_dump()}
 
 
 def _final_verdict(batch: Batch, run: RunFacts) -> HumanVerdict | None:

@@ -1,5 +1,6 @@
 """Checks and stores runs that were made elsewhere."""
 
+import json
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -18,6 +19,7 @@ from redraft.exchange.run_format import RunEntry
 from redraft.records import Decision, DecisionFacts, Run
 from redraft.records.wording import format_count
 from services.access.acting import require
+from services.importing import repeats
 from services.importing.overruling import find_overruled_decision
 from services.labelling.seen import decisions_on
 from services.workspace import Batch, Workspace
@@ -101,7 +103,11 @@ def import_file(
 ) -> ImportSummary:
     """Check the whole file, then store it. Only with `overrule` may its labels supersede desk decisions."""
     require("admin")
-    return _import(workspace, Reader(file, file_name, options), batch, overrule)
+    reader = Reader(file, file_name, options)
+    mapping = reader.options.mapping
+    return _import(
+        workspace, reader, batch, overrule, partial(repeats.fingerprint, file, mapping.sheet, mapping.rows)
+    )
 
 
 def import_rows(
@@ -118,21 +124,34 @@ def import_rows(
 
 
 @pause_gc()
-def _import(workspace: Workspace, reader: Reader, batch: str | None, overrule: bool) -> ImportSummary:
-    result = ImportSummary()
+def _import(
+    workspace: Workspace,
+    reader: Reader,
+    batch: str | None,
+    overrule: bool,
+    fingerprint: Callable[[], str] | None = None,
+) -> ImportSummary:
+    result, ids = ImportSummary(), defaultdict[str, dict[str, None]](dict)
     with ExitStack() as files:
         by_batch: dict[str, Spool] = defaultdict(lambda: Spool(files))
 
         for name, run in reader.entries(build_import_check(workspace, reader.name, batch)):
+            ids[name][run[0].fact["run"]] = None
             try:
                 by_batch[name].add(*run)
             except OSError as error:
                 raise RedraftError(
                     f"Nothing was stored: {error.strerror}. Make room in the temporary folder."
                 ) from None
+        file = fingerprint() if fingerprint else None
+        for name, own in ids.items():
+            if file and (known := workspace.batch(name)):
+                repeats.refuse_if_read_otherwise(known, file, reader.name, set(own))
         reader.progress(1.0, f"Storing {format_count(sum(runs.count for runs in by_batch.values()), 'run')}")
         for stored, runs in zip(workspace.ensure_batches(list(by_batch)), by_batch.values(), strict=True):
             _store(stored, runs, extend_stored_run, result, overrule)
+            if file:
+                repeats.remember(stored, file, next(iter(ids[stored.name])))
     return result
 
 
@@ -171,7 +190,10 @@ class ConflictChecker:
         stored = known.run(run.id) if (known := self._batch(batch)) else None
         run = fill_from_stored(stored, run) if stored else run
         part = part_of(run)
-        if self._seen.setdefault((batch, run.id), hash(part.text)) != hash(part.text):
+        # The order of a user's own keys is no difference.
+        has_meta = run.meta or any(each.meta for each in run.rounds)
+        content = hash(json.dumps(json.loads(part.text), sort_keys=True) if has_meta else part.text)
+        if self._seen.setdefault((batch, run.id), content) != content:
             raise RowError(f'an earlier row has the id "{run.id}" and other content. Give each its own id')
         if stored:
             self._merge(stored, run)

@@ -81,18 +81,23 @@ def preview(
         runs, problems = list(reader.scan(checked_run, PREVIEW_ROWS)), reader.problems
     except RedraftError as error:
         runs, problems = [], [str(error)]
-    shapes = reader.shapes
-    series = [re.sub(r"\d+(?=\D*$)", "*", column) for column in shapes.columns if re.search(r"\d", column)]
+    reading, formats = reader.reading, reader.assembler.formats
+    series = [re.sub(r"\d+(?=\D*$)", "*", column) for column in reading.columns if re.search(r"\d", column)]
     return Preview(
         first=runs[0] if runs else None,
         runs=len(runs),
         rounds=sum(len(run.rounds) for run in runs),
         rows=reader.rows if reader.rows == PREVIEW_ROWS else None,
-        columns=[*shapes.columns, *dict.fromkeys(each for each in series if series.count(each) > 1)],
-        used={field: list(columns) for field, columns in shapes.used.items()},
+        columns=[*reading.columns, *dict.fromkeys(each for each in series if series.count(each) > 1)],
+        used={field: list(columns) for field, columns in reading.used.items()}
+        | {"criterion": reading.scores.criteria},
         sheets=reader.file.sheets if reader.file else [],
-        langfuse=shapes.is_langfuse,
-        questions=shapes.meanings.questions,
+        lists=reading.lists,
+        fields=formats[0].fields if formats else None,
+        companion=formats[0].companion if formats else None,
+        has_transcripts=reading.transcripts.is_open or any(run.task.context for run in runs),
+        unscaled=reading.scores.unscaled,
+        questions=reading.meanings.questions,
         notes=reader.notes,
         problems=problems,
     )

@@ -23,6 +23,7 @@ _COSTS = {
     "tokens.json": "No API token works. After a salvage, make them again.",
     "names.json": "People who changed their name may be offered drafts blind that they have seen.",
     "mappings.json": "The saved import mappings are missing.",
+    "imported.json": "A file that is imported again with another mapping may be stored twice.",
     "job.json": "Its job cannot be resumed.",
     "labelling.json": "The batch's audit samples and quota are missing.",
     "reservations.json": "Drafts will be shared out afresh.",

@@ -58,6 +58,7 @@ def delete(workspace: Workspace, name: str, run_id: str, by: str, *, stop: bool 
             workspace.finish_deleting()
         for batch, run in reversed(targets.runs):
             _remove_replies(batch, run)
+            workspace.live.spans.forget(batch.name, run.id.partition("#")[0] or run.id)
             batch.delete_run(run.id, by, now)
         for folder, experiment in targets.scope.experiments:
             with folder.state.editing() as state:

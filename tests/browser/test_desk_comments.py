@@ -49,7 +49,7 @@ def test_a_comment_can_be_removed_by_its_author_and_outlasts_a_lost_server(desk)
     expect(page.get_by_test_id("comments")).to_have_count(0)
     expect(desk.save_state).to_have_text("✓ Saved")
     (stored,) = (json.loads(line) for line in desk.server.cli("export", "runs").splitlines()[:1])
-    assert [each["action"] for each in stored["rounds"][0]["decisions"]] == ["comment", "undo"]
+    assert [each["action"] for each in stored["rounds"][0]["history"]] == ["comment", "undo"]
 
 
 def test_a_blind_mode_is_sent_no_comment_and_takes_none(desk, colleague):

@@ -12,9 +12,11 @@ def lines(*rows):
     return "".join(json.dumps(row) + "\n" for row in rows)
 
 
-def entries(content, name="a.csv", pairs=(), words=(), scale=None, sheet=None, **options):
+def entries(
+    content, name="a.csv", pairs=(), words=(), scale=None, sheet=None, chat=None, rows=None, **options
+):
     file = io.BytesIO(content.encode() if isinstance(content, str) else content)
-    told = Options(from_flags(pairs, words, scale, sheet), **options)
+    told = Options(from_flags(pairs, words, (scale or "").split(), sheet, None, chat, rows), **options)
     return list(Reader(file, name, told).entries(lambda entry: entry))
 
 

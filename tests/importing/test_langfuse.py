@@ -65,7 +65,7 @@ def beside(*scores):
     ids=["table", "table as CSV", "blob", "blob as CSV", "joined files", "one trace"],
 )
 def test_every_export_gives_the_same_run(content, scores):
-    (run,) = read(content, "export", scores=beside(*scores) if scores else None)
+    (run,) = read(content, "export", companion=beside(*scores) if scores else None)
     assert (run.id, run.task.prompt, story(run)) == ("t", "T", LOOP)
 
 

@@ -4,7 +4,7 @@ import { Outbox } from "./saving/outbox.js";
 import { BrowserStorage } from "./saving/storage.js";
 import { readAddress } from "./shell/address.js";
 import { Desk } from "./shell/desk.js";
-import { afterPaint, find, h } from "./shell/dom.js";
+import { afterPaint, find, h, protectClicks } from "./shell/dom.js";
 import { listenForKeys } from "./shell/keys.js";
 import { Screen } from "./shell/screen.js";
 
@@ -14,6 +14,7 @@ const STYLES = [
   "reading/prose.css",
   "reading/blocks.css",
   "reading/side_panel.css",
+  "reading/conversation.css",
   "comments/comments.css",
   "reading/verdict_details.css",
   "editing/editing.css",
@@ -69,6 +70,7 @@ function openDesk(root, page, rename, signal) {
   shared.owner = page.role ? page.reviewer : undefined;
   /** @type {Screen | undefined} */
   let screen;
+  protectClicks(root);
 
   /** @param {Session} session @param {string} [run] @param {number} [round] */
   function startSession(session, run, round) {

@@ -41,7 +41,7 @@ def find_flaws(task: Task, draft: str) -> list[Flaw]:
     parsed = parse_text(draft)
     if not find_mentions(parsed):
         return []
-    facts, prompt_facts = find_facts(index_sources(task)), find_facts(index_prompt(task.prompt))
+    facts, prompt_facts = find_facts(index_sources(task)), find_facts(index_prompt(task.told))
     calculations = list(find_calculations(parsed))
     results = {each.span[0] for each in calculations if each.result} | set(find_column_totals(parsed))
     claims = (pair for pair in find_claimed_figures(parsed) if pair[0].figure.start not in results)

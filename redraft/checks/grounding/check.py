@@ -52,7 +52,7 @@ def compare_claims(task: Task, draft: str) -> list[ComparedClaim]:
     """Compare each of the draft's claims with the sources."""
     if not applies(task, draft):
         return []
-    parsed, index, prompt_index = parse_text(draft), index_sources(task), index_prompt(task.prompt)
+    parsed, index, prompt_index = parse_text(draft), index_sources(task), index_prompt(task.told)
     claims = _discount_figure_words(task, parsed, index)
     quoted, starts = defaultdict(list), [claim.sentence.start for claim in claims]
     for flaw in find_misquoted(parsed, index, prompt_index):

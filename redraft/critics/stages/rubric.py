@@ -31,7 +31,12 @@ class RubricCritic:
             parse_report,
             asked=[each.name for each in self._asked],
             known=[each.name for each in self._rubric.criteria],
-            data=[draft, task.prompt or "", *(source.text for source in task.sources)],
+            data=[
+                draft,
+                task.prompt or "",
+                *(each.text for each in task.sources),
+                *(each.content for each in task.context),
+            ],
         )
         try:
             report = ask_for_json(

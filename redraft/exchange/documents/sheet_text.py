@@ -13,7 +13,7 @@ from openpyxl.utils import range_boundaries
 
 from redraft.exchange.documents.extract import Extract
 from redraft.exchange.errors import Unreadable, read_markup, reject_zip_bomb
-from redraft.exchange.importing.excel import cell_text, errors_as_unreadable
+from redraft.exchange.importing.excel import add_units, cell_text, errors_as_unreadable
 from redraft.exchange.importing.mapping import Mapping
 from redraft.exchange.importing.tables import read_cells
 from redraft.text.scripts import strike, subscript, superscript
@@ -21,9 +21,6 @@ from redraft.text.scripts import strike, subscript, superscript
 _RANGE = re.compile(rb"<(?:\w+:)?(?:mergeCell|hyperlink|comment)\s[^<>]*?\bref\s*=\s*[\"']([^\"']*)")
 _UNCALCULATED = re.compile(rb"(?:</f>|<f\b[^<>]*/>)\s*(?:<v ?/>|<v></v>)?\s*</c>")
 _EMPTY_RESULT = re.compile(rb't="str"[^<>]*>\s*<f\b[^<>]*>[^<]*(?:</f>)?\s*(?:<v ?/>|<v></v>)')
-_LITERAL = re.compile(
-    r'\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|\\(.)|([$£€¥₹ ])|[_*].|\[[^\]]*\]|(?P<digits>[#0?][#0?,.]*)'
-)
 _MOST_MERGED = 200_000
 
 
@@ -96,26 +93,10 @@ def _read_cell(cell: Any) -> str:
         return value.isoformat("seconds" if value.second else "minutes")
     is_number = isinstance(value, int | float) and not isinstance(value, bool)
     return _mark(
-        _add_units(cell_text(cell), value, cell.number_format or "") if is_number else cell_text(cell), font
+        add_units(cell_text(cell), value, cell.number_format or "") if is_number else cell_text(cell), font
     )
 
 
 def _mark(text: str, font: Any) -> str:
     text = {"superscript": superscript, "subscript": subscript}.get(font.vertAlign, str)(text)
     return strike(text) if font.strike else text
-
-
-def _add_units(number: str, value: float, style: str) -> str:
-    """Return the number with the currency or unit that its format shows. It is never rounded."""
-    parts = [""]
-    for each in _LITERAL.finditer(style.partition(";")[0].replace("General", "0")):
-        if digits := each["digits"]:
-            # Shown in thousands, or in groups, as a phone number is.
-            if digits.endswith(",") or len(parts) > 1:
-                return number
-            number = f"{value:,.15g}" if "," in digits and not number.endswith("%") else number
-            parts.append("")
-        else:
-            parts[-1] += "".join(filter(None, each.groups()))
-    before, after = (*parts, "")[:2]
-    return f"{'-' * (value < 0)}{before}{number.removeprefix('-')}{after}".strip()

@@ -9,6 +9,8 @@ from redraft.records import Decision, Verdict
 
 _LEADING = ("batch", "run", "round", "reviewer", "action", "verdict", "critic_verdict", "note", "blind")
 COLUMNS = (*_LEADING, *(field for field in Decision.model_fields if field not in _LEADING))
+TEXT_COLUMNS = ("task", "draft")
+"""What a workbook adds at the end, so that its rows can be matched to a sheet with no ids."""
 
 
 class DecisionRow(NamedTuple):

@@ -5,11 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from redraft.exchange.importing.column_layout import decode_cell
 from redraft.exchange.run_format import Data, RunEntry, format_run
 from redraft.models.prompting import task_sections
 from redraft.records import UNRECORDED, Decision, HumanVerdict, Round, Run, Stop, Task, content_id
+from redraft.records.task import Message
 
 _MAX_ID = 500
+_REPLIES = ("chosen", "rejected", "completion")
 
 
 class DraftVerdict(NamedTuple):
@@ -39,6 +42,49 @@ def prompt_of(task: Task) -> str:
     """Return the task as a prompt, with the constraints and sources that a choice is learnt from."""
     sections = ((name, text) for name, text in task_sections(task) if text)
     return "\n\n".join(text if name == "task" else f"{name.capitalize()}:\n{text}" for name, text in sections)
+
+
+def as_conversational(row: Data, task: Task) -> Data:
+    """Return a pair or a label in TRL's conversational form, where each text is a list of messages."""
+    replies = {key: [{"role": "assistant", "content": row[key]}] for key in _REPLIES if key in row}
+    return row | replies | {"prompt": _messages_of(task)}
+
+
+def _messages_of(task: Task) -> list[Data]:
+    """Return the conversation, as chat templates take it. What it does not hold comes first."""
+    said = {each.content for each in task.context}
+    is_told = (
+        task.prompt in said
+        or "\n\n".join(each.content for each in task.context if each.role in ("system", "user"))
+        == task.prompt
+    )
+    rest = task.model_copy(
+        update={
+            "context": (),
+            "prompt": None if task.context and is_told else task.prompt,
+            "sources": [each for each in task.sources if not any(each.text in text for text in said)],
+        }
+    )
+    has_user = any(each.role == "user" for each in task.context)
+    messages = (
+        [{"role": "system" if has_user else "user", "content": text}] if (text := prompt_of(rest)) else []
+    )
+    return [*messages, *(message for each in task.context for message in _write_message(each))]
+
+
+def _write_message(message: Message) -> Iterator[Data]:
+    if message.arguments is not None:
+        function = {"name": message.name, "arguments": decode_cell(message.arguments)}
+        said = "" if message.role == "tool" else message.content
+        yield {
+            "role": "assistant",
+            "content": said,
+            "tool_calls": [{"type": "function", "function": function}],
+        }
+    if message.role == "tool":
+        yield {"role": "tool", "name": message.name, "content": message.content}
+    elif message.arguments is None:
+        yield {"role": message.role, "content": message.content}
 
 
 def pair_rows(choices: HumanChoices) -> Iterator[Data]:

@@ -1,5 +1,6 @@
 """Works out which of a row's columns hold which fields."""
 
+import ast
 import json
 import re
 from collections import defaultdict
@@ -8,19 +9,36 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from redraft.exchange.importing.column_names import PER_ROUND, field_of, normalise_column
-from redraft.exchange.importing.mapping import Mapping, slug
+from redraft.exchange.importing.column_names import (
+    PER_ROUND,
+    RIVAL_VERDICT,
+    field_of,
+    is_score_column,
+    normalise_column,
+)
+from redraft.exchange.importing.mapping import SEVERAL, Mapping, slug
 from redraft.exchange.rows import Data, RowError
 
 _ASSESSMENT_FIELDS = ("critique", "verdict", "score")
 _MAX_DEPTH = 6
+_STRING = r"""(?:'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")"""
+_STRING_LIST = re.compile(rf"\s*\[\s*(?:{_STRING}[\s,]*+)++\]\s*")
+_MOST_PRINTED_ITEMS = 50_000
+"""Python's parser takes hundreds of bytes for each item."""
 
 
-def decode_json_cell(value: Any) -> Any:
-    """Return the list or object that a cell holds as JSON, or else the cell unchanged."""
-    if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
-        with suppress(ValueError, RecursionError):
-            return json.loads(value)
+def decode_cell(value: Any) -> Any:
+    """Return the list or object that a cell holds, as JSON or as Python prints it, or else the cell."""
+    if not (isinstance(value, str) and value.lstrip().startswith(("[", "{"))):
+        return value
+    with suppress(ValueError, RecursionError):
+        return json.loads(value)
+    if "'" not in value or value.count(",") + value.count("'") > _MOST_PRINTED_ITEMS:
+        return value
+    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        if _STRING_LIST.fullmatch(value):  # NumPy prints no commas, and Python would run the texts together.
+            return [ast.literal_eval(each) for each in re.findall(_STRING, value)]
+        return json.loads(json.dumps(ast.literal_eval(value.strip())))
     return value
 
 
@@ -38,7 +56,7 @@ def flatten_row(row: Data, mapping: Mapping) -> Data:
                 add(f"{path}.{key}", item, depth + 1)
 
     for key, value in row.items():
-        if isinstance(value := decode_json_cell(value) if slug(key) in entered else value, dict | list):
+        if isinstance(value := decode_cell(value) if slug(key) in entered else value, dict | list):
             add(key, value, 1)
     return flat
 
@@ -49,6 +67,9 @@ class Layout:
 
     single: dict[str, str] = field(default_factory=dict)
     sources: list[str] = field(default_factory=list)
+    criteria: list[str] = field(default_factory=list)
+    task_input: str | None = None
+    """The column that follows the task's, where one holds an instruction and the other what it is about."""
     steps: list[tuple[int, dict[str, str]]] = field(default_factory=list)
     """The columns of each draft in the row, with how many rounds it comes after the first."""
     unclear: dict[str, list[str]] = field(default_factory=dict)
@@ -59,6 +80,8 @@ class Layout:
         for _, step in self.steps:
             for name, column in step.items():
                 columns.setdefault(name, []).append(column)
+        if self.task_input:
+            columns["task"].append(self.task_input)
         return columns | ({"source": self.sources} if self.sources else {})
 
 
@@ -79,20 +102,32 @@ def layout_of(paths: Sequence[str], plain: Sequence[str], mapping: Mapping) -> L
     found: dict[str, dict[int | None, str]] = defaultdict(dict)
     for name, columns in mapping.columns.items():
         for column in columns:
-            if name == "source":
-                layout.sources += match_columns(column, paths).values()
+            if name in SEVERAL:
+                several = layout.sources if name == "source" else layout.criteria
+                several += match_columns(column, paths).values()
             else:
                 found[name] = match_columns(column, paths)
-    taken = {*layout.sources, *(column for columns in found.values() for column in columns.values())}
+    taken = {
+        *layout.sources,
+        *layout.criteria,
+        *(column for columns in found.values() for column in columns.values()),
+    }
     candidates: dict[tuple[str, int | None], list[str]] = defaultdict(list)
     for column in plain:
         if column not in taken and (named := field_of(column)) and named[0] not in mapping.columns:
             candidates[named].append(column)
     for (name, number), alike in sorted(candidates.items(), key=lambda item: item[0][1] or 0):
         exact = [column for column in alike if normalise_column(column) in (name, f"{name}s")] or alike
+        by_name = {
+            normalise_column(column).replace("instructions", "instruction"): column for column in exact
+        }
+        if name == "verdict" and "success" in by_name:
+            exact = _without_status(exact, by_name["success"], [each for each in plain if each not in taken])
         if name == "source":
             layout.sources += exact
-        elif len(exact) == 1:
+        elif name == "task" and by_name.keys() == {"instruction", "input"}:
+            found[name][number], layout.task_input = by_name["instruction"], by_name["input"]
+        elif name == "time" or len(exact) == 1:
             found[name][number] = exact[0]
         elif name == "draft":
             raise RowError(f"draft: could be {' or '.join(exact)}. Choose one, as in --map draft={exact[0]}")
@@ -104,7 +139,23 @@ def layout_of(paths: Sequence[str], plain: Sequence[str], mapping: Mapping) -> L
     if "label" not in layout.single:
         layout.single.pop("reviewer", None)
     layout.steps = _steps(found, paths)
+    if "criterion" not in mapping.columns:
+        used = {column for columns in layout.used().values() for column in columns}
+        free = (column for column in plain if column not in used)
+        layout.criteria = [column for column in free if is_score_column(column) or mapping.scale_of(column)]
     return layout
+
+
+def _without_status(verdicts: list[str], status: str, columns: Sequence[str]) -> list[str]:
+    """Return the columns that may hold the verdict. `success` is one only if no other could be."""
+    if others := [each for each in verdicts if each != status]:
+        return others
+    if rival := next((each for each in columns if RIVAL_VERDICT.fullmatch(normalise_column(each))), None):
+        raise RowError(
+            f"verdict: could be {rival}, or {status}, which may say only that the call worked. "
+            f"Choose one, as in --map verdict={rival}"
+        )
+    return verdicts
 
 
 def _steps(found: dict[str, dict[int | None, str]], paths: Sequence[str]) -> list[tuple[int, dict[str, str]]]:

@@ -1,8 +1,10 @@
 """Reads a file's bytes as numbered rows. The content decides the format, since files are often misnamed."""
 
+import fnmatch
 import gzip
 import io
 import re
+import sys
 import tempfile
 import zipfile
 import zlib
@@ -14,17 +16,25 @@ from typing import IO, BinaryIO, cast
 from redraft.errors import RedraftError
 from redraft.exchange.encoding import encoding_of, looks_binary
 from redraft.exchange.errors import MAX_BYTES, UNPACKS_TOO_LARGE, Unreadable, reject_zip_bomb
+from redraft.exchange.importing.formats import FORMATS
 from redraft.exchange.importing.json_rows import read_json_rows
 from redraft.exchange.importing.mapping import Mapping
 from redraft.exchange.importing.tables import CellGrid, read_delimited
 from redraft.exchange.rows import Row
 
-SUFFIXES = ("jsonl", "ndjson", "json", "csv", "tsv", "tab", "xlsx", "xlsm", "gz", "zip")
+if sys.version_info >= (3, 14):
+    import zipfile as zstd_zipfile
+
+    from compression import zstd
+else:
+    from backports import zstd
+    from backports.zstd import zipfile as zstd_zipfile
+
+SUFFIXES = ("jsonl", "ndjson", "json", "csv", "tsv", "tab", "xlsx", "xlsm", "gz", "zip", "parquet", "eval")
 _SAMPLE = 1 << 18
 _SAVE_AS = "Save it as .xlsx, CSV or JSON Lines, in UTF-8"
 _OTHER_KINDS = {
     bytes.fromhex("d0cf11e0a1b11ae1"): "is an old .xls file, or has a password",
-    b"PAR1": "is a Parquet file",
     b"%PDF-": "is a PDF, which holds one draft for `redraft run`",
 }
 
@@ -58,6 +68,11 @@ class RowFile:
         for mark, kind in _OTHER_KINDS.items():
             if start.startswith(mark):
                 raise Unreadable(f"{kind}. {_SAVE_AS}")
+        if start.startswith(b"PAR1"):
+            from redraft.exchange.importing.parquet import read_parquet  # pyarrow is slow to import.
+
+            yield from read_parquet(file)
+            return
         if start.startswith(b"PK\x03\x04"):
             from redraft.exchange.importing.excel import open_workbook  # openpyxl is slow to import.
 
@@ -78,7 +93,7 @@ class RowFile:
         text = io.TextIOWrapper(file, encoding=encoding, errors=errors, newline=None)
         try:
             if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'\s*(\[\s*)?\{\s*"', sample):
-                yield from read_json_rows(text, sample, suffix == ".json")
+                yield from read_json_rows(text, sample, suffix == ".json", self._mapping.rows)
             else:
                 self.table = read_delimited(text, sample, self._mapping)
                 yield from self.table.rows()
@@ -121,6 +136,10 @@ def _unpack(file: BinaryIO, name: str, into: IO[bytes]) -> str | None:
                 into.write(chunk)
         return name.removesuffix(".gz") or name
     with zipfile.ZipFile(file) as archive:
+        for pattern in filter(None, (each.members for each in FORMATS)):
+            if (rows := fnmatch.filter(archive.namelist(), pattern)) and len(archive.namelist()) > 1:
+                _unpack_as_lines(file, rows, into)
+                return "rows.jsonl"
         reject_zip_bomb(archive)
         if "xl/workbook.xml" in archive.namelist():
             return None
@@ -131,3 +150,18 @@ def _unpack(file: BinaryIO, name: str, into: IO[bytes]) -> str | None:
             while chunk := member.read(1 << 20):
                 into.write(chunk)
         return members[0]
+
+
+def _unpack_as_lines(file: BinaryIO, members: list[str], into: IO[bytes]) -> None:
+    """Write each member, a JSON object, as a line. Of two with one name, the later, a retry, counts."""
+    with zstd_zipfile.ZipFile(file) as archive:
+        methods = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zstd_zipfile.ZIP_ZSTANDARD)
+        try:
+            reject_zip_bomb(archive, methods)
+            for name in dict.fromkeys(members):
+                with archive.open(name) as member:
+                    while chunk := member.read(1 << 20):
+                        into.write(chunk.translate(None, b"\r\n"))
+                into.write(b"\n")
+        except (zstd_zipfile.BadZipFile, zstd.ZstdError) as error:
+            raise zipfile.BadZipFile from error

@@ -1,8 +1,10 @@
 """Joins the partial runs that share an id into one run."""
 
+import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from redraft.exchange.importing.named_scores import NAMED
 from redraft.exchange.importing.partial_runs import PartialRun
 from redraft.exchange.rows import Data, Row, RowError
 
@@ -15,6 +17,13 @@ class JoinedRun(NamedTuple):
     faults: Sequence[tuple[Row, RowError]] = ()
     origins: Sequence[Row] = ()
     """The row that each round came from."""
+    repeats: int = 0
+    """How many of its rows said just what an earlier one had."""
+
+    def without_cells(self) -> "JoinedRun":
+        """Return it with only the numbers of its rows, which is all that a message needs."""
+        rows, origins = ([Row(row.number, None) for row in each] for each in (self.rows, self.origins))
+        return self._replace(rows=rows, origins=origins)
 
 
 def join_partial_runs(pieces: Sequence[PartialRun]) -> JoinedRun:
@@ -26,8 +35,9 @@ def join_partial_runs(pieces: Sequence[PartialRun]) -> JoinedRun:
     run: Data = {}
     rounds: dict[int, Data] = {}
     origins: dict[int, Row] = {}
-    distinct = {repr((each.number, each.run, each.rounds)): each for each in reversed(pieces)}
-    for piece in sorted(distinct.values(), key=lambda each: (each.number or 0, each.row.number)):
+    distinct = list({_describe(each): each for each in reversed(pieces)}.values()) if pieces[1:] else pieces
+    _move_raters_columns(distinct)
+    for piece in sorted(distinct, key=lambda each: (each.number or 0, each.row.number)):
         try:
             _add_partial_run(piece, run, rounds)
         except RowError as error:
@@ -37,12 +47,42 @@ def join_partial_runs(pieces: Sequence[PartialRun]) -> JoinedRun:
         return JoinedRun(rows, faults=faults)
     numbers = sorted(rounds)
     run["rounds"] = [rounds[number] | {"round": number} for number in numbers]
-    return JoinedRun(rows, run, origins=[origins[number] for number in numbers])
+    return JoinedRun(
+        rows, run, origins=[origins[number] for number in numbers], repeats=len(pieces) - len(distinct)
+    )
+
+
+def _describe(piece: PartialRun) -> str:
+    return json.dumps((piece.number, piece.run, piece.rounds), sort_keys=True)
+
+
+def _move_raters_columns(pieces: Sequence[PartialRun]) -> None:
+    """Where each row is one person's rating, move the columns that differ among them to their labels."""
+    if len(pieces) < 2 or not all(each.is_one_rating and each.number is None for each in pieces):
+        return
+    metas = [each.run.get("meta", {}) for each in pieces]
+    varying = {key for meta in metas for key in meta if any(each.get(key) != meta[key] for each in metas)}
+    comments = [each.rounds[-1].get("critique") for each in pieces]
+    for piece, meta in zip(pieces, metas, strict=True):
+        label, round_ = piece.rounds[-1]["labels"][0], piece.rounds[-1]
+        if own := {key: meta.pop(key) for key in list(meta) if key in varying}:
+            label["meta"] = own
+        # The critic said one thing. What differs from rater to rater is theirs.
+        if len(set(comments)) > 1:
+            label["note"] = round_.pop("critique", None)
+    for name in ("score", NAMED):
+        if len({each.rounds[-1].get(name) for each in pieces}) > 1:
+            for round_ in (each.rounds[-1] for each in pieces if name in each.rounds[-1]):
+                label, value = round_["labels"][0], round_.pop(name)
+                label |= {"score": value} if name == "score" else {}
 
 
 def _add_partial_run(piece: PartialRun, run: Data, rounds: dict[int, Data]) -> None:
     start = piece.number or 0
-    if piece.number is None and run:
+    is_rated_again = "labels" in (piece.rounds or [{}])[-1] and rounds.get(0, {}).get(
+        "draft"
+    ) == piece.rounds[0].get("draft")
+    if piece.number is None and run and not is_rated_again:
         # With no round numbers, a row goes on from the last only if its draft is that row's revision.
         start = max(rounds, default=0)
         continues = piece.rounds and rounds.get(start) == {"draft": piece.rounds[0].get("draft")}
@@ -54,7 +94,9 @@ def _add_partial_run(piece: PartialRun, run: Data, rounds: dict[int, Data]) -> N
     for name, value in piece.run.items():
         if value in (None, []):
             continue
-        if name in ("task", "sources") and run.get(name, value) != value:
+        if name == "meta" and is_rated_again:
+            run[name] = run.get(name, {}) | value
+        elif name in ("task", "sources", "context") and run.get(name, value) != value:
             if piece.rounds:  # A loop often logs each round's own prompt.
                 piece.rounds[0]["meta"] = piece.rounds[0].get("meta", {}) | {name: value}
         else:

@@ -17,7 +17,16 @@ class Preview(NamedTuple):
     columns: list[str]
     used: dict[str, list[str]]
     sheets: list[str]
-    langfuse: bool
+    lists: list[str]
+    """The paths in a JSON file that may hold its rows, where no draft was found."""
+    fields: tuple[str, ...] | None
+    """The fields that may be mapped, where a tool's format leaves only some to choose."""
+    companion: str | None
+    """What a second file may hold."""
+    has_transcripts: bool
+    """Whether there are transcripts that could be read another way."""
+    unscaled: list[str]
+    """The scores that need a scale before they can be criteria."""
     questions: Questions
     notes: list[str]
     problems: list[str]

@@ -8,12 +8,13 @@ from itertools import islice
 from typing import BinaryIO, TypeVar
 
 from redraft.errors import RedraftError
+from redraft.exchange.importing.assembler import RunAssembler
 from redraft.exchange.importing.files import RowFile
 from redraft.exchange.importing.joining import JoinedRun
 from redraft.exchange.importing.mapping import FIELDS, Mapping
+from redraft.exchange.importing.reading import Reading
 from redraft.exchange.importing.reading_notes import describe_missing_columns, join_names, reading_notes
 from redraft.exchange.importing.rejects import Rejects, rejects_file
-from redraft.exchange.importing.shapes import RunAssembler
 from redraft.exchange.rows import Row, RowError, make_row
 from redraft.exchange.run_format import RunEntry, parse_run
 
@@ -27,8 +28,8 @@ _ROUND_PATH = re.compile(r"rounds\[(\d+)\]\.")
 @dataclass
 class Options:
     mapping: Mapping = field(default_factory=Mapping)
-    scores: tuple[BinaryIO, str] | None = None
-    """Langfuse's file of scores, and its name."""
+    companion: tuple[BinaryIO, str] | None = None
+    """A second file that goes with the first, such as its scores, and that file's name."""
     on_rejects: Callable[[Rejects], None] | None = None
     """A callback for the bad rows, called before anything is stored. If set, those rows are skipped."""
     on_progress: Callable[[float, str], None] | None = None
@@ -41,7 +42,8 @@ class Reader:
     def __init__(self, source: BinaryIO | list[object], name: str, options: Options | None = None) -> None:
         self.name = name
         self.options = options or Options()
-        self.shapes = RunAssembler(self.options.mapping)
+        self.reading = Reading(self.options.mapping, keeps_rows=bool(self.options.on_rejects))
+        self.assembler = RunAssembler(self.reading)
         self.file = None if isinstance(source, list) else RowFile(source, name, self.options.mapping)
         self.rows = 0
         self._parsed = source if isinstance(source, list) else []
@@ -53,7 +55,7 @@ class Reader:
     def notes(self) -> list[str]:
         table = self.file.table if self.file else None
         of_file = [note for part in (self.file, table) if part for note in part.notes]
-        return [*of_file, *reading_notes(self.shapes, self.options.mapping)]
+        return [*of_file, *reading_notes(self.reading, self.assembler.formats)]
 
     @property
     def problems(self) -> list[str]:
@@ -67,11 +69,9 @@ class Reader:
         for entry in self.scan(check):
             good += 1
             yield entry
-        skipping = self.options.on_rejects and good and not self.shapes.meanings.unsettled
+        skipping = self.options.on_rejects and good and not self.reading.meanings.unsettled
         # Where reading stopped early, a column that only some rows have may be yet to come.
-        absent = describe_missing_columns(
-            self.shapes, self.options.mapping, FIELDS if self._finished else ["draft"]
-        )
+        absent = describe_missing_columns(self.reading, FIELDS if self._finished else ["draft"])
         if absent or (self._faults and not skipping):
             raise RedraftError(_escape_surrogates(self._refusal_message(absent)))
         if not good:
@@ -86,14 +86,18 @@ class Reader:
 
     def scan(self, check: RunConverter[T], most_rows: int | None = None) -> Iterator[T]:
         """Yield what `check` returns for each good run, and collect the faults in `problems`."""
+        seen: set[int] = set()
         for run in self._runs(most_rows):
             faults = list(run.faults)
             if run.run is not None:
                 try:
-                    entry = check(parse_run(run.run))
+                    entry = check(parsed := parse_run(run.run))
                 except RowError as error:
                     faults.append(_locate_error(error, run))
                 else:
+                    name = hash((parsed.batch, parsed.run.id))
+                    self.reading.repeats += name in seen and not parsed.decisions
+                    seen.add(name)
                     yield entry
                     continue
             self._reject(run.rows, faults)
@@ -103,23 +107,22 @@ class Reader:
 
     def _runs(self, most_rows: int | None) -> Iterator[JoinedRun]:
         parsed = (make_row(number, data) for number, data in enumerate(self._parsed, 1))
-        with closing(self.file.rows() if self.file else parsed) as rows:
+        with closing(self.assembler), closing(self.file.rows() if self.file else parsed) as rows:
             for row in islice(rows, most_rows):
                 self.rows += 1
                 if self.file and not self.rows % 250:
                     self.progress(self.file.done, f"Checked {self.rows:,} rows")
-                if run := self.shapes.take(row, tabular=bool(self.file and self.file.table)):
-                    yield run
-        if self.options.scores:
-            self._add_scores(*self.options.scores)
-        yield from self.shapes.remaining_runs()
+                yield from self.assembler.take(row, tabular=bool(self.file and self.file.table))
+            if self.options.companion:
+                self._add_companion(*self.options.companion)
+            yield from self.assembler.finish()
 
-    def _add_scores(self, file: BinaryIO, name: str) -> None:
-        if not self.shapes.is_langfuse:
-            raise RedraftError(f"A file of scores goes with a Langfuse export, and {self.name} is not one.")
+    def _add_companion(self, file: BinaryIO, name: str) -> None:
+        if not (wanted := next(filter(None, (each.companion for each in self.assembler.formats)), None)):
+            raise RedraftError(f"No second file goes with a file such as {self.name}. Import it alone.")
         with closing(RowFile(file, name, Mapping()).rows()) as rows:
-            if row := self.shapes.take_scores(rows):
-                fault = row.fault or "is not a Langfuse score. Choose a file from the export's scores folder"
+            if row := self.assembler.take_companion(rows):
+                fault = row.fault or f"is not one of the {wanted} of {self.name}. Choose their file"
                 raise RedraftError(
                     _escape_surrogates(f"Nothing was stored. {name}, row {row.number}: {fault}.")
                 )
@@ -135,8 +138,8 @@ class Reader:
             self._rejected[row.number] = row, f"row {row.number}: {reason}"
 
     def _refusal_message(self, absent: list[str]) -> str:
-        heading, shapes = f"Nothing was stored from {self.name}.", self.shapes
-        columns = f"Its columns: {join_names(shapes.columns)}."
+        heading, reading = f"Nothing was stored from {self.name}.", self.reading
+        columns = f"Its columns: {join_names(reading.columns)}."
         if absent:
             return "\n".join([heading, *absent, columns])
         problems = self.problems
@@ -148,14 +151,22 @@ class Reader:
             lines.append("  The rest of the file was not checked.")
         elif len(problems) > MAX_REPORTED:
             lines.append(f"  And {len(problems) - MAX_REPORTED:,} more.")
-        if shapes.columns and "draft" not in shapes.used and all("draft" in each for each in problems):
+        is_unknown = reading.columns and not self.assembler.formats and "draft" not in reading.used
+        if is_unknown and all("draft" in each for each in problems):
             del lines[4:]
+            if reading.lists:
+                lines.append(
+                    f"Its rows may be in {join_names(reading.lists, 6)}. Give --rows {reading.lists[0]}."
+                )
             lines.append(f"No column is named like a draft. Name one with --map draft=COLUMN. {columns}")
-        return "\n".join([*lines, *shapes.meanings.questions.advice(), *self.notes])
+        return "\n".join([*lines, *reading.meanings.questions.advice(), *self.notes])
 
     def _empty_message(self) -> str:
-        if self.shapes.is_langfuse:
-            return f"{self.name} holds only scores. Import the observations, and add this with --scores."
+        if self.assembler.formats:
+            lines = [f"{self.name} holds no reply to judge.", *self.notes]
+            if wanted := next(filter(None, (each.companion for each in self.assembler.formats)), None):
+                lines.append(f"If it holds only {wanted}, import the main file, and add this with --with.")
+            return _escape_surrogates("\n".join(lines))
         return f"{self.name} has no rows. Write one JSON object a line, or a table with a header."
 
 

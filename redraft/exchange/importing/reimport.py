@@ -3,7 +3,7 @@
 from typing import get_args
 
 from redraft.exchange.rows import RowError
-from redraft.records import UNRECORDED, Round, Run, Stop, StopReason
+from redraft.records import UNRECORDED, Assessment, Round, Run, Stop, StopReason
 from redraft.records.base import MAX_ROUNDS
 from redraft.records.job import RESUMABLE
 
@@ -41,6 +41,7 @@ def extend_stored_run(stored: Run, incoming: Run) -> Run:
         update={
             "rounds": tuple(rounds[number] for number in sorted(rounds)),
             "critic": incoming.critic if stored.critic is None else stored.critic,
+            "time": stored.time or incoming.time,
             "stop": _merge_stop(stored, incoming),
             "execution": stored.execution if stored.rounds else incoming.execution or stored.execution,
             "meta": incoming.meta | stored.meta,
@@ -52,13 +53,22 @@ def _merge_round(run: str, known: Round, incoming: Round) -> Round:
     if known.draft != incoming.draft:
         raise RowError(f'run "{run}" already has another draft as round {known.number}. {_REMEDY}')
     if known.assessment and incoming.assessment:
-        if known.assessment != incoming.assessment:
+        if not _is_same(known.assessment, incoming.assessment):
             raise RowError(f'run "{run}" has another assessment of round {known.number}. {_REMEDY}')
         if known.kept != incoming.kept:
             was = "kept" if known.kept else "rejected"
             raise RowError(f'run "{run}" already has round {known.number} as {was}. {_REMEDY}')
     round_ = known if known.assessment else incoming
     return round_.with_replays(known.replays).with_replays(incoming.replays)
+
+
+def _is_same(known: Assessment, incoming: Assessment) -> bool:
+    """Return whether they agree, but for criteria that format 1 kept in meta, and a score among them."""
+    if incoming.criteria and not known.criteria:
+        incoming = incoming.model_copy(
+            update={"criteria": ()} | ({"score": None} if known.score is None else {})
+        )
+    return known == incoming
 
 
 def _merge_stop(stored: Run, incoming: Run) -> Stop | None:

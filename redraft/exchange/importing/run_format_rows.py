@@ -2,15 +2,22 @@
 
 from typing import Any
 
+from pydantic import TypeAdapter, ValidationError
+
+from redraft.exchange.importing.conversations import add_sources, as_context, list_sources
 from redraft.exchange.importing.mapping import slug
+from redraft.exchange.importing.messages import is_messages, read_turns
+from redraft.exchange.importing.named_scores import NAMED, read_scores
 from redraft.exchange.importing.value_parsing import ValueParser
 from redraft.exchange.rows import Data
 from redraft.records import Assessment, Decision, Finding, Round, Run, Task
+from redraft.records.task import Message
 
 _NAMES = {
     *(name for kind in (Run, Round, Task, Assessment, Finding, Decision) for name in kind.model_fields),
     *("task", "source", "batch", "labels", "history", "stop_reason", "stop_detail"),
 }
+_CONTEXT = TypeAdapter(list[Message])
 _EXACT = ("pass", "fail", "unknown", None)
 
 
@@ -33,13 +40,31 @@ def normalise_run(run: Data, meanings: ValueParser) -> Data:
     if not isinstance(run["rounds"], list):
         return run
     rounds = [_normalise_round(each, index, meanings) for index, each in enumerate(run["rounds"])]
-    return run | {"rounds": rounds}
+    return (normalise_context(run) if "context" in run else run) | {"rounds": rounds}
+
+
+def normalise_context(run: Data) -> Data:
+    """Return the run with its context as the format has it, and with its tools' results among its sources."""
+    if not (isinstance(context := run["context"], list) and is_messages(context)):
+        return run
+    turns = read_turns(context, "context")
+    try:
+        _CONTEXT.validate_python(context)
+    except ValidationError:
+        context = as_context(turns)
+    name = "source" if "source" in run and "sources" not in run else "sources"
+    given = run.get(name) or []
+    listed = given if isinstance(given, list) else [given]
+    return run | {"context": context, name: add_sources(listed, list_sources(turns))}
 
 
 def _normalise_round(round_: Any, index: int, meanings: ValueParser) -> Any:
     round_ = normalise_keys(round_)
     if not isinstance(round_, dict):
         return round_
+    if isinstance(scores := round_.get("scores"), dict):
+        meta = round_["meta"] if isinstance(round_.get("meta"), dict) else {}
+        round_ = round_ | {"scores": None, NAMED: read_scores(scores), "meta": meta | {"scores": scores}}
     verdict, score = round_.get("verdict"), round_.get("score")
     if verdict not in _EXACT:
         round_ = round_ | {"verdict": meanings.verdict(verdict, f"rounds[{index}].verdict")}

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from redraft.errors import RedraftError
 from redraft.exchange.importing.column_names import HIGHER_IS_WORSE, true_is_pass
-from redraft.exchange.importing.mapping import Mapping, parse_scale, slug
+from redraft.exchange.importing.mapping import Mapping, Scale, parse_scale, slug
 from redraft.exchange.rows import RowError, quote_cell
 
 _WORDS = {
@@ -73,11 +74,20 @@ def _normalise_word(value: Any) -> str:
     return text if text.startswith("-") else slug(text[:200]) or text
 
 
+def parse_number(value: Any) -> tuple[float, Scale | None] | None:
+    """Return the number in a score, with its scale if it is written as 7/10 or 70%. None if it has none."""
+    if value is None or not (found := _SCORE.fullmatch(_normalise_cell(value))):
+        return None
+    best = found[3] or (found[2] and "100")
+    return float(found[1].replace(",", ".")), (0.0, float(best.replace(",", "."))) if best else None
+
+
 class ValueParser:
     """A parser for one file's verdicts and scores, which records the questions that they raise."""
 
     def __init__(self, mapping: Mapping) -> None:
         self.scale = mapping.scale
+        self._scale_of = mapping.scale_of
         self.questions = Questions()
         self._custom_words = {_normalise_word(word): verdict for word, verdict in mapping.verdicts.items()}
         self._truth: dict[bool, str] = {}
@@ -98,6 +108,15 @@ class ValueParser:
         """
         return bool(self.questions.truth or (self.questions.scale and self._off_scale >= self.fractions))
 
+    @contextmanager
+    def without_questions(self) -> Iterator[None]:
+        """Let values be tried, with no question recorded for those that cannot be read."""
+        asked, self.questions = self.questions, Questions()
+        try:
+            yield
+        finally:
+            self.questions = asked
+
     def verdict(self, value: Any, column: str) -> str | None:
         word = _normalise_word(value)
         if word in self._custom_words:
@@ -117,20 +136,18 @@ class ValueParser:
             self.questions.words.append(str(value))
         raise RowError(f"{column}: {quote_cell(value)} is not a word for 'pass', 'fail' or 'unknown'")
 
-    def score(self, value: Any, column: str) -> float | None:
+    def score(self, value: Any, column: str, known: Scale | None = None) -> float | None:
+        """Return the score from 0 to 1. `known` is its scale, where that has been settled."""
         if is_blank(value):
             return None
         if _normalise_cell(value) == "nan":
             raise RowError(f"{column}: is NaN. Leave a missing value empty")
-        found = _SCORE.fullmatch(_normalise_cell(value))
-        if not found:
+        if not (found := parse_number(value)):
             dated = ". A spreadsheet may have made a date of it" if re.match(r"\d{4}-", str(value)) else ""
             raise RowError(f"{column}: {quote_cell(value)} is not a score. Write 0.7, 7/10 or 70%{dated}")
-        number = float(found[1].replace(",", "."))
-        if found[2] or found[3]:
-            scale = 0.0, float((found[3] or "100").replace(",", "."))
-        else:
-            scale = self.scale or _scale_from_header(column) or self._default_scale(number, column)
+        number, written = found
+        scale = written or known or self._scale_of(column) or self.scale or scale_from_header(column)
+        scale = scale or self._default_scale(number, column)
         worst, best = scale
         if worst == best or not min(scale) <= number <= max(scale):
             raise RowError(
@@ -138,7 +155,7 @@ class ValueParser:
             )
         return number if scale == (0, 1) else abs(round((number - worst) / (best - worst), 10))
 
-    def _default_scale(self, number: float, column: str) -> tuple[float, float]:
+    def _default_scale(self, number: float, column: str) -> Scale:
         """Return the scale 0 to 1 if a bare score fits it, or else record the question and raise."""
         higher_is_worse = HIGHER_IS_WORSE.search(column.casefold())
         if 0 <= number <= 1 and not higher_is_worse:
@@ -152,7 +169,7 @@ class ValueParser:
         raise RowError(f"{column}: Input should be {bound}, unless a scale is given; it is {number:g}")
 
 
-def _scale_from_header(column: str) -> tuple[float, float] | None:
+def scale_from_header(column: str) -> Scale | None:
     """Return the scale in a header such as `Score (1-5)`, `Score (out of 10)` or `Score %`."""
     if "%" in column:
         return 0.0, 100.0

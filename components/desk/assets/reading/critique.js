@@ -93,15 +93,26 @@ function drawAssessment(screen, view, assessment, dismissed) {
 }
 
 /** @param {CriterionResult} result */
-function drawCriterion({ criterion: name, verdict, score, blocking, note }) {
-  const title = [VERDICTS[verdict], blocking && "Blocking", note].filter(Boolean).join(". ");
+function drawCriterion({ criterion: name, verdict, score, blocking, note, scale }) {
+  // Another tool's score may come with no verdict, which is not the same as a critic that could not tell.
+  const isBare = scale !== undefined && verdict === "unknown";
+  const title = [!isBare && VERDICTS[verdict], blocking && "Blocking", note].filter(Boolean).join(". ");
   return h(
     "li",
-    { class: verdict, title },
-    h("span", { class: "glyph", role: "img", "aria-label": VERDICTS[verdict] }, GLYPHS[verdict]),
+    { class: isBare ? "" : verdict, title },
+    isBare
+      ? h("span", { class: "glyph", "aria-hidden": "true" }, "·")
+      : h("span", { class: "glyph", role: "img", "aria-label": VERDICTS[verdict] }, GLYPHS[verdict]),
     h("span", { class: "name" }, name),
-    h("span", { class: "faint" }, score === undefined ? "–" : formatScore(score)),
+    h("span", { class: "faint" }, score === undefined ? "–" : formatOnScale(score, scale)),
   );
+}
+
+/** Returns a score as its tool wrote it. @param {number} score @param {number[]} [scale] */
+function formatOnScale(score, [worst, best] = [0, 1]) {
+  if (worst === 0 && best === 1) return formatScore(score);
+  const given = Number((worst + score * (best - worst)).toFixed(2));
+  return worst < best ? `${given} of ${best}` : `${given}, less is better`;
 }
 
 /** @param {Finding[]} findings */

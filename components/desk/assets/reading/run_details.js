@@ -24,6 +24,8 @@ export function drawRunDetails({ run, round }) {
   /** @type {[string, string | false | undefined][]} */
   const facts = [
     ["Run", run.id],
+    ["Time", run.time],
+    ...run.fields,
     ["Stopped", stop?.detail],
     [`v${round.number} by`, round.author],
     [

@@ -1,13 +1,16 @@
 /** The task and its sources, with the passages that findings point to. */
 
 import { h } from "../shell/dom.js";
+import { holdsPrompt } from "./conversation.js";
 import { Highlighter, createSlicer } from "./highlights.js";
 import { drawOutline, isOneLineJson } from "./json_outline.js";
 
 const CONTEXT_LENGTH = 70;
 
 /** @param {Task} task */
-export function drawTask({ prompt, constraints }) {
+export function drawTask(task) {
+  const { constraints } = task;
+  const prompt = holdsPrompt(task) ? undefined : task.prompt;
   const { min_words: least, max_words: most, terminology = {} } = constraints;
   const terms = (/** @type {string} */ lead, /** @type {string[]} */ listed = []) =>
     listed.length > 0 && `${lead} ${listed.map((term) => `“${term}”`).join(" ")}`;

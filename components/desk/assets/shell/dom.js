@@ -43,10 +43,34 @@ function append(parent, children) {
 }
 
 /**
+ * The button that is being pressed. Replacing it before its release would swallow the click.
+ * @type {Element | undefined}
+ */
+let pressed;
+/** @type {Map<HTMLElement, Child[]>} */
+const postponed = new Map();
+
+/** Keeps `fill` from replacing a button of the desk while it is held down. @param {HTMLElement} root */
+export function protectClicks(root) {
+  const release = () => {
+    pressed = undefined;
+    // After the click, which comes in this same task.
+    setTimeout(() => [...postponed].forEach(([region, children]) => fill(region, ...children)));
+  };
+  root.addEventListener("pointerdown", ({ target, button }) => {
+    pressed = (button === 0 && /** @type {Element} */ (target).closest("button")) || undefined;
+    for (const type of ["pointerup", "pointercancel"])
+      addEventListener(type, release, { once: true, capture: true });
+  });
+}
+
+/**
  * Replaces a region's content, and keeps the focus on the control with the same `data-focus`.
  * @param {HTMLElement} region @param {Child[]} children
  */
 export function fill(region, ...children) {
+  postponed.delete(region);
+  if (pressed && region.contains(pressed)) return void postponed.set(region, children);
   const active = /** @type {ShadowRoot} */ (region.getRootNode()).activeElement;
   const focus = region.contains(active) && active?.getAttribute("data-focus");
   region.replaceChildren();
@@ -63,6 +87,7 @@ export function update(region, ...children) {
   const wanted = /** @type {HTMLElement} */ (region.cloneNode());
   append(wanted, children);
   if (!wanted.isEqualNode(region)) return fill(region, /** @type {Child[]} */ ([...wanted.childNodes]));
+  postponed.delete(region);
   const shown = region.querySelectorAll("*");
   wanted.querySelectorAll("*").forEach((each, at) => handlers.set(shown[at], handlers.get(each) ?? {}));
 }

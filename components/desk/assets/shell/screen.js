@@ -2,6 +2,7 @@
 
 import { Note } from "../labelling/note.js";
 import { Cursor } from "../reading/cursor.js";
+import { drawConversation } from "../reading/conversation.js";
 import { drawSources, drawTask } from "../reading/sources.js";
 import { clearNoModelNotice, describeSaveState, drawAlerts } from "../saving/status.js";
 import { writeAddress } from "./address.js";
@@ -31,6 +32,7 @@ export class Screen {
     alerts: h("div", { role: "alert" }),
     run: h("div", { class: "bar run" }),
     task: h("div", { class: "task", tabindex: 0, role: "note", "aria-label": "Task" }),
+    conversation: createPane("conversation", "Conversation"),
     texts: createPane("texts", "Drafts"),
     status: h("section", { class: "edit-status", "aria-label": "State of the final text" }),
     sources: createPane("sources", "Sources"),
@@ -73,7 +75,7 @@ export class Screen {
       "div",
       { class: "reading" },
       p.task,
-      h("div", { class: "panes" }, p.texts, p.sources),
+      h("div", { class: "panes" }, p.conversation, p.texts, p.sources),
       p.status,
     );
     this.item = h(
@@ -195,10 +197,14 @@ export class Screen {
     Object.assign(this.item.dataset, mode.itemData(view));
     update(p.task, drawTask(view.run.task));
     p.task.hidden = !p.task.firstChild;
+    update(p.conversation, drawConversation(view.run.task));
+    p.conversation.hidden = !p.conversation.firstChild;
     p.sources.hidden = !this.showsSources;
     fill(p.sources, this.showsSources && drawSources(view));
     this.paintRegions("texts", "status", "critique", "finalFindings", "comments", "runDetails");
     this.cursor.highlight(view);
+    // The last turn is the one that the reply answers.
+    if (arrived && !p.conversation.hidden) p.conversation.scrollTop = p.conversation.scrollHeight;
     // After a reload the editor goes on typing, and those keys must not approve or discard.
     if (opening) mode.findEditor?.(this, view)?.focus();
   }

@@ -180,6 +180,8 @@ interface RunView {
   step_of?: StepOf;
   file_comments: FileComment[];
   is_word: boolean;
+  time?: string;
+  fields: [string, string][];
 }
 interface Task {
   prompt?: string;
@@ -187,6 +189,7 @@ interface Task {
   constraints: Constraints;
   high_stakes: boolean;
   format?: "plain" | "markdown" | "code";
+  context: Message[];
 }
 interface Source {
   text: string;
@@ -211,6 +214,13 @@ interface Constraints {
   ban_chatter: boolean;
   ban_repetition: boolean;
   part: boolean;
+}
+interface Message {
+  role: "system" | "user" | "assistant" | "tool";
+  content: string;
+  name?: string;
+  arguments: unknown;
+  failed: boolean;
 }
 interface RoundView {
   number: number;
@@ -268,6 +278,7 @@ interface CriterionResult {
   score?: number;
   blocking: boolean;
   note?: string;
+  scale?: [number, number];
 }
 interface Finding {
   problem?: string;

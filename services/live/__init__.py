@@ -1,0 +1,1 @@
+"""Takes traces from running programs, and tells programs of decisions."""
