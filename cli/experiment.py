@@ -9,13 +9,13 @@ from typing import Any
 
 import click
 
-from cli import options
-from cli.import_options import encoding_option
+from cli import import_options, options
 from cli.main import INTERRUPTED
 from redraft.analysis.experiment import wording
 from redraft.analysis.experiment.measures import SUCCESS_SOURCES, SuccessSource
 from redraft.analysis.experiment.result_records import ArmComparison, ExperimentResults, Subset
 from redraft.errors import RedraftError
+from redraft.exchange.importing.reader import Options
 from redraft.records.base import MAX_ROUNDS
 from redraft.records.experiment import DESIGNS, ArmKind
 from redraft.records.wording import format_count
@@ -33,7 +33,7 @@ def command() -> None:
     """Put the same tasks through arms that differ in one thing, and compare them."""
 
 
-@command.command("run")
+@command.command("run", cls=import_options.MultiMapCommand)
 @options.input_file
 @click.option("--name", help="The experiment's name. The default is FILE's stem.")
 @click.option(
@@ -51,16 +51,24 @@ def command() -> None:
     help="The most revisions in the arms `critique` and `verify`. The default is the rubric's.",
 )
 @click.option("--fresh", is_flag=True, help="Set aside the drafts in FILE, and have new ones written.")
-@encoding_option
 @click.option("--yes", is_flag=True, help="Accept the estimate and run. Without it, nothing is spent.")
 @as_json
-def run(file: Path, arms: Sequence[ArmKind], rubric: str, yes: bool, as_json: bool, **choices: Any) -> None:
+@import_options.add_import_flags
+def run(
+    file: Path,
+    arms: Sequence[ArmKind],
+    rubric: str,
+    yes: bool,
+    as_json: bool,
+    read_as: Options,
+    **choices: Any,
+) -> None:
     """Estimate what the tasks in FILE would cost, and with --yes run them."""
     workspace = current()
     chosen, _ = resolve(workspace, rubric)
     with file.open("rb") as opened:
         planned = experiments.plan(
-            workspace, opened, file.name, chosen, arms=arms or tuple(DESIGNS), **choices
+            workspace, opened, file.name, chosen, arms=arms or tuple(DESIGNS), options=read_as, **choices
         )
     if as_json and not yes:
         click.echo(json.dumps(_estimate_data(planned)))

@@ -1,4 +1,4 @@
-"""Defines the flags that say how to read FILE, which `import` and `run` share."""
+"""Defines the flags that say how to read FILE, which every command that takes rows shares."""
 
 import functools
 import sys
@@ -12,7 +12,6 @@ from typing import Any, get_args
 import click
 
 from redraft.errors import RedraftError
-from redraft.exchange.encoding import parse_encoding
 from redraft.exchange.importing.mapping import FIELDS, ChatReading, from_flags
 from redraft.exchange.importing.reader import Options
 from redraft.exchange.importing.rejects import Rejects
@@ -20,12 +19,6 @@ from redraft.records.wording import format_count
 from services import workspace
 from services.importing import mappings
 
-encoding_option = click.option(
-    "--encoding",
-    metavar="NAME",
-    callback=lambda _context, _option, name: name and parse_encoding(name),
-    help="The encoding of text files, as in windows-1252. The default is to detect it.",
-)
 _FLAGS = (
     click.option(
         "--map",
@@ -56,7 +49,11 @@ _FLAGS = (
     ),
     click.option("--rows", metavar="PATH", help="The dotted path to the list of rows in a JSON file."),
     click.option("--sheet", help="The sheet of a workbook. The default is the one with the clearest header."),
-    encoding_option,
+    click.option(
+        "--encoding",
+        metavar="NAME",
+        help="The encoding of text files, as in windows-1252. The default is to detect it.",
+    ),
     click.option(
         "--with",
         "--scores",

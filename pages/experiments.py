@@ -10,6 +10,7 @@ from components.settings.team import locked_note
 from redraft.errors import RedraftError
 from services import experiments
 from services.access.acting import denial_reason
+from services.importing import mappings
 from services.model_settings import describe_connection
 from services.rubrics.versions import list_released, resolve
 from services.workspace import current
@@ -25,7 +26,12 @@ def show_setup() -> None:
     form, estimate = st.columns([2, 3], gap="large")
     with form:
         rubrics = [each.name for each in list_released(workspace)]
-        chosen = setup.setup_form(rubrics, describe_connection(workspace).configured)
+        chosen = setup.setup_form(
+            rubrics,
+            describe_connection(workspace).configured,
+            lambda file, told: mappings.preview(file, file.name, told),
+            mappings.load_mapping_controls(workspace),
+        )
     with estimate:
         if chosen.file is None:
             setup.file_guide()
@@ -42,7 +48,7 @@ def show_setup() -> None:
                 stronger=chosen.stronger,
                 max_revisions=chosen.max_revisions,
                 fresh=chosen.fresh,
-                encoding=chosen.encoding,
+                options=chosen.options,
             )
             if not setup.confirm_estimate(planned.experiment, planned.warnings):
                 return

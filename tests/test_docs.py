@@ -61,15 +61,14 @@ def descend(words):
 
 @contextmanager
 def served_to_an_editor(home, monkeypatch, names):
-    """A real server, with someone who approves an edited text of the first run to arrive."""
+    """A real server, with someone who approves an edited text of each batch's first run."""
     workspace, over = Workspace(home), threading.Event()
 
     def edit():
         while not over.wait(0.2):
-            for batch in workspace.batches():
+            for batch in (each for each in workspace.batches() if not each.ledger.ids):
                 fields = {"question": "copy", "action": "approve", "verdict": None, "text": "Edited."}
-                return decide(batch, decision("c", run=next(iter(batch.runs)), **fields))
-        return None
+                decide(batch, decision("c", run=next(iter(batch.runs)), **fields))
 
     monkeypatch.setenv("REDRAFT_TOKEN", tokens.create(workspace, "docs"))
     with WarmServer(home) as server:
@@ -80,6 +79,7 @@ def served_to_an_editor(home, monkeypatch, names):
         finally:
             over.set()
     assert (names["copy"]["state"], names["copy"]["text"]) == ("approved", "Edited.")
+    assert (names["event"]["batch"], names["event"]["decision"]["action"]) == ("help-desk", "approve")
 
 
 @each_page(lambda page: blocks(page, "python"))

@@ -37,6 +37,7 @@ from services.jobs.submit import draft_fields
 from storage.workspace import Workspace
 from tests.exchange.documents import pdf_file, word_file
 from tests.exchange.word_samples import awkward
+from tests.importing import logs
 from tests.importing.test_langfuse import SCORES, as_csv, camel, snake
 
 RUN = runs.run(1, 40, 1, labelled=True) | {
@@ -79,7 +80,7 @@ def _import(content: bytes, name: str, scores: bytes | None = None) -> None:
     """A refused file stores nothing. An accepted one survives an export and an import unchanged."""
     with tempfile.TemporaryDirectory() as folder:
         first, second = Path(folder, "first"), Workspace(Path(folder, "second"))
-        options = Options(scores=None if scores is None else (io.BytesIO(scores), "scores.jsonl"))
+        options = Options(companion=None if scores is None else (io.BytesIO(scores), "scores.jsonl"))
         try:
             import_file(Workspace(first), io.BytesIO(content), name, "b", options)
         except RedraftError:
@@ -111,6 +112,11 @@ def _langfuse(chance: Random) -> None:
             _import(sound, "a.jsonl", _lines(chance, SCORES))
         case _:
             _import(mutate.encoded(chance, as_csv(camel())), "a.csv")
+
+
+def _log(chance: Random) -> None:
+    rows = chance.choice([*logs.LOGS.values(), *([each] for each in logs.CHATS.values())])
+    _import(_lines(chance, rows), "a.jsonl")
 
 
 def _table(chance: Random) -> None:
@@ -193,6 +199,11 @@ TARGETS: dict[str, Callable[[Random], None]] = {
     "json": lambda chance: _import(mutate.as_json(chance, [RUN]), "a.json"),
     "chat": lambda chance: _import(_lines(chance, [_CHAT]), "a.jsonl"),
     "langfuse": _langfuse,
+    "logs": _log,
+    "parquet": lambda chance: _import(mutate.raw(chance, logs.parquet()), "a.parquet"),
+    "eval": lambda chance: _import(
+        mutate.archive(chance, logs.inspect_zip(), "samples/1_epoch_1.json"), "a.eval"
+    ),
     "csv": _table,
     "xlsx": lambda chance: _import(mutate.archive(chance, _workbook(), "xl/worksheets/sheet1.xml"), "a.xlsx"),
     "packed": _packed,

@@ -8,6 +8,7 @@ import streamlit as st
 
 from redraft.errors import RedraftError
 
+_IMPORT_FLAG = re.compile(r" --(map|scale|verdict|chat|rows|with)\b")
 _MARKS = re.compile(r"([!-/:-@\[-`{-~])")
 
 
@@ -20,11 +21,21 @@ def escape_markdown(text: str) -> str:
     return _MARKS.sub("\\\\\\1\u2060", " ".join(text.split()))
 
 
+def without_flags(message: str) -> str:
+    """Return a message of the reader's for a page, where the form does what the command line's flags do."""
+    lines = []
+    for line in message.split("\n"):
+        sentences = re.split(r"(?<=\.) (?=[A-Z])", line)
+        kept = [each for each in sentences if not _IMPORT_FLAG.search(each)]
+        lines.append(" ".join(kept + ["The form has that choice."] * (len(kept) < len(sentences))))
+    return "\n".join(dict.fromkeys(lines) if "The form has that choice." in lines else lines)
+
+
 def show_error(message: object) -> None:
     """Draw an error as plain text, since its message may quote a file."""
     with st.container(border=True, gap="xsmall"):
         st.markdown(":red[:material/error: **That did not work**]")
-        st.text(str(message))
+        st.text(without_flags(str(message)))
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Draws the form for an experiment's tasks and arms, and its estimate."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
@@ -8,8 +9,10 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from components.common.escaping import escape_markdown
 from components.experiments.tables import markdown_table, skipped_note
-from components.importing.encoding import choose_encoding
+from components.importing.mapping import mapping_form
 from redraft.analysis.experiment import wording
+from redraft.exchange.importing.preview import Preview, SavedMappings
+from redraft.exchange.importing.reader import Options
 from redraft.records import content_id
 from redraft.records.base import MAX_ROUNDS
 from redraft.records.experiment import DESIGNS, ArmKind, Experiment
@@ -38,12 +41,20 @@ class ExperimentSetup(NamedTuple):
     arms: list[ArmKind]
     stronger: str
     fresh: bool
-    encoding: str | None
+    options: Options
 
 
-def setup_form(rubrics: Sequence[str], has_model: bool) -> ExperimentSetup:
+def setup_form(
+    rubrics: Sequence[str],
+    has_model: bool,
+    look: Callable[[UploadedFile, Options], Preview],
+    shelf: SavedMappings,
+) -> ExperimentSetup:
     file = st.file_uploader("Tasks, as JSON Lines, JSON, CSV or Excel")
-    encoding = choose_encoding("experiment_encoding") if file else None
+    options = Options()
+    if file:
+        with st.expander("How its columns are read"):
+            options = mapping_form(file.file_id, partial(look, file), shelf, tasks=True)
     with st.container(horizontal=True):
         name = st.text_input("Name", placeholder="The file's name")
         rubric = st.selectbox("Rubric", rubrics)
@@ -59,10 +70,10 @@ def setup_form(rubrics: Sequence[str], has_model: bool) -> ExperimentSetup:
     if not has_model:
         st.caption("With no model, given drafts are compared with what the checks and rules make of them.")
         st.page_link("pages/settings.py", label="Connect a model for the other arms", icon=":material/link:")
-        return ExperimentSetup(file, name, rubric, revisions, arms, "", False, encoding)
+        return ExperimentSetup(file, name, rubric, revisions, arms, "", False, options)
     stronger = st.text_input("The stronger model's name", disabled="stronger" not in arms)
     fresh = st.toggle("Write new first drafts", help="Sets aside any drafts that the file gives.")
-    return ExperimentSetup(file, name, rubric, revisions, arms, stronger, fresh, encoding)
+    return ExperimentSetup(file, name, rubric, revisions, arms, stronger, fresh, options)
 
 
 def file_guide() -> None:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from components.common.escaping import without_flags
 from redraft.exchange.importing.preview import Preview
 from redraft.records import Round, Run
 from redraft.records.wording import format_count
@@ -31,11 +32,15 @@ def show_preview(preview: Preview, tasks: bool, quiet: bool) -> None:
         more = len(preview.problems) - _MOST_PROBLEMS
         with st.container(border=True, gap="xsmall"):
             st.markdown(":orange[:material/warning: **To settle first**]")
-            st.text("\n".join(preview.problems[:_MOST_PROBLEMS] + [f"And {more:,} more."] * (more > 0)))
+            st.text(
+                without_flags(
+                    "\n".join(preview.problems[:_MOST_PROBLEMS] + [f"And {more:,} more."] * (more > 0))
+                )
+            )
     if preview.first:
         _draw_run(preview.first, 1 if tasks else _MOST_ROUNDS, tasks)
     if preview.notes:
-        st.text("\n".join(preview.notes))
+        st.text(without_flags("\n".join(preview.notes)))
 
 
 def _draw_run(run: Run, most: int, tasks: bool) -> None:

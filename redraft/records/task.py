@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 from weakref import WeakValueDictionary
 
-from pydantic import Field, StringConstraints, field_validator
+from pydantic import Field, StringConstraints, ValidationInfo, field_validator
 
 from redraft.records.base import MAX_SOURCES, Offset, Record
 from redraft.records.layout import TextFormat
@@ -144,13 +144,14 @@ class Constraints(Record):
 
 class Task(Record):
     prompt: str | None = None
-    sources: tuple[Source, ...] = ()
+    context: tuple[Message, ...] = ()
+    """The conversation up to the draft, where the draft is a reply."""
+    sources: tuple[Source, ...] = Field(default=(), validate_default=True)
+    """What the draft may rely on. The results of the context's tools are always among them."""
     constraints: Constraints = Constraints()
     high_stakes: bool = False
     format: TextFormat | None = None
     """What the drafts are written in. With None, Markdown is recognised by its marks."""
-    context: tuple[Message, ...] = ()
-    """The conversation up to the draft, where the draft is a reply."""
 
     @field_validator("context")
     @classmethod
@@ -172,7 +173,15 @@ class Task(Record):
 
     @field_validator("sources")
     @classmethod
-    def _check_and_intern(cls, sources: tuple[Source, ...]) -> tuple[Source, ...]:
+    def _check_and_intern(cls, sources: tuple[Source, ...], info: ValidationInfo) -> tuple[Source, ...]:
+        if context := info.data.get("context"):
+            known = {each.text for each in sources}
+            results = {
+                each.content: each.name for each in context if each.role == "tool" and each.content.strip()
+            }
+            sources += tuple(
+                Source(text=text, id=name or None) for text, name in results.items() if text not in known
+            )
         if sum(len(source.text) for source in sources) > MAX_SOURCES:
             raise ValueError(f"a run may have {MAX_SOURCES:,} characters of sources; shorten or split them")
         return tuple(

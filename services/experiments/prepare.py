@@ -6,7 +6,6 @@ from typing import BinaryIO, NamedTuple
 
 from redraft.analysis.experiment.reference_answer import read_expected
 from redraft.errors import RedraftError
-from redraft.exchange.importing.mapping import Mapping
 from redraft.exchange.importing.reader import Options, Reader
 from redraft.exchange.rows import RowError
 from redraft.exchange.run_format import RunEntry
@@ -42,7 +41,7 @@ def plan(
     stronger: str = "",
     max_revisions: int | None = None,
     fresh: bool = False,
-    encoding: str | None = None,
+    options: Options | None = None,
 ) -> PlannedExperiment:
     """Plan an experiment on the file's tasks.
 
@@ -61,9 +60,7 @@ def plan(
         chosen = jobs.choose_settings(workspace, *choose_rubric_and_critic(kind, rubric, has_model))
         return assign_arm_models(kind, chosen, models["reviser"], stronger)
 
-    entries = _read_tasks(
-        Reader(file, file_name, Options(Mapping(encoding=encoding))), settings("single"), fresh
-    )
+    entries = _read_tasks(Reader(file, file_name, options), settings("single"), fresh)
     tasks = [entry.run for entry in entries]
     wanted = {"single", *arms, *(DESIGNS[kind].baseline for kind in arms)}
     why_not = {

@@ -150,7 +150,7 @@ def _import(
         reader.progress(1.0, f"Storing {format_count(sum(runs.count for runs in by_batch.values()), 'run')}")
         for stored, runs in zip(workspace.ensure_batches(list(by_batch)), by_batch.values(), strict=True):
             _store(stored, runs, extend_stored_run, result, overrule)
-            if file:
+            if file and result.runs:
                 repeats.remember(stored, file, next(iter(ids[stored.name])))
     return result
 

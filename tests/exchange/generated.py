@@ -93,8 +93,11 @@ class Generator:
             cell = Block(start=0, end=1, picture=True, cells=[Cell(start=0, columns=2)])
             return {"sha256": "0" * 64, "layout": self.random.choice([layout, Layout(blocks=[cell])])}
         # No reader stores an empty name: it means missing.
-        if kind in (Run, Source):
-            return {"group" if kind is Run else "id": self.text() or None}
+        if kind is Run:
+            times = [None, "2026-05-04", "2026-05-04 09:30", "2026-05-04T09:30:00.120+02:00"]
+            return {"group": self.text() or None, "time": self.random.choice(times)}
+        if kind is Source:
+            return {"id": self.text() or None}
         if kind is Strategy:
             return {"kind": self.random.choice(["plan", "plan", "best_of_n", "self_consistency"])}
         return {}

@@ -82,9 +82,14 @@ def test_an_annotation_is_a_persons_label_and_not_the_critics_verdict():
     assert entry.run.rounds[0].assessment.verdict is None
 
 
-def test_rival_scores_and_scores_that_count_faults_are_asked_about():
+def test_no_rival_score_is_taken_unasked_and_one_that_counts_faults_needs_its_scale():
     content = lines(*snake(), score("clarity", 0.5), score("hallucination", 0.25))
-    assert "could be clarity or hallucination" in refusal(content)
+    judged = read(content, on_note=(notes := []).append)[0].rounds[-1].assessment
+    assert (judged.score, [(each.criterion, each.score) for each in judged.criteria]) == (
+        None,
+        [("clarity", 0.5)],
+    )
+    assert "could be clarity or hallucination" in str(notes) and "--scale hallucination=1-0" in str(notes)
     assert "more may mean worse" in refusal(content, pairs=["score=hallucination"])
     last = read(content, pairs=["score=hallucination"], scale="1-0")[0].rounds[-1]
     assert (last.assessment.score, last.meta["scores"]["clarity"]) == (0.75, [0.5])
@@ -95,4 +100,4 @@ def test_generations_can_be_chosen_by_name():
 
 
 def test_scores_alone_say_what_they_go_with():
-    assert "add this with --scores" in refusal(lines(*SCORES))
+    assert "add this with --with" in refusal(lines(*SCORES))

@@ -143,7 +143,7 @@ class TranscriptReader:
             if self.counts[name]
         ]
         if self.is_open and not self._chosen:
-            notes.append("To overrule that, give --chat conversation, each-reply or revisions.")
+            notes.append("That can be overruled. Give --chat conversation, each-reply or revisions.")
         return notes
 
     @property
@@ -172,6 +172,9 @@ def _is_revision(old: Turn, between: Sequence[Turn], new: Turn) -> bool:
     # Whoever judges a reply after a tool's use must see that use, and rounds would not show it.
     if any(each.kind in ("call", "result") for each in between):
         return False
+    # Single words cannot be compared, and rounds at least leave none of them out.
+    if "?" not in said and max(len(each.text.split()) for each in (old, new)) == 1:
+        return True
     alike = similarity(old.text, new.text)
     if _FINDS_FAULT.search(said):
         return alike >= _RELATED_TEXT

@@ -149,7 +149,8 @@ class ScoreBook:
                 self.chosen[role] = (clear or names)[0]
             else:
                 self.notes.append(
-                    f"The {role} could be {' or '.join(rivals[:12])}. Choose with --map {role}=NAME."
+                    f"The {role} could be {' or '.join(rivals[:12])}. None was taken. "
+                    f"Choose one with --map {role}=NAME, in a new batch if this one is stored."
                 )
         readable = (
             name

@@ -1,5 +1,6 @@
 """Normalises rows in the run format that use other letter case, verdict words or score scales."""
 
+from contextlib import suppress
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -44,18 +45,17 @@ def normalise_run(run: Data, meanings: ValueParser) -> Data:
 
 
 def normalise_context(run: Data) -> Data:
-    """Return the run with its context as the format has it, and with its tools' results among its sources."""
+    """Return the run with its context as the format has it, though it came as a provider's messages."""
     if not (isinstance(context := run["context"], list) and is_messages(context)):
         return run
-    turns = read_turns(context, "context")
-    try:
+    with suppress(ValidationError):
         _CONTEXT.validate_python(context)
-    except ValidationError:
-        context = as_context(turns)
+        return run
+    turns = read_turns(context, "context")
     name = "source" if "source" in run and "sources" not in run else "sources"
     given = run.get(name) or []
     listed = given if isinstance(given, list) else [given]
-    return run | {"context": context, name: add_sources(listed, list_sources(turns))}
+    return run | {"context": as_context(turns), name: add_sources(listed, list_sources(turns))}
 
 
 def _normalise_round(round_: Any, index: int, meanings: ValueParser) -> Any:

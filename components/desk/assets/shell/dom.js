@@ -57,6 +57,10 @@ export function protectClicks(root) {
     // After the click, which comes in this same task.
     setTimeout(() => [...postponed].forEach(([region, children]) => fill(region, ...children)));
   };
+  // The first half of a double click may have moved a link under the second.
+  root.addEventListener("click", (event) => {
+    if (event.detail > 1 && /** @type {Element} */ (event.target).closest("a")) event.preventDefault();
+  });
   root.addEventListener("pointerdown", ({ target, button }) => {
     pressed = (button === 0 && /** @type {Element} */ (target).closest("button")) || undefined;
     for (const type of ["pointerup", "pointercancel"])
