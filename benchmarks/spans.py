@@ -33,7 +33,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             write_spans(path := Path(folder, "spans.json"), count)
             command, start = (
-                [sys.executable, "-c", "from cli.main import main; main()", "import", str(path)],
+                [sys.executable, "-c", "from redraft.launcher import main; main()", "import", str(path)],
                 time.monotonic(),
             )
             child = subprocess.Popen(

@@ -88,8 +88,15 @@ def show_webhook() -> None:
         webhook.remove(workspace)
         secrets.forget()
 
-    if state := webhook.describe(workspace):
+    @st.fragment(run_every=3)
+    @catch_errors()
+    def show_status() -> None:
+        if (state := webhook.describe(workspace)) is None:
+            st.rerun()
         webhook_status(state, catch_errors()(partial(webhook.retry_now, workspace)), catch_errors()(remove))
+
+    if webhook.describe(workspace):
+        show_status()
 
 
 st.title("Settings", anchor=False)

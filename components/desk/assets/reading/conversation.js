@@ -20,12 +20,15 @@ export function drawConversation({ context }) {
   ];
 }
 
-/** Returns whether the conversation shows all that the prompt says. @param {Task} task */
+/** Returns whether the prompt is the conversation's last turn, or all of its opening ones. @param {Task} task */
 export function holdsPrompt({ prompt, context }) {
   const asked = context
     .filter(({ role }) => role === "system" || role === "user")
     .map((each) => each.content);
-  return prompt !== undefined && (asked.includes(prompt) || asked.join("\n\n") === prompt);
+  return (
+    prompt !== undefined &&
+    (context.at(-1)?.content === prompt || (asked.length > 1 && asked.join("\n\n") === prompt))
+  );
 }
 
 /** @param {Message} message */

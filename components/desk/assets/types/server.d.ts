@@ -185,11 +185,18 @@ interface RunView {
 }
 interface Task {
   prompt?: string;
+  context: Message[];
   sources: Source[];
   constraints: Constraints;
   high_stakes: boolean;
   format?: "plain" | "markdown" | "code";
-  context: Message[];
+}
+interface Message {
+  role: "system" | "user" | "assistant" | "tool";
+  content: string;
+  name?: string;
+  arguments: unknown;
+  failed: boolean;
 }
 interface Source {
   text: string;
@@ -214,13 +221,6 @@ interface Constraints {
   ban_chatter: boolean;
   ban_repetition: boolean;
   part: boolean;
-}
-interface Message {
-  role: "system" | "user" | "assistant" | "tool";
-  content: string;
-  name?: string;
-  arguments: unknown;
-  failed: boolean;
 }
 interface RoundView {
   number: number;
