@@ -12,21 +12,22 @@ from redraft.exchange.errors import MAX_BYTES, UNPACKS_TOO_LARGE, Unreadable
 from redraft.exchange.rows import Row, make_row
 
 _AT_ONCE = 64
-_MOST_VALUES = 50_000_000
-"""Repeated values pack to almost nothing, so a file's size does not bound their number."""
 
 
 def read_parquet(file: BinaryIO) -> Iterator[Row]:
     try:
         table = pyarrow.parquet.ParquetFile(file)
-        groups = [table.metadata.row_group(at) for at in range(table.num_row_groups)]
-        values = sum(each.column(at).num_values for each in groups for at in range(each.num_columns))
-        if sum(each.total_byte_size for each in groups) > MAX_BYTES or values > _MOST_VALUES:
+        # Not the columns' own metadata: pyarrow ends the process where that is damaged.
+        stated = sum(table.metadata.row_group(at).total_byte_size for at in range(table.num_row_groups))
+        number = unpacked = 0
+        if stated > MAX_BYTES:
             raise Unreadable(UNPACKS_TOO_LARGE)
-        number = 0
         for rows in table.iter_batches(_AT_ONCE, use_threads=False):
-            for number, row in enumerate(rows.to_pylist(maps_as_pydicts="lossy"), number + 1):  # noqa: B020
-                yield make_row(number, _as_json(row))
+            # Repeated values pack to almost nothing, so the stated size does not bound them.
+            if (unpacked := unpacked + rows.nbytes) > MAX_BYTES:
+                raise Unreadable(UNPACKS_TOO_LARGE)
+            for row in rows.to_pylist(maps_as_pydicts="lossy"):
+                yield make_row(number := number + 1, _as_json(row))
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError):
         raise Unreadable("is damaged, or is not a Parquet file. Export it again") from None
 
