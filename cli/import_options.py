@@ -3,7 +3,7 @@
 import functools
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
@@ -19,7 +19,7 @@ from redraft.records.wording import format_count
 from services import workspace
 from services.importing import mappings
 
-_FLAGS = (
+_MAPPING_FLAGS = (
     click.option(
         "--map",
         "pairs",
@@ -54,6 +54,8 @@ _FLAGS = (
         metavar="NAME",
         help="The encoding of text files, as in windows-1252. The default is to detect it.",
     ),
+)
+_FILE_FLAGS = (
     click.option(
         "--with",
         "--scores",
@@ -89,7 +91,9 @@ class MultiMapCommand(click.Command):
         return super().parse_args(ctx, expanded)
 
 
-def add_import_flags(command: Callable[..., None]) -> Callable[..., None]:
+def add_import_flags(
+    command: Callable[..., None], flags: Sequence[Any] = (*_MAPPING_FLAGS, *_FILE_FLAGS)
+) -> Callable[..., None]:
     """Add the import flags to a command, which receives them together as `read_as`."""
 
     @functools.wraps(command)
@@ -98,7 +102,7 @@ def add_import_flags(command: Callable[..., None]) -> Callable[..., None]:
             *(given.pop(name) for name in ("pairs", "words", "scales", "sheet", "encoding", "chat", "rows"))
         )
         base, save_as, companion, skip_bad, rejects = (
-            given.pop(name) for name in ("mapping", "save_mapping", "companion", "skip_bad", "rejects")
+            given.pop(name, None) for name in ("mapping", "save_mapping", "companion", "skip_bad", "rejects")
         )
         if base:
             mapping = mappings.mapping_named(workspace.current(), base).changed(mapping)
@@ -117,9 +121,14 @@ def add_import_flags(command: Callable[..., None]) -> Callable[..., None]:
             mappings.save(workspace.current(), save_as, mapping)
             _print_note(f'Saved the mapping "{save_as}".')
 
-    for flag in reversed(_FLAGS):
+    for flag in reversed(flags):
         run = flag(run)
     return run
+
+
+def add_mapping_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Add only the flags that say what a file's columns and values mean."""
+    return add_import_flags(command, _MAPPING_FLAGS)
 
 
 def _print_note(message: str) -> None:

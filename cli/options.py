@@ -12,3 +12,5 @@ port = click.option(
     help="The port to serve on. The default is 8501, or the next free one.",
 )
 no_browser = click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+batch = click.option("--batch", required=True, help="The batch.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, for a script.")

@@ -10,7 +10,7 @@ from components.labelling import sections
 from components.settings.team import locked_note
 from redraft.records.labelling import Sample
 from services.access.acting import denial_reason
-from services.labelling.plan import draw_sample, set_quota
+from services.labelling.plan import draw_sample, set_instructions, set_quota
 from services.labelling.progress import progress
 from services.labelling.reservations import release_as_admin
 from services.workspace import current
@@ -48,3 +48,7 @@ with left, st.card("Progress", height="stretch"):
     sections.reviewer_progress(now, None if barred else partial(release_as_admin, workspace, batch))
 with right, st.card("Share out the work", height="stretch"):
     sections.sharing_form(batch, now.plan, partial(set_quota, workspace, batch), barred)
+with st.card("Instructions for reviewers"):
+    sections.instructions_form(
+        batch, now.plan.instructions, partial(set_instructions, workspace, batch), barred
+    )

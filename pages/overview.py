@@ -7,6 +7,7 @@ import streamlit as st
 from components.charts.clicks import clicked_link
 from components.charts.slices import slices_card
 from components.common.controls import arms_note, batch_picker, empty_state
+from components.critic.triage import breach_notices
 from components.critic.trust_note import trust_banner
 from components.data.batches import report_download
 from components.overview import cards
@@ -17,6 +18,7 @@ from services.analysis.facts import hidden_arm_batches, selectable_batches
 from services.analysis.overview import get_overview
 from services.analysis.slices import get_fields, get_slices
 from services.analysis.trust import trust_of
+from services.critics.release import list_breaches
 from services.exporting.report_content import gather_report_data
 from services.workspace import current
 from web.identity import reviewer
@@ -50,6 +52,7 @@ with button:
     report_download(batch, lambda: report_html(gather_report_data(workspace, batch, reader)))
 
 trust = trust_of(workspace, batch)
+breach_notices(list_breaches(workspace))
 trust_banner(trust, batch)
 corrected_note(trust.corrected, batch)
 headline_figures(view.outcomes, view.rates)

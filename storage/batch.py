@@ -7,7 +7,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from redraft.errors import RedraftError
-from redraft.records import Decision, DecisionFacts, Run
+from redraft.records import Decision, DecisionFacts, Run, content_id
+from redraft.records.tags import Tags
 from storage import erasing, parts
 from storage.files import DamagedFile, Doc, Guard, StateFile, WriteLock, list_damaged_copies
 from storage.format import Format
@@ -33,7 +34,15 @@ class FolderMissing(DamagedFile):
 class Batch:
     """One batch's tables, state files and locks, with an in-memory view of its runs and decisions."""
 
-    def __init__(self, name: str, folder: Path, rubrics: RubricLog, format_: Format, listed: Guard) -> None:
+    def __init__(
+        self,
+        name: str,
+        folder: Path,
+        rubrics: RubricLog,
+        format_: Format,
+        listed: Guard,
+        tags: Callable[[], Tags],
+    ) -> None:
         """Open the batch without reading it.
 
         `listed` raises once the batch has been deleted. Every write passes it, inside its lock.
@@ -48,6 +57,10 @@ class Batch:
         self.job = StateFile(folder / "job.json", "empty", self._check_writable)
         self.job_lock = JobLock(folder, self._check_exists)
         self.labelling = StateFile(folder / "labelling.json", "empty", self._check_writable)
+        self.critics = StateFile(folder / "critics.json", "empty", self._check_writable)
+        self.critic_job = StateFile(folder / "critic-job.json", "afresh", self._check_writable)
+        self.critic_job_lock = JobLock(folder, self._check_exists, "critic-running")
+        self._tags = tags
         self.reservations = StateFile(folder / "reservations.json", "afresh", self._check_writable)
         self.seen = SeenLog(self.tables.seen, self._check_exists, format_.upgrade)
         self.intake_lock = WriteLock(folder / "intake.lock", self._check_exists)
@@ -156,9 +169,20 @@ class Batch:
         except DamagedFile:
             self._rebuild()  # It was damaged after this process had read it.
             raise
+        if "tags" in doc or "note" in doc:
+            doc["tags"] = self.tags_of(doc)
         return Decision.model_validate(
             doc | {"blind": facts.blind, "random": facts.random, "sample": facts.sample, "seed": facts.seed}
         )
+
+    def tag_key(self, decision_id: str) -> str:
+        return content_id(self.folder.name, decision_id)
+
+    def tags_of(self, decision: Doc) -> tuple[str, ...]:
+        """Return a stored decision's tags as they are now called, with any that its note was put under."""
+        tags = self._tags()
+        confirmed = tags.from_notes.get(self.tag_key(decision["id"]), ()) if tags.from_notes else ()
+        return tags.resolve(given) if (given := (*decision.get("tags", ()), *confirmed)) else ()
 
     def history(self, run_id: str, round_: int) -> list[Decision]:
         return [self.decision(entry) for entry in self.ledger.history.get((run_id, round_), ())]

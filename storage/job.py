@@ -15,10 +15,10 @@ from storage.files import (
 class JobLock:
     """A lock that is held for as long as a job runs. The system frees it when the process dies."""
 
-    def __init__(self, folder: Path, guard: Guard = no_guard) -> None:
-        self._path = folder / "running.lock"
+    def __init__(self, folder: Path, guard: Guard = no_guard, name: str = "running") -> None:
+        self._path = folder / f"{name}.lock"
         # Looking at the lock takes it for a moment, which must not turn a starting job away.
-        self._turn = WriteLock(folder / "running-turn.lock", guard)
+        self._turn = WriteLock(folder / f"{name}-turn.lock", guard)
         self._held: FileLock | None = None
 
     def acquire(self) -> bool:

@@ -120,6 +120,11 @@ def _round_fact(run: Run, round_: Round) -> Doc:
         }
         if blocking := [each.criterion for each in assessment.criteria if each.blocking]:
             fact["blocking"] = blocking
+    if named := {each.name: each for each in reversed(round_.replays) if each.name}:
+        fact["others"] = [
+            [name, each.rubric_version, each.assessment.verdict, each.assessment.score]
+            for name, each in named.items()
+        ][::-1]
     if round_.calls:
         fact["usage"] = _sum_usage(round_.calls)
     return fact if round_ is run.rounds[0] else fact | _revision_fact(run, round_)
@@ -181,6 +186,7 @@ def _parse_round_facts(fact: Doc) -> RoundFacts:
         reassessed="reassessed" in fact,
         targets=_intern_tuple(*fact["targets"]) if "targets" in fact else None,
         change_ratio=fact.get("change"),
+        others=tuple(starmap(_intern_tuple, fact["others"])) if "others" in fact else (),
         usage=Usage(*fact["usage"]) if "usage" in fact else None,
     )
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from redraft.records.tags import Tags
 from storage import upgrade
 from storage.batch import Batch, FolderMissing
 from storage.catalogue import BatchDeleted, Catalogue, Tombstone, name_file
@@ -31,6 +32,8 @@ class Workspace:
         self.format = Format(folder, self._convert)
         self.settings = StateFile(folder / "settings.json", "empty")
         self.tokens = StateFile(folder / "tokens.json")
+        self.tags = StateFile(folder / "tags.json", "empty")
+        self._tags_read: tuple[object, Tags] = None, Tags()
         self.live = Live(folder)
         self.rubrics = RubricLog(folder, self.format.is_current)
         self.catalogue = Catalogue(folder, self.format.is_current)
@@ -70,7 +73,17 @@ class Workspace:
 
     def _open(self, name: str, folder: str) -> Batch:
         guard = partial(self.catalogue.check, folder)
-        return Batch(name, self.folder / "batches" / folder, self.rubrics, self.format, guard)
+        return Batch(name, self.folder / "batches" / folder, self.rubrics, self.format, guard, self.read_tags)
+
+    def read_tags(self) -> Tags:
+        """Return the tags. Every decision with a note asks, so the file is read only once it has changed."""
+        try:
+            found = self.tags.path.stat()
+        except OSError:
+            return Tags()
+        if (stamp := (found.st_ino, found.st_mtime_ns, found.st_size)) != self._tags_read[0]:
+            self._tags_read = stamp, Tags.model_validate(self.tags.read())
+        return self._tags_read[1]
 
     def catalogued(self) -> list[Batch]:
         """Return every batch, oldest first, without reading it."""

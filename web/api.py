@@ -18,6 +18,7 @@ from redraft.errors import RedraftError
 from redraft.exchange.rows import MAX_DEPTH
 from redraft.records import Record
 from services.access import tokens
+from services.critics import adding
 from services.importing import http_api
 from services.importing.http_api import InvalidRuns, NotFound, Problem
 from services.live import events, traces
@@ -53,6 +54,11 @@ class _DecisionsQuery(Record):
     until: http_api.Until = "copy"
 
 
+class _VerdictsQuery(Record):
+    batch: str
+    critic: str
+
+
 class _EventsQuery(Record):
     after: str | None = None
     wait: float = Field(default=0, ge=0, le=MAX_WAIT)
@@ -67,6 +73,7 @@ def routes() -> list[BaseRoute]:
     return [
         _route("/api/runs", "POST", _add_runs),
         _route("/api/decisions", "GET", _get_decisions),
+        _route("/api/verdicts", "POST", _add_verdicts),
         _route("/api/events", "GET", _get_events),
         Route("/v1/traces", _speak_otlp, methods=_METHODS),
         Route("/v1/{rest:path}", _not_found, methods=_METHODS),
@@ -83,6 +90,16 @@ async def _add_runs(request: Request) -> Response:
         lambda: http_api.add_runs(current(), _parse_body(body), query.batch, query.overrule)
     )
     return JSONResponse(stored.model_dump(), headers=_NOT_CACHED)
+
+
+async def _add_verdicts(request: Request) -> Response:
+    query = _VerdictsQuery.model_validate(dict(request.query_params))
+    if (body := await _read_body(request)) is None:
+        return _error(413, f"A request may have {MAX_BODY >> 20} MB. Send fewer verdicts at a time.")
+    added = await run_in_threadpool(
+        lambda: adding.add_rows(current(), query.batch, query.critic, _parse_body(body))
+    )
+    return JSONResponse(added._asdict(), headers=_NOT_CACHED)
 
 
 async def _read_body(request: Request) -> bytes | None:
@@ -154,7 +171,7 @@ async def _get_events(request: Request) -> Response:
 
 
 async def _not_found(request: Request) -> Response:
-    known = "POST /api/runs, GET /api/decisions, GET /api/events and POST /v1/traces"
+    known = "POST /api/runs, POST /api/verdicts, GET /api/decisions, GET /api/events and POST /v1/traces"
     return _error(404, f"There is no such route. The API has {known}.")
 
 

@@ -27,6 +27,20 @@ def url_choice(
     )
 
 
+def view_choice(names: Sequence[str]) -> str:
+    """Draw a page's views side by side, and return the chosen one. The address holds its first word."""
+    by_word = {name.split()[0].lower(): name for name in names}
+
+    def to_address() -> None:
+        st.query_params["view"] = st.session_state["view_choice"].split()[0].lower()
+
+    st.session_state["view_choice"] = by_word.get(st.query_params.get("view", ""), names[0])
+    chosen: str | None = st.segmented_control(
+        "View", names, required=True, key="view_choice", on_change=to_address, label_visibility="collapsed"
+    )
+    return chosen or names[0]
+
+
 def batch_picker(names: Sequence[str]) -> str | None:
     return url_choice("Batch", "batch", names, "All batches")
 

@@ -9,7 +9,6 @@ from components.common.controls import url_choice
 from components.common.escaping import escape_markdown
 from redraft.analysis.critic.labels import CriticId
 from redraft.analysis.critic.trust import Status, Trust, TrustReport
-from redraft.records import content_id
 from redraft.records.release import ReleaseStatus
 
 Colour = Literal["green", "red", "orange"]
@@ -62,9 +61,9 @@ def critic_picker(critics: Sequence[Trust], wanted: CriticId | None) -> Trust:
 
     Exactly one is always chosen, since figures must not pool critics.
     """
-    by_id = {content_id(*each.critic): each for each in critics}
+    by_id = {each.critic.key: each for each in critics}
     if wanted:
-        st.query_params["critic"] = content_id(*wanted)
+        st.query_params["critic"] = wanted.key
     if st.query_params.get("critic") not in by_id:
         st.query_params["critic"] = next(iter(by_id))
     label = "Critic and rubric version" + (f" (one of {len(critics):,})" if len(critics) > 1 else "")

@@ -7,7 +7,14 @@ import streamlit as st
 
 from components.common.escaping import catch_errors, escape_markdown
 from redraft.analysis.statistics.intervals import wilson
-from redraft.records.labelling import AuditProgress, Labelling, LabellingProgress, Preferences, Sample
+from redraft.records.labelling import (
+    MAX_INSTRUCTIONS,
+    AuditProgress,
+    Labelling,
+    LabellingProgress,
+    Preferences,
+    Sample,
+)
 from redraft.records.wording import format_count
 
 _PURPOSE: dict[Sample, tuple[str, str]] = {
@@ -160,3 +167,13 @@ def sharing_form(
         if st.form_submit_button("Save", disabled=bool(barred), help=barred):
             save(reviewers or None, minutes)
             st.rerun()
+
+
+def instructions_form(batch: str, text: str | None, save: Callable[[str], None], barred: str | None) -> None:
+    with st.form(f"instructions_{batch}", border=False):
+        typed = st.text_area(
+            "What counts as good here", text or "", max_chars=MAX_INSTRUCTIONS, disabled=bool(barred)
+        )
+        if st.form_submit_button("Save the instructions", disabled=bool(barred), help=barred):
+            save(typed)
+            st.caption("Saved. Reviewers see them on the desk.")

@@ -36,7 +36,7 @@ def search_box() -> str:
         "Search",
         key="search",
         type="search",
-        placeholder='Words or a "phrase" in any task, draft, critique, approved text or note',
+        placeholder='Words or a "phrase" in any task, draft, critique, approved text, note or tag',
         on_change=to_address,
     )
 

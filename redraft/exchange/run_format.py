@@ -40,7 +40,7 @@ _AMBIGUOUS_FIELDS: dict[type[Record], dict[str, TypeAdapter[Any]]] = {
         (Run, ("execution", "step_of", "upload", "time")),
         (Round, ("candidates", "tally", "sent_back", "on_request", "replays", "declined")),
         (Finding, ("strength", "changed_from", "style_rule")),
-        (Decision, ("mended", "thread")),
+        (Decision, ("mended", "thread", "tags")),
     )
 }
 """Fields whose names another tool may use for something else, which then goes into `meta`."""

@@ -59,12 +59,12 @@ def task_sections(task: Task) -> Iterator[Section]:
         yield f"source {number}", source.text
 
 
-def describe_context(task: Task) -> str:
+def describe_context(task: Task, in_full: bool = False) -> str:
     """Return the conversation with a JSON object on each line, so that no turn can pass for another's.
 
-    A result that is also a source is given once, as the source.
+    Unless `in_full`, a result that is also a source is given once, as the source.
     """
-    numbers = {source.text: number for number, source in enumerate(task.sources, 1)}
+    numbers = {source.text: number for number, source in enumerate(task.sources, 1) if not in_full}
     lines = (
         each.plain()
         | (

@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from redraft.records.base import MAX_DRAFT, HumanVerdict, Meta, Offset, Record, Score, Severity
 from redraft.records.labelling import Sample
+from redraft.records.tags import TagName
 
 Question = Literal[
     "verdict",
@@ -114,6 +115,8 @@ class Decision(Record):
     meta: Meta = Field(default_factory=dict)
     thread: str | None = Field(default=None, max_length=100)
     """The id of the comment that it replies to, resolves or reopens."""
+    tags: tuple[TagName, ...] = Field(default=(), max_length=40)
+    """The kinds of failure that the reviewer saw."""
 
     @model_validator(mode="after")
     def _check_complete(self) -> Self:

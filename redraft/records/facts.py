@@ -42,6 +42,8 @@ class RoundFacts(NamedTuple):
     """The number of findings that the revision was asked to mend, and of those that are gone."""
     change_ratio: float | None = None
     usage: Usage | None = None
+    others: tuple[tuple[str, str, Verdict | None, float | None], ...] = ()
+    """The name, version, verdict and score of each added critic that judged it."""
 
 
 class RunFacts(NamedTuple):
@@ -62,6 +64,8 @@ class RunFacts(NamedTuple):
     time: str | None = None
     fields: tuple[tuple[str, str], ...] = ()
     """Its small imported fields, each with its name."""
+    added: bool = False
+    """Whether this is an added critic's view of the run, with its verdicts in place of the run's own."""
 
     @property
     def final(self) -> RoundFacts | None:

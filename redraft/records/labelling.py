@@ -7,6 +7,7 @@ from pydantic import Field
 from redraft.records.base import Record
 
 Sample = Literal["final", "first"]
+MAX_INSTRUCTIONS = 4_000
 
 
 class Audit(Record):
@@ -29,6 +30,8 @@ class Labelling(Record):
     audits: dict[Sample, Audit] = Field(default_factory=dict)
     secret: str | None = None
     """The secret behind the tokens that stand for drafts in blind modes."""
+    instructions: str | None = Field(default=None, max_length=MAX_INSTRUCTIONS)
+    """What the desk tells the batch's reviewers."""
 
 
 class AuditProgress(NamedTuple):

@@ -50,11 +50,14 @@ class Call(Record):
 class Replayed(Record):
     """A further assessment of a draft. It steered nothing, and its calls are not the run's."""
 
-    rubric: str
-    rubric_version: str
+    rubric: str = ""
+    rubric_version: str = ""
+    """The version of the rubric, or of the named critic."""
     critic: str
     assessment: Assessment
     calls: tuple[Call, ...] = ()
+    name: str | None = None
+    """The name of the critic that it belongs to. A trial of a rubric has none."""
 
 
 class Declined(Record):
@@ -107,9 +110,16 @@ class Round(Record):
 
     def with_replays(self, more: Iterable[Replayed]) -> Self:
         """Return the round with these replays added, except those that it already has."""
-        known = [(each.rubric_version, each.critic, each.assessment) for each in self.replays]
-        new = [each for each in more if (each.rubric_version, each.critic, each.assessment) not in known]
+        known = [(each.name, each.rubric_version, each.critic, each.assessment) for each in self.replays]
+        new = [
+            each
+            for each in more
+            if (each.name, each.rubric_version, each.critic, each.assessment) not in known
+        ]
         return self.model_copy(update={"replays": (*self.replays, *new)}) if new else self
+
+    def replay_by(self, name: str) -> Replayed | None:
+        return next((each for each in self.replays if each.name == name), None)
 
     @property
     def is_revision(self) -> bool:

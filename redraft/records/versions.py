@@ -56,6 +56,22 @@ class CriterionChange(Record):
     """How it got worse, if it did."""
 
 
+class Accuracy(Record):
+    accuracy: float | None = None
+    kappa: float | None = None
+
+
+class PairedAgreement(Record):
+    """Two critics' agreement with people, on the drafts that all three passed or failed."""
+
+    n: int = 0
+    fixed: int = 0
+    broken: int = 0
+    gain: Measurement | None = None
+    a: Accuracy = Accuracy()
+    b: Accuracy = Accuracy()
+
+
 class VersionComparison(Record):
     """A candidate's results against those of the version in use."""
 
@@ -72,6 +88,7 @@ class VersionComparison(Record):
     mended: int = 0
     broken: int = 0
     blocking: tuple[CriterionChange, ...] = ()
+    paired: PairedAgreement | None = None
 
 
 class Replay(Record):
@@ -151,6 +168,11 @@ class CostEstimate(NamedTuple):
     tokens: int = 0
     cost: float | None = 0
     """The cost, or None where a model has no price."""
+
+    def times(self, factor: float) -> "CostEstimate":
+        return CostEstimate(
+            round(self.calls * factor), round(self.tokens * factor), self.cost and self.cost * factor
+        )
 
     def __str__(self) -> str:
         if not self.calls:

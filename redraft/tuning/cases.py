@@ -1,9 +1,11 @@
 """Splits labelled drafts into those that a proposal may learn from, and those held out to test it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
-from redraft.records import Assessment, Decision, HumanVerdict, Rubric, Task, content_id
+from redraft.records import Assessment, Call, Decision, HumanVerdict, Rubric, Task, content_id
+from redraft.records.run import Replayed
 
 
 class Case(NamedTuple):
@@ -14,11 +16,43 @@ class Case(NamedTuple):
     group: str
     task: Task
     draft: str
-    human: HumanVerdict
+    human: HumanVerdict | None
+    """None only for a draft that is to be judged, and not measured."""
     recorded: Assessment | None = None
     """The assessment that steered the loop, which is the one that people marked."""
     decisions: Sequence[Decision] = ()
     critic: str | None = None
+    steered_by: str | None = None
+    """The run's own name for its critic."""
+    calls: Sequence[Call] = ()
+    """What that critic used on this draft."""
+    others: Mapping[str, Replayed] = MappingProxyType({})
+    """The added critics' assessments, by name."""
+
+    @property
+    def is_stated(self) -> bool:
+        return self.recorded is not None and self.recorded.verdict in ("pass", "fail")
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.is_stated and self.recorded is not None and self.recorded.verdict != self.human
+
+    @property
+    def is_model_labelled(self) -> bool:
+        return any(each.model_labelled for each in self.decisions)
+
+    @property
+    def reasoning(self) -> str:
+        said = self.recorded or Assessment()
+        return said.critique or " ".join(each.problem or "" for each in said.findings) or said.reason or ""
+
+    @property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(each.note for each in self.decisions if each.note))
+
+    @property
+    def tags(self) -> list[str]:
+        return list(dict.fromkeys(tag for each in self.decisions for tag in each.tags))
 
 
 class Split(NamedTuple):

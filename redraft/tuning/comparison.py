@@ -1,13 +1,31 @@
-"""Tests whether a candidate rubric agrees with people better than the version in use, on the same drafts."""
+"""Tests whether one critic, or version of a rubric, agrees with people better than another."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from math import sqrt
 from statistics import fmean
 
-from redraft.analysis.statistics.intervals import Estimate, Rate, mean, percent, rate, student_t, wilson
+from redraft.analysis.critic.agreement import count_confusion
+from redraft.analysis.statistics.intervals import (
+    Estimate,
+    Rate,
+    mean,
+    paired_difference,
+    percent,
+    rate,
+    student_t,
+    wilson,
+)
 from redraft.records import Assessment, HumanVerdict, Rubric, Verdict
-from redraft.records.versions import CriterionChange, Measurement, Outcome, VersionComparison, VersionScores
+from redraft.records.versions import (
+    Accuracy,
+    CriterionChange,
+    Measurement,
+    Outcome,
+    PairedAgreement,
+    VersionComparison,
+    VersionScores,
+)
 from redraft.tuning.cases import Case
 
 RubricAssessments = tuple[Rubric, Sequence[Assessment]]
@@ -17,7 +35,7 @@ MIN_HELD_OUT = 10
 _MORE_UNKNOWN, _UNJUDGED, _CRITERION_SLACK = 0.10, 0.10, 0.02
 
 
-def verdict_credit(said: Verdict | None, human: HumanVerdict) -> float:
+def verdict_credit(said: Verdict | None, human: HumanVerdict | None) -> float:
     """Return 1 for a verdict that matches people's, 0 for the opposite one, and 0.5 for an unknown.
 
     An unknown earns what a coin would, so that neither guessing nor declining is a way to gain.
@@ -28,9 +46,19 @@ def verdict_credit(said: Verdict | None, human: HumanVerdict) -> float:
 def compare_rubrics(
     labelled: Sequence[Case], current: RubricAssessments, candidate: RubricAssessments
 ) -> VersionComparison:
-    judged = [at for at in range(len(labelled)) if not (current[1][at].error or candidate[1][at].error)]
+    return compare_assessments(labelled, current[1], candidate[1], (current[0], candidate[0]))
+
+
+def compare_assessments(
+    labelled: Sequence[Case],
+    current: Sequence[Assessment],
+    candidate: Sequence[Assessment],
+    rubrics: tuple[Rubric, Rubric] | None = None,
+) -> VersionComparison:
+    """Compare two critics draft by draft. For versions of a rubric, its criteria are compared too."""
+    judged = [at for at in range(len(labelled)) if not (current[at].error or candidate[at].error)]
     cases = [labelled[at] for at in judged]
-    old, new = ([side[1][at] for at in judged] for side in (current, candidate))
+    old, new = ([side[at] for at in judged] for side in (current, candidate))
     humans = [case.human for case in cases]
     gains = [
         verdict_credit(b.verdict, h) - verdict_credit(a.verdict, h)
@@ -49,12 +77,42 @@ def compare_rubrics(
         mended=sum(gain > 0 for gain in gains),
         broken=sum(gain < 0 for gain in gains),
         blocking=tuple(
-            _compare_criterion(name, cases, (current[0], old), (candidate[0], new))
-            for name in _blocking_criteria(current[0])
-        ),
+            _compare_criterion(name, cases, (rubrics[0], old), (rubrics[1], new))
+            for name in _blocking_criteria(rubrics[0])
+        )
+        if rubrics
+        else (),
+        paired=_pair_agreement(cases, old, new),
     )
     outcome, summary = _recommend(figures)
     return figures.model_copy(update={"outcome": outcome, "summary": summary})
+
+
+def _pair_agreement(
+    cases: Sequence[Case], old: Sequence[Assessment], new: Sequence[Assessment]
+) -> PairedAgreement:
+    stated = [
+        (case, a.verdict, b.verdict)
+        for case, a, b in zip(cases, old, new, strict=True)
+        if {a.verdict, b.verdict} <= {"pass", "fail"}
+    ]
+    right = [(case.group, a == case.human, b == case.human) for case, a, b in stated]
+    tables = (
+        count_confusion((a, case.human) for case, a, _ in stated),
+        count_confusion((b, case.human) for case, _, b in stated),
+    )
+    first, second = (
+        Accuracy(accuracy=(each.tp + each.tn) / each.n if each.n else None, kappa=each.kappa)
+        for each in tables
+    )
+    return PairedAgreement(
+        n=len(stated),
+        fixed=sum(b > a for _, a, b in right),
+        broken=sum(a > b for _, a, b in right),
+        gain=_round_figure(paired_difference(right)),
+        a=first,
+        b=second,
+    )
 
 
 def _recommend(figures: VersionComparison) -> tuple[Outcome, str]:
@@ -94,7 +152,7 @@ def _recommend(figures: VersionComparison) -> tuple[Outcome, str]:
 
 
 def _balanced_mean(
-    cases: Sequence[Case], truths: Sequence[HumanVerdict], values: Sequence[float]
+    cases: Sequence[Case], truths: Sequence[HumanVerdict | None], values: Sequence[float]
 ) -> Measurement | None:
     """Return the mean of the fails' mean and the passes' mean, or None without both."""
     sides = {t: [v for v, truth in zip(values, truths, strict=True) if truth == t] for t in set(truths)}
@@ -192,7 +250,7 @@ def _critic_verdict_on(name: str, found: Assessment) -> Verdict | None:
     return next((each.verdict for each in found.criteria if each.criterion == name), None)
 
 
-def _human_verdict_on(name: str, case: Case) -> HumanVerdict:
+def _human_verdict_on(name: str, case: Case) -> HumanVerdict | None:
     """Return people's verdict on one criterion.
 
     It comes from their score for it, else their marks on its findings, else their verdict on the draft.

@@ -1,5 +1,6 @@
 """Lists the fields that differ between two versions of a rubric."""
 
+import difflib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -36,3 +37,7 @@ def _flatten(value: Any, path: str) -> Iterator[tuple[str, str]]:
         yield from _flatten(", ".join(map(str, value)), path)
     elif value not in (None, ""):
         yield path, str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def diff_prompts(old: str, new: str) -> str:
+    return "\n".join(difflib.unified_diff(old.splitlines(), new.splitlines(), "before", "after", lineterm=""))

@@ -10,7 +10,7 @@ from redraft.critics.json_request import ask_for_json
 from redraft.critics.reply_schema import UnusableReply, parse_reply
 from redraft.errors import RedraftError
 from redraft.models import ChatModel, Request
-from redraft.models.prompting import Section, build_conversation
+from redraft.models.prompting import Section, build_conversation, describe_context
 from redraft.models.protocol import ask_directly
 from redraft.models.schemas import array_of, object_of, one_of
 from redraft.records import Rubric
@@ -62,14 +62,7 @@ def request_for(rubric: Rubric, shown: Sequence[Case]) -> Request:
     sections: list[Section] = [
         ("criteria", "\n".join(f"{each.name}: {each.question}" for each in rubric.critic_criteria))
     ]
-    for number, case in enumerate(shown, 1):
-        parts = {
-            "task": (case.task.prompt or "")[:_SOURCE],
-            "source": _excerpt_source(case),
-            "draft": case.draft[:_DRAFT],
-            "review": _describe_review(case),
-        }
-        sections += [(f"case {number} {part}", text) for part, text in parts.items()]
+    sections += describe_cases(shown)
     text, names = {"type": "string"}, [each.name for each in rubric.critic_criteria]
     schema = object_of(
         summary=text,
@@ -79,6 +72,18 @@ def request_for(rubric: Rubric, shown: Sequence[Case]) -> Request:
     return Request(
         role="critic", messages=build_conversation("rubric", sections), reply_schema=schema, temperature=0
     )
+
+
+def describe_cases(cases: Sequence[Case]) -> Iterator[Section]:
+    for number, case in enumerate(cases, 1):
+        parts = {
+            "conversation": describe_context(case.task)[-_SOURCE:],
+            "task": (case.task.prompt or "")[:_SOURCE],
+            "source": _excerpt_source(case),
+            "draft": case.draft[:_DRAFT],
+            "review": _describe_review(case),
+        }
+        yield from ((f"case {number} {part}", text) for part, text in parts.items())
 
 
 def reword(rubric: Rubric, shown: Sequence[Case], model: ChatModel) -> tuple[Rubric, str]:
@@ -106,7 +111,7 @@ def reword(rubric: Rubric, shown: Sequence[Case], model: ChatModel) -> tuple[Rub
         case = shown[chosen.case - 1]
         draft = case.draft[:_DRAFT]
         examples[draft] = Example(
-            draft=draft, verdict=case.human, why=chosen.why, source=_excerpt_source(case)
+            draft=draft, verdict=case.human or "fail", why=chosen.why, source=_excerpt_source(case)
         )
     kept = [*examples.values()][-max(_ALL_EXAMPLES, len(rubric.examples)) :]
     return rubric.changed(criteria=criteria, examples=kept), proposal.summary
@@ -132,6 +137,10 @@ def _describe_review(case: Case) -> str:
         f"People: {case.human} ({votes.count('pass')} passed it, {votes.count('fail')} failed it)",
         f"Critic: {(found and found.verdict) or 'no verdict'}",
         *_list_remarks(case),
+        f"Tags: {', '.join(case.tags)}" if case.tags else "",
+        f"The critic's reasoning: {found.critique}"
+        if found and found.critique and not found.findings
+        else "",
         f"The critic's findings:\n{describe_findings(found.findings)}" if found and found.findings else "",
     ]
     return "\n".join(filter(None, lines))[:_REVIEW]

@@ -1,6 +1,8 @@
 """Puts a replay's results into words, for the page and the terminal."""
 
+from redraft.analysis.critic.mistakes import describe_gain
 from redraft.analysis.statistics.intervals import percent
+from redraft.records.critics import Improvement
 from redraft.records.versions import History, Measurement, Replay, VersionComparison
 from redraft.records.wording import format_count
 
@@ -73,4 +75,26 @@ def figure_rows(result: VersionComparison) -> list[tuple[str, str, str]]:
             for each in changed
         ),
         *([(f"Blocking criteria unchanged: {same}", "", "")] if same else []),
+    ]
+
+
+def describe_improvement(name: str, found: Improvement) -> list[str]:
+    """Return whether a proposed prompt is recommended, and then the evidence, as sentences."""
+    result = found.result
+    answer = {
+        "recommended": "Recommended: the new prompt does better on labels that it never saw, beyond noise.",
+        "worse": "Not recommended: the new prompt does worse on labels that it never saw.",
+        "no_gain": "Not recommended: on labels that it never saw, the new prompt is not clearly better.",
+    }.get(result.outcome, result.summary)
+    tries = ", then ".join(str(each.wrong) for each in found.attempts)
+    return [
+        answer,
+        describe_gain(result, found.base, name)[1],
+        f"Of {found.learnt_from:,} other drafts to learn from, the prompt "
+        f"of “{found.base}” got {found.base_wrong:,} wrong, "
+        f"and the attempts {tries}. The best is kept as the critic “{name}”.",
+        *[f"These held-out labels have now tested {found.tests} proposals, so a gain is likelier to be luck."]
+        * (found.tests > 1),
+        *[f"{found.model_labelled:,} of the held-out drafts are model-labelled."]
+        * bool(found.model_labelled),
     ]

@@ -45,6 +45,7 @@ def rank_critics(workspace: Workspace, batch: str | None) -> list[Trust]:
     """Return the trust in each critic of one batch, or of all.
 
     First come any whose pass rate is far from people's, then the most audited, then the most labelled.
+    Added critics come last.
     """
     report = trust_of(workspace, batch)
     gaps = {each.name: each for each in report.gaps}
@@ -53,7 +54,10 @@ def rank_critics(workspace: Workspace, batch: str | None) -> list[Trust]:
         own = gaps.get(each.name)
         return bool(own and own.wide), each.agreement.n, own.people.n if own else 0
 
-    return sorted(report.critics, key=priority, reverse=True)
+    known, own = trust_by_critic(workspace), facts_by_critic(workspace, batch, workspace.version)
+    return sorted(report.critics, key=priority, reverse=True) + [
+        known[each] for each in own if each.added and each in known
+    ]
 
 
 def critic_of_run(workspace: Workspace, batch: str | None, run: str | None) -> CriticId | None:
@@ -80,19 +84,19 @@ def get_critic_detail(
 
 
 @lru_cache(maxsize=2)
-def _facts_by_critic(workspace: Workspace, batch: str | None, version: object) -> Mapping[CriticId, Facts]:
+def facts_by_critic(workspace: Workspace, batch: str | None, version: object) -> Mapping[CriticId, Facts]:
     """Return each critic's facts.
 
     `version` is here, and below, only as part of the cache's key.
     """
-    return split_by_critic(without_steps(collect_facts(workspace, batch)))
+    return split_by_critic(without_steps(collect_facts(workspace, batch)), added=True)
 
 
 @lru_cache(maxsize=4)
 def _build_summary(
     workspace: Workspace, batch: str | None, critic: CriticId, version: object
 ) -> CriticSummary:
-    own = _facts_by_critic(workspace, batch, version)[critic]
+    own = facts_by_critic(workspace, batch, version)[critic]
     drafts = {kind: labelled_drafts(own, kind) for kind in get_args(LabelKind)}
     return CriticSummary(
         gap=measure_gap(trust_by_critic(workspace)[critic].name, drafts["all"]),
@@ -108,7 +112,9 @@ def _build_summary(
 def _audit_states(batch: Batch, critic: CriticId) -> Iterator[AuditState]:
     for sample in get_args(Sample):
         if drawn := [
-            each for each in sampled_drafts(batch, sample) if critic_of(batch.runs[each[0]]) == critic
+            each
+            for each in sampled_drafts(batch, sample)
+            if critic.added or critic_of(batch.runs[each[0]]) == critic
         ]:
             ledger, wanted = batch.ledger, plan_of(batch).reviewers or 1
             given = [sum(count_votes(ledger.blind.get(each, ()))) for each in drawn]
@@ -124,7 +130,7 @@ def _audit_states(batch: Batch, critic: CriticId) -> Iterator[AuditState]:
 def _build_detail(
     workspace: Workspace, batch: str | None, critic: CriticId, kind: LabelKind, version: object
 ) -> CriticDetail:
-    own = _facts_by_critic(workspace, batch, version)[critic]
+    own = facts_by_critic(workspace, batch, version)[critic]
     stored = {each.name: each for each in workspace.batches()}
     drafts = _build_summary(workspace, batch, critic, version).drafts[kind]
     humans = {_draft_key(each): each.human for each in drafts}

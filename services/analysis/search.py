@@ -59,14 +59,17 @@ def search(workspace: Workspace, batch: str | None, text: str, filters: RunFilte
     if terms := frozenset(
         _collapse_spaces(phrase or word) for phrase, word in _TERM.findall(_normalise(text))
     ) - {""}:
-        ids = {each.name: _find_matching(each, terms) for each in chosen_batches(workspace, batch)}
+        ids = {
+            each.name: _find_matching(each, terms, workspace.read_tags().model_dump_json())
+            for each in chosen_batches(workspace, batch)
+        }
         runs = [each for each in runs if each.run.id in ids[each.run.batch]]
     return runs if filters == RunFilters() else list(filter(filters.admit, runs))
 
 
-def _find_matching(batch: Batch, terms: frozenset[str]) -> set[str]:
+def _find_matching(batch: Batch, terms: frozenset[str], tags: str) -> set[str]:
     in_runs = _search_runs(batch, terms, batch.run_version)
-    in_decisions = _search_decisions(batch, terms, (batch.run_version, batch.ledger.version))
+    in_decisions = _search_decisions(batch, terms, (batch.run_version, batch.ledger.version, tags))
     return set.intersection(*(in_runs[term] | in_decisions[term] for term in terms))
 
 
@@ -81,8 +84,9 @@ def _search_runs(batch: Batch, terms: frozenset[str], version: object) -> dict[s
 
 @lru_cache(maxsize=128)
 def _search_decisions(batch: Batch, terms: frozenset[str], version: object) -> dict[str, set[str]]:
-    """Search every note, and the texts that are approved or sent back."""
-    notes = ((doc["run"], (doc.get("note"), doc.get("waiver"))) for _, doc in batch.tables.decisions.scan())
+    """Search every note and tag, and the texts that are approved or sent back."""
+    docs = (doc for _, doc in batch.tables.decisions.scan() if "id" in doc)
+    notes = ((doc["run"], (doc.get("note"), doc.get("waiver"), *batch.tags_of(doc))) for doc in docs)
     copies = ((run, (batch.decision(entry).text,)) for (run, _), entry in batch.ledger.copies.copy().items())
     return _match_terms(chain(notes, copies), terms)
 

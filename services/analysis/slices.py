@@ -2,8 +2,9 @@
 
 from functools import lru_cache
 
-from redraft.analysis.critic.labels import labelled_drafts
+from redraft.analysis.critic.labels import CriticId, labelled_drafts
 from redraft.analysis.slices import Slice, list_fields, measure_slices
+from services.analysis.critic import facts_by_critic
 from services.analysis.facts import collect_facts
 from services.workspace import Workspace
 
@@ -14,8 +15,10 @@ def get_fields(workspace: Workspace, batch: str | None) -> list[str]:
     )
 
 
-def get_slices(workspace: Workspace, batch: str | None, field: str) -> tuple[list[Slice], int]:
-    return _measure(workspace, batch, field, workspace.version)
+def get_slices(
+    workspace: Workspace, batch: str | None, field: str, critic: CriticId | None = None
+) -> tuple[list[Slice], int]:
+    return _measure(workspace, batch, field, critic, workspace.version)
 
 
 @lru_cache(maxsize=4)
@@ -25,6 +28,8 @@ def _list_fields(workspace: Workspace, batch: str | None, version: object) -> li
 
 
 @lru_cache(maxsize=8)
-def _measure(workspace: Workspace, batch: str | None, field: str, version: object) -> tuple[list[Slice], int]:
-    facts = collect_facts(workspace, batch)
+def _measure(
+    workspace: Workspace, batch: str | None, field: str, critic: CriticId | None, version: object
+) -> tuple[list[Slice], int]:
+    facts = facts_by_critic(workspace, batch, version)[critic] if critic else collect_facts(workspace, batch)
     return measure_slices(facts.runs, labelled_drafts(facts), field)

@@ -47,13 +47,17 @@ def _build_report(workspace: Workspace, batch: str | None, version: object) -> T
 
 @lru_cache(maxsize=2)
 def _assess_critics(workspace: Workspace, version: object) -> Mapping[CriticId, Trust]:
-    critics = split_by_critic(collect_facts(workspace, None, arms=True))
+    critics = split_by_critic(collect_facts(workspace, None, arms=True), added=True)
     return {critic: _assess_critic(workspace, critic, own) for critic, own in critics.items()}
 
 
 def _assess_critic(workspace: Workspace, critic: CriticId, own: Facts) -> Trust:
     first = own.runs[0]
-    run = batch_named(workspace, first.batch).run(first.id) if critic.rubric_version else None
+    run = (
+        batch_named(workspace, first.batch).run(first.id)
+        if critic.rubric_version and not critic.added
+        else None
+    )
     if run is None or run.setup is None:
         return assess_trust(critic, own)
     setup = run.setup

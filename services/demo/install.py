@@ -11,6 +11,7 @@ from services.demo.audited import draw_audits
 from services.demo.experiment import install_experiment
 from services.demo.rubric_history import add_history
 from services.demo.samples import SampleBatch
+from services.demo.support_story import add_better_critic
 from services.importing.imports import store
 from services.workspace import Workspace
 
@@ -28,6 +29,7 @@ def install(samples: Sequence[SampleBatch]) -> Path:
     draw_audits(workspace)
     install_experiment(workspace)
     add_history(workspace)
+    add_better_critic(workspace)
     return workspace.folder
 
 

@@ -18,6 +18,7 @@ from services.demo.audited import build_audited_batch
 from services.demo.models import DemoModel
 from services.demo.run_script import run_demo_script
 from services.demo.script import Label, RunScript, StrategyScript, read_scripts, read_strategy_scripts
+from services.demo.support_story import build_support_batch
 
 
 class SampleBatch(NamedTuple):
@@ -33,6 +34,7 @@ def build_sample_batches() -> list[SampleBatch]:
         _build_batch("No-key checks", checked, [_run_with_checks(piece) for piece in checked]),
         *_strategy_batches("Scripted strategies"),
         SampleBatch(*build_audited_batch()),
+        SampleBatch(*build_support_batch()),
     ]
 
 

@@ -93,7 +93,7 @@ class BlindMask:
     def mask_decision(self, decision: Decision) -> Decision:
         ref = Ref(*self._batch.ledger.latest(decision.run, decision.round))
         kept = decision.model_dump(
-            include={"id", "reviewer", "question", "action", "verdict", "note", "time", "supersedes"}
+            include={"id", "reviewer", "question", "action", "verdict", "note", "time", "supersedes", "tags"}
         )
         side = None
         if decision.version is not None:
@@ -105,7 +105,7 @@ class BlindMask:
         ref, question = self.unmask(str(sent.get("run"))), self._session.question
         fields: dict[str, Any] = {
             name: sent[name]
-            for name in ("id", "action", "verdict", "note", "time", "seconds", "supersedes")
+            for name in ("id", "action", "verdict", "note", "time", "seconds", "supersedes", "tags")
             if name in sent
         }
         blind = self.is_still_blind(ref)

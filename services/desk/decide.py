@@ -17,6 +17,7 @@ from services.desk.superseding import StaleDecision, find_superseded, refuse_sta
 from services.desk.validate import validate_decision
 from services.jobs import send_back
 from services.labelling.names import names_of
+from services.labelling.tags import note_used
 from services.workspace import Batch, Workspace, batch_named
 from storage.files import DamagedFile, SaveFailed
 
@@ -94,6 +95,7 @@ def _store_entry(workspace: Workspace, sent: SentEntry) -> Decision | Receipt:
         refuse_stale(batch, decision)
         # Outside the lock, since checking a long text should not hold up other reviewers.
         decision = validate_decision(batch, run, decision)
+        note_used(workspace, decision.tags)
         names = names_of(workspace, decision.reviewer)
         with batch.deciding() as store:
             if decision.id not in batch.ledger.ids:

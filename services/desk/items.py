@@ -111,6 +111,9 @@ class Items(Record):
     present: tuple[tuple[str, str], ...] = ()
     """Each run that someone else has open, with their name."""
     broken_off: tuple[InterruptedRequest, ...] = ()
+    tags: tuple[tuple[str, str], ...] = ()
+    """The team's tags, each with its guidance."""
+    instructions: str | None = None
 
 
 class PairRequest(Record):
@@ -161,6 +164,8 @@ def _collect_items(workspace: Workspace, request: ItemsRequest) -> Items:
         audit=_waiting_audit(workspace, batch, session) if request.audits else None,
         present=() if blind else tuple((each.run, each.reviewer) for each in visits if each.run),
         broken_off=_find_interrupted(batch, session),
+        tags=tuple(workspace.read_tags().guidance.items()),
+        instructions=plan_of(batch).instructions,
     )
 
 

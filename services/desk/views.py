@@ -106,7 +106,11 @@ def _step_runs(batch: str, run: Run) -> dict[str, tuple[str, str]] | None:
 
 
 def _round_view(batch: Batch, run: Run, round_: Round) -> RoundView:
-    fields: dict[str, Any] = dict(round_) | {"meta": {}, "layout": layout_of(run, round_.draft)}
+    fields: dict[str, Any] = dict(round_) | {
+        "meta": {},
+        "replays": (),
+        "layout": layout_of(run, round_.draft),
+    }
     if (latest := batch.ledger.latest(run.id, round_.number)[1]) != round_.number:
         fields["assessed_again"] = latest
     if round_.assessment:

@@ -33,10 +33,18 @@ def release_passed_runs(workspace: Workspace, batch: Batch) -> None:
     """Approve every run that qualifies for automatic release. Doing it again changes nothing."""
     require("reviewer")
     for run, reason in _undecided_passes(workspace, batch) if _is_automatic(batch) else ():
-        if reason is None and (approval := _build_approval(batch, run)):
-            with batch.deciding() as store:
-                if batch.runs[run.id] == run and _is_untouched_pass(batch, run):
-                    store(approval)
+        if reason is None:
+            approve_automatically(
+                batch, run, f"Released by the trusted critic {run.critic}. No person approved it."
+            )
+
+
+def approve_automatically(batch: Batch, run: RunFacts, note: str) -> None:
+    """Approve the run's final draft, unless a blocking finding is open or a person has just stepped in."""
+    if approval := _build_approval(batch, run, note):
+        with batch.deciding() as store:
+            if batch.runs[run.id] == run and is_untouched(batch, run):
+                store(approval)
 
 
 def _is_automatic(batch: Batch) -> bool:
@@ -54,7 +62,9 @@ def _undecided_passes(workspace: Workspace, batch: Batch) -> list[tuple[RunFacts
     for run in list(batch.runs.values()):
         if (
             run.stop_reason in _PASSED
-            and _is_untouched_pass(batch, run)
+            and run.final
+            and run.final.verdict == "pass"
+            and is_untouched(batch, run)
             and (trust := known.get(critic_of(run)))
         ):
             reason = None
@@ -68,13 +78,13 @@ def _undecided_passes(workspace: Workspace, batch: Batch) -> list[tuple[RunFacts
     return waiting
 
 
-def _is_untouched_pass(batch: Batch, run: RunFacts) -> bool:
-    """Return whether the final draft passed, and nobody has faulted it or handled the run's copy.
+def is_untouched(batch: Batch, run: RunFacts) -> bool:
+    """Return whether nobody has faulted the final draft, or handled the run's copy.
 
     Once a person has done either, the run is left to people.
     """
     final = run.final
-    if final is None or final.verdict != "pass":
+    if final is None:
         return False
     history = (
         entry.facts for each in run.rounds for entry in batch.ledger.history.get((run.id, each.number), ())
@@ -84,7 +94,7 @@ def _is_untouched_pass(batch: Batch, run: RunFacts) -> bool:
     return not faulted and all(each.question not in ("copy", "edit") for each in history)
 
 
-def _build_approval(batch: Batch, facts: RunFacts) -> Decision | None:
+def _build_approval(batch: Batch, facts: RunFacts, note: str) -> Decision | None:
     """Return the automatic approval of the run's final draft, or None if a blocking finding is open."""
     run = batch.run(facts.id)
     if run is None or (final := run.final) is None:
@@ -102,7 +112,7 @@ def _build_approval(batch: Batch, facts: RunFacts) -> Decision | None:
         question="copy",
         text=final.draft,
         version=final.number,
-        note=f"Released by the trusted critic {run.critic}. No person approved it.",
+        note=note,
         rubric_version=facts.rubric_version,
         time=datetime.now(UTC).isoformat(timespec="seconds"),
     )

@@ -19,9 +19,11 @@ from redraft.exchange.run_format import RunEntry
 from redraft.records import Decision, DecisionFacts, Run
 from redraft.records.wording import format_count
 from services.access.acting import require
+from services.critics.release import release_skippers
 from services.importing import repeats
 from services.importing.overruling import find_overruled_decision
 from services.labelling.seen import decisions_on
+from services.labelling.tags import note_used
 from services.workspace import Batch, Workspace
 from storage.gc_pause import pause_gc
 from storage.parts import Part, part_of, whole_run
@@ -132,11 +134,13 @@ def _import(
     fingerprint: Callable[[], str] | None = None,
 ) -> ImportSummary:
     result, ids = ImportSummary(), defaultdict[str, dict[str, None]](dict)
+    tags: dict[str, None] = {}
     with ExitStack() as files:
         by_batch: dict[str, Spool] = defaultdict(lambda: Spool(files))
 
         for name, run in reader.entries(build_import_check(workspace, reader.name, batch)):
             ids[name][run[0].fact["run"]] = None
+            tags.update((tag, None) for each in run[1] for tag in each.tags)
             try:
                 by_batch[name].add(*run)
             except OSError as error:
@@ -152,6 +156,8 @@ def _import(
             _store(stored, runs, extend_stored_run, result, overrule)
             if file and result.runs:
                 repeats.remember(stored, file, next(iter(ids[stored.name])))
+            release_skippers(workspace, stored)
+    note_used(workspace, tags)
     return result
 
 

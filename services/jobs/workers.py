@@ -15,6 +15,7 @@ from services import model_settings
 from services.access.acting import bind_current_person
 from services.background import Job
 from services.batch_settings import settings_for
+from services.critics.release import release_skippers
 from services.editing.auto_release import release_passed_runs
 from services.jobs.events import apply_events, run_with_journal
 from services.jobs.journal import Journal
@@ -120,6 +121,7 @@ class _Workers:
                 ReplyFile(self._batch.folder, run.id).remove()
         if not self._open and not self._job.cancelled.is_set():
             release_passed_runs(self._workspace, self._batch)
+            release_skippers(self._workspace, self._batch)
 
     def _work(self) -> None:
         while run := self._waiting.get():

@@ -50,6 +50,22 @@ def draw_sample(workspace: Workspace, name: str, sample: Sample, size: int, seed
     _update_plan(batch, add_sample)
 
 
+def widen_sample(batch: Batch, sample: Sample, share: float) -> None:
+    """Add to the sample that share of the drafts which it lacks, now and as the batch grows."""
+
+    def widen(plan: Labelling) -> dict[str, object]:
+        audit = plan.audits.get(sample) or Audit(seed=secrets.randbelow(10**9), cutoff=0)
+        wider = Audit(seed=audit.seed, cutoff=min(1, audit.cutoff + share * (1 - audit.cutoff)))
+        return {"audits": plan.audits | {sample: wider}}
+
+    _update_plan(batch, widen)
+
+
+def set_instructions(workspace: Workspace, name: str, text: str) -> None:
+    require("admin")
+    _update_plan(batch_named(workspace, name), lambda _: {"instructions": text.strip() or None})
+
+
 def secret_of(batch: Batch) -> str:
     """Return the batch's secret for masking blind items, creating it on first use."""
     return plan_of(batch).secret or _update_plan(batch, lambda _: {}).secret or ""

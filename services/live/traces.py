@@ -13,6 +13,7 @@ from redraft.exchange.importing.reimport import extend_stored_run
 from redraft.exchange.rows import Data, RowError
 from redraft.exchange.run_format import RunEntry
 from redraft.records import Run, content_id
+from services.critics.release import release_skippers
 from services.importing import imports
 from services.labelling.seen import decisions_on
 from services.workspace import Batch, Workspace
@@ -50,6 +51,7 @@ def store_quiet_traces(workspace: Workspace) -> None:
             batch = workspace.ensure_batch(name)
             placed = [each._replace(run=_place(batch, each.run)) for each in entries]
             imports.store(batch, placed, partial(_merge, batch))
+            release_skippers(workspace, batch)
         for trace in traces:
             workspace.live.spans.mark_stored(trace)
 

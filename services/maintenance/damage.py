@@ -24,6 +24,8 @@ _COSTS = {
     "names.json": "People who changed their name may be offered drafts blind that they have seen.",
     "mappings.json": "The saved import mappings are missing.",
     "imported.json": "A file that is imported again with another mapping may be stored twice.",
+    "tags.json": "Tags show under the names that they were given, with no guidance.",
+    "critics.json": "The prompts of added critics are missing, and triage releases nothing.",
     "job.json": "Its job cannot be resumed.",
     "labelling.json": "The batch's audit samples and quota are missing.",
     "reservations.json": "Drafts will be shared out afresh.",

@@ -90,6 +90,7 @@ def _find_targets(workspace: Workspace, name: str, run_id: str) -> _Targets:
 
 def _remove_replies(batch: Batch, run: Run) -> None:
     ReplyFile(batch.folder, run.id).remove()
+    ReplyFile(batch.folder / "replays", "prompts").remove()
     for round_ in run.rounds:
         ReplyFile(batch.folder / "replays", content_id(run.id, round_.number)).remove()
 

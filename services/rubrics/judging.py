@@ -1,8 +1,12 @@
 """Assesses labelled drafts under any version of a rubric, paying for no request twice."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, cast
 
+from redraft.critics.json_request import run_in_parallel
+from redraft.critics.own_prompt import assess_with_prompt
 from redraft.errors import RedraftError
 from redraft.models import ChatModel, Reply, Request, ScriptedModel, connect
 from redraft.records import Assessment, Call, Rubric, content_id
@@ -18,6 +22,7 @@ from storage.files import Doc
 from storage.replies import ReplyFile
 
 _CHARACTERS_A_TOKEN, _REPLY_TOKENS = 4, 300
+_FAILURES_IN_A_ROW = 5
 
 
 class CaseResult(NamedTuple):
@@ -58,12 +63,20 @@ class CaseJudge:
     With `rehearsal`, no model is called and nothing is saved: it only counts what would be asked.
     """
 
-    def __init__(self, workspace: Workspace, batch: Batch, critic: str, *, rehearsal: bool = False) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        batch: Batch,
+        critic: str,
+        *,
+        rehearsal: bool = False,
+        models: Sequence[ChatModel] = (),
+    ) -> None:
         self._workspace = workspace
         self._folder = batch.folder / "replays"
         self._critic = critic
         self._rehearsal = rehearsal
-        self._models: dict[str, ChatModel] = {}
+        self._models = {each.name: each for each in models}
         self._asked: list[tuple[Request, Call]] = []
 
     def judge(self, rubric: Rubric) -> Callable[[Case], CaseResult]:
@@ -95,6 +108,29 @@ class CaseJudge:
             return CaseResult(found, critic.name, tuple(call for _, call in asked))
 
         return judge_with_model
+
+    def judge_by_prompt(self, prompt: str, model: str) -> Callable[[Case], CaseResult]:
+        """Return a function that assesses a case with a user's own prompt."""
+
+        def judge(case: Case) -> CaseResult:
+            journal, asked = (
+                self._open_journal(content_id(case.run, case.round)),
+                list[tuple[Request, Call]](),
+            )
+            used = list[tuple[Request, Call]]()
+            # A saved reply is free now, and still says what this critic costs.
+            saved = _CountingModel(JournalledModel(_CountingModel(self._model(model), asked), journal), used)
+            found = assess_with_prompt(prompt, saved, case.task, case.draft)
+            if found.error:
+                journal.discard()
+            self._asked += asked
+            return CaseResult(found, model, tuple(call for _, call in used))
+
+        return judge
+
+    def author(self, model: str) -> JournalledModel:
+        """Return the model that proposes prompts."""
+        return JournalledModel(_CountingModel(self._model(model), self._asked), self._open_journal("prompts"))
 
     def proposer(self, rubric: Rubric) -> JournalledModel:
         """Return the model that proposes a rewording of the rubric."""
@@ -155,3 +191,35 @@ def _minimal_value(schema: dict[str, Any], position: int) -> Any:
         fields = schema["properties"].items()
         return {name: _minimal_value(each, position if name == "criterion" else 0) for name, each in fields}
     return "" if schema["type"] == "string" else 1
+
+
+def assess_all(
+    workspace: Workspace,
+    judge: Callable[[Case], CaseResult],
+    cases: Sequence[Case],
+    paid: bool,
+    report: Callable[[int, int], None],
+) -> list[CaseResult]:
+    """Judge the cases, several at a time if a model does. Give up after five failed calls in a row."""
+    waiting: SimpleQueue[int] = SimpleQueue()
+    for position in range(len(cases)):
+        waiting.put(position)
+    done: dict[int, CaseResult] = {}
+    errors: list[str] = []
+
+    def work(_: int) -> None:
+        with suppress(Empty):
+            while len(errors) < _FAILURES_IN_A_ROW:
+                report(len(done), len(cases))
+                position = waiting.get_nowait()
+                done[position] = judged = judge(cases[position])
+                if judged.assessment.error and paid:
+                    errors.append(judged.assessment.error)
+                else:
+                    errors.clear()
+
+    run_in_parallel(work, range(model_settings.load_saved(workspace).concurrency if paid else 1))
+    if len(done) < len(cases) or len(errors) == len(cases):
+        cause = next(each.assessment.error for each in done.values() if each.assessment.error)
+        raise RedraftError(f"{cause} Replies so far are kept, so starting again pays only for the rest.")
+    return [done[position] for position in range(len(cases))]

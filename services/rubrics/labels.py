@@ -80,6 +80,12 @@ def read_cases(batch: Batch, rubric: str | None = None) -> list[Case]:
         ):
             entries = batch.ledger.in_force(run.id, number)
             decisions = [batch.decision(each) for each in entries if each.facts.question != "copy"]
-            judged = (human, round_.assessment, decisions, critic_name_of(facts))
-            found.append(Case(run.id, number, _group_of(facts), run.task, round_.draft, *judged))
+            judged = (human, round_.assessment, decisions, critic_name_of(facts), run.critic)
+            calls = [
+                each for each in round_.calls if each.role not in ("writer", "reviser", "judge", "planner")
+            ]
+            others = {each.name: each for each in reversed(round_.replays) if each.name}
+            found.append(
+                Case(run.id, number, _group_of(facts), run.task, round_.draft, *judged, calls, others)
+            )
     return found

@@ -1,15 +1,12 @@
 """Proposes a candidate rubric from one half of a batch's labels, and replays it on the other."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
-from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
-from redraft.critics.json_request import run_in_parallel
 from redraft.errors import RedraftError
 from redraft.models import ModelError
-from redraft.records import Assessment, Rubric, Run
+from redraft.records import Assessment, Rubric
 from redraft.records.rubric import Thresholds
 from redraft.records.run import Replayed
 from redraft.records.versions import RECORDED, CostEstimate, Method, Replay, Version
@@ -18,17 +15,17 @@ from redraft.tuning.comparison import compare_rubrics
 from redraft.tuning.refit import refit
 from redraft.tuning.rejudge import is_same_request, rejudge_assessment
 from redraft.tuning.reword import choose_lessons, request_for, reword
-from services import model_settings
 from services.access.acting import require
 from services.batch_settings import stored_settings
+from services.critics.registry import store_replays
 from services.rubrics import labels, versions
-from services.rubrics.judging import CaseJudge, CaseResult, is_paid
+from services.rubrics.judging import CaseJudge, CaseResult, assess_all, is_paid
 from services.workspace import Batch, Workspace, batch_named
 
 ProgressCallback = Callable[[str, int, int], None]
 """Receives the step's name, how much is done and the total. It raises to stop the work."""
 
-_MIN_TO_FIT, _FAILURES_IN_A_ROW = 3, 5
+_MIN_TO_FIT = 3
 
 
 class Trial(NamedTuple):
@@ -104,7 +101,7 @@ def propose(
             raise
         note = f'Reworded by {model.name} from {len(shown)} drafts of "{batch.name}". {summary}'
         return versions.save(workspace, candidate, by, "reworded", note)
-    humans = [case.human for case in learning]
+    humans = [case.human for case in learning if case.human]
     if min(humans.count("pass"), humans.count("fail")) < _MIN_TO_FIT:
         raise RedraftError(
             f"A refit needs {_MIN_TO_FIT} passes and {_MIN_TO_FIT} fails outside the held-out half, and "
@@ -116,8 +113,12 @@ def propose(
     def assess_under(rubric: Rubric) -> list[Assessment]:
         # Thresholds change no request, so a model is paid for the first of these alone.
         if (bounds := rubric.thresholds) not in found:
-            found[bounds] = _assess(
-                workspace, bench.judge(current.changed(thresholds=bounds)), learning, trial, step
+            found[bounds] = assess_all(
+                workspace,
+                bench.judge(current.changed(thresholds=bounds)),
+                learning,
+                is_paid(trial.critic),
+                step,
             )
         made = [each.assessment for each in found[bounds]]
         return (
@@ -163,7 +164,13 @@ def replay(
     current, candidate, batch, cases = _prepare_replay(workspace, trial, version)
     bench, sides = CaseJudge(workspace, batch, trial.critic), []
     for rubric, which in ((current, "the version in use"), (candidate, "the candidate")):
-        judged = _assess(workspace, bench.judge(rubric), cases, trial, partial(report, f"Replaying {which}"))
+        judged = assess_all(
+            workspace,
+            bench.judge(rubric),
+            cases,
+            is_paid(trial.critic),
+            partial(report, f"Replaying {which}"),
+        )
         _store_assessments(batch, rubric, cases, judged)
         sides.append([each.assessment for each in judged])
     record = Replay(
@@ -182,58 +189,11 @@ def replay(
     return record
 
 
-def _assess(
-    workspace: Workspace,
-    judge: Callable[[Case], CaseResult],
-    cases: Sequence[Case],
-    trial: Trial,
-    report: Callable[[int, int], None],
-) -> list[CaseResult]:
-    waiting: SimpleQueue[int] = SimpleQueue()
-    for position in range(len(cases)):
-        waiting.put(position)
-    done: dict[int, CaseResult] = {}
-    errors: list[str] = []
-
-    def work(_: int) -> None:
-        with suppress(Empty):
-            while len(errors) < _FAILURES_IN_A_ROW:
-                report(len(done), len(cases))
-                position = waiting.get_nowait()
-                done[position] = judged = judge(cases[position])
-                if judged.assessment.error and is_paid(trial.critic):
-                    errors.append(judged.assessment.error)
-                else:
-                    errors.clear()
-
-    run_in_parallel(
-        work, range(model_settings.load_saved(workspace).concurrency if is_paid(trial.critic) else 1)
-    )
-    if len(done) < len(cases) or len(errors) == len(cases):
-        cause = next(each.assessment.error for each in done.values() if each.assessment.error)
-        raise RedraftError(f"{cause} Replies so far are kept, so starting again pays only for the rest.")
-    return [done[position] for position in range(len(cases))]
-
-
 def _store_assessments(
     batch: Batch, rubric: Rubric, cases: Sequence[Case], judged: Sequence[CaseResult]
 ) -> None:
-    """Store each replayed assessment beside the one that steered the loop, never in its place."""
-    made: dict[str, dict[int, Replayed]] = {}
-    for case, (assessment, critic, calls) in zip(cases, judged, strict=True):
-        made.setdefault(case.run, {})[case.round] = Replayed(
-            rubric=rubric.name,
-            rubric_version=rubric.version,
-            critic=critic,
-            assessment=assessment,
-            calls=calls,
-        )
-
-    def add(run: Run) -> Run:
-        new = made[run.id]
-        rounds = (
-            each.with_replays([new[each.number]]) if each.number in new else each for each in run.rounds
-        )
-        return run.model_copy(update={"rounds": tuple(rounds)})
-
-    batch.update_many(dict.fromkeys(made, add))
+    made = {
+        (case.run, case.round): Replayed(rubric=rubric.name, rubric_version=rubric.version, **each._asdict())
+        for case, each in zip(cases, judged, strict=True)
+    }
+    store_replays(batch, made)

@@ -191,3 +191,9 @@ def validate_author(name: str) -> str:
 
 def timestamp() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def is_fitted(workspace: Workspace, version: str | None) -> bool:
+    """Return whether this version of a rubric was made from people's labels."""
+    kept = (each for each in workspace.rubrics.entries() if isinstance(each, Version))
+    return any(each.id == version and each.origin in ("refitted", "reworded") for each in kept)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from redraft.analysis.cache import Snapshot, cache_per_snapshot, runs_with
 from redraft.analysis.statistics.intervals import Rate, group_of, rate
 from redraft.analysis.verdicts import human_verdict
-from redraft.records import DecisionFacts, Facts, HumanVerdict, RoundFacts, RunFacts
+from redraft.records import DecisionFacts, Facts, HumanVerdict, RoundFacts, RunFacts, content_id
 from redraft.records.wording import format_count
 
 LabelKind = Literal["all", "random", "blind", "sighted"]
@@ -21,6 +21,13 @@ class CriticId(NamedTuple):
     rubric_version: str | None
     batch: str | None = None
     """The batch, where no version was recorded: nothing then shows that two were judged alike."""
+    added: bool = False
+    """Whether its verdicts stand beside those that steered the loop."""
+
+    @property
+    def key(self) -> str:
+        """What stands for it in an address."""
+        return content_id(*(self if self.added else self[:3]))
 
 
 class LabelledDraft(NamedTuple):
@@ -43,12 +50,32 @@ class LabelledDraft(NamedTuple):
 
 
 def critic_of(run: RunFacts) -> CriticId:
-    return CriticId(run.critic, run.rubric_version, None if run.rubric_version else run.batch)
+    return CriticId(run.critic, run.rubric_version, None if run.rubric_version else run.batch, run.added)
 
 
-def split_by_critic(facts: Facts) -> dict[CriticId, Facts]:
-    """Split the facts by critic, leaving out critics that gave no verdict or score."""
-    return {critic: facts._replace(runs=own) for critic, own in _runs_by_critic(facts.runs).items()}
+def split_by_critic(facts: Facts, added: bool = False) -> dict[CriticId, Facts]:
+    """Split the facts by critic, leaving out critics that gave no verdict or score.
+
+    With `added`, each added critic is there too, with the same labels.
+    """
+    found = _runs_by_critic(facts.runs) | (_runs_by_added_critic(facts.runs) if added else {})
+    return {critic: facts._replace(runs=own) for critic, own in found.items()}
+
+
+@cache_per_snapshot
+def _runs_by_added_critic(runs: Sequence[RunFacts]) -> dict[CriticId, Snapshot]:
+    split: dict[CriticId, list[RunFacts]] = {}
+    for run in runs:
+        for name, version in dict.fromkeys(each[:2] for round_ in run.rounds for each in round_.others):
+            rounds = tuple(_as_judged_by(each, name) for each in run.rounds)
+            view = run._replace(critic=name, rubric_version=version or None, rounds=rounds, added=True)
+            split.setdefault(critic_of(view), []).append(view)
+    return {critic: Snapshot(own) for critic, own in split.items()}
+
+
+def _as_judged_by(round_: RoundFacts, name: str) -> RoundFacts:
+    verdict, score = next((each[2:] for each in round_.others if each[0] == name), (None, None))
+    return round_._replace(verdict=verdict, score=score, findings=0, criteria=(), blocking=(), split=False)
 
 
 @cache_per_snapshot

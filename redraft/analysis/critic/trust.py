@@ -229,6 +229,8 @@ def _describe_incomplete(rates: _Rates, missing: Sequence[LabelledDraft]) -> str
 
 def _name_critic(critic: CriticId, rubric: str | None, version: str | None) -> str:
     name = critic.critic or "Unnamed critic"
+    if critic.added:
+        return f"{name} · added" + f" to {critic.batch}" * bool(critic.batch)
     if critic.rubric_version is None:
         return f"{name} · imported as {critic.batch}"
     return f"{name} · {rubric or 'rubric'} {version or critic.rubric_version[:8]}"

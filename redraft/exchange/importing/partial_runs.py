@@ -82,11 +82,11 @@ def parse_partial_run(row: Row, flat: Data, layout: Layout, reading: Reading, ta
         if name not in reading.mapping.columns and not _is_fit(name, flat[column], column, tabular, reading)
     }
     single = {name: column for name, column in single.items() if column not in unfit} if unfit else single
-    piece = PartialRun(row, number=read(single.get("round"), _parse_round_number))
+    piece = PartialRun(row, number=read(single.get("round"), parse_round_number))
     piece.run = {name: read(single.get(name), _parse_name) for name in ("id", "group", "stop_reason")}
     piece.run |= {name: flat[single[name]] for name in ("batch", "title", "critic") if name in single}
     piece.run["time"] = read(single.get("time"), _parse_time)
-    asked = (read(column, _parse_text) for column in (single.get("task"), layout.task_input))
+    asked = (read(column, parse_text) for column in (single.get("task"), layout.task_input))
     piece.run["task"] = "\n\n".join(parts) if (parts := list(filter(None, asked))) else None
     earlier = next(
         (each for each in layout.sources if slug(each) == "context" and is_messages(decode_cell(flat[each]))),
@@ -102,7 +102,7 @@ def parse_partial_run(row: Row, flat: Data, layout: Layout, reading: Reading, ta
         ]
     converters: dict[str, Callable[[Any, str], Any]] = {"verdict": meanings.verdict, "score": meanings.score}
     for offset, step in layout.steps:
-        fields = {name: read(column, converters.get(name, _parse_text)) for name, column in step.items()}
+        fields = {name: read(column, converters.get(name, parse_text)) for name, column in step.items()}
         if fields := {name: value for name, value in fields.items() if value is not None}:
             piece.rounds.append(fields | ({"round": offset} if offset else {}))
     used = {column for columns in layout.used().values() for column in columns} - unfit
@@ -159,7 +159,7 @@ def _parse_time(value: Any, column: str) -> str | None:
     return time
 
 
-def _parse_text(value: Any, column: str) -> str | None:
+def parse_text(value: Any, column: str) -> str | None:
     if isinstance(value, str):
         return value
     if isinstance(value, list) and all(isinstance(each, str) for each in value):
@@ -196,7 +196,7 @@ def _has_text(value: Any) -> bool:
     return isinstance(value, dict) and "text" in value
 
 
-def _parse_round_number(value: Any, column: str) -> int | None:
+def parse_round_number(value: Any, column: str) -> int | None:
     if is_blank(value):
         return None
     if found := re.fullmatch(r"(?i)\s*(?:round|v|r|#)?\s*(\d{1,9})(?:[.,]0*)?\s*", str(value)):

@@ -2,6 +2,7 @@
 
 import { button, h, openDialog } from "../shell/dom.js";
 import { VERDICT_MEANINGS, describeDecision, formatScore } from "../shell/wording.js";
+import { takeTags } from "./tags.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 
@@ -44,7 +45,12 @@ export function recordVerdict(screen, view, fields) {
   if (!desk.ready || desk.view !== view) return;
   // A changed answer keeps the note of the one before.
   const note = screen.note.take() ?? desk.ledger.answer(view.run, view.round.number, desk.question)?.note;
-  const decision = desk.record({ assessment: view.round.assessment_id, note, ...fields });
+  const decision = desk.record({
+    assessment: view.round.assessment_id,
+    note,
+    tags: takeTags(desk),
+    ...fields,
+  });
   desk.mode.afterVerdict?.(screen);
   const explain = async () => {
     await desk.go(view.item.ref);
@@ -176,8 +182,24 @@ function keyForAnswer({ action, verdict = "pass" }, critic) {
 export function saveNoteWithVerdict(screen, view) {
   const given = screen.desk.ledger.answer(view.run, view.round.number, screen.desk.question);
   if (!given) return screen.note.save();
-  const { action, verdict, score, scores, severity } = given;
+  recordVerdict(screen, view, repeatAnswer(given, view));
+}
+
+/** Saves the tags with the reviewer's verdict on this draft, if they have given one. @param {Screen} screen @param {View} view */
+export function saveTagsWithVerdict({ desk }, view) {
+  const given = desk.ledger.answer(view.run, view.round.number, desk.question);
+  if (given)
+    desk.record({
+      assessment: view.round.assessment_id,
+      note: given.note,
+      tags: takeTags(desk),
+      ...repeatAnswer(given, view),
+    });
+}
+
+/** @param {DeskDecision} given @param {View} view @returns {Partial<DeskDecision>} */
+function repeatAnswer({ action, round, verdict, score, scores, severity }, view) {
   // An answer to an earlier assessment of the draft may not fit this one.
-  const own = given.round === view.round.number || action === "cant_judge" ? action : "label";
-  recordVerdict(screen, view, { action: own, verdict, score, scores, severity });
+  const own = round === view.round.number || action === "cant_judge" ? action : "label";
+  return { action: own, verdict, score, scores, severity };
 }

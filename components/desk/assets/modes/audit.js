@@ -24,6 +24,7 @@ export const audit = {
     },
   }),
   title: "Audit",
+  takesTags: (desk, { run }) => !desk.answer(run, 0)?.verdict,
   // Only the audit of first drafts can spoil another.
   titleBesideAudit: "the first drafts",
   orders: { "": "Final drafts", first: "First drafts" },

@@ -1,5 +1,6 @@
 /** What Audit and Compare share: texts alone, under a token in place of their run. */
 
+import { takeTags } from "../labelling/tags.js";
 import { button, h } from "../shell/dom.js";
 import { describeDecision } from "../shell/wording.js";
 import { defaults } from "./defaults.js";
@@ -31,7 +32,7 @@ export function blindMode({ advice, answers, drawTexts }) {
     itemData: ({ run }) => ({ token: run.id }),
     commands,
 
-    help: { ...defaults.help, listsDisabled: false },
+    help: { ...defaults.help, summary: advice, listsDisabled: false },
     noteHint: "It goes with your answer.",
     // An item has only a token, and its number says nothing of which version it is.
     nameInHistory: (_, run) => firstWords(run?.rounds[0].draft ?? "") || "An earlier item",
@@ -48,7 +49,11 @@ function answerCommand(screen, view, [key, label, fields]) {
   const given = desk.answer(view.run, 0);
   const run = () => {
     if (!desk.ready || desk.view !== view) return;
-    const decision = desk.record({ note: screen.note.take() ?? given?.note, ...fields });
+    const decision = desk.record({
+      note: screen.note.take() ?? given?.note,
+      tags: takeTags(desk),
+      ...fields,
+    });
     desk.advance();
     screen.say(`${describeDecision(decision)}.`);
   };

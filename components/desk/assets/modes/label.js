@@ -1,7 +1,7 @@
 /** Label mode: each assessed draft with its critique. The reviewer says whether the critic was right. */
 
 import { readSelection } from "../labelling/selection.js";
-import { saveNoteWithVerdict } from "../labelling/verdict.js";
+import { saveNoteWithVerdict, saveTagsWithVerdict } from "../labelling/verdict.js";
 import { drawCritique } from "../reading/critique.js";
 import { drawTexts } from "../reading/texts.js";
 import { nextInTurn, sighted } from "./sighted.js";
@@ -35,6 +35,8 @@ export const label = {
 
   afterVerdict: ({ desk }) => desk.advance(),
   saveNote: saveNoteWithVerdict,
+  takesTags: () => true,
+  saveTags: saveTagsWithVerdict,
 
   versionSwitcher({ desk }, { run, round, other }) {
     const numbers = run.rounds.map(({ number }) => number).filter((number) => number !== round.number);

@@ -61,6 +61,9 @@ interface Mode<V extends View = View> {
   commandsWithoutItem(screen: DeskScreen): Command[];
   afterVerdict?(screen: DeskScreen): void;
   /** Saves the note on Enter. Without this, a note is stored only with an answer. */
+  /** Whether the draft's tags can be changed now. A mode without this has no tags. */
+  takesTags?(desk: import("../shell/desk.js").Desk, view: View): boolean;
+  saveTags?(screen: import("../shell/screen.js").Screen, view: View): void;
   saveNote?(screen: DeskScreen, view: V): void;
   countChanges(view: V): number;
   /** Handles a click on a change. Unless it returns true, the click only makes that change the current one. */

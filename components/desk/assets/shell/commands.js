@@ -2,6 +2,7 @@
 
 import { openCommentDialog } from "../comments/margin.js";
 import { firstDraftCommand } from "../first_draft/command.js";
+import { tagsCommand } from "../labelling/tags.js";
 import { openSourceDialog } from "../reading/add_source.js";
 import { openHistoryDialog } from "../saving/history.js";
 import { refOf } from "../saving/ledger.js";
@@ -76,6 +77,7 @@ export function commonCommands(screen) {
       run: () => view && openSourceDialog(screen, view),
     },
     firstDraft: firstDraftCommand(screen),
+    tags: tagsCommand(screen),
     note: {
       key: "t",
       label: "Write a note",

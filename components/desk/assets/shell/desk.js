@@ -23,6 +23,8 @@ export class Desk {
   screen;
   #shownAt = 0;
   /** Counts moves, so that a slow answer cannot replace a later one. */
+  /** The tags that were chosen in this session. @type {Set<string>} */
+  madeTags = new Set();
   #move = 0;
   /** The runs that have been reported as painted. @type {Set<string>} */
   #reported = new Set();

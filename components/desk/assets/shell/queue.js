@@ -18,6 +18,10 @@ export class Queue {
   total = 0;
   done = 0;
   canRevise = false;
+  /** @type {Items["tags"]} */
+  tags = [];
+  /** @type {string | undefined} */
+  instructions;
   /** What cannot be read of this batch. @type {string | undefined} */
   damage;
   passedOver = 0;
@@ -109,6 +113,8 @@ export class Queue {
     this.passedOver = answer.passed_over;
     this.rationed = answer.rationed;
     this.canRevise = answer.can_revise;
+    this.tags = answer.tags;
+    this.instructions = answer.instructions;
     this.damage = answer.damage;
     this.audit = answer.audit;
     this.present = answer.present;

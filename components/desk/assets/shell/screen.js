@@ -2,6 +2,7 @@
 
 import { Note } from "../labelling/note.js";
 import { Cursor } from "../reading/cursor.js";
+import { drawTags } from "../labelling/tags.js";
 import { drawConversation } from "../reading/conversation.js";
 import { drawSources, drawTask } from "../reading/sources.js";
 import { clearNoModelNotice, describeSaveState, drawAlerts } from "../saving/status.js";
@@ -44,6 +45,13 @@ export class Screen {
     runDetails: h("div", { class: "stack" }),
     placeholder: h("div", { class: "placeholder" }),
     answers: h("div", { class: "row answers" }),
+    tags: h("div", { class: "row" }),
+    instructions: h("div", {
+      class: "task instructions",
+      tabindex: 0,
+      role: "note",
+      "aria-label": "Instructions",
+    }),
     publishing: h("div", { class: "row answers" }),
     confirmation: h("div", { class: "row confirmation", role: "status", "data-testid": "confirmation" }),
     navigation: h("div", { class: "row" }),
@@ -74,6 +82,7 @@ export class Screen {
     const reading = h(
       "div",
       { class: "reading" },
+      p.instructions,
       p.task,
       h("div", { class: "panes" }, p.conversation, p.texts, p.sources),
       p.status,
@@ -91,7 +100,15 @@ export class Screen {
     this.stage = h("div", { class: "stage" });
     const secondRow =
       desk.mode.regions.publishing && h("div", { class: "row publishing" }, p.publishing, p.confirmation);
-    const footer = h("div", { class: "bar footer" }, p.answers, this.note.element, p.navigation, secondRow);
+    const footer = h(
+      "div",
+      { class: "bar footer" },
+      p.answers,
+      p.tags,
+      this.note.element,
+      p.navigation,
+      secondRow,
+    );
     // A deliberate click elsewhere ends a note, though not the editing of the text.
     root.onpointerdown = (event) => {
       this.note.open &&= event.target === this.note.field;
@@ -228,6 +245,13 @@ export class Screen {
     this.commands = commonCommands(this);
     fill(p.progress, drawProgress(this));
     update(p.tools, drawTools(this));
+    update(p.tags, drawTags(this));
+    const { instructions } = this.desk.queue;
+    update(
+      p.instructions,
+      instructions && [h("b", {}, "For reviewers"), h("span", { class: "typed" }, instructions)],
+    );
+    p.instructions.hidden = !instructions;
     update(p.navigation, drawNavigation(this));
     update(p.confirmation, mode.drawConfirmation?.(this));
     this.paintRegions("publishing", "answers");

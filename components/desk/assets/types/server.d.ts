@@ -75,6 +75,8 @@ interface Items {
   audit?: WaitingAudit;
   present: [string, string][];
   broken_off: InterruptedRequest[];
+  tags: [string, string][];
+  instructions?: string;
 }
 interface Item {
   ref: Ref;
@@ -374,6 +376,7 @@ interface Replayed {
   critic: string;
   assessment: Assessment;
   calls: Call[];
+  name?: string;
 }
 interface Decision {
   id: string;
@@ -443,6 +446,7 @@ interface Decision {
     [k: string]: unknown;
   };
   thread?: string;
+  tags: string[];
 }
 interface TrustTag {
   status: string;

@@ -1,0 +1,127 @@
+"""Finds the lowest score at which drafts can skip review, and watches that the bound still holds.
+
+This is "Learn then Test" (Angelopoulos and others, 2021), as Jung and others (2024) use it in "Trust or
+Escalate": thresholds are tested in a fixed order, from strict to lax, up to the first that fails.
+"""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import count
+from math import ceil, exp, log
+from typing import NamedTuple
+
+from redraft.records import RoundFacts
+
+CONFIDENCE = 0.9
+LEVEL = 0.05
+"""Each test's level. It is under 10%, since people look again as labels come in, and stop when it suits."""
+ANY_PASS = 0.0
+"""The one threshold of a critic that gives no scores."""
+_FIRST_SHARE, _STEP = 0.38, 0.025
+_CHECKS_AN_EPOCH = 50
+
+
+class Label(NamedTuple):
+    """A blind label on a draft that was drawn at random."""
+
+    score: float | None
+    """The critic's score, or None for a draft that could not skip at any threshold."""
+    failed: bool
+    group: Hashable
+
+
+class Step(NamedTuple):
+    """One threshold, with the labels on the drafts that reach it."""
+
+    threshold: float
+    share: float
+    """The share of all drafts that reach it."""
+    labels: int
+    fails: float
+    independent: float
+    """How many labels they are worth, if the drafts of a group always fare alike."""
+
+    def bound(self, times: float = 1) -> float:
+        """Return the exact binomial upper bound on the share that fail, with `times` as many such labels."""
+        from scipy.special import betaincinv
+
+        size = self.independent * times
+        fails = size * self.fails / self.labels if self.labels else 0
+        return float(betaincinv(fails + 1, size - fails, 1 - LEVEL)) if fails < size else 1.0
+
+
+def triage_score(round_: RoundFacts, by_score: bool) -> float | None:
+    """Return the score by which a draft may skip, or None if the critic failed it or could not tell."""
+    if round_.verdict in ("fail", "unknown"):
+        return None
+    return round_.score if by_score else ANY_PASS if round_.verdict == "pass" else None
+
+
+def fewest_labels(max_error: float) -> int:
+    """Return how many labels, with no fail among them, it takes to show the bound."""
+    return ceil(log(LEVEL) / log(1 - max_error))
+
+
+def list_steps(scores: Sequence[float | None], labels: Sequence[Label], max_error: float) -> list[Step]:
+    """Return the thresholds in the order of testing. It depends on how many labels there are, and no more."""
+    ranked = sorted((each for each in scores if each is not None), reverse=True)
+    if not ranked:
+        return []
+    # A first threshold that too few labels reach would fail, and end the search.
+    worth = _count_independent(each.group for each in labels)
+    first = max(_FIRST_SHARE, 1.5 * fewest_labels(max_error) / worth if worth else 1)
+    shares = (first + _STEP * at for at in range(int(1 / _STEP) + 1))
+    thresholds = dict.fromkeys(ranked[min(ceil(each * len(scores)), len(ranked)) - 1] for each in shares)
+    steps, ascending = [], [-each for each in ranked]
+    for threshold in thresholds:
+        above = [each for each in labels if each.score is not None and each.score >= threshold]
+        share, fails = bisect_right(ascending, -threshold) / len(scores), sum(each.failed for each in above)
+        steps.append(
+            Step(threshold, share, len(above), fails, _count_independent(each.group for each in above))
+        )
+    return steps
+
+
+def _count_independent(groups: Iterable[Hashable]) -> float:
+    """Return Kish's effective sample size."""
+    sizes = Counter(groups).values()
+    return sum(sizes) ** 2 / sum(each**2 for each in sizes) if sizes else 0
+
+
+def choose_step(steps: Sequence[Step], max_error: float, times: float = 1) -> Step | None:
+    """Return the last step before the first whose bound is over `max_error`."""
+    chosen = None
+    for step in steps:
+        if step.bound(times) > max_error:
+            break
+        chosen = step
+    return chosen
+
+
+def project(steps: Sequence[Step], max_error: float, times: float) -> float:
+    """Return the share that could skip with `times` as many labels, if they are like those so far."""
+    # Half a fail more, since having seen none does not mean that there will be none.
+    likely = [each._replace(fails=min(each.fails + 0.5, each.labels)) for each in steps]
+    chosen = choose_step(likely, max_error, times)
+    return chosen.share if chosen else 0
+
+
+def find_breach(checks: Iterable[Label], max_error: float) -> int | None:
+    """Return after how many spot checks they first show that more than `max_error` fail, or None.
+
+    A likelihood ratio may be looked at after every check (Ville's inequality). A further one starts every
+    50 checks, so that a good past does not hide a drift. Together they cry wolf at most one time in ten.
+    """
+    worse, seen, ratios = min(3 * max_error, (1 + max_error) / 2), set[Hashable](), list[float]()
+    for number, check in zip(count(1), checks):
+        if check.group in seen:
+            continue
+        if len(seen) % _CHECKS_AN_EPOCH == 0:
+            ratios.append(-log((len(ratios) + 1) * (len(ratios) + 2)))  # These weights add up to 1.
+        seen.add(check.group)
+        gain = log(worse / max_error) if check.failed else log((1 - worse) / (1 - max_error))
+        ratios = [each + gain for each in ratios]
+        if sum(map(exp, ratios)) >= 1 / (1 - CONFIDENCE):
+            return number
+    return None
