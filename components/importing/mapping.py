@@ -36,7 +36,7 @@ _LABELS = {
     "critic": "Critic's name",
     "batch": "Batch",
 }
-_SEVERAL = {"source": "Sources", "criterion": "Scores to keep as criteria"}
+_SEVERAL = {"source": "Sources", "criterion": "Criteria"}
 _CHAT_READINGS: dict[ChatReading, str] = {
     "conversation": "Conversations: judge the last reply",
     "each-reply": "Conversations: judge each reply",

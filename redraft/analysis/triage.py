@@ -7,8 +7,7 @@ Escalate": thresholds are tested in a fixed order, from strict to lax, up to the
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import count
-from math import ceil, exp, log
+from math import ceil, log
 from typing import NamedTuple
 
 from redraft.records import RoundFacts
@@ -19,7 +18,8 @@ LEVEL = 0.05
 ANY_PASS = 0.0
 """The one threshold of a critic that gives no scores."""
 _FIRST_SHARE, _STEP = 0.38, 0.025
-_CHECKS_AN_EPOCH = 50
+_ODDS_TO_STOP = 20
+"""How much likelier the latest checks must be at twice the bound than at the bound."""
 
 
 class Label(NamedTuple):
@@ -110,18 +110,15 @@ def project(steps: Sequence[Step], max_error: float, times: float) -> float:
 def find_breach(checks: Iterable[Label], max_error: float) -> int | None:
     """Return after how many spot checks they first show that more than `max_error` fail, or None.
 
-    A likelihood ratio may be looked at after every check (Ville's inequality). A further one starts every
-    50 checks, so that a good past does not hide a drift. Together they cry wolf at most one time in ten.
+    This is Page's cumulative sum, which is made for a look after every check. It forgets a good past, so
+    that cannot hide a drift. A group counts once.
     """
-    worse, seen, ratios = min(3 * max_error, (1 + max_error) / 2), set[Hashable](), list[float]()
-    for number, check in zip(count(1), checks):
-        if check.group in seen:
-            continue
-        if len(seen) % _CHECKS_AN_EPOCH == 0:
-            ratios.append(-log((len(ratios) + 1) * (len(ratios) + 2)))  # These weights add up to 1.
-        seen.add(check.group)
-        gain = log(worse / max_error) if check.failed else log((1 - worse) / (1 - max_error))
-        ratios = [each + gain for each in ratios]
-        if sum(map(exp, ratios)) >= 1 / (1 - CONFIDENCE):
-            return number
+    worse, seen, evidence = min(2 * max_error, (1 + max_error) / 2), set[Hashable](), 0.0
+    for number, check in enumerate(checks, 1):
+        if check.group not in seen:
+            seen.add(check.group)
+            ratio = worse / max_error if check.failed else (1 - worse) / (1 - max_error)
+            evidence = max(0, evidence + log(ratio))
+            if evidence >= log(_ODDS_TO_STOP):
+                return number
     return None

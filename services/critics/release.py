@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 SPOT_CHECKED = 0.1
 """The least share of released drafts that joins the blind audit."""
+_LATEST = 30
 
 
 def read_order(batch: Batch) -> TriageRelease | None:
@@ -110,10 +111,10 @@ def _find_breach(workspace: Workspace, batch: Batch, order: TriageRelease) -> st
     checks = _list_checks(workspace, batch, order)
     if (number := find_breach(checks, order.max_error)) is None:
         return None
-    failed = sum(each.failed for each in checks[:number])
+    latest = checks[:number][-_LATEST:]
     return (
-        f"{failed} of the first {number} spot checks failed, so the bound "
-        f"of {describe_error(order.max_error)} no longer holds."
+        f"{sum(each.failed for each in latest)} of the last {len(latest)} spot checks failed, so the bound of "
+        f"{describe_error(order.max_error)} no longer holds."
     )
 
 

@@ -67,7 +67,7 @@ def test_signed_out_every_route_of_the_app_refuses(server):
                     method, f"{server.url}{path}?batch=b&run=r0", headers={"Accept": accept}
                 )
                 assert SECRET_TEXT not in reply.text
-                refusals = (401, 404, 405) if path.startswith("/api/") else (401,)
+                refusals = (401, 404, 405) if path.startswith(("/api/", "/v1/")) else (401,)
                 assert reply.status_code in refusals or path == "/_stcore/health", (method, path)
 
 

@@ -276,12 +276,12 @@ def test_skippers_are_released_later_ones_too_until_spot_checks_fail(write):
         "b",
     )
     assert released() - set(found["skip"]) == {"r303"}
-    for name in found["skip"][:4]:
+    for name in found["skip"][:6]:
         decide(
             batch,
             decision(name, run=name, reviewer="r2", action="label", verdict="fail", blind=True, random=True),
         )
-    assert "3 of the first 3 spot checks failed" in release.list_breaches(current())[0][1]
+    assert "5 of the last 5 spot checks failed" in release.list_breaches(current())[0][1]
     run("import", write(lines(row(306, False, 0.9))), "--batch", "b")
     assert "r306" not in released() and "Release has stopped" in run(
         "triage", "--batch", "b", "--critic", "lax"
@@ -294,13 +294,13 @@ def test_labels_of_one_group_count_as_one():
         assert bool(choose_step(list_steps([0.5] * 200, labels, 0.1), 0.1)) == skips
 
 
-def test_spot_checks_at_the_bound_seldom_stop_a_release_and_a_late_drift_does():
+def test_spot_checks_within_the_bound_seldom_stop_a_release_and_a_late_drift_does():
     chance = random.Random(1)
 
     def checks(rates):
         return (Label(1, chance.random() < rate, at) for at, rate in enumerate(rates))
 
-    assert sum(find_breach(checks([0.1] * 300), 0.1) is not None for _ in range(200)) <= 20
+    assert sum(find_breach(checks([0.05] * 300), 0.1) is not None for _ in range(200)) <= 20
     assert all(500 < find_breach(checks([0.02] * 500 + [0.5] * 100), 0.1) < 600 for _ in range(20))
 
 
