@@ -97,7 +97,7 @@ def report_simulations(trials: int) -> Iterator[str]:
     }.items():
         for looks, said in ((once, "200"), (often, "A look every 20, up to 400")):
             share, passed = simulate(make, looks, trials)
-            yield f"| {name} | {said} | {share:.0%} | {passed:.1%} |"
+            yield f"| {name} | {said} | {share:.1%} | {passed:.1%} |"
     yield (
         "\n| Later, the critic | Trials that stop | Later drafts released "
         "| Trials over the bound |\n| --- | ---: | ---: | ---: |"

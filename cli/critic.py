@@ -226,6 +226,8 @@ def slices(name: str | None, batch: str, field: str) -> None:
                 f"  The critic {what} {rate.percent} ({rate.detail})"
                 + ", too few to go by" * (rate.n < SMALL)
             )
+    if by_model := sum(each.model_labelled for each in found):
+        click.echo(f"{by_model:,} of the labelled drafts are model-labelled.")
     if more:
         click.echo(f"Not shown: {format_count(more, 'other value')}.")
 

@@ -17,7 +17,7 @@ def slices_card(fields: Sequence[str], measure: Callable[[str], tuple[list[Slice
     if not fields:
         return
     with st.card(
-        "By field", caption="How often drafts pass, and how often people agree with the critic"
+        "By field", caption="How often drafts pass, and how often reviewers agree with the critic"
     ) as card:
         field = card.header_extras.selectbox(
             "Field", fields, key="slice_field", label_visibility="collapsed", width=240
@@ -28,6 +28,8 @@ def slices_card(fields: Sequence[str], measure: Callable[[str], tuple[list[Slice
             return
         clickable_chart(_draw(slices, field), "slices", f"Pass rate and agreement by {field}")
         rest = f" Not shown: {format_count(more, 'other value')}." if more else ""
+        if by_model := sum(each.model_labelled for each in slices):
+            rest += f" {by_model:,} of the labelled drafts are model-labelled."
         st.caption(
             f"A hollow bar rests on fewer than {SMALL} drafts, too few to go by. "
             f"Click a bar to list its runs.{rest}"
@@ -38,7 +40,7 @@ def _draw(slices: Sequence[Slice], field: str) -> go.Figure:
     palette = current_palette()
     series: dict[tuple[str, str], list[Rate]] = {
         ("The critic passes", palette.primary): [each.passed for each in slices],
-        ("People pass", palette.passed): [each.people for each in slices],
+        ("Reviewers pass", palette.passed): [each.people for each in slices],
         ("They agree", palette.neutral): [each.agreement for each in slices],
     }
     bars = [

@@ -92,7 +92,7 @@ def describe_improvement(name: str, found: Improvement) -> list[str]:
         describe_gain(result, found.base, name)[1],
         f"Of {found.learnt_from:,} other drafts to learn from, the prompt "
         f"of “{found.base}” got {found.base_wrong:,} wrong, "
-        f"and the attempts {tries}. The best is kept as the critic “{name}”.",
+        f"and the attempts got {tries} wrong. The best is kept as the critic “{name}”.",
         *[f"These held-out labels have now tested {found.tests} proposals, so a gain is likelier to be luck."]
         * (found.tests > 1),
         *[f"{found.model_labelled:,} of the held-out drafts are model-labelled."]

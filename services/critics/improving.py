@@ -52,7 +52,6 @@ def plan(
     name: str,
     prompt: str | None = None,
     attempts: int = DEFAULT_ATTEMPTS,
-    model: str | None = None,
 ) -> Plan:
     """Return the plan and its budget, or raise with all that is lacking. No model is called."""
     batch = batch_named(workspace, batch_name)
@@ -65,9 +64,7 @@ def plan(
             f"with {{draft}} where the text goes.{by_rubric}"
         )
     try:
-        if model is None:
-            usual = running.require_model(workspace)
-            model = known.model if known and known.model else usual
+        usual = running.require_model(workspace)
     except RedraftError as error:
         lacking.append(str(error))
     learning, held_out = split_cases(labelled_cases(workspace, batch))
@@ -81,11 +78,20 @@ def plan(
         )
     elif len(learning) < _FEWEST_TO_LEARN_FROM:
         lacking.append(f"Only {len(learning)} labels are left to learn from. Label drafts of more groups.")
-    if lacking or not (prompt and model):
+    if lacking or not prompt:
         raise RedraftError("\n".join(lacking))
     check_prompt(prompt)
     learning = sorted(learning, key=lambda each: content_id(each.run, each.round))[:_MOST_TO_LEARN_FROM]
-    made = Plan(batch, name, prompt, model, attempts, learning, held_out, CostEstimate())
+    made = Plan(
+        batch,
+        name,
+        prompt,
+        known.model if known and known.model else usual,
+        attempts,
+        learning,
+        held_out,
+        CostEstimate(),
+    )
     return made._replace(budget=_estimate(workspace, made))
 
 

@@ -113,7 +113,8 @@ def _find_breach(workspace: Workspace, batch: Batch, order: TriageRelease) -> st
         return None
     latest = checks[:number][-_LATEST:]
     return (
-        f"{sum(each.failed for each in latest)} of the last {len(latest)} spot checks failed, so the bound of "
+        f"{sum(each.failed for each in latest)} of the last "
+        f"{len(latest)} spot checks failed, so the bound of "
         f"{describe_error(order.max_error)} no longer holds."
     )
 

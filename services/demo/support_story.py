@@ -10,12 +10,14 @@ from functools import cache
 from typing import NamedTuple
 
 from redraft.models import Request, ScriptedModel
-from redraft.records import UNRECORDED, Assessment, Decision, Round, Run, Stop, Task, content_id
+from redraft.records import UNRECORDED, Assessment, Decision, Round, Run, Setup, Stop, Task, content_id
 from redraft.records.task import Message
-from redraft.tuning.cases import Case
+from redraft.records.versions import CostEstimate
+from redraft.tuning.cases import Case, split_cases
 from services.critics import improving, registry, running
+from services.critics.mistakes import labelled_cases
 from services.labelling import tags
-from services.labelling.plan import draw_sample, hash_rank, set_instructions
+from services.labelling.plan import draw_sample, hash_rank, set_instructions, set_quota
 from services.rubrics.judging import CaseJudge
 from services.workspace import Workspace, batch_named
 
@@ -101,10 +103,11 @@ def _write_reply(order: int, chance: random.Random) -> _Reply:
         time=(date(2026, 3, 2) + timedelta((order - 1001) * 35 // _RUNS)).isoformat(),
         critic=CRITIC,
         rounds=(Round(number=0, draft=draft, assessment=judged),),
-        stop=Stop(reason=UNRECORDED),
+        setup=Setup(rubric="tone", rubric_version=content_id(_PROMPT), max_revisions=0, models={"critic": _MODEL}, scripted=True),
+        stop=Stop(reason="max_revisions" if fault == _CURT else "no_material_defect"),
         meta={"channel": channel},
     )
-    return _Reply(run, fault, round(min(0.99, max(0.01, chance.gauss(0.3 if fault else 0.8, 0.14))), 2))
+    return _Reply(run, fault, round(min(0.99, max(0.01, chance.gauss(0.3 if fault else 0.8, 0.17))), 2))
 
 
 def build_support_batch() -> tuple[str, list[Run], list[Decision]]:
@@ -160,9 +163,11 @@ def add_better_critic(workspace: Workspace) -> None:
         BATCH,
         "Scripted sample. Pass a reply only if it is polite, and true to what the tool said.",
     )
+    set_quota(workspace, BATCH, 1, 10)
     draw_sample(workspace, BATCH, "final", _LABELLED, _SEED)
     bench = CaseJudge(workspace, batch, "model", rehearsal=True, models=[ScriptedModel(_answer, _MODEL)])
-    plan = improving.plan(workspace, BATCH, CRITIC, _PROMPT, attempts=1, model=_MODEL)
+    learning, held_out = split_cases(labelled_cases(workspace, batch))
+    plan = improving.Plan(batch, CRITIC, _PROMPT, _MODEL, 1, learning, held_out, CostEstimate())
     if isinstance(critic := improving.improve(workspace, plan, bench, lambda *_: None), str):
         return
     runs = (each.run for each in _list_replies() if (each.run.id, 0) not in batch.ledger.verdicts)

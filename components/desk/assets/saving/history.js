@@ -59,6 +59,7 @@ export function drawHistory(screen, view) {
           drawShowButton(screen, view, decision),
         ),
         decision.note && h("p", { class: "typed" }, decision.note),
+        decision.tags?.map((name) => h("bdi", { class: "tag" }, name)),
         decision.waiver && h("p", { class: "typed" }, `Waiver: ${decision.waiver}`),
         h("p", { class: "faint small" }, formatByline(decision)),
       ),
