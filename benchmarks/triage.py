@@ -5,18 +5,18 @@ prints how many drafts the keyless critics could let skip.
 """
 
 import argparse
-import json
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 from scipy.stats import norm
 
+from benchmarks.grounding.data import by_set, load
 from redraft.analysis.triage import Label, choose_step, find_breach, list_steps, triage_score
 from redraft.critics import Pipeline
-from redraft.exchange.run_format import parse_run
+from redraft.loop import build_roles
 from redraft.records import RoundFacts
 from redraft.rubrics import load_rubric
 
@@ -111,19 +111,19 @@ def report_simulations(trials: int) -> Iterator[str]:
         yield f"| {name} | {stops:.1%} | {median:,.0f} | {passed:.1%} |"
 
 
-def report_public(folder: Path, trials: int) -> Iterator[str]:
-    """Yield, for each set, the mean share that skips over random samples of 200 of its labels."""
+def report_public(folder: Path, local: Sequence[str], trials: int) -> Iterator[str]:
+    """Yield, for each set, the mean share that skips over random samples of 200 of its labels.
+
+    The local verifier is slow, so it reads only 200 random drafts of each set that `local` names.
+    """
     yield "| Set | Drafts | People fail | Skip at 1 in 10 | At 1 in 5 |\n| --- | ---: | ---: | ---: | ---: |"
-    pipeline, chance = Pipeline(load_rubric("grounded")), random.Random(1)
-    for file in sorted(folder.glob("*.jsonl")):
-        judged = []
-        for entry in (parse_run(json.loads(line)) for line in file.read_text(encoding="utf-8").splitlines()):
-            votes = [each.verdict for each in entry.decisions if each.verdict]
-            said = pipeline.assess(entry.run.task, entry.run.rounds[0].draft)
-            failed = 2 * votes.count("pass") <= len(votes)
-            judged.append(
-                (RoundFacts(0, said.verdict, said.score, True), failed, entry.run.group or entry.run.id)
-            )
+    rubric, chance, examples = load_rubric("grounded"), random.Random(1), load([folder])
+    judge = build_roles(rubric.with_verification(), "local", {}).critic if local else Pipeline(rubric)
+    for name in local or by_set(examples):
+        own, judged = [each for each in examples if each.set == name], []
+        for each in chance.sample(own, LABELS) if local else own:
+            said = judge.assess(each.task, each.draft)
+            judged.append((RoundFacts(0, said.verdict, said.score, True), each.bad, each.group))
         by_score = any(each.score is not None for each, _, _ in judged)
         labels = [Label(triage_score(each, by_score), *rest) for each, *rest in judged]
         scores, shares = [each.score for each in labels], []
@@ -132,7 +132,7 @@ def report_public(folder: Path, trials: int) -> Iterator[str]:
             steps = (choose_step(list_steps(scores, each, error), error) for each in samples)
             shares.append(f"{fmean(each.share if each else 0 for each in steps):.0%}")
         yield (
-            f"| {file.stem} | {len(labels):,} | {fmean(each.failed for each in labels):.0%} "
+            f"| {name} | {len(labels):,} | {fmean(each.failed for each in labels):.0%} "
             f"| {' | '.join(shares)} |"
         )
 
@@ -141,9 +141,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--trials", type=int, default=1_000)
+    parser.add_argument(
+        "--local", nargs="+", default=(), metavar="SET", help="Use the local verifier on these sets"
+    )
     given = parser.parse_args()
     for line in (
-        report_public(given.folder, given.trials) if given.folder else report_simulations(given.trials)
+        report_public(given.folder, given.local, given.trials)
+        if given.folder
+        else report_simulations(given.trials)
     ):
         print(line, flush=True)
 

@@ -111,7 +111,16 @@ def measure_slices(
         judged = [each for run in own for each in drafts.get((run.batch, run.id), ())]
         passed = rate((group_of(run), _is_pass(run.final.verdict if run.final else None)) for run in own)
         people = rate((group_of(each.run), _is_pass(each.human)) for each in judged)
-        slices.append(Slice(value, len(own), passed, people, agreement_rate(judged), sum(each.model_labelled for each in judged)))
+        slices.append(
+            Slice(
+                value,
+                len(own),
+                passed,
+                people,
+                agreement_rate(judged),
+                sum(each.model_labelled for each in judged),
+            )
+        )
     return slices, len(divided) - len(shown)
 
 

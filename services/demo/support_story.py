@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from redraft.models import Request, ScriptedModel
-from redraft.records import UNRECORDED, Assessment, Decision, Round, Run, Setup, Stop, Task, content_id
+from redraft.records import Assessment, Decision, Round, Run, Setup, Stop, Task, content_id
 from redraft.records.task import Message
 from redraft.records.versions import CostEstimate
 from redraft.tuning.cases import Case, split_cases
@@ -103,7 +103,13 @@ def _write_reply(order: int, chance: random.Random) -> _Reply:
         time=(date(2026, 3, 2) + timedelta((order - 1001) * 35 // _RUNS)).isoformat(),
         critic=CRITIC,
         rounds=(Round(number=0, draft=draft, assessment=judged),),
-        setup=Setup(rubric="tone", rubric_version=content_id(_PROMPT), max_revisions=0, models={"critic": _MODEL}, scripted=True),
+        setup=Setup(
+            rubric="tone",
+            rubric_version=content_id(_PROMPT),
+            max_revisions=0,
+            models={"critic": _MODEL},
+            scripted=True,
+        ),
         stop=Stop(reason="max_revisions" if fault == _CURT else "no_material_defect"),
         meta={"channel": channel},
     )

@@ -202,7 +202,17 @@ def test_the_checks_can_be_a_critic_and_notes_become_a_tag_only_once_confirmed(b
         "critic", "run", "--batch", "b", "--name", "checks", "--rubric", "grounded", "--only-labelled"
     )
     for number in (3, 4):
-        decide(batch, decision(f"d{number}", run=f"r{number}", reviewer="r2", action="label", verdict="pass", note="Too late."))
+        decide(
+            batch,
+            decision(
+                f"d{number}",
+                run=f"r{number}",
+                reviewer="r2",
+                action="label",
+                verdict="pass",
+                note="Too late.",
+            ),
+        )
     with StubServer(script("")) as stub:
         stub.configure(monkeypatch)
         (proposed,) = mistakes.propose_tags(current(), "b")
