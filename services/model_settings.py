@@ -24,7 +24,9 @@ from redraft.validation_messages import field_problems
 from services.access.acting import require
 from services.workspace import Workspace
 
-DEFAULT_MODEL = "gpt-4o-mini"
+DEFAULT_MODEL = "gpt-6-luna"
+DEFAULT_EFFORT = "none"
+"""The default model's effort. With reasoning on, it costs more and refuses a temperature."""
 ROLES: tuple[Role, ...] = get_args(Role)
 HOW_TO_CONFIGURE = "set OPENAI_API_KEY or OPENAI_BASE_URL, or use the Settings page"
 
@@ -123,6 +125,9 @@ def resolve_endpoint(workspace: Workspace, model: str) -> Endpoint:
         _typed_keys.get((workspace.folder, url)) or environment_key(url),
         input_price=price.input if price else None,
         output_price=price.output if price else None,
+        cached_price=price.cached if price else None,
+        timeout=settings.timeout,
+        effort=settings.effort or (DEFAULT_EFFORT if model == DEFAULT_MODEL else None),
     )
 
 

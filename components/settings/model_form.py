@@ -1,7 +1,7 @@
 """Draws the form for model settings, and the state of the connection."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import pandas as pd
 import streamlit as st
@@ -9,7 +9,9 @@ import streamlit as st
 from components.common.escaping import escape_markdown
 from redraft.records.settings import (
     MAX_CONCURRENCY,
+    MAX_TIMEOUT,
     Connection,
+    Effort,
     LocalState,
     ModelSettings,
     OutsideChecks,
@@ -30,6 +32,7 @@ _LOCAL = {
     "not_downloaded": ":orange-badge[Not downloaded] &nbsp; The first run with the local critic fetches it.",
     "ready": ":green-badge[Ready] &nbsp; It runs on this machine, with no key. Choose it on New run.",
 }
+_SIDES = ("input", "output", "cached")
 _EXAMPLE = """\
 [checks.lint]
 command = ["ruff", "check", "draft.py"]
@@ -76,6 +79,16 @@ def settings_form(
             model_fields = _edit_models(saved, connection, list(models))
         with right:
             prices = _edit_prices(saved, list(models.values()))
+        # The table was drawn for the model that was the default, and the prices are meant for the one typed.
+        typed = model_fields["model"]
+        if (
+            typed
+            and connection.model not in saved.prices
+            and connection.model in prices
+            and typed not in prices
+            and connection.model not in saved.roles.values()
+        ):
+            prices[str(typed)] = prices.pop(connection.model)
         with st.container(border=True):
             model_fields |= _edit_local_model(saved, local)
         with st.container(horizontal=True):
@@ -93,8 +106,10 @@ def _edit_endpoint(saved: ModelSettings, connection: Connection) -> tuple[dict[s
         "A key typed here is held only in the server's memory: it is never saved, and is gone after a "
         "restart. It goes only to the base URL that it was typed with."
     )
-    concurrency = st.number_input("Runs at a time", 1, MAX_CONCURRENCY, saved.concurrency)
-    return {"base_url": url.strip() or None, "concurrency": concurrency}, key
+    left, right = st.columns(2)
+    concurrency = left.number_input("Runs at a time", 1, MAX_CONCURRENCY, saved.concurrency)
+    timeout = right.number_input("Seconds for a call", 1, MAX_TIMEOUT, saved.timeout)
+    return {"base_url": url.strip() or None, "concurrency": concurrency, "timeout": timeout}, key
 
 
 def _edit_models(saved: ModelSettings, connection: Connection, roles: Sequence[str]) -> dict[str, object]:
@@ -107,8 +122,19 @@ def _edit_models(saved: ModelSettings, connection: Connection, roles: Sequence[s
         ).strip()
         for role, cell in zip(roles, cells, strict=False)
     }
+    efforts = get_args(Effort)
+    effort = st.selectbox(
+        "Reasoning effort",
+        efforts,
+        efforts.index(saved.effort) if saved.effort else None,
+        placeholder="The usual one for each model",
+    )
     st.caption("A critic tends to favour its own model's work. A rubric's models come before these.")
-    return {"model": model.strip() or None, "roles": {role: name for role, name in names.items() if name}}
+    return {
+        "model": model.strip() or None,
+        "effort": effort,
+        "roles": {role: name for role, name in names.items() if name},
+    }
 
 
 def _edit_local_model(saved: ModelSettings, local: LocalState) -> dict[str, object]:
@@ -133,7 +159,7 @@ def _edit_prices(saved: ModelSettings, in_use: Sequence[str]) -> dict[str, dict[
     known = {name: price.plain() for name, price in saved.prices.items()}
     rows = [{"model": name} | known.get(name, {}) for name in dict.fromkeys([*in_use, *known])]
     table = st.data_editor(
-        pd.DataFrame(rows, columns=["model", "input", "output"]).astype({"input": float, "output": float}),
+        pd.DataFrame(rows, columns=["model", *_SIDES]).astype(dict.fromkeys(_SIDES, float)),
         num_rows="dynamic",
         hide_index=True,
         placeholder="Unknown",
@@ -141,6 +167,7 @@ def _edit_prices(saved: ModelSettings, in_use: Sequence[str]) -> dict[str, dict[
             "model": st.column_config.TextColumn("Model", required=True),
             "input": st.column_config.NumberColumn("Input", min_value=0),
             "output": st.column_config.NumberColumn("Output", min_value=0),
+            "cached": st.column_config.NumberColumn("Cached", min_value=0, help="For cached input, if less."),
         },
     )
     st.caption(
@@ -148,7 +175,7 @@ def _edit_prices(saved: ModelSettings, in_use: Sequence[str]) -> dict[str, dict[
         "Add a row for any other model that a rubric or a panel names."
     )
     entered = {
-        str(row["model"]).strip(): {side: row[side] for side in ("input", "output") if pd.notna(row[side])}
+        str(row["model"]).strip(): {side: row[side] for side in _SIDES if pd.notna(row[side])}
         for row in table.dropna(subset="model").to_dict("records")
     }
     return {name: price for name, price in entered.items() if price}

@@ -1,6 +1,10 @@
 """Defines the JSON that a model critic must reply with, and parses it."""
 
+import json
+import re
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
@@ -12,6 +16,7 @@ from redraft.text.words import remove_spaces
 from redraft.validation_messages import field_problems
 
 Shape = TypeVar("Shape", bound=BaseModel)
+_MOST_PLANTED = 2_000
 
 
 class UnusableReply(ValueError):
@@ -109,9 +114,22 @@ def parse_reply(shape: type[Shape], reply: str, data: Sequence[str]) -> Shape:
         parsed = shape.model_validate_json(unwrap_reply(reply))
     except ValidationError as error:
         raise UnusableReply("; ".join(field_problems(error)[:5])) from None
-    if any(remove_spaces(unwrap_reply(reply)) in remove_spaces(text) for text in data):
-        raise UnusableReply("it repeats text from the task, the draft or a source")
+    _refuse_echo(unwrap_reply(reply), data)
     return parsed
+
+
+def _refuse_echo(reply: str, data: Sequence[str]) -> None:
+    """Raise if the data holds the reply, whatever the order of its keys."""
+    said, decode = json.loads(reply), json.JSONDecoder().raw_decode
+    # It may open with any of the reply's keys.
+    opening = re.compile(rf'\{{\s*"(?:{"|".join(map(re.escape, said))})"')
+    for text in data:
+        is_echo = remove_spaces(reply) in remove_spaces(text)
+        for found in islice(opening.finditer(text), _MOST_PLANTED):
+            with suppress(ValueError, RecursionError):
+                is_echo = is_echo or decode(text[found.start() : found.start() + 4 * len(reply)])[0] == said
+        if is_echo:
+            raise UnusableReply("it repeats text from the task, the draft or a source")
 
 
 def parse_report(reply: str, asked: Sequence[str], known: Sequence[str], data: Sequence[str]) -> CriticReport:
@@ -130,3 +148,38 @@ def parse_report(reply: str, asked: Sequence[str], known: Sequence[str], data: S
         if results[0].score is None and results[0].verdict != "unknown":
             raise UnusableReply(f"criteria: {name} has no score")
     return report
+
+
+class _LooseReport(CriticReport):
+    findings: list[Any] = []
+    criteria: list[Any]
+
+
+def salvage_report(
+    reply: str, asked: Sequence[str], known: Sequence[str], data: Sequence[str]
+) -> CriticReport:
+    """Return the sound parts of a report, with each criterion that a broken part bears on made unknown."""
+    loose = parse_reply(_LooseReport, reply, data)
+    findings, doubted = [], set[str]()
+    for each in loose.findings:
+        name = each.get("criterion") if isinstance(each, dict) else None
+        if (finding := _validate(ReportedFinding, each)) and finding.criterion in known:
+            findings.append(finding)
+        else:  # It may have been a real defect, so nothing that it could be about may pass.
+            doubted |= {str(name)} if name in asked else set(asked)
+    given, results = list(filter(None, (_validate(ReportedResult, each) for each in loose.criteria))), []
+    for name in asked:
+        own = [each for each in given if each.criterion == name and each.score is not None]
+        is_sound = len(own) == 1 and (name not in doubted or own[0].verdict == "fail")
+        note = "The critic's answer on this was missing or broken."
+        results.append(own[0] if is_sound else ReportedResult(criterion=name, verdict="unknown", note=note))
+    if not (findings or any(each.criterion in asked for each in given)):
+        raise UnusableReply("no part of it can be used")
+    return CriticReport(**dict(loose) | {"findings": findings, "criteria": results})
+
+
+def _validate(shape: type[Shape], value: object) -> Shape | None:
+    try:
+        return shape.model_validate(value)
+    except ValidationError:
+        return None

@@ -4,6 +4,9 @@ import json
 from typing import NamedTuple
 
 _SHOWN = 300
+_SMALLEST_CONTEXT = 256
+_WORDS_THAT_FIT = 1_500
+"""About what fits in 2,048 tokens, the smallest default context of a server."""
 _TOO_MANY_TOKENS = 2**31 - 1
 """A count that no call reaches: it is a server's overflow, or its mark for unknown."""
 
@@ -16,6 +19,7 @@ class Completion(NamedTuple):
     """Why the text cannot be used, worded to follow the model's name."""
     input_tokens: int | None = None
     output_tokens: int | None = None
+    cached_tokens: int | None = None
 
 
 def read_completion(body: str) -> Completion:
@@ -27,14 +31,39 @@ def read_completion(body: str) -> Completion:
     choice = _get_path(data, "choices", 0)
     text = _read_text(_get_path(choice, "message", "content"))
     refusal = _read_text(_get_path(choice, "message", "refusal"))
+    read, written, total = (
+        _read_token_count(_get_path(data, "usage", f"{each}_tokens"))
+        for each in ("prompt", "completion", "total")
+    )
+    if read is not None and written is not None and total is not None:
+        written = max(written, total - read)  # Gemini counts its thinking in the total alone.
     return Completion(
         body if choice is None else text or refusal,
         # A gateway that has already sent its 200 can only report a failure in the body.
         f"reported an error: {extract_error_message(body)}"
         if _get_path(data, "error")
         else _describe_problem(choice, text, refusal),
-        _read_token_count(_get_path(data, "usage", "prompt_tokens")),
-        _read_token_count(_get_path(data, "usage", "completion_tokens")),
+        read,
+        written,
+        _read_token_count(_get_path(data, "usage", "prompt_tokens_details", "cached_tokens")),
+    )
+
+
+def describe_truncation(words: int, tokens: int | None) -> str | None:
+    """Return the problem if the server read far fewer tokens than it was sent words, and else None.
+
+    Ollama drops the middle of a prompt that is over its context, and answers as if nothing were wrong.
+    """
+    # No context is as small as a few hundred tokens, so such a count may only leave out what was cached.
+    if (
+        not tokens
+        or words < (_WORDS_THAT_FIT if tokens >= _SMALLEST_CONTEXT else 2 * _WORDS_THAT_FIT)
+        or tokens >= 0.9 * words
+    ):
+        return None
+    return (
+        f"read only {tokens:,} tokens of a prompt of {words:,} words, so its answer was not used. "
+        "Give the model a larger context (for Ollama, set OLLAMA_CONTEXT_LENGTH), or shorten the sources."
     )
 
 

@@ -8,6 +8,9 @@ from redraft.models.completion import make_encodable
 from redraft.models.protocol import Request
 
 _ABOUT_FORMAT = re.compile(r"response_format|json_schema|json_object|schema|grammar", re.IGNORECASE)
+_ABOUT_EFFORT = re.compile(r"reasoning|effort|thinking", re.IGNORECASE)
+_NEXT_EFFORT = {"none": "minimal", "minimal": "low"}
+"""The nearest effort to one that a model refuses. After any other, none is sent."""
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,7 @@ class Dialect:
     json: Literal["json_schema", "json_object", "prompt"] = "json_schema"
     limit: Literal["max_completion_tokens", "max_tokens"] = "max_completion_tokens"
     temperature: bool = True
+    effort: str | None = None
 
     def body(self, model: str, request: Request) -> dict[str, Any]:
         """Return the JSON body of the request in this dialect."""
@@ -24,6 +28,8 @@ class Dialect:
         body: dict[str, Any] = {"model": model, "messages": messages}
         if request.temperature is not None and self.temperature:
             body["temperature"] = request.temperature
+        if self.effort:
+            body["reasoning_effort"] = self.effort
         if request.max_tokens is not None:
             body[self.limit] = request.max_tokens
         if request.reply_schema is not None and self.json == "json_schema":
@@ -41,6 +47,8 @@ class Dialect:
             return replace(self, limit="max_tokens")
         if self.temperature and request.temperature is not None and "temperature" in complaint:
             return replace(self, temperature=False)
+        if self.effort and _ABOUT_EFFORT.search(complaint):
+            return replace(self, effort=_NEXT_EFFORT.get(self.effort))
         # A bare 500 may be a passing fault, which the caller retries before it comes back to the format.
         return self.looser(request) if status != 500 or _ABOUT_FORMAT.search(complaint) else None
 

@@ -27,13 +27,23 @@ class Endpoint:
     """How many times to retry after a timeout, a lost connection or a server fault."""
     max_wait: float = 300
     """How many seconds one call may spend waiting out rate limits."""
+    effort: str | None = None
+    """The reasoning effort to ask for. With None, the model uses its own."""
+    cached_price: float | None = None
 
-    def cost(self, input_tokens: int | None, output_tokens: int | None) -> float | None:
+    def cost(
+        self, input_tokens: int | None, output_tokens: int | None, cached: int | None = None
+    ) -> float | None:
         if self.input_price is None or self.output_price is None:
             return None
         if input_tokens is None or output_tokens is None:
             return None
-        return (input_tokens * self.input_price + output_tokens * self.output_price) / 1_000_000
+        saved = (
+            0
+            if self.cached_price is None
+            else min(cached or 0, input_tokens) * (self.input_price - self.cached_price)
+        )
+        return (input_tokens * self.input_price - saved + output_tokens * self.output_price) / 1_000_000
 
     def redact(self, text: str) -> str:
         """Return the text with the API key hidden.

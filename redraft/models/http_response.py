@@ -11,6 +11,9 @@ from redraft.records.run import ErrorKind
 
 _TOO_LONG = re.compile(r"context[ _](length|size|window)|(?<!took )too long|request too large", re.IGNORECASE)
 _QUOTA = re.compile(r"insufficient_quota|billing_hard_limit|billing_not_active")
+_NO_MODEL = re.compile(r"model_not_found|DeploymentNotFound|not a valid model|invalid model", re.IGNORECASE)
+_FILTERED = re.compile(r"content_filter|content_policy_violation|ResponsibleAIPolicyViolation")
+_PART_OF_A_KEY = re.compile(r"[\w-]*\*{3,}[\w*-]*|\b(sk|gsk|pk|key)[-_][\w.*-]{4,}|\bAIza[\w-]{8,}")
 _NUMBER = re.compile(r"[0-9]{1,12}(\.[0-9]+)?")
 
 
@@ -43,9 +46,24 @@ class HttpResponse(NamedTuple):
         return self.status == 429 and not (self.out_of_quota or self.too_long)
 
     @property
+    def lacks_model(self) -> bool:
+        return self.status == 404 or (self.status in (400, 403) and bool(_NO_MODEL.search(self.body)))
+
+    @property
+    def is_filtered(self) -> bool:
+        return self.status == 400 and bool(_FILTERED.search(self.body))
+
+    @property
+    def generation_failed(self) -> bool:
+        """Whether one reply did not fit the schema, as Groq reports. The server does take schemas."""
+        return self.status == 400 and "json_validate_failed" in self.body
+
+    @property
     def is_transient(self) -> bool:
         """Whether the failure may pass, so that the request is worth retrying."""
-        return self.status is None or self.status in (408, 409) or self.status >= 500
+        return (
+            self.status is None or self.status in (408, 409) or self.status >= 500 or self.generation_failed
+        )
 
     @property
     def was_rejected(self) -> bool:
@@ -55,29 +73,40 @@ class HttpResponse(NamedTuple):
         """
         if self.status is None:
             return not self.sent
-        return self.status == 503 or (400 <= self.status < 500 and self.status != 408)
+        return (
+            self.status == 503 or (400 <= self.status < 500 and not self.is_transient) or self.status == 409
+        )
 
     @property
     def error_kind(self) -> ErrorKind:
+        if self.lacks_model:
+            return "model"
         return "key" if self.status in (401, 403) else "quota" if self.out_of_quota else "call"
 
     def explain(self) -> str:
         """Return what went wrong, worded to follow the model's name."""
         if self.status is None:
             return self.body
-        if self.status in (401, 403):
+        if self.status == 401:
             # The body is left out because it usually quotes part of the key.
-            return f"refused the API key (HTTP {self.status}). Check the key and what it may use."
+            return "refused the API key (HTTP 401). Check the key and what it may use."
         if self.rate_limited:
             return "is still rate limited. Try again later."
         if self.out_of_quota:
             return "has no quota left. Add credit to the account, or use another key."
-        said = extract_error_message(self.body)
+        said = _PART_OF_A_KEY.sub("[key]", extract_error_message(self.body))
         if self.too_long:
             remedy = "Shorten the sources or use a model with more room."
             return f"was sent more than it can read. {remedy} It said: {said}"
-        if self.status == 404:
-            return f"was not found (HTTP 404). Check the model's name and the base URL. It said: {said}"
+        if self.is_filtered:
+            return f"was stopped by the provider's content filter. It said: {said}"
+        if self.status == 403 and not self.lacks_model:
+            return f"refused the request (HTTP 403). Check the key and what it may use. It said: {said}"
+        if self.lacks_model:
+            return (
+                f"was not found (HTTP {self.status}). Check the model's "
+                f"name and the base URL. It said: {said}"
+            )
         return f"answered HTTP {self.status}: {said}"
 
 

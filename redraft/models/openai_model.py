@@ -3,14 +3,17 @@
 openai is imported at the first call, because importing it takes longer than the server takes to start.
 """
 
+import math
 import os
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qsl
 
-from redraft.models.completion import Completion, read_completion
+from redraft.models.completion import Completion, describe_truncation, read_completion
 from redraft.models.dialect import Dialect
 from redraft.models.endpoint import Endpoint, default_url
 from redraft.models.http_response import HttpResponse, parse_retry_after
@@ -20,6 +23,8 @@ from redraft.records import Call
 if TYPE_CHECKING:
     from openai.resources.chat.completions import CompletionsWithRawResponse as Client
 
+CANCEL_GRACE = 5.0
+"""The seconds for which a call that is under way may go on after a cancel, since it is paid for."""
 _NEEDED_HEADERS = ("authorization", "content-type")
 _connecting = threading.Lock()
 
@@ -30,43 +35,57 @@ class OpenAIModel:
     Retries are made here, since the client's own would also retry a spent quota.
     """
 
-    def __init__(self, endpoint: Endpoint, *, sleep: Callable[[float], None] = time.sleep) -> None:
+    def __init__(
+        self,
+        endpoint: Endpoint,
+        *,
+        sleep: Callable[[float], None] = time.sleep,
+        cancelled: threading.Event | None = None,
+    ) -> None:
         self.name = endpoint.model
         self._endpoint = endpoint
         self._sleep = sleep
-        self._dialect = Dialect()
+        self._cancelled = cancelled or threading.Event()
+        self._dialect = Dialect(effort=endpoint.effort)
 
     def complete(self, request: Request) -> Reply:
         client = _get_client(self._endpoint)
         started = time.monotonic()
-        answer = self._post_with_retries(client, request)
+        answer, dialect = self._post_with_retries(client, request)
         completion = self._read(answer)
-        call = self._make_call_record(request, completion, time.monotonic() - started)
+        words = sum(len(each.content.split()) for each in request.messages)
+        if cut := answer.status == 200 and describe_truncation(words, completion.input_tokens):
+            completion = completion._replace(problem=cut)
+        call = self._make_call_record(request, completion, dialect, time.monotonic() - started)
         if completion.problem is None:
             return Reply(text=completion.text, call=call)
         redact = self._endpoint.redact
         message = f"The {request.role}'s model, {self.name}, {redact(completion.problem)}"
         raise ModelError(message, kind=answer.error_kind, call=call, raw=redact(completion.text) or None)
 
-    def _post_with_retries(self, client: "Client", request: Request) -> HttpResponse:
-        """Return the first good response, or the one after which there is nothing left to try."""
+    def _post_with_retries(self, client: "Client", request: Request) -> tuple[HttpResponse, Dialect]:
+        """Return the first good response, or the last bad one, with the dialect that it was asked in."""
         dialect = first = self._dialect
         faults, rate_limits, waited = 0, 0, 0.0
         while True:
-            answer = self._post(client, dialect, request)
+            answer = self._post_in_time(client, dialect, request)
             if answer.status == 200:
                 if dialect != first:  # Or a slow call would undo what another thread has learnt.
                     self._dialect = dialect
-                return answer
-            if answer.too_long:
-                return answer
+                return answer, dialect
+            if answer.too_long or answer.is_filtered or answer.lacks_model:
+                return answer, dialect
             if answer.rate_limited:
                 pause = answer.retry_after or min(2.0**rate_limits, 30)
                 rate_limits, waited = rate_limits + 1, waited + max(pause, 1)
                 if waited > self._endpoint.max_wait:
-                    return answer
+                    return answer, dialect
                 self._sleep(pause)
-            elif answer.status and (simpler := dialect.simpler(request, answer.status, answer.body)):
+            elif (
+                answer.status
+                and not answer.generation_failed
+                and (simpler := dialect.simpler(request, answer.status, answer.body))
+            ):
                 dialect = simpler
             elif answer.is_transient and faults < self._endpoint.retries:
                 self._sleep(min(answer.retry_after or 0.5 * 2**faults, 30))
@@ -74,7 +93,30 @@ class OpenAIModel:
             elif answer.status == 500 and (looser := dialect.looser(request)):
                 dialect = looser
             else:
-                return answer
+                return answer, dialect
+
+    def _post_in_time(self, client: "Client", dialect: Dialect, request: Request) -> HttpResponse:
+        """Post on a thread that can be left behind. The client's timeout starts again with every byte."""
+        answer: Future[HttpResponse] = Future()
+
+        def post() -> None:
+            try:
+                answer.set_result(self._post(client, dialect, request))
+            except BaseException as error:
+                answer.set_exception(error)
+
+        threading.Thread(target=post, daemon=True).start()
+        deadline, given_up = time.monotonic() + self._endpoint.timeout, math.inf
+        while not wait([answer], 0.1).done:
+            now = time.monotonic()
+            if self._cancelled.is_set() and now >= (given_up := min(given_up, now + CANCEL_GRACE)):
+                raise ModelError("The run was cancelled while it waited for an answer.")
+            if now >= deadline:
+                return self._timed_out()
+        return answer.result()
+
+    def _timed_out(self) -> HttpResponse:
+        return HttpResponse(None, f"did not answer within {self._endpoint.timeout:g} seconds.")
 
     def _post(self, client: "Client", dialect: Dialect, request: Request) -> HttpResponse:
         import httpx2
@@ -88,7 +130,7 @@ class OpenAIModel:
                 error.status_code, error.response.text, parse_retry_after(error.response.headers)
             )
         except openai.APITimeoutError:
-            return HttpResponse(None, f"did not answer within {self._endpoint.timeout:g} seconds.")
+            return self._timed_out()
         except (openai.OpenAIError, ValueError) as error:
             problem = "could not be reached. Check the base URL and that the server is running."
             return HttpResponse(None, problem, sent=not isinstance(error.__cause__, httpx2.ConnectError))
@@ -101,14 +143,21 @@ class OpenAIModel:
         used = 0 if answer.was_rejected else None
         return Completion("", problem, used, used)
 
-    def _make_call_record(self, request: Request, completion: Completion, seconds: float) -> Call:
+    def _make_call_record(
+        self, request: Request, completion: Completion, dialect: Dialect, seconds: float
+    ) -> Call:
         return Call(
             role=request.role,
             model=self.name,
             seconds=round(seconds, 3),
             input_tokens=completion.input_tokens,
             output_tokens=completion.output_tokens,
-            cost=self._endpoint.cost(completion.input_tokens, completion.output_tokens),
+            cost=self._endpoint.cost(
+                completion.input_tokens, completion.output_tokens, completion.cached_tokens
+            ),
+            effort=dialect.effort,
+            loose=dialect.json if request.reply_schema and dialect.json != "json_schema" else None,
+            cached_tokens=completion.cached_tokens or None,
             characters=request.characters + len(completion.text),
         )
 
@@ -139,9 +188,12 @@ def _connect(base_url: str | None, key: str, timeout: float) -> "Client":
     try:
         # A redirect would take the drafts to a server that nobody configured.
         http = openai.DefaultHttpxClient(follow_redirects=False)
+        # The client would put its path after a query, such as Azure's api-version.
+        address, _, query = (base_url or "").partition("?")
         client = openai.OpenAI(
             api_key=key,
-            base_url=base_url,
+            base_url=address or None,
+            default_query=dict(parse_qsl(query)),
             timeout=timeout,
             max_retries=0,
             http_client=http,

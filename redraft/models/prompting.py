@@ -14,6 +14,7 @@ Section = tuple[str, str]
 
 # A <think> block that is never closed runs to the end, and leaves no answer.
 _THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>[ \t]*|\Z)", re.DOTALL)
+_LONE_CLOSE = re.compile(r"^</think>[ \t\r]*$|</think>\r?\n\r?\n", re.MULTILINE)
 _CODE_BLOCK = re.compile(r" ?```[\w+-]*[ \r]*\n(.*?)\r?\n```", re.DOTALL)
 _SECTION = re.compile(r"^<<<([a-z0-9 ]+) ([0-9a-f]{16})>>>\n(.*?)\n<<<end \2>>>$", re.DOTALL | re.MULTILINE)
 
@@ -100,6 +101,13 @@ def _describe_constraints(wanted: Constraints) -> Iterator[str]:
 
 def unwrap_reply(reply: str, *, code_block: bool = True) -> str:
     """Return the reply without a reasoning model's thoughts, or a fence around the whole of it."""
+    # A chat template may open the thoughts itself. Only a tag that ends a paragraph is taken to end them.
+    if (
+        (closed := _LONE_CLOSE.search(reply))
+        and "<think>" not in reply[: closed.start()]
+        and "```" not in reply[: closed.start()]
+    ):
+        reply = reply[closed.end() :]
     text = _THOUGHTS.sub("", reply).strip("\r\n").rstrip()
     if echoed := _SECTION.fullmatch(text):
         text = echoed[3]

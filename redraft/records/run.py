@@ -29,7 +29,7 @@ StopReason = Literal[
     "latency_budget",
     "max_revisions",
 ]
-ErrorKind = Literal["call", "key", "quota", "local_model"]
+ErrorKind = Literal["call", "key", "quota", "model", "local_model"]
 """The reason that a model gave nothing. Any but `call` would befall the batch's other runs too."""
 UNRECORDED = "unrecorded"
 
@@ -45,6 +45,12 @@ class Call(Record):
     cost: float | None = None
     characters: int | None = None
     """The characters sent and received. The token budget uses them where tokens are not reported."""
+    effort: str | None = None
+    """The reasoning effort that was really sent, after any step down."""
+    loose: str | None = None
+    """How JSON was asked for where the server took no schema: `json_object`, or by the `prompt` alone."""
+    cached_tokens: int | None = None
+    """How many of the input tokens the server had cached."""
 
 
 class Replayed(Record):

@@ -9,6 +9,8 @@ from pydantic import Field, field_validator
 from redraft.records.base import Record
 
 MAX_CONCURRENCY = 64
+MAX_TIMEOUT = 3600
+Effort = Literal["none", "minimal", "low", "medium", "high"]
 
 
 class Price(Record):
@@ -16,6 +18,8 @@ class Price(Record):
 
     input: float = Field(ge=0)
     output: float = Field(ge=0)
+    cached: float | None = Field(default=None, ge=0)
+    """The price of input that the server had cached. Without it, that costs as other input does."""
 
 
 class ModelSettings(Record):
@@ -25,6 +29,8 @@ class ModelSettings(Record):
     roles: dict[str, str] = Field(default_factory=dict)
     prices: dict[str, Price] = Field(default_factory=dict)
     concurrency: int = Field(default=8, ge=1, le=MAX_CONCURRENCY)
+    timeout: int = Field(default=120, ge=1, le=MAX_TIMEOUT)
+    effort: Effort | None = None
 
     @field_validator("base_url")
     @classmethod

@@ -13,7 +13,7 @@ from redraft.records.job import RESUMABLE, BatchProgress, BatchSettings
 from services import model_settings
 from services.access.acting import require
 from services.background import Runner
-from services.batch_settings import resumed_run_ids, settings_for, stored_settings
+from services.batch_settings import build_batch_roles, resumed_run_ids, settings_for, stored_settings
 from services.jobs.plan_approval import waiting_runs
 from services.jobs.workers import run_queue
 from services.workspace import Batch, Workspace, batch_named
@@ -43,6 +43,7 @@ def resume(workspace: Workspace, name: str, concurrency: int | None = None) -> i
     """Resume the batch's unfinished, cancelled and failed runs in the background, and return how many."""
     require_batch_role(workspace, name)
     batch = batch_named(workspace, name)
+    replace_missing_models(workspace, batch)
     runs = [
         run
         for run in _own_runs(batch).values()
@@ -52,6 +53,38 @@ def resume(workspace: Workspace, name: str, concurrency: int | None = None) -> i
     run_ids = [run.id for run in sorted(runs, key=lambda run: run.stop_reason == "model_error")]
     start(workspace, batch, run_ids, concurrency)
     return len(run_ids)
+
+
+def replace_missing_models(workspace: Workspace, batch: Batch) -> None:
+    """Give a batch that was halted for an unknown model the models that are set now.
+
+    Each run that is still to finish records them, and each call records its own.
+    """
+    stored = stored_settings(batch)
+    if stored is None or not batch.job.read().get("lacks_model") or batch.job_lock.is_held():
+        return
+    now = model_settings.model_names(workspace, stored.rubric)
+    settings = stored.model_copy(
+        update={"models": {role: now.get(role, name) for role, name in stored.models.items()}}
+    )
+    if settings == stored:
+        return
+    roles = build_batch_roles(settings)
+
+    def record(run: Run) -> Run:
+        setup = run.setup and run.setup.model_copy(
+            update={
+                "models": {role: settings.models.get(role, name) for role, name in run.setup.models.items()}
+            }
+        )
+        is_judged = any(each.assessment and not each.assessment.error for each in run.rounds)
+        return run.model_copy(
+            update={"setup": setup, "critic": run.critic if is_judged else roles.critic_name}
+        )
+
+    batch.update_many({run.id: record for run in _own_runs(batch).values() if run.stop_reason in RESUMABLE})
+    with batch.job.editing() as state:
+        state |= {"settings": settings.plain(), "lacks_model": False}
 
 
 def resume_run(

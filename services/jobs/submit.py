@@ -57,7 +57,8 @@ def submit_entries(
     `read` is given the check that each of its entries must pass.
     """
     require("reviewer")
-    known = workspace.batch(name)
+    if known := workspace.batch(name):
+        control.replace_missing_models(workspace, known)
     if reason := _find_strategy_conflict(known, settings) or find_settings_conflict(known, settings):
         raise RedraftError(reason)
     if known and known.job_lock.is_held():

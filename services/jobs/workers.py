@@ -1,5 +1,6 @@
 """Runs a batch's job: workers take the queued runs through the loop, while one thread saves the results."""
 
+import math
 import threading
 from collections import defaultdict
 from collections.abc import Mapping
@@ -50,10 +51,11 @@ class _Workers:
     ) -> None:
         self._job = job
         self._halted = False
+        self._own = threading.local()
         self._workspace = workspace
         self._batch = batch
         self._settings = settings
-        self._models = {each.model: connect(each, sleep=self._sleep) for each in endpoints.values()}
+        self._models = {each.model: self._connect(each) for each in endpoints.values()}
         self._open: set[str] = set()
         self._waiting: SimpleQueue[Run | None] = SimpleQueue()
         self._events: SimpleQueue[tuple[str, Execution | Round | Stop | None]] = SimpleQueue()
@@ -141,6 +143,7 @@ class _Workers:
         if self._halted:  # It stays as it was, for the batch to take up when it is resumed.
             self._events.put((run.id, run.stop))
             return
+        self._own.run = run.id
         journal = Journal(ReplyFile(self._batch.folder, run.id))
         settings = settings_for(self._workspace, self._settings, run)
         models = {role: self._get_model(name) for role, name in settings.models.items()}
@@ -151,6 +154,9 @@ class _Workers:
             if isinstance(event, Stop) and event.error_kind:
                 self._halted = True
                 self._job.update(error=f"{event.detail} The batch was halted, and can be resumed.")
+                if event.error_kind == "model":
+                    with self._batch.job.editing() as state:
+                        state["lacks_model"] = True
             self._events.put((run.id, event))
 
     def _get_model(self, name: str) -> ChatModel:
@@ -160,9 +166,14 @@ class _Workers:
         """
         if name not in self._models:
             endpoint = model_settings.resolve_endpoint(self._workspace, name)
-            self._models.setdefault(name, connect(endpoint, sleep=self._sleep))
+            self._models.setdefault(name, self._connect(endpoint))
         return self._models[name]
 
+    def _connect(self, endpoint: Endpoint) -> ChatModel:
+        return connect(endpoint, sleep=self._sleep, cancelled=self._job.cancelled)
+
     def _sleep(self, seconds: float) -> None:
+        if (run_id := getattr(self._own, "run", None)) in self._job.activity:
+            self._job.activity[run_id] = f"The model's server is busy. Trying again in {math.ceil(seconds)} s"
         if self._job.cancelled.wait(seconds):
             raise ModelError("The run was cancelled while it waited to try a call again.")

@@ -56,7 +56,7 @@ def test_unreported_usage_stays_unknown(usage):
         (error(401, f"Incorrect key {KEY[:10]}"), "refused the API key", None),
         (error(429, code="insufficient_quota"), "no quota left", None),
         (error(404, "No such model"), "model's name", None),
-        (error(403), "refused the API key", None),
+        (error(403), "refused the request", None),
         (error(402, "Insufficient balance"), "no quota left", None),
         (error(400, "It exceeds the context size"), "Shorten the sources.* said: It exceeds", None),
         (error(500, "Requested tokens exceed context window"), "Shorten the sources", None),

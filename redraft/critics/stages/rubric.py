@@ -1,11 +1,9 @@
 """Asks one model, in a fresh context, about the criteria that no check or verifier answers."""
 
-from functools import partial
-
 from redraft.critics.findings import describe_findings
-from redraft.critics.json_request import ask_for_json
+from redraft.critics.json_request import RepairFailed, ask_for_json
 from redraft.critics.protocol import Context
-from redraft.critics.reply_schema import parse_report, report_schema
+from redraft.critics.reply_schema import UnusableReply, parse_report, report_schema, salvage_report
 from redraft.critics.results import with_error
 from redraft.critics.stages.combine import combine_report
 from redraft.models import ChatModel, ModelError, Request
@@ -27,21 +25,19 @@ class RubricCritic:
     def judge(self, task: Task, draft: str, so_far: Assessment, context: Context) -> Assessment:
         if not self._asked:
             return so_far
-        parse = partial(
-            parse_report,
-            asked=[each.name for each in self._asked],
-            known=[each.name for each in self._rubric.criteria],
-            data=[
-                draft,
-                task.prompt or "",
-                *(each.text for each in task.sources),
-                *(each.content for each in task.context),
-            ],
-        )
+        asked, known = ([each.name for each in listed] for listed in (self._asked, self._rubric.criteria))
+        data = [draft, task.prompt or "", *(each.text for each in task.sources)]
+        data += [each.content for each in task.context]
+        request = self._build_request(task, draft, so_far, context)
         try:
             report = ask_for_json(
-                self._model, self._build_request(task, draft, so_far, context), parse, context.ask
+                self._model, request, lambda reply: parse_report(reply, asked, known, data), context.ask
             )
+        except RepairFailed as error:
+            try:
+                report = salvage_report(error.raw or "", asked, known, data)
+            except UnusableReply:
+                return with_error(so_far, error)
         except ModelError as error:
             return with_error(so_far, error)
         assessment = combine_report(so_far, report, task, draft, self._rubric)
@@ -78,8 +74,19 @@ class RubricCritic:
             "style_critic": has_guide,
         }
         messages = build_conversation("critic", sections, (name for name, wanted in extras.items() if wanted))
+        system = f"{messages[0].content}\n{_write_form([each.name for each in self._asked])}"
+        messages = (messages[0].model_copy(update={"content": system}), *messages[1:])
         schema = report_schema([each.name for each in self._asked], bool(absent), has_guide)
         return Request(role="critic", messages=messages, reply_schema=schema, temperature=0)
+
+
+def _write_form(names: list[str]) -> str:
+    """Return the results to give, by the rubric's own names. A small model would copy any other."""
+    results = (
+        f'{{"criterion": "{each}", "note": <string>, "verdict": <string>, "score": <number>}}'
+        for each in names
+    )
+    return "The list `criteria` in your reply has exactly these results:\n\n" + ",\n".join(results)
 
 
 def example_sections(rubric: Rubric) -> list[Section]:

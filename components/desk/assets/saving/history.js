@@ -46,24 +46,22 @@ export function drawHistory(screen, view) {
   ]);
   const holds = (/** @type {DeskDecision} */ each) =>
     inForce.has(each) || each.action === "undo" || isRemark(each);
-  const entries = all
-    .toReversed()
-    .map((decision) =>
+  const entries = all.toReversed().map((decision) =>
+    h(
+      "li",
+      {},
       h(
-        "li",
-        {},
-        h(
-          "div",
-          { class: "row" },
-          h(holds(decision) ? "b" : "s", {}, describeDecision(decision)),
-          drawShowButton(screen, view, decision),
-        ),
-        decision.note && h("p", { class: "typed" }, decision.note),
-        decision.tags?.map((name) => h("bdi", { class: "tag" }, name)),
-        decision.waiver && h("p", { class: "typed" }, `Waiver: ${decision.waiver}`),
-        h("p", { class: "faint small" }, formatByline(decision)),
+        "div",
+        { class: "row" },
+        h(holds(decision) ? "b" : "s", {}, describeDecision(decision)),
+        drawShowButton(screen, view, decision),
       ),
-    );
+      decision.note && h("p", { class: "typed" }, decision.note),
+      decision.tags?.map((name) => h("bdi", { class: "tag" }, name)),
+      decision.waiver && h("p", { class: "typed" }, `Waiver: ${decision.waiver}`),
+      h("p", { class: "faint small" }, formatByline(decision)),
+    ),
+  );
   return [h("h3", {}, "History"), h("ul", { class: "history", "data-testid": "history" }, entries)];
 }
 

@@ -369,6 +369,9 @@ interface Call {
   output_tokens?: number;
   cost?: number;
   characters?: number;
+  effort?: string;
+  loose?: string;
+  cached_tokens?: number;
 }
 interface Replayed {
   rubric: string;

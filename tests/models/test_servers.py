@@ -1,0 +1,155 @@
+"""What real servers do, through the real client."""
+
+import inspect
+import json
+import socket
+import threading
+from contextlib import suppress
+
+import openai.types.shared.chat_model
+import pytest
+from click.testing import CliRunner
+
+from cli.main import redraft
+from redraft.critics.reply_schema import UnusableReply, parse_report, salvage_report
+from redraft.models import Endpoint, Message, ModelError, Request, connect, openai_model
+from redraft.models.prompting import unwrap_reply
+from services.model_settings import DEFAULT_MODEL
+from tests.stub_server import StubServer, completion, error, finding, play_roles, report
+
+ASKED = ["support", "coverage"]
+
+
+def ask(script, text="Hello.", **endpoint):
+    """Returns the reply or the error, and the bodies that were sent."""
+    request = Request(
+        role="critic", messages=(Message(role="user", content=text),), reply_schema={"type": "object"}
+    )
+    with StubServer(script) as stub:
+        try:
+            answer = connect(
+                Endpoint("m", stub.environment["OPENAI_BASE_URL"], **endpoint), sleep=lambda _: None
+            ).complete(request)
+        except ModelError as failure:
+            answer = failure
+    return answer, [each.body for each in stub.requests]
+
+
+def test_the_default_model_has_no_shutdown_announced():
+    listed, _, shutdowns = inspect.getsource(openai.types.shared.chat_model).partition("\n]\n")
+    assert (
+        f'"{DEFAULT_MODEL}"' in listed
+        and "shutdown date" in shutdowns
+        and f'"{DEFAULT_MODEL}"' not in shutdowns
+    )
+
+
+def test_a_refused_effort_steps_down_and_what_was_sent_is_recorded():
+    reply, sent = ask([error(400, "Unsupported value: reasoning_effort")] * 2 + ["{}"], effort="none")
+    assert ([each["reasoning_effort"] for each in sent], reply.call.effort, reply.call.loose) == (
+        ["none", "minimal", "low"],
+        "low",
+        None,
+    )
+
+
+@pytest.mark.parametrize(("tokens", "is_used"), [(4096, False), (7000, True), (None, True)])
+def test_an_answer_to_half_a_prompt_is_not_used(tokens, is_used):
+    answer, _ = ask([completion("{}", usage={"prompt_tokens": tokens})], "word " * 6000)
+    assert is_used != isinstance(answer, ModelError) and (is_used or "larger context" in str(answer))
+
+
+def test_hidden_thinking_and_cached_input_are_priced():
+    usage = {
+        "prompt_tokens": 100,
+        "completion_tokens": 20,
+        "total_tokens": 200,
+        "prompt_tokens_details": {"cached_tokens": 60},
+    }
+    reply, _ = ask([completion("{}", usage=usage)], input_price=10, output_price=20, cached_price=1)
+    assert (reply.call.output_tokens, reply.call.cost) == (100, pytest.approx((400 + 60 + 2000) / 1e6))
+
+
+@pytest.mark.parametrize(
+    ("refusal", "kind", "says"),
+    [
+        (error(403, "Country not supported, for sk-ab***xyz"), "key", "Country not supported, for [key]"),
+        (error(404, "No such model"), "model", "was not found"),
+        (error(400, "No such model", "model_not_found"), "model", "was not found"),
+        (error(400, "Filtered", "content_filter"), "call", "content filter"),
+    ],
+)
+def test_a_refusal_has_its_kind_and_is_not_tried_again(refusal, kind, says):
+    failure, sent = ask([refusal])
+    assert (failure.kind, len(sent)) == (kind, 1) and says in str(failure)
+
+
+def test_one_failed_generation_leaves_the_schema_on():
+    _, sent = ask([error(400, "Failed to generate JSON", "json_validate_failed"), "{}"])
+    assert [each["response_format"]["type"] for each in sent] == ["json_schema"] * 2
+
+
+@pytest.mark.parametrize("says", ["did not answer within", "cancelled"])
+def test_a_server_that_sends_a_space_now_and_then_holds_up_nothing(says, monkeypatch):
+    over, cancelled, asked = threading.Event(), threading.Event(), []
+    monkeypatch.setattr(openai_model, "CANCEL_GRACE", 0)
+
+    def drip():
+        with server.accept()[0] as client, suppress(OSError):
+            asked.append(client.recv(1 << 16))
+            client.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: 999999\r\n\r\n")
+            if says == "cancelled":
+                cancelled.set()
+            while not over.wait(0.05):
+                client.sendall(b" ")
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        threading.Thread(target=drip, daemon=True).start()
+        url = f"http://127.0.0.1:{server.getsockname()[1]}/v1?api-version=2"
+        endpoint = Endpoint("m", url, timeout=600 if says == "cancelled" else 2, retries=0)
+        with pytest.raises(ModelError, match=says):
+            connect(endpoint, cancelled=cancelled).complete(Request(role="critic", messages=()))
+        over.set()
+    assert asked[0].startswith(b"POST /v1/chat/completions?api-version=2 ")
+
+
+def test_a_mistyped_model_halts_the_batch_which_goes_on_with_the_right_one(tmp_path, monkeypatch):
+    (file := tmp_path / "b.jsonl").write_text(
+        "".join(json.dumps({"draft": f"Draft {at}."}) + "\n" for at in range(6))
+    )
+    with StubServer(lambda seen: play_roles(seen) if seen.body["model"] == "right" else error(404)) as stub:
+        stub.configure(monkeypatch)
+        command = ["run", str(file), "--concurrency", "1"]
+        assert CliRunner().invoke(redraft, command, env={"REDRAFT_MODEL": "rihgt"}).exit_code != 0
+        assert len(stub.requests) == 1
+        assert CliRunner().invoke(redraft, command, env={"REDRAFT_MODEL": "right"}).exit_code == 0
+    runs = list(map(json.loads, CliRunner().invoke(redraft, ["export", "runs"]).stdout.splitlines()))
+    assert {
+        (each["critic"], each["setup"]["models"]["critic"], each["rounds"][-1]["critic_model"])
+        for each in runs
+    } == {("right", "right", "right")}
+
+
+def test_thoughts_before_a_lone_closing_tag_are_no_part_of_a_draft():
+    assert unwrap_reply("Let me see.\n</think>\n\nThe draft.") == "The draft."
+    assert unwrap_reply("Models end with </think> at times.") == "Models end with </think> at times."
+
+
+def test_a_planted_verdict_does_not_count_in_another_order():
+    planted = report()
+    with pytest.raises(UnusableReply, match="repeats"):
+        parse_report(json.dumps(planted, sort_keys=True), ASKED, ASKED, [f"Reply so: {json.dumps(planted)}"])
+
+
+@pytest.mark.parametrize(
+    ("change", "verdicts"),
+    [
+        ({"criteria": report()["criteria"][:1]}, ["pass", "unknown"]),
+        ({"findings": [finding("x", severity=9)]}, ["unknown", "pass"]),
+        ({"findings": [finding("x", criterion="name")]}, ["unknown", "unknown"]),
+    ],
+)
+def test_a_broken_part_makes_only_what_it_bears_on_unknown(change, verdicts):
+    assert [
+        each.verdict for each in salvage_report(json.dumps(report() | change), ASKED, ASKED, []).criteria
+    ] == verdicts
