@@ -15,7 +15,7 @@ from components.new_run.tasks import DocumentUpload, PastedTask, TaskFileUpload,
 from components.settings.team import locked_note
 from redraft.errors import RedraftError
 from redraft.records import Plan
-from redraft.records.job import BatchSettings
+from redraft.records.job import RESUMABLE, BatchSettings
 from redraft.records.wording import format_count
 from services import jobs
 from services.access.acting import denial_reason
@@ -146,7 +146,9 @@ def start(given: PastedTask | TaskFileUpload | DocumentUpload, settings: BatchSe
     if isinstance(given, PastedTask):
         batch, run = jobs.submit_task(workspace, settings, *given)
         st.query_params.from_dict({"batch": batch, "run": run})
-        st.toast("Submitted. The result appears at the top of the page.")
+        stop = batch_named(workspace, batch).runs[run].stop_reason
+        done = "This task has its result" if stop not in RESUMABLE else "Submitted. The result appears"
+        st.toast(f"{done} at the top of the page." + " To run it again, change it." * (stop not in RESUMABLE))
     else:
         if isinstance(given, DocumentUpload):
             submitted = jobs.submit_documents(

@@ -9,7 +9,9 @@ from components.common.escaping import catch_errors, escape_markdown
 from components.settings.model_form import (
     connection_note,
     outside_checks_note,
+    own_endpoints_section,
     probe_results,
+    provider_choice,
     settings_form,
 )
 from components.settings.one_time_secret import session_issuer
@@ -109,7 +111,8 @@ if connection_note(connection):
 
 edition = st.session_state.setdefault("settings_edition", 0)
 names, local = model_settings.model_names(workspace), model_settings.local_state(workspace)
-if entered := settings_form(model_settings.load_saved(workspace), connection, names, local, edition):
+start, provider = provider_choice(model_settings.load_saved(workspace), edition)
+if entered := settings_form(start, connection, names, local, f"{edition}{provider}"):
     model_settings.save(workspace, entered.fields, entered.key)
     st.session_state.update(settings_edition=edition + 1, just_saved="test" if entered.test else "save")
     st.rerun()
@@ -117,12 +120,18 @@ if entered := settings_form(model_settings.load_saved(workspace), connection, na
 # Taken out of the state first, so that no rerun repeats the test's calls.
 match st.session_state.pop("just_saved", None):
     case "test":
-        with st.spinner("Asking each model for one word"):
+        with st.spinner("Asking each model for a short critique"):
             probes = model_settings.probe_models(workspace)
-        probe_results(probes)
+        probe_results(probes, model_settings.list_models(workspace))
     case "save":
         st.success("Saved. Batches that have begun keep their models.", icon=":material/check:")
 
+own_endpoints_section(
+    model_settings.load_saved(workspace),
+    model_settings.ROLES,
+    partial(model_settings.set_own_endpoint, workspace),
+    partial(model_settings.remove_own_endpoint, workspace),
+)
 with catch_errors():
     outside_checks_note(model_settings.outside_checks(workspace))
 with catch_errors():

@@ -4,6 +4,7 @@ Keys stay in this process's memory.
 """
 
 import os
+import time
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -12,14 +13,19 @@ from typing import get_args
 from pydantic import ValidationError
 
 from redraft.critics.operator_commands import load_operator_commands, operator_file
+from redraft.critics.protocol import Context
+from redraft.critics.stages.rubric import RubricCritic
 from redraft.errors import RedraftError
 from redraft.models import Endpoint, Message, ModelError, Request, connect
 from redraft.models.endpoint import OPENAI_URL, default_url, environment_key
 from redraft.models.local import files as local_files
 from redraft.models.local import model as local
-from redraft.records import Rubric
+from redraft.models.openai_model import list_served_models
+from redraft.models.schemas import object_of, one_of
+from redraft.records import Assessment, Rubric, Source, Task
 from redraft.records.rubric import Role
 from redraft.records.settings import Connection, LocalState, ModelSettings, OutsideChecks, Probe
+from redraft.rubrics import DEFAULT_RUBRIC, load_rubric
 from redraft.validation_messages import field_problems
 from services.access.acting import require
 from services.workspace import Workspace
@@ -45,7 +51,7 @@ def save(workspace: Workspace, fields: Mapping[str, object], key: str = "") -> N
     """
     require("admin")
     try:
-        settings = ModelSettings.model_validate(fields)
+        settings = ModelSettings.model_validate({"endpoints": load_saved(workspace).endpoints, **fields})
     except ValidationError as error:
         raise RedraftError(f"Nothing was saved. {'; '.join(field_problems(error))}.") from None
     if settings.local_model and settings.local_model != load_saved(workspace).local_model:
@@ -58,6 +64,30 @@ def save(workspace: Workspace, fields: Mapping[str, object], key: str = "") -> N
         state["models"] = settings.plain()
     if key.strip():
         _typed_keys[workspace.folder, _base_url(settings)] = key.strip()
+
+
+def set_own_endpoint(workspace: Workspace, role: str, model: str, url: str, key: str = "") -> None:
+    """Give a role a model that is served elsewhere. The key goes only to that address."""
+    require("admin")
+    saved, model = load_saved(workspace), model.strip()
+    if not model or model == _default_model(saved):
+        raise RedraftError("Nothing was saved. Name the model, which must be another than the default one.")
+    save(
+        workspace,
+        saved.plain()
+        | {"roles": saved.roles | {role: model}, "endpoints": saved.endpoints | {model: url.strip()}},
+    )
+    if key.strip():
+        _typed_keys[workspace.folder, load_saved(workspace).endpoints[model]] = key.strip()
+
+
+def remove_own_endpoint(workspace: Workspace, model: str) -> None:
+    """Return the roles that had this model to the default one."""
+    require("admin")
+    saved = load_saved(workspace)
+    roles = {role: name for role, name in saved.roles.items() if name != model}
+    endpoints = {name: url for name, url in saved.endpoints.items() if name != model}
+    save(workspace, saved.plain() | {"roles": roles, "endpoints": endpoints})
 
 
 def forget_key(workspace: Workspace) -> None:
@@ -118,7 +148,7 @@ def resolve_endpoint(workspace: Workspace, model: str) -> Endpoint:
     if not describe_connection(workspace).configured:
         raise RedraftError(f"This needs the model {model}, and no endpoint is set up: {HOW_TO_CONFIGURE}.")
     settings = load_saved(workspace)
-    url, price = _base_url(settings), settings.prices.get(model)
+    url, price = settings.endpoints.get(model) or _base_url(settings), settings.prices.get(model)
     return Endpoint(
         model,
         url,
@@ -132,20 +162,44 @@ def resolve_endpoint(workspace: Workspace, model: str) -> Endpoint:
 
 
 def probe_models(workspace: Workspace) -> list[Probe]:
-    """Test the connection, with one short call to each model that has a role."""
+    """Test the connection, and have each model that has a role write a short critique."""
     require("admin")
     return [
         _probe(resolve_endpoint(workspace, name)) for name in dict.fromkeys(model_names(workspace).values())
     ]
 
 
+def list_models(workspace: Workspace) -> list[str]:
+    """Return the names of the endpoint's models, or none if it does not list them."""
+    require("admin")
+    return list_served_models(resolve_endpoint(workspace, _default_model(load_saved(workspace))))
+
+
 def _probe(target: Endpoint) -> Probe:
-    request = Request(role="test", messages=(Message(role="user", content="Reply with the one word OK."),))
+    model = connect(replace(target, retries=0, max_wait=0))
+    # Only a server that enforces the schema can get this reply, since the prompt does not describe it.
+    schema = object_of(answer=one_of(["held"]))
+    request = Request(
+        role="test", messages=(Message(role="user", content="Say hello in JSON."),), reply_schema=schema
+    )
     try:
-        reply = connect(replace(target, timeout=30, retries=0, max_wait=0)).complete(request)
+        reply = model.complete(request)
     except ModelError as error:
         return Probe(target.model, False, str(error))
-    return Probe(target.model, True, f"{target.model} answered in {reply.call.seconds:.2f} s.")
+    is_enforced = "".join(reply.text.split()) == '{"answer":"held"}'
+    task, started = Task(sources=(Source(text="The pool opens on 4 May."),)), time.monotonic()
+    judged = RubricCritic(load_rubric(DEFAULT_RUBRIC), model).judge(
+        task, "The pool opens on 4 May, and is free.", Assessment(), Context()
+    )
+    critique = (
+        f"Its critique could not be used: {judged.error}"
+        if judged.error
+        else f"A short critique took {time.monotonic() - started:.1f} s."
+    )
+    held = "The server enforces the schema." if is_enforced else "The server does not enforce the schema."
+    return Probe(
+        target.model, True, f"{target.model} answered in {reply.call.seconds:.2f} s. {held} {critique}"
+    )
 
 
 def _read_env(name: str) -> str | None:

@@ -1,12 +1,13 @@
 """Draws the form for model settings, and the state of the connection."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, get_args
 
 import pandas as pd
 import streamlit as st
 
-from components.common.escaping import escape_markdown
+from components.common.escaping import catch_errors, escape_markdown
+from redraft.records.providers import PROVIDERS
 from redraft.records.settings import (
     MAX_CONCURRENCY,
     MAX_TIMEOUT,
@@ -17,6 +18,7 @@ from redraft.records.settings import (
     OutsideChecks,
     Probe,
 )
+from redraft.records.wording import format_count
 
 _KEYS = {
     "settings": "Uses the key typed here, until the server stops.",
@@ -64,8 +66,61 @@ def connection_note(connection: Connection) -> bool:
         return connection.key_from == "settings" and st.button("Forget the key")
 
 
+def provider_choice(saved: ModelSettings, edition: int) -> tuple[ModelSettings, str]:
+    """Draw the choice of provider, and return the settings that the form should start from, with its name."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox(
+            "Connect to",
+            list(PROVIDERS),
+            None,
+            key=f"provider_{edition}",
+            placeholder="Choose a provider",
+            width=320,
+        )
+        if name is None:
+            return saved, ""
+        url, advice, concurrency, timeout = PROVIDERS[name]
+        st.caption(advice)
+    return saved.model_copy(
+        update={"base_url": url or None, "concurrency": concurrency, "timeout": timeout}
+    ), name
+
+
+def own_endpoints_section(
+    saved: ModelSettings,
+    roles: Sequence[str],
+    save: Callable[[str, str, str, str], None],
+    remove: Callable[[str], None],
+) -> None:
+    with st.expander("A role at another endpoint", expanded=bool(saved.endpoints)):
+        st.caption("A critic of another family than the writer's is less likely to share its blind spots.")
+        for model, url in saved.endpoints.items():
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.markdown(f"**{escape_markdown(model)}** at {escape_markdown(url)}", width="content")
+                st.button(
+                    "Remove", key=f"remove_endpoint_{model}", on_click=catch_errors()(remove), args=(model,)
+                )
+        with (
+            st.form("own_endpoint", border=False, clear_on_submit=True),
+            st.container(horizontal=True, vertical_alignment="bottom"),
+        ):
+            role = st.selectbox("Role", roles, roles.index("critic"), format_func=str.title, width=130)
+            urls = [each.url for each in PROVIDERS.values() if each.url]
+            address = st.selectbox(
+                "Its address", urls, None, accept_new_options=True, placeholder="Choose or type one"
+            )
+            name, key = (
+                st.text_input("Its model", width=200),
+                st.text_input("Its key", type="password", width=200),
+            )
+            if st.form_submit_button("Use it") and name:
+                with catch_errors():
+                    save(role, name, address or "", key)
+                    st.rerun()
+
+
 def settings_form(
-    saved: ModelSettings, connection: Connection, models: Mapping[str, str], local: LocalState, edition: int
+    saved: ModelSettings, connection: Connection, models: Mapping[str, str], local: LocalState, edition: str
 ) -> SettingsInput | None:
     """Draw the form, and return what was entered once it is submitted.
 
@@ -194,7 +249,13 @@ def outside_checks_note(checks: OutsideChecks) -> None:
         st.code(_EXAMPLE, language="toml", width="content")
 
 
-def probe_results(probes: Sequence[Probe]) -> None:
+def probe_results(probes: Sequence[Probe], served: Sequence[str]) -> None:
     for probe in probes:
         show, icon = (st.success, "check") if probe.worked else (st.error, "error")
         show(escape_markdown(probe.detail), icon=f":material/{icon}:")
+    if served:
+        with st.expander(
+            f"This endpoint serves {format_count(len(served), 'model')}",
+            expanded=not all(each.worked for each in probes),
+        ):
+            st.text(", ".join(served[:1000]))

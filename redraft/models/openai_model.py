@@ -3,6 +3,7 @@
 openai is imported at the first call, because importing it takes longer than the server takes to start.
 """
 
+import json
 import math
 import os
 import threading
@@ -13,7 +14,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl
 
-from redraft.models.completion import Completion, describe_truncation, read_completion
+from redraft.models.completion import Completion, describe_truncation, make_encodable, read_completion
 from redraft.models.dialect import Dialect
 from redraft.models.endpoint import Endpoint, default_url
 from redraft.models.http_response import HttpResponse, parse_retry_after
@@ -21,7 +22,7 @@ from redraft.models.protocol import ModelError, Reply, Request
 from redraft.records import Call
 
 if TYPE_CHECKING:
-    from openai.resources.chat.completions import CompletionsWithRawResponse as Client
+    from openai import OpenAI as Client
 
 CANCEL_GRACE = 5.0
 """The seconds for which a call that is under way may go on after a cancel, since it is paid for."""
@@ -124,7 +125,10 @@ class OpenAIModel:
 
         try:
             # As `extra_body`, since the client would walk its own types over every named argument.
-            raw = client.create(model=self.name, messages=[], extra_body=dialect.body(self.name, request))
+            # And raw, since the parsed form hides a body that is not the shape that the client expects.
+            raw = client.chat.completions.with_raw_response.create(
+                model=self.name, messages=[], extra_body=dialect.body(self.name, request)
+            )
         except openai.APIStatusError as error:
             return HttpResponse(
                 error.status_code, error.response.text, parse_retry_after(error.response.headers)
@@ -160,6 +164,17 @@ class OpenAIModel:
             cached_tokens=completion.cached_tokens or None,
             characters=request.characters + len(completion.text),
         )
+
+
+def list_served_models(endpoint: Endpoint) -> list[str]:
+    """Return the names of the endpoint's models. A server that does not list them gives none."""
+    import openai
+
+    try:
+        listed = json.loads(_get_client(endpoint).models.with_raw_response.list(timeout=15).text)["data"]
+        return sorted(make_encodable(endpoint.redact_reply(str(each["id"]))) for each in listed)
+    except (openai.OpenAIError, ModelError, ValueError, LookupError, TypeError):
+        return []
 
 
 def _get_client(endpoint: Endpoint) -> "Client":
@@ -201,5 +216,4 @@ def _connect(base_url: str | None, key: str, timeout: float) -> "Client":
         )
     except (httpx2.InvalidURL, ValueError):
         raise ModelError("The base URL is not valid. It looks like http://127.0.0.1:8080/v1.") from None
-    # The parsed form hides the body when it is not the shape that the client expects.
-    return client.chat.completions.with_raw_response
+    return client

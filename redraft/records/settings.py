@@ -31,6 +31,13 @@ class ModelSettings(Record):
     concurrency: int = Field(default=8, ge=1, le=MAX_CONCURRENCY)
     timeout: int = Field(default=120, ge=1, le=MAX_TIMEOUT)
     effort: Effort | None = None
+    endpoints: dict[str, str] = Field(default_factory=dict)
+    """The base URL of each model that is not served at `base_url`."""
+
+    @field_validator("endpoints")
+    @classmethod
+    def _check_urls(cls, urls: dict[str, str]) -> dict[str, str]:
+        return {model: cls._check_url(url) or url for model, url in urls.items()}
 
     @field_validator("base_url")
     @classmethod
@@ -40,6 +47,8 @@ class ModelSettings(Record):
         parts = urlsplit(url)
         if parts.scheme not in ("http", "https") or not parts.hostname:
             raise ValueError("should look like http://127.0.0.1:8080/v1")
+        if "YOUR-" in parts.netloc:
+            raise ValueError("should have your own resource's name in place of YOUR-RESOURCE")
         if "@" in parts.netloc or parts.query or parts.fragment:
             raise ValueError("is stored, so it may hold no password or query; use OPENAI_BASE_URL for that")
         return url.rstrip("/")

@@ -128,7 +128,7 @@ def test_only_an_admin_moves_the_endpoint_and_no_key_follows(workspace, monkeypa
                 model_settings.save(workspace, {"base_url": stub.base_url}, key)
                 model_settings.probe_models(workspace)
     sent = [
-        [each.authorization.removeprefix("Bearer ") for each in stub.requests]
+        list(dict.fromkeys(each.authorization.removeprefix("Bearer ") for each in stub.requests))
         for stub in (first, second, third)
     ]
     assert sent == [["stub-key"], ["no-key", "typed"], ["no-key"]]

@@ -14,7 +14,9 @@ from cli.main import redraft
 from redraft.critics.reply_schema import UnusableReply, parse_report, salvage_report
 from redraft.models import Endpoint, Message, ModelError, Request, connect, openai_model
 from redraft.models.prompting import unwrap_reply
+from services import model_settings
 from services.model_settings import DEFAULT_MODEL
+from services.workspace import current
 from tests.stub_server import StubServer, completion, error, finding, play_roles, report
 
 ASKED = ["support", "coverage"]
@@ -153,3 +155,22 @@ def test_a_broken_part_makes_only_what_it_bears_on_unknown(change, verdicts):
     assert [
         each.verdict for each in salvage_report(json.dumps(report() | change), ASKED, ASKED, []).criteria
     ] == verdicts
+
+
+def test_a_role_can_be_served_elsewhere_and_each_key_goes_only_to_its_own_endpoint():
+    held = lambda seen: {"answer": "held"} if seen.role is None else play_roles(seen)  # noqa: E731
+    with StubServer(lambda _: "Hello!") as usual, StubServer(held) as other:
+        model_settings.save(
+            current(), {"base_url": usual.environment["OPENAI_BASE_URL"], "model": "a"}, "key-a"
+        )
+        model_settings.set_own_endpoint(
+            current(), "critic", "b", other.environment["OPENAI_BASE_URL"], "key-b"
+        )
+        said = {each.model: each.detail for each in model_settings.probe_models(current())}
+    assert "does not enforce" in said["a"] and "could not be used" in said["a"]
+    assert "enforces the schema. A short critique took" in said["b"]
+    assert [
+        {(each.body["model"], each.authorization) for each in stub.requests} for stub in (usual, other)
+    ] == [{("a", "Bearer key-a")}, {("b", "Bearer key-b")}]
+    model_settings.remove_own_endpoint(current(), "b")
+    assert set(model_settings.model_names(current()).values()) == {"a"}

@@ -47,7 +47,7 @@ export class Screen {
     answers: h("div", { class: "row answers" }),
     tags: h("div", { class: "row" }),
     instructions: h("div", {
-      class: "task instructions",
+      class: "instructions",
       tabindex: 0,
       role: "note",
       "aria-label": "Instructions",

@@ -43,8 +43,10 @@ class Promptfoo(Format):
                 "critique": as_text(graded.get("reason")),
             }
             round_ = with_scores(round_, _read_scores(data, graded))
-        raw = result_text(prompt.get("raw") or data.get("prompt"))
-        opening = describe_opening(turns) if (turns := read_turns(decode_cell(raw))) else {"task": raw}
+        raw = result_text(prompt.get("raw") if prompt else data.get("prompt"))
+        opening = (
+            describe_opening(turns) if (turns := read_turns(decode_cell(raw))) else {"task": raw or None}
+        )
         variables = as_object(data.get("vars") or as_object(data.get("test_case")).get("vars"))
         given = [each for key, each in variables.items() if (field_of(key) or ("",))[0] == "source"]
         sources = [result_text(one) for each in given for one in (each if isinstance(each, list) else [each])]
