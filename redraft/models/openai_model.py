@@ -18,7 +18,7 @@ from redraft.models.completion import Completion, describe_truncation, make_enco
 from redraft.models.dialect import Dialect
 from redraft.models.endpoint import Endpoint, default_url
 from redraft.models.http_response import HttpResponse, parse_retry_after
-from redraft.models.protocol import ModelError, Reply, Request
+from redraft.models.protocol import ModelError, PromptTooLong, Reply, Request
 from redraft.records import Call
 
 if TYPE_CHECKING:
@@ -62,7 +62,8 @@ class OpenAIModel:
             return Reply(text=completion.text, call=call)
         redact = self._endpoint.redact
         message = f"The {request.role}'s model, {self.name}, {redact(completion.problem)}"
-        raise ModelError(message, kind=answer.error_kind, call=call, raw=redact(completion.text) or None)
+        error = PromptTooLong if cut or answer.too_long else ModelError
+        raise error(message, kind=answer.error_kind, call=call, raw=redact(completion.text) or None)
 
     def _post_with_retries(self, client: "Client", request: Request) -> tuple[HttpResponse, Dialect]:
         """Return the first good response, or the last bad one, with the dialect that it was asked in."""

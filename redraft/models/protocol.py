@@ -57,6 +57,10 @@ class ModelError(RedraftError):
         self.raw = raw
 
 
+class PromptTooLong(ModelError):
+    """The error raised when a server refuses a prompt for its length, or reads only part of it."""
+
+
 class ChatModel(Protocol):
     """Anything that answers a request: an endpoint's model, a script or a function."""
 

@@ -5,7 +5,8 @@ from itertools import chain, zip_longest
 
 from pydantic import BaseModel, Field
 
-from redraft.critics.findings import describe_findings, word_set
+from redraft.critics.excerpts import excerpt_sources
+from redraft.critics.findings import describe_findings
 from redraft.critics.json_request import ask_for_json
 from redraft.critics.reply_schema import UnusableReply, parse_reply
 from redraft.errors import RedraftError
@@ -15,7 +16,6 @@ from redraft.models.protocol import ask_directly
 from redraft.models.schemas import array_of, object_of, one_of
 from redraft.records import Rubric
 from redraft.records.rubric import Example
-from redraft.text.sentences import sentence_spans
 from redraft.tuning.cases import Case
 
 _CASES, _NEW_EXAMPLES, _ALL_EXAMPLES = 16, 4, 8
@@ -118,16 +118,7 @@ def reword(rubric: Rubric, shown: Sequence[Case], model: ChatModel) -> tuple[Rub
 
 
 def _excerpt_source(case: Case) -> str:
-    """Return all of a short source, or a long one's sentences closest to the draft, in their order."""
-    text = "\n".join(source.text for source in case.task.sources)
-    if len(text) <= _SOURCE:
-        return text
-    said, room, kept = word_set(case.draft), _SOURCE, []
-    for start, end in sorted(sentence_spans(text), key=lambda s: -len(said & word_set(text[s[0] : s[1]]))):
-        if end - start + 3 <= room:
-            kept.append((start, end))
-            room -= end - start + 3
-    return " … ".join(text[start:end] for start, end in sorted(kept)) or text[:_SOURCE]
+    return "\n".join(excerpt_sources(case.task, case.draft, _SOURCE))
 
 
 def _describe_review(case: Case) -> str:

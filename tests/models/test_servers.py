@@ -11,9 +11,13 @@ import pytest
 from click.testing import CliRunner
 
 from cli.main import redraft
+from redraft.critics.protocol import Context
 from redraft.critics.reply_schema import UnusableReply, parse_report, salvage_report
+from redraft.critics.stages.rubric import RubricCritic
 from redraft.models import Endpoint, Message, ModelError, Request, connect, openai_model
 from redraft.models.prompting import unwrap_reply
+from redraft.records import Assessment, Source, Task
+from redraft.rubrics import load_rubric
 from services import model_settings
 from services.model_settings import DEFAULT_MODEL
 from services.workspace import current
@@ -174,3 +178,17 @@ def test_a_role_can_be_served_elsewhere_and_each_key_goes_only_to_its_own_endpoi
     ] == [{("a", "Bearer key-a")}, {("b", "Bearer key-b")}]
     model_settings.remove_own_endpoint(current(), "b")
     assert set(model_settings.model_names(current()).values()) == {"a"}
+
+
+def test_sources_that_do_not_fit_give_way_to_the_passages_that_bear_on_the_draft():
+    def small_context(seen):
+        words = sum(len(each.content.split()) for each in seen.messages)
+        return completion(json.dumps(report()), usage={"prompt_tokens": min(4096, words * 4 // 3)})
+
+    filler = " ".join(f"Shelf {at} holds old maps of nowhere." for at in range(600))
+    task = Task(sources=(Source(text=f"{filler} The pool opens in May. {filler}"),))
+    with StubServer(small_context) as stub:
+        critic = RubricCritic(load_rubric("grounded"), connect(Endpoint("m", stub.base_url)))
+        judged = critic.judge(task, "The pool opens in May.", Assessment(), Context())
+    assert (judged.verdict, len(stub.requests)) == ("pass", 2) and "only the passages" in judged.critique
+    assert "The pool opens in May." in stub.requests[1].section("source 1")

@@ -314,11 +314,15 @@ def test_spot_checks_within_the_bound_seldom_stop_a_release_and_a_late_drift_doe
     assert all(500 < find_breach(checks([0.02] * 500 + [0.5] * 100), 0.1) < 600 for _ in range(20))
 
 
-def test_the_public_judges_compare_with_the_experts_and_no_story_skips(public_data):
-    run("import", public_data / "runs/stories.jsonl", "--batch", "b")
+def test_the_public_judges_compare_with_the_experts_and_no_story_skips(public_data, write):
+    # Every story was labelled, which is as fair as a random draw.
+    stories = (public_data / "runs/stories.jsonl").read_text(encoding="utf-8")
+    run("import", write(re.sub(r'"blind": ?true', '"blind": true, "random": true', stories)), "--batch", "b")
+    assert (triage()["labels"], triage()["threshold"]) == (504, None)
     for name, kappa in (("cgpt", 0.004), ("claudev21", 0.042)):
         run("critic", "add", public_data / f"judges/stories_{name}.csv", "--batch", "b", "--name", name)
         found = json.loads(run("critic", "compare", "gpt4", name, "--batch", "b", "--json"))
         assert (
-            found["b"]["kappa"] == pytest.approx(kappa, abs=0.001) and triage("--critic", name)["skip"] == []
+            found["b"]["kappa"] == pytest.approx(kappa, abs=0.001)
+            and triage("--critic", name)["threshold"] is None
         )

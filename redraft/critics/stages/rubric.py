@@ -1,16 +1,26 @@
 """Asks one model, in a fresh context, about the criteria that no check or verifier answers."""
 
+from redraft.critics.excerpts import with_excerpts
 from redraft.critics.findings import describe_findings
 from redraft.critics.json_request import RepairFailed, ask_for_json
 from redraft.critics.protocol import Context
-from redraft.critics.reply_schema import UnusableReply, parse_report, report_schema, salvage_report
+from redraft.critics.reply_schema import (
+    CriticReport,
+    UnusableReply,
+    parse_report,
+    report_schema,
+    salvage_report,
+)
 from redraft.critics.results import with_error
 from redraft.critics.stages.combine import combine_report
 from redraft.models import ChatModel, ModelError, Request
 from redraft.models.prompting import Section, build_conversation, style_section, task_sections
+from redraft.models.protocol import PromptTooLong
 from redraft.records import Assessment, Rubric, Task
 
 _MOST_HINTS = 10
+_LEAST_OF_SOURCES = 2_000
+"""The fewest characters of sources that are worth sending in place of the whole."""
 
 
 class RubricCritic:
@@ -25,23 +35,41 @@ class RubricCritic:
     def judge(self, task: Task, draft: str, so_far: Assessment, context: Context) -> Assessment:
         if not self._asked:
             return so_far
+        whole = sum(len(each.text) for each in task.sources)
+        room, shown = whole, task
+        while True:
+            try:
+                report = self._ask(task, draft, self._build_request(shown, draft, so_far, context), context)
+                break
+            except ModelError as error:
+                room = min(room // 2, _count_room(error) or room)
+                if not isinstance(error, PromptTooLong) or room < _LEAST_OF_SOURCES:
+                    return with_error(so_far, error)
+                shown = with_excerpts(task, draft, room)
+        assessment = combine_report(so_far, report, task, draft, self._rubric)
+        critique = assessment.critique
+        if shown is not task:
+            read = f"{sum(len(each.text) for each in shown.sources):,} of their {whole:,} characters"
+            cut = (
+                "The sources did not fit the model, so it read only "
+                f"the passages closest to the draft: {read}."
+            )
+            critique = f"{cut} {critique or ''}".strip()
+        return assessment.model_copy(update={"critic_model": self._model.name, "critique": critique})
+
+    def _ask(self, task: Task, draft: str, request: Request, context: Context) -> CriticReport:
         asked, known = ([each.name for each in listed] for listed in (self._asked, self._rubric.criteria))
         data = [draft, task.prompt or "", *(each.text for each in task.sources)]
         data += [each.content for each in task.context]
-        request = self._build_request(task, draft, so_far, context)
         try:
-            report = ask_for_json(
+            return ask_for_json(
                 self._model, request, lambda reply: parse_report(reply, asked, known, data), context.ask
             )
         except RepairFailed as error:
             try:
-                report = salvage_report(error.raw or "", asked, known, data)
+                return salvage_report(error.raw or "", asked, known, data)
             except UnusableReply:
-                return with_error(so_far, error)
-        except ModelError as error:
-            return with_error(so_far, error)
-        assessment = combine_report(so_far, report, task, draft, self._rubric)
-        return assessment.model_copy(update={"critic_model": self._model.name})
+                raise error from None
 
     def _build_request(self, task: Task, draft: str, so_far: Assessment, context: Context) -> Request:
         # A command's output has timings in it, so a resumed run would not find this request's saved reply.
@@ -78,6 +106,12 @@ class RubricCritic:
         messages = (messages[0].model_copy(update={"content": system}), *messages[1:])
         schema = report_schema([each.name for each in self._asked], bool(absent), has_guide)
         return Request(role="critic", messages=messages, reply_schema=schema, temperature=0)
+
+
+def _count_room(error: ModelError) -> int:
+    """Return how many characters of sources may fit, going by the tokens that were read, or 0 if unknown."""
+    # At about four characters a token, this leaves half for the rest of the prompt and the reply.
+    return 2 * (error.call.input_tokens or 0) if error.call else 0
 
 
 def _write_form(names: list[str]) -> str:

@@ -44,7 +44,7 @@ class Promptfoo(Format):
             }
             round_ = with_scores(round_, _read_scores(data, graded))
         raw = result_text(prompt.get("raw") if prompt else data.get("prompt"))
-        opening = (
+        opening: Data = (
             describe_opening(turns) if (turns := read_turns(decode_cell(raw))) else {"task": raw or None}
         )
         variables = as_object(data.get("vars") or as_object(data.get("test_case")).get("vars"))
