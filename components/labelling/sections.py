@@ -174,6 +174,6 @@ def instructions_form(batch: str, text: str | None, save: Callable[[str], None],
         typed = st.text_area(
             "What counts as good here", text or "", max_chars=MAX_INSTRUCTIONS, disabled=bool(barred)
         )
-        if st.form_submit_button("Save the instructions", disabled=bool(barred), help=barred):
+        if st.form_submit_button("Show them on the desk", disabled=bool(barred), help=barred):
             save(typed)
             st.caption("Saved. Reviewers see them on the desk.")
