@@ -11,10 +11,10 @@ def exported(server):
 
 
 def test_a_model_is_connected_and_a_batch_is_cancelled_and_resumed(server, page, inputs):
-    answer = threading.Event()
+    answer, connected = threading.Event(), threading.Event()
 
     def held_back(seen):
-        if seen.role:
+        if seen.role and connected.is_set():
             answer.wait(60)
         return play_roles(seen)
 
@@ -26,6 +26,7 @@ def test_a_model_is_connected_and_a_batch_is_cancelled_and_resumed(server, page,
         page.get_by_role("button", name="Save and test").click()
         expect(page.get_by_text("stub answered in")).to_be_visible()
         expect(page.get_by_label("API key", exact=True)).to_have_value("")
+        connected.set()
 
         page.goto(f"{server.url}/new_run")
         expect(page.get_by_text("is also the writer")).to_be_visible()
