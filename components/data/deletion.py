@@ -1,6 +1,8 @@
 """Draws the Data page's section for deleting a batch, or one of its runs."""
 
+import threading
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 import streamlit as st
 
@@ -8,9 +10,20 @@ from components.common.escaping import show_error
 from redraft.errors import RedraftError
 from redraft.records.deletion import Deletion
 
-_DONE, _DELETION_COUNT = "deleted", "deletions"
 Deleter = Callable[[str, str | None], Deletion]
 """A function that takes a batch's name and a run's id, or None for the whole batch."""
+
+
+@dataclass
+class _Deletions:
+    """A session's deletions. A second click can end the page's run at any call to Streamlit, but not here."""
+
+    done: list[Deletion] = field(default_factory=list)
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    is_news: bool = False
+    """Whether the last one is still to be shown. It stays until something else is chosen."""
+    is_linked: bool = False
+    """Whether the address may still name what was deleted."""
 
 
 def delete_section(names: Sequence[str], preview: Deleter, delete: Deleter) -> None:
@@ -18,14 +31,21 @@ def delete_section(names: Sequence[str], preview: Deleter, delete: Deleter) -> N
 
     The page's address may name the batch and the run, as `delete` and `run`.
     """
-    if done := st.session_state.pop(_DONE, None):
+    own: _Deletions = st.session_state.setdefault("deletions", _Deletions())
+    with own.lock:  # Waits for a deletion that the first half of a double click began.
+        deletions = len(own.done)
+    if own.is_linked:
+        st.query_params.clear()
+        own.is_linked = False
+    # New keys after each deletion, so that no choice or typed name carries over to another batch.
+    if st.session_state.get(f"doomed-{deletions}"):
+        own.is_news = False
+    if own.is_news:
         with st.container(border=True, gap="xsmall"):
             st.markdown(":green[:material/check_circle: **Deleted**]")
-            st.text("\n".join(done.goes))
+            st.text("\n".join(own.done[-1].goes))
     if not names:
         return
-    # New keys after each deletion, so that no choice or typed name carries over to another batch.
-    deletions = st.session_state.get(_DELETION_COUNT, 0)
     linked = names.index(named) if (named := st.query_params.get("delete")) in names else None
     with st.expander("Delete a batch or a run", icon=":material/delete:", expanded=linked is not None):
         with st.container(horizontal=True):
@@ -39,11 +59,10 @@ def delete_section(names: Sequence[str], preview: Deleter, delete: Deleter) -> N
             )
         try:
             if name and _ask_to_confirm(preview(name, run or None), run, f"confirm-{deletions}-{name}-{run}"):
-                with st.spinner("Deleting"):
-                    st.session_state.update(
-                        {_DONE: delete(name, run or None), _DELETION_COUNT: deletions + 1}
-                    )
-                st.query_params.clear()
+                with st.spinner("Deleting"), own.lock:
+                    if len(own.done) == deletions:
+                        own.done.append(delete(name, run or None))
+                        own.is_news = own.is_linked = True
                 st.rerun()
         except RedraftError as error:
             show_error(error)
