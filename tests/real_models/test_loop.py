@@ -9,6 +9,8 @@ from click.testing import CliRunner
 from cli.main import redraft as command
 from redraft import Model, refine
 from redraft.records import StopReason
+from services import model_settings
+from services.workspace import current
 from tests.real_models.server import KEY, NAME
 
 pytestmark = [pytest.mark.models, pytest.mark.timeout(900)]
@@ -40,6 +42,9 @@ def test_a_batch_is_written_judged_revised_stored_and_exported(base_url, tmp_pat
     tasks = tmp_path / "tasks.jsonl"
     tasks.write_text("\n".join(json.dumps({"task": TASK, "sources": [SOURCE]} | row) for row in rows))
     runner = CliRunner(env={"OPENAI_BASE_URL": base_url, "OPENAI_API_KEY": KEY, "REDRAFT_MODEL": NAME})
+
+    # conda-forge's build may write only two tokens a second, which the usual 120 s do not allow for.
+    model_settings.save(current(), {"timeout": 600})
 
     ran = runner.invoke(command, ["run", str(tasks), "--max-revisions", "1", "--concurrency", "1"])
 
