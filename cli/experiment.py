@@ -24,7 +24,6 @@ from services import experiments
 from services.rubrics.versions import resolve
 from services.workspace import Workspace, current
 
-as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for scripts.")
 _ARM = click.Choice(list(DESIGNS))
 
 
@@ -52,7 +51,7 @@ def command() -> None:
 )
 @click.option("--fresh", is_flag=True, help="Set aside the drafts in FILE, and have new ones written.")
 @click.option("--yes", is_flag=True, help="Accept the estimate and run. Without it, nothing is spent.")
-@as_json
+@options.as_json
 @import_options.add_import_flags
 def run(
     file: Path,
@@ -91,7 +90,7 @@ def run(
 @click.option("--against", type=_ARM, help="Compare every arm with this one, and not with its own baseline.")
 @click.option("--group", help="Show this group's tasks beside the full set.")
 @click.option("--tag", help="Show the tasks with this tag beside the full set.")
-@as_json
+@options.as_json
 def show(
     name: str,
     success: SuccessSource | None,
@@ -120,7 +119,7 @@ def list_() -> None:
 
 @command.command("resume")
 @click.argument("name")
-@as_json
+@options.as_json
 def resume(name: str, as_json: bool) -> None:
     """Take up an experiment's unfinished, cancelled and failed runs."""
     experiments.resume(current(), name)

@@ -13,4 +13,4 @@ port = click.option(
 )
 no_browser = click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 batch = click.option("--batch", required=True, help="The batch.")
-as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, for a script.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for scripts.")
