@@ -11,7 +11,7 @@ from components.common.identity import browser_script
 from services.access import acting
 from services.maintenance import damage
 from services.workspace import current
-from web import api, desk_routes, identity, sample_views, sign_in_pages, warm_up
+from web import api, desk_routes, identity, onboarding_views, sign_in_pages, warm_up
 from web.auth import AuthMiddleware
 from web.origin_check import OriginMiddleware
 from web.preloading import PreloadMiddleware
@@ -53,7 +53,7 @@ def main() -> None:
         browser_script(identity.cookies(), acting.is_sign_in_enforced())
         current().batches()  # Read the batches first, since damage is only noticed on a read.
         with damage_banner(lambda: damage.describe_known_damage(current())):
-            sample_views.show_tour_step(current())
+            onboarding_views.show_tour_step(current())
             page.run()
 
 

@@ -17,8 +17,8 @@ from redraft.exchange.importing.reader import Options
 from redraft.records.job import CriticKind, Progress
 from redraft.records.versions import PairedAgreement
 from redraft.records.wording import format_count, shorten
-from redraft.tuning.cases import Case
-from redraft.tuning.differences import diff_prompts
+from redraft.tuning.holdout import Case
+from redraft.tuning.version_diff import diff_prompts
 from redraft.tuning.wording import describe_improvement
 from services.analysis import critic as figures
 from services.analysis import slices as slicing

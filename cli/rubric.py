@@ -13,8 +13,8 @@ from redraft.errors import RedraftError
 from redraft.records.job import CriticKind
 from redraft.records.versions import RECORDED, CostEstimate, Replay
 from redraft.rubrics import load_rubric, rubric_toml
-from redraft.tuning.differences import diff_rubrics
 from redraft.tuning.rejudge import needs_a_model
+from redraft.tuning.version_diff import diff_rubrics
 from redraft.tuning.wording import describe_replay, figure_rows, version_status
 from services.labelling.names import login_name
 from services.rubrics import trials, versions

@@ -7,7 +7,7 @@ import click
 from cli import options
 from redraft.launcher import APP_ROOT
 from services import workspace
-from web import sign_in_policy
+from web import sign_in_required
 
 
 @click.command("serve")
@@ -23,16 +23,16 @@ from web import sign_in_policy
 def command(host: str, port: int | None, no_browser: bool, sign_in: bool) -> None:
     """Serve the workspace in a browser."""
     if sign_in:
-        os.environ[sign_in_policy.SIGN_IN_VARIABLE] = "1"
+        os.environ[sign_in_required.SIGN_IN_VARIABLE] = "1"
     serve(host, port, no_browser)
 
 
 def serve(host: str, port: int | None, no_browser: bool) -> None:
-    signing_in = sign_in_policy.needs_sign_in(host)
+    signing_in = sign_in_required.needs_sign_in(host)
     click.echo(f"Workspace: {workspace.current().folder}", err=True)
     if signing_in:
         click.echo("Sign-in is on. `redraft invite NAME` makes a link.", err=True)
-    if not sign_in_policy.is_loopback(host):
+    if not sign_in_required.is_loopback(host):
         click.echo(
             "Other machines can connect. Without a TLS proxy, their traffic is not encrypted.", err=True
         )

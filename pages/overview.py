@@ -9,7 +9,7 @@ from components.charts.slices import slices_card
 from components.common.controls import arms_note
 from components.critic.triage import breach_notices
 from components.data.batches import report_download
-from components.overview import cards, details
+from components.overview import chart_cards, details
 from components.overview.headline import headline_figures, headline_sentence, scope_picker, warnings
 from components.overview.waiting import waiting_list
 from components.report.render_html import report_html
@@ -22,7 +22,7 @@ from services.demo.install import is_demo
 from services.demo.names import STORY_BATCH
 from services.exporting.report_content import gather_report_data
 from services.workspace import current
-from web import sample_views
+from web import onboarding_views
 from web.identity import reviewer
 
 workspace, reader = current(), reviewer()
@@ -35,13 +35,13 @@ def show_details(view: Overview, batch: str | None) -> None:
         if shown.open:
             details.pattern_notes(view.patterns)
             details.diagnosis_cards(view.diagnosis)
-            cards.revisions_card(view.outcomes.loop)
+            chart_cards.revisions_card(view.outcomes.loop)
     with (shown := section("What it costs", key="costs")):
         if shown.open:
             details.cost_cards(view.diagnosis, scripted=bool(view.outcomes.provenance.scripted))
     with (shown := section("By criterion and by field", key="parts")):
         if shown.open:
-            cards.criteria_card(view.criteria, view.scores)
+            chart_cards.criteria_card(view.criteria, view.scores)
             slices_card(fields := get_fields(workspace, batch), partial(get_slices, workspace, batch))
             if not (view.criteria or fields):
                 st.caption("These runs have no scores by criterion, and no imported field to divide them by.")
@@ -53,7 +53,7 @@ def show_details(view: Overview, batch: str | None) -> None:
 
 if not (names := selectable_batches(workspace, st.query_params.get("batch"))):
     st.title("Overview", anchor=False)
-    sample_views.show_ways_in(workspace, "Nothing here yet", "Choose how to begin.")
+    onboarding_views.show_ways_in(workspace, "Nothing here yet", "Choose how to begin.")
     st.stop()
 
 tour, notices = st.container(), st.container()
@@ -66,7 +66,7 @@ follow_clicked_link(batch)
 
 view = get_overview(workspace, batch)
 with tour:
-    is_introduced = sample_views.show_story(workspace, batch)
+    is_introduced = onboarding_views.show_story(workspace, batch)
 with heading:
     headline_sentence(view.headline, None if is_introduced else view.outcomes.provenance)
 breach_notices(list_breaches(workspace))
@@ -76,11 +76,11 @@ headline_figures(view.headline.figures)
 wide, narrow = st.columns([5, 3.4])
 with wide:
     if len(view.scores().band):
-        cards.scores_card(view.scores())
+        chart_cards.scores_card(view.scores())
     else:
-        cards.unscored_card(view.outcomes.review.final)
+        chart_cards.unscored_card(view.outcomes.review.final)
 with narrow:
-    cards.stops_card(view.outcomes.loop)
+    chart_cards.stops_card(view.outcomes.loop)
 
 waiting_list(list_waiting_work(workspace, view.batches, reader))
 show_details(view, batch)

@@ -10,7 +10,7 @@ from components.common.controls import url_choice
 from components.common.escaping import catch_errors, escape_markdown, show_error
 from components.data.downloads import file_name
 from components.labelling.blind_guard import withhold_runs
-from components.rubrics import actions, views
+from components.rubrics import actions, version_views
 from components.rubrics.actions import PricedJob
 from components.rubrics.unsaved import discard_edits, kept_form, unsaved_edits
 from components.settings.team import locked_note
@@ -163,13 +163,13 @@ def show_candidate(found: History, chosen: Version, trial: Trial | None, busy: b
             hint = escape_markdown(f'Against the version in use, on labels kept back from "{trial.batch}".')
             actions.priced_button(label, offer, disabled=busy, hint=hint)
     if evidence := found.evidence(chosen.id):
-        views.replay_card(found, evidence)
+        version_views.replay_card(found, evidence)
     elif found.current:
         st.info("It has not been replayed against the version in use, so nobody knows whether it is better.")
     if chosen.note:
         st.caption(escape_markdown(chosen.note))
     if found.current:
-        views.difference_table(found, found.current.rubric, chosen.rubric)
+        version_views.difference_table(found, found.current.rubric, chosen.rubric)
     needs_reason = found.needs_reason(chosen.id)
     release = partial(act_and_announce, partial(versions.release, workspace, found.name, chosen.id))
     label = "Release anyway" if needs_reason else "Release"
@@ -221,9 +221,9 @@ def show_unsaved(found: History) -> None:
 
 
 def show_history(found: History) -> None:
-    views.version_table(found)
+    version_views.version_table(found)
     st.subheader("Releases", anchor=False)
-    views.release_table(found)
+    version_views.release_table(found)
     keys = list(reversed(found.versions))
     earlier = found.earlier
     if earlier and barred:
@@ -244,7 +244,7 @@ def show_history(found: History) -> None:
             old = pick_version("From", found, keys, "old", found.versions[keys[0]].base or keys[1])
         with right:
             new = pick_version("To", found, keys, "new")
-        views.difference_table(found, old.rubric, new.rubric)
+        version_views.difference_table(found, old.rubric, new.rubric)
 
 
 def version_picker(found: History) -> Version:
@@ -298,7 +298,7 @@ header.download_button(
 )
 st.subheader(escape_markdown(describe_versions(found)), anchor=False, help=escape_markdown(found.in_use))
 with st.expander(f"What {found.label(shown.id)} asks of a draft"):
-    views.contents_table(shown.rubric)
+    version_views.contents_table(shown.rubric)
 notices = st.container()
 with notices:
     if state.running:

@@ -21,8 +21,8 @@ from components.settings.webhook import webhook_form, webhook_status
 from redraft.errors import RedraftError
 from services import model_settings
 from services.access import acting, team, tokens
+from services.integrations import webhook
 from services.labelling.names import MAX_NAME
-from services.live import webhook
 from services.workspace import current
 
 workspace = current()

@@ -14,7 +14,7 @@ from redraft.errors import RedraftError
 from redraft.records.job import Progress
 from services.access.acting import bind_current_person
 from storage.files import Doc, StateFile
-from storage.job import JobLock
+from storage.job_lock import JobLock
 
 REPORT_EVERY = 0.5
 """The fewest seconds between two writes of a job's progress."""

@@ -9,20 +9,20 @@ from pathlib import Path
 from redraft.errors import RedraftError
 from redraft.records import Decision, DecisionFacts, Run, content_id
 from redraft.records.tags import Tags
-from storage import erasing, parts
+from storage import erasing, run_parts
+from storage.batch_tables import tables_in
+from storage.batch_view import View
 from storage.files import DamagedFile, Doc, Guard, StateFile, WriteLock, list_damaged_copies
 from storage.format import Format
 from storage.gc_pause import pause_gc
-from storage.job import JobLock
+from storage.job_lock import JobLock
 from storage.json_codec import encode, extend
 from storage.ledger import Entry
 from storage.rubrics import RubricLog
 from storage.seen import SeenLog
 from storage.sources import Sources, address_references, join_sources
 from storage.table import Address
-from storage.tables import tables_in
 from storage.uploads import Uploads
-from storage.view import View
 
 
 class FolderMissing(DamagedFile):
@@ -156,7 +156,7 @@ class Batch:
     def _read_run(self, run_id: str, addresses: Iterable[Address]) -> Run | None:
         with suppress(DamagedFile, LookupError, TypeError, ValueError):
             texts = (self.tables.texts.get(each, "id", run_id) for each in addresses)
-            return parts.run_from(join_sources(each, self.sources.read) for each in texts)
+            return run_parts.run_from(join_sources(each, self.sources.read) for each in texts)
         return None
 
     def decision(self, entry: Entry) -> Decision:
@@ -262,7 +262,7 @@ class Batch:
                 if (stored := self.run(run_id)) is None:
                     raise RedraftError(f'The run "{run_id}" of "{self.name}" was deleted, or is damaged.')
                 pairs.append((change(stored), stored))
-            self._write_parts([parts.part_of(run, stored) for run, stored in pairs if run != stored], {})
+            self._write_parts([run_parts.part_of(run, stored) for run, stored in pairs if run != stored], {})
             return [run for run, _ in pairs]
 
     @contextmanager
@@ -287,7 +287,7 @@ class Batch:
             if pending.has_uploads:  # A run that was already there keeps the file that it first came in.
                 erasing.erase_uploads(self.tables, self.uploads)
 
-    def _write_parts(self, written: Sequence[parts.Part], mark: Doc) -> None:
+    def _write_parts(self, written: Sequence[run_parts.Part], mark: Doc) -> None:
         # Sources, then text: a record never points at something that is not there.
         places = self.sources.store(
             {name: part.sources for part in written for name in part.references}, mark
@@ -354,7 +354,7 @@ class PendingImport:
         self._batch.uploads.add(data)
         self.has_uploads = True
 
-    def add_runs(self, written: Sequence[parts.Part]) -> None:
+    def add_runs(self, written: Sequence[run_parts.Part]) -> None:
         self._batch._write_parts(written, self.mark)
         self.used |= bool(written)
 

@@ -6,11 +6,11 @@ to it, so each step can be repeated after a crash.
 
 from collections.abc import Callable, Collection
 
+from storage.batch_tables import Tables
 from storage.files import Doc
 from storage.segment import ERASED, LOST, cached_segment
 from storage.sources import source_references
 from storage.table import Table
-from storage.tables import Tables
 from storage.uploads import Uploads
 
 RecordFilter = Callable[[Doc], bool]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from redraft.records import content_id
 from storage.files import SaveFailed, StateFile, make_folder
-from storage.job import JobLock
+from storage.job_lock import JobLock
 from storage.workspace import Workspace
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from redraft.records import DecisionFacts, Question, RunFacts
 from redraft.records.decision import DRAFT_QUESTIONS, REMARKS
 from storage.files import Doc
-from storage.parts import intern_word
+from storage.run_parts import intern_word
 from storage.table import Address
 
 Draft = tuple[str, int]

@@ -15,7 +15,7 @@ from storage.files import (
     list_damaged_copies,
     make_folder,
 )
-from storage.job import JobLock
+from storage.job_lock import JobLock
 from storage.table import Address, Table
 
 RubricEntry = Version | Replay | Release

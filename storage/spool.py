@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from typing import IO
 
 from redraft.records import Decision
-from storage.parts import Part
+from storage.run_parts import Part
 
 IN_MEMORY = 4 << 20
 _PREFIX = 8

@@ -12,13 +12,13 @@ from pathlib import Path
 from redraft.records.tags import Tags
 from storage import upgrade
 from storage.batch import Batch, FolderMissing
+from storage.batch_tables import Tables
 from storage.catalogue import BatchDeleted, Catalogue, Tombstone, name_file
 from storage.files import StateFile, WriteLock, is_damaged, make_folder, sync_folder, write_docs
 from storage.format import Format
 from storage.live import Live
 from storage.rubrics import RubricLog
 from storage.segment import cached_segment
-from storage.tables import Tables
 
 
 class Workspace:

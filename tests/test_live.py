@@ -18,7 +18,7 @@ from opentelemetry.sdk.trace.export import BatchSpanProcessor
 from standardwebhooks import Webhook
 
 from services.importing.imports import import_rows
-from services.live import events, traces, webhook
+from services.integrations import events, traces, webhook
 from services.maintenance import batch_deletion, run_deletion
 from storage.workspace import Workspace
 from tests.importing.logs import AGENT, ANSWER, ASKED, RESULT, chat_span, otlp

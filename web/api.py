@@ -19,9 +19,8 @@ from redraft.exchange.rows import MAX_DEPTH
 from redraft.records import Record
 from services.access import tokens
 from services.critics import adding
-from services.importing import http_api
-from services.importing.http_api import InvalidRuns, NotFound, Problem
-from services.live import events, traces
+from services.integrations import events, http_api, traces
+from services.integrations.http_api import InvalidRuns, NotFound, Problem
 from services.workspace import current
 from web.throttle import Throttle
 

@@ -15,7 +15,7 @@ from services.labelling import names
 from services.workspace import current
 from web.auth import SESSION_HEADER
 from web.cookies import read_cookie, set_cookie, unsaved_cookies
-from web.sign_in_policy import needs_sign_in
+from web.sign_in_required import needs_sign_in
 
 _NAME_COOKIE = "redraft_name"
 _LEGACY_NAME_COOKIE = "redraft_reviewer"

@@ -7,7 +7,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from services.access import acting
-from web.sign_in_policy import is_loopback
+from web.sign_in_required import is_loopback
 
 _PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-real-ip")
 

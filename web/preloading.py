@@ -3,7 +3,7 @@
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from components.charts.scripts import list_scripts
+from components.charts.lazy_scripts import list_scripts
 
 
 class PreloadMiddleware:

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from importlib import import_module
 
 from redraft.errors import RedraftError
-from services.live.timers import run_timers
+from services.integrations.timers import run_timers
 from services.workspace import current
 
 _M_ARENA_MAX = -8

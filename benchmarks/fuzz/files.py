@@ -28,7 +28,7 @@ from redraft.exchange.exporting.final_copy import FinalCopy
 from redraft.exchange.importing.reader import Options
 from redraft.exchange.run_format import parse_run
 from redraft.exchange.word.package import Package
-from redraft.exchange.word.projection import Projection
+from redraft.exchange.word.read_lines import Projection
 from redraft.records import Source, Task
 from redraft.rubrics import load_rubric, parse_rubric, read_rubric, rubric_toml, shipped_rubrics
 from services.exporting.exports import export_runs

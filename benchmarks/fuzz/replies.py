@@ -14,7 +14,7 @@ from redraft.records import Run
 from redraft.records.cost import Price
 from redraft.rubrics import parse_rubric, rubric_toml
 from redraft.text.anchor import locate
-from redraft.tuning.cases import Case
+from redraft.tuning.holdout import Case
 from redraft.tuning.reword import reword
 from tests.loop.driving import RUBRIC, TASK
 from tests.strategies.playing import asked, folded, play, rubric_with

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from components.charts.style import Palette, escape_label, make_figure
-from redraft.analysis.critic.agreement_stats import Period
+from redraft.analysis.critic.agreement import Period
 from redraft.analysis.slices import SMALL, Slice
 
 _CLICKED = "critic_mark"

@@ -10,7 +10,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from components.common.escaping import escape_markdown
 from components.critic.mistakes import Guard, draw_cases
 from components.critic.rate_format import CHANCE_NOTE, format_number, stats_table
-from components.rubrics.views import marked_changes
+from components.rubrics.version_views import marked_changes
 from redraft.analysis.critic.mistakes import CriticComparison, describe_cost, describe_gain
 from redraft.analysis.statistics.intervals import percent
 from redraft.exchange.importing.mapping import Mapping, parse_scale

@@ -15,10 +15,10 @@ from components.critic.rate_format import (
     rate_cell,
     stats_table,
 )
-from redraft.analysis.critic.agreement import count_confusion
-from redraft.analysis.critic.agreement_stats import CELLS, AgreementStats, Cell, drafts_in_cell
+from redraft.analysis.critic.agreement import CELLS, AgreementStats, Cell, drafts_in_cell
 from redraft.analysis.critic.labels import LabelKind, LabelledDraft
 from redraft.analysis.critic.page_data import CriticSummary
+from redraft.analysis.statistics.agreement_formulas import count_confusion
 from redraft.records.wording import format_count
 
 KINDS: dict[LabelKind, str] = {

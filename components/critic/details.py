@@ -9,7 +9,7 @@ from components.critic.charts import clicked_mark, time_figure
 from components.critic.confusion_matrix import calibration_table
 from components.critic.draft_list import DraftGuard, open_drafts
 from components.critic.rate_format import format_interval, format_number, rate_cell, rate_row, stats_table
-from redraft.analysis.critic.agreement_stats import Period, ReviewerAgreement
+from redraft.analysis.critic.agreement import Period, ReviewerAgreement
 from redraft.analysis.critic.bias import JudgeBias, LengthBias, Retest
 from redraft.analysis.critic.critique_stats import CriticHabits
 from redraft.analysis.critic.page_data import CriticDetail

@@ -10,7 +10,7 @@ from components.common.escaping import escape_markdown
 from components.critic.rate_format import stats_table
 from redraft.analysis.critic.mistakes import Mistakes
 from redraft.records.wording import VERDICTS, shorten
-from redraft.tuning.cases import Case
+from redraft.tuning.holdout import Case
 
 _PAGE_SIZE = 8
 _SHOWN = 320

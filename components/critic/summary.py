@@ -4,9 +4,9 @@ import streamlit as st
 
 from components.common.escaping import escape_markdown
 from components.critic.trust_note import STATUS_STYLES
-from redraft.analysis.critic.answer import TrustAnswer
 from redraft.analysis.critic.corrected_rate import CorrectedEstimate
 from redraft.analysis.critic.page_data import AuditState, CriticSummary
+from redraft.analysis.critic.trust_sentence import TrustAnswer
 from redraft.analysis.statistics.intervals import Rate, percent
 from redraft.records.wording import format_count
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from components.charts.scripts import list_scripts
+from components.charts.lazy_scripts import list_scripts
 from redraft.records.access import TeamRole
 
 # Streamlit runs a component's script from a blob: address, where it cannot import its neighbours.

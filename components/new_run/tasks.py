@@ -22,7 +22,7 @@ from redraft.exchange.documents.read import (
     is_document,
     read_document,
 )
-from redraft.exchange.importing.files import SUFFIXES
+from redraft.exchange.importing.file_types.files import SUFFIXES
 from redraft.exchange.importing.preview import Preview, SavedMappings
 from redraft.exchange.importing.reader import Options
 from redraft.records import Constraints, Source

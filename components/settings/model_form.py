@@ -7,7 +7,7 @@ import streamlit as st
 
 from components.common.escaping import catch_errors, escape_markdown
 from components.settings.prices import PriceForm
-from redraft.records.providers import PROVIDERS
+from redraft.records.provider_presets import PROVIDERS
 from redraft.records.settings import (
     MAX_CONCURRENCY,
     MAX_TIMEOUT,

@@ -15,7 +15,7 @@ from redraft.checks.figures.compare import is_small_count
 from redraft.checks.figures.lookup import Fact, find_facts
 from redraft.checks.figures.mentions import Mention
 from redraft.checks.flaw import MOST_FINDINGS
-from redraft.evidence.markers import Marker, parse_source_numbers, read_markers
+from redraft.evidence.citation_markers import Marker, parse_source_numbers, read_markers
 from redraft.evidence.parsing import parse_text
 from redraft.evidence.source_index import index_sources
 from redraft.records import Finding, Task

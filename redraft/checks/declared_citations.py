@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from redraft.evidence.abstention import is_abstention
+from redraft.evidence.citation_markers import Marker
 from redraft.evidence.claims import find_claims
 from redraft.evidence.json_fields import Field, read_fields
-from redraft.evidence.markers import Marker
 from redraft.evidence.source_index import index_sources
 from redraft.records import Finding, Task
 from redraft.text.words import Span

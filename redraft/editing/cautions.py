@@ -7,7 +7,7 @@ from typing import Literal
 
 from redraft.checks.figures.mentions import find_mentions
 from redraft.editing.context import EditingContext, changes_between
-from redraft.evidence.markers import marker_spans
+from redraft.evidence.citation_markers import marker_spans
 from redraft.evidence.parsing import parse_text
 from redraft.records import Finding, Record, Round
 from redraft.records.base import VERDICT_RANK

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from redraft.evidence.abstention import is_abstention
 from redraft.evidence.chatter import is_chatter, is_courtesy
-from redraft.evidence.markers import marker_spans
+from redraft.evidence.citation_markers import marker_spans
 from redraft.evidence.markup import CELL_BREAK
 from redraft.evidence.parsing import Sentence, parse_text
 from redraft.evidence.words import Word, find_words, stem

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from redraft.evidence.citation_markers import marker_spans
 from redraft.evidence.json_fields import truth_of
-from redraft.evidence.markers import marker_spans
 from redraft.evidence.markup import CELL_BREAK
 from redraft.evidence.parsing import Sentence
 from redraft.evidence.source_index import Line

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from redraft.critics.findings import is_from_check, is_material
 from redraft.evidence.abstention import ABSTENTION
-from redraft.evidence.markers import find_citations
+from redraft.evidence.citation_markers import find_citations
 from redraft.evidence.source_index import index_sources
 from redraft.loop.defects import introduced_findings
 from redraft.loop.history import assessment_of

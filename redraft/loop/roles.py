@@ -14,8 +14,8 @@ from redraft.critics.stages.repeated import RepeatedStage
 from redraft.critics.stages.rubric import RubricCritic
 from redraft.critics.stages.verifier import ClaimVerifier
 from redraft.errors import RedraftError
-from redraft.loop.authors import ClaimRemover, ModelReviser, ModelWriter, Reviser, RuleReviser, Writer
 from redraft.loop.gate import ByJudge, ByScore, Tiebreak
+from redraft.loop.writer_reviser import ClaimRemover, ModelReviser, ModelWriter, Reviser, RuleReviser, Writer
 from redraft.models import ChatModel
 from redraft.models.local import model as local
 from redraft.models.prompting import prompt_hashes

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from redraft.evidence.citation_markers import marker_spans
 from redraft.evidence.json_fields import read_fields
-from redraft.evidence.markers import marker_spans
 from redraft.evidence.parsing import parse_text
 from redraft.records import Finding, Task
 from redraft.text.anchor import anchor_finding

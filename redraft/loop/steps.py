@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from redraft.critics import Context
 from redraft.critics.findings import carry_over_finding, is_from_verifier
 from redraft.errors import RedraftError
-from redraft.loop.authors import ModelReviser
 from redraft.loop.budget import Meter
 from redraft.loop.defects import track_findings
 from redraft.loop.gate import Ruling, gate_revision
 from redraft.loop.history import RunHistory, assessment_of
 from redraft.loop.roles import Roles
 from redraft.loop.same_draft import find_same_draft
+from redraft.loop.writer_reviser import ModelReviser
 from redraft.models import ModelError
 from redraft.records import Assessment, Round, Rubric, Stop, Task, content_id
 from redraft.records.base import MAX_DRAFT, MAX_ROUNDS

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import sqrt
 from statistics import fmean
 
-from redraft.analysis.critic.agreement import count_confusion
+from redraft.analysis.statistics.agreement_formulas import count_confusion
 from redraft.analysis.statistics.intervals import (
     Estimate,
     Rate,
@@ -26,7 +26,7 @@ from redraft.records.versions import (
     VersionComparison,
     VersionScores,
 )
-from redraft.tuning.cases import Case
+from redraft.tuning.holdout import Case
 
 RubricAssessments = tuple[Rubric, Sequence[Assessment]]
 

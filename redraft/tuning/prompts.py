@@ -13,7 +13,7 @@ from redraft.models.protocol import ask_directly
 from redraft.models.schemas import array_of, object_of
 from redraft.records.critics import MAX_PROMPT, Attempt
 from redraft.records.tags import MAX_GUIDANCE, MAX_TAG
-from redraft.tuning.cases import Case
+from redraft.tuning.holdout import Case
 from redraft.tuning.reword import describe_cases
 
 MAX_NOTES = 200

@@ -16,7 +16,7 @@ from redraft.models.protocol import ask_directly
 from redraft.models.schemas import array_of, object_of, one_of
 from redraft.records import Rubric
 from redraft.records.rubric import Example
-from redraft.tuning.cases import Case
+from redraft.tuning.holdout import Case
 
 _CASES, _NEW_EXAMPLES, _ALL_EXAMPLES = 16, 4, 8
 _DRAFT, _SOURCE, _REVIEW = 3_000, 2_000, 2_000

@@ -7,7 +7,7 @@ from heapq import nsmallest
 from typing import get_args
 
 from redraft.analysis.critic import bias, finding_accuracy
-from redraft.analysis.critic.agreement_stats import (
+from redraft.analysis.critic.agreement import (
     agreement_over_time,
     measure_agreement,
     measure_reviewer_agreement,

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 
-from redraft.analysis.critic.answer import TrustAnswer, answer_trust
 from redraft.analysis.critic.corrected_rate import estimate_corrected_rate
 from redraft.analysis.critic.labels import CriticId, labelled_drafts, split_by_critic
 from redraft.analysis.critic.trust import Trust, TrustReport, assess_trust, measure_gap
+from redraft.analysis.critic.trust_sentence import TrustAnswer, answer_trust
 from redraft.analysis.plan_steps import without_steps
 from redraft.records import Facts
 from redraft.records.rubric import TRUST_BAR

@@ -5,11 +5,11 @@ from contextlib import closing
 from typing import BinaryIO, NamedTuple
 
 from redraft.errors import RedraftError
-from redraft.exchange.importing.files import RowFile
+from redraft.exchange.importing.columns.value_parsing import ValueParser
+from redraft.exchange.importing.file_types.files import RowFile
 from redraft.exchange.importing.mapping import Mapping
 from redraft.exchange.importing.reader import MAX_REPORTED
 from redraft.exchange.importing.reading_notes import join_names
-from redraft.exchange.importing.value_parsing import ValueParser
 from redraft.exchange.importing.verdict_rows import Verdict, read_verdicts
 from redraft.exchange.rows import Row, RowError, make_row
 from redraft.records.critics import AddedCritic

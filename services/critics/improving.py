@@ -11,8 +11,8 @@ from redraft.models import ModelError
 from redraft.records import content_id
 from redraft.records.critics import AddedCritic, Attempt, Improvement
 from redraft.records.versions import CostEstimate
-from redraft.tuning.cases import Case, split_cases
 from redraft.tuning.comparison import MIN_HELD_OUT, compare_assessments, verdict_credit
+from redraft.tuning.holdout import Case, split_cases
 from redraft.tuning.prompts import prompt_request, propose_prompt
 from redraft.tuning.reword import choose_lessons
 from services.access.acting import require

@@ -11,8 +11,8 @@ from redraft.records import Assessment, Call
 from redraft.records.cost import Cost, Prices, cost_of
 from redraft.records.facts import known_total
 from redraft.records.tags import ProposedTag
-from redraft.tuning.cases import Case
 from redraft.tuning.comparison import compare_assessments
+from redraft.tuning.holdout import Case
 from redraft.tuning.prompts import MAX_NOTES, group_notes
 from services import model_settings
 from services.access.acting import require

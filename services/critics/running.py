@@ -12,7 +12,7 @@ from redraft.records.job import Progress
 from redraft.records.run import Replayed
 from redraft.records.versions import CostEstimate
 from redraft.records.wording import format_count
-from redraft.tuning.cases import Case, is_held_out
+from redraft.tuning.holdout import Case, is_held_out
 from services import model_settings
 from services.access.acting import require
 from services.background import Job, Runner, Work

@@ -18,7 +18,7 @@ from redraft.errors import RedraftError
 from redraft.records import Facts, RunFacts
 from redraft.records.triage import Point, Triage
 from redraft.records.wording import format_count
-from redraft.tuning.cases import is_held_out
+from redraft.tuning.holdout import is_held_out
 from services.analysis.facts import collect_facts
 from services.critics import registry
 from services.editing.auto_release import is_untouched

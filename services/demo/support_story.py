@@ -13,7 +13,7 @@ from redraft.models import Request, ScriptedModel
 from redraft.records import Assessment, Decision, Round, Run, Setup, Stop, Task, content_id
 from redraft.records.task import Message
 from redraft.records.versions import CostEstimate
-from redraft.tuning.cases import Case, split_cases
+from redraft.tuning.holdout import Case, split_cases
 from services.critics import improving, registry, running
 from services.critics.mistakes import labelled_cases
 from services.demo.names import SUPPORT_BATCH, SUPPORT_CRITIC

@@ -11,7 +11,7 @@ from redraft.validation_messages import field_problems
 from services.access.acting import require
 from services.desk.blind import BlindMask
 from services.desk.lookup import stored_run
-from services.desk.painting import PaintedItem, record_painted
+from services.desk.record_painted import PaintedItem, record_painted
 from services.desk.session import ReviewSession
 from services.desk.superseding import StaleDecision, find_superseded, refuse_stale
 from services.desk.validate import validate_decision

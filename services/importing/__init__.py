@@ -1,1 +1,1 @@
-"""Imports runs from files and through the HTTP API."""
+"""Imports runs from files, or from rows that a program sent."""

@@ -20,13 +20,13 @@ from redraft.records import Decision, DecisionFacts, Run
 from redraft.records.wording import format_count
 from services.access.acting import require
 from services.critics.release import release_skippers
-from services.importing import repeats
-from services.importing.overruling import find_overruled_decision
+from services.importing import duplicate_files
+from services.importing.keep_decisions import find_overruled_decision
 from services.labelling.seen import decisions_on
 from services.labelling.tags import note_used
 from services.workspace import Batch, Workspace
 from storage.gc_pause import pause_gc
-from storage.parts import Part, part_of, whole_run
+from storage.run_parts import Part, part_of, whole_run
 from storage.spool import CheckedRun, Spool
 
 _AT_ONCE = 1_000
@@ -108,7 +108,11 @@ def import_file(
     reader = Reader(file, file_name, options)
     mapping = reader.options.mapping
     return _import(
-        workspace, reader, batch, overrule, partial(repeats.fingerprint, file, mapping.sheet, mapping.rows)
+        workspace,
+        reader,
+        batch,
+        overrule,
+        partial(duplicate_files.fingerprint, file, mapping.sheet, mapping.rows),
     )
 
 
@@ -150,12 +154,12 @@ def _import(
         file = fingerprint() if fingerprint else None
         for name, own in ids.items():
             if file and (known := workspace.batch(name)):
-                repeats.refuse_if_read_otherwise(known, file, reader.name, set(own))
+                duplicate_files.refuse_if_read_otherwise(known, file, reader.name, set(own))
         reader.progress(1.0, f"Storing {format_count(sum(runs.count for runs in by_batch.values()), 'run')}")
         for stored, runs in zip(workspace.ensure_batches(list(by_batch)), by_batch.values(), strict=True):
             _store(stored, runs, extend_stored_run, result, overrule)
             if file and result.runs:
-                repeats.remember(stored, file, next(iter(ids[stored.name])))
+                duplicate_files.remember(stored, file, next(iter(ids[stored.name])))
             release_skippers(workspace, stored)
     note_used(workspace, tags)
     return result

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from redraft.loop import run_loop
 from redraft.loop.budget import CANCELLED
 from redraft.loop.history import assessment_of
-from redraft.loop.improve import improve_once
+from redraft.loop.naive_baseline import improve_once
 from redraft.loop.strategies import Event
 from redraft.models import ChatModel
 from redraft.records import Call, Execution, Round, Run, Stop

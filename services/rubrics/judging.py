@@ -13,7 +13,7 @@ from redraft.records import Assessment, Call, Rubric, content_id
 from redraft.records.cost import Cost, add_costs
 from redraft.records.job import CriticKind
 from redraft.records.versions import RECORDED, CostEstimate
-from redraft.tuning.cases import Case
+from redraft.tuning.holdout import Case
 from redraft.tuning.rejudge import rejudge_assessment
 from services import batch_settings, model_settings
 from services.jobs import choose_settings

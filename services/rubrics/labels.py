@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from redraft.analysis.verdicts import human_verdict
 from redraft.records import HumanVerdict, RoundFacts, Rubric, RunFacts
-from redraft.tuning.cases import Case, example_texts, is_example, is_held_out
+from redraft.tuning.holdout import Case, example_texts, is_example, is_held_out
 from services.workspace import Batch, Workspace
 
 

@@ -10,8 +10,8 @@ from redraft.records import Assessment, Rubric
 from redraft.records.rubric import Thresholds
 from redraft.records.run import Replayed
 from redraft.records.versions import RECORDED, CostEstimate, Method, Replay, Version
-from redraft.tuning.cases import Case, Split, drop_seen_cases, split_cases
 from redraft.tuning.comparison import compare_rubrics
+from redraft.tuning.holdout import Case, Split, drop_seen_cases, split_cases
 from redraft.tuning.refit import refit
 from redraft.tuning.rejudge import is_same_request, rejudge_assessment
 from redraft.tuning.reword import choose_lessons, request_for, reword

@@ -10,7 +10,7 @@ from redraft.errors import RedraftError
 from services.access import tokens
 from services.workspace import current
 from tests.test_cli import cli, said
-from web import api, sign_in_policy, throttle
+from web import api, sign_in_required, throttle
 
 
 @pytest.fixture
@@ -45,6 +45,6 @@ def test_wrong_tokens_meet_a_rate_limit_and_a_right_one_does_not(status):
 def test_sign_in_needs_an_admin_and_a_change_of_role_is_said():
     assert "no admin" in said("invite", "ann")
     with pytest.raises(RedraftError, match="no admin has been invited"):
-        sign_in_policy.needs_sign_in("0.0.0.0")
+        sign_in_required.needs_sign_in("0.0.0.0")
     assert "changed from reviewer to admin" in said("invite", "ann", "--role", "admin")
-    assert sign_in_policy.needs_sign_in("0.0.0.0")
+    assert sign_in_required.needs_sign_in("0.0.0.0")

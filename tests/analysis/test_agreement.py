@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, cohen_kappa_score, confusion_matrix
 from statsmodels.stats import inter_rater
 
-from redraft.analysis.critic.agreement import count_confusion, fleiss_kappa, krippendorff_alpha
+from redraft.analysis.statistics.agreement_formulas import count_confusion, fleiss_kappa, krippendorff_alpha
 
 verdicts = st.sampled_from(["pass", "fail"])
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import precision_score, recall_score
 
 from redraft.analysis.critic import bias
-from redraft.analysis.critic.agreement_stats import VerdictPair, measure_agreement
+from redraft.analysis.critic.agreement import VerdictPair, measure_agreement
 from redraft.analysis.critic.critique_stats import Critique, FindingSummary, critiques_of, measure_habits
 from redraft.analysis.critic.finding_accuracy import ReviewedDraft, criterion_verdict, score_finders
 from redraft.records import Assessment, Decision, Finding, Round, Run

@@ -12,7 +12,7 @@ from redraft.records.cost import Cost
 from redraft.records.facts import Usage
 from redraft.records.run import Setup, StepOf
 from services.demo.samples import build_sample_batches
-from storage import parts
+from storage import run_parts
 from tests.analysis.builders import draft, facts, run, said
 
 
@@ -150,7 +150,7 @@ def test_the_short_cuts_give_the_same_intervals(size):
 
 
 def stored(whole):
-    return parts.facts_from("b", parts.part_of(whole).fact)
+    return run_parts.facts_from("b", run_parts.part_of(whole).fact)
 
 
 def test_no_calls_means_none_only_where_no_model_was_set_up():

@@ -4,9 +4,9 @@ import pytest
 
 from components.charts.links import Link, read_link
 from components.charts.style import PALETTE, escape_label, percent
-from components.overview.bands import criteria_figure
-from components.overview.bars import MAX_STOP_BARS, stops_figure
-from components.overview.trajectories import links_by_token, trajectory_figure
+from components.overview.band_chart import criteria_figure
+from components.overview.bar_charts import MAX_STOP_BARS, stops_figure
+from components.overview.trajectory_chart import links_by_token, trajectory_figure
 from redraft.analysis.overview.scores import build_score_chart, criterion_bands
 from tests.analysis.builders import draft, facts, run, said, scored
 

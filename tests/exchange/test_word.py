@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from redraft.exchange.word.comments import Message, WordThread
 from redraft.exchange.word.export import Version, WordExport
 from redraft.exchange.word.package import Package
-from redraft.exchange.word.projection import Projection
+from redraft.exchange.word.read_lines import Projection
 from redraft.exchange.word.revisions import clean_for_word
 from redraft.text.authorship import Authorship
 from tests.exchange.documents import comments, resolved

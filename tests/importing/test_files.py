@@ -6,7 +6,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from redraft.exchange.importing import files
+from redraft.exchange.importing.file_types import files
 from tests.importing.reading import lines, read, refusal, story
 from tests.test_cli import cli, said
 

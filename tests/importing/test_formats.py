@@ -5,7 +5,7 @@ import random
 import pytest
 
 from redraft.errors import RedraftError
-from redraft.exchange.importing.files import zstd_zipfile
+from redraft.exchange.importing.file_types.files import zstd_zipfile
 from tests.importing import logs
 from tests.importing.logs import (
     ANSWER,

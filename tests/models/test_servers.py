@@ -19,7 +19,7 @@ from redraft.models import Endpoint, Message, ModelError, Request, connect, open
 from redraft.models.prompting import unwrap_reply
 from redraft.records import Assessment, Source, Task
 from redraft.records.cost import Price
-from redraft.records.providers import PROVIDERS
+from redraft.records.provider_presets import PROVIDERS
 from redraft.rubrics import load_rubric
 from services import jobs, model_settings
 from services.model_settings import DEFAULT_MODEL

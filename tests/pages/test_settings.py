@@ -2,7 +2,7 @@
 
 import pytest
 
-from redraft.records.providers import PROVIDERS
+from redraft.records.provider_presets import PROVIDERS
 from services import model_settings
 from services.workspace import current
 from tests.pages.driving import Page

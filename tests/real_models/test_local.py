@@ -70,7 +70,7 @@ def test_a_record_is_read():
 def test_a_model_with_another_label_order_is_read_rightly_and_only_once(monkeypatch):
     agrees, differs = readings = model.LocalModel(SMALL).read(PAIRS)
     assert agrees.supports > 0.9 and differs.contradicts > 0.9
-    monkeypatch.setattr("redraft.models.local.network.Network", None)
+    monkeypatch.setattr("redraft.models.local.inference.Network", None)
     assert model.LocalModel(SMALL).read(PAIRS) == readings
 
 

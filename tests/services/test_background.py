@@ -7,7 +7,7 @@ import pytest
 from redraft.errors import RedraftError
 from services.background import Runner
 from storage.files import SaveFailed, StateFile
-from storage.job import JobLock
+from storage.job_lock import JobLock
 
 
 @pytest.fixture

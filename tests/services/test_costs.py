@@ -17,7 +17,7 @@ from services.analysis.facts import collect_facts
 from services.desk.views import run_view
 from services.jobs import estimate
 from services.workspace import current
-from storage import parts
+from storage import run_parts
 from tests.browser.desk import write_runs
 from tests.experiments import quiz
 from tests.services.test_jobs import SOURCE, TASK, Script, finished, lines, settings, submit
@@ -77,8 +77,8 @@ def test_prices_set_later_apply_everywhere_and_a_recorded_cost_stays(stub):
 
 
 def test_prices_apply_to_a_run_whose_facts_hold_only_a_total_of_its_tokens(stub, monkeypatch):
-    whole = parts._usage_fact
-    monkeypatch.setattr(parts, "_usage_fact", lambda calls: {"usage": whole(calls)["usage"]})
+    whole = run_parts._usage_fact
+    monkeypatch.setattr(run_parts, "_usage_fact", lambda calls: {"usage": whole(calls)["usage"]})
     submit(FINE | {"id": "a"})
     finished()
     set_prices()

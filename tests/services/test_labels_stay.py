@@ -5,10 +5,10 @@ import json
 import pytest
 
 from services.desk.items import ItemsRequest, get_items
-from services.importing.http_api import add_runs, report_decisions
 from services.importing.imports import import_rows
+from services.integrations.http_api import add_runs, report_decisions
 from services.workspace import current
-from storage.parts import part_of
+from storage.run_parts import part_of
 from tests.browser.desk import write_runs
 from tests.services.test_desk import send
 from tests.storage import builders

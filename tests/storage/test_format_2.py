@@ -11,13 +11,13 @@ import pytest
 
 from redraft.errors import RedraftError
 from services.exporting.exports import export_runs
-from services.importing import http_api
 from services.importing.imports import import_rows
+from services.integrations import http_api
 from services.maintenance import damage
 from services.maintenance.backup import back_up
 from services.maintenance.doctor import examine
 from services.maintenance.salvage import repair_workspace
-from storage import files, parts
+from storage import files, run_parts
 from storage.workspace import Workspace
 from tests.storage.builders import decide, decision, opened, run, snapshot
 from tests.storage.sample import exported
@@ -182,7 +182,7 @@ def test_an_interrupted_import_leaves_no_text_behind(home, folder, monkeypatch, 
         if later:  # As after a kill, when nothing can tidy up.
             patch.setattr(batch, "_reclaim", lambda: 0)
         with batch.importing() as pending:
-            pending.add_runs([parts.part_of(abandoned), parts.part_of(own_source)])
+            pending.add_runs([run_parts.part_of(abandoned), run_parts.part_of(own_source)])
             copy = {"question": "copy", "action": "approve", "verdict": None}
             pending.add_decisions([decision("d", run="x", text="Abandoned copy.", **copy)])
             raise KeyboardInterrupt
@@ -267,7 +267,7 @@ def test_half_an_import_in_a_backup_is_not_taken_for_a_whole_one(
     batch = opened(home)
     monkeypatch.setattr(batch, "_reclaim", lambda: 0)
     with pytest.raises(KeyboardInterrupt), batch.importing() as pending:
-        pending.add_runs([parts.part_of(run("half"))])
+        pending.add_runs([run_parts.part_of(run("half"))])
         raise KeyboardInterrupt
     back_up(Workspace(home), tmp_path / "b.zip")
     if later_work:

@@ -5,7 +5,7 @@ import pytest
 from tinydb import TinyDB
 
 from redraft.errors import RedraftError
-from storage.parts import part_of
+from storage.run_parts import part_of
 from storage.table import SEGMENT_BYTES, Table
 from storage.workspace import Workspace
 from tests.storage.builders import decide, decision, filled, opened, run, snapshot

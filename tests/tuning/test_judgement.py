@@ -9,8 +9,8 @@ from redraft.critics import Pipeline
 from redraft.critics.stages.rubric import RubricCritic
 from redraft.models import ScriptedModel, read_section
 from redraft.records import Assessment, Criterion, CriterionResult, Rubric, Source, Task
-from redraft.tuning.cases import Case, drop_seen_cases, is_held_out, split_cases
 from redraft.tuning.comparison import compare_rubrics
+from redraft.tuning.holdout import Case, drop_seen_cases, is_held_out, split_cases
 from redraft.tuning.rejudge import needs_a_model, rejudge_assessment
 from redraft.tuning.wording import format_points
 from tests.stub_server import finding, report

@@ -12,7 +12,7 @@ from redraft.checks.grounding import check as grounding
 from redraft.critics import checks_score
 from redraft.errors import RedraftError
 from redraft.models.prompting import load_prompt
-from redraft.tuning.cases import is_held_out
+from redraft.tuning.holdout import is_held_out
 from services import model_settings
 from services.analysis.facts import collect_facts
 from services.demo.rubric_history import add_history

@@ -5,7 +5,7 @@ from cli.main import redraft
 from redraft.errors import RedraftError
 from redraft.records import Run
 from redraft.rubrics import load_rubric, parse_rubric, rubric_toml, shipped_rubrics
-from redraft.tuning.differences import diff_rubrics
+from redraft.tuning.version_diff import diff_rubrics
 from services.batch_settings import imported_rubric, stored_settings
 from services.maintenance.doctor import examine
 from services.rubrics import versions

@@ -5,7 +5,7 @@ import { BrowserStorage } from "./saving/storage.js";
 import { readAddress } from "./shell/address.js";
 import { Desk } from "./shell/desk.js";
 import { afterPaint, find, h, protectClicks } from "./shell/dom.js";
-import { listenForKeys } from "./shell/keys.js";
+import { listenForKeys } from "./shell/key_dispatch.js";
 import { preloadScripts } from "./shell/preload.js";
 import { PHONE, Screen } from "./shell/screen.js";
 

@@ -1,84 +1,142 @@
-"""Agreement statistics: the confusion matrix, kappa and alpha. An undefined figure is None."""
+"""Compares the critic's verdicts with people's: agreement, kappa, precision and recall, with intervals."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Literal, NamedTuple
 
-from redraft.analysis.verdicts import human_verdict, judged_drafts
-from redraft.records import Facts, HumanVerdict, Verdict
+import numpy as np
 
-Votes = tuple[int, int]
-"""The number of reviewers who passed one draft, and the number who failed it."""
+from redraft.analysis.critic.labels import LabelledDraft, agreement_rate
+from redraft.analysis.statistics.agreement_formulas import (
+    Confusion,
+    count_confusion,
+    fleiss_kappa,
+    krippendorff_alpha,
+)
+from redraft.analysis.statistics.intervals import TAILS, Estimate, Rate, group_of, rate, resampled_sums
+from redraft.analysis.verdicts import count_votes
+from redraft.records import HumanVerdict, Verdict
 
-
-def share(part: float, whole: float) -> float | None:
-    """Return `part / whole`, or None if `whole` is zero."""
-    return part / whole if whole else None
-
-
-class Confusion(NamedTuple):
-    """The confusion matrix of the critic's verdicts against people's. Positive means `fail`."""
-
-    tp: int
-    fp: int
-    fn: int
-    tn: int
-
-    @property
-    def n(self) -> int:
-        return sum(self)
-
-    @property
-    def accuracy(self) -> float | None:
-        return share(self.tp + self.tn, self.n)
-
-    @property
-    def kappa(self) -> float | None:
-        """Cohen's kappa, in whole numbers up to the last division so that "undefined" is exact."""
-        tp, fp, fn, tn = self
-        return share(2 * (tp * tn - fp * fn), (tp + fp) * (fp + tn) + (tp + fn) * (fn + tn))
+Cell = Literal["tp", "fp", "fn", "tn"]
+CELLS: dict[Cell, tuple[Verdict, HumanVerdict]] = {
+    "tp": ("fail", "fail"),
+    "fp": ("fail", "pass"),
+    "fn": ("pass", "fail"),
+    "tn": ("pass", "pass"),
+}
+"""The critic's verdict and people's, for each cell of the confusion matrix."""
+_PERIODS = 10
+_FEWEST_IN_PERIOD = 8
 
 
-def count_confusion(pairs: Iterable[tuple[Verdict | None, HumanVerdict | None]]) -> Confusion:
-    """Count the (critic, human) pairs in which both said pass or fail."""
-    counts = Counter(pairs)
-    return Confusion(
-        tp=counts["fail", "fail"],
-        fp=counts["fail", "pass"],
-        fn=counts["pass", "fail"],
-        tn=counts["pass", "pass"],
+class VerdictPair(NamedTuple):
+    """The critic's and people's verdicts on one draft, with the group that it is resampled in."""
+
+    group: Hashable
+    critic: Verdict | None
+    human: HumanVerdict | None
+
+
+class AgreementStats(NamedTuple):
+    """The statistics of the critic's agreement with people. Positive means `fail`."""
+
+    table: Confusion
+    agreement: Rate
+    kappa: Estimate
+    precision: Rate
+    recall: Rate
+    phantom: Rate
+    """The false positive rate: the critic's fails among the drafts that people pass."""
+
+
+class ReviewerAgreement(NamedTuple):
+    """Agreement between people, over the drafts that two or more judged."""
+
+    reviewers: int
+    drafts: int
+    unanimous: Rate
+    alpha: float | None
+    fleiss: float | None
+
+
+class Period(NamedTuple):
+    """The critic's agreement over one run of consecutively labelled drafts."""
+
+    first: int
+    last: int
+    """The position of its last draft in the order of labelling. Like `first`, it counts from 1."""
+    agreement: Rate
+    days: tuple[str, str] | None
+    drafts: Sequence[LabelledDraft]
+    """Those that `agreement` counts."""
+
+
+def pairs_of(drafts: Iterable[LabelledDraft]) -> list[VerdictPair]:
+    return [VerdictPair(group_of(each.run), each.round.verdict, each.human) for each in drafts]
+
+
+def measure_agreement(pairs: Sequence[VerdictPair]) -> AgreementStats:
+    table = count_confusion((each.critic, each.human) for each in pairs)
+
+    def rate_among(among: Iterable[VerdictPair], agreeing: bool = True) -> Rate:
+        return rate(
+            (group, (critic == human) == agreeing if human and critic in ("pass", "fail") else None)
+            for group, critic, human in among
+        )
+
+    return AgreementStats(
+        table,
+        agreement=rate_among(pairs),
+        kappa=Estimate(table.kappa, table.n, len(pairs) - table.n, *_bootstrap_kappa(pairs, table.kappa)),
+        precision=rate_among(each for each in pairs if each.critic == "fail"),
+        recall=rate_among(each for each in pairs if each.human == "fail"),
+        phantom=rate_among((each for each in pairs if each.human == "pass"), agreeing=False),
     )
 
 
-def verdict_pairs(facts: Facts) -> Iterator[tuple[Verdict | None, HumanVerdict | None]]:
-    """Yield the critic's and the human verdict on each draft that has a decision."""
-    return ((round_.verdict, human_verdict(decisions)) for _, round_, decisions in judged_drafts(facts))
+def _bootstrap_kappa(pairs: Sequence[VerdictPair], kappa: float | None) -> tuple[float | None, float | None]:
+    """Return kappa's 95% interval, resampling whole groups."""
+    if kappa is None:
+        return None, None
+    groups: dict[Hashable, Counter[object]] = defaultdict(Counter)
+    for group, critic, human in pairs:
+        groups[group][critic, human] += 1
+    tables = [tuple(counts[cell] for cell in CELLS.values()) for counts in groups.values()]
+    tp, fp, fn, tn = resampled_sums(tables, prior=np.identity(4).tolist()).T
+    low, high = np.quantile(2 * (tp * tn - fp * fn) / ((tp + fp) * (fp + tn) + (tp + fn) * (fn + tn)), TAILS)
+    return min(float(low), kappa), max(float(high), kappa)
 
 
-def krippendorff_alpha(drafts: Sequence[Votes]) -> float | None:
-    """Return Krippendorff's nominal alpha, over drafts with two or more votes."""
-    paired = _drop_single_votes(drafts)
-    passes = sum(p for p, _ in paired)
-    fails = sum(f for _, f in paired)
-    if not passes or not fails:
-        return None
-    observed = sum(p * f / (p + f - 1) for p, f in paired)
-    return 1 - observed * (passes + fails - 1) / (passes * fails)
+def drafts_in_cell(drafts: Iterable[LabelledDraft], cell: Cell) -> list[LabelledDraft]:
+    return [each for each in drafts if (each.round.verdict, each.human) == CELLS[cell]]
 
 
-def fleiss_kappa(drafts: Sequence[Votes]) -> float | None:
-    """Return Fleiss' kappa, over drafts with two or more votes.
+def measure_reviewer_agreement(drafts: Sequence[LabelledDraft]) -> ReviewerAgreement:
+    shared = [(each.run, tally) for each in drafts if sum(tally := count_votes(each.labels)) > 1]
+    tallies = [tally for _, tally in shared]
+    return ReviewerAgreement(
+        reviewers=len(
+            {label.reviewer for each in drafts for label in each.labels if any(count_votes([label]))}
+        ),
+        drafts=len(shared),
+        unanimous=rate((group_of(run), not all(tally)) for run, tally in shared),
+        alpha=krippendorff_alpha(tallies),
+        fleiss=fleiss_kappa(tallies),
+    )
 
-    The textbook form needs the same number of votes on every draft. Weighing each draft equally gives
-    the same figure then, and still gives one while labelling is under way.
+
+def agreement_over_time(drafts: Sequence[tuple[LabelledDraft, str | None]]) -> list[Period]:
+    """Return the agreement in successive periods, from each draft and its label's day, oldest first.
+
+    The periods hold equal numbers of drafts, so that their intervals are alike.
     """
-    paired = _drop_single_votes(drafts)
-    if not any(p for p, _ in paired) or not any(f for _, f in paired):
-        return None
-    pass_share = sum(p / (p + f) for p, f in paired) / len(paired)
-    observed = sum(p * f / ((p + f) * (p + f - 1)) for p, f in paired) / len(paired)
-    return 1 - observed / (pass_share * (1 - pass_share))
-
-
-def _drop_single_votes(drafts: Sequence[Votes]) -> list[Votes]:
-    return [draft for draft in drafts if sum(draft) > 1]
+    periods = min(_PERIODS, len(drafts) // _FEWEST_IN_PERIOD)
+    found = []
+    for at in range(periods if periods > 1 else 0):
+        start, end = (len(drafts) * edge // periods for edge in (at, at + 1))
+        days = [day for _, day in drafts[start:end] if day]
+        own = [each for each, _ in drafts[start:end]]
+        counted = [each for each in own if each.agrees is not None]
+        span = (min(days), max(days)) if days else None
+        found.append(Period(start + 1, end, agreement_rate(own), span, counted))
+    return found

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from redraft.analysis.critic.agreement_stats import AgreementStats, VerdictPair, measure_agreement
+from redraft.analysis.critic.agreement import AgreementStats, VerdictPair, measure_agreement
 from redraft.analysis.critic.critique_stats import Critique
 from redraft.analysis.statistics.intervals import Rate, rate
 from redraft.records import Decision, HumanVerdict, RoundFacts

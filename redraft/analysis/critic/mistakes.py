@@ -8,7 +8,7 @@ from redraft.analysis.statistics.intervals import percent
 from redraft.records.cost import Cost
 from redraft.records.versions import PairedAgreement, VersionComparison
 from redraft.records.wording import format_count
-from redraft.tuning.cases import Case
+from redraft.tuning.holdout import Case
 
 DraftUsage = tuple[float | None, Cost]
 """The tokens and the money for one draft."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from redraft.analysis.critic.agreement_stats import AgreementStats, Period, ReviewerAgreement
+from redraft.analysis.critic.agreement import AgreementStats, Period, ReviewerAgreement
 from redraft.analysis.critic.bias import JudgeBias, LengthBias, Retest
 from redraft.analysis.critic.corrected_rate import CorrectedEstimate
 from redraft.analysis.critic.critique_stats import CriticHabits

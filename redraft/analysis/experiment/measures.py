@@ -9,7 +9,7 @@ from redraft.analysis.experiment.reference_answer import ExpectedAnswer, abstain
 from redraft.checks import CHECKS, applies
 from redraft.critics import Pipeline
 from redraft.critics.findings import is_material
-from redraft.evidence.markers import find_citations
+from redraft.evidence.citation_markers import find_citations
 from redraft.loop.history import assessment_of
 from redraft.records import Call, Round, Rubric, Run, Task
 from redraft.records.cost import NO_PRICES, Prices, cost_of

@@ -5,7 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from redraft.evidence.abstention import ABSTENTION
-from redraft.evidence.markers import marker_spans
+from redraft.evidence.citation_markers import marker_spans
 from redraft.records.base import Meta
 from redraft.text.words import count_words, is_word, token_spans
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from redraft.analysis.cache import cache_per_snapshot
-from redraft.analysis.critic.agreement import share
 from redraft.analysis.overview.pass_rates import critic_pass_rates
 from redraft.analysis.overview.revisions import (
     ReviserStats,
@@ -16,6 +15,7 @@ from redraft.analysis.overview.revisions import (
     revisions_of,
     score_gain,
 )
+from redraft.analysis.statistics.agreement_formulas import share
 from redraft.analysis.statistics.intervals import Estimate, Rate, group_of, rate
 from redraft.analysis.statistics.series import PASSES, groups_of, mean_by, rate_by
 from redraft.analysis.verdicts import human_verdict, judged_drafts

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from redraft.analysis.critic.answer import TrustAnswer
 from redraft.analysis.critic.trust import Status, TrustReport
+from redraft.analysis.critic.trust_sentence import TrustAnswer
 from redraft.analysis.overview.improvement import Improvement, describe_improvement
 from redraft.analysis.overview.outcomes import Outcomes, Provenance
 from redraft.analysis.overview.pass_rates import PassRates

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from redraft.analysis.cache import cache_per_snapshot
-from redraft.analysis.critic.agreement import Confusion, count_confusion, share
+from redraft.analysis.statistics.agreement_formulas import Confusion, count_confusion, share
 from redraft.analysis.verdicts import effective_verdict, human_verdict, is_overridden, judged_drafts
 from redraft.records import Facts, HumanVerdict, RunFacts, Verdict
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from redraft.analysis.critic.answer import TrustAnswer
 from redraft.analysis.critic.trust import TrustReport
+from redraft.analysis.critic.trust_sentence import TrustAnswer
 from redraft.analysis.overview.diagnosis import Diagnosis
 from redraft.analysis.overview.headline import Headline
 from redraft.analysis.overview.improvement import Improvement

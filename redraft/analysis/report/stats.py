@@ -5,7 +5,7 @@ from typing import Annotated, get_args
 
 from pydantic import AfterValidator, Field
 
-from redraft.analysis.critic.agreement import (
+from redraft.analysis.statistics.agreement_formulas import (
     count_confusion,
     fleiss_kappa,
     krippendorff_alpha,

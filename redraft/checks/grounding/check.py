@@ -12,7 +12,7 @@ from redraft.checks.grounding.attributes import find_misreported
 from redraft.checks.grounding.names import find_misquoted, find_unknown_names
 from redraft.checks.grounding.reversals import find_negations, find_opposites
 from redraft.checks.grounding.swapped_terms import find_swapped_terms
-from redraft.checks.grounding.wording import Wording, measure_wording
+from redraft.checks.grounding.word_support import Wording, measure_wording
 from redraft.evidence.claims import Claim, find_claims
 from redraft.evidence.parsing import ParsedText, parse_text
 from redraft.evidence.source_index import Line, SourceIndex, has_source, index_prompt, index_sources

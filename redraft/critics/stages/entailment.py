@@ -16,7 +16,7 @@ from redraft.critics.protocol import Context
 from redraft.critics.results import with_error, with_missing_sources, with_result
 from redraft.critics.score import is_final, with_thresholds
 from redraft.critics.score_features import load_scorer
-from redraft.evidence.markers import find_citations
+from redraft.evidence.citation_markers import find_citations
 from redraft.evidence.source_index import Line, has_source, index_sources
 from redraft.evidence.statements import split_statement, state_claim, state_lines
 from redraft.models import ModelError

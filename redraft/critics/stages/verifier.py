@@ -13,7 +13,7 @@ from redraft.critics.reply_schema import choice_schema, parse_reply
 from redraft.critics.results import with_error, with_missing_sources, with_result
 from redraft.critics.score import findings_score
 from redraft.evidence import claims as evidence
-from redraft.evidence.markers import find_citations
+from redraft.evidence.citation_markers import find_citations
 from redraft.evidence.source_index import has_source, index_sources
 from redraft.evidence.statements import state_claim, state_lines
 from redraft.models import Ask, ChatModel, ModelError, Request

@@ -9,7 +9,7 @@ from lxml import etree
 
 from redraft.exchange.documents.extract import Extract, name_heading
 from redraft.exchange.errors import Unreadable, count_nodes
-from redraft.text.scripts import strike, subscript, superscript
+from redraft.text.superscripts import strike, subscript, superscript
 
 Element = etree._Element
 

@@ -14,7 +14,7 @@ from pypdfium2 import raw
 
 from redraft.exchange.errors import TooLong
 from redraft.layout.word_lines import CELL_BREAK
-from redraft.text.scripts import strike, subscript, superscript
+from redraft.text.superscripts import strike, subscript, superscript
 
 # PDFium is not safe to use from two threads.
 _PDFIUM = Lock()

@@ -13,10 +13,10 @@ from openpyxl.utils import range_boundaries
 
 from redraft.exchange.documents.extract import Extract
 from redraft.exchange.errors import Unreadable, read_markup, reject_zip_bomb
-from redraft.exchange.importing.excel import add_units, cell_text, errors_as_unreadable
+from redraft.exchange.importing.file_types.excel import add_units, cell_text, errors_as_unreadable
+from redraft.exchange.importing.file_types.tables import read_cells
 from redraft.exchange.importing.mapping import Mapping
-from redraft.exchange.importing.tables import read_cells
-from redraft.text.scripts import strike, subscript, superscript
+from redraft.text.superscripts import strike, subscript, superscript
 
 _RANGE = re.compile(rb"<(?:\w+:)?(?:mergeCell|hyperlink|comment)\s[^<>]*?\bref\s*=\s*[\"']([^\"']*)")
 _UNCALCULATED = re.compile(rb"(?:</f>|<f\b[^<>]*/>)\s*(?:<v ?/>|<v></v>)?\s*</c>")

@@ -7,7 +7,7 @@ from redraft.exchange.errors import Unreadable
 from redraft.exchange.word.comments import read_comments
 from redraft.exchange.word.layout import lay_out_projection
 from redraft.exchange.word.package import DAMAGED, Package
-from redraft.exchange.word.projection import Projection
+from redraft.exchange.word.read_lines import Projection
 
 
 def read_word(data: bytes, into: Extract, *, as_source: bool) -> None:

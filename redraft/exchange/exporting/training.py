@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from redraft.exchange.importing.column_layout import decode_cell
+from redraft.exchange.importing.columns.column_layout import decode_cell
 from redraft.exchange.run_format import Data, RunEntry, format_run
 from redraft.models.prompting import task_sections
 from redraft.records import UNRECORDED, Decision, HumanVerdict, Round, Run, Stop, Task, content_id

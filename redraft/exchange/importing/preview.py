@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from redraft.exchange.importing.columns.value_parsing import Questions
 from redraft.exchange.importing.mapping import Mapping
-from redraft.exchange.importing.value_parsing import Questions
 from redraft.records import Run
 
 

@@ -9,10 +9,10 @@ from typing import BinaryIO, TypeVar
 
 from redraft.errors import RedraftError
 from redraft.exchange.importing.assembler import RunAssembler
-from redraft.exchange.importing.files import RowFile
-from redraft.exchange.importing.joining import JoinedRun
+from redraft.exchange.importing.columns.joining import JoinedRun
+from redraft.exchange.importing.file_types.files import RowFile
 from redraft.exchange.importing.mapping import FIELDS, Mapping
-from redraft.exchange.importing.reading import Reading
+from redraft.exchange.importing.reader_state import Reading
 from redraft.exchange.importing.reading_notes import describe_missing_columns, join_names, reading_notes
 from redraft.exchange.importing.rejects import Rejects, rejects_file
 from redraft.exchange.rows import Row, RowError, make_row

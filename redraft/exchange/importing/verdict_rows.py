@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from redraft.exchange.importing.column_layout import Layout, flatten_row, layout_of
+from redraft.exchange.importing.columns.column_layout import Layout, flatten_row, layout_of
+from redraft.exchange.importing.columns.partial_runs import normalise_id, parse_round_number, parse_text
+from redraft.exchange.importing.columns.value_parsing import ValueParser
 from redraft.exchange.importing.mapping import Mapping
-from redraft.exchange.importing.partial_runs import normalise_id, parse_round_number, parse_text
-from redraft.exchange.importing.value_parsing import ValueParser
 from redraft.exchange.rows import Data, Row, RowError
 from redraft.records import Assessment
 from redraft.records.base import MAX_DRAFT

@@ -22,7 +22,7 @@ from redraft.exchange.word.elements import (
 from redraft.exchange.word.inline_edits import holder_of
 from redraft.exchange.word.package import Package
 from redraft.exchange.word.pieces import Line
-from redraft.exchange.word.projection import Projection
+from redraft.exchange.word.read_lines import Projection
 from redraft.exchange.word.revisions import Revisions, clean_for_word, cut_pieces, make_runs, one_line
 from redraft.records.upload import FileComment
 from redraft.text.diff import find_word_changes

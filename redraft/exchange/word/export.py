@@ -10,7 +10,7 @@ from redraft.exchange.word.comments import CommentWriter, WordThread
 from redraft.exchange.word.in_place import UnplacedEdit, edit_in_place
 from redraft.exchange.word.new_file import write_new_file
 from redraft.exchange.word.package import Package
-from redraft.exchange.word.projection import Projection
+from redraft.exchange.word.read_lines import Projection
 from redraft.exchange.word.revisions import Revisions, clean_for_word
 from redraft.exchange.word.template import add_banner, new_package
 from redraft.layout.paragraphs import find_syntax, lay_out_lines, list_paragraphs

@@ -19,7 +19,7 @@ from redraft.exchange.word.inline_edits import InlineEditor, Unplaceable, find_u
 from redraft.exchange.word.layout import list_blocks
 from redraft.exchange.word.package import Package
 from redraft.exchange.word.pieces import Line, Piece, join_pieces
-from redraft.exchange.word.projection import Projection
+from redraft.exchange.word.read_lines import Projection
 from redraft.exchange.word.revisions import Revisions
 from redraft.layout.word_lines import CELL_BREAK, cell_spans, choose_model_line, count_cells, match_word_lines
 from redraft.text.authorship import Authorship

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from redraft.exchange.word.elements import attribute, name_of
 from redraft.exchange.word.pieces import Line, Piece, join_pieces
-from redraft.exchange.word.projection import Projection
+from redraft.exchange.word.read_lines import Projection
 from redraft.layout.word_lines import CELL_BREAK
 from redraft.records.layout import Block, Cell, Layout, Style, is_safe_link
 

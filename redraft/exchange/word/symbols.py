@@ -1,7 +1,7 @@
 """Reads Word's symbol fonts and equations as ordinary characters."""
 
 from redraft.exchange.word.elements import Element, attribute, child, name_of
-from redraft.text.scripts import subscript, superscript
+from redraft.text.superscripts import subscript, superscript
 
 UNKNOWN = "\ufffd"
 # From the space onward, in the encoding of the font Symbol.

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from pydantic import BaseModel, ValidationError
 
-from redraft.loop.authors import ModelReviser
 from redraft.loop.history import RunHistory, assessment_of
 from redraft.loop.strategies.best_of_n import blocking_findings
 from redraft.loop.strategies.context import Step, StrategyContext
 from redraft.loop.strategies.requirements import with_requirements
+from redraft.loop.writer_reviser import ModelReviser
 from redraft.models import ModelError
 from redraft.models.schemas import array_of, object_of
 from redraft.records import Execution, Finding, PlanStep, Round, Task

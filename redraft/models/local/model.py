@@ -17,7 +17,7 @@ from redraft.models.local.cache import Cache
 from redraft.models.local.entailment import Entailment, Pair
 
 if TYPE_CHECKING:
-    from redraft.models.local.network import Network
+    from redraft.models.local.inference import Network
 
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 LARGE_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
@@ -100,7 +100,7 @@ class LocalModel:
         if self._network is None:
             self.activity = f"Loading {self.name}"
             try:
-                from redraft.models.local.network import Network
+                from redraft.models.local.inference import Network
             except (ImportError, OSError) as error:
                 raise ModelError(
                     f"The local model needs torch and transformers, which do not start: {error}. "

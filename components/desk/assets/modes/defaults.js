@@ -1,6 +1,6 @@
 /** What a mode has unless it says otherwise. */
 
-import { downloadCommand } from "../editing/publish.js";
+import { downloadCommand } from "../editing/approval.js";
 
 /** @satisfies {Partial<Mode>} */
 export const defaults = {

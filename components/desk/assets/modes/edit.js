@@ -14,7 +14,7 @@ import { drawStatus } from "../editing/status_bar.js";
 import { conflictResolver, drawConflictAlert } from "../editing/conflict.js";
 import { Copy } from "../editing/final_text.js";
 import { drawFinalFindings } from "../editing/final_findings.js";
-import { drawConfirmation, drawPublishing, publishCommands, saveNoteWithCopy } from "../editing/publish.js";
+import { drawConfirmation, drawPublishing, publishCommands, saveNoteWithCopy } from "../editing/approval.js";
 import { drawSentBack } from "../editing/sent_back.js";
 import { readSelection } from "../labelling/selection.js";
 import { drawVerdictButtons } from "../labelling/verdict.js";

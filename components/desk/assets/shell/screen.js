@@ -8,7 +8,7 @@ import { drawSources, drawTask } from "../reading/sources.js";
 import { clearNoModelNotice, describeSaveState, drawAlerts } from "../saving/status.js";
 import { writeAddress } from "./address.js";
 import { drawNavigation, drawProgress, drawSessionBar, drawTools } from "./toolbars.js";
-import { commonCommands } from "./commands.js";
+import { commonCommands } from "./shared_commands.js";
 import { afterPaint, fill, find, h, update } from "./dom.js";
 import { ItemPanel } from "./item_panel.js";
 import { NextItem } from "./next_item.js";

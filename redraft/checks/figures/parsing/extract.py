@@ -9,7 +9,7 @@ from redraft.checks.figures.locales import LANGUAGES, rewrite_in_english
 from redraft.checks.figures.parsing import spelled_dates
 from redraft.checks.figures.parsing.amounts import find_amounts
 from redraft.checks.figures.parsing.dates import find_dates, find_times
-from redraft.evidence.markers import marker_spans
+from redraft.evidence.citation_markers import marker_spans
 from redraft.evidence.rewriting import RewrittenText
 from redraft.evidence.words import plain_words, topic_stems
 from redraft.text.words import FUNCTION_WORDS, Span

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator, Set
 from typing import Any, ClassVar
 
-from redraft.exchange.importing.column_layout import decode_cell
-from redraft.exchange.importing.column_rows import ColumnRows
-from redraft.exchange.importing.joining import JoinedRun
+from redraft.exchange.importing.columns.column_layout import decode_cell
+from redraft.exchange.importing.columns.column_rows import ColumnRows
+from redraft.exchange.importing.columns.joining import JoinedRun
+from redraft.exchange.importing.columns.named_scores import NAMED, NamedScore, NamedScores
+from redraft.exchange.importing.logs.spans import Span
+from redraft.exchange.importing.logs.traces import Trace
 from redraft.exchange.importing.mapping import slug
-from redraft.exchange.importing.named_scores import NAMED, NamedScore, NamedScores
-from redraft.exchange.importing.reading import Reading
+from redraft.exchange.importing.reader_state import Reading
 from redraft.exchange.importing.row_groups import Groups
-from redraft.exchange.importing.spans import Span
-from redraft.exchange.importing.traces import Trace
 from redraft.exchange.rows import Data, Row, RowError, UnstorableValue, require_storable
 
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from redraft.exchange.importing.named_scores import NAMED
-from redraft.exchange.importing.partial_runs import PartialRun
+from redraft.exchange.importing.columns.named_scores import NAMED
+from redraft.exchange.importing.columns.partial_runs import PartialRun
 from redraft.exchange.rows import Data, Row, RowError
 
 

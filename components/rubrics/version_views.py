@@ -11,8 +11,8 @@ from redraft.records import Rubric
 from redraft.records.versions import History, Replay
 from redraft.records.wording import format_count
 from redraft.text.diff import find_changes
-from redraft.tuning.differences import diff_rubrics, list_settings
 from redraft.tuning.field_names import name_field, name_value
+from redraft.tuning.version_diff import diff_rubrics, list_settings
 from redraft.tuning.wording import describe_replay, figure_rows, version_status
 
 _LONG_CELL = 400

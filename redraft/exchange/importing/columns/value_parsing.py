@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from redraft.errors import RedraftError
-from redraft.exchange.importing.column_names import HIGHER_IS_WORSE, true_is_pass
+from redraft.exchange.importing.columns.column_names import HIGHER_IS_WORSE, true_is_pass
 from redraft.exchange.importing.mapping import Mapping, Scale, parse_scale, slug
 from redraft.exchange.rows import RowError, quote_cell
 

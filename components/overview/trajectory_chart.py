@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 
 from components.charts.links import Link, link_token, to_draft
 from components.charts.style import Palette, make_figure, with_opacity
-from components.overview.bands import SCORE_AXIS, band_trace, median_trace, round_axis
+from components.overview.band_chart import SCORE_AXIS, band_trace, median_trace, round_axis
 from redraft.analysis.overview.scores import ScoreChart, ScorePoint, Segment, line_segments
 from redraft.records.wording import round_name
 

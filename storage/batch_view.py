@@ -1,7 +1,7 @@
 """Keeps a batch's facts in memory, leaving out whatever has lost a record that it depends on."""
 
 from redraft.records import RunFacts
-from storage import parts
+from storage import run_parts
 from storage.files import Doc
 from storage.ledger import Ledger
 from storage.table import Address, Table
@@ -60,7 +60,7 @@ class View:
             self.unerased.difference_update(fact["erased"])
         else:
             # Made compact at once: a whole import waits for its commit record.
-            part = parts.facts_from(self._name, fact), Address(*fact["text"]), fact.get("part")
+            part = run_parts.facts_from(self._name, fact), Address(*fact["text"]), fact.get("part")
             if self.is_uncommitted(fact):
                 self._uncommitted_runs.setdefault(fact["commit"], []).append(part)
             else:
@@ -87,7 +87,7 @@ class View:
             self._mark_lost(part.id)
             return
         self.addresses[part.id] = (*self.addresses[part.id], text) if earlier else (text,)
-        self.runs[part.id] = parts.merge_facts(earlier, part)
+        self.runs[part.id] = run_parts.merge_facts(earlier, part)
         self.version += 1
         for round_ in part.rounds:
             if round_.reassessed and round_.parent is not None:

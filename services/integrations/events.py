@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from redraft.errors import RedraftError
 from redraft.records import content_id
-from services.importing.http_api import describe_run
+from services.integrations.http_api import describe_run
 from services.workspace import Batch, Workspace
 from storage.ledger import Entry
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from services.live import traces, webhook
+from services.integrations import traces, webhook
 from services.workspace import Workspace, current
 
 _log = logging.getLogger(__name__)

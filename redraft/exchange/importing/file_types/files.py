@@ -16,10 +16,10 @@ from typing import IO, BinaryIO, cast
 from redraft.errors import RedraftError
 from redraft.exchange.encoding import encoding_of, looks_binary
 from redraft.exchange.errors import MAX_BYTES, UNPACKS_TOO_LARGE, Unreadable, reject_zip_bomb
+from redraft.exchange.importing.file_types.json_rows import read_json_rows
+from redraft.exchange.importing.file_types.tables import CellGrid, read_delimited
 from redraft.exchange.importing.formats import FORMATS
-from redraft.exchange.importing.json_rows import read_json_rows
 from redraft.exchange.importing.mapping import Mapping
-from redraft.exchange.importing.tables import CellGrid, read_delimited
 from redraft.exchange.rows import Row
 
 if sys.version_info >= (3, 14):
@@ -69,12 +69,16 @@ class RowFile:
             if start.startswith(mark):
                 raise Unreadable(f"{kind}. {_SAVE_AS}")
         if start.startswith(b"PAR1"):
-            from redraft.exchange.importing.parquet import read_parquet  # pyarrow is slow to import.
+            from redraft.exchange.importing.file_types.parquet import (
+                read_parquet,  # pyarrow is slow to import.
+            )
 
             yield from read_parquet(file)
             return
         if start.startswith(b"PK\x03\x04"):
-            from redraft.exchange.importing.excel import open_workbook  # openpyxl is slow to import.
+            from redraft.exchange.importing.file_types.excel import (
+                open_workbook,  # openpyxl is slow to import.
+            )
 
             with open_workbook(file, self._mapping) as (self.table, sheet, self.sheets):
                 if len(self.sheets) > 1:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from redraft.exchange.importing.column_names import (
+from redraft.exchange.importing.columns.column_names import (
     PER_ROUND,
     RIVAL_VERDICT,
     field_of,

@@ -7,10 +7,17 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, Literal
 
-from redraft.exchange.importing.column_layout import decode_cell
-from redraft.exchange.importing.column_names import field_of
-from redraft.exchange.importing.messages import Turn, first_of, is_messages, read_turns, result_text, text_of
-from redraft.exchange.importing.named_scores import NamedScore, as_value
+from redraft.exchange.importing.columns.column_layout import decode_cell
+from redraft.exchange.importing.columns.column_names import field_of
+from redraft.exchange.importing.columns.named_scores import NamedScore, as_value
+from redraft.exchange.importing.logs.messages import (
+    Turn,
+    first_of,
+    is_messages,
+    read_turns,
+    result_text,
+    text_of,
+)
 from redraft.exchange.rows import Data
 
 SpanKind = Literal["model", "evaluator", "tool", "retriever", "step"]

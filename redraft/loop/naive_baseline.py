@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 
-from redraft.loop.authors import draft_from
 from redraft.loop.budget import Meter
 from redraft.loop.history import RunHistory
 from redraft.loop.refine import run_loop
 from redraft.loop.roles import Roles
 from redraft.loop.steps import LoopSteps
 from redraft.loop.strategies import Event, Step
+from redraft.loop.writer_reviser import draft_from
 from redraft.models import ChatModel, ModelError, Request
 from redraft.models.prompting import build_conversation, task_sections
 from redraft.records import Round, Rubric, Task

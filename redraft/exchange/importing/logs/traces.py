@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from redraft.exchange.importing.conversations import (
+from redraft.exchange.importing.columns.times import format_time, order_of
+from redraft.exchange.importing.logs.conversations import (
     add_sources,
     as_context,
     describe_opening,
@@ -14,10 +15,8 @@ from redraft.exchange.importing.conversations import (
     list_sources,
     similarity,
 )
-from redraft.exchange.importing.mapping import slug
-from redraft.exchange.importing.messages import Turn, first_of, is_messages, read_turns, text_of
-from redraft.exchange.importing.reading import Reading
-from redraft.exchange.importing.spans import (
+from redraft.exchange.importing.logs.messages import Turn, first_of, is_messages, read_turns, text_of
+from redraft.exchange.importing.logs.spans import (
     WHOLE,
     Span,
     add_critique,
@@ -25,7 +24,8 @@ from redraft.exchange.importing.spans import (
     decode_payload,
     list_evidence,
 )
-from redraft.exchange.importing.times import format_time, order_of
+from redraft.exchange.importing.mapping import slug
+from redraft.exchange.importing.reader_state import Reading
 from redraft.exchange.rows import Data
 
 Role = Literal["draft", "revision", "critique"]

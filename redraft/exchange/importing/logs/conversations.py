@@ -9,8 +9,8 @@ from typing import Any
 
 from rapidfuzz.distance import Indel
 
+from redraft.exchange.importing.logs.messages import Kind, Turn
 from redraft.exchange.importing.mapping import ChatReading
-from redraft.exchange.importing.messages import Kind, Turn
 from redraft.exchange.rows import Data, RowError
 from redraft.records import content_id
 from redraft.records.wording import format_count

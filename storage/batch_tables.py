@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple, get_args
 
 from redraft.records import Decision, Verdict
-from storage import parts
+from storage import run_parts
 from storage.files import Doc
 from storage.table import Address, Table
 
@@ -43,7 +43,7 @@ def _validate_text(doc: Doc) -> object:
 def _validate_run_fact(doc: Doc) -> object:
     if "committed" in doc or "salvaged" in doc:
         return doc
-    for each in parts.facts_from("", doc).rounds:
+    for each in run_parts.facts_from("", doc).rounds:
         if any(verdict not in _VERDICTS for verdict in (each.verdict, *(c[1] for c in each.criteria))):
             raise ValueError("not a verdict")
     return Address(*doc["text"])

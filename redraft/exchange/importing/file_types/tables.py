@@ -10,7 +10,7 @@ from itertools import chain, islice, pairwise
 from typing import Any, TextIO
 
 from redraft.exchange.errors import Unreadable
-from redraft.exchange.importing.column_names import field_of
+from redraft.exchange.importing.columns.column_names import field_of
 from redraft.exchange.importing.mapping import Mapping, slug
 from redraft.exchange.rows import REJECT_REASON_COLUMN, Row, RowError, make_row
 from redraft.records.base import MAX_SOURCES

@@ -13,8 +13,8 @@ import openpyxl
 from openpyxl.utils import coordinate_to_tuple, range_boundaries
 
 from redraft.exchange.errors import Unreadable, reject_zip_bomb
+from redraft.exchange.importing.file_types.tables import CellGrid, Cells
 from redraft.exchange.importing.mapping import Mapping
-from redraft.exchange.importing.tables import CellGrid, Cells
 from redraft.records.wording import format_count
 
 _DAMAGED = "is damaged, or is not an Excel workbook. Open it and save it again as .xlsx"

@@ -15,7 +15,7 @@ from standardwebhooks import Webhook
 from redraft.errors import RedraftError
 from redraft.records.webhook import Delivery, WebhookState
 from services.access.acting import require
-from services.live import events
+from services.integrations import events
 from services.workspace import Workspace
 
 RETRY_SECONDS = (5, 30, 120, 600, 3600)

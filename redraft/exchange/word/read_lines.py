@@ -16,7 +16,7 @@ from redraft.exchange.word.symbols import UNKNOWN, read_equation, read_in_font, 
 from redraft.layout.word_lines import CELL_BREAK, SEPARATOR
 from redraft.records.base import MAX_SOURCES
 from redraft.records.layout import Look
-from redraft.text.scripts import STRIKE, subscript, superscript
+from redraft.text.superscripts import STRIKE, subscript, superscript
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _LOOKS: dict[str, Look] = {

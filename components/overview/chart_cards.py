@@ -7,9 +7,9 @@ import streamlit as st
 
 from components.charts.clicks import clickable_chart
 from components.charts.style import PALETTE
-from components.overview.bands import MAX_PANELS, criteria_figure
-from components.overview.bars import explain_stops, revisions_figure, stops_figure, verdicts_figure
-from components.overview.trajectories import links_by_token, trajectory_figure
+from components.overview.band_chart import MAX_PANELS, criteria_figure
+from components.overview.bar_charts import explain_stops, revisions_figure, stops_figure, verdicts_figure
+from components.overview.trajectory_chart import links_by_token, trajectory_figure
 from redraft.analysis.overview.outcomes import LoopOutcomes, VerdictCounts
 from redraft.analysis.overview.scores import ScoreChart, describe_chart
 

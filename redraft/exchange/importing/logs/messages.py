@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from redraft.exchange.importing.column_layout import decode_cell
+from redraft.exchange.importing.columns.column_layout import decode_cell
 from redraft.exchange.rows import Data, RowError, quote_cell
 
 Kind = Literal["system", "user", "assistant", "critic", "call", "result", "document", "media"]

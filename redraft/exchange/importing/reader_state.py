@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from redraft.exchange.importing.conversations import TranscriptReader
+from redraft.exchange.importing.columns.named_scores import ScoreBook
+from redraft.exchange.importing.columns.value_parsing import ValueParser
+from redraft.exchange.importing.logs.conversations import TranscriptReader
 from redraft.exchange.importing.mapping import Mapping
-from redraft.exchange.importing.named_scores import ScoreBook
-from redraft.exchange.importing.value_parsing import ValueParser
 
 _MOST_COLUMNS = 2000
 _MOST_NAMED = 5

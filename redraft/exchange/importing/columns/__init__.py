@@ -1,0 +1,1 @@
+"""Works out what a row's columns and values mean, and makes runs of them."""

@@ -1,0 +1,1 @@
+"""Reads each type of file as numbered rows: CSV, Excel, JSON and Parquet."""

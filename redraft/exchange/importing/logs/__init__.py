@@ -1,0 +1,1 @@
+"""Makes runs of chat transcripts and of traces."""

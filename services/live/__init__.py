@@ -1,1 +1,0 @@
-"""Takes traces from running programs, and tells programs of decisions."""
