@@ -14,7 +14,7 @@ import numpy as np
 from scipy.stats import norm
 
 from benchmarks.grounding.data import by_set, load
-from redraft.analysis.triage import Label, choose_step, find_breach, list_steps, triage_score
+from redraft.analysis.triage import ScoredLabel, choose_step, find_breach, list_steps, triage_score
 from redraft.critics import Pipeline
 from redraft.loop import build_roles
 from redraft.records import RoundFacts
@@ -38,8 +38,8 @@ def critic(auc: float, good: float = GOOD, group: int = 1) -> Maker:
     return make
 
 
-def as_labels(drafts: Drafts, count: int | None = None) -> list[Label]:
-    return [Label(*each) for each in zip(*(side[:count].tolist() for side in drafts), strict=True)]
+def as_labels(drafts: Drafts, count: int | None = None) -> list[ScoredLabel]:
+    return [ScoredLabel(*each) for each in zip(*(side[:count].tolist() for side in drafts), strict=True)]
 
 
 def find_threshold(drafts: Drafts, looks: range) -> float | None:
@@ -78,7 +78,7 @@ def simulate_drift(later: Maker, trials: int) -> tuple[float, float, float]:
         )
         skipped = np.concatenate([before, after])
         checked = np.flatnonzero(chance.random(len(skipped)) < 0.1)
-        number = find_breach((Label(1, bool(skipped[at]), at) for at in checked), MAX_ERROR)
+        number = find_breach((ScoredLabel(1, bool(skipped[at]), at) for at in checked), MAX_ERROR)
         end = len(skipped) if number is None else checked[number - 1] + 1
         stops, passed = stops + (number is not None), passed + (skipped[:end].mean() > MAX_ERROR)
         released.append(max(0, end - len(before)))
@@ -125,7 +125,7 @@ def report_public(folder: Path, local: Sequence[str], trials: int) -> Iterator[s
             said = judge.assess(each.task, each.draft)
             judged.append((RoundFacts(0, said.verdict, said.score, True), each.bad, each.group))
         by_score = any(each.score is not None for each, _, _ in judged)
-        labels = [Label(triage_score(each, by_score), *rest) for each, *rest in judged]
+        labels = [ScoredLabel(triage_score(each, by_score), *rest) for each, *rest in judged]
         scores, shares = [each.score for each in labels], []
         for error in (0.1, 0.2):
             samples = (chance.sample(labels, min(LABELS, len(labels))) for _ in range(trials))

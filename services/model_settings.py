@@ -16,7 +16,7 @@ from redraft.critics.operator_commands import load_operator_commands, operator_f
 from redraft.critics.protocol import Context
 from redraft.critics.stages.rubric import RubricCritic
 from redraft.errors import RedraftError
-from redraft.models import Endpoint, Message, ModelError, Request, connect
+from redraft.models import ChatMessage, Endpoint, ModelError, Request, connect
 from redraft.models.endpoint import OPENAI_URL, default_url, environment_key
 from redraft.models.local import files as local_files
 from redraft.models.local import model as local
@@ -199,7 +199,7 @@ def _probe(target: Endpoint) -> Probe:
     # Only a server that enforces the schema can get this reply, since the prompt does not describe it.
     schema = object_of(answer=one_of(["held"]))
     request = Request(
-        role="test", messages=(Message(role="user", content="Say hello in JSON."),), reply_schema=schema
+        role="test", messages=(ChatMessage(role="user", content="Say hello in JSON."),), reply_schema=schema
     )
     try:
         reply = model.complete(request)

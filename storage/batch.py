@@ -13,7 +13,7 @@ from storage import erasing, run_parts
 from storage.batch_tables import tables_in
 from storage.batch_view import View
 from storage.files import DamagedFile, Doc, Guard, StateFile, WriteLock, list_damaged_copies
-from storage.format import Format
+from storage.format import FormatVersion
 from storage.gc_pause import pause_gc
 from storage.job_lock import JobLock
 from storage.json_codec import encode, extend
@@ -39,7 +39,7 @@ class Batch:
         name: str,
         folder: Path,
         rubrics: RubricLog,
-        format_: Format,
+        format_: FormatVersion,
         listed: Guard,
         tags: Callable[[], Tags],
     ) -> None:

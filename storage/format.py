@@ -9,7 +9,7 @@ from storage.files import DamagedFile, SaveFailed, StateFile, WriteLock, make_fo
 FORMAT = 2
 
 
-class Format:
+class FormatVersion:
     """A workspace's format version, as recorded in `workspace.json`."""
 
     def __init__(self, folder: Path, convert: Callable[[], None]) -> None:

@@ -15,7 +15,7 @@ from storage.batch import Batch, FolderMissing
 from storage.batch_tables import Tables
 from storage.catalogue import BatchDeleted, Catalogue, Tombstone, name_file
 from storage.files import StateFile, WriteLock, is_damaged, make_folder, sync_folder, write_docs
-from storage.format import Format
+from storage.format import FormatVersion
 from storage.live import Live
 from storage.rubrics import RubricLog
 from storage.segment import cached_segment
@@ -29,7 +29,7 @@ class Workspace:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.format = Format(folder, self._convert)
+        self.format = FormatVersion(folder, self._convert)
         self.settings = StateFile(folder / "settings.json", "empty")
         self.tokens = StateFile(folder / "tokens.json")
         self.tags = StateFile(folder / "tags.json", "empty")

@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from redraft.models import Message, read_section
+from redraft.models import ChatMessage, read_section
 from redraft.models.prompting import load_prompt
 
 HYPE = ("amazing", "incredible", "world-class")
@@ -39,7 +39,7 @@ class Seen:
 
     @property
     def messages(self):
-        return [Message(**message) for message in self.body["messages"]]
+        return [ChatMessage(**message) for message in self.body["messages"]]
 
     @property
     def role(self):

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 import redraft
 from cli.main import redraft as command
 from redraft import Model, RedraftError, Rubric, refine
-from redraft.models import Message, read_section
+from redraft.models import ChatMessage, read_section
 from tests.browser.harness import ROOT
 from tests.stub_server import Seen, StubServer, error, play_roles
 
@@ -214,7 +214,7 @@ def test_a_plan_is_edited_or_stopped_before_any_step_runs():
 
 def test_a_function_that_takes_messages_stands_in_for_a_model():
     def client(messages, schema):
-        assert read_section([Message(**each) for each in messages], "task") == "Write."
+        assert read_section([ChatMessage(**each) for each in messages], "task") == "Write."
         reply = play_roles(Seen({"messages": messages}))
         return json.dumps(reply) if schema else reply
 

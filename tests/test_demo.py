@@ -5,13 +5,13 @@ from pathlib import Path
 import pytest
 
 from redraft.exchange.documents.read import read_document
-from redraft.exchange.word.export import Version, WordExport
+from redraft.exchange.word.export import LaidOutText, WordExport
 from redraft.rubrics import load_rubric
 from redraft.text.authorship import Authorship
 from services.demo import install
 from services.demo.names import STORY_BATCH
 from services.demo.samples import build_sample_batches, read_model_scripts
-from services.demo.script import Turn, read_scripts, read_strategy_scripts
+from services.demo.script import ScriptedRound, read_scripts, read_strategy_scripts
 from services.workspace import Workspace
 
 
@@ -170,7 +170,7 @@ def test_the_script_scores_what_its_rubric_asks(piece):
 @pytest.mark.parametrize("draft", ["A dry day.", "A wet day and a wet night."])
 def test_an_edit_must_match_exactly_once(draft):
     with pytest.raises(ValueError, match="exactly once"):
-        Turn(edits=(("wet", "damp"),)).edit_draft(draft)
+        ScriptedRound(edits=(("wet", "damp"),)).edit_draft(draft)
 
 
 def test_the_strategies_are_shown_at_work(batches):
@@ -195,7 +195,7 @@ def test_the_first_batch_has_markdown_and_a_word_file_that_comes_back_edited(hom
     ]
     assert all(each.model_labelled for ref in batch.ledger.history for each in batch.history(*ref))
     run = batch.run("lifeboat-release")
-    versions = Version(run.rounds[0].draft, run.upload.layout), Version(run.final.draft)
+    versions = LaidOutText(run.rounds[0].draft, run.upload.layout), LaidOutText(run.final.draft)
     file = WordExport(*versions, Authorship("", []), upload=batch.uploads.read(run.upload.sha256)).clean()
     assert not file.notes
     assert read_document(io.BytesIO(file.data), "final.docx", "draft").text == run.final.draft

@@ -5,7 +5,7 @@ import streamlit as st
 from components.charts.links import Link
 from components.common.escaping import catch_errors
 from components.data.batches import report_download
-from components.demo.tour import Step, step_link, story_cards
+from components.demo.tour import TourStep, step_link, story_cards
 from components.report.render_html import report_html
 from services.access.acting import denial_reason
 from services.demo import install, story
@@ -20,17 +20,17 @@ from web.identity import reviewer
 _HIDDEN = "redraft_tour_hidden"
 _SAMPLE = ":orange-badge[Sample] Scripted, with model-labelled stand-in reviewers"
 _STEPS = (
-    Step(
+    TourStep(
         "A critic is caught out",
         "This critic passes any polite reply. Reviewers found that many were false, and said why.",
         Link("critic", {"batch": SUPPORT_BATCH, "view": "where", "tour": "1"}),
     ),
-    Step(
+    TourStep(
         "The critic is improved",
         "A better prompt was written from their notes. Here are both critics, on the same labelled replies.",
         Link("critic", {"batch": SUPPORT_BATCH, "view": "compare", "tour": "2"}),
     ),
-    Step(
+    TourStep(
         "Some drafts can skip review",
         "With the better critic, the safest replies need no reviewer. Last, send the report.",
         Link(

@@ -18,7 +18,7 @@ _DECISIONS = {
 }
 
 
-class Step(NamedTuple):
+class TourStep(NamedTuple):
     title: str
     text: str
     link: Link

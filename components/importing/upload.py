@@ -21,7 +21,7 @@ a,0,Library gets 20 desks,The source says 12.,fail,4/10
 a,1,Library gets 12 desks,,pass,9/10"""
 
 
-class Upload(NamedTuple):
+class ChosenFile(NamedTuple):
     file: UploadedFile
     batch: str | None
     pressed: bool
@@ -39,7 +39,7 @@ def has_upload() -> bool:
     return st.session_state.get(_FILE) is not None
 
 
-def upload_form() -> Upload | None:
+def upload_form() -> ChosenFile | None:
     with st.container(horizontal=has_upload(), vertical_alignment="bottom"):
         # No filter on the type, so that an old .xls is told how to become an .xlsx.
         file = st.file_uploader("JSON Lines, JSON, CSV, TSV, Excel or Parquet", key=_FILE)
@@ -56,7 +56,7 @@ def upload_form() -> Upload | None:
             st.code(_EXAMPLE, language=None, wrap_lines=True)
         st.caption("You match the columns and see the first run before anything is stored.")
         return None
-    return Upload(file, batch.strip() or None, pressed, beside_button)
+    return ChosenFile(file, batch.strip() or None, pressed, beside_button)
 
 
 def skip_choice() -> bool:

@@ -27,7 +27,7 @@ class StyledText(NamedTuple):
     tone: Tone = "plain"
 
 
-class Cell(NamedTuple):
+class TableCell(NamedTuple):
     words: Sequence[StyledText]
     detail: str = ""
     """A second, quieter line."""
@@ -37,11 +37,11 @@ class Cell(NamedTuple):
 
 class LinkRow(NamedTuple):
     link: Link
-    cells: Sequence[Cell]
+    cells: Sequence[TableCell]
 
 
-def text_cell(text: str, detail: str = "", tone: Tone = "plain") -> Cell:
-    return Cell([StyledText(text, tone)], detail)
+def text_cell(text: str, detail: str = "", tone: Tone = "plain") -> TableCell:
+    return TableCell([StyledText(text, tone)], detail)
 
 
 def link_table(label: str, columns: Sequence[Column], rows: Sequence[LinkRow], key: str) -> None:

@@ -22,7 +22,7 @@ _ODDS_TO_STOP = 20
 """How much likelier the latest checks must be at twice the bound than at the bound."""
 
 
-class Label(NamedTuple):
+class ScoredLabel(NamedTuple):
     """A blind label on a draft that was drawn at random."""
 
     score: float | None
@@ -31,7 +31,7 @@ class Label(NamedTuple):
     group: Hashable
 
 
-class Step(NamedTuple):
+class ThresholdResult(NamedTuple):
     """One threshold, with the labels on the drafts that reach it."""
 
     threshold: float
@@ -63,7 +63,9 @@ def fewest_labels(max_error: float) -> int:
     return ceil(log(LEVEL) / log(1 - max_error))
 
 
-def list_steps(scores: Sequence[float | None], labels: Sequence[Label], max_error: float) -> list[Step]:
+def list_steps(
+    scores: Sequence[float | None], labels: Sequence[ScoredLabel], max_error: float
+) -> list[ThresholdResult]:
     """Return the thresholds in the order of testing. It depends on how many labels there are, and no more."""
     ranked = sorted((each for each in scores if each is not None), reverse=True)
     if not ranked:
@@ -78,7 +80,9 @@ def list_steps(scores: Sequence[float | None], labels: Sequence[Label], max_erro
         above = [each for each in labels if each.score is not None and each.score >= threshold]
         share, fails = bisect_right(ascending, -threshold) / len(scores), sum(each.failed for each in above)
         steps.append(
-            Step(threshold, share, len(above), fails, _count_independent(each.group for each in above))
+            ThresholdResult(
+                threshold, share, len(above), fails, _count_independent(each.group for each in above)
+            )
         )
     return steps
 
@@ -89,7 +93,9 @@ def _count_independent(groups: Iterable[Hashable]) -> float:
     return sum(sizes) ** 2 / sum(each**2 for each in sizes) if sizes else 0
 
 
-def choose_step(steps: Sequence[Step], max_error: float, times: float = 1) -> Step | None:
+def choose_step(
+    steps: Sequence[ThresholdResult], max_error: float, times: float = 1
+) -> ThresholdResult | None:
     """Return the last step before the first whose bound is over `max_error`."""
     chosen = None
     for step in steps:
@@ -99,7 +105,7 @@ def choose_step(steps: Sequence[Step], max_error: float, times: float = 1) -> St
     return chosen
 
 
-def project(steps: Sequence[Step], max_error: float, times: float) -> float:
+def project(steps: Sequence[ThresholdResult], max_error: float, times: float) -> float:
     """Return the share that could skip with `times` as many labels, if they are like those so far."""
     # Half a fail more, since having seen none does not mean that there will be none.
     likely = [each._replace(fails=min(each.fails + 0.5, each.labels)) for each in steps]
@@ -107,7 +113,7 @@ def project(steps: Sequence[Step], max_error: float, times: float) -> float:
     return chosen.share if chosen else 0
 
 
-def find_breach(checks: Iterable[Label], max_error: float) -> int | None:
+def find_breach(checks: Iterable[ScoredLabel], max_error: float) -> int | None:
     """Return after how many spot checks they first show that more than `max_error` fail, or None.
 
     This is Page's cumulative sum, which is made for a look after every check. It forgets a good past, so

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from redraft.evidence.parsing import ParsedText
-from redraft.evidence.source_index import Line, SourceIndex
+from redraft.evidence.source_index import SourceIndex, SourceSentence
 from redraft.records import Finding
 from redraft.records.assessment import Strength
 from redraft.text.words import Span
@@ -23,7 +23,7 @@ class Flaw(NamedTuple):
     """Its place in `ParsedText.text`."""
     problem: str
     fix: str
-    line: Line | None = None
+    line: SourceSentence | None = None
     """The source sentence on the same subject."""
     replacement: str | None = None
 

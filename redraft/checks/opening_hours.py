@@ -13,7 +13,7 @@ from redraft.checks.figures.parsing.dates import WEEKDAYS, find_times
 from redraft.checks.flaw import MOST_FINDINGS, Flaw
 from redraft.evidence.claims import find_claims
 from redraft.evidence.parsing import Sentence, parse_text
-from redraft.evidence.source_index import Line, SourceIndex, index_sources
+from redraft.evidence.source_index import SourceIndex, SourceSentence, index_sources
 from redraft.records import Finding, Task
 
 _NUMBERS = {name: at for at, day in enumerate(WEEKDAYS) for name in (day.lower(), day[:3].lower())}
@@ -52,7 +52,7 @@ class _Hours(NamedTuple):
 class _Entry(NamedTuple):
     hours: list[_Hours]
     """The day's opening hours; empty if it is closed."""
-    line: Line
+    line: SourceSentence
 
 
 def check(task: Task, draft: str) -> list[Finding]:

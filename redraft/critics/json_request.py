@@ -6,7 +6,7 @@ from threading import Thread
 from typing import TypeVar
 
 from redraft.critics.reply_schema import UnusableReply
-from redraft.models import Ask, ChatModel, Message, ModelError, Request
+from redraft.models import Ask, ChatMessage, ChatModel, ModelError, Request
 from redraft.models.prompting import load_prompt
 
 KEPT_REPLY = 20_000
@@ -66,7 +66,7 @@ def run_in_parallel(work: Callable[[Each], T], items: Sequence[Each]) -> list[T]
 
 def _build_repair_request(request: Request, reply: str, fault: UnusableReply) -> Request:
     exchange = (
-        Message(role="assistant", content=reply[:KEPT_REPLY]),
-        Message(role="user", content=f"{load_prompt('repair')}\n{fault}"),
+        ChatMessage(role="assistant", content=reply[:KEPT_REPLY]),
+        ChatMessage(role="user", content=f"{load_prompt('repair')}\n{fault}"),
     )
     return request.model_copy(update={"messages": request.messages + exchange})

@@ -8,7 +8,7 @@ from pydantic import BaseModel, field_validator
 from redraft.critics.json_request import ask_for_json, raw_reply_of
 from redraft.critics.reply_schema import UnusableReply, parse_reply
 from redraft.errors import RedraftError
-from redraft.models import ChatModel, Message, ModelError, Request
+from redraft.models import ChatMessage, ChatModel, ModelError, Request
 from redraft.models.prompting import describe_context, load_prompt
 from redraft.models.protocol import ask_directly
 from redraft.models.schemas import object_of, one_of
@@ -50,7 +50,10 @@ def build_request(prompt: str, task: Task, draft: str) -> Request:
     texts["context"] = describe_context(task, in_full="sources" not in list_placeholders(prompt))
     # In one pass, so that a placeholder inside a draft stays as it is.
     filled = PLACEHOLDER.sub(lambda found: texts[found[1] or found[2]], prompt)
-    messages = Message(role="system", content=load_prompt("own_prompt")), Message(role="user", content=filled)
+    messages = (
+        ChatMessage(role="system", content=load_prompt("own_prompt")),
+        ChatMessage(role="user", content=filled),
+    )
     return Request(role="critic", messages=messages, reply_schema=_SCHEMA, temperature=0)
 
 

@@ -44,7 +44,7 @@ _Row = tuple[Span, str, list[Span]]
 """A line's span, its cell separator, and the span of each occurrence of that."""
 
 
-class Block(NamedTuple):
+class MarkupLine(NamedTuple):
     """A line that is not running prose."""
 
     start: int
@@ -54,10 +54,10 @@ class Block(NamedTuple):
     """The header of each cell in a table's row."""
 
 
-def find_markup(text: str) -> tuple[list[Edit], list[Block]]:
+def find_markup(text: str) -> tuple[list[Edit], list[MarkupLine]]:
     """Return the edits that leave only the words, and the headings, table rows and lines of code."""
     edits: list[Edit] = []
-    blocks: list[Block] = []
+    blocks: list[MarkupLine] = []
     prose: list[Span] = []
     fenced, is_code = False, False
     for line in re.finditer(r"[^\n]+", text):
@@ -71,12 +71,12 @@ def find_markup(text: str) -> tuple[list[Edit], list[Block]]:
         if opening["fence"] or (opening["rule"] and not is_code):
             edits.append((start, end, ""))
         elif is_code:
-            blocks.append(Block(start, end, "code"))
+            blocks.append(MarkupLine(start, end, "code"))
         else:
             edits += [(start, opening.end(), "")] if opening[0] else []
             edits += _strip_inline_marks(text, opening.end(), end)
             if opening["heading"] or opening["bold"]:
-                blocks.append(Block(start, end, "heading"))
+                blocks.append(MarkupLine(start, end, "heading"))
             elif line[0].strip():
                 prose.append((opening.end(), end))
     for block, row_edits in _find_table_rows(text, prose):
@@ -90,7 +90,7 @@ def _strip_inline_marks(text: str, start: int, end: int) -> list[Edit]:
     return [(*mark.span(), " " if mark["space"] else html.unescape(mark["entity"] or "")) for mark in marks]
 
 
-def _find_table_rows(text: str, lines: list[Span]) -> Iterator[tuple[Block, list[Edit]]]:
+def _find_table_rows(text: str, lines: list[Span]) -> Iterator[tuple[MarkupLine, list[Edit]]]:
     """Yield each table row with its edits. A table is two or more adjacent lines with as many cells."""
     rows = ((line, *_find_cell_breaks(text, *line)) for line in lines)
     for (separator, count), group in groupby(rows, key=lambda row: (row[1], len(row[2]))):
@@ -100,7 +100,7 @@ def _find_table_rows(text: str, lines: list[Span]) -> Iterator[tuple[Block, list
         # A spreadsheet's title has as many cells as its table, and most are empty.
         titles = list(takewhile(lambda row: _is_title(_split_cells(text, row)), table[:-2]))
         for (start, end), _, breaks in titles:
-            yield Block(start, end, "heading"), [(*each, " ") for each in breaks]
+            yield MarkupLine(start, end, "heading"), [(*each, " ") for each in breaks]
         table = table[len(titles) :]
         start, end = table[0][0]
         columns = tuple(cell[:_LONGEST_HEADER] for cell in _split_cells(text, table[0]))
@@ -113,7 +113,7 @@ def _find_table_rows(text: str, lines: list[Span]) -> Iterator[tuple[Block, list
             edits = [(*each, CELL_BREAK) for each in breaks] + [(end, end, "\n")]
             edits += [(*edge.span(), "") for edge in _OUTER_PIPE.finditer(text, start, end)]
             kind: Literal["heading", "row"] = "heading" if is_header and not at else "row"
-            yield Block(start, end, kind, columns if is_header and at else ()), edits
+            yield MarkupLine(start, end, kind, columns if is_header and at else ()), edits
 
 
 def _split_cells(text: str, row: _Row) -> list[str]:

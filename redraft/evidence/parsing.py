@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from redraft.evidence.json_fields import Field, read_fields, spell_key
 from redraft.evidence.language import identify_language
-from redraft.evidence.markup import Block, find_markup
+from redraft.evidence.markup import MarkupLine, find_markup
 from redraft.evidence.rewriting import Edit, RewrittenText
 from redraft.text.sentences import LIST_MARKER, paragraph_spans, split_paragraph
 from redraft.text.words import Span
@@ -66,7 +66,7 @@ class ParsedText:
             return sentence.field.start, max(end, sentence.field.end)
         return start, end
 
-    def _split(self, blocks: Sequence[Block]) -> Iterator[Sentence]:
+    def _split(self, blocks: Sequence[MarkupLine]) -> Iterator[Sentence]:
         block_starts, field_ends = [each.start for each in blocks], [each.end for each in self.fields]
         names, lead = _find_record_names(self.fields), ""
         for start, end in paragraph_spans(self.text):

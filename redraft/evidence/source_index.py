@@ -24,7 +24,7 @@ _FEWEST_COPIED_STEMS = 3
 _BYTES_AROUND_COPY = 100
 
 
-class Line(NamedTuple):
+class SourceSentence(NamedTuple):
     """A sentence of a source."""
 
     position: int
@@ -52,7 +52,7 @@ class SourceIndex:
         sentences = ((at, each) for at, parsed in enumerate(self.texts, 1) for each in parsed.sentences)
         self.lines = [_make_line(position, *each) for position, each in enumerate(sentences)]
         self._postings: dict[str, list[int]] = defaultdict(list)
-        self._by_source: dict[int, list[Line]] = defaultdict(list)
+        self._by_source: dict[int, list[SourceSentence]] = defaultdict(list)
         for line in self.lines:
             self._by_source[line.source].append(line)
             for key in line.keys:
@@ -72,7 +72,9 @@ class SourceIndex:
         """Return how much a word tells about where in the sources to look: the rarer, the more."""
         return math.log(1 + len(self.lines) / len(self._postings[key])) if key in self._postings else 0
 
-    def closest(self, keys: Collection[str], count: int = 3, sources: Collection[int] = ()) -> list[Line]:
+    def closest(
+        self, keys: Collection[str], count: int = 3, sources: Collection[int] = ()
+    ) -> list[SourceSentence]:
         """Return the lines that share most with the keys, from `sources` alone if any are given."""
         votes: dict[int, int] = defaultdict(int)
         for key in sorted(each for each in keys if each in self._postings):
@@ -83,12 +85,12 @@ class SourceIndex:
                 votes[position] += weight
         return [self.lines[position] for position in nlargest(count, votes, key=votes.__getitem__)]
 
-    def cover(self, keys: frozenset[str], size: int, sources: Collection[int] = ()) -> list[Line]:
+    def cover(self, keys: frozenset[str], size: int, sources: Collection[int] = ()) -> list[SourceSentence]:
         """Return the lines, best first, that together hold most of the keys within `size` bytes."""
         shared = {line.position: line.keys & keys for line in self.closest(keys, _MOST_CANDIDATES, sources)}
         weights = {key: round(1000 * self.weight(key)) for key in keys}
         cost = {position: (120 + self.lines[position].size) ** 0.25 for position in shared}
-        chosen: list[Line] = []
+        chosen: list[SourceSentence] = []
         while shared and size > 0:
             best = max(shared, key=lambda at: sum(map(weights.__getitem__, shared[at])) / cost[at])
             covered, line = shared.pop(best), self.lines[best]
@@ -100,7 +102,7 @@ class SourceIndex:
             weights |= {key: round(weights[key] * _COVERED_WEIGHT) for key in covered}
         return chosen
 
-    def excerpt(self, claim: Claim, size: int, cited: Collection[int] = ()) -> list[Line]:
+    def excerpt(self, claim: Claim, size: int, cited: Collection[int] = ()) -> list[SourceSentence]:
         """Return the lines that best cover the claim, and then their neighbours, up to `size` bytes.
 
         Matching words misses a paraphrase and what "it" stands for, which the neighbours often have. A claim
@@ -122,17 +124,17 @@ class SourceIndex:
                     room -= other.size
         return chosen
 
-    def passage(self, line: Line) -> Passage:
+    def passage(self, line: SourceSentence) -> Passage:
         """Return where the line is in its source, as that was written."""
         start, end = self.texts[line.source - 1].place_of(line.sentence)
         return Passage(source=line.source, start=start, end=end)
 
-    def quote(self, line: Line) -> str:
+    def quote(self, line: SourceSentence) -> str:
         """Return the line as its source has it."""
         passage = self.passage(line)
         return self.texts[line.source - 1].original[passage.start : passage.end]
 
-    def _neighbours(self, line: Line) -> Iterator[Line]:
+    def _neighbours(self, line: SourceSentence) -> Iterator[SourceSentence]:
         beside = (
             self.lines[at] for at in (line.position - 1, line.position + 1) if 0 <= at < len(self.lines)
         )
@@ -183,7 +185,7 @@ def index_prompt(prompt: str | None) -> SourceIndex:
 _build_index = lru_cache(maxsize=8)(SourceIndex)
 
 
-def _make_line(position: int, source: int, sentence: Sentence) -> Line:
+def _make_line(position: int, source: int, sentence: Sentence) -> SourceSentence:
     words = plain_words(sentence.text)
     said = words + plain_words(" ".join(sentence.columns)) if sentence.columns else words
     content = frozenset(stem(word) for word in said if is_claim_word(word, sentence.language))
@@ -191,4 +193,4 @@ def _make_line(position: int, source: int, sentence: Sentence) -> Line:
     if sentence.kind == "field":  # The "TakeOut" of a key is "takeout" in prose.
         label = plain_words(sentence.text[: sentence.body - sentence.start])
         keys |= {stem("".join(label[-2:]))} if label else set()
-    return Line(position, source, sentence, words, list(map(stem, words)), content, keys)
+    return SourceSentence(position, source, sentence, words, list(map(stem, words)), content, keys)

@@ -7,7 +7,7 @@ from redraft.evidence.citation_markers import marker_spans
 from redraft.evidence.json_fields import truth_of
 from redraft.evidence.markup import CELL_BREAK
 from redraft.evidence.parsing import Sentence
-from redraft.evidence.source_index import Line
+from redraft.evidence.source_index import SourceSentence
 
 _SOURCE = (
     r"(?:(?:the|these|this) )?(?:(?:given|provided|above|available|three|two) ){0,3}"
@@ -67,7 +67,7 @@ def split_statement(text: str) -> list[str]:
     return [each[:1].upper() + each[1:] for each in (*parts, text[at:])]
 
 
-def state_lines(lines: Iterable[Line]) -> str:
+def state_lines(lines: Iterable[SourceSentence]) -> str:
     """Return lines of the sources as one passage, in the sources' own order."""
     return " ".join(
         " ".join(_state_sentence(line.sentence).split())

@@ -7,7 +7,7 @@ from redraft.loop.history import RunHistory
 from redraft.loop.refine import run_loop
 from redraft.loop.roles import Roles
 from redraft.loop.steps import LoopSteps
-from redraft.loop.strategies import Event, Step
+from redraft.loop.strategies import Event, StatusNote
 from redraft.loop.writer_reviser import draft_from
 from redraft.models import ChatModel, ModelError, Request
 from redraft.models.prompting import build_conversation, task_sections
@@ -26,7 +26,7 @@ def improve_once(
     loop_steps = LoopSteps(task, roles, rubric, history, meter)
     if first.assessment is None:
         yield history.add(loop_steps.assess(first))
-    yield Step(f"Rewriting v{first.number}")
+    yield StatusNote(f"Rewriting v{first.number}")
     messages = build_conversation("improve", [*task_sections(task), ("draft", first.draft)])
     request = Request(role="reviser", messages=messages)
     try:

@@ -8,8 +8,7 @@ from redraft.loop.history import RunHistory
 from redraft.loop.roles import Roles
 from redraft.loop.steps import LoopSteps
 from redraft.loop.stops import first_stop
-from redraft.loop.strategies import Event, FirstDraftEvents, StrategyContext
-from redraft.loop.strategies import Step as Step
+from redraft.loop.strategies import Event, FirstDraftEvents, StatusNote, StrategyContext
 from redraft.models import ModelError
 from redraft.records import Execution, Round, Rubric, Stop, Task
 
@@ -51,18 +50,18 @@ def _start(context: StrategyContext, draft: str | None, execution: Execution | N
             return (yield from strategies.majority_answer(context))
         if context.strategy.kind == "plan":
             return (yield from strategies.plan_and_execute(context, execution))
-        yield Step("Writing v0")
+        yield StatusNote("Writing v0")
     if execution:
         context.loop_steps = strategies.with_requirements(
             context.loop_steps, strategies.success_criteria(execution.plan)
         )
     if opening := context.loop_steps.round_to_assess(draft):
-        yield Step(f"Assessing v{opening.number}")
+        yield StatusNote(f"Assessing v{opening.number}")
         yield context.loop_steps.history.add(context.loop_steps.assess(opening))
     return None
 
 
-def _refine(loop_steps: LoopSteps) -> Generator[Step | Round, None, Stop]:
+def _refine(loop_steps: LoopSteps) -> Generator[StatusNote | Round, None, Stop]:
     """Revise, assess and gate until a stop rule holds."""
     history = loop_steps.history
     while True:
@@ -71,7 +70,7 @@ def _refine(loop_steps: LoopSteps) -> Generator[Step | Round, None, Stop]:
             history, targets, loop_steps.rubric, loop_steps.meter
         ):
             return stop
-        yield Step(f"Revising v{history.kept.number}")
+        yield StatusNote(f"Revising v{history.kept.number}")
         revision = loop_steps.revise(targets)
-        yield Step(f"Assessing v{revision.number}")
+        yield StatusNote(f"Assessing v{revision.number}")
         yield history.add(loop_steps.gate(loop_steps.assess(revision)))

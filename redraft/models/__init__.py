@@ -3,14 +3,14 @@
 from redraft.models.connection import connect
 from redraft.models.endpoint import Endpoint
 from redraft.models.prompting import read_section
-from redraft.models.protocol import Ask, ChatModel, Message, ModelError, Reply, Request
+from redraft.models.protocol import Ask, ChatMessage, ChatModel, ModelError, Reply, Request
 from redraft.models.scripted import ScriptedModel
 
 __all__ = [
     "Ask",
+    "ChatMessage",
     "ChatModel",
     "Endpoint",
-    "Message",
     "ModelError",
     "Reply",
     "Request",

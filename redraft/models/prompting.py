@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 
-from redraft.models.protocol import Message
+from redraft.models.protocol import ChatMessage
 from redraft.records import Constraints, Rubric, Task, content_id
 
 Section = tuple[str, str]
@@ -32,10 +32,12 @@ def prompt_hashes(*names: str) -> dict[str, str]:
 
 def build_conversation(
     name: str, sections: Sequence[Section], extras: Iterable[str] = ()
-) -> tuple[Message, ...]:
+) -> tuple[ChatMessage, ...]:
     """Return a fresh conversation: the named prompt and any `extras`, then the sections that have text."""
     system = "\n".join(map(load_prompt, (name, *extras)))
-    return Message(role="system", content=system), Message(role="user", content=fence_sections(sections))
+    return ChatMessage(role="system", content=system), ChatMessage(
+        role="user", content=fence_sections(sections)
+    )
 
 
 def fence_sections(sections: Sequence[Section]) -> str:
@@ -46,12 +48,12 @@ def fence_sections(sections: Sequence[Section]) -> str:
     return "\n\n".join(f"<<<{name} {mark}>>>\n{text}\n<<<end {mark}>>>" for name, text in sections if text)
 
 
-def read_section(messages: Sequence[Message], name: str) -> str | None:
+def read_section(messages: Sequence[ChatMessage], name: str) -> str | None:
     """Return the text of a conversation's section `name`, for scripts that answer what was asked."""
     return next((match[3] for match in _find_sections(messages) if match[1] == name), None)
 
 
-def _find_sections(messages: Sequence[Message]) -> Iterator[re.Match[str]]:
+def _find_sections(messages: Sequence[ChatMessage]) -> Iterator[re.Match[str]]:
     return _SECTION.finditer(next(message.content for message in messages if message.role == "user"))
 
 
@@ -111,7 +113,7 @@ def unwrap_reply(reply: str) -> str:
     return _strip_code_block(echoed[3] if echoed else text)
 
 
-def unwrap_draft(reply: str, messages: Sequence[Message], *, code_block: bool = True) -> str | None:
+def unwrap_draft(reply: str, messages: Sequence[ChatMessage], *, code_block: bool = True) -> str | None:
     """Return the draft in a reply to `messages`, or None if the reply repeats the prompt in its place.
 
     A small model often closes its draft with a section's marker, and may go on to copy other sections.

@@ -10,7 +10,7 @@ from redraft.records import Call, Record, content_id
 from redraft.records.run import ErrorKind
 
 
-class Message(Record):
+class ChatMessage(Record):
     role: Literal["system", "user", "assistant"]
     content: str
 
@@ -22,7 +22,7 @@ class Request(Record):
     """
 
     role: str
-    messages: tuple[Message, ...]
+    messages: tuple[ChatMessage, ...]
     reply_schema: dict[str, Any] | None = None
     """The JSON schema that the reply should follow; None asks for plain text."""
     temperature: float | None = None

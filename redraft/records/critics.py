@@ -15,7 +15,7 @@ class Attempt(Record):
     wrong: int
 
 
-class Improvement(Record):
+class PromptImprovement(Record):
     """How a critic's prompt was proposed from another's, and its one test on held-out labels."""
 
     base: str
@@ -44,4 +44,4 @@ class AddedCritic(Record):
     """The kind of critic that applies the rubric."""
     fitted: bool = False
     """Whether it was made from the labels that are not held out, which therefore cannot measure it."""
-    improvement: Improvement | None = None
+    improvement: PromptImprovement | None = None

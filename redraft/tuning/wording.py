@@ -2,7 +2,7 @@
 
 from redraft.analysis.critic.mistakes import describe_gain
 from redraft.analysis.statistics.intervals import percent
-from redraft.records.critics import Improvement
+from redraft.records.critics import PromptImprovement
 from redraft.records.versions import History, Measurement, Replay, VersionComparison
 from redraft.records.wording import format_count
 
@@ -91,7 +91,7 @@ def figure_rows(result: VersionComparison) -> list[tuple[str, str, str]]:
     ]
 
 
-def describe_improvement(name: str, found: Improvement) -> list[str]:
+def describe_improvement(name: str, found: PromptImprovement) -> list[str]:
     """Return whether a proposed prompt is recommended, and then the evidence, as sentences."""
     result = found.result
     answer = {

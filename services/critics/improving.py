@@ -9,7 +9,7 @@ from redraft.critics.own_prompt import check_prompt
 from redraft.errors import RedraftError
 from redraft.models import ModelError
 from redraft.records import content_id
-from redraft.records.critics import AddedCritic, Attempt, Improvement
+from redraft.records.critics import AddedCritic, Attempt, PromptImprovement
 from redraft.records.versions import CostEstimate
 from redraft.tuning.comparison import MIN_HELD_OUT, compare_assessments, verdict_credit
 from redraft.tuning.holdout import Case, split_cases
@@ -28,7 +28,7 @@ _MOST_TO_LEARN_FROM = 100
 _FEWEST_TO_LEARN_FROM = 6
 
 
-class Plan(NamedTuple):
+class ImprovementSetup(NamedTuple):
     batch: Batch
     base: str
     prompt: str
@@ -52,7 +52,7 @@ def plan(
     name: str,
     prompt: str | None = None,
     attempts: int = DEFAULT_ATTEMPTS,
-) -> Plan:
+) -> ImprovementSetup:
     """Return the plan and its budget, or raise with all that is lacking. No model is called."""
     batch = batch_named(workspace, batch_name)
     known = registry.added_critics(batch).get(registry.require_critic(batch, name))
@@ -82,7 +82,7 @@ def plan(
         raise RedraftError("\n".join(lacking))
     check_prompt(prompt)
     learning = sorted(learning, key=lambda each: content_id(each.run, each.round))[:_MOST_TO_LEARN_FROM]
-    made = Plan(
+    made = ImprovementSetup(
         batch,
         name,
         prompt,
@@ -95,7 +95,7 @@ def plan(
     return made._replace(budget=_estimate(workspace, made))
 
 
-def _estimate(workspace: Workspace, made: Plan) -> CostEstimate:
+def _estimate(workspace: Workspace, made: ImprovementSetup) -> CostEstimate:
     """Count the calls, as if no attempt got everything right and each prompt were as long as the first."""
     bench = CaseJudge(workspace, made.batch, "model", rehearsal=True)
     for attempt in range(made.attempts + 1):
@@ -109,7 +109,7 @@ def _estimate(workspace: Workspace, made: Plan) -> CostEstimate:
     return bench.estimate()
 
 
-def start(workspace: Workspace, made: Plan) -> None:
+def start(workspace: Workspace, made: ImprovementSetup) -> None:
     require("admin")
 
     def work(job: Job) -> None:
@@ -120,7 +120,7 @@ def start(workspace: Workspace, made: Plan) -> None:
 
 
 def improve(
-    workspace: Workspace, made: Plan, bench: CaseJudge, report: Callable[[str, int, int], None]
+    workspace: Workspace, made: ImprovementSetup, bench: CaseJudge, report: Callable[[str, int, int], None]
 ) -> AddedCritic | str:
     """Store and return the best prompt as a critic, or return why there is none."""
 
@@ -175,7 +175,7 @@ def improve(
         assess(each, made.held_out, f"Testing {which}")
         for each, which in ((made.prompt, "your prompt"), (best, "the new prompt"))
     )
-    improvement = Improvement(
+    improvement = PromptImprovement(
         base=made.base,
         base_prompt=made.prompt,
         learnt_from=len(made.learning),

@@ -13,7 +13,7 @@ from services.labelling.plan import widen_sample
 from services.workspace import Batch, Workspace, batch_named
 
 if TYPE_CHECKING:
-    from redraft.analysis.triage import Label
+    from redraft.analysis.triage import ScoredLabel
 
 SPOT_CHECKED = 0.1
 """The least share of released drafts that joins the blind audit."""
@@ -82,7 +82,7 @@ def _stop(batch: Batch, reason: str) -> None:
             state["release"].setdefault("stopped", reason)
 
 
-def _list_checks(workspace: Workspace, batch: Batch, order: TriageRelease) -> list["Label"]:
+def _list_checks(workspace: Workspace, batch: Batch, order: TriageRelease) -> list["ScoredLabel"]:
     """Return the blind random labels on drafts that reach the threshold, since it was set, oldest first."""
     from services.critics import triage
 

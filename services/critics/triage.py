@@ -28,7 +28,7 @@ from services.workspace import Batch, Workspace, batch_named
 DEFAULT_ERROR = 0.1
 
 
-class Evidence(NamedTuple):
+class TriageInputs(NamedTuple):
     critic: CriticId
     runs: Sequence[RunFacts]
     """The runs that have stopped, with this critic's verdicts in place of their own."""
@@ -39,7 +39,7 @@ class Evidence(NamedTuple):
 
 def gather_evidence(
     workspace: Workspace, batch: Batch, name: str, version: str | None = None
-) -> Evidence | None:
+) -> TriageInputs | None:
     """Return what is known of the critic's given version, or else of the one that judged the latest run."""
     critics = split_by_critic(collect_facts(workspace, batch.name), added=True)
     own = {key: each for key, each in critics.items() if (key.critic or registry.UNNAMED) == name}
@@ -61,7 +61,7 @@ def gather_evidence(
     labelled = [
         each for each in _drawn_finals(facts) if not is_fitted or is_held_out(each.run.group or each.run.id)
     ]
-    return Evidence(critic, runs, labelled, is_fitted)
+    return TriageInputs(critic, runs, labelled, is_fitted)
 
 
 def _drawn_finals(facts: Facts) -> list[LabelledDraft]:
@@ -82,9 +82,9 @@ def _drawn_finals(facts: Facts) -> list[LabelledDraft]:
     ]
 
 
-def as_label(draft: LabelledDraft, by_score: bool) -> triage.Label:
+def as_label(draft: LabelledDraft, by_score: bool) -> triage.ScoredLabel:
     # A tie or a missing label may be why a draft is hard, so it counts against skipping.
-    return triage.Label(
+    return triage.ScoredLabel(
         triage.triage_score(draft.round, by_score), draft.human != "pass", group_of(draft.run)
     )
 
@@ -114,7 +114,7 @@ def assess(
         raise RedraftError("The error rate is a share between 0 and 1, such as 0.1 for 1 in 10.")
     batch = batch_named(workspace, batch_name)
     name = registry.require_critic(batch, name) if name or registry.list_names(batch) else registry.UNNAMED
-    evidence = gather_evidence(workspace, batch, name) or Evidence(CriticId(name, None), (), (), False)
+    evidence = gather_evidence(workspace, batch, name) or TriageInputs(CriticId(name, None), (), (), False)
     finals = [run.final for run in evidence.runs if run.final]
     by_score = any(each.score is not None and each.verdict not in ("fail", "unknown") for each in finals)
     labels = [as_label(each, by_score) for each in evidence.labelled]
@@ -149,7 +149,7 @@ def describe_error(max_error: float) -> str:
     return f"1 in {ratio.denominator}" if ratio.numerator == 1 else f"{max_error * 100:.3g}%"
 
 
-def _state(count: int, chosen: triage.Step | None, max_error: float) -> str:
+def _state(count: int, chosen: triage.ThresholdResult | None, max_error: float) -> str:
     if not count:
         return "No draft can skip review yet: that takes blind labels on final drafts drawn at random."
     given, most = (
@@ -169,7 +169,10 @@ def _state(count: int, chosen: triage.Step | None, max_error: float) -> str:
 
 
 def _describe_outlook(
-    count: int, steps: Sequence[triage.Step], chosen: triage.Step | None, max_error: float
+    count: int,
+    steps: Sequence[triage.ThresholdResult],
+    chosen: triage.ThresholdResult | None,
+    max_error: float,
 ) -> str:
     if not steps:
         return "This critic has passed no final draft."
@@ -195,7 +198,7 @@ def _describe_outlook(
 
 
 def _list_notes(
-    batch: Batch, evidence: Evidence, chosen: triage.Step | None, by_score: bool, by_model: int
+    batch: Batch, evidence: TriageInputs, chosen: triage.ThresholdResult | None, by_score: bool, by_model: int
 ) -> list[str]:
     notes = []
     if chosen:

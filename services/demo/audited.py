@@ -14,7 +14,7 @@ from services.demo.labels import make_decision
 from services.demo.models import DemoModel
 from services.demo.names import AUDITED_BATCH
 from services.demo.run_script import run_demo_script
-from services.demo.script import RunScript, Turn, read_script_tables
+from services.demo.script import RunScript, ScriptedRound, read_script_tables
 from services.labelling.plan import draw_sample, hash_rank
 from services.workspace import Workspace
 
@@ -28,7 +28,7 @@ _MARKER = "sample-model-c"
 _MILDER_SEVERITY = 3
 
 
-class AuditedTurn(Turn):
+class AuditedTurn(ScriptedRound):
     """One round's script, with the labels and marks that its draft gets."""
 
     support: tuple[float, float, float]
@@ -94,7 +94,7 @@ def _build_run(piece: AuditedScript) -> Run:
     return run_demo_script(piece, rubric, build_roles(rubric, "model", models), rounds)
 
 
-def _write_critique(piece: RunScript, turn: Turn) -> str:
+def _write_critique(piece: RunScript, turn: ScriptedRound) -> str:
     problems = " ".join(piece.findings[name].problem for name in turn.findings)
     return problems or "The wording follows the source."
 

@@ -13,7 +13,7 @@ from typing import Literal
 from redraft.critics.reply_schema import CriticReport, ReportedFinding, ReportedResult
 from redraft.exchange.run_format import RunEntry
 from redraft.loop.roles import model_roles
-from redraft.loop.strategies import Step, with_strategy
+from redraft.loop.strategies import StatusNote, with_strategy
 from redraft.models import ChatModel, Request, read_section
 from redraft.records import Record, Run, Source, Task
 from redraft.records.cost import Price
@@ -126,7 +126,7 @@ def _run_task(arm: Arm, run: Run, question: _Question) -> Run:
     setup = with_strategy(roles.setup, arm.settings.rubric.strategy)
     run = run.model_copy(update={"critic": roles.critic_name, "setup": setup})
     events = continue_loop(run, arm.settings, models, lambda: False)
-    return apply_events(run, [event for event in events if not isinstance(event, Step)])
+    return apply_events(run, [event for event in events if not isinstance(event, StatusNote)])
 
 
 def _script_replies(kind: ArmKind, question: _Question) -> dict[str, Callable[[Request], str]]:

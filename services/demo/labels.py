@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from redraft.records import Action, Decision, Run, Verdict, content_id
-from services.demo.script import Label, RunScript
+from services.demo.script import RunScript, ScriptedLabel
 
 _COMPARER, _EDITOR = "sample-model-c", "sample-model-a"
 
@@ -47,7 +47,7 @@ def list_decisions(piece: RunScript, run: Run) -> Iterator[Decision]:
         yield make_decision(run, run.rounds[-1].number, _EDITOR, "approve", note=piece.approved, **copy)
 
 
-def _choose_action(label: Label, critic: Verdict | None) -> Action:
+def _choose_action(label: ScriptedLabel, critic: Verdict | None) -> Action:
     if label.verdict is None:
         return "cant_judge"
     if label.score is not None:

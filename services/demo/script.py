@@ -27,7 +27,7 @@ _WRAP = re.compile(r"(?<!\n)\n(?!\n)")
 Prose = Annotated[str, AfterValidator(lambda text: _WRAP.sub(" ", text.strip()))]
 
 
-class Label(Record):
+class ScriptedLabel(Record):
     """A scripted label on one draft.
 
     It states a verdict rather than accept or reject, so it stays true if the critic's verdict changes.
@@ -41,7 +41,7 @@ class Label(Record):
     note: str | None = None
 
 
-class Turn(Record):
+class ScriptedRound(Record):
     """One round's part of the script."""
 
     edits: tuple[tuple[str, str], ...] = ()
@@ -55,7 +55,7 @@ class Turn(Record):
     missing: tuple[str, ...] = ()
     unusable: tuple[str, ...] = ()
     """Replies that the critic gives in place of a report."""
-    label: Label | None = None
+    label: ScriptedLabel | None = None
 
     def edit_draft(self, draft: str) -> str:
         """Return the draft with this round's edits applied."""
@@ -84,7 +84,7 @@ class RunScript(Record):
     approved: str | None = None
     """The note with which the final draft is approved."""
     findings: dict[str, ReportedFinding] = Field(default_factory=dict, alias="finding")
-    turns: tuple[Turn, ...] = Field(default=(), alias="round")
+    turns: tuple[ScriptedRound, ...] = Field(default=(), alias="round")
 
     @property
     def upload(self) -> Document | None:
@@ -105,7 +105,7 @@ class RunScript(Record):
             replies += [self._build_report(turn).model_dump_json()] if turn.critique else turn.unusable
         return replies
 
-    def _build_report(self, turn: Turn) -> CriticReport:
+    def _build_report(self, turn: ScriptedRound) -> CriticReport:
         findings = [self.findings[name] for name in turn.findings]
         verdicts: dict[str, Verdict] = dict.fromkeys(turn.unsure, "unknown")
         verdicts.update((finding.criterion, "fail") for finding in findings)
@@ -138,7 +138,7 @@ class StrategyScript(RunScript):
     plan: Plan | None = None
     written: tuple[WriterReply, ...]
     revisions: tuple[Prose, ...] = ()
-    turns: tuple[Turn, ...] = Field(default=(), alias="report")
+    turns: tuple[ScriptedRound, ...] = Field(default=(), alias="report")
 
     def writer_replies(self) -> list[str]:
         if self.plan is None:

@@ -176,7 +176,9 @@ def add_better_critic(workspace: Workspace) -> None:
     draw_sample(workspace, SUPPORT_BATCH, "final", _LABELLED + _LEFT_TO_LABEL, _SEED)
     bench = CaseJudge(workspace, batch, "model", rehearsal=True, models=[ScriptedModel(_answer, _MODEL)])
     learning, held_out = split_cases(labelled_cases(workspace, batch))
-    plan = improving.Plan(batch, SUPPORT_CRITIC, _PROMPT, _MODEL, 1, learning, held_out, CostEstimate())
+    plan = improving.ImprovementSetup(
+        batch, SUPPORT_CRITIC, _PROMPT, _MODEL, 1, learning, held_out, CostEstimate()
+    )
     if isinstance(critic := improving.improve(workspace, plan, bench, lambda *_: None), str):
         return
     runs = (each.run for each in _list_replies() if (each.run.id, 0) not in batch.ledger.verdicts)

@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from functools import partial
 from queue import SimpleQueue
 
-from redraft.loop import Step
+from redraft.loop import StatusNote
 from redraft.loop.budget import CANCELLED
 from redraft.models import ChatModel, Endpoint, ModelError, connect
 from redraft.records import Execution, Round, Run, Stop
@@ -160,7 +160,7 @@ class _Workers:
             return self._job.cancelled.is_set() or declined.is_set()
 
         for event in run_with_journal(run, settings, models, journal, is_cancelled):
-            if isinstance(event, Step):
+            if isinstance(event, StatusNote):
                 self._job.activity[run.id] = event.message
                 continue
             if isinstance(event, Stop) and self._meter and declined.is_set():

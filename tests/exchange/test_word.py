@@ -5,8 +5,8 @@ import docx
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from redraft.exchange.word.comments import Message, WordThread
-from redraft.exchange.word.export import Version, WordExport
+from redraft.exchange.word.comments import CommentText, WordThread
+from redraft.exchange.word.export import LaidOutText, WordExport
 from redraft.exchange.word.package import Package
 from redraft.exchange.word.read_lines import Projection
 from redraft.exchange.word.revisions import clean_for_word
@@ -33,12 +33,14 @@ bits = st.lists(st.sampled_from(BITS), max_size=25)
 
 
 def tracked_docx(original, final, threads, title, author):
-    export = WordExport(Version(original), Version(final), Authorship(original, [(final, author)]), title)
+    export = WordExport(
+        LaidOutText(original), LaidOutText(final), Authorship(original, [(final, author)]), title
+    )
     return export.tracked(lambda _: threads).data
 
 
 def clean_docx(text, title):
-    return WordExport(Version(text), Version(text), Authorship(text, []), title).clean().data
+    return WordExport(LaidOutText(text), LaidOutText(text), Authorship(text, []), title).clean().data
 
 
 @st.composite
@@ -61,7 +63,7 @@ def cases(draw):
 @example(("One.\r\nTwo.", "", [(6, 10)]))
 def test_accepting_gives_the_final_text_and_rejecting_the_original(case):
     original, final, spans = case
-    threads = [WordThread([Message("\x00", "\x01")], span) for span in spans]
+    threads = [WordThread([CommentText("\x00", "\x01")], span) for span in spans]
     data = tracked_docx(original, final, threads, "\x02", "\x03")
     assert resolved(data, accept=True) == clean_for_word(final) == Projection(Package(data), trim=False).text
     assert resolved(data, accept=False) == clean_for_word(original)
@@ -83,7 +85,7 @@ def test_only_line_ends_and_forbidden_characters_are_altered():
 
 def test_only_the_changed_words_are_tracked_and_ids_are_unique():
     original, final = "It cost £30 million in all.\nCut this.\nEnd.", "It cost £20 million in all.\nEnd."
-    data = tracked_docx(original, final, [WordThread([Message("Omitted.", "Critic")])], "t", "r1")
+    data = tracked_docx(original, final, [WordThread([CommentText("Omitted.", "Critic")])], "t", "r1")
     body = docx.Document(io.BytesIO(data)).element.body
     assert "It cost" not in "".join(body.xpath(".//w:delText/text()"))
     assert body.xpath("w:p[w:pPr/w:rPr/w:del]//w:delText/text()")

@@ -10,7 +10,7 @@ import docx
 import pytest
 
 from redraft.exchange.documents.read import read_document
-from redraft.exchange.word.export import Version, WordExport
+from redraft.exchange.word.export import LaidOutText, WordExport
 from redraft.layout.word_edits import carry_layout
 from redraft.text.authorship import Authorship
 from tests.exchange import word_samples
@@ -46,8 +46,8 @@ def export(data, final):
     document = read(data)
     layout = document.upload.layout
     return WordExport(
-        Version(document.text, layout),
-        Version(final, carry_layout(layout, document.text, final)),
+        LaidOutText(document.text, layout),
+        LaidOutText(final, carry_layout(layout, document.text, final)),
         Authorship(document.text, [(final, EDITOR)]),
         upload=data,
     )
@@ -216,7 +216,9 @@ def test_each_change_names_who_made_it():
         "It cost £20 million.",
     )
     authorship = Authorship(first, [(second, "Redraft"), (last, EDITOR)])
-    data = WordExport(Version(first), Version(last), authorship, upload=word_file(first)).tracked().data
+    data = (
+        WordExport(LaidOutText(first), LaidOutText(last), authorship, upload=word_file(first)).tracked().data
+    )
     changes = [
         (attribute(each, "author"), "".join(each.itertext())) for each in stories(data)[0].iter("{*}del")
     ]

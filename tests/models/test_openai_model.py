@@ -10,13 +10,13 @@ from email.utils import formatdate
 import openai
 import pytest
 
-from redraft.models import Endpoint, Message, ModelError, Request, connect
+from redraft.models import ChatMessage, Endpoint, ModelError, Request, connect
 from redraft.records.cost import Price
 from tests import stub_server
 from tests.stub_server import HANG_UP, Response, StubServer, completion, error
 
 KEY = "sk-test-0123456789"
-PLAIN = Request(role="writer", messages=(Message(role="user", content="Hello"),))
+PLAIN = Request(role="writer", messages=(ChatMessage(role="user", content="Hello"),))
 STRUCTURED = PLAIN.model_copy(update={"reply_schema": {"type": "object"}, "temperature": 0, "max_tokens": 50})
 
 

@@ -15,7 +15,7 @@ from cli.main import redraft
 from redraft.critics.protocol import Context
 from redraft.critics.reply_schema import UnusableReply, parse_report, salvage_report
 from redraft.critics.stages.rubric import RubricCritic
-from redraft.models import Endpoint, Message, ModelError, Request, connect, openai_model
+from redraft.models import ChatMessage, Endpoint, ModelError, Request, connect, openai_model
 from redraft.models.prompting import unwrap_reply
 from redraft.records import Assessment, Source, Task
 from redraft.records.cost import Price
@@ -34,7 +34,7 @@ ASKED = ["support", "coverage"]
 def ask(script, text="Hello.", **endpoint):
     """Returns the reply or the error, and the bodies that were sent."""
     request = Request(
-        role="critic", messages=(Message(role="user", content=text),), reply_schema={"type": "object"}
+        role="critic", messages=(ChatMessage(role="user", content=text),), reply_schema={"type": "object"}
     )
     with StubServer(script) as stub:
         try:

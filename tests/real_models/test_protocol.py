@@ -5,7 +5,7 @@ import json
 import pytest
 
 from redraft.critics.reply_schema import report_schema
-from redraft.models import Endpoint, Message, ModelError, Request, connect
+from redraft.models import ChatMessage, Endpoint, ModelError, Request, connect
 from redraft.records.cost import Price
 from services import model_settings
 from services.workspace import current
@@ -16,7 +16,9 @@ pytestmark = pytest.mark.models
 
 def ask(base_url, text, key=KEY, **options):
     model = connect(Endpoint(NAME, base_url, key, price=Price(input=1, output=2)))
-    return model.complete(Request(role="critic", messages=(Message(role="user", content=text),), **options))
+    return model.complete(
+        Request(role="critic", messages=(ChatMessage(role="user", content=text),), **options)
+    )
 
 
 def test_a_reply_follows_its_schema_and_is_charged(base_url):

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from cli.main import redraft
 from redraft.analysis.run_filters import RunFilters
-from redraft.analysis.triage import Label, choose_step, find_breach, list_steps
+from redraft.analysis.triage import ScoredLabel, choose_step, find_breach, list_steps
 from redraft.records.decision import AUTOMATIC
 from services.analysis.search import search
 from services.critics import mistakes, release
@@ -300,7 +300,7 @@ def test_skippers_are_released_later_ones_too_until_spot_checks_fail(write):
 
 def test_labels_of_one_group_count_as_one():
     for size, skips in ((1, True), (20, False)):
-        labels = [Label(0.5, False, at // size) for at in range(200)]
+        labels = [ScoredLabel(0.5, False, at // size) for at in range(200)]
         assert bool(choose_step(list_steps([0.5] * 200, labels, 0.1), 0.1)) == skips
 
 
@@ -308,7 +308,7 @@ def test_spot_checks_within_the_bound_seldom_stop_a_release_and_a_late_drift_doe
     chance = random.Random(1)
 
     def checks(rates):
-        return (Label(1, chance.random() < rate, at) for at, rate in enumerate(rates))
+        return (ScoredLabel(1, chance.random() < rate, at) for at, rate in enumerate(rates))
 
     assert sum(find_breach(checks([0.05] * 300), 0.1) is not None for _ in range(200)) <= 20
     assert all(500 < find_breach(checks([0.02] * 500 + [0.5] * 100), 0.1) < 600 for _ in range(20))

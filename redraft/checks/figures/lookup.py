@@ -10,7 +10,7 @@ from typing import NamedTuple
 from redraft.checks.figures.compare import agree_exactly, figures_agree
 from redraft.checks.figures.figure import Figure
 from redraft.checks.figures.mentions import Mention, find_mentions
-from redraft.evidence.source_index import Line, SourceIndex
+from redraft.evidence.source_index import SourceIndex, SourceSentence
 
 _MOST_CANDIDATES = 24
 _MOST_LINES = 12
@@ -21,7 +21,7 @@ class Fact(NamedTuple):
     """A figure of the sources."""
 
     mention: Mention
-    line: Line
+    line: SourceSentence
 
     @property
     def figure(self) -> Figure:

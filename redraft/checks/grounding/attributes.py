@@ -11,7 +11,7 @@ from redraft.checks.grounding.negation import stance_on
 from redraft.evidence.claims import Claim
 from redraft.evidence.json_fields import spell_key, truth_of
 from redraft.evidence.markup import CELL_BREAK
-from redraft.evidence.source_index import Line, SourceIndex
+from redraft.evidence.source_index import SourceIndex, SourceSentence
 from redraft.evidence.words import NEGATORS, Word, plain_words, rarity, stem
 from redraft.records.assessment import Strength
 from redraft.text.words import FUNCTION_WORDS
@@ -29,7 +29,7 @@ class _Attribute(NamedTuple):
     parent: frozenset[str]
     """The key that it stands under, where its own is one ordinary word."""
     value: bool | None
-    line: Line
+    line: SourceSentence
     in_prose: bool
     """Whether the sources' running text mentions it too, and so may say otherwise."""
 
@@ -37,7 +37,7 @@ class _Attribute(NamedTuple):
 class _Entry(NamedTuple):
     keys: tuple[str, ...]
     value: object
-    line: Line
+    line: SourceSentence
 
 
 def find_misreported(claim: Claim, index: SourceIndex) -> Iterator[Flaw]:
@@ -146,7 +146,7 @@ def _index_attributes(index: SourceIndex) -> dict[str, list[_Attribute]]:
     return table
 
 
-def _read_entries(line: Line) -> Iterator[_Entry]:
+def _read_entries(line: SourceSentence) -> Iterator[_Entry]:
     """Yield the line's labelled values: a record's field, a "Label: value" line, or a row's cells."""
     sentence = line.sentence
     if sentence.field and sentence.kind == "field":

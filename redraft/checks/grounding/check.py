@@ -15,7 +15,7 @@ from redraft.checks.grounding.swapped_terms import find_swapped_terms
 from redraft.checks.grounding.word_support import Wording, measure_wording
 from redraft.evidence.claims import Claim, find_claims
 from redraft.evidence.parsing import ParsedText, parse_text
-from redraft.evidence.source_index import Line, SourceIndex, has_source, index_prompt, index_sources
+from redraft.evidence.source_index import SourceIndex, SourceSentence, has_source, index_prompt, index_sources
 from redraft.records import Finding, Task
 
 _NEAR_BYTES = 450
@@ -27,7 +27,7 @@ class ComparedClaim(NamedTuple):
     """A claim with its closest source lines, its flaws and the measures of its wording."""
 
     claim: Claim
-    near: list[Line]
+    near: list[SourceSentence]
     """The closest lines of the sources, the closest first."""
     flaws: list[Flaw]
     wording: Wording
@@ -79,7 +79,7 @@ def compare_claims(task: Task, draft: str) -> list[ComparedClaim]:
     return found
 
 
-def _is_readable(claim: Claim, closest: list[Line], index: SourceIndex) -> bool:
+def _is_readable(claim: Claim, closest: list[SourceSentence], index: SourceIndex) -> bool:
     """Return whether the claim is English, and so is the line that it repeats, or else most sources."""
     if claim.sentence.language != "en":
         return False

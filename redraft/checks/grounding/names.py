@@ -8,7 +8,7 @@ from redraft.checks.flaw import Flaw
 from redraft.evidence.abstention import is_abstention
 from redraft.evidence.claims import Claim
 from redraft.evidence.parsing import ParsedText
-from redraft.evidence.source_index import Line, SourceIndex
+from redraft.evidence.source_index import SourceIndex, SourceSentence
 from redraft.evidence.words import Word, plain_words, rarity, stem
 
 _CALENDAR = re.compile(
@@ -24,7 +24,7 @@ _MOST_REPEATED = 12
 
 
 def find_unknown_names(
-    draft: str, claim: Claim, near: list[Line], index: SourceIndex, asked: SourceIndex
+    draft: str, claim: Claim, near: list[SourceSentence], index: SourceIndex, asked: SourceIndex
 ) -> Iterator[Flaw]:
     """Yield the names that no source has, or has for someone else. `draft` is the plain text."""
     words = claim.words
@@ -155,8 +155,8 @@ def _is_initials(name: list[Word], index: SourceIndex) -> bool:
 
 
 def _find_source_name(
-    words: list[Word], run: range, near: list[Line], index: SourceIndex
-) -> tuple[Line, str] | None:
+    words: list[Word], run: range, near: list[SourceSentence], index: SourceIndex
+) -> tuple[SourceSentence, str] | None:
     """Return the source's name, where the claim repeats a source sentence in all but the name."""
     rest = {word.stem for at, word in enumerate(words) if word.matters and at not in run}
     if not near or len(rest) < 2 or not rest <= near[0].content:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from redraft.checks.flaw import Flaw
 from redraft.checks.grounding.negation import has_negation, opens_with_verb, split_clauses
 from redraft.evidence.claims import Claim
-from redraft.evidence.source_index import Line, SourceIndex
+from redraft.evidence.source_index import SourceIndex, SourceSentence
 from redraft.evidence.words import NEGATORS, STOP_WORDS, is_claim_word, plain_words, stem
 
 # Each line has two sides, and any word on one is the opposite of any word on the other.
@@ -54,7 +54,7 @@ class _Clause(NamedTuple):
     """Whether nothing in it is denied, even by implication."""
 
 
-def find_negations(claim: Claim, near: list[Line]) -> Iterator[Flaw]:
+def find_negations(claim: Claim, near: list[SourceSentence]) -> Iterator[Flaw]:
     """Yield the claim if one of its clauses adds a "not" to the source's closest, or drops one."""
     # A yes or no in a field or a cell, or a denial that leads into a list, is not in the sentence's words.
     lines = [line for line in near if line.sentence.kind == "prose" and not has_negation(line.sentence.lead)]
@@ -112,7 +112,7 @@ def _parse_clauses(text: str) -> Iterator[_Clause]:
         )
 
 
-def find_opposites(claim: Claim, near: list[Line], index: SourceIndex) -> Iterator[Flaw]:
+def find_opposites(claim: Claim, near: list[SourceSentence], index: SourceIndex) -> Iterator[Flaw]:
     """Yield a word that the closest lines lack, where they have its opposite and the claim does not."""
     own = {word.stem for word in claim.words}
     for at, word in enumerate(claim.words):

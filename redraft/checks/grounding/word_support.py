@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from redraft.evidence.claims import Claim
-from redraft.evidence.source_index import Line, SourceIndex
+from redraft.evidence.source_index import SourceIndex, SourceSentence
 from redraft.evidence.words import Word
 
 _SWEEPING = frozenset({"only", "except", "exclusively", "solely", "all", "always", "first"})
@@ -25,7 +25,9 @@ class Wording(NamedTuple):
     measures: dict[str, float]
 
 
-def measure_wording(claim: Claim, near: list[Line], index: SourceIndex, asked: SourceIndex) -> Wording:
+def measure_wording(
+    claim: Claim, near: list[SourceSentence], index: SourceIndex, asked: SourceIndex
+) -> Wording:
     """Compare the claim with its closest lines. Shares are damped, since two or three words prove little."""
     content, new = [word for word in claim.words if word.matters], _find_new_words(claim, index, asked)
     close = frozenset().union(*(line.keys for line in near))

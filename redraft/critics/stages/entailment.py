@@ -17,7 +17,7 @@ from redraft.critics.results import with_error, with_missing_sources, with_resul
 from redraft.critics.score import is_final, with_thresholds
 from redraft.critics.score_features import load_scorer
 from redraft.evidence.citation_markers import find_citations
-from redraft.evidence.source_index import Line, has_source, index_sources
+from redraft.evidence.source_index import SourceSentence, has_source, index_sources
 from redraft.evidence.statements import split_statement, state_claim, state_lines
 from redraft.models import ModelError
 from redraft.models.local.entailment import Entailment, EntailmentModel, Pair
@@ -220,7 +220,7 @@ def _make_claim_record(
     )
 
 
-def _find_closest_line(compared: ComparedClaim, task: Task) -> Line | None:
+def _find_closest_line(compared: ComparedClaim, task: Task) -> SourceSentence | None:
     """Return the line that is most like the claim, or else the one that the model's passage began with."""
     return next(iter(compared.near or index_sources(task).lines), None)
 

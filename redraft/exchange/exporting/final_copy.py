@@ -9,7 +9,7 @@ from redraft.editing.context import EditingContext
 from redraft.editing.threads import Thread
 from redraft.exchange.exporting.word_comments import comment_on_findings, convert_threads
 from redraft.exchange.word.comments import WordThread
-from redraft.exchange.word.export import Version, WordExport
+from redraft.exchange.word.export import LaidOutText, WordExport
 from redraft.layout.drafts import is_markdown, layout_or_code_of, word_layout
 from redraft.layout.html import render_page
 from redraft.layout.paragraphs import lay_out_lines
@@ -97,8 +97,8 @@ class FinalCopy(NamedTuple):
         first, is_word = run.rounds[0].draft, word_layout(run) is not None
         upload = self.upload if is_word else None
         export = WordExport(
-            Version(first, layout_or_code_of(run, first)),
-            Version(text, None if upload else layout_or_code_of(run, text)),
+            LaidOutText(first, layout_or_code_of(run, first)),
+            LaidOutText(text, None if upload else layout_or_code_of(run, text)),
             Authorship(first, self._list_steps() if tracked else [(text, "Redraft")]),
             self.title,
             upload,

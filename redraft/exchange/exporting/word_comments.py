@@ -7,7 +7,7 @@ from redraft.editing.marks import REVIEWER, MarkedFinding, is_by_reviewer
 from redraft.editing.open_findings import open_findings
 from redraft.editing.recheck import recheck
 from redraft.editing.threads import Thread
-from redraft.exchange.word.comments import Message, WordThread
+from redraft.exchange.word.comments import CommentText, WordThread
 from redraft.records import Finding, Task
 from redraft.text.spans import project_span, spans_overlap
 
@@ -33,14 +33,14 @@ def convert_threads(
     With `has_upload`, the file's own threads are already there, and only gain what was said at the desk.
     """
     for thread in threads:
-        messages = [Message(each.note or "", each.reviewer, each.time) for each in thread.comments]
+        messages = [CommentText(each.note or "", each.reviewer, each.time) for each in thread.comments]
         if thread.from_file and has_upload:
             yield WordThread(
                 [] if thread.resolved else messages, in_file=thread.from_file[0].id, resolved=thread.resolved
             )
         elif not thread.resolved:
             first, *rest = (
-                *(Message(each.text, each.author, each.time) for each in thread.from_file),
+                *(CommentText(each.text, each.author, each.time) for each in thread.from_file),
                 *messages,
             )
             span = (on_final := thread.locate(text)) or thread.locate(original)
@@ -86,4 +86,4 @@ def _make_comment(task: Task, marked: MarkedFinding, status: str) -> WordThread:
         " · ".join(str(fact) for fact in facts if fact),
     )
     author = (finding.found_by or "").removeprefix(REVIEWER) if is_by_reviewer(finding) else "Critic"
-    return WordThread([Message("\n".join(str(line) for line in lines if line), author)], finding.span)
+    return WordThread([CommentText("\n".join(str(line) for line in lines if line), author)], finding.span)

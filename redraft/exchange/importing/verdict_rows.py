@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from redraft.exchange.importing.columns.column_layout import Layout, flatten_row, layout_of
+from redraft.exchange.importing.columns.column_layout import ColumnLayout, flatten_row, layout_of
 from redraft.exchange.importing.columns.partial_runs import normalise_id, parse_round_number, parse_text
 from redraft.exchange.importing.columns.value_parsing import ValueParser
 from redraft.exchange.importing.mapping import Mapping
@@ -37,7 +37,7 @@ def read_verdicts(row: Row, mapping: Mapping, meanings: ValueParser) -> Iterator
 
 
 @lru_cache(maxsize=64)
-def _layout(paths: tuple[str, ...], plain: tuple[str, ...], mapping: str) -> Layout:
+def _layout(paths: tuple[str, ...], plain: tuple[str, ...], mapping: str) -> ColumnLayout:
     return layout_of(paths, plain, Mapping.model_validate_json(mapping))
 
 

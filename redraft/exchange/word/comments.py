@@ -36,7 +36,7 @@ _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d")
 _LONGEST = 20_000
 
 
-class Message(NamedTuple):
+class CommentText(NamedTuple):
     text: str
     author: str
     time: str | None = None
@@ -45,7 +45,7 @@ class Message(NamedTuple):
 class WordThread(NamedTuple):
     """A comment and its replies, to be put in a file."""
 
-    messages: Sequence[Message]
+    messages: Sequence[CommentText]
     span: Span | None = None
     """The text that it is about. None puts it on the first paragraph."""
     on_final: bool = False
@@ -184,7 +184,7 @@ class CommentWriter:
         return run, run
 
     def _add_thread(
-        self, messages: Sequence[Message], ends: tuple[Element, Element], parent: Element | None = None
+        self, messages: Sequence[CommentText], ends: tuple[Element, Element], parent: Element | None = None
     ) -> None:
         first, last = ends
         for message in messages:
@@ -200,7 +200,7 @@ class CommentWriter:
                 parent_id = attribute(self._state_of(parent), "paraId")
                 self._state_of(comment).set(f"{{{_W15}}}paraIdParent", parent_id or "")
 
-    def _make_comment(self, message: Message) -> Element:
+    def _make_comment(self, message: CommentText) -> Element:
         author, time = one_line(message.author), _TIME.match(message.time or "")
         comment = add(
             self._package.ensure_part("comments"),

@@ -26,7 +26,7 @@ _LOST = "So this is a new file: it has the whole text, without the upload's own 
 _QUOTED = 80
 
 
-class Version(NamedTuple):
+class LaidOutText(NamedTuple):
     text: str
     layout: Layout | None = None
 
@@ -40,8 +40,8 @@ class WordFile(NamedTuple):
 class WordExport(NamedTuple):
     """Everything that goes into the Word files of one final text."""
 
-    original: Version
-    final: Version
+    original: LaidOutText
+    final: LaidOutText
     """With an upload it needs no layout, since it takes the upload's."""
     authorship: Authorship
     title: str = ""

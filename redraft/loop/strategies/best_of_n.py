@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from redraft.critics.findings import is_from_check
 from redraft.loop.history import assessment_of
-from redraft.loop.strategies.context import FirstDraftEvents, Step, StrategyContext
+from redraft.loop.strategies.context import FirstDraftEvents, StatusNote, StrategyContext
 from redraft.models import ModelError
 from redraft.records import Assessment, Finding, Round
 from redraft.records.sampling import Candidate
@@ -16,14 +16,14 @@ def best_of_n(context: StrategyContext) -> FirstDraftEvents:
     wanted = context.strategy.samples
     candidates: list[Round] = []
     for number in range(1, wanted + 1):
-        yield Step(f"Writing candidate {number} of {wanted}")
+        yield StatusNote(f"Writing candidate {number} of {wanted}")
         try:
             draft = context.write(context.loop_steps.task, sampled=True)
         except ModelError:
             if not (candidates and context.over_budget):
                 raise
             break
-        yield Step(f"Assessing candidate {number} of {wanted}")
+        yield StatusNote(f"Assessing candidate {number} of {wanted}")
         candidates.append(_assess_candidate(context, draft, candidates))
         latest = assessment_of(candidates[-1])
         if latest.error and context.over_budget:

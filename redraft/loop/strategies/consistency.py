@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from redraft.loop.history import assessment_of
-from redraft.loop.strategies.context import FirstDraftEvents, Step, StrategyContext
+from redraft.loop.strategies.context import FirstDraftEvents, StatusNote, StrategyContext
 from redraft.loop.strategies.voting import Ballot, count_ballots
 from redraft.models import ModelError
 from redraft.records import Round, Stop
@@ -30,7 +30,7 @@ def majority_answer(context: StrategyContext) -> FirstDraftEvents:
     if result is None:
         raise ModelError("No sample gave a short answer to vote on. For longer texts, use best-of-N.")
     answer, vote = result
-    yield Step("Assessing v0")
+    yield StatusNote("Assessing v0")
     opening = context.add_first_round(
         context.loop_steps.assess(Round(number=0, draft=answer, author="writer")), tally=vote
     )

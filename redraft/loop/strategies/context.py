@@ -12,14 +12,14 @@ T = TypeVar("T")
 _PROMPTS = {"self_consistency": ("answer",), "plan": ("planner", "step")}
 
 
-class Step(NamedTuple):
+class StatusNote(NamedTuple):
     """A note of what the loop is about to do."""
 
     message: str
 
 
-Event = Step | Execution | Round | Stop
-FirstDraftEvents = Generator[Step | Execution | Round, None, Stop | None]
+Event = StatusNote | Execution | Round | Stop
+FirstDraftEvents = Generator[StatusNote | Execution | Round, None, Stop | None]
 """A strategy's events, which end in round 0, a stop or both. Without a stop, the loop revises."""
 
 
@@ -88,11 +88,11 @@ class StrategyContext:
 
         return writer.write(task, ask)
 
-    def sample(self, noun: str, one: Callable[[], T]) -> Generator[Step, None, list[T]]:
+    def sample(self, noun: str, one: Callable[[], T]) -> Generator[StatusNote, None, list[T]]:
         """Return as many results of `one` as the strategy asks for, or as the budget allows."""
         samples: list[T] = []
         for number in range(1, self.strategy.samples + 1):
-            yield Step(f"Writing {noun} {number} of {self.strategy.samples}")
+            yield StatusNote(f"Writing {noun} {number} of {self.strategy.samples}")
             try:
                 samples.append(one())
             except ModelError:

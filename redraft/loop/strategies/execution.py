@@ -1,7 +1,7 @@
 """The plan strategy: runs each step, joins their texts into round 0, and assesses it against the plan."""
 
 from redraft.loop.history import assessment_of
-from redraft.loop.strategies.context import FirstDraftEvents, Step, StrategyContext
+from redraft.loop.strategies.context import FirstDraftEvents, StatusNote, StrategyContext
 from redraft.loop.strategies.plan_steps import finished_text, run_plan_step
 from redraft.loop.strategies.planning import make_plan
 from redraft.loop.strategies.requirements import success_criteria, with_requirements
@@ -41,7 +41,7 @@ def _assemble(context: StrategyContext, execution: Execution) -> FirstDraftEvent
             f"Together the steps pass the {MAX_DRAFT:,} characters that a draft may have. Split the task."
         )
         return Stop(reason="needs_human", detail=detail)
-    yield Step("Assessing v0")
+    yield StatusNote("Assessing v0")
     whole = with_requirements(context.loop_steps, success_criteria(plan), gaps).assess(
         Round(number=0, draft=text, author="plan")
     )

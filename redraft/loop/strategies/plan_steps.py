@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from redraft.loop.history import RunHistory, assessment_of
 from redraft.loop.strategies.best_of_n import blocking_findings
-from redraft.loop.strategies.context import Step, StrategyContext
+from redraft.loop.strategies.context import StatusNote, StrategyContext
 from redraft.loop.strategies.requirements import with_requirements
 from redraft.loop.writer_reviser import ModelReviser
 from redraft.models import ModelError
@@ -38,7 +38,7 @@ def step_task(task: Task, step: PlanStep) -> Task:
 
 def run_plan_step(
     context: StrategyContext, execution: Execution, step: PlanStep
-) -> Generator[Step, None, StepResult]:
+) -> Generator[StatusNote, None, StepResult]:
     if unmet := [name for name in step.depends_on if finished_text(execution, name) is None]:
         return StepResult(step=step.id, status="skipped", detail=f"Not run: it needs {', '.join(unmet)}.")
     task, history = step_task(context.loop_steps.task, step), RunHistory(())
@@ -59,9 +59,9 @@ def run_plan_step(
         found = blocking_findings(assessment_of(history.kept))
         return [finding for finding in found if finding.criterion not in loop_steps.rubric.outside_checks]
 
-    yield Step(f"Writing step {step.id}")
+    yield StatusNote(f"Writing step {step.id}")
     part = _write(context, execution, step, task)
-    yield Step(f"Assessing step {step.id}")
+    yield StatusNote(f"Assessing step {step.id}")
     record(context.hold_calls(loop_steps.assess(Round(number=0, draft=part.text, author="writer"))))
     for _ in range(context.strategy.step_retries):
         # All at once, whatever the rubric's top_k: any one that is left fails the step.
@@ -70,9 +70,9 @@ def run_plan_step(
             targets and (isinstance(loop_steps.roles.reviser, ModelReviser) or loop_steps.choose_targets())
         ):
             break
-        yield Step(f"Retrying step {step.id}")
+        yield StatusNote(f"Retrying step {step.id}")
         retry = loop_steps.revise(targets)
-        yield Step(f"Assessing step {step.id} again")
+        yield StatusNote(f"Assessing step {step.id} again")
         record(context.hold_calls(loop_steps.gate(context.hold_calls(loop_steps.assess(retry)))))
     left = defects()
     return StepResult(

@@ -5,7 +5,7 @@ from collections.abc import Generator
 from pydantic import ValidationError
 
 from redraft.critics.findings import word_set
-from redraft.loop.strategies.context import Step, StrategyContext
+from redraft.loop.strategies.context import StatusNote, StrategyContext
 from redraft.loop.strategies.voting import Ballot, count_ballots
 from redraft.models import ModelError
 from redraft.models.prompting import Section
@@ -23,7 +23,7 @@ _FILLER = word_set(
 )
 
 
-def make_plan(context: StrategyContext) -> Generator[Step, None, Execution]:
+def make_plan(context: StrategyContext) -> Generator[StatusNote, None, Execution]:
     strategy, faults = context.strategy, list[str]()
 
     def ballot() -> Ballot[Plan]:

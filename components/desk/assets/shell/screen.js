@@ -8,7 +8,7 @@ import { drawSources, drawTask } from "../reading/sources.js";
 import { clearNoModelNotice, describeSaveState, drawAlerts } from "../saving/status.js";
 import { writeAddress } from "./address.js";
 import { drawNavigation, drawProgress, drawSessionBar, drawTools } from "./toolbars.js";
-import { commonCommands } from "./shared_commands.js";
+import { sharedCommands } from "./shared_commands.js";
 import { afterPaint, fill, find, h, update } from "./dom.js";
 import { ItemPanel } from "./item_panel.js";
 import { NextItem } from "./next_item.js";
@@ -89,7 +89,7 @@ export class Screen {
       footer,
     );
     fill(p.session, drawSessionBar(this));
-    this.commands = commonCommands(this);
+    this.commands = sharedCommands(this);
     this.paint();
   }
 
@@ -167,7 +167,7 @@ export class Screen {
     else {
       const region = this.regions.placeholder;
       if (!region.isConnected) this.stage.replaceChildren(region);
-      this.commands = commonCommands(this);
+      this.commands = sharedCommands(this);
       fill(region, drawPlaceholder(this));
     }
     this.paintDecisions();
@@ -187,7 +187,7 @@ export class Screen {
     this.panel.show(this.stage);
     if (laidOut) {
       // What is asked comes with the item. The counters and tools can follow a frame later.
-      this.commands = commonCommands(this);
+      this.commands = sharedCommands(this);
       this.paintRegions("publishing", "answers");
       afterPaint(() => this.desk.screen && this.paintDecisions());
     } else this.paintDecisions();
@@ -234,7 +234,7 @@ export class Screen {
   /** @param {View} view */
   #paintItem(view) {
     const p = this.regions;
-    this.commands = commonCommands(this);
+    this.commands = sharedCommands(this);
     update(p.task, drawTask(view.run.task));
     p.task.hidden = !p.task.firstChild;
     update(p.conversation, drawConversation(view.run.task));
@@ -261,7 +261,7 @@ export class Screen {
   paintDecisions() {
     const { view, mode } = this.desk;
     const p = this.regions;
-    this.commands = commonCommands(this);
+    this.commands = sharedCommands(this);
     update(p.progress, drawProgress(this));
     update(p.tools, drawTools(this));
     update(p.tags, drawTags(this));

@@ -14,7 +14,7 @@ import { openHelp } from "./help.js";
 /** @typedef {import("./screen.js").Screen} Screen */
 
 /** @param {Screen} screen */
-export function commonCommands(screen) {
+export function sharedCommands(screen) {
   const { desk } = screen;
   const { view, mode } = desk;
   const rounds = (mode.linksToRuns && view?.run.rounds) || [];

@@ -62,7 +62,7 @@ def flatten_row(row: Data, mapping: Mapping) -> Data:
 
 
 @dataclass
-class Layout:
+class ColumnLayout:
     """The columns that hold each field, for rows with one set of columns."""
 
     single: dict[str, str] = field(default_factory=dict)
@@ -96,9 +96,9 @@ def match_columns(wanted: str, paths: Sequence[str]) -> dict[int | None, str]:
     return {None: alike[0]} if alike else {}
 
 
-def layout_of(paths: Sequence[str], plain: Sequence[str], mapping: Mapping) -> Layout:
+def layout_of(paths: Sequence[str], plain: Sequence[str], mapping: Mapping) -> ColumnLayout:
     """Return the layout of these columns. Only those in `plain` may be mapped automatically."""
-    layout = Layout()
+    layout = ColumnLayout()
     found: dict[str, dict[int | None, str]] = defaultdict(dict)
     for name, columns in mapping.columns.items():
         for column in columns:

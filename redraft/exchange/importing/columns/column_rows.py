@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from redraft.exchange.importing.columns.column_layout import Layout, decode_cell, flatten_row, layout_of
+from redraft.exchange.importing.columns.column_layout import ColumnLayout, decode_cell, flatten_row, layout_of
 from redraft.exchange.importing.columns.column_names import GUESSED, PER_ROUND
 from redraft.exchange.importing.columns.joining import JoinedRun, join_partial_runs
 from redraft.exchange.importing.columns.partial_runs import PartialRun, parse_partial_run
@@ -24,7 +24,7 @@ class ColumnRows:
 
     def __init__(self, reading: Reading) -> None:
         self._reading, self._mapping = reading, reading.mapping
-        self._layouts: dict[Hashable, Layout] = {}
+        self._layouts: dict[Hashable, ColumnLayout] = {}
         self._open: dict[Hashable, list[PartialRun]] = {}
         self._threads: dict[str | None, list[Row]] = {}
         self._last: tuple[Hashable, int] = (None, -1)
@@ -61,7 +61,7 @@ class ColumnRows:
         sources = {"sources": [flat[column] for column in layout.sources]} if layout.sources else {}
         return data | {name: flat[column] for name, column in layout.single.items()} | sources
 
-    def _layout(self, flat: Data, plain: list[str]) -> Layout:
+    def _layout(self, flat: Data, plain: list[str]) -> ColumnLayout:
         key = tuple(flat), tuple(plain)
         if key not in self._layouts:
             if len(self._layouts) > 500:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from redraft.exchange.importing.columns.column_layout import Layout, decode_cell
+from redraft.exchange.importing.columns.column_layout import ColumnLayout, decode_cell
 from redraft.exchange.importing.columns.column_names import GUESSED, is_score_column
 from redraft.exchange.importing.columns.named_scores import NAMED, NamedScores, read_scores
 from redraft.exchange.importing.columns.run_format_rows import normalise_context, normalise_details
@@ -60,7 +60,9 @@ def normalise_id(value: Any) -> Any:
     return str(value).strip() or None if isinstance(value, str) or type(value) is int else value
 
 
-def parse_partial_run(row: Row, flat: Data, layout: Layout, reading: Reading, tabular: bool) -> PartialRun:
+def parse_partial_run(
+    row: Row, flat: Data, layout: ColumnLayout, reading: Reading, tabular: bool
+) -> PartialRun:
     """Return the part of a run that the row gives.
 
     Every field is tried, so that all of a row's faults are named together.
@@ -204,7 +206,9 @@ def parse_round_number(value: Any, column: str) -> int | None:
     raise RowError(f"{column}: {quote_cell(value)} should be a round's number: 0, 1, 2 and so on")
 
 
-def _add_transcript(piece: PartialRun, flat: Data, layout: Layout, rest: Data, reading: Reading) -> None:
+def _add_transcript(
+    piece: PartialRun, flat: Data, layout: ColumnLayout, rest: Data, reading: Reading
+) -> None:
     """Read the row's messages, which a column of their own may hold, or the task's and the draft's."""
     columns = (layout.single.get("messages"), layout.task_input, layout.single.get("task"))
     column = next((each for each in columns if each and is_messages(decode_cell(flat[each]))), None)
@@ -248,7 +252,7 @@ def _add_transcript(piece: PartialRun, flat: Data, layout: Layout, rest: Data, r
         piece.rounds = rounds + piece.rounds[1:]
 
 
-def _add_named_scores(piece: PartialRun, flat: Data, layout: Layout, rest: Data) -> None:
+def _add_named_scores(piece: PartialRun, flat: Data, layout: ColumnLayout, rest: Data) -> None:
     """Give the row's scores of single qualities to its draft. Several drafts would leave them unclear."""
     found = rest.pop(NAMED) if isinstance(rest.get(NAMED), NamedScores) else ()
     if not piece.rounds or len(layout.steps) > 1:
