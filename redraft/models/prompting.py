@@ -19,6 +19,7 @@ _CODE_BLOCK = re.compile(r" ?```[\w+-]*[ \r]*\n(.*?)\r?\n```", re.DOTALL)
 _SECTION = re.compile(r"^<<<([a-z0-9 ]+) ([0-9a-f]{16})>>>\n(.*?)\n<<<end \2>>>$", re.DOTALL | re.MULTILINE)
 # As a model copies one, which may be with a bracket too few.
 _MARKER = re.compile(r"<{2,3}([A-Za-z0-9 ]{1,40}) ([0-9a-f]{16})>{2,3}")
+_LAST_MARKER = re.compile(r"<{2,3}end [0-9a-f]{16}>{2,3}\Z")
 
 
 @cache
@@ -107,10 +108,10 @@ def _describe_constraints(wanted: Constraints) -> Iterator[str]:
 
 
 def unwrap_reply(reply: str) -> str:
-    """Return the reply without a reasoning model's thoughts, or a fence around the whole of it."""
+    """Return a JSON reply without a reasoning model's thoughts, a fence around it, or a closing marker."""
     text = _strip_thoughts(reply)
     echoed = _SECTION.fullmatch(text)
-    return _strip_code_block(echoed[3] if echoed else text)
+    return _strip_code_block(echoed[3] if echoed else _LAST_MARKER.sub("", text).rstrip())
 
 
 def unwrap_draft(reply: str, messages: Sequence[ChatMessage], *, code_block: bool = True) -> str | None:
@@ -131,7 +132,15 @@ def unwrap_draft(reply: str, messages: Sequence[ChatMessage], *, code_block: boo
         else:
             return None
         text = text.strip("\r\n").rstrip()
+        if _is_copied_section(text, messages):
+            return None
     return _strip_code_block(text) if code_block else text
+
+
+def _is_copied_section(text: str, messages: Sequence[ChatMessage]) -> bool:
+    """Return whether the text is one of the prompt's sections, such as a source, and not its draft."""
+    names = {each[1] for each in _find_sections(messages) if each[3].split() == text.split()}
+    return bool(names) and "draft" not in names
 
 
 def _strip_thoughts(reply: str) -> str:

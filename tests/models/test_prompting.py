@@ -27,6 +27,8 @@ def test_the_same_inputs_give_the_same_request():
         ("<think>Hmm.</think>\n\nDone.", "Done."),
         ("<think>Hmm, perhaps", ""),
         (fence_sections([("draft", "Done.")]), "Done."),
+        (f"{{}}\n<<<end {'a' * 16}>>>", "{}"),
+        (f"```json\n{{}}\n```\n\n<<end {'a' * 16}>>>\n", "{}"),
         ("    indented()\n", "    indented()"),
         ("```\na\n```\nand\n```\nb\n```", "```\na\n```\nand\n```\nb\n```"),
     ],
@@ -46,6 +48,11 @@ def test_only_a_wrapper_round_the_whole_reply_is_removed(reply, answer):
         ("<think>It ends with <<<end M>>>.</think>Done.", "Done."),
         ("<<<task M>>>\nA task.\n<<<end M>>>\n\n<<<draft M>>>\nOld.\n<<<end M>>>", None),
         ("Done.\n<<<source 1 M>>>\nA source.\n<<<end M>>>", None),
+        ("<<<task M>>>\nA task.\n<<<end M>>>", None),
+        ("A\ntask.\n<<<end M>>>", None),
+        ("<<<task M>>>\nDone.\n<<<end M>>>", "Done."),
+        ("<<<draft M>>>\nOld.\n<<<end M>>>", "Old."),
+        ("A task.", "A task."),
     ],
 )
 def test_a_prompts_markers_are_in_no_draft(reply, draft):
