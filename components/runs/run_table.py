@@ -8,7 +8,7 @@ import streamlit as st
 
 from components.charts.links import Link
 from components.runs.filter_bar import COPY_STATES, REVIEW_STATES, number_in_address
-from components.table import Column, LinkRow, StyledText, TableCell, Tone, link_table, text_cell
+from components.table import Column, LinkRow, ListCell, StyledText, Tone, link_table, text_cell
 from redraft.analysis.run_filters import ListedRun
 from redraft.records import UNRECORDED, RoundFacts, RunFacts
 from redraft.records.wording import VERDICTS, format_count, stop_label
@@ -104,12 +104,12 @@ def _hidden_row(run: RunFacts) -> LinkRow:
     )
 
 
-def _scores_cell(run: RunFacts) -> TableCell:
+def _scores_cell(run: RunFacts) -> ListCell:
     rejected = sum(not round_.kept for round_ in run.rounds)
     detail = format_count(len(run.rounds), "draft") + (f", {rejected} rejected" if rejected else "")
     if all(round_.score is None for round_ in run.rounds):
         return text_cell("No scores", detail, "quiet")
-    return TableCell(list(_score_sequence(run.rounds)), detail)
+    return ListCell(list(_score_sequence(run.rounds)), detail)
 
 
 def _score_sequence(rounds: Sequence[RoundFacts]) -> Iterator[StyledText]:
@@ -125,7 +125,7 @@ def _score_sequence(rounds: Sequence[RoundFacts]) -> Iterator[StyledText]:
         yield from (StyledText("›", "quiet"), score)
 
 
-def _verdict_cell(listed: ListedRun) -> TableCell:
+def _verdict_cell(listed: ListedRun) -> ListCell:
     if listed.verdict is None:
         return text_cell("No verdict", tone="quiet")
     critic = listed.run.final.verdict if listed.run.final else None
@@ -133,7 +133,7 @@ def _verdict_cell(listed: ListedRun) -> TableCell:
     return text_cell(VERDICTS[listed.verdict], detail, listed.verdict)
 
 
-def _review_cell(listed: ListedRun) -> TableCell:
+def _review_cell(listed: ListedRun) -> ListCell:
     if listed.progress == "unreviewed":
         return text_cell(REVIEW_STATES["unreviewed"], tone="quiet")
     state = "Reviewed" if listed.progress == "reviewed" else f"{listed.reviewed} of {len(listed.run.drafts)}"
@@ -144,7 +144,7 @@ def _review_cell(listed: ListedRun) -> TableCell:
     return text_cell(state, "Model-labelled" if listed.model_labelled else "")
 
 
-def _copy_cell(listed: ListedRun) -> TableCell:
+def _copy_cell(listed: ListedRun) -> ListCell:
     run = listed.run
     state = text_cell(
         "Released by critic" if listed.automatic else COPY_STATES[listed.copy],

@@ -27,7 +27,7 @@ class StyledText(NamedTuple):
     tone: Tone = "plain"
 
 
-class TableCell(NamedTuple):
+class ListCell(NamedTuple):
     words: Sequence[StyledText]
     detail: str = ""
     """A second, quieter line."""
@@ -37,11 +37,11 @@ class TableCell(NamedTuple):
 
 class LinkRow(NamedTuple):
     link: Link
-    cells: Sequence[TableCell]
+    cells: Sequence[ListCell]
 
 
-def text_cell(text: str, detail: str = "", tone: Tone = "plain") -> TableCell:
-    return TableCell([StyledText(text, tone)], detail)
+def text_cell(text: str, detail: str = "", tone: Tone = "plain") -> ListCell:
+    return ListCell([StyledText(text, tone)], detail)
 
 
 def link_table(label: str, columns: Sequence[Column], rows: Sequence[LinkRow], key: str) -> None:

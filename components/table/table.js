@@ -1,6 +1,6 @@
 /**
- * @typedef {{words: {text: string, tone: string}[], detail: string, href?: string}} TableCell
- * @typedef {{href: string, cells: TableCell[]}} Row
+ * @typedef {{words: {text: string, tone: string}[], detail: string, href?: string}} ListCell
+ * @typedef {{href: string, cells: ListCell[]}} Row
  * @typedef {{label: string, columns: {name: string, percent: number}[], rows: Row[]}} Table
  */
 
@@ -17,7 +17,7 @@ function element(tag, className, ...children) {
 }
 
 /**
- * @param {TableCell} cell
+ * @param {ListCell} cell
  * @param {string | null} href
  */
 function drawCell({ words, detail, href: own }, href) {
