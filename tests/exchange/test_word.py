@@ -60,6 +60,9 @@ def cases(draw):
 @given(cases())
 @example(("", "", [(0, 0)]))
 @example(("", "New.\n", [(0, 0)]))
+@example(("\u2028", "\u2028", []))
+@example(("One.\n\x0b\nTwo.", "One.\n \u2028\x0b\nTwo.", [(5, 6)]))
+@example(("One.\r\r\nTwo. Three.", "One.\r\r\nTwo. Three.", [(7, 11)]))
 @example(("One.\r\nTwo.", "", [(6, 10)]))
 def test_accepting_gives_the_final_text_and_rejecting_the_original(case):
     original, final, spans = case

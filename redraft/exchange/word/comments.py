@@ -115,7 +115,9 @@ class CommentWriter:
         hidden = {at for start, end in syntax for at in range(start, end)}
         hidden.update(each.start() for each in re.finditer("\r\n", text))
         seen = [at for at in range(len(text)) if at not in hidden] if hidden else range(len(text))
-        changes = find_word_changes(clean_for_word("".join(text[at] for at in seen)), view.text)
+        # A carriage return that is left stands alone, and must not pair with the next line end.
+        visible = "".join(text[at] for at in seen).replace("\r", "\n")
+        changes = find_word_changes(clean_for_word(visible), view.text)
         first = match.span() if (match := re.search(r"\S.*", view.text)) else (0, len(view.text))
         for thread in threads:
             span = thread.span and (bisect_left(seen, thread.span[0]), bisect_left(seen, thread.span[1]))

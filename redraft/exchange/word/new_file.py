@@ -92,9 +92,12 @@ def _spell_out(paragraphs: Sequence[Paragraph]) -> _Characters:
     offsets: list[int] = []
     for block, cells in paragraphs:
         has_number = block.label and block.kind in ("heading", "note")
+        # A paragraph of nothing but breaks is skipped when the file is read, so each becomes a paragraph.
+        is_blank = block.kind == "text" and not any(run.text.strip() for run in cells[0])
         for run in [TextRun(block.start, f"{block.label} "), *cells[0]] if has_number else cells[0]:
             texts.append(text := clean_for_word(run.text))
-            formats += [(run.looks, run.link)] * len(text)
+            look = (run.looks, run.link)
+            formats += [block if is_blank and each == "\n" else look for each in text]
             offsets += range(run.start, run.start + len(text))
         texts.append("\n")
         formats.append(block)
@@ -206,10 +209,11 @@ class _Writer:
     ) -> None:
         for format_, group in groupby(side.formats[start:end]):
             text = side.text[start : (start := start + len(list(group)))]
-            holder = self._open = add(parent, "p") if self._open is None else self._open
             if isinstance(format_, Block):
-                self._close(holder, format_, fate, author)
+                for _ in text:
+                    self._close(self._open_paragraph(parent), format_, fate, author)
                 continue
+            holder = self._open_paragraph(parent)
             looks, link = format_
             properties = make(parent, "rPr")
             for name, attributes in (_PROPERTIES[each] for each in looks if each in _PROPERTIES):
@@ -221,6 +225,12 @@ class _Writer:
             if fate:
                 holder.append(holder := self._revisions.make(parent, fate, author))
             holder.extend(make_runs(parent, text, properties, fate))
+
+    def _open_paragraph(self, parent: Element) -> Element:
+        """Return the paragraph that is being written, and start one if there is none."""
+        if self._open is None:
+            self._open = add(parent, "p")
+        return self._open
 
     def _close(self, paragraph: Element, block: Block, fate: Fate | None, author: str) -> None:
         properties = make(paragraph, "pPr")
