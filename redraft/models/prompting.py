@@ -132,15 +132,13 @@ def unwrap_draft(reply: str, messages: Sequence[ChatMessage], *, code_block: boo
         else:
             return None
         text = text.strip("\r\n").rstrip()
-        if _is_copied_section(text, messages):
+        if (
+            first != "draft"
+            and (section := read_section(messages, first))
+            and section.split() == text.split()
+        ):
             return None
     return _strip_code_block(text) if code_block else text
-
-
-def _is_copied_section(text: str, messages: Sequence[ChatMessage]) -> bool:
-    """Return whether the text is one of the prompt's sections, such as a source, and not its draft."""
-    names = {each[1] for each in _find_sections(messages) if each[3].split() == text.split()}
-    return bool(names) and "draft" not in names
 
 
 def _strip_thoughts(reply: str) -> str:

@@ -49,10 +49,10 @@ def test_only_a_wrapper_round_the_whole_reply_is_removed(reply, answer):
         ("<<<task M>>>\nA task.\n<<<end M>>>\n\n<<<draft M>>>\nOld.\n<<<end M>>>", None),
         ("Done.\n<<<source 1 M>>>\nA source.\n<<<end M>>>", None),
         ("<<<task M>>>\nA task.\n<<<end M>>>", None),
-        ("A\ntask.\n<<<end M>>>", None),
+        ("<<<Task M>>>\nA\ntask.", None),
         ("<<<task M>>>\nDone.\n<<<end M>>>", "Done."),
         ("<<<draft M>>>\nOld.\n<<<end M>>>", "Old."),
-        ("A task.", "A task."),
+        ("A task.\n<<<end M>>>", "A task."),
     ],
 )
 def test_a_prompts_markers_are_in_no_draft(reply, draft):
