@@ -3,11 +3,15 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from tests.shortcuts import take_shortcuts
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+# Hypothesis also draws the literals of whichever of our modules are loaded, and has no setting against it.
+# The examples would then depend on which tests a worker had run before.
+providers._get_local_constants = providers.Constants
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, and the workers need the cores.
 
