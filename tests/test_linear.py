@@ -12,6 +12,7 @@ from benchmarks.linear.texts import TEXTS
 from benchmarks.linear.timing import clear_caches, steps
 from redraft.checks import citations
 from redraft.checks.figures.lookup import find_facts
+from redraft.evidence import source_index
 from redraft.records import Source, Task
 from redraft.records.base import MAX_DRAFT
 
@@ -54,7 +55,9 @@ def hostile_steps(shape, size):
 
 
 @pytest.mark.parametrize("shape", [each for each in TEXTS if each not in BOUNDED])
-def test_no_step_grows_much_faster_than_its_text(shape):
+def test_no_step_grows_much_faster_than_its_text(shape, monkeypatch):
+    # The choice among a claim's closest lines is quadratic up to this bound, so both sizes must reach it.
+    monkeypatch.setattr(source_index, "_MOST_CANDIDATES", 8)
     for step in hostile_steps(shape, 100).values():  # Loads the word lists.
         step()
     assert outgrowing(lambda size: hostile_steps(shape, size)) == {}
