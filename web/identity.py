@@ -14,7 +14,7 @@ from services.access import acting, sign_in_sessions, team
 from services.labelling import names
 from services.workspace import current
 from web.auth import SESSION_HEADER
-from web.cookies import read_cookie, set_cookie, unsaved_cookies
+from web.page_cookies import read_cookie, set_cookie, unsaved_cookies
 from web.sign_in_required import needs_sign_in
 
 _NAME_COOKIE = "redraft_name"

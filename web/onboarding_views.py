@@ -14,8 +14,8 @@ from services.desk.session import browser_scope
 from services.exporting.report_content import gather_report_data
 from services.labelling.seen import note_seen
 from services.workspace import Workspace
-from web.cookies import read_cookie, set_cookie
 from web.identity import reviewer
+from web.page_cookies import read_cookie, set_cookie
 
 _HIDDEN = "redraft_tour_hidden"
 _SAMPLE = ":orange-badge[Sample] Scripted, with model-labelled stand-in reviewers"

@@ -14,7 +14,7 @@ from redraft.evidence.claims import find_claims
 from redraft.evidence.source_index import index_sources
 from redraft.layout.html import render_fragment
 from redraft.layout.markdown import lay_out_markdown
-from redraft.loop.rule_edits import apply_replacements
+from redraft.loop.apply_fixes import apply_replacements
 from redraft.records import Constraints, Finding, Source, Task
 from redraft.rubrics import load_rubric
 from redraft.text.anchor import locate

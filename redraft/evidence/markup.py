@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
 
-from redraft.evidence.rewriting import Edit
+from redraft.evidence.position_map import Edit
 from redraft.text.words import Span
 
 CELL_BREAK = " | "

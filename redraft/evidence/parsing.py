@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from redraft.evidence.json_fields import Field, read_fields, spell_key
 from redraft.evidence.language import identify_language
 from redraft.evidence.markup import MarkupLine, find_markup
-from redraft.evidence.rewriting import Edit, RewrittenText
+from redraft.evidence.position_map import Edit, RewrittenText
 from redraft.text.sentences import LIST_MARKER, paragraph_spans, split_paragraph
 from redraft.text.words import Span
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from redraft.evidence.rewriting import Edit, RewrittenText
+from redraft.evidence.position_map import Edit, RewrittenText
 from redraft.models import ModelError
 from redraft.models.prompting import unwrap_reply
 from redraft.records import Finding

@@ -12,10 +12,10 @@ from redraft.critics.findings import (
     is_from_verifier,
     rank_material_findings,
 )
+from redraft.loop.apply_fixes import apply_replacements, remove_sentences
 from redraft.loop.history import RunHistory, assessment_of
 from redraft.loop.line_ends import restore_line_ends
 from redraft.loop.model_edits import apply_edits
-from redraft.loop.rule_edits import apply_replacements, remove_sentences
 from redraft.loop.scope import describe_scope
 from redraft.loop.targets import is_long, next_targets, open_positions
 from redraft.models import Ask, ChatModel, ModelError, Request

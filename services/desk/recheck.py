@@ -12,7 +12,7 @@ from redraft.editing.open_findings import open_findings
 from redraft.editing.recheck import recheck
 from redraft.errors import RedraftError
 from redraft.layout.drafts import differ_for, layout_of
-from redraft.loop.rule_edits import apply_replacements, remove_sentences
+from redraft.loop.apply_fixes import apply_replacements, remove_sentences
 from redraft.records import Finding, Offset, Record, Round, Run
 from redraft.records.base import MAX_DRAFT
 from redraft.records.layout import Layout

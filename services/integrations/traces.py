@@ -7,7 +7,7 @@ from functools import partial
 from itertools import count, islice
 
 from redraft.errors import RedraftError
-from redraft.exchange.importing.formats.opentelemetry import flatten_spans, is_root, read_attributes
+from redraft.exchange.importing.other_tools.opentelemetry import flatten_spans, is_root, read_attributes
 from redraft.exchange.importing.reader import Reader
 from redraft.exchange.importing.reimport import extend_stored_run
 from redraft.exchange.rows import Data, RowError

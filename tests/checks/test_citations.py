@@ -1,7 +1,7 @@
 import pytest
 
 from redraft.checks import applies, citations
-from redraft.loop.rule_edits import apply_replacements
+from redraft.loop.apply_fixes import apply_replacements
 from redraft.records import Source, Task
 
 TASK = Task(sources=(Source(text="The wall cost £20 million."), Source(text="The storm flooded 46 homes.")))

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from redraft.checks import CHECKS, applies
 from redraft.checks.figures import check as figures
-from redraft.loop.rule_edits import apply_replacements
+from redraft.loop.apply_fixes import apply_replacements
 from redraft.records import Source, Task
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from redraft.loop.rule_edits import apply_replacements, remove_sentences
+from redraft.loop.apply_fixes import apply_replacements, remove_sentences
 from redraft.records import Finding, Task
 
 

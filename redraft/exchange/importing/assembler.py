@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
 
+from redraft.exchange.importing.chats_and_traces.conversations import split_replies
 from redraft.exchange.importing.columns.column_layout import flatten_row, match_columns
 from redraft.exchange.importing.columns.column_rows import ColumnRows
 from redraft.exchange.importing.columns.joining import JoinedRun
 from redraft.exchange.importing.columns.named_scores import NAMED, NamedScores
-from redraft.exchange.importing.formats import FORMATS
-from redraft.exchange.importing.formats.base import Format
-from redraft.exchange.importing.logs.conversations import split_replies
 from redraft.exchange.importing.mapping import slug
+from redraft.exchange.importing.other_tools import FORMATS
+from redraft.exchange.importing.other_tools.base import Format
 from redraft.exchange.importing.reader_state import Reading
 from redraft.exchange.importing.row_groups import Groups
 from redraft.exchange.rows import Data, Row, RowError, require_storable

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from redraft.exchange.importing.chats_and_traces.conversations import TranscriptReader
 from redraft.exchange.importing.columns.named_scores import ScoreBook
 from redraft.exchange.importing.columns.value_parsing import ValueParser
-from redraft.exchange.importing.logs.conversations import TranscriptReader
 from redraft.exchange.importing.mapping import Mapping
 
 _MOST_COLUMNS = 2000

@@ -5,8 +5,8 @@ from difflib import get_close_matches
 
 from redraft.exchange.importing.columns.column_layout import match_columns
 from redraft.exchange.importing.columns.column_names import MAYBE_VERDICT
-from redraft.exchange.importing.formats.base import Format
 from redraft.exchange.importing.mapping import FIELDS, slug
+from redraft.exchange.importing.other_tools.base import Format
 from redraft.exchange.importing.reader_state import Reading
 from redraft.records.wording import format_count
 

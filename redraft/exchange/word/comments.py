@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from redraft.exchange.word.edit_paragraph import holder_of
 from redraft.exchange.word.elements import (
     Element,
     add,
@@ -19,7 +20,6 @@ from redraft.exchange.word.elements import (
     name_of,
     parent_of,
 )
-from redraft.exchange.word.inline_edits import holder_of
 from redraft.exchange.word.package import Package
 from redraft.exchange.word.pieces import Line
 from redraft.exchange.word.read_lines import Projection

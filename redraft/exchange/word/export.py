@@ -7,7 +7,7 @@ from typing import NamedTuple
 from redraft.exchange.errors import Unreadable
 from redraft.exchange.word.accept import accept_all
 from redraft.exchange.word.comments import CommentWriter, WordThread
-from redraft.exchange.word.in_place import UnplacedEdit, edit_in_place
+from redraft.exchange.word.edit_document import UnplacedEdit, edit_in_place
 from redraft.exchange.word.new_file import write_new_file
 from redraft.exchange.word.package import Package
 from redraft.exchange.word.read_lines import Projection

@@ -1,7 +1,7 @@
 /** Decides which text goes out: approving, sending back and discarding. */
 
 import { describeThread, threadsOf } from "../comments/threads.js";
-import { saveNoteWithVerdict } from "../labelling/verdict.js";
+import { saveNoteWithVerdict } from "../labelling/verdict_commands.js";
 import { undo } from "../saving/undo.js";
 import { button, h, openDialog } from "../shell/dom.js";
 import { describeDecision, formatCount } from "../shell/wording.js";

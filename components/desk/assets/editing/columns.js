@@ -6,7 +6,7 @@ import { Highlighter, drawChange, drawRowSide, rowsToDraw } from "../reading/hig
 import { chooseLayout } from "../reading/layout.js";
 import { button, h, isComposing, select } from "../shell/dom.js";
 import { formatCount } from "../shell/wording.js";
-import { editCommands, offerVersion, paintCopy, stopTyping } from "./changes.js";
+import { editCommands, offerVersion, paintCopy, stopTyping } from "./change_commands.js";
 import { foldRows } from "./folds.js";
 import { restoreLineEnds } from "./merge.js";
 

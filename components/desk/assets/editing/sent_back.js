@@ -2,7 +2,7 @@
 
 import { button, h } from "../shell/dom.js";
 import { formatCount } from "../shell/wording.js";
-import { offerVersion } from "./changes.js";
+import { offerVersion } from "./change_commands.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 

@@ -3,7 +3,7 @@
 import { button, find, h, stepButton } from "../shell/dom.js";
 import { formatCount } from "../shell/wording.js";
 import { drawSuggestion } from "./apply.js";
-import { editCommands, paintCopy } from "./changes.js";
+import { editCommands, paintCopy } from "./change_commands.js";
 
 /** @typedef {import("../shell/screen.js").Screen} Screen */
 /** @typedef {import("./final_text.js").Copy} Copy */

@@ -1,7 +1,7 @@
 /** What Audit and Compare share: texts alone, under a token in place of their run. */
 
 import { takeTags } from "../labelling/tags.js";
-import { drawQuestion } from "../labelling/verdict.js";
+import { drawQuestion } from "../labelling/verdict_commands.js";
 import { button, h } from "../shell/dom.js";
 import { describeDecision } from "../shell/wording.js";
 import { defaults } from "./defaults.js";

@@ -7,7 +7,7 @@ import {
   paintCopy,
   stopTyping,
   toggleChange,
-} from "../editing/changes.js";
+} from "../editing/change_commands.js";
 import { applyCommand, drawApplyButton } from "../editing/apply.js";
 import { drawEditTexts } from "../editing/columns.js";
 import { drawStatus } from "../editing/status_bar.js";
@@ -17,7 +17,7 @@ import { drawFinalFindings } from "../editing/final_findings.js";
 import { drawConfirmation, drawPublishing, publishCommands, saveNoteWithCopy } from "../editing/approval.js";
 import { drawSentBack } from "../editing/sent_back.js";
 import { readSelection } from "../labelling/selection.js";
-import { drawVerdictButtons } from "../labelling/verdict.js";
+import { drawVerdictButtons } from "../labelling/verdict_commands.js";
 import { drawCritique } from "../reading/critique.js";
 import { nextInTurn, sighted } from "./sighted.js";
 

@@ -1,7 +1,7 @@
 /** Label mode: each assessed draft with its critique. The reviewer says whether the critic was right. */
 
 import { readSelection } from "../labelling/selection.js";
-import { saveNoteWithVerdict, saveTagsWithVerdict } from "../labelling/verdict.js";
+import { saveNoteWithVerdict, saveTagsWithVerdict } from "../labelling/verdict_commands.js";
 import { drawCritique } from "../reading/critique.js";
 import { drawTexts } from "../reading/texts.js";
 import { nextInTurn, sighted } from "./sighted.js";

@@ -2,7 +2,7 @@
 
 import { drawComments } from "../comments/margin.js";
 import { markingCommands } from "../labelling/marks.js";
-import { drawVerdictButtons, verdictCommands } from "../labelling/verdict.js";
+import { drawVerdictButtons, verdictCommands } from "../labelling/verdict_commands.js";
 import { drawRunBar } from "../reading/run_bar.js";
 import { drawRunDetails } from "../reading/run_details.js";
 import { drawHistory } from "../saving/history.js";

@@ -9,7 +9,7 @@ from functools import cache, partial
 
 from redraft.checks.figures.locales import european, han
 from redraft.checks.figures.locales.vocabulary import HEDGES, words_after_numbers
-from redraft.evidence.rewriting import Edit, RewrittenText
+from redraft.evidence.position_map import Edit, RewrittenText
 
 LANGUAGES = ("en", "de", "fr", "es", "zh", "ja")
 """The languages whose figures can be read. In any other, a figure is at most a doubt."""

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from redraft.checks.figures.parsing.dates import MONTHS
-from redraft.evidence.rewriting import Edit
+from redraft.evidence.position_map import Edit
 
 _DAY = r"(?<![\d,.])([0-3]?\d)(?:\.|er|º)?"
 _TO = r"(?:bis(?: zum)?|und|au|et|à|al?|y|[-–])"

@@ -10,7 +10,7 @@ from redraft.checks.figures.parsing import spelled_dates
 from redraft.checks.figures.parsing.amounts import find_amounts
 from redraft.checks.figures.parsing.dates import find_dates, find_times
 from redraft.evidence.citation_markers import marker_spans
-from redraft.evidence.rewriting import RewrittenText
+from redraft.evidence.position_map import RewrittenText
 from redraft.evidence.words import plain_words, topic_stems
 from redraft.text.words import FUNCTION_WORDS, Span
 

@@ -4,12 +4,12 @@ from collections.abc import Hashable, Iterator
 from functools import lru_cache
 from typing import Any
 
+from redraft.exchange.importing.chats_and_traces.messages import is_messages
 from redraft.exchange.importing.columns.column_layout import ColumnLayout, decode_cell, flatten_row, layout_of
 from redraft.exchange.importing.columns.column_names import GUESSED, PER_ROUND
 from redraft.exchange.importing.columns.joining import JoinedRun, join_partial_runs
 from redraft.exchange.importing.columns.partial_runs import PartialRun, parse_partial_run
 from redraft.exchange.importing.columns.run_format_rows import normalise_keys, normalise_run
-from redraft.exchange.importing.logs.messages import is_messages
 from redraft.exchange.importing.mapping import slug
 from redraft.exchange.importing.reader_state import Reading
 from redraft.exchange.rows import Data, Row, RowError

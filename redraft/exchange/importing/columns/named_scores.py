@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from redraft.exchange.importing.chats_and_traces.messages import first_of
 from redraft.exchange.importing.columns.column_names import HIGHER_IS_WORSE, field_of, true_is_pass
 from redraft.exchange.importing.columns.value_parsing import (
     ValueParser,
@@ -18,7 +19,6 @@ from redraft.exchange.importing.columns.value_parsing import (
     parse_number,
     scale_from_header,
 )
-from redraft.exchange.importing.logs.messages import first_of
 from redraft.exchange.importing.mapping import Mapping, Scale, slug
 from redraft.exchange.rows import Data, RowError
 

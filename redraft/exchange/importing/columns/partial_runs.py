@@ -6,14 +6,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from redraft.exchange.importing.chats_and_traces.conversations import (
+    add_sources,
+    describe_opening,
+    find_replies,
+)
+from redraft.exchange.importing.chats_and_traces.messages import Turn, is_messages, read_turns, text_of
 from redraft.exchange.importing.columns.column_layout import ColumnLayout, decode_cell
 from redraft.exchange.importing.columns.column_names import GUESSED, is_score_column
 from redraft.exchange.importing.columns.named_scores import NAMED, NamedScores, read_scores
 from redraft.exchange.importing.columns.run_format_rows import normalise_context, normalise_details
 from redraft.exchange.importing.columns.times import format_time
 from redraft.exchange.importing.columns.value_parsing import is_blank
-from redraft.exchange.importing.logs.conversations import add_sources, describe_opening, find_replies
-from redraft.exchange.importing.logs.messages import Turn, is_messages, read_turns, text_of
 from redraft.exchange.importing.mapping import slug
 from redraft.exchange.importing.reader_state import Reading
 from redraft.exchange.rows import Data, Row, RowError, quote_cell, require_storable

@@ -5,10 +5,10 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from redraft.exchange.importing.chats_and_traces.conversations import add_sources, as_context, list_sources
+from redraft.exchange.importing.chats_and_traces.messages import is_messages, read_turns
 from redraft.exchange.importing.columns.named_scores import NAMED, read_scores
 from redraft.exchange.importing.columns.value_parsing import ValueParser
-from redraft.exchange.importing.logs.conversations import add_sources, as_context, list_sources
-from redraft.exchange.importing.logs.messages import is_messages, read_turns
 from redraft.exchange.importing.mapping import slug
 from redraft.exchange.rows import Data
 from redraft.records import Assessment, Decision, Finding, Round, Run, Task

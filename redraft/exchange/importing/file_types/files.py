@@ -18,8 +18,8 @@ from redraft.exchange.encoding import encoding_of, looks_binary
 from redraft.exchange.errors import MAX_BYTES, UNPACKS_TOO_LARGE, Unreadable, reject_zip_bomb
 from redraft.exchange.importing.file_types.json_rows import read_json_rows
 from redraft.exchange.importing.file_types.tables import CellGrid, read_delimited
-from redraft.exchange.importing.formats import FORMATS
 from redraft.exchange.importing.mapping import Mapping
+from redraft.exchange.importing.other_tools import FORMATS
 from redraft.exchange.rows import Row
 
 if sys.version_info >= (3, 14):

@@ -9,7 +9,7 @@ from typing import Any, TextIO
 from pydantic_core import from_json
 
 from redraft.exchange.errors import MAX_BYTES, Unreadable
-from redraft.exchange.importing.formats import FORMATS
+from redraft.exchange.importing.other_tools import FORMATS
 from redraft.exchange.rows import MAX_DEPTH, Row, RowError, make_row
 
 _WRAPPERS = ("data", "runs", "rows", "items", "records", "results", "traces")

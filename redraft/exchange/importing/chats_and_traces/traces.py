@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from redraft.exchange.importing.columns.times import format_time, order_of
-from redraft.exchange.importing.logs.conversations import (
+from redraft.exchange.importing.chats_and_traces.conversations import (
     add_sources,
     as_context,
     describe_opening,
@@ -15,8 +14,14 @@ from redraft.exchange.importing.logs.conversations import (
     list_sources,
     similarity,
 )
-from redraft.exchange.importing.logs.messages import Turn, first_of, is_messages, read_turns, text_of
-from redraft.exchange.importing.logs.spans import (
+from redraft.exchange.importing.chats_and_traces.messages import (
+    Turn,
+    first_of,
+    is_messages,
+    read_turns,
+    text_of,
+)
+from redraft.exchange.importing.chats_and_traces.spans import (
     WHOLE,
     Span,
     add_critique,
@@ -24,6 +29,7 @@ from redraft.exchange.importing.logs.spans import (
     decode_payload,
     list_evidence,
 )
+from redraft.exchange.importing.columns.times import format_time, order_of
 from redraft.exchange.importing.mapping import slug
 from redraft.exchange.importing.reader_state import Reading
 from redraft.exchange.rows import Data

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Set
 
+from redraft.exchange.importing.chats_and_traces.messages import Turn, first_of, read_turns
 from redraft.exchange.importing.columns.column_rows import ColumnRows
 from redraft.exchange.importing.columns.joining import JoinedRun
 from redraft.exchange.importing.columns.times import format_time
-from redraft.exchange.importing.formats.base import Format, as_object, present, require_whole
-from redraft.exchange.importing.logs.messages import Turn, first_of, read_turns
+from redraft.exchange.importing.other_tools.base import Format, as_object, present, require_whole
 from redraft.exchange.importing.reader_state import Reading
 from redraft.exchange.importing.row_groups import Groups
 from redraft.exchange.rows import Data, Row, RowError, require_storable

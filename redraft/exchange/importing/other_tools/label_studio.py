@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Set
 
+from redraft.exchange.importing.chats_and_traces.messages import first_of, text_of
 from redraft.exchange.importing.columns.joining import JoinedRun
 from redraft.exchange.importing.columns.named_scores import NAMED, NamedScore, NamedScores, as_value
-from redraft.exchange.importing.formats.base import Format, as_object, as_text, objects, require_whole
-from redraft.exchange.importing.logs.messages import first_of, text_of
+from redraft.exchange.importing.other_tools.base import Format, as_object, as_text, objects, require_whole
 from redraft.exchange.rows import Data, Row, make_row
 
 

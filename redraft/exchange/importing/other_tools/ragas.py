@@ -6,8 +6,8 @@ from collections.abc import Set
 from redraft.exchange.importing.columns.column_names import field_of
 from redraft.exchange.importing.columns.joining import JoinedRun
 from redraft.exchange.importing.columns.value_parsing import parse_number
-from redraft.exchange.importing.formats.base import Format
 from redraft.exchange.importing.mapping import slug
+from redraft.exchange.importing.other_tools.base import Format
 from redraft.exchange.rows import Row, make_row
 
 _SAMPLE_FIELDS = frozenset(

@@ -3,10 +3,17 @@
 from collections.abc import Iterator, Set
 from typing import Any
 
+from redraft.exchange.importing.chats_and_traces.conversations import add_sources
+from redraft.exchange.importing.chats_and_traces.messages import Turn, first_of, read_turns, result_text
 from redraft.exchange.importing.columns.named_scores import NamedScore, as_value
-from redraft.exchange.importing.formats.base import Format, as_text, objects, present, snake_case, with_scores
-from redraft.exchange.importing.logs.conversations import add_sources
-from redraft.exchange.importing.logs.messages import Turn, first_of, read_turns, result_text
+from redraft.exchange.importing.other_tools.base import (
+    Format,
+    as_text,
+    objects,
+    present,
+    snake_case,
+    with_scores,
+)
 from redraft.exchange.rows import Data
 from redraft.records import content_id
 

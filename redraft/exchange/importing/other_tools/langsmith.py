@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Set
 
+from redraft.exchange.importing.chats_and_traces.spans import Span, SpanKind
 from redraft.exchange.importing.columns.named_scores import NamedScore, as_value
-from redraft.exchange.importing.formats.base import TraceFormat, as_object, as_text, objects, snake_case
-from redraft.exchange.importing.logs.spans import Span, SpanKind
+from redraft.exchange.importing.other_tools.base import TraceFormat, as_object, as_text, objects, snake_case
 from redraft.exchange.rows import Data
 
 _KINDS: dict[str, SpanKind] = {"llm": "model", "tool": "tool", "retriever": "retriever"}

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Set
 from typing import Any
 
+from redraft.exchange.importing.chats_and_traces.messages import Turn, first_of, read_turns
 from redraft.exchange.importing.columns.named_scores import NamedScore, as_value
 from redraft.exchange.importing.columns.times import format_time
-from redraft.exchange.importing.formats.base import Format, as_object, as_text, present, with_scores
-from redraft.exchange.importing.logs.messages import Turn, first_of, read_turns
+from redraft.exchange.importing.other_tools.base import Format, as_object, as_text, present, with_scores
 from redraft.exchange.rows import Data
 
 _GRADES = {"C": (1.0, "pass"), "I": (0.0, "fail"), "P": (0.5, "unknown"), "N": (0.0, "fail")}

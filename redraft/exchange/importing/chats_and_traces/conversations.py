@@ -9,7 +9,7 @@ from typing import Any
 
 from rapidfuzz.distance import Indel
 
-from redraft.exchange.importing.logs.messages import Kind, Turn
+from redraft.exchange.importing.chats_and_traces.messages import Kind, Turn
 from redraft.exchange.importing.mapping import ChatReading
 from redraft.exchange.rows import Data, RowError
 from redraft.records import content_id

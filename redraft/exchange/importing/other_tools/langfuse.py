@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Set
 from contextlib import suppress
 
+from redraft.exchange.importing.chats_and_traces.spans import WHOLE, Span, SpanKind
 from redraft.exchange.importing.columns.column_layout import decode_cell
 from redraft.exchange.importing.columns.named_scores import NamedScore
-from redraft.exchange.importing.formats.base import TraceFormat, as_object, as_text, objects, snake_case
-from redraft.exchange.importing.logs.spans import WHOLE, Span, SpanKind
 from redraft.exchange.importing.mapping import slug
+from redraft.exchange.importing.other_tools.base import TraceFormat, as_object, as_text, objects, snake_case
 from redraft.exchange.rows import Data
 
 _TRACE_FIELDS = {"session_id", "user_id", "release", "project_id", "environment", "tags", "public"}

@@ -3,6 +3,7 @@
 from copy import deepcopy
 from itertools import accumulate
 
+from redraft.exchange.word.edit_paragraph import InlineEditor, Unplaceable, find_usual
 from redraft.exchange.word.elements import (
     Element,
     add,
@@ -15,7 +16,6 @@ from redraft.exchange.word.elements import (
     name_of,
     parent_of,
 )
-from redraft.exchange.word.inline_edits import InlineEditor, Unplaceable, find_usual
 from redraft.exchange.word.layout import list_blocks
 from redraft.exchange.word.package import Package
 from redraft.exchange.word.pieces import Line, Piece, join_pieces

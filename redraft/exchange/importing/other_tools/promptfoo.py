@@ -2,12 +2,19 @@
 
 from collections.abc import Iterator, Set
 
+from redraft.exchange.importing.chats_and_traces.conversations import add_sources, describe_opening
+from redraft.exchange.importing.chats_and_traces.messages import first_of, read_turns, result_text
 from redraft.exchange.importing.columns.column_layout import decode_cell
 from redraft.exchange.importing.columns.column_names import field_of
 from redraft.exchange.importing.columns.named_scores import NamedScore, as_value
-from redraft.exchange.importing.formats.base import Format, as_object, as_text, objects, present, with_scores
-from redraft.exchange.importing.logs.conversations import add_sources, describe_opening
-from redraft.exchange.importing.logs.messages import first_of, read_turns, result_text
+from redraft.exchange.importing.other_tools.base import (
+    Format,
+    as_object,
+    as_text,
+    objects,
+    present,
+    with_scores,
+)
 from redraft.exchange.rows import Data
 from redraft.records import content_id
 

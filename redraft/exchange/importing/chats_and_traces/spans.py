@@ -7,10 +7,7 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, Literal
 
-from redraft.exchange.importing.columns.column_layout import decode_cell
-from redraft.exchange.importing.columns.column_names import field_of
-from redraft.exchange.importing.columns.named_scores import NamedScore, as_value
-from redraft.exchange.importing.logs.messages import (
+from redraft.exchange.importing.chats_and_traces.messages import (
     Turn,
     first_of,
     is_messages,
@@ -18,6 +15,9 @@ from redraft.exchange.importing.logs.messages import (
     result_text,
     text_of,
 )
+from redraft.exchange.importing.columns.column_layout import decode_cell
+from redraft.exchange.importing.columns.column_names import field_of
+from redraft.exchange.importing.columns.named_scores import NamedScore, as_value
 from redraft.exchange.rows import Data
 
 SpanKind = Literal["model", "evaluator", "tool", "retriever", "step"]

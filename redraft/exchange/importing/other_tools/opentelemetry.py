@@ -6,11 +6,11 @@ from collections.abc import Iterator, Set
 from contextlib import suppress
 from typing import Any
 
+from redraft.exchange.importing.chats_and_traces.messages import first_of
+from redraft.exchange.importing.chats_and_traces.spans import Span, SpanKind
 from redraft.exchange.importing.columns.column_layout import decode_cell
 from redraft.exchange.importing.columns.named_scores import NamedScore, as_value
-from redraft.exchange.importing.formats.base import TraceFormat, as_object, as_text, objects, snake_case
-from redraft.exchange.importing.logs.messages import first_of
-from redraft.exchange.importing.logs.spans import Span, SpanKind
+from redraft.exchange.importing.other_tools.base import TraceFormat, as_object, as_text, objects, snake_case
 from redraft.exchange.rows import Data
 
 _RESOURCES = ("resourceSpans", "resource_spans", "batches")

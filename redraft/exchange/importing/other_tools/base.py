@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Set
 from typing import Any, ClassVar
 
+from redraft.exchange.importing.chats_and_traces.spans import Span
+from redraft.exchange.importing.chats_and_traces.traces import Trace
 from redraft.exchange.importing.columns.column_layout import decode_cell
 from redraft.exchange.importing.columns.column_rows import ColumnRows
 from redraft.exchange.importing.columns.joining import JoinedRun
 from redraft.exchange.importing.columns.named_scores import NAMED, NamedScore, NamedScores
-from redraft.exchange.importing.logs.spans import Span
-from redraft.exchange.importing.logs.traces import Trace
 from redraft.exchange.importing.mapping import slug
 from redraft.exchange.importing.reader_state import Reading
 from redraft.exchange.importing.row_groups import Groups
