@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.importing.chats_and_traces import ASKED, TOOL_SPAN, chat_span, span
+from tests.importing.logs import ASKED, TOOL_SPAN, chat_span, span
 
 
 def write_spans(path: Path, count: int) -> None:

@@ -21,7 +21,7 @@ from services.importing.imports import import_rows
 from services.integrations import events, traces, webhook
 from services.maintenance import batch_deletion, run_deletion
 from storage.workspace import Workspace
-from tests.importing.chats_and_traces import AGENT, ANSWER, ASKED, RESULT, chat_span, otlp
+from tests.importing.logs import AGENT, ANSWER, ASKED, RESULT, chat_span, otlp
 from tests.storage.builders import decide, decision
 from tests.test_http_api import api, run  # noqa: F401
 from tests.warm import WarmServer

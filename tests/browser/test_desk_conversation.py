@@ -1,7 +1,7 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.importing.chats_and_traces import ANSWER, ASKED, CHATS, RESULT
+from tests.importing.logs import ANSWER, ASKED, CHATS, RESULT
 
 RULES = "Be kind. " * 80 + "Never say <b>done</b> unless it is."
 MESSAGES = [{"role": "system", "content": RULES}, *CHATS["chat completions"]["messages"]]

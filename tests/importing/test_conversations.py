@@ -6,7 +6,7 @@ from redraft.critics import Pipeline
 from redraft.exchange.exporting.training import as_conversational
 from redraft.models.prompting import task_sections
 from redraft.rubrics import load_rubric
-from tests.importing.chats_and_traces import ANSWER, ARGUMENTS, ASKED, CHATS, GREETING, RESULT, said
+from tests.importing.logs import ANSWER, ARGUMENTS, ASKED, CHATS, GREETING, RESULT, said
 from tests.importing.reading import lines, read, story
 
 SUPPORT = CHATS["chat completions"]

@@ -7,7 +7,7 @@ import pytest
 from redraft.errors import RedraftError
 from redraft.exchange.importing.file_types.files import zstd_zipfile
 from tests.importing import logs
-from tests.importing.chats_and_traces import (
+from tests.importing.logs import (
     ANSWER,
     ASKED,
     DEEPEVAL,
