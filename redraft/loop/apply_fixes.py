@@ -1,4 +1,7 @@
-"""Edits a draft by rule, leaving tidy text: puts in a finding's replacement, or removes a sentence."""
+"""Puts a finding's replacement into a draft, or removes a sentence, and leaves tidy text.
+
+The replacements come from the checks, such as `redraft/checks/constraints.py`. A new one is added there.
+"""
 
 import re
 from collections.abc import Sequence
