@@ -18,9 +18,9 @@ import redraft.critics
 from benchmarks.grounding.data import Example, by_set, is_held_out, load, sample
 from benchmarks.grounding.measures import markdown, verdict_table
 from redraft.critics.checks_score import DraftEstimate, apply_penalty, estimate_draft
-from redraft.critics.score_features import Method, Scorer
+from redraft.critics.score_signals import Method, Scorer
 from redraft.critics.stages.checks import run_checks
-from redraft.critics.stages.entailment import PASSAGE_SIZE, EntailmentModels, LocalVerifier, is_questioned
+from redraft.critics.stages.local_verifier import PASSAGE_SIZE, EntailmentModels, LocalVerifier, is_questioned
 from redraft.models.local import model
 from redraft.records.rubric import Thresholds
 from redraft.rubrics import DEFAULT_RUBRIC, load_rubric

@@ -6,7 +6,7 @@ from typing import NamedTuple, get_args
 import streamlit as st
 
 from components.common.escaping import catch_errors, escape_markdown
-from components.settings.prices import PriceForm
+from components.settings.price_form import PriceForm
 from redraft.records.provider_presets import PROVIDERS
 from redraft.records.settings import (
     MAX_CONCURRENCY,

@@ -8,7 +8,7 @@ from redraft.checks.flaw import DOUBT_REASON
 from redraft.checks.grounding.check import ComparedClaim, compare_claims
 from redraft.critics.findings import is_material
 from redraft.critics.score import findings_score, is_final, round_score, with_thresholds
-from redraft.critics.score_features import Method, Signals, claim_signals, draft_signals, load_scorer
+from redraft.critics.score_signals import Method, Signals, claim_signals, draft_signals, load_scorer
 from redraft.critics.stages.checks import find_doubts
 from redraft.evidence.abstention import is_abstention
 from redraft.evidence.json_fields import read_fields

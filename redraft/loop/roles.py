@@ -8,11 +8,11 @@ from redraft.critics.operator_commands import Command, find_command
 from redraft.critics.pairwise import PairwiseJudge
 from redraft.critics.protocol import Stage
 from redraft.critics.stages.command import OutsideCheck
-from redraft.critics.stages.entailment import EntailmentModels, LocalVerifier
+from redraft.critics.stages.local_verifier import EntailmentModels, LocalVerifier
+from redraft.critics.stages.model_verifier import ClaimVerifier
 from redraft.critics.stages.panel import PanelCritic
 from redraft.critics.stages.repeated import RepeatedStage
 from redraft.critics.stages.rubric import RubricCritic
-from redraft.critics.stages.verifier import ClaimVerifier
 from redraft.errors import RedraftError
 from redraft.loop.gate import ByJudge, ByScore, Tiebreak
 from redraft.loop.writer_reviser import ClaimRemover, ModelReviser, ModelWriter, Reviser, RuleReviser, Writer

@@ -1,7 +1,7 @@
 import pytest
 
 from redraft.critics import Pipeline
-from redraft.critics.stages.entailment import EntailmentModels, LocalVerifier
+from redraft.critics.stages.local_verifier import EntailmentModels, LocalVerifier
 from redraft.models import ModelError
 from redraft.models.local.entailment import Entailment
 from redraft.records import Source, Task

@@ -15,7 +15,7 @@ from redraft.critics.findings import LOCAL_VERIFIER
 from redraft.critics.protocol import Context
 from redraft.critics.results import with_error, with_missing_sources, with_result
 from redraft.critics.score import is_final, with_thresholds
-from redraft.critics.score_features import load_scorer
+from redraft.critics.score_signals import load_scorer
 from redraft.evidence.citation_markers import find_citations
 from redraft.evidence.source_index import SourceSentence, has_source, index_sources
 from redraft.evidence.statements import split_statement, state_claim, state_lines
