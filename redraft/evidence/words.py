@@ -73,16 +73,16 @@ class Word(NamedTuple):
 
 def find_words(text: str, offset: int = 0, language: str = "en") -> list[Word]:
     """Return the words and numbers of a text, with `offset` added to their places."""
-    pattern = _ASCII_WORD if text.isascii() else _WORD
+    matches = _ASCII_WORD.finditer(text) if text.isascii() else _WORD.finditer(text, concurrent=False)
     return [
         Word(offset + match.start(), offset + match.end(), *_compute_forms(match[0], language))
-        for match in pattern.finditer(text)
+        for match in matches
     ]
 
 
 def written_words(text: str) -> list[str]:
     """Return the words and numbers of a text as they are written."""
-    return _ASCII_WORD.findall(text) if text.isascii() else _WORD.findall(text)
+    return _ASCII_WORD.findall(text) if text.isascii() else _WORD.findall(text, concurrent=False)
 
 
 def plain_words(text: str) -> list[str]:

@@ -45,7 +45,7 @@ def paragraph_spans(text: str) -> list[Span]:
     A line is a paragraph, list items included, unless it carries on a wrapped sentence.
     """
     spans: list[Span] = []
-    for line in _LINE.finditer(text):
+    for line in _LINE.finditer(text, concurrent=False):
         start, end = trim_span(text, *line.span())
         if start == end:
             continue
@@ -74,16 +74,19 @@ def _is_wrapped(text: str, previous_end: int, start: int) -> bool:
     return (
         text[previous_end:start].strip(" \t") in ("\n", "\r\n")
         and text[previous_end - 1] not in ".!?:"
-        and (text[start].islower() or bool(_UNFINISHED.match(text, max(0, previous_end - 9), previous_end)))
-        and not LIST_MARKER.match(text, start)
+        and (
+            text[start].islower()
+            or bool(_UNFINISHED.match(text, max(0, previous_end - 9), previous_end, concurrent=False))
+        )
+        and not LIST_MARKER.match(text, start, concurrent=False)
     )
 
 
 def split_paragraph(text: str, start: int, end: int) -> list[Span]:
     """Return the sentences of one paragraph."""
-    marker = LIST_MARKER.match(text, start, end)
+    marker = LIST_MARKER.match(text, start, end, concurrent=False)
     spans = []
-    for stop in _END.finditer(text, marker.end() if marker else start, end):
+    for stop in _END.finditer(text, marker.end() if marker else start, end, concurrent=False):
         if _ends_sentence(text, stop):
             spans.append(trim_span(text, start, stop.end()))
             start = stop.end()
@@ -95,19 +98,19 @@ def split_paragraph(text: str, start: int, end: int) -> list[Span]:
 def _ends_sentence(text: str, stop: regex.Match[str]) -> bool:
     if stop["stop"] is None:
         return True
-    following = match[1] if (match := _NEXT.match(text, stop.end())) else ""
+    following = match[1] if (match := _NEXT.match(text, stop.end(), concurrent=False)) else ""
     if stop[0] != ".":
         return not following.islower()
-    if _ORDINAL.match(text, stop.start()):
+    if _ORDINAL.match(text, stop.start(), concurrent=False):
         return False
-    last = _LAST_WORD.match(text, max(0, stop.start() - 12), stop.start())
+    last = _LAST_WORD.match(text, max(0, stop.start() - 12), stop.start(), concurrent=False)
     word = last[0] if last else ""
     lowered = word.lower()
     if lowered in _NEVER_LAST or (lowered in _NUMBERED and following.isdigit()):
         return False
     if "." in word and len(word.rpartition(".")[2]) == 1 and lowered not in ("a.m", "p.m"):
-        return bool(_OPENER.match(text, stop.end()))
+        return bool(_OPENER.match(text, stop.end(), concurrent=False))
     if lowered in _COMPANY or (len(word) == 1 and word.isupper()):
-        return bool(_OPENER.match(text, stop.end()))
+        return bool(_OPENER.match(text, stop.end(), concurrent=False))
     # After a short word, a small letter suggests an abbreviation; after a long one, casual typing.
     return not (following.islower() and len(word) <= 4)

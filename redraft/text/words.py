@@ -1,4 +1,8 @@
-"""Splits text into tokens, never inside a grapheme, and counts and stems its words."""
+"""Splits text into tokens, never inside a grapheme, and counts and stems its words.
+
+Short searches pass `concurrent=False`. Otherwise `regex` lets go of the interpreter at every match, and
+beside a busy thread waits as often to get it back, which can hold a save up for seconds.
+"""
 
 import unicodedata
 from functools import lru_cache
@@ -39,11 +43,14 @@ _FORBIDDEN_IN_XML = regex.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufff
 
 def token_spans(text: str, start: int = 0, end: int | None = None) -> list[Span]:
     """Return the spans of words, numbers, and single marks or symbols. Only whitespace lies between them."""
-    return [match.span() for match in _TOKEN.finditer(text, start, len(text) if end is None else end)]
+    return [
+        match.span()
+        for match in _TOKEN.finditer(text, start, len(text) if end is None else end, concurrent=False)
+    ]
 
 
 def is_word(token: str) -> bool:
-    return _WORDLIKE.search(token) is not None
+    return _WORDLIKE.search(token, concurrent=False) is not None
 
 
 def remove_spaces(text: str) -> str:
@@ -52,22 +59,22 @@ def remove_spaces(text: str) -> str:
 
 def count_words(text: str) -> int:
     """Count words as an editor would: "well-kept" and "£1,200" are one each, and a bullet is none."""
-    return sum(is_word(chunk) for chunk in _CHUNK.findall(text))
+    return sum(is_word(chunk) for chunk in _CHUNK.findall(text, concurrent=False))
 
 
 def extract_terms(text: str) -> list[str]:
     """Return the content words in order, stemmed so that "opens" and "opened" are equal."""
-    words = _TERM.findall(unicodedata.normalize("NFC", text).casefold())
+    words = _TERM.findall(unicodedata.normalize("NFC", text).casefold(), concurrent=False)
     return [_stem(word) for word in words if word not in FUNCTION_WORDS]
 
 
 def terms_and_numbers(text: str) -> set[str]:
-    return {*extract_terms(text), *_NUMBER.findall(text)}
+    return {*extract_terms(text), *_NUMBER.findall(text, concurrent=False)}
 
 
 @lru_cache(maxsize=8192)
 def _stem(word: str) -> str:
-    return _SUFFIX.sub("", word)
+    return _SUFFIX.sub("", word, concurrent=False)
 
 
 def replace_controls(text: str) -> str:
