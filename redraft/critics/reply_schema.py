@@ -122,11 +122,12 @@ def parse_reply(shape: type[Shape], reply: str, data: Sequence[str]) -> Shape:
     `data` is the text under review. A reply that only repeats part of it is refused.
     """
     # Only the whole reply counts. Searching it for JSON would find a verdict quoted from the draft.
+    text = unwrap_reply(reply)
     try:
-        parsed = shape.model_validate_json(unwrap_reply(reply))
+        parsed = shape.model_validate_json(text)
     except ValidationError as error:
         raise UnusableReply("; ".join(field_problems(error)[:5])) from None
-    _refuse_echo(unwrap_reply(reply), data)
+    _refuse_echo(text, data)
     return parsed
 
 

@@ -22,10 +22,10 @@ def identify_language(text: str, within: str | None = None) -> str:
     """Return a text's ISO 639 code. A sentence that gives too little to go by takes that of `within`."""
     text, fallback = text[:_SAMPLE], within or "en"
     words = [word for word in written_words(text) if not word[0].isdigit()]
-    if not text.isascii() and 2 * (
-        len(_HAN.findall(text, concurrent=False)) + (kana := len(_KANA.findall(text, concurrent=False)))
-    ) > len(words):
-        return "ja" if kana or within == "ja" else "zh"
+    if not text.isascii():
+        han, kana = (len(each.findall(text, concurrent=False)) for each in (_HAN, _KANA))
+        if 2 * (han + kana) > len(words):
+            return "ja" if kana or within == "ja" else "zh"
     if len(words) < (_FEWEST_WORDS if within else 2):
         return fallback
     if _looks_english(words, fallback == "en"):

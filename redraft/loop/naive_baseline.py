@@ -31,7 +31,7 @@ def improve_once(
     request = Request(role="reviser", messages=messages)
     try:
         reply = meter.ask(model, request)
-        draft = draft_from(reply.text, request, code_block=not first.draft.lstrip().startswith("```"))
+        draft = draft_from(reply.text, request)
     except ModelError as error:
         yield meter.failure(str(error)).model_copy(update={"calls": meter.take()})
         return

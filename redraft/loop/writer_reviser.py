@@ -93,8 +93,7 @@ class ModelReviser:
         if by_edits and (edited := apply_edits(reply, kept.draft, findings)):
             declined = tuple(Declined(finding=targets[at], reason=why) for at, why in edited.declined.items())
             return Revision(_check_length(edited.draft, "reviser"), declined)
-        draft = draft_from(reply, request, code_block=not kept.draft.lstrip().startswith("```"))
-        return Revision(restore_line_ends(kept.draft, draft, task.format))
+        return Revision(restore_line_ends(kept.draft, draft_from(reply, request), task.format))
 
     def _critic_sections(self, history: RunHistory, targets: tuple[int, ...]) -> Iterator[Section]:
         assessment = assessment_of(history.kept)
@@ -209,9 +208,9 @@ def _find_rewritable(history: RunHistory, rubric: Rubric) -> list[int]:
     return [at for at in open_positions(history, rubric) if not is_from_verifier(findings[at])]
 
 
-def draft_from(reply: str, request: Request, *, code_block: bool = True) -> str:
+def draft_from(reply: str, request: Request) -> str:
     """Return the draft in a model's reply. Raises `ModelError` if there is none, or it is too long."""
-    draft = unwrap_draft(reply, request.messages, code_block=code_block)
+    draft = unwrap_draft(reply, request.messages)
     if draft is None:
         raise ModelError(
             f"The {request.role} repeated its prompt in place of a draft. Try again, or use a larger model.",

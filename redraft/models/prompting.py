@@ -18,8 +18,9 @@ _LONE_CLOSE = re.compile(r"^</think>[ \t\r]*$|</think>\r?\n\r?\n", re.MULTILINE)
 _CODE_BLOCK = re.compile(r" ?```[\w+-]*[ \r]*\n(.*?)\r?\n```", re.DOTALL)
 _SECTION = re.compile(r"^<<<([a-z0-9 ]+) ([0-9a-f]{16})>>>\n(.*?)\n<<<end \2>>>$", re.DOTALL | re.MULTILINE)
 # As a model copies one, which may be with a bracket too few.
-_MARKER = re.compile(r"<{2,3}([A-Za-z0-9 ]{1,40}) ([0-9a-f]{16})>{2,3}")
-_LAST_MARKER = re.compile(r"<{2,3}end [0-9a-f]{16}>{2,3}\Z")
+_COPIED_MARKER = r"<{2,3}(%s) ([0-9a-f]{16})>{2,3}"
+_MARKER = re.compile(_COPIED_MARKER % "[A-Za-z0-9 ]{1,40}")
+_LAST_MARKER = re.compile(_COPIED_MARKER % "end" + r"\Z")
 
 
 @cache
@@ -36,9 +37,8 @@ def build_conversation(
 ) -> tuple[ChatMessage, ...]:
     """Return a fresh conversation: the named prompt and any `extras`, then the sections that have text."""
     system = "\n".join(map(load_prompt, (name, *extras)))
-    return ChatMessage(role="system", content=system), ChatMessage(
-        role="user", content=fence_sections(sections)
-    )
+    user = fence_sections(sections)
+    return ChatMessage(role="system", content=system), ChatMessage(role="user", content=user)
 
 
 def fence_sections(sections: Sequence[Section]) -> str:
@@ -50,7 +50,7 @@ def fence_sections(sections: Sequence[Section]) -> str:
 
 
 def read_section(messages: Sequence[ChatMessage], name: str) -> str | None:
-    """Return the text of a conversation's section `name`, for scripts that answer what was asked."""
+    """Return the text of a conversation's section `name`, or None if it has none."""
     return next((match[3] for match in _find_sections(messages) if match[1] == name), None)
 
 
@@ -114,7 +114,7 @@ def unwrap_reply(reply: str) -> str:
     return _strip_code_block(echoed[3] if echoed else _LAST_MARKER.sub("", text).rstrip())
 
 
-def unwrap_draft(reply: str, messages: Sequence[ChatMessage], *, code_block: bool = True) -> str | None:
+def unwrap_draft(reply: str, messages: Sequence[ChatMessage]) -> str | None:
     """Return the draft in a reply to `messages`, or None if the reply repeats the prompt in its place.
 
     A small model often closes its draft with a section's marker, and may go on to copy other sections.
@@ -138,7 +138,8 @@ def unwrap_draft(reply: str, messages: Sequence[ChatMessage], *, code_block: boo
             and section.split() == text.split()
         ):
             return None
-    return _strip_code_block(text) if code_block else text
+    was_code_block = (read_section(messages, "draft") or "").lstrip().startswith("```")
+    return text if was_code_block else _strip_code_block(text)
 
 
 def _strip_thoughts(reply: str) -> str:

@@ -60,6 +60,11 @@ def test_a_prompts_markers_are_in_no_draft(reply, draft):
     assert unwrap_draft(reply.replace(" M>", f" {'a' * 16}>"), messages) == draft
 
 
+def test_a_revision_keeps_its_code_fence_if_the_draft_had_one():
+    messages = build_conversation("reviser", [("draft", "\n```\nold()\n```")])
+    assert unwrap_draft("```\nnew()\n```", messages) == "```\nnew()\n```"
+
+
 def test_what_looks_like_a_marker_in_a_users_text_stays():
     theirs = fence_sections([("draft", "How our prompts look.")])
     messages = build_conversation("reviser", [("draft", theirs)])
